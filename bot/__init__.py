@@ -1,0 +1,1 @@
+"""Harmtrack. Its public interface is its commands, settings and file formats, not these modules."""

@@ -1,0 +1,189 @@
+"""Giving, changing and clearing conditions."""
+
+from dataclasses import dataclass, replace
+
+from bot.engine import events as ev
+from bot.engine import limits, track
+from bot.engine.errors import InputError, LimitError, RuleError
+from bot.engine.events import Outcome
+from bot.engine.names import fold
+from bot.engine.rules import RESTRAINED, Rules
+from bot.engine.sheet import PERMANENT_MARK, Character, Condition, Project
+from bot.engine.terms import Approach, Ask, Lasts, Tier
+
+
+@dataclass(frozen=True)
+class Terms:
+    """What the GM says about a condition. None leaves a thing as it is; 0 takes a track or a reminder off."""
+
+    tier: Tier | None = None
+    note: str | None = None
+    penalty: tuple[Approach, ...] | None = None
+    lasts: Lasts | None = None
+    turns: int | None = None
+    track: int | None = None
+    remind_after: int | None = None
+
+
+def give(character: Character, name: str, terms: Terms, rules: Rules) -> Outcome:
+    """Give a condition from the catalogue, or a made-up one. One that they have starts again."""
+    if held := _twin(character, name, terms.note):
+        renewed = replace(held, turns_left=held.turns, remind_in=held.remind_after, counting=False)
+        renewed = on_terms(renewed, terms, rules)
+        return Outcome(character.with_condition(renewed), (ev.Renewed(renewed),))
+    if sum(held.tier is not Tier.PERMANENT for held in character.conditions) >= limits.CONDITIONS:
+        raise LimitError(f"{character.name} has {limits.CONDITIONS} conditions, which is the limit.")
+    condition = on_terms(fresh(character, name, rules), terms, rules)
+    return Outcome(character.with_condition(condition), (ev.Gained(condition),))
+
+
+def fresh(character: Character, name: str, rules: Rules) -> Condition:
+    """Make a condition as the catalogue has it. A made-up one lasts until it is cleared."""
+    if rules.box_of(name) or fold(name) == fold(PERMANENT_MARK):
+        raise RuleError(f"{name} comes only with its box on the Harm track. Mark the box, or pick another name.")
+    entry = rules.entry(name)
+    if entry is None:
+        return Condition(character.next_condition_id, name, Tier.LASTING)
+    level = int(fold(entry.name) == fold(RESTRAINED))
+    return _in_tier(
+        Condition(character.next_condition_id, entry.name, entry.tier, level=level, entry=entry), entry.tier
+    )
+
+
+def edit(character: Character, condition: Condition, terms: Terms, rules: Rules) -> Outcome:
+    """Change a condition's terms. One that now has a description and a penalty needs no Describe."""
+    edited = on_terms(condition, terms, rules)
+    character = character.with_condition(edited)
+    if edited.note and edited.penalty is not None:
+        for question in character.questions:
+            if question.ask is Ask.DESCRIBE and question.condition == edited.id:
+                character = character.without_question(question)
+    return Outcome(character, (ev.Edited(edited),))
+
+
+def remove(character: Character, condition: Condition) -> Outcome:
+    """Clear a condition, and its box if it has one."""
+    if condition.box:
+        return track.clear(character, condition.box)
+    return Outcome(character.without_condition(condition), (ev.Lost(condition),))
+
+
+def tick(character: Character, condition: Condition, ticks: int) -> Outcome:
+    """Move a project track either way. The last tick clears the condition."""
+    if condition.track is None:
+        raise RuleError(f"{condition.label()} has no project track. Give it one with /gm condition edit.")
+    length = condition.track.length
+    done = min(max(condition.track.ticks + ticks, 0), length)
+    ticked = replace(condition, track=Project(done, length))
+    outcome = Outcome(character.with_condition(ticked), (ev.Ticked(ticked),))
+    return outcome.then(remove, ticked) if done == length else outcome
+
+
+def has_tiers(condition: Condition) -> bool:
+    """Tell whether a condition can move between Minor and Major."""
+    return not (condition.box or condition.level or condition.tier is Tier.PERMANENT)
+
+
+def upgrade(character: Character, condition: Condition, target: str | None, rules: Rules) -> Outcome:
+    """Make a condition Major: the one named, or the catalogue's upgrade, or itself."""
+    if target is None and condition.tier is Tier.MAJOR and has_tiers(condition):
+        raise RuleError(f"{condition.label()} is already Major. Name what it becomes, if it gets worse.")
+    entry = condition.entry_in(rules)
+    return _become(character, condition, target or (entry and entry.upgrade) or condition.name, Tier.MAJOR, rules)
+
+
+def downgrade(character: Character, condition: Condition, target: str | None, rules: Rules) -> Outcome:
+    """Make a condition Minor: the one named, or the one that upgrades to it, or itself."""
+    if target is None and condition.tier is Tier.MINOR:
+        raise RuleError(f"{condition.label()} is already Minor. Remove it, if it is over.")
+    lesser = (entry.name for entry in rules.conditions if fold(entry.upgrade) == fold(condition.name))
+    return _become(character, condition, target or next(lesser, condition.name), Tier.MINOR, rules)
+
+
+def combine(character: Character, minors: list[Condition], name: str, terms: Terms, rules: Rules) -> Outcome:
+    """Replace several Minors with one Major."""
+    if len(minors) < 2:
+        raise RuleError("Combining takes at least two different Minor conditions, with commas between them.")
+    outcome = Outcome(character)
+    for minor in minors:
+        if minor.tier is not Tier.MINOR:
+            raise RuleError(f"Only Minor conditions combine, and {minor.label()} is {minor.tier.label}.")
+        outcome = outcome.then(remove, minor)
+    return outcome.then(give, name, replace(terms, tier=Tier.MAJOR), rules)
+
+
+def _twin(character: Character, name: str, note: str | None) -> Condition | None:
+    """Find the condition that this one would repeat. A Major with another note is a second one."""
+    for held in character.conditions:
+        if fold(held.name) != fold(name) or held.box or held.tier is Tier.PERMANENT:
+            continue
+        if held.tier is Tier.MINOR or held.level or not note or fold(note) == fold(held.note):
+            return held
+    return None
+
+
+def _become(character: Character, condition: Condition, name: str, tier: Tier, rules: Rules) -> Outcome:
+    _require_tiers(condition)
+    terms = Terms(tier, condition.note or None, condition.penalty)
+    outcome = remove(character, condition).then(give, name, terms, rules)
+    if gained := ev.only(ev.Gained, outcome.events):
+        new = gained[0].condition
+        same = fold(new.name) == fold(condition.name)
+        new = replace(new, track=condition.track, entry=new.entry or (condition.entry if same else None))
+        return Outcome(outcome.character.with_condition(new), (ev.Lost(condition), ev.Gained(new)))
+    return outcome
+
+
+def _require_tiers(condition: Condition) -> None:
+    if condition.level:
+        raise RuleError("Restrained has levels and is always Major. Change its level with /gm restrain.")
+    if not has_tiers(condition):
+        raise RuleError(f"{condition.name} belongs to the Harm track, and cannot be Minor or Major.")
+
+
+def _in_tier(condition: Condition, tier: Tier) -> Condition:
+    """Put a condition in a tier, to last as that tier does, or as the catalogue says in its own tier."""
+    turns = condition.entry.turns if condition.entry and condition.entry.tier is tier else 0
+    return replace(condition, tier=tier, lasts=Lasts.TURNS if turns else None, turns=turns, turns_left=turns)
+
+
+def on_terms(condition: Condition, terms: Terms, rules: Rules) -> Condition:
+    """Set what the terms name, and refuse those that this condition cannot have."""
+    if condition.tier is Tier.PERMANENT and terms != Terms(note=terms.note):
+        raise RuleError("A permanent mark has only a description. Change it with the note option.")
+    if terms.tier and terms.tier is not condition.tier:
+        _require_tiers(condition)
+        condition = _in_tier(condition, terms.tier)
+    if terms.note is not None:
+        condition = replace(condition, note=terms.note)
+    if terms.penalty is not None:
+        condition = replace(condition, penalty=terms.penalty)
+    if terms.lasts or terms.turns is not None:
+        condition = _lasting_for(condition, terms.lasts or Lasts.TURNS, terms.turns)
+    if terms.track is not None:
+        condition = _with_track(condition, terms.track, rules)
+    if terms.remind_after is not None:
+        turns = limits.within("A reminder's turns", terms.remind_after, 0, limits.TURNS)
+        condition = replace(condition, remind_after=turns, remind_in=turns, counting=False)
+    return condition
+
+
+def _lasting_for(condition: Condition, lasts: Lasts, turns: int | None) -> Condition:
+    if condition.box:
+        raise RuleError(f"{condition.name} lasts until its track fills or its box is healed.")
+    if lasts is not Lasts.TURNS:
+        if turns is not None:
+            raise InputError("Give either a number of turns or another duration, not both.")
+        return replace(condition, lasts=lasts, turns=0, turns_left=0)
+    if turns is None:
+        raise InputError("Say how many turns it lasts, with the turns option.")
+    limits.within("Turns", turns, 1, limits.TURNS)
+    return replace(condition, lasts=lasts, turns=turns, turns_left=turns, counting=False)
+
+
+def _with_track(condition: Condition, length: int, rules: Rules) -> Condition:
+    if length == 0 and not condition.box:
+        return replace(condition, track=None)
+    limits.within("A project track's length", length, 1, rules.number("longest_track"))
+    ticks = min(condition.track.ticks, length - 1) if condition.track else 0
+    return replace(condition, track=Project(ticks, length))

@@ -1,0 +1,69 @@
+"""Downtime: its actions, Rest and Recover."""
+
+from dataclasses import replace
+
+from bot.engine import conditions, limits, track
+from bot.engine import events as ev
+from bot.engine.errors import RuleError
+from bot.engine.events import Outcome
+from bot.engine.names import counted
+from bot.engine.rules import Rules
+from bot.engine.sheet import Character
+from bot.engine.terms import Box
+
+RECOVERABLE = (Box.EXHAUSTED, Box.PANICKED)
+
+
+def grant(character: Character, actions: int) -> Outcome:
+    """Give Downtime actions, in place of any left over."""
+    return Outcome(replace(character, actions=actions), (ev.ActionsLeft(actions),))
+
+
+def close(character: Character) -> Outcome:
+    """Take away the actions that are left."""
+    if not character.actions:
+        return Outcome(character)
+    return Outcome(replace(character, actions=0), (ev.ActionsLost(character.actions),))
+
+
+def rest(character: Character, fatigue: int | None, rules: Rules) -> Outcome:
+    """Tick every project track and clear some Fatigue and Fog. `fatigue` is Fatigue's share of that."""
+    left = _actions_after(character, "Rest", rules.number("rest_cost"))
+    from_fatigue, from_fog = _split(character, fatigue, rules.number("rest_clears"))
+    outcome = track.clear(character, Box.FATIGUE, from_fatigue).then(track.clear, Box.FOG, from_fog)
+    for held in character.conditions:
+        if held.track:
+            outcome = outcome.then(conditions.tick, held, rules.number("rest_ticks"))
+    return outcome.then(grant, left)
+
+
+def recover(character: Character, box: Box, rules: Rules) -> Outcome:
+    """Spend actions to clear Exhausted or Panicked."""
+    if box not in RECOVERABLE:
+        raise RuleError(f"Recover clears Exhausted or Panicked. {box.label} takes Rest.")
+    if not character.marked(box):
+        raise RuleError(f"{character.name}'s {box.label} box is not marked, so there is nothing to recover from.")
+    left = _actions_after(character, f"Recovering from {box.label}", rules.number(f"recover_{box}"))
+    return track.clear(character, box).then(grant, left)
+
+
+def _actions_after(character: Character, what: str, cost: int) -> int:
+    if not character.actions:
+        raise RuleError(f"{character.name} has no Downtime actions left. The GM gives them with /gm downtime.")
+    if character.actions < cost:
+        raise RuleError(f"{what} takes {counted(cost, 'action')}, and {character.name} has {character.actions}.")
+    return character.actions - cost
+
+
+def _split(character: Character, share: int | None, points: int) -> tuple[int, int]:
+    fatigue, fog = character.marked(Box.FATIGUE), character.marked(Box.FOG)
+    if share is not None:
+        share = min(limits.within("The Fatigue that a Rest clears", share, 0, points), fatigue)
+        return share, points - share
+    from_fatigue = from_fog = 0
+    for _ in range(points):
+        if fatigue - from_fatigue >= fog - from_fog:
+            from_fatigue += 1
+        else:
+            from_fog += 1
+    return from_fatigue, from_fog

@@ -1,0 +1,242 @@
+"""What can happen to a character. Summaries, history and buttons are all drawn from these."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Concatenate, ParamSpec, TypeVar
+
+from bot.engine.dice import Pool, Throw
+from bot.engine.sheet import Attempt, Character, Condition
+from bot.engine.terms import Approach, Box, Response, Result, Spend
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+class Event:
+    """Something that happened."""
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """A character's new state, and what happened on the way."""
+
+    character: Character
+    events: tuple[Event, ...] = ()
+
+    def then(
+        self, step: Callable[Concatenate[Character, P], "Outcome"], /, *args: P.args, **kwargs: P.kwargs
+    ) -> "Outcome":
+        """Apply another rule, and keep the events of both."""
+        after = step(self.character, *args, **kwargs)
+        return Outcome(after.character, self.events + after.events)
+
+    def noting(self, *events: Event) -> "Outcome":
+        """Add events that change nothing."""
+        return Outcome(self.character, self.events + events)
+
+
+def only(kind: type[T], events: Iterable[Event]) -> list[T]:
+    """Pick out the events of one kind."""
+    return [event for event in events if isinstance(event, kind)]
+
+
+@dataclass(frozen=True)
+class Marked(Event):
+    """A box has more marks."""
+
+    box: Box
+    before: int
+    after: int
+
+
+@dataclass(frozen=True)
+class Cleared(Event):
+    """A box has fewer marks."""
+
+    box: Box
+    before: int
+    after: int
+
+
+@dataclass(frozen=True)
+class Spilled(Event):
+    """A fourth box spilled toward the other side, where there may have been no room."""
+
+    into: Box
+    room: bool
+
+
+@dataclass(frozen=True)
+class LeftOver(Event):
+    """Harm went past the last box."""
+
+    points: int
+
+
+@dataclass(frozen=True)
+class Diverted(Event):
+    """Stress went to one side because the other was full."""
+
+    full: Box
+    into: Box
+
+
+@dataclass(frozen=True)
+class StressDropped(Event):
+    """Stress found both sides full."""
+
+    points: int
+
+
+@dataclass(frozen=True)
+class StressWaiting(Event):
+    """Stress waits for the player to place it."""
+
+    points: int
+
+
+@dataclass(frozen=True)
+class DescriptionUnused(Event):
+    """Harm came with a description, but brought no lasting condition to put it on."""
+
+
+@dataclass(frozen=True)
+class Responded(Event):
+    """The player answered a panic. A late answer is only recorded, and a repeated one does not stack."""
+
+    response: Response
+    late: bool = False
+    repeated: bool = False
+
+
+@dataclass(frozen=True)
+class ResponseEnded(Event):
+    """A waiting response is over."""
+
+    response: Response
+
+
+@dataclass(frozen=True)
+class Resisted(Event):
+    """A Reaction set how much harm lands."""
+
+    given: int
+    taken: int
+
+
+@dataclass(frozen=True)
+class Unresisted(Event):
+    """Resistible harm landed whole on a frozen character."""
+
+
+@dataclass(frozen=True)
+class ConditionEvent(Event):
+    """Something that happened to a condition."""
+
+    condition: Condition
+
+
+class Gained(ConditionEvent):
+    """The character has a new condition."""
+
+
+class Renewed(ConditionEvent):
+    """They were given one that they had, so its duration starts again."""
+
+
+class Edited(ConditionEvent):
+    """Its terms, or its level of Restrained, changed."""
+
+
+class Ticked(ConditionEvent):
+    """Its project track moved."""
+
+
+class Lost(ConditionEvent):
+    """It is gone."""
+
+
+class Ignored(ConditionEvent):
+    """The scene ended on this Minor, and it has an upgrade."""
+
+
+class ReminderDue(ConditionEvent):
+    """The GM asked to be reminded of it now."""
+
+
+class NeedsAttention(ConditionEvent):
+    """It gets worse by the turn."""
+
+
+@dataclass(frozen=True)
+class Source:
+    """Where some of a pool's dice came from."""
+
+    dice: int
+    name: str
+
+
+@dataclass(frozen=True)
+class BuiltPool:
+    """A pool with the source of each die."""
+
+    dice: tuple[Source, ...]
+    threat: tuple[Source, ...]
+
+    @property
+    def pool(self) -> Pool:
+        """The sums. Dice never fall below none."""
+        return Pool(max(0, sum(s.dice for s in self.dice)), sum(s.dice for s in self.threat))
+
+
+@dataclass(frozen=True)
+class Rolled(Event):
+    """The character rolled."""
+
+    approach: Approach
+    attempt: Attempt
+    built: BuiltPool
+    throw: Throw
+    reminders: tuple[Condition, ...]
+
+    @property
+    def result(self) -> Result:
+        """How it went."""
+        return self.throw.result
+
+
+@dataclass(frozen=True)
+class BotchedByFreeze(Event):
+    """The GM called for a roll from a frozen character, so no dice were thrown."""
+
+    approach: Approach | None
+    attempt: Attempt
+
+    @property
+    def result(self) -> Result:
+        """How it went."""
+        return Result.BOTCHED
+
+
+@dataclass(frozen=True)
+class Struggled(Event):
+    """The character tried to break free. `terms` is the sum, and `left` what it comes to."""
+
+    terms: tuple[tuple[int, str], ...]
+    left: int
+    spend: Spend
+    level: int
+
+
+@dataclass(frozen=True)
+class ActionsLeft(Event):
+    """The character has this many Downtime actions."""
+
+    actions: int
+
+
+@dataclass(frozen=True)
+class ActionsLost(Event):
+    """Downtime closed on unspent actions."""
+
+    actions: int

@@ -1,0 +1,27 @@
+"""The bot's own limits, which house rules cannot move."""
+
+from bot.engine.errors import LimitError
+
+NAME = 64
+NOTE = 300
+HARM = 20
+DICE = 20
+RATING = 10
+TRACK = 24
+TURNS = 99
+ACTIONS = 20
+IMPACT = 99
+CONDITIONS = 40
+CATALOGUE = 200
+CHARACTERS = 500
+CAMPAIGNS = 50
+GMS = 50
+FILE_BYTES = 256 * 1024
+CAMPAIGN_FILE_BYTES = 8 * 1024 * 1024
+
+
+def within(what: str, value: int, least: int, most: int) -> int:
+    """Return the value, or refuse it with its limits."""
+    if not least <= value <= most:
+        raise LimitError(f"{what} must be from {least} to {most}, not {value}.")
+    return value

@@ -1,0 +1,142 @@
+"""Names and notes: kept as typed, compared in one normal form."""
+
+import difflib
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from itertools import count
+
+from bot.engine import limits
+from bot.engine.errors import InputError, LimitError, NotFoundError
+
+# Control codes, lone surrogates and direction overrides, which would garble the text around them.
+_UNPRINTABLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufeff]")
+# Spaces, dashes, apostrophes, quotes, accents and invisible characters. The marks of other scripts stay.
+_IGNORED = re.compile(
+    "[-\\s'\"`\u02bc\u2010-\u2015\u2018-\u201f\u2212\u0300-\u036f"
+    "\u00ad\u115f\u1160\u200b-\u200f\u2060-\u2064\u2800\ufe00-\ufe0f]"
+)
+_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe", "\u0131": "i"})
+_SHOWN = 8
+
+PARTY = "party"
+LABEL_MARK = "·"
+"""Autocomplete puts this between a name and what it adds, as in `Mira · Fog 2`."""
+
+
+def tidy(text: str) -> str:
+    """Put typed text on one printable line."""
+    return " ".join(_UNPRINTABLE.sub("", text).split())
+
+
+@lru_cache(maxsize=1024)
+def fold(text: str) -> str:
+    """Give the form in which names are compared, so that `O’Hara`, `ohara` and `Ó Hara` are one."""
+    return _IGNORED.sub("", unicodedata.normalize("NFKD", text).casefold()).translate(_LETTERS)
+
+
+def clip(text: str, length: int) -> str:
+    """Shorten text to a length, with an ellipsis if anything went."""
+    return text if len(text) <= length else text[: length - 1] + "…"
+
+
+def quote(text: str) -> str:
+    """Repeat what someone typed, at a length that fits any reply."""
+    return f'"{clip(tidy(text), limits.NAME + 1)}"'
+
+
+def listed(words: Iterable[str], last: str = "and") -> str:
+    """Join words as a sentence would, and count those past the first few."""
+    items = list(words)
+    if len(items) > _SHOWN:
+        items[_SHOWN - 1 :] = [f"{len(items) - _SHOWN + 1} more"]
+    return f" {last} ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+
+
+def counted(number: int, noun: str) -> str:
+    """Write `1 turn` or `2 turns`."""
+    return f"{number} {noun}{'' if number == 1 else 's'}"
+
+
+def numbered(name: str) -> Iterator[str]:
+    """Give `Bandit 1`, `Bandit 2` and so on without end."""
+    return (f"{name} {number}" for number in count(1))
+
+
+def valid_note(text: str) -> str:
+    """Tidy a note, or refuse one that is too long."""
+    note = tidy(text)
+    if len(note) > limits.NOTE:
+        raise LimitError(f"A note can be {limits.NOTE} characters at most, and this one is {len(note)}.")
+    return note
+
+
+def valid_name(text: str) -> str:
+    """Tidy a new name, or refuse one that could not be typed back."""
+    name = tidy(text)
+    if len(name) > limits.NAME:
+        raise LimitError(f"A name can be {limits.NAME} characters at most, and this one is {len(name)}.")
+    if not fold(name):
+        raise InputError("A name needs at least one letter, digit or symbol.")
+    if "," in name:
+        raise InputError("A name cannot hold a comma, because commas separate the names in a list.")
+    if LABEL_MARK in name:
+        raise InputError(f"A name cannot hold {LABEL_MARK}, because the bot puts that after names in menus.")
+    return name
+
+
+def valid_character_name(text: str) -> str:
+    """Do as `valid_name`, and refuse the word that means everyone."""
+    name = valid_name(text)
+    if fold(name) == PARTY:
+        raise InputError(f'{quote(name)} cannot be a name, because "party" means every player character.')
+    return name
+
+
+def unlabel(text: str) -> str:
+    """Drop what autocomplete showed after a name."""
+    return text.partition(LABEL_MARK)[0].strip()
+
+
+def split(text: str) -> list[str]:
+    """Split a list of names at its commas."""
+    names = [name.strip() for name in text.split(",") if fold(name)]
+    if not names:
+        raise InputError("Give a name, or several with commas between them.")
+    return names
+
+
+def closeness(typed: str, name: str) -> int | None:
+    """Rank a match: 0 is the name, 1 its start, 2 the start of a later word, 3 anywhere in it."""
+    key, whole = fold(typed), fold(name)
+    if key not in whole:
+        return None
+    if whole.startswith(key):
+        return 0 if whole == key else 1
+    return 2 if any(fold(name[gap.end() :]).startswith(key) for gap in re.finditer(r"\W+", name)) else 3
+
+
+def nearest(typed: str, names: Iterable[str]) -> str | None:
+    """Find the name that this may be a slip for."""
+    by_key = {fold(name): name for name in names}
+    near = difflib.get_close_matches(fold(typed)[: limits.NAME], by_key, n=1)
+    return by_key[near[0]] if near else None
+
+
+def hint(typed: str, names: Iterable[str]) -> str:
+    """Suggest the nearest name as a sentence to append, if any is near."""
+    return f" Did you mean {near}?" if (near := nearest(typed, names)) else ""
+
+
+def pick(typed: str, names: Iterable[str], what: str, advice: str = "") -> str:
+    """Find the one name that was meant: an exact one, or the only one that starts that way."""
+    known = list(dict.fromkeys(names))
+    ranks = {name: closeness(typed, name) for name in known} if fold(typed) else {}
+    for wanted in ((0,), (1, 2)):
+        matches = [name for name, rank in ranks.items() if rank in wanted]
+        if len(matches) == 1:
+            return matches[0]
+        if matches:
+            raise InputError(f"{quote(typed)} could be {listed(matches, 'or')}. Which one?")
+    raise NotFoundError(f"No {what} {quote(typed)}.{hint(typed, known) or advice}")

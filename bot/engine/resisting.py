@@ -1,0 +1,36 @@
+"""Harm from the GM, and resisting it."""
+
+from dataclasses import replace
+
+from bot.engine import events as ev
+from bot.engine import panic, rolls, track
+from bot.engine.dice import Die
+from bot.engine.events import Outcome
+from bot.engine.rules import Rules
+from bot.engine.sheet import Attempt, Blow, Character, Question
+from bot.engine.terms import Action, Approach, Ask, Response, Result
+
+
+def give(character: Character, blow: Blow, rules: Rules) -> Outcome:
+    """Take harm from the GM, which ends a Freeze."""
+    return track.take_blow(character, blow, rules).then(panic.end, Response.FREEZE)
+
+
+def offer(character: Character, blow: Blow, threat: int, rules: Rules) -> Outcome:
+    """Hold harm until the player takes or resists it. A frozen character just takes it."""
+    if character.waiting(Ask.FREEZE):
+        return Outcome(character, (ev.Unresisted(),)).then(give, blow, rules)
+    question = Question(Ask.RESIST, blow=blow, attempt=Attempt(Action.REACTION, threat=threat))
+    return Outcome(character.with_question(question))
+
+
+def resist(character: Character, blow: Blow, approach: Approach, attempt: Attempt, rules: Rules, die: Die) -> Outcome:
+    """Roll a Reaction, and take what it leaves of the harm."""
+    outcome = rolls.roll(character, approach, attempt, rules, die)
+    taken = {
+        Result.MESSY: max(0, blow.points - rules.number("resist_messy")),
+        Result.BOTCHED: blow.points,
+        Result.DIRE: blow.points + rules.number("resist_dire"),
+    }.get(ev.only(ev.Rolled, outcome.events)[0].result, 0)
+    outcome = outcome.noting(ev.Resisted(blow.points, taken))
+    return outcome.then(track.take_blow, replace(blow, points=taken), rules) if taken else outcome

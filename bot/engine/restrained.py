@@ -1,0 +1,89 @@
+"""Restrained: its levels, and breaking free."""
+
+from dataclasses import dataclass, replace
+
+from bot.engine import conditions, limits, rolls
+from bot.engine import events as ev
+from bot.engine.dice import Die
+from bot.engine.errors import RuleError
+from bot.engine.events import Outcome
+from bot.engine.rules import RESTRAINED, Rules
+from bot.engine.sheet import Attempt, Character, Condition
+from bot.engine.terms import Approach, Spend
+
+
+@dataclass(frozen=True)
+class Struggle:
+    """How a character goes about breaking free."""
+
+    spend: Spend = Spend.LOOSEN
+    assisted: bool = False
+    ignore_injury: bool = False
+
+
+def level_of(character: Character) -> int:
+    """Give the character's level of Restrained, which is 0 when they are free."""
+    return character.restraint.level if character.restraint else 0
+
+
+def set_level(character: Character, level: int, note: str | None, rules: Rules) -> Outcome:
+    """Restrain a character to a level, or free them with 0."""
+    limits.within("A level of Restrained", level, 0, len(rules.holds))
+    if level == 0:
+        return conditions.remove(character, _restraint(character))
+    held = character.restraint or _restraint(
+        conditions.give(character, RESTRAINED, conditions.Terms(), rules).character
+    )
+    held = replace(held, level=level, note=note or held.note)
+    return Outcome(character.with_condition(held), (ev.Edited(held) if character.restraint else ev.Gained(held),))
+
+
+def tighten(character: Character, note: str | None, rules: Rules) -> Outcome:
+    """Restrain a character by one more level."""
+    if level_of(character) == len(rules.holds):
+        raise RuleError(f"{character.name} is already {rules.holds[-1].name}, and Restrained goes no higher.")
+    return set_level(character, level_of(character) + 1, note, rules)
+
+
+def loosen(character: Character, rules: Rules) -> Outcome:
+    """Take one level of Restrained off."""
+    return set_level(character, _restraint(character).level - 1, None, rules)
+
+
+def check_struggle(character: Character, struggle: Struggle, rules: Rules) -> None:
+    """Refuse an attempt that cannot work, before anything is rolled or spent."""
+    hold = rules.holds[_restraint(character).level - 1]
+    if struggle.spend is Spend.REPOSITION and hold.needs_help and not struggle.assisted:
+        raise RuleError(f"{character.name} is {hold.name}, and needs an ally's help to change position.")
+
+
+def break_free(character: Character, impact: int, struggle: Struggle, rules: Rules) -> Outcome:
+    """Set Impact against the hold. Any that is left loosens it one level, or changes position."""
+    check_struggle(character, struggle, rules)
+    level = level_of(character)
+    terms = [(impact, "Impact")]
+    if struggle.assisted:
+        terms.append((rules.number("impact_assisted"), "help"))
+    if not struggle.ignore_injury:
+        entries = dict.fromkeys(held.entry_in(rules) for held in character.conditions)
+        terms += [(entry.impact, entry.name) for entry in entries if entry and entry.impact]
+    terms.append((-level, rules.holds[level - 1].name))
+    left = max(0, sum(amount for amount, _ in terms))
+    outcome = Outcome(character, (ev.Struggled(tuple(terms), left, struggle.spend, level),))
+    return outcome.then(loosen, rules) if left and struggle.spend is Spend.LOOSEN else outcome
+
+
+def roll_to_break_free(
+    character: Character, approach: Approach, attempt: Attempt, struggle: Struggle, rules: Rules, die: Die
+) -> Outcome:
+    """Roll for the Impact, with the opposition as threat dice."""
+    check_struggle(character, struggle, rules)
+    outcome = rolls.roll(character, approach, attempt, rules, die)
+    result = ev.only(ev.Rolled, outcome.events)[0].result
+    return outcome.then(break_free, rules.number(f"impact_{result}"), struggle, rules)
+
+
+def _restraint(character: Character) -> Condition:
+    if character.restraint is None:
+        raise RuleError(f"{character.name} is not Restrained.")
+    return character.restraint

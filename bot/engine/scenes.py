@@ -1,0 +1,86 @@
+"""Time passing: turns, a brief rest, and the end of a scene. None of it touches the Harm track."""
+
+from dataclasses import replace
+
+from bot.engine import conditions, downtime, panic
+from bot.engine import events as ev
+from bot.engine.events import Outcome
+from bot.engine.rules import Rules
+from bot.engine.sheet import Character, Condition, Question
+from bot.engine.terms import Ask, Lasts, Response, Tier
+
+
+def start_turn(character: Character, channel: int, rules: Rules) -> Outcome:
+    """Open a turn, which counts for every condition that the character has by now."""
+    outcome = end_turn(character, rules)
+    counting = tuple(replace(held, counting=True) for held in outcome.character.conditions)
+    started = replace(outcome.character, turn_in=channel, conditions=counting)
+    return Outcome(started, outcome.events).then(_call_attention, rules)
+
+
+def end_turn(character: Character, rules: Rules) -> Outcome:
+    """Close the character's turn if one is open: durations run down and reminders come due."""
+    if character.turn_in is None:
+        return Outcome(character)
+    outcome = Outcome(replace(character, turn_in=None))
+    for held in character.conditions:
+        if held.counting:
+            outcome = outcome.then(_count_turn, held)
+    return outcome.then(_call_attention, rules)
+
+
+def keep(character: Character, condition: Condition) -> Outcome:
+    """Answer a reminder by keeping the condition, to be reminded again after as many turns."""
+    kept = replace(condition, remind_in=condition.remind_after)
+    return Outcome(character.with_condition(kept), (ev.Edited(kept),))
+
+
+def breather(character: Character, rules: Rules) -> Outcome:
+    """Clear the Minors that were not set to last until cleared."""
+    outcome = Outcome(character)
+    for held in filter(_is_passing, character.conditions):
+        outcome = outcome.then(conditions.remove, held)
+    return outcome.then(_call_attention, rules)
+
+
+def end_scene(character: Character, rules: Rules) -> Outcome:
+    """Close the turn and Downtime, clear what lasted for the scene, and drop unused responses."""
+    outcome = end_turn(character, rules)
+    for held in outcome.character.conditions:
+        if _is_passing(held) or held.lasts is Lasts.SCENE:
+            outcome = outcome.then(conditions.remove, held)
+            if held.tier is Tier.MINOR and (entry := rules.entry(held.name)) and entry.upgrade:
+                outcome = outcome.noting(ev.Ignored(held))
+    for response in Response:
+        outcome = outcome.then(panic.end, response)
+    return outcome.then(_make_panics_late).then(downtime.close).then(_call_attention, rules)
+
+
+def _is_passing(condition: Condition) -> bool:
+    return condition.tier is Tier.MINOR and condition.lasts is not Lasts.CLEARED
+
+
+def _count_turn(character: Character, condition: Condition) -> Outcome:
+    if condition.turns_left == 1:
+        return conditions.remove(character, condition)
+    counted = replace(
+        condition,
+        counting=False,
+        turns_left=max(0, condition.turns_left - 1),
+        remind_in=max(0, condition.remind_in - 1),
+    )
+    character = character.with_condition(counted)
+    asked = any(q.ask is Ask.REMINDER and q.condition == condition.id for q in character.questions)
+    if condition.remind_in != 1 or asked:
+        return Outcome(character)
+    return Outcome(character.with_question(Question(Ask.REMINDER, condition=condition.id)), (ev.ReminderDue(counted),))
+
+
+def _call_attention(character: Character, rules: Rules) -> Outcome:
+    urgent = (held for held in character.conditions if (entry := held.entry_in(rules)) and entry.each_turn)
+    return Outcome(character, tuple(map(ev.NeedsAttention, urgent)))
+
+
+def _make_panics_late(character: Character) -> Outcome:
+    questions = tuple(replace(q, late=True) if q.ask is Ask.PANIC else q for q in character.questions)
+    return Outcome(replace(character, questions=questions))

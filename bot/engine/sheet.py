@@ -1,0 +1,164 @@
+"""A character's sheet. These classes are stored as JSON: a new field needs a default, a rename a migration."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+
+from bot.engine.names import clip
+from bot.engine.rules import Entry, Rules
+from bot.engine.terms import Action, Approach, Ask, Box, Harm, Lasts, Tier
+
+PERMANENT_MARK = "Permanent mark"
+
+
+@dataclass(frozen=True, slots=True)
+class Project:
+    """A long-term project track. Its last tick clears the condition that it belongs to."""
+
+    ticks: int
+    length: int
+
+
+@dataclass(frozen=True, slots=True)
+class Condition:
+    """A condition that a character has."""
+
+    id: int
+    name: str
+    tier: Tier
+    note: str = ""
+    penalty: tuple[Approach, ...] | None = None  # None: whatever the catalogue says.
+    lasts: Lasts | None = None  # None: as its tier does.
+    turns: int = 0
+    turns_left: int = 0
+    remind_after: int = 0
+    remind_in: int = 0
+    counting: bool = False  # The character's open turn started after this was given.
+    track: Project | None = None
+    level: int = 0  # Restrained only.
+    box: Box | None = None  # The box that it clears with.
+    entry: Entry | None = None  # The catalogue's entry as it was, in case house rules drop it.
+
+    def label(self, note_length: int = 40) -> str:
+        """Name the condition with the start of its note, as in `Broken (left arm)`."""
+        return f"{self.name} ({clip(self.note, note_length)})" if self.note else self.name
+
+    def entry_in(self, rules: Rules) -> Entry | None:
+        """Give the catalogue's entry for this, unless it was made up."""
+        return rules.entry(self.name) or self.entry
+
+    def penalty_in(self, rules: Rules) -> tuple[Approach, ...]:
+        """List the approaches that lose a die to this."""
+        if self.penalty is not None:
+            return self.penalty
+        entry = self.entry_in(rules)
+        return entry.penalty if entry else ()
+
+
+@dataclass(frozen=True, slots=True)
+class Blow:
+    """Harm as it was given. `wound` and `approach` describe the first lasting condition that it brings."""
+
+    harm: Harm
+    points: int
+    note: str = ""
+    wound: str = ""
+    approach: Approach | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Attempt:
+    """What is asked of a roll, apart from its approach."""
+
+    action: Action = Action.BASIC
+    bonus: int = 0
+    threat: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Question:
+    """Something that waits for a player or the GM. The engine asks it; `play` gives it its id and cause."""
+
+    ask: Ask
+    id: int = 0
+    cause: int = 0  # The action that raised it.
+    step: int = 0  # Presses so far, so that a double tap counts once.
+    box: Box | None = None  # Panic, describe: the box that raised it.
+    late: bool = False  # Panic: its scene is over.
+    points: int = 0  # Stress: points left to place.
+    condition: int = 0  # Describe, reminder: the condition that it is about.
+    mark: int = 0  # Describe: the permanent mark that came with the condition.
+    blow: Blow | None = None  # Resist.
+    attempt: Attempt = Attempt()  # Resist, call.
+    approach: Approach | None = None  # Call: None leaves it to the player.
+    note: str = ""  # Call.
+
+
+@dataclass(frozen=True, slots=True)
+class Character:
+    """Everything about one character, so that one before-image is enough to undo any change to them."""
+
+    id: int
+    name: str
+    ratings: Mapping[Approach, int]
+    player: int | None = None  # None for an NPC.
+    hidden: bool = False
+    retired: bool = False
+    chosen: int = 0  # A player's active character is the one of theirs where this is highest.
+    marks: Mapping[Box, int] = field(default_factory=dict)
+    conditions: tuple[Condition, ...] = ()
+    questions: tuple[Question, ...] = ()
+    actions: int = 0  # Downtime actions left.
+    turn_in: int | None = None  # The channel where their turn is open.
+
+    def marked(self, box: Box) -> int:
+        """Count the marks in a box."""
+        return self.marks.get(box, 0)
+
+    def waiting(self, ask: Ask) -> Question | None:
+        """Find the first open question of a kind."""
+        return next((question for question in self.questions if question.ask is ask), None)
+
+    def condition(self, condition_id: int) -> Condition | None:
+        """Find a condition by its id."""
+        return next((held for held in self.conditions if held.id == condition_id), None)
+
+    @property
+    def restraint(self) -> Condition | None:
+        """The character's Restrained condition."""
+        return next((held for held in self.conditions if held.level), None)
+
+    @property
+    def next_condition_id(self) -> int:
+        """An id that none of the character's conditions has."""
+        return 1 + max((held.id for held in self.conditions), default=0)
+
+    def with_marks(self, box: Box, marks: int) -> "Character":
+        """Set the marks in a box, with no side effect."""
+        wanted = {**self.marks, box: marks}
+        return replace(self, marks={each: wanted[each] for each in Box if wanted.get(each)})
+
+    def with_condition(self, condition: Condition) -> "Character":
+        """Add a condition, or replace the one with its id."""
+        by_id = {held.id: held for held in (*self.conditions, condition)}
+        return replace(self, conditions=tuple(by_id.values()))
+
+    def without_condition(self, condition: Condition) -> "Character":
+        """Drop a condition and the questions about it."""
+        return replace(
+            self,
+            conditions=tuple(held for held in self.conditions if held.id != condition.id),
+            questions=tuple(
+                replace(question, mark=0) if question.mark == condition.id else question
+                for question in self.questions
+                if question.condition != condition.id
+            ),
+        )
+
+    def with_question(self, question: Question) -> "Character":
+        """Add a question."""
+        return replace(self, questions=(*self.questions, question))
+
+    def without_question(self, question: Question) -> "Character":
+        """Drop a question."""
+        index = self.questions.index(question)
+        return replace(self, questions=self.questions[:index] + self.questions[index + 1 :])
