@@ -1,0 +1,1 @@
+"""The files that people download, edit and upload: exports and house rules."""

@@ -1,0 +1,222 @@
+"""A character as JSON. Open questions, the open turn and history stay behind."""
+
+from dataclasses import replace
+from typing import Annotated, Literal
+
+import msgspec
+from msgspec import Meta, Struct, field
+
+from bot.engine import conditions, limits, track
+from bot.engine.errors import RuleError
+from bot.engine.names import fold, valid_character_name, valid_name, valid_note
+from bot.engine.rules import Rules, approaches_in
+from bot.engine.sheet import PERMANENT_MARK, Character, Condition, Project, Question
+from bot.engine.terms import Approach, Ask, Box, Lasts, Response, Tier
+from bot.store.formats import rules_file, shape, text
+from bot.store.rulebook import standard_rules
+
+FORMAT = "harmtrack.character"
+VERSION = 1
+
+Rating = Annotated[int, Meta(ge=0, le=limits.RATING)] | None
+Marks = Annotated[int, Meta(ge=0, le=4)]
+Turns = Annotated[int, Meta(ge=0, le=limits.TURNS)]
+_MOST_LISTED = limits.CONDITIONS + 3  # A Wound, a Scar and an Instability can come on top of the limit.
+
+
+class ApproachesFile(Struct):
+    """The ratings. One that is missing takes the campaign's default."""
+
+    force: Rating = None
+    discipline: Rating = None
+    finesse: Rating = None
+    guile: Rating = None
+    intuition: Rating = None
+    empathy: Rating = None
+
+
+class HarmFile(Struct):
+    """The Harm track."""
+
+    fatigue: Marks = 0
+    fog: Marks = 0
+    boxes: Annotated[list[Literal["exhausted", "wounded", "maimed", "panicked", "unstable"]], Meta(max_length=20)] = []
+
+
+class TrackFile(Struct, kw_only=True):
+    """A project track."""
+
+    ticks: Annotated[int, Meta(ge=0, le=limits.TRACK)] = 0
+    length: Annotated[int, Meta(ge=1, le=limits.TRACK)]
+
+
+class ConditionFile(Struct, omit_defaults=True):
+    """A condition. What is missing is as the catalogue has it."""
+
+    name: str
+    tier: Literal["minor", "major", "lasting"] | None = None
+    note: str = ""
+    level: Annotated[int, Meta(ge=1, le=3)] | None = None
+    penalty: Annotated[list[rules_file.Penalised], Meta(max_length=20)] | None = None
+    track: TrackFile | None = None
+    lasts: Lasts | None = None
+    turns: Turns | None = None
+    turns_left: Turns | None = None
+    remind_after: Turns | None = None
+    remind_in: Turns | None = None
+    house_rule: rules_file.EntryFile | None = None
+
+
+class SheetFile(Struct, kw_only=True):
+    """What a character's own file and a campaign's file both say about a character."""
+
+    name: str
+    approaches: ApproachesFile = field(default_factory=ApproachesFile)
+    harm: HarmFile = field(default_factory=HarmFile)
+    permanent: Annotated[list[str], Meta(max_length=1000)] = []
+    conditions: Annotated[list[ConditionFile], Meta(max_length=_MOST_LISTED)] = []
+    responses: Annotated[list[Response], Meta(max_length=20)] = []
+    actions: Annotated[int, Meta(ge=0, le=limits.ACTIONS)] = 0
+    npc: bool = False
+    hidden: bool = False
+    retired: bool = False
+
+
+class CharacterFile(SheetFile, kw_only=True):
+    """A character's own file."""
+
+    format: str = FORMAT
+    version: Annotated[int, Meta(ge=1, le=VERSION)] = VERSION
+
+
+def write(character: Character) -> bytes:
+    """Export a character."""
+    return dump({"format": FORMAT, "version": VERSION} | sheet_to_keys(character))
+
+
+def parse(data: bytes) -> CharacterFile:
+    """Read a character's file as far as is possible without the campaign's rules."""
+    return shape.fit(text.read_json(data), CharacterFile, format_name=FORMAT, version=VERSION)
+
+
+def dump(keys: dict[str, object]) -> bytes:
+    """Write JSON that a person can edit, unless the spacing would take it past what can be imported."""
+    compact = msgspec.json.encode(keys)
+    spaced = msgspec.json.format(compact) + b"\n"
+    return spaced if len(spaced) <= limits.CAMPAIGN_FILE_BYTES else compact
+
+
+def sheet_to_keys(character: Character) -> dict[str, object]:
+    """Write a character as the keys of a `SheetFile`, less the extra ones that say nothing."""
+    extra = {
+        "responses": [response for response in Response if character.waiting(Ask(response))],
+        "actions": character.actions,
+        "npc": character.player is None,
+        "hidden": character.hidden,
+        "retired": character.retired,
+    }
+    return {
+        "name": character.name,
+        "approaches": {approach.value: character.ratings[approach] for approach in Approach},
+        "harm": {box.value: character.marked(box) for box in track.STRESS_BOXES}
+        | {"boxes": [box for box in character.marks if box not in track.STRESS_BOXES]},
+        "permanent": [held.note for held in character.conditions if held.tier is Tier.PERMANENT],
+        "conditions": [_condition_to_file(held) for held in character.conditions if held.tier is not Tier.PERMANENT],
+    } | {key: value for key, value in extra.items() if value}
+
+
+def sheet_from_file(file: SheetFile, rules: Rules, place: str = "") -> Character:
+    """Make a character with no id or player yet. A marked box that lacks its condition is given one."""
+    with shape.at(shape.inside(place, "name")):
+        character = Character(0, valid_character_name(file.name), {}, actions=file.actions, retired=file.retired)
+    character = replace(
+        character,
+        ratings={approach: _rating(file, approach, rules, place) for approach in Approach},
+        questions=tuple(Question(Ask(response)) for response in dict.fromkeys(file.responses)),
+    )
+    marks = {Box.FATIGUE: file.harm.fatigue, Box.FOG: file.harm.fog} | {Box(box): 1 for box in file.harm.boxes}
+    for box, count in marks.items():
+        character = character.with_marks(box, count)
+    for index, held in enumerate(file.conditions):
+        here = shape.item_at(shape.inside(place, "conditions"), index, held.name)
+        character = character.with_condition(_condition_from_file(character, held, rules, here))
+    if sum(not held.box for held in character.conditions) > limits.CONDITIONS:
+        shape.refuse(shape.inside(place, "conditions"), f"the limit is {limits.CONDITIONS}.")
+    for box in character.marks:
+        if rules.boxes[box].lasting and not any(held.box is box for held in character.conditions):
+            character = character.with_condition(track.lasting_condition(character, box, rules))
+    with shape.at(shape.inside(place, "permanent")):
+        permanent = (
+            Condition(number, PERMANENT_MARK, Tier.PERMANENT, valid_note(note))
+            for number, note in enumerate(file.permanent, character.next_condition_id)
+        )
+        return replace(character, conditions=(*character.conditions, *permanent))
+
+
+def _rating(file: SheetFile, approach: Approach, rules: Rules, place: str) -> int:
+    rating: int | None = getattr(file.approaches, approach)
+    if rating is None:
+        return rules.number("default_rating")
+    with shape.at(shape.inside(place, f"approaches.{approach}")):
+        return limits.within("A rating", rating, 0, rules.number("max_rating"))
+
+
+def _condition_to_file(held: Condition) -> ConditionFile:
+    keys = {
+        "name": held.name,
+        "tier": held.tier,
+        "note": held.note,
+        "penalty": held.penalty,
+        "track": held.track,
+        "lasts": held.lasts,
+        "remind_in": held.remind_in if held.remind_after else None,
+        "house_rule": held.entry if held.entry != standard_rules().entry(held.name) else None,
+    } | {key: getattr(held, key) or None for key in ("level", "turns", "turns_left", "remind_after")}
+    return msgspec.convert(msgspec.to_builtins(keys), ConditionFile)
+
+
+def _condition_from_file(character: Character, file: ConditionFile, rules: Rules, place: str) -> Condition:
+    entry = file.house_rule and rules_file.entry_from_file(file.house_rule, shape.inside(place, "house_rule"))
+    if entry and fold(entry.name) != fold(file.name):
+        shape.refuse(shape.inside(place, "house_rule.name"), "it must be the condition's own name.")
+    box = rules.box_of(file.name)
+    if box and not character.marked(box):
+        shape.refuse(place, f'it comes with its box, so add "{box}" to harm.boxes.')
+    with shape.at(place):
+        # The file was written against the standard catalogue, and spells out any entry that differed.
+        known = replace(rules, conditions=(entry,)) if entry else standard_rules()
+        start = (
+            track.lasting_condition(character, box, rules)
+            if box
+            else conditions.fresh(character, valid_name(file.name), known)
+        )
+        if not file.tier and not start.entry and not box:
+            start = conditions.fresh(character, start.name, rules)
+        terms = conditions.Terms(
+            tier=Tier(file.tier) if file.tier else None,
+            note=valid_note(file.note),
+            penalty=None if file.penalty is None else approaches_in(file.penalty),
+            lasts=file.lasts,
+            turns=file.turns,
+            track=file.track.length if file.track else None,
+            remind_after=file.remind_after,
+        )
+        held = conditions.on_terms(start, terms, rules)
+        if (held.box or held.level) and any(fold(other.name) == fold(held.name) for other in character.conditions):
+            raise RuleError("A character can have only one of these.")
+        return _with_progress(held, file)
+
+
+def _with_progress(held: Condition, file: ConditionFile) -> Condition:
+    if file.level is not None:
+        if not held.level:
+            raise RuleError("Only Restrained has a level.")
+        held = replace(held, level=file.level)
+    if file.track:
+        ticks = limits.within("Its ticks", file.track.ticks, 0, file.track.length - 1)
+        held = replace(held, track=Project(ticks, file.track.length))
+    if file.turns_left is not None:
+        held = replace(held, turns_left=limits.within("turns_left", file.turns_left, min(1, held.turns), held.turns))
+    if file.remind_in is not None:
+        held = replace(held, remind_in=limits.within("remind_in", file.remind_in, 0, held.remind_after))
+    return held

@@ -1,0 +1,168 @@
+"""House rules as commented TOML."""
+
+import json
+from dataclasses import replace
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import msgspec
+from msgspec import Meta, Struct
+
+from bot.engine import limits
+from bot.engine.names import fold, hint, quote, valid_name, valid_note
+from bot.engine.rules import EVERY_ROLL, RESTRAINED, Entry, HouseRules, Rules, approaches_in
+from bot.engine.sheet import PERMANENT_MARK
+from bot.engine.terms import Action, Approach, Side, Tier
+from bot.store.formats import shape, text
+from bot.store.rulebook import standard_rules
+
+FORMAT = "harmtrack.rules"
+VERSION = 1
+
+if TYPE_CHECKING:
+    Bearing = str
+    Penalised = str
+    RulingsFile = Struct
+else:  # These shapes are made from the vocabulary and from `data/`, which a type checker cannot follow.
+    Penalised = Literal[tuple(map(str, (EVERY_ROLL, *Side, *Approach)))]
+    Bearing = Literal[tuple(map(str, (EVERY_ROLL, *Side, *Approach, *Action)))]
+    RulingsFile = msgspec.defstruct(
+        "RulingsFile",
+        [
+            (key, Annotated[int, Meta(ge=ruling.least, le=ruling.most)] | None, None)
+            for key, ruling in standard_rules().rulings.items()
+        ],
+        omit_defaults=True,
+    )
+
+
+class EntryFile(Struct, omit_defaults=True):
+    """A condition in a catalogue."""
+
+    name: str
+    tier: Literal["minor", "major", "lasting"]
+    meaning: str = ""
+    shown_on: Annotated[list[Bearing], Meta(max_length=20)] | None = None
+    penalty: Annotated[list[Penalised], Meta(max_length=20)] = []
+    effort: Annotated[int, Meta(ge=-9, le=9)] = 0
+    impact: Annotated[int, Meta(ge=-9, le=9)] = 0
+    turns: Annotated[int, Meta(ge=0, le=limits.TURNS)] = 0
+    each_turn: bool = False
+    upgrade: str = ""
+
+
+Catalogue = Annotated[list[EntryFile], Meta(max_length=limits.CATALOGUE)]
+
+
+class RulesFile(Struct):
+    """The whole file. With no conditions at all, it keeps the standard ones."""
+
+    format: str = FORMAT
+    version: Annotated[int, Meta(ge=1, le=VERSION)] = VERSION
+    rulings: RulingsFile | None = None
+    conditions: Catalogue | None = None
+
+
+_HEAD = f"""\
+# Harmtrack's rules as this campaign plays them. Edit this file and upload it with /campaign rules.
+# The bot shows what will change before it applies anything.
+
+format = "{FORMAT}"
+version = {VERSION}
+
+[rulings]"""
+_CONDITIONS_HEAD = """
+# Conditions. Change a block, add one, or delete one to drop it. A character keeps one that is dropped.
+#   name, tier   Required. The tier is "minor", "major" or "lasting".
+#   meaning      The one-line reminder.
+#   shown_on     The rolls that show it: approaches, action types, "physical", "mental" or "all".
+#   penalty      The approaches that lose a die: by name, "physical", "mental" or "all".
+#   effort       Extra Effort, shown in the reminder.
+#   impact       Impact gained or lost, shown in the reminder and counted when breaking free.
+#   turns        It clears after this many of the character's turns.
+#   each_turn    true to point it out on every turn.
+#   upgrade      The condition that it turns into."""
+
+
+def write(rules: Rules) -> bytes:
+    """Write out the rules in force."""
+    lines = [_HEAD]
+    for key, ruling in rules.rulings.items():
+        lines += [f"# {ruling.about} From {ruling.least} to {ruling.most}.", f"{key} = {ruling.value}"]
+    lines.append(_CONDITIONS_HEAD)
+    for entry in rules.conditions:
+        lines.append("\n[[conditions]]")
+        # JSON's strings, numbers, booleans and lists are all valid TOML.
+        keys = msgspec.to_builtins(entry_to_file(entry))
+        lines += [f"{key} = {json.dumps(value, ensure_ascii=False)}" for key, value in keys.items()]
+    return "\n".join([*lines, ""]).encode()
+
+
+def read(data: bytes, standard: Rules) -> HouseRules:
+    """Read an edited file, as its departures from the standard rules."""
+    file = shape.fit(text.read_toml(data), RulesFile, format_name=FORMAT, version=VERSION)
+    rules = standard.under(HouseRules(rulings_from_file(file.rulings)))
+    if file.conditions is not None:
+        rules = replace(rules, conditions=catalogue_from_file(file.conditions, "conditions"))
+    house = standard.departures(rules)
+    check(standard.under(house), "")
+    return house
+
+
+def check(rules: Rules, place: str) -> None:
+    """Refuse rules whose parts do not fit together."""
+    rulings, conditions = shape.inside(place, "rulings"), shape.inside(place, "conditions")
+    tracks = [f"{rule.lasting.lower()}_track" for rule in rules.boxes.values() if rule.lasting]
+    for key, ceiling in [("default_rating", "max_rating"), *((key, "longest_track") for key in tracks)]:
+        if rules.number(key) > rules.number(ceiling):
+            shape.refuse(shape.inside(rulings, key), f"it cannot be more than {ceiling}, {rules.number(ceiling)}.")
+    restrained = rules.entry(RESTRAINED)
+    if restrained is None or restrained.tier is not Tier.MAJOR:
+        shape.refuse(conditions, f"{RESTRAINED} must stay, as a major condition: /gm restrain needs it.")
+    if len(rules.conditions) > limits.CATALOGUE:
+        shape.refuse(conditions, f"a catalogue can hold {limits.CATALOGUE} conditions at most.")
+    for entry in rules.conditions:
+        here = f"{conditions} ({entry.name})"
+        if rules.box_of(entry.name) or fold(entry.name) == fold(PERMANENT_MARK):
+            shape.refuse(here, "that name belongs to the Harm track.")
+        if entry.upgrade and not rules.entry(entry.upgrade):
+            near = hint(entry.upgrade, (other.name for other in rules.conditions))
+            shape.refuse(f"{here}.upgrade", f"there is no condition {quote(entry.upgrade)}.{near}")
+
+
+def rulings_from_file(file: RulingsFile | None) -> dict[str, int]:
+    """List the rulings that a file sets."""
+    rulings: dict[str, int] = msgspec.to_builtins(file) or {}
+    return rulings
+
+
+def catalogue_from_file(files: list[EntryFile], place: str) -> tuple[Entry, ...]:
+    """Read a list of conditions, each named once."""
+    entries: dict[str, Entry] = {}
+    for index, file in enumerate(files):
+        here = shape.item_at(place, index, file.name)
+        if fold(file.name) in entries:
+            shape.refuse(here, "this name is given twice.")
+        entries[fold(file.name)] = entry_from_file(file, here)
+    return tuple(entries.values())
+
+
+def entry_from_file(file: EntryFile, place: str) -> Entry:
+    """Read one condition of a catalogue."""
+    with shape.at(place):
+        return Entry(
+            valid_name(file.name),
+            Tier(file.tier),
+            valid_note(file.meaning),
+            (EVERY_ROLL,) if file.shown_on is None else tuple(dict.fromkeys(file.shown_on)),
+            approaches_in(file.penalty),
+            file.effort,
+            file.impact,
+            file.turns,
+            file.each_turn,
+            file.upgrade and valid_name(file.upgrade),
+        )
+
+
+def entry_to_file(entry: Entry) -> EntryFile:
+    """Write one condition of a catalogue."""
+    return msgspec.convert(msgspec.to_builtins(entry), EntryFile)

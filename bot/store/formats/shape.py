@@ -1,0 +1,157 @@
+"""Fits plain values to a file's declared shape: forgiving about spelling style, exact about meaning."""
+
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import NoReturn, TypeVar
+
+import msgspec
+from msgspec import inspect
+
+from bot.engine.errors import InputError, RefusedError
+from bot.engine.names import clip, fold, hint, listed, quote, tidy
+
+T = TypeVar("T")
+_WHOLE = re.compile(r"[-+]?[0-9]{1,20}(\.0+)?")
+_TRUTHS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
+
+
+def fit(value: object, shape: type[T], *, format_name: str, version: int) -> T:
+    """Check a parsed file against its shape. A refusal names the place and the cause."""
+    if isinstance(value, dict):
+        _check_header({_key(key): item for key, item in value.items()}, format_name, version)
+    return msgspec.convert(_fit(value, inspect.type_info(shape), ""), shape)
+
+
+def refuse(place: str, cause: str) -> NoReturn:
+    """Refuse a file for something at one place in it."""
+    raise InputError(f"At {place or 'the top of the file'}: {cause}")
+
+
+@contextmanager
+def at(place: str) -> Iterator[None]:
+    """Add the place to any refusal from the rules."""
+    try:
+        yield
+    except RefusedError as error:
+        refuse(place, str(error))
+
+
+def inside(place: str, key: str) -> str:
+    """Name a key's place."""
+    return f"{place}.{key}" if place else key
+
+
+def item_at(place: str, index: int, name: object = None) -> str:
+    """Name an item's place, counting from 1 as people do."""
+    return f"{place} #{index + 1}" + (f" ({clip(tidy(name), 30)})" if isinstance(name, str) else "")
+
+
+def _check_header(keys: dict[str, object], format_name: str, version: int) -> None:
+    """Check these first: a newer or another kind of file would otherwise be refused for its unknown keys."""
+    given = keys.get("format") or format_name
+    if not isinstance(given, str) or fold(given) != format_name:
+        refuse("format", f'this command takes a "{format_name}" file, not {_shown(given)}.')
+    number = _whole(keys.get("version"))
+    if number is not None and number > version:
+        refuse(
+            "version",
+            f"this file is version {_shown(number)}, from a newer Harmtrack. This bot reads version {version}.",
+        )
+
+
+def _fit(value: object, shape: inspect.Type, place: str) -> object:
+    match shape:
+        case inspect.UnionType():  # The shapes here use unions only for `X | None`.
+            return _fit(value, shape.types[0], place)
+        case inspect.StructType():
+            return _fit_struct(value, shape, place)
+        case inspect.ListType():
+            return _fit_list(value, shape, place)
+        case inspect.EnumType():
+            return _fit_word(value, [member.value for member in shape.cls], place)
+        case inspect.LiteralType():
+            return _fit_word(value, map(str, shape.values), place)
+        case inspect.IntType():
+            return _fit_whole(value, shape, place)
+        case inspect.BoolType():
+            return _TRUTHS[_fit_word(str(value) if isinstance(value, int) else value, _TRUTHS, place)]
+        case _:
+            return _fit_text(value, place)
+
+
+def _fit_struct(value: object, shape: inspect.StructType, place: str) -> dict[str, object]:
+    if not isinstance(value, dict):
+        refuse(place, f"expected keys with values, not {_shown(value)}.")
+    fields = {_key(field.name): field for field in shape.fields}
+    fitted: dict[str, object] = {}
+    seen = set()
+    for key, item in value.items():
+        field = fields.get(_key(key))
+        if field is None:
+            names = [field.name for field in shape.fields]
+            refuse(place, f"unknown key {quote(key)}.{hint(key, names) or f' The keys are {listed(names)}.'}")
+        if field.name in seen:
+            refuse(place, f"the key {field.name} is given twice.")
+        seen.add(field.name)
+        if item is not None:
+            fitted[field.name] = _fit(item, field.type, inside(place, field.name))
+    for field in shape.fields:
+        if field.required and field.name not in fitted:
+            refuse(place, f"the key {field.name} is missing.")
+    return fitted
+
+
+def _fit_list(value: object, shape: inspect.ListType, place: str) -> list[object]:
+    items = [value] if isinstance(value, str) else value
+    if not isinstance(items, list):
+        refuse(place, f"expected a list, not {_shown(value)}.")
+    if shape.max_length is not None and len(items) > shape.max_length:
+        refuse(place, f"the limit is {shape.max_length}, and there are {len(items)}.")
+    return [
+        _fit(item, shape.item_type, item_at(place, index, item.get("name") if isinstance(item, dict) else None))
+        for index, item in enumerate(items)
+    ]
+
+
+def _fit_word(value: object, words: Iterable[str], place: str) -> str:
+    known = list(words)
+    if isinstance(value, str) and (word := value.strip().lower()) in known:
+        return word
+    near = hint(value, known) if isinstance(value, str) else ""
+    refuse(place, f"expected {listed(known, 'or')}, not {_shown(value)}.{near}")
+
+
+def _fit_whole(value: object, shape: inspect.IntType, place: str) -> int:
+    number = _whole(value)
+    if number is None or not (shape.ge or 0) <= number <= (shape.le or 0):
+        refuse(place, f"expected a whole number from {shape.ge} to {shape.le}, not {_shown(value)}.")
+    return number
+
+
+def _fit_text(value: object, place: str) -> str:
+    if isinstance(value, str):
+        return tidy(value)
+    if _whole(value) is None:
+        refuse(place, f"expected text, not {_shown(value)}.")
+    return str(value)
+
+
+def _whole(value: object) -> int | None:
+    if isinstance(value, int):
+        return value if not isinstance(value, bool) and value.bit_length() <= 64 else None
+    if isinstance(value, float | str) and _WHOLE.fullmatch(text := str(value).strip()):
+        return int(text.partition(".")[0])
+    return None
+
+
+def _key(key: str) -> str:
+    return fold(key).replace("_", "")
+
+
+def _shown(value: object) -> str:
+    if isinstance(value, list | dict):
+        return "a list" if isinstance(value, list) else "keys with values"
+    if isinstance(value, int) and value.bit_length() > 64:
+        return "so large a number"
+    return quote(value) if isinstance(value, str) else "nothing" if value is None else str(value).lower()

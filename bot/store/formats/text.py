@@ -1,0 +1,78 @@
+"""Turns a file's bytes into plain values, however an editor saved them."""
+
+import codecs
+import json
+import tomllib
+from collections import Counter
+
+from bot.engine.errors import InputError
+from bot.engine.names import quote
+
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+    (codecs.BOM_UTF8, "utf-8-sig"),
+)
+_TOO_DEEP = "The file is nested far too deeply to be one of Harmtrack's."
+_MOST_DOTS = 100  # tomllib takes quadratic time and memory over a key such as a.a.a.a…
+
+
+def decode(data: bytes) -> str:
+    """Read UTF-8, UTF-16 or the Windows code page, with any line ends."""
+    encodings = [encoding for mark, encoding in _MARKS if data.startswith(mark)][:1]
+    if not encodings and b"\x00" in data[:2]:
+        encodings = ["utf-16-be" if data[0] == 0 else "utf-16-le"]
+    for encoding in encodings or ["utf-8", "cp1252"]:
+        try:
+            text = data.decode(encoding)
+        except UnicodeDecodeError:
+            continue
+        return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    raise InputError("The file is not text, or is cut short. Save it as UTF-8 and try again.")
+
+
+def read_json(data: bytes) -> object:
+    """Parse JSON, and refuse a key that is given twice."""
+    text = _not_empty(data)
+    try:
+        return json.loads(text, object_pairs_hook=_without_repeats)
+    except RecursionError:
+        raise InputError(_TOO_DEEP) from None
+    except json.JSONDecodeError as error:
+        ended = not text[error.pos :].strip() or error.msg.startswith("Unterminated")
+        cause = "it is cut short" if ended else error.msg[0].lower() + error.msg[1:].removesuffix(" at")
+        raise InputError(f"The file is not valid JSON at line {error.lineno}, column {error.colno}: {cause}.") from None
+    except ValueError:
+        raise InputError("The file holds a number that is far too long.") from None
+
+
+def read_toml(data: bytes) -> object:
+    """Parse TOML."""
+    text = _not_empty(data)
+    if any(line.count(".") > _MOST_DOTS and not line.startswith("#") for line in text.split("\n")):
+        raise InputError(_TOO_DEEP)
+    try:
+        return tomllib.loads(text)
+    except RecursionError:
+        raise InputError(_TOO_DEEP) from None
+    except ValueError as error:
+        cause = str(error)
+        curly = ' It has curly quotes: use straight ones, as in "Winded".' if "= “" in text else ""
+        raise InputError(f"The file is not valid TOML: {cause[:100]}{cause[100:][-40:]}.{curly}") from None
+
+
+def _not_empty(data: bytes) -> str:
+    text = decode(data)
+    if not text.strip():
+        raise InputError("The file is empty.")
+    return text
+
+
+def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
+    found = dict(pairs)
+    if len(found) < len(pairs):
+        [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
+        raise InputError(f"The file gives the key {quote(key)} twice in one place.")
+    return found
