@@ -1,0 +1,171 @@
+"""Answering questions, and finding the ones that wait."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import TypeVar
+
+from bot.engine import conditions, panic, resisting, rolls, scenes, track
+from bot.engine.events import Outcome
+from bot.engine.names import valid_note
+from bot.engine.sheet import Attempt, Character, Question
+from bot.engine.terms import Action, Approach, Ask, Box, Response
+from bot.play import harm, offers, rolling, roster
+from bot.play.errors import StaleError
+from bot.play.report import Prompt
+from bot.play.table import Table
+
+DISMISS, DONE, ROLL, TAKE = "dismiss", "done", "roll", "take"
+ESCALATE, KEEP, CLEAR = "escalate", "keep", "clear"
+E = TypeVar("E", bound=StrEnum)
+
+
+@dataclass(frozen=True)
+class Description:
+    """A filled-in Describe form. `track` and `mark` are None where the form did not ask."""
+
+    note: str
+    approach: Approach | None
+    track: int | None = None
+    mark: str | None = None
+
+
+def pending(table: Table, named: str | None) -> list[Prompt]:
+    """List the open questions that the caller may answer."""
+    characters = roster.in_play(table) if named is None else roster.all_controlled(table, named)
+    return [
+        table.prompt(character, question)
+        for character in characters
+        for question in character.questions
+        if table.is_gm or (table.owns(character) and not table.is_for_gm(character, question))
+    ]
+
+
+async def open_question(table: Table, question_id: int, step: int) -> Prompt:
+    """Find a question that the caller may answer, or say what became of it."""
+    for character in filter(table.can_see, table.characters.values()):
+        for question in character.questions:
+            if question.id != question_id:
+                continue
+            if table.is_for_gm(character, question):
+                table.require_gm("answer that")
+            table.require_control(character)
+            prompt = table.prompt(character, question)
+            if question.step != step:
+                raise StaleError("That press was already counted. The buttons now show what is left.", prompt)
+            table.report.cause, table.report.spends = question.cause, str(question_id)
+            return prompt
+    await offers.require_unspent(table, str(question_id))
+    raise StaleError
+
+
+async def answer(table: Table, question_id: int, step: int, choice: str) -> None:
+    """Answer a question with one of its buttons. The first valid press wins."""
+    prompt = await open_question(table, question_id, step)
+    character, question = prompt.character, prompt.question
+    table.report.choice = choice.capitalize()
+    if choice == DISMISS:
+        table.require_gm("dismiss a question")
+        table.apply(Outcome(character.without_question(question)), f"{character.name}'s question is dismissed")
+    elif question.ask in _ANSWERS:
+        _ANSWERS[question.ask](table, character, question, choice)
+    else:
+        raise StaleError
+
+
+async def describe(table: Table, question_id: int, step: int, description: Description) -> None:
+    """Fill in a Wound, a Scar or an Instability."""
+    prompt = await open_question(table, question_id, step)
+    character, question = prompt.character.without_question(prompt.question), prompt.question
+    lasting = character.condition(question.condition)
+    if question.ask is not Ask.DESCRIBE or lasting is None:
+        raise StaleError
+    if description.track is not None:
+        table.require_gm("set a track's length")
+    penalty = (description.approach,) if description.approach else ()
+    terms = conditions.Terms(note=valid_note(description.note), penalty=penalty, track=description.track)
+    outcome = conditions.edit(character, lasting, terms, table.rules)
+    if mark := character.condition(question.mark):
+        note = valid_note(description.mark or description.note)
+        outcome = outcome.then(conditions.edit, mark, conditions.Terms(note=note), table.rules)
+    table.report.choice = "Describe"
+    table.apply(outcome, f"{character.name}'s {lasting.name} is described")
+
+
+def answer_call(table: Table, character: Character, question: Question, choice: str) -> None:
+    """Make the roll that the GM called for."""
+    approach = question.approach or _one_of(Approach, choice)
+    table.report.choice = "Roll"
+    character = character.without_question(question)
+    rolling.record(table, rolls.called_roll(character, approach, question.attempt, table.rules, table.die))
+
+
+def _one_of(kind: type[E], choice: str) -> E:
+    try:
+        return kind(choice)
+    except ValueError:
+        raise StaleError from None
+
+
+def _panic(table: Table, character: Character, question: Question, choice: str) -> None:
+    response = _one_of(Response, choice)
+    table.apply(panic.respond(character, question, response), f"{character.name} chooses {response.label}")
+
+
+def _stress(table: Table, character: Character, question: Question, choice: str) -> None:
+    if choice not in track.STRESS_BOXES:
+        raise StaleError
+    outcome = track.place_stress(character, question, Box(choice), table.rules)
+    table.apply(outcome, f"{character.name} takes Stress as {Box(choice).label}").with_track = True
+
+
+def _resist(table: Table, character: Character, question: Question, choice: str) -> None:
+    character, blow = character.without_question(question), question.blow
+    if blow is None:
+        raise StaleError
+    if choice == TAKE:
+        table.report.choice = "Take it"
+        harm.land(table, track.take_blow(character, blow, table.rules), blow)
+        return
+    outcome = resisting.resist(character, blow, _one_of(Approach, choice), question.attempt, table.rules, table.die)
+    table.report.choice, table.report.note = "Resist", blow.note
+    rolling.record(table, outcome).with_track = True
+
+
+def _fight(table: Table, character: Character, _question: Question, choice: str) -> None:
+    table.report.choice = "Roll"
+    rolling.roll(table, character.id, _one_of(Approach, choice), Attempt(Action.CLASH))
+
+
+def _freeze(table: Table, character: Character, _question: Question, choice: str) -> None:
+    if choice == ROLL:
+        rolling.record(table, rolls.botch(character, None, Attempt()))
+    elif choice == DONE:
+        table.apply(panic.end(character, Response.FREEZE), f"{character.name} can act again")
+    else:
+        raise StaleError
+
+
+def _reminder(table: Table, character: Character, question: Question, choice: str) -> None:
+    character = character.without_question(question)
+    held = character.condition(question.condition)
+    if held and choice == ESCALATE:
+        outcome, verb = conditions.upgrade(character, held, None, table.rules), "escalates"
+    elif held and choice == KEEP:
+        outcome, verb = scenes.keep(character, held), "stays"
+    elif held and choice == CLEAR:
+        outcome, verb = conditions.remove(character, held), "is cleared"
+    else:
+        raise StaleError
+    table.apply(outcome, f"{character.name}'s {held.name} {verb}")
+
+
+_ANSWERS: dict[Ask, Callable[[Table, Character, Question, str], None]] = {
+    Ask.PANIC: _panic,
+    Ask.STRESS: _stress,
+    Ask.RESIST: _resist,
+    Ask.CALL: answer_call,
+    Ask.FIGHT: _fight,
+    Ask.FREEZE: _freeze,
+    Ask.REMINDER: _reminder,
+}

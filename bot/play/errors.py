@@ -1,0 +1,38 @@
+"""Refusals that carry more than a sentence."""
+
+from dataclasses import dataclass
+
+from bot.engine.errors import RefusedError
+from bot.play.report import Prompt
+
+NO_LONGER_NEEDED = "That is no longer needed, so nothing changed."
+
+
+class AlreadyAppliedError(Exception):
+    """Discord delivered an interaction again. The first delivery does the answering."""
+
+
+class StaleError(RefusedError):
+    """A button has outlived what it was for. `current` is its question as it now stands, if it does."""
+
+    def __init__(self, message: str = NO_LONGER_NEEDED, current: Prompt | None = None) -> None:
+        super().__init__(message)
+        self.current = current
+
+
+@dataclass(frozen=True)
+class UndoOffer:
+    """An undo that the caller may have instead: `action`, and all that is in its way, `through` the last."""
+
+    campaign: int
+    action: int
+    through: int
+    label: str
+
+
+class UndoRefusedError(RefusedError):
+    """An undo cannot be done as it was asked."""
+
+    def __init__(self, message: str, offer: UndoOffer | None = None) -> None:
+        super().__init__(message)
+        self.offer = offer

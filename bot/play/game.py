@@ -1,0 +1,75 @@
+"""Runs a use case as one transaction."""
+
+import secrets
+from collections.abc import Awaitable, Callable
+from functools import lru_cache
+from typing import TypeVar
+
+import msgspec
+
+from bot.engine.dice import Die
+from bot.engine.rules import HouseRules, Rules
+from bot.play import mending, saving
+from bot.play.caller import Caller
+from bot.play.errors import AlreadyAppliedError, StaleError
+from bot.play.report import Report
+from bot.play.table import Table
+from bot.store import campaigns
+from bot.store.database import Connection, Database
+
+T = TypeVar("T")
+UseCase = Callable[[Table], Awaitable[None] | None]
+
+
+def system_die(sides: int) -> int:
+    """Throw a die with the operating system's randomness."""
+    return secrets.randbelow(sides) + 1
+
+
+class Game:
+    """Every campaign in one database."""
+
+    def __init__(self, database: Database, standard: Rules, die: Die = system_die) -> None:
+        self.database = database
+        self._standard = standard
+        self._die = die
+        self._rules = lru_cache(maxsize=256)(self._rules_under)
+
+    async def look(self, caller: Caller) -> Table:
+        """Load the caller's campaign to read from. Nothing that is done to it is saved."""
+        return await self.database.read(lambda db: self._load(db, caller))
+
+    async def read(self, caller: Caller, view: Callable[[Table], Awaitable[T]]) -> T:
+        """Run a view that makes queries of its own."""
+
+        async def run(db: Connection) -> T:
+            return await view(await self._load(db, caller))
+
+        return await self.database.read(run)
+
+    async def act(self, caller: Caller, use_case: UseCase) -> Report:
+        """Run a use case, and report once its changes and their history are on disk."""
+
+        async def run(db: Connection) -> Report:
+            table = await self._load(db, caller)
+            if table.snapshot.already_applied:
+                raise AlreadyAppliedError
+            if (rest := use_case(table)) is not None:
+                await rest
+            table.report.notices += mending.mend(table)
+            await saving.save(table)
+            return table.report
+
+        return await self.database.write(run)
+
+    async def _load(self, db: Connection, caller: Caller) -> Table:
+        snapshot = await campaigns.load(
+            db, caller.server, channel=caller.parent, campaign=caller.campaign, action=caller.action
+        )
+        if caller.campaign is not None and snapshot.here is None:
+            raise StaleError
+        return Table(db, caller, snapshot, self._standard, *self._rules(snapshot.house_rules), self._die)
+
+    def _rules_under(self, stored: str) -> tuple[HouseRules, Rules]:
+        house = msgspec.json.decode(stored, type=HouseRules)
+        return house, self._standard.under(house)

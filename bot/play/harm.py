@@ -1,0 +1,89 @@
+"""Taking harm, giving it, healing it and setting the track by hand."""
+
+from dataclasses import replace
+
+from bot.engine import limits, panic, resisting, track
+from bot.engine.errors import InputError, RuleError
+from bot.engine.events import Outcome
+from bot.engine.names import listed, valid_note
+from bot.engine.sheet import Blow, Character
+from bot.engine.terms import Box, Harm
+from bot.play import roster
+from bot.play.roster import Named
+from bot.play.table import Table
+
+
+def amount_of(blow: Blow) -> str:
+    """Say how much of what, as in `2 Mental harm` or `1 Stress`."""
+    return f"{blow.points} {blow.harm.label}{' harm' if blow.harm in (Harm.PHYSICAL, Harm.MENTAL) else ''}"
+
+
+def take(table: Table, named: Named, harm: Harm, points: int) -> None:
+    """Mark harm on one's own character. From a GM, on someone else's, it is the GM's harm."""
+    blow = Blow(harm, limits.within("Harm", points, 1, limits.HARM))
+    for character in roster.all_controlled(table, named):
+        rule = track.take_blow if table.owns(character) else resisting.give
+        land(table, rule(character, blow, table.rules), blow)
+
+
+def give(table: Table, named: Named, blow: Blow, *, resistible: bool = False, threat: int = 0) -> None:
+    """Harm characters as the GM: at once, or when each has chosen whether to resist."""
+    characters = roster.for_gm(table, named)
+    limits.within("Harm", blow.points, 1, limits.HARM)
+    if limits.within("Threat", threat, 0, limits.DICE) and not resistible:
+        raise InputError("The threat option is for the roll to resist. Set resistible to True, or leave threat out.")
+    blow = replace(blow, note=valid_note(blow.note), wound=valid_note(blow.wound))
+    for character in characters:
+        if not resistible:
+            land(table, resisting.give(character, blow, table.rules), blow)
+        elif (outcome := resisting.offer(character, blow, threat, table.rules)).events:
+            land(table, outcome, blow)
+        else:
+            table.report.note = blow.note
+            part = table.apply(outcome, f"{character.name} faces {amount_of(blow)}")
+            part.lines.append("Nothing is marked until they resist it or take it.")
+
+
+def land(table: Table, outcome: Outcome, blow: Blow) -> None:
+    """Report harm that has landed."""
+    table.report.note = blow.note
+    table.apply(outcome, f"{outcome.character.name} takes {amount_of(blow)}").with_track = True
+
+
+def heal(table: Table, named: Named, box: Box | None, marks: int | None) -> None:
+    """Clear some of a box's marks, or all of them, or with no box the whole track."""
+    characters = roster.for_gm(table, named)
+    if marks is not None:
+        limits.within("The amount", marks, 1, limits.HARM)
+        if box is None:
+            raise InputError("All clears the whole track, and takes no amount.")
+    outcomes = [track.clear(each, box, marks) if box else track.clear_all(each) for each in characters]
+    _apply_changed(table, outcomes, "heals", f"no {box.label} marked" if box else "nothing marked")
+
+
+def mark(table: Table, named: Named, box: Box, marks: int | None) -> None:
+    """Set a box to some marks, or add one, with no spill and no panic."""
+    characters, size = roster.for_gm(table, named), table.rules.boxes[box].size
+    if marks is not None:
+        limits.within(f"The amount of {box.label}", marks, 0, size)
+
+    def wanted(character: Character) -> int:
+        return min(size, character.marked(box) + 1) if marks is None else marks
+
+    outcomes = [track.set_by_hand(each, box, wanted(each), table.rules) for each in characters]
+    _apply_changed(table, outcomes, "has their track set", f"{box.label} like that already")
+
+
+def ask_panic(table: Table, named: Named) -> None:
+    """Ask for Fight, Flight or Freeze with no box marked."""
+    for character in roster.for_gm(table, named):
+        table.apply(panic.ask(character), f"{character.name} panics").lines.append("The story calls for it.")
+
+
+def _apply_changed(table: Table, outcomes: list[Outcome], verb: str, otherwise: str) -> None:
+    changed = [outcome for outcome in outcomes if outcome.events]
+    if not changed:
+        who = listed(outcome.character.name for outcome in outcomes)
+        raise RuleError(f"{who} {'has' if len(outcomes) == 1 else 'have'} {otherwise}.")
+    for outcome in changed:
+        table.apply(outcome, f"{outcome.character.name} {verb}").with_track = True

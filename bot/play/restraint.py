@@ -1,0 +1,66 @@
+"""Restraining characters, and their attempts to break free."""
+
+from bot.engine import limits, panic, restrained
+from bot.engine.errors import InputError
+from bot.engine.names import valid_note
+from bot.engine.restrained import Struggle
+from bot.engine.sheet import Attempt, Character
+from bot.engine.terms import Approach, Response
+from bot.play import rolling, roster
+from bot.play.roster import Named
+from bot.play.table import Table
+
+
+def restrain(table: Table, named: Named, level: int | None = None, note: str | None = None) -> None:
+    """Restrain characters to a level, or by one more. Level 0 frees them."""
+    for character in roster.for_gm(table, named):
+        note = note and valid_note(note)
+        if level is None:
+            outcome = restrained.tighten(character, note, table.rules)
+        else:
+            outcome = restrained.set_level(character, level, note, table.rules)
+        if level != 0:
+            outcome = outcome.then(panic.end, Response.FREEZE)
+        table.apply(outcome, _headline(table, outcome.character))
+
+
+def loosen(table: Table, named: Named) -> None:
+    """Take one level of Restrained off."""
+    for character in roster.for_gm(table, named):
+        outcome = restrained.loosen(character, table.rules)
+        table.apply(outcome, _headline(table, outcome.character))
+
+
+def struggler(table: Table, named: Named, struggle: Struggle) -> Character:
+    """Find a character who may try to break free in this way."""
+    character = roster.controlled(table, named)
+    restrained.check_struggle(character, struggle, table.rules)
+    return character
+
+
+def break_free(
+    table: Table,
+    named: Named,
+    impact: int | None,
+    approach: Approach | None,
+    attempt: Attempt,
+    struggle: Struggle,
+) -> None:
+    """Try to break free, with the Impact rolled at the table or an approach for the bot to roll."""
+    character = struggler(table, named, struggle)
+    rolling.check(attempt)
+    if approach and impact is None:
+        outcome = restrained.roll_to_break_free(character, approach, attempt, struggle, table.rules, table.die)
+        rolling.record(table, outcome).headline += " · breaking free"
+    elif impact is None or approach:
+        raise InputError("Give the Impact that you rolled, or an approach for the bot to roll: one of the two.")
+    elif attempt != Attempt():
+        raise InputError("Bonus and threat are for the bot's roll. With an Impact of your own, leave them out.")
+    else:
+        limits.within("Impact", impact, 0, limits.IMPACT)
+        table.apply(restrained.break_free(character, impact, struggle, table.rules), f"{character.name} struggles")
+
+
+def _headline(table: Table, character: Character) -> str:
+    level = restrained.level_of(character)
+    return f"{character.name} is {table.rules.holds[level - 1].name if level else 'free'}"

@@ -1,0 +1,33 @@
+"""Erasing a server's data once the bot has been out of it for long enough."""
+
+from collections.abc import Collection
+from datetime import datetime, timedelta
+
+from bot.play.game import Game
+from bot.store import upkeep
+from bot.store.database import Connection
+
+GRACE = timedelta(days=30)
+
+
+async def left(game: Game, server: int, now: datetime) -> None:
+    """Start the clock on a server that removed the bot."""
+    await game.database.write(lambda db: upkeep.mark_server(db, server, int(now.timestamp())))
+
+
+async def joined(game: Game, server: int) -> None:
+    """Stop the clock on a server that took the bot back."""
+    await game.database.write(lambda db: upkeep.mark_server(db, server, None))
+
+
+async def sweep(game: Game, present: Collection[int], now: datetime) -> int:
+    """Catch up on removals that sent no event, erase what is overdue, and count the campaigns erased.
+
+    `present` must include servers that are only unavailable: an outage is not a removal.
+    """
+
+    async def run(db: Connection) -> int:
+        await upkeep.mark_servers(db, present, int(now.timestamp()))
+        return await upkeep.erase_servers(db, int((now - GRACE).timestamp()))
+
+    return await game.database.write(run)

@@ -1,0 +1,124 @@
+"""What autocomplete offers. It shows nothing that the caller could not use or should not see."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable
+from enum import Enum, auto
+from typing import NamedTuple
+
+from bot.engine import names
+from bot.engine.errors import RefusedError
+from bot.engine.names import fold
+from bot.engine.sheet import Character
+from bot.engine.terms import Box, Tier
+from bot.play import campaigns, conditions, roster, topics
+from bot.play.table import Table
+from bot.play.wording import DOT
+
+MOST = 25
+LONGEST = 100
+
+
+class Suggestion(NamedTuple):
+    """A value, and what is shown after it."""
+
+    value: str
+    detail: str = ""
+
+
+class Scope(Enum):
+    """Whose names an option takes."""
+
+    ANYONE = auto()
+    OWN = auto()
+    GM_ONLY = auto()
+    HIDDEN = auto()
+
+
+def best(typed: str, options: Iterable[Suggestion], *, first: Collection[str] = ()) -> list[Suggestion]:
+    """Rank the options that match, with those in `first` ahead. If none does, offer the nearest."""
+    name, known = names.unlabel(typed), list(options)
+    ranked = [
+        (rank, option) for option in known if (rank := names.closeness(name, names.unlabel(option.value))) is not None
+    ]
+    ranked.sort(key=lambda pair: (pair[1].value not in first, pair[0]))
+    if not ranked and (near := names.nearest(name, (option.value for option in known))):
+        return [option for option in known if option.value == near]
+    return [option for _, option in ranked[:MOST]]
+
+
+def in_list(typed: str, options: Iterable[Suggestion], *, first: Collection[str] = ()) -> list[Suggestion]:
+    """Complete the last name of a list, and keep those before it."""
+    *earlier, last = (names.tidy(name) for name in typed.split(","))
+    used = {fold(name) for name in earlier}
+    start = "".join(f"{name}, " for name in earlier if name)
+    found = best(last, (option for option in options if fold(option.value) not in used), first=first)
+    return [Suggestion(start + value, detail) for value, detail in found if len(start + value) <= LONGEST]
+
+
+def characters(table: Table, typed: str, scope: Scope, *, several: bool, retired: bool) -> list[Suggestion]:
+    """Suggest characters, the caller's own first."""
+    if not table.is_gm and scope in (Scope.GM_ONLY, Scope.HIDDEN):
+        return []
+    known = roster.in_order(table)
+    shared = Counter(fold(character.name) for character in known)
+    options = {
+        character.id: _character(character, twin=shared[fold(character.name)] > 1)
+        for character in known
+        if (retired or not character.retired)
+        and (scope is Scope.ANYONE or table.is_gm or table.owns(character))
+        and (scope is not Scope.HIDDEN or character.hidden)
+    }
+    own = {option.value for id_, option in options.items() if table.owns(table.characters[id_])}
+    if not several:
+        return best(typed, options.values(), first=own)
+    everyone = [Suggestion(names.PARTY, "every player character")] if scope is Scope.GM_ONLY else []
+    return in_list(typed, [*everyone, *options.values()], first=own)
+
+
+def catalogue(table: Table, typed: str, *, gm_only: bool) -> list[Suggestion]:
+    """Suggest conditions from the catalogue."""
+    if gm_only and not table.is_gm:
+        return []
+    return best(typed, (Suggestion(entry.name, entry.tier.label) for entry in table.rules.conditions))
+
+
+def held(table: Table, typed: str, named: str | None, *, minors: bool) -> list[Suggestion]:
+    """Suggest the conditions that the named characters have, or a list of their Minors."""
+    try:
+        table.require_gm()
+        holders = roster.several(table, named) if named else roster.in_play(table)
+    except RefusedError:
+        return []
+    options = {
+        label: Suggestion(label, condition.tier.label)
+        for character in holders
+        for label, condition in conditions.labels(character).items()
+        if not minors or condition.tier is Tier.MINOR
+    }
+    return (in_list if minors else best)(typed, options.values())
+
+
+def penalties(table: Table, typed: str) -> list[Suggestion]:
+    """Suggest a list of approaches to lose a die."""
+    return in_list(typed, (Suggestion(word.capitalize()) for word in conditions.PENALTY_WORDS if table.is_gm))
+
+
+def campaign_names(table: Table, typed: str) -> list[Suggestion]:
+    """Suggest the campaigns that the caller could give this channel to."""
+    allowed = (each for each in table.campaigns.values() if campaigns.may_set_up(table, each))
+    return best(typed, (Suggestion(each.name) for each in allowed if campaigns.may_set_up(table, table.campaign)))
+
+
+def rule_topics(table: Table, typed: str) -> list[Suggestion]:
+    """Suggest topics of the rules in force."""
+    return best(typed, map(Suggestion, topics.index(table.rules)))
+
+
+def _character(character: Character, *, twin: bool) -> Suggestion:
+    which = roster.HIDDEN if character.hidden else roster.VISIBLE
+    state = [
+        f"{box.label} {marks}" if box in (Box.FATIGUE, Box.FOG) else box.label for box, marks in character.marks.items()
+    ]
+    if twin:
+        return Suggestion(character.name + DOT + which, DOT.join(state))
+    return Suggestion(character.name, DOT.join([*[which] * character.hidden, *["retired"] * character.retired, *state]))

@@ -1,0 +1,67 @@
+"""Things to look at, which change nothing."""
+
+from dataclasses import dataclass
+
+from bot.engine.sheet import Character
+from bot.play import roster
+from bot.play.roster import Named
+from bot.play.table import Table
+from bot.store import history
+from bot.store.history import Row
+
+HISTORY_PAGE = 10
+
+
+@dataclass(frozen=True)
+class HistoryPage:
+    """Some of the history, newest first."""
+
+    campaign: int
+    character: Character | None
+    number: int
+    rows: list[Row]
+    more: bool
+
+
+def sheet(table: Table, named: Named) -> Character:
+    """Find a character whose sheet the caller may read, which is anyone who exists for them."""
+    return roster.find(table, named, retired=True)
+
+
+def party(table: Table) -> list[Character]:
+    """List everyone in play as a player would see them, whoever asks."""
+    return [character for character in roster.in_play(table) if not character.hidden]
+
+
+def screen(table: Table) -> list[Character]:
+    """List everyone in play, for a GM."""
+    table.require_gm()
+    return roster.in_play(table)
+
+
+def own(table: Table) -> list[Character]:
+    """List the caller's characters, retired ones too. A GM's list has everyone."""
+    return [character for character in roster.in_order(table) if table.is_gm or table.owns(character)]
+
+
+def foes(table: Table, of: int) -> list[Character]:
+    """List who might take the harm that a character dealt, the other side first."""
+    table.require_gm("give harm")
+    dealer = roster.find(table, of)
+    others = (character for character in roster.in_play(table) if character.id != dealer.id)
+    return sorted(others, key=lambda other: (other.player is None) == (dealer.player is None))
+
+
+async def history_page(table: Table, named: Named, number: int) -> HistoryPage:
+    """Give a page of what the caller may read: of the campaign's history, or of one character's."""
+    character = None if named is None else roster.find(table, named, retired=True)
+    rows = await history.page(
+        table.db,
+        table.id,
+        character=character.id if character else None,
+        player=None if table.is_gm else table.caller.user,
+        hidden=[each.id for each in table.characters.values() if not table.can_see(each)],
+        skip=number * HISTORY_PAGE,
+        count=HISTORY_PAGE + 1,
+    )
+    return HistoryPage(table.id, character, number, rows[:HISTORY_PAGE], len(rows) > HISTORY_PAGE)
