@@ -1,0 +1,150 @@
+"""The live board: one channel message that follows a campaign."""
+
+import asyncio
+import logging
+from contextlib import suppress
+
+import discord
+from discord.ext import commands
+
+from bot.engine.errors import NotAllowedError, RefusedError
+from bot.engine.names import listed
+from bot.play import boards, views
+from bot.play.errors import StaleError
+from bot.play.game import Game
+from bot.play.table import Table
+from bot.store.campaigns import Board
+from bot.ui import cards, sheets, text, tracks
+from bot.ui.replier import DELIVERY_FAULTS
+
+GAP = 2.0
+"""The least time between two edits of a board."""
+
+PERMISSIONS = discord.Permissions(
+    view_channel=True, send_messages=True, send_messages_in_threads=True, embed_links=True
+)
+"""All that the bot asks for. Only the board needs any: a reply to a command takes none."""
+
+_EMBED = 2850  # Two of them, with a title and a footer, stay inside a message's 6,000 characters.
+_LONGEST_RETRY = 300.0
+
+log = logging.getLogger(__name__)
+
+
+def draw(table: Table) -> list[discord.Embed]:
+    """Draw the party as a player would see it."""
+    blocks = [tracks.in_brief(character, table.rules) for character in views.party(table)]
+    pages = text.pages(blocks or [sheets.NOBODY], _EMBED)
+    embeds = [cards.embed("" if n else table.campaign.name, page) for n, page in enumerate(pages[:2])]
+    embeds[-1].set_footer(
+        text="Not everyone fits here: /party has the rest." if pages[2:] else "This board keeps itself up to date."
+    )
+    return embeds
+
+
+def require_permissions(interaction: discord.Interaction) -> None:
+    """Refuse a channel where the bot cannot keep a board, and name what it lacks."""
+    has = interaction.app_permissions
+    in_thread = isinstance(interaction.channel, discord.Thread)
+    needed = {
+        "View Channel": has.view_channel,
+        "Send Messages in Threads" if in_thread else "Send Messages": has.send_messages_in_threads
+        if in_thread
+        else has.send_messages,
+        "Embed Links": has.embed_links,
+    }
+    if missing := [name for name, granted in needed.items() if not granted]:
+        raise NotAllowedError(
+            f"The board needs the bot to have {listed(missing)} here. All other commands work without."
+        )
+
+
+class BoardKeeper:
+    """Edits boards in the background: at once, then at most once a gap until the last state is shown."""
+
+    def __init__(self, client: commands.AutoShardedBot, game: Game, gap: float) -> None:
+        self._client = client
+        self._game = game
+        self._gap = gap
+        self._behind: set[int] = set()
+        self._followers: dict[int, asyncio.Task[None]] = {}
+
+    async def post(self, table: Table) -> Board:
+        """Post a board in the caller's channel."""
+        try:
+            message = await self._client.get_partial_messageable(table.caller.channel).send(embeds=draw(table))
+        except discord.HTTPException as error:
+            raise RefusedError(f"The board could not be posted: {_trouble(error)}.") from error
+        return Board(table.caller.channel, message.id)
+
+    async def take_down(self, board: Board) -> None:
+        """Delete a board's message, if it is still there."""
+        with suppress(*DELIVERY_FAULTS):
+            await self._message(board).delete()
+
+    def changed(self, server: int, campaign: int) -> None:
+        """Note that a campaign's board is out of date."""
+        self._behind.add(campaign)
+        if campaign not in self._followers:
+            self._followers[campaign] = asyncio.create_task(self._follow(server, campaign))
+
+    async def catch_up(self) -> None:
+        """Redraw the boards that were behind when the bot last stopped."""
+        for server, campaign in await boards.behind(self._game):
+            self.changed(server, campaign)
+
+    async def stop(self) -> None:
+        """Drop the edits that are waiting. The next start catches up on them."""
+        followers = list(self._followers.values())
+        for follower in followers:
+            follower.cancel()
+        await asyncio.gather(*followers, return_exceptions=True)
+
+    async def _follow(self, server: int, campaign: int) -> None:
+        pause = self._gap
+        try:
+            while campaign in self._behind:
+                self._behind.remove(campaign)
+                try:
+                    await self._redraw(server, campaign)
+                    pause = self._gap
+                except StaleError:  # The campaign was deleted.
+                    return
+                except (*DELIVERY_FAULTS, RefusedError) as error:
+                    log.warning("A board could not be edited, and will be tried again (%s).", error)
+                    self._behind.add(campaign)
+                    pause = min(2 * max(pause, GAP), _LONGEST_RETRY)
+                await self._idle(pause)
+        finally:
+            del self._followers[campaign]
+
+    async def _idle(self, seconds: float) -> None:
+        """Wait for an event that never comes. simcord counts that as idle, but would sit through a sleep."""
+        if seconds:
+            with suppress(TimeoutError):
+                await self._client.wait_for("board_gap", timeout=seconds)
+
+    async def _redraw(self, server: int, campaign: int) -> None:
+        sight = await boards.look(self._game, server, campaign)
+        board = sight.table.campaign.board
+        if board is None or board.trouble:
+            return
+        try:
+            await self._message(board).edit(embeds=draw(sight.table))
+        except discord.HTTPException as error:
+            if error.status >= 500 or error.status == 429:
+                raise
+            await boards.give_up(self._game, sight, _trouble(error))
+        else:
+            await boards.drawn(self._game, sight)
+
+    def _message(self, board: Board) -> discord.PartialMessage:
+        return self._client.get_partial_messageable(board.channel).get_partial_message(board.message)
+
+
+def _trouble(error: discord.HTTPException) -> str:
+    if isinstance(error, discord.NotFound):
+        return "its message or its channel was deleted"
+    if isinstance(error, discord.Forbidden):
+        return "the bot needs View Channel, Send Messages and Embed Links in its channel"
+    return f"Discord refused it ({error.text})"

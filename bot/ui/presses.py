@@ -1,0 +1,74 @@
+"""Reads what was pressed or filled in, and takes used buttons off their message."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import discord
+
+from bot.play.errors import StaleError
+from bot.ui import controls
+from bot.ui.cards import Card, Item
+
+
+def custom_id(interaction: discord.Interaction) -> str:
+    """Give the id of the button, menu or form."""
+    return str(_data(interaction).get("custom_id", ""))
+
+
+def is_form(interaction: discord.Interaction) -> bool:
+    """Tell a submitted form from the button that opens it."""
+    return interaction.type is discord.InteractionType.modal_submit
+
+
+def picked(interaction: discord.Interaction) -> int | None:
+    """Give the id that was picked from a menu. A button has none."""
+    values = _data(interaction).get("values")
+    return int(values[0]) if values else None
+
+
+def filled_in(interaction: discord.Interaction) -> dict[str, str]:
+    """Give a form's values by field, less those left empty."""
+    fields = (row.get("component") or row["components"][0] for row in _data(interaction).get("components", ()))
+    values = {
+        field["custom_id"]: (field.get("value") or "".join(field.get("values") or ())).strip() for field in fields
+    }
+    return {name: value for name, value in values.items() if value}
+
+
+def retired(interaction: discord.Interaction) -> Card | None:
+    """Give the edit that takes the pressed control off its message, with the alternatives to it."""
+    if interaction.message is None:
+        return None
+    used = _family(custom_id(interaction))
+    return Card(items=[item for item in _items(interaction.message) if _family(item.custom_id or "") != used])
+
+
+def _family(custom_id: str) -> object:
+    """Give something that is equal for the controls that are used up together."""
+    try:
+        control = controls.parse(custom_id)
+    except StaleError:
+        return custom_id
+    match control:
+        case controls.Answer() | controls.Describe():
+            return control.question
+        case controls.CallRoll():
+            return control.call
+        case controls.Offer():
+            return control.token
+        case controls.EraseCharacter() | controls.EraseCampaign() | controls.ApplyRules() | controls.Cancel():
+            return controls.Cancel
+        case controls.BreakFree():
+            return control.origin, control.character
+        case _:
+            return control
+
+
+def _items(message: discord.Message) -> Iterator[Item]:
+    for item in discord.ui.View.from_message(message, timeout=None).children:
+        if isinstance(item, discord.ui.Button | discord.ui.Select):
+            yield item
+
+
+def _data(interaction: discord.Interaction) -> Mapping[str, Any]:
+    return interaction.data or {}

@@ -1,0 +1,93 @@
+"""Draws things to look up: odds, rules and help."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from fractions import Fraction
+from typing import Any
+
+from discord import app_commands
+
+from bot.engine import dice, names
+from bot.engine.rules import Rules
+from bot.engine.terms import Result
+from bot.play import topics
+from bot.ui import cards, text
+from bot.ui.cards import Card
+from bot.ui.text import bold, escape
+
+Command = app_commands.Command[Any, ..., Any]
+
+_FIRST_STEPS = {
+    "player": [
+        "`/character create` makes your character.",
+        "`/roll` builds your pool from the sheet, and rolls it.",
+        "`/sheet` shows your Harm and conditions, with buttons to roll and to take harm.",
+    ],
+    "GM": [
+        "`/gm harm` marks harm. The bot asks the player whatever follows.",
+        "`/gm call` asks one character, or the party, for a roll.",
+        "`/gm scene end` clears what lasted for the scene.",
+    ],
+}
+_AFTERWARDS = "`/undo` takes back a slip, `/pending` finds an open question, and `/rules` looks up a rule."
+
+
+def odds(typed: str) -> Card:
+    """Draw a pool's exact odds."""
+    pool = dice.parse_pool(typed)
+    chances = dice.odds(pool)
+    lines = [f"**{result.label}** {_percent(chances[result])}" for result in reversed(Result)]
+    return Card(embed=cards.embed(f"Odds of {pool}", "\n".join(lines)))
+
+
+def rules(in_force: Rules, typed: str | None) -> Card:
+    """Draw one topic of the rules, or list them all."""
+    if typed is None:
+        by_kind = defaultdict(list)
+        for name, sections in topics.index(in_force).items():
+            for kind in dict.fromkeys(section.kind for section in sections):
+                by_kind[kind].append(name)
+        first, *cut = text.pages(f"{bold(kind + ':')} {escape(', '.join(found))}" for kind, found in by_kind.items())
+        return Card(
+            embed=cards.embed("Rules topics", first + " …" * bool(cut), footer="Pick one with /rules topic"),
+            private=True,
+        )
+    name, sections = topics.look_up(in_force, names.unlabel(typed))
+    blocks = []
+    for index, section in enumerate(sections):
+        if not index or section.kind != sections[index - 1].kind:
+            blocks.append(f"\n__{section.kind}__")
+        blocks += filter(None, [escape(section.rule), section.ruling and f"**Ruling:** {escape(section.ruling)}"])
+    return Card(embed=cards.embed(name, "\n".join(blocks).strip()), private=True)
+
+
+def help_topics(commands: Iterable[Command]) -> list[str]:
+    """List what /help can be asked about."""
+    return [*_FIRST_STEPS, *sorted(command.qualified_name for command in commands)]
+
+
+def help_for(commands: list[Command], typed: str | None, *, is_gm: bool) -> Card:
+    """Draw someone's first three commands, or one command's options."""
+    role = "GM" if is_gm else "player"
+    topic = names.pick(typed.lstrip("/ "), help_topics(commands), "command") if typed else role
+    if command := next((command for command in commands if command.qualified_name == topic), None):
+        lines = [escape(command.description), ""]
+        lines += [
+            f"**{option.display_name}**{'' if option.required else ' (optional)'}: {escape(option.description)}"
+            for option in command.parameters
+        ]
+        return Card(embed=cards.embed(f"/{topic}", "\n".join(lines).strip()), private=True)
+    lines = [f"{number}. {step}" for number, step in enumerate(_FIRST_STEPS[topic], 1)]
+    other = (
+        "Players start with `/character create`."
+        if topic == "GM"
+        else "A GM has Manage Server or a role named GM, or is listed with `/campaign gm add`."
+    )
+    lines += ["", _AFTERWARDS, other, "Give `/help` a command's name to see its options."]
+    return Card(embed=cards.embed(f"Your first three commands as a {topic}", "\n".join(lines)), private=True)
+
+
+def _percent(chance: Fraction) -> str:
+    if chance == 0:
+        return "0%"
+    return "under 0.1%" if chance < Fraction(1, 2000) else f"{float(chance):.1%}"

@@ -1,0 +1,27 @@
+"""Draws a campaign's settings."""
+
+from bot.engine.names import listed
+from bot.play.report import Report, Who
+from bot.ui import cards
+from bot.ui.cards import Card
+from bot.ui.text import escape, mention
+
+
+def draw(report: Report) -> Card:
+    """Draw the settings as an action left them."""
+    campaign, *others = report.settings
+    gms = [
+        *map(mention, campaign.gm_users),
+        *(mention(Who(role, is_role=True)) for role in campaign.gm_roles),
+    ]
+    channels = listed(f"<#{channel}>" for channel in campaign.channels) or "none"
+    board = campaign.board
+    lines = [
+        f"**Campaign:** {escape(campaign.name)}",
+        f"**GMs:** {', '.join(gms) or 'anyone with Manage Server or a role named GM, until someone is listed'}",
+        f"**Channels:** {'all that no other campaign uses' if campaign.is_default else channels}",
+        f"**Board:** {f'in <#{board.channel}>' if board and not board.trouble else 'none. Post one with /gm board.'}",
+    ]
+    if others:
+        lines.append(f"**Other campaigns here:** {escape(listed(other.name for other in others))}")
+    return Card(embed=cards.embed(report.title, "\n".join(lines)), private=report.private)

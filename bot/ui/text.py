@@ -1,0 +1,61 @@
+"""Turns plain text into Discord's markdown, and long text into pages."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from bot.play.report import Who
+
+PAGE = 3800
+"""An embed's description holds 4,096 characters. The rest is room for a heading or a last line."""
+
+# discord.py's escape_markdown leaves links, mentions, emoji codes and numbered lists alive.
+_MARKUP = re.compile(r"[\\*_~`|<>\[\]#@]|:(?=\S)|&(?=\w+;)|^[-+]|(?<=\d)[.)](?= )", re.MULTILINE)
+
+
+def escape(text: str) -> str:
+    """Make text show letter for letter."""
+    return _MARKUP.sub(r"\\\g<0>", text)
+
+
+def bold(text: str) -> str:
+    """Show plain text in bold."""
+    return f"**{escape(text)}**"
+
+
+def mention(who: Who | int) -> str:
+    """Mention a user or a role. That pings only in a card's content, and only if the card lists them."""
+    return f"<@{'&' if who.is_role else ''}{who.id}>" if isinstance(who, Who) else f"<@{who}>"
+
+
+def file_name(name: str, extension: str) -> str:
+    """Make a safe name for a download."""
+    return f"{'-'.join(re.findall(r'[a-z0-9]+', name.lower())) or 'harmtrack'}.{extension}"
+
+
+def pages(blocks: Iterable[str], size: int = PAGE) -> list[str]:
+    """Pack blocks of lines into as few pages as keep each block whole. There is always a first page."""
+    done: list[list[str]] = [[]]
+    room = size
+    for piece in (piece for block in blocks for piece in _pieces(block, size)):
+        length = _length(piece) + 1
+        if length > room and done[-1]:
+            done.append([])
+            room = size
+        done[-1].append(piece)
+        room -= length
+    return ["\n".join(page).strip() for page in done]
+
+
+def _pieces(block: str, size: int) -> Iterator[str]:
+    """Split a block that no page could hold: at line ends if it has any, or else at spaces."""
+    while _length(block) >= size:
+        head = block[: size // 2]
+        cut = next((at for at in (head.rfind("\n"), head.rfind(" ")) if at > 0), len(head))
+        yield block[:cut]
+        block = block[cut:].lstrip()
+    yield block
+
+
+def _length(text: str) -> int:
+    """Count in UTF-16 units, the stricter of the two ways to count an emoji."""
+    return len(text.encode("utf-16-le", "replace")) // 2

@@ -1,0 +1,79 @@
+"""Draws the pieces of a sheet that summaries and views share."""
+
+from bot.engine import track
+from bot.engine.names import counted
+from bot.engine.rules import Rules
+from bot.engine.sheet import Character, Condition, Question
+from bot.engine.terms import Ask, Box, Side
+from bot.play import harm, wording
+from bot.play.wording import DOT
+from bot.ui.text import escape, mention
+
+
+def both_sides(character: Character, rules: Rules) -> str:
+    """Draw the Harm track, a line to a side."""
+    return "\n".join(_side(character, side, rules) for side in Side)
+
+
+def ratings(character: Character) -> str:
+    """Draw the approaches, a line to a side."""
+    return "\n".join(
+        DOT.join(f"{approach.label} **{character.ratings[approach]}**" for approach in side.approaches) for side in Side
+    )
+
+
+def player(character: Character) -> str:
+    """Say whose a character is."""
+    whose = mention(character.player) if character.player else "hidden NPC" if character.hidden else "NPC"
+    return whose + (", retired" if character.retired else "")
+
+
+def in_brief(character: Character, rules: Rules) -> str:
+    """Draw a character in a line, and a second for conditions and what is waiting."""
+    marks = [
+        f"{box.label} {count}" if rules.boxes[box].size > 1 else box.label for box, count in character.marks.items()
+    ]
+    threats = [f"+{n}t {side}" for side in Side if (n := sum(track.threat(character, side, rules).values()))]
+    first = [f"**{escape(character.name)}**", player(character), *(marks or ["unharmed"]), *threats]
+    second = [*(_brief(held, rules) for held in character.conditions), *standing(character)]
+    if character.questions:
+        second.append("waiting: " + ", ".join(dict.fromkeys(waiting(character, q) for q in character.questions)))
+    return "\n".join(filter(None, [DOT.join(first), escape(DOT.join(second))]))
+
+
+def standing(character: Character) -> list[str]:
+    """List an open turn and Downtime actions."""
+    found = ["taking their turn"] if character.turn_in else []
+    return [*found, f"{counted(character.actions, 'Downtime action')} left"] if character.actions else found
+
+
+def waiting(character: Character, question: Question) -> str:
+    """Say in a few plain words what a question waits for."""
+    about = held.name if (held := character.condition(question.condition)) else ""
+    return {
+        Ask.PANIC: "Fight / Flight / Freeze",
+        Ask.STRESS: f"{question.points} Stress to place",
+        Ask.DESCRIBE: f"{about} to describe",
+        Ask.RESIST: f"{harm.amount_of(question.blow) if question.blow else 'harm'} to resist or take",
+        Ask.REMINDER: f"a reminder about {about}",
+        Ask.CALL: f"a called roll ({wording.asked(question.approach, question.attempt)})",
+        Ask.FIGHT: "Fight's Clash",
+        Ask.FLIGHT: "Flight's threat on the next Chase roll",
+        Ask.FREEZE: "Freeze, until the GM acts",
+    }[question.ask]
+
+
+def _side(character: Character, side: Side, rules: Rules) -> str:
+    first, *others = rules.side(side)
+    marks, size = character.marked(first), rules.boxes[first].size
+    threat = sum(track.threat(character, side, rules).values())
+    pieces = [
+        f"**{side.label} +{threat}t**",
+        f"{first.label} {'●' * marks}{'○' * (size - marks)} {marks}/{size}",
+    ]
+    return DOT.join(pieces + [box.label for box in others if character.marked(box)])
+
+
+def _brief(condition: Condition, rules: Rules) -> str:
+    shares_a_box_name = condition.name.lower() in tuple(Box)
+    return f"{condition.name} ({condition.tier.label})" if shares_a_box_name else wording.name(condition, rules)
