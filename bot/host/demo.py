@@ -1,0 +1,95 @@
+"""The real bot at a simulated table in the browser, with no token, no network and a throwaway database."""
+
+import asyncio
+import tempfile
+import webbrowser
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+
+import simcord
+
+from bot import config
+from bot.client import Harmtrack
+from bot.engine.dice import Die
+from bot.host import running
+from bot.play.game import Game, system_die
+from bot.store.database import open_database
+from bot.store.rulebook import standard_rules
+
+_WELCOME = """\
+**You are the GM, and the fight at the well is going badly. Try this first:**
+1. Type `/gm harm` below. Pick Mira, Mental and an amount of 4, and send it.
+2. At the top, switch **Viewing as** to Ana, who plays Mira. Press **Fight**, then **Roll**.
+3. Try `/sheet`, `/roll` or `/help`. As the GM, `/undo` takes things back."""
+_TICK = 0.25
+
+
+@dataclass(frozen=True)
+class DemoTable:
+    """A simulated server, in the middle of a fight."""
+
+    env: simcord.Env
+    channel: simcord.ChannelHandle
+    gm: simcord.MemberActor
+    ana: simcord.MemberActor
+    ben: simcord.MemberActor
+
+
+@asynccontextmanager
+async def table(die: Die = system_die) -> AsyncIterator[DemoTable]:
+    """Start the bot on a temporary database, and play the opening of the fight through its own commands."""
+    with tempfile.TemporaryDirectory(prefix="harmtrack-demo-") as folder:
+        async with open_database(Path(folder, "demo.db")) as database:
+            # The page redraws only after an action, so a board's edit cannot be left for later.
+            bot = Harmtrack(Game(database, standard_rules(), die), shard_count=1, board_gap=0)
+            env = simcord.Env(bot, check_errors=False, settle_timeout=30)
+            env.backend.edit_bot_profile("Harmtrack")
+            env.backend.advance_clock(max(0.0, (datetime.now(UTC) - env.now()).total_seconds()))
+            await env.start()
+            try:
+                yield await _open_the_fight(env)
+            finally:
+                await env.shutdown()
+
+
+async def play(port: int | None, *, open_browser: bool) -> None:
+    """Serve the table on the loopback address until it is closed or stopped."""
+    async with table() as demo, AsyncExitStack() as stack:
+        await demo.env.bot.get_partial_messageable(demo.channel.id).send(_WELCOME)
+        preview = demo.env.preview(demo.channel, viewers=[demo.gm, demo.ana, demo.ben], layout="channel", port=port)
+        try:
+            await stack.enter_async_context(preview)
+        except (OSError, simcord.SetupError) as error:
+            raise config.ConfigError(f"The demo could not start: {error}") from None
+        print(f"The demo table is at {preview.url}\n\n{_WELCOME.replace('**', '')}\n")
+        print(f"Nothing here is saved. Ctrl-C ends the demo, and `{config.command('setup')}` sets up the real bot.")
+        if open_browser:
+            await asyncio.to_thread(webbrowser.open, preview.url)
+        clock = asyncio.create_task(_keep_time(demo.env))
+        await running.until_signalled(preview.wait_closed(), preview.close)
+        clock.cancel()
+
+
+async def _open_the_fight(env: simcord.Env) -> DemoTable:
+    server = env.create_guild("Harmtrack demo")
+    channel = server.create_text_channel("the-well", topic="A demo table. Nothing here is saved.")
+    gm = server.add_member(env.create_user("GM"), roles=[server.create_role("GM")])
+    ana, ben = (server.add_member(env.create_user(name)) for name in ("Ana", "Ben"))
+    await env.settle()
+    await ana.slash(channel, "character create", name="Mira", force=2, discipline=1, finesse=3, intuition=2)
+    await ben.slash(channel, "character create", name="Tobin", force=3, discipline=2, empathy=2)
+    await gm.slash(channel, "gm npc", name="Bandit", count=2, force=2)
+    await gm.slash(channel, "gm condition add", character="Tobin", name="Off-Balance")
+    await gm.slash(channel, "gm harm", character="Mira", type="physical", amount=5, note="a bandit's cudgel")
+    await gm.slash(channel, "party")
+    return DemoTable(env, channel, gm, ana, ben)
+
+
+async def _keep_time(env: simcord.Env) -> None:
+    """Move simcord's clock, which would stand still and count a whole evening's commands as one flood."""
+    while True:
+        await asyncio.sleep(_TICK)
+        env.backend.advance_clock(_TICK)

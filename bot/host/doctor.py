@@ -1,0 +1,84 @@
+"""Checks an installation, a line to a finding. It changes nothing, and does not go online."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from bot import config
+from bot.engine.errors import RefusedError
+from bot.store import files, schema
+from bot.store.errors import DatabaseFileError
+from bot.store.formats import rules_file
+from bot.store.rulebook import RulebookError, standard_rules
+
+
+class Finding(NamedTuple):
+    """One line of the report. One that is not fine says how to mend it."""
+
+    subject: str
+    text: str
+    fine: bool = True
+
+
+def examine() -> bool:
+    """Print every finding, and tell whether all were fine."""
+    findings = [*_settings(), _rules()]
+    for subject, text, fine in findings:
+        print(f"{'ok' if fine else 'FIX':4}{subject}: {text}")
+    return all(finding.fine for finding in findings)
+
+
+def _settings() -> Iterator[Finding]:
+    try:
+        sources = config.sources()
+    except config.ConfigError as error:
+        yield Finding("Settings", str(error), fine=False)
+        return
+    yield Finding("Settings", f"read from {', then '.join(source.name for source in sources)}")
+    yield _token(sources)
+    try:
+        setting = config.database(sources)
+        yield Finding("Database", f"{setting.value} (from {setting.source})")
+        yield from _database(Path(setting.value))
+    except (config.ConfigError, DatabaseFileError) as error:
+        yield Finding("Database", str(error), fine=False)
+
+
+def _token(sources: list[config.Source]) -> Finding:
+    remedy = f"`{config.command('setup')}` walks you through getting one."
+    try:
+        token = config.token(sources)
+    except config.ConfigError as error:
+        return Finding("Token", f"{error} {remedy}", fine=False)
+    if config.has_token_shape(token.value):
+        return Finding("Token", f"from {token.source}, and it has a token's shape")
+    return Finding(
+        "Token", f"from {token.source}, but a token is three long parts with dots between. {remedy}", fine=False
+    )
+
+
+def _database(path: Path) -> Iterator[Finding]:
+    folder = next(parent for parent in path.parents if parent.exists())
+    if not folder.is_dir() or not os.access(folder, os.W_OK):
+        yield Finding("Database", f"cannot write in {folder}. Set {config.DATABASE} to another place.", fine=False)
+        return
+    if files.is_blank(path):
+        yield Finding("Version", "no database yet; the first run makes it")
+        return
+    files.require_writable(path)
+    version = files.check(path, schema.VERSION, thorough=True)
+    behind = (
+        f"; the next run backs it up and brings it to {schema.VERSION}" if version < schema.VERSION else ", the newest"
+    )
+    yield Finding("Version", f"{version}{behind}")
+    yield Finding("Integrity", "the database passes SQLite's full check")
+
+
+def _rules() -> Finding:
+    try:
+        rules = standard_rules()
+        rules_file.check(rules, "")
+    except (RulebookError, RefusedError) as error:
+        return Finding("Rule files", f"{error} Undo your edit in data/, or install Harmtrack again.", fine=False)
+    return Finding("Rule files", f"{len(rules.conditions)} conditions and {len(rules.rulings)} rulings")
