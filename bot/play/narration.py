@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import singledispatch
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from bot.engine import events as ev
 from bot.engine.names import counted
@@ -16,7 +16,7 @@ _ON_THE_TRACK = (ev.Marked, ev.Cleared, ev.Spilled)
 
 
 def tell(outcome: ev.Outcome, rules: Rules) -> Iterator[str]:
-    """Tell a roll first, then all that moved on the track in one line, then the rest."""
+    """Tell the events in order, with all that moved on the track in one line."""
     moves = DOT.join(_track_piece(event, rules) for event in _merged(outcome.events))
     told = False
     for event in outcome.events:
@@ -28,8 +28,12 @@ def tell(outcome: ev.Outcome, rules: Rules) -> Iterator[str]:
 
 
 def _merged(events: tuple[ev.Event, ...]) -> Iterator[ev.Marked | ev.Cleared | ev.Spilled]:
-    """Join marks that follow each other in one box, so that three points read as `Fog 0 → 3`."""
-    moves = (event for event in events if isinstance(event, _ON_THE_TRACK))
+    """Join marks that follow each other in one box into `Fog 0 → 3`. A spill tells of its own mark."""
+    moves = (
+        event
+        for previous, event in pairwise((None, *events))
+        if isinstance(event, _ON_THE_TRACK) and not (isinstance(previous, ev.Spilled) and previous.room)
+    )
     for _, run in groupby(moves, lambda event: event.box if isinstance(event, ev.Marked) else id(event)):
         first, *rest = run
         yield replace(first, after=first.after + len(rest)) if isinstance(first, ev.Marked) else first

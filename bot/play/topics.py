@@ -1,5 +1,6 @@
 """The rules in force, by topic, from the same data that the engine runs on."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -38,7 +39,7 @@ def _sections(rules: Rules) -> Iterator[tuple[str, Section]]:
     numbers = {key: ruling.value for key, ruling in rules.rulings.items()}
 
     def told(kind: str, passage: Passage) -> Section:
-        return Section(kind, passage.rule.format_map(numbers), passage.ruling.format_map(numbers))
+        return Section(kind, *(_agreed(text.format_map(numbers)) for text in (passage.rule, passage.ruling)))
 
     yield from ((name, told("Procedure", passage)) for name, passage in rules.procedures.items())
     for box, rule in rules.boxes.items():
@@ -51,6 +52,11 @@ def _sections(rules: Rules) -> Iterator[tuple[str, Section]]:
     for action in Action:
         meanings = (f"{result.label}: {rules.meaning(result, action).meaning}." for result in reversed(Result))
         yield action.label, Section("Action type", "\n".join(meanings))
+
+
+def _agreed(text: str) -> str:
+    """Turn `2 action(s)` into `2 actions`."""
+    return re.sub(r"(\d+) ([\w ]+)\(s\)", lambda found: counted(int(found[1]), found[2]), text)
 
 
 def _condition(entry: Entry) -> Section:

@@ -9,7 +9,7 @@ from bot.play.table import Table
 from bot.store import history
 from bot.store.history import Row
 
-HISTORY_PAGE = 10
+HISTORY_PAGE = 8
 
 
 @dataclass(frozen=True)

@@ -49,5 +49,4 @@ def _result(character: Character, result: str | None, room: int) -> str:
     if result is None:
         return f"{bold(character.name)} has yet to roll."
     headline, *lines = result.splitlines()
-    first, *cut = text.pages([bold(headline), *map(escape, lines)], room)
-    return first + (" …" if cut else "")
+    return text.fitted([bold(headline), *map(escape, lines)], room)

@@ -93,7 +93,7 @@ def menu(placeholder: str, control: Control, options: Iterable[tuple[str, int]])
 
 def notice(message: str, items: Sequence[Item] = ()) -> Card:
     """Say something plain to the caller alone."""
-    return Card(text.pages([text.escape(message)], 2000)[0], items=items, private=True)
+    return Card(text.fitted([text.escape(message)], text.CONTENT), items=items, private=True)
 
 
 def spread(

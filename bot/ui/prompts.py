@@ -40,8 +40,8 @@ def called_for(question: Question) -> str:
 
 
 def by_approach(make: Callable[[Approach, int], Item]) -> list[Item]:
-    """Make a button for each approach, a side to a row."""
-    return [make(approach, index // 3) for index, approach in enumerate(Approach)]
+    """Make a button for each approach, two to a row, which is what fits a phone."""
+    return [make(approach, index // 2) for index, approach in enumerate(Approach)]
 
 
 def _choice(
@@ -94,7 +94,7 @@ def _resist(prompt: Prompt, name: str) -> Card:
         f"{name} faces {amount}.{_quoted(note)} Resist with a Reaction{at}, or take it?",
         items=[
             *by_approach(lambda approach, row: _choice(prompt, f"Resist: {approach.label}", approach, row=row)),
-            _choice(prompt, "Take it", answers.TAKE, ButtonStyle.danger, row=2),
+            _choice(prompt, "Take it", answers.TAKE, ButtonStyle.danger, row=3),
         ],
     )
 

@@ -47,9 +47,9 @@ def rules(in_force: Rules, typed: str | None) -> Card:
         for name, sections in topics.index(in_force).items():
             for kind in dict.fromkeys(section.kind for section in sections):
                 by_kind[kind].append(name)
-        first, *cut = text.pages(f"{bold(kind + ':')} {escape(', '.join(found))}" for kind, found in by_kind.items())
+        lines = [f"{bold(kind + ':')} {escape(', '.join(found))}" for kind, found in by_kind.items()]
         return Card(
-            embed=cards.embed("Rules topics", first + " …" * bool(cut), footer="Pick one with /rules topic"),
+            embed=cards.embed("Rules topics", text.fitted(lines, text.PAGE), footer="Pick one with /rules topic"),
             private=True,
         )
     name, sections = topics.look_up(in_force, names.unlabel(typed))

@@ -2,7 +2,7 @@
 
 from bot.engine.names import listed
 from bot.play.report import Report, Who
-from bot.ui import cards
+from bot.ui import text
 from bot.ui.cards import Card
 from bot.ui.text import escape, mention
 
@@ -24,4 +24,4 @@ def draw(report: Report) -> Card:
     ]
     if others:
         lines.append(f"**Other campaigns here:** {escape(listed(other.name for other in others))}")
-    return Card(embed=cards.embed(report.title, "\n".join(lines)), private=report.private)
+    return Card(text.fitted([escape(report.title), *lines], text.CONTENT), private=report.private)

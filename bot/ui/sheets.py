@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from discord import ButtonStyle
 
-from bot.engine.names import clip
 from bot.engine.rules import Rules
 from bot.engine.sheet import Character, Condition
 from bot.engine.terms import Tier
@@ -30,7 +29,9 @@ def sheet(table: Table, named: roster.Named, *, private: bool, number: int = 0) 
         items.append(button("Heal", controls.SheetHeal(table.id, character.id), ButtonStyle.success))
     page = controls.Page(table.id, "sheet", character.id, number)
     blocks = _sheet_blocks(character, table.rules)
-    return _page(character.name, blocks, page, [] if character.retired else items, private=private or character.hidden)
+    card = _page(character.name, blocks, page, [] if character.retired else items, private=private or character.hidden)
+    card.content = DOT.join([tracks.player(character), *tracks.standing(character)])
+    return card
 
 
 def party(table: Table, number: int = 0) -> Card:
@@ -61,22 +62,25 @@ def listing(table: Table, number: int = 0) -> Card:
         for character in views.own(table)
     ]
     nothing = "You have no character here yet. Make one with /character create."
-    return _page("Characters", blocks or [nothing], controls.Page(table.id, "list", 0, number), private=True)
+    pages = text.pages(blocks or [nothing], text.CONTENT)
+    number = min(number, len(pages) - 1)
+    turners = _turners(controls.Page(table.id, "list", 0, number), number, more=number + 1 < len(pages))
+    return Card(pages[number], items=turners, private=True)
 
 
 def history(page: views.HistoryPage) -> Card:
     """Draw a page of history. It is private, because each reader is shown what they may know."""
-    title = f"History of {page.character.name}" if page.character else "History"
+    title = bold(f"History of {page.character.name}" if page.character else "History")
     control = controls.Page(page.campaign, "history", page.character.id if page.character else 0, page.number)
-    entries = "\n\n".join(map(_history_entry, page.rows)) or "Nothing has happened yet."
+    room = (text.CONTENT - 2 * len(title)) // max(1, len(page.rows))
+    entries = [_history_entry(row, room) for row in page.rows] or ["Nothing has happened yet."]
     turners = _turners(control, page.number, more=page.more, labels=("Newer", "Older"))
-    return Card(embed=cards.embed(title, entries, footer=f"Page {page.number + 1}"), items=turners, private=True)
+    return Card("\n".join([f"{title}, page {page.number + 1}", *entries]), items=turners, private=True)
 
 
 def _sheet_blocks(character: Character, rules: Rules) -> Iterator[str]:
-    yield DOT.join([tracks.player(character), *tracks.standing(character)])
-    yield "\n" + tracks.both_sides(character, rules)
-    yield "\n" + tracks.ratings(character)
+    for side, (heading, marks) in tracks.sides(character, rules).items():
+        yield f"\n**{heading}**\n{marks}\n{tracks.ratings(character, side)}"
     sections = {
         "Conditions": [_condition(held, rules) for held in character.conditions if held.tier is not Tier.PERMANENT],
         "Permanent": [
@@ -88,7 +92,7 @@ def _sheet_blocks(character: Character, rules: Rules) -> Iterator[str]:
     }
     for heading, blocks in sections.items():
         if blocks:
-            yield f"\n__{heading}__\n{blocks[0]}"
+            yield f"\n**{heading}**\n{blocks[0]}"
             yield from blocks[1:]
 
 
@@ -100,13 +104,10 @@ def _condition(held: Condition, rules: Rules) -> str:
     )
 
 
-def _history_entry(row: Row) -> str:
-    headline, *lines = row.summary.splitlines()
-    marks = ["undone"] * row.undone + ["private"] * (row.audience is not Audience.ALL)
-    heading = DOT.join([f"<t:{row.at}:f>", mention(row.user_id), *marks])
-    room = text.PAGE // views.HISTORY_PAGE - len(heading)
-    first, *cut = text.pages([bold(clip(headline, room // 2 - 4)), *map(escape, lines[:3])], room)
-    return f"{heading}\n{first}{' …' if cut else ''}"
+def _history_entry(row: Row, room: int) -> str:
+    marks = ["**undone**"] * row.undone + ["private"] * (row.audience is not Audience.ALL)
+    heading = "-# " + DOT.join([f"<t:{row.at}:f>", mention(row.user_id), *marks])
+    return f"{heading}\n{text.fitted(map(escape, row.summary.splitlines()[:3]), room - len(heading) - 2)}"
 
 
 def _page(
@@ -115,10 +116,12 @@ def _page(
     pages = text.pages(blocks)
     number = min(control.number, len(pages) - 1)
     footer = f"Page {number + 1} of {len(pages)}" if len(pages) > 1 else None
-    turners = _turners(control, number, more=number + 1 < len(pages), labels=("Previous", "Next"))
+    turners = _turners(control, number, more=number + 1 < len(pages))
     return Card(embed=cards.embed(title, pages[number], footer=footer), items=[*items, *turners], private=private)
 
 
-def _turners(control: controls.Page, number: int, *, more: bool, labels: tuple[str, str]) -> list[Item]:
+def _turners(
+    control: controls.Page, number: int, *, more: bool, labels: tuple[str, str] = ("Previous", "Next")
+) -> list[Item]:
     wanted = [(labels[0], number - 1)] * (number > 0) + [(labels[1], number + 1)] * more
     return [button(label, controls.Page(control.campaign, control.view, control.character, to)) for label, to in wanted]

@@ -1,8 +1,9 @@
 """Draws what an action did. Whatever touches a hidden NPC goes in a private message, and goes first."""
 
 from bot.engine import events as ev
-from bot.engine.terms import Result
+from bot.engine.terms import Result, Side
 from bot.play.report import Part, Report
+from bot.play.wording import DOT
 from bot.ui import calls, cards, offers, settings, tracks
 from bot.ui.cards import Card
 from bot.ui.text import bold, escape, mention
@@ -38,32 +39,38 @@ def draw(report: Report) -> list[Card]:
 
 
 def _summary(report: Report, parts: list[Part], *, private: bool) -> list[Card]:
-    alone = len(parts) == 1 and not report.title
+    alone = parts[0] if len(parts) == 1 and not report.title else None
     blocks = [f"*“{escape(report.note)}”*"] if report.note else []
+    blocks += _lines(report.lines, rolled=report.pool is not None)
+    for part in parts:
+        lines = _lines(part.lines, rolled=_result(part) is not None)
+        if part.with_ratings:
+            lines += [tracks.ratings(part.character, side) for side in Side]
+        if not alone:
+            lines.insert(0, "\n" + bold(part.headline or part.character.name))
+            lines += [DOT.join(side) for side in _track(report, part)]
+        blocks.append("\n".join(lines))
+    items = offers.draw(report, parts, private=private)
+    drawn = cards.spread(alone.headline if alone else report.title, blocks, _colour(parts), items, private=private)
+    if alone and drawn[0].embed:
+        for heading, marks in _track(report, alone):
+            drawn[0].embed.add_field(name=heading, value=marks, inline=False)
     if report.pool:
-        result, *rest = report.lines
-        blocks += [bold(result), *map(escape, rest), f"Rolled by {mention(report.user)}"]
-    else:
-        blocks += map(escape, report.lines)
-    blocks += [_block(part, report, headed=not alone) for part in parts]
-    title = parts[0].headline if alone else report.title
-    return cards.spread(title, blocks, _colour(parts), offers.draw(report, parts, private=private), private=private)
+        drawn[0].content = f"Rolled by {mention(report.user)}"
+    elif parts and parts[0].with_ratings:
+        drawn[0].content = tracks.player(parts[0].character)
+    return drawn
 
 
-def _block(part: Part, report: Report, *, headed: bool) -> str:
-    lines = [bold(line) if _result(part) and not n else escape(line) for n, line in enumerate(part.lines)]
-    if headed:
-        lines.insert(0, "\n" + bold(part.headline or part.character.name))
-    below = []
-    if part.with_ratings:
-        below += [
-            tracks.ratings(part.character),
-            f"Played by {tracks.player(part.character)}" if part.character.player else "An NPC",
-        ]
-    if part.with_track:
-        below.append(tracks.both_sides(part.character, report.rules))
-    gap = [""] if lines and below and not headed else []
-    return "\n".join(lines + gap + below)
+def _lines(lines: list[str], *, rolled: bool) -> list[str]:
+    """Escape the lines. A roll's are its result, its dice, their sources, and then a list of reminders."""
+    if not rolled:
+        return [escape(line) for line in lines]
+    return [bold(lines[0]), *map(escape, lines[1:3]), *(f"- {escape(line)}" for line in lines[3:])]
+
+
+def _track(report: Report, part: Part) -> list[tuple[str, str]]:
+    return list(tracks.sides(part.character, report.rules).values()) if part.with_track else []
 
 
 def _result(part: Part) -> Result | None:

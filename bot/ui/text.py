@@ -7,6 +7,8 @@ from bot.play.report import Who
 
 PAGE = 3800
 """An embed's description holds 4,096 characters. The rest is room for a heading or a last line."""
+CONTENT = 1950
+"""A message's own text holds 2,000."""
 
 # discord.py's escape_markdown leaves links, mentions, emoji codes and numbered lists alive.
 _MARKUP = re.compile(r"[\\*_~`|<>\[\]#@]|:(?=\S)|&(?=\w+;)|^[-+]|(?<=\d)[.)](?= )", re.MULTILINE)
@@ -46,10 +48,18 @@ def pages(blocks: Iterable[str], size: int = PAGE) -> list[str]:
     return ["\n".join(page).strip() for page in done]
 
 
+def fitted(blocks: Iterable[str], size: int) -> str:
+    """Give as much of some blocks as fits a size, with an ellipsis if that is not all."""
+    first, *cut = pages(blocks, size - 2)
+    return first + " …" * bool(cut)
+
+
 def _pieces(block: str, size: int) -> Iterator[str]:
     """Split a block that no page could hold: at line ends if it has any, or else at spaces."""
     while _length(block) >= size:
-        head = block[: size // 2]
+        head = block[: size - 1]
+        if _length(head) >= size:
+            head = head[: size // 2 - 1]
         cut = next((at for at in (head.rfind("\n"), head.rfind(" ")) if at > 0), len(head))
         yield block[:cut]
         block = block[cut:].lstrip()

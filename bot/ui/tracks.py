@@ -7,24 +7,22 @@ from bot.engine.sheet import Character, Condition, Question
 from bot.engine.terms import Ask, Box, Side
 from bot.play import harm, wording
 from bot.play.wording import DOT
-from bot.ui.text import escape, mention
+from bot.ui.text import bold, escape, mention
 
 
-def both_sides(character: Character, rules: Rules) -> str:
-    """Draw the Harm track, a line to a side."""
-    return "\n".join(_side(character, side, rules) for side in Side)
+def sides(character: Character, rules: Rules) -> dict[Side, tuple[str, str]]:
+    """Draw each side of the Harm track, as a heading with its threat and a line with its marks."""
+    return {side: _side(character, side, rules) for side in Side}
 
 
-def ratings(character: Character) -> str:
-    """Draw the approaches, a line to a side."""
-    return "\n".join(
-        DOT.join(f"{approach.label} **{character.ratings[approach]}**" for approach in side.approaches) for side in Side
-    )
+def ratings(character: Character, side: Side) -> str:
+    """Draw one side's approaches."""
+    return DOT.join(f"{approach.label} {character.ratings[approach]}" for approach in side.approaches)
 
 
 def player(character: Character) -> str:
-    """Say whose a character is."""
-    whose = mention(character.player) if character.player else "hidden NPC" if character.hidden else "NPC"
+    """Say whose a character is. Keep it out of embeds, where a mention can show as a bare number."""
+    whose = f"Played by {mention(character.player)}" if character.player else _npc(character)
     return whose + (", retired" if character.retired else "")
 
 
@@ -34,11 +32,11 @@ def in_brief(character: Character, rules: Rules) -> str:
         f"{box.label} {count}" if rules.boxes[box].size > 1 else box.label for box, count in character.marks.items()
     ]
     threats = [f"+{n}t {side}" for side in Side if (n := sum(track.threat(character, side, rules).values()))]
-    first = [f"**{escape(character.name)}**", player(character), *(marks or ["unharmed"]), *threats]
+    first = [bold(character.name), *[_npc(character)] * (not character.player), *(marks or ["unharmed"]), *threats]
     second = [*(_brief(held, rules) for held in character.conditions), *standing(character)]
     if character.questions:
         second.append("waiting: " + ", ".join(dict.fromkeys(waiting(character, q) for q in character.questions)))
-    return "\n".join(filter(None, [DOT.join(first), escape(DOT.join(second))]))
+    return "- " + "\n  ".join(filter(None, [DOT.join(first), escape(DOT.join(second))]))
 
 
 def standing(character: Character) -> list[str]:
@@ -63,15 +61,16 @@ def waiting(character: Character, question: Question) -> str:
     }[question.ask]
 
 
-def _side(character: Character, side: Side, rules: Rules) -> str:
+def _npc(character: Character) -> str:
+    return "Hidden NPC" if character.hidden else "NPC"
+
+
+def _side(character: Character, side: Side, rules: Rules) -> tuple[str, str]:
     first, *others = rules.side(side)
     marks, size = character.marked(first), rules.boxes[first].size
     threat = sum(track.threat(character, side, rules).values())
-    pieces = [
-        f"**{side.label} +{threat}t**",
-        f"{first.label} {'●' * marks}{'○' * (size - marks)} {marks}/{size}",
-    ]
-    return DOT.join(pieces + [box.label for box in others if character.marked(box)])
+    boxes = [f"{first.label} {'●' * marks}{'○' * (size - marks)} {marks}/{size}"]
+    return f"{side.label} +{threat}t", DOT.join(boxes + [box.label for box in others if character.marked(box)])
 
 
 def _brief(condition: Condition, rules: Rules) -> str:
