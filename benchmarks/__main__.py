@@ -8,6 +8,7 @@ import sqlite3
 import statistics
 import tempfile
 from collections import defaultdict
+from collections.abc import Callable
 from contextlib import AsyncExitStack
 from pathlib import Path
 
@@ -62,7 +63,9 @@ def report(figures: dict[str, Figures], servers: int) -> None:
     small, large = f"{servers // 10:,} servers", f"{servers:,} servers"
     print(f"| Measure | Bare, {small} | Harmtrack | Ratio | Bare, {large} | Harmtrack | Ratio | Large to small |")
     print("|---" * 8 + "|")
-    rows = [(f"{name}, median ms", name, statistics.median, ".2f") for name in TIMED] + [
+    rows: list[tuple[str, str, Callable[[list[float]], float], str]] = [
+        (f"{name}, median ms", name, statistics.median, ".2f") for name in TIMED
+    ] + [
         ("The mix, commands a second", "mix", statistics.median, ",.0f"),
         ("Cores busy during the mix", "cores", statistics.median, ".2f"),
         (f"Burst of {BURST:,}, seconds to the last acknowledgement", "burst", max, ".2f"),

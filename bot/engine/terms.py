@@ -1,12 +1,13 @@
 """The game's vocabulary. The values are stored and sit in posted buttons, so they never change."""
 
 from enum import StrEnum, auto
+from functools import cached_property
 
 
 class Term(StrEnum):
     """A word of the game."""
 
-    @property
+    @cached_property
     def label(self) -> str:
         """The word as players read it."""
         return self.value.capitalize()
@@ -18,7 +19,7 @@ class Side(Term):
     PHYSICAL = auto()
     MENTAL = auto()
 
-    @property
+    @cached_property
     def approaches(self) -> tuple["Approach", ...]:
         """The three approaches that this side's threat falls on."""
         return tuple(approach for approach in Approach if approach.side is self)
@@ -34,7 +35,7 @@ class Approach(Term):
     INTUITION = auto()
     EMPATHY = auto()
 
-    @property
+    @cached_property
     def side(self) -> Side:
         """The side whose threat this approach carries."""
         physical = self in (Approach.FORCE, Approach.DISCIPLINE, Approach.FINESSE)

@@ -41,7 +41,7 @@ def pending(table: Table, named: str | None) -> list[Prompt]:
     ]
 
 
-async def open_question(table: Table, question_id: int, step: int) -> Prompt:
+def open_question(table: Table, question_id: int, step: int) -> Prompt:
     """Find a question that the caller may answer, or say what became of it."""
     for character in filter(table.can_see, table.characters.values()):
         for question in character.questions:
@@ -55,13 +55,13 @@ async def open_question(table: Table, question_id: int, step: int) -> Prompt:
                 raise StaleError("That press was already counted. The buttons now show what is left.", prompt)
             table.report.cause, table.report.spends = question.cause, str(question_id)
             return prompt
-    await offers.require_unspent(table, str(question_id))
+    offers.require_unspent(table, str(question_id))
     raise StaleError
 
 
-async def answer(table: Table, question_id: int, step: int, choice: str) -> None:
+def answer(table: Table, question_id: int, step: int, choice: str) -> None:
     """Answer a question with one of its buttons. The first valid press wins."""
-    prompt = await open_question(table, question_id, step)
+    prompt = open_question(table, question_id, step)
     character, question = prompt.character, prompt.question
     table.report.choice = choice.capitalize()
     if choice == DISMISS:
@@ -73,9 +73,9 @@ async def answer(table: Table, question_id: int, step: int, choice: str) -> None
         raise StaleError
 
 
-async def describe(table: Table, question_id: int, step: int, description: Description) -> None:
+def describe(table: Table, question_id: int, step: int, description: Description) -> None:
     """Fill in a Wound, a Scar or an Instability."""
-    prompt = await open_question(table, question_id, step)
+    prompt = open_question(table, question_id, step)
     character, question = prompt.character.without_question(prompt.question), prompt.question
     lasting = character.condition(question.condition)
     if question.ask is not Ask.DESCRIBE or lasting is None:

@@ -50,9 +50,9 @@ async def give_up(game: Game, sight: Sight, trouble: str) -> None:
     """Record why a board cannot be edited, for its GM's next command. One that has since moved is left alone."""
     seen = sight.table.campaign
 
-    async def record(db: Connection) -> None:
-        for campaign in (await campaigns.load(db, seen.server, campaign=seen.id)).campaigns:
+    def record(db: Connection) -> None:
+        for campaign in campaigns.load(db, seen.server, campaign=seen.id).campaigns:
             if campaign.board and campaign.board == seen.board:
-                await campaigns.save_campaign(db, replace(campaign, board=replace(campaign.board, trouble=trouble)))
+                campaigns.save_campaign(db, replace(campaign, board=replace(campaign.board, trouble=trouble)))
 
     await game.database.write(record)

@@ -36,9 +36,9 @@ def call(table: Table, named: str, approach: Approach | None, attempt: Attempt, 
     ]
 
 
-async def roll(table: Table, call_id: int, group: int, choice: str) -> None:
+def roll(table: Table, call_id: int, group: int, choice: str) -> None:
     """Roll for the presser's own characters in a call. A GM rolls the NPCs, or a lone character."""
-    rows = await history.with_answers(table.db, table.id, call_id)
+    rows = history.with_answers(table.db, table.id, call_id)
     called = [row.character_id for row in rows if row.action == call_id and row.audience is Audience.ALL]
     members = [
         character

@@ -88,11 +88,11 @@ def retire(table: Table, named: Named) -> None:
         table.apply(Outcome(retired), f"{character.name} retires").lines.append("/character use brings them back.")
 
 
-async def delete(table: Table, named: Named) -> None:
+def delete(table: Table, named: Named) -> None:
     """Erase a character and their history for good."""
     character = roster.controlled(table, named, retired=True)
     del table.characters[character.id]
-    await history.erase(table.db, table.id, character.id)
+    history.erase(table.db, table.id, character.id)
     report = table.report
     report.kind, report.title, report.private = Kind.SETUP, "A character was erased, with their history", True
 

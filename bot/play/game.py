@@ -1,7 +1,7 @@
 """Runs a use case as one transaction."""
 
 import secrets
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from functools import lru_cache
 from typing import TypeVar
 
@@ -18,7 +18,7 @@ from bot.store import campaigns
 from bot.store.database import Connection, Database
 
 T = TypeVar("T")
-UseCase = Callable[[Table], Awaitable[None] | None]
+UseCase = Callable[[Table], None]
 
 
 def system_die(sides: int) -> int:
@@ -37,33 +37,28 @@ class Game:
 
     async def look(self, caller: Caller) -> Table:
         """Load the caller's campaign to read from. Nothing that is done to it is saved."""
-        return await self.database.read(lambda db: self._load(db, caller))
+        return await self.read(caller, lambda table: table)
 
-    async def read(self, caller: Caller, view: Callable[[Table], Awaitable[T]]) -> T:
-        """Run a view that makes queries of its own."""
-
-        async def run(db: Connection) -> T:
-            return await view(await self._load(db, caller))
-
-        return await self.database.read(run)
+    async def read(self, caller: Caller, view: Callable[[Table], T]) -> T:
+        """Run a view on the reader's thread, where it can make queries of its own."""
+        return await self.database.read(lambda db: view(self._load(db, caller)))
 
     async def act(self, caller: Caller, use_case: UseCase) -> Report:
         """Run a use case, and report once its changes and their history are on disk."""
 
-        async def run(db: Connection) -> Report:
-            table = await self._load(db, caller)
+        def run(db: Connection) -> Report:
+            table = self._load(db, caller)
             if table.snapshot.already_applied:
                 raise AlreadyAppliedError
-            if (rest := use_case(table)) is not None:
-                await rest
+            use_case(table)
             table.report.notices += mending.mend(table)
-            await saving.save(table)
+            saving.save(table)
             return table.report
 
         return await self.database.write(run)
 
-    async def _load(self, db: Connection, caller: Caller) -> Table:
-        snapshot = await campaigns.load(
+    def _load(self, db: Connection, caller: Caller) -> Table:
+        snapshot = campaigns.load(
             db, caller.server, channel=caller.parent, campaign=caller.campaign, action=caller.action
         )
         if caller.campaign is not None and snapshot.here is None:

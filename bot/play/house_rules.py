@@ -20,7 +20,7 @@ def export(table: Table) -> bytes:
     return rules_file.write(table.rules)
 
 
-async def propose(table: Table, house: HouseRules) -> None:
+def propose(table: Table, house: HouseRules) -> None:
     """Say what these house rules would change, and keep them until the GM applies them."""
     table.require_gm()
     report = table.report
@@ -28,14 +28,14 @@ async def propose(table: Table, house: HouseRules) -> None:
     if not report.lines:
         raise InputError("Those are the rules already in force, so there is nothing to change.")
     report.kind, report.title, report.private = Kind.SETUP, "House rules proposed", True
-    await campaigns.save_campaign(table.db, table.campaign)
-    await campaigns.save_proposal(table.db, table.id, table.caller.action, campaigns.to_json(house))
+    campaigns.save_campaign(table.db, table.campaign)
+    campaigns.save_proposal(table.db, table.id, table.caller.action, campaigns.to_json(house))
 
 
-async def apply(table: Table, proposed_in: int) -> None:
+def apply(table: Table, proposed_in: int) -> None:
     """Put the proposed house rules in force."""
     table.require_gm()
-    stored = await campaigns.proposal(table.db, table.id, proposed_in)
+    stored = campaigns.proposal(table.db, table.id, proposed_in)
     if stored is None:
         raise StaleError("That proposal is no longer needed: it was applied, or another replaced it.")
     table.house = msgspec.json.decode(stored, type=HouseRules)

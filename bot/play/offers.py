@@ -5,20 +5,20 @@ from bot.play.table import Table
 from bot.store import history
 
 
-async def require_standing(table: Table, origin: int) -> None:
+def require_standing(table: Table, origin: int) -> None:
     """Refuse a button whose action was undone."""
-    if not await history.standing(table.db, table.id, [origin]):
+    if not history.standing(table.db, table.id, [origin]):
         raise StaleError("That was undone, so its buttons are no longer needed.")
 
 
-async def spend(table: Table, origin: int, token: str) -> None:
+def spend(table: Table, origin: int, token: str) -> None:
     """Use up a one-time button, so that a double tap counts once."""
-    await require_standing(table, origin)
-    await require_unspent(table, token)
+    require_standing(table, origin)
+    require_unspent(table, token)
     table.report.spends = token
 
 
-async def require_unspent(table: Table, token: str) -> None:
+def require_unspent(table: Table, token: str) -> None:
     """Refuse a button that was already used, and say for what if the caller may know."""
-    if row := await history.spender(table.db, table.id, token):
+    if row := history.spender(table.db, table.id, token):
         raise (StaleError(f"That was already answered: {row.headline}.") if table.can_read(row) else StaleError())

@@ -11,24 +11,24 @@ from bot.store import campaigns, history
 from bot.store.history import Audience, Kind, Row
 
 
-async def save(table: Table) -> None:
+def save(table: Table) -> None:
     """Save the difference between the table and its snapshot."""
     db, report, was = table.db, table.report, table.snapshot
     if table.acted_as_gm and report.kind is not Kind.SETUP and table.campaign.last_gm != table.caller.user:
         table.campaign = replace(table.campaign, last_gm=table.caller.user)
     for campaign in table.campaigns.values():
         if campaign not in was.campaigns:
-            await campaigns.save_campaign(db, campaign)
+            campaigns.save_campaign(db, campaign)
     if table.id not in table.campaigns:
-        await campaigns.delete_campaign(db, table.id)
+        campaigns.delete_campaign(db, table.id)
         return
     new_house = table.house != table.house_was
     if new_house:
-        await campaigns.save_house_rules(db, table.id, campaigns.to_json(table.house))
+        campaigns.save_house_rules(db, table.id, campaigns.to_json(table.house))
     ids = report.parts.keys() | (was.characters.keys() - table.characters.keys())
     changes = {id_: pair for id_ in ids if (pair := (was.characters.get(id_), table.characters.get(id_)))[0] != pair[1]}
-    await campaigns.save_characters(db, table.id, changes.values())
-    await history.append(db, _rows(table, changes.keys(), new_house=new_house))
+    campaigns.save_characters(db, table.id, changes.values())
+    history.append(db, _rows(table, changes.keys(), new_house=new_house))
     report.prompts += [prompt for id_ in report.parts if id_ in changes for prompt in _raised(table, *changes[id_])]
     report.moves_board |= table.campaign.board is not None and (new_house or bool(changes))
 

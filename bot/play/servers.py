@@ -26,8 +26,8 @@ async def sweep(game: Game, present: Collection[int], now: datetime) -> int:
     `present` must include servers that are only unavailable: an outage is not a removal.
     """
 
-    async def run(db: Connection) -> int:
-        await upkeep.mark_servers(db, present, int(now.timestamp()))
-        return await upkeep.erase_servers(db, int((now - GRACE).timestamp()))
+    def run(db: Connection) -> int:
+        upkeep.mark_servers(db, present, int(now.timestamp()))
+        return upkeep.erase_servers(db, int((now - GRACE).timestamp()))
 
     return await game.database.write(run)

@@ -30,29 +30,29 @@ class _Plan:
         return self.in_the_way[-1] if self.in_the_way else self.action
 
 
-async def undo(table: Table, named: str | None) -> None:
+def undo(table: Table, named: str | None) -> None:
     """Take back the caller's last action. A GM who names a character takes back anyone's last on them."""
     character = None if named is None else roster.controlled(table, named, retired=True)
     whose = None if character and table.is_gm else table.caller.user
     on = character.id if character else None
-    last = await history.last(table.db, table.id, user=whose, character=on)
+    last = history.last(table.db, table.id, user=whose, character=on)
     if last is None:
         raise NotFoundError(
             f"There is nothing{' of yours' if whose else ''} to undo{f' on {character.name}' if character else ''}."
         )
     if last.kind is Kind.ROLL and not table.is_gm:
-        earlier = await history.last(table.db, table.id, user=whose, character=on, changing=True)
+        earlier = history.last(table.db, table.id, user=whose, character=on, changing=True)
         offer = None
         if earlier and earlier.kind is Kind.PLAY and not earlier.by_gm and table.can_read(earlier):
             offer = UndoOffer(table.id, earlier.action, earlier.action, f"Undo: {earlier.headline}")
         raise UndoRefusedError("Your last action was a roll, which only the GM can take back.", offer)
-    await undo_through(table, last.action, last.action)
+    undo_through(table, last.action, last.action)
 
 
-async def undo_through(table: Table, action: int, through: int) -> None:
+def undo_through(table: Table, action: int, through: int) -> None:
     """Take back an action, with the later ones in its way if `through` is still the last of those."""
-    plan = await _plan(table, action)
-    rows = await history.standing(table.db, table.id, plan.family + plan.in_the_way)
+    plan = _plan(table, action)
+    rows = history.standing(table.db, table.id, plan.family + plan.in_the_way)
     own = [row for row in rows if row.action == action]
     if not own or own[0].kind not in (Kind.PLAY, Kind.ROLL):
         raise StaleError("That was already undone.")
@@ -62,13 +62,13 @@ async def undo_through(table: Table, action: int, through: int) -> None:
         table.require_gm("undo that, because a roll would go with it")
     if plan.in_the_way and plan.through != through:
         raise _blocked(table, plan, rows)
-    await history.mark_undone(table.db, table.id, plan.family + plan.in_the_way)
+    history.mark_undone(table.db, table.id, plan.family + plan.in_the_way)
     _restore(table, rows)
 
 
-async def _plan(table: Table, action: int) -> _Plan:
+def _plan(table: Table, action: int) -> _Plan:
     plan, changed = _Plan(action, [action], []), set[int | None]()
-    for later, group in groupby(await history.changes_since(table.db, table.id, action), lambda touch: touch.action):
+    for later, group in groupby(history.changes_since(table.db, table.id, action), lambda touch: touch.action):
         touches = list(group)
         theirs = {touch.character_id for touch in touches}
         if touches[0].cause in plan.family:

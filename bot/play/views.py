@@ -46,16 +46,15 @@ def own(table: Table) -> list[Character]:
 
 def foes(table: Table, of: int) -> list[Character]:
     """List who might take the harm that a character dealt, the other side first."""
-    table.require_gm("give harm")
     dealer = roster.find(table, of)
     others = (character for character in roster.in_play(table) if character.id != dealer.id)
     return sorted(others, key=lambda other: (other.player is None) == (dealer.player is None))
 
 
-async def history_page(table: Table, named: Named, number: int) -> HistoryPage:
+def history_page(table: Table, named: Named, number: int) -> HistoryPage:
     """Give a page of what the caller may read: of the campaign's history, or of one character's."""
     character = None if named is None else roster.find(table, named, retired=True)
-    rows = await history.page(
+    rows = history.page(
         table.db,
         table.id,
         character=character.id if character else None,

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import msgspec
 
 from bot.engine.sheet import Character, Question
-from bot.store.database import Connection
+from bot.store.database import Connection, first_value
 
 STANDARD_RULES = "{}"
 
@@ -47,7 +47,7 @@ class Snapshot:
     already_applied: bool
 
 
-# Every awaited call is a hop between threads, so this is one query with one row.
+# sqlite3 gives up the GIL for each statement and each row, and waits to get it back. So this is one of each.
 _LOAD = """
 SELECT
     (SELECT group_concat(settings) FROM campaigns WHERE server_id = :server),
@@ -74,7 +74,7 @@ def to_json(value: object) -> str:
     return msgspec.json.encode(value).decode()
 
 
-async def load(
+def load(
     db: Connection,
     server: int,
     *,
@@ -84,7 +84,7 @@ async def load(
 ) -> Snapshot:
     """Load the server's campaign with this id, or else the one that the channel belongs to."""
     wanted = {"server": server, "channel": channel, "campaign": campaign, "action": action}
-    [(campaigns, here, house_rules, sheets, questions, applied)] = await db.execute_fetchall(_LOAD, wanted)
+    [(campaigns, here, house_rules, sheets, questions, applied)] = db.execute(_LOAD, wanted)
     characters = {character.id: character for character in _CHARACTERS.decode(f"[{sheets or ''}]")}
     asked = defaultdict(list)
     for character_id, _, question in sorted(_QUESTIONS.decode(f"[{questions or ''}]"), key=lambda row: row[1]):
@@ -100,21 +100,21 @@ async def load(
     )
 
 
-async def save_campaign(db: Connection, campaign: Campaign) -> None:
+def save_campaign(db: Connection, campaign: Campaign) -> None:
     """Add a campaign, or update its settings."""
-    await db.execute_fetchall(
+    db.execute(
         "INSERT INTO campaigns (id, server_id, is_default, settings) VALUES (?, ?, ?, ?)"
         " ON CONFLICT (id) DO UPDATE SET settings = excluded.settings WHERE server_id = excluded.server_id",
         (campaign.id, campaign.server, campaign.is_default, to_json(campaign)),
     )
 
 
-async def delete_campaign(db: Connection, campaign: int) -> None:
+def delete_campaign(db: Connection, campaign: int) -> None:
     """Erase a campaign with its characters, questions and history."""
-    await db.execute_fetchall("DELETE FROM campaigns WHERE id = ?", (campaign,))
+    db.execute("DELETE FROM campaigns WHERE id = ?", (campaign,))
 
 
-async def save_characters(
+def save_characters(
     db: Connection, campaign: int, changes: Iterable[tuple[Character | None, Character | None]]
 ) -> None:
     """Write each character's change, given as before and after. None is a character who does not exist."""
@@ -142,28 +142,26 @@ async def save_characters(
         ),
     ):
         if rows:
-            await db.executemany(statement, rows)
+            db.executemany(statement, rows)
 
 
-async def save_house_rules(db: Connection, campaign: int, house_rules: str) -> None:
+def save_house_rules(db: Connection, campaign: int, house_rules: str) -> None:
     """Put house rules in force. A proposal was compared with the old ones, so it lapses."""
-    await db.execute_fetchall(
+    db.execute(
         "UPDATE campaigns SET house_rules = ?, proposed_rules = NULL, proposed_in = NULL WHERE id = ?",
         (house_rules, campaign),
     )
 
 
-async def save_proposal(db: Connection, campaign: int, action: int, house_rules: str) -> None:
+def save_proposal(db: Connection, campaign: int, action: int, house_rules: str) -> None:
     """Keep house rules until the GM has seen what they change."""
-    await db.execute_fetchall(
+    db.execute(
         "UPDATE campaigns SET proposed_rules = ?, proposed_in = ? WHERE id = ?",
         (house_rules, action, campaign),
     )
 
 
-async def proposal(db: Connection, campaign: int, action: int) -> str | None:
+def proposal(db: Connection, campaign: int, action: int) -> str | None:
     """Fetch the house rules that an action proposed, if they still wait."""
-    rows = await db.execute_fetchall(
-        "SELECT proposed_rules FROM campaigns WHERE id = ? AND proposed_in = ?", (campaign, action)
-    )
-    return next((row[0] for row in rows), None)
+    rows = db.execute("SELECT proposed_rules FROM campaigns WHERE id = ? AND proposed_in = ?", (campaign, action))
+    return first_value(rows, str)

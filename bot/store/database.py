@@ -1,9 +1,10 @@
-"""The open database: one writer that takes turns, and one reader beside it."""
+"""The open database: one writer whose transactions take turns, and one reader beside it."""
 
 import asyncio
 import logging
 import sqlite3
-from collections.abc import AsyncIterator, Awaitable, Callable
+import time
+from collections.abc import AsyncIterator, Callable
 from contextlib import AsyncExitStack, asynccontextmanager
 from pathlib import Path
 from typing import TypeVar
@@ -14,12 +15,12 @@ from bot.store import files, schema
 from bot.store.errors import UnavailableError, cause_of
 
 T = TypeVar("T")
-Connection = aiosqlite.Connection
+Connection = sqlite3.Connection
 
 BUSY_SECONDS = 4.0
 """How long a write waits for another program's lock."""
 QUEUE_SECONDS = 10.0
-"""How long a write waits for its turn."""
+"""How long a write may have waited for its turn, and still be made."""
 
 # Overwriting deleted rows makes an erasure real.
 _WRITER_SETTINGS = ("journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON", "secure_delete = ON")
@@ -27,55 +28,54 @@ _WRITER_SETTINGS = ("journal_mode = WAL", "synchronous = FULL", "foreign_keys = 
 log = logging.getLogger(__name__)
 
 
-class Database:
-    """Runs reads and transactions. Get one from `open_database`."""
+class _Worker(aiosqlite.Connection):
+    """An aiosqlite connection that takes a whole piece of work to its thread in one hop, not a hop a statement.
 
-    def __init__(self, path: Path, reader: Connection, writer: Connection) -> None:
-        self.path = path
-        self._reader = reader
-        self._writer = writer
-        self._turn = asyncio.Lock()
-        self._writing: asyncio.Task[object] | None = None
+    The thread's queue is the lock: work runs in order, and once queued it runs whole even if its caller is cancelled.
+    """
 
-    async def read(self, work: Callable[[Connection], Awaitable[T]]) -> T:
-        """Run queries that see only what is committed."""
-        return await _explained(work(self._reader))
+    def __init__(self, address: str) -> None:
+        super().__init__(lambda: sqlite3.connect(address, BUSY_SECONDS, isolation_level=None, uri=True), 1)
 
-    async def write(self, work: Callable[[Connection], Awaitable[T]]) -> T:
-        """Run one transaction, and return once it is on disk. Any exception rolls it back.
-
-        Only the wait for a turn may time out. A cancelled aiosqlite call still runs, so the rest is shielded.
-        """
-        try:
-            async with asyncio.timeout(QUEUE_SECONDS):
-                await self._turn.acquire()
-        except TimeoutError:
-            raise UnavailableError("is too busy") from None
-        self._writing = writing = asyncio.create_task(_explained(self._transact(work)))
-        return await asyncio.shield(writing)
-
-    async def drain(self) -> None:
-        """Wait for the writes that are under way or in line."""
-        async with self._turn:
-            self._writing = None
-
-    async def _transact(self, work: Callable[[Connection], Awaitable[T]]) -> T:
-        try:
-            try:
-                await self._writer.execute_fetchall("BEGIN IMMEDIATE")
-                result = await work(self._writer)
-                await self._writer.commit()
-            except BaseException:
-                await self._writer.rollback()
-                raise
-        finally:
-            self._turn.release()
+    async def run(self, work: Callable[[Connection], T]) -> T:
+        result: T = await self._execute(work, self._conn)  # type: ignore[no-untyped-call]
         return result
 
 
-async def _explained(work: Awaitable[T]) -> T:
+class Database:
+    """Runs reads and transactions off the event loop. Get one from `open_database`."""
+
+    def __init__(self, path: Path, reader: _Worker, writer: _Worker) -> None:
+        self.path = path
+        self._reader = reader
+        self._writer = writer
+
+    async def read(self, work: Callable[[Connection], T]) -> T:
+        """Run queries that see only what is committed."""
+        return await _run(self._reader, work)
+
+    async def write(self, work: Callable[[Connection], T]) -> T:
+        """Run one transaction, and return once it is on disk. Any exception rolls it back."""
+        deadline = time.perf_counter() + QUEUE_SECONDS
+
+        def transact(db: Connection) -> T:
+            if time.perf_counter() > deadline:
+                raise UnavailableError("is too busy")
+            db.execute("BEGIN IMMEDIATE")
+            with db:
+                return work(db)
+
+        return await _run(self._writer, transact)
+
+
+def first_value(rows: sqlite3.Cursor, kind: type[T]) -> T | None:
+    """Give the one value that a query found, if it found one."""
+    return next((value for (value,) in rows.fetchall() if isinstance(value, kind)), None)
+
+
+async def _run(worker: _Worker, work: Callable[[Connection], T]) -> T:
     try:
-        return await work
+        return await worker.run(work)
     except sqlite3.Error as error:
         if cause := cause_of(error):
             log.warning("The database %s (%s).", cause, error)
@@ -85,19 +85,14 @@ async def _explained(work: Awaitable[T]) -> T:
 
 @asynccontextmanager
 async def open_database(path: Path) -> AsyncIterator[Database]:
-    """Own, check, migrate and open a database file, and close it afterwards."""
+    """Own, check, migrate and open a database file. Closing it waits for the work that is queued."""
     async with AsyncExitStack() as stack:
         stack.enter_context(files.owned(path))
         await asyncio.to_thread(schema.prepare, path)
+        writer, reader = _Worker(files.address(path)), _Worker(files.address(path, read_only=True))
         with files.explained(path):
-            writer = await stack.enter_async_context(
-                aiosqlite.connect(path, isolation_level=None, timeout=BUSY_SECONDS)
-            )
+            await stack.enter_async_context(writer)
             for setting in _WRITER_SETTINGS:
                 await writer.execute_fetchall(f"PRAGMA {setting}")
-            reader = await stack.enter_async_context(
-                aiosqlite.connect(files.read_only(path), uri=True, timeout=BUSY_SECONDS)
-            )
-        database = Database(path, reader, writer)
-        stack.push_async_callback(database.drain)
-        yield database
+            await stack.enter_async_context(reader)
+        yield Database(path, reader, writer)

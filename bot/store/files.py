@@ -51,9 +51,9 @@ def is_blank(path: Path) -> bool:
     return not path.exists() or path.stat().st_size == 0
 
 
-def read_only(path: Path) -> str:
-    """Give the address that opens a database for reading only."""
-    return path.resolve().as_uri() + "?mode=ro"
+def address(path: Path, *, read_only: bool = False) -> str:
+    """Give the URI that SQLite opens a database by."""
+    return path.resolve().as_uri() + "?mode=ro" * read_only
 
 
 def require_ours(path: Path) -> None:
@@ -77,7 +77,7 @@ def require_ours(path: Path) -> None:
 def check(path: Path, newest: int, *, thorough: bool) -> int:
     """Give the version of a database that is ours, sound and no newer than this program."""
     require_ours(path)
-    with explained(path), closing(sqlite3.connect(read_only(path), uri=True)) as db:
+    with explained(path), closing(sqlite3.connect(address(path, read_only=True), uri=True)) as db:
         version: int = db.execute("PRAGMA user_version").fetchone()[0]
         if version > newest:
             raise DatabaseFileError(
@@ -104,7 +104,7 @@ def copy(source: Path, target: Path) -> None:
         partial.unlink(missing_ok=True)
         try:
             with (
-                closing(sqlite3.connect(read_only(source), uri=True)) as old,
+                closing(sqlite3.connect(address(source, read_only=True), uri=True)) as old,
                 closing(sqlite3.connect(partial)) as new,
             ):
                 old.backup(new)

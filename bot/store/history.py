@@ -67,12 +67,12 @@ _FROM_ACTION_ON = "campaign_id = :campaign AND id >= (SELECT min(id) FROM histor
 _OF_ACTIONS = "action IN (SELECT value FROM json_each(:actions)) AND +campaign_id = :campaign"
 
 
-async def append(db: Connection, rows: Iterable[Row]) -> None:
+def append(db: Connection, rows: Iterable[Row]) -> None:
     """Log an action."""
-    await db.executemany(_INSERT, rows)
+    db.executemany(_INSERT, rows)
 
 
-async def page(
+def page(
     db: Connection,
     campaign: int,
     *,
@@ -83,7 +83,7 @@ async def page(
     count: int,
 ) -> list[Row]:
     """List rows, newest first: all of them, or those that one player may read."""
-    return await _select(
+    return _select(
         db,
         """WHERE campaign_id = :campaign AND (:character IS NULL OR character_id = :character)
         AND (:player IS NULL OR audience = 'all' OR audience = 'actor' AND user_id = :player)
@@ -94,11 +94,11 @@ async def page(
     )
 
 
-async def last(
+def last(
     db: Connection, campaign: int, *, user: int | None, character: int | None, changing: bool = False
 ) -> Row | None:
     """Find the newest row that undo could take back. `changing` passes over those that changed nothing."""
-    rows = await _select(
+    rows = _select(
         db,
         """WHERE campaign_id = :campaign AND NOT undone AND kind IN ('play', 'roll')
         AND (:user IS NULL OR user_id = :user) AND (:character IS NULL OR character_id = :character)
@@ -108,24 +108,24 @@ async def last(
     return next(iter(rows), None)
 
 
-async def standing(db: Connection, campaign: int, actions: Collection[int]) -> list[Row]:
+def standing(db: Connection, campaign: int, actions: Collection[int]) -> list[Row]:
     """List the rows of some actions, oldest first, less any that were undone."""
     wanted = {"campaign": campaign, "actions": json.dumps(list(actions))}
-    return await _select(db, f"WHERE {_OF_ACTIONS} AND NOT undone ORDER BY id", wanted)
+    return _select(db, f"WHERE {_OF_ACTIONS} AND NOT undone ORDER BY id", wanted)
 
 
-async def with_answers(db: Connection, campaign: int, action: int) -> list[Row]:
+def with_answers(db: Connection, campaign: int, action: int) -> list[Row]:
     """List the standing rows of an action and of the answers to its questions, oldest first."""
-    return await _select(
+    return _select(
         db,
         f"WHERE {_FROM_ACTION_ON} AND NOT undone AND :action IN (action, cause) ORDER BY id",
         {"campaign": campaign, "action": action},
     )
 
 
-async def changes_since(db: Connection, campaign: int, action: int) -> list[Touch]:
+def changes_since(db: Connection, campaign: int, action: int) -> list[Touch]:
     """List every standing change from an action on, its own included, oldest first."""
-    rows = await db.execute_fetchall(
+    rows = db.execute(
         f"SELECT action, cause, character_id FROM history WHERE {_FROM_ACTION_ON}"  # noqa: S608
         " AND NOT undone AND before IS NOT NULL ORDER BY id",
         {"campaign": campaign, "action": action},
@@ -133,9 +133,9 @@ async def changes_since(db: Connection, campaign: int, action: int) -> list[Touc
     return [Touch(*row) for row in rows]
 
 
-async def spender(db: Connection, campaign: int, button: str) -> Row | None:
+def spender(db: Connection, campaign: int, button: str) -> Row | None:
     """Find the newest standing use of a one-time button."""
-    rows = await _select(
+    rows = _select(
         db,
         "WHERE campaign_id = :campaign AND spends = :button AND NOT undone ORDER BY id DESC LIMIT 1",
         {"campaign": campaign, "button": button},
@@ -143,18 +143,18 @@ async def spender(db: Connection, campaign: int, button: str) -> Row | None:
     return next(iter(rows), None)
 
 
-async def mark_undone(db: Connection, campaign: int, actions: Collection[int]) -> None:
+def mark_undone(db: Connection, campaign: int, actions: Collection[int]) -> None:
     """Strike actions out. They stay readable, but their before-images have done their work."""
-    await db.execute_fetchall(
+    db.execute(
         f"UPDATE history SET undone = 1, before = NULL WHERE {_OF_ACTIONS}",  # noqa: S608
         {"campaign": campaign, "actions": json.dumps(list(actions))},
     )
 
 
-async def erase(db: Connection, campaign: int, character: int) -> None:
+def erase(db: Connection, campaign: int, character: int) -> None:
     """Delete every row about a character."""
-    await db.execute_fetchall("DELETE FROM history WHERE campaign_id = ? AND character_id = ?", (campaign, character))
+    db.execute("DELETE FROM history WHERE campaign_id = ? AND character_id = ?", (campaign, character))
 
 
-async def _select(db: Connection, clause: str, values: Mapping[str, object]) -> list[Row]:
-    return msgspec.convert(await db.execute_fetchall(_SELECT + clause, values), list[Row])
+def _select(db: Connection, clause: str, values: Mapping[str, object]) -> list[Row]:
+    return msgspec.convert(db.execute(_SELECT + clause, values).fetchall(), list[Row])

@@ -9,6 +9,7 @@ import discord
 from discord import ButtonStyle
 
 from bot.engine.names import clip
+from bot.engine.sheet import Character
 from bot.play.report import Who
 from bot.ui import text
 from bot.ui.controls import Control
@@ -85,10 +86,13 @@ def button(label: str, control: Control, style: ButtonStyle = ButtonStyle.second
     return discord.ui.Button(label=clip(label, 80), custom_id=control.custom_id, style=style, row=row)
 
 
-def menu(placeholder: str, control: Control, options: Iterable[tuple[str, int]]) -> Item:
-    """Make a menu of the first characters that fit, from their names and ids."""
-    choices = [discord.SelectOption(label=name, value=str(id_)) for name, id_ in options]
-    return discord.ui.Select(custom_id=control.custom_id, placeholder=placeholder, options=choices[:MENU_SIZE])
+def menu(placeholder: str, control: Control, characters: Sequence[Character]) -> Item:
+    """Make a menu of as many characters as fit."""
+    options = [
+        discord.SelectOption(label=character.name + " · hidden" * character.hidden, value=str(character.id))
+        for character in characters[:MENU_SIZE]
+    ]
+    return discord.ui.Select(custom_id=control.custom_id, placeholder=placeholder, options=options)
 
 
 def notice(message: str, items: Sequence[Item] = ()) -> Card:

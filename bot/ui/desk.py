@@ -62,7 +62,7 @@ class Exchange:
         self._notices = mending.mend(table)
         return table
 
-    async def read(self, view: Callable[[Table], Awaitable[T]]) -> T:
+    async def read(self, view: Callable[[Table], T]) -> T:
         """Run a view that makes queries of its own."""
         return await self.interaction.client.game.read(caller_of(self.interaction, self.campaign), view)
 

@@ -6,11 +6,12 @@ from discord import ButtonStyle
 
 from bot.engine import events as ev
 from bot.engine.names import clip
+from bot.engine.sheet import Character
 from bot.engine.terms import Harm, Tier
 from bot.play import conditions
 from bot.play.report import Part, Report
 from bot.ui import controls
-from bot.ui.cards import Item, button, menu
+from bot.ui.cards import MENU_SIZE, Card, Item, button, menu, notice
 
 
 def draw(report: Report, parts: list[Part], *, private: bool) -> list[Item]:
@@ -22,12 +23,7 @@ def draw(report: Report, parts: list[Part], *, private: bool) -> list[Item]:
         whose = f" · {clip(part.character.name, 30)}" if len(parts) > 1 else ""
         items += [*_again(report, part, whose), *harm(report, part, whose)]
         items += [*_escalations(report, part, whose), *_restraint(report, part, whose)]
-    up_next = [
-        (character.name + " · hidden" * character.hidden, character.id)
-        for character in report.next_turns
-        if private or not character.hidden
-    ]
-    if up_next:
+    if up_next := [character for character in report.next_turns if private or not character.hidden]:
         items.append(menu("Start the next turn", controls.NextTurn(report.campaign, report.action, 0), up_next))
     return items
 
@@ -47,6 +43,16 @@ def harm(report: Report, part: Part, whose: str) -> Iterator[Item]:
             if meaning.deals:
                 points = report.rules.number(meaning.deals)
                 yield button(f"Harm foe: {points} {kind.label}{whose}", controls.HarmFoe(*origin, kind, points))
+
+
+def foe_menu(control: controls.HarmFoe, foes: list[Character]) -> Card:
+    """Ask the GM who takes the harm that a character dealt."""
+    if not foes:
+        return notice("Nobody else has a Harm track here. Give a foe one with /gm npc.")
+    others = " For anyone not listed, use /gm harm." * (len(foes) > MENU_SIZE)
+    return notice(
+        f"Who takes {control.points} {control.harm.label} harm?{others}", [menu("Pick the foe", control, foes)]
+    )
 
 
 def _again(report: Report, part: Part, whose: str) -> Iterator[Item]:

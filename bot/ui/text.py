@@ -11,12 +11,22 @@ CONTENT = 1950
 """A message's own text holds 2,000."""
 
 # discord.py's escape_markdown leaves links, mentions, emoji codes and numbered lists alive.
-_MARKUP = re.compile(r"[\\*_~`|<>\[\]#@]|:(?=\S)|&(?=\w+;)|^[-+]|(?<=\d)[.)](?= )", re.MULTILINE)
+_MARKUP = re.compile(
+    r"""
+    [\\*_~`|<>\[\]#@:&+.)-]     # One class first, which is quick to scan for. Then, which of them matter:
+    (?: (?<=[^:&+.)-])          # most always do;
+      | (?<=:)(?=\S)            # a colon, in a link or an emoji code;
+      | (?<=&)(?=\w+;)          # an ampersand, in an entity;
+      | (?<=^[-+])              # a bullet;
+      | (?<=\d[.)])(?=[ ])      # the number of a list item.
+    )""",
+    re.MULTILINE | re.VERBOSE,
+)
 
 
 def escape(text: str) -> str:
     """Make text show letter for letter."""
-    return _MARKUP.sub(r"\\\g<0>", text)
+    return _MARKUP.sub(lambda found: "\\" + found[0], text)
 
 
 def bold(text: str) -> str:

@@ -2,24 +2,23 @@
 
 from collections.abc import Callable
 
-import discord
-
 from bot.engine.restrained import Struggle
-from bot.engine.sheet import Attempt, Blow
+from bot.engine.rules import Rules
+from bot.engine.sheet import Attempt, Blow, Character
 from bot.engine.terms import Approach, Spend
 from bot.play import conditions, harm, offers, restraint, rolling, scenes, views
 from bot.play.errors import StaleError
 from bot.play.table import Table
-from bot.ui import cards, controls, forms, presses
-from bot.ui.cards import Card
+from bot.ui import controls, forms, presses
 from bot.ui.desk import Exchange
+from bot.ui.offers import foe_menu
 from cogs.presses.router import handle
 
 
 @handle.register
 async def _roll_again(control: controls.RollAgain, exchange: Exchange) -> None:
-    async def use_case(table: Table) -> None:
-        await offers.require_standing(table, control.origin)
+    def use_case(table: Table) -> None:
+        offers.require_standing(table, control.origin)
         attempt = Attempt(control.action, control.bonus, control.threat)
         rolling.roll(table, control.character, control.approach, attempt, private=control.private)
 
@@ -42,19 +41,15 @@ async def _harm_roller(control: controls.HarmRoller, exchange: Exchange) -> None
 
 @handle.register
 async def _harm_foe(control: controls.HarmFoe, exchange: Exchange) -> None:
-    async def ask(table: Table) -> Card:
-        await offers.spend(table, control.origin, control.token)
-        foes = [(foe.name + " · hidden" * foe.hidden, foe.id) for foe in views.foes(table, control.character)]
-        if not foes:
-            return cards.notice("Nobody else has a Harm track here. Give a foe one with /gm npc.")
-        question = f"Who takes {control.points} {control.harm.label} harm?"
-        others = " For anyone not listed, use /gm harm." * (len(foes) > cards.MENU_SIZE)
-        return cards.notice(question + others, [cards.menu("Pick the foe", control, foes)])
+    def foes_left(table: Table) -> list[Character]:
+        table.require_gm("give harm")
+        offers.spend(table, control.origin, control.token)
+        return views.foes(table, control.character)
 
     if foe := presses.picked(exchange.interaction):
         await _once(exchange, control, lambda table: harm.give(table, foe, Blow(control.harm, control.points)))
     else:
-        await exchange.send([await exchange.read(ask)])
+        await exchange.send([foe_menu(control, await exchange.read(foes_left))])
 
 
 @handle.register
@@ -78,13 +73,13 @@ async def _next_turn(control: controls.NextTurn, exchange: Exchange) -> None:
 
 @handle.register
 async def _break_free(control: controls.BreakFree, exchange: Exchange) -> None:
-    async def form(table: Table) -> discord.ui.Modal:
-        await offers.require_standing(table, control.origin)
-        return forms.break_free(restraint.struggler(table, control.character, Struggle()), table.rules, control)
+    def struggler(table: Table) -> tuple[Character, Rules]:
+        offers.require_standing(table, control.origin)
+        return restraint.struggler(table, control.character, Struggle()), table.rules
 
-    async def use_case(table: Table) -> None:
+    def use_case(table: Table) -> None:
         if control.origin:
-            await offers.require_standing(table, control.origin)
+            offers.require_standing(table, control.origin)
         values = presses.filled_in(exchange.interaction)
         approach, threat = forms.term(values, "approach", Approach), forms.number(values, "threat")
         attempt = Attempt(bonus=control.bonus, threat=control.threat if threat is None else threat)
@@ -95,14 +90,14 @@ async def _break_free(control: controls.BreakFree, exchange: Exchange) -> None:
     if presses.is_form(exchange.interaction):
         await exchange.report(use_case)
     else:
-        await exchange.replier.open_form(await exchange.read(form))
+        await exchange.replier.open_form(forms.break_free(*await exchange.read(struggler), control))
 
 
 async def _once(exchange: Exchange, control: controls.Offer, use_case: Callable[[Table], None]) -> None:
     """Use a one-time button, and take it off its message."""
 
-    async def spending(table: Table) -> None:
-        await offers.spend(table, control.origin, control.token)
+    def spending(table: Table) -> None:
+        offers.spend(table, control.origin, control.token)
         use_case(table)
 
     await exchange.send(exchange.summary(await exchange.act(spending)), presses.retired(exchange.interaction))

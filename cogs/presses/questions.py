@@ -2,12 +2,9 @@
 
 from dataclasses import replace
 
-import discord
-
 from bot.engine.terms import Approach
 from bot.play import answers, calls
 from bot.play.report import Report
-from bot.play.table import Table
 from bot.store.history import Kind
 from bot.ui import calls as call_cards
 from bot.ui import controls, forms, offers, presses, prompts, summaries
@@ -25,13 +22,11 @@ async def _answer(control: controls.Answer, exchange: Exchange) -> None:
 
 @handle.register
 async def _describe(control: controls.Describe, exchange: Exchange) -> None:
-    async def form(table: Table) -> discord.ui.Modal:
-        return forms.describe(
-            await answers.open_question(table, control.question, control.step), control, is_gm=table.is_gm
-        )
-
     if not presses.is_form(exchange.interaction):
-        await exchange.replier.open_form(await exchange.read(form))
+        prompt, is_gm = await exchange.read(
+            lambda table: (answers.open_question(table, control.question, control.step), table.is_gm)
+        )
+        await exchange.replier.open_form(forms.describe(prompt, control, is_gm=is_gm))
         return
     values = presses.filled_in(exchange.interaction)
     description = answers.Description(

@@ -4,9 +4,7 @@ from bot.engine.sheet import Attempt
 from bot.engine.terms import Action, Approach, Box, Harm
 from bot.play import harm, rolling, roster, views
 from bot.play.errors import StaleError
-from bot.play.table import Table
 from bot.ui import controls, forms, presses, sheets
-from bot.ui.cards import Card
 from bot.ui.desk import Exchange
 from cogs.presses.router import handle
 
@@ -50,20 +48,14 @@ async def _heal(control: controls.SheetHeal, exchange: Exchange) -> None:
 
 @handle.register
 async def _turn_page(control: controls.Page, exchange: Exchange) -> None:
-    async def draw(table: Table) -> Card:
-        match control.view:
-            case "sheet":
-                return sheets.sheet(
-                    table, control.character, private=exchange.on_private_message, number=control.number
-                )
-            case "history":
-                return sheets.history(await views.history_page(table, control.character or None, control.number))
-            case view:
-                return {"party": sheets.party, "screen": sheets.screen, "list": sheets.listing}[view](
-                    table, control.number
-                )
-
-    card = await exchange.read(draw)
+    who, number = control.character or None, control.number
+    if control.view == "history":
+        card = sheets.history(await exchange.read(lambda table: views.history_page(table, who, number)))
+    elif control.view == "sheet":
+        card = sheets.sheet(await exchange.look(), who, private=exchange.on_private_message, number=number)
+    else:
+        draw = {"party": sheets.party, "screen": sheets.screen, "list": sheets.listing}[control.view]
+        card = draw(await exchange.look(), number)
     if card.private and not exchange.on_private_message:  # The character has been hidden since.
         raise StaleError
     await exchange.send([], card)
