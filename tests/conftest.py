@@ -1,0 +1,67 @@
+import logging
+import os
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from bot import config
+from bot.play.game import Game
+from bot.store.database import open_database
+from bot.store.rulebook import standard_rules
+from tests.direct import Direct
+from tests.sheets import LoadedDice
+from tests.simulated import Simulation
+
+settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--full", action="store_true", help="run the fault tests at their full size")
+
+
+@pytest.fixture(autouse=True)
+def own_folders(monkeypatch, tmp_path):
+    """Keep every test away from the developer's own token and database."""
+    for name in [name for name in os.environ if name in (config.TOKEN, config.DATABASE, config.LAUNCHER)]:
+        monkeypatch.delenv(name)
+    monkeypatch.setattr("platformdirs.user_config_path", lambda *_, **__: tmp_path / "config")
+    monkeypatch.setattr("platformdirs.user_data_path", lambda *_, **__: tmp_path / "data")
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def no_logged_errors(caplog):
+    """The bot answers an unexpected error politely, so a test would otherwise miss it."""
+    yield
+    faults = [
+        record
+        for record in caplog.get_records("call")
+        if record.name.startswith(("bot", "discord"))
+        and (record.levelno >= logging.ERROR or "did not take a reply" in record.message)
+    ]
+    assert not faults
+
+
+@pytest.fixture
+async def simulation(tmp_path, no_logged_errors):
+    async with Simulation.running(tmp_path / "harmtrack.db") as running:
+        yield running
+
+
+@pytest.fixture
+async def table(simulation):
+    """A server with a GM, Ana who plays Mira, and Ben who plays Tobin."""
+    server = await simulation.add_server()
+    await server.ana("character create", name="Mira", force=2, discipline=1, finesse=3)
+    await server.ben("character create", name="Tobin")
+    return server
+
+
+@pytest.fixture
+async def direct(tmp_path):
+    """The use cases with no Discord in front, so that many can run at once."""
+    async with open_database(tmp_path / "harmtrack.db") as database:
+        yield Direct(Game(database, standard_rules(), LoadedDice()))

@@ -1,0 +1,235 @@
+"""Plays the real bot, on a real database file, through simcord."""
+
+import json
+import re
+from contextlib import AsyncExitStack, asynccontextmanager
+
+import discord
+import simcord
+
+from bot.client import Harmtrack
+from bot.play.caller import Caller
+from bot.play.game import Game
+from bot.store.database import open_database
+from tests.sheets import RULES, LoadedDice
+
+PACE = 0.4
+"""Seconds between two actions: quick play, inside the flood limit."""
+
+
+def raw_text(message):
+    parts = [message.content]
+    for embed in message.embeds:
+        parts += [
+            embed.title,
+            embed.description,
+            *(f"{field.name} {field.value}" for field in embed.fields),
+            embed.footer.text,
+        ]
+    return "\n".join(filter(None, parts))
+
+
+def controls_of(message):
+    return [control for row in message.components for control in row["components"]]
+
+
+class Seen:
+    """Some messages as they are now, read as a person would."""
+
+    def __init__(self, messages, result=None):
+        self.messages = messages
+        self.result = result
+
+    def __contains__(self, words):
+        return words in self.text
+
+    def __repr__(self):
+        return f"<{self.text!r} {self.labels}>"
+
+    def __getitem__(self, index):
+        return Seen([self.messages[index]])
+
+    @property
+    def raw(self):
+        return "\n".join(map(raw_text, self.messages))
+
+    @property
+    def text(self):
+        return re.sub(r"\\(.)|\*\*", lambda found: found[1] or "", self.raw)
+
+    @property
+    def labels(self):
+        controls = [control for message in self.messages for control in controls_of(message)]
+        return [
+            label
+            for control in controls
+            for label in [control.get("label") or [o["label"] for o in control["options"]]]
+        ]
+
+    @property
+    def everything(self):
+        """All that a viewer could find out: text, labels and the names of files."""
+        return (
+            f"{self.text} {self.labels} {[file.filename for message in self.messages for file in message.attachments]}"
+        )
+
+    @property
+    def public(self):
+        return Seen([message for message in self.messages if not message.ephemeral])
+
+    @property
+    def is_private(self):
+        return bool(self.messages) and not self.public.messages
+
+    @property
+    def pinged(self):
+        stored = [message._message for message in self.messages]
+        assert not any(message.mention_everyone for message in stored)
+        return [id_ for message in stored for id_ in (*message.ping_user_ids, *message.ping_role_ids)]
+
+    def refuses(self, words):
+        return self.is_private and words in self
+
+    def control(self, label):
+        found = [(m, c) for m in self.messages for c in controls_of(m) if c.get("label", "").startswith(label)]
+        assert found, f"no button {label!r} in {self}"
+        return found[0]
+
+    async def file(self):
+        return await self.messages[0].attachments[0].read()
+
+    async def json(self):
+        return json.loads(await self.file())
+
+
+class Person:
+    """Call one to type a command."""
+
+    def __init__(self, server, actor, channel=None):
+        self.server = server
+        self.actor = actor
+        self.id = actor.id
+        self.channel = channel or server.channel
+
+    def in_channel(self, channel):
+        return Person(self.server, self.actor, channel)
+
+    async def __call__(self, command, /, **options):
+        return await self._do(self.actor.slash(self.channel, command, **options))
+
+    async def suggestions(self, command, option, typed="", /, **filled):
+        choices = await self.actor.autocomplete(self.channel, command, option, typed, **filled)
+        assert len(choices) <= 25
+        assert all(1 <= len(choice[key]) <= 100 for choice in choices for key in ("name", "value"))
+        return choices
+
+    async def press(self, seen, label):
+        message, control = seen.control(label)
+        return await self._do(self.actor.click(message, custom_id=control["custom_id"]))
+
+    async def press_as_it_was(self, remembered):
+        """Press on a client that has not yet been shown the message's edit."""
+        message, control, components = remembered
+        now, message._message.components = message._message.components, components
+        seen = await self._do(self.actor.click(message, custom_id=control["custom_id"]))
+        if message._message.components is components:
+            message._message.components = now
+        return seen
+
+    async def pick(self, seen, label):
+        [(message, menu)] = [(m, c) for m in seen.messages for c in controls_of(m) if "options" in c][:1]
+        value = next(option["value"] for option in menu["options"] if option["label"] == label)
+        return await self._do(self.actor.select(message, [value], custom_id=menu["custom_id"]))
+
+    async def fill(self, seen, **values):
+        menus = {
+            row["component"]["custom_id"] for row in seen.result.modal["components"] if "options" in row["component"]
+        }
+        filled = {name: [value] if name in menus else value for name, value in values.items()}
+        return await self._do(self.actor.submit_modal(seen.result, filled))
+
+    async def _do(self, action):
+        result = await action
+        assert result.acknowledged
+        await self.server.simulation.env.advance_time(PACE)
+        return Seen([message for message in (result.response, *result.followups) if message], result)
+
+
+def remember(seen, label):
+    message, control = seen.control(label)
+    return message, control, list(message._message.components)
+
+
+def told(seen):
+    """The messages that a press caused, without the one that was pressed."""
+    return Seen(seen.result.followups or seen.messages)
+
+
+class Server:
+    def __init__(self, simulation, name):
+        self.simulation = simulation
+        self.env = simulation.env
+        self.guild = self.env.create_guild(name)
+        self.channel = self.guild.create_text_channel("table")
+        self.gm_role = self.guild.create_role("GM")
+        self.gm = self.person("Gwen", self.gm_role)
+        self.ana, self.ben = self.person("Ana"), self.person("Ben")
+
+    def person(self, name, *roles):
+        return Person(self, self.guild.add_member(self.env.create_user(name), roles=roles))
+
+    def admin(self):
+        return self.person("Ada", self.guild.create_role("Admin", permissions=discord.Permissions(manage_guild=True)))
+
+    async def stored(self, channel=None):
+        place = (channel or self.channel).id
+        return await self.simulation.game.look(
+            Caller(action=0, at=0, server=self.guild.id, channel=place, parent=place, user=0)
+        )
+
+    async def characters(self):
+        return (await self.stored()).characters
+
+    async def character(self, name):
+        return next(character for character in (await self.characters()).values() if character.name == name)
+
+    def shown_to(self, person):
+        stored = self.env.backend.messages[self.channel.id]
+        visible = self.channel.history(viewer=person.actor)
+        return Seen([simcord.ResponseMessage(self.env, stored[message.id]) for message in visible])
+
+
+class Simulation:
+    def __init__(self, path):
+        self.path = path
+        self.dice = LoadedDice()
+        self.rules = RULES
+        self._stack = AsyncExitStack()
+
+    @classmethod
+    @asynccontextmanager
+    async def running(cls, path):
+        simulation = cls(path)
+        async with simulation._stack:
+            simulation.env = env = simcord.Env(await simulation._new_bot(), settle_timeout=30)
+            await env.start()
+            try:
+                yield simulation
+            finally:
+                await env.shutdown()
+            env.raise_errors()
+
+    async def add_server(self, name="The well"):
+        server = Server(self, name)
+        await self.env.settle()
+        return server
+
+    async def restart(self):
+        """Start again with nothing but the file."""
+        await self._stack.aclose()
+        await self.env.restart_bot(await self._new_bot())
+
+    async def _new_bot(self):
+        database = await self._stack.enter_async_context(open_database(self.path))
+        self.game = Game(database, self.rules, self.dice)
+        return Harmtrack(self.game, shard_count=1)
