@@ -109,7 +109,7 @@ class Harmtrack(GameClient):
         await self.boards.stop()
         await super().close()
 
-    @tasks.loop(hours=1)
+    @tasks.loop(hours=24)
     async def _chores(self) -> None:
         now = discord.utils.utcnow()
         try:
@@ -123,7 +123,7 @@ class Harmtrack(GameClient):
             if made := await asyncio.to_thread(backups.make_daily, self.game.database.path, now.date()):
                 log.info("Backed up to %s", made)
         except (RefusedError, DatabaseFileError) as error:
-            log.warning("The hourly chores failed, and will be tried again: %s", error)
+            log.warning("The daily chores failed, and will be tried again tomorrow: %s", error)
 
     async def _sync_if_changed(self) -> None:
         """Sync unless Discord has these very commands. Their names are checked too, in case something else synced."""

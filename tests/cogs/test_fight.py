@@ -1,0 +1,200 @@
+import pytest
+
+from bot.engine.terms import Ask
+from tests.sheets import asks, held, parse_marks
+from tests.simulated import remember, told
+
+
+async def test_a_fight_from_the_first_blow_to_the_clash_with_a_restart_in_the_middle(table, simulation):
+    summary = await table.gm("gm harm", character="Mira", type="physical", amount=5)
+    assert "Fatigue 0 → 4 · one Fog spills over · now Exhausted" in summary
+    assert (await table.character("Mira")).marks == parse_marks("F4 G1 Exhausted")
+    assert "Mira · Force · 2d2t" in await table.ana("roll", approach="force")
+    assert "Mira · Guile · 1d0t" in await table.ana("roll", approach="guile")
+
+    prompt = (await table.gm("gm harm", character="Mira", type="mental", amount=4))[1]
+    assert (await table.character("Mira")).marks == parse_marks("F4 G4 Exhausted Panicked")
+    assert (prompt.labels, prompt.pinged) == (["Fight", "Flight", "Freeze"], [table.ana.id])
+    assert "Freeze: The GM makes a GM Action" in prompt
+
+    await simulation.restart()
+    assert (await table.ben.press(prompt, "Fight")).refuses("another player's character")
+    fight = await table.ana.press(prompt, "Fight")
+    assert f"<@{table.ana.id}> chose Fight for Mira" in prompt
+    assert prompt.labels == []
+    clash = await table.ana.press(fight, "Roll")
+    assert "Mira · Clash with Discipline · 1d3t" in clash.public
+    assert "+1t Fatigue, +1t Exhausted, +1t Fight" in clash
+    assert "1d2t" in await table.ana("roll", approach="discipline")
+    assert "1d2t" in await table.ana.press(clash, "Roll again")
+
+
+@pytest.mark.parametrize(
+    ("command", "options"),
+    [
+        ("gm harm", {"character": "party", "type": "physical"}),
+        ("roll", {"approach": "force"}),
+        ("dice", {"pool": "3d2t"}),
+        ("character create", {"name": "Sable"}),
+        ("gm scene end", {}),
+    ],
+)
+async def test_a_command_with_no_prompt_costs_one_request_and_one_transaction(table, simulation, command, options):
+    await table.gm("character create", name="Wren")
+    statements, requests = [], len(simulation.env.http_requests)
+    await simulation.game.database.write(lambda db: db.set_trace_callback(statements.append))
+    statements.clear()
+    await table.gm(command, **options)
+    assert len(simulation.env.http_requests) == requests + 1
+    assert [statement for statement in statements if statement.startswith(("BEGIN", "COMMIT"))] == [
+        "BEGIN IMMEDIATE",
+        "COMMIT",
+    ]
+
+
+async def test_a_roll_shows_whose_it_is_its_sorted_dice_and_every_source(table, simulation):
+    await table.gm("gm mark", character="Mira", box="fatigue", amount=4)
+    await table.gm("gm condition add", character="Mira", name="off balance")
+    simulation.dice.load(2, 5, 1, 3, 8)
+    assert (await table.ana("roll", approach="force", action="clash", bonus=1, threat=1)).text.splitlines() == [
+        "Mira · Clash with Force · 3d2t",
+        "Botched: you take harm",
+        "Dice 5, 2, 1 · Threat 8, 3 · the 8 cuts Messy to Botched",
+        "2d Force, +1d bonus · +1t Fatigue, +1t added",
+        "- Off-Balance: minor disadvantage on physical actions; easily toppled, shoved or disarmed",
+    ]
+
+
+async def test_dice_and_odds(table, simulation):
+    simulation.dice.load(6, 4, 1)
+    rolled = await table.ben("dice", pool="0D 1T")
+    assert f"Rolled by <@{table.ben.id}>\nRoll of 0d1t\nMessy: success at a price\nDice 6, 4 (no dice" in rolled
+    assert "Roll of 0d1t" in await table.ana.press(rolled, "Roll again")
+    assert "Perfect 7.4%\nGood 19.5%\nMessy 38.5%\nBotched 26.2%\nDire 8.3%" in await table.ana("odds", pool="3d2t")
+    assert (await table.ana("odds", pool="3d20")).refuses("3d2t")
+    assert (await table.ana("dice", pool="99999999d")).refuses("20 dice")
+
+
+async def test_a_second_press_is_told_privately_what_was_chosen(table):
+    prompt = await table.gm("gm panic", character="Mira")
+    fight, flight = remember(prompt, "Fight"), remember(prompt, "Flight")
+    await table.ana.press(prompt, "Fight")
+    for person, button in ((table.ana, fight), (table.gm, flight)):
+        assert told(await person.press_as_it_was(button)).refuses("Mira chooses Fight")
+    assert asks(await table.character("Mira")) == [Ask.FIGHT]
+
+
+async def test_stress_is_placed_a_point_a_press_and_a_double_tap_counts_once(table):
+    prompt = (await table.ana("harm", type="stress", amount=2))[1]
+    fog = remember(prompt, "Fog")
+    await table.ana.press(prompt, "Fog")
+    assert told(await table.ana.press_as_it_was(fog)).refuses("already counted")
+    assert (await table.character("Mira")).marks == parse_marks("G1")
+    assert "1 Stress to place" in prompt
+    await table.ana.press(prompt, "Fatigue")
+    assert ((await table.character("Mira")).marks, prompt.labels) == (parse_marks("F1 G1"), [])
+
+
+async def test_summaries_say_what_was_left_over_or_dropped(table):
+    assert "2 points left over past the last box: the GM decides" in await table.ana("harm", type="physical", amount=9)
+    assert "2 points dropped" in await table.ana("harm", type="stress", amount=5)
+
+
+@pytest.mark.parametrize(("command", "options"), [("undo", {}), ("gm heal", {"character": "Mira", "box": "panicked"})])
+async def test_a_prompt_whose_box_is_gone_is_no_longer_needed_and_loses_its_buttons(table, command, options):
+    prompt = (await table.gm("gm harm", character="Mira", type="mental", amount=5))[1]
+    await table.gm(command, **options)
+    await table.gm("gm harm", character="Mira", type="mental", amount=5)
+    before = await table.characters()
+    assert told(await table.ana.press(prompt, "Fight")).refuses("no longer needed")
+    assert (prompt.labels, await table.characters()) == ([], before)
+
+
+async def test_freeze_pings_the_gm_whose_roll_button_botches(table, simulation):
+    ping = told(await table.ana.press(await table.gm("gm panic", character="Mira"), "Freeze"))
+    assert (ping.pinged, ping.labels) == ([table.gm.id], ["Roll", "Done"])
+    assert (await table.ana("roll", approach="force", action="reaction")).refuses("no Reaction")
+    assert (await table.ana.press(ping, "Done")).refuses("Only a GM")
+    assert "Botched" in await table.gm.press(ping, "Roll")
+    assert (simulation.dice.thrown, asks(await table.character("Mira"))) == (0, [])
+
+
+@pytest.mark.parametrize(
+    ("who", "command", "options", "ends"),
+    [
+        ("gm", "gm harm", {"type": "physical"}, True),
+        ("gm", "gm harm", {"type": "physical", "resistible": True}, True),
+        ("gm", "gm condition add", {"name": "Winded"}, True),
+        ("gm", "gm restrain", {}, True),
+        ("gm", "roll", {"approach": "force"}, True),
+        ("ana", "roll", {"approach": "force"}, False),
+        ("ana", "harm", {"type": "physical"}, False),
+        ("ana", "condition", {"name": "Winded"}, False),
+    ],
+)
+async def test_freeze_ends_when_the_gm_acts_and_not_when_the_player_does(table, who, command, options, ends):
+    await table.ana.press(await table.gm("gm panic", character="Mira"), "Freeze")
+    await getattr(table, who)(command, character="Mira", **options)
+    assert asks(await table.character("Mira")) == ([] if ends else [Ask.FREEZE])
+
+
+async def test_before_any_gm_has_acted_the_gm_role_is_pinged(table):
+    prompt = await table.ana("harm", type="physical", amount=6)
+    assert prompt.pinged == [table.gm_role.id]
+
+
+async def test_the_gm_describes_a_scar_in_a_form_that_outlives_a_restart(table, simulation):
+    await table.gm("gm mark", character="Mira", box="fatigue", amount=4)
+    prompts = await table.gm("gm harm", character="Mira", type="physical", amount=3)
+    assert prompts.pinged == [table.gm.id] * 2
+    assert (await table.ana.press(prompts[2], "Describe")).refuses("Only a GM")
+    form = await table.gm.press(prompts[2], "Describe")
+    await simulation.restart()
+    await table.gm.fill(form, note="crushed hand", approach="finesse", mark="two fingers lost", track="6")
+    assert prompts[2].labels == []
+    sheet = await table.ana("sheet")
+    assert "Scar (crushed hand) · -1d Finesse · track 0/6" in sheet
+    assert "two fingers lost" in sheet
+
+
+async def test_the_player_describes_an_instability_but_not_its_track(table):
+    prompt = (await table.gm("gm mark", character="Mira", box="unstable"))[1]
+    form = await table.ana.press(prompt, "Describe")
+    assert prompt.pinged == [table.ana.id]
+    assert "track" not in str(form.result.modal)
+    await table.ana.fill(form, note="hears the well", approach="empathy")
+    assert held(await table.character("Mira"), "Instability").penalty == ("empathy",)
+
+
+async def test_pending_posts_questions_again_and_the_gm_answers_or_dismisses_them(table):
+    lost = await table.gm("gm panic", character="party")
+    table.env.backend.delete_message(table.channel.id, lost.messages[1].id)
+    assert (await table.ana("pending")).labels == ["Fight", "Flight", "Freeze"]
+    again = await table.gm("pending")
+    assert (await table.ana.press(again[0], "Dismiss")).refuses("Only a GM")
+    await table.gm.press(again[0], "Dismiss")
+    await table.gm.press(again[1], "Flight")
+    assert (await table.ana("pending")).refuses("Nothing is waiting")
+    await table.gm.press(await table.gm("pending"), "Dismiss")
+    assert asks(await table.character("Tobin")) == []
+
+
+async def test_heal_and_mark(table):
+    await table.gm("gm mark", character="Mira", box="fog", amount=4)
+    await table.gm("gm mark", character="Mira", box="panicked")
+    await table.gm("gm heal", character="party", box="fog", amount=3)
+    assert (await table.character("Mira")).marks == parse_marks("G1 Panicked")
+    assert (await table.gm("gm mark", character="Mira", box="wounded", amount=2)).refuses("from 0 to 1")
+    await table.gm("gm heal", character="Mira", box="all")
+    assert (await table.gm("gm heal", character="Mira", box="all")).refuses("nothing marked")
+
+
+async def test_resistible_harm_waits_for_resist_or_take(table, simulation):
+    prompts = await table.gm("gm harm", character="party", type="physical", amount=2, resistible=True, threat=1)
+    assert (await table.character("Mira")).marks == {}
+    simulation.dice.load(5, 1, 1, 1)
+    resisted = await table.ana.press(prompts[1], "Resist: Finesse")
+    assert "Mira · Reaction with Finesse · 3d1t" in resisted
+    assert resisted.labels == []
+    await table.ben.press(prompts[2], "Take")
+    assert [(await table.character(name)).marked("fatigue") for name in ("Mira", "Tobin")] == [1, 2]

@@ -1,0 +1,196 @@
+import re
+
+import pytest
+from markdown_it import MarkdownIt
+
+from bot.engine import limits
+from bot.engine.conditions import Terms
+from bot.play import characters, conditions
+from bot.play.caller import Caller
+from tests.sheets import parse_marks
+
+
+async def make(table, *names):
+    for name in names:
+        await table.ana("character create", name=name)
+
+
+async def in_bulk(table, use_case):
+    who = Caller(
+        action=table.env.backend.snowflake(),
+        at=0,
+        server=table.guild.id,
+        channel=1,
+        parent=1,
+        user=table.ben.id,
+        has_gm_role=True,
+    )
+    await table.simulation.game.act(who, use_case)
+
+
+async def read_all(person, seen):
+    text = seen.text
+    while "Next" in seen.labels:
+        text += (await person.press(seen, "Next")).text
+    return text
+
+
+@pytest.mark.parametrize(
+    ("existing", "typed", "found"),
+    [
+        (["Annabel", "Ann"], "ann", "Ann"),
+        (["Annabel"], "ann", "Annabel"),
+        (["Émile"], "émile", "Émile"),
+        (["Émile"], "emile", "Émile"),
+        (["Émile"], "E\u0301MILE", "Émile"),
+        (["O'Hara"], "O’Hara", "O'Hara"),
+        (["Old Søren"], "soren", "Old Søren"),
+        (["42"], "42", "42"),
+        (["🐉"], "🐉", "🐉"),
+        (["かき", "かぎ"], "かぎ", "かぎ"),
+        ([], "Mira · Fog 2", "Mira"),
+        ([], "  mira ,", "Mira"),
+    ],
+)
+async def test_a_name_as_people_type_it(table, existing, typed, found):
+    await make(table, *existing)
+    await table.gm("gm harm", character=typed, type="physical")
+    assert [character.name for character in (await table.characters()).values() if character.marks] == [found]
+
+
+@pytest.mark.parametrize(
+    ("typed", "reply"),
+    [
+        ("ann", "Annabel or Annika"),
+        ("Mria", 'No character "Mria". Did you mean Mira?'),
+        ("Tobin, Mria", "Did you mean Mira?"),
+        (" , ", "Give a name"),
+    ],
+)
+async def test_a_name_that_is_unclear_changes_nothing(table, typed, reply):
+    await make(table, "Annabel", "Annika")
+    before = await table.characters()
+    assert (await table.gm("gm harm", character=typed, type="physical")).refuses(reply)
+    assert await table.characters() == before
+
+
+@pytest.mark.parametrize(
+    ("name", "reason"),
+    [
+        ("ÉMILE", "already has"),
+        ("Party", "every player character"),
+        ("Smith, John", "comma"),
+        ("A · B", "menus"),
+        ("\u200b", "at least one"),
+        ("x" * 65, "64"),
+    ],
+)
+async def test_a_name_that_could_not_be_targeted_is_refused_with_the_reason(table, name, reason):
+    await make(table, "Émile")
+    assert (await table.ben("character create", name=name)).refuses(reason)
+
+
+async def test_a_character_can_be_renamed_to_another_case_of_their_name(table):
+    assert "Mira is now MIRA" in await table.ana("character edit", name="MIRA", guile=4)
+    assert (await table.character("MIRA")).ratings["guile"] == 4
+    assert (await table.ana("character edit", name="tobin")).refuses("already has")
+    assert (await table.ana("character edit", force=6)).refuses("from 0 to 5")
+
+
+async def test_the_newest_or_chosen_character_is_active_and_a_retired_one_keeps_its_record(table):
+    await make(table, "Sable")
+    assert "Sable" in await table.ana("harm", type="fog")
+    await table.ana("character use", character="Mira")
+    assert "Mira" in await table.ana("sheet")
+    await table.ana("character retire", character="Mira, Sable")
+    assert (await table.ana("roll", approach="force")).refuses("/character create")
+    assert (await table.gm("gm harm", character="Sable", type="fog")).refuses("retired")
+    assert "Sable" not in await table.ana("party")
+    assert "retired" in await table.ana("character list")
+    await table.ana("character use", character="Sable")
+    assert (await table.character("Sable")).marks == parse_marks("G1")
+
+
+@pytest.mark.parametrize("typed", ["off balance", "offbalance", "OFF–BALANCE", "Off-Balance · Minor"])  # noqa: RUF001
+async def test_a_conditions_name_as_people_type_it(table, typed):
+    await table.ana("condition", name=typed)
+    await table.gm("gm condition add", character="Tobin", name=typed)
+    assert [c.name for character in (await table.characters()).values() for c in character.conditions] == [
+        "Off-Balance"
+    ] * 2
+
+
+@pytest.mark.parametrize(
+    "name", ["__Vex__*", "[a](https://example.com)", "`a` ~~b~~ ||c||", "# 1. - > x\\", "<@1> &amp; :x:"]
+)
+async def test_a_name_is_shown_letter_for_letter_everywhere(table, name):
+    shown = [
+        await table.ana("character create", name=name),
+        await table.gm("gm harm", character=name, type="mental", amount=5, note=name),
+        await table.gm("gm condition add", character="Tobin", name=name, note=name),
+        await table.gm("gm call", character=name),
+        await table.ben("harm", type="fog", character=name),
+        *[await table.ana(command) for command in ("sheet", "party", "history", "character list", "character export")],
+        await table.ana("roll", approach="force"),
+    ]
+    for message in (seen[index] for seen in shown for index in range(len(seen.messages))):
+        blocks = MarkdownIt("gfm-like").parse(message.raw)
+        rendered = "".join(token.content for block in blocks for token in block.children or () if token.type == "text")
+        assert name in rendered
+        assert not [token for block in blocks for token in block.children or () if token.type == "link_open"]
+
+
+async def test_mentions_in_names_and_notes_ping_nobody_but_the_one_who_must_answer(table):
+    bait = f"@everyone {table.gm_role.mention} {table.ben.actor.mention}"
+    assert (await table.ana("character create", name=bait)).pinged == []
+    for command, options in (("gm harm", {"type": "mental", "resistible": True}), ("gm call", {})):
+        assert (await table.gm(command, character=bait, note=bait, **options)).pinged == [table.ana.id]
+    export = await table.ana("character export")
+    assert re.fullmatch(r"[a-z0-9-]+\.json", export.messages[0].attachments[0].filename)
+
+
+async def test_a_note_past_the_limit_is_refused_with_the_limit(table):
+    assert (await table.gm("gm harm", character="Mira", type="fog", note="x" * 301)).refuses("300")
+
+
+async def test_autocomplete_offers_the_25_best_with_the_callers_own_first(table):
+    await in_bulk(table, lambda inside: [characters.create(inside, f"Aaron {n}", {}) for n in range(60)])
+    await table.gm("gm harm", character="Mira", type="fog", amount=2)
+    choices = await table.ana.suggestions("sheet", "character")
+    assert (len(choices), choices[0]) == (25, {"name": "Mira · Fog 2", "value": "Mira"})
+    assert [choice["value"] for choice in await table.ana.suggestions("harm", "character")] == ["Mira"]
+    assert (await table.gm.suggestions("gm harm", "character", "Mira, tob"))[0]["value"] == "Mira, Tobin"
+    assert (await table.gm.suggestions("gm harm", "character", "Mria"))[0]["value"] == "Mira"
+
+
+async def test_a_sheet_with_40_long_conditions_can_all_be_read(table):
+    notes = {f"{n:02}" + "_" * 62: f"{n:02} " + "*🐉 " * 98 + "end" for n in range(limits.CONDITIONS)}
+    await in_bulk(
+        table, lambda inside: [conditions.add(inside, "Mira", name, Terms(note=note)) for name, note in notes.items()]
+    )
+    for seen in (await table.ana("sheet"), await table.ana("roll", approach="force")):
+        text = await read_all(table.ana, seen)
+        assert all(f"{name} ({note})" in text for name, note in notes.items())
+    party = await read_all(table.ana, await table.ana("party"))
+    assert all(name in party for name in notes)
+    assert len(await table.gm.suggestions("gm condition remove", "name", character="Mira")) == 25
+
+
+async def test_a_party_of_100_can_all_be_read_and_harmed(table):
+    names = [f"{n:03}" + "*" * 61 for n in range(100)]
+    await in_bulk(table, lambda inside: [characters.create(inside, name, {}) for name in names])
+    await table.gm("gm condition add", character="party", name="Winded", note="n" * 300)
+    harmed = await table.gm("gm harm", character="party", type="mental", amount=5, note="_" * 300)
+    assert harmed.labels.count("Fight") == 102
+    for text in (
+        harmed.text,
+        (await table.gm("gm call", character="party", note="_" * 300)).text,
+        await read_all(table.ana, await table.ana("party")),
+        await read_all(table.gm, await table.gm("character list")),
+    ):
+        assert all(name in text for name in names)
+    assert sum(label.startswith("Escalate") for label in (await table.gm("gm scene end")).labels) == 102
+    assert "179 more wait" in await table.gm("pending")
+    assert "Older" in (await table.gm("history")).labels
+    await table.gm("gm board")
+    assert "/party has the rest" in table.shown_to(table.ana)[-1]

@@ -1,0 +1,224 @@
+"""Every command, autocomplete, button and form, found from the bot itself, as five kinds of people."""
+
+import pytest
+from discord import app_commands
+
+import cogs
+from bot.ui import controls
+from tests.simulated import told
+
+ROLES = ["owner", "other player", "gm", "other gm", "outsider"]
+GM_ONLY, OWNER, ANYONE, EVERYWHERE = {"gm"}, {"owner", "gm"}, set(ROLES) - {"outsider"}, set(ROLES)
+REFUSALS = ("Only a GM", "Only their player", "No character", "no longer needed")
+MIRA = {"character": "Mira"}
+HELD = {"character": "Mira", "name": "Winded"}
+FILE = ("file.json", b'{"name": "Wren"}')
+
+# Who may use each command, with options that work for them. Someone from another server is no GM there.
+COMMANDS = {
+    "character create": (EVERYWHERE, {"name": "Wren"}),
+    "character import": (EVERYWHERE, {"file": FILE}),
+    "character edit": (OWNER, MIRA | {"force": 4}),
+    "character use": (OWNER, {"character": "Old Mira"}),
+    **dict.fromkeys(["character retire", "character delete", "character export", "rest", "pending"], (OWNER, MIRA)),
+    **dict.fromkeys(["turn start", "turn end", "undo"], (OWNER, MIRA)),
+    "harm": (OWNER, MIRA | {"type": "fog"}),
+    "condition": (OWNER, HELD),
+    "roll": (OWNER, MIRA | {"approach": "force"}),
+    "breakfree": (OWNER, MIRA | {"impact": 5}),
+    "recover": (OWNER, MIRA | {"box": "exhausted"}),
+    **dict.fromkeys(["sheet", "history"], (ANYONE, MIRA)),
+    **dict.fromkeys(["character list", "party", "rules", "help"], (EVERYWHERE, {})),
+    **dict.fromkeys(["dice", "odds"], (EVERYWHERE, {"pool": "2d"})),
+    "gm harm": (GM_ONLY, MIRA | {"type": "fog"}),
+    **dict.fromkeys(["gm heal", "gm mark"], (GM_ONLY, MIRA | {"box": "fatigue"})),
+    **dict.fromkeys(["gm panic", "gm restrain", "gm call"], (GM_ONLY, MIRA)),
+    **dict.fromkeys([f"gm condition {verb}" for verb in ("add", "remove", "upgrade", "tick")], (GM_ONLY, HELD)),
+    "gm condition downgrade": (GM_ONLY, HELD | {"to": "Shaken"}),
+    "gm condition edit": (GM_ONLY, HELD | {"note": "new"}),
+    "gm condition combine": (GM_ONLY, MIRA | {"name": "Winded, Singed", "into": "Injured"}),
+    **dict.fromkeys(["gm scene end", "gm scene breather", "gm downtime", "gm screen", "gm board"], (GM_ONLY, {})),
+    **dict.fromkeys(["gm npc", "campaign create", "campaign settings"], (GM_ONLY, {"name": "Wren"})),
+    "gm reveal": (GM_ONLY, {"character": "Shade"}),
+    "gm assign": (GM_ONLY, MIRA | {"player": "self"}),
+    "campaign use": (GM_ONLY, {"name": "The North"}),
+    "campaign gm add": (GM_ONLY, {"who": "self"}),
+    "campaign gm remove": (GM_ONLY, {"who": "role"}),
+    **dict.fromkeys(["campaign rules", "campaign export", "campaign delete"], (GM_ONLY, {})),
+    "campaign import": (GM_ONLY, {"file": ("file.json", b'{"characters": [{"name": "Wren"}]}')}),
+}
+FOUND = {
+    command.qualified_name: command
+    for top in cogs.COMMANDS
+    for command in (top.walk_commands() if isinstance(top, app_commands.Group) else [top])
+    if isinstance(command, app_commands.Command)
+}
+
+
+@pytest.fixture
+async def people(table, simulation):
+    rival, north = table.person("Rhea"), table.guild.create_text_channel("north")
+    await table.gm("campaign create", name="The North")
+    await table.gm.in_channel(north)("campaign use", name="The North")
+    await table.gm.in_channel(north)("campaign gm add", who=rival.actor)
+    await table.gm("campaign gm add", who=table.gm_role)
+    await table.gm("gm npc", name="Shade", hidden=True)
+    await table.gm("gm condition add", character="Shade", name="Shade's curse", tier="minor", lasts="cleared")
+    await table.gm("gm panic", character="Shade")
+    await table.ana("character create", name="Old Mira")
+    await table.ana("character retire")
+    await table.gm("gm downtime")
+    await table.gm("gm harm", character="Mira", type="physical", amount=5)
+    await table.gm("gm heal", character="Mira", box="fatigue", amount=2)
+    await table.gm("gm restrain", character="Mira")
+    await table.gm("gm condition add", character="Mira", name="Winded", track=3)
+    await table.ana("turn start")
+    await table.ana("condition", name="Singed")
+    outsider = (await simulation.add_server("Elsewhere")).ana
+    return dict(zip(ROLES, [table.ana, table.ben, table.gm, rival, outsider], strict=True))
+
+
+async def state(table):
+    stored = await table.stored()
+    return stored.characters, stored.campaigns, stored.house
+
+
+def was_refused(seen):
+    return not seen.result.modal and told(seen).is_private and any(words in told(seen) for words in REFUSALS)
+
+
+def refused_first(allowed):
+    """Those who are refused change nothing, so all can share one table."""
+    return sorted(ROLES, key=lambda role: role in allowed)
+
+
+def test_the_table_names_every_command():
+    assert COMMANDS.keys() == FOUND.keys()
+
+
+@pytest.mark.parametrize("name", FOUND)
+async def test_a_command_and_its_autocomplete(table, people, name):
+    allowed, options = COMMANDS[name]
+    before = await state(table)
+    for role in refused_first(allowed):
+        person = people[role]
+        stand_ins = {"self": person.actor, "role": person.server.gm_role}
+        given = {key: stand_ins.get(value, value) for key, value in options.items()}
+        learned = ""
+        for option in (option.name for option in FOUND[name].parameters if option.autocomplete):
+            for filled in [{}] + [{"character": "Shade"}] * (option != "character" and "character" in options):
+                offered = str(
+                    await person.suggestions(name, option, **filled)
+                    + await person.suggestions(name, option, "Sh", **filled)
+                )
+                assert role in allowed or ("Mira" not in offered and (allowed != GM_ONLY or offered == "[]"))
+                learned += offered
+        if role != "gm" and "character" in options:
+            probe = await person(name, **given | {"character": "Shad"})
+            assert was_refused(probe)
+            learned += probe.everything
+        seen = await person(name, **given)
+        assert was_refused(seen) == (role not in allowed), f"{role}: {seen}"
+        if role not in allowed:
+            assert await state(table) == before
+        assert role == "gm" or "Shade" not in learned + seen.everything
+        assert name == "gm reveal" or "Shade" not in seen.public.everything
+
+
+async def clash(table):
+    table.simulation.dice.load(4, 1, 1, 1)
+    return await table.ana("roll", approach="force", action="clash")
+
+
+async def blocked_undo(table):
+    return await table.gm("undo")
+
+
+def typed(who, command, **options):
+    return lambda table: getattr(table, who)(command, **options)
+
+
+async def long_screen(table):
+    for _ in range(3):
+        await table.gm("gm npc", name="x" * 60, count=25)
+    return await table.gm("gm screen")
+
+
+async def frozen(table):
+    return told(await table.ana.press(await table.gm("gm panic", **MIRA), "Freeze"))
+
+
+async def reminded(table):
+    await table.gm("gm condition add", **MIRA, name="Shaken", remind_after=1)
+    await table.ana("turn start")
+    return await table.ana("turn end")
+
+
+RULES_FILE = ("rules.toml", b"[rulings]\nharm = 5")
+# Each kind of control: who may use it, how it gets posted, its label, and what goes in its form or menu.
+CONTROLS = [
+    (controls.Answer, OWNER, typed("gm", "gm panic", **MIRA), "Fight", None),
+    (controls.Answer, OWNER, typed("ana", "harm", type="stress"), "Fog", None),
+    (controls.Answer, OWNER, typed("gm", "gm harm", **MIRA, type="fog", resistible=True), "Take", None),
+    (controls.Answer, GM_ONLY, frozen, "Done", None),
+    (controls.Answer, GM_ONLY, reminded, "Clear", None),
+    (controls.Describe, GM_ONLY, typed("gm", "gm mark", **MIRA, box="wounded"), "Describe", {"note": "deep"}),
+    (controls.Describe, OWNER, typed("gm", "gm mark", **MIRA, box="unstable"), "Describe", {"note": "deep"}),
+    (controls.CallRoll, OWNER, typed("gm", "gm call", **MIRA, approach="force"), "Roll", None),
+    (controls.RollAgain, OWNER, clash, "Roll again", None),
+    (controls.DiceAgain, ANYONE, typed("ana", "dice", pool="1"), "Roll again", None),
+    (controls.HarmRoller, GM_ONLY, clash, "Harm Mira", None),
+    (controls.HarmFoe, GM_ONLY, clash, "Harm foe", None),
+    (controls.Escalate, GM_ONLY, typed("gm", "gm scene end"), "Escalate", None),
+    (controls.Hold, GM_ONLY, typed("gm", "gm restrain", **MIRA, level=2), "Loosen", None),
+    (controls.BreakFree, OWNER, typed("gm", "gm restrain", **MIRA, level=2), "Break free", {"impact": "5"}),
+    (controls.NextTurn, OWNER, typed("ana", "turn end"), "", "Mira"),
+    (controls.SheetRoll, OWNER, typed("gm", "sheet", **MIRA), "Roll", {"approach": "force"}),
+    (controls.SheetHarm, OWNER, typed("gm", "sheet", **MIRA), "Harm", {"type": "fog"}),
+    (controls.SheetHeal, GM_ONLY, typed("gm", "sheet", **MIRA), "Heal", {"box": "all"}),
+    (controls.Page, GM_ONLY, long_screen, "Next", None),
+    (controls.Page, ANYONE, typed("gm", "history"), "Older", None),
+    (controls.UndoThrough, GM_ONLY, blocked_undo, "Undo", None),
+    (controls.EraseCharacter, OWNER, typed("ana", "character delete"), "Delete", None),
+    (controls.EraseCampaign, GM_ONLY, typed("gm", "campaign delete"), "Delete", None),
+    (controls.ApplyRules, GM_ONLY, typed("gm", "campaign rules", file=RULES_FILE), "Apply", None),
+    (controls.Cancel, EVERYWHERE, typed("ana", "character delete"), "Cancel", None),
+]
+
+
+def test_the_table_names_every_kind_of_control():
+    assert {kind for kind, *_ in CONTROLS} == set(controls.KINDS)
+
+
+async def copy_for(person, message):
+    """Put the same controls in front of someone who would not normally be shown them."""
+    result = await person("odds", pool="1")
+    stored = result.messages[0]._message
+    stored.components, stored.flags = list(message._message.components), message._message.flags
+    return result
+
+
+@pytest.mark.parametrize("role", ROLES)
+@pytest.mark.parametrize(
+    ("kind", "allowed", "post", "label", "values"), CONTROLS, ids=[f"{c[0].__name__}-{c[3]}" for c in CONTROLS]
+)
+async def test_a_button_menu_or_form(table, people, role, kind, allowed, post, label, values):
+    person, posted = people[role], await post(table)
+    message, control = posted.control(label)
+    assert isinstance(controls.parse(control["custom_id"]), kind)
+    before, copy = await state(table), await copy_for(person, message)
+    seen = await (person.pick(copy, values) if isinstance(values, str) else person.press(copy, label))
+    assert was_refused(seen) == (role not in allowed), seen
+    if isinstance(values, dict):
+        # The form has the button's id, so borrow one that the GM opened to check its submission too.
+        form = await table.gm.press(await copy_for(table.gm, message), label) if role not in allowed else seen
+        if role not in allowed:
+            seen.result._interaction.modal, seen.result._interaction.response_kind = (
+                form.result.modal,
+                form.result._interaction.response_kind,
+            )
+        seen = await person.fill(seen, **values)
+        assert was_refused(seen) == (role not in allowed), seen
+    if role not in allowed:
+        assert await state(table) == before
+    assert "Shade" not in (seen.public if role == "gm" else seen).everything

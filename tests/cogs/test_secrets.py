@@ -1,0 +1,98 @@
+import pytest
+
+from tests.sheets import names
+from tests.simulated import told
+
+
+@pytest.fixture
+async def table(table):
+    await table.gm("gm npc", name="Shade", hidden=True, force=3)
+    yield table
+    assert "Shade" not in table.shown_to(table.ana).everything
+
+
+async def test_a_hidden_npc_is_harmed_rolls_panics_and_is_undone_in_private(table):
+    harmed = await table.gm("gm harm", character="Shade", type="mental", amount=5)
+    fight = await table.gm.press(harmed, "Fight")
+    clash = await table.gm.press(fight, "Roll")
+    for seen in (
+        harmed,
+        fight,
+        clash,
+        await table.gm("sheet", character="Shade"),
+        await table.gm("undo"),
+        await table.gm("undo"),
+        await table.gm("gm screen"),
+    ):
+        assert seen.is_private
+        assert "Shade" in seen
+
+
+@pytest.mark.parametrize(
+    ("command", "options"), [("gm harm", {"type": "mental", "amount": 5}), ("gm call", {}), ("gm panic", {})]
+)
+async def test_one_command_on_mira_and_a_hidden_npc_is_answered_privately_and_her_part_is_public(
+    table, command, options
+):
+    seen = await table.gm(command, character="Shade, Mira", **options)
+    assert seen[0].is_private
+    assert ("Mira" in seen.public, seen.public.pinged) == (True, [table.ana.id])
+    undone = await table.gm("undo")
+    assert (undone[0].is_private, "Mira" in undone.public) == (True, True)
+
+
+async def test_options_that_name_a_hidden_npc_make_the_reply_private_even_if_it_is_untouched(table):
+    await table.gm("gm panic", character="Mira")
+    await table.ana("harm", type="fog")
+    for command, options in (("gm heal", {"box": "fog"}), ("pending", {}), ("gm scene breather", {})):
+        assert (await table.gm(command, character="Mira, Shade", **options))[0].is_private
+
+
+async def test_a_players_turn_ends_a_hidden_npcs_without_a_word_of_it(table):
+    await table.gm("gm condition add", character="Shade", name="Singed", remind_after=1)
+    await table.gm("turn start", character="Shade")
+    started = await table.ana("turn start")
+    assert (len(started.messages), started.is_private) == (1, False)
+    assert "Escalate" in (await table.gm("pending")).labels
+    await table.gm("gm harm", character="Shade", type="fog")
+    assert (await table.ana("undo")).refuses("something private")
+    await table.ana("history")
+
+
+async def test_a_hidden_npc_is_in_no_list_and_no_suggestion(table):
+    for command in ("party", "gm scene end", "gm downtime", "gm board"):
+        await table.gm(command)
+    assert "Did you mean" not in await table.ana("sheet", character="Shad e x")
+    assert await table.ana.suggestions("sheet", "character", "Sh") == []
+
+
+async def test_a_player_may_take_a_hidden_npcs_name_and_revealing_it_asks_for_a_new_one(table):
+    await table.gm("gm npc", name="Wren", hidden=True)
+    await table.ben("character create", name="wren")
+    assert (await table.gm("gm harm", character="Wren", type="fog")).refuses("· hidden")
+    offered = [choice["value"] for choice in await table.gm.suggestions("gm harm", "character", "wre")]
+    assert offered == ["wren · visible", "Wren · hidden"]
+    assert not (await table.gm("gm condition add", character=offered[0], name="Winded")).is_private
+    assert (await table.gm("gm reveal", character=offered[1])).refuses("with a new name")
+    revealed = await table.gm("gm reveal", character=offered[1], name="The twin")
+    assert (revealed[0].is_private, "The twin is revealed" in revealed.public) == (True, True)
+    assert (names(await table.character("wren")), names(await table.character("The twin"))) == (["Winded"], [])
+    assert "Wren" not in await table.ana("history", character="The twin")
+
+
+async def test_buttons_posted_while_an_npc_was_revealed_keep_its_secret_once_it_is_hidden_again(table):
+    await table.gm("gm npc", name="Wren", hidden=True)
+    await table.gm("gm reveal", character="Wren")
+    sheet = await table.gm("sheet", character="Wren")
+    assert (await table.gm("undo")).is_private
+    assert (await table.gm.fill(await table.gm.press(sheet, "Harm"), type="fog")).is_private
+    assert told(await table.ana.press(sheet, "Roll")).refuses("no longer needed")
+    assert "Wren" not in await table.ana("history")
+
+
+async def test_a_private_roll_is_for_the_roller_and_the_gm(table):
+    rolled = await table.ana("roll", approach="guile", private=True)
+    assert (rolled.is_private, (await table.ana.press(rolled, "Roll again")).is_private) == (True, True)
+    assert ["Guile" in await person("history") for person in (table.ana, table.gm, table.ben)] == [True, True, False]
+    assert (await table.gm("undo", character="Mira")).is_private
+    assert "Guile" not in await table.ben("history")
