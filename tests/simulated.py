@@ -166,10 +166,10 @@ def told(seen):
 
 
 class Server:
-    def __init__(self, simulation, name):
+    def __init__(self, simulation, name, **options):
         self.simulation = simulation
         self.env = simulation.env
-        self.guild = self.env.create_guild(name)
+        self.guild = self.env.create_guild(name, **options)
         self.channel = self.guild.create_text_channel("table")
         self.gm_role = self.guild.create_role("GM")
         self.gm = self.person("Gwen", self.gm_role)
@@ -219,8 +219,8 @@ class Simulation:
                 await env.shutdown()
             env.raise_errors()
 
-    async def add_server(self, name="The well"):
-        server = Server(self, name)
+    async def add_server(self, name="The well", **options):
+        server = Server(self, name, **options)
         await self.env.settle()
         return server
 

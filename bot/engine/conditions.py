@@ -30,7 +30,7 @@ def give(character: Character, name: str, terms: Terms, rules: Rules) -> Outcome
     if held := _twin(character, name, terms.note):
         renewed = replace(held, turns_left=held.turns, remind_in=held.remind_after, counting=False)
         renewed = on_terms(renewed, terms, rules)
-        return Outcome(character.with_condition(renewed), (ev.Renewed(renewed),))
+        return Outcome(put(character, renewed), (ev.Renewed(renewed),))
     if sum(held.tier is not Tier.PERMANENT for held in character.conditions) >= limits.CONDITIONS:
         raise LimitError(f"{character.name} has {limits.CONDITIONS} conditions, which is the limit.")
     condition = on_terms(fresh(character, name, rules), terms, rules)
@@ -50,10 +50,19 @@ def fresh(character: Character, name: str, rules: Rules) -> Condition:
     )
 
 
+def put(character: Character, condition: Condition) -> Character:
+    """Put a condition on the sheet, unless it would be the second of one that nobody has twice."""
+    for other in character.conditions:
+        single = condition.box or condition.level or condition.tier is other.tier is Tier.MINOR
+        if single and other.id != condition.id and fold(other.name) == fold(condition.name):
+            raise RuleError(f"A character can have only one {other.name} of this kind.")
+    return character.with_condition(condition)
+
+
 def edit(character: Character, condition: Condition, terms: Terms, rules: Rules) -> Outcome:
     """Change a condition's terms. One that now has a description and a penalty needs no Describe."""
     edited = on_terms(condition, terms, rules)
-    character = character.with_condition(edited)
+    character = put(character, edited)
     if edited.note and edited.penalty is not None:
         for question in character.questions:
             if question.ask is Ask.DESCRIBE and question.condition == edited.id:

@@ -139,7 +139,7 @@ def sheet_from_file(file: SheetFile, rules: Rules, place: str = "") -> Character
         character = character.with_marks(box, count)
     for index, held in enumerate(file.conditions):
         here = shape.item_at(shape.inside(place, "conditions"), index, held.name)
-        character = character.with_condition(_condition_from_file(character, held, rules, here))
+        character = _with_condition(character, held, rules, here)
     if sum(not held.box for held in character.conditions) > limits.CONDITIONS:
         shape.refuse(shape.inside(place, "conditions"), f"the limit is {limits.CONDITIONS}.")
     for box in character.marks:
@@ -175,7 +175,7 @@ def _condition_to_file(held: Condition) -> ConditionFile:
     return msgspec.convert(msgspec.to_builtins(keys), ConditionFile)
 
 
-def _condition_from_file(character: Character, file: ConditionFile, rules: Rules, place: str) -> Condition:
+def _with_condition(character: Character, file: ConditionFile, rules: Rules, place: str) -> Character:
     entry = file.house_rule and rules_file.entry_from_file(file.house_rule, shape.inside(place, "house_rule"))
     if entry and fold(entry.name) != fold(file.name):
         shape.refuse(shape.inside(place, "house_rule.name"), "it must be the condition's own name.")
@@ -202,9 +202,7 @@ def _condition_from_file(character: Character, file: ConditionFile, rules: Rules
             remind_after=file.remind_after,
         )
         held = conditions.on_terms(start, terms, rules)
-        if (held.box or held.level) and any(fold(other.name) == fold(held.name) for other in character.conditions):
-            raise RuleError("A character can have only one of these.")
-        return _with_progress(held, file)
+        return conditions.put(character, _with_progress(held, file))
 
 
 def _with_progress(held: Condition, file: ConditionFile) -> Condition:

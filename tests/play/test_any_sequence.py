@@ -1,0 +1,258 @@
+"""A seeded state machine that plays random sequences of every action."""
+
+import asyncio
+import tempfile
+from contextlib import AsyncExitStack
+from dataclasses import replace
+from pathlib import Path
+
+from hypothesis import settings
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
+
+from bot.engine.conditions import Terms
+from bot.engine.errors import RefusedError
+from bot.engine.names import fold
+from bot.engine.restrained import Struggle
+from bot.engine.sheet import Attempt, Blow
+from bot.engine.terms import Action, Approach, Ask, Box, Harm, Lasts, Response, Spend, Tier
+from bot.play import answers, calls, characters, conditions, harm, restraint, rolling, scenes, undo
+from bot.play.game import Game
+from bot.store.database import open_database
+from bot.store.formats import character_file
+from bot.ui import prompts, sheets, summaries
+from tests.direct import GM, Direct
+from tests.sheets import RULES, LoadedDice
+
+LONG_NAME, SECRET = "_" * 64, "Shade"
+ONE = st.sampled_from(["Mira", "Mira", LONG_NAME, SECRET])
+SOME = ONE | st.sampled_from(["party", f"Mira, {SECRET}"])
+NOTE = st.sampled_from(["", "arm", "*" * 300])
+CONDITION = st.sampled_from([*(entry.name for entry in RULES.conditions), "Cursed", "*" * 64])
+APPROACH = st.sampled_from(Approach)
+ATTEMPT = st.builds(Attempt, st.sampled_from(Action), st.integers(-2, 3), st.integers(0, 3))
+TERMS = st.builds(
+    Terms,
+    tier=st.sampled_from([None, None, Tier.MINOR, Tier.MAJOR, Tier.LASTING]),
+    note=st.none() | NOTE,
+    penalty=st.none() | st.tuples(APPROACH),
+    lasts=st.sampled_from([None, None, None, *Lasts]),
+    turns=st.sampled_from([None, None, 1, 2]),
+    track=st.none() | st.integers(0, 3),
+    remind_after=st.none() | st.integers(0, 2),
+)
+CHOICES = {
+    Ask.PANIC: list(Response),
+    Ask.STRESS: ["fatigue", "fog"],
+    Ask.RESIST: ["take", "force", "guile"],
+    Ask.REMINDER: ["escalate", "keep", "clear"],
+    Ask.CALL: list(Approach),
+    Ask.FIGHT: ["force", "discipline"],
+    Ask.FREEZE: ["roll", "done"],
+    Ask.FLIGHT: [],
+}
+
+
+def check_limits(card):
+    arguments = card.as_message()
+    assert len(card.content or "") <= 2000
+    if embed := card.embed:
+        assert (len(embed.title or "") <= 256, len(embed.description or "") <= 4096, len(embed) <= 6000) == (True,) * 3
+    rows = arguments["view"].to_components() if card.items else []
+    items = [item for row in rows for item in row["components"]]
+    assert len(rows) <= 5
+    assert len({item["custom_id"] for item in items}) == len(items)
+    assert all(len(item["custom_id"]) <= 100 and len(item.get("label", "")) <= 80 for item in items)
+    assert card.private or SECRET not in f"{card.content}{embed and embed.to_dict()}{items}"
+
+
+def check_allowed(character):
+    assert all(0 < marks <= RULES.boxes[box].size for box, marks in character.marks.items())
+    assert sorted(held.box for held in character.conditions if held.box) == sorted(
+        box for box in character.marks if RULES.boxes[box].lasting
+    )
+    assert len({held.id for held in character.conditions}) == len(character.conditions)
+    assert [held.tier for held in character.conditions if held.level] in ([], [Tier.MAJOR])
+    minors = [fold(held.name) for held in character.conditions if held.tier is Tier.MINOR]
+    assert len(set(minors)) == len(minors)
+    for held in character.conditions:
+        assert 0 <= held.level <= 3
+        assert not held.track or 0 <= held.track.ticks < held.track.length <= 12
+        assert (held.lasts is Lasts.TURNS) == (0 < held.turns_left <= held.turns)
+    for question in character.questions:
+        assert not question.box or character.marked(question.box)
+        assert not question.condition or character.condition(question.condition)
+    assert all([q.ask for q in character.questions].count(response) <= 1 for response in Response)
+    assert character.actions >= 0
+
+
+class Play(RuleBasedStateMachine):
+    def __init__(self):
+        super().__init__()
+        self.runner, self.stack = asyncio.Runner(), AsyncExitStack()
+        folder = self.stack.enter_context(tempfile.TemporaryDirectory())
+        database = self.runner.run(self.stack.enter_async_context(open_database(Path(folder, "play.db"))))
+        self.direct = Direct(Game(database, RULES, LoadedDice()))
+        self.states = [{}]
+        self.act(characters.create, "Mira", {Approach.FINESSE: 3})
+        self.act(characters.create, LONG_NAME, {})
+        self.act(characters.create_npcs, SECRET, 1, {}, hidden=True)
+        self.act(characters.assign, "Mira", 2)
+
+    def act(self, use_case, *args, **options):
+        """Play an action as the GM, and check that what was in memory is what loads back."""
+        seen = []
+
+        def play(table):
+            use_case(table, *args, **options)
+            seen.append(table.characters)
+
+        async def run():
+            try:
+                report = await self.direct.act(GM, play)
+            except RefusedError:
+                seen[:] = [self.states[-1]]
+            else:
+                self.states[-1:] = [] if use_case is undo.undo else [self.states[-1], seen[0]]
+                for card in summaries.draw(report) + [prompts.draw(p, p.who, dismissible=True) for p in report.prompts]:
+                    check_limits(card)
+            table = await self.direct.look()
+            assert table.characters == seen[0] == self.states[-1]
+            for card in (sheets.party(table), *(sheets.sheet(table, id_, private=False) for id_ in table.characters)):
+                check_limits(card)
+
+        self.runner.run(run())
+
+    def cast(self):
+        """Ids are random, so a seeded run picks from the characters in order of name."""
+        return sorted(self.states[-1].values(), key=lambda character: character.name)
+
+    def questions(self):
+        return [question for character in self.cast() for question in character.questions]
+
+    def holdings(self):
+        return [(each.id, label) for each in self.cast() for label in conditions.labels(each)]
+
+    @staticmethod
+    def pick(data, options):
+        return options[data.draw(st.integers(0, len(options) - 1))]
+
+    @rule(
+        who=SOME,
+        blow=st.builds(Blow, st.sampled_from(Harm), st.integers(1, 9), NOTE, NOTE, st.none() | APPROACH),
+        resistible=st.booleans(),
+    )
+    def give_harm(self, who, blow, resistible):
+        self.act(harm.give, who, blow, resistible=resistible)
+
+    @rule(
+        who=SOME,
+        box=st.sampled_from(Box),
+        marks=st.none() | st.integers(0, 4),
+        use_case=st.sampled_from([harm.heal, harm.mark]),
+    )
+    def heal_or_mark(self, who, box, marks, use_case):
+        self.act(use_case, who, box, marks)
+
+    @rule(who=SOME, approach=APPROACH, attempt=ATTEMPT, note=st.none() | NOTE)
+    def roll_or_call(self, who, approach, attempt, note):
+        if note is None:
+            self.act(rolling.roll, who, approach, attempt)
+        else:
+            self.act(calls.call, who, approach, attempt, note)
+
+    @precondition(questions)
+    @rule(data=st.data())
+    def answer(self, data):
+        question = self.pick(data, self.questions())
+        if question.ask is Ask.DESCRIBE:
+            self.act(answers.describe, question.id, 0, answers.Description("deep", Approach.FORCE, 1))
+        else:
+            self.act(
+                answers.answer,
+                question.id,
+                question.step,
+                data.draw(st.sampled_from([*CHOICES[question.ask], "dismiss"])),
+            )
+
+    @rule(who=SOME, name=CONDITION, terms=TERMS | st.just(Terms()))
+    def add_condition(self, who, name, terms):
+        self.act(conditions.add, who, name, terms)
+
+    @precondition(holdings)
+    @rule(data=st.data(), terms=TERMS, other=st.none() | CONDITION)
+    def change_condition(self, data, terms, other):
+        who, label = self.pick(data, self.holdings())
+        everything = ", ".join(name for id_, name in self.holdings() if id_ == who)
+        changes = [
+            (conditions.remove, label),
+            (conditions.edit, label, terms),
+            (conditions.tick, label, 1),
+            (conditions.upgrade, label, other),
+            (conditions.downgrade, label, other),
+            (conditions.combine, everything, other or "Injured", None),
+        ]
+        use_case, *rest = self.pick(data, changes)
+        self.act(use_case, who, *rest)
+
+    @rule(
+        who=ONE,
+        use_case=st.sampled_from(
+            [
+                harm.ask_panic,
+                scenes.start_turn,
+                scenes.end_turn,
+                scenes.end_scene,
+                scenes.breather,
+                restraint.restrain,
+                restraint.loosen,
+            ]
+        ),
+    )
+    def story(self, who, use_case):
+        self.act(use_case, who)
+
+    @rule(who=ONE, use_case=st.sampled_from([characters.retire, characters.use, characters.use]))
+    def retire_or_return(self, who, use_case):
+        self.act(use_case, who)
+
+    @rule(
+        who=ONE,
+        impact=st.none() | st.integers(0, 5),
+        struggle=st.builds(Struggle, st.sampled_from(Spend), st.booleans()),
+    )
+    def break_free(self, who, impact, struggle):
+        self.act(restraint.break_free, who, impact, None if impact is not None else Approach.FORCE, Attempt(), struggle)
+
+    @rule(who=ONE, actions=st.integers(0, 3), box=st.sampled_from([Box.EXHAUSTED, Box.PANICKED]))
+    def downtime(self, who, actions, box):
+        self.act(scenes.open_downtime, None, actions)
+        self.act(scenes.rest, who, None)
+        self.act(scenes.recover, who, box)
+
+    @precondition(lambda self: len(self.states) > 5)
+    @rule()
+    def take_back(self):
+        self.act(undo.undo, None)
+
+    @invariant()
+    def the_state_is_one_that_the_rules_allow_and_survives_an_export(self):
+        assert sum(character.turn_in is not None for character in self.states[-1].values()) <= 1
+        for character in self.states[-1].values():
+            check_allowed(character)
+            exported = character_file.write(character)
+            imported = character_file.sheet_from_file(character_file.parse(exported), RULES)
+            assert character_file.write(replace(imported, player=character.player, hidden=character.hidden)) == exported
+
+    def teardown(self):
+        try:
+            for _ in self.states[1:]:
+                self.act(undo.undo, None)
+            assert self.states == [{}]
+        finally:
+            self.runner.run(self.stack.aclose())
+            self.runner.close()
+
+
+TestPlay = Play.TestCase
+TestPlay.settings = settings(max_examples=20, stateful_step_count=40)
