@@ -90,7 +90,7 @@ class Loopback:
 
     async def handle(self, request: web.BaseRequest) -> web.StreamResponse:
         """Answer any request."""
-        match request.method, request.path.strip("/").split("/"):
+        match request.method, request.path.replace("/v10", "", 1).strip("/").split("/"):
             case "POST", ["api", "interactions", id_, token, "callback"]:
                 return self._callback(id_, self.replies[token], msgspec.json.decode(await request.read()))
             case (("POST" | "PATCH"), ["api", "webhooks", _, token, *_]):

@@ -78,7 +78,7 @@ class Server:
             "members": [{"user": BOT, "roles": [], "joined_at": _THEN, "flags": 0}],
         }
 
-    def command(self, seat: int, name: str, *, focused: str | None = None, **options: str | int) -> Json:
+    def command(self, seat: int, name: str, /, *, focused: str | None = None, **options: str | int) -> Json:
         """Give a slash command, or with `focused` its autocomplete."""
         inner: list[Json] = [
             {"name": key, "type": 4 if isinstance(value, int) else 3, "value": value, "focused": key == focused}

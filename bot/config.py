@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 import platformdirs
-from dotenv import dotenv_values
+from dotenv.parser import parse_stream
 
 from bot.engine.errors import InputError
 from bot.engine.names import nearest
@@ -137,8 +137,17 @@ def _read(file: Path) -> Source:
         raise ConfigError(f"Cannot read {file}: {getattr(error, 'strerror', error)}") from None
     # dotenv would read the \n in "C:\new" as a line break, and neither setting has a use for escapes.
     text = re.sub(r'"[^"\n]*\\[^"\n]*"', lambda quoted: f"'{quoted[0][1:-1]}'".replace("\\", "\\\\"), text)
-    values = dotenv_values(stream=io.StringIO(text), interpolate=False)
-    return Source(str(file), file.parent, {key.upper(): value or "" for key, value in values.items()})
+    values = {}
+    for line in parse_stream(io.StringIO(text)):
+        if line.error and (
+            key := next((key for key in (TOKEN, DATABASE) if key in line.original.string.upper()), None)
+        ):
+            raise ConfigError(
+                f"In {file}, the line for {key} must start with {key}= and close any quote that it opens."
+            )
+        if line.key:
+            values[line.key.upper()] = line.value or ""
+    return Source(str(file), file.parent, values)
 
 
 def _trimmed(typed: str) -> str:

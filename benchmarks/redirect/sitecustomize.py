@@ -9,5 +9,5 @@ import yarl
 from discord.gateway import DiscordWebSocket
 from discord.http import Route
 
-Route.BASE = f"http://127.0.0.1:{os.environ['LOOPBACK_PORT']}/api"
+Route.BASE = f"http://127.0.0.1:{os.environ['LOOPBACK_PORT']}/api/v10"
 DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(f"ws://127.0.0.1:{os.environ['LOOPBACK_PORT']}/gateway")

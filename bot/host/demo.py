@@ -64,12 +64,16 @@ async def play(port: int | None, *, open_browser: bool) -> None:
             await stack.enter_async_context(preview)
         except (OSError, simcord.SetupError) as error:
             raise config.ConfigError(f"The demo could not start: {error}") from None
-        print(f"The demo table is at {preview.url}\n\n{_WELCOME.replace('**', '')}\n")
-        print(f"Nothing here is saved. Ctrl-C ends the demo, and `{config.command('setup')}` sets up the real bot.")
-        if open_browser:
-            await asyncio.to_thread(webbrowser.open, preview.url)
+
+        async def serve() -> None:
+            print(f"The demo table is at {preview.url}\n\n{_WELCOME.replace('**', '')}\n")
+            print(f"Nothing here is saved. Ctrl-C ends the demo, and `{config.command('setup')}` sets up the real bot.")
+            if open_browser:
+                await asyncio.to_thread(webbrowser.open, preview.url)
+            await preview.wait_closed()
+
         clock = asyncio.create_task(_keep_time(demo.env))
-        await running.until_signalled(preview.wait_closed(), preview.close)
+        await running.until_signalled(serve(), preview.close)
         clock.cancel()
 
 

@@ -1,0 +1,163 @@
+"""The installed `harmtrack` command as a process of its own, in an empty folder, against the loopback Discord."""
+
+import asyncio
+import logging
+import os
+import re
+import signal
+import socket
+
+import aiohttp
+import pytest
+
+from benchmarks import loopback, processes
+from benchmarks.loopback import TOKEN
+from benchmarks.payloads import GM
+from bot.host import running
+
+posix_only = pytest.mark.skipif(os.name == "nt", reason="needs POSIX signals or a pseudo-terminal")
+
+
+@pytest.fixture
+async def discord():
+    async with loopback.serve() as serving:
+        yield serving
+
+
+async def start(port, folder, *arguments, token=TOKEN, **streams):
+    streams = {
+        "stdin": asyncio.subprocess.DEVNULL,
+        "stdout": asyncio.subprocess.PIPE,
+        "stderr": asyncio.subprocess.STDOUT,
+    } | streams
+    environment = processes.environment(port, folder) | {"DISCORD_TOKEN": token, "BROWSER": "true"}
+    return await asyncio.create_subprocess_exec(
+        processes.HARMTRACK, *arguments, cwd=folder, env=environment, start_new_session=True, **streams
+    )
+
+
+async def finish(port, folder, *arguments, token=TOKEN):
+    process = await start(port, folder, *arguments, token=token)
+    output = (await asyncio.wait_for(process.communicate(), 60))[0].decode()
+    assert "Traceback" not in output
+    assert not token or token not in output
+    return process.returncode, output
+
+
+@posix_only
+async def test_it_plays_stops_cleanly_and_starts_again_on_the_same_data_without_syncing(discord, tmp_path):
+    [server] = discord.servers
+    async with processes.running(discord, tmp_path) as bot:
+        await discord.ask(server.command(1, "character create", name="Mira"))
+        prompt = await (
+            await discord.send(server.command(GM, "gm harm", character="Mira", type="mental", amount=5))
+        ).saying("Freeze")
+        bot.process.send_signal(signal.SIGINT)
+        assert await bot.process.wait() == 0
+    async with processes.running(discord, tmp_path, [processes.HARMTRACK]) as bot:
+        assert "chose **Fight**" in (await (await discord.send(server.press(1, prompt, "Fight"))).saying())["content"]
+        bot.process.terminate()
+        assert await bot.process.wait() == 0
+    assert (discord.syncs, discord.intents) == (1, 1)
+    assert bot.output.count("https://discord.com/oauth2/authorize?client_id=") == 2
+    assert re.search(r"permissions=(\d+)", bot.output)[1] == str(1 << 10 | 1 << 11 | 1 << 14 | 1 << 38)
+    assert str(tmp_path / "harmtrack.db") in bot.output
+    assert not re.search(f"WARNING|ERROR|Traceback|{TOKEN}", bot.output)
+
+
+@pytest.mark.parametrize(
+    ("token", "sentence"), [("", "DISCORD_TOKEN is not set"), ("not.the.token", "Discord refused the token")]
+)
+async def test_a_missing_or_refused_token_gets_a_sentence_and_a_failing_exit(discord, tmp_path, token, sentence):
+    code, output = await finish(discord.port, tmp_path, "run", token=token)
+    assert (code, sentence in output) == (1, True)
+
+
+async def test_no_network_gets_a_sentence_and_a_failing_exit(tmp_path):
+    with socket.socket() as silent:
+        silent.bind(("127.0.0.1", 0))
+        code, output = await finish(silent.getsockname()[1], tmp_path, "run")
+    assert (code, "Cannot reach Discord" in output) == (1, True)
+
+
+async def test_while_the_bot_runs_a_backup_works_but_a_second_bot_and_a_restore_are_refused(discord, tmp_path):
+    async with processes.running(discord, tmp_path):
+        await discord.ask(discord.servers[0].command(1, "character create", name="Mira"))
+        assert (await finish(discord.port, tmp_path, "backup", "saved.db"))[0] == 0
+        assert b"Mira" in (tmp_path / "saved.db").read_bytes()
+        for arguments in (["run"], ["restore", "saved.db"]):
+            code, output = await finish(discord.port, tmp_path, *arguments)
+            assert (code, "already running" in output) == (1, True)
+
+
+@pytest.mark.parametrize(("flag", "says"), [("--version", r"harmtrack \d+\.\d+"), ("--help", "doctor")])
+async def test_version_and_help(discord, tmp_path, flag, says):
+    code, output = await finish(discord.port, tmp_path, flag)
+    assert (code, bool(re.search(says, output))) == (0, True)
+
+
+class Terminal:
+    """A person at a pseudo-terminal."""
+
+    def __init__(self):
+        self.ours, theirs = os.openpty()
+        self.streams = dict.fromkeys(["stdin", "stdout", "stderr"], theirs)
+        self.screen, self._read = "", 0
+        asyncio.get_running_loop().add_reader(self.ours, self._take)
+
+    def _take(self):
+        self.screen += os.read(self.ours, 4096).decode()
+
+    async def expect(self, words, then_type=None):
+        async with asyncio.timeout(60):
+            while words not in self.screen[self._read :]:
+                await asyncio.sleep(0.02)
+        self._read = self.screen.index(words, self._read) + len(words)
+        if then_type is not None:
+            os.write(self.ours, f"{then_type}\n".encode())
+
+
+@pytest.fixture
+async def first_run(discord, tmp_path):
+    terminal = Terminal()
+    process = await start(discord.port, tmp_path, token="", **terminal.streams)
+    yield terminal
+    process.terminate()
+    assert await process.wait() == 0
+    asyncio.get_running_loop().remove_reader(terminal.ours)
+    os.close(terminal.ours)
+    os.close(terminal.streams["stdin"])
+
+
+@posix_only
+async def test_the_guided_set_up_checks_the_token_saves_it_unseen_and_starts_the_bot(first_run, discord, tmp_path):
+    await first_run.expect("Type 1 or 2", "2")
+    await first_run.expect("It will not show", "123456789012345678")
+    await first_run.expect("application id")
+    await first_run.expect("It will not show", "not.the.token")
+    await first_run.expect("Discord refused")
+    assert not list(tmp_path.rglob(".env"))
+    await first_run.expect("It will not show", f"Bot {TOKEN}")
+    await first_run.expect("oauth2/authorize")
+    await asyncio.wait_for(discord.connected.wait(), 60)
+    [saved] = tmp_path.rglob(".env")
+    assert (saved.read_text(), saved.stat().st_mode & 0o777) == (f"DISCORD_TOKEN={TOKEN}\n", 0o600)
+    assert TOKEN not in first_run.screen
+
+
+@posix_only
+async def test_with_no_token_the_demo_is_one_key_away_and_touches_no_database(first_run, tmp_path):
+    await first_run.expect("Type 1 or 2", "")
+    await first_run.expect("Ctrl-C ends the demo")
+    async with (
+        aiohttp.ClientSession() as session,
+        session.get(re.search(r"http://127\.0\.0\.1:\d+/", first_run.screen)[0]) as page,
+    ):
+        assert page.status == 200
+    assert not list(tmp_path.rglob("*.db"))
+
+
+def test_the_log_blanks_the_token_even_in_a_traceback():
+    error = ValueError(f"bad header: Bot {TOKEN}")
+    record = logging.makeLogRecord({"msg": "sent %s", "args": (TOKEN,), "exc_info": (ValueError, error, None)})
+    assert running._WithoutToken(TOKEN).format(record).count("[token]") == 2
