@@ -4,12 +4,16 @@ import asyncio
 import logging
 import os
 import re
+import shutil
 import signal
 import socket
+import sys
+from pathlib import Path
 
 import aiohttp
 import pytest
 
+import data
 from benchmarks import loopback, processes
 from benchmarks.loopback import TOKEN
 from benchmarks.payloads import GM
@@ -88,6 +92,23 @@ async def test_while_the_bot_runs_a_backup_works_but_a_second_bot_and_a_restore_
         for arguments in (["run"], ["restore", "saved.db"]):
             code, output = await finish(discord.port, tmp_path, *arguments)
             assert (code, "already running" in output) == (1, True)
+
+
+@pytest.mark.parametrize("command", ["doctor", "run", "demo"])
+async def test_a_damaged_rule_file_is_named(discord, tmp_path, command):
+    shutil.copytree(Path(data.__file__).parent, tmp_path / "data")
+    (tmp_path / "data" / "rulings.toml").write_text("[rulings")
+    process = await asyncio.create_subprocess_exec(
+        sys.executable,
+        "-c",  # That puts the folder, and the damaged copy in it, first on the path.
+        f"import sys, bot.cli; sys.exit(bot.cli.main([{command!r}]))",
+        cwd=tmp_path,
+        env=processes.environment(discord.port, tmp_path),
+        stdout=asyncio.subprocess.PIPE,
+        stderr=asyncio.subprocess.STDOUT,
+    )
+    output = (await asyncio.wait_for(process.communicate(), 60))[0].decode()
+    assert (process.returncode, "rulings.toml is damaged" in output, "Traceback" in output) == (1, True, False)
 
 
 @pytest.mark.parametrize(("flag", "says"), [("--version", r"harmtrack \d+\.\d+"), ("--help", "doctor")])

@@ -26,7 +26,7 @@ class MemberFile(character_file.SheetFile, kw_only=True):
 class HouseRulesFile(Struct):
     """The campaign's departures from the standard rules."""
 
-    rulings: rules_file.RulingsFile | None = None
+    rulings: dict[str, object] = {}
     conditions: rules_file.Catalogue = []
     dropped: Annotated[list[str], Meta(max_length=limits.CATALOGUE)] = []
 
@@ -83,7 +83,7 @@ def read(data: bytes, standard: Rules) -> Imported:
             shape.refuse("house_rules.dropped", f"there is no standard condition {quote(dropped)}.")
     rules = standard.under(
         HouseRules(
-            rules_file.rulings_from_file(file.house_rules.rulings),
+            rules_file.rulings_from_file(file.house_rules.rulings, standard, "house_rules.rulings"),
             rules_file.catalogue_from_file(file.house_rules.conditions, "house_rules.conditions"),
             tuple(file.house_rules.dropped),
         )

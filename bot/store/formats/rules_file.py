@@ -13,7 +13,6 @@ from bot.engine.rules import EVERY_ROLL, RESTRAINED, Entry, HouseRules, Rules, a
 from bot.engine.sheet import PERMANENT_MARK
 from bot.engine.terms import Action, Approach, Side, Tier
 from bot.store.formats import shape, text
-from bot.store.rulebook import standard_rules
 
 FORMAT = "harmtrack.rules"
 VERSION = 1
@@ -21,18 +20,9 @@ VERSION = 1
 if TYPE_CHECKING:
     Bearing = str
     Penalised = str
-    RulingsFile = Struct
-else:  # These shapes are made from the vocabulary and from `data/`, which a type checker cannot follow.
+else:  # These shapes are made from the vocabulary, which a type checker cannot follow.
     Penalised = Literal[tuple(map(str, (EVERY_ROLL, *Side, *Approach)))]
     Bearing = Literal[tuple(map(str, (EVERY_ROLL, *Side, *Approach, *Action)))]
-    RulingsFile = msgspec.defstruct(
-        "RulingsFile",
-        [
-            (key, Annotated[int, Meta(ge=ruling.least, le=ruling.most)] | None, None)
-            for key, ruling in standard_rules().rulings.items()
-        ],
-        omit_defaults=True,
-    )
 
 
 class EntryFile(Struct, omit_defaults=True):
@@ -58,7 +48,7 @@ class RulesFile(Struct):
 
     format: str = FORMAT
     version: Annotated[int, Meta(ge=1, le=VERSION)] = VERSION
-    rulings: RulingsFile | None = None
+    rulings: dict[str, object] = {}
     conditions: Catalogue | None = None
 
 
@@ -100,7 +90,7 @@ def write(rules: Rules) -> bytes:
 def read(data: bytes, standard: Rules) -> HouseRules:
     """Read an edited file, as its departures from the standard rules."""
     file = shape.fit(text.read_toml(data), RulesFile, format_name=FORMAT, version=VERSION)
-    rules = standard.under(HouseRules(rulings_from_file(file.rulings)))
+    rules = standard.under(HouseRules(rulings_from_file(file.rulings, standard, "rulings")))
     if file.conditions is not None:
         rules = replace(rules, conditions=catalogue_from_file(file.conditions, "conditions"))
     house = standard.departures(rules)
@@ -129,10 +119,9 @@ def check(rules: Rules, place: str) -> None:
             shape.refuse(f"{here}.upgrade", f"there is no condition {quote(entry.upgrade)}.{near}")
 
 
-def rulings_from_file(file: RulingsFile | None) -> dict[str, int]:
-    """List the rulings that a file sets."""
-    rulings: dict[str, int] = msgspec.to_builtins(file) or {}
-    return rulings
+def rulings_from_file(given: dict[str, object], standard: Rules, place: str) -> dict[str, int]:
+    """Read the rulings that a file sets, each within the range that the standard rules allow it."""
+    return shape.fit_numbers(given, {key: (each.least, each.most) for key, each in standard.rulings.items()}, place)
 
 
 def catalogue_from_file(files: list[EntryFile], place: str) -> tuple[Entry, ...]:

@@ -1,7 +1,7 @@
 """Fits plain values to a file's declared shape: forgiving about spelling style, exact about meaning."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import NoReturn, TypeVar
 
@@ -21,6 +21,15 @@ def fit(value: object, shape: type[T], *, format_name: str, version: int) -> T:
     if isinstance(value, dict):
         _check_header({_key(key): item for key, item in value.items()}, format_name, version)
     return msgspec.convert(_fit(value, inspect.type_info(shape), ""), shape)
+
+
+def fit_numbers(value: object, ranges: Mapping[str, tuple[int, int]], place: str) -> dict[str, int]:
+    """Check a table of whole numbers, whose keys and ranges are known only once the rules are read."""
+    fields = tuple(
+        inspect.Field(key, key, inspect.IntType(ge=least, le=most), required=False)
+        for key, (least, most) in ranges.items()
+    )
+    return msgspec.convert(_fit_keys(value, fields, place), dict[str, int])
 
 
 def refuse(place: str, cause: str) -> NoReturn:
@@ -65,7 +74,9 @@ def _fit(value: object, shape: inspect.Type, place: str) -> object:
         case inspect.UnionType():  # The shapes here use unions only for `X | None`.
             return _fit(value, shape.types[0], place)
         case inspect.StructType():
-            return _fit_struct(value, shape, place)
+            return _fit_keys(value, shape.fields, place)
+        case inspect.DictType():  # Left for `fit_numbers`.
+            return _as_keys(value, place)
         case inspect.ListType():
             return _fit_list(value, shape, place)
         case inspect.EnumType():
@@ -80,23 +91,27 @@ def _fit(value: object, shape: inspect.Type, place: str) -> object:
             return _fit_text(value, place)
 
 
-def _fit_struct(value: object, shape: inspect.StructType, place: str) -> dict[str, object]:
+def _as_keys(value: object, place: str) -> dict[str, object]:
     if not isinstance(value, dict):
         refuse(place, f"expected keys with values, not {_shown(value)}.")
-    fields = {_key(field.name): field for field in shape.fields}
+    return value
+
+
+def _fit_keys(value: object, fields: tuple[inspect.Field, ...], place: str) -> dict[str, object]:
+    by_key = {_key(field.name): field for field in fields}
     fitted: dict[str, object] = {}
     seen = set()
-    for key, item in value.items():
-        field = fields.get(_key(key))
+    for key, item in _as_keys(value, place).items():
+        field = by_key.get(_key(key))
         if field is None:
-            names = [field.name for field in shape.fields]
+            names = [field.name for field in fields]
             refuse(place, f"unknown key {quote(key)}.{hint(key, names) or f' The keys are {listed(names)}.'}")
         if field.name in seen:
             refuse(place, f"the key {field.name} is given twice.")
         seen.add(field.name)
         if item is not None:
             fitted[field.name] = _fit(item, field.type, inside(place, field.name))
-    for field in shape.fields:
+    for field in fields:
         if field.required and field.name not in fitted:
             refuse(place, f"the key {field.name} is missing.")
     return fitted
