@@ -1,0 +1,80 @@
+"""Keeps what this version stores and posts as a folder of fixtures, which every later version must still open.
+
+python -m scripts.freeze_release tests/fixtures/release-2
+"""
+
+import asyncio
+import json
+import sys
+from pathlib import Path
+from typing import cast
+
+import simcord
+
+from bot.client import Harmtrack
+from bot.host import demo
+from bot.store import files
+
+HOUSE_RULE = b'\n[[conditions]]\nname = "Soaked"\ntier = "minor"\nmeaning = "cold and heavy"\npenalty = ["finesse"]\n'
+
+
+async def freeze(folder: Path) -> None:
+    """Play a table that has one of everything, and save what it made."""
+    folder.mkdir(parents=True)
+    async with demo.table(lambda _sides: 4) as table:
+        bot = cast(Harmtrack, table.env.bot)
+
+        async def gm(command: str, /, **options: object) -> simcord.ResponseMessage:
+            table.env.backend.advance_clock(1)
+            result = await table.gm.slash(table.channel, command, **options)
+            return [message for message in (result.response, *result.followups) if message][-1]
+
+        async def download(command: str, /, **options: object) -> bytes:
+            return await (await gm(command, **options)).attachments[0].read()
+
+        rules = (await download("campaign rules")).replace(b"rest_clears = 3", b"rest_clears = 4") + HOUSE_RULE
+        await table.gm.click(await gm("campaign rules", file=("rules.toml", rules)), label="Apply")
+        await gm("campaign gm add", who=table.gm)
+        await gm("campaign create", name="The North")
+        await gm("gm npc", name="Shade", hidden=True)
+        await gm("character retire", character="Bandit 2")
+        await gm("gm downtime")
+        await gm("gm harm", character="Mira", type="physical", amount=2, wound="torn shoulder", approach="force")
+        await gm("gm restrain", character="Mira", level=2, note="a net")
+        await gm("gm condition add", character="Mira", name="Soaked", turns=3, remind_after=1)
+        await gm("gm condition add", character="Mira", name="Cursed", penalty="mental", track=5, lasts="cleared")
+        await gm("gm condition tick", character="Mira", name="Wound")
+        await table.ana.click(await gm("gm panic", character="Mira"), label="Flight")
+        for name in ("Mira", "Tobin"):
+            await gm("turn start", character=name)
+        await gm("gm harm", character="Tobin", type="stress", amount=2)
+        await gm("gm harm", character="Tobin", type="mental", resistible=True, threat=1)
+        await gm("gm call", character="party", approach="guile", note="keep quiet")
+        await gm("roll", character="Tobin", approach="force", action="clash")
+        await gm("sheet", character="Mira")
+        await gm("gm harm", character="Mira", type="mental", amount=4)
+
+        posted = table.env.backend.messages[table.channel.id].values()
+        about = {
+            "server": table.channel.guild.id if table.channel.guild else None,
+            "gm": table.gm.id,
+            "posted": [message.components for message in posted if message.components],
+        }
+        made = {
+            "character.json": await download("character export", character="Mira"),
+            "campaign.json": await download("campaign export"),
+            "house-rules.toml": await download("campaign rules"),
+            "commands.json": _json([command.to_dict(bot.tree) for command in bot.tree.get_commands()]),
+            "table.json": _json(about),
+        }
+        for name, data in made.items():
+            (folder / name).write_bytes(data)
+        files.copy(bot.game.database.path, folder / "harmtrack.db")
+
+
+def _json(value: object) -> bytes:
+    return json.dumps(value, indent=1, ensure_ascii=False).encode() + b"\n"
+
+
+if __name__ == "__main__":
+    asyncio.run(freeze(Path(sys.argv[1])))
