@@ -17,7 +17,13 @@ from benchmarks.load import Driver
 
 SERVERS_A_SHARD = 2500
 BURST = 1000
-TIMED = {"/gm harm": load.harm, "/sheet": load.sheet, "Autocomplete": load.autocomplete}
+TIMED = {
+    "/gm harm": (load.harm, True),
+    "/sheet": (load.sheet, True),
+    "Autocomplete": (load.autocomplete, True),
+    "/sheet at an idle table": (load.sheet, False),
+    "Autocomplete at an idle table": (load.autocomplete, False),
+}
 Figures = dict[str, list[float]]
 
 
@@ -41,9 +47,9 @@ async def measure(drivers: dict[str, Driver], rounds: int) -> dict[str, Figures]
     for driver in drivers.values():
         await driver.mix(2000)
     for _ in range(rounds):
-        for measure_, make in TIMED.items():
+        for measure_, (make, in_play) in [*TIMED.items()] * 3:
             for name, driver in drivers.items():
-                figures[name][measure_].append(await driver.median(make, 200))
+                figures[name][measure_].append(await driver.median(make, load.TABLES, in_play=in_play))
         for name, driver in drivers.items():
             throughput = await driver.mix(5000)
             figures[name]["mix"].append(throughput.per_second)
@@ -92,7 +98,7 @@ async def main(servers: int, rounds: int, folder: Path) -> None:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
-    parser.add_argument("--rounds", type=int, default=10, help="rounds of 5,600 commands for each bot (default: 10)")
+    parser.add_argument("--rounds", type=int, default=10, help="rounds of 6,200 commands for each bot (default: 10)")
     parser.add_argument("--folder", help="where the databases go, which must be a real disk (default: the temp folder)")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory(dir=options.folder) as scratch:

@@ -62,9 +62,12 @@ class Driver:
         """The bot's resident memory."""
         return self._process.memory_info().rss / 1e6
 
-    async def median(self, make: Callable[[Server, int], Json], count: int) -> float:
-        """Time some commands one after another, in milliseconds."""
-        replies = [await self._ask(make(*next(self._visits))) for _ in range(count)]
+    async def median(self, make: Callable[[Server, int], Json], count: int, *, in_play: bool) -> float:
+        """Time some commands one after another, in milliseconds. A table in play has just made a roll."""
+        visits = list(itertools.islice(self._visits, count))
+        for visit in visits if in_play else ():
+            await self._ask(roll(*visit))
+        replies = [await self._ask(make(*visit)) for visit in visits]
         return statistics.median(reply.seconds or 0 for reply in replies) * 1000
 
     async def mix(self, commands: int) -> "Throughput":

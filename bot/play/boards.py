@@ -55,4 +55,4 @@ async def give_up(game: Game, sight: Sight, trouble: str) -> None:
             if campaign.board and campaign.board == seen.board:
                 campaigns.save_campaign(db, replace(campaign, board=replace(campaign.board, trouble=trouble)))
 
-    await game.database.write(record)
+    await game.tend(record)

@@ -30,4 +30,4 @@ async def sweep(game: Game, present: Collection[int], now: datetime) -> int:
         upkeep.mark_servers(db, present, int(now.timestamp()))
         return upkeep.erase_servers(db, int((now - GRACE).timestamp()))
 
-    return await game.database.write(run)
+    return await game.tend(run)

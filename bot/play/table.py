@@ -15,7 +15,7 @@ from bot.engine.terms import Ask
 from bot.play import narration
 from bot.play.caller import Caller
 from bot.play.report import Part, Prompt, Report, Who
-from bot.store.campaigns import Campaign, Snapshot
+from bot.store.campaigns import Campaign, Snapshot, to_json
 from bot.store.database import Connection
 from bot.store.history import Audience, Row
 
@@ -37,7 +37,7 @@ class Table:
 
     def __init__(
         self,
-        db: Connection,
+        db: Connection | None,
         caller: Caller,
         snapshot: Snapshot,
         standard: Rules,
@@ -45,7 +45,7 @@ class Table:
         rules: Rules,
         die: Die,
     ) -> None:
-        self.db = db
+        self._db = db
         self.caller = caller
         self.snapshot = snapshot
         self.standard = standard
@@ -64,6 +64,13 @@ class Table:
         self.report = Report(self.id, caller.action, caller.user, rules, self.is_gm)
 
     @property
+    def db(self) -> Connection:
+        """The connection, for a use case or a view that makes queries of its own."""
+        if self._db is None:
+            raise RuntimeError("A table from Game.look makes no queries. Use Game.read.")
+        return self._db
+
+    @property
     def campaign(self) -> Campaign:
         """This campaign's settings."""
         return self.campaigns[self.id]
@@ -71,6 +78,10 @@ class Table:
     @campaign.setter
     def campaign(self, campaign: Campaign) -> None:
         self.campaigns[self.id] = campaign
+
+    def as_saved(self) -> Snapshot:
+        """Give the snapshot that would be loaded once this is saved."""
+        return Snapshot(list(self.campaigns.values()), self.id, to_json(self.house), self.characters)
 
     def require_gm(self, what: str = "do that") -> None:
         """Refuse anyone but one of this campaign's GMs."""

@@ -44,7 +44,15 @@ class Snapshot:
     here: int | None
     house_rules: str
     characters: dict[int, Character]
-    already_applied: bool
+    already_applied: bool = False
+
+    def is_for(self, channel: int, campaign: int | None) -> bool:
+        """Tell whether `load` would pick this campaign for a channel, or for an id."""
+        picks = [each.id for each in self.campaigns if each.id == campaign]
+        if campaign is None:
+            picks += [each.id for each in self.campaigns if channel in each.channels]
+            picks += [each.id for each in self.campaigns if each.is_default]
+        return picks[:1] == [self.here]
 
 
 # sqlite3 gives up the GIL for each statement and each row, and waits to get it back. So this is one of each.
