@@ -69,20 +69,19 @@ def saved_file() -> Path:
 
 def sources() -> list[Source]:
     """List where settings are looked for. The first to give a setting wins."""
-    found = [Source(ENVIRONMENT, Path.cwd(), {key: os.environ.get(key, "") for key in (TOKEN, DATABASE)})]
-    return found + [_read(file) for file in _files() if file.is_file()]
+    try:
+        here = Path.cwd()
+    except FileNotFoundError:
+        raise ConfigError("The current folder no longer exists. Go to another, and try again.") from None
+    found = [Source(ENVIRONMENT, here, {key: os.environ.get(key, "") for key in (TOKEN, DATABASE)})]
+    return found + [_read(file) for file in _files() if _can_see(file)]
 
 
 def database(found: list[Source]) -> Setting:
     """Give the database's path. A relative one in a `.env` starts from that file's folder."""
     for source in found:
         if typed := source.values.get(DATABASE, "").strip().strip(_QUOTES):
-            path = (source.folder / os.path.expandvars(os.path.expanduser(typed))).resolve()  # noqa: PTH111
-            if path.is_dir():
-                raise ConfigError(
-                    f"{DATABASE} in {source.name} is a folder. Name a file, such as {path / 'harmtrack.db'}"
-                )
-            return Setting(str(path), source.name)
+            return Setting(str(_database_path(typed, source)), source.name)
     for source in found:
         if (key := nearest(DATABASE, source.values)) and key != DATABASE and key.startswith("HARM"):
             raise ConfigError(f"{source.name} has {key}, which is not a setting. Did you mean {DATABASE}?")
@@ -125,6 +124,22 @@ def save_token(value: str) -> Path:
     return fresh.replace(file)
 
 
+def _database_path(typed: str, source: Source) -> Path:
+    try:
+        path = (source.folder / os.path.expandvars(os.path.expanduser(typed))).resolve()  # noqa: PTH111
+        is_folder = path.is_dir()
+    except (OSError, RuntimeError) as error:  # The second is a loop of links.
+        cause = getattr(error, "strerror", error)
+        raise ConfigError(f"{DATABASE} in {source.name} cannot be used: {cause}. Name another place.") from None
+    if is_folder:
+        raise ConfigError(f"{DATABASE} in {source.name} is a folder. Name a file, such as {path / 'harmtrack.db'}")
+    return path
+
+
+def _can_see(file: Path) -> bool:
+    return os.path.isfile(file)  # noqa: PTH113 - Path's raises in a folder that is shut to us, as under `sudo -u`.
+
+
 def _files() -> list[Path]:
     folders = [Path.cwd(), *([Path(os.environ[LAUNCHER]).parent] if LAUNCHER in os.environ else [])]
     return list(dict.fromkeys([*(folder / ".env" for folder in folders), saved_file()]))
@@ -158,7 +173,7 @@ def _trimmed(typed: str) -> str:
 def _reasons_for_no_token(found: list[Source]) -> Iterator[str]:
     for file in _files():
         for misnamed in (file.with_name(name) for name in (".env.txt", "env.txt", "env")):
-            if misnamed.is_file():
+            if _can_see(misnamed):
                 yield f"Found {misnamed}, but it must be named just .env. Notepad adds .txt, and Windows hides that."
     for source in found:
         if source.values.get(TOKEN, "").strip():

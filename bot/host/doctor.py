@@ -40,7 +40,8 @@ def _settings() -> Iterator[Finding]:
     try:
         setting = config.database(sources)
         yield Finding("Database", f"{setting.value} (from {setting.source})")
-        yield from _database(Path(setting.value))
+        with files.explained(Path(setting.value)):
+            yield from _database(Path(setting.value))
     except (config.ConfigError, DatabaseFileError) as error:
         yield Finding("Database", str(error), fine=False)
 

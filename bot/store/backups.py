@@ -12,13 +12,14 @@ DAILY_KEPT = 7
 
 def make(path: Path, target: Path | None) -> Path:
     """Back a database up, to a new file or into a folder. The bot may be running."""
-    if files.is_blank(path):
-        raise DatabaseFileError(f"There is no database at {path} yet, so there is nothing to back up.")
-    files.check(path, schema.VERSION, thorough=False)
-    usual = files.backup_name(path, "backup")
-    target = usual if target is None else target / usual.name if target.is_dir() else target
-    if target.exists():
-        raise DatabaseFileError(f"{target} already exists. Name a new file.")
+    with files.explained(path):
+        if files.is_blank(path):
+            raise DatabaseFileError(f"There is no database at {path} yet, so there is nothing to back up.")
+        files.check(path, schema.VERSION, thorough=False)
+        usual = files.backup_name(path, "backup")
+        target = usual if target is None else target / usual.name if target.is_dir() else target
+        if target.exists():
+            raise DatabaseFileError(f"{target} already exists. Name a new file.")
     files.copy(path, target)
     return target
 

@@ -28,20 +28,20 @@ async def discord():
         yield serving
 
 
-async def start(port, folder, *arguments, token=TOKEN, **streams):
+async def start(port, folder, *arguments, token=TOKEN, settings=(), **streams):
     streams = {
         "stdin": asyncio.subprocess.DEVNULL,
         "stdout": asyncio.subprocess.PIPE,
         "stderr": asyncio.subprocess.STDOUT,
     } | streams
-    environment = processes.environment(port, folder) | {"DISCORD_TOKEN": token, "BROWSER": "true"}
+    environment = processes.environment(port, folder) | {"DISCORD_TOKEN": token, "BROWSER": "true"} | dict(settings)
     return await asyncio.create_subprocess_exec(
         processes.HARMTRACK, *arguments, cwd=folder, env=environment, start_new_session=True, **streams
     )
 
 
-async def finish(port, folder, *arguments, token=TOKEN):
-    process = await start(port, folder, *arguments, token=token)
+async def finish(port, folder, *arguments, token=TOKEN, settings=()):
+    process = await start(port, folder, *arguments, token=token, settings=settings)
     output = (await asyncio.wait_for(process.communicate(), 60))[0].decode()
     assert "Traceback" not in output
     assert not token or token not in output
@@ -109,6 +109,16 @@ async def test_a_damaged_rule_file_is_named(discord, tmp_path, command):
     )
     output = (await asyncio.wait_for(process.communicate(), 60))[0].decode()
     assert (process.returncode, "rulings.toml is damaged" in output, "Traceback" in output) == (1, True, False)
+
+
+@pytest.mark.parametrize("command", [["doctor"], ["run"], ["backup"], ["restore", "saved.db"]], ids=" ".join)
+@pytest.mark.parametrize("setting", ["HARMTRACK_DB", "XDG_DATA_HOME"])
+@posix_only
+async def test_a_place_that_the_system_will_not_look_in_gets_a_sentence(discord, tmp_path, command, setting):
+    shut = str(tmp_path / ("a" * 300))  # Too long a name, since no permission stops root.
+    settings = {"HARMTRACK_DB": "", "XDG_CONFIG_HOME": shut, setting: shut}
+    code, output = await finish(discord.port, tmp_path, *command, settings=settings)
+    assert (code, "File name too long" in output) == (1, True)
 
 
 @pytest.mark.parametrize(("flag", "says"), [("--version", r"harmtrack \d+\.\d+"), ("--help", "doctor")])

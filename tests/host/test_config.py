@@ -116,3 +116,12 @@ def test_a_saved_token_is_its_owners_alone_beats_a_placeholder_and_keeps_other_s
     config.save_token(TOKEN)
     assert (token(), database().name) == (TOKEN, "kept.db")
     assert os.name == "nt" or file.stat().st_mode & 0o777 == 0o600
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows does not delete a folder in use")
+def test_a_current_folder_that_was_deleted_is_named(monkeypatch, tmp_path):
+    (tmp_path / "gone").mkdir()
+    monkeypatch.chdir(tmp_path / "gone")
+    (tmp_path / "gone").rmdir()
+    with pytest.raises(config.ConfigError, match="current folder no longer exists"):
+        config.sources()
