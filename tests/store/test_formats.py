@@ -63,6 +63,14 @@ def test_a_file_as_people_save_it_gives_the_same_result(save):
     assert rules_file.read(save(HOUSE), RULES) == rules_file.read(HOUSE.encode(), RULES) != HouseRules()
 
 
+@pytest.mark.parametrize(
+    ("text", "cause"), [("{“name”: “Mira”}", "curly"), ('{"name":\u00a0"Mira"}', "no-break space")]
+)
+def test_json_from_a_word_processor_is_refused_with_the_character_that_is_wrong(text, cause):
+    with pytest.raises(InputError, match=cause):
+        character(text.encode())
+
+
 def test_the_rules_that_are_handed_out_read_back_unchanged():
     assert rules_file.read(STANDARD.encode(), RULES) == HouseRules()
     odd = rules_file.read(
@@ -114,6 +122,8 @@ def test_a_wrong_character_file_is_refused_with_the_place_and_the_cause(keys, me
         ('["intuition"', '["intuiton"', "At conditions #1 (Distracted).shown_on #1"),
         ('name = "Exposed"', 'name = "distracted"', "given twice"),
         ('name = "Exposed"', "name = “Exposed”", "curly quotes"),
+        ('name = "Exposed"', 'name =\u00a0"Exposed"', "no-break space"),
+        ('name = "Exposed"', '\u200bname = "Exposed"', "invisible character"),
         ('name = "Exposed"', 'name = "Wound"', "belongs to the Harm track"),
         ('name = "Restrained"', 'name = "Held"', "Restrained must stay"),
         ("version = 1", "version = 2", "newer Harmtrack"),

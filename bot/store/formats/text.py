@@ -2,6 +2,7 @@
 
 import codecs
 import json
+import re
 import tomllib
 from collections import Counter
 
@@ -43,7 +44,8 @@ def read_json(data: bytes) -> object:
     except json.JSONDecodeError as error:
         ended = not text[error.pos :].strip() or error.msg.startswith("Unterminated")
         cause = "it is cut short" if ended else error.msg[0].lower() + error.msg[1:].removesuffix(" at")
-        raise InputError(f"The file is not valid JSON at line {error.lineno}, column {error.colno}: {cause}.") from None
+        place, hint = f"line {error.lineno}, column {error.colno}", _lookalike(text, error.lineno, error.colno)
+        raise InputError(f"The file is not valid JSON at {place}: {cause}.{hint}") from None
     except ValueError:
         raise InputError("The file holds a number that is far too long.") from None
 
@@ -59,8 +61,19 @@ def read_toml(data: bytes) -> object:
         raise InputError(_TOO_DEEP) from None
     except ValueError as error:
         cause = str(error)
-        curly = ' It has curly quotes: use straight ones, as in "Winded".' if "= “" in text else ""
-        raise InputError(f"The file is not valid TOML: {cause[:100]}{cause[100:][-40:]}.{curly}") from None
+        place = re.search(r"\(at line (\d+), column (\d+)\)$", cause)
+        hint = _lookalike(text, int(place[1]), int(place[2])) if place else ""
+        raise InputError(f"The file is not valid TOML: {cause[:100]}{cause[100:][-40:]}.{hint}") from None
+
+
+def _lookalike(text: str, line: int, column: int) -> str:
+    """Name a character that a word processor or a web page put in, and that looks right to the eye."""
+    found = text.split("\n")[line - 1][column - 1 : column]
+    if found in {"“", "”", "„", "‘", "’"}:
+        return ' It has curly quotes: use straight ones, as in "Winded".'
+    if not found.isascii() and not found.isprintable():
+        return " It has a no-break space or an invisible character there: type that line again."
+    return ""
 
 
 def _not_empty(data: bytes) -> str:
