@@ -35,7 +35,7 @@ class _Worker(aiosqlite.Connection):
     """
 
     def __init__(self, address: str) -> None:
-        super().__init__(lambda: sqlite3.connect(address, BUSY_SECONDS, isolation_level=None, uri=True), 1)
+        super().__init__(lambda: sqlite3.connect(address, timeout=BUSY_SECONDS, isolation_level=None, uri=True), 1)
 
     async def run(self, work: Callable[[Connection], T]) -> T:
         result: T = await self._execute(work, self._conn)  # type: ignore[no-untyped-call]
