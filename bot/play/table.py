@@ -81,7 +81,8 @@ class Table:
 
     def as_saved(self) -> Snapshot:
         """Give the snapshot that would be loaded once this is saved."""
-        return Snapshot(list(self.campaigns.values()), self.id, to_json(self.house), self.characters)
+        house_rules = self.snapshot.house_rules if self.house == self.house_was else to_json(self.house)
+        return Snapshot(list(self.campaigns.values()), self.id, house_rules, self.characters)
 
     def require_gm(self, what: str = "do that") -> None:
         """Refuse anyone but one of this campaign's GMs."""
