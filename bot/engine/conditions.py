@@ -37,9 +37,14 @@ def give(character: Character, name: str, terms: Terms, rules: Rules) -> Outcome
     return Outcome(character.with_condition(condition), (ev.Gained(condition),))
 
 
+def comes_with_a_box(name: str, rules: Rules) -> bool:
+    """Tell whether a name is one that only the Harm track gives."""
+    return rules.box_of(name) is not None or fold(name) == fold(PERMANENT_MARK)
+
+
 def fresh(character: Character, name: str, rules: Rules) -> Condition:
     """Make a condition as the catalogue has it. A made-up one lasts until it is cleared."""
-    if rules.box_of(name) or fold(name) == fold(PERMANENT_MARK):
+    if comes_with_a_box(name, rules):
         raise RuleError(f"{name} comes only with its box on the Harm track. Mark the box, or pick another name.")
     entry = rules.entry(name)
     if entry is None:

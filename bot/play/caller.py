@@ -26,9 +26,13 @@ class Caller:
     campaign: int | None = None  # A button names its campaign, and so outlives a change of channel.
     is_deleted: Callable[[int], bool] = _never  # Asked of a role's or a channel's id.
 
+    def existing(self, ids: tuple[int, ...]) -> tuple[int, ...]:
+        """Keep the roles or channels that have not been deleted."""
+        return tuple(id_ for id_ in ids if not self.is_deleted(id_))
+
     def runs(self, campaign: Campaign) -> bool:
         """Tell whether this is one of a campaign's GMs. A deleted role does not count as being on the list."""
-        roles = [role for role in campaign.gm_roles if not self.is_deleted(role)]
+        roles = self.existing(campaign.gm_roles)
         if roles or campaign.gm_users:
             return self.user in campaign.gm_users or not self.roles.isdisjoint(roles)
         return self.manages_server or self.has_gm_role

@@ -9,8 +9,7 @@ def mend(table: Table) -> list[str]:
     """Drop what has gone from the campaigns that the caller runs, and say how to put each thing right."""
     caller, notices = table.caller, []
     for campaign in list(table.campaigns.values()):
-        roles = tuple(role for role in campaign.gm_roles if not caller.is_deleted(role))
-        channels = tuple(channel for channel in campaign.channels if not caller.is_deleted(channel))
+        roles, channels = caller.existing(campaign.gm_roles), caller.existing(campaign.channels)
         board, found = campaign.board, []
         if roles != campaign.gm_roles:
             found.append(f"A GM role of {campaign.name} was deleted. Add another with /campaign gm add.")

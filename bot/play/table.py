@@ -145,5 +145,5 @@ class Table:
     def _gm(self) -> Who | None:
         campaign = self.campaign
         users = [campaign.last_gm] if campaign.last_gm else campaign.gm_users
-        roles = (Who(role, is_role=True) for role in campaign.gm_roles if not self.caller.is_deleted(role))
+        roles = (Who(role, is_role=True) for role in self.caller.existing(campaign.gm_roles))
         return Who(users[0]) if users else next(roles, None)

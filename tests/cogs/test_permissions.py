@@ -1,10 +1,9 @@
 """Every command, autocomplete, button and form, found from the bot itself, as five kinds of people."""
 
 import pytest
-from discord import app_commands
 
-import cogs
 from bot.ui import controls
+from scripts import fill_docs
 from tests.simulated import told
 
 ROLES = ["owner", "other player", "gm", "other gm", "outsider"]
@@ -47,12 +46,7 @@ COMMANDS = {
     **dict.fromkeys(["campaign rules", "campaign export", "campaign delete"], (GM_ONLY, {})),
     "campaign import": (GM_ONLY, {"file": ("file.json", b'{"characters": [{"name": "Wren"}]}')}),
 }
-FOUND = {
-    command.qualified_name: command
-    for top in cogs.COMMANDS
-    for command in (top.walk_commands() if isinstance(top, app_commands.Group) else [top])
-    if isinstance(command, app_commands.Command)
-}
+FOUND = {command.qualified_name: command for command in fill_docs.commands()}
 
 
 @pytest.fixture

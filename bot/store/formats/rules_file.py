@@ -8,9 +8,9 @@ import msgspec
 from msgspec import Meta, Struct
 
 from bot.engine import limits
+from bot.engine.conditions import comes_with_a_box
 from bot.engine.names import fold, hint, quote, valid_name, valid_note
 from bot.engine.rules import EVERY_ROLL, RESTRAINED, Entry, HouseRules, Rules, approaches_in
-from bot.engine.sheet import PERMANENT_MARK
 from bot.engine.terms import Action, Approach, Side, Tier
 from bot.store.formats import shape, text
 
@@ -112,7 +112,7 @@ def check(rules: Rules, place: str) -> None:
         shape.refuse(conditions, f"a catalogue can hold {limits.CATALOGUE} conditions at most.")
     for entry in rules.conditions:
         here = f"{conditions} ({entry.name})"
-        if rules.box_of(entry.name) or fold(entry.name) == fold(PERMANENT_MARK):
+        if comes_with_a_box(entry.name, rules):
             shape.refuse(here, "that name belongs to the Harm track.")
         if entry.upgrade and not rules.entry(entry.upgrade):
             near = hint(entry.upgrade, (other.name for other in rules.conditions))
