@@ -107,7 +107,7 @@ def _(event: ev.Gained | ev.Renewed | ev.Edited, rules: Rules) -> list[str]:
     verb = {ev.Gained: "New", ev.Renewed: "Starts again", ev.Edited: "Now"}[type(event)]
     line = DOT.join([f"{verb}: {wording.name_and_note(held, rules)}", *wording.facts(held, rules)])
     meaning = wording.meaning(held, rules)
-    return [line, meaning[0].upper() + meaning[1:] + "."] if meaning else [line]
+    return [line, wording.sentence(meaning)] if meaning else [line]
 
 
 @_lines.register
@@ -139,7 +139,7 @@ def _(event: ev.NeedsAttention, rules: Rules) -> list[str]:
 @_lines.register
 def _(event: ev.Rolled, rules: Rules) -> list[str]:
     return [
-        f"{event.result.label}: {rules.meaning(event.result, event.attempt.action).meaning}",
+        wording.verdict(event.result, event.attempt.action, rules),
         wording.thrown(event.throw),
         wording.sources(event.built),
         *(wording.reminder(held, rules) for held in event.reminders),
@@ -148,8 +148,7 @@ def _(event: ev.Rolled, rules: Rules) -> list[str]:
 
 @_lines.register
 def _(event: ev.BotchedByFreeze, rules: Rules) -> list[str]:
-    meaning = rules.meaning(event.result, event.attempt.action).meaning
-    return [f"{event.result.label}: {meaning}", "Frozen, so no dice are thrown."]
+    return [wording.verdict(event.result, event.attempt.action, rules), "Frozen, so no dice are thrown."]
 
 
 @_lines.register

@@ -23,9 +23,8 @@ def roll(table: Table, named: Named, approach: Approach, attempt: Attempt, *, pr
 def roll_pool(table: Table, text: str) -> None:
     """Roll a pool as typed."""
     throw, report = dice.throw(dice.parse_pool(text), table.die), table.report
-    meaning = table.rules.meaning(throw.result, Action.BASIC).meaning
     report.kind, report.title, report.pool = Kind.ROLL, f"Roll of {throw.pool}", throw.pool
-    report.lines += [f"{throw.result.label}: {meaning}", wording.thrown(throw)]
+    report.lines += [wording.verdict(throw.result, Action.BASIC, table.rules), wording.thrown(throw)]
 
 
 def check(attempt: Attempt) -> None:

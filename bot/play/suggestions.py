@@ -8,9 +8,10 @@ from typing import NamedTuple
 from bot.engine import names
 from bot.engine.errors import RefusedError
 from bot.engine.names import fold
+from bot.engine.rules import Rules
 from bot.engine.sheet import Character
-from bot.engine.terms import Box, Tier
-from bot.play import campaigns, conditions, roster, topics
+from bot.engine.terms import Tier
+from bot.play import campaigns, conditions, roster, topics, wording
 from bot.play.table import Table
 from bot.play.wording import DOT
 
@@ -62,7 +63,7 @@ def characters(table: Table, typed: str, scope: Scope, *, several: bool, retired
     known = roster.in_order(table)
     shared = Counter(fold(character.name) for character in known)
     options = {
-        character.id: _character(character, twin=shared[fold(character.name)] > 1)
+        character.id: _character(character, table.rules, twin=shared[fold(character.name)] > 1)
         for character in known
         if (retired or not character.retired)
         and (scope is Scope.ANYONE or table.is_gm or table.owns(character))
@@ -114,11 +115,9 @@ def rule_topics(table: Table, typed: str) -> list[Suggestion]:
     return best(typed, map(Suggestion, topics.index(table.rules)))
 
 
-def _character(character: Character, *, twin: bool) -> Suggestion:
+def _character(character: Character, rules: Rules, *, twin: bool) -> Suggestion:
     which = roster.HIDDEN if character.hidden else roster.VISIBLE
-    state = [
-        f"{box.label} {marks}" if box in (Box.FATIGUE, Box.FOG) else box.label for box, marks in character.marks.items()
-    ]
+    state = wording.marks(character, rules)
     if twin:
         return Suggestion(character.name + DOT + which, DOT.join(state))
     return Suggestion(character.name, DOT.join([*[which] * character.hidden, *["retired"] * character.retired, *state]))

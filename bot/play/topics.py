@@ -50,7 +50,7 @@ def _sections(rules: Rules) -> Iterator[tuple[str, Section]]:
         section = Section("Level of Restrained", f"Level {level}, {hold.name}: {hold.limits}.")
         yield from ((hold.name, section), (RESTRAINED, section))
     for action in Action:
-        meanings = (f"{result.label}: {rules.meaning(result, action).meaning}." for result in reversed(Result))
+        meanings = (f"{wording.verdict(result, action, rules)}." for result in reversed(Result))
         yield action.label, Section("Action type", "\n".join(meanings))
 
 
@@ -61,7 +61,7 @@ def _agreed(text: str) -> str:
 
 def _condition(entry: Entry) -> Section:
     meaning = wording.entry_meaning(entry)
-    rule = [meaning[0].upper() + meaning[1:] + "."] if meaning else []
+    rule = [wording.sentence(meaning)] if meaning else []
     if entry.turns:
         rule.append(f"It clears after {counted(entry.turns, 'turn')} of the character's own.")
     rolls = listed(word.capitalize() for word in entry.shown_on) or "no"

@@ -4,8 +4,8 @@ from bot.engine.dice import Throw
 from bot.engine.events import BuiltPool
 from bot.engine.names import counted, listed
 from bot.engine.rules import Entry, Rules
-from bot.engine.sheet import Attempt, Condition
-from bot.engine.terms import Action, Approach, Lasts, Side, Tier
+from bot.engine.sheet import Attempt, Character, Condition
+from bot.engine.terms import Action, Approach, Lasts, Result, Side, Tier
 
 DOT = " · "
 
@@ -16,6 +16,18 @@ def approaches(chosen: tuple[Approach, ...]) -> str:
         return "every approach"
     side = next((side for side in Side if side.approaches == chosen), None)
     return f"{side} approaches" if side else listed(approach.label for approach in chosen)
+
+
+def sentence(phrase: str) -> str:
+    """Give a phrase a capital and a full stop."""
+    return f"{phrase[0].upper()}{phrase[1:]}."
+
+
+def marks(character: Character, rules: Rules) -> list[str]:
+    """List what is marked, as in `Fog 4` and `Panicked`."""
+    return [
+        f"{box.label} {count}" if rules.boxes[box].size > 1 else box.label for box, count in character.marks.items()
+    ]
 
 
 def name(condition: Condition, rules: Rules) -> str:
@@ -72,6 +84,11 @@ def asked(approach: Approach | None, attempt: Attempt) -> str:
     if approach is None:
         return "Roll" if attempt.action is Action.BASIC else attempt.action.label
     return approach.label if attempt.action is Action.BASIC else f"{attempt.action.label} with {approach.label}"
+
+
+def verdict(result: Result, action: Action, rules: Rules) -> str:
+    """Say how a roll went and what that means, as in `Botched: you take harm`."""
+    return f"{result.label}: {rules.meaning(result, action).meaning}"
 
 
 def sources(built: BuiltPool) -> str:

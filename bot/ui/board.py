@@ -14,7 +14,7 @@ from bot.play.errors import StaleError
 from bot.play.game import Game
 from bot.play.table import Table
 from bot.store.campaigns import Board
-from bot.ui import cards, sheets, text, tracks
+from bot.ui import cards, text, tracks
 from bot.ui.replier import DELIVERY_FAULTS
 
 GAP = 2.0
@@ -33,8 +33,7 @@ log = logging.getLogger(__name__)
 
 def draw(table: Table) -> list[discord.Embed]:
     """Draw the party as a player would see it."""
-    blocks = [tracks.in_brief(character, table.rules) for character in views.party(table)]
-    pages = text.pages(blocks or [sheets.NOBODY], _EMBED)
+    pages = text.pages(tracks.all_in_brief(views.party(table), table.rules), _EMBED)
     embeds = [cards.embed("" if n else table.campaign.name, page) for n, page in enumerate(pages[:2])]
     embeds[-1].set_footer(
         text="Not everyone fits here: /party has the rest." if pages[2:] else "This board keeps itself up to date."

@@ -17,19 +17,15 @@ def draw(campaign: int, gathering: Gathering) -> Card:
     players = [Who(player) for player in dict.fromkeys(character.player for character in characters) if player]
     [question] = filter(None, [calls.asked_in(characters[0], gathering.call)])
 
-    def roll(label: str, approach: Approach, row: int = 0) -> Item:
+    def roll(label: str, approach: Approach, row: int | None) -> Item:
         control = controls.CallRoll(campaign, gathering.call, gathering.group, approach)
         return cards.button(label, control, discord.ButtonStyle.primary, row)
 
-    if question.approach:
-        items = [roll("Roll", question.approach)]
-    else:
-        items = prompts.by_approach(lambda approach, row: roll(f"Roll {approach.label}", approach, row))
     opening = f"{' '.join(map(mention, players))}, the" if players else "The"
     return Card(
         f"{opening} GM calls for a roll: {prompts.called_for(question)}",
         _results(gathering),
-        items,
+        prompts.roll_buttons(question, roll),
         pings=players,
     )
 

@@ -39,7 +39,14 @@ def called_for(question: Question) -> str:
     return f"{terms}{threat}.{_quoted(question.note)}"
 
 
-def by_approach(make: Callable[[Approach, int], Item]) -> list[Item]:
+def roll_buttons(question: Question, make: Callable[[str, Approach, int | None], Item]) -> list[Item]:
+    """Make a called roll's one button, or one for each approach if the player picks."""
+    if question.approach:
+        return [make("Roll", question.approach, None)]
+    return _by_approach(lambda approach, row: make(f"Roll {approach.label}", approach, row))
+
+
+def _by_approach(make: Callable[[Approach, int], Item]) -> list[Item]:
     """Make a button for each approach, two to a row, which is what fits a phone."""
     return [make(approach, index // 2) for index, approach in enumerate(Approach)]
 
@@ -93,7 +100,7 @@ def _resist(prompt: Prompt, name: str) -> Card:
     return Card(
         f"{name} faces {amount}.{_quoted(note)} Resist with a Reaction{at}, or take it?",
         items=[
-            *by_approach(lambda approach, row: _choice(prompt, f"Resist: {approach.label}", approach, row=row)),
+            *_by_approach(lambda approach, row: _choice(prompt, f"Resist: {approach.label}", approach, row=row)),
             _choice(prompt, "Take it", answers.TAKE, ButtonStyle.danger, row=3),
         ],
     )
@@ -111,10 +118,7 @@ def _reminder(prompt: Prompt, name: str) -> Card:
 
 def _call(prompt: Prompt, name: str) -> Card:
     question = prompt.question
-    if question.approach:
-        items = [_choice(prompt, "Roll", question.approach)]
-    else:
-        items = by_approach(lambda approach, row: _choice(prompt, f"Roll {approach.label}", approach, row=row))
+    items = roll_buttons(question, lambda label, approach, row: _choice(prompt, label, approach, row=row))
     return Card(f"the GM calls for a roll from {name}: {called_for(question)}", items=items)
 
 

@@ -15,8 +15,6 @@ from bot.ui import cards, controls, text, tracks
 from bot.ui.cards import Card, Item, button
 from bot.ui.text import bold, escape, mention
 
-NOBODY = "Nobody is here yet. Each player joins with /character create."
-
 
 def sheet(table: Table, named: roster.Named, *, private: bool, number: int = 0) -> Card:
     """Draw a character's sheet. A hidden NPC's is always private."""
@@ -36,14 +34,14 @@ def sheet(table: Table, named: roster.Named, *, private: bool, number: int = 0) 
 
 def party(table: Table, number: int = 0) -> Card:
     """Draw everyone whom the players know of."""
-    blocks = [tracks.in_brief(character, table.rules) for character in views.party(table)]
-    return _page("The party", blocks or [NOBODY], controls.Page(table.id, "party", 0, number), private=False)
+    blocks = tracks.all_in_brief(views.party(table), table.rules)
+    return _page("The party", blocks, controls.Page(table.id, "party", 0, number), private=False)
 
 
 def screen(table: Table, number: int = 0) -> Card:
     """Draw everyone for the GM, with all that is waiting."""
     characters = views.screen(table)
-    blocks = [tracks.in_brief(character, table.rules) for character in characters] or [NOBODY]
+    blocks = tracks.all_in_brief(characters, table.rules)
     if any(character.questions for character in characters):
         blocks.append("\n/pending posts what is waiting, to answer or dismiss.")
     return _page(

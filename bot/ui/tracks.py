@@ -26,11 +26,15 @@ def player(character: Character) -> str:
     return whose + (", retired" if character.retired else "")
 
 
-def in_brief(character: Character, rules: Rules) -> str:
+def all_in_brief(characters: list[Character], rules: Rules) -> list[str]:
+    """Draw each character in brief, or say how the first one joins."""
+    blocks = [_in_brief(character, rules) for character in characters]
+    return blocks or ["Nobody is here yet. Each player joins with /character create."]
+
+
+def _in_brief(character: Character, rules: Rules) -> str:
     """Draw a character in a line, and a second for conditions and what is waiting."""
-    marks = [
-        f"{box.label} {count}" if rules.boxes[box].size > 1 else box.label for box, count in character.marks.items()
-    ]
+    marks = wording.marks(character, rules)
     threats = [f"+{n}t {side}" for side in Side if (n := sum(track.threat(character, side, rules).values()))]
     first = [bold(character.name), *[_npc(character)] * (not character.player), *(marks or ["unharmed"]), *threats]
     second = [*(_brief(held, rules) for held in character.conditions), *standing(character)]
