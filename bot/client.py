@@ -1,4 +1,4 @@
-"""The bot: its commands, its connection, and the chores that it does between commands."""
+"""The bot: its commands and its connection."""
 
 import asyncio
 import hashlib
@@ -8,14 +8,11 @@ from collections.abc import Callable
 
 import discord
 from discord import app_commands
-from discord.ext import tasks
 
 import cogs
 from bot.engine.errors import RefusedError
-from bot.play import servers
 from bot.play.game import Game
-from bot.store import backups, upkeep
-from bot.store.errors import DatabaseFileError
+from bot.store import upkeep
 from bot.ui import board, desk
 from bot.ui.desk import Exchange, GameClient, Interaction
 from cogs import presses
@@ -78,52 +75,26 @@ class Harmtrack(GameClient):
 
     async def setup_hook(self) -> None:
         """Sync the commands if they changed, and say how to add the bot to a server."""
+        await self.load_extension("cogs.chores")
         await self._sync_if_changed()
         self._announce(f"Add the bot to a server with this link:\n{invite_link(self.application_id or 0)}")
 
     async def on_ready(self) -> None:
-        """Start the chores, once the list of servers is known."""
+        """Redraw the boards that fell behind."""
         log.info("Ready, in %d server(s). Ctrl-C stops the bot.", len(self.guilds))
-        if not self._chores.is_running():
-            self._chores.start()
-            await self.boards.catch_up()
+        await self.boards.catch_up()
 
     async def on_interaction(self, interaction: Interaction) -> None:
         """Take every button, menu and form."""
         await presses.route(interaction)
-
-    async def on_guild_join(self, guild: discord.Guild) -> None:
-        """Keep the data of a server that took the bot back."""
-        await servers.joined(self.game, guild.id)
-
-    async def on_guild_remove(self, guild: discord.Guild) -> None:
-        """Start the 30 days. An outage is another event, and starts nothing."""
-        await servers.left(self.game, guild.id, discord.utils.utcnow())
 
     async def close(self) -> None:
         """Take no new work, finish the writes and replies under way, and disconnect."""
         self.stopping = True
         if self.serving:
             await asyncio.wait(self.serving, timeout=DRAIN_SECONDS)
-        self._chores.cancel()
         await self.boards.stop()
         await super().close()
-
-    @tasks.loop(hours=24)
-    async def _chores(self) -> None:
-        now = discord.utils.utcnow()
-        try:
-            # A server in an outage is still in this list, as unavailable.
-            if erased := await servers.sweep(self.game, [guild.id for guild in self.guilds], now):
-                log.info(
-                    "Erased %d campaign(s) of servers that removed the bot %d days ago.",
-                    erased,
-                    servers.GRACE.days,
-                )
-            if made := await asyncio.to_thread(backups.make_daily, self.game.database.path, now.date()):
-                log.info("Backed up to %s", made)
-        except (RefusedError, DatabaseFileError) as error:
-            log.warning("The daily chores failed, and will be tried again tomorrow: %s", error)
 
     async def _sync_if_changed(self) -> None:
         """Sync unless Discord has these very commands. Their names are checked too, in case something else synced."""

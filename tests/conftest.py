@@ -39,7 +39,7 @@ def no_logged_errors(caplog):
     faults = [
         record
         for record in caplog.get_records("call")
-        if record.name.startswith(("bot", "discord"))
+        if record.name.startswith(("bot", "cogs", "discord"))
         and (record.levelno >= logging.ERROR or "did not take a reply" in record.message)
     ]
     assert not faults

@@ -44,7 +44,8 @@ def start_logging(token: str = "", level: int = logging.INFO) -> None:
     handler = logging.StreamHandler()
     handler.setFormatter(_WithoutToken(token))
     logging.basicConfig(level=logging.WARNING, handlers=[handler])
-    logging.getLogger("bot").setLevel(level)
+    for package in ("bot", "cogs"):
+        logging.getLogger(package).setLevel(level)
 
 
 @contextmanager
