@@ -109,7 +109,7 @@ class Driver:
 
     async def _press(self, server: Server, seat: int, reply: Reply, label: str) -> None:
         if self._bare:
-            await self._ask(server.press(seat, payloads.message(reply.channel, _ANY_BUTTON), ""))
+            await self._ask(server.press(seat, payloads.message(server.channel, _ANY_BUTTON), ""))
         else:
             await self._ask(server.press(seat, await reply.saying(f"'label': '{label}"), label))
 
