@@ -1,18 +1,18 @@
 """The two settings, and where each came from."""
 
-import io
 import os
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
 import platformdirs
-from dotenv.parser import parse_stream
 
 from bot.engine.errors import InputError
 from bot.engine.names import nearest
-from bot.store.formats.text import decode
+from bot.store.formats import env_file
+from bot.store.formats.env_file import QUOTES, Line
 
 TOKEN, DATABASE = "DISCORD_TOKEN", "HARMTRACK_DB"
 LAUNCHER = "HARMTRACK_LAUNCHER"
@@ -29,7 +29,8 @@ _MISTAKES = (
     (re.compile(r".*[^\w.-].*", re.ASCII | re.DOTALL), "has a space or another character that no token has"),
 )
 _TOKEN_SHAPE = re.compile(r"[\w-]{20,}\.[\w-]{5,}\.[\w-]{25,}")
-_QUOTES = "\"'“”‘’`"
+_IN_BRACKETS = re.compile(r"^<\s*((?=.*\d)[\w.-]{15,})\s*>$")
+_CTRL_V = "\x16"  # What the classic Windows console types in place of pasting.
 
 
 class ConfigError(Exception):
@@ -46,7 +47,11 @@ class Source:
 
     name: str
     folder: Path
-    values: dict[str, str] = field(repr=False)
+    lines: list[Line] = field(repr=False)
+
+    def place(self, line: Line) -> str:
+        """Say where one of its lines is."""
+        return self.name if self.name == ENVIRONMENT else f"{self.name} (line {line.number})"
 
 
 @dataclass(frozen=True)
@@ -73,32 +78,46 @@ def sources() -> list[Source]:
         here = Path.cwd()
     except FileNotFoundError:
         raise ConfigError("The current folder no longer exists. Go to another, and try again.") from None
-    found = [Source(ENVIRONMENT, here, {key: os.environ.get(key, "") for key in (TOKEN, DATABASE)})]
-    return found + [_read(file) for file in _files() if _can_see(file)]
+    environment = Source(ENVIRONMENT, here, [Line(0, "", key, os.environ.get(key, "")) for key in (TOKEN, DATABASE)])
+    return [environment, *(_checked(_read(file)) for file in _files() if _can_see(file))]
 
 
 def database(found: list[Source]) -> Setting:
     """Give the database's path. A relative one in a `.env` starts from that file's folder."""
+    default = platformdirs.user_data_path("harmtrack", appauthor=False) / "harmtrack.db"
+    for source, line in _settings(DATABASE, found):
+        if typed := line.value.strip().strip(QUOTES):
+            path = _database_path(typed, source.folder, source.place(line))
+            # Release 1 passed over such a line, so its host's campaigns are in the default place.
+            if not line.standard and _can_see(default) and not _can_see(path):
+                raise ConfigError(
+                    f"{DATABASE} in {source.place(line)} names {path}, which does not exist, and your campaigns are "
+                    f"in {default}. Delete that line, or back them up to the file that it names."
+                )
+            return Setting(str(path), source.name)
     for source in found:
-        if typed := source.values.get(DATABASE, "").strip().strip(_QUOTES):
-            return Setting(str(_database_path(typed, source)), source.name)
-    for source in found:
-        if (key := nearest(DATABASE, source.values)) and key != DATABASE and key.startswith("HARM"):
-            raise ConfigError(f"{source.name} has {key}, which is not a setting. Did you mean {DATABASE}?")
-    return Setting(str(platformdirs.user_data_path("harmtrack", appauthor=False) / "harmtrack.db"), "the default")
+        lines = {line.key: line for line in source.lines}
+        if (key := nearest(DATABASE, lines)) and key != DATABASE and key.startswith("HARM"):
+            raise ConfigError(f"{source.place(lines[key])} has {key}, which is not a setting. Did you mean {DATABASE}?")
+    return Setting(str(default), "the default")
 
 
 def token(found: list[Source]) -> Setting:
     """Give the token, or say why there is none."""
-    for source in found:
-        value = _trimmed(source.values.get(TOKEN, ""))
+    # Brackets usually mark a placeholder, so a token that is still in them comes after any other.
+    for source, line in sorted(_settings(TOKEN, found), key=lambda setting: "<" in setting[1].value):
+        value = _trimmed(line.value)
         if value and not _PLACEHOLDER.fullmatch(value):
-            return Setting(valid_token(value, f"{TOKEN} in {source.name}"), source.name)
+            is_alone = sum(other.key == TOKEN for other in source.lines) == 1
+            place = source.place(line)
+            return Setting(valid_token(value, f"{TOKEN} in {place}"), source.name if is_alone else place)
     raise NoTokenError(next(_reasons_for_no_token(found), f"{TOKEN} is not set, in the environment or in a .env file."))
 
 
 def valid_token(typed: str, what: str) -> str:
     """Trim a token, and refuse the other things that get copied from the developer portal in its place."""
+    if _CTRL_V in typed:
+        raise ConfigError(f"{what} has a Ctrl+V in it, which this console does not paste with: right-click to paste.")
     value = _trimmed(typed)
     for pattern, mistake in _MISTAKES:
         if pattern.fullmatch(value):
@@ -115,8 +134,8 @@ def save_token(value: str) -> Path:
     """Save the token where only its owner can read it, and keep the file's other settings."""
     file = saved_file()
     file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    lines = decode(file.read_bytes()).splitlines() if file.exists() else []
-    kept = [line for line in lines if TOKEN not in line.upper()]
+    lines = env_file.read(file.read_bytes()) if file.exists() else []
+    kept = [line.text for line in lines if TOKEN not in line.text.upper()]
     fresh = file.with_name(".env.new")
     fresh.unlink(missing_ok=True)
     fresh.touch(mode=0o600)
@@ -124,15 +143,25 @@ def save_token(value: str) -> Path:
     return fresh.replace(file)
 
 
-def _database_path(typed: str, source: Source) -> Path:
+def _settings(key: str, found: list[Source]) -> list[tuple[Source, Line]]:
+    """List the lines that give a setting: the last standard one of each source, and then those in a shell's form."""
+    settings = []
+    for standard in (True, False):
+        for source in found:
+            lines = [line for line in source.lines if line.key == key and line.standard == standard]
+            settings += [(source, line) for line in lines[-1:]]
+    return settings
+
+
+def _database_path(typed: str, folder: Path, place: str) -> Path:
     try:
-        path = (source.folder / os.path.expandvars(os.path.expanduser(typed))).resolve()  # noqa: PTH111
+        path = (folder / os.path.expandvars(os.path.expanduser(typed))).resolve()  # noqa: PTH111
         is_folder = path.is_dir()
     except (OSError, RuntimeError) as error:  # The second is a loop of links.
         cause = getattr(error, "strerror", error)
-        raise ConfigError(f"{DATABASE} in {source.name} cannot be used: {cause}. Name another place.") from None
+        raise ConfigError(f"{DATABASE} in {place} cannot be used: {cause}. Name another place.") from None
     if is_folder:
-        raise ConfigError(f"{DATABASE} in {source.name} is a folder. Name a file, such as {path / 'harmtrack.db'}")
+        raise ConfigError(f"{DATABASE} in {place} is a folder. Name a file, such as {path / 'harmtrack.db'}")
     return path
 
 
@@ -147,36 +176,54 @@ def _files() -> list[Path]:
 
 def _read(file: Path) -> Source:
     try:
-        text = decode(file.read_bytes())
+        return Source(str(file), file.parent, env_file.read(file.read_bytes()))
     except (OSError, InputError) as error:
         raise ConfigError(f"Cannot read {file}: {getattr(error, 'strerror', error)}") from None
-    # dotenv would read the \n in "C:\new" as a line break, and neither setting has a use for escapes.
-    text = re.sub(r'"[^"\n]*\\[^"\n]*"', lambda quoted: f"'{quoted[0][1:-1]}'".replace("\\", "\\\\"), text)
-    values = {}
-    for line in parse_stream(io.StringIO(text)):
-        if line.error and (
-            key := next((key for key in (TOKEN, DATABASE) if key in line.original.string.upper()), None)
-        ):
-            raise ConfigError(
-                f"In {file}, the line for {key} must start with {key}= and close any quote that it opens."
-            )
-        if line.key:
-            values[line.key.upper()] = line.value or ""
-    return Source(str(file), file.parent, values)
+
+
+def _checked(source: Source) -> Source:
+    """Refuse a line that is meant as one of the settings and cannot be read."""
+    for line in source.lines:
+        for key in (TOKEN, DATABASE):
+            if not line.key and not line.is_comment and key in line.text.upper():
+                raise ConfigError(
+                    f"In {source.place(line)}, the line must start with {key}= and close any quote that it opens."
+                )
+    return source
 
 
 def _trimmed(typed: str) -> str:
-    value = re.sub("[\u200b\ufeff]", "", typed).strip().strip(_QUOTES).strip()
-    return re.sub(r"^bot\s+", "", value, flags=re.IGNORECASE).strip(_QUOTES)
+    value = re.sub("[\u200b\ufeff]", "", typed).strip().strip(QUOTES).strip()
+    return _IN_BRACKETS.sub(r"\1", re.sub(r"^bot\s+", "", value, flags=re.IGNORECASE).strip(QUOTES))
 
 
 def _reasons_for_no_token(found: list[Source]) -> Iterator[str]:
+    yield from _misnamed_files()
+    for source in found:
+        for line in source.lines:
+            if _TOKEN_SHAPE.search(line.text):
+                yield f"{source.place(line)} seems to hold a token, but {_why_unused(line, source)}"
+    for source, line in _settings(TOKEN, found):
+        if line.value.strip():
+            yield f"{TOKEN} in {source.place(line)} is still the placeholder. Put your bot's token in its place."
+
+
+def _misnamed_files() -> Iterator[str]:
     for file in _files():
         for misnamed in (file.with_name(name) for name in (".env.txt", "env.txt", "env")):
             if _can_see(misnamed):
                 yield f"Found {misnamed}, but it must be named just .env. Notepad adds .txt, and Windows hides that."
-    for source in found:
-        if source.values.get(TOKEN, "").strip():
-            yield f"{TOKEN} in {source.name} is still the placeholder. Put your bot's token in its place."
-        elif any(map(has_token_shape, [*source.values, *source.values.values()])):
-            yield f"{source.name} seems to hold a token, but its line must start with {TOKEN}="
+        for example in filter(_can_see, sorted(file.parent.glob(".env?*"))):
+            with suppress(ConfigError):
+                source = _read(example)
+                for line in source.lines:
+                    if _TOKEN_SHAPE.search(line.text):
+                        yield f"{source.place(line)} holds a token, but only .env is read. Move that line to {file}"
+
+
+def _why_unused(line: Line, source: Source) -> str:
+    if line.is_comment:
+        return f"a # makes the line a comment. It must start with {TOKEN}="
+    if line.key == TOKEN and any(other.key == TOKEN and other.number > line.number for other in source.lines):
+        return f"a later {TOKEN} line takes its place. Delete the later one."
+    return f"its line must start with {TOKEN}= and have only the token after that."

@@ -7,6 +7,7 @@ from benchmarks.loopback import TOKEN
 from bot import config
 
 LINE = f"# My bot\nDISCORD_TOKEN={TOKEN}\n"
+EXAMPLE = (Path(__file__).parents[2] / ".env.example").read_text()
 
 
 def token():
@@ -44,6 +45,112 @@ def test_a_dot_env_as_people_save_it(content):
     assert token() == TOKEN
 
 
+@pytest.mark.parametrize(
+    "line",
+    [
+        '"DISCORD_TOKEN={}" ',
+        "'DISCORD_TOKEN={}'",
+        "“DISCORD_TOKEN={}”",
+        "`DISCORD_TOKEN={}`",
+        '"export DISCORD_TOKEN={}"',
+        "DISCORD_TOKEN={}  ",
+        "DISCORD_TOKEN=<{}>",
+        'DISCORD_TOKEN="<{}>"',
+        "set DISCORD_TOKEN={}",
+        'SET "DISCORD_TOKEN={}"',
+        '$env:DISCORD_TOKEN="{}"',
+        "$Env:DISCORD_TOKEN = '{}';",
+        "\ufeffDISCORD_TOKEN={}",
+    ],
+)
+@pytest.mark.parametrize("before", ["", EXAMPLE], ids=["alone", "after the example"])
+def test_a_line_as_a_shell_or_a_person_writes_it(before, line):
+    Path(".env").write_text(f"{before}{line.format(TOKEN)}\n", encoding="utf-8")
+    assert token() == TOKEN
+
+
+@pytest.mark.parametrize(
+    ("first", "end", "then"),
+    [
+        ("utf-8", "\n", "utf-16-le"),
+        ("utf-8", "\r\n", "utf-16"),
+        ("utf-8", "", "utf-16-le"),
+        ("utf-8-sig", "", "utf-16"),
+        ("utf-16", "\r\n", "utf-8"),
+        ("utf-16", "\r\n", "utf-16"),
+    ],
+)
+def test_lines_appended_in_another_encoding(first, end, then):
+    appended = f"HARMTRACK_DB=игры.db\r\nDISCORD_TOKEN={TOKEN}\r\n"
+    Path(".env").write_bytes(f"DISCORD_TOKEN=your-token-here{end}".encode(first) + appended.encode(then))
+    assert (token(), database().name) == (TOKEN, "игры.db")
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        (".env.example", EXAMPLE.replace("your-token-here", TOKEN), r"example \(line 2\) holds a token, but only"),
+        (".env.local", LINE, r"local \(line 2\) holds a token, but only"),
+        (".env", f"\n# DISCORD_TOKEN={TOKEN}", r"\(line 2\).* a comment"),
+        (".env", f"DISCORD_TOKEN=\n{TOKEN}", r"\(line 2\) seems to hold a token"),
+        (".env", f"DISCORD_TOKEN=your-token-here{TOKEN}", r"\(line 1\).* only the token"),
+        (".env", LINE + EXAMPLE, r"\(line 2\).* a later DISCORD_TOKEN line"),
+        (".env", f'A="b\nc"\necho DISCORD_TOKEN={TOKEN} > .env', r"\(line 3\), the line must start with"),
+        (".env", "\n\nDISCORD_TOKEN=<123456789012345678>", r"\(line 3\) is the application id"),
+    ],
+    ids=range(8),
+)
+def test_a_token_that_is_not_used_gets_its_file_line_and_cause(name, content, message):
+    Path(".env").write_text(EXAMPLE)
+    Path(name).write_text(content)
+    with pytest.raises(config.ConfigError, match=message) as raised:
+        token()
+    assert TOKEN.lower() not in str(raised.value).lower()
+
+
+@pytest.mark.parametrize(
+    ("content", "name"),
+    [
+        ("HARMTRACK_DB=a.db\nHARMTRACK_DB=b.db", "b.db"),
+        ("HARMTRACK_DB=our #1.db", "our"),
+        ("HARMTRACK_DB=our#1.db # ours", "our#1.db"),
+        ('HARMTRACK_DB="our #1.db"# ours', "our #1.db"),
+        (r"'HARMTRACK_DB'='Zoe\'s.db'", "Zoe's.db"),
+        ("HARMTRACK_DB= # none yet", "harmtrack.db"),
+        ('NOTE="see\nHARMTRACK_DB=a.db\n"', "harmtrack.db"),
+        ("HARMTRACK_DB=a.db\n$env:HARMTRACK_DB='b.db'", "a.db"),
+    ],
+)
+def test_the_usual_dot_env_rules_hold(content, name):
+    Path(".env").write_text(content)
+    assert database().name == name
+
+
+@pytest.mark.parametrize("line", ['"DISCORD_TOKEN={}"', "DISCORD_TOKEN=<{}>"])
+def test_a_line_that_release_1_passed_over_does_not_displace_the_saved_token(line):
+    Path(".env").write_text(line.format(TOKEN[::-1]))
+    config.save_token(TOKEN)
+    assert token() == TOKEN
+
+
+def test_a_line_that_release_1_passed_over_does_not_start_an_empty_database():
+    default = database()
+    default.parent.mkdir()
+    default.touch()
+    Path(".env").write_text('"HARMTRACK_DB=ours.db"')
+    with pytest.raises(config.ConfigError, match="your campaigns are in"):
+        database()
+    Path("ours.db").touch()
+    assert database().name == "ours.db"
+
+
+@pytest.mark.parametrize("typed", ["\x16", "\x16\x16 ", f"\x16{TOKEN}"], ids=range(3))
+def test_ctrl_v_in_the_classic_console_is_told_how_to_paste(typed):
+    with pytest.raises(config.ConfigError, match="right-click to paste") as raised:
+        config.valid_token(typed, "That")
+    assert "Reset Token" not in str(raised.value)
+
+
 def test_the_environment_wins_and_is_trimmed_too(monkeypatch):
     Path(".env").write_text("DISCORD_TOKEN=another.token.here")
     monkeypatch.setenv("DISCORD_TOKEN", f' "Bot {TOKEN}" ')
@@ -54,7 +161,7 @@ def test_the_environment_wins_and_is_trimmed_too(monkeypatch):
     ("name", "content", "cause"),
     [
         (".env.txt", LINE, "must be named just .env"),
-        (".env", (Path(__file__).parents[2] / ".env.example").read_text(), "still the placeholder"),
+        (".env", EXAMPLE, "still the placeholder"),
         (".env", "DISCORD_TOKEN=<your token>", "still the placeholder"),
         (".env", "DISCORD_TOKEN=" + "aB3_" * 8, "client secret"),
         (".env", "DISCORD_TOKEN=123456789012345678", "application id"),
