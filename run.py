@@ -1,38 +1,98 @@
 """Sets Harmtrack up in `.venv` beside this file, the first time, and runs it.
 
-python run.py            runs the bot, or offers the demo if it has no token
-python run.py test       runs the tests
-python run.py --help     lists everything else
+python run.py                   runs the bot, or offers the demo if it has no token
+python run.py test              runs the tests
+python run.py --install-demo    adds the demo's packages, as the bot does when it is asked for the demo
+python run.py --help            lists everything else
 """
 
 import hashlib
 import os
+import re
 import signal
 import subprocess
 import sys
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
+PROJECT = HERE / "pyproject.toml"
 ENVIRONMENT = HERE / ".venv"
 PROGRAMS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = PROGRAMS / ("python.exe" if os.name == "nt" else "python")
 OLDEST_PYTHON = (3, 11)
+VERSION = ".".join(map(str, sys.version_info[:3]))
+
+# What pip says, and the advice for it. The first match wins, since pip ends most failures with "No matching".
+ADVICE = (
+    ("No space left|not enough space|quota exceeded", "The disk is full. Make some room, and try again."),
+    (
+        "Permission denied|Access is denied|Read-only file system|used by another process",
+        "A file could not be written. Stop Harmtrack if it is running, and check that this folder is yours.",
+    ),
+    (
+        "Failed building wheel|Getting requirements to build wheel|metadata-generation-failed",
+        f"A package has no ready build for Python {VERSION} on this system. Try the Python release before it.",
+    ),
+    ("CERTIFICATE_VERIFY_FAILED", "Python does not trust the server's certificate. Check the clock, and any proxy."),
+    (
+        "connection broken by|ConnectionError|ProxyError|timed out|Failed to (establish|connect|resolve)",
+        "The packages could not be fetched. Check the network connection, and try again.",
+    ),
+    ("No matching distribution", f"pip found no release of that package for Python {VERSION} on this system."),
+)
 
 
-def install(extra: str) -> None:
-    """Install the bot with an extra, unless that was done for this very pyproject.toml in this very folder."""
-    stamp = ENVIRONMENT / f"installed-{extra}"
-    wanted = hashlib.sha256((HERE / "pyproject.toml").read_bytes() + os.fsencode(HERE)).hexdigest()
-    if PYTHON.exists() and stamp.exists() and stamp.read_text() == wanted:
+def environment_fits() -> bool:
+    """Tell whether `.venv` was made by this very Python, and still works."""
+    probe = "import os, pip, sys; sys.exit(not os.path.samefile(sys.base_prefix, sys.argv[1]))"
+    try:
+        made_by = (ENVIRONMENT / "pyvenv.cfg").read_text(encoding="utf-8", errors="replace").splitlines()
+        answer = subprocess.call([PYTHON, "-I", "-c", probe, sys.base_prefix], stderr=subprocess.DEVNULL)
+    except OSError:
+        return False
+    return answer == 0 and f"version = {VERSION}" in made_by
+
+
+def make_environment() -> None:
+    """Make `.venv` afresh, unless it fits."""
+    if environment_fits():
         return
-    print(f"Installing Harmtrack into {ENVIRONMENT}. This takes a minute, once.", flush=True)
-    usable = PYTHON.exists() and any(PROGRAMS.glob("pip*"))
-    if not usable and subprocess.call([sys.executable, "-m", "venv", "--clear", ENVIRONMENT]):
-        sys.exit("Python could not make an environment. On Debian or Ubuntu, run: sudo apt install python3-venv")
-    pip = [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
-    if subprocess.call([*pip, "--editable", f".[{extra}]"], cwd=HERE):
-        sys.exit("The installation failed, for the reason above. Check the network connection, and try again.")
+    if ENVIRONMENT.exists():
+        print(f"{ENVIRONMENT} does not work with this Python, {VERSION}, so it is being rebuilt.", flush=True)
+    attempt(
+        [sys.executable, "-m", "venv", "--clear", str(ENVIRONMENT)],
+        otherwise="On Debian or Ubuntu, run: sudo apt install python3-venv",
+    )
+
+
+def install(part: str, *packages: str) -> None:
+    """Install one part, unless that was done for this very pyproject.toml in this very folder."""
+    stamp = ENVIRONMENT / f"installed-{part}"
+    wanted = hashlib.sha256(PROJECT.read_bytes() + os.fsencode(HERE)).hexdigest()
+    if stamp.exists() and stamp.read_text() == wanted:
+        return
+    print(f"Installing the {part} into {ENVIRONMENT}. This takes a minute, once.", flush=True)
+    attempt([str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check", *packages])
     stamp.write_text(wanted)
+
+
+def attempt(command: "list[str]", otherwise: str = "") -> None:
+    """Run a step of the installation. If it fails, exit with the advice that fits what it said."""
+    said = ""
+    with subprocess.Popen(command, cwd=HERE, stderr=subprocess.PIPE, text=True, errors="replace") as step:
+        for line in step.stderr or ():
+            print(line, end="", file=sys.stderr)
+            said += line
+    if step.returncode:
+        advice = next((advice for sign, advice in ADVICE if re.search(sign, said)), otherwise)
+        sys.exit(f"The installation failed, for the reason above. {advice}".strip())
+
+
+def demo_packages() -> "list[str]":
+    """List the demo's packages without Harmtrack itself, which Windows cannot replace while it runs."""
+    import tomllib  # A Python that is too old has none, and must get as far as being told so.
+
+    return list(tomllib.loads(PROJECT.read_text(encoding="utf-8"))["project"]["optional-dependencies"]["demo"])
 
 
 def main() -> int:
@@ -40,10 +100,14 @@ def main() -> int:
     arguments = sys.argv[1:]
     if sys.version_info < OLDEST_PYTHON:
         sys.exit("Harmtrack needs Python 3.11 or later. Get it from https://www.python.org/downloads/")
+    make_environment()
     if arguments[:1] == ["test"]:
-        install("test")
+        install("tests", "--editable", ".[test]")
         return subprocess.call([PYTHON, "-m", "pytest", "--numprocesses=auto", *arguments[1:]], cwd=HERE)
-    install("demo")
+    install("bot", "--editable", ".")
+    if arguments == ["--install-demo"]:
+        install("demo", *demo_packages())
+        return 0
     os.environ["HARMTRACK_LAUNCHER"] = str(HERE / "run.py")
     command = [str(PROGRAMS / "harmtrack"), *arguments]
     if os.name != "nt":

@@ -10,7 +10,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from bot import config
-from bot.host import doctor, first_run, running
+from bot.host import demo_install, doctor, first_run, running
 from bot.store import backups
 from bot.store.errors import DatabaseFileError
 from bot.store.rulebook import RulebookError
@@ -83,12 +83,9 @@ def _run(_options: argparse.Namespace) -> int:
 
 
 def _demo(options: argparse.Namespace) -> int:
-    try:
-        from bot.host import demo  # It needs the optional simcord.
-    except ModuleNotFoundError:
-        raise config.ConfigError(
-            'The demo is not installed. In Harmtrack\'s folder, run: python -m pip install ".[demo]"'
-        ) from None
+    demo_install.ensure()
+    from bot.host import demo  # It needs the packages that were just ensured.
+
     running.start_logging(level=logging.WARNING)
     asyncio.run(demo.play(options.port, open_browser=not options.no_browser))
     return 0

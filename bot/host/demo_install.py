@@ -1,0 +1,25 @@
+"""Gets the demo's packages, which the real bot does without."""
+
+import importlib
+import os
+import subprocess
+import sys
+from importlib.util import find_spec
+
+from bot import config
+
+_MODULES = ("linkify_it", "markdown_it", "PIL", "regex", "simcord")
+
+
+def ensure() -> None:
+    """Have run.py install the packages if it started us. Any other environment is its owner's to change."""
+    if launcher := os.environ.get(config.LAUNCHER):
+        if subprocess.call([sys.executable, launcher, "--install-demo"]):
+            raise config.ConfigError(
+                f"Only the demo is missing. The bot itself is ready, and `{config.command('setup')}` sets it up."
+            )
+        importlib.invalidate_caches()
+    if not all(map(find_spec, _MODULES)):
+        raise config.ConfigError(
+            f'The demo is not installed. In Harmtrack\'s folder, run: {sys.executable} -m pip install ".[demo]"'
+        )
