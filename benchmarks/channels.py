@@ -29,6 +29,7 @@ class Channel:
     has_bot: bool = True
     old_edits_left: int = 5  # Of messages over an hour old.
     edits: int = 0
+    refusals: int = 0  # Of edits, while it was archived.
     messages: dict[str, Json] = field(default_factory=dict)
     posted: list[Json] = field(default_factory=list)  # Those that were not a reply to an interaction.
 
@@ -85,6 +86,7 @@ class Channel:
         if id_ not in self.messages or self.messages[id_]["flags"] & EPHEMERAL:
             raise ApiError(404, 10008, "Unknown Message")
         if self.archived:
+            self.refusals += 1
             raise ApiError(400, 50083, "Thread is archived")
         if payloads.age(id_, self.server.skew) > _OLD_SECONDS:
             self.old_edits_left -= 1

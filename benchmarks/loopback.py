@@ -113,8 +113,7 @@ class Loopback:
         """Deliver an interaction, and give the record that its replies will gather in."""
         channel, pressed = self.channel(payloads.server_of(interaction, self.skew)), interaction.get("message", {})
         reply = self.replies.setdefault(interaction["token"], Reply(interaction["id"], channel, pressed.get("id")))
-        socket = self._sockets[(int(interaction["guild_id"]) >> 22) % self.shards]
-        await self._dispatch(socket, "INTERACTION_CREATE", interaction)
+        await self._dispatch(self._socket(channel.server), "INTERACTION_CREATE", interaction)
         return reply
 
     async def ask(self, interaction: Json, saying: str = "") -> Reply:
@@ -122,6 +121,12 @@ class Loopback:
         reply = await self.send(interaction)
         await reply.saying(saying)
         return reply
+
+    async def reopen(self, server: Server) -> None:
+        """Open a server's archived thread, as a moderator would."""
+        thread = self.channel(server)
+        thread.archived = thread.locked = False
+        await self._dispatch(self._socket(server), "THREAD_UPDATE", server.place())
 
     async def drop_gateway(self) -> None:
         """Close every gateway connection, in a way that the bot may resume."""
@@ -229,6 +234,9 @@ class Loopback:
     def _date(self) -> str:
         return formatdate(time.time() + self.skew, usegmt=True)
 
+    def _socket(self, server: Server) -> web.WebSocketResponse:
+        return self._sockets[(server.id >> 22) % self.shards]
+
     @property
     def _gateway_url(self) -> str:
         return f"ws://127.0.0.1:{self.port}/gateway"
@@ -241,7 +249,7 @@ class Loopback:
         shard = None
         with suppress(ConnectionError):
             async for frame in socket:
-                event = frame.json() if frame.type is WSMsgType.TEXT else {"op": None}
+                event: Json = frame.json() if frame.type is WSMsgType.TEXT else {"op": None}
                 if event["op"] == _HEARTBEAT:
                     await socket.send_json({"op": _HEARTBEAT_ACK})
                 elif event["op"] == _RESUME and event["d"]["session_id"] not in self._sessions:

@@ -17,7 +17,8 @@ COMMAND, PRESS, AUTOCOMPLETE = 2, 3, 4
 PUBLIC_THREAD, PRIVATE_THREAD = 11, 12
 EPHEMERAL = 64
 FILE_BYTES = 10 * 1024 * 1024
-_STRING, _INTEGER, _BOOLEAN, _ATTACHMENT = 3, 4, 5, 11
+_OPTION_TYPES = {str: 3, int: 4, bool: 5}
+_RESOLVED = {"roles": 9, "attachments": 11}
 _DISCORD_EPOCH_MS = 1_420_070_400_000
 _FIRST_SERVER = 100_000_000_000
 _THEN = "2026-01-01T00:00:00+00:00"
@@ -90,19 +91,20 @@ class Server:
         """Give the id of whoever sits in a seat."""
         return self.id + 100 + seat
 
+    def role(self) -> Json:
+        """Give the role named GM, which a command's option can take."""
+        return {"id": str(self.gm_role), "name": "GM", "permissions": "0", "position": 1, "colors": {}}
+
     def created(self) -> Json:
         """Give the GUILD_CREATE event."""
-        roles = [
-            {"id": str(self.id + offset), "name": name, "permissions": "0", "position": offset, "colors": {}}
-            for offset, name in ((0, "@everyone"), (2, "GM"))
-        ]
+        everyone = self.role() | {"id": str(self.id), "name": "@everyone", "position": 0}
         return {
             "id": str(self.id),
             "name": f"Server {self.number}",
             "owner_id": str(self.user(GM)),
             "unavailable": False,
             "member_count": 12,
-            "roles": roles,
+            "roles": [everyone, self.role()],
             "channels": [replace(self, thread=0).place()],
             "members": [{"user": BOT, "roles": [], "joined_at": _THEN, "flags": 0}],
         }
@@ -114,13 +116,11 @@ class Server:
     def command(self, seat: int, name: str, /, *, focused: str | None = None, **options: str | int | Json) -> Json:
         """Give a slash command, or with `focused` its autocomplete. A file is one from `Loopback.attach`."""
         inner = [{"name": key, "focused": key == focused} | _option(value) for key, value in options.items()]
-        files = {value["id"]: value for value in options.values() if isinstance(value, dict)}
+        resolved = {_kind(value): {value["id"]: value} for value in options.values() if isinstance(value, dict)}
         root, *path = name.split()
         for depth, word in enumerate(reversed(path)):
             inner = [{"name": word, "type": 2 if depth else 1, "options": inner}]
-        data: Json = {"id": str(APPLICATION + 1), "name": root, "type": 1, "options": inner}
-        if files:
-            data["resolved"] = {"attachments": files}
+        data = {"id": str(APPLICATION + 1), "name": root, "type": 1, "options": inner, "resolved": resolved}
         return self._interaction(seat, AUTOCOMPLETE if focused else COMMAND, data)
 
     def press(self, seat: int, on: Json, label: str) -> Json:
@@ -168,5 +168,9 @@ def server_of(interaction: Json, skew: float) -> Server:
 
 def _option(value: str | int | Json) -> Json:
     if isinstance(value, dict):
-        return {"type": _ATTACHMENT, "value": value["id"]}
-    return {"type": {str: _STRING, int: _INTEGER, bool: _BOOLEAN}[type(value)], "value": value}
+        return {"type": _RESOLVED[_kind(value)], "value": value["id"]}
+    return {"type": _OPTION_TYPES[type(value)], "value": value}
+
+
+def _kind(value: Json) -> str:
+    return "attachments" if "filename" in value else "roles"
