@@ -5,6 +5,7 @@ from discord.app_commands import Range
 
 from bot.play import boards, characters
 from bot.ui import board, desk, sheets
+from bot.ui.callers import has_bot
 from bot.ui.desk import Exchange, Interaction
 from bot.ui.options import HiddenNpcs, Rating, Targets, described
 from cogs import gm
@@ -57,9 +58,13 @@ async def post_board(interaction: Interaction) -> None:
     async def work(exchange: Exchange) -> None:
         table = await exchange.look()
         table.require_gm()
+        if not has_bot(interaction):
+            await exchange.replier.send([board.invitation(interaction)])
+            return
         board.require_permissions(interaction)
-        keeper = interaction.client.boards
-        posted = await keeper.post(table)
+        await exchange.replier.require_awaited()
+        keeper, here = interaction.client.boards, interaction.channel
+        posted = await keeper.post(table, in_private_thread=isinstance(here, discord.Thread) and here.is_private())
         try:
             report = await exchange.act(lambda table: boards.place(table, posted))
         except Exception:

@@ -1,4 +1,4 @@
-"""Reads who is acting from an interaction."""
+"""Reads who is acting from an interaction, and whom to ping for a GM."""
 
 import discord
 
@@ -13,11 +13,10 @@ def caller_of(interaction: discord.Interaction, campaign: int | None = None) -> 
     if guild is None or channel is None or not isinstance(user, discord.Member):
         raise NotAllowedError("Harmtrack plays in a server's channels, not in direct messages.")
     parent = channel.parent_id if isinstance(channel, discord.Thread) else channel.id
-    roles = user.roles
+    knows_server = has_bot(interaction) and not guild.unavailable
 
     def is_deleted(id_: int) -> bool:
-        # While a server is unavailable the cache is empty, and says nothing about what exists.
-        return not (guild.unavailable or id_ == parent or guild.get_role(id_) or guild.get_channel(id_))
+        return knows_server and not (id_ == parent or guild.get_role(id_) or guild.get_channel(id_))
 
     return Caller(
         action=interaction.id,
@@ -26,12 +25,19 @@ def caller_of(interaction: discord.Interaction, campaign: int | None = None) -> 
         channel=channel.id,
         parent=parent,
         user=user.id,
-        roles=frozenset(role.id for role in roles),
+        # `roles` drops the ids that discord.py has no role for, and nothing public keeps them. The server's id is
+        # also that of @everyone.
+        roles=frozenset((guild.id, *user._roles)),  # noqa: SLF001
         manages_server=interaction.permissions.manage_guild or interaction.permissions.administrator,
-        has_gm_role=any(map(is_gm_role, roles)),
+        has_gm_role=any(map(is_gm_role, user.roles)),
         campaign=campaign,
         is_deleted=is_deleted,
     )
+
+
+def has_bot(interaction: discord.Interaction) -> bool:
+    """Tell whether the bot is a member of the server. If it has only the commands, it seems to have no roles."""
+    return interaction.client.get_guild(interaction.guild_id or 0) is not None
 
 
 def is_gm_role(role: discord.Role) -> bool:
@@ -39,10 +45,12 @@ def is_gm_role(role: discord.Role) -> bool:
     return role.name.strip().casefold() == "gm"
 
 
-def likely_gm(guild: discord.Guild | None) -> Who | None:
-    """Pick whom to ping in a campaign that has no listed GM, and where none has acted yet."""
-    if guild is None:
-        return None
-    if role := next(filter(is_gm_role, guild.roles), None):
+def reachable(who: Who | None, interaction: discord.Interaction) -> Who | None:
+    """Give someone whom a ping will reach. For a GM who is unknown, or a role that is silent, that is the owner."""
+    guild = interaction.guild
+    if guild is None or (who and not who.is_role):
+        return who
+    role = guild.get_role(who.id) if who else next(filter(is_gm_role, guild.roles), None)
+    if role and not role.is_default() and (role.mentionable or interaction.app_permissions.mention_everyone):
         return Who(role.id, is_role=True)
-    return Who(guild.owner_id) if guild.owner_id else None
+    return Who(guild.owner_id) if guild.owner_id else who

@@ -34,8 +34,12 @@ class Card:
     file: tuple[str, bytes] | None = None
 
     def as_message(self) -> dict[str, Any]:
-        """Give the arguments that send this."""
-        arguments = self._shared() | {"ephemeral": self.private}
+        """Give the arguments that send this as a reply."""
+        return self.as_post() | {"ephemeral": self.private}
+
+    def as_post(self) -> dict[str, Any]:
+        """Give the arguments that send this to a channel."""
+        arguments = self._shared()
         if self.items:
             arguments["view"] = self._view()
         if self.file:

@@ -17,10 +17,11 @@ from bot.play.game import Game, UseCase
 from bot.play.report import Prompt, Report
 from bot.play.table import Table
 from bot.ui import controls, presses, prompts, summaries
-from bot.ui.board import BoardKeeper
-from bot.ui.callers import caller_of, likely_gm
+from bot.ui.board import BoardKeeper, invitation
+from bot.ui.callers import caller_of, has_bot, reachable
 from bot.ui.cards import Card, button, notice
-from bot.ui.replier import Replier
+from bot.ui.clock import DiscordClock
+from bot.ui.replier import Replier, TooLateError
 
 T = TypeVar("T")
 log = logging.getLogger(__name__)
@@ -30,12 +31,14 @@ class GameClient(commands.AutoShardedBot):
     """A Discord client with a game behind it."""
 
     def __init__(self, game: Game, board_gap: float, **options: Any) -> None:  # noqa: ANN401
-        super().__init__(command_prefix=(), help_command=None, **options)
+        self.clock = DiscordClock()
+        super().__init__(command_prefix=(), help_command=None, http_trace=self.clock.trace(), **options)
         self.game = game
         self.boards = BoardKeeper(self, game, board_gap)
         self.flood = Flood()
         self.serving: set[asyncio.Task[Any]] = set()
         self.stopping = False
+        self.invited: set[tuple[int, int]] = set()  # Each server and GM that has been given the invite link.
 
 
 Interaction = discord.Interaction[GameClient]
@@ -46,10 +49,11 @@ class Exchange:
 
     def __init__(self, interaction: Interaction) -> None:
         self.interaction = interaction
-        self.replier = Replier(interaction)
+        self.replier = Replier(interaction, interaction.client.clock.age(interaction))
         self.campaign: int | None = None
         self.committed = False
         self._notices: list[str] = []
+        self._for_gm = False
 
     @property
     def on_private_message(self) -> bool:
@@ -59,7 +63,7 @@ class Exchange:
     async def look(self) -> Table:
         """Load the caller's campaign to read from."""
         table = await self.interaction.client.game.look(caller_of(self.interaction, self.campaign))
-        self._notices = mending.mend(table)
+        self._notices, self._for_gm = mending.mend(table), table.is_gm
         return table
 
     async def read(self, view: Callable[[Table], T]) -> T:
@@ -69,8 +73,9 @@ class Exchange:
     async def act(self, use_case: UseCase) -> Report:
         """Run a use case, and return once it is committed."""
         client, caller = self.interaction.client, caller_of(self.interaction, self.campaign)
+        await self.replier.require_awaited()
         report = await client.game.act(caller, use_case)
-        self.committed, self._notices = True, report.notices
+        self.committed, self._notices, self._for_gm = True, report.notices, report.for_gm
         if report.moves_board:
             client.boards.changed(caller.server, report.campaign)
         return report
@@ -81,16 +86,26 @@ class Exchange:
 
     def summary(self, report: Report) -> list[Card]:
         """Draw a report, and the prompts that it raised."""
-        return summaries.draw(report) + [self.prompt(prompt) for prompt in report.prompts]
+        return summaries.draw(report, self.interaction.user.display_name) + [
+            self.prompt(prompt) for prompt in report.prompts
+        ]
 
     def prompt(self, prompt: Prompt, *, dismissible: bool = False) -> Card:
         """Draw a prompt, with a ping for whoever has to answer."""
-        return prompts.draw(prompt, prompt.who or likely_gm(self.interaction.guild), dismissible=dismissible)
+        return prompts.draw(prompt, reachable(prompt.who, self.interaction), dismissible=dismissible)
 
     async def send(self, cards: Sequence[Card], edit: Card | None = None) -> None:
         """Reply, and add anything that the caller alone should be told."""
         notices, self._notices = self._notices, []
-        await self.replier.send([*cards, *map(notice, notices)], edit)
+        await self.replier.send([*cards, *map(notice, notices), *self._invite()], edit, committed=self.committed)
+
+    def _invite(self) -> list[Card]:
+        """Tell a GM, once in each run, if their server has the commands but not the bot."""
+        client, told = self.interaction.client, (self.interaction.guild_id or 0, self.interaction.user.id)
+        if not self._for_gm or has_bot(self.interaction) or told in client.invited:
+            return []
+        client.invited.add(told)
+        return [invitation(self.interaction)]
 
 
 async def serve(interaction: Interaction, work: Callable[[Exchange], Awaitable[None]]) -> None:
@@ -106,6 +121,8 @@ async def serve(interaction: Interaction, work: Callable[[Exchange], Awaitable[N
         await work(exchange)
     except AlreadyAppliedError:
         log.info("Interaction %d was delivered again, and was not applied again.", interaction.id)
+    except TooLateError:
+        log.info("Interaction %d arrived after Discord had given up on it, and was not applied.", interaction.id)
     except Exception as error:  # noqa: BLE001
         card, edit = _explain(exchange, error)
         if not client.is_closed():

@@ -25,10 +25,10 @@ def draw(prompt: Prompt, who: Who | None, *, dismissible: bool = False) -> Card:
     return card
 
 
-def answered(report: Report) -> str:
+def answered(report: Report, actor: str) -> str:
     """Say who chose what."""
     [part] = report.parts.values()
-    return f"{mention(report.user)} chose {bold(report.choice)} for {bold(part.character.name)}."
+    return f"{escape(actor)} chose {bold(report.choice)} for {bold(part.character.name)}."
 
 
 def called_for(question: Question) -> str:

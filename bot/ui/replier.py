@@ -10,20 +10,26 @@ import discord
 from bot.ui.cards import Card, notice
 
 DEFER_AFTER = 1.5
-"""Half of the three seconds. The rest is for the interaction to reach us, and the deferral to get back."""
+"""Half of the three seconds. The rest is for the error in our clock, and for the deferral to get back."""
 
 DELIVERY_FAULTS = (discord.HTTPException, aiohttp.ClientError, OSError)
+_LEAST_WAIT = 0.5  # Time enough to open a form, which a deferral would rule out.
 _ALREADY_ACKNOWLEDGED = 40060
 
 log = logging.getLogger(__name__)
 
 
+class TooLateError(Exception):
+    """Discord has told the sender that their interaction failed, so it must not be applied."""
+
+
 class Replier:
     """Answers directly, and defers only when the work is running late."""
 
-    def __init__(self, interaction: discord.Interaction) -> None:
+    def __init__(self, interaction: discord.Interaction, age: float) -> None:
         self._interaction = interaction
-        self._timer = asyncio.get_running_loop().call_later(DEFER_AFTER, self._defer)
+        self._arrived_late = age >= DEFER_AFTER
+        self._timer = asyncio.get_running_loop().call_later(max(_LEAST_WAIT, DEFER_AFTER - age), self._defer)
         self._deferral: asyncio.Task[bool] | None = None
         self._answered = False
 
@@ -31,32 +37,26 @@ class Replier:
         """Give up on deferring."""
         self._timer.cancel()
 
-    async def send(self, cards: Sequence[Card], edit: Card | None = None) -> None:
+    async def require_awaited(self) -> None:
+        """Before a change, have Discord confirm that the sender of a late interaction is still waiting for it."""
+        if self._arrived_late:
+            self._defer()
+        if self._deferral and not await self._was_deferred():
+            raise TooLateError
+
+    async def send(self, cards: Sequence[Card], edit: Card | None = None, *, committed: bool = False) -> None:
         """Edit the message that was pressed, if asked to, and send some new ones.
 
-        The action is already committed, so a message that Discord will not take is logged and no more.
+        What Discord will not take of a committed action's reply goes to the channel, or it would be done again.
         """
-        deferred = await self._was_deferred()
-        interaction, rest = self._interaction, list(cards)
+        unsent = list(cards)
+        if not self._answered:
+            edit = await self._respond(unsent, edit)
         if self._answered:
-            pass
-        elif edit and interaction.message:
-            change = interaction.edit_original_response if deferred else interaction.response.edit_message
-            if not await _delivered(change(**edit.as_edit())) and not deferred:
-                # The message may have been deleted under the press, and the result is still owed.
-                await _delivered(
-                    interaction.response.send_message(**(rest.pop(0) if rest else notice("Done.")).as_message())
-                )
-        elif not deferred:
-            if not await _delivered(interaction.response.send_message(**rest.pop(0).as_message())):
-                return
-        elif not interaction.message:
-            # The deferral was private, so it must be completed before anything public can follow.
-            first = rest.pop(0) if rest[0].private else notice("Done.")
-            await _delivered(interaction.edit_original_response(**first.as_edit()))
-        self._answered = True
-        for card in rest:
-            await _delivered(interaction.followup.send(**card.as_message()))
+            followup = self._interaction.followup
+            unsent = [card for card in unsent if not await _delivered(followup.send(**card.as_message()))]
+        if committed:
+            await self._post(unsent, edit)
 
     async def open_form(self, form: discord.ui.Modal) -> None:
         """Open a form, which Discord allows only as the first response."""
@@ -65,12 +65,44 @@ class Replier:
         else:
             self._answered = await _delivered(self._interaction.response.send_modal(form))
 
+    async def _respond(self, cards: list[Card], edit: Card | None) -> Card | None:
+        """Give the first response. Take the card that it used off the list, and give the edit back if it failed."""
+        interaction = self._interaction
+        deferred = self._answered = await self._was_deferred()
+        if edit and interaction.message:
+            change = interaction.edit_original_response if deferred else interaction.response.edit_message
+            if await _delivered(change(**edit.as_edit())):
+                self._answered = True
+                return None
+        if deferred and interaction.message:
+            return edit
+        # A command's deferral was private, so it must be completed before anything public can follow.
+        first = cards[0] if cards and (cards[0].private or not deferred) else notice("Done.")
+        if deferred:
+            sent = await _delivered(interaction.edit_original_response(**first.as_edit()))
+        else:  # Or the message was deleted under the press, and the result is still owed.
+            sent = self._answered = await _delivered(interaction.response.send_message(**first.as_message()))
+        if sent and cards and first is cards[0]:
+            del cards[0]
+        return edit
+
+    async def _post(self, cards: list[Card], edit: Card | None) -> None:
+        """Send a reply's public part through the channel, which takes permissions that the bot may not have."""
+        pressed = self._interaction.message
+        channel = self._interaction.client.get_partial_messageable(self._interaction.channel_id or 0)
+        if edit and pressed and not pressed.flags.ephemeral:
+            await _delivered(channel.get_partial_message(pressed.id).edit(**edit.as_edit()))
+        for card in cards:
+            if not card.private and not await _delivered(channel.send(**card.as_post())):
+                return
+
     def _defer(self) -> None:
         # A command is deferred privately, since it may yet turn out to hold a secret.
         # A press is deferred as an update, which shows nothing and leaves its follow-ups free to be either.
-        is_command = self._interaction.message is None
-        deferring = self._interaction.response.defer(ephemeral=True, thinking=is_command)
-        self._deferral = asyncio.create_task(_delivered(deferring))
+        if self._deferral is None:
+            is_command = self._interaction.message is None
+            deferring = self._interaction.response.defer(ephemeral=True, thinking=is_command)
+            self._deferral = asyncio.create_task(_delivered(deferring))
 
     async def _was_deferred(self) -> bool:
         self._timer.cancel()

@@ -11,8 +11,8 @@ def draw(report: Report) -> Card:
     """Draw the settings as an action left them."""
     campaign, *others = report.settings
     gms = [
-        *map(mention, campaign.gm_users),
-        *(mention(Who(role, is_role=True)) for role in campaign.gm_roles),
+        *(f"{'you' if user == report.user else 'a member'} ({mention(user)})" for user in campaign.gm_users),
+        *(f"a role ({mention(Who(role, is_role=True))})" for role in campaign.gm_roles),
     ]
     channels = listed(f"<#{channel}>" for channel in campaign.channels) or "none"
     board = campaign.board

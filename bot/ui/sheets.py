@@ -104,7 +104,7 @@ def _condition(held: Condition, rules: Rules) -> str:
 
 def _history_entry(row: Row, room: int) -> str:
     marks = ["**undone**"] * row.undone + ["private"] * (row.audience is not Audience.ALL)
-    heading = "-# " + DOT.join([f"<t:{row.at}:f>", mention(row.user_id), *marks])
+    heading = "-# " + DOT.join([f"<t:{row.at}:f>", f"{'GM' if row.by_gm else 'Player'} {mention(row.user_id)}", *marks])
     return f"{heading}\n{text.fitted(map(escape, row.summary.splitlines()[:3]), room - len(heading) - 2)}"
 
 

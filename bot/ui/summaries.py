@@ -1,12 +1,14 @@
 """Draws what an action did. Whatever touches a hidden NPC goes in a private message, and goes first."""
 
+from dataclasses import replace
+
 from bot.engine import events as ev
 from bot.engine.terms import Result, Side
 from bot.play.report import Part, Report
 from bot.play.wording import DOT
 from bot.ui import calls, cards, offers, settings, tracks
 from bot.ui.cards import Card
-from bot.ui.text import bold, escape, mention
+from bot.ui.text import bold, escape
 
 _RESULT_COLOURS = {
     Result.DIRE: cards.HARM,
@@ -17,13 +19,16 @@ _RESULT_COLOURS = {
 }
 
 
-def draw(report: Report) -> list[Card]:
-    """Draw a report, less its prompts."""
+def draw(report: Report, actor: str = "") -> list[Card]:
+    """Draw a report, less its prompts. `actor` is the name of whoever acted."""
     if report.settings:
         return [settings.draw(report)]
     parts = [part for part in report.parts.values() if part.headline or part.lines]
     secret = [part for part in parts if part.character.hidden and report.for_gm]
     public = [part for part in parts if not part.character.hidden]
+    if report.pool:
+        [card] = _summary(report, [], private=False)
+        return [replace(card, content=f"Rolled by {escape(actor)}")]
     if report.private:
         return _summary(report, secret + public, private=True)
     drawn = []
@@ -55,9 +60,7 @@ def _summary(report: Report, parts: list[Part], *, private: bool) -> list[Card]:
     if alone and drawn[0].embed:
         for heading, marks in _track(report, alone):
             drawn[0].embed.add_field(name=heading, value=marks, inline=False)
-    if report.pool:
-        drawn[0].content = f"Rolled by {mention(report.user)}"
-    elif parts and parts[0].with_ratings:
+    if parts and parts[0].with_ratings:
         drawn[0].content = tracks.player(parts[0].character)
     return drawn
 

@@ -22,7 +22,7 @@ def ratings(character: Character, side: Side) -> str:
 
 def player(character: Character) -> str:
     """Say whose a character is. Keep it out of embeds, where a mention can show as a bare number."""
-    whose = f"Played by {mention(character.player)}" if character.player else _npc(character)
+    whose = f"Player character ({mention(character.player)})" if character.player else _npc(character)
     return whose + (", retired" if character.retired else "")
 
 

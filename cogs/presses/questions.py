@@ -53,7 +53,7 @@ async def _roll_when_called(control: controls.CallRoll, exchange: Exchange) -> N
 async def _show_answer(exchange: Exchange, report: Report, question: int) -> None:
     """Turn the prompt into its answer, or into its next step. A roll goes to the bottom of the channel."""
     cards = summaries.draw(report)
-    edit = Card(prompts.answered(report), items=[])
+    edit = Card(prompts.answered(report, exchange.interaction.user.display_name), items=[])
     if cards[0].private and not exchange.on_private_message:  # The character has been hidden since.
         edit = Card(items=[])
     elif report.kind is not Kind.ROLL and cards[0].private == exchange.on_private_message:

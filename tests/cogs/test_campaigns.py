@@ -99,7 +99,8 @@ async def test_when_a_bound_channel_is_deleted_the_gm_is_told_how_to_reach_its_c
 async def test_settings_show_and_rename_the_campaign(table, north):
     gm = table.gm.in_channel(north)
     assert (await gm("campaign settings", name="main")).refuses("already has")
-    assert f"Campaign: Ice\nGMs: <@{table.gm.id}>\nChannels: <#{north.id}>" in await gm("campaign settings", name="Ice")
+    shown = await gm("campaign settings", name="Ice")
+    assert f"Campaign: Ice\nGMs: you (<@{table.gm.id}>)\nChannels: <#{north.id}>" in shown
 
 
 async def test_a_server_holds_a_limited_number_of_campaigns_and_characters(table, north, monkeypatch):

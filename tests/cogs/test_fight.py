@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from bot.engine.terms import Ask
@@ -20,7 +22,7 @@ async def test_a_fight_from_the_first_blow_to_the_clash_with_a_restart_in_the_mi
     await simulation.restart()
     assert (await table.ben.press(prompt, "Fight")).refuses("another player's character")
     fight = await table.ana.press(prompt, "Fight")
-    assert f"<@{table.ana.id}> chose Fight for Mira" in prompt
+    assert "Ana chose Fight for Mira" in prompt
     assert prompt.labels == []
     clash = await table.ana.press(fight, "Roll")
     assert "Mira · Clash with Discipline · 1d3t" in clash.public
@@ -68,7 +70,7 @@ async def test_a_roll_shows_whose_it_is_its_sorted_dice_and_every_source(table, 
 async def test_dice_and_odds(table, simulation):
     simulation.dice.load(6, 4, 1)
     rolled = await table.ben("dice", pool="0D 1T")
-    assert f"Rolled by <@{table.ben.id}>\nRoll of 0d1t\nMessy: success at a price\nDice 6, 4 (no dice" in rolled
+    assert "Rolled by Ben\nRoll of 0d1t\nMessy: success at a price\nDice 6, 4 (no dice" in rolled
     assert "Roll of 0d1t" in await table.ana.press(rolled, "Roll again")
     assert "Perfect 7.4%\nGood 19.5%\nMessy 38.5%\nBotched 26.2%\nDire 8.3%" in await table.ana("odds", pool="3d2t")
     assert (await table.ana("odds", pool="3d20")).refuses("3d2t")
@@ -136,6 +138,16 @@ async def test_freeze_ends_when_the_gm_acts_and_not_when_the_player_does(table, 
     await table.ana.press(await table.gm("gm panic", character="Mira"), "Freeze")
     await getattr(table, who)(command, character="Mira", **options)
     assert asks(await table.character("Mira")) == ([] if ends else [Ask.FREEZE])
+
+
+async def test_no_line_needs_a_mention_that_does_not_ping(table):
+    await table.gm("campaign gm add", who=table.gm_role)
+    prompt = await table.gm("gm panic", character="Mira")
+    await table.ana.press(prompt, "Flight")
+    shown = [prompt, await table.ana("sheet"), await table.ana("history"), await table.gm("campaign settings")]
+    unread = [re.sub(r" ?<@&?\d+>", "", seen.text) for seen in shown]
+    for text, words in zip(unread, ["Ana chose Flight", "Player character", "· GM\n", "a role"], strict=True):
+        assert words in text
 
 
 async def test_before_any_gm_has_acted_the_gm_role_is_pinged(table):
