@@ -24,6 +24,10 @@ class DatabaseFileError(Exception):
         self.cause = cause
 
 
+class DamagedError(DatabaseFileError):
+    """A database file is damaged, so trying again will not help."""
+
+
 class UnavailableError(RefusedError):
     """The database cannot do this just now. The message is for a player."""
 

@@ -1,17 +1,25 @@
 """The database as a file: who owns it, whether it is ours and sound, and copying it."""
 
+import glob
 import os
 import sqlite3
+import time
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
 import filelock
 
-from bot.store.errors import DatabaseFileError, cause_of
+from bot.store import integrity
+from bot.store.errors import DamagedError, DatabaseFileError, cause_of
 
 APPLICATION_ID = int.from_bytes(b"HRMT")
+DURABLE = ("synchronous = FULL", "fullfsync = ON")
+"""Settings for any connection that writes. On macOS a plain fsync leaves the data in the drive's cache."""
+ABANDONED_SECONDS = 3600
+"""How long an unfinished copy must have lain untouched before nobody can still be writing it."""
+
 _MAGIC = b"SQLite format 3\x00"
 _APPLICATION_ID_AT = slice(68, 72)
 _WAY_BACK = "The file was left as it was. Put a backup in its place with the restore command."
@@ -24,8 +32,9 @@ def explained(path: Path) -> Iterator[None]:
         yield
     except sqlite3.Error as error:
         cause = cause_of(error) or "cannot be read"
-        advice = _WAY_BACK if cause == "is damaged" else "Mend that, and try again."
-        raise DatabaseFileError(f"{path} {cause} ({error}).", advice) from error
+        if cause == "is damaged":
+            raise DamagedError(f"{path} {cause} ({error}).", _WAY_BACK) from error
+        raise DatabaseFileError(f"{path} {cause} ({error}).", "Mend that, and try again.") from error
     except OSError as error:
         raise DatabaseFileError(f"Cannot use {error.filename or path}: {error.strerror}.") from error
 
@@ -53,7 +62,24 @@ def is_blank(path: Path) -> bool:
 
 def address(path: Path, *, read_only: bool = False) -> str:
     """Give the URI that SQLite opens a database by."""
-    return path.resolve().as_uri() + "?mode=ro" * read_only
+    uri = path.resolve().as_uri()
+    if not uri.startswith("file:///"):
+        # A Windows share. SQLite refuses a server as the authority, and takes it as the start of the path.
+        uri = uri.replace("file://", "file:////", 1)
+    return uri + "?mode=ro" * read_only
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[sqlite3.Connection]:
+    """Open a database read-only. Unlike `open`, this is safe in a process that is using the database."""
+    with explained(path), closing(sqlite3.connect(address(path, read_only=True), uri=True)) as db:
+        yield db
+
+
+def make_durable(db: sqlite3.Connection) -> None:
+    """Have what a connection writes survive a power cut."""
+    for setting in DURABLE:
+        db.execute(f"PRAGMA {setting}")
 
 
 def require_ours(path: Path) -> None:
@@ -64,7 +90,7 @@ def require_ours(path: Path) -> None:
     with explained(path), path.open("rb") as file:
         header = file.read(_APPLICATION_ID_AT.stop)
     if not header.startswith(_MAGIC):
-        raise DatabaseFileError(
+        raise DamagedError(
             f"{path} is not a database, or is damaged.", f"{_WAY_BACK} Or set HARMTRACK_DB to another file."
         )
     if int.from_bytes(header[_APPLICATION_ID_AT]) != APPLICATION_ID:
@@ -77,17 +103,20 @@ def require_ours(path: Path) -> None:
 def check(path: Path, newest: int, *, thorough: bool) -> int:
     """Give the version of a database that is ours, sound and no newer than this program."""
     require_ours(path)
-    with explained(path), closing(sqlite3.connect(address(path, read_only=True), uri=True)) as db:
+    with reading(path) as db:
         version: int = db.execute("PRAGMA user_version").fetchone()[0]
         if version > newest:
             raise DatabaseFileError(
                 f"{path} was written by a newer Harmtrack: its version is {version}, and this one knows {newest}.",
                 "The file was left as it was. Upgrade Harmtrack, or restore a backup from before the upgrade.",
             )
-        verdict = db.execute("PRAGMA integrity_check(1)" if thorough else "PRAGMA quick_check(1)").fetchone()[0]
-    if verdict != "ok":
-        raise DatabaseFileError(f"{path} is damaged ({verdict.splitlines()[-1]}).", _WAY_BACK)
+        _require_sound(db, path, thorough=thorough)
     return version
+
+
+def _require_sound(db: sqlite3.Connection, path: Path, *, thorough: bool) -> None:
+    if damage := integrity.damage(db, thorough=thorough):
+        raise DamagedError(f"{path} is damaged ({damage}).", _WAY_BACK)
 
 
 def require_writable(path: Path) -> None:
@@ -97,21 +126,47 @@ def require_writable(path: Path) -> None:
 
 
 def copy(source: Path, target: Path) -> None:
-    """Copy a database as it is at one instant, even while it is in use. The copy is whole or absent."""
-    partial = target.with_name(target.name + ".partial")
-    with explained(target):
-        target.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        partial.unlink(missing_ok=True)
-        try:
-            with (
-                closing(sqlite3.connect(address(source, read_only=True), uri=True)) as old,
-                closing(sqlite3.connect(partial)) as new,
-            ):
-                old.backup(new)
-                new.execute("PRAGMA journal_mode = DELETE")
-            partial.replace(target)
-        finally:
+    """Copy a database as it is at one instant, even while it is in use, and leave out its free pages.
+
+    The copy is sound, whole and on disk, or it is absent.
+    """
+    partial = target.with_name(f"{target.name}.{os.getpid()}.partial")
+    with reading(source) as old:
+        # Compacting rebuilds the file, and so could turn a damaged database into a sound one with less in it.
+        _require_sound(old, source, thorough=True)
+        make_durable(old)
+        with explained(target):
+            target.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            clear_partials(target.parent, glob.escape(target.name))
             partial.unlink(missing_ok=True)
+            try:
+                old.execute("VACUUM INTO ?", (address(partial),))
+                _settle(partial, target)
+            finally:
+                partial.unlink(missing_ok=True)
+                Path(f"{partial}-journal").unlink(missing_ok=True)
+
+
+def _settle(partial: Path, target: Path) -> None:
+    with partial.open("r+b") as file:
+        os.fsync(file.fileno())  # An older SQLite does not sync what VACUUM INTO writes.
+    try:
+        with reading(partial) as new:
+            _require_sound(new, partial, thorough=True)
+    except DamagedError as error:
+        raise DatabaseFileError(
+            f"The copy at {target} is damaged, and was not kept.", "The original is sound, so check that disk."
+        ) from error
+    partial.replace(target)
+
+
+def clear_partials(folder: Path, pattern: str) -> None:
+    """Delete what killed copies left, on their way to names that match a glob. A copy under way is spared."""
+    for ending in ("partial", "partial-journal"):
+        for partial in folder.glob(f"{pattern}.*{ending}"):
+            with suppress(FileNotFoundError):  # Its copy has just finished.
+                if abs(time.time() - partial.stat().st_mtime) > ABANDONED_SECONDS:
+                    partial.unlink()
 
 
 def backup_folder(path: Path) -> Path:

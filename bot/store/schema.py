@@ -27,6 +27,7 @@ def prepare(path: Path, migrations: Sequence[str] = MIGRATIONS) -> None:
     if version:
         files.copy(path, files.backup_name(path, f"before-version-{version + 1}"))
     with files.explained(path), closing(sqlite3.connect(path, isolation_level=None)) as db:
+        files.make_durable(db)
         # A script that rebuilds a table must not set off its cascades, and this cannot change mid-transaction.
         db.execute("PRAGMA foreign_keys = OFF")
         for number, script in enumerate(migrations[version:], version + 1):
@@ -45,6 +46,7 @@ def _recover(path: Path) -> None:
     if Path(f"{path}-journal").exists() and not files.is_blank(path):
         files.require_ours(path)
         with files.explained(path), closing(sqlite3.connect(path)) as db:
+            files.make_durable(db)
             db.execute("PRAGMA user_version")
 
 
