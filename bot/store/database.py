@@ -21,9 +21,11 @@ BUSY_SECONDS = 4.0
 """How long a write waits for another program's lock."""
 QUEUE_SECONDS = 10.0
 """How long a write may have waited for its turn, and still be made."""
+SCRUB_SECONDS = 2.0
+"""How soon a scrub that could not finish is tried again."""
 
 # Overwriting deleted rows makes an erasure real.
-_WRITER_SETTINGS = ("journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON", "secure_delete = ON")
+_WRITER_SETTINGS = (*files.DURABLE, "journal_mode = WAL", "foreign_keys = ON", "secure_delete = ON")
 
 log = logging.getLogger(__name__)
 
@@ -49,6 +51,7 @@ class Database:
         self.path = path
         self._reader = reader
         self._writer = writer
+        self._scrubbing: asyncio.Task[None] | None = None
 
     async def read(self, work: Callable[[Connection], T]) -> T:
         """Run queries that see only what is committed."""
@@ -67,10 +70,41 @@ class Database:
 
         return await _run(self._writer, transact)
 
+    async def scrub(self) -> None:
+        """Empty the write-ahead log, which still holds what was deleted.
+
+        It never waits for a reader or fails: if it cannot finish now, it keeps trying in the background.
+        """
+        if not await self._writer.run(_empty_log) and (self._scrubbing is None or self._scrubbing.done()):
+            self._scrubbing = asyncio.create_task(self._scrub_later())
+
+    def stop_scrubbing(self) -> None:
+        """Give up on a scrub that is still to be tried again."""
+        if self._scrubbing:
+            self._scrubbing.cancel()
+
+    async def _scrub_later(self) -> None:
+        while True:
+            await asyncio.sleep(SCRUB_SECONDS)
+            if await self._writer.run(_empty_log):
+                return
+
 
 def first_value(rows: sqlite3.Cursor, kind: type[T]) -> T | None:
     """Give the one value that a query found, if it found one."""
     return next((value for (value,) in rows.fetchall() if isinstance(value, kind)), None)
+
+
+def _empty_log(db: Connection) -> bool:
+    db.execute("PRAGMA busy_timeout = 0")  # Every write would queue behind a wait for a reader.
+    try:
+        busy, _, _ = db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
+    except sqlite3.Error as error:
+        log.debug("Could not empty the write-ahead log: %s", error)
+        return False
+    finally:
+        db.execute(f"PRAGMA busy_timeout = {BUSY_SECONDS * 1000:.0f}")
+    return not busy
 
 
 async def _run(worker: _Worker, work: Callable[[Connection], T]) -> T:
@@ -95,4 +129,6 @@ async def open_database(path: Path) -> AsyncIterator[Database]:
             for setting in _WRITER_SETTINGS:
                 await writer.execute_fetchall(f"PRAGMA {setting}")
             await stack.enter_async_context(reader)
-        yield Database(path, reader, writer)
+        database = Database(path, reader, writer)
+        stack.callback(database.stop_scrubbing)
+        yield database

@@ -69,10 +69,11 @@ async def test_a_file_that_cannot_be_used_is_refused_with_the_cause_and_left_as_
 
 async def test_connections_are_durable_and_the_reader_cannot_write(path):
     async with open_database(path) as database:
-        settings = ["journal_mode", "synchronous", "foreign_keys"]
+        settings = ["journal_mode", "synchronous", "foreign_keys", "fullfsync"]
         assert await database.write(lambda db: [db.execute(f"PRAGMA {name}").fetchone()[0] for name in settings]) == [
             "wal",
             2,
+            1,
             1,
         ]
         with pytest.raises(Exception, match="read-only"):
