@@ -2,13 +2,14 @@
 
 import os
 from collections.abc import Iterator
+from datetime import UTC, date, datetime
 from pathlib import Path
 from typing import NamedTuple
 
 from bot import config
 from bot.engine.errors import RefusedError
-from bot.store import files, schema
-from bot.store.errors import DatabaseFileError
+from bot.store import backups, files, overdue, schema
+from bot.store.errors import DamagedError, DatabaseFileError
 from bot.store.formats import rules_file
 from bot.store.rulebook import RulebookError, standard_rules
 
@@ -68,12 +69,46 @@ def _database(path: Path) -> Iterator[Finding]:
         yield Finding("Version", "no database yet; the first run makes it")
         return
     files.require_writable(path)
-    version = files.check(path, schema.VERSION, thorough=True)
+    today = datetime.now(UTC).date()
+    try:
+        version = files.check(path, schema.VERSION, thorough=True)
+    except DamagedError as error:
+        yield Finding("Integrity", str(error), fine=False)
+        yield _way_back(path, today)
+        return
     behind = (
         f"; the next run backs it up and brings it to {schema.VERSION}" if version < schema.VERSION else ", the newest"
     )
     yield Finding("Version", f"{version}{behind}")
     yield Finding("Integrity", "the database passes SQLite's full check")
+    yield _backups(path, today)
+
+
+def _way_back(path: Path, today: date) -> Finding:
+    good = backups.newest_good(path, today)
+    if good is None:
+        return Finding("Backups", f"{_describe(good, path, today)}. Restore one from elsewhere.", fine=False)
+    remedy = f"Stop the bot, and give that file to `{config.command('restore')}`."
+    return Finding("Backups", f"{_describe(good, path, today)}. {remedy}", fine=False)
+
+
+def _backups(path: Path, today: date) -> Finding:
+    good = backups.newest_good(path, today)
+    text = _describe(good, path, today)
+    with files.reading(path) as db:
+        late = overdue.is_overdue(db, good.day if good else None, today)
+    if late:
+        remedy = f"`{config.command('backup')}` makes one now, or says what stops it."
+        return Finding("Backups", f"{text}. For a database in use, a new one is overdue. {remedy}", fine=False)
+    return Finding("Backups", text if good else f"{text}; the bot makes one on each day that it runs")
+
+
+def _describe(good: backups.Backup | None, path: Path, today: date) -> str:
+    if good is None:
+        return f"there is no good one in {files.backup_folder(path)}"
+    days = (today - good.day).days
+    age = "dated in the future" if days < 0 else {0: "from today", 1: "from yesterday"}.get(days, f"{days} days old")
+    return f"the newest good one is {good.file}, {age}"
 
 
 def _rules() -> Finding:

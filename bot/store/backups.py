@@ -1,40 +1,70 @@
-"""Making backups, and putting one back."""
+"""Making backups, finding the good ones, and putting one back."""
 
 import glob
-from datetime import date
+import re
+from contextlib import suppress
+from datetime import UTC, date, datetime
 from pathlib import Path
+from typing import NamedTuple
 
 from bot.store import files, schema
-from bot.store.errors import DatabaseFileError
+from bot.store.errors import DamagedError, DatabaseFileError
 
 DAILY_KEPT = 7
 
 
+class Backup(NamedTuple):
+    """A file in the backups folder, and the day in UTC that its name gives."""
+
+    file: Path
+    day: date
+
+
 def make(path: Path, target: Path | None) -> Path:
-    """Back a database up, to a new file or into a folder. The bot may be running."""
-    with files.explained(path):
-        if files.is_blank(path):
-            raise DatabaseFileError(f"There is no database at {path} yet, so there is nothing to back up.")
-        files.check(path, schema.VERSION, thorough=False)
-        usual = files.backup_name(path, "backup")
-        target = usual if target is None else target / usual.name if target.is_dir() else target
-        if target.exists():
-            raise DatabaseFileError(f"{target} already exists. Name a new file.")
-    files.copy(path, target)
+    """Back a database up, to a new file or into a folder. The bot may be running, in another process."""
+    try:
+        with files.explained(path):
+            if files.is_blank(path):
+                raise DatabaseFileError(f"There is no database at {path} yet, so there is nothing to back up.")
+            files.check(path, schema.VERSION, thorough=False)
+            usual = files.backup_name(path, "backup")
+            target = usual if target is None else target / usual.name if target.is_dir() else target
+            if target.exists():
+                raise DatabaseFileError(f"{target} already exists. Name a new file.")
+            files.clear_partials(target.parent, _any_backup(path))
+        files.copy(path, target)
+    except DamagedError as error:
+        raise _refusal(error, path, datetime.now(UTC).date()) from error
     return target
 
 
 def make_daily(path: Path, today: date) -> Path | None:
-    """Make today's backup unless it is there, and drop the daily ones before the last seven."""
-    folder = files.backup_folder(path)
-    target = folder / f"{path.stem}-daily-{today}.db"
-    if target.exists():
-        return None
-    files.copy(path, target)
-    with files.explained(folder):
-        for old in sorted(folder.glob(f"{glob.escape(path.stem)}-daily-????-??-??.db"))[:-DAILY_KEPT]:
-            old.unlink()
-    return target
+    """Make today's backup unless a good one is there. Only then are those before the last seven good ones dropped."""
+    target = files.backup_folder(path) / f"{path.stem}-daily-{today}.db"
+    if needed := not _is_good(target):
+        try:
+            files.copy(path, target)
+        except DamagedError as error:
+            raise _refusal(error, path, today) from error
+    with files.explained(target.parent):
+        _prune([backup.file for backup in _listed(path, "daily") if backup.day <= today])
+    return target if needed else None
+
+
+def tidy(path: Path) -> None:
+    """Clear away what a killed backup or restore left. Call it only while owning the database."""
+    with files.explained(path):
+        files.clear_partials(files.backup_folder(path), _any_backup(path))
+        files.clear_partials(path.parent, glob.escape(_incoming(path).name))
+        _incoming(path).unlink(missing_ok=True)
+
+
+def newest_good(path: Path, today: date) -> Backup | None:
+    """Find the newest backup that would restore. One dated in the future is of unknown age, and is the last resort."""
+    with files.explained(files.backup_folder(path)):
+        found = _listed(path, r"daily|backup|before-version-\d+")
+    found.sort(key=lambda backup: backup.day > today)
+    return next((backup for backup in found if _is_good(backup.file)), None)
 
 
 def restore(path: Path, source: Path) -> Path | None:
@@ -44,7 +74,7 @@ def restore(path: Path, source: Path) -> Path | None:
             files.check(source, schema.VERSION, thorough=True)
         except DatabaseFileError as error:
             raise DatabaseFileError(f"Nothing was restored. {error.cause}") from error
-        incoming = path.with_name(path.name + ".incoming")
+        incoming = _incoming(path)
         files.copy(source, incoming)
         kept = files.backup_name(path, "replaced") if path.exists() else None
         files.backup_folder(path).mkdir(mode=0o700, exist_ok=True)
@@ -56,3 +86,51 @@ def restore(path: Path, source: Path) -> Path | None:
             part.unlink(missing_ok=True)
         incoming.replace(path)
     return kept
+
+
+def _incoming(path: Path) -> Path:
+    return path.with_name(path.name + ".incoming")
+
+
+def _any_backup(path: Path) -> str:
+    return f"{glob.escape(path.stem)}-*.db"
+
+
+def _listed(path: Path, reasons: str) -> list[Backup]:
+    """List the backups whose reason matches a regular expression, newest first."""
+    name = re.compile(rf"{re.escape(path.stem)}-(?:{reasons})-(\d{{4}}-\d\d-\d\d)(?:-\d{{6}}\+*)?\.db")
+    found = []
+    for file in files.backup_folder(path).glob(_any_backup(path)):
+        if match := name.fullmatch(file.name):
+            with suppress(ValueError, FileNotFoundError):  # No such date, or the bot has just dropped it.
+                found.append((date.fromisoformat(match[1]), file.stat().st_mtime, file))
+    return [Backup(file, day) for day, _, file in sorted(found, reverse=True)]
+
+
+def _is_good(backup: Path) -> bool:
+    try:
+        files.check(backup, schema.VERSION, thorough=True)
+    except DatabaseFileError:
+        return False
+    return True
+
+
+def _prune(newest_first: list[Path]) -> None:
+    if len(newest_first) <= DAILY_KEPT:
+        return
+    good = 0
+    for daily in newest_first:
+        if good == DAILY_KEPT:
+            daily.unlink()
+        elif _is_good(daily):
+            good += 1
+
+
+def _refusal(error: DamagedError, path: Path, today: date) -> DamagedError:
+    good = newest_good(path, today)
+    return DamagedError(
+        f"{error.cause} Any copy of it is damaged too, so none was kept.",
+        f"The newest good backup is {good.file}. Stop the bot, and put that in its place with the restore command."
+        if good
+        else f"There is no good backup in {files.backup_folder(path)}. Restore one from elsewhere, if you have one.",
+    )

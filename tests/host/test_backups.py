@@ -1,6 +1,9 @@
 import asyncio
+import os
+import sqlite3
+from contextlib import closing
 from dataclasses import replace
-from datetime import date
+from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
 
 import pytest
@@ -9,8 +12,10 @@ from benchmarks.loopback import TOKEN
 from bot import cli
 from bot.play import characters
 from bot.play.game import Game
-from bot.store import backups
+from bot.store import backups, files, overdue, schema
 from bot.store.database import open_database
+from bot.store.errors import DamagedError, DatabaseFileError
+from tests.damage import PAGE, zero_a_page
 from tests.direct import ANA, Direct
 from tests.sheets import RULES
 
@@ -89,9 +94,135 @@ def test_doctor_gives_a_line_for_each_thing_and_a_remedy_for_each_fault(path, ca
         "Database",
         "Version",
         "Integrity",
+        "Backups",
         "Rule files",
     ]
     assert (".env" in report, str(path) in report, TOKEN in report) == (True, True, False)
     path.write_bytes(path.read_bytes()[:9000])
     assert cli.main(["doctor"]) == 1
     assert "restore" in capsys.readouterr().out
+
+
+def change(path, script):
+    with closing(sqlite3.connect(path)) as db:
+        db.executescript(script)
+
+
+def january(path, *days):
+    return [backups.make_daily(path, date(2027, 1, day)) for day in days]
+
+
+def test_damaged_dailies_do_not_count_and_todays_is_made_again(path):
+    play(path, "Mira")
+    good, *damaged = january(path, *range(1, 8))
+    for daily in damaged:
+        zero_a_page(daily)
+    assert backups.newest_good(path, date(2027, 1, 7)).file == good
+    assert january(path, 7) == damaged[-1:]
+    newer = january(path, *range(8, 13))
+    assert good.exists()
+    newer += january(path, 13)
+    assert set(good.parent.iterdir()) == {damaged[-1], *newer}
+
+
+def test_dailies_dated_in_the_future_push_out_no_real_one(path):
+    play(path, "Mira")
+    future, real = january(path, *range(21, 28)), january(path, *range(1, 9))
+    assert set(real[0].parent.iterdir()) == {*future, *real[1:]}
+    assert backups.newest_good(path, date(2027, 1, 8)).file == real[-1]
+
+
+def test_whichever_page_is_zeroed_no_backup_is_made(path):
+    play(path, "Mira")
+    change(path, "INSERT INTO facts VALUES ('long', hex(randomblob(5000))); VACUUM")
+    sound = path.read_bytes()
+    for start in range(0, len(sound), PAGE):
+        for log in path.parent.glob("harmtrack.db-*"):
+            log.unlink()
+        path.write_bytes(sound[:start] + bytes(PAGE) + sound[start + PAGE :])
+        with pytest.raises(DamagedError):
+            january(path, 1)
+    assert not list(files.backup_folder(path).glob("*"))
+
+
+def test_damage_that_compacting_would_hide_is_reported(path):
+    play(path, "Mira")
+    stale = path.read_bytes()[PAGE : 2 * PAGE]
+    change(path, "INSERT INTO facts VALUES ('long', hex(randomblob(5000)))")
+    with path.open("r+b") as file:  # As if the disk had lost the write to the table's own page.
+        file.seek(PAGE)
+        file.write(stale)
+    change(path, "VACUUM INTO 'laundered.db'")
+    files.check(Path("laundered.db"), schema.VERSION, thorough=True)
+    with pytest.raises(DamagedError):
+        january(path, 1)
+
+
+def test_a_copy_that_the_disk_spoils_is_not_kept(path, monkeypatch):
+    play(path, "Mira")
+    monkeypatch.setattr(os, "fsync", lambda file: os.write(file, bytes(PAGE)))
+    with pytest.raises(DatabaseFileError, match=r"The copy at .* is damaged"):
+        january(path, 1)
+    assert not list(files.backup_folder(path).iterdir())
+
+
+def test_a_backup_is_one_file_without_the_free_pages(path):
+    play(path, "Mira")
+    live = path.stat().st_size
+    change(path, "INSERT INTO facts VALUES ('big', hex(randomblob(500000))); DELETE FROM facts")
+    saved = backups.make(path, None)
+    assert saved.stat().st_size <= live < path.stat().st_size / 10
+    assert list(saved.parent.iterdir()) == [saved]
+
+
+@pytest.mark.parametrize("clear", [backups.tidy, lambda path: backups.make(path, None)])
+def test_what_a_killed_backup_left_is_cleared_and_one_under_way_is_spared(path, clear):
+    play(path, "Mira")
+    folder = backups.make(path, None).parent
+    killed = ["harmtrack-daily-2020-01-01.db.partial", "harmtrack-backup-2020-01-01-120000.db.7.partial-journal"]
+    spared = ["harmtrack-backup-2020-01-02-120000.db.8.partial", "harmtrack-main.zip.partial"]
+    for name in killed + spared:
+        (folder / name).touch()
+    for name in killed + spared[1:]:
+        os.utime(folder / name, (0, 0))
+    clear(path)
+    assert sorted(file.name for file in folder.glob("*partial*")) == spared
+
+
+@pytest.mark.skipif(os.name != "posix", reason="relies on //tmp being /tmp")
+def test_a_backup_on_a_windows_share_is_restored(path, monkeypatch):
+    play(path, "Mira")
+    saved = backups.make(path, None)
+    play(path, "Tobin")
+    as_uri = Path.as_uri
+    monkeypatch.setattr(Path, "as_uri", lambda self: as_uri(self).replace("file:///", "file://"))
+    backups.restore(path, saved)
+    assert play(path) == ["Mira"]
+
+
+@pytest.mark.parametrize(
+    ("played", "backed_up", "failed", "verdict", "words"),
+    [
+        pytest.param((0, 0), None, None, "ok", "no good one", id="brand new"),
+        pytest.param((0, 0), None, 0, "FIX", "overdue", id="the first backup failed"),
+        pytest.param((9, 0), None, None, "FIX", "overdue", id="long in use and never backed up"),
+        pytest.param((30, 6), 7, None, "ok", "7 days old", id="off since a game night that ran past midnight"),
+        pytest.param((30, 0), 7, None, "FIX", "7 days old", id="played on since"),
+        pytest.param((30, 7), 7, 0, "FIX", "overdue", id="idle and failing"),
+        pytest.param((30, 0), 0, 3, "ok", "harmtrack-daily-", id="mended"),
+        pytest.param((30, 0), -9, None, "FIX", "dated in the future", id="only a future date"),
+    ],
+)
+def test_doctor_finds_a_backup_overdue_by_days_of_use(path, capsys, played, backed_up, failed, verdict, words):
+    now = datetime.now(UTC)
+    play(path, "Mira", "Tobin")
+    with closing(sqlite3.connect(path)) as db, db:
+        for row, days in enumerate(played):
+            db.execute("UPDATE history SET at = ? WHERE id > ?", (int((now - timedelta(days)).timestamp()), row))
+        if failed is not None:
+            overdue.note_failure(db, now.date() - timedelta(failed))
+    if backed_up is not None:
+        backups.make_daily(path, now.date() - timedelta(backed_up))
+    cli.main(["doctor"])
+    [line] = [line for line in capsys.readouterr().out.splitlines() if "Backups:" in line]
+    assert (line.split()[0], words in line) == (verdict, True)
