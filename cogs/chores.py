@@ -2,15 +2,24 @@
 
 import asyncio
 import logging
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from datetime import date, datetime, timedelta
 
 import discord
-from discord.ext import commands, tasks
+from discord.ext import commands
 
 from bot.engine.errors import RefusedError
 from bot.play import servers
-from bot.store import backups
+from bot.store import backups, overdue
 from bot.store.errors import DatabaseFileError
+from bot.ui import owner
 from bot.ui.desk import GameClient
+
+ROUND = timedelta(minutes=50)
+"""How often the bot looks for a chore that is not done yet today."""
+QUIET = timedelta(days=1)
+"""How long the owner is left in peace after being told of a failure."""
 
 log = logging.getLogger(__name__)
 
@@ -20,16 +29,20 @@ class Chores(commands.Cog):
 
     def __init__(self, bot: GameClient) -> None:
         self._bot = bot
+        self._rounds: asyncio.Task[None] | None = None
+        self._done_on: dict[str, date] = {}
+        self._told_at: datetime | None = None
 
     async def cog_unload(self) -> None:
         """Stop the chores."""
-        self._daily.cancel()
+        if self._rounds:
+            self._rounds.cancel()
 
     @commands.Cog.listener()
     async def on_ready(self) -> None:
         """Start the chores, once the list of servers is known."""
-        if not self._daily.is_running():
-            self._daily.start()
+        if self._rounds is None:
+            self._rounds = asyncio.create_task(self._keep_going())
 
     @commands.Cog.listener()
     async def on_guild_join(self, guild: discord.Guild) -> None:
@@ -41,19 +54,67 @@ class Chores(commands.Cog):
         """Start the 30 days. An outage is another event, and starts nothing."""
         await servers.left(self._bot.game, guild.id, discord.utils.utcnow())
 
-    @tasks.loop(hours=24)
-    async def _daily(self) -> None:
-        game, now = self._bot.game, discord.utils.utcnow()
+    async def _keep_going(self) -> None:
+        # `tasks.loop` sleeps until a time on the wall clock, so a clock that is set back would stall it.
+        while True:
+            await self._round(discord.utils.utcnow())
+            await asyncio.sleep(ROUND.total_seconds())
+
+    async def _round(self, now: datetime) -> None:
+        chores = {
+            "Erasing the data of servers that removed the bot": self._sweep,
+            "Clearing away unfinished backups": self._tidy,
+            "The daily backup": self._back_up,
+        }
+        failures = [failure for name, chore in chores.items() if (failure := await self._attempt(name, chore, now))]
+        if failures and (self._told_at is None or abs(now - self._told_at) >= QUIET):
+            await self._tell_owner(failures, now)
+
+    async def _attempt(self, name: str, chore: Callable[[datetime], Awaitable[None]], now: datetime) -> str | None:
+        """Do a chore unless it was done today, and put any failure into words."""
+        if self._done_on.get(name) == now.date():
+            return None
         try:
-            # A server in an outage is still in this list, as unavailable.
-            if erased := await servers.sweep(game, [guild.id for guild in self._bot.guilds], now):
-                log.info(
-                    "Erased %d campaign(s) of servers that removed the bot %d days ago.", erased, servers.GRACE.days
-                )
-            if made := await asyncio.to_thread(backups.make_daily, game.database.path, now.date()):
-                log.info("Backed up to %s", made)
+            await chore(now)
         except (RefusedError, DatabaseFileError) as error:
-            log.warning("The daily chores failed, and will be tried again tomorrow: %s", error)
+            log.warning("%s failed, and will be tried again within the hour: %s", name, error)
+            return f"{name} failed: {error}"
+        except Exception:
+            log.exception("%s failed, and will be tried again within the hour.", name)
+            return f"{name} failed, for a reason that the log gives."
+        self._done_on[name] = now.date()
+        return None
+
+    async def _sweep(self, now: datetime) -> None:
+        # A server in an outage is still in this list, as unavailable.
+        if erased := await servers.sweep(self._bot.game, [guild.id for guild in self._bot.guilds], now):
+            log.info("Erased %d campaign(s) of servers that removed the bot %d days ago.", erased, servers.GRACE.days)
+        # With nothing erased too, since the last run may have been killed between a deletion and its scrub.
+        await self._bot.game.database.scrub()
+
+    async def _tidy(self, _now: datetime) -> None:
+        await asyncio.to_thread(backups.tidy, self._bot.game.database.path)
+
+    async def _back_up(self, now: datetime) -> None:
+        database = self._bot.game.database
+        try:
+            if made := await asyncio.to_thread(backups.make_daily, database.path, now.date()):
+                log.info("Backed up to %s", made)
+        except DatabaseFileError:
+            with suppress(RefusedError):  # What stopped the backup may stop this too.
+                await database.write(lambda db: overdue.note_failure(db, now.date()))
+            raise
+
+    async def _tell_owner(self, failures: list[str], now: datetime) -> None:
+        advice = "The bot keeps trying, and says this once a day at most. Run the doctor command where it is hosted."
+        try:
+            await owner.tell(self._bot, "Harmtrack needs its host", [*failures, advice])
+        except discord.HTTPException as error:
+            log.warning("Could not send the bot's owner a direct message about that: %s", error)
+        except Exception:
+            log.exception("Could not send the bot's owner a direct message about that.")
+        else:
+            self._told_at = now
 
 
 async def setup(bot: GameClient) -> None:
