@@ -157,6 +157,10 @@ def _database_path(typed: str, folder: Path, place: str) -> Path:
     try:
         path = (folder / os.path.expandvars(os.path.expanduser(typed))).resolve()  # noqa: PTH111
         is_folder = path.is_dir()
+    except ValueError:
+        raise ConfigError(
+            f"{DATABASE} in {place} has a character that this system cannot put in a file's name. Name another place."
+        ) from None
     except (OSError, RuntimeError) as error:  # The second is a loop of links.
         cause = getattr(error, "strerror", error)
         raise ConfigError(f"{DATABASE} in {place} cannot be used: {cause}. Name another place.") from None

@@ -1,8 +1,11 @@
 import os
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 
+from benchmarks import processes
 from benchmarks.loopback import TOKEN
 from bot import config
 
@@ -214,6 +217,14 @@ def test_a_wrong_database_setting_never_falls_back_to_another_file(line, cause):
     Path(".env").write_text(line)
     with pytest.raises(config.ConfigError, match=cause):
         database()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere file names are Unicode in any locale")
+def test_a_path_that_the_locale_cannot_spell_is_named():
+    Path(".env").write_text("HARMTRACK_DB=Zoë.db", encoding="utf-8")
+    ascii_only = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "XDG_CONFIG_HOME": str(Path.cwd())}
+    ran = subprocess.run([processes.HARMTRACK, "backup"], env=ascii_only, capture_output=True, text=True, check=False)
+    assert "(line 1) has a character that this system cannot" in ran.stderr
 
 
 def test_a_saved_token_is_its_owners_alone_beats_a_placeholder_and_keeps_other_settings():
