@@ -2,6 +2,7 @@
 
 import os
 import re
+import stat
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -99,6 +100,10 @@ def database(found: list[Source]) -> Setting:
         lines = {line.key: line for line in source.lines}
         if (key := nearest(DATABASE, lines)) and key != DATABASE and key.startswith("HARM"):
             raise ConfigError(f"{source.place(lines[key])} has {key}, which is not a setting. Did you mean {DATABASE}?")
+    try:
+        _is_folder(default)
+    except OSError as error:
+        raise ConfigError(f"{default} cannot be used: {error.strerror}. Set {DATABASE} to another place.") from None
     return Setting(str(default), "the default")
 
 
@@ -156,7 +161,7 @@ def _settings(key: str, found: list[Source]) -> list[tuple[Source, Line]]:
 def _database_path(typed: str, folder: Path, place: str) -> Path:
     try:
         path = (folder / os.path.expandvars(os.path.expanduser(typed))).resolve()  # noqa: PTH111
-        is_folder = path.is_dir()
+        is_folder = _is_folder(path)
     except ValueError:
         raise ConfigError(
             f"{DATABASE} in {place} has a character that this system cannot put in a file's name. Name another place."
@@ -167,6 +172,14 @@ def _database_path(typed: str, folder: Path, place: str) -> Path:
     if is_folder:
         raise ConfigError(f"{DATABASE} in {place} is a folder. Name a file, such as {path / 'harmtrack.db'}")
     return path
+
+
+def _is_folder(path: Path) -> bool:
+    """Raise where the system will not look. From Python 3.14, `Path.is_dir` and `Path.exists` just say no."""
+    try:
+        return stat.S_ISDIR(path.stat().st_mode)
+    except (FileNotFoundError, NotADirectoryError):
+        return False
 
 
 def _can_see(file: Path) -> bool:

@@ -227,6 +227,14 @@ def test_a_path_that_the_locale_cannot_spell_is_named():
     assert "(line 1) has a character that this system cannot" in ran.stderr
 
 
+@pytest.mark.skipif(os.name == "nt", reason="needs symbolic links")
+def test_a_loop_of_links_is_named():
+    Path("loop.db").symlink_to("loop.db")
+    Path(".env").write_text("HARMTRACK_DB=loop.db")
+    with pytest.raises(config.ConfigError, match="cannot be used"):
+        database()
+
+
 def test_a_saved_token_is_its_owners_alone_beats_a_placeholder_and_keeps_other_settings():
     Path(".env").write_text("DISCORD_TOKEN=your-token-here")
     file = config.save_token("an.old.one")
