@@ -110,8 +110,8 @@ async def log_in(client: discord.Client, token: str) -> None:
     try:
         async with asyncio.timeout(_LOGIN_SECONDS):
             await client.login(token)
-    except (TypeError, KeyError, ValueError):  # discord.py takes any page with status 200 for Discord's JSON.
-        if client.application:
+    except (TypeError, KeyError, ValueError) as error:  # discord.py takes any page with status 200 for Discord's JSON.
+        if client.application or isinstance(error, _FAULTS):  # A certificate error is a ValueError too.
             raise
         raise BlockedError(
             "Something other than Discord answered. Check whether this network wants a sign-in, or filters Discord."
