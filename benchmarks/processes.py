@@ -3,7 +3,7 @@
 import asyncio
 import os
 import sys
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,6 +15,7 @@ HARMTRACK = os.environ.get("HARMTRACK_UNDER_TEST") or str(Path(sys.executable).w
 """The installed command. CI points this at one that came from a wheel."""
 
 BARE = (sys.executable, str(HERE / "bare_bot.py"))
+LOG = "output.log"
 _START_SECONDS = 120
 
 
@@ -35,8 +36,9 @@ class Bot:
 def environment(port: int, folder: Path) -> dict[str, str]:
     """Give an environment that reaches only the loopback Discord, and keeps all its files in one folder."""
     homes = ("HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA")
+    dropped = {key for key in os.environ if key.startswith("HARMTRACK_") or key.lower().endswith("_proxy")}
     return {
-        **{key: value for key, value in os.environ.items() if not key.startswith("HARMTRACK_")},
+        **{key: value for key, value in os.environ.items() if key not in dropped},
         **dict.fromkeys(homes, str(folder)),
         "PYTHONPATH": str(HERE / "redirect"),
         "LOOPBACK_PORT": str(port),
@@ -46,28 +48,34 @@ def environment(port: int, folder: Path) -> dict[str, str]:
 
 
 @asynccontextmanager
+async def started(
+    folder: Path, settings: Mapping[str, str], command: Sequence[str] = (HARMTRACK, "run")
+) -> AsyncIterator[asyncio.subprocess.Process]:
+    """Start a bot in a folder, with its output in `LOG` there, and kill it afterwards if it still runs."""
+    with (folder / LOG).open("ab") as output:
+        process = await asyncio.create_subprocess_exec(
+            *command, cwd=folder, env=settings, stdin=asyncio.subprocess.DEVNULL, stdout=output, stderr=output
+        )
+    try:
+        yield process
+    finally:
+        with suppress(ProcessLookupError):
+            process.kill()
+        await process.wait()
+
+
+@asynccontextmanager
 async def running(discord: Loopback, folder: Path, command: Sequence[str] = (HARMTRACK, "run")) -> AsyncIterator[Bot]:
     """Start a bot in a folder, wait until it is connected, and kill it afterwards if it still runs."""
-    log = folder / "output.log"
     discord.connected.clear()
-    with log.open("ab") as output:
-        process = await asyncio.create_subprocess_exec(
-            *command,
-            cwd=folder,
-            env=environment(discord.port, folder),
-            stdin=asyncio.subprocess.DEVNULL,
-            stdout=output,
-            stderr=output,
-        )
-    bot = Bot(discord, process, log)
-    waits = [asyncio.create_task(discord.connected.wait()), asyncio.create_task(process.wait())]
-    try:
-        await asyncio.wait(waits, timeout=_START_SECONDS, return_when=asyncio.FIRST_COMPLETED)
+    async with started(folder, environment(discord.port, folder), command) as process:
+        bot = Bot(discord, process, folder / LOG)
+        waits = [asyncio.create_task(discord.connected.wait()), asyncio.create_task(process.wait())]
+        try:
+            await asyncio.wait(waits, timeout=_START_SECONDS, return_when=asyncio.FIRST_COMPLETED)
+        finally:
+            for wait in waits:
+                wait.cancel()
         if not discord.connected.is_set():
             raise RuntimeError(f"The bot did not connect:\n{bot.output}")
         yield bot
-    finally:
-        waits[0].cancel()
-        with suppress(ProcessLookupError):
-            process.kill()
-        await waits[1]

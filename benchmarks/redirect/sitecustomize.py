@@ -9,5 +9,8 @@ import yarl
 from discord.gateway import DiscordWebSocket
 from discord.http import Route
 
-Route.BASE = f"http://127.0.0.1:{os.environ['LOOPBACK_PORT']}/api/v10"
-DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(f"ws://127.0.0.1:{os.environ['LOOPBACK_PORT']}/gateway")
+_ADDRESS = f"127.0.0.1:{os.environ['LOOPBACK_PORT']}"
+_WEB, _SOCKET = ("https", "wss") if os.environ.get("LOOPBACK_TLS") else ("http", "ws")
+
+Route.BASE = f"{_WEB}://{_ADDRESS}/api/v10"
+DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(f"{_SOCKET}://{_ADDRESS}/gateway")
