@@ -70,29 +70,36 @@ class Harmtrack(GameClient):
             tree_cls=Tree,
         )
         self._announce = announce
+        self._was_ready = False
         for command in cogs.COMMANDS:
             self.tree.add_command(command)
 
     async def setup_hook(self) -> None:
         """Sync the commands if they changed, and say how to add the bot to a server."""
+        await self._sync_if_changed()  # First, since a network fault here has the whole hook run again.
         await self.load_extension("cogs.chores")
-        await self._sync_if_changed()
         self._announce(f"Add the bot to a server with this link:\n{invite_link(self.application_id or 0)}")
 
     async def on_ready(self) -> None:
         """Redraw the boards that fell behind."""
-        log.info("Ready, in %d server(s). Ctrl-C stops the bot.", len(self.guilds))
+        if not self._was_ready:  # Every new session ends up here.
+            self._was_ready = True
+            log.info("Ready, in %d server(s). Ctrl-C stops the bot.", len(self.guilds))
         await self.boards.catch_up()
 
     async def on_interaction(self, interaction: Interaction) -> None:
         """Take every button, menu and form."""
         await presses.route(interaction)
 
-    async def close(self) -> None:
-        """Take no new work, finish the writes and replies under way, and disconnect."""
-        self.stopping = True
-        if self.serving:
+    async def drain(self) -> None:
+        """Take no new work, and finish the writes and replies under way. Only the first call waits."""
+        drained, self.stopping = self.stopping, True
+        if self.serving and not drained:
             await asyncio.wait(self.serving, timeout=DRAIN_SECONDS)
+
+    async def close(self) -> None:
+        """Finish what is under way, and disconnect."""
+        await self.drain()
         await self.boards.stop()
         await super().close()
 

@@ -3,11 +3,9 @@
 import asyncio
 import getpass
 
-import discord
-
 from bot import config
 from bot.client import invite_link
-from bot.host import running
+from bot.host import network
 
 _CHOICE = """
 What would you like to do?
@@ -29,36 +27,58 @@ Leave everything else as it is: the bot needs no privileged intent.
 def wants_demo() -> bool:
     """Offer the demo or the set-up."""
     print(_CHOICE)
-    answers = {"": True, "1": True, "demo": True, "2": False, "setup": False}
-    while (typed := input("Type 1 or 2, then Enter [1]: ").strip(" .").lower()) not in answers:
-        pass
-    return answers[typed]
+    return _choose("Type 1 or 2, then Enter [1]: ", ("1", "demo"), ("2", "setup"))
 
 
 def set_up() -> config.Setting:
-    """Ask for a token until Discord takes one, save it, and print the invite link."""
+    """Ask for a token until Discord takes one, save it, and print the invite link.
+
+    Discord shows a token only once, so one that cannot be checked can be saved all the same.
+    """
     print(_STEPS)
     while True:
         try:
             token = config.valid_token(getpass.getpass("Paste the token, then Enter. It will not show: "), "That")
             if token:
-                application = asyncio.run(_application_of(token))
+                application = _check(token)
                 break
-        except (config.ConfigError, running.RefusedTokenError) as error:
+        except (config.ConfigError, network.RefusedTokenError) as error:
             print(error)
     try:
         file = config.save_token(token)
     except OSError as error:
         raise config.ConfigError(
-            f"The token works, but {error.filename} cannot be written: {error.strerror}."
+            f"The token is not saved: {error.filename} cannot be written: {error.strerror}."
         ) from None
-    print(f"\nThe token works. It is saved in {file}, for your user alone.")
-    print(f"Add the bot to your server with this link, then type /help there:\n{invite_link(application)}\n")
+    if application is None:
+        print(f"\nThe token is saved unchecked in {file}, for your user alone.")
+        print("The bot prints the link that adds it to your server once it reaches Discord.\n")
+    else:
+        print(f"\nThe token works. It is saved in {file}, for your user alone.")
+        print(f"Add the bot to your server with this link, then type /help there:\n{invite_link(application)}\n")
     return config.Setting(token, str(file))
 
 
+def _check(token: str) -> int | None:
+    """Give the id of a token's application, or None if Discord cannot be asked and the token is to be kept anyway."""
+    while True:
+        try:
+            return asyncio.run(_application_of(token))
+        except network.RefusedTokenError:
+            raise
+        except network.DiscordError as error:
+            print(error)
+        if _choose("Save the token unchecked? Type y, or n to check it again [y]: ", ("y", "yes"), ("n", "no")):
+            return None
+
+
+def _choose(question: str, default: tuple[str, ...], other: tuple[str, ...]) -> bool:
+    """Ask until one of two choices is typed, and tell whether it is the default."""
+    while (typed := input(question).strip(" .").lower()) not in ("", *default, *other):
+        pass
+    return typed not in other
+
+
 async def _application_of(token: str) -> int:
-    with running.reaching_discord("that token"):
-        async with discord.Client(intents=discord.Intents(guilds=True)) as client:
-            await client.login(token)
-            return client.application_id or 0
+    async with network.logged_in(token, "that token") as client:
+        return client.application_id or 0

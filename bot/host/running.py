@@ -3,68 +3,45 @@
 import asyncio
 import logging
 import signal
-from collections.abc import Awaitable, Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from pathlib import Path
 
-import aiohttp
-import discord
-
 from bot import config
-from bot.client import Harmtrack
+from bot.host import network
+from bot.host.connection import SteadyHarmtrack
+from bot.host.network import DiscordError, RefusedTokenError
 from bot.play.game import Game
 from bot.store.database import open_database
 from bot.store.rulebook import standard_rules
 
-_AUTHENTICATION_FAILED = 4004
+__all__ = ["DiscordError", "RefusedTokenError", "run", "start_logging", "until_signalled"]
 
 log = logging.getLogger(__name__)
 
 
-class DiscordError(Exception):
-    """Discord cannot be reached, or will not have us."""
-
-
-class RefusedTokenError(DiscordError):
-    """Discord does not know this token."""
-
-
-class _WithoutToken(logging.Formatter):
+class _WithoutSecrets(logging.Formatter):
     def __init__(self, token: str) -> None:
         super().__init__("%(asctime)s %(levelname)s %(name)s: %(message)s", "%Y-%m-%d %H:%M:%S")
-        self._token = token
+        self._blanks = {token: "[token]"}
+        with suppress(DiscordError):  # A proxy that cannot be used is never sent anything.
+            if proxy := network.proxy():
+                self._blanks[proxy.credentials] = "[password]"
 
     def format(self, record: logging.LogRecord) -> str:
         line = super().format(record)
-        return line.replace(self._token, "[token]") if self._token else line
+        for secret in filter(None, self._blanks):
+            line = line.replace(secret, self._blanks[secret])
+        return line
 
 
 def start_logging(token: str = "", level: int = logging.INFO) -> None:
-    """Log to standard error, with the token blanked wherever a library might let it slip."""
+    """Log to standard error, with the token and the proxy's password blanked wherever a library might let them slip."""
     handler = logging.StreamHandler()
-    handler.setFormatter(_WithoutToken(token))
+    handler.setFormatter(_WithoutSecrets(token))
     logging.basicConfig(level=logging.WARNING, handlers=[handler])
     for package in ("bot", "cogs"):
         logging.getLogger(package).setLevel(level)
-
-
-@contextmanager
-def reaching_discord(token: str) -> Iterator[None]:
-    """Turn a failure to log in or to connect into a sentence."""
-    try:
-        yield
-    except (discord.LoginFailure, discord.ConnectionClosed) as error:
-        if isinstance(error, discord.ConnectionClosed) and error.code != _AUTHENTICATION_FAILED:
-            raise DiscordError(f"Discord closed the connection with code {error.code}. Try again later.") from None
-        raise RefusedTokenError(f"Discord refused {token}. It may be cut short, or it may have been reset.") from None
-    except discord.HTTPException as error:
-        raise DiscordError(
-            f"Discord, or a proxy in the way, answered with error {error.status}. Check the network, and try again."
-        ) from None
-    except (aiohttp.ClientError, discord.GatewayNotFound, OSError) as error:
-        raise DiscordError(
-            f"Cannot reach Discord ({type(error).__name__}). Check the network connection, and try again."
-        ) from None
 
 
 async def until_signalled(work: Awaitable[None], wind_down: Callable[[], Awaitable[None]]) -> None:
@@ -90,7 +67,9 @@ async def until_signalled(work: Awaitable[None], wind_down: Callable[[], Awaitab
 async def run(token: config.Setting, path: Path) -> None:
     """Open the database, connect, and play until stopped."""
     log.info("The database is %s", path)
-    async with open_database(path) as database, Harmtrack(Game(database, standard_rules()), announce=print) as bot:
-        with reaching_discord(f"the token from {token.source}"):
-            await until_signalled(bot.start(token.value), bot.close)
+    async with (
+        open_database(path) as database,
+        SteadyHarmtrack(Game(database, standard_rules()), announce=print) as bot,
+    ):
+        await until_signalled(bot.stay_connected(token.value, f"the token from {token.source}"), bot.drain)
     log.info("Stopped.")

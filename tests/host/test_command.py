@@ -1,6 +1,7 @@
 """The installed `harmtrack` command as a process of its own, in an empty folder, against the loopback Discord."""
 
 import asyncio
+import base64
 import logging
 import os
 import re
@@ -8,6 +9,7 @@ import shutil
 import signal
 import socket
 import sys
+from contextlib import asynccontextmanager
 from pathlib import Path
 
 import aiohttp
@@ -77,11 +79,9 @@ async def test_a_missing_or_refused_token_gets_a_sentence_and_a_failing_exit(dis
     assert (code, sentence in output) == (1, True)
 
 
-async def test_no_network_gets_a_sentence_and_a_failing_exit(tmp_path):
-    with socket.socket() as silent:
-        silent.bind(("127.0.0.1", 0))
-        code, output = await finish(silent.getsockname()[1], tmp_path, "run")
-    assert (code, "Cannot reach Discord" in output) == (1, True)
+async def test_a_proxy_that_cannot_be_used_gets_a_sentence_and_a_failing_exit(discord, tmp_path):
+    code, output = await finish(discord.port, tmp_path, "run", settings={"HTTPS_PROXY": "socks5://a:hunter2@127.0.0.1"})
+    assert (code, "SOCKS" in output, "hunter2" in output) == (1, True, False)
 
 
 async def test_while_the_bot_runs_a_backup_works_but_a_second_bot_and_a_restore_are_refused(discord, tmp_path):
@@ -148,16 +148,25 @@ class Terminal:
             os.write(self.ours, f"{then_type}\n".encode())
 
 
+@asynccontextmanager
+async def at_a_terminal(port, folder):
+    terminal = Terminal()
+    process = await start(port, folder, token="", **terminal.streams)
+    try:
+        yield terminal
+    finally:
+        process.terminate()
+        await process.wait()
+        asyncio.get_running_loop().remove_reader(terminal.ours)
+        os.close(terminal.ours)
+        os.close(terminal.streams["stdin"])
+    assert process.returncode == 0
+
+
 @pytest.fixture
 async def first_run(discord, tmp_path):
-    terminal = Terminal()
-    process = await start(discord.port, tmp_path, token="", **terminal.streams)
-    yield terminal
-    process.terminate()
-    assert await process.wait() == 0
-    asyncio.get_running_loop().remove_reader(terminal.ours)
-    os.close(terminal.ours)
-    os.close(terminal.streams["stdin"])
+    async with at_a_terminal(discord.port, tmp_path) as terminal:
+        yield terminal
 
 
 @posix_only
@@ -188,7 +197,29 @@ async def test_with_no_token_the_demo_is_one_key_away_and_touches_no_database(fi
     assert not list(tmp_path.rglob("*.db"))
 
 
-def test_the_log_blanks_the_token_even_in_a_traceback():
-    error = ValueError(f"bad header: Bot {TOKEN}")
+@posix_only
+async def test_a_set_up_that_cannot_reach_discord_tries_again_or_saves_the_token_unchecked(tmp_path):
+    with socket.socket() as free:
+        free.bind(("127.0.0.1", 0))
+        port = free.getsockname()[1]
+    async with at_a_terminal(port, tmp_path) as terminal:
+        await terminal.expect("Type 1 or 2", "2")
+        await terminal.expect("It will not show", TOKEN)
+        await terminal.expect("Cannot reach Discord")
+        await terminal.expect("Save the token unchecked?", "n")
+        await terminal.expect("Save the token unchecked?")
+        assert not list(tmp_path.rglob(".env"))
+        await terminal.expect("[y]", "")
+        await terminal.expect("The bot keeps trying")
+        async with loopback.serve(port=port):
+            await terminal.expect("oauth2/authorize")
+    assert TOKEN in next(tmp_path.rglob(".env")).read_text()
+    assert TOKEN not in terminal.screen
+
+
+def test_the_log_blanks_the_token_and_the_proxys_password_even_in_a_traceback(monkeypatch):
+    monkeypatch.setenv("https_proxy", "http://ana:hunter2@127.0.0.1:9")
+    error = ValueError(f"bad headers: Bot {TOKEN}, Basic {base64.b64encode(b'ana:hunter2').decode()}")
     record = logging.makeLogRecord({"msg": "sent %s", "args": (TOKEN,), "exc_info": (ValueError, error, None)})
-    assert running._WithoutToken(TOKEN).format(record).count("[token]") == 2
+    line = running._WithoutSecrets(TOKEN).format(record)
+    assert (line.count("[token]"), line.count("[password]")) == (2, 1)

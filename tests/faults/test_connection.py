@@ -1,0 +1,292 @@
+"""The real process on a network that fails: outages, a gateway that misbehaves, a proxy, and certificates."""
+
+import asyncio
+import base64
+import os
+import signal
+import socket
+import ssl
+import sys
+from collections import deque
+from contextlib import asynccontextmanager, suppress
+
+import pytest
+import trustme
+from aiohttp import web
+
+from benchmarks import loopback, processes
+from benchmarks.loopback import TOKEN
+from benchmarks.payloads import GM
+
+posix_only = pytest.mark.skipif(os.name == "nt", reason="needs POSIX signals")
+linux_only = pytest.mark.skipif(sys.platform != "linux", reason="only Linux trusts SSL_CERT_FILE")
+PASSWORD = "hunter/2"
+CREDENTIALS = base64.b64encode(f"ana:{PASSWORD}".encode()).decode()
+
+
+class Unsteady(loopback.Loopback):
+    """Hands its next gateway connections to the functions in `planned`, and can be given another public address."""
+
+    def __init__(self, *arguments):
+        super().__init__(*arguments)
+        self.planned = deque()
+        self.sockets = 0
+        self.tls_port = None
+
+    @property
+    def _gateway_url(self):
+        return f"wss://127.0.0.1:{self.tls_port}/gateway" if self.tls_port else super()._gateway_url
+
+    async def handle(self, request):
+        if request.path != "/gateway" or not self.planned:
+            return await super().handle(request)
+        self.sockets += 1
+        return await self.planned.popleft()(request)
+
+
+@pytest.fixture(autouse=True)
+def unsteady(monkeypatch):
+    monkeypatch.setattr(loopback, "Loopback", Unsteady)
+
+
+def gateway(*frames, code=4000, hello=True):
+    """Say Hello, wait for an identify or a resume, send some frames, and close."""
+
+    async def answer(request):
+        peer = web.WebSocketResponse()
+        await peer.prepare(request)
+        if hello:
+            await peer.send_json({"op": 10, "d": {"heartbeat_interval": 41250}})
+            while (await peer.receive_json())["op"] == 1:
+                pass
+        for frame in frames:
+            await peer.send_str(frame)
+        await peer.close(code=code)
+        return peer
+
+    return answer
+
+
+async def unavailable(request):
+    return web.Response(status=503)
+
+
+class Bot:
+    def __init__(self, process, folder):
+        self.process, self._log = process, folder / processes.LOG
+
+    @property
+    def output(self):
+        return self._log.read_text(encoding="utf-8")
+
+    @property
+    def outages(self):
+        return self.output.count("Offline."), self.output.count("Online,")
+
+    async def until(self, condition):
+        async with asyncio.timeout(90):
+            while not condition():
+                assert self.process.returncode is None, self.output
+                await asyncio.sleep(0.02)
+
+    async def says(self, words, times=1):
+        await self.until(lambda: self.output.count(words) >= times)
+
+    async def plays(self, discord):
+        await self.until(discord.connected.is_set)
+        for server in discord.servers:
+            await discord.ask(server.command(1, "dice", pool="1"))
+
+
+@asynccontextmanager
+async def started(port, folder, **settings):
+    async with processes.started(folder, processes.environment(port, folder) | settings) as process:
+        bot = Bot(process, folder)
+        yield bot
+    for unwanted in ("Traceback", "ERROR", "WARNING discord.", TOKEN, "hunter", CREDENTIALS):
+        assert unwanted not in bot.output
+
+
+@pytest.fixture
+def port():
+    with socket.socket() as free:
+        free.bind(("127.0.0.1", 0))
+        return free.getsockname()[1]
+
+
+async def test_it_starts_with_discord_down_and_plays_each_time_that_discord_is_back(port, tmp_path, request):
+    async with started(port, tmp_path) as bot:
+        await bot.says("Cannot reach Discord")
+        async with loopback.serve(port=port) as discord:
+            await bot.until(discord.connected.is_set)
+            await discord.ask(discord.servers[0].command(1, "character create", name="Mira"))
+            await bot.says("Online,")
+        await asyncio.sleep(60 if request.config.getoption("--full") else 2)
+        async with loopback.serve(port=port) as discord:
+            await bot.until(discord.connected.is_set)
+            await discord.ask(discord.servers[0].command(1, "sheet"), "Mira")
+            await bot.says("Online,", 2)
+        assert (bot.outages, discord.identifies) == ((2, 2), 1)
+        assert (bot.output.count("oauth2/authorize"), bot.output.count("Ready")) == (1, 1)
+
+
+async def test_a_fault_while_the_commands_are_sent_repeats_nothing(tmp_path, monkeypatch):
+    faults, handle = [503], Unsteady.handle
+
+    async def failing_once(self, request):
+        return web.Response(status=faults.pop()) if request.method == "PUT" and faults else await handle(self, request)
+
+    monkeypatch.setattr(Unsteady, "handle", failing_once)
+    async with loopback.serve() as discord, started(discord.port, tmp_path) as bot:
+        await bot.plays(discord)
+        assert (discord.syncs, bot.output.count("oauth2/authorize"), bot.output.count("error 503")) == (1, 1, 1)
+
+
+async def test_two_shards_resume_in_silence_and_share_one_outage(tmp_path):
+    async with loopback.serve(servers=4, shards=2) as discord, started(discord.port, tmp_path) as bot:
+        await bot.plays(discord)
+        await discord.drop_gateway()
+        await bot.until(lambda: discord.resumes == 2)
+        await bot.plays(discord)
+        assert bot.outages == (0, 0)
+        discord.planned.extend([unavailable] * 2)
+        await discord.drop_gateway()
+        await bot.says("Online,")
+        await bot.plays(discord)
+        assert (bot.outages, discord.identifies) == ((1, 1), 2)
+
+
+async def test_a_failed_resume_and_then_a_socket_that_closes_before_hello(tmp_path):
+    async with loopback.serve() as discord, started(discord.port, tmp_path) as bot:
+        await bot.plays(discord)
+        discord.planned.extend([gateway('{"op": 9, "d": false}'), gateway(hello=False)])
+        await discord.drop_gateway()
+        await bot.says("Online,")
+        await bot.plays(discord)
+        assert (bot.outages, discord.identifies) == ((1, 1), 2)
+
+
+@posix_only
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+async def test_a_gateway_that_always_closes_is_not_hammered_and_the_wait_can_be_stopped(tmp_path, stop):
+    async with loopback.serve() as discord, started(discord.port, tmp_path) as bot:
+        discord.planned.extend([gateway(hello=False)] * 1000)
+        await bot.says("Offline.")
+        await asyncio.sleep(0.5)
+        bot.process.send_signal(stop)
+        assert (await bot.process.wait(), bot.outages, "Stopped." in bot.output) == (0, (1, 0), True)
+        assert discord.sockets < 10
+
+
+async def test_sessions_that_are_dropped_at_once_are_not_started_at_once(tmp_path):
+    async with loopback.serve() as discord, started(discord.port, tmp_path) as bot:
+        discord.planned.extend([gateway('{"op": 9, "d": false}')] * 1000)
+        await bot.until(lambda: discord.sockets)
+        await asyncio.sleep(2)
+        assert discord.sockets == 1
+
+
+async def test_a_garbled_frame_ends_only_its_connection(tmp_path):
+    async with loopback.serve() as discord, started(discord.port, tmp_path) as bot:
+        await bot.plays(discord)
+        discord.planned.append(gateway("<html>"))
+        await discord.drop_gateway()
+        await bot.says("cannot be read")
+        await bot.plays(discord)
+
+
+@pytest.mark.parametrize(("code", "sentence"), [(4004, "Discord refused the token"), (4011, "code 4011")])
+async def test_a_refusal_for_good_ends_the_process_with_a_sentence(tmp_path, code, sentence):
+    async with loopback.serve() as discord, started(discord.port, tmp_path) as bot:
+        await bot.plays(discord)
+        discord.planned.append(gateway(code=code))
+        await discord.drop_gateway()
+        assert await asyncio.wait_for(bot.process.wait(), 60) == 1
+        assert (sentence in bot.output, bot.outages) == (True, (0, 0))
+
+
+@asynccontextmanager
+async def relay(target, admit=None, tls=None):
+    """Pass every connection that `admit` lets in to a loopback port, and give the port that takes them."""
+
+    async def copy(reader, writer):
+        with suppress(OSError):
+            while data := await reader.read(65536):
+                writer.write(data)
+        writer.close()
+
+    async def serve(reader, writer):
+        if admit and not await admit(reader, writer):
+            writer.close()
+            return
+        far_reader, far_writer = await asyncio.open_connection("127.0.0.1", target)
+        with suppress(asyncio.CancelledError):
+            await asyncio.gather(copy(reader, far_writer), copy(far_reader, writer))
+
+    server = await asyncio.start_server(serve, "127.0.0.1", 0, ssl=tls)
+    try:
+        yield server.sockets[0].getsockname()[1]
+    finally:
+        server.close()
+
+
+async def tunnel(reader, writer):
+    head = (await reader.readuntil(b"\r\n\r\n")).decode()
+    known = head.startswith("CONNECT ") and f"Proxy-Authorization: Basic {CREDENTIALS}\r\n" in head
+    writer.write(b"HTTP/1.1 200 OK\r\n\r\n" if known else b"HTTP/1.1 407 Who\r\nContent-Length: 0\r\n\r\n")
+    return known
+
+
+@pytest.fixture
+async def behind_tls(tmp_path):
+    """A Discord that speaks TLS on a port, and the settings with which a bot trusts it."""
+    authority, context = trustme.CA(), ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+    authority.issue_cert("127.0.0.1").configure_cert(context)
+    authority.cert_pem.write_to_path(tmp_path / "roots.pem")
+    async with loopback.serve() as discord, relay(discord.port, tls=context) as discord.tls_port:
+        yield discord, {"LOOPBACK_TLS": "1", "SSL_CERT_FILE": str(tmp_path / "roots.pem")}
+
+
+@linux_only
+async def test_everything_goes_through_the_proxy_when_that_is_the_only_way_out(behind_tls, port, tmp_path):
+    discord, settings = behind_tls
+    [server] = discord.servers
+    async with relay(discord.tls_port, tunnel) as proxy:
+        discord.tls_port = port  # Nothing listens there, so only the proxy can deliver.
+        address = f"http://ana:hunter%2F2@127.0.0.1:{proxy}"
+        async with started(port, tmp_path, https_proxy=address, NO_PROXY="localhost", **settings) as bot:
+            await bot.plays(discord)
+            await discord.ask(server.command(1, "character create", name="Mira"))
+            exported = await discord.ask(server.command(1, "character export"))
+            file = discord.attach("mira.json", discord.download(exported.messages[0]))
+            file["url"] = file["url"].replace(f"http://127.0.0.1:{discord.port}", f"https://127.0.0.1:{port}")
+            await discord.ask(server.command(2, "character import", file=file, name="Twin"))
+            harm = server.command(GM, "gm harm", character="Twin", type="mental", amount=5)
+            assert len((await discord.ask(harm, "Freeze")).messages) == 2  # The prompt is a follow-up.
+            assert bot.outages == (0, 0)
+
+
+@linux_only
+async def test_no_proxy_goes_round_the_proxy(behind_tls, port, tmp_path):
+    discord, settings = behind_tls
+    settings |= {"HTTPS_PROXY": f"127.0.0.1:{port}", "no_proxy": "localhost, 127.0.0.1"}
+    async with started(discord.tls_port, tmp_path, **settings) as bot:
+        await bot.plays(discord)
+
+
+async def test_a_wrong_proxy_password_is_named_and_not_shown(port, tmp_path):
+    async with relay(port, tunnel) as proxy:
+        address = f"http://ana:hunter3@127.0.0.1:{proxy}"
+        async with started(port, tmp_path, HTTPS_PROXY=address, LOOPBACK_TLS="1") as bot:
+            await bot.says("The proxy wants a user and password")
+
+
+@linux_only
+async def test_missing_root_certificates_are_named_and_the_bot_connects_once_they_are_there(behind_tls, tmp_path):
+    discord, settings = behind_tls
+    roots = tmp_path / "roots.pem"
+    hidden = roots.rename(tmp_path / "hidden")
+    async with started(discord.tls_port, tmp_path, **settings) as bot:
+        await bot.says("install its root certificates")
+        hidden.rename(roots)
+        await bot.plays(discord)
