@@ -39,7 +39,8 @@ def parser() -> argparse.ArgumentParser:
     demo.add_argument("--port", type=int, help="the loopback port to serve on (default: any free one)")
     demo.add_argument("--no-browser", action="store_true", help="print the address, and open nothing")
     add("setup", "get a token from Discord, check it and save it", _setup)
-    add("doctor", "check the settings, the database, its backups and the rule files", _doctor)
+    check = add("doctor", "check the settings, the database, its backups and the rule files", _doctor)
+    check.add_argument("--online", action="store_true", help="also ask Discord about the token, commands and servers")
     backup = add("backup", "copy the database and check the copy, even while the bot runs", _backup)
     backup.add_argument("file", type=Path, nargs="?", help="a new file or a folder (default: the backups folder)")
     restore = add("restore", "put a backup in the database's place, and keep what it replaces", _restore)
@@ -101,8 +102,8 @@ def _setup(_options: argparse.Namespace) -> int:
     return 0
 
 
-def _doctor(_options: argparse.Namespace) -> int:
-    return 0 if doctor.examine() else 1
+def _doctor(options: argparse.Namespace) -> int:
+    return 0 if doctor.examine(ask_discord=options.online) else 1
 
 
 def _backup(options: argparse.Namespace) -> int:

@@ -1,8 +1,6 @@
 """The bot: its commands and its connection."""
 
 import asyncio
-import hashlib
-import json
 import logging
 from collections.abc import Callable
 
@@ -12,26 +10,26 @@ from discord import app_commands
 import cogs
 from bot.engine.errors import RefusedError
 from bot.play.game import Game
-from bot.store import upkeep
-from bot.ui import board, desk
+from bot.ui import board, command_list, desk
 from bot.ui.desk import Exchange, GameClient, Interaction
 from cogs import presses
 
 DRAIN_SECONDS = 20.0
 """How long a stop waits for replies: more than a write can wait for its turn and for a lock."""
+_EXPIRED_SECONDS = 3.0
 
 log = logging.getLogger(__name__)
 
 discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False  # The bot has no use for voice.
 
 
-def invite_link(application_id: int) -> str:
-    """Give the link that adds the bot to a server, with only the permissions that it uses."""
-    return discord.utils.oauth_url(application_id, permissions=board.PERMISSIONS)
-
-
 class Tree(app_commands.CommandTree[GameClient]):
-    """Sends the errors that come before a command's own code to the same handler as all others."""
+    """Deals with what goes wrong before a command's own code is reached."""
+
+    async def interaction_check(self, interaction: Interaction, /) -> bool:
+        """Drop a replayed request for suggestions, whose answer Discord would refuse."""
+        asks_suggestions = interaction.type is discord.InteractionType.autocomplete
+        return not asks_suggestions or interaction.client.clock.age(interaction) < _EXPIRED_SECONDS
 
     async def on_error(self, interaction: Interaction, error: app_commands.AppCommandError, /) -> None:
         """Answer privately."""
@@ -76,9 +74,10 @@ class Harmtrack(GameClient):
 
     async def setup_hook(self) -> None:
         """Sync the commands if they changed, and say how to add the bot to a server."""
-        await self._sync_if_changed()  # First, since a network fault here has the whole hook run again.
+        # This is first, since a network fault in it has the whole hook run again.
+        await command_list.sync_if_changed(self.tree, self.game.database)
         await self.load_extension("cogs.chores")
-        self._announce(f"Add the bot to a server with this link:\n{invite_link(self.application_id or 0)}")
+        self._announce(f"Add the bot to a server with this link:\n{board.invite_link(self.application_id or 0)}")
 
     async def on_ready(self) -> None:
         """Redraw the boards that fell behind."""
@@ -102,17 +101,3 @@ class Harmtrack(GameClient):
         await self.drain()
         await self.boards.stop()
         await super().close()
-
-    async def _sync_if_changed(self) -> None:
-        """Sync unless Discord has these very commands. Their names are checked too, in case something else synced."""
-        commands = self.tree.get_commands()
-        payload = json.dumps(
-            [self.application_id, [command.to_dict(self.tree) for command in commands]], sort_keys=True
-        )
-        digest = hashlib.sha256(payload.encode()).hexdigest()
-        unchanged = digest == await self.game.database.read(lambda db: upkeep.fact(db, "commands"))
-        if unchanged and {each.name for each in await self.tree.fetch_commands()} == {each.name for each in commands}:
-            return
-        await self.tree.sync()
-        await self.game.database.write(lambda db: upkeep.save_fact(db, "commands", digest))
-        log.info("Sent Discord the commands.")

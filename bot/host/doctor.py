@@ -1,33 +1,37 @@
-"""Checks an installation, a line to a finding. It changes nothing, and does not go online."""
+"""Checks an installation, a line to a finding. It changes nothing, and goes online only if asked."""
 
+import asyncio
 import os
 from collections.abc import Iterator
 from datetime import UTC, date, datetime
 from pathlib import Path
-from typing import NamedTuple
 
 from bot import config
 from bot.engine.errors import RefusedError
+from bot.host import online
+from bot.host.finding import Finding
 from bot.store import backups, files, overdue, schema
 from bot.store.errors import DamagedError, DatabaseFileError
 from bot.store.formats import rules_file
 from bot.store.rulebook import RulebookError, standard_rules
 
 
-class Finding(NamedTuple):
-    """One line of the report. One that is not fine says how to mend it."""
-
-    subject: str
-    text: str
-    fine: bool = True
-
-
-def examine() -> bool:
+def examine(*, ask_discord: bool = False) -> bool:
     """Print every finding, and tell whether all were fine."""
     findings = [*_settings(), _rules()]
+    if ask_discord:
+        findings += _discord()
     for subject, text, fine in findings:
         print(f"{'ok' if fine else 'FIX':4}{subject}: {text}")
     return all(finding.fine for finding in findings)
+
+
+def _discord() -> list[Finding]:
+    try:
+        token = config.token(config.sources())
+    except config.ConfigError:
+        return [Finding("Discord", "was not asked, since that takes a token.", fine=False)]
+    return asyncio.run(online.examine(token))
 
 
 def _settings() -> Iterator[Finding]:

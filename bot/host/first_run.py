@@ -4,8 +4,8 @@ import asyncio
 import getpass
 
 from bot import config
-from bot.client import invite_link
 from bot.host import network
+from bot.ui.board import invite_link
 
 _CHOICE = """
 What would you like to do?

@@ -43,9 +43,14 @@ def draw(table: Table) -> list[discord.Embed]:
     return embeds
 
 
+def invite_link(application_id: int) -> str:
+    """Give the link that adds the bot to a server, with only the permissions that it uses."""
+    return discord.utils.oauth_url(application_id, permissions=PERMISSIONS)
+
+
 def invitation(interaction: discord.Interaction) -> Card:
     """Say that a server has the commands but not the bot, and give the link that adds it."""
-    link = discord.utils.oauth_url(interaction.application_id, permissions=PERMISSIONS)
+    link = invite_link(interaction.application_id)
     return Card(
         "This server has the bot's commands, but the bot is not a member. Until it is, there can be no board, and a "
         f"role counts as GM only if /campaign gm add lists it. Someone with Manage Server can add it: <{link}>",
