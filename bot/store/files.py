@@ -57,7 +57,10 @@ def owned(path: Path) -> Iterator[None]:
 
 def is_blank(path: Path) -> bool:
     """Tell whether there is no database here yet."""
-    return not path.exists() or path.stat().st_size == 0
+    try:
+        return path.stat().st_size == 0  # From Python 3.14, `exists` would hide a folder that is shut to us.
+    except FileNotFoundError:
+        return True
 
 
 def address(path: Path, *, read_only: bool = False) -> str:

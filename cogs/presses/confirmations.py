@@ -16,11 +16,13 @@ async def _undo(control: controls.UndoThrough, exchange: Exchange) -> None:
 @handle.register
 async def _erase_character(control: controls.EraseCharacter, exchange: Exchange) -> None:
     await _confirmed(exchange, lambda table: characters.delete(table, control.character))
+    await exchange.interaction.client.game.database.scrub()
 
 
 @handle.register
 async def _erase_campaign(_control: controls.EraseCampaign, exchange: Exchange) -> None:
     await _confirmed(exchange, campaigns.delete)
+    await exchange.interaction.client.game.database.scrub()
 
 
 @handle.register

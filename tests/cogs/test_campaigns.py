@@ -1,4 +1,6 @@
 import sqlite3
+import subprocess
+import sys
 from contextlib import closing
 
 import pytest
@@ -18,6 +20,12 @@ async def north(table):
     await table.gm.in_channel(channel)("campaign use", name="the north")
     await table.ana.in_channel(channel)("character create", name="Sable")
     return channel
+
+
+def read_elsewhere(file):
+    """Read in another process, since closing a file here would drop SQLite's locks on it."""
+    script = "import sys; sys.stdout.buffer.write(open(sys.argv[1], 'rb').read())"
+    return subprocess.run([sys.executable, "-c", script, file], capture_output=True, check=True).stdout
 
 
 def dump(simulation):
@@ -116,7 +124,7 @@ async def test_deleting_a_character_asks_first_then_erases_them_and_their_histor
     await table.ana.press(await table.ana("character delete"), "Cancel")
     assert "Mira" in dump(simulation)
     await table.ana.press(await table.ana("character delete"), "Delete")
-    assert "Mira" not in dump(simulation)
+    assert [file.name for file in simulation.path.parent.glob("*.db*") if b"Mira" in read_elsewhere(file)] == []
     await table.gm("undo")
     assert [(each.name, each.marks) for each in (await table.characters()).values()] == [("Tobin", {})]
 

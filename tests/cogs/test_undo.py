@@ -91,7 +91,7 @@ async def test_history_is_paged_and_says_who_did_what_and_when(table):
     await table.gm("undo")
     page = await table.ben("history")
     assert page.is_private
-    assert f':f> · <@{table.gm.id}> · undone\nTobin takes 1 Fog · "the well speaks"' in page
+    assert f':f> · GM <@{table.gm.id}> · undone\nTobin takes 1 Fog · "the well speaks"' in page
     assert "Undone · Tobin\nTook back: Tobin takes 1 Fog" in page
     assert f"<@{table.ana.id}>\nMira · Force" in page
     assert "Mira joins the party" in await table.ben.press(page, "Older")
