@@ -5,6 +5,7 @@ import logging
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from datetime import date, datetime, timedelta
+from http import HTTPStatus
 
 import discord
 from discord.ext import commands
@@ -15,6 +16,7 @@ from bot.store import backups, overdue
 from bot.store.errors import DatabaseFileError
 from bot.ui import owner
 from bot.ui.desk import GameClient
+from bot.ui.replier import DELIVERY_FAULTS
 
 ROUND = timedelta(minutes=50)
 """How often the bot looks for a chore that is not done yet today."""
@@ -22,6 +24,10 @@ QUIET = timedelta(days=1)
 """How long the owner is left in peace after being told of a failure."""
 
 log = logging.getLogger(__name__)
+
+
+class _OfflineError(Exception):
+    """A chore needs Discord, which cannot be reached. That is an outage, and no failure of the chore's."""
 
 
 class Chores(commands.Cog):
@@ -52,12 +58,12 @@ class Chores(commands.Cog):
     @commands.Cog.listener()
     async def on_guild_remove(self, guild: discord.Guild) -> None:
         """Start the 30 days. An outage is another event, and starts nothing."""
-        await servers.left(self._bot.game, guild.id, discord.utils.utcnow())
+        await servers.left(self._bot.game, guild.id, self._bot.clock.now())
 
     async def _keep_going(self) -> None:
         # `tasks.loop` sleeps until a time on the wall clock, so a clock that is set back would stall it.
         while True:
-            await self._round(discord.utils.utcnow())
+            await self._round(discord.utils.utcnow())  # The host's clock, by which doctor too dates a backup.
             await asyncio.sleep(ROUND.total_seconds())
 
     async def _round(self, now: datetime) -> None:
@@ -76,6 +82,8 @@ class Chores(commands.Cog):
             return None
         try:
             await chore(now)
+        except _OfflineError:
+            return None
         except (RefusedError, DatabaseFileError) as error:
             log.warning("%s failed, and will be tried again within the hour: %s", name, error)
             return f"{name} failed: {error}"
@@ -85,12 +93,24 @@ class Chores(commands.Cog):
         self._done_on[name] = now.date()
         return None
 
-    async def _sweep(self, now: datetime) -> None:
-        # A server in an outage is still in this list, as unavailable.
-        if erased := await servers.sweep(self._bot.game, [guild.id for guild in self._bot.guilds], now):
+    async def _sweep(self, _now: datetime) -> None:
+        present = await self._servers_present()
+        # Discord's clock, which that request has just set. Between requests it follows a host's that jumps ahead.
+        if erased := await servers.sweep(self._bot.game, present, self._bot.clock.now()):
             log.info("Erased %d campaign(s) of servers that removed the bot %d days ago.", erased, servers.GRACE.days)
         # With nothing erased too, since the last run may have been killed between a deletion and its scrub.
         await self._bot.game.database.scrub()
+
+    async def _servers_present(self) -> set[int]:
+        """Ask Discord where the bot is. While it is offline, nothing tells it of a server that took it back."""
+        try:
+            listed = {guild.id async for guild in self._bot.fetch_guilds(limit=None, with_counts=False)}
+        except DELIVERY_FAULTS as error:
+            if isinstance(error, discord.HTTPException) and error.status < HTTPStatus.INTERNAL_SERVER_ERROR:
+                raise
+            raise _OfflineError from error
+        # A server in an outage is still in the gateway's list, as unavailable.
+        return listed | {guild.id for guild in self._bot.guilds}
 
     async def _tidy(self, _now: datetime) -> None:
         await asyncio.to_thread(backups.tidy, self._bot.game.database.path)
@@ -109,7 +129,7 @@ class Chores(commands.Cog):
         advice = "The bot keeps trying, and says this once a day at most. Run the doctor command where it is hosted."
         try:
             await owner.tell(self._bot, "Harmtrack needs its host", [*failures, advice])
-        except discord.HTTPException as error:
+        except DELIVERY_FAULTS as error:
             log.warning("Could not send the bot's owner a direct message about that: %s", error)
         except Exception:
             log.exception("Could not send the bot's owner a direct message about that.")

@@ -166,12 +166,21 @@ class _Shard:
         async with asyncio.timeout(_OPEN_SECONDS):
             while not opened.done():
                 await socket.poll_event()
+        if opening == "READY":
+            self._forget_servers_but({int(server["id"]) for server in opened.result()["guilds"]})
         held = asyncio.get_running_loop().call_later(_HELD_SECONDS, self._back)
         try:
             while True:
                 await socket.poll_event()
         finally:
             held.cancel()
+
+    def _forget_servers_but(self, listed: set[int]) -> None:
+        """Drop the servers that removed the bot between two sessions. No event tells discord.py of those."""
+        client = self._shared.client
+        for server in client.guilds:
+            if server.shard_id == self._number and server.id not in listed:
+                client._connection.parse_guild_delete({"id": server.id})  # noqa: SLF001
 
     def _lost(self, fault: UnreachableError) -> None:
         self._shared.outage.lost(self._number, fault)

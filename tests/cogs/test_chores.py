@@ -12,6 +12,7 @@ from simcord.http import router
 from bot import cli, config
 from bot.play import servers
 from bot.store import backups, files
+from bot.ui import owner
 from tests.damage import zero_a_page
 from tests.simulated import Simulation
 
@@ -125,6 +126,29 @@ async def test_a_failing_backup_does_not_stop_an_erasure_which_reaches_both_file
     await servers.left(simulation.game, table.guild.id, table.env.now() - servers.GRACE)
     await table.env.advance_time(DAY + HOUR)
     assert not [file for file in simulation.path.parent.glob("harmtrack.db*") if b"Mira" in file.read_bytes()]
+
+
+async def test_a_server_that_took_the_bot_back_unheard_is_not_erased_in_the_outage_or_after(table, simulation, caplog):
+    table.env.backend.emit("GUILD_DELETE", {"id": str(table.guild.id)})  # Discord goes on listing it.
+    await table.env.settle()
+    await servers.left(simulation.game, table.guild.id, table.env.now() - servers.GRACE)
+    await simulation.game.tend(lambda db: db.execute("UPDATE history SET at = 0").rowcount)
+    table.env.inject_error("GET", "/users/@me/guilds", status=503, times=40)
+    newest = dailies(simulation)[-1]
+    await table.env.advance_time(DAY + HOUR)
+    assert (bool(await table.characters()), dailies(simulation)[-1] > newest) == (True, True)
+    await table.env.advance_time(2 * DAY)
+    assert (bool(await table.characters()), "failed" in caplog.text) == (True, False)
+
+
+async def test_an_owner_who_cannot_be_told_in_an_outage_leaves_no_traceback(simulation, monkeypatch, caplog):
+    async def offline(*_):
+        raise ConnectionResetError
+
+    monkeypatch.setattr(owner, "tell", offline)
+    block_backups(simulation)
+    await simulation.env.advance_time(DAY + HOUR)
+    assert ("Could not send" in caplog.text, "Traceback" in caplog.text) == (True, False)
 
 
 async def test_a_bug_in_the_sweep_stops_neither_the_backup_nor_the_rounds(simulation, monkeypatch, caplog):

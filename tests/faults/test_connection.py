@@ -5,21 +5,24 @@ import base64
 import os
 import signal
 import socket
+import sqlite3
 import ssl
 import sys
+import time
 from collections import deque
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager, closing, suppress
 
 import pytest
 import trustme
 from aiohttp import web
 
-from benchmarks import loopback, processes
+from benchmarks import loopback, processes, seed
 from benchmarks.loopback import TOKEN
 from benchmarks.payloads import GM
 
 posix_only = pytest.mark.skipif(os.name == "nt", reason="needs POSIX signals")
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="only Linux trusts SSL_CERT_FILE")
+DAY = 24 * 3600
 PASSWORD = "hunter/2"
 CREDENTIALS = base64.b64encode(f"ana:{PASSWORD}".encode()).decode()
 
@@ -126,7 +129,7 @@ async def test_it_starts_with_discord_down_and_plays_each_time_that_discord_is_b
             await bot.until(discord.connected.is_set)
             await discord.ask(discord.servers[0].command(1, "sheet"), "Mira")
             await bot.says("Online,", 2)
-        assert (bot.outages, discord.identifies) == ((2, 2), 1)
+            assert (bot.outages, discord.identifies) == ((2, 2), 1)  # Leaving this block starts a third outage.
         assert (bot.output.count("oauth2/authorize"), bot.output.count("Ready")) == (1, 1)
 
 
@@ -164,6 +167,37 @@ async def test_a_failed_resume_and_then_a_socket_that_closes_before_hello(tmp_pa
         await bot.says("Online,")
         await bot.plays(discord)
         assert (bot.outages, discord.identifies) == ((1, 1), 2)
+
+
+def departures(folder):
+    with closing(sqlite3.connect(folder / "harmtrack.db")) as db:
+        return dict(db.execute("SELECT server_id, left_at FROM campaigns"))
+
+
+async def test_a_server_that_removed_the_bot_between_two_sessions_is_noticed_and_no_other(tmp_path):
+    await seed.seed(tmp_path / "harmtrack.db", 4)
+    async with loopback.serve(servers=4, shards=2, skew=40 * DAY) as discord, started(discord.port, tmp_path) as bot:
+        await bot.plays(discord)
+        await bot.says("Backed up")
+        gone = discord.servers.pop()
+        discord._sessions.clear()
+        await discord.drop_gateway()
+        await bot.until(lambda: discord.identifies == 4)
+        await bot.plays(discord)
+        await bot.until(lambda: departures(tmp_path)[gone.id])
+        left = {server: at for server, at in departures(tmp_path).items() if at}
+        assert left == {gone.id: pytest.approx(time.time() + discord.skew, abs=120)}
+
+
+async def test_a_host_whose_clock_is_weeks_ahead_erases_nothing_early(tmp_path):
+    await seed.seed(tmp_path / "harmtrack.db", 1)
+    skew = -40 * DAY
+    with closing(sqlite3.connect(tmp_path / "harmtrack.db")) as db, db:
+        db.execute("UPDATE campaigns SET left_at = ?", (int(time.time() + skew - DAY),))
+        db.execute("UPDATE history SET at = 0")
+    async with loopback.serve(servers=0, skew=skew) as discord, started(discord.port, tmp_path) as bot:
+        await bot.says("Backed up")
+        assert departures(tmp_path)
 
 
 @posix_only
