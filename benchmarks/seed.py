@@ -25,15 +25,17 @@ CREATE TEMP TABLE copies AS
     WITH RECURSIVE numbers(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM numbers WHERE n < {copies})
     SELECT n, n << 22 AS shift, abs(random()) >> 11 AS campaign FROM numbers;
 CREATE TEMP TABLE played AS SELECT * FROM history;
-INSERT INTO characters
-    SELECT campaign, id, json_set(sheet, '$.player', json_extract(sheet, '$.player') + shift) FROM characters, copies;
+INSERT INTO subjects
+    SELECT campaign, kind, id, json_set(body, '$.player', json_extract(body, '$.player') + shift) FROM subjects, copies;
+INSERT INTO listings
+    SELECT campaign, kind, id, json_set(listing, '$[2]', json_extract(listing, '$[2]') + shift) FROM listings, copies;
 INSERT INTO campaigns (id, server_id, is_default, settings)
     SELECT campaign, server_id + shift, 1, json_set(settings, '$.id', campaign, '$.server', server_id + shift,
         '$.last_gm', json_extract(settings, '$.last_gm') + shift)
     FROM campaigns, copies;
 -- Interleaved, as it is when many tables play at once.
-INSERT INTO history (campaign_id, action, user_id, at, kind, by_gm, character_id, summary, audience, before)
-    SELECT campaign, (action << 22) + n, user_id + shift, at, kind, by_gm, character_id, summary, audience, before
+INSERT INTO history (campaign_id, action, user_id, at, kind, by_gm, subject_id, summary, audience, before)
+    SELECT campaign, (action << 22) + n, user_id + shift, at, kind, by_gm, subject_id, summary, audience, before
     FROM played, copies ORDER BY played.id, n;
 """
 

@@ -8,41 +8,18 @@ import discord
 from discord import app_commands
 
 import cogs
-from bot.engine.errors import RefusedError
+from bot.dispatch import command_list, keeper
+from bot.dispatch.game_client import GameClient
+from bot.dispatch.tree import Tree
 from bot.play.game import Game
-from bot.ui import board, command_list, desk
-from bot.ui.desk import Exchange, GameClient, Interaction
-from cogs import presses
+from bot.ui import boards
 
 DRAIN_SECONDS = 20.0
 """How long a stop waits for replies: more than a write can wait for its turn and for a lock."""
-_EXPIRED_SECONDS = 3.0
 
 log = logging.getLogger(__name__)
 
 discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False  # The bot has no use for voice.
-
-
-class Tree(app_commands.CommandTree[GameClient]):
-    """Deals with what goes wrong before a command's own code is reached."""
-
-    async def interaction_check(self, interaction: Interaction, /) -> bool:
-        """Drop a replayed request for suggestions, whose answer Discord would refuse."""
-        asks_suggestions = interaction.type is discord.InteractionType.autocomplete
-        return not asks_suggestions or interaction.client.clock.age(interaction) < _EXPIRED_SECONDS
-
-    async def on_error(self, interaction: Interaction, error: app_commands.AppCommandError, /) -> None:
-        """Answer privately."""
-
-        async def fail(_exchange: Exchange) -> None:
-            if isinstance(error, app_commands.CommandNotFound | app_commands.CommandSignatureMismatch):
-                raise RefusedError(
-                    "Your Discord has an old list of this bot's commands. Restart Discord, and try again."
-                )
-            raise error
-
-        if interaction.type is discord.InteractionType.application_command:
-            await desk.serve(interaction, fail)
 
 
 class Harmtrack(GameClient):
@@ -54,7 +31,7 @@ class Harmtrack(GameClient):
         *,
         announce: Callable[[str], object] = log.info,
         shard_count: int | None = None,
-        board_gap: float = board.GAP,
+        board_gap: float = keeper.GAP,
     ) -> None:
         super().__init__(
             game,
@@ -69,15 +46,13 @@ class Harmtrack(GameClient):
         )
         self._announce = announce
         self._was_ready = False
-        for command in cogs.COMMANDS:
-            self.tree.add_command(command)
 
     async def setup_hook(self) -> None:
-        """Sync the commands if they changed, and say how to add the bot to a server."""
-        # This is first, since a network fault in it has the whole hook run again.
+        """Load the Cogs, sync the commands if they changed, and say how to add the bot to a server."""
+        if not self.extensions:  # A network fault below has this hook run again.
+            await cogs.load(self)
         await command_list.sync_if_changed(self.tree, self.game.database)
-        await self.load_extension("cogs.chores")
-        self._announce(f"Add the bot to a server with this link:\n{board.invite_link(self.application_id or 0)}")
+        self._announce(f"Add the bot to a server with this link:\n{boards.invite_link(self.application_id or 0)}")
 
     async def on_ready(self) -> None:
         """Redraw the boards that fell behind."""
@@ -85,10 +60,6 @@ class Harmtrack(GameClient):
             self._was_ready = True
             log.info("Ready, in %d server(s). Ctrl-C stops the bot.", len(self.guilds))
         await self.boards.catch_up()
-
-    async def on_interaction(self, interaction: Interaction) -> None:
-        """Take every button, menu and form."""
-        await presses.route(interaction)
 
     async def drain(self) -> None:
         """Take no new work, and finish the writes and replies under way. Only the first call waits."""

@@ -1,30 +1,36 @@
-"""Slash commands, a file to an area. Each reads its options, calls one use case and shows the result."""
+"""discord.py extensions, a Cog to an area. A command reads its options, and hands one use case to `serving`."""
 
+from typing import Any
+
+import discord
 from discord import app_commands
+from discord.ext import commands
 
-from bot.ui.reference import Command
-from cogs import campaigns, characters, conditions, gm, harm, looking, record, restraint, rolls, scenes, staging
-
-__all__ = ["COMMANDS", "staging"]  # Importing `staging` adds its commands to /gm.
-
-COMMANDS: tuple[Command | app_commands.Group, ...] = (
-    characters.group,
-    looking.sheet,
-    looking.party,
-    harm.take,
-    conditions.take,
-    rolls.roll,
-    rolls.dice,
-    rolls.odds,
-    restraint.breakfree,
-    scenes.rest,
-    scenes.recover,
-    scenes.turn,
-    record.pending,
-    record.undo_,
-    record.history,
-    looking.rules,
-    looking.help_,
-    gm.group,
-    campaigns.group,
+AREAS = (
+    "characters",
+    "sheets",
+    "harm",
+    "conditions",
+    "rolls",
+    "restraint",
+    "scenes",
+    "questions",
+    "history",
+    "reference",
+    "gm",
+    "campaigns",
 )
+_SERVICES = ("router", "chores")  # The router takes its handlers from the Cogs that were loaded before it.
+
+
+async def load(bot: commands.Bot | commands.AutoShardedBot, names: tuple[str, ...] = AREAS + _SERVICES) -> None:
+    """Load some extensions, or all."""
+    for name in names:
+        await bot.load_extension(f"cogs.{name}")
+
+
+async def command_tree() -> app_commands.CommandTree[Any]:
+    """Give the bot's commands, with no game and no connection behind them."""
+    bot = commands.Bot(command_prefix=(), intents=discord.Intents(guilds=True))
+    await load(bot, AREAS)
+    return bot.tree

@@ -10,18 +10,19 @@ from http import HTTPStatus
 import discord
 from discord.ext import commands
 
+from bot.dispatch import owner
+from bot.dispatch.game_client import GameClient
+from bot.dispatch.replier import DELIVERY_FAULTS
 from bot.engine.errors import RefusedError
 from bot.play import servers
 from bot.store import backups, overdue
 from bot.store.errors import DatabaseFileError
-from bot.ui import owner
-from bot.ui.desk import GameClient
-from bot.ui.replier import DELIVERY_FAULTS
 
 ROUND = timedelta(minutes=50)
 """How often the bot looks for a chore that is not done yet today."""
 QUIET = timedelta(days=1)
 """How long the owner is left in peace after being told of a failure."""
+_ERASING = "Erasing deleted campaigns"
 
 log = logging.getLogger(__name__)
 
@@ -36,13 +37,14 @@ class Chores(commands.Cog):
     def __init__(self, bot: GameClient) -> None:
         self._bot = bot
         self._rounds: asyncio.Task[None] | None = None
+        self._erasing: set[asyncio.Task[str | None]] = set()
         self._done_on: dict[str, date] = {}
         self._told_at: datetime | None = None
 
     async def cog_unload(self) -> None:
         """Stop the chores."""
-        if self._rounds:
-            self._rounds.cancel()
+        for task in filter(None, [self._rounds, *self._erasing]):
+            task.cancel()
 
     @commands.Cog.listener()
     async def on_ready(self) -> None:
@@ -60,6 +62,14 @@ class Chores(commands.Cog):
         """Start the 30 days. An outage is another event, and starts nothing."""
         await servers.left(self._bot.game, guild.id, self._bot.clock.now())
 
+    @commands.Cog.listener()
+    async def on_campaign_deleted(self) -> None:
+        """Erase the rest of it now, or if that fails, with the next round."""
+        self._done_on.pop(_ERASING, None)
+        task = asyncio.create_task(self._attempt(_ERASING, self._erase, discord.utils.utcnow()))
+        self._erasing.add(task)
+        task.add_done_callback(self._erasing.discard)
+
     async def _keep_going(self) -> None:
         # `tasks.loop` sleeps until a time on the wall clock, so a clock that is set back would stall it.
         while True:
@@ -69,6 +79,7 @@ class Chores(commands.Cog):
     async def _round(self, now: datetime) -> None:
         chores = {
             "Erasing the data of servers that removed the bot": self._sweep,
+            _ERASING: self._erase,
             "Clearing away unfinished backups": self._tidy,
             "The daily backup": self._back_up,
         }
@@ -98,8 +109,9 @@ class Chores(commands.Cog):
         # Discord's clock, which that request has just set. Between requests it follows a host's that jumps ahead.
         if erased := await servers.sweep(self._bot.game, present, self._bot.clock.now()):
             log.info("Erased %d campaign(s) of servers that removed the bot %d days ago.", erased, servers.GRACE.days)
-        # With nothing erased too, since the last run may have been killed between a deletion and its scrub.
-        await self._bot.game.database.scrub()
+
+    async def _erase(self, _now: datetime) -> None:
+        await servers.finish_erasing(self._bot.game)
 
     async def _servers_present(self) -> set[int]:
         """Ask Discord where the bot is. While it is offline, nothing tells it of a server that took it back."""

@@ -1,7 +1,306 @@
-"""The /gm group, which several areas add to. Who is a GM is checked in `play`, not by Discord."""
+"""/gm. Discord takes a group whole, so its commands are all here. Who is a GM is decided in `play`."""
 
+import discord
 from discord import app_commands
+from discord.app_commands import Range
+from discord.ext import commands
 
-group = app_commands.Group(name="gm", description="Run the game")
+from bot.dispatch import boards, serving
+from bot.dispatch.game_client import Interaction
+from bot.dispatch.options import (
+    ABox,
+    ABoxOrAll,
+    ADuration,
+    AHarm,
+    AnAction,
+    AnApproach,
+    AnyCondition,
+    ATier,
+    Held,
+    HeldMinors,
+    HiddenNpcs,
+    Penalty,
+    Points,
+    Rating,
+    Reminder,
+    Targets,
+    Threat,
+    TrackLength,
+    Turns,
+    described,
+    ratings,
+)
+from bot.engine import limits
+from bot.engine.conditions import Terms
+from bot.engine.sheet import Attempt, Blow
+from bot.engine.terms import Action
+from bot.play import calls, characters, conditions, harm, restraint, scenes
+from bot.play.table import Table
+from bot.ui import sheets
 
-WHO = "A name, names with commas, or party"
+_WHO = "A name, names with commas, or party"
+_HELD = {"character": _WHO, "name": "A condition that they have"}
+_EVERYONE = "Who, if not everyone"
+
+
+class GameMaster(commands.GroupCog, group_name="gm", group_description="Run the game"):
+    """Running the game."""
+
+    condition = app_commands.Group(name="condition", description="Give and change conditions")
+    scene = app_commands.Group(name="scene", description="End a scene, or pause it")
+
+    @app_commands.command(name="harm")
+    @described(
+        character=_WHO,
+        amount="Points of harm (1)",
+        note="What caused it",
+        wound="Describes the Wound or Scar, if it leaves one",
+        approach="The approach that the Wound or Scar gives -1d",
+        resistible="Let the player resist it",
+        threat="Threat dice on the roll to resist",
+    )
+    async def give(
+        self,
+        interaction: Interaction,
+        character: Targets,
+        type: AHarm,
+        amount: Points = 1,
+        note: str = "",
+        wound: str = "",
+        approach: AnApproach | None = None,
+        resistible: bool = False,
+        threat: Threat = 0,
+    ) -> None:
+        """Harm characters. Spills, conditions and prompts follow by themselves."""
+        blow = Blow(type, amount, note, wound, approach)
+        await serving.act(
+            interaction, lambda table: harm.give(table, character, blow, resistible=resistible, threat=threat)
+        )
+
+    @app_commands.command()
+    @described(character=_WHO, box="What to clear", amount="How much Fatigue or Fog (all of it)")
+    async def heal(
+        self, interaction: Interaction, character: Targets, box: ABoxOrAll, amount: Points | None = None
+    ) -> None:
+        """Clear a box, with its condition, or the whole track."""
+        await serving.act(interaction, lambda table: harm.heal(table, character, box, amount))
+
+    @app_commands.command()
+    @described(character=_WHO, box="What to set", amount="The marks that it ends up with (one more than now)")
+    async def mark(
+        self, interaction: Interaction, character: Targets, box: ABox, amount: Range[int, 0, 4] | None = None
+    ) -> None:
+        """Set the track by hand, with no spill and no panic."""
+        await serving.act(interaction, lambda table: harm.mark(table, character, box, amount))
+
+    @app_commands.command()
+    @described(character=_WHO)
+    async def panic(self, interaction: Interaction, character: Targets) -> None:
+        """Ask for Fight, Flight or Freeze because the story calls for it."""
+        await serving.act(interaction, lambda table: harm.ask_panic(table, character))
+
+    @app_commands.command()
+    @described(character=_WHO, level="1 Controlled, 2 Bound, 3 Pinned, 0 free (one tighter)", note="What holds them")
+    async def restrain(
+        self,
+        interaction: Interaction,
+        character: Targets,
+        level: Range[int, 0, 3] | None = None,
+        note: str | None = None,
+    ) -> None:
+        """Restrain characters."""
+        await serving.act(interaction, lambda table: restraint.restrain(table, character, level, note))
+
+    @app_commands.command()
+    @described(character=_WHO, approach="The approach (each player picks)", note="What it is for")
+    async def call(
+        self,
+        interaction: Interaction,
+        character: Targets,
+        approach: AnApproach | None = None,
+        action: AnAction = Action.BASIC,
+        threat: Threat = 0,
+        note: str = "",
+    ) -> None:
+        """Ask for a roll. Each player presses one button."""
+        await serving.act(
+            interaction,
+            lambda table: calls.call(table, character, approach, Attempt(action, threat=threat), note),
+        )
+
+    @condition.command()
+    @described(character=_WHO, name="From the catalogue, or made up")
+    async def add(
+        self,
+        interaction: Interaction,
+        character: Targets,
+        name: AnyCondition,
+        tier: ATier | None = None,
+        note: str | None = None,
+        penalty: Penalty | None = None,
+        lasts: ADuration | None = None,
+        turns: Turns | None = None,
+        track: TrackLength | None = None,
+        remind_after: Reminder | None = None,
+    ) -> None:
+        """Give a condition."""
+
+        def use_case(table: Table) -> None:
+            conditions.add(
+                table,
+                character,
+                name,
+                Terms(tier, note, conditions.penalty(penalty), lasts, turns, track, remind_after),
+            )
+
+        await serving.act(interaction, use_case)
+
+    @condition.command()
+    @described(**_HELD)
+    async def remove(self, interaction: Interaction, character: Targets, name: Held) -> None:
+        """Clear a condition, or remove a permanent mark."""
+        await serving.act(interaction, lambda table: conditions.remove(table, character, name))
+
+    @condition.command()
+    @described(**_HELD, to="What it becomes (its usual upgrade)")
+    async def upgrade(
+        self, interaction: Interaction, character: Targets, name: Held, to: AnyCondition | None = None
+    ) -> None:
+        """Make a condition Major."""
+        await serving.act(interaction, lambda table: conditions.upgrade(table, character, name, to))
+
+    @condition.command()
+    @described(**_HELD, to="What it becomes (its usual downgrade)")
+    async def downgrade(
+        self, interaction: Interaction, character: Targets, name: Held, to: AnyCondition | None = None
+    ) -> None:
+        """Make a condition Minor."""
+        await serving.act(interaction, lambda table: conditions.downgrade(table, character, name, to))
+
+    @condition.command()
+    @described(character=_WHO, name="Their Minors, with commas between", into="The Major that they become")
+    async def combine(
+        self,
+        interaction: Interaction,
+        character: Targets,
+        name: HeldMinors,
+        into: AnyCondition,
+        note: str | None = None,
+    ) -> None:
+        """Turn several Minors into one Major."""
+        await serving.act(interaction, lambda table: conditions.combine(table, character, name, into, note))
+
+    @condition.command()
+    @described(
+        **_HELD,
+        note="A new note, or - for none",
+        track="Length of its project track, or 0 for none",
+        remind_after="Turns until a reminder, or 0 for none",
+    )
+    async def edit(
+        self,
+        interaction: Interaction,
+        character: Targets,
+        name: Held,
+        tier: ATier | None = None,
+        note: str | None = None,
+        penalty: Penalty | None = None,
+        lasts: ADuration | None = None,
+        turns: Turns | None = None,
+        track: TrackLength | None = None,
+        remind_after: Reminder | None = None,
+    ) -> None:
+        """Change a condition, or describe a permanent mark."""
+
+        def use_case(table: Table) -> None:
+            conditions.edit(
+                table,
+                character,
+                name,
+                Terms(tier, note, conditions.penalty(penalty), lasts, turns, track, remind_after),
+            )
+
+        await serving.act(interaction, use_case)
+
+    @condition.command()
+    @described(**_HELD, amount="Ticks to add or take away (1)")
+    async def tick(
+        self,
+        interaction: Interaction,
+        character: Targets,
+        name: Held,
+        amount: Range[int, -limits.TRACK, limits.TRACK] = 1,
+    ) -> None:
+        """Tick a condition's project track."""
+        await serving.act(interaction, lambda table: conditions.tick(table, character, name, amount))
+
+    @scene.command(name="end")
+    @described(character=_EVERYONE)
+    async def end_scene(self, interaction: Interaction, character: Targets | None = None) -> None:
+        """End the scene: Minors clear, and turns and Downtime close."""
+        await serving.act(interaction, lambda table: scenes.end_scene(table, character))
+
+    @scene.command()
+    @described(character=_EVERYONE)
+    async def breather(self, interaction: Interaction, character: Targets | None = None) -> None:
+        """Give a brief rest, which clears Minors."""
+        await serving.act(interaction, lambda table: scenes.breather(table, character))
+
+    @app_commands.command()
+    @described(
+        actions="Actions each (2, unless house rules differ), or 0 to close it", character="Who, if not the party"
+    )
+    async def downtime(
+        self,
+        interaction: Interaction,
+        actions: Range[int, 0, limits.ACTIONS] | None = None,
+        character: Targets | None = None,
+    ) -> None:
+        """End the scene and open Downtime."""
+        await serving.act(interaction, lambda table: scenes.open_downtime(table, character, actions))
+
+    @app_commands.command()
+    @described(name="The NPC's name", count="Make several, numbered", hidden="Keep it from the players")
+    async def npc(
+        self,
+        interaction: Interaction,
+        name: str,
+        count: Range[int, 1, characters.MOST_AT_ONCE] = 1,
+        hidden: bool = False,
+        force: Rating | None = None,
+        discipline: Rating | None = None,
+        finesse: Rating | None = None,
+        guile: Rating | None = None,
+        intuition: Rating | None = None,
+        empathy: Rating | None = None,
+    ) -> None:
+        """Make an NPC. Its questions come to you."""
+        given = ratings(force, discipline, finesse, guile, intuition, empathy)
+        await serving.act(interaction, lambda table: characters.create_npcs(table, name, count, given, hidden=hidden))
+
+    @app_commands.command()
+    @described(character="A hidden NPC, or several with commas", name="A new name to go by")
+    async def reveal(self, interaction: Interaction, character: HiddenNpcs, name: str | None = None) -> None:
+        """Show a hidden NPC to the players."""
+        await serving.act(interaction, lambda table: characters.reveal(table, character, name))
+
+    @app_commands.command()
+    @described(character=_WHO, player="Their new player")
+    async def assign(self, interaction: Interaction, character: Targets, player: discord.User) -> None:
+        """Hand a character to someone."""
+        await serving.act(interaction, lambda table: characters.assign(table, character, player.id))
+
+    @app_commands.command()
+    async def screen(self, interaction: Interaction) -> None:
+        """See everyone, hidden NPCs and all that is waiting, privately."""
+        await serving.show(interaction, sheets.screen)
+
+    @app_commands.command()
+    async def board(self, interaction: Interaction) -> None:
+        """Post a board of the party that keeps itself up to date, or move it here."""
+        await serving.serve(interaction, boards.post)
+
+
+async def setup(bot: commands.Bot) -> None:
+    """Load the extension."""
+    await bot.add_cog(GameMaster())

@@ -1,65 +1,70 @@
-"""/harm, and the GM's harm, heal, mark and panic."""
+"""/harm, and the buttons that give or heal harm."""
 
 from discord import app_commands
-from discord.app_commands import Range
+from discord.ext import commands
 
+from bot.dispatch import presses, serving
+from bot.dispatch.exchange import Exchange
+from bot.dispatch.game_client import Interaction
+from bot.dispatch.options import AHarm, OwnList, Points, described
+from bot.dispatch.router import on_press
 from bot.engine.sheet import Blow
-from bot.play import harm
-from bot.ui import desk
-from bot.ui.desk import Interaction
-from bot.ui.options import ABox, ABoxOrAll, AHarm, AnApproach, OwnList, Points, Targets, Threat, described
-from cogs import gm
-
-
-@app_commands.command(name="harm")
-@described(amount="Points of harm (1)")
-async def take(interaction: Interaction, type: AHarm, amount: Points = 1, character: OwnList | None = None) -> None:
-    """Mark harm on your own character."""
-    await desk.act(interaction, lambda table: harm.take(table, character, type, amount))
-
-
-@gm.group.command(name="harm")
-@described(
-    character=gm.WHO,
-    amount="Points of harm (1)",
-    note="What caused it",
-    wound="Describes the Wound or Scar, if it leaves one",
-    approach="The approach that the Wound or Scar gives -1d",
-    resistible="Let the player resist it",
-    threat="Threat dice on the roll to resist",
+from bot.engine.terms import Box, Harm
+from bot.play import harm, roster, views
+from bot.ui import (
+    controls,
+    forms,
+    summary_buttons,
 )
-async def give(
-    interaction: Interaction,
-    character: Targets,
-    type: AHarm,
-    amount: Points = 1,
-    note: str = "",
-    wound: str = "",
-    approach: AnApproach | None = None,
-    resistible: bool = False,
-    threat: Threat = 0,
-) -> None:
-    """Harm characters. Spills, conditions and prompts follow by themselves."""
-    blow = Blow(type, amount, note, wound, approach)
-    await desk.act(interaction, lambda table: harm.give(table, character, blow, resistible=resistible, threat=threat))
 
 
-@gm.group.command()
-@described(character=gm.WHO, box="What to clear", amount="How much Fatigue or Fog (all of it)")
-async def heal(interaction: Interaction, character: Targets, box: ABoxOrAll, amount: Points | None = None) -> None:
-    """Clear a box, with its condition, or the whole track."""
-    await desk.act(interaction, lambda table: harm.heal(table, character, box, amount))
+class HarmTrack(commands.Cog):
+    """Marking and clearing the Harm track."""
+
+    @app_commands.command(name="harm")
+    @described(amount="Points of harm (1)")
+    async def take(
+        self, interaction: Interaction, type: AHarm, amount: Points = 1, character: OwnList | None = None
+    ) -> None:
+        """Mark harm on your own character."""
+        await serving.act(interaction, lambda table: harm.take(table, character, type, amount))
+
+    @on_press
+    async def _harm_roller(self, control: controls.HarmRoller, exchange: Exchange) -> None:
+        blow = Blow(control.harm, control.points)
+        await exchange.use_up(control, lambda table: harm.give(table, control.character, blow))
+
+    @on_press
+    async def _harm_foe(self, control: controls.HarmFoe, exchange: Exchange) -> None:
+        if foe := presses.picked(exchange.interaction):
+            await exchange.use_up(control, lambda table: harm.give(table, foe, Blow(control.harm, control.points)))
+            return
+        foes = await exchange.view(
+            lambda table: views.foes_to_harm(table, control.character, control.origin, control.token)
+        )
+        await exchange.send([summary_buttons.foe_menu(control, foes)])
+
+    @on_press
+    async def _harm_from_sheet(self, control: controls.SheetHarm, exchange: Exchange) -> None:
+        if not presses.is_form(exchange.interaction):
+            character = await exchange.view(lambda table: roster.controlled(table, control.character))
+            await exchange.replier.open_form(forms.harm(character, control))
+            return
+        values = presses.filled_in(exchange.interaction)
+        kind, points = Harm(values["type"]), forms.number(values, "amount") or 1
+        await exchange.report(lambda table: harm.take(table, control.character, kind, points))
+
+    @on_press
+    async def _heal_from_sheet(self, control: controls.SheetHeal, exchange: Exchange) -> None:
+        if not presses.is_form(exchange.interaction):
+            [character] = await exchange.view(lambda table: roster.for_gm(table, control.character))
+            await exchange.replier.open_form(forms.heal(character, control))
+            return
+        values = presses.filled_in(exchange.interaction)
+        box, marks = forms.term(values, "box", Box), forms.number(values, "amount")
+        await exchange.report(lambda table: harm.heal(table, control.character, box, marks))
 
 
-@gm.group.command()
-@described(character=gm.WHO, box="What to set", amount="The marks that it ends up with (one more than now)")
-async def mark(interaction: Interaction, character: Targets, box: ABox, amount: Range[int, 0, 4] | None = None) -> None:
-    """Set the track by hand, with no spill and no panic."""
-    await desk.act(interaction, lambda table: harm.mark(table, character, box, amount))
-
-
-@gm.group.command()
-@described(character=gm.WHO)
-async def panic(interaction: Interaction, character: Targets) -> None:
-    """Ask for Fight, Flight or Freeze because the story calls for it."""
-    await desk.act(interaction, lambda table: harm.ask_panic(table, character))
+async def setup(bot: commands.Bot) -> None:
+    """Load the extension."""
+    await bot.add_cog(HarmTrack())

@@ -1,58 +1,88 @@
-"""/roll, /dice, /odds and /gm call."""
+"""/roll, /dice and /odds, and the buttons that roll."""
 
 from discord import app_commands
+from discord.ext import commands
 
+from bot.dispatch import presses, serving
+from bot.dispatch.exchange import Exchange
+from bot.dispatch.game_client import Interaction
+from bot.dispatch.options import AnAction, AnApproach, Bonus, OwnList, Threat, described
+from bot.dispatch.router import on_press
 from bot.engine.sheet import Attempt
-from bot.engine.terms import Action
-from bot.play import calls, rolling
-from bot.ui import desk, reference
-from bot.ui.desk import Interaction
-from bot.ui.options import AnAction, AnApproach, Bonus, OwnList, Targets, Threat, described
-from cogs import gm
+from bot.engine.terms import Action, Approach
+from bot.play import buttons, calls, rolling, roster
+from bot.play.report import Called
+from bot.play.table import Table
+from bot.ui import calls as call_cards
+from bot.ui import controls, forms, reference
 
 
-@app_commands.command()
-@described()
-async def roll(
-    interaction: Interaction,
-    approach: AnApproach,
-    action: AnAction = Action.BASIC,
-    bonus: Bonus = 0,
-    threat: Threat = 0,
-    character: OwnList | None = None,
-    private: bool = False,
-) -> None:
-    """Roll an approach. The pool and its threat come from your sheet."""
-    attempt = Attempt(action, bonus, threat)
-    await desk.act(interaction, lambda table: rolling.roll(table, character, approach, attempt, private=private))
+class Rolls(commands.Cog):
+    """Rolling from a sheet, or a bare pool."""
+
+    @app_commands.command()
+    @described()
+    async def roll(
+        self,
+        interaction: Interaction,
+        approach: AnApproach,
+        action: AnAction = Action.BASIC,
+        bonus: Bonus = 0,
+        threat: Threat = 0,
+        character: OwnList | None = None,
+        private: bool = False,
+    ) -> None:
+        """Roll an approach. The pool and its threat come from your sheet."""
+        attempt = Attempt(action, bonus, threat)
+        await serving.act(interaction, lambda table: rolling.roll(table, character, approach, attempt, private=private))
+
+    @app_commands.command()
+    @described()
+    async def dice(self, interaction: Interaction, pool: str) -> None:
+        """Roll a bare pool."""
+        await serving.act(interaction, lambda table: rolling.roll_pool(table, pool))
+
+    @app_commands.command()
+    @described()
+    async def odds(self, interaction: Interaction, pool: str) -> None:
+        """Show the exact odds of a pool."""
+        await serving.serve(interaction, lambda exchange: exchange.send([reference.odds(pool)]))
+
+    @on_press
+    async def _roll_again(self, control: controls.RollAgain, exchange: Exchange) -> None:
+        def use_case(table: Table) -> None:
+            buttons.require_standing(table, control.origin)
+            attempt = Attempt(control.action, control.bonus, control.threat)
+            rolling.roll(table, control.character, control.approach, attempt, private=control.private)
+
+        await exchange.report(use_case)
+
+    @on_press
+    async def _dice_again(self, control: controls.DiceAgain, exchange: Exchange) -> None:
+        await exchange.report(lambda table: rolling.roll_pool(table, control.pool))
+
+    @on_press
+    async def _roll_from_sheet(self, control: controls.SheetRoll, exchange: Exchange) -> None:
+        if not presses.is_form(exchange.interaction):
+            character, rules = await exchange.view(
+                lambda table: (roster.controlled(table, control.character), table.rules)
+            )
+            await exchange.replier.open_form(forms.roll(character, rules, control))
+            return
+        values = presses.filled_in(exchange.interaction)
+        approach, action = Approach(values["approach"]), forms.term(values, "action", Action) or Action.BASIC
+        attempt = Attempt(action, forms.number(values, "bonus") or 0, forms.number(values, "threat") or 0)
+        await exchange.report(
+            lambda table: rolling.roll(table, control.character, approach, attempt, private=control.private)
+        )
+
+    @on_press
+    async def _roll_when_called(self, control: controls.CallRoll, exchange: Exchange) -> None:
+        report = await exchange.act(lambda table: calls.roll(table, control.call, control.group, control.approach))
+        if isinstance(report.result, Called):
+            await exchange.send(call_cards.harm_offers(report), call_cards.redraw(report.result.gatherings[0]))
 
 
-@app_commands.command()
-@described()
-async def dice(interaction: Interaction, pool: str) -> None:
-    """Roll a bare pool."""
-    await desk.act(interaction, lambda table: rolling.roll_pool(table, pool))
-
-
-@app_commands.command()
-@described()
-async def odds(interaction: Interaction, pool: str) -> None:
-    """Show the exact odds of a pool."""
-    await desk.serve(interaction, lambda exchange: exchange.send([reference.odds(pool)]))
-
-
-@gm.group.command()
-@described(character=gm.WHO, approach="The approach (each player picks)", note="What it is for")
-async def call(
-    interaction: Interaction,
-    character: Targets,
-    approach: AnApproach | None = None,
-    action: AnAction = Action.BASIC,
-    threat: Threat = 0,
-    note: str = "",
-) -> None:
-    """Ask for a roll. Each player presses one button."""
-    await desk.act(
-        interaction,
-        lambda table: calls.call(table, character, approach, Attempt(action, threat=threat), note),
-    )
+async def setup(bot: commands.Bot) -> None:
+    """Load the extension."""
+    await bot.add_cog(Rolls())

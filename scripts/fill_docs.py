@@ -3,18 +3,22 @@
 python -m scripts.fill_docs
 """
 
+import asyncio
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
 from pathlib import Path
 
+import discord
 from discord import app_commands
 
 import cogs
+from bot.dispatch import flood
 from bot.engine import dice, limits
 from bot.engine.rules import EVERY_ROLL
 from bot.engine.terms import Action, Result
-from bot.play import flood, topics, wording
 from bot.store.rulebook import standard_rules
+from bot.text import topics, wording
 from bot.ui.reference import Command
 
 DOCS = Path(__file__).parents[1] / "docs"
@@ -27,10 +31,11 @@ def filled(page: str) -> str:
     return _PART.sub(lambda found: f"{found[1]}\n{_PARTS[found['part']](found['about'])}\n\n{found[4]}", page)
 
 
+@cache
 def commands() -> list[Command]:
     """List every command, each top-level group's in order of name."""
     found: list[Command] = []
-    for top in cogs.COMMANDS:
+    for top in asyncio.run(cogs.command_tree()).get_commands(type=discord.AppCommandType.chat_input):
         within = top.walk_commands() if isinstance(top, app_commands.Group) else [top]
         found += sorted((c for c in within if isinstance(c, app_commands.Command)), key=lambda c: c.qualified_name)
     return found

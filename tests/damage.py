@@ -8,7 +8,7 @@ PAGE = 4096
 _ZERO = f"""import sqlite3, sys
 db = sqlite3.connect(sys.argv[1])
 db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
-[page] = db.execute("SELECT rootpage FROM sqlite_master WHERE name = 'characters'").fetchone()
+[page] = db.execute("SELECT rootpage FROM sqlite_master WHERE name = 'subjects'").fetchone()
 db.close()
 with open(sys.argv[1], "r+b") as file:
     file.seek((page - 1) * {PAGE})

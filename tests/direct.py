@@ -7,17 +7,6 @@ from bot.play.caller import Caller
 GM, ANA, BEN = 1, 2, 3
 
 
-async def as_stored(game, caller):
-    """Load a campaign from the file, and check that the game remembers nothing else."""
-    stored, shown = await game.read(caller, lambda table: table), await game.look(caller)
-    assert (shown.characters, shown.house) == (stored.characters, stored.house)
-    assert (shown.snapshot.here, set(shown.snapshot.campaigns)) == (
-        stored.snapshot.here,
-        set(stored.snapshot.campaigns),
-    )
-    return stored
-
-
 class Direct:
     def __init__(self, game):
         self.game = game
@@ -32,7 +21,7 @@ class Direct:
         return await self.game.act(self.caller(user, server), lambda table: use_case(table, *args, **options))
 
     async def look(self, user=GM, server=1):
-        return await as_stored(self.game, self.caller(user, server))
+        return await self.game.look(self.caller(user, server))
 
     async def character(self, name):
         return next(character for character in (await self.look()).characters.values() if character.name == name)

@@ -11,7 +11,6 @@ from bot.client import Harmtrack
 from bot.play.caller import Caller
 from bot.play.game import Game
 from bot.store.database import open_database
-from tests.direct import as_stored
 from tests.sheets import RULES, LoadedDice
 
 PACE = 0.4
@@ -153,7 +152,6 @@ class Person:
         result = await action
         assert result.acknowledged
         await self.server.simulation.env.advance_time(PACE)
-        await self.server.stored(self.channel)
         return Seen([message for message in (result.response, *result.followups) if message], result)
 
 
@@ -185,8 +183,8 @@ class Server:
 
     async def stored(self, channel=None):
         place = (channel or self.channel).id
-        return await as_stored(
-            self.simulation.game, Caller(action=0, at=0, server=self.guild.id, channel=place, parent=place, user=0)
+        return await self.simulation.game.look(
+            Caller(action=0, at=0, server=self.guild.id, channel=place, parent=place, user=0)
         )
 
     async def characters(self):

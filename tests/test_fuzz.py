@@ -1,6 +1,7 @@
 """Every parser of our own gives a value or a refusal, and never another exception."""
 
 import json
+import sqlite3
 from contextlib import suppress
 from pathlib import Path
 
@@ -9,12 +10,11 @@ from hypothesis import strategies as st
 
 from bot.engine import dice, names
 from bot.engine.errors import RefusedError
-from bot.engine.rules import HouseRules
 from bot.engine.sheet import Character
 from bot.play import conditions, roster, suggestions
 from bot.play.caller import Caller
 from bot.play.table import Table
-from bot.store.campaigns import Snapshot
+from bot.store import campaigns, schema
 from bot.store.formats import campaign_file, character_file, rules_file
 from bot.ui import controls
 from tests.sheets import RULES, LoadedDice, give, mira
@@ -78,9 +78,11 @@ def test_pools(text):
 @settings(max_examples=300)
 def test_name_lists(text):
     character = give(give(mira(), "Broken", note="arm"), "Broken", note="sword")
-    snapshot = Snapshot([], None, "{}", {1: character, 2: Character(2, "mira", character.ratings, hidden=True)}, False)
+    db = sqlite3.connect(":memory:")
+    db.executescript("".join(schema.MIGRATIONS))
     caller = Caller(action=1, at=0, server=1, channel=1, parent=1, user=1, has_gm_role=True)
-    table = Table(None, caller, snapshot, RULES, HouseRules(), RULES, LoadedDice())
+    table = Table(db, caller, campaigns.load(db, 1), RULES, None, RULES, LoadedDice())
+    table.characters.update({1: character, 2: Character(2, "mira", character.ratings, hidden=True)})
     assert len(suggestions.characters(table, text, suggestions.Scope.GM_ONLY, several=True, retired=False)) <= 3
     with suppress(RefusedError):
         assert roster.several(table, text)
@@ -91,6 +93,7 @@ def test_name_lists(text):
     with suppress(RefusedError):
         name = names.valid_character_name(text)
         assert (names.split(name), names.unlabel(name), names.valid_name(name)) == ([name], name, name)
+    db.close()
 
 
 @given(

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Concatenate, ParamSpec, TypeVar
 
 from bot.engine.dice import Pool, Throw
+from bot.engine.rules import Rules
 from bot.engine.sheet import Attempt, Character, Condition
 from bot.engine.terms import Approach, Box, Response, Result, Spend
 
@@ -240,3 +241,44 @@ class ActionsLost(Event):
     """Downtime closed on unspent actions."""
 
     actions: int
+
+
+@dataclass(frozen=True)
+class Rerated(Event):
+    """An approach has a new rating."""
+
+    approach: Approach
+    before: int
+    after: int
+
+
+@dataclass(frozen=True)
+class PoolRolled(Event):
+    """Someone rolled a bare pool."""
+
+    throw: Throw
+
+
+@dataclass(frozen=True)
+class RulesChanged(Event):
+    """House rules turn one set of rules into another."""
+
+    before: Rules
+    after: Rules
+
+
+@dataclass(frozen=True)
+class RulesAdopted(Event):
+    """An imported campaign's house rules came into force."""
+
+
+@dataclass(frozen=True)
+class TookBack(Event):
+    """An undo took back what the history tells this way. None is something that not everyone may read."""
+
+    what: str | None
+
+
+def roll_in(events: Iterable[Event]) -> Rolled | BotchedByFreeze | None:
+    """Find a character's roll among some events."""
+    return next((event for event in events if isinstance(event, Rolled | BotchedByFreeze)), None)

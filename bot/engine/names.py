@@ -1,6 +1,7 @@
 """Names and notes: kept as typed, compared in one normal form."""
 
 import difflib
+import heapq
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
@@ -19,6 +20,10 @@ _IGNORED = re.compile(
 )
 _LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe", "\u0131": "i"})
 _SHOWN = 8
+_COMPARED_CLOSELY = 20
+
+REMEMBERED = 8192
+"""How many names keep their compared form in memory: those of several full campaigns."""
 
 PARTY = "party"
 LABEL_MARK = "·"
@@ -30,7 +35,7 @@ def tidy(text: str) -> str:
     return " ".join(_UNPRINTABLE.sub("", text).split())
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=REMEMBERED)
 def fold(text: str) -> str:
     """Give the form in which names are compared, so that `O’Hara`, `ohara` and `Ó Hara` are one."""
     return _IGNORED.sub("", unicodedata.normalize("NFKD", text).casefold()).translate(_LETTERS)
@@ -120,7 +125,10 @@ def closeness(typed: str, name: str) -> int | None:
 def nearest(typed: str, names: Iterable[str]) -> str | None:
     """Find the name that this may be a slip for."""
     by_key = {fold(name): name for name in names}
-    near = difflib.get_close_matches(fold(typed)[: limits.NAME], by_key, n=1)
+    key = fold(typed)[: limits.NAME]
+    letters = set(key)  # A close comparison is slow, so only the names with the most letters in common get one.
+    likely = heapq.nsmallest(_COMPARED_CLOSELY, by_key, lambda other: len(letters.symmetric_difference(other)))
+    near = difflib.get_close_matches(key, likely, n=1)
     return by_key[near[0]] if near else None
 
 

@@ -5,7 +5,7 @@ import getpass
 
 from bot import config
 from bot.host import network
-from bot.ui.board import invite_link
+from bot.ui.boards import invite_link
 
 _CHOICE = """
 What would you like to do?

@@ -7,11 +7,12 @@ from discord import app_commands
 
 import cogs
 from bot import config
+from bot.dispatch import command_list
+from bot.dispatch.clock import DiscordClock
 from bot.engine.names import counted, listed, quote
 from bot.host import network
 from bot.host.finding import Finding
-from bot.ui import board, command_list
-from bot.ui.clock import DiscordClock
+from bot.ui import boards
 
 _CLOCK_SECONDS = 30
 _PAGE = 200
@@ -25,7 +26,7 @@ async def examine(token: config.Setting) -> list[Finding]:
             application = await client.application_info()
             findings.append(Finding("Discord", f"accepts the token, for the application {quote(application.name)}"))
             findings += [_clock(clock), await _commands(client), *_portal(application)]
-            findings += [finding async for finding in _servers(client, board.invite_link(application.id))]
+            findings += [finding async for finding in _servers(client, boards.invite_link(application.id))]
     except network.RefusedTokenError as error:
         findings.append(Finding("Discord", f"{error} `{config.command('setup')}` takes a new one.", fine=False))
     except network.DiscordError as error:
@@ -46,10 +47,8 @@ def _clock(clock: DiscordClock) -> Finding:
 
 
 async def _commands(client: discord.Client) -> Finding:
-    tree = app_commands.CommandTree(client)
-    for command in cogs.COMMANDS:
-        tree.add_command(command)
-    if differing := await command_list.differing(tree):
+    held = await app_commands.CommandTree(client).fetch_commands()
+    if differing := command_list.differing(await cogs.command_tree(), held):
         return Finding(
             "Commands",
             f"Discord's differ from this version's in {listed(f'/{name}' for name in differing)}. "
@@ -91,7 +90,7 @@ async def _servers(client: discord.Client, link: str) -> AsyncIterator[Finding]:
 
 
 def _server(name: str, has: discord.Permissions, link: str) -> Finding:
-    lacks = [each for in_thread in (False, True) for each in board.missing_permissions(has, in_thread=in_thread)]
+    lacks = [each for in_thread in (False, True) for each in boards.missing_permissions(has, in_thread=in_thread)]
     if has.administrator or not lacks:
         return Finding(f"Server {quote(name)}", "the bot has all that it needs")
     return Finding(

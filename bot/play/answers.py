@@ -10,10 +10,11 @@ from bot.engine.events import Outcome
 from bot.engine.names import valid_note
 from bot.engine.sheet import Attempt, Character, Question
 from bot.engine.terms import Action, Approach, Ask, Box, Response
-from bot.play import harm, offers, rolling, roster
+from bot.play import buttons, harm, rolling, roster
 from bot.play.errors import StaleError
-from bot.play.report import Prompt
+from bot.play.report import Answered, Prompt
 from bot.play.table import Table
+from bot.text import deeds
 
 DISMISS, DONE, ROLL, TAKE = "dismiss", "done", "roll", "take"
 ESCALATE, KEEP, CLEAR = "escalate", "keep", "clear"
@@ -32,7 +33,10 @@ class Description:
 
 def pending(table: Table, named: str | None) -> list[Prompt]:
     """List the open questions that the caller may answer."""
-    characters = roster.in_play(table) if named is None else roster.all_controlled(table, named)
+    if named is None:
+        characters = roster.sheets(table, (listing for listing in roster.in_play(table) if listing.questions))
+    else:
+        characters = roster.all_controlled(table, named)
     return [
         table.prompt(character, question)
         for character in characters
@@ -43,30 +47,30 @@ def pending(table: Table, named: str | None) -> list[Prompt]:
 
 def open_question(table: Table, question_id: int, step: int) -> Prompt:
     """Find a question that the caller may answer, or say what became of it."""
-    for character in filter(table.can_see, table.characters.values()):
-        for question in character.questions:
-            if question.id != question_id:
-                continue
-            if table.is_for_gm(character, question):
-                table.require_gm("answer that")
-            table.require_control(character)
-            prompt = table.prompt(character, question)
-            if question.step != step:
-                raise StaleError("That press was already counted. The buttons now show what is left.", prompt)
-            table.report.cause, table.report.spends = question.cause, str(question_id)
-            return prompt
-    offers.require_unspent(table, str(question_id))
-    raise StaleError
+    asked = next((each for each in table.index.values() if question_id in each.questions), None)
+    if asked is None or not table.can_see(asked):
+        buttons.require_unspent(table, str(question_id))
+        raise StaleError
+    character = table.characters[asked.id]
+    question = next(question for question in character.questions if question.id == question_id)
+    if table.is_for_gm(character, question):
+        table.require_gm("answer that")
+    table.require_control(character)
+    prompt = table.prompt(character, question)
+    if question.step != step:
+        raise StaleError("That press was already counted. The buttons now show what is left.", prompt)
+    table.log.cause, table.log.spends = question.cause, str(question_id)
+    return prompt
 
 
 def answer(table: Table, question_id: int, step: int, choice: str) -> None:
     """Answer a question with one of its buttons. The first valid press wins."""
     prompt = open_question(table, question_id, step)
     character, question = prompt.character, prompt.question
-    table.report.choice = choice.capitalize()
+    table.report.result = Answered(choice.capitalize())
     if choice == DISMISS:
         table.require_gm("dismiss a question")
-        table.apply(Outcome(character.without_question(question)), f"{character.name}'s question is dismissed")
+        table.apply(Outcome(character.without_question(question)), deeds.IS_EXCUSED)
     elif question.ask in _ANSWERS:
         _ANSWERS[question.ask](table, character, question, choice)
     else:
@@ -88,14 +92,14 @@ def describe(table: Table, question_id: int, step: int, description: Description
     if mark := character.condition(question.mark):
         note = valid_note(description.mark or description.note)
         outcome = outcome.then(conditions.edit, mark, conditions.Terms(note=note), table.rules)
-    table.report.choice = "Describe"
-    table.apply(outcome, f"{character.name}'s {lasting.name} is described")
+    table.report.result = Answered("Describe")
+    table.apply(outcome, deeds.CONDITION_IS_DESCRIBED, lasting.name)
 
 
 def answer_call(table: Table, character: Character, question: Question, choice: str) -> None:
     """Make the roll that the GM called for."""
     approach = question.approach or _one_of(Approach, choice)
-    table.report.choice = "Roll"
+    table.report.result = Answered("Roll")
     character = character.without_question(question)
     rolling.record(table, rolls.called_roll(character, approach, question.attempt, table.rules, table.die))
 
@@ -109,14 +113,14 @@ def _one_of(kind: type[E], choice: str) -> E:
 
 def _panic(table: Table, character: Character, question: Question, choice: str) -> None:
     response = _one_of(Response, choice)
-    table.apply(panic.respond(character, question, response), f"{character.name} chooses {response.label}")
+    table.apply(panic.respond(character, question, response), deeds.RESPONDS, response.label)
 
 
 def _stress(table: Table, character: Character, question: Question, choice: str) -> None:
     if choice not in track.STRESS_BOXES:
         raise StaleError
     outcome = track.place_stress(character, question, Box(choice), table.rules)
-    table.apply(outcome, f"{character.name} takes Stress as {Box(choice).label}").with_track = True
+    table.apply(outcome, deeds.PLACES_STRESS, Box(choice).label)
 
 
 def _resist(table: Table, character: Character, question: Question, choice: str) -> None:
@@ -124,16 +128,16 @@ def _resist(table: Table, character: Character, question: Question, choice: str)
     if blow is None:
         raise StaleError
     if choice == TAKE:
-        table.report.choice = "Take it"
+        table.report.result = Answered("Take it")
         harm.land(table, track.take_blow(character, blow, table.rules), blow)
         return
     outcome = resisting.resist(character, blow, _one_of(Approach, choice), question.attempt, table.rules, table.die)
-    table.report.choice, table.report.note = "Resist", blow.note
-    rolling.record(table, outcome).with_track = True
+    table.report.result, table.report.note = Answered("Resist"), blow.note
+    rolling.record(table, outcome)
 
 
 def _fight(table: Table, character: Character, _question: Question, choice: str) -> None:
-    table.report.choice = "Roll"
+    table.report.result = Answered("Roll")
     rolling.roll(table, character.id, _one_of(Approach, choice), Attempt(Action.CLASH))
 
 
@@ -141,7 +145,7 @@ def _freeze(table: Table, character: Character, _question: Question, choice: str
     if choice == ROLL:
         rolling.record(table, rolls.botch(character, None, Attempt()))
     elif choice == DONE:
-        table.apply(panic.end(character, Response.FREEZE), f"{character.name} can act again")
+        table.apply(panic.end(character, Response.FREEZE), deeds.UNFREEZES)
     else:
         raise StaleError
 
@@ -150,14 +154,14 @@ def _reminder(table: Table, character: Character, question: Question, choice: st
     character = character.without_question(question)
     held = character.condition(question.condition)
     if held and choice == ESCALATE:
-        outcome, verb = conditions.upgrade(character, held, None, table.rules), "escalates"
+        outcome, deed = conditions.upgrade(character, held, None, table.rules), deeds.CONDITION_ESCALATES
     elif held and choice == KEEP:
-        outcome, verb = scenes.keep(character, held), "stays"
+        outcome, deed = scenes.keep(character, held), deeds.CONDITION_STAYS
     elif held and choice == CLEAR:
-        outcome, verb = conditions.remove(character, held), "is cleared"
+        outcome, deed = conditions.remove(character, held), deeds.LOSES
     else:
         raise StaleError
-    table.apply(outcome, f"{character.name}'s {held.name} {verb}")
+    table.apply(outcome, deed, held.name)
 
 
 _ANSWERS: dict[Ask, Callable[[Table, Character, Question, str], None]] = {

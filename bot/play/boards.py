@@ -2,43 +2,54 @@
 
 from dataclasses import dataclass, replace
 
+from bot.engine.rules import Rules
+from bot.engine.sheet import Character
+from bot.play import views
 from bot.play.caller import Caller
 from bot.play.game import Game
 from bot.play.table import Table
 from bot.store import campaigns, upkeep
-from bot.store.campaigns import Board
+from bot.store.campaigns import Board, Campaign
 from bot.store.database import Connection
 from bot.store.history import Kind
+from bot.text import deeds
 
 
 @dataclass(frozen=True)
 class Sight:
     """A campaign as a bystander sees it, no older than the action `shows`."""
 
-    table: Table
+    campaign: Campaign
+    party: list[Character]
+    rules: Rules
     shows: int | None
+
+
+def to_post(table: Table) -> Sight:
+    """Give a GM what a new board would show."""
+    table.require_gm()
+    return _sight(table)
 
 
 def place(table: Table, board: Board) -> None:
     """Make a message that was just posted the campaign's board."""
     table.require_gm()
-    report = table.report
-    report.old_board, table.campaign = table.campaign.board, replace(table.campaign, board=board)
-    report.moves_board = True  # Someone may have acted since the message was drawn.
-    report.kind, report.title, report.private = Kind.SETUP, "The board is up", True
-    report.lines.append("It follows every change. Run /gm board again to move it to the bottom of a channel.")
+    table.campaign = replace(table.campaign, board=board)
+    table.log.kind, table.report.private = Kind.SETUP, True
+    table.announce(deeds.BOARD_IS_UP)
 
 
 async def look(game: Game, server: int, campaign: int) -> Sight:
     """Load a campaign to draw its board."""
-    shows = await game.database.read(lambda db: upkeep.newest_action(db, campaign))
-    bystander = Caller(action=0, at=0, server=server, channel=0, parent=0, user=0, campaign=campaign)
-    return Sight(await game.look(bystander), shows)
+    return await game.view(
+        Caller(action=0, at=0, server=server, channel=0, parent=0, user=0, campaign=campaign), _sight
+    )
 
 
 async def drawn(game: Game, sight: Sight) -> None:
     """Record how far a board has got, so that a restart redraws only those that are behind."""
-    await game.database.write(lambda db: upkeep.save_board_shows(db, sight.table.id, sight.shows))
+    seen = sight.campaign
+    await game.database.write(lambda db: upkeep.save_board_shows(db, seen.id, sight.shows), seen.server)
 
 
 async def behind(game: Game) -> list[tuple[int, int]]:
@@ -48,7 +59,7 @@ async def behind(game: Game) -> list[tuple[int, int]]:
 
 async def give_up(game: Game, sight: Sight, trouble: str) -> None:
     """Record why a board cannot be edited, for its GM's next command. One that has since moved is left alone."""
-    seen = sight.table.campaign
+    seen = sight.campaign
 
     def record(db: Connection) -> None:
         for campaign in campaigns.load(db, seen.server, campaign=seen.id).campaigns:
@@ -56,3 +67,7 @@ async def give_up(game: Game, sight: Sight, trouble: str) -> None:
                 campaigns.save_campaign(db, replace(campaign, board=replace(campaign.board, trouble=trouble)))
 
     await game.tend(record)
+
+
+def _sight(table: Table) -> Sight:
+    return Sight(table.campaign, views.party(table), table.rules, upkeep.newest_action(table.db, table.id))

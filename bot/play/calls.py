@@ -5,12 +5,14 @@ from bot.engine.events import Outcome
 from bot.engine.names import valid_note
 from bot.engine.sheet import Attempt, Character, Question
 from bot.engine.terms import Approach, Ask
-from bot.play import answers, rolling, roster, wording
+from bot.play import answers, rolling, roster
 from bot.play.errors import StaleError
-from bot.play.report import Gathering
+from bot.play.report import Called, Gathering
 from bot.play.table import Table
 from bot.store import history
 from bot.store.history import Audience
+from bot.text import deeds, wording
+from bot.text.narration import Line, Told
 
 GROUP = 8
 """The most characters whose results can be read in one message."""
@@ -23,23 +25,21 @@ def call(table: Table, named: str, approach: Approach | None, attempt: Attempt, 
     table.report.note = valid_note(note)
     question = Question(Ask.CALL, attempt=attempt, approach=approach, note=table.report.note)
     for character in characters:
-        headline = f"{character.name} is called on: {wording.asked(approach, attempt)}"
-        table.apply(Outcome(character.with_question(question)), headline)
+        table.apply(Outcome(character.with_question(question)), deeds.IS_CALLED_ON, wording.asked(approach, attempt))
     shown = [table.characters[character.id] for character in characters if not character.hidden]
-    table.report.gatherings = [
-        Gathering(
-            table.caller.action,
-            start // GROUP,
-            [(character, None) for character in shown[start : start + GROUP]],
-        )
-        for start in range(0, len(shown), GROUP)
-    ]
+    groups = (shown[start : start + GROUP] for start in range(0, len(shown), GROUP))
+    table.report.result = Called(
+        [
+            Gathering(table.caller.action, n, [(character, None) for character in group])
+            for n, group in enumerate(groups)
+        ]
+    )
 
 
 def roll(table: Table, call_id: int, group: int, choice: str) -> None:
     """Roll for the presser's own characters in a call. A GM rolls the NPCs, or a lone character."""
-    rows = history.with_answers(table.db, table.id, call_id)
-    called = [row.character_id for row in rows if row.action == call_id and row.audience is Audience.ALL]
+    rows = history.standing(table.db, table.id, [call_id])
+    called = [row.subject_id for row in rows if row.audience is Audience.ALL]
     members = [
         character
         for id_ in called[group * GROUP : (group + 1) * GROUP]
@@ -56,19 +56,21 @@ def roll(table: Table, call_id: int, group: int, choice: str) -> None:
     if not mine:
         elsewhere = " To roll for an absent player, use /pending." if table.is_gm else ""
         raise NotAllowedError(f"No character of yours has a roll left in this call.{elsewhere}")
-    results = {row.character_id: row.summary for row in rows if row.cause == call_id}
-    table.report.cause = call_id
+    results = {
+        row.subject_id: Told(row.headline, [Line(text) for text in row.details])
+        for row in history.answers_to(table.db, table.id, [call_id])
+    }
+    table.log.cause = call_id
     # Someone who picks an approach picks it for one character at a time.
     for character, question in mine if mine[0][1].approach else mine[:1]:
         table.require_control(character)
         answers.answer_call(table, character, question, choice)
-        part = table.report.parts[character.id]
-        results[character.id] = "\n".join([part.headline, *part.lines])
+        results[character.id] = table.report.parts[character.id].told(table.rules)
     gathered = [
-        (each, None if asked_in(each, call_id) else results.get(each.id, f"{each.name} · no longer asked"))
+        (each, None if asked_in(each, call_id) else results.get(each.id, Told(f"{each.name} · no longer asked", [])))
         for each in (table.characters[character.id] for character in members)
     ]
-    table.report.gatherings = [Gathering(call_id, group, gathered)]
+    table.report.result = Called([Gathering(call_id, group, gathered)])
 
 
 def asked_in(character: Character, call_id: int) -> Question | None:

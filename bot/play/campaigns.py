@@ -5,10 +5,11 @@ from dataclasses import replace
 from bot.engine import limits, names
 from bot.engine.errors import InputError, LimitError, NotAllowedError, NotFoundError
 from bot.engine.names import fold
-from bot.play.report import Who
+from bot.play.report import Settings, Who
 from bot.play.table import CAMPAIGN_ID_BITS, Table, new_id
 from bot.store.campaigns import Campaign
 from bot.store.history import Kind
+from bot.text import deeds
 
 
 def create(table: Table, name: str) -> None:
@@ -19,8 +20,7 @@ def create(table: Table, name: str) -> None:
     name = _free_name(table, name)
     campaign = Campaign(new_id(bits=CAMPAIGN_ID_BITS), table.caller.server, name, gm_users=(table.caller.user,))
     table.campaigns[campaign.id] = campaign
-    table.report.title = f"New campaign: {name}"
-    table.report.lines.append("You are its GM. Run /campaign use in each channel where it is played.")
+    table.announce(deeds.CAMPAIGN_STARTS, name)
 
 
 def use(table: Table, name: str) -> None:
@@ -36,7 +36,7 @@ def use(table: Table, name: str) -> None:
         if campaign.id == target.id and not campaign.is_default:
             channels.append(here)
         table.campaigns[campaign.id] = replace(campaign, channels=tuple(channels))
-    table.report.title = f"This channel and its threads now play {target.name}"
+    table.announce(deeds.CHANNEL_IS_BOUND, target.name)
 
 
 def settings(table: Table, name: str | None) -> None:
@@ -44,7 +44,7 @@ def settings(table: Table, name: str | None) -> None:
     _set_up(table, "see its settings")
     if name is not None:
         table.campaign = replace(table.campaign, name=_free_name(table, name, for_id=table.id))
-    table.report.title = "Campaign settings" if name is None else f"The campaign is now called {table.campaign.name}"
+    table.announce(deeds.SETTINGS_ARE_SHOWN if name is None else deeds.CAMPAIGN_IS_RENAMED, table.campaign.name)
     table.report.private = True
     _show(table)
 
@@ -61,7 +61,7 @@ def set_gm(table: Table, who: Who, *, listed: bool) -> None:
     new = (*old, who.id) if listed else tuple(id_ for id_ in old if id_ != who.id)
     campaign = replace(campaign, gm_roles=new) if who.is_role else replace(campaign, gm_users=new)
     table.campaign = replace(campaign, last_gm=None)
-    table.report.title = "A GM was added" if listed else "A GM was removed"
+    table.announce(deeds.GM_IS_ADDED if listed else deeds.GM_IS_REMOVED)
     if table.is_gm and not table.caller.runs(table.campaign):
         table.report.notices.append(
             "You are not on the list, so you are no longer a GM here. "
@@ -82,9 +82,8 @@ def delete(table: Table) -> None:
     """Erase the campaign for good. Its channels go back to the server's default campaign."""
     campaign = deletable(table)
     del table.campaigns[campaign.id]
-    report = table.report
-    report.kind, report.private, report.old_board = Kind.SETUP, True, campaign.board
-    report.title = f"{campaign.name} was erased, with its characters and history"
+    table.log.kind, table.report.private = Kind.SETUP, True
+    table.announce(deeds.CAMPAIGN_IS_ERASED, campaign.name)
 
 
 def may_set_up(table: Table, campaign: Campaign) -> bool:
@@ -95,7 +94,7 @@ def may_set_up(table: Table, campaign: Campaign) -> bool:
 def _set_up(table: Table, what: str) -> None:
     if not table.caller.manages_server:
         table.require_gm(what)
-    table.report.kind = Kind.SETUP
+    table.log.kind = Kind.SETUP
 
 
 def _free_name(table: Table, typed: str, for_id: int | None = None) -> str:
@@ -106,4 +105,5 @@ def _free_name(table: Table, typed: str, for_id: int | None = None) -> str:
 
 
 def _show(table: Table) -> None:
-    table.report.settings = sorted(table.campaigns.values(), key=lambda other: (other.id != table.id, fold(other.name)))
+    others = (other for other in table.campaigns.values() if other.id != table.id)
+    table.report.result = Settings(table.campaign, sorted(others, key=lambda other: fold(other.name)))

@@ -6,15 +6,18 @@ from itertools import islice
 
 from bot.engine import limits
 from bot.engine.errors import InputError, LimitError, RuleError
-from bot.engine.events import Outcome
+from bot.engine.events import Outcome, Rerated
 from bot.engine.names import fold, numbered, valid_character_name
 from bot.engine.sheet import Character
 from bot.engine.terms import Approach
 from bot.play import roster
+from bot.play.kinds import CHARACTER
 from bot.play.roster import Named
 from bot.play.table import Table, new_id
 from bot.store import history
 from bot.store.history import Kind
+from bot.text import deeds
+from bot.text.deeds import Deed
 
 Ratings = Mapping[Approach, int | None]
 MOST_AT_ONCE = 25
@@ -24,7 +27,7 @@ def create(table: Table, name: str, ratings: Ratings) -> None:
     """Make the caller a character, and make it their active one."""
     name = valid_character_name(name)
     character = Character(0, name, _rated(table, {}, ratings), table.caller.user, chosen=next_choice(table))
-    admit(table, character, f"{name} joins the party")
+    admit(table, character, deeds.JOINS)
 
 
 def create_npcs(table: Table, name: str, number: int, ratings: Ratings, *, hidden: bool) -> None:
@@ -32,20 +35,19 @@ def create_npcs(table: Table, name: str, number: int, ratings: Ratings, *, hidde
     table.require_gm()
     name, rated = valid_character_name(name), _rated(table, {}, ratings)
     limits.within("The count", number, 1, MOST_AT_ONCE)
-    taken = {fold(other.name) for other in table.characters.values()}
+    taken = {fold(other.name) for other in table.index.values()}
     free = (each for each in numbered(name) if fold(each) not in taken)
     for each in islice(free, number) if number > 1 else [name]:
         character = Character(0, valid_character_name(each), rated, hidden=hidden)
-        admit(table, character, f"{each} enters{', hidden from the players' if hidden else ''}")
+        admit(table, character, deeds.ENTERS_HIDDEN if hidden else deeds.ENTERS)
 
 
-def admit(table: Table, character: Character, headline: str) -> None:
+def admit(table: Table, character: Character, deed: Deed) -> None:
     """Add a new character to the campaign, if there is room and the name is free."""
-    if len(table.characters) >= limits.CHARACTERS:
+    if len(table.index) >= limits.CHARACTERS:
         raise LimitError(f"A campaign can hold {limits.CHARACTERS} characters. Make room with /character delete.")
     roster.require_free(table, character.name, hidden=character.hidden)
-    part = table.apply(Outcome(replace(character, id=new_id(table.characters))), headline)
-    part.with_ratings, part.with_track = True, bool(character.marks)
+    table.apply(Outcome(replace(character, id=new_id(table.index))), deed)
 
 
 def edit(table: Table, named: Named, name: str | None, ratings: Ratings) -> None:
@@ -57,16 +59,13 @@ def edit(table: Table, named: Named, name: str | None, ratings: Ratings) -> None
         roster.require_free(table, edited.name, for_id=character.id, hidden=character.hidden)
     if edited == character:
         raise InputError(f"That changes nothing about {character.name}. Give a new name or a new rating.")
-    renamed = edited.name != character.name
-    part = table.apply(
-        Outcome(edited), f"{character.name} is now {edited.name}" if renamed else f"{edited.name} changes"
-    )
-    part.lines += [
-        f"{approach.label} {character.ratings[approach]} → {edited.ratings[approach]}"
+    rerated = tuple(
+        Rerated(approach, character.ratings[approach], edited.ratings[approach])
         for approach in Approach
         if character.ratings[approach] != edited.ratings[approach]
-    ]
-    part.with_ratings = True
+    )
+    deed = deeds.IS_EDITED if edited.name == character.name else deeds.IS_RENAMED
+    table.apply(Outcome(edited, rerated), deed, character.name)
 
 
 def use(table: Table, named: Named) -> None:
@@ -74,9 +73,9 @@ def use(table: Table, named: Named) -> None:
     character = roster.controlled(table, named, retired=True)
     if table.owns(character):
         chosen = replace(character, retired=False, chosen=next_choice(table))
-        table.apply(Outcome(chosen), f"{character.name} is now the active character")
+        table.apply(Outcome(chosen), deeds.BECOMES_ACTIVE)
     elif character.retired:
-        table.apply(Outcome(replace(character, retired=False)), f"{character.name} is back in play")
+        table.apply(Outcome(replace(character, retired=False)), deeds.RETURNS)
     else:
         raise RuleError(f"{character.name} is not yours. Act for them with the character option, or use /gm assign.")
 
@@ -85,16 +84,16 @@ def retire(table: Table, named: Named) -> None:
     """Take characters out of play and keep their record. Their questions and their turn lapse."""
     for character in roster.all_controlled(table, named):
         retired = replace(character, retired=True, questions=(), turn_in=None)
-        table.apply(Outcome(retired), f"{character.name} retires").lines.append("/character use brings them back.")
+        table.apply(Outcome(retired), deeds.RETIRES)
 
 
 def delete(table: Table, named: Named) -> None:
     """Erase a character and their history for good."""
     character = roster.controlled(table, named, retired=True)
     del table.characters[character.id]
-    history.erase(table.db, table.id, character.id)
-    report = table.report
-    report.kind, report.title, report.private = Kind.SETUP, "A character was erased, with their history", True
+    history.erase(table.db, table.id, CHARACTER.name, character.id)
+    table.log.kind, table.report.private = Kind.SETUP, True
+    table.announce(deeds.CHARACTER_IS_ERASED)
 
 
 def assign(table: Table, named: Named, player: int) -> None:
@@ -106,7 +105,7 @@ def assign(table: Table, named: Named, player: int) -> None:
             raise RuleError(f"{character.name} is already theirs.")
         playing = roster.active(table, player)  # It stays their active one.
         assigned = replace(character, player=player, chosen=playing.chosen - 1 if playing else next_choice(table))
-        table.apply(Outcome(assigned), f"{character.name} has a new player").with_ratings = True
+        table.apply(Outcome(assigned), deeds.IS_ASSIGNED)
 
 
 def reveal(table: Table, named: Named, name: str | None) -> None:
@@ -122,12 +121,12 @@ def reveal(table: Table, named: Named, name: str | None) -> None:
             roster.require_free(table, shown.name)
         except InputError:
             raise InputError(f"The name {shown.name} is taken. Run /gm reveal again, with a new name.") from None
-        table.apply(Outcome(shown), f"{shown.name} is revealed").with_track = True
+        table.apply(Outcome(shown), deeds.IS_REVEALED)
 
 
 def next_choice(table: Table) -> int:
     """Give the `chosen` that makes a character their player's active one."""
-    return 1 + max((0, *(character.chosen for character in table.characters.values())))
+    return 1 + max((0, *(character.chosen for character in table.index.values())))
 
 
 def _rated(table: Table, current: Mapping[Approach, int], given: Ratings) -> dict[Approach, int]:

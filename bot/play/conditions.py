@@ -16,6 +16,8 @@ from bot.play import roster
 from bot.play.errors import StaleError
 from bot.play.roster import Named
 from bot.play.table import Table
+from bot.text import deeds
+from bot.text.deeds import Deed
 
 NO_PENALTY = "none"
 PENALTY_WORDS = (*Approach, *Side, EVERY_ROLL, NO_PENALTY)
@@ -43,7 +45,7 @@ def add(table: Table, named: Named, name: str, terms: Terms) -> None:
 
 def remove(table: Table, named: Named, name: str) -> None:
     """Clear a condition."""
-    _change(table, named, name, "is cleared", conditions.remove)
+    _change(table, named, name, deeds.LOSES, conditions.remove)
 
 
 def edit(table: Table, named: Named, name: str, terms: Terms) -> None:
@@ -51,24 +53,30 @@ def edit(table: Table, named: Named, name: str, terms: Terms) -> None:
     table.require_gm()
     if terms == Terms():
         raise InputError("Say what to change: a note, a penalty, a duration, a track or a reminder.")
-    _change(table, named, name, "changes", lambda c, held: conditions.edit(c, held, _tidied(terms), table.rules))
+    _change(
+        table,
+        named,
+        name,
+        deeds.CONDITION_CHANGES,
+        lambda c, held: conditions.edit(c, held, _tidied(terms), table.rules),
+    )
 
 
 def tick(table: Table, named: Named, name: str, ticks: int) -> None:
     """Move a condition's project track."""
-    _change(table, named, name, "ticks", lambda character, held: conditions.tick(character, held, ticks))
+    _change(table, named, name, deeds.CONDITION_TICKS, lambda character, held: conditions.tick(character, held, ticks))
 
 
 def upgrade(table: Table, named: Named, name: str, target: str | None) -> None:
     """Make a condition Major."""
     new = target and _new_name(table, target)
-    _change(table, named, name, "gets worse", lambda c, held: conditions.upgrade(c, held, new, table.rules))
+    _change(table, named, name, deeds.CONDITION_WORSENS, lambda c, held: conditions.upgrade(c, held, new, table.rules))
 
 
 def downgrade(table: Table, named: Named, name: str, target: str | None) -> None:
     """Make a condition Minor."""
     new = target and _new_name(table, target)
-    _change(table, named, name, "eases", lambda c, held: conditions.downgrade(c, held, new, table.rules))
+    _change(table, named, name, deeds.CONDITION_EASES, lambda c, held: conditions.downgrade(c, held, new, table.rules))
 
 
 def combine(table: Table, named: Named, minors: str, name: str, note: str | None) -> None:
@@ -76,7 +84,7 @@ def combine(table: Table, named: Named, minors: str, name: str, note: str | None
     for character in roster.for_gm(table, named):
         held = list(dict.fromkeys(held_by(character, each) for each in names.split(minors)))
         outcome = conditions.combine(character, held, _new_name(table, name), _tidied(Terms(note=note)), table.rules)
-        table.apply(outcome, f"{character.name}'s conditions combine")
+        table.apply(outcome, deeds.CONDITIONS_COMBINE)
 
 
 def escalate(table: Table, named: Named, minor: int) -> None:
@@ -93,7 +101,7 @@ def escalate(table: Table, named: Named, minor: int) -> None:
         )
     else:
         raise StaleError
-    table.apply(outcome, f"{character.name}'s {name} escalates")
+    table.apply(outcome, deeds.CONDITION_ESCALATES, name)
 
 
 def key_of(name: str) -> int:
@@ -113,10 +121,13 @@ def penalty(text: str | None) -> tuple[Approach, ...] | None:
 def labels(character: Character) -> dict[str, Condition]:
     """Give each of a character's conditions a label of its own that can stand in a list."""
     found: dict[str, Condition] = {}
+    taken = set()
     for held in character.conditions:
         label = held.label(_NOTE_IN_LABEL).replace(",", "").replace(names.LABEL_MARK, "")
-        taken = fold(label) in map(fold, found)
-        found[f"{label} #{held.id}" if taken else label] = held
+        if fold(label) in taken:
+            label += f" #{held.id}"
+        found[label] = held
+        taken.add(fold(label))
     return found
 
 
@@ -149,10 +160,10 @@ def _tidied(terms: Terms) -> Terms:
 
 def _give(table: Table, character: Character, name: str, terms: Terms, *, from_gm: bool) -> None:
     outcome = conditions.give(character, name, terms, table.rules)
-    table.apply(outcome.then(panic.end, Response.FREEZE) if from_gm else outcome, f"{character.name}: {name}")
+    table.apply(outcome.then(panic.end, Response.FREEZE) if from_gm else outcome, deeds.GAINS, name)
 
 
-def _change(table: Table, named: Named, name: str, verb: str, rule: Callable[[Character, Condition], Outcome]) -> None:
+def _change(table: Table, named: Named, name: str, deed: Deed, rule: Callable[[Character, Condition], Outcome]) -> None:
     """Apply a rule to a condition on each character who has it, and refuse only if none does."""
     missing = []
     for character in roster.for_gm(table, named):
@@ -161,6 +172,6 @@ def _change(table: Table, named: Named, name: str, verb: str, rule: Callable[[Ch
         except NotFoundError as error:
             missing.append(error)
         else:
-            table.apply(rule(character, held), f"{character.name}'s {held.name} {verb}")
+            table.apply(rule(character, held), deed, held.name)
     if not table.report.parts:
         raise missing[0]

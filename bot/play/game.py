@@ -9,14 +9,12 @@ import msgspec
 
 from bot.engine.dice import Die
 from bot.engine.rules import HouseRules, Rules
-from bot.play import mending, saving
+from bot.play import campaign_repairs, saving
 from bot.play.caller import Caller
 from bot.play.errors import AlreadyAppliedError, StaleError
-from bot.play.recent import Recent
 from bot.play.report import Report
 from bot.play.table import Table
 from bot.store import campaigns
-from bot.store.campaigns import Snapshot
 from bot.store.database import Connection, Database
 
 T = TypeVar("T")
@@ -35,52 +33,51 @@ class Game:
         self.database = database
         self._standard = standard
         self._die = die
-        self._recent = Recent()
         self._rules = lru_cache(maxsize=256)(self._rules_under)
 
-    async def look(self, caller: Caller) -> Table:
-        """Load the caller's campaign to read from. Nothing that is done to it is saved."""
-        known = self._recent.find(caller.server, caller.parent, caller.campaign)
-        return self._table(None, caller, known or await self.database.read(lambda db: _load(db, caller)))
+    async def view(self, caller: Caller, view: Callable[[Table], T]) -> T:
+        """Run a view on the reader's thread. It reads only what it asks for, and nothing that it does is saved."""
+        return await self.database.read(lambda db: view(self._open(db, caller)), caller.server)
 
     async def read(self, caller: Caller, view: Callable[[Table], T]) -> T:
-        """Run a view on the reader's thread, where it can make queries of its own."""
-        return await self.database.read(lambda db: view(self._table(db, caller, _load(db, caller))))
+        """Run a view with every character already read, so that what it returns may hold on to them."""
+
+        def whole(table: Table) -> T:
+            table.characters.read_all()
+            return view(table)
+
+        return await self.view(caller, whole)
+
+    async def look(self, caller: Caller) -> Table:
+        """Give the caller's campaign with every character. It can make no query of its own."""
+        return await self.read(caller, lambda table: table)
 
     async def act(self, caller: Caller, use_case: UseCase) -> Report:
         """Run a use case, and report once its changes and their history are on disk."""
 
-        def run(db: Connection) -> tuple[Report, Snapshot]:
-            table = self._table(db, caller, _load(db, caller))
+        def run(db: Connection) -> Report:
+            table = self._open(db, caller)
             if table.snapshot.already_applied:
                 raise AlreadyAppliedError
             use_case(table)
-            table.report.notices += mending.mend(table)
+            table.report.notices += campaign_repairs.repair(table)
             saving.save(table)
-            return table.report, table.as_saved()
+            return table.report
 
-        remember = self._recent.begin_write(caller.server)
-        report, saved = await self.database.write(run)
-        remember(saved)
-        return report
+        return await self.database.write(run, caller.server)
 
     async def tend(self, chore: Callable[[Connection], T]) -> T:
         """Change or erase campaigns on nobody's behalf, in one transaction."""
-        try:
-            return await self.database.write(chore)
-        finally:
-            self._recent.clear()
+        return await self.database.write(chore)
 
-    def _table(self, db: Connection | None, caller: Caller, snapshot: Snapshot) -> Table:
-        return Table(db, caller, snapshot, self._standard, *self._rules(snapshot.house_rules), self._die)
+    def _open(self, db: Connection, caller: Caller) -> Table:
+        found = campaigns.load(db, caller.server, channel=caller.parent, campaign=caller.campaign, action=caller.action)
+        if caller.campaign is not None and found.here is None:
+            raise StaleError
+        return Table(db, caller, found, self._standard, *self._rules(found.house_rules), self._die)
 
-    def _rules_under(self, stored: str) -> tuple[HouseRules, Rules]:
+    def _rules_under(self, stored: str | None) -> tuple[HouseRules | None, Rules]:
+        if stored is None:
+            return None, self._standard
         house = msgspec.json.decode(stored, type=HouseRules)
         return house, self._standard.under(house)
-
-
-def _load(db: Connection, caller: Caller) -> Snapshot:
-    snapshot = campaigns.load(db, caller.server, channel=caller.parent, campaign=caller.campaign, action=caller.action)
-    if caller.campaign is not None and snapshot.here is None:
-        raise StaleError
-    return snapshot

@@ -11,11 +11,8 @@ from bot.engine.terms import Box, Harm
 from bot.play import roster
 from bot.play.roster import Named
 from bot.play.table import Table
-
-
-def amount_of(blow: Blow) -> str:
-    """Say how much of what, as in `2 Mental harm` or `1 Stress`."""
-    return f"{blow.points} {blow.harm.label}{' harm' if blow.harm in (Harm.PHYSICAL, Harm.MENTAL) else ''}"
+from bot.text import deeds, wording
+from bot.text.deeds import Deed
 
 
 def take(table: Table, named: Named, harm: Harm, points: int) -> None:
@@ -40,14 +37,13 @@ def give(table: Table, named: Named, blow: Blow, *, resistible: bool = False, th
             land(table, outcome, blow)
         else:
             table.report.note = blow.note
-            part = table.apply(outcome, f"{character.name} faces {amount_of(blow)}")
-            part.lines.append("Nothing is marked until they resist it or take it.")
+            table.apply(outcome, deeds.FACES, wording.amount(blow))
 
 
 def land(table: Table, outcome: Outcome, blow: Blow) -> None:
     """Report harm that has landed."""
     table.report.note = blow.note
-    table.apply(outcome, f"{outcome.character.name} takes {amount_of(blow)}").with_track = True
+    table.apply(outcome, deeds.TAKES, wording.amount(blow))
 
 
 def heal(table: Table, named: Named, box: Box | None, marks: int | None) -> None:
@@ -58,7 +54,7 @@ def heal(table: Table, named: Named, box: Box | None, marks: int | None) -> None
         if box is None:
             raise InputError("All clears the whole track, and takes no amount.")
     outcomes = [track.clear(each, box, marks) if box else track.clear_all(each) for each in characters]
-    _apply_changed(table, outcomes, "heals", f"no {box.label} marked" if box else "nothing marked")
+    _apply_changed(table, outcomes, deeds.HEALS, f"no {box.label} marked" if box else "nothing marked")
 
 
 def mark(table: Table, named: Named, box: Box, marks: int | None) -> None:
@@ -71,19 +67,19 @@ def mark(table: Table, named: Named, box: Box, marks: int | None) -> None:
         return min(size, character.marked(box) + 1) if marks is None else marks
 
     outcomes = [track.set_by_hand(each, box, wanted(each), table.rules) for each in characters]
-    _apply_changed(table, outcomes, "has their track set", f"{box.label} like that already")
+    _apply_changed(table, outcomes, deeds.HAS_TRACK_SET, f"{box.label} like that already")
 
 
 def ask_panic(table: Table, named: Named) -> None:
     """Ask for Fight, Flight or Freeze with no box marked."""
     for character in roster.for_gm(table, named):
-        table.apply(panic.ask(character), f"{character.name} panics").lines.append("The story calls for it.")
+        table.apply(panic.ask(character), deeds.PANICS)
 
 
-def _apply_changed(table: Table, outcomes: list[Outcome], verb: str, otherwise: str) -> None:
+def _apply_changed(table: Table, outcomes: list[Outcome], deed: Deed, otherwise: str) -> None:
     changed = [outcome for outcome in outcomes if outcome.events]
     if not changed:
         who = listed(outcome.character.name for outcome in outcomes)
         raise RuleError(f"{who} {'has' if len(outcomes) == 1 else 'have'} {otherwise}.")
     for outcome in changed:
-        table.apply(outcome, f"{outcome.character.name} {verb}").with_track = True
+        table.apply(outcome, deed)

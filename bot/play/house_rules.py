@@ -1,17 +1,17 @@
 """House rules: handing them out, showing what a new file would change, and applying it."""
 
-from collections.abc import Iterator
-from dataclasses import fields
-
 import msgspec
 
 from bot.engine.errors import InputError, RuleError
-from bot.engine.rules import Entry, HouseRules, Rules
+from bot.engine.events import RulesChanged
+from bot.engine.rules import HouseRules, Rules
+from bot.engine.sheet import Character
 from bot.play.errors import StaleError
 from bot.play.table import Table
 from bot.store import campaigns
 from bot.store.formats import rules_file
 from bot.store.history import Kind
+from bot.text import deeds
 
 
 def export(table: Table) -> bytes:
@@ -23,11 +23,11 @@ def export(table: Table) -> bytes:
 def propose(table: Table, house: HouseRules) -> None:
     """Say what these house rules would change, and keep them until the GM applies them."""
     table.require_gm()
-    report = table.report
-    report.lines += _changes(table, house)
-    if not report.lines:
+    change = _change(table, house)
+    if change.before.departures(change.after) == HouseRules():
         raise InputError("Those are the rules already in force, so there is nothing to change.")
-    report.kind, report.title, report.private = Kind.SETUP, "House rules proposed", True
+    table.announce(deeds.RULES_ARE_PROPOSED, events=[change])
+    table.log.kind, table.report.private = Kind.SETUP, True
     campaigns.save_campaign(table.db, table.campaign)
     campaigns.save_proposal(table.db, table.id, table.caller.action, campaigns.to_json(house))
 
@@ -39,13 +39,12 @@ def apply(table: Table, proposed_in: int) -> None:
     if stored is None:
         raise StaleError("That proposal is no longer needed: it was applied, or another replaced it.")
     table.house = msgspec.json.decode(stored, type=HouseRules)
-    table.report.title = "The house rules change"
-    table.report.lines += _changes(table, table.house)
+    table.announce(deeds.RULES_CHANGE, events=[_change(table, table.house)])
 
 
-def check_fit(table: Table, rules: Rules) -> None:
-    """Refuse limits that someone is already past, who could then be exported but not imported."""
-    for character in table.characters.values():
+def check_fit(table: Table, rules: Rules, characters: list[Character] | None = None) -> None:
+    """Refuse limits that some characters, or any, are already past. They could be exported but not imported."""
+    for character in table.characters.values() if characters is None else characters:
         if max(character.ratings.values()) > rules.number("max_rating"):
             raise RuleError(f"{character.name} has a rating above the new max_rating. Lower it first.")
         if any(held.track and held.track.length > rules.number("longest_track") for held in character.conditions):
@@ -54,26 +53,7 @@ def check_fit(table: Table, rules: Rules) -> None:
             )
 
 
-def _changes(table: Table, house: HouseRules) -> list[str]:
-    old, new = table.rules, table.standard.under(house)
+def _change(table: Table, house: HouseRules) -> RulesChanged:
+    new = table.standard.under(house)
     check_fit(table, new)
-    difference = old.departures(new)
-    return [
-        *(f"{key}: {old.number(key)} → {value}" for key, value in difference.rulings.items()),
-        *(line for entry in difference.conditions for line in _entry_changes(old.entry(entry.name), entry)),
-        *(f"Drops {name}. Anyone who has it keeps it." for name in difference.dropped),
-    ]
-
-
-def _entry_changes(old: Entry | None, new: Entry) -> Iterator[str]:
-    if old is None:
-        yield f"Adds {new.name} ({new.tier.label}). {new.meaning}".strip()
-        old = Entry(new.name, new.tier, new.meaning)
-    for field in fields(Entry):
-        before, after = getattr(old, field.name), getattr(new, field.name)
-        if before != after:
-            yield f"{new.name}, {field.name}: {_shown(before)} → {_shown(after)}"
-
-
-def _shown(value: object) -> str:
-    return (", ".join(value) if isinstance(value, tuple) else str(value)) or "none"
+    return RulesChanged(table.rules, new)

@@ -1,13 +1,15 @@
-"""What a use case hands back to be drawn."""
+"""What a use case hands back to be drawn: deeds and events, not yet put into words."""
 
 from dataclasses import dataclass, field
 
-from bot.engine.dice import Pool
 from bot.engine.events import Event
 from bot.engine.rules import Rules
 from bot.engine.sheet import Character, Question
+from bot.play.listing import Listing
 from bot.store.campaigns import Board, Campaign
-from bot.store.history import Kind
+from bot.text import narration
+from bot.text.deeds import Deed
+from bot.text.narration import Told
 
 
 @dataclass(frozen=True)
@@ -31,14 +33,31 @@ class Prompt:
 
 @dataclass
 class Part:
-    """What an action did to one character."""
+    """What an action did to one character. One that it made has no `before`."""
 
     character: Character
-    headline: str = ""
-    lines: list[str] = field(default_factory=list)
+    before: Character | None
+    deed: Deed | None = None
+    about: str = ""
     events: list[Event] = field(default_factory=list)
-    with_track: bool = False
-    with_ratings: bool = False
+
+    def told(self, rules: Rules) -> Told:
+        """Put this into words."""
+        return narration.tell(self.deed, self.character.name, self.about, self.events, rules)
+
+
+@dataclass(frozen=True)
+class Answered:
+    """The action answered a question, with the button of this label."""
+
+    choice: str
+
+
+@dataclass(frozen=True)
+class TurnPassed:
+    """A turn started or ended, and these could go next."""
+
+    up_next: list[Listing]
 
 
 @dataclass(frozen=True)
@@ -47,7 +66,32 @@ class Gathering:
 
     call: int
     group: int
-    results: list[tuple[Character, str | None]]
+    results: list[tuple[Character, Told | None]]
+
+
+@dataclass(frozen=True)
+class Called:
+    """The action called for rolls, or made one that was called for."""
+
+    gatherings: list[Gathering]
+
+
+@dataclass(frozen=True)
+class Settings:
+    """The action shows a campaign's settings."""
+
+    campaign: Campaign
+    others: list[Campaign]
+
+
+@dataclass(frozen=True)
+class BoardChange:
+    """The campaign's board needs drawing again. `old` is one whose message should go."""
+
+    old: Board | None
+
+
+Result = Answered | TurnPassed | Called | Settings
 
 
 @dataclass
@@ -59,22 +103,22 @@ class Report:
     user: int
     rules: Rules
     for_gm: bool
-    kind: Kind = Kind.PLAY
-    title: str = ""  # Heads an action on the whole table. It never names a character.
+
+    deed: Deed | None = None  # What it did at the table as a whole.
+    about: str = ""
+    events: list[Event] = field(default_factory=list)
     note: str = ""
-    lines: list[str] = field(default_factory=list)
     parts: dict[int, Part] = field(default_factory=dict)
-    prompts: list[Prompt] = field(default_factory=list)
-    notices: list[str] = field(default_factory=list)  # For the caller alone.
+    result: Result | None = None  # What only this sort of action has to show.
+
     private: bool = False
     discreet: bool = False  # The command's options name a hidden NPC.
-    cause: int | None = None  # The action whose question this answers.
-    spends: str | None = None  # The one-time button that this uses.
-    choice: str = ""  # What was chosen, if it answers a question.
-    repeatable: bool = False  # Its roll can be made again.
-    pool: Pool | None = None  # The bare pool that it rolled.
-    next_turns: list[Character] = field(default_factory=list)
-    gatherings: list[Gathering] = field(default_factory=list)
-    settings: list[Campaign] = field(default_factory=list)  # The campaign to show, then the server's others.
-    moves_board: bool = False
-    old_board: Board | None = None  # A board whose message should go.
+    notices: list[str] = field(default_factory=list)  # For the caller alone.
+
+    # Saving fills these in, from what changed.
+    prompts: list[Prompt] = field(default_factory=list)
+    board: BoardChange | None = None
+
+    def told(self) -> Told:
+        """Put what it did at the table as a whole into words."""
+        return narration.tell(self.deed, "", self.about, self.events, self.rules)

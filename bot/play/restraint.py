@@ -2,6 +2,7 @@
 
 from bot.engine import limits, panic, restrained
 from bot.engine.errors import InputError
+from bot.engine.events import Outcome
 from bot.engine.names import valid_note
 from bot.engine.restrained import Struggle
 from bot.engine.sheet import Attempt, Character
@@ -9,6 +10,7 @@ from bot.engine.terms import Approach, Response
 from bot.play import rolling, roster
 from bot.play.roster import Named
 from bot.play.table import Table
+from bot.text import deeds
 
 
 def restrain(table: Table, named: Named, level: int | None = None, note: str | None = None) -> None:
@@ -21,14 +23,14 @@ def restrain(table: Table, named: Named, level: int | None = None, note: str | N
             outcome = restrained.set_level(character, level, note, table.rules)
         if level != 0:
             outcome = outcome.then(panic.end, Response.FREEZE)
-        table.apply(outcome, _headline(table, outcome.character))
+        _apply(table, outcome)
 
 
 def loosen(table: Table, named: Named) -> None:
     """Take one level of Restrained off."""
     for character in roster.for_gm(table, named):
         outcome = restrained.loosen(character, table.rules)
-        table.apply(outcome, _headline(table, outcome.character))
+        _apply(table, outcome)
 
 
 def struggler(table: Table, named: Named, struggle: Struggle) -> Character:
@@ -51,16 +53,18 @@ def break_free(
     rolling.check(attempt)
     if approach and impact is None:
         outcome = restrained.roll_to_break_free(character, approach, attempt, struggle, table.rules, table.die)
-        rolling.record(table, outcome).headline += " · breaking free"
+        rolling.record(table, outcome, deeds.ROLLS_TO_BREAK_FREE)
     elif impact is None or approach:
         raise InputError("Give the Impact that you rolled, or an approach for the bot to roll: one of the two.")
     elif attempt != Attempt():
         raise InputError("Bonus and threat are for the bot's roll. With an Impact of your own, leave them out.")
     else:
         limits.within("Impact", impact, 0, limits.IMPACT)
-        table.apply(restrained.break_free(character, impact, struggle, table.rules), f"{character.name} struggles")
+        table.apply(restrained.break_free(character, impact, struggle, table.rules), deeds.STRUGGLES)
 
 
-def _headline(table: Table, character: Character) -> str:
-    level = restrained.level_of(character)
-    return f"{character.name} is {table.rules.holds[level - 1].name if level else 'free'}"
+def _apply(table: Table, outcome: Outcome) -> None:
+    if level := restrained.level_of(outcome.character):
+        table.apply(outcome, deeds.IS_HELD, table.rules.holds[level - 1].name)
+    else:
+        table.apply(outcome, deeds.IS_FREE)

@@ -3,12 +3,13 @@
 from bot.engine import dice, limits, rolls
 from bot.engine import events as ev
 from bot.engine.sheet import Attempt
-from bot.engine.terms import Action, Approach
-from bot.play import roster, wording
-from bot.play.report import Part
+from bot.engine.terms import Approach
+from bot.play import roster
 from bot.play.roster import Named
 from bot.play.table import Table
 from bot.store.history import Kind
+from bot.text import deeds, wording
+from bot.text.deeds import Deed
 
 
 def roll(table: Table, named: Named, approach: Approach, attempt: Attempt, *, private: bool = False) -> None:
@@ -16,15 +17,15 @@ def roll(table: Table, named: Named, approach: Approach, attempt: Attempt, *, pr
     check(attempt)
     for character in roster.all_controlled(table, named):
         rule = rolls.called_roll if character.player and not table.owns(character) else rolls.roll
-        record(table, rule(character, approach, attempt, table.rules, table.die))
-    table.report.private, table.report.repeatable = private, True
+        record(table, rule(character, approach, attempt, table.rules, table.die), deeds.ROLLS)
+    table.report.private = private
 
 
 def roll_pool(table: Table, text: str) -> None:
     """Roll a pool as typed."""
-    throw, report = dice.throw(dice.parse_pool(text), table.die), table.report
-    report.kind, report.title, report.pool = Kind.ROLL, f"Roll of {throw.pool}", throw.pool
-    report.lines += [wording.verdict(throw.result, Action.BASIC, table.rules), wording.thrown(throw)]
+    throw = dice.throw(dice.parse_pool(text), table.die)
+    table.log.kind = Kind.ROLL
+    table.announce(deeds.POOL_IS_ROLLED, str(throw.pool), [ev.PoolRolled(throw)])
 
 
 def check(attempt: Attempt) -> None:
@@ -33,11 +34,8 @@ def check(attempt: Attempt) -> None:
     limits.within("Threat", attempt.threat, 0, limits.DICE)
 
 
-def record(table: Table, outcome: ev.Outcome) -> Part:
+def record(table: Table, outcome: ev.Outcome, deed: Deed = deeds.ROLLS_WHEN_ASKED) -> None:
     """Report an outcome that starts with a roll, headed by whose it is and what was asked."""
-    made = next(event for event in outcome.events if isinstance(event, ev.Rolled | ev.BotchedByFreeze))
-    pool = str(made.throw.pool) if isinstance(made, ev.Rolled) else "frozen"
-    table.report.kind = Kind.ROLL
-    return table.apply(
-        outcome, wording.DOT.join([outcome.character.name, wording.asked(made.approach, made.attempt), pool])
-    )
+    [made] = filter(None, [ev.roll_in(outcome.events)])
+    table.log.kind = Kind.ROLL
+    table.apply(outcome, deed, wording.roll(made))

@@ -1,85 +1,103 @@
-"""Writes what a use case changed, with its history, and finds the prompts that it raised."""
+"""Writes whatever a use case changed, with its history, and finds the prompts that it raised."""
 
-from collections.abc import Container, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 
-from bot.engine.sheet import Character
 from bot.engine.terms import Ask
-from bot.play.report import Prompt
+from bot.play.kinds import CHARACTER, HOUSE_RULES, ONLY
+from bot.play.report import BoardChange, Called, Part, Prompt
 from bot.play.table import Table
-from bot.store import campaigns, history
-from bot.store.history import Audience, Kind, Row
+from bot.store import campaigns, erasing, history
+from bot.store.history import UNDOABLE, Audience, Kind, Row
+from bot.text import deeds
+from bot.text.narration import Told
+
+_Patches = dict[tuple[str, int], str]
+"""The way back for each subject that changed, by its kind and id."""
 
 
 def save(table: Table) -> None:
-    """Save the difference between the table and its snapshot."""
-    db, report, was = table.db, table.report, table.snapshot
-    if table.acted_as_gm and report.kind is not Kind.SETUP and table.campaign.last_gm != table.caller.user:
+    """Save the difference between the table and what is stored."""
+    db, report = table.db, table.report
+    _save_campaigns(table)
+    patches: _Patches = {}
+    if table.id in table.campaigns:
+        patches = {(kind, id_): way for kind, each in table.opened.items() for id_, way in each.save().items()}
+        # A deletion keeps no copy, and an undo leaves each subject where the rows that still stand do.
+        history.append(db, _rows(table, patches if table.log.kind in UNDOABLE else {}))
+    if (HOUSE_RULES.name, ONLY) in patches:  # A proposal was compared with the old ones.
+        campaigns.drop_proposal(db, table.id)
+    report.prompts += [prompt for part in report.parts.values() for prompt in _raised(table, part)]
+    report.board = _board_change(table, changed=bool(patches))
+
+
+def _save_campaigns(table: Table) -> None:
+    if table.log.by_gm and table.log.kind is not Kind.SETUP and table.campaign.last_gm != table.caller.user:
         table.campaign = replace(table.campaign, last_gm=table.caller.user)
     for campaign in table.campaigns.values():
-        if campaign not in was.campaigns:
-            campaigns.save_campaign(db, campaign)
+        if campaign not in table.snapshot.campaigns:
+            campaigns.save_campaign(table.db, campaign)
     if table.id not in table.campaigns:
-        campaigns.delete_campaign(db, table.id)
-        return
-    new_house = table.house != table.house_was
-    if new_house:
-        campaigns.save_house_rules(db, table.id, campaigns.to_json(table.house))
-    ids = report.parts.keys() | (was.characters.keys() - table.characters.keys())
-    changes = {id_: pair for id_ in ids if (pair := (was.characters.get(id_), table.characters.get(id_)))[0] != pair[1]}
-    campaigns.save_characters(db, table.id, changes.values())
-    history.append(db, _rows(table, changes.keys(), new_house=new_house))
-    report.prompts += [prompt for id_ in report.parts if id_ in changes for prompt in _raised(table, *changes[id_])]
-    report.moves_board |= table.campaign.board is not None and (new_house or bool(changes))
+        erasing.delete_campaign(table.db, table.id)
 
 
-def _rows(table: Table, changed: Container[int], *, new_house: bool) -> list[Row]:
-    report, caller = table.report, table.caller
-    undoable = report.kind in (Kind.PLAY, Kind.ROLL)
-
-    def row(character: int | None, lines: list[str], audience: Audience, before: str | None) -> Row:
-        headline = f'{lines[0]} · "{report.note}"' if report.note else lines[0]
-        return Row(
-            id=None,
-            campaign_id=table.id,
-            action=caller.action,
-            user_id=caller.user,
-            at=caller.at,
-            kind=report.kind,
-            by_gm=table.acted_as_gm,
-            character_id=character,
-            summary="\n".join([headline, *lines[1:]]),
-            audience=audience,
-            cause=report.cause,
-            spends=report.spends,
-            undone=False,
-            before=before if undoable else None,
-        )
-
+def _rows(table: Table, patches: _Patches) -> list[Row]:
+    """Give a row to each character who was reported, one to the action itself if it needs it, and one to the rest."""
+    report, unlogged = table.report, dict(patches)
+    whole = report.told()
     open_to = Audience.ACTOR if report.private else Audience.ALL
-    rows = [
-        row(
-            id_,
-            [part.headline or f"{report.title} · {part.character.name}", *part.lines],
-            Audience.GM if part.character.hidden else open_to,
-            campaigns.to_json(table.snapshot.characters.get(id_)) if id_ in changed else None,
-        )
-        for id_, part in report.parts.items()
-        if id_ in changed or part.headline or part.lines
-    ]
-    shown = any(each.audience is not Audience.GM for each in rows)
-    if new_house or not rows or (report.title and not shown and not report.discreet):
-        before = table.snapshot.house_rules if new_house else None
-        rows.insert(0, row(None, [report.title, *report.lines], Audience.GM if report.discreet else open_to, before))
-    return rows
+    rows = []
+    for id_, part in report.parts.items():
+        told, patch = part.told(table.rules), unlogged.pop((CHARACTER.name, id_), None)
+        if patch or told.headline or told.lines:
+            told = replace(told, headline=told.headline or f"{whole.headline} · {part.character.name}")
+            audience = Audience.GM if part.character.hidden else open_to
+            rows.append(_row(table, told, audience)._replace(subject_id=id_, before=patch))
+    all_secret = all(row.audience is Audience.GM for row in rows)
+    if not rows or (report.deed and (unlogged or (all_secret and not report.discreet))):
+        whole = replace(whole, headline=whole.headline or deeds.SOMETHING_CHANGES.headline)
+        rows.insert(0, _row(table, whole, Audience.GM if report.discreet else open_to))
+    silent = rows[0]._replace(summary="", audience=Audience.NOBODY)
+    return rows + [silent._replace(subject_kind=k, subject_id=id_, before=way) for (k, id_), way in unlogged.items()]
 
 
-def _raised(table: Table, before: Character | None, after: Character | None) -> Iterator[Prompt]:
+def _row(table: Table, told: Told, audience: Audience) -> Row:
+    caller, log, note = table.caller, table.log, table.report.note
+    headline = f'{told.headline} · "{note}"' if note else told.headline
+    return Row(
+        id=None,
+        campaign_id=table.id,
+        action=caller.action,
+        user_id=caller.user,
+        at=caller.at,
+        kind=log.kind,
+        by_gm=log.by_gm,
+        subject_kind=CHARACTER.name,
+        subject_id=None,
+        summary="\n".join([headline, *(line.text for line in told.lines)]),
+        audience=audience,
+        cause=log.cause,
+        spends=log.spends,
+        undone=False,
+        before=None,
+    )
+
+
+def _raised(table: Table, part: Part) -> Iterator[Prompt]:
     """Give a prompt for each question that is new, or at a new step. Flight has nothing to press."""
-    if after is None or not table.can_see(after):
+    character = part.character
+    if character.id not in table.index or not table.can_see(character):
         return
-    known = {(question.id, question.step) for question in before.questions} if before else set()
-    for question in after.questions:
-        gathered = question.ask is Ask.CALL and table.report.gatherings and not after.hidden
+    known = {(question.id, question.step) for question in part.before.questions} if part.before else set()
+    for question in character.questions:
+        gathered = question.ask is Ask.CALL and isinstance(table.report.result, Called) and not character.hidden
         if (question.id, question.step) not in known and question.ask is not Ask.FLIGHT and not gathered:
-            yield table.prompt(after, question)
+            yield table.prompt(character, question)
+
+
+def _board_change(table: Table, *, changed: bool) -> BoardChange | None:
+    old = next((campaign.board for campaign in table.snapshot.campaigns if campaign.id == table.id), None)
+    new = table.campaign.board if table.id in table.campaigns else None
+    if old != new:  # A new one is drawn again too, since someone may have acted while it was being posted.
+        return BoardChange(old)
+    return BoardChange(None) if new and changed else None

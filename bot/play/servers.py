@@ -1,10 +1,10 @@
-"""Erasing a server's data once the bot has been out of it for long enough."""
+"""Erasing what was deleted, and a server's data once the bot has been out of it for long enough."""
 
 from collections.abc import Collection
 from datetime import datetime, timedelta
 
 from bot.play.game import Game
-from bot.store import upkeep
+from bot.store import erasing, upkeep
 from bot.store.database import Connection
 
 GRACE = timedelta(days=30)
@@ -28,6 +28,15 @@ async def sweep(game: Game, present: Collection[int], now: datetime) -> int:
 
     def run(db: Connection) -> int:
         upkeep.mark_servers(db, present, int(now.timestamp()))
-        return upkeep.erase_servers(db, int((now - GRACE).timestamp()))
+        return erasing.delete_servers(db, int((now - GRACE).timestamp()))
 
-    return await game.tend(run)
+    deleted = await game.tend(run)
+    await finish_erasing(game)
+    return deleted
+
+
+async def finish_erasing(game: Game) -> None:
+    """Erase what is left of deleted campaigns, a piece to a transaction, and then empty the write-ahead log."""
+    while await game.tend(erasing.erase_piece):
+        pass
+    await game.database.scrub()

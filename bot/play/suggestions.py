@@ -1,4 +1,4 @@
-"""What autocomplete offers. It shows nothing that the caller could not use or should not see."""
+"""What autocomplete offers. It shows nothing that the caller should not see, and reads few sheets for it."""
 
 from collections import Counter
 from collections.abc import Collection, Iterable
@@ -8,12 +8,12 @@ from typing import NamedTuple
 from bot.engine import names
 from bot.engine.errors import RefusedError
 from bot.engine.names import fold
-from bot.engine.rules import Rules
-from bot.engine.sheet import Character
 from bot.engine.terms import Tier
-from bot.play import campaigns, conditions, roster, topics, wording
+from bot.play import campaigns, conditions, roster
+from bot.play.listing import Listing
 from bot.play.table import Table
-from bot.play.wording import DOT
+from bot.text import topics, wording
+from bot.text.wording import DOT
 
 MOST = 25
 LONGEST = 100
@@ -62,18 +62,17 @@ def characters(table: Table, typed: str, scope: Scope, *, several: bool, retired
         return []
     known = roster.in_order(table)
     shared = Counter(fold(character.name) for character in known)
-    options = {
-        character.id: _character(character, table.rules, twin=shared[fold(character.name)] > 1)
-        for character in known
-        if (retired or not character.retired)
-        and (scope is Scope.ANYONE or table.is_gm or table.owns(character))
-        and (scope is not Scope.HIDDEN or character.hidden)
+    offered = {
+        _value(each, twin=shared[fold(each.name)] > 1): each
+        for each in known
+        if (retired or not each.retired)
+        and (scope is Scope.ANYONE or table.is_gm or table.owns(each))
+        and (scope is not Scope.HIDDEN or each.hidden)
     }
-    own = {option.value for id_, option in options.items() if table.owns(table.characters[id_])}
-    if not several:
-        return best(typed, options.values(), first=own)
-    everyone = [Suggestion(names.PARTY, "every player character")] if scope is Scope.GM_ONLY else []
-    return in_list(typed, [*everyone, *options.values()], first=own)
+    own = {value for value, each in offered.items() if table.owns(each)}
+    everyone = [Suggestion(names.PARTY, "every player character")] if several and scope is Scope.GM_ONLY else []
+    found = (in_list if several else best)(typed, [*everyone, *map(Suggestion, offered)], first=own)
+    return _with_state(table, found, offered)
 
 
 def catalogue(table: Table, typed: str, *, gm_only: bool) -> list[Suggestion]:
@@ -87,12 +86,12 @@ def held(table: Table, typed: str, named: str | None, *, minors: bool) -> list[S
     """Suggest the conditions that the named characters have, or a list of their Minors."""
     try:
         table.require_gm()
-        holders = roster.several(table, named) if named else roster.in_play(table)
+        holders = roster.listed(table, named) if named else roster.in_play(table)
     except RefusedError:
         return []
     options = {
         label: Suggestion(label, condition.tier.label)
-        for character in holders
+        for character in roster.sheets(table, holders[:MOST])
         for label, condition in conditions.labels(character).items()
         if not minors or condition.tier is Tier.MINOR
     }
@@ -115,9 +114,17 @@ def rule_topics(table: Table, typed: str) -> list[Suggestion]:
     return best(typed, map(Suggestion, topics.index(table.rules)))
 
 
-def _character(character: Character, rules: Rules, *, twin: bool) -> Suggestion:
-    which = roster.HIDDEN if character.hidden else roster.VISIBLE
-    state = wording.marks(character, rules)
-    if twin:
-        return Suggestion(character.name + DOT + which, DOT.join(state))
-    return Suggestion(character.name, DOT.join([*[which] * character.hidden, *["retired"] * character.retired, *state]))
+def _value(listing: Listing, *, twin: bool) -> str:
+    if not twin:
+        return listing.name
+    return listing.name + DOT + (roster.HIDDEN if listing.hidden else roster.VISIBLE)
+
+
+def _with_state(table: Table, found: list[Suggestion], offered: dict[str, Listing]) -> list[Suggestion]:
+    """Show how each character is doing who ends a suggestion."""
+    shown = {value: offered[last] for value, _ in found if (last := value.rpartition(", ")[2]) in offered}
+    details = {}
+    for value, character in zip(shown, roster.sheets(table, shown.values()), strict=True):
+        flags = {roster.HIDDEN: character.hidden, "retired": character.retired} if DOT not in value else {}
+        details[value] = DOT.join([*filter(flags.get, flags), *wording.marks(character, table.rules)])
+    return [Suggestion(value, details.get(value, detail)) for value, detail in found]

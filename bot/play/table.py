@@ -1,23 +1,30 @@
 """One campaign as a use case sees it, and changes it."""
 
 import secrets
-from collections.abc import Container
-from dataclasses import replace
+from collections.abc import Container, Iterable
+from dataclasses import dataclass, replace
 from itertools import chain
+from typing import Any, TypeVar
 
 from bot.engine.dice import Die
 from bot.engine.errors import NotAllowedError
-from bot.engine.events import Outcome
+from bot.engine.events import Event, Outcome
 from bot.engine.names import fold, numbered
 from bot.engine.rules import HouseRules, Rules
 from bot.engine.sheet import Character, Question
 from bot.engine.terms import Ask
-from bot.play import narration
 from bot.play.caller import Caller
+from bot.play.kinds import CHARACTER, HOUSE_RULES, ONLY
+from bot.play.listing import Listing, Someone
 from bot.play.report import Part, Prompt, Report, Who
-from bot.store.campaigns import Campaign, Snapshot, to_json
+from bot.play.subjects import SubjectKind, Subjects
+from bot.store.campaigns import Campaign, Snapshot
 from bot.store.database import Connection
-from bot.store.history import Audience, Row
+from bot.store.history import Audience, Kind, Row
+from bot.text.deeds import Deed
+
+T = TypeVar("T")
+L = TypeVar("L")
 
 DEFAULT_NAME = "Main"
 # Several ids share a button's 100 characters. A character's and a question's need only differ within a campaign.
@@ -32,24 +39,33 @@ def new_id(taken: Container[int] = (), bits: int = _ID_BITS) -> int:
             return number
 
 
+@dataclass
+class Log:
+    """What the history keeps about an action, apart from its words."""
+
+    kind: Kind = Kind.PLAY
+    by_gm: bool = False
+    cause: int | None = None  # The action whose question this answers.
+    spends: str | None = None  # The one-time button that this uses.
+
+
 class Table:
-    """A campaign in memory. `Game` saves whatever differs from the snapshot once the use case returns."""
+    """A campaign for the length of one transaction. `Game` saves whatever differs once the use case returns."""
 
     def __init__(
         self,
-        db: Connection | None,
+        db: Connection,
         caller: Caller,
         snapshot: Snapshot,
         standard: Rules,
-        house: HouseRules,
+        house: HouseRules | None,
         rules: Rules,
         die: Die,
     ) -> None:
-        self._db = db
+        self.db = db
         self.caller = caller
         self.snapshot = snapshot
         self.standard = standard
-        self.house = self.house_was = house
         self.rules = rules
         self.die = die
         self.campaigns = {campaign.id: campaign for campaign in snapshot.campaigns}
@@ -58,17 +74,33 @@ class Table:
             taken = {fold(campaign.name) for campaign in snapshot.campaigns}
             name = next(name for name in chain([DEFAULT_NAME], numbered(DEFAULT_NAME)) if fold(name) not in taken)
             self.campaign = Campaign(self.id, caller.server, name, is_default=True)
-        self.characters = dict(snapshot.characters)
+        self.opened: dict[str, Subjects[Any, Any]] = {}
+        self.characters = self.subjects(CHARACTER)
+        self.characters.know_index(snapshot.listings)
+        self.subjects(HOUSE_RULES).know(ONLY, house)
         self.is_gm = caller.runs(self.campaign)
-        self.acted_as_gm = False
+        self.log = Log()
         self.report = Report(self.id, caller.action, caller.user, rules, self.is_gm)
 
+    def subjects(self, kind: SubjectKind[T, L]) -> Subjects[T, L]:
+        """Give the campaign's subjects of a kind, to read and to change."""
+        if kind.name not in self.opened:
+            self.opened[kind.name] = Subjects(kind, self.db, self.id)
+        return self.opened[kind.name]
+
     @property
-    def db(self) -> Connection:
-        """The connection, for a use case or a view that makes queries of its own."""
-        if self._db is None:
-            raise RuntimeError("A table from Game.look makes no queries. Use Game.read.")
-        return self._db
+    def index(self) -> dict[int, Listing]:
+        """Every character's name, player and flags. Searching this reads no sheet."""
+        return self.characters.index
+
+    @property
+    def house(self) -> HouseRules:
+        """The house rules. `rules` stays as it was when the action began."""
+        return self.subjects(HOUSE_RULES).get(ONLY, HouseRules())
+
+    @house.setter
+    def house(self, house: HouseRules) -> None:
+        self.subjects(HOUSE_RULES)[ONLY] = house
 
     @property
     def campaign(self) -> Campaign:
@@ -79,11 +111,6 @@ class Table:
     def campaign(self, campaign: Campaign) -> None:
         self.campaigns[self.id] = campaign
 
-    def as_saved(self) -> Snapshot:
-        """Give the snapshot that would be loaded once this is saved."""
-        house_rules = self.snapshot.house_rules if self.house == self.house_was else to_json(self.house)
-        return Snapshot(list(self.campaigns.values()), self.id, house_rules, self.characters)
-
     def require_gm(self, what: str = "do that") -> None:
         """Refuse anyone but one of this campaign's GMs."""
         if not self.is_gm:
@@ -92,9 +119,9 @@ class Table:
                 f"Only a GM of this campaign can {what}. {'Its GM role was deleted. ' if deleted else ''}"
                 "Someone with Manage Server can make you one with /campaign gm add."
             )
-        self.acted_as_gm = True
+        self.log.by_gm = True
 
-    def require_control(self, character: Character) -> None:
+    def require_control(self, character: Someone) -> None:
         """Refuse anyone but the character's player or a GM."""
         if self.owns(character):
             return
@@ -102,34 +129,39 @@ class Table:
             whose = "another player's character" if character.player else "an NPC"
             who = "their player or the GM" if character.player else "the GM"
             raise NotAllowedError(f"{character.name} is {whose}. Only {who} can act for them.")
-        self.acted_as_gm = True
+        self.log.by_gm = True
 
-    def owns(self, character: Character) -> bool:
+    def owns(self, character: Someone) -> bool:
         """Tell whether the caller plays this character."""
         return character.player == self.caller.user
 
-    def can_see(self, character: Character) -> bool:
+    def can_see(self, character: Someone) -> bool:
         """Tell whether this character exists for the caller."""
         return self.is_gm or not character.hidden
 
     def can_read(self, row: Row) -> bool:
         """Tell whether the caller may be told what a history row says."""
-        character = self.characters.get(row.character_id or 0)
+        character = self.index.get(row.subject_id or 0)
         return self.is_gm or (row.audience is Audience.ALL and (character is None or not character.hidden))
 
-    def apply(self, outcome: Outcome, headline: str = "") -> Part:
+    def apply(self, outcome: Outcome, deed: Deed | None = None, about: str = "") -> Part:
         """Take a character's new state, and add what happened to the report."""
         character = outcome.character
         if not all(question.id for question in character.questions):
             questions = (q if q.id else replace(q, id=new_id(), cause=self.caller.action) for q in character.questions)
             character = replace(character, questions=tuple(questions))
         self.characters[character.id] = character
-        part = self.report.parts.setdefault(character.id, Part(character))
+        part = self.report.parts.setdefault(character.id, Part(character, self.characters.stored(character.id)))
         part.character = character
-        part.headline = headline or part.headline
         part.events += outcome.events
-        part.lines += [line for line in narration.tell(outcome, self.rules) if line not in part.lines]
+        if deed:
+            part.deed, part.about = deed, about
         return part
+
+    def announce(self, deed: Deed, about: str = "", events: Iterable[Event] = ()) -> None:
+        """Report what the action did at the table as a whole."""
+        self.report.deed, self.report.about = deed, about
+        self.report.events += events
 
     def is_for_gm(self, character: Character, question: Question) -> bool:
         """Tell whether only a GM may answer a question."""

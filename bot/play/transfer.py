@@ -9,11 +9,13 @@ import msgspec
 
 from bot.engine import limits
 from bot.engine.errors import InputError, LimitError
+from bot.engine.events import RulesAdopted
 from bot.engine.names import fold
 from bot.engine.rules import HouseRules
 from bot.play import characters, house_rules, roster
 from bot.play.table import DEFAULT_NAME, Table
 from bot.store.formats import campaign_file, character_file, rules_file
+from bot.text import deeds
 
 T = TypeVar("T")
 
@@ -59,13 +61,13 @@ def import_character(table: Table, file: character_file.CharacterFile, name: str
         character = replace(character, hidden=file.hidden)
     else:
         character = replace(character, player=table.caller.user, chosen=characters.next_choice(table))
-    characters.admit(table, character, f"{character.name} is imported")
+    characters.admit(table, character, deeds.IS_IMPORTED)
 
 
 def export_campaign(table: Table) -> tuple[str, bytes]:
     """Give the campaign's name and file, hidden NPCs and all."""
     table.require_gm()
-    members = roster.in_order(table)
+    members = roster.sheets(table, roster.in_order(table))
     playing = (roster.active(table, player) for player in {each.player for each in members if each.player})
     active = {character.id for character in playing if character}
     return table.campaign.name, campaign_file.write(table.campaign.name, table.house, members, active)
@@ -74,7 +76,7 @@ def export_campaign(table: Table) -> tuple[str, bytes]:
 def import_campaign(table: Table, imported: campaign_file.Imported) -> None:
     """Add a file's characters and house rules to this campaign: all of them, or none."""
     table.require_gm()
-    report = table.report
+    table.announce(deeds.CAMPAIGN_IS_IMPORTED)
     if imported.house not in (HouseRules(), table.house):
         if table.house != HouseRules():
             raise InputError(
@@ -82,17 +84,14 @@ def import_campaign(table: Table, imported: campaign_file.Imported) -> None:
                 "Import into a new campaign, or reset them with /campaign rules."
             )
         table.house = imported.house
-        report.lines.append("Its house rules are now in force.")
+        table.report.events.append(RulesAdopted())
     taken = {fold(campaign.name) for campaign in table.campaigns.values()}
-    unused = table.campaign.name == DEFAULT_NAME and not table.characters
+    unused = table.campaign.name == DEFAULT_NAME and not table.index
     if unused and imported.name and fold(imported.name) not in taken:
         table.campaign = replace(table.campaign, name=imported.name)
     for character in imported.characters:
-        characters.admit(table, character, f"{character.name} is imported")
-    for part in report.parts.values():
-        part.with_ratings = part.with_track = False
+        characters.admit(table, character, deeds.IS_IMPORTED)
     house_rules.check_fit(table, table.standard.under(table.house))
-    report.title = "A campaign is imported"
 
 
 async def _read(upload: Upload, limit: int, parse: Callable[[bytes], T]) -> T:

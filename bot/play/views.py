@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from bot.engine.sheet import Character
-from bot.play import roster
+from bot.play import buttons, roster
 from bot.play.roster import Named
 from bot.play.table import Table
 from bot.store import history
@@ -30,25 +30,33 @@ def sheet(table: Table, named: Named) -> Character:
 
 def party(table: Table) -> list[Character]:
     """List everyone in play as a player would see them, whoever asks."""
-    return [character for character in roster.in_play(table) if not character.hidden]
+    return roster.sheets(table, (listing for listing in roster.in_play(table) if not listing.hidden))
 
 
 def screen(table: Table) -> list[Character]:
     """List everyone in play, for a GM."""
     table.require_gm()
-    return roster.in_play(table)
+    return roster.sheets(table, roster.in_play(table))
 
 
 def own(table: Table) -> list[Character]:
     """List the caller's characters, retired ones too. A GM's list has everyone."""
-    return [character for character in roster.in_order(table) if table.is_gm or table.owns(character)]
+    return roster.sheets(table, (each for each in roster.in_order(table) if table.is_gm or table.owns(each)))
 
 
 def foes(table: Table, of: int) -> list[Character]:
     """List who might take the harm that a character dealt, the other side first."""
     dealer = roster.find(table, of)
-    others = (character for character in roster.in_play(table) if character.id != dealer.id)
+    others = roster.sheets(table, (listing for listing in roster.in_play(table) if listing.id != dealer.id))
     return sorted(others, key=lambda other: (other.player is None) == (dealer.player is None))
+
+
+def foes_to_harm(table: Table, of: int, origin: int, token: str) -> list[Character]:
+    """List the foes for a GM to pick from, while the harm that was dealt has not been given."""
+    table.require_gm("give harm")
+    buttons.require_standing(table, origin)
+    buttons.require_unspent(table, token)
+    return foes(table, of)
 
 
 def history_page(table: Table, named: Named, number: int) -> HistoryPage:
@@ -59,7 +67,7 @@ def history_page(table: Table, named: Named, number: int) -> HistoryPage:
         table.id,
         character=character.id if character else None,
         player=None if table.is_gm else table.caller.user,
-        hidden=[each.id for each in table.characters.values() if not table.can_see(each)],
+        hidden=[each.id for each in table.index.values() if not table.can_see(each)],
         skip=number * HISTORY_PAGE,
         count=HISTORY_PAGE + 1,
     )

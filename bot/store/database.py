@@ -8,6 +8,7 @@ from collections.abc import AsyncIterator, Callable
 from contextlib import AsyncExitStack, asynccontextmanager
 from pathlib import Path
 from typing import TypeVar
+from weakref import WeakValueDictionary
 
 import aiosqlite
 
@@ -34,13 +35,16 @@ class _Worker(aiosqlite.Connection):
     """An aiosqlite connection that takes a whole piece of work to its thread in one hop, not a hop a statement.
 
     The thread's queue is the lock: work runs in order, and once queued it runs whole even if its caller is cancelled.
+    A server has one place in that queue at a time, so however much it asks for, another waits for one piece of it.
     """
 
     def __init__(self, address: str) -> None:
         super().__init__(lambda: sqlite3.connect(address, timeout=BUSY_SECONDS, isolation_level=None, uri=True), 1)
+        self._places: WeakValueDictionary[int | None, asyncio.Lock] = WeakValueDictionary()
 
-    async def run(self, work: Callable[[Connection], T]) -> T:
-        result: T = await self._execute(work, self._conn)  # type: ignore[no-untyped-call]
+    async def run(self, work: Callable[[Connection], T], server: int | None = None) -> T:
+        async with self._places.setdefault(server, asyncio.Lock()):
+            result: T = await self._execute(work, self._conn)  # type: ignore[no-untyped-call]
         return result
 
 
@@ -53,12 +57,18 @@ class Database:
         self._writer = writer
         self._scrubbing: asyncio.Task[None] | None = None
 
-    async def read(self, work: Callable[[Connection], T]) -> T:
-        """Run queries that see only what is committed."""
-        return await _run(self._reader, work)
+    async def read(self, work: Callable[[Connection], T], server: int | None = None) -> T:
+        """Run queries that all see the same committed state, in a server's turn or the bot's own."""
 
-    async def write(self, work: Callable[[Connection], T]) -> T:
-        """Run one transaction, and return once it is on disk. Any exception rolls it back."""
+        def at_one_instant(db: Connection) -> T:
+            db.execute("BEGIN")
+            with db:
+                return work(db)
+
+        return await _run(self._reader, at_one_instant, server)
+
+    async def write(self, work: Callable[[Connection], T], server: int | None = None) -> T:
+        """Run one transaction in a server's turn, and return once it is on disk. Any exception rolls it back."""
         deadline = time.perf_counter() + QUEUE_SECONDS
 
         def transact(db: Connection) -> T:
@@ -68,7 +78,7 @@ class Database:
             with db:
                 return work(db)
 
-        return await _run(self._writer, transact)
+        return await _run(self._writer, transact, server)
 
     async def scrub(self) -> None:
         """Empty the write-ahead log, which still holds what was deleted.
@@ -107,9 +117,9 @@ def _empty_log(db: Connection) -> bool:
     return not busy
 
 
-async def _run(worker: _Worker, work: Callable[[Connection], T]) -> T:
+async def _run(worker: _Worker, work: Callable[[Connection], T], server: int | None) -> T:
     try:
-        return await worker.run(work)
+        return await worker.run(work, server)
     except sqlite3.Error as error:
         if cause := cause_of(error):
             log.warning("The database %s (%s).", cause, error)

@@ -1,4 +1,4 @@
-"""The history log: who did what, and what undo needs to take it back."""
+"""The history log: who did what, and what undo needs to take it back. Each query is served by an index."""
 
 import json
 from collections.abc import Collection, Iterable, Mapping
@@ -20,15 +20,16 @@ class Kind(StrEnum):
 
 
 class Audience(StrEnum):
-    """Who may read a row. A GM reads them all."""
+    """Who may read a row. A GM reads them all, but for those that have no words and are only there for undo."""
 
     ALL = auto()
     ACTOR = auto()
     GM = auto()
+    NOBODY = auto()
 
 
 class Row(NamedTuple):
-    """One action's effect on one character, or on none. The columns are explained in the first migration."""
+    """One action's effect on one subject, or on none. The columns are explained in the migrations."""
 
     id: int | None
     campaign_id: int
@@ -37,8 +38,9 @@ class Row(NamedTuple):
     at: int
     kind: Kind
     by_gm: int
-    character_id: int | None
-    summary: str
+    subject_kind: str
+    subject_id: int | None
+    summary: str  # The headline, and then a line for each detail.
     audience: Audience
     cause: int | None
     spends: str | None
@@ -47,22 +49,19 @@ class Row(NamedTuple):
 
     @property
     def headline(self) -> str:
-        """The first line of the summary."""
+        """What happened, in a line."""
         return self.summary.partition("\n")[0]
 
-
-class Touch(NamedTuple):
-    """Just enough of a row to tell whether it stands in the way of an undo."""
-
-    action: int
-    cause: int | None
-    character_id: int | None
+    @property
+    def details(self) -> list[str]:
+        """The lines under the headline."""
+        return self.summary.split("\n")[1:]
 
 
+UNDOABLE = (Kind.PLAY, Kind.ROLL)
 _COLUMNS = ", ".join(Row._fields)
 _INSERT = f"INSERT INTO history ({_COLUMNS}) VALUES ({', '.join('?' * len(Row._fields))})"  # noqa: S608
 _SELECT = f"SELECT {_COLUMNS} FROM history "  # noqa: S608
-_FROM_ACTION_ON = "campaign_id = :campaign AND id >= (SELECT min(id) FROM history WHERE action = :action)"
 # The plus keeps SQLite on the index of actions, and off the campaign's whole history.
 _OF_ACTIONS = "action IN (SELECT value FROM json_each(:actions)) AND +campaign_id = :campaign"
 
@@ -83,27 +82,37 @@ def page(
     count: int,
 ) -> list[Row]:
     """List rows, newest first: all of them, or those that one player may read."""
+    wanted = {"campaign": campaign, "character": character, "player": player, "hidden": json.dumps(list(hidden))}
+    if character is not None:
+        index, whose = "history_of_subject", "subject_id = :character"
+    else:
+        index, whose = "history_of_audience", "coalesce(subject_id, 0) NOT IN (SELECT value FROM json_each(:hidden))"
+    readable = (
+        "audience IN ('all', 'actor', 'gm')"
+        if player is None
+        else "audience IN ('all', 'actor') AND (audience = 'all' OR user_id = :player)"
+    )
     return _select(
         db,
-        """WHERE campaign_id = :campaign AND (:character IS NULL OR character_id = :character)
-        AND (:player IS NULL OR audience = 'all' OR audience = 'actor' AND user_id = :player)
-        AND coalesce(character_id, 0) NOT IN (SELECT value FROM json_each(:hidden))
+        f"""INDEXED BY {index} WHERE campaign_id = :campaign AND {whose} AND {readable}
         ORDER BY id DESC LIMIT :count OFFSET :skip""",
-        {"campaign": campaign, "character": character, "player": player}
-        | {"hidden": json.dumps(list(hidden)), "skip": skip, "count": count},
+        wanted | {"skip": skip, "count": count},
     )
 
 
 def last(
-    db: Connection, campaign: int, *, user: int | None, character: int | None, changing: bool = False
+    db: Connection, campaign: int, *, user: int | None, character: int | None, kinds: Collection[Kind] = UNDOABLE
 ) -> Row | None:
-    """Find the newest row that undo could take back. `changing` passes over those that changed nothing."""
+    """Find the newest standing row of some kinds: a user's, or on a character, or both."""
+    if character is None:
+        index, whose = "history_of_user", "user_id = :user"
+    else:
+        index, whose = "history_of_subject", "subject_id = :character AND (:user IS NULL OR user_id = :user)"
     rows = _select(
         db,
-        """WHERE campaign_id = :campaign AND NOT undone AND kind IN ('play', 'roll')
-        AND (:user IS NULL OR user_id = :user) AND (:character IS NULL OR character_id = :character)
-        AND (NOT :changing OR before IS NOT NULL) ORDER BY id DESC LIMIT 1""",
-        {"campaign": campaign, "user": user, "character": character, "changing": changing},
+        f"""INDEXED BY {index} WHERE campaign_id = :campaign AND {whose} AND NOT undone
+        AND kind IN ({", ".join(f"'{kind}'" for kind in kinds)}) ORDER BY id DESC LIMIT 1""",
+        {"campaign": campaign, "user": user, "character": character},
     )
     return next(iter(rows), None)
 
@@ -114,46 +123,51 @@ def standing(db: Connection, campaign: int, actions: Collection[int]) -> list[Ro
     return _select(db, f"WHERE {_OF_ACTIONS} AND NOT undone ORDER BY id", wanted)
 
 
-def with_answers(db: Connection, campaign: int, action: int) -> list[Row]:
-    """List the standing rows of an action and of the answers to its questions, oldest first."""
+def answers_to(db: Connection, campaign: int, actions: Collection[int]) -> list[Row]:
+    """List the standing rows of the answers to some actions' questions, oldest first."""
     return _select(
         db,
-        f"WHERE {_FROM_ACTION_ON} AND NOT undone AND :action IN (action, cause) ORDER BY id",
-        {"campaign": campaign, "action": action},
+        """INDEXED BY history_of_cause WHERE cause IN (SELECT value FROM json_each(:actions))
+        AND cause IS NOT NULL AND campaign_id = :campaign AND NOT undone ORDER BY id""",
+        {"campaign": campaign, "actions": json.dumps(list(actions))},
     )
 
 
-def changes_since(db: Connection, campaign: int, action: int) -> list[Touch]:
-    """List every standing change from an action on, its own included, oldest first."""
+def changes_after(db: Connection, row: Row, most: int) -> list[int]:
+    """List the first few standing actions that changed a row's subject after it."""
     rows = db.execute(
-        f"SELECT action, cause, character_id FROM history WHERE {_FROM_ACTION_ON}"  # noqa: S608
-        " AND NOT undone AND before IS NOT NULL ORDER BY id",
-        {"campaign": campaign, "action": action},
+        """SELECT action FROM history INDEXED BY history_of_changes
+        WHERE campaign_id = ? AND subject_id = ? AND subject_kind = ? AND id > ? AND before IS NOT NULL AND NOT undone
+        ORDER BY id LIMIT ?""",
+        (row.campaign_id, row.subject_id, row.subject_kind, row.id, most),
     )
-    return [Touch(*row) for row in rows]
+    return [action for (action,) in rows]
 
 
 def spender(db: Connection, campaign: int, button: str) -> Row | None:
     """Find the newest standing use of a one-time button."""
     rows = _select(
         db,
-        "WHERE campaign_id = :campaign AND spends = :button AND NOT undone ORDER BY id DESC LIMIT 1",
+        """WHERE campaign_id = :campaign AND spends = :button AND NOT undone AND +audience != 'nobody'
+        ORDER BY id DESC LIMIT 1""",
         {"campaign": campaign, "button": button},
     )
     return next(iter(rows), None)
 
 
 def mark_undone(db: Connection, campaign: int, actions: Collection[int]) -> None:
-    """Strike actions out. They stay readable, but their before-images have done their work."""
+    """Strike actions out. They stay readable, but their way back has done its work."""
     db.execute(
         f"UPDATE history SET undone = 1, before = NULL WHERE {_OF_ACTIONS}",  # noqa: S608
         {"campaign": campaign, "actions": json.dumps(list(actions))},
     )
 
 
-def erase(db: Connection, campaign: int, character: int) -> None:
-    """Delete every row about a character."""
-    db.execute("DELETE FROM history WHERE campaign_id = ? AND character_id = ?", (campaign, character))
+def erase(db: Connection, campaign: int, kind: str, subject: int) -> None:
+    """Delete every row about a subject."""
+    db.execute(
+        "DELETE FROM history WHERE campaign_id = ? AND subject_id = ? AND subject_kind = ?", (campaign, subject, kind)
+    )
 
 
 def _select(db: Connection, clause: str, values: Mapping[str, object]) -> list[Row]:

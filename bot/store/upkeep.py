@@ -4,8 +4,10 @@ import json
 from collections.abc import Collection
 
 from bot.store.database import Connection, first_value
+from bot.store.erasing import NO_SERVER
 
-_NEWEST_ACTION = "(SELECT action FROM history WHERE campaign_id = campaigns.id ORDER BY id DESC LIMIT 1)"
+_NEWEST_ACTION = """(SELECT action FROM history WHERE campaign_id = campaigns.id AND audience IN ('all', 'actor', 'gm')
+    ORDER BY id DESC LIMIT 1)"""
 
 
 def fact(db: Connection, key: str) -> str | None:
@@ -48,20 +50,7 @@ def mark_servers(db: Connection, present: Collection[int], now: int) -> None:
     """Bring every server's mark into line with the list of those that the bot is in."""
     db.execute(
         """UPDATE campaigns SET left_at = CASE WHEN left_at IS NULL THEN :now END
-        WHERE (left_at IS NULL) = (server_id NOT IN (SELECT value FROM json_each(:present)))""",
-        {"present": json.dumps(list(present)), "now": now},
+        WHERE server_id != :nobody
+        AND (left_at IS NULL) = (server_id NOT IN (SELECT value FROM json_each(:present)))""",
+        {"present": json.dumps(list(present)), "now": now, "nobody": NO_SERVER},
     )
-
-
-def erase_servers(db: Connection, left_before: int) -> int:
-    """Erase the campaigns of servers that were left by then, and count them.
-
-    A server can have the commands without having the bot as a member, so one that still plays is spared.
-    """
-    cursor = db.execute(
-        """DELETE FROM campaigns WHERE left_at <= :then AND NOT EXISTS (
-            SELECT 1 FROM campaigns AS sibling WHERE sibling.server_id = campaigns.server_id
-            AND (SELECT at FROM history WHERE campaign_id = sibling.id ORDER BY id DESC LIMIT 1) > :then)""",
-        {"then": left_before},
-    )
-    return cursor.rowcount

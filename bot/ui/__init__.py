@@ -1,1 +1,1 @@
-"""What people see and press in Discord. It draws results, and decides nothing."""
+"""Drawing only: state or a result goes in, and a message comes out."""

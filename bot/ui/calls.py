@@ -5,10 +5,11 @@ import discord
 from bot.engine.sheet import Character
 from bot.engine.terms import Approach
 from bot.play import calls
-from bot.play.report import Gathering, Who
-from bot.ui import cards, controls, prompts, text
+from bot.play.report import Gathering, Report, Who
+from bot.text.narration import Told
+from bot.ui import cards, controls, markdown, prompts, summary_buttons
 from bot.ui.cards import Card, Item
-from bot.ui.text import bold, escape, mention
+from bot.ui.markdown import bold, escape, mention
 
 
 def draw(campaign: int, gathering: Gathering) -> Card:
@@ -30,6 +31,15 @@ def draw(campaign: int, gathering: Gathering) -> Card:
     )
 
 
+def harm_offers(report: Report) -> list[Card]:
+    """Offer the GM any harm that the rolls just made call for."""
+    return [
+        Card(escape(f"{part.character.name} · {part.told(report.rules).verdict}"), items=items)
+        for part in report.parts.values()
+        if (items := list(summary_buttons.harm(report, part, "")))
+    ]
+
+
 def redraw(gathering: Gathering) -> Card:
     """Give the edit that shows the results so far. The buttons go with the last of them."""
     done = all(result for _, result in gathering.results)
@@ -37,12 +47,11 @@ def redraw(gathering: Gathering) -> Card:
 
 
 def _results(gathering: Gathering) -> discord.Embed:
-    room = text.PAGE // len(gathering.results)
+    room = markdown.PAGE // len(gathering.results)
     return cards.embed("", "\n\n".join(_result(character, result, room) for character, result in gathering.results))
 
 
-def _result(character: Character, result: str | None, room: int) -> str:
+def _result(character: Character, result: Told | None, room: int) -> str:
     if result is None:
         return f"{bold(character.name)} has yet to roll."
-    headline, *lines = result.splitlines()
-    return text.fitted([bold(headline), *map(escape, lines)], room)
+    return markdown.fitted([bold(result.headline), *(escape(line.text) for line in result.lines)], room)

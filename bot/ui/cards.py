@@ -9,9 +9,9 @@ import discord
 from discord import ButtonStyle
 
 from bot.engine.names import clip
-from bot.engine.sheet import Character
+from bot.play.listing import Someone
 from bot.play.report import Who
-from bot.ui import text
+from bot.ui import markdown
 from bot.ui.controls import Control
 
 Item = discord.ui.Button[discord.ui.View] | discord.ui.Select[discord.ui.View]
@@ -78,9 +78,9 @@ class Card:
 
 def embed(title: str, description: str, colour: int = PLAIN, footer: str | None = None) -> discord.Embed:
     """Make an embed from a plain title, and a description that is already markdown."""
-    escaped = text.escape(title)
+    escaped = markdown.escape(title)
     if len(escaped) > 256:
-        escaped = text.escape(clip(title, 128))
+        escaped = markdown.escape(clip(title, 128))
     made = discord.Embed(title=escaped or None, description=description or None, colour=colour)
     return made.set_footer(text=footer) if footer else made
 
@@ -90,7 +90,7 @@ def button(label: str, control: Control, style: ButtonStyle = ButtonStyle.second
     return discord.ui.Button(label=clip(label, 80), custom_id=control.custom_id, style=style, row=row)
 
 
-def menu(placeholder: str, control: Control, characters: Sequence[Character]) -> Item:
+def menu(placeholder: str, control: Control, characters: Sequence[Someone]) -> Item:
     """Make a menu of as many characters as fit."""
     options = [
         discord.SelectOption(label=character.name + " · hidden" * character.hidden, value=str(character.id))
@@ -101,14 +101,14 @@ def menu(placeholder: str, control: Control, characters: Sequence[Character]) ->
 
 def notice(message: str, items: Sequence[Item] = ()) -> Card:
     """Say something plain to the caller alone."""
-    return Card(text.fitted([text.escape(message)], text.CONTENT), items=items, private=True)
+    return Card(markdown.fitted([markdown.escape(message)], markdown.CONTENT), items=items, private=True)
 
 
 def spread(
     title: str, blocks: Iterable[str], colour: int = PLAIN, items: Sequence[Item] = (), *, private: bool
 ) -> list[Card]:
     """Lay something out over as many messages as it needs, with the buttons at its end."""
-    pages = text.pages(blocks)
+    pages = markdown.pages(blocks)
     cards = [
         Card(
             embed=embed(title, page, colour, f"Part {n} of {len(pages)}" if len(pages) > 1 else None),

@@ -8,7 +8,7 @@ from bot.play.report import Report
 from bot.store.campaigns import Campaign
 from bot.ui import cards, controls
 from bot.ui.cards import Card, Item, button
-from bot.ui.text import escape
+from bot.ui.markdown import escape
 
 
 def erase_character(campaign: int, character: Character) -> Card:
@@ -32,7 +32,10 @@ def house_rules(report: Report) -> list[Card]:
     """Show what proposed house rules would change."""
     items = _yes_or_no("Apply", controls.ApplyRules(report.campaign, report.action), ButtonStyle.primary)
     return cards.spread(
-        "This is what would change", [f"- {escape(line)}" for line in report.lines], items=items, private=True
+        "This is what would change",
+        [f"- {escape(line.text)}" for line in report.told().lines],
+        items=items,
+        private=True,
     )
 
 

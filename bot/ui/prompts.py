@@ -7,11 +7,12 @@ from discord import ButtonStyle
 from bot.engine import conditions, panic, track
 from bot.engine.sheet import Question
 from bot.engine.terms import Approach, Ask, Response, Tier
-from bot.play import answers, harm, wording
+from bot.play import answers
 from bot.play.report import Prompt, Report, Who
+from bot.text import wording
 from bot.ui import cards, controls
 from bot.ui.cards import Card, Item
-from bot.ui.text import bold, escape, mention
+from bot.ui.markdown import bold, escape, mention
 
 
 def draw(prompt: Prompt, who: Who | None, *, dismissible: bool = False) -> Card:
@@ -25,10 +26,10 @@ def draw(prompt: Prompt, who: Who | None, *, dismissible: bool = False) -> Card:
     return card
 
 
-def answered(report: Report, actor: str) -> str:
+def answered(report: Report, choice: str, actor: str) -> str:
     """Say who chose what."""
     [part] = report.parts.values()
-    return f"{escape(actor)} chose {bold(report.choice)} for {bold(part.character.name)}."
+    return f"{escape(actor)} chose {bold(choice)} for {bold(part.character.name)}."
 
 
 def called_for(question: Question) -> str:
@@ -95,7 +96,7 @@ def _describe(prompt: Prompt, name: str) -> Card:
 
 def _resist(prompt: Prompt, name: str) -> Card:
     blow, threat = prompt.question.blow, prompt.question.attempt.threat
-    amount, note = (harm.amount_of(blow), blow.note) if blow else ("harm", "")
+    amount, note = (wording.amount(blow), blow.note) if blow else ("harm", "")
     at = f" at +{threat}t" if threat else ""
     return Card(
         f"{name} faces {amount}.{_quoted(note)} Resist with a Reaction{at}, or take it?",

@@ -10,10 +10,10 @@ from discord import app_commands
 from bot.engine import dice, names
 from bot.engine.rules import Rules
 from bot.engine.terms import Result
-from bot.play import topics
-from bot.ui import cards, text
+from bot.text import topics
+from bot.ui import cards, markdown
 from bot.ui.cards import Card
-from bot.ui.text import bold, escape
+from bot.ui.markdown import bold, escape
 
 Command = app_commands.Command[Any, ..., Any]
 
@@ -49,7 +49,9 @@ def rules(in_force: Rules, typed: str | None) -> Card:
                 by_kind[kind].append(name)
         lines = [f"{bold(kind + ':')} {escape(', '.join(found))}" for kind, found in by_kind.items()]
         return Card(
-            embed=cards.embed("Rules topics", text.fitted(lines, text.PAGE), footer="Pick one with /rules topic"),
+            embed=cards.embed(
+                "Rules topics", markdown.fitted(lines, markdown.PAGE), footer="Pick one with /rules topic"
+            ),
             private=True,
         )
     name, sections = topics.look_up(in_force, names.unlabel(typed))

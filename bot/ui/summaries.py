@@ -4,12 +4,25 @@ from dataclasses import replace
 
 from bot.engine import events as ev
 from bot.engine.terms import Result, Side
-from bot.play.report import Part, Report
-from bot.play.wording import DOT
-from bot.ui import calls, cards, offers, settings, tracks
+from bot.play.report import Called, Part, Report, Settings
+from bot.text import deeds
+from bot.text.narration import Role, Told
+from bot.text.wording import DOT
+from bot.ui import calls, campaigns, cards, summary_buttons, tracks
 from bot.ui.cards import Card
-from bot.ui.text import bold, escape
+from bot.ui.markdown import bold, escape
 
+_ARRIVALS = (deeds.JOINS, deeds.ENTERS, deeds.ENTERS_HIDDEN, deeds.IS_IMPORTED)
+_SHOW_RATINGS = (*_ARRIVALS, deeds.IS_RENAMED, deeds.IS_EDITED, deeds.IS_ASSIGNED)
+_SHOW_TRACK = (
+    deeds.TAKES,
+    deeds.PLACES_STRESS,
+    deeds.HEALS,
+    deeds.HAS_TRACK_SET,
+    deeds.RESTS,
+    deeds.RECOVERS,
+    deeds.IS_REVEALED,
+)
 _RESULT_COLOURS = {
     Result.DIRE: cards.HARM,
     Result.BOTCHED: cards.HARM,
@@ -21,12 +34,12 @@ _RESULT_COLOURS = {
 
 def draw(report: Report, actor: str = "") -> list[Card]:
     """Draw a report, less its prompts. `actor` is the name of whoever acted."""
-    if report.settings:
-        return [settings.draw(report)]
-    parts = [part for part in report.parts.values() if part.headline or part.lines]
+    if isinstance(report.result, Settings):
+        return [campaigns.settings(report, report.result)]
+    parts = [part for part in report.parts.values() if part.deed or part.events]
     secret = [part for part in parts if part.character.hidden and report.for_gm]
     public = [part for part in parts if not part.character.hidden]
-    if report.pool:
+    if report.deed is deeds.POOL_IS_ROLLED:
         [card] = _summary(report, [], private=False)
         return [replace(card, content=f"Rolled by {escape(actor)}")]
     if report.private:
@@ -36,54 +49,63 @@ def draw(report: Report, actor: str = "") -> list[Card]:
         drawn += _summary(report, secret, private=True)
     elif report.discreet:  # Anyone can read the options behind a first reply that is public.
         drawn.append(cards.notice("Done. This reply is private because the command touches a hidden NPC."))
-    if report.gatherings:
-        drawn += [calls.draw(report.campaign, gathering) for gathering in report.gatherings]
-    elif public or (not report.discreet and (report.title or not secret)):
+    if isinstance(report.result, Called) and report.result.gatherings:
+        drawn += [calls.draw(report.campaign, gathering) for gathering in report.result.gatherings]
+    elif public or (not report.discreet and (report.deed or not secret)):
         drawn += _summary(report, public, private=False)
     return drawn
 
 
 def _summary(report: Report, parts: list[Part], *, private: bool) -> list[Card]:
-    alone = parts[0] if len(parts) == 1 and not report.title else None
-    blocks = [f"*“{escape(report.note)}”*"] if report.note else []
-    blocks += _lines(report.lines, rolled=report.pool is not None)
+    alone = parts[0] if len(parts) == 1 and not report.deed else None
+    whole = report.told()
+    title, blocks = whole.headline, [f"*“{escape(report.note)}”*"] if report.note else []
+    blocks += _lines(whole)
     for part in parts:
-        lines = _lines(part.lines, rolled=_result(part) is not None)
-        if part.with_ratings:
+        told = part.told(report.rules)
+        lines = _lines(told)
+        if _shows_ratings(report, part):
             lines += [tracks.ratings(part.character, side) for side in Side]
-        if not alone:
-            lines.insert(0, "\n" + bold(part.headline or part.character.name))
+        if alone:
+            title = told.headline
+        else:
+            lines.insert(0, "\n" + bold(told.headline or part.character.name))
             lines += [DOT.join(side) for side in _track(report, part)]
         blocks.append("\n".join(lines))
-    items = offers.draw(report, parts, private=private)
-    drawn = cards.spread(alone.headline if alone else report.title, blocks, _colour(parts), items, private=private)
+    items = summary_buttons.draw(report, parts, private=private)
+    drawn = cards.spread(title, blocks, _colour(parts), items, private=private)
     if alone and drawn[0].embed:
         for heading, marks in _track(report, alone):
             drawn[0].embed.add_field(name=heading, value=marks, inline=False)
-    if parts and parts[0].with_ratings:
+    if parts and _shows_ratings(report, parts[0]):
         drawn[0].content = tracks.player(parts[0].character)
     return drawn
 
 
-def _lines(lines: list[str], *, rolled: bool) -> list[str]:
-    """Escape the lines. A roll's are its result, its dice, their sources, and then a list of reminders."""
-    if not rolled:
-        return [escape(line) for line in lines]
-    return [bold(lines[0]), *map(escape, lines[1:3]), *(f"- {escape(line)}" for line in lines[3:])]
+def _lines(told: Told) -> list[str]:
+    """Escape the lines. Under a roll's verdict and its dice, the rest are a list."""
+    bullets = {Role.PLAIN: "- "} if told.verdict else {}
+    return [bold(text) if role is Role.VERDICT else bullets.get(role, "") + escape(text) for text, role in told.lines]
+
+
+def _shows_ratings(report: Report, part: Part) -> bool:
+    return part.deed in _SHOW_RATINGS and report.deed is not deeds.CAMPAIGN_IS_IMPORTED
 
 
 def _track(report: Report, part: Part) -> list[tuple[str, str]]:
-    return list(tracks.sides(part.character, report.rules).values()) if part.with_track else []
-
-
-def _result(part: Part) -> Result | None:
-    return next((e.result for e in part.events if isinstance(e, ev.Rolled | ev.BotchedByFreeze)), None)
+    if report.deed is deeds.UNDONE:
+        shown = part.before is not None and part.before.marks != part.character.marks
+    elif part.deed in _ARRIVALS:
+        shown = _shows_ratings(report, part) and bool(part.character.marks)
+    else:
+        shown = part.deed in _SHOW_TRACK or bool(ev.only(ev.Resisted, part.events))
+    return list(tracks.sides(part.character, report.rules).values()) if shown else []
 
 
 def _colour(parts: list[Part]) -> int:
     events = [event for part in parts for event in part.events]
-    if len(parts) == 1 and (result := _result(parts[0])):
-        return _RESULT_COLOURS[result]
+    if len(parts) == 1 and (roll := ev.roll_in(events)):
+        return _RESULT_COLOURS[roll.result]
     if ev.only(ev.Marked, events):
         return cards.HARM
     if ev.only(ev.Gained, events):

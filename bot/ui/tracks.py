@@ -5,9 +5,9 @@ from bot.engine.names import counted
 from bot.engine.rules import Rules
 from bot.engine.sheet import Character, Condition, Question
 from bot.engine.terms import Ask, Box, Side
-from bot.play import harm, wording
-from bot.play.wording import DOT
-from bot.ui.text import bold, escape, mention
+from bot.text import wording
+from bot.text.wording import DOT
+from bot.ui.markdown import bold, escape, mention
 
 
 def sides(character: Character, rules: Rules) -> dict[Side, tuple[str, str]]:
@@ -56,7 +56,7 @@ def waiting(character: Character, question: Question) -> str:
         Ask.PANIC: "Fight / Flight / Freeze",
         Ask.STRESS: f"{question.points} Stress to place",
         Ask.DESCRIBE: f"{about} to describe",
-        Ask.RESIST: f"{harm.amount_of(question.blow) if question.blow else 'harm'} to resist or take",
+        Ask.RESIST: f"{wording.amount(question.blow) if question.blow else 'harm'} to resist or take",
         Ask.REMINDER: f"a reminder about {about}",
         Ask.CALL: f"a called roll ({wording.asked(question.approach, question.attempt)})",
         Ask.FIGHT: "Fight's Clash",

@@ -10,9 +10,9 @@ from simcord.backend import serializers
 from simcord.http import router
 
 from bot import cli, config
+from bot.dispatch import owner
 from bot.play import servers
 from bot.store import backups, files
-from bot.ui import owner
 from tests.damage import zero_a_page
 from tests.simulated import Simulation
 

@@ -4,8 +4,8 @@ from importlib import resources
 import pytest
 
 from bot.engine.terms import Box
-from bot.play import topics
 from bot.store.rulebook import read_rules
+from bot.text import topics
 from tests.sheets import RULES, held, names, parse_marks
 from tests.simulated import remember, told
 

@@ -72,7 +72,7 @@ async def test_any_actions_then_as_many_undos_give_the_start_and_no_posted_butto
 
     for row in reversed(actors):
         characters = await table.characters()
-        named = {"character": characters[row.character_id].name} if row.user_id != table.gm.id else {}
+        named = {"character": characters[row.subject_id].name} if row.user_id != table.gm.id else {}
         assert "Took back" in await table.gm("undo", **named)
     assert await table.characters() == start
 

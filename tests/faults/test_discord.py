@@ -9,7 +9,7 @@ from discord import Permissions
 
 from benchmarks import loopback, processes, seed
 from benchmarks.payloads import GM, PRIVATE_THREAD, PUBLIC_THREAD
-from bot.ui.board import PERMISSIONS
+from bot.ui.boards import PERMISSIONS
 
 
 @asynccontextmanager

@@ -57,8 +57,8 @@ def harm(server, **options):
 
 def fog(db, server):
     [(marks,)] = db.execute(
-        """SELECT json_extract(sheet, '$.marks.fog') FROM characters JOIN campaigns ON campaigns.id = campaign_id
-        WHERE server_id = ? AND json_extract(sheet, '$.name') = 'Sable'""",
+        """SELECT json_extract(body, '$.marks.fog') FROM subjects JOIN campaigns ON campaigns.id = campaign_id
+        WHERE server_id = ? AND json_extract(body, '$.name') = 'Sable'""",
         (server.id,),
     )
     return marks or 0
@@ -74,9 +74,9 @@ def committed(path):
         states = db.execute(
             """SELECT DISTINCT
                 (SELECT count(*) / 2 % 2 * 2 FROM history WHERE campaign_id = campaigns.id AND at > 0),
-                (SELECT count(json_extract(sheet, '$.marks.unstable')) FROM characters
+                (SELECT count(json_extract(body, '$.marks.unstable')) FROM subjects
                     WHERE campaign_id = campaigns.id),
-                (SELECT count(*) FROM questions WHERE campaign_id = campaigns.id)
+                (SELECT sum(json_array_length(listing, '$[7]')) FROM listings WHERE campaign_id = campaigns.id)
             FROM campaigns"""
         )
         assert set(states) <= {(0, 0, 0), (2, 2, 2)}, (
@@ -157,7 +157,7 @@ async def test_50_writers_on_one_character_all_count(bot, db):
     for number, interaction in enumerate(interactions):
         interaction["member"]["user"]["id"] = str(server.user(10 + number))
     await asyncio.gather(*(discord.ask(interaction, "Flight") for interaction in interactions))
-    assert db.execute("SELECT count(*) FROM questions").fetchone() == (50,)
+    assert db.execute("SELECT sum(json_array_length(body, '$.questions')) FROM subjects").fetchone() == (50,)
 
 
 async def test_a_locked_database_is_acknowledged_in_time_and_finishes_or_says_that_nothing_changed(bot, db, full):

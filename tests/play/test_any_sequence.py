@@ -18,6 +18,7 @@ from bot.engine.sheet import Attempt, Blow
 from bot.engine.terms import Action, Approach, Ask, Box, Harm, Lasts, Response, Spend, Tier
 from bot.play import answers, calls, characters, conditions, harm, restraint, rolling, scenes, undo
 from bot.play.game import Game
+from bot.play.listing import listing_of
 from bot.store.database import open_database
 from bot.store.formats import character_file
 from bot.ui import prompts, sheets, summaries
@@ -105,7 +106,7 @@ class Play(RuleBasedStateMachine):
 
         def play(table):
             use_case(table, *args, **options)
-            seen.append(table.characters)
+            seen.append(dict(table.characters))
 
         async def run():
             try:
@@ -118,6 +119,7 @@ class Play(RuleBasedStateMachine):
                     check_limits(card)
             table = await self.direct.look()
             assert table.characters == seen[0] == self.states[-1]
+            assert table.index == {id_: listing_of(each) for id_, each in table.characters.items()}
             for card in (sheets.party(table), *(sheets.sheet(table, id_, private=False) for id_ in table.characters)):
                 check_limits(card)
 

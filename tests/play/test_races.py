@@ -55,7 +55,7 @@ async def test_a_write_whose_caller_is_cancelled_still_runs_whole_and_is_unseen_
     started, go_on = threading.Event(), threading.Event()
 
     def slow(table):
-        table.db.execute("UPDATE characters SET sheet = json_set(sheet, '$.actions', 9)")
+        table.db.execute("UPDATE subjects SET body = json_set(body, '$.actions', 9)")
         started.set()
         go_on.wait(10)
         give(table)

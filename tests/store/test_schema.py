@@ -28,7 +28,7 @@ async def path(tmp_path):
     run(
         path,
         """INSERT INTO campaigns (id, server_id, is_default, settings) VALUES (1, 1, 1, '{}');
-        INSERT INTO characters VALUES (1, 1, '{}')""",
+        INSERT INTO subjects VALUES (1, 'character', 1, '{}')""",
     )
     return path
 
@@ -90,11 +90,11 @@ def test_a_migration_is_preceded_by_a_backup_and_can_rebuild_a_table_without_its
         schema.VERSION,
         schema.VERSION + 1,
     )
-    assert value(path, "SELECT note FROM characters JOIN campaigns ON campaigns.id = campaign_id") == "a;b"
+    assert value(path, "SELECT note FROM subjects JOIN campaigns ON campaigns.id = campaign_id") == "a;b"
 
 
 @pytest.mark.parametrize(
-    "script", ["CREATE TABLE half (way); DELETE FROM characters; NONSENSE;", "DELETE FROM campaigns;"]
+    "script", ["CREATE TABLE half (way); DELETE FROM subjects; NONSENSE;", "DELETE FROM campaigns;"]
 )
 def test_a_migration_that_fails_half_way_leaves_the_file_as_it_was(path, script):
     before = path.read_bytes()
@@ -106,10 +106,10 @@ def test_a_migration_that_fails_half_way_leaves_the_file_as_it_was(path, script)
 def test_a_migration_that_is_killed_half_way_is_rolled_back_at_the_next_start(path):
     dying = """import os, sqlite3, sys
 db = sqlite3.connect(sys.argv[1], isolation_level=None)
-db.executescript("PRAGMA journal_mode = DELETE; PRAGMA cache_size = 1; BEGIN; DELETE FROM characters;"
+db.executescript("PRAGMA journal_mode = DELETE; PRAGMA cache_size = 1; BEGIN; DELETE FROM subjects;"
     "CREATE TABLE half AS SELECT randomblob(1000000)")
 os._exit(0)"""
     subprocess.run([sys.executable, "-c", dying, path], check=True)
     assert path.with_name("harmtrack.db-journal").exists()
     schema.prepare(path)
-    assert value(path, "SELECT count(*) FROM characters") == 1
+    assert value(path, "SELECT count(*) FROM subjects") == 1

@@ -10,7 +10,7 @@ from bot.engine import limits
 from bot.engine.names import fold, quote, valid_name
 from bot.engine.rules import HouseRules, Rules
 from bot.engine.sheet import Character
-from bot.store.formats import character_file, rules_file, shape, text
+from bot.store.formats import character_file, decoding, rules_file, shape
 
 FORMAT = "harmtrack.campaign"
 VERSION = 1
@@ -75,7 +75,7 @@ def write(name: str, house: HouseRules, characters: Iterable[Character], active:
 
 def read(data: bytes, standard: Rules) -> Imported:
     """Read a campaign, and check its characters against its own house rules."""
-    file = shape.fit(text.read_json(data), CampaignFile, format_name=FORMAT, version=VERSION)
+    file = shape.fit(decoding.read_json(data), CampaignFile, format_name=FORMAT, version=VERSION)
     with shape.at("name"):
         name = file.name and valid_name(file.name)
     for dropped in file.house_rules.dropped:

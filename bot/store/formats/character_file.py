@@ -12,7 +12,7 @@ from bot.engine.names import fold, valid_character_name, valid_name, valid_note
 from bot.engine.rules import Rules, approaches_in
 from bot.engine.sheet import PERMANENT_MARK, Character, Condition, Project, Question
 from bot.engine.terms import Approach, Ask, Box, Lasts, Response, Tier
-from bot.store.formats import rules_file, shape, text
+from bot.store.formats import decoding, rules_file, shape
 from bot.store.rulebook import standard_rules
 
 FORMAT = "harmtrack.character"
@@ -96,7 +96,7 @@ def write(character: Character) -> bytes:
 
 def parse(data: bytes) -> CharacterFile:
     """Read a character's file as far as is possible without the campaign's rules."""
-    return shape.fit(text.read_json(data), CharacterFile, format_name=FORMAT, version=VERSION)
+    return shape.fit(decoding.read_json(data), CharacterFile, format_name=FORMAT, version=VERSION)
 
 
 def dump(keys: dict[str, object]) -> bytes:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
-from bot.store.formats.text import decode
+from bot.store.formats.decoding import decode
 
 QUOTES = "\"'“”‘’`"
 

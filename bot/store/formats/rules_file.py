@@ -12,7 +12,7 @@ from bot.engine.conditions import comes_with_a_box
 from bot.engine.names import fold, hint, quote, valid_name, valid_note
 from bot.engine.rules import EVERY_ROLL, RESTRAINED, Entry, HouseRules, Rules, approaches_in
 from bot.engine.terms import Action, Approach, Side, Tier
-from bot.store.formats import shape, text
+from bot.store.formats import decoding, shape
 
 FORMAT = "harmtrack.rules"
 VERSION = 1
@@ -89,7 +89,7 @@ def write(rules: Rules) -> bytes:
 
 def read(data: bytes, standard: Rules) -> HouseRules:
     """Read an edited file, as its departures from the standard rules."""
-    file = shape.fit(text.read_toml(data), RulesFile, format_name=FORMAT, version=VERSION)
+    file = shape.fit(decoding.read_toml(data), RulesFile, format_name=FORMAT, version=VERSION)
     rules = standard.under(HouseRules(rulings_from_file(file.rulings, standard, "rulings")))
     if file.conditions is not None:
         rules = replace(rules, conditions=catalogue_from_file(file.conditions, "conditions"))

@@ -1,0 +1,1 @@
+"""From an interaction to its reply: admission, deferral, routing, errors, and keeping live cards true."""

@@ -1,0 +1,97 @@
+"""One interaction being served: its trips to `play`, and its reply."""
+
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
+from bot.dispatch import presses
+from bot.dispatch.callers import caller_of, has_bot, reachable
+from bot.dispatch.game_client import Interaction
+from bot.dispatch.replier import Replier
+from bot.play import buttons, campaign_repairs
+from bot.play.game import UseCase
+from bot.play.report import Prompt, Report
+from bot.play.table import Table
+from bot.ui import boards, controls, prompts, summaries
+from bot.ui.cards import Card, notice
+
+T = TypeVar("T")
+
+
+class Exchange:
+    """Made for each command, press and form. `campaign` is the one that a control names."""
+
+    def __init__(self, interaction: Interaction) -> None:
+        self.interaction = interaction
+        self.client = interaction.client
+        self.replier = Replier(interaction, self.client.clock.age(interaction))
+        self.campaign: int | None = None
+        self.committed = False
+        self._notices: list[str] = []
+        self._for_gm = False
+
+    @property
+    def on_private_message(self) -> bool:
+        """Whether the message that was pressed is one that only the presser sees."""
+        return self.interaction.message is not None and self.interaction.message.flags.ephemeral
+
+    async def view(self, view: Callable[[Table], T]) -> T:
+        """Run something that only looks, off the event loop."""
+
+        def look(table: Table) -> T:
+            self._notices, self._for_gm = campaign_repairs.repair(table), table.is_gm
+            return view(table)
+
+        return await self.client.game.view(caller_of(self.interaction, self.campaign), look)
+
+    async def act(self, use_case: UseCase) -> Report:
+        """Run a use case, and return once it is committed."""
+        caller = caller_of(self.interaction, self.campaign)
+        await self.replier.require_awaited()
+        report = await self.client.game.act(caller, use_case)
+        self.committed, self._notices, self._for_gm = True, report.notices, report.for_gm
+        if report.board:
+            self.client.boards.changed(caller.server, report.campaign, report.board.old)
+        return report
+
+    async def show(self, draw: Callable[[Table], Card]) -> None:
+        """Reply with something that only looks."""
+        await self.send([await self.view(draw)])
+
+    async def report(self, use_case: UseCase, edit: Card | None = None) -> None:
+        """Run a use case, and reply with its summary."""
+        await self.send(self.summary(await self.act(use_case)), edit)
+
+    async def confirm(self, use_case: UseCase) -> None:
+        """Do what a confirmation asked about, and close it."""
+        await self.report(use_case, Card("Confirmed.", items=[]))
+
+    async def use_up(self, offer: controls.Offer, use_case: UseCase) -> None:
+        """Do what a one-time button is for, and take it off its message."""
+
+        def spending(table: Table) -> None:
+            buttons.spend(table, offer.origin, offer.token)
+            use_case(table)
+
+        await self.report(spending, presses.retired(self.interaction))
+
+    def summary(self, report: Report) -> list[Card]:
+        """Draw a report, and the prompts that it raised."""
+        drawn = summaries.draw(report, self.interaction.user.display_name)
+        return drawn + [self.prompt(prompt) for prompt in report.prompts]
+
+    def prompt(self, prompt: Prompt, *, dismissible: bool = False) -> Card:
+        """Draw a prompt, with a ping for whoever has to answer."""
+        return prompts.draw(prompt, reachable(prompt.who, self.interaction), dismissible=dismissible)
+
+    async def send(self, cards: Sequence[Card], edit: Card | None = None) -> None:
+        """Reply, and add anything that the caller alone should be told."""
+        notices, self._notices = self._notices, []
+        await self.replier.send([*cards, *map(notice, notices), *self._invite()], edit, committed=self.committed)
+
+    def _invite(self) -> list[Card]:
+        """Tell a GM, once in each run, if their server has the commands but not the bot."""
+        told = (self.interaction.guild_id or 0, self.interaction.user.id)
+        if not self._for_gm or has_bot(self.interaction) or told in self.client.invited:
+            return []
+        self.client.invited.add(told)
+        return [boards.invitation(self.interaction.application_id)]

@@ -1,0 +1,30 @@
+"""The client that every Cog works with."""
+
+import asyncio
+from typing import Any
+
+import discord
+from discord.ext import commands
+
+from bot.dispatch import flood
+from bot.dispatch.clock import DiscordClock
+from bot.dispatch.keeper import BoardKeeper
+from bot.play.game import Game
+
+
+class GameClient(commands.AutoShardedBot):
+    """A Discord client with a game behind it."""
+
+    def __init__(self, game: Game, board_gap: float, **options: Any) -> None:  # noqa: ANN401
+        self.clock = DiscordClock()
+        super().__init__(command_prefix=(), help_command=None, http_trace=self.clock.trace(), **options)
+        self.game = game
+        self.boards = BoardKeeper(self, game, board_gap)
+        self.flood = flood.Flood(flood.MOST)
+        self.suggestion_flood = flood.Flood(flood.MOST_SUGGESTIONS)
+        self.serving: set[asyncio.Task[Any]] = set()
+        self.stopping = False
+        self.invited: set[tuple[int, int]] = set()  # Each server and GM that has been given the invite link.
+
+
+Interaction = discord.Interaction[GameClient]

@@ -1,0 +1,164 @@
+"""The kinds of option that commands take, with their choices and their autocomplete."""
+
+import asyncio
+import inspect
+from collections.abc import Callable, Iterable
+from typing import Any, TypeVar
+
+from discord import app_commands
+from discord.app_commands import Choice, Range, Transform
+
+from bot.dispatch.callers import caller_of
+from bot.dispatch.game_client import GameClient, Interaction
+from bot.engine import downtime, limits
+from bot.engine.errors import RefusedError
+from bot.engine.names import clip
+from bot.engine.terms import Action, Approach, Box, Harm, Lasts, Spend, Term, Tier
+from bot.play import characters, suggestions
+from bot.play.suggestions import Scope, Suggestion
+from bot.play.table import Table
+from bot.text.wording import DOT
+from bot.ui import reference
+
+F = TypeVar("F", bound=Callable[..., Any])
+Suggest = Callable[[Table, str, Interaction], list[Suggestion]]
+_PATIENCE = 2.0  # Autocomplete cannot be deferred, so a late one offers nothing.
+
+# The descriptions of options that many commands share. /gm repeats them, and has 8,000 characters in all.
+_COMMON = {
+    "character": "Who, if not your active character",
+    "approach": "The approach",
+    "action": "The action type (Basic)",
+    "bonus": "Dice to add or take away",
+    "threat": "Threat dice to add",
+    "private": "Show it only to you",
+    "note": "A short note",
+    "pool": "Dice and threat dice, such as 3d2t",
+    "type": "The type of harm",
+    "penalty": "Approaches that get -1d",
+    "lasts": "How long it lasts",
+    "turns": "Lasts this many of their turns",
+    "track": "Length of its project track",
+    "remind_after": "Remind you after this many turns",
+    "tier": "Minor, Major or Lasting",
+} | {approach.value: f"{approach.label} rating" for approach in Approach}
+
+
+def described(**own: str) -> Callable[[F], F]:
+    """Describe every option of a command, in its own words or the common ones."""
+
+    def decorate(callback: F) -> F:
+        options = list(inspect.signature(callback).parameters)[2:]  # After `self` and the interaction.
+        return app_commands.describe(**{name: _COMMON[name] for name in options if name not in own} | own)(callback)
+
+    return decorate
+
+
+class OneOf(app_commands.Transformer[GameClient]):
+    """A fixed choice among words of the game. A further word of its own stands for None."""
+
+    def __init__(self, terms: Iterable[Term], *, labels: dict[Term, str] | None = None, none: str = "") -> None:
+        self._terms = {term.value: term for term in terms}
+        self._choices = [((labels or {}).get(term, term.label), value) for value, term in self._terms.items()]
+        self._choices += [(none, none.lower())] if none else []
+
+    @property
+    def choices(self) -> list[Choice[int | float | str]]:
+        """What Discord offers."""
+        return [Choice(name=name, value=value) for name, value in self._choices]
+
+    async def transform(self, _interaction: Interaction, value: str, /) -> Term | None:
+        """Give the word that was chosen."""
+        return self._terms.get(value)
+
+
+class Suggested(app_commands.Transformer[GameClient]):
+    """Free text with suggestions. What arrives may be a value, a label or anything typed."""
+
+    def __init__(self, suggest: Suggest) -> None:
+        self._suggest = suggest
+
+    async def transform(self, _interaction: Interaction, value: str, /) -> str:
+        """Pass the text on. The use case works out what it means."""
+        return value
+
+    async def autocomplete(self, interaction: Interaction, value: float | str, /) -> list[Choice[int | float | str]]:
+        """Offer what the caller may use."""
+        client, typed = interaction.client, str(value)[: suggestions.LONGEST]
+        if client.stopping:
+            return []
+        try:
+            client.suggestion_flood.admit(interaction.user.id)
+            async with asyncio.timeout(_PATIENCE):
+                offered = await client.game.view(
+                    caller_of(interaction), lambda table: self._suggest(table, typed, interaction)
+                )
+        except (RefusedError, TimeoutError):
+            return []
+        return [
+            Choice(
+                name=clip(f"{found}{DOT}{detail}" if detail and len(found) < 90 else found, suggestions.LONGEST),
+                value=found,
+            )
+            for found, detail in offered
+        ]
+
+
+def all_commands(interaction: Interaction) -> list[reference.Command]:
+    """List the bot's commands."""
+    return [each for each in interaction.client.tree.walk_commands() if isinstance(each, app_commands.Command)]
+
+
+def _characters(scope: Scope, *, several: bool = False, retired: bool = False) -> Suggested:
+    return Suggested(
+        lambda table, typed, _: suggestions.characters(table, typed, scope, several=several, retired=retired)
+    )
+
+
+def _held(*, minors: bool) -> Suggested:
+    return Suggested(
+        lambda table, typed, asked: suggestions.held(table, typed, asked.namespace.character, minors=minors)
+    )
+
+
+def _help_topics(_table: Table, typed: str, interaction: Interaction) -> list[Suggestion]:
+    return suggestions.best(typed.lstrip("/ "), map(Suggestion, reference.help_topics(all_commands(interaction))))
+
+
+Anyone = Transform[str, _characters(Scope.ANYONE, retired=True)]
+Own = Transform[str, _characters(Scope.OWN)]
+OwnOrRetired = Transform[str, _characters(Scope.OWN, retired=True)]
+OwnList = Transform[str, _characters(Scope.OWN, several=True)]
+Targets = Transform[str, _characters(Scope.GM_ONLY, several=True)]
+HiddenNpcs = Transform[str, _characters(Scope.HIDDEN, several=True)]
+Catalogued = Transform[str, Suggested(lambda table, typed, _: suggestions.catalogue(table, typed, gm_only=False))]
+AnyCondition = Transform[str, Suggested(lambda table, typed, _: suggestions.catalogue(table, typed, gm_only=True))]
+Held = Transform[str, _held(minors=False)]
+HeldMinors = Transform[str, _held(minors=True)]
+Penalty = Transform[str, Suggested(lambda table, typed, _: suggestions.penalties(table, typed))]
+CampaignName = Transform[str, Suggested(lambda table, typed, _: suggestions.campaign_names(table, typed))]
+RulesTopic = Transform[str, Suggested(lambda table, typed, _: suggestions.rule_topics(table, typed))]
+HelpTopic = Transform[str, Suggested(_help_topics)]
+
+AnApproach = Transform[Approach, OneOf(Approach)]
+AnAction = Transform[Action, OneOf(Action)]
+AHarm = Transform[Harm, OneOf(Harm)]
+ABox = Transform[Box, OneOf(Box)]
+ABoxOrAll = Transform[Box | None, OneOf(Box, none="All")]
+Recoverable = Transform[Box, OneOf(downtime.RECOVERABLE)]
+ASpend = Transform[Spend, OneOf(Spend)]
+ATier = Transform[Tier, OneOf([Tier.MINOR, Tier.MAJOR, Tier.LASTING])]
+ADuration = Transform[Lasts, OneOf(Lasts, labels={Lasts.SCENE: "This scene", Lasts.CLEARED: "Until cleared"})]
+
+Rating = Range[int, 0, limits.RATING]
+Points = Range[int, 1, limits.HARM]
+Bonus = Range[int, -limits.DICE, limits.DICE]
+Threat = Range[int, 0, limits.DICE]
+Turns = Range[int, 1, limits.TURNS]
+Reminder = Range[int, 0, limits.TURNS]
+TrackLength = Range[int, 0, limits.TRACK]
+
+
+def ratings(*given: int | None) -> characters.Ratings:
+    """Pair the six rating options with their approaches."""
+    return dict(zip(Approach, given, strict=True))

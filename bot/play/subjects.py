@@ -1,0 +1,158 @@
+"""Subjects: the things that an action changes. Each is read when it is first asked for, and saved if it differs."""
+
+from collections.abc import Callable, Iterable, Iterator, MutableMapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Generic, TypeVar
+
+import msgspec
+
+from bot.store import patches, subjects
+from bot.store.campaigns import to_json
+from bot.store.database import Connection
+
+T = TypeVar("T")
+L = TypeVar("L")
+
+
+@dataclass(frozen=True)
+class SubjectKind(Generic[T, L]):
+    """A kind of subject. `shape` is a frozen dataclass, stored as JSON under `name`."""
+
+    name: str
+    shape: type[T]
+    listing_shape: type[L]
+    listing_of: Callable[[T], L] | None
+
+    @cached_property
+    def bodies(self) -> msgspec.json.Decoder[dict[int, T]]:
+        """Reads subjects by id."""
+        return _by_id(self.shape)
+
+    @cached_property
+    def listings(self) -> msgspec.json.Decoder[dict[int, L]]:
+        """Reads listings by id."""
+        return _by_id(self.listing_shape)
+
+
+KINDS: dict[str, SubjectKind[Any, Any]] = {}
+
+
+def declare(name: str, shape: type[T]) -> SubjectKind[T, None]:
+    """Declare a kind whose subjects are found by id, or read all together."""
+    KINDS[name] = SubjectKind(name, shape, type(None), None)
+    return KINDS[name]
+
+
+def declare_listed(name: str, shape: type[T], listing: type[L], listing_of: Callable[[T], L]) -> SubjectKind[T, L]:
+    """Declare a kind with an index, because a campaign's subjects may be too large to read for a search."""
+    KINDS[name] = SubjectKind(name, shape, listing, listing_of)
+    return KINDS[name]
+
+
+class Subjects(MutableMapping[int, T], Generic[T, L]):
+    """One campaign's subjects of a kind, by id. Iterating reads them all, so search `index` where there is one."""
+
+    def __init__(self, kind: SubjectKind[T, L], db: Connection, campaign: int) -> None:
+        self.kind = kind
+        self._db = db
+        self._campaign = campaign
+        self._stored: dict[int, T | None] = {}
+        self._now: dict[int, T | None] = {}
+        self._index: dict[int, L] | None = None
+        self._read_all = False
+
+    def __getitem__(self, id_: int) -> T:
+        self._read([id_])
+        if (subject := self._now[id_]) is None:
+            raise KeyError(id_)
+        return subject
+
+    def __setitem__(self, id_: int, subject: T) -> None:
+        self._put(id_, subject)
+
+    def __delitem__(self, id_: int) -> None:
+        self._put(id_, None)
+
+    def __iter__(self) -> Iterator[int]:
+        self.read_all()
+        return iter([id_ for id_, subject in self._now.items() if subject is not None])
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)
+
+    def __repr__(self) -> str:
+        return repr(self._now)
+
+    @property
+    def index(self) -> dict[int, L]:
+        """Every subject's listing, with this action's changes so far."""
+        if self._index is None:
+            self._index = self.kind.listings.decode(subjects.listings(self._db, self._campaign, self.kind.name))
+        return self._index
+
+    def know_index(self, stored: str) -> None:
+        """Take listings that were loaded with the campaign."""
+        self._index = self.kind.listings.decode(stored)
+
+    def know(self, id_: int, subject: T | None) -> None:
+        """Take a subject as it is stored."""
+        self._stored[id_] = self._now[id_] = subject
+
+    def many(self, ids: Iterable[int]) -> list[T]:
+        """Give some subjects, in one query."""
+        wanted = list(ids)
+        self._read(wanted)
+        return [self[id_] for id_ in wanted]
+
+    def read_all(self) -> None:
+        """Read every subject, after which nothing here needs the database."""
+        if not self._read_all:
+            found = self.kind.bodies.decode(subjects.bodies(self._db, self._campaign, self.kind.name, None))
+            for id_ in found.keys() - self._stored.keys():
+                self.know(id_, found[id_])
+            self._read_all = True
+
+    def stored(self, id_: int) -> T | None:
+        """Give a subject as it was before this action."""
+        self._read([id_])
+        return self._stored[id_]
+
+    def revert(self, id_: int, patch: str) -> None:
+        """Take a subject back by a patch from the history."""
+        self._put(id_, patches.apply(patch, self.get(id_), self.kind.shape))
+
+    def save(self) -> dict[int, str]:
+        """Write each subject that changed, and give the patch that would take it back."""
+        changed = [(id_, old, new) for id_, new in self._now.items() if (old := self._stored[id_]) != new]
+        place = (self._db, self._campaign, self.kind.name)
+        subjects.save_bodies(*place, [(id_, _json(new)) for id_, _, new in changed])
+        listed = [(id_, self._listing(old), self._listing(new)) for id_, old, new in changed]
+        subjects.save_listings(*place, [(id_, _json(new)) for id_, old, new in listed if old != new])
+        return {id_: patches.back_to(old, new) for id_, old, new in changed}
+
+    def _put(self, id_: int, subject: T | None) -> None:
+        self._read([id_])
+        self._now[id_] = subject
+        if (listing := self._listing(subject)) is not None:
+            self.index[id_] = listing
+        elif self.kind.listing_of:
+            self.index.pop(id_, None)
+
+    def _listing(self, subject: T | None) -> L | None:
+        return self.kind.listing_of(subject) if subject is not None and self.kind.listing_of else None
+
+    def _read(self, ids: list[int]) -> None:
+        if unread := [id_ for id_ in ids if id_ not in self._stored]:
+            stored = "{}" if self._read_all else subjects.bodies(self._db, self._campaign, self.kind.name, unread)
+            found = self.kind.bodies.decode(stored)
+            for id_ in unread:
+                self.know(id_, found.get(id_))
+
+
+def _by_id(shape: type[T]) -> msgspec.json.Decoder[dict[int, T]]:
+    return msgspec.json.Decoder(dict[int, shape])  # type: ignore[valid-type]
+
+
+def _json(value: object) -> str | None:
+    return None if value is None else to_json(value)

@@ -1,0 +1,61 @@
+-- Whatever an action can change and undo can restore: a character, the house rules, and so on.
+CREATE TABLE subjects (
+    campaign_id INTEGER NOT NULL REFERENCES campaigns ON DELETE CASCADE,
+    kind TEXT NOT NULL,
+    id INTEGER NOT NULL,
+    body TEXT NOT NULL,                     -- JSON, of the type that its kind declares.
+    UNIQUE (campaign_id, kind, id)
+);
+
+-- The few facts by which a subject is found, kept apart so that a campaign's can be read without the bodies.
+CREATE TABLE listings (
+    campaign_id INTEGER NOT NULL REFERENCES campaigns ON DELETE CASCADE,
+    kind TEXT NOT NULL,
+    id INTEGER NOT NULL,
+    listing TEXT NOT NULL,                  -- JSON, of the type that its kind declares.
+    PRIMARY KEY (campaign_id, kind, id)
+) WITHOUT ROWID;
+
+INSERT INTO subjects (campaign_id, kind, id, body)
+SELECT campaign_id, 'character', id, json_set(sheet, '$.questions', json((
+    SELECT '[' || coalesce(group_concat(body), '') || ']' FROM (
+        SELECT body FROM questions
+        WHERE questions.campaign_id = characters.campaign_id AND character_id = characters.id ORDER BY position
+    )
+))) FROM characters;
+
+INSERT INTO listings (campaign_id, kind, id, listing)
+SELECT campaign_id, kind, id, json_array(
+    id,
+    json_extract(body, '$.name'),
+    json_extract(body, '$.player'),
+    json(json_type(body, '$.hidden')),
+    json(json_type(body, '$.retired')),
+    json_extract(body, '$.chosen'),
+    json_extract(body, '$.turn_in'),
+    json((SELECT json_group_array(json_extract(value, '$.id')) FROM json_each(subjects.body, '$.questions')))
+) FROM subjects;
+
+INSERT INTO subjects (campaign_id, kind, id, body)
+SELECT id, 'rules', 0, house_rules FROM campaigns WHERE house_rules != '{}';
+
+DROP TABLE questions;
+DROP TABLE characters;
+
+-- A campaign that was deleted belongs to server 0 until the last of its rows is erased.
+-- `house_rules` is no longer read. SQLite can drop a column only from 3.35.
+UPDATE campaigns SET house_rules = '{}';
+
+-- A row is about one subject, or with no id about the action as a whole. `before` is either the subject as it was, or
+-- a list of the edits that turn it back.
+ALTER TABLE history RENAME COLUMN character_id TO subject_id;
+ALTER TABLE history ADD COLUMN subject_kind TEXT NOT NULL DEFAULT 'character';
+UPDATE history SET subject_kind = 'rules', subject_id = 0 WHERE subject_id IS NULL AND before IS NOT NULL;
+
+-- With these, no query reads more of a long history than it returns.
+DROP INDEX history_of_campaign;
+CREATE INDEX history_of_audience ON history (campaign_id, audience);
+CREATE INDEX history_of_user ON history (campaign_id, user_id, kind) WHERE NOT undone;
+CREATE INDEX history_of_subject ON history (campaign_id, subject_id) WHERE subject_id IS NOT NULL;
+CREATE INDEX history_of_changes ON history (campaign_id, subject_id) WHERE before IS NOT NULL AND NOT undone;
+CREATE INDEX history_of_cause ON history (cause) WHERE cause IS NOT NULL;

@@ -1,0 +1,63 @@
+"""What the history keeps so that a change can be taken back: the edits that turn the new state into the old.
+
+An edit is `[path, value]`, or `[path, start, stop, items]` for part of a list. Where there is no new state to edit, or
+no old one, the old state is kept whole.
+"""
+
+from collections.abc import Iterator
+from dataclasses import fields, is_dataclass
+from functools import reduce
+from operator import getitem
+from typing import Any, TypeVar
+
+import msgspec
+
+T = TypeVar("T")
+_Path = tuple[str | int, ...]
+
+
+def back_to(old: T | None, new: T | None) -> str:
+    """Write the way back from one state of a dataclass to another."""
+    patch = old if old is None or new is None else list(_edits(old, new, ()))
+    return msgspec.json.encode(patch).decode()
+
+
+def apply(patch: str, new: T | None, shape: type[T]) -> T | None:
+    """Give the state that a patch leads back to."""
+    state = edits = msgspec.json.decode(patch)
+    if isinstance(edits, list):
+        state = msgspec.json.decode(msgspec.json.encode(new))
+        for edit in edits:
+            _edit(state, *edit)
+    return None if state is None else msgspec.convert(state, shape, str_keys=True)
+
+
+def _edits(old: object, new: object, path: _Path) -> Iterator[tuple[object, ...]]:
+    if old is new or old == new:
+        return
+    if is_dataclass(old) and type(old) is type(new):
+        for field in fields(old):
+            yield from _edits(getattr(old, field.name), getattr(new, field.name), (*path, field.name))
+    elif not (isinstance(old, tuple) and isinstance(new, tuple)):
+        yield path, old
+    elif len(old) == len(new):
+        for index, pair in enumerate(zip(old, new, strict=True)):
+            yield from _edits(*pair, (*path, index))
+    else:
+        start = _shared(old, new)
+        end = _shared(old[start:][::-1], new[start:][::-1])
+        yield path, start, len(new) - end, old[start : len(old) - end]
+
+
+def _shared(old: tuple[object, ...], new: tuple[object, ...]) -> int:
+    """Count the items that two lists start with alike."""
+    pairs = enumerate(zip(old, new, strict=False))
+    return next((index for index, (one, other) in pairs if one != other), min(len(old), len(new)))
+
+
+def _edit(state: Any, path: list[str | int], *change: Any) -> None:  # noqa: ANN401
+    match change:
+        case [value]:
+            reduce(getitem, path[:-1], state)[path[-1]] = value
+        case [start, stop, items]:
+            reduce(getitem, path, state)[start:stop] = items

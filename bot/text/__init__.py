@@ -1,0 +1,1 @@
+"""The sentences that describe the game, for cards, the history and /rules alike."""

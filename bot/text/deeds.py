@@ -1,0 +1,92 @@
+"""What an action can be said to have done, to one character or at the table, each with its headline."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, eq=False)
+class Deed:
+    """A headline with places for the character's `name` and for what it is `about`, and a line that goes with it."""
+
+    headline: str
+    footnote: str = ""
+
+    def told(self, name: str, about: str) -> str:
+        """Fill the headline in."""
+        return self.headline.format(name=name, about=about)
+
+
+# Characters.
+JOINS = Deed("{name} joins the party")
+ENTERS = Deed("{name} enters")
+ENTERS_HIDDEN = Deed("{name} enters, hidden from the players")
+IS_IMPORTED = Deed("{name} is imported")
+IS_RENAMED = Deed("{about} is now {name}")
+IS_EDITED = Deed("{name} changes")
+BECOMES_ACTIVE = Deed("{name} is now the active character")
+RETURNS = Deed("{name} is back in play")
+RETIRES = Deed("{name} retires", "/character use brings them back.")
+IS_ASSIGNED = Deed("{name} has a new player")
+IS_REVEALED = Deed("{name} is revealed")
+
+# Harm and panic.
+TAKES = Deed("{name} takes {about}")
+FACES = Deed("{name} faces {about}", "Nothing is marked until they resist it or take it.")
+PLACES_STRESS = Deed("{name} takes Stress as {about}")
+HEALS = Deed("{name} heals")
+HAS_TRACK_SET = Deed("{name} has their track set")
+PANICS = Deed("{name} panics", "The story calls for it.")
+RESPONDS = Deed("{name} chooses {about}")
+UNFREEZES = Deed("{name} can act again")
+IS_EXCUSED = Deed("{name}'s question is dismissed")
+
+# Rolls.
+ROLLS = Deed("{name} · {about}")
+ROLLS_WHEN_ASKED = Deed("{name} · {about}")
+ROLLS_TO_BREAK_FREE = Deed("{name} · {about} · breaking free")
+IS_CALLED_ON = Deed("{name} is called on: {about}")
+
+# Conditions.
+GAINS = Deed("{name}: {about}")
+LOSES = Deed("{name}'s {about} is cleared")
+CONDITION_CHANGES = Deed("{name}'s {about} changes")
+CONDITION_IS_DESCRIBED = Deed("{name}'s {about} is described")
+CONDITION_TICKS = Deed("{name}'s {about} ticks")
+CONDITION_WORSENS = Deed("{name}'s {about} gets worse")
+CONDITION_EASES = Deed("{name}'s {about} eases")
+CONDITION_ESCALATES = Deed("{name}'s {about} escalates")
+CONDITION_STAYS = Deed("{name}'s {about} stays")
+CONDITIONS_COMBINE = Deed("{name}'s conditions combine")
+IS_HELD = Deed("{name} is {about}")
+IS_FREE = Deed("{name} is free")
+STRUGGLES = Deed("{name} struggles")
+
+# Time.
+STARTS_TURN = Deed("{name}'s turn")
+ENDS_TURN = Deed("{name}'s turn ends")
+RESTS = Deed("{name} rests")
+RECOVERS = Deed("{name} recovers")
+
+# The table as a whole. These never name a character, who might be hidden or erased.
+SOMETHING_CHANGES = Deed("Something changes")
+POOL_IS_ROLLED = Deed("Roll of {about}")
+SCENE_ENDS = Deed("The scene ends", "Passing conditions clear. The Harm track stays.")
+BREATHER = Deed("A brief rest", "Minor conditions clear. The Harm track stays.")
+DOWNTIME_OPENS = Deed("The scene ends, and Downtime opens", "Spend actions with /rest and /recover.")
+DOWNTIME_CLOSES = Deed("Downtime closes")
+UNDONE = Deed("Undone")
+RULES_ARE_PROPOSED = Deed("House rules proposed")
+RULES_CHANGE = Deed("The house rules change")
+CHARACTER_IS_ERASED = Deed("A character was erased, with their history")
+BOARD_IS_UP = Deed(
+    "The board is up", "It follows every change. Run /gm board again to move it to the bottom of a channel."
+)
+
+# Campaigns.
+CAMPAIGN_STARTS = Deed("New campaign: {about}", "You are its GM. Run /campaign use in each channel where it is played.")
+CAMPAIGN_IS_IMPORTED = Deed("A campaign is imported")
+CAMPAIGN_IS_RENAMED = Deed("The campaign is now called {about}")
+CAMPAIGN_IS_ERASED = Deed("{about} was erased, with its characters and history")
+CHANNEL_IS_BOUND = Deed("This channel and its threads now play {about}")
+SETTINGS_ARE_SHOWN = Deed("Campaign settings")
+GM_IS_ADDED = Deed("A GM was added")
+GM_IS_REMOVED = Deed("A GM was removed")

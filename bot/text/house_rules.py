@@ -1,0 +1,30 @@
+"""What a change of house rules changes."""
+
+from collections.abc import Iterator
+from dataclasses import fields
+
+from bot.engine.rules import Entry, Rules
+
+
+def changes(old: Rules, new: Rules) -> list[str]:
+    """List what differs, a line to each ruling and to each key of a condition."""
+    difference = old.departures(new)
+    return [
+        *(f"{key}: {old.number(key)} → {value}" for key, value in difference.rulings.items()),
+        *(line for entry in difference.conditions for line in _entry_changes(old.entry(entry.name), entry)),
+        *(f"Drops {name}. Anyone who has it keeps it." for name in difference.dropped),
+    ]
+
+
+def _entry_changes(old: Entry | None, new: Entry) -> Iterator[str]:
+    if old is None:
+        yield f"Adds {new.name} ({new.tier.label}). {new.meaning}".strip()
+        old = Entry(new.name, new.tier, new.meaning)
+    for field in fields(Entry):
+        before, after = getattr(old, field.name), getattr(new, field.name)
+        if before != after:
+            yield f"{new.name}, {field.name}: {_shown(before)} → {_shown(after)}"
+
+
+def _shown(value: object) -> str:
+    return (", ".join(value) if isinstance(value, tuple) else str(value)) or "none"

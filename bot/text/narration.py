@@ -1,0 +1,240 @@
+"""Tells the engine's events as lines of plain text, for summaries and the history alike."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+from functools import singledispatch
+from itertools import groupby, pairwise
+from typing import NamedTuple
+
+from bot.engine import events as ev
+from bot.engine.names import counted
+from bot.engine.rules import Rules
+from bot.engine.terms import Action, Spend
+from bot.text import house_rules, wording
+from bot.text.deeds import Deed
+from bot.text.wording import DOT
+
+_ON_THE_TRACK = (ev.Marked, ev.Cleared, ev.Spilled)
+
+
+class Role(Enum):
+    """What a line is there for, so that a card can set it off."""
+
+    PLAIN = auto()
+    VERDICT = auto()
+    WORKING = auto()  # Dice, and where they came from.
+
+
+class Line(NamedTuple):
+    """A line of plain text."""
+
+    text: str
+    role: Role = Role.PLAIN
+
+
+@dataclass(frozen=True)
+class Told:
+    """Something that happened, in words. The headline is empty where it is one part of a larger deed."""
+
+    headline: str
+    lines: list[Line]
+
+    @property
+    def verdict(self) -> str | None:
+        """How the roll went, if there was one."""
+        return next((line.text for line in self.lines if line.role is Role.VERDICT), None)
+
+
+def tell(deed: Deed | None, name: str, about: str, events: Sequence[ev.Event], rules: Rules) -> Told:
+    """Tell a deed and its events in order, with all that moved on the track in one line."""
+    lines, moves = [], DOT.join(_track_piece(event, rules) for event in _merged(events))
+    for event in events:
+        if not isinstance(event, _ON_THE_TRACK):
+            lines += [line if isinstance(line, Line) else Line(line) for line in _lines(event, rules)]
+        elif moves:
+            lines.append(Line(moves[0].upper() + moves[1:]))
+            moves = ""
+    if deed and deed.footnote:
+        lines.append(Line(deed.footnote))
+    return Told(deed.told(name, about) if deed else "", lines)
+
+
+def _merged(events: Sequence[ev.Event]) -> Iterator[ev.Marked | ev.Cleared | ev.Spilled]:
+    """Join marks that follow each other in one box into `Fog 0 → 3`. A spill tells of its own mark."""
+    moves = (
+        event
+        for previous, event in pairwise((None, *events))
+        if isinstance(event, _ON_THE_TRACK) and not (isinstance(previous, ev.Spilled) and previous.room)
+    )
+    for _, run in groupby(moves, lambda event: event.box if isinstance(event, ev.Marked) else id(event)):
+        first, *rest = run
+        yield replace(first, after=first.after + len(rest)) if isinstance(first, ev.Marked) else first
+
+
+def _track_piece(event: ev.Marked | ev.Cleared | ev.Spilled, rules: Rules) -> str:
+    if isinstance(event, ev.Spilled):
+        return f"one {event.into.label} spills over" if event.room else f"no room for {event.into.label} to spill"
+    if rules.boxes[event.box].size > 1:
+        return f"{event.box.label} {event.before} → {event.after}"
+    return f"{'now' if event.after else 'no longer'} {event.box.label}"
+
+
+@singledispatch
+def _lines(event: ev.Event, _rules: Rules) -> Sequence[str | Line]:
+    raise NotImplementedError(f"{type(event).__name__} has no narration")
+
+
+@_lines.register
+def _(event: ev.LeftOver, _rules: Rules) -> list[str]:
+    return [f"{counted(event.points, 'point')} left over past the last box: the GM decides what happens."]
+
+
+@_lines.register
+def _(event: ev.Diverted, _rules: Rules) -> list[str]:
+    return [f"{event.full.label} is full, so the rest goes to {event.into.label}."]
+
+
+@_lines.register
+def _(event: ev.StressDropped, _rules: Rules) -> list[str]:
+    return [f"{counted(event.points, 'point')} dropped: Fatigue and Fog are both full."]
+
+
+@_lines.register
+def _(event: ev.StressWaiting, _rules: Rules) -> list[str]:
+    return [f"{event.points} Stress to place."]
+
+
+@_lines.register
+def _(_event: ev.DescriptionUnused, _rules: Rules) -> list[str]:
+    return ["This left no lasting condition, so its description was not used."]
+
+
+@_lines.register
+def _(event: ev.Responded, rules: Rules) -> list[str]:
+    if event.late:
+        return ["That scene is over, so this is recorded and changes no roll."]
+    if event.repeated:
+        return [f"{event.response.label} was already waiting, and does not stack."]
+    return [rules.responses[event.response].rule]
+
+
+@_lines.register
+def _(event: ev.ResponseEnded, _rules: Rules) -> list[str]:
+    return [f"{event.response.label} is over."]
+
+
+@_lines.register
+def _(event: ev.Resisted, _rules: Rules) -> list[str]:
+    return [f"Resisting turns {event.given} harm into {event.taken or 'none'}."]
+
+
+@_lines.register
+def _(_event: ev.Unresisted, _rules: Rules) -> list[str]:
+    return ["Frozen, so it cannot be resisted."]
+
+
+@_lines.register
+def _(event: ev.Gained | ev.Renewed | ev.Edited, rules: Rules) -> list[str]:
+    held = event.condition
+    verb = {ev.Gained: "New", ev.Renewed: "Starts again", ev.Edited: "Now"}[type(event)]
+    line = DOT.join([f"{verb}: {wording.name_and_note(held, rules)}", *wording.facts(held, rules)])
+    meaning = wording.meaning(held, rules)
+    return [line, wording.sentence(meaning)] if meaning else [line]
+
+
+@_lines.register
+def _(event: ev.Ticked, _rules: Rules) -> list[str]:
+    track = event.condition.track
+    return [f"{event.condition.label()}: track {track.ticks}/{track.length}"] if track else []
+
+
+@_lines.register
+def _(event: ev.Lost, _rules: Rules) -> list[str]:
+    return [f"{event.condition.label()} clears."]
+
+
+@_lines.register
+def _(event: ev.Ignored, _rules: Rules) -> list[str]:
+    return [f"{event.condition.name} was ignored, so the GM may escalate it."]
+
+
+@_lines.register
+def _(event: ev.ReminderDue, _rules: Rules) -> list[str]:
+    return [f"{event.condition.label()} is still on, and its reminder is due."]
+
+
+@_lines.register
+def _(event: ev.NeedsAttention, rules: Rules) -> list[str]:
+    return [f"Needs attention · {wording.reminder(event.condition, rules)}"]
+
+
+@_lines.register
+def _(event: ev.Rolled, rules: Rules) -> list[Line]:
+    return [
+        Line(wording.verdict(event.result, event.attempt.action, rules), Role.VERDICT),
+        Line(wording.thrown(event.throw), Role.WORKING),
+        Line(wording.sources(event.built), Role.WORKING),
+        *(Line(wording.reminder(held, rules)) for held in event.reminders),
+    ]
+
+
+@_lines.register
+def _(event: ev.BotchedByFreeze, rules: Rules) -> list[Line]:
+    return [
+        Line(wording.verdict(event.result, event.attempt.action, rules), Role.VERDICT),
+        Line("Frozen, so no dice are thrown.", Role.WORKING),
+    ]
+
+
+@_lines.register
+def _(event: ev.PoolRolled, rules: Rules) -> list[Line]:
+    return [
+        Line(wording.verdict(event.throw.result, Action.BASIC, rules), Role.VERDICT),
+        Line(wording.thrown(event.throw), Role.WORKING),
+    ]
+
+
+@_lines.register
+def _(event: ev.Struggled, _rules: Rules) -> list[str]:
+    (impact, _), *others = event.terms
+    working = " ".join([f"Impact {impact}", *(f"{'-' if n < 0 else '+'} {abs(n)} {name}" for n, name in others)])
+    if not event.left:
+        verdict = "It fails, though it is still a struggle."
+    elif event.spend is Spend.REPOSITION:
+        verdict = "Changes position, where the story allows, and stays Restrained."
+    elif event.level == 1:
+        verdict = "Breaks free, but is still in any Engagement."
+    else:
+        verdict = "The hold loosens by one level, the most that one action can do."
+    return [f"{working} leaves {event.left}", verdict]
+
+
+@_lines.register
+def _(event: ev.ActionsLeft, _rules: Rules) -> list[str]:
+    return [f"{counted(event.actions, 'Downtime action')} left."]
+
+
+@_lines.register
+def _(event: ev.ActionsLost, _rules: Rules) -> list[str]:
+    return [f"Downtime closes with {counted(event.actions, 'action')} unspent."]
+
+
+@_lines.register
+def _(event: ev.Rerated, _rules: Rules) -> list[str]:
+    return [f"{event.approach.label} {event.before} → {event.after}"]
+
+
+@_lines.register
+def _(event: ev.RulesChanged, _rules: Rules) -> list[str]:
+    return house_rules.changes(event.before, event.after)
+
+
+@_lines.register
+def _(_event: ev.RulesAdopted, _rules: Rules) -> list[str]:
+    return ["Its house rules are now in force."]
+
+
+@_lines.register
+def _(event: ev.TookBack, _rules: Rules) -> list[str]:
+    return [f"Took back: {event.what or 'something private'}"]

@@ -1,0 +1,122 @@
+"""How conditions, pools and dice are put into words, wherever they are shown."""
+
+from bot.engine.dice import Throw
+from bot.engine.events import BotchedByFreeze, BuiltPool, Rolled
+from bot.engine.names import counted, listed
+from bot.engine.rules import Entry, Rules
+from bot.engine.sheet import Attempt, Blow, Character, Condition
+from bot.engine.terms import Action, Approach, Harm, Lasts, Result, Side, Tier
+
+DOT = " · "
+
+
+def approaches(chosen: tuple[Approach, ...]) -> str:
+    """Name some approaches as briefly as is exact."""
+    if len(chosen) == len(Approach):
+        return "every approach"
+    side = next((side for side in Side if side.approaches == chosen), None)
+    return f"{side} approaches" if side else listed(approach.label for approach in chosen)
+
+
+def sentence(phrase: str) -> str:
+    """Give a phrase a capital and a full stop."""
+    return f"{phrase[0].upper()}{phrase[1:]}."
+
+
+def marks(character: Character, rules: Rules) -> list[str]:
+    """List what is marked, as in `Fog 4` and `Panicked`."""
+    return [
+        f"{box.label} {count}" if rules.boxes[box].size > 1 else box.label for box, count in character.marks.items()
+    ]
+
+
+def amount(blow: Blow) -> str:
+    """Say how much of what, as in `2 Mental harm` or `1 Stress`."""
+    return f"{blow.points} {blow.harm.label}{' harm' if blow.harm in (Harm.PHYSICAL, Harm.MENTAL) else ''}"
+
+
+def name(condition: Condition, rules: Rules) -> str:
+    """Name a condition, with its level if it has one."""
+    if condition.level:
+        return f"{condition.name} {condition.level}, {rules.holds[condition.level - 1].name}"
+    return condition.name
+
+
+def name_and_note(condition: Condition, rules: Rules) -> str:
+    """Name a condition, with its whole note."""
+    return name(condition, rules) + (f" ({condition.note})" if condition.note else "")
+
+
+def facts(condition: Condition, rules: Rules) -> list[str]:
+    """List a condition's tier, penalty, duration and track."""
+    found = [] if condition.box or condition.tier is Tier.PERMANENT else [condition.tier.label]
+    if (condition.box or condition.tier is Tier.PERMANENT) and not condition.note:
+        found.append("not yet described")
+    if penalty := condition.penalty_in(rules):
+        found.append(f"-1d {approaches(penalty)}")
+    if condition.lasts is Lasts.TURNS:
+        found.append(f"{counted(condition.turns_left, 'turn')} left")
+    elif condition.lasts:
+        found.append("this scene" if condition.lasts is Lasts.SCENE else "until cleared")
+    if condition.remind_in:
+        found.append(f"reminder in {counted(condition.remind_in, 'turn')}")
+    if condition.track:
+        found.append(f"track {condition.track.ticks}/{condition.track.length}")
+    return found
+
+
+def meaning(condition: Condition, rules: Rules) -> str:
+    """Say what a condition means at the table. A made-up one has only its note."""
+    if condition.level:
+        return rules.holds[condition.level - 1].limits
+    entry = condition.entry_in(rules)
+    return entry_meaning(entry) if entry else ""
+
+
+def entry_meaning(entry: Entry) -> str:
+    """Say what a catalogue's entry means, with its figures first."""
+    figures = [f"{n:+} {word}" for n, word in ((entry.effort, "Effort"), (entry.impact, "Impact")) if n]
+    return "; ".join(filter(None, [*figures, entry.meaning]))
+
+
+def reminder(condition: Condition, rules: Rules) -> str:
+    """Give a condition's one-line reminder."""
+    return ": ".join(filter(None, [name_and_note(condition, rules), meaning(condition, rules)]))
+
+
+def asked(approach: Approach | None, attempt: Attempt) -> str:
+    """Say what a roll is, as in `Clash with Force`."""
+    if approach is None:
+        return "Roll" if attempt.action is Action.BASIC else attempt.action.label
+    return approach.label if attempt.action is Action.BASIC else f"{attempt.action.label} with {approach.label}"
+
+
+def roll(made: Rolled | BotchedByFreeze) -> str:
+    """Say what was rolled, as in `Clash with Force · 2d1t`."""
+    return asked(made.approach, made.attempt) + DOT + (str(made.throw.pool) if isinstance(made, Rolled) else "frozen")
+
+
+def verdict(result: Result, action: Action, rules: Rules) -> str:
+    """Say how a roll went and what that means, as in `Botched: you take harm`."""
+    return f"{result.label}: {rules.meaning(result, action).meaning}"
+
+
+def sources(built: BuiltPool) -> str:
+    """Say where each die and each threat die came from."""
+    rating, *others = built.dice
+    dice = [f"{rating.dice}d {rating.name}", *(f"{source.dice:+}d {source.name}" for source in others)]
+    threat = [f"+{source.dice}t {source.name}" for source in built.threat]
+    return DOT.join(", ".join(half) for half in (dice, threat) if half)
+
+
+def thrown(throw: Throw) -> str:
+    """Show the dice as they fell, and what threat did."""
+    pieces = [f"Dice {', '.join(map(str, throw.dice))}" + ("" if throw.pool.dice else " (no dice: the lower counts)")]
+    if throw.threat:
+        pieces.append(f"Threat {', '.join(map(str, throw.threat))}")
+    if throw.result is not throw.uncut:
+        cutters = f"the {throw.cuts[0]} cuts" if len(throw.cuts) == 1 else f"{len(throw.cuts)} threat dice cut"
+        pieces.append(f"{cutters} {throw.uncut.label} to {throw.result.label}")
+    elif throw.cuts:
+        pieces.append(f"{throw.result.label} is never cut")
+    return DOT.join(pieces)

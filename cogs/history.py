@@ -1,0 +1,43 @@
+"""/history and /undo."""
+
+from discord import app_commands
+from discord.ext import commands
+
+from bot.dispatch import serving
+from bot.dispatch.exchange import Exchange
+from bot.dispatch.game_client import Interaction
+from bot.dispatch.options import Anyone, OwnOrRetired, described
+from bot.dispatch.router import on_press
+from bot.play import (
+    undo,
+    views,
+)
+from bot.ui import (
+    controls,
+    history,
+)
+
+
+class History(commands.Cog):
+    """What has happened, and taking it back."""
+
+    @app_commands.command(name="undo")
+    @described(character="Only on this character. For a GM, whoever did it")
+    async def undo_(self, interaction: Interaction, character: OwnOrRetired | None = None) -> None:
+        """Take back your last action. Use it again for the one before."""
+        await serving.act(interaction, lambda table: undo.undo(table, character))
+
+    @app_commands.command(name="history")
+    @described(character="Who, if not everyone")
+    async def history_(self, interaction: Interaction, character: Anyone | None = None) -> None:
+        """See who did what, and when."""
+        await serving.show(interaction, lambda table: history.page(views.history_page(table, character, 0)))
+
+    @on_press
+    async def _undo_through(self, control: controls.UndoThrough, exchange: Exchange) -> None:
+        await exchange.confirm(lambda table: undo.undo_through(table, control.action, control.through))
+
+
+async def setup(bot: commands.Bot) -> None:
+    """Load the extension."""
+    await bot.add_cog(History())

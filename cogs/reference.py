@@ -1,0 +1,32 @@
+"""/rules and /help."""
+
+from discord import app_commands
+from discord.ext import commands
+
+from bot.dispatch import serving
+from bot.dispatch.game_client import Interaction
+from bot.dispatch.options import HelpTopic, RulesTopic, all_commands, described
+from bot.ui import reference
+
+
+class Reference(commands.Cog):
+    """Looking things up."""
+
+    @app_commands.command()
+    @described(topic="A box, condition, response or procedure")
+    async def rules(self, interaction: Interaction, topic: RulesTopic | None = None) -> None:
+        """Look up a rule, as this campaign plays it."""
+        await serving.show(interaction, lambda table: reference.rules(table.rules, topic))
+
+    @app_commands.command(name="help")
+    @described(topic="A command, or player, or GM")
+    async def help_(self, interaction: Interaction, topic: HelpTopic | None = None) -> None:
+        """Get started, or see a command's options."""
+        await serving.show(
+            interaction, lambda table: reference.help_for(all_commands(interaction), topic, is_gm=table.is_gm)
+        )
+
+
+async def setup(bot: commands.Bot) -> None:
+    """Load the extension."""
+    await bot.add_cog(Reference())

@@ -1,0 +1,53 @@
+"""/sheet and /party, and turning the pages of any view."""
+
+from discord import app_commands
+from discord.ext import commands
+
+from bot.dispatch import serving
+from bot.dispatch.exchange import Exchange
+from bot.dispatch.game_client import Interaction
+from bot.dispatch.options import Anyone, described
+from bot.dispatch.router import on_press
+from bot.play import (
+    views,
+)
+from bot.play.errors import StaleError
+from bot.play.table import Table
+from bot.ui import controls, history, sheets
+from bot.ui.cards import Card
+
+
+class Sheets(commands.Cog):
+    """Looking at characters."""
+
+    @app_commands.command()
+    @described()
+    async def sheet(self, interaction: Interaction, character: Anyone | None = None, private: bool = False) -> None:
+        """Show a character's Harm, threat, approaches and conditions."""
+        await serving.show(interaction, lambda table: sheets.sheet(table, character, private=private))
+
+    @app_commands.command()
+    async def party(self, interaction: Interaction) -> None:
+        """Show everyone in a line or two each."""
+        await serving.show(interaction, sheets.party)
+
+    @on_press
+    async def _turn_page(self, control: controls.Page, exchange: Exchange) -> None:
+        who, number = control.character or None, control.number
+
+        def draw(table: Table) -> Card:
+            if control.view == "history":
+                return history.page(views.history_page(table, who, number))
+            if control.view == "sheet":
+                return sheets.sheet(table, who, private=exchange.on_private_message, number=number)
+            return {"party": sheets.party, "screen": sheets.screen, "list": sheets.listing}[control.view](table, number)
+
+        card = await exchange.view(draw)
+        if card.private and not exchange.on_private_message:  # The character has been hidden since.
+            raise StaleError
+        await exchange.send([], card)
+
+
+async def setup(bot: commands.Bot) -> None:
+    """Load the extension."""
+    await bot.add_cog(Sheets())

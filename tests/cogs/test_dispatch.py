@@ -1,0 +1,131 @@
+import asyncio
+import re
+
+import pytest
+from discord import app_commands
+
+from bot.play import rolling
+from bot.ui import controls
+from tests.simulated import Seen
+
+
+@pytest.fixture
+def slow(simulation, monkeypatch):
+    """Hold every trip to the database for five seconds."""
+
+    def install():
+        for name in ("read", "write"):
+            quick = getattr(simulation.game.database, name)
+
+            async def held(*work, quick=quick):
+                await simulation.env.external_wait(asyncio.sleep(5), reason="a slow disk")
+                return await quick(*work)
+
+            monkeypatch.setattr(simulation.game.database, name, held)
+
+    return install
+
+
+async def late(table, action):
+    result = await action
+    await table.env.advance_time(1.4)  # simcord refuses a first response after three seconds.
+    assert result.acknowledged
+    await table.env.advance_time(4)
+    return Seen([message for message in (result.response, *result.followups) if message], result)
+
+
+async def test_a_late_command_is_deferred_privately_and_its_public_part_follows(table, slow):
+    await table.gm("gm npc", name="Shade", hidden=True)
+    slow()
+    for named in ("Mira", "Shade, Tobin"):
+        seen = await late(
+            table, table.gm.actor.slash(table.channel, "gm harm", character=named, type="mental", amount=5)
+        )
+        assert seen[0].is_private
+        assert (seen.public.labels, len(seen.public.pinged)) == (["Fight", "Flight", "Freeze"], 1)
+        assert "Shade" not in seen.public
+
+
+async def test_a_late_refusal_a_late_file_and_a_late_form_stay_private(table, slow):
+    await table.gm("gm restrain", character="Mira")
+    slow()
+    assert (await late(table, table.ana.actor.slash(table.channel, "rest"))).refuses("no Downtime")
+    assert (await (await late(table, table.ana.actor.slash(table.channel, "character export"))).json())[
+        "name"
+    ] == "Mira"
+    assert (await late(table, table.ana.actor.slash(table.channel, "breakfree"))).refuses("too slow to open")
+
+
+async def test_a_late_press_still_edits_its_prompt_and_a_late_refusal_leaves_it_alone(table, slow):
+    prompt = await table.gm("gm panic", character="Mira")
+    slow()
+    assert (await late(table, table.ben.actor.click(prompt.messages[1], label="Fight")))[-1].refuses("another player's")
+    await late(table, table.ana.actor.click(prompt.messages[1], label="Fight"))
+    assert ("chose Fight" in prompt, prompt.labels) == (True, [])
+
+
+async def test_an_unexpected_error_is_logged_with_the_reference_that_the_reply_repeats(table, monkeypatch, caplog):
+    monkeypatch.setattr(rolling, "record", lambda *_: 1 / 0)
+    reply = await table.ana("roll", approach="force")
+    assert reply.refuses("nothing changed")
+    assert re.search(r"under (\w+)", reply.text)[1] in caplog.text
+    assert "ZeroDivisionError" in caplog.text
+    caplog.clear()
+
+
+async def test_a_user_past_30_commands_in_10_seconds_is_told_to_slow_down_and_nobody_else_is(table):
+    await table.env.advance_time(10)
+    results = [await table.ana.actor.slash(table.channel, "dice", pool="1") for _ in range(31)]
+    assert [result.ephemeral for result in results] == [False] * 30 + [True]
+    assert "Slow down" in results[-1].response.content
+    assert not (await table.ben("dice", pool="1")).is_private
+    await table.env.advance_time(10)
+    assert not (await table.ana("dice", pool="1")).is_private
+
+
+async def test_commands_are_synced_once_however_often_the_bot_restarts(table, simulation):
+    for _ in range(10):
+        await simulation.restart()
+    assert sum(request.method == "PUT" for request in table.env.http_requests) == 1
+    table.env.backend.commands.clear()
+    await simulation.restart()
+    assert "Mira" in await table.ana("sheet")
+
+
+async def test_commands_fit_discords_limits(simulation):
+    def size(node):
+        texts = [node["name"], node.get("description", ""), str(node.get("value", ""))]
+        assert len(texts[1]) <= 100
+        assert "…" not in texts[1]
+        children = node.get("options", []) + node.get("choices", [])
+        assert len(children) <= 25
+        return sum(map(len, texts)) + sum(map(size, children))
+
+    tree = simulation.env.bot.tree
+    assert max(size(command.to_dict(tree)) for command in tree.get_commands()) < 7000
+
+
+async def test_every_control_has_a_handler_and_fits_in_100_characters(simulation):
+    assert set(controls.KINDS) == simulation.env.bot.get_cog("Controls").router.handlers.keys()
+    campaign, action, character = 2**52, 2**63 - 1, 2**40
+    for longest in (
+        controls.RollAgain(campaign, action, character, "discipline", "reaction", -20, 20, True),
+        controls.BreakFree(campaign, action, character, -20, 20, "reposition", True, True),
+    ):
+        assert len(longest.custom_id) <= 100
+        assert controls.parse(longest.custom_id) == longest
+
+
+async def test_help_gives_a_player_and_a_gm_their_first_three_commands_and_any_commands_options(table):
+    assert re.findall(r"\d\. `(.*?)`", (await table.ana("help")).text) == ["/character create", "/roll", "/sheet"]
+    assert re.findall(r"\d\. `(.*?)`", (await table.gm("help")).text) == ["/gm harm", "/gm call", "/gm scene end"]
+    for command in table.env.bot.tree.walk_commands():
+        if isinstance(command, app_commands.Command):
+            assert command.description in await table.ana("help", topic=f"/{command.qualified_name}")
+
+
+@pytest.mark.parametrize(
+    ("command", "options"), [("sheet", {}), ("roll", {"approach": "force"}), ("harm", {"type": "fog"}), ("rest", {})]
+)
+async def test_a_newcomer_is_told_how_to_make_a_character(table, command, options):
+    assert (await table.person("New")(command, **options)).refuses("/character create")
