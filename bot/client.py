@@ -55,10 +55,13 @@ class Harmtrack(GameClient):
         self._announce(f"Add the bot to a server with this link:\n{boards.invite_link(self.application_id or 0)}")
 
     async def on_ready(self) -> None:
-        """Redraw the boards that fell behind."""
-        if not self._was_ready:  # Every new session ends up here.
+        """Say so, once: every new session ends up here."""
+        if not self._was_ready:
             self._was_ready = True
             log.info("Ready, in %d server(s). Ctrl-C stops the bot.", len(self.guilds))
+
+    async def on_shard_ready(self, _shard: int) -> None:
+        """Redraw the boards that fell behind while there was no session."""
         await self.boards.catch_up()
 
     async def drain(self) -> None:

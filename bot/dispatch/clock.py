@@ -8,6 +8,7 @@ from email.utils import parsedate_to_datetime
 import aiohttp
 import discord
 
+_DEADLINE = 3.0
 _ROUNDED_OFF = 0.5  # A Date header drops the fraction of its second.
 
 
@@ -32,13 +33,20 @@ class DiscordClock:
 
     def now(self) -> datetime:
         """Give Discord's time, or the host's until Discord has been heard from."""
-        if self._heard is None:
-            return discord.utils.utcnow()
-        then, monotonic, wall = self._heard
-        # The first stands still while a laptop sleeps, and the second can be set back.
-        since = max(time.monotonic() - monotonic, time.time() - wall)
-        return then + timedelta(seconds=_ROUNDED_OFF + since)
+        return max(self._readings())
 
     def age(self, interaction: discord.Interaction) -> float:
-        """Give the seconds since someone sent an interaction."""
+        """Give the most seconds that can have passed since someone sent an interaction."""
         return max(0.0, (self.now() - interaction.created_at).total_seconds())
+
+    def has_expired(self, interaction: discord.Interaction) -> bool:
+        """Tell whether it is surely too late to answer an interaction."""
+        return (min(self._readings()) - interaction.created_at).total_seconds() > _DEADLINE
+
+    def _readings(self) -> list[datetime]:
+        if self._heard is None:
+            return [discord.utils.utcnow()]
+        then, monotonic, wall = self._heard
+        # The first stands still while a laptop sleeps, and the second can be set either way.
+        elapsed = (time.monotonic() - monotonic, time.time() - wall)
+        return [then + timedelta(seconds=_ROUNDED_OFF + max(0.0, seconds)) for seconds in elapsed]

@@ -26,8 +26,8 @@ class Exchange:
         self.replier = Replier(interaction, self.client.clock.age(interaction))
         self.campaign: int | None = None
         self.committed = False
+        self.may_be_gm = False  # Without the bot as a member, a role named GM cannot be seen.
         self._notices: list[str] = []
-        self._for_gm = False
 
     @property
     def on_private_message(self) -> bool:
@@ -38,7 +38,7 @@ class Exchange:
         """Run something that only looks, off the event loop."""
 
         def look(table: Table) -> T:
-            self._notices, self._for_gm = campaign_repairs.repair(table), table.is_gm
+            self._notices, self.may_be_gm = campaign_repairs.repair(table), table.is_gm
             return view(table)
 
         return await self.client.game.view(caller_of(self.interaction, self.campaign), look)
@@ -48,7 +48,7 @@ class Exchange:
         caller = caller_of(self.interaction, self.campaign)
         await self.replier.require_awaited()
         report = await self.client.game.act(caller, use_case)
-        self.committed, self._notices, self._for_gm = True, report.notices, report.for_gm
+        self.committed, self._notices, self.may_be_gm = True, report.notices, report.for_gm
         if report.board:
             self.client.boards.changed(caller.server, report.campaign, report.board.old)
         return report
@@ -91,7 +91,7 @@ class Exchange:
     def _invite(self) -> list[Card]:
         """Tell a GM, once in each run, if their server has the commands but not the bot."""
         told = (self.interaction.guild_id or 0, self.interaction.user.id)
-        if not self._for_gm or has_bot(self.interaction) or told in self.client.invited:
+        if not self.may_be_gm or has_bot(self.interaction) or told in self.client.invited:
             return []
         self.client.invited.add(told)
         return [boards.invitation(self.interaction.application_id)]

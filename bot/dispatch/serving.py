@@ -11,7 +11,7 @@ from bot.dispatch import presses
 from bot.dispatch.exchange import Exchange
 from bot.dispatch.game_client import Interaction
 from bot.dispatch.replier import TooLateError
-from bot.engine.errors import RefusedError
+from bot.engine.errors import NotAllowedError, RefusedError
 from bot.play.errors import AlreadyAppliedError, StaleError, UndoRefusedError
 from bot.play.game import UseCase
 from bot.play.table import Table
@@ -30,7 +30,8 @@ async def serve(interaction: Interaction, work: Callable[[Exchange], Awaitable[N
         if task:
             client.serving.add(task)
             task.add_done_callback(client.serving.discard)
-        client.flood.admit(interaction.user.id)
+        if not client.clock.has_expired(interaction):  # What an outage held back all arrives at once.
+            client.flood.admit(interaction.user.id)
         await work(exchange)
     except AlreadyAppliedError:
         log.info("Interaction %d was delivered again, and was not applied again.", interaction.id)
@@ -39,6 +40,7 @@ async def serve(interaction: Interaction, work: Callable[[Exchange], Awaitable[N
     except Exception as error:  # noqa: BLE001
         card, edit = _explain(exchange, error)
         if not client.is_closed():
+            exchange.may_be_gm |= isinstance(error, NotAllowedError)
             await exchange.send([card], edit)
     finally:
         exchange.replier.close()

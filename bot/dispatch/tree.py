@@ -8,8 +8,6 @@ from bot.dispatch.game_client import GameClient, Interaction
 from bot.dispatch.serving import serve
 from bot.engine.errors import RefusedError
 
-_EXPIRED_SECONDS = 3.0
-
 
 class Tree(app_commands.CommandTree[GameClient]):
     """Sends those errors to the same handler as all others."""
@@ -17,7 +15,7 @@ class Tree(app_commands.CommandTree[GameClient]):
     async def interaction_check(self, interaction: Interaction, /) -> bool:
         """Drop a replayed request for suggestions, whose answer Discord would refuse."""
         asks_suggestions = interaction.type is discord.InteractionType.autocomplete
-        return not asks_suggestions or interaction.client.clock.age(interaction) < _EXPIRED_SECONDS
+        return not asks_suggestions or not interaction.client.clock.has_expired(interaction)
 
     async def on_error(self, interaction: Interaction, error: app_commands.AppCommandError, /) -> None:
         """Answer privately."""

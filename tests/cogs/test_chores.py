@@ -83,7 +83,7 @@ async def test_ten_days_with_a_zeroed_page_leave_the_last_good_backup_and_everyt
     assert cli.main(["restore", str(good[-1])]) == 0
     assert cli.main(["doctor"]) == 0
     with closing(sqlite3.connect(path)) as db:
-        assert "Mira" in db.execute("SELECT sheet FROM characters").fetchone()[0]
+        assert "Mira" in db.execute("SELECT body FROM subjects").fetchone()[0]
 
 
 @pytest.mark.parametrize("team", [False, True])

@@ -52,7 +52,7 @@ async def test_replayed_commands_change_nothing_and_fresh_ones_work_whatever_the
         prompt = await (await discord.send(server.command(GM, "gm panic", character="Mira"))).saying("Flight")
         then = server.ago(30)
         await discord.send(then.command(GM, "gm harm", focused="character", character="S"))
-        late = [*(harm(then) for _ in range(3)), then.press(1, prompt, "Fight"), then.command(GM, "gm board")]
+        late = [*(harm(then) for _ in range(31)), then.press(1, prompt, "Fight"), then.command(GM, "gm board")]
         replies = [await discord.send(interaction) for interaction in late]
         await until(lambda: all(reply.too_late for reply in replies))
 
@@ -114,6 +114,7 @@ async def test_a_server_without_the_bot_keeps_its_channels_and_roles_and_its_gm_
         reply = await discord.ask(elsewhere, "oauth2/authorize")
         assert ("Sable takes" in str(reply.messages[0]), "deleted" in str(reply.messages)) == (True, False)
         await discord.ask(server.command(GM, "gm board"), "oauth2/authorize")
+        await discord.ask(server.command(2, "gm screen"), "oauth2/authorize")
         assert "oauth2" not in str((await discord.ask(server.command(1, "party"))).messages)
     async with playing(tmp_path) as (discord, server):
         await discord.ask(server.command(GM, "campaign settings"), "**Campaign:** The North")
