@@ -80,17 +80,27 @@ class BoardKeeper:
             for server, campaign in self._shut.pop(update.thread_id, ()):
                 self.changed(server, campaign)
 
-    def _follow(self, server: int, campaign: int) -> None:
+    def _follow(self, server: int, campaign: int, last_pause: float = 0) -> None:
+        """Make one edit and pause, then start again if the board is still behind.
+
+        A loop that ran on would keep to a timetable on the wall clock: it would skip its pauses after a slow edit, and
+        stall if the clock were set back. A plain sleep would do, but simcord would sit through it.
+        """
+
         @tasks.loop(seconds=self._gap)
         async def follower() -> None:
-            if campaign not in self._behind:
-                del self._followers[campaign]
+            nonlocal last_pause
+            if follower.current_loop:
                 follower.stop()
+                del self._followers[campaign]
+                if campaign in self._behind:
+                    self._follow(server, campaign, last_pause)
             elif await self._update(server, campaign):
-                follower.change_interval(seconds=self._gap)
+                last_pause = self._gap
             else:
                 self._behind.setdefault(campaign, [])
-                follower.change_interval(seconds=min(2 * max(follower.seconds or 0, GAP), _LONGEST_RETRY))
+                last_pause = min(2 * max(last_pause, GAP), _LONGEST_RETRY)
+                follower.change_interval(seconds=last_pause)
 
         self._followers[campaign] = follower.start()
 
