@@ -2,23 +2,30 @@
 
 import json
 import shutil
+import sqlite3
+import subprocess
+import sys
 import tomllib
+from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
+from bot.engine.errors import NotFoundError
+from bot.engine.rules import HouseRules
 from bot.play import transfer, undo
 from bot.play.caller import Caller
 from bot.play.game import Game
+from bot.play.listing import listing_of
+from bot.store import schema
 from bot.store.database import open_database
 from bot.store.formats import rules_file
 from bot.ui import controls
 from tests.sheets import RULES
-from tests.simulated import Simulation
+from tests.simulated import Seen, Simulation
 
-pytestmark = pytest.mark.parametrize(
-    "release", sorted((Path(__file__).parent / "fixtures").iterdir()), ids=lambda path: path.name
-)
+RELEASES = sorted((Path(__file__).parent / "fixtures").iterdir())
 
 
 def read(release, name):
@@ -34,34 +41,142 @@ def holds_all_of(new, old):
     return new == old
 
 
-async def test_the_database_opens_whole_and_its_history_still_undoes(release, tmp_path):
+KILLED_MIGRATING = """
+import os, pathlib, sys
+from bot.store import schema
+
+def half(script, whole=schema._statements):
+    yield "PRAGMA cache_size = 1"  # So that the half that is done reaches the disk.
+    statements = list(whole(script))
+    yield from statements[: len(statements) // 2]
+    print("half way", flush=True)
+    sys.stdin.read()
+
+schema._statements = half
+schema.prepare(pathlib.Path(sys.argv[1]))
+"""
+
+
+def version_of(path):
+    with closing(sqlite3.connect(f"{path.as_uri()}?immutable=1", uri=True)) as db:
+        return db.execute("PRAGMA user_version").fetchone()[0]
+
+
+@pytest.fixture(params=["as it was left", "killed while migrating"])
+def old_database(request, release, tmp_path):
+    path = Path(shutil.copy(release / "harmtrack.db", tmp_path))
+    if request.param == "killed while migrating" and version_of(path) < schema.VERSION:
+        command, pipe = [sys.executable, "-c", KILLED_MIGRATING, path], subprocess.PIPE
+        with subprocess.Popen(command, cwd=release.parents[2], stdin=pipe, stdout=pipe, text=True) as process:
+            said = process.stdout.readline()
+            process.kill()
+        assert said == "half way\n"
+        assert any(left.stat().st_size for left in tmp_path.glob("harmtrack.db-*"))
+    return path
+
+
+def gm_of(release):
     about = read(release, "table.json")
-    gm = Caller(action=1, at=0, server=about["server"], channel=1, parent=1, user=about["gm"])
-    async with open_database(Path(shutil.copy(release / "harmtrack.db", tmp_path))) as database:
+    return Caller(action=1, at=0, server=about["server"], channel=1, parent=1, user=about["gm"])
+
+
+async def test_the_database_opens_whole(release, old_database):
+    async with open_database(old_database) as database:
+        table = await Game(database, RULES).look(gm_of(release))
+    assert holds_all_of(json.loads(transfer.export_campaign(table)[1]), read(release, "campaign.json"))
+    assert len(table.campaigns) == 2
+    waiting = {question.ask for character in table.characters.values() for question in character.questions}
+    assert waiting >= {"panic", "stress", "describe", "resist", "reminder", "call", "flight"}
+    assert table.index == {id_: listing_of(character) for id_, character in table.characters.items()}
+
+
+async def test_its_history_undoes_back_to_before_the_house_rules(release, old_database):
+    gm = gm_of(release)
+    async with open_database(old_database) as database:
         game = Game(database, RULES)
-        table = await game.look(gm)
-        assert holds_all_of(json.loads(transfer.export_campaign(table)[1]), read(release, "campaign.json"))
-        assert len(table.campaigns) == 2
-        waiting = {question.ask for character in table.characters.values() for question in character.questions}
-        assert waiting >= {"panic", "stress", "describe", "resist", "reminder", "call", "flight"}
-        await game.act(gm, lambda table: undo.undo(table, "Mira"))
-        assert (
-            sum(map(len, (each.marks for each in (await game.look(gm)).characters.values())))
-            == sum(map(len, (each.marks for each in table.characters.values()))) - 1
-        )
+        states = [await game.look(gm)]
+        for action in range(2, 100):
+            try:
+                await game.act(replace(gm, action=action), lambda table: undo.undo(table, None))
+            except NotFoundError:
+                break
+            states.append(await game.look(gm))
+    marks = [sum(len(each.marks) for each in state.characters.values()) for state in states]
+    assert marks[1] == marks[0] - 1
+    assert all(state.index == {id_: listing_of(each) for id_, each in state.characters.items()} for state in states)
+    assert states[0].rules.number("rest_clears") == 4
+    unruled = next(state for state in states if state.house == HouseRules())
+    assert (unruled.rules, len(unruled.characters)) == (RULES, 4)
+    assert {each.name: (each.marks, each.conditions, each.questions) for each in states[-1].characters.values()} == {
+        "Mira": ({}, (), ()),
+        "Tobin": ({}, (), ()),
+    }
 
 
-async def test_posted_buttons_still_work(release, tmp_path, no_logged_errors):
-    about = read(release, "table.json")
-    posted = [control["custom_id"] for rows in about["posted"] for row in rows for control in row["components"]]
-    assert all(controls.parse(custom_id).custom_id.startswith(custom_id) for custom_id in posted)
+# By the start of a button's label: who presses it, what they put in its form, and what they are then shown.
+PRESSES = {
+    "Describe": ("gm", {"note": "a long burn"}, "a long burn"),
+    "Tighten": ("gm", None, "Pinned"),
+    "Loosen": ("gm", None, "Controlled"),
+    "Break free": ("Mira", {"impact": "9"}, "Controlled"),
+    "Escalate": ("gm", None, "Soaked"),
+    "Keep": ("gm", None, "Soaked"),
+    "Clear": ("gm", None, "Soaked"),
+    "Fatigue": ("Tobin", None, "Fatigue 0 → 1"),
+    "Fog": ("Tobin", None, "Fog 0 → 1"),
+    "Resist": ("Tobin", None, "Reaction with"),
+    "Take it": ("Tobin", None, "Tobin takes 1 Mental harm"),
+    "Roll again": ("Tobin", None, "Clash with Force"),
+    "Roll": ("Mira", {"approach": "guile"}, "Mira · Guile"),
+    "Harm Tobin": ("gm", None, "Tobin takes 1 Physical harm"),
+    "Harm foe": ("gm", None, "Bandit 1 takes 1 Physical harm"),
+    "Harm": ("Mira", {"type": "mental"}, "Mira takes 1 Mental harm"),
+    "Heal": ("gm", {"box": "fog"}, "Mira heals"),
+    "Fight": ("Mira", None, "chose Fight"),
+    "Flight": ("Mira", None, "chose Flight"),
+    "Freeze": ("Mira", None, "chose Freeze"),
+    "": ("gm", None, "Bandit 1's turn"),
+}
+
+
+def pytest_generate_tests(metafunc):
+    if "posted" in metafunc.fixturenames:
+        found = [
+            pytest.param(release, (rows, control), id=f"{release.name}-{control.get('label', 'menu')}")
+            for release in RELEASES
+            for rows in read(release, "table.json")["posted"]
+            for row in rows
+            for control in row["components"]
+        ]
+        metafunc.parametrize(("release", "posted"), found)
+    else:
+        metafunc.parametrize("release", RELEASES, ids=lambda path: path.name)
+
+
+async def test_every_posted_button_still_works(release, posted, tmp_path, monkeypatch, no_logged_errors):
+    about, (rows, control) = read(release, "table.json"), posted
+    assert controls.parse(control["custom_id"]).custom_id.startswith(control["custom_id"])
+    label = control.get("label", "")
+    who, form, shown = next(press for start, press in PRESSES.items() if label.startswith(start))
     async with Simulation.running(Path(shutil.copy(release / "harmtrack.db", tmp_path))) as simulation:
         server = await simulation.add_server(id=about["server"])
-        admin = server.admin()
-        await admin("campaign gm add", who=admin.actor)
-        carrier = await admin("odds", pool="1")
-        carrier.messages[0]._message.components = about["posted"][-1]
-        assert "Roll Clash with Discipline" in (await admin.press(carrier, "Fight")).labels
+        user = about["gm"] if who == "gm" else (await server.character(who)).player
+        with monkeypatch.context() as patch:
+            patch.setattr(simulation.env.backend, "snowflake", lambda: user)
+            person = server.person("Returning")
+        carrier = await person("dice", pool="1")
+        carrier.messages[0]._message.components = rows
+        before = await server.characters()
+        if "options" in control:
+            seen = await person.pick(carrier, "Bandit 1")
+        else:
+            seen = await person.press_as_it_was((carrier.messages[0], control, rows))
+        if seen.result.modal:
+            seen = await person.fill(seen, **form)
+        elif label.startswith("Harm foe"):
+            seen = await person.pick(seen, "Bandit 1")
+        assert shown in Seen([*carrier.messages, *seen.messages])
+        assert await server.characters() != before or label.startswith("Roll")
 
 
 @pytest.mark.parametrize("kind", ["character", "campaign"])
