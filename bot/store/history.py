@@ -87,16 +87,14 @@ def page(
         index, whose = "history_of_subject", "subject_id = :character"
     else:
         index, whose = "history_of_audience", "coalesce(subject_id, 0) NOT IN (SELECT value FROM json_each(:hidden))"
-    readable = (
-        "audience IN ('all', 'actor', 'gm')"
-        if player is None
-        else "audience IN ('all', 'actor') AND (audience = 'all' OR user_id = :player)"
-    )
+    here = f"WHERE campaign_id = :campaign AND {whose}"
+    if player is None:
+        readable = f"INDEXED BY {index} {here} AND audience IN ('all', 'actor', 'gm')"
+    else:
+        readable = f"""INDEXED BY {index} {here} AND audience = 'all'
+        UNION ALL {_SELECT} INDEXED BY history_of_actor {here} AND audience = 'actor' AND user_id = :player"""
     return _select(
-        db,
-        f"""INDEXED BY {index} WHERE campaign_id = :campaign AND {whose} AND {readable}
-        ORDER BY id DESC LIMIT :count OFFSET :skip""",
-        wanted | {"skip": skip, "count": count},
+        db, f"{readable} ORDER BY id DESC LIMIT :count OFFSET :skip", wanted | {"skip": skip, "count": count}
     )
 
 
@@ -104,14 +102,14 @@ def last(
     db: Connection, campaign: int, *, user: int | None, character: int | None, kinds: Collection[Kind] = UNDOABLE
 ) -> Row | None:
     """Find the newest standing row of some kinds: a user's, or on a character, or both."""
-    if character is None:
-        index, whose = "history_of_user", "user_id = :user"
+    if user is None:  # Naming every audience lets SQLite stop at the newest row of each.
+        index, whose = "history_of_subject", f"subject_id = :character AND audience IN ({_listed(Audience)})"
     else:
-        index, whose = "history_of_subject", "subject_id = :character AND (:user IS NULL OR user_id = :user)"
+        index, whose = "history_of_user", "user_id = :user AND (:character IS NULL OR subject_id = :character)"
     rows = _select(
         db,
         f"""INDEXED BY {index} WHERE campaign_id = :campaign AND {whose} AND NOT undone
-        AND kind IN ({", ".join(f"'{kind}'" for kind in kinds)}) ORDER BY id DESC LIMIT 1""",
+        AND kind IN ({_listed(kinds)}) ORDER BY id DESC LIMIT 1""",
         {"campaign": campaign, "user": user, "character": character},
     )
     return next(iter(rows), None)
@@ -168,6 +166,10 @@ def erase(db: Connection, campaign: int, kind: str, subject: int) -> None:
     db.execute(
         "DELETE FROM history WHERE campaign_id = ? AND subject_id = ? AND subject_kind = ?", (campaign, subject, kind)
     )
+
+
+def _listed(members: Iterable[StrEnum]) -> str:
+    return ", ".join(f"'{member}'" for member in members)
 
 
 def _select(db: Connection, clause: str, values: Mapping[str, object]) -> list[Row]:

@@ -52,10 +52,11 @@ ALTER TABLE history RENAME COLUMN character_id TO subject_id;
 ALTER TABLE history ADD COLUMN subject_kind TEXT NOT NULL DEFAULT 'character';
 UPDATE history SET subject_kind = 'rules', subject_id = 0 WHERE subject_id IS NULL AND before IS NOT NULL;
 
--- With these, no query reads more of a long history than it returns.
+-- With these, no query has to read past other people's rows in a long history.
 DROP INDEX history_of_campaign;
 CREATE INDEX history_of_audience ON history (campaign_id, audience);
 CREATE INDEX history_of_user ON history (campaign_id, user_id, kind) WHERE NOT undone;
-CREATE INDEX history_of_subject ON history (campaign_id, subject_id) WHERE subject_id IS NOT NULL;
+CREATE INDEX history_of_subject ON history (campaign_id, subject_id, audience) WHERE subject_id IS NOT NULL;
+CREATE INDEX history_of_actor ON history (campaign_id, user_id) WHERE audience = 'actor';
 CREATE INDEX history_of_changes ON history (campaign_id, subject_id) WHERE before IS NOT NULL AND NOT undone;
 CREATE INDEX history_of_cause ON history (cause) WHERE cause IS NOT NULL;
