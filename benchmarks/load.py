@@ -44,6 +44,21 @@ def roll(server: Server, turn: int = 0) -> Json:
     return server.command(1 + turn % len(PLAYERS), "roll", approach="force", action="clash")
 
 
+async def is_answered(reply: Reply) -> bool:
+    """Wait for a public answer or for suggestions, and tell whether they came. A deferral is neither."""
+    try:
+        await reply.saying()
+        return (reply.deferred or not reply.private) and (await reply.public()).get("choices") != []
+    except TimeoutError:
+        return False
+
+
+async def require_answer(reply: Reply) -> None:
+    """Wait for an answer, and stop the run if there is none."""
+    if not await is_answered(reply):
+        raise RuntimeError(f"A refusal or a missed deadline would flatter the figures: {reply}")
+
+
 class Driver:
     """Plays against one bot. It moves from server to server, so that no user reaches the flood limit."""
 
@@ -52,7 +67,7 @@ class Driver:
         self._bare = bare
         servers = bot.discord.servers
         # A stride that shares no factor with the count visits every server, all over the database.
-        self._visits: Iterator[tuple[Server, int]] = (
+        self.visits: Iterator[tuple[Server, int]] = (
             (servers[visit * 7919 % len(servers)], visit // len(servers)) for visit in itertools.count()
         )
         self._process = psutil.Process(bot.process.pid)
@@ -62,10 +77,10 @@ class Driver:
         """The bot's resident memory."""
         return self._process.memory_info().rss / 1e6
 
-    async def median(self, make: Callable[[Server, int], Json], count: int, *, in_play: bool) -> float:
-        """Time some commands one after another, in milliseconds. A table in play has just made a roll."""
-        visits = list(itertools.islice(self._visits, count))
-        for visit in visits if in_play else ():
+    async def median(self, make: Callable[[Server, int], Json], count: int, *, after_roll: bool) -> float:
+        """Time some commands one after another, in milliseconds, at idle tables or at ones that have just rolled."""
+        visits = list(itertools.islice(self.visits, count))
+        for visit in visits if after_roll else ():
             await self._ask(roll(*visit))
         replies = [await self._ask(make(*visit)) for visit in visits]
         return statistics.median(reply.seconds or 0 for reply in replies) * 1000
@@ -76,9 +91,9 @@ class Driver:
 
         async def table() -> None:
             for _ in rounds:
-                await self._round(*next(self._visits))
+                await self._round(*next(self.visits))
 
-        self.bot.discord.replies.clear()
+        self.bot.discord.forget()
         started, cpu = time.perf_counter(), sum(self._process.cpu_times()[:2])
         await asyncio.gather(*(table() for _ in range(TABLES)))
         seconds = time.perf_counter() - started
@@ -86,11 +101,11 @@ class Driver:
 
     async def burst(self, count: int, *makers: Callable[[Server, int], Json]) -> float:
         """Deliver commands all at once, and give the seconds until the last was acknowledged."""
-        interactions = [make(*next(self._visits)) for make in itertools.islice(itertools.cycle(makers), count)]
+        interactions = [make(*next(self.visits)) for make in itertools.islice(itertools.cycle(makers), count)]
         started = time.perf_counter()
         replies = [await self.bot.discord.send(interaction) for interaction in interactions]
         for reply in replies:
-            await reply.saying()
+            await require_answer(reply)
         return max(reply.sent + (reply.seconds or 0) for reply in replies) - started
 
     async def _round(self, server: Server, turn: int) -> None:
@@ -114,9 +129,8 @@ class Driver:
             await self._ask(server.press(seat, await reply.saying(f"'label': '{label}"), label))
 
     async def _ask(self, interaction: Json) -> Reply:
-        reply = await self.bot.discord.ask(interaction)
-        if reply.private and not reply.deferred:
-            raise RuntimeError(f"A refusal would flatter the figures: {reply.messages[0]['content']}")
+        reply = await self.bot.discord.send(interaction)
+        await require_answer(reply)
         return reply
 
 

@@ -3,7 +3,7 @@
 import asyncio
 import time
 from collections import deque
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
 from email.utils import formatdate
@@ -53,10 +53,17 @@ class Reply:
 
     async def saying(self, text: str = "") -> Json:
         """Wait for a message that holds some text, or for any."""
+        return await self._first(lambda message: not text or text in str(message))
+
+    async def public(self) -> Json:
+        """Wait for a message that is not for the caller alone, which a refusal always is."""
+        return await self._first(lambda message: not message["flags"] & EPHEMERAL)
+
+    async def _first(self, wanted: Callable[[Json], bool]) -> Json:
         async with asyncio.timeout(PATIENCE):
             while True:
                 for message in self.messages:
-                    if not text or text in str(message):
+                    if wanted(message):
                         return message
                 self._changed.clear()
                 await self._changed.wait()
@@ -108,6 +115,14 @@ class Loopback:
     def download(self, message: Json) -> bytes:
         """Give the file that the bot attached to a message."""
         return self._files[message["attachments"][0]["id"]]
+
+    def forget(self) -> None:
+        """Drop every reply, message and file, so that a long run does not grow. None may still be awaited."""
+        self.replies.clear()
+        self._files.clear()
+        for channel in self._channels.values():
+            channel.messages.clear()
+            channel.posted.clear()
 
     async def send(self, interaction: Json) -> Reply:
         """Deliver an interaction, and give the record that its replies will gather in."""

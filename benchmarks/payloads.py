@@ -11,7 +11,7 @@ APPLICATION = 900_000_000_000_000_000
 BOT: Json = {"id": str(APPLICATION), "username": "Harmtrack", "discriminator": "0", "avatar": None, "bot": True}
 OWNER: Json = {"id": str(APPLICATION + 2), "username": "host", "discriminator": "0", "avatar": None}
 GM = 0
-"""The seat of each server's GM. Players sit at 1 and up."""
+"""The seat of each server's GM. Players sit at 1 and up, and any more GMs below 0."""
 
 COMMAND, PRESS, AUTOCOMPLETE = 2, 3, 4
 PUBLIC_THREAD, PRIVATE_THREAD = 11, 12
@@ -141,7 +141,7 @@ class Server:
     def _interaction(self, seat: int, kind: int, data: Json) -> Json:
         id_ = snowflake(self.skew)
         user = {"id": str(self.user(seat)), "username": f"seat{seat}", "discriminator": "0", "avatar": None}
-        roles = [str(self.gm_role)] if seat == GM else []
+        roles = [str(self.gm_role)] if seat <= GM else []
         return {
             "id": str(id_),
             "token": f"t{id_}",

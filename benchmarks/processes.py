@@ -16,6 +16,7 @@ HARMTRACK = os.environ.get("HARMTRACK_UNDER_TEST") or str(Path(sys.executable).w
 
 BARE = (sys.executable, str(HERE / "bare_bot.py"))
 LOG = "output.log"
+DATABASE = "harmtrack.db"
 _START_SECONDS = 120
 
 
@@ -26,6 +27,11 @@ class Bot:
     discord: Loopback
     process: asyncio.subprocess.Process
     log: Path
+
+    @property
+    def database(self) -> Path:
+        """Its database file."""
+        return self.log.with_name(DATABASE)
 
     @property
     def output(self) -> str:
@@ -43,7 +49,7 @@ def environment(port: int, folder: Path) -> dict[str, str]:
         "PYTHONPATH": str(HERE / "redirect"),
         "LOOPBACK_PORT": str(port),
         "DISCORD_TOKEN": TOKEN,
-        "HARMTRACK_DB": str(folder / "harmtrack.db"),
+        "HARMTRACK_DB": str(folder / DATABASE),
     }
 
 

@@ -40,22 +40,20 @@ INSERT INTO history (campaign_id, action, user_id, at, kind, by_gm, subject_id, 
 """
 
 
+def caller(server: Server, seat: int, action: int) -> Caller:
+    """Give whoever sits in a seat, as a use case sees them."""
+    return Caller(
+        action=action, at=0, server=server.id, channel=1, parent=1, user=server.user(seat), has_gm_role=seat <= GM
+    )
+
+
 async def seed(path: Path, servers: int) -> None:
     """Give each server ten characters, some with conditions, and a hundred rows of history."""
     async with open_database(path) as database:
         game, first, actions = Game(database, standard_rules()), Server(0), itertools.count(1)
 
         async def act(seat: int, use_case: UseCase) -> int:
-            who = Caller(
-                action=next(actions),
-                at=0,
-                server=first.id,
-                channel=1,
-                parent=1,
-                user=first.user(seat),
-                has_gm_role=seat == GM,
-            )
-            return len((await game.act(who, use_case)).parts)
+            return len((await game.act(caller(first, seat, next(actions)), use_case)).parts)
 
         rows = await act(GM, partial(characters.create_npcs, name="Bandit", number=NPCS, ratings={}, hidden=False))
         for seat, name in enumerate(PLAYERS, 1):

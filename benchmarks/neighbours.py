@@ -1,0 +1,134 @@
+"""What a heavy campaign does to everyone else: their answers while it is at its busiest, and the backup after it."""
+
+import asyncio
+import itertools
+import sqlite3
+import time
+from collections.abc import Awaitable, Callable
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+from statistics import median
+
+from benchmarks import builds, extremes, load, processes, seed
+from benchmarks.bench import Bench, print_table
+from benchmarks.load import Driver
+from benchmarks.payloads import GM, Json, Server
+from benchmarks.processes import Bot
+from bot.dispatch import flood
+
+OTHERS = 500
+"""The ordinary servers."""
+HEAVY = Server(OTHERS)
+PARTY_HARMS = 30
+_PROBE_SECONDS, _TAIL_SECONDS, _QUIET_SECONDS, _ERASING_SECONDS = 0.02, 0.5, 2, 120
+
+Work = Callable[[Bot], Awaitable[list[bool]]]
+"""Something that the heavy server does. It tells which of its requests were served."""
+
+
+async def measure(bench: Bench) -> None:
+    """Keep ordinary tables playing while a heavy one does each costly thing, and weigh the backups."""
+    bot = await bench.start(replace(builds.CURRENT, seed=_seed), OTHERS + 1)
+    others = Driver(bot, bare=False)
+    before = await _backup_megabytes(bot)
+    rows = [
+        await _beside(others, "Does nothing", _rest),
+        await _beside(others, f"Asks for {flood.MOST_SUGGESTIONS} suggestions at once", _type),
+        await _beside(others, f"Harms its party {PARTY_HARMS} times at once", _harm_party),
+        await _beside(others, "Is deleted and erased", _delete),
+    ]
+    after, left = await _backup_megabytes(bot), _megabytes_in_use(bot)
+    rows.append(await _beside(others, "Is imported", _import))
+    heads = ["While the heavy campaign", "Seconds", "Its own refused", "Others' commands", "Refused"]
+    print_table([*heads, "Median ms", "Worst ms"], rows)
+    print(f"A backup takes {before:.1f} MB with the heavy campaign, and {after:.1f} MB once it is erased.")
+    print(f"The pages still in use then take {left:.1f} MB.\n")
+
+
+async def _seed(path: Path, _servers: int) -> None:
+    await seed.seed(path, OTHERS)
+    await extremes.add(path, extremes.heavy(HEAVY))
+
+
+async def _beside(others: Driver, title: str, work: Work) -> list[str]:
+    """Send other servers' commands at a steady rate, answered or not, until some work is done. Give its row."""
+
+    async def probe(interaction: Json) -> tuple[bool, float]:
+        reply = await others.bot.discord.send(interaction)
+        return await load.is_answered(reply), (time.perf_counter() - reply.sent) * 1000
+
+    started, working, probes = time.perf_counter(), asyncio.ensure_future(work(others.bot)), []
+    makers = itertools.cycle((load.harm, load.sheet, load.autocomplete))
+    visits = (visit for visit in others.visits if visit[0] != HEAVY)
+    while not working.done():
+        probes.append(asyncio.create_task(probe(next(makers)(*next(visits)))))
+        await asyncio.wait([working], timeout=_PROBE_SECONDS)
+    seconds, own = time.perf_counter() - started, working.result()
+    answered, times = zip(*await asyncio.gather(*probes), strict=True)
+    counts = [f"{own.count(False)} of {len(own)}", f"{len(times):,}", str(answered.count(False))]
+    return [title, f"{seconds:.1f}", *counts, f"{median(times):.0f}", f"{max(times):,.0f}"]
+
+
+async def _rest(_bot: Bot) -> list[bool]:
+    await asyncio.sleep(_QUIET_SECONDS)
+    return []
+
+
+async def _type(bot: Bot) -> list[bool]:
+    """Ask for the costliest suggestions: a misspelt name, and the conditions that the party has."""
+    asked = []
+    for _ in range(flood.MOST_SUGGESTIONS // 2):
+        asked.append(HEAVY.command(GM, "gm harm", focused="character", character="Vetran 25"))
+        asked.append(HEAVY.command(GM, "gm condition remove", focused="name", character="party", name="Affl"))
+    return await _at_once(bot, asked)
+
+
+async def _harm_party(bot: Bot) -> list[bool]:
+    harms = [HEAVY.command(GM - 1, "gm harm", character="party", type="physical") for _ in range(PARTY_HARMS)]
+    return await _at_once(bot, harms)
+
+
+async def _delete(bot: Bot) -> list[bool]:
+    asked = await bot.discord.ask(HEAVY.command(GM, "campaign delete"))
+    await bot.discord.ask(HEAVY.press(GM, await asked.saying("Delete for good"), "Delete for good"))
+    async with asyncio.timeout(_ERASING_SECONDS):
+        while _number(bot, "SELECT count(*) FROM campaigns") > OTHERS:  # noqa: ASYNC110
+            await asyncio.sleep(0.1)
+    await asyncio.sleep(_TAIL_SECONDS)  # The write-ahead log is emptied last.
+    return [True]
+
+
+async def _import(bot: Bot) -> list[bool]:
+    file = bot.discord.attach("heavy.json", extremes.heavy_file(HEAVY))
+    return await _at_once(bot, [HEAVY.command(GM, "campaign import", file=file)])
+
+
+async def _at_once(bot: Bot, interactions: list[Json]) -> list[bool]:
+    replies = [await bot.discord.send(interaction) for interaction in interactions]
+    answered, heard = await asyncio.gather(*map(load.is_answered, replies)), 0
+    while (count := sum(len(reply.messages) for reply in replies)) > heard:  # An answer can be many messages.
+        heard = count
+        await asyncio.sleep(_TAIL_SECONDS)
+    return answered
+
+
+async def _backup_megabytes(bot: Bot) -> float:
+    folder = bot.database.parent
+    file = folder / "weighed.db"
+    settings = processes.environment(bot.discord.port, folder)
+    await builds.call(processes.HARMTRACK, "backup", file, cwd=folder, settings=settings)
+    size = file.stat().st_size
+    file.unlink()
+    return size / 1e6
+
+
+def _megabytes_in_use(bot: Bot) -> float:
+    pages = _number(bot, "PRAGMA page_count") - _number(bot, "PRAGMA freelist_count")
+    return pages * _number(bot, "PRAGMA page_size") / 1e6
+
+
+def _number(bot: Bot, query: str) -> int:
+    with closing(sqlite3.connect(bot.database)) as db:
+        [(number,)] = db.execute(query)
+    return int(number)
