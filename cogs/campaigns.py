@@ -1,21 +1,25 @@
 """/campaign."""
 
+import asyncio
+from contextlib import suppress
+from typing import Literal
+
 import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.dispatch import serving
+from bot.dispatch import presses, serving
 from bot.dispatch.exchange import Exchange
 from bot.dispatch.game_client import Interaction
-from bot.dispatch.options import CampaignName, described
+from bot.dispatch.options import CampaignName, described, person
 from bot.dispatch.router import on_press
 from bot.dispatch.uploads import upload_of
-from bot.engine.errors import InputError
+from bot.engine.errors import InputError, LimitError
 from bot.engine.rules import HouseRules
 from bot.play import campaigns, house_rules, transfer
 from bot.play.report import Who
 from bot.play.table import Table
-from bot.ui import confirmations, controls, markdown
+from bot.ui import confirmations, controls, exports
 from bot.ui.cards import Card
 
 
@@ -46,13 +50,14 @@ class Campaigns(commands.GroupCog, group_name="campaign", group_description="Set
     @described(who="A user or a role")
     async def add(self, interaction: Interaction, who: discord.Member | discord.User | discord.Role) -> None:
         """List a GM. Once anyone is listed, only those listed are GMs."""
-        await serving.act(interaction, lambda table: campaigns.set_gm(table, _who(who), listed=True))
+        await serving.act(interaction, lambda table: campaigns.set_gm(table, person(who), listed=True))
 
     @gms.command()
     @described(who="A user or a role")
     async def remove(self, interaction: Interaction, who: discord.Member | discord.User | discord.Role) -> None:
         """Take a GM off the list."""
-        await serving.act(interaction, lambda table: campaigns.set_gm(table, _who(who), listed=False))
+        listed = Who(who.id, is_role=isinstance(who, discord.Role))
+        await serving.act(interaction, lambda table: campaigns.set_gm(table, listed, listed=False))
 
     @app_commands.command()
     @described(file="An edited rules file", reset="Go back to the standard rules")
@@ -62,8 +67,7 @@ class Campaigns(commands.GroupCog, group_name="campaign", group_description="Set
         """Download the rules in force, or upload your house rules."""
 
         def hand_out(table: Table) -> Card:
-            message = "These are the rules in force. Edit the file, then run /campaign rules again and attach it."
-            return Card(message, file=("house-rules.toml", house_rules.export(table)), private=True)
+            return exports.house_rules(house_rules.export(table))
 
         async def propose(exchange: Exchange) -> None:
             if file and reset:
@@ -83,33 +87,52 @@ class Campaigns(commands.GroupCog, group_name="campaign", group_description="Set
     async def export(self, interaction: Interaction) -> None:
         """Download this campaign's characters and house rules as a file."""
 
-        def draw(table: Table) -> Card:
-            name, data = transfer.export_campaign(table)
-            message = (
-                f"Here is {markdown.bold(name)}, hidden NPCs and all. /campaign import reads this file in any server."
-            )
-            return Card(message, file=(markdown.file_name(name, "campaign.json"), data), private=True)
+        async def work(exchange: Exchange) -> None:
+            table = await exchange.view(transfer.to_export)
+            await exchange.send([exports.campaign(*await asyncio.to_thread(transfer.export_campaign, table))])
 
-        await serving.show(interaction, draw)
+        await serving.serve(interaction, work)
 
     @app_commands.command(name="import")
-    @described(file="A file from /campaign export")
-    async def import_(self, interaction: Interaction, file: discord.Attachment) -> None:
-        """Add a file's characters and house rules to this campaign."""
+    @described(file="A file from /campaign export", into="Where it goes (it asks, if this campaign has characters)")
+    async def import_(
+        self,
+        interaction: Interaction,
+        file: discord.Attachment,
+        into: Literal["This campaign", "A new campaign"] | None = None,
+    ) -> None:
+        """Bring a campaign's characters and house rules in from a file."""
+        use_cases = {"This campaign": transfer.import_campaign, "A new campaign": transfer.import_as_new}
+        use_case = use_cases[into] if into else transfer.offer_campaign
 
         async def work(exchange: Exchange) -> None:
             imported = await transfer.read_campaign(await exchange.view(lambda table: table), upload_of(file))
-            await exchange.report(lambda table: transfer.import_campaign(table, imported))
+            await exchange.report(lambda table: use_case(table, imported))
 
         await serving.serve(interaction, work)
 
     @app_commands.command()
     async def delete(self, interaction: Interaction) -> None:
         """Erase this campaign for good. It asks first."""
-        await serving.show(
-            interaction,
-            lambda table: confirmations.erase_campaign(campaigns.deletable(table), len(table.index)),
+
+        async def work(exchange: Exchange) -> None:
+            stakes, table = await exchange.view(lambda table: (campaigns.stakes(table), transfer.to_export(table)))
+            export = None
+            with suppress(LimitError):
+                _, export = await asyncio.to_thread(transfer.export_campaign, table)
+            await exchange.send([confirmations.erase_campaign(stakes, export)])
+
+        await serving.serve(interaction, work)
+
+    @on_press
+    async def _use_here(self, control: controls.UseHere, exchange: Exchange) -> None:
+        await exchange.report(
+            lambda table: campaigns.use(table, control.campaign), presses.retired(exchange.interaction)
         )
+
+    @on_press
+    async def _import_into(self, control: controls.ImportInto, exchange: Exchange) -> None:
+        await exchange.confirm(lambda table: transfer.import_kept(table, control.asked_in, as_new=control.as_new))
 
     @on_press
     async def _apply_rules(self, control: controls.ApplyRules, exchange: Exchange) -> None:
@@ -119,10 +142,6 @@ class Campaigns(commands.GroupCog, group_name="campaign", group_description="Set
     async def _erase(self, control: controls.EraseCampaign, exchange: Exchange) -> None:
         await exchange.confirm(campaigns.delete)
         exchange.client.dispatch("campaign_deleted")
-
-
-def _who(who: discord.Member | discord.User | discord.Role) -> Who:
-    return Who(who.id, is_role=isinstance(who, discord.Role))
 
 
 async def setup(bot: commands.Bot) -> None:

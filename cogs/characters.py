@@ -12,7 +12,7 @@ from bot.dispatch.router import on_press
 from bot.dispatch.uploads import upload_of
 from bot.play import characters, roster, transfer
 from bot.play.table import Table
-from bot.ui import confirmations, controls, markdown, sheets
+from bot.ui import confirmations, controls, exports, sheets
 from bot.ui.cards import Card
 
 
@@ -86,9 +86,7 @@ class Characters(commands.GroupCog, group_name="character", group_description="M
         """Download a character as a file."""
 
         def draw(table: Table) -> Card:
-            name, data = transfer.export_character(table, character)
-            message = f"Here is {markdown.bold(name)}. /character import reads this file in any campaign."
-            return Card(message, file=(markdown.file_name(name, "json"), data), private=True)
+            return exports.character(*transfer.export_character(table, character), transfer.needs_of(table, character))
 
         await serving.show(interaction, draw)
 

@@ -29,7 +29,9 @@ class Conditions(commands.Cog):
 
     @on_press
     async def _escalate(self, control: controls.Escalate, exchange: Exchange) -> None:
-        await exchange.use_up(control, lambda table: conditions.escalate(table, control.character, control.minor))
+        await exchange.use_up(
+            control, lambda table: conditions.escalate(table, control.character, control.minor, control.origin)
+        )
 
 
 async def setup(bot: commands.Bot) -> None:

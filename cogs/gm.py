@@ -28,6 +28,7 @@ from bot.dispatch.options import (
     TrackLength,
     Turns,
     described,
+    person,
     ratings,
 )
 from bot.engine import limits
@@ -194,7 +195,7 @@ class GameMaster(commands.GroupCog, group_name="gm", group_description="Run the 
     @described(
         **_HELD,
         note="A new note, or - for none",
-        track="Length of its project track, or 0 for none",
+        track="Length of its project track (up to 12 as standard), or 0 for none",
         remind_after="Turns until a reminder, or 0 for none",
     )
     async def edit(
@@ -288,7 +289,7 @@ class GameMaster(commands.GroupCog, group_name="gm", group_description="Run the 
     @described(character=_WHO, player="Their new player")
     async def assign(self, interaction: Interaction, character: Targets, player: discord.User) -> None:
         """Hand a character to someone."""
-        await serving.act(interaction, lambda table: characters.assign(table, character, player.id))
+        await serving.act(interaction, lambda table: characters.assign(table, character, person(player).id))
 
     @app_commands.command()
     async def screen(self, interaction: Interaction) -> None:

@@ -45,8 +45,6 @@ class Questions(commands.Cog):
                 cards.append(
                     notice(f"{len(waiting) - MOST_REPOSTED} more wait behind these. Answer some, or name a character.")
                 )
-            if cards and report.discreet:  # Anyone can read the options behind a first reply that is public.
-                cards.insert(0, notice("Here is what waits."))
             await exchange.send(cards or [notice("Nothing is waiting for you.")])
 
         await serving.serve(interaction, work)
@@ -70,6 +68,7 @@ class Questions(commands.Cog):
             forms.term(values, "approach", Approach),
             forms.number(values, "track"),
             values.get("mark"),
+            no_penalty=values.get("approach") == forms.NO_APPROACH,
         )
         report = await exchange.act(lambda table: answers.describe(table, control.question, control.step, description))
         await _show_answer(exchange, report, control.question)

@@ -77,10 +77,11 @@ class Restraint(commands.Cog):
                 buttons.require_standing(table, control.origin)
             values = presses.filled_in(exchange.interaction)
             approach, threat = forms.term(values, "approach", Approach), forms.number(values, "threat")
+            impact = forms.number(values, "impact")
             attempt = Attempt(bonus=control.bonus, threat=control.threat if threat is None else threat)
-            assisted = bool(forms.number(values, "assisted")) if "assisted" in values else control.assisted
-            struggle = Struggle(forms.term(values, "spend", Spend) or control.spend, assisted, control.ignore_injury)
-            restraint.break_free(table, control.character, forms.number(values, "impact"), approach, attempt, struggle)
+            if approach is None:  # The form says that threat is only for the bot's roll.
+                attempt = Attempt()
+            restraint.break_free(table, control.character, impact, approach, attempt, forms.struggle(values, control))
 
         if presses.is_form(exchange.interaction):
             await exchange.report(use_case)

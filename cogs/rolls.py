@@ -26,15 +26,17 @@ class Rolls(commands.Cog):
         self,
         interaction: Interaction,
         approach: AnApproach,
-        action: AnAction = Action.BASIC,
+        action: AnAction | None = None,
         bonus: Bonus = 0,
         threat: Threat = 0,
         character: OwnList | None = None,
         private: bool = False,
     ) -> None:
         """Roll an approach. The pool and its threat come from your sheet."""
-        attempt = Attempt(action, bonus, threat)
-        await serving.act(interaction, lambda table: rolling.roll(table, character, approach, attempt, private=private))
+        attempt, basic = Attempt(action or Action.BASIC, bonus, threat), action is Action.BASIC
+        await serving.act(
+            interaction, lambda table: rolling.roll(table, character, approach, attempt, private=private, basic=basic)
+        )
 
     @app_commands.command()
     @described()

@@ -52,7 +52,7 @@ class Scenes(commands.Cog):
         character = presses.picked(exchange.interaction)
         if character is None:
             raise StaleError
-        await exchange.use_up(control, lambda table: scenes.start_turn(table, character))
+        await exchange.use_up(control, lambda table: scenes.pass_turn(table, character))
 
 
 async def setup(bot: commands.Bot) -> None:

@@ -17,6 +17,7 @@ from bot.dispatch import flood
 from bot.engine import dice, limits
 from bot.engine.rules import EVERY_ROLL
 from bot.engine.terms import Action, Result
+from bot.play import undo
 from bot.store.rulebook import standard_rules
 from bot.text import topics, wording
 from bot.ui.reference import Command
@@ -78,6 +79,8 @@ def _limits(_about: str) -> str:
         "Harm in one go": limits.HARM,
         "Dice in a pool, and threat dice": f"{limits.DICE} each",
         "Conditions on a character": limits.CONDITIONS,
+        "Calls, panics and resistible harms waiting on a character": limits.WAITING,
+        "Later actions that one undo can take with it": undo.MOST_IN_THE_WAY,
         "Conditions in a campaign's catalogue": limits.CATALOGUE,
         "Characters in a campaign": limits.CHARACTERS,
         "Campaigns in a server": limits.CAMPAIGNS,
@@ -85,6 +88,7 @@ def _limits(_about: str) -> str:
         "One user's commands and presses": f"{flood.MOST} in {flood.SECONDS} seconds",
         "A character's file, or house rules": f"{limits.FILE_BYTES >> 10} KiB",
         "A campaign's file": f"{limits.CAMPAIGN_FILE_BYTES >> 20} MiB",
+        "A compressed file, once unpacked": f"{limits.UNPACKED_BYTES >> 20} MiB",
     }
     return _table(["Thing", "Limit"], rows.items())
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from bot import cli
-from bot.store.formats import campaign_file, character_file, rules_file
+from bot.store.formats import campaign_file, character_file, rules_file, waiting_file
 from scripts import fill_docs
 from tests.sheets import RULES
 
@@ -66,7 +66,15 @@ def test_the_rules_page_has_every_procedure_and_response():
     ("page", "shapes"),
     [
         ("house-rules.md", [rules_file.EntryFile]),
-        ("files.md", [character_file.CharacterFile, character_file.ConditionFile, campaign_file.MemberFile]),
+        (
+            "files.md",
+            [
+                character_file.CharacterFile,
+                character_file.ConditionFile,
+                campaign_file.MemberFile,
+                waiting_file.WaitingFile,
+            ],
+        ),
     ],
 )
 def test_every_key_of_a_file_is_explained(page, shapes):
@@ -96,7 +104,8 @@ async def test_the_example_files_import(simulation):
     gm = (await simulation.add_server()).gm
     for block in blocks(text_of("files.md"), "json"):
         kind = json.loads(block)["format"].removeprefix("harmtrack.")
-        assert "is imported" in await gm(f"{kind} import", file=("example.json", block.encode()))
+        into = {"into": "A new campaign"} if kind == "campaign" else {}
+        assert "is imported" in await gm(f"{kind} import", file=("example.json", block.encode()), **into)
 
 
 def test_the_example_house_rules_are_taken():

@@ -113,10 +113,12 @@ def test_button_ids(tag, parts):
 @settings(max_examples=400)
 def test_character_files(data):
     try:
-        exported = character_file.write(character_file.sheet_from_file(character_file.parse(data), RULES))
+        exported = character_file.write(character_file.sheet_from_file(character_file.parse(data), RULES), RULES)
     except RefusedError:
         return
-    assert character_file.write(character_file.sheet_from_file(character_file.parse(exported), RULES)) == exported
+    assert (
+        character_file.write(character_file.sheet_from_file(character_file.parse(exported), RULES), RULES) == exported
+    )
 
 
 @given(mutated_json("campaign.json") | mutated_bytes("campaign.json"))
@@ -127,7 +129,10 @@ def test_campaign_files(data):
     except RefusedError:
         return
     assert (
-        campaign_file.read(campaign_file.write(imported.name, imported.house, imported.characters, set()), RULES).house
+        campaign_file.read(
+            campaign_file.write(imported.name, imported.house, RULES.under(imported.house), imported.characters, set()),
+            RULES,
+        ).house
         == imported.house
     )
 

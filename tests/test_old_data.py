@@ -8,6 +8,7 @@ import sys
 import tomllib
 from contextlib import closing
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -16,6 +17,7 @@ from bot.engine.errors import NotFoundError
 from bot.engine.rules import HouseRules
 from bot.play import transfer, undo
 from bot.play.caller import Caller
+from bot.play.errors import UndoRefusedError
 from bot.play.game import Game
 from bot.play.listing import listing_of
 from bot.store import schema
@@ -98,6 +100,11 @@ async def test_its_history_undoes_back_to_before_the_house_rules(release, old_da
         for action in range(2, 100):
             try:
                 await game.act(replace(gm, action=action), lambda table: undo.undo(table, None))
+            except UndoRefusedError as refusal:  # Set-up stands in the way, and the action before it is offered.
+                if refusal.offer is None:
+                    break
+                older = refusal.offer.action
+                await game.act(replace(gm, action=action), partial(undo.undo_through, action=older, through=older))
             except NotFoundError:
                 break
             states.append(await game.look(gm))

@@ -7,7 +7,7 @@ from bot.dispatch import presses
 from bot.dispatch.callers import caller_of, has_bot, reachable
 from bot.dispatch.game_client import Interaction
 from bot.dispatch.replier import Replier
-from bot.play import buttons, campaign_repairs
+from bot.play import buttons, campaign_repairs, untold
 from bot.play.game import UseCase
 from bot.play.report import Prompt, Report
 from bot.play.table import Table
@@ -15,6 +15,7 @@ from bot.ui import boards, controls, prompts, summaries
 from bot.ui.cards import Card, notice
 
 T = TypeVar("T")
+_DISCREET = "Done. This reply is private because the command's options give away a hidden NPC."
 
 
 class Exchange:
@@ -28,6 +29,8 @@ class Exchange:
         self.committed = False
         self.may_be_gm = False  # Without the bot as a member, a role named GM cannot be seen.
         self._notices: list[str] = []
+        self._untold: list[Prompt] = []
+        self._discreet = False
 
     @property
     def on_private_message(self) -> bool:
@@ -39,7 +42,9 @@ class Exchange:
 
         def look(table: Table) -> T:
             self._notices, self.may_be_gm = campaign_repairs.repair(table), table.is_gm
-            return view(table)
+            seen = view(table)
+            self._untold, self._discreet = untold.prompts(table), table.report.discreet
+            return seen
 
         return await self.client.game.view(caller_of(self.interaction, self.campaign), look)
 
@@ -49,6 +54,7 @@ class Exchange:
         await self.replier.require_awaited()
         report = await self.client.game.act(caller, use_case)
         self.committed, self._notices, self.may_be_gm = True, report.notices, report.for_gm
+        self._untold, self._discreet = [], report.discreet
         if report.board:
             self.client.boards.changed(caller.server, report.campaign, report.board.old)
         return report
@@ -86,7 +92,21 @@ class Exchange:
     async def send(self, cards: Sequence[Card], edit: Card | None = None) -> None:
         """Reply, and add anything that the caller alone should be told."""
         notices, self._notices = self._notices, []
-        await self.replier.send([*cards, *map(notice, notices), *self._invite()], edit, committed=self.committed)
+        cards = [*cards, *self._invite()]
+        if notices:
+            cards.append(notice("\n".join(notices)))
+        if unseen := self._untold:
+            self._untold = []
+            cards += [
+                card for card in map(self.prompt, unseen) if all(card.content != other.content for other in cards)
+            ]
+        if self._discreet and self.interaction.message is None:
+            # Anyone can read the options behind a first reply that is public.
+            first = next((card for card in cards if card.private), None) or notice(_DISCREET)
+            cards = [first, *(card for card in cards if card is not first)]
+        await self.replier.send(cards, edit, committed=self.committed)
+        if unseen:
+            await self.client.game.tend(lambda db: untold.forget(db, self.interaction.guild_id or 0, unseen))
 
     def _invite(self) -> list[Card]:
         """Tell a GM, once in each run, if their server has the commands but not the bot."""

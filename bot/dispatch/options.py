@@ -5,16 +5,18 @@ import inspect
 from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
+import discord
 from discord import app_commands
 from discord.app_commands import Choice, Range, Transform
 
 from bot.dispatch.callers import caller_of
 from bot.dispatch.game_client import GameClient, Interaction
 from bot.engine import downtime, limits
-from bot.engine.errors import RefusedError
+from bot.engine.errors import InputError, RefusedError
 from bot.engine.names import clip
 from bot.engine.terms import Action, Approach, Box, Harm, Lasts, Spend, Term, Tier
 from bot.play import characters, suggestions
+from bot.play.report import Who
 from bot.play.suggestions import Scope, Suggestion
 from bot.play.table import Table
 from bot.text.wording import DOT
@@ -38,10 +40,10 @@ _COMMON = {
     "penalty": "Approaches that get -1d",
     "lasts": "How long it lasts",
     "turns": "Lasts this many of their turns",
-    "track": "Length of its project track",
+    "track": "Length of its project track (up to 12 as standard)",
     "remind_after": "Remind you after this many turns",
     "tier": "Minor, Major or Lasting",
-} | {approach.value: f"{approach.label} rating" for approach in Approach}
+} | {approach.value: f"{approach.label} rating (0 to 5 as standard)" for approach in Approach}
 
 
 def described(**own: str) -> Callable[[F], F]:
@@ -162,3 +164,10 @@ TrackLength = Range[int, 0, limits.TRACK]
 def ratings(*given: int | None) -> characters.Ratings:
     """Pair the six rating options with their approaches."""
     return dict(zip(Approach, given, strict=True))
+
+
+def person(who: discord.User | discord.Member | discord.Role) -> Who:
+    """Read a user or a role who is to play or to run the game, which a bot cannot."""
+    if who.is_bot_managed() if isinstance(who, discord.Role) else who.bot:
+        raise InputError("That is a bot, which cannot play or be a GM. Pick a person.")
+    return Who(who.id, is_role=isinstance(who, discord.Role))

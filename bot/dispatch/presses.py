@@ -56,7 +56,13 @@ def _family(custom_id: str) -> object:
             return control.call
         case controls.Offer():
             return control.token
-        case controls.EraseCharacter() | controls.EraseCampaign() | controls.ApplyRules() | controls.Cancel():
+        case (
+            controls.EraseCharacter()
+            | controls.EraseCampaign()
+            | controls.ApplyRules()
+            | controls.ImportInto()
+            | controls.Cancel()
+        ):
             return controls.Cancel
         case controls.BreakFree():
             return control.origin, control.character

@@ -2,7 +2,8 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import replace
 
 import aiohttp
 import discord
@@ -54,7 +55,7 @@ class Replier:
             edit = await self._respond(unsent, edit)
         if self._answered:
             followup = self._interaction.followup
-            unsent = [card for card in unsent if not await _delivered(followup.send(**card.as_message()))]
+            unsent = [card for card in unsent if not await _sent(card, lambda each: followup.send(**each.as_message()))]
         if committed:
             await self._post(unsent, edit)
 
@@ -79,9 +80,10 @@ class Replier:
         # A command's deferral was private, so it must be completed before anything public can follow.
         first = cards[0] if cards and (cards[0].private or not deferred) else notice("Done.")
         if deferred:
-            sent = await _delivered(interaction.edit_original_response(**first.as_edit()))
+            sent = await _sent(first, lambda each: interaction.edit_original_response(**each.as_edit()))
         else:  # Or the message was deleted under the press, and the result is still owed.
-            sent = self._answered = await _delivered(interaction.response.send_message(**first.as_message()))
+            sent = await _sent(first, lambda each: interaction.response.send_message(**each.as_message()))
+            self._answered = sent
         if sent and cards and first is cards[0]:
             del cards[0]
         return edit
@@ -107,6 +109,12 @@ class Replier:
     async def _was_deferred(self) -> bool:
         self._timer.cancel()
         return self._deferral is not None and await self._deferral
+
+
+async def _sent(card: Card, send: Callable[[Card], Awaitable[object]]) -> bool:
+    if await _delivered(send(card)):
+        return True
+    return card.if_refused is not None and await _delivered(send(replace(card, content=card.if_refused, file=None)))
 
 
 async def _delivered(request: Awaitable[object]) -> bool:

@@ -6,8 +6,8 @@ from bot.engine import events as ev
 from bot.engine import limits, track
 from bot.engine.errors import InputError, LimitError, RuleError
 from bot.engine.events import Outcome
-from bot.engine.names import fold
-from bot.engine.rules import RESTRAINED, Rules
+from bot.engine.names import clip, counted, fold
+from bot.engine.rules import RESTRAINED, Rules, approaches_in
 from bot.engine.sheet import PERMANENT_MARK, Character, Condition, Project
 from bot.engine.terms import Approach, Ask, Lasts, Tier
 
@@ -29,12 +29,15 @@ def give(character: Character, name: str, terms: Terms, rules: Rules) -> Outcome
     """Give a condition from the catalogue, or a made-up one. One that they have starts again."""
     if held := _twin(character, name, terms.note):
         renewed = replace(held, turns_left=held.turns, remind_in=held.remind_after, counting=False)
+        if held.tier is Tier.MINOR and not terms.tier and (entry := held.entry_in(rules)) and entry.tier is Tier.MAJOR:
+            terms = replace(terms, tier=Tier.MAJOR)
         renewed = on_terms(renewed, terms, rules)
         return Outcome(put(character, renewed), (ev.Renewed(renewed),))
     if sum(held.tier is not Tier.PERMANENT for held in character.conditions) >= limits.CONDITIONS:
         raise LimitError(f"{character.name} has {limits.CONDITIONS} conditions, which is the limit.")
     condition = on_terms(fresh(character, name, rules), terms, rules)
-    return Outcome(character.with_condition(condition), (ev.Gained(condition),))
+    ignored = tuple(each for each in character.ignored if fold(each.name) != fold(name))
+    return Outcome(replace(character, ignored=ignored).with_condition(condition), (ev.Gained(condition),))
 
 
 def comes_with_a_box(name: str, rules: Rules) -> bool:
@@ -45,7 +48,9 @@ def comes_with_a_box(name: str, rules: Rules) -> bool:
 def fresh(character: Character, name: str, rules: Rules) -> Condition:
     """Make a condition as the catalogue has it. A made-up one lasts until it is cleared."""
     if comes_with_a_box(name, rules):
-        raise RuleError(f"{name} comes only with its box on the Harm track. Mark the box, or pick another name.")
+        raise RuleError(
+            f"{name} comes only with its box on the Harm track. Mark the box with /gm mark, or pick another name."
+        )
     entry = rules.entry(name)
     if entry is None:
         return Condition(character.next_condition_id, name, Tier.LASTING)
@@ -88,6 +93,8 @@ def tick(character: Character, condition: Condition, ticks: int) -> Outcome:
         raise RuleError(f"{condition.label()} has no project track. Give it one with /gm condition edit.")
     length = condition.track.length
     done = min(max(condition.track.ticks + ticks, 0), length)
+    if done == condition.track.ticks:
+        raise RuleError(f"That leaves {condition.label()} as it is, at {done}/{length}.")
     ticked = replace(condition, track=Project(done, length))
     outcome = Outcome(character.with_condition(ticked), (ev.Ticked(ticked),))
     return outcome.then(remove, ticked) if done == length else outcome
@@ -103,7 +110,15 @@ def upgrade(character: Character, condition: Condition, target: str | None, rule
     if target is None and condition.tier is Tier.MAJOR and has_tiers(condition):
         raise RuleError(f"{condition.label()} is already Major. Name what it becomes, if it gets worse.")
     entry = condition.entry_in(rules)
-    return _become(character, condition, target or (entry and entry.upgrade) or condition.name, Tier.MAJOR, rules)
+    name = target or (entry and entry.upgrade) or condition.name
+    return _become(character, [condition], name, Terms(Tier.MAJOR), rules)
+
+
+def escalate_ignored(character: Character, minor: Condition, rules: Rules) -> Outcome:
+    """Give the upgrade of a Minor that the scene's end has already cleared."""
+    entry = minor.entry_in(rules)
+    character = replace(character, ignored=tuple(each for each in character.ignored if each != minor))
+    return _inherit(character, [minor], (entry and entry.upgrade) or minor.name, Terms(Tier.MAJOR), rules)
 
 
 def downgrade(character: Character, condition: Condition, target: str | None, rules: Rules) -> Outcome:
@@ -111,19 +126,17 @@ def downgrade(character: Character, condition: Condition, target: str | None, ru
     if target is None and condition.tier is Tier.MINOR:
         raise RuleError(f"{condition.label()} is already Minor. Remove it, if it is over.")
     lesser = (entry.name for entry in rules.conditions if fold(entry.upgrade) == fold(condition.name))
-    return _become(character, condition, target or next(lesser, condition.name), Tier.MINOR, rules)
+    return _become(character, [condition], target or next(lesser, condition.name), Terms(Tier.MINOR), rules)
 
 
 def combine(character: Character, minors: list[Condition], name: str, terms: Terms, rules: Rules) -> Outcome:
     """Replace several Minors with one Major."""
     if len(minors) < 2:
         raise RuleError("Combining takes at least two different Minor conditions, with commas between them.")
-    outcome = Outcome(character)
     for minor in minors:
         if minor.tier is not Tier.MINOR:
             raise RuleError(f"Only Minor conditions combine, and {minor.label()} is {minor.tier.label}.")
-        outcome = outcome.then(remove, minor)
-    return outcome.then(give, name, replace(terms, tier=Tier.MAJOR), rules)
+    return _become(character, minors, name, replace(terms, tier=Tier.MAJOR), rules)
 
 
 def _twin(character: Character, name: str, note: str | None) -> Condition | None:
@@ -136,16 +149,31 @@ def _twin(character: Character, name: str, note: str | None) -> Condition | None
     return None
 
 
-def _become(character: Character, condition: Condition, name: str, tier: Tier, rules: Rules) -> Outcome:
-    _require_tiers(condition)
-    terms = Terms(tier, condition.note or None, condition.penalty)
-    outcome = remove(character, condition).then(give, name, terms, rules)
-    if gained := ev.only(ev.Gained, outcome.events):
-        new = gained[0].condition
-        same = fold(new.name) == fold(condition.name)
-        new = replace(new, track=condition.track, entry=new.entry or (condition.entry if same else None))
-        return Outcome(outcome.character.with_condition(new), (ev.Lost(condition), ev.Gained(new)))
-    return outcome
+def _become(character: Character, olds: list[Condition], name: str, terms: Terms, rules: Rules) -> Outcome:
+    outcome = Outcome(character)
+    for old in olds:
+        _require_tiers(old)
+        outcome = outcome.then(remove, old)
+    return outcome.then(_inherit, olds, name, terms, rules)
+
+
+def _inherit(character: Character, olds: list[Condition], name: str, terms: Terms, rules: Rules) -> Outcome:
+    """Give a condition with the note, -1d and track of those it replaces. One already held gains only the -1d."""
+    outcome = give(character, name, terms, rules)
+    [event] = ev.only(ev.ConditionEvent, outcome.events)
+    new = event.condition
+    if isinstance(event, ev.Gained):
+        same = (old.entry for old in olds if fold(old.name) == fold(name))
+        new = replace(
+            new,
+            note=new.note or clip("; ".join(dict.fromkeys(old.note for old in olds if old.note)), limits.NOTE),
+            track=new.track or next((old.track for old in olds if old.track), None),
+            entry=new.entry or next(same, None),
+        )
+    penalty = approaches_in([approach for each in (new, *olds) for approach in each.penalty_in(rules)])
+    if penalty != new.penalty_in(rules):
+        new = replace(new, penalty=penalty)
+    return Outcome(outcome.character.with_condition(new), (type(event)(new),))
 
 
 def _require_tiers(condition: Condition) -> None:
@@ -178,7 +206,7 @@ def on_terms(condition: Condition, terms: Terms, rules: Rules) -> Condition:
         condition = _with_track(condition, terms.track, rules)
     if terms.remind_after is not None:
         turns = limits.within("A reminder's turns", terms.remind_after, 0, limits.TURNS)
-        condition = replace(condition, remind_after=turns, remind_in=turns, counting=False)
+        condition = replace(condition, remind_after=turns, remind_in=turns, new_reminder=condition.counting)
     return condition
 
 
@@ -192,12 +220,17 @@ def _lasting_for(condition: Condition, lasts: Lasts, turns: int | None) -> Condi
     if turns is None:
         raise InputError("Say how many turns it lasts, with the turns option.")
     limits.within("Turns", turns, 1, limits.TURNS)
-    return replace(condition, lasts=lasts, turns=turns, turns_left=turns, counting=False)
+    return replace(condition, lasts=lasts, turns=turns, turns_left=turns, new_duration=condition.counting)
 
 
 def _with_track(condition: Condition, length: int, rules: Rules) -> Condition:
     if length == 0 and not condition.box:
         return replace(condition, track=None)
     limits.within("A project track's length", length, 1, rules.number("longest_track"))
-    ticks = min(condition.track.ticks, length - 1) if condition.track else 0
+    ticks = condition.track.ticks if condition.track else 0
+    if ticks >= length:
+        raise RuleError(
+            f"{condition.label()} has {counted(ticks, 'tick')}, so its track must be longer than that. "
+            "Take ticks off with /gm condition tick, or clear it with /gm condition remove."
+        )
     return replace(condition, track=Project(ticks, length))

@@ -34,6 +34,8 @@ def rest(character: Character, fatigue: int | None, rules: Rules) -> Outcome:
     for held in character.conditions:
         if held.track:
             outcome = outcome.then(conditions.tick, held, rules.number("rest_ticks"))
+    if not outcome.events:
+        raise RuleError(f"A Rest would clear nothing and tick nothing for {character.name}, so no action was spent.")
     return outcome.then(grant, left)
 
 

@@ -6,7 +6,7 @@ from typing import Concatenate, ParamSpec, TypeVar
 
 from bot.engine.dice import Pool, Throw
 from bot.engine.rules import Rules
-from bot.engine.sheet import Attempt, Character, Condition
+from bot.engine.sheet import Attempt, Character, Condition, Question
 from bot.engine.terms import Approach, Box, Response, Result, Spend
 
 P = ParamSpec("P")
@@ -157,6 +157,15 @@ class Lost(ConditionEvent):
     """It is gone."""
 
 
+@dataclass(frozen=True)
+class Stripped(ConditionEvent):
+    """It is still held, but has lost these."""
+
+    note: str = ""
+    penalty: tuple[Approach, ...] = ()
+    ticks: int = 0
+
+
 class Ignored(ConditionEvent):
     """The scene ended on this Minor, and it has an upgrade."""
 
@@ -273,10 +282,40 @@ class RulesAdopted(Event):
 
 
 @dataclass(frozen=True)
-class TookBack(Event):
-    """An undo took back what the history tells this way. None is something that not everyone may read."""
+class Dropped(Event):
+    """A question went unanswered. `about` is its condition, if it had one."""
 
-    what: str | None
+    question: Question
+    about: Condition | None
+
+
+@dataclass(frozen=True)
+class CallMet(Event):
+    """A roll that a player made unasked is the one that the GM had called for."""
+
+    call: Question
+
+
+@dataclass(frozen=True)
+class TookBack(Event):
+    """An undo took back what the history tells this way."""
+
+    what: str
+
+
+@dataclass(frozen=True)
+class BroughtBack(Event):
+    """A redo brought back what the history tells this way."""
+
+    what: str
+    details: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Removed(Event):
+    """An undo took back a character's arrival."""
+
+    name: str
 
 
 def roll_in(events: Iterable[Event]) -> Rolled | BotchedByFreeze | None:

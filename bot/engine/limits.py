@@ -12,12 +12,14 @@ TURNS = 99
 ACTIONS = 20
 IMPACT = 99
 CONDITIONS = 40
+WAITING = 25
 CATALOGUE = 200
 CHARACTERS = 500
 CAMPAIGNS = 50
 GMS = 50
 FILE_BYTES = 256 * 1024
 CAMPAIGN_FILE_BYTES = 8 * 1024 * 1024
+UNPACKED_BYTES = 64 * 1024 * 1024
 
 
 def within(what: str, value: int, least: int, most: int) -> int:

@@ -13,19 +13,30 @@ from bot.engine.errors import InputError, LimitError, NotFoundError
 
 # Control codes, lone surrogates and direction overrides, which would garble the text around them.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufeff]")
-# Spaces, dashes, apostrophes, quotes, accents and invisible characters. The marks of other scripts stay.
-_IGNORED = re.compile(
-    "[-\\s'\"`\u02bc\u2010-\u2015\u2018-\u201f\u2212\u0300-\u036f"
-    "\u00ad\u115f\u1160\u200b-\u200f\u2060-\u2064\u2800\ufe00-\ufe0f]"
+# What cannot be seen: Unicode's default ignorable characters, and the blank Braille cell.
+_INVISIBLE = (
+    "\u00ad\u034f\u061c\u115f\u1160\u17b4\u17b5\u180b-\u180f\u200b-\u200f\u2060-\u206f\u2800\u3164\ufe00-\ufe0f\uffa0"
+    "\ufff0-\ufffb\U0001bca0-\U0001bca3\U0001d173-\U0001d17a\U000e0000-\U000e0fff"
 )
+# Those, and spaces, dashes, apostrophes, quotes and accents. The marks of other scripts stay.
+_IGNORED = re.compile(f"[-\\s'\"`\u02b9-\u02bf\u2010-\u2015\u2018-\u201f\u2032\u2212\ua78c\u0300-\u036f{_INVISIBLE}]")
+# A few of them shape the letter or the emoji before them, and stay in a name that has one there.
+_STRAY = re.compile(
+    f"(?:^|(?<=[\x00-\x2f:-\u024f]))[{_INVISIBLE}]+"
+    f"|(?![\u180b-\u180f\u200c\u200d\ufe00-\ufe0f\U000e0000-\U000e0fff])[{_INVISIBLE}]"
+)
+# A letter goes on through these: a joiner, a skin tone, or the rest of a Hangul syllable.
+_CONTINUES = re.compile("[\u200d\U0001f3fb-\U0001f3ff\u1161-\u11ff]")
 _LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe", "\u0131": "i"})
-_SHOWN = 8
 _COMPARED_CLOSELY = 20
 
+SHOWN = 8
+"""How many things a sentence lists before it counts the rest."""
 REMEMBERED = 8192
 """How many names keep their compared form in memory: those of several full campaigns."""
 
 PARTY = "party"
+UNNAMED = "Unnamed"
 LABEL_MARK = "·"
 """Autocomplete puts this between a name and what it adds, as in `Mira · Fog 2`."""
 
@@ -54,8 +65,8 @@ def quote(text: str) -> str:
 def listed(words: Iterable[str], last: str = "and") -> str:
     """Join words as a sentence would, and count those past the first few."""
     items = list(words)
-    if len(items) > _SHOWN:
-        items[_SHOWN - 1 :] = [f"{len(items) - _SHOWN + 1} more"]
+    if len(items) > SHOWN:
+        items[SHOWN - 1 :] = [f"{len(items) - SHOWN + 1} more"]
     return f" {last} ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
 
 
@@ -79,7 +90,7 @@ def valid_note(text: str) -> str:
 
 def valid_name(text: str) -> str:
     """Tidy a new name, or refuse one that could not be typed back."""
-    name = tidy(text)
+    name = tidy(_STRAY.sub("", text))
     if len(name) > limits.NAME:
         raise LimitError(f"A name can be {limits.NAME} characters at most, and this one is {len(name)}.")
     if not fold(name):
@@ -140,11 +151,34 @@ def hint(typed: str, names: Iterable[str]) -> str:
 def pick(typed: str, names: Iterable[str], what: str, advice: str = "") -> str:
     """Find the one name that was meant: an exact one, or the only one that starts that way."""
     known = list(dict.fromkeys(names))
-    ranks = {name: closeness(typed, name) for name in known} if fold(typed) else {}
-    for wanted in ((0,), (1, 2)):
-        matches = [name for name, rank in ranks.items() if rank in wanted]
+    exact = [name for name in known if fold(name) == fold(typed)]
+    for matches in ([name for name in exact if name == tidy(typed)], exact, [n for n in known if starts(typed, n)]):
         if len(matches) == 1:
             return matches[0]
         if matches:
             raise InputError(f"{quote(typed)} could be {listed(matches, 'or')}. Which one?")
     raise NotFoundError(f"No {what} {quote(typed)}.{hint(typed, known) or advice}")
+
+
+def starts(typed: str, name: str) -> bool:
+    """Tell whether this is how a name, or a later word of it, starts: in whole letters and whole numbers."""
+    key = fold(typed)
+    if not key or key not in fold(name):
+        return False
+    for start in (0, *(gap.end() for gap in re.finditer(r"\W+", name))):
+        so_far = ""
+        for at in range(start, len(name)):
+            so_far += fold(name[at])
+            if so_far == key and _breaks_after(name, at):
+                return True
+            if not key.startswith(so_far):
+                break
+    return False
+
+
+def _breaks_after(name: str, at: int) -> bool:
+    last, following = name[at], name[at + 1 : at + 2]
+    if not following:
+        return True
+    joined = last == "\u200d" or _CONTINUES.match(following) or unicodedata.category(following).startswith("M")
+    return not joined and not (last.isnumeric() and following.isnumeric())

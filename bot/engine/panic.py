@@ -8,7 +8,7 @@ from bot.engine.terms import Approach, Ask, Response, Side
 
 def ask(character: Character) -> Outcome:
     """Ask for a response because the story calls for one, with no box marked."""
-    return Outcome(character.with_question(Question(Ask.PANIC)))
+    return Outcome(character.asked(Question(Ask.PANIC)))
 
 
 def respond(character: Character, question: Question, response: Response) -> Outcome:

@@ -21,12 +21,12 @@ def offer(character: Character, blow: Blow, threat: int, rules: Rules) -> Outcom
     if character.waiting(Ask.FREEZE):
         return Outcome(character, (ev.Unresisted(),)).then(give, blow, rules)
     question = Question(Ask.RESIST, blow=blow, attempt=Attempt(Action.REACTION, threat=threat))
-    return Outcome(character.with_question(question))
+    return Outcome(character.asked(question))
 
 
 def resist(character: Character, blow: Blow, approach: Approach, attempt: Attempt, rules: Rules, die: Die) -> Outcome:
     """Roll a Reaction, and take what it leaves of the harm."""
-    outcome = rolls.roll(character, approach, attempt, rules, die)
+    outcome = rolls.roll(character, approach, attempt, rules, die, capped=True)
     taken = {
         Result.MESSY: max(0, blow.points - rules.number("resist_messy")),
         Result.BOTCHED: blow.points,

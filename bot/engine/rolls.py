@@ -1,13 +1,13 @@
 """A character's roll: the pool that the sheet makes, and what a waiting response does to it."""
 
 from bot.engine import events as ev
-from bot.engine import panic, track
+from bot.engine import limits, panic, track
 from bot.engine.dice import Die, throw
 from bot.engine.errors import RuleError
 from bot.engine.events import BuiltPool, Outcome, Source
 from bot.engine.names import listed
 from bot.engine.rules import Rules
-from bot.engine.sheet import Attempt, Character, Condition
+from bot.engine.sheet import Attempt, Character, Condition, Question
 from bot.engine.terms import Action, Approach, Ask, Response, Tier
 
 _USED_BY = {Action.CLASH: Response.FIGHT, Action.CHASE: Response.FLIGHT}
@@ -27,8 +27,13 @@ def build_pool(character: Character, approach: Approach, attempt: Attempt, rules
     return BuiltPool(tuple(dice), tuple(threat))
 
 
-def roll(character: Character, approach: Approach, attempt: Attempt, rules: Rules, die: Die) -> Outcome:
-    """Make a roll of the character's own. It uses up a waiting Fight or Flight that applies to it."""
+def roll(
+    character: Character, approach: Approach, attempt: Attempt, rules: Rules, die: Die, *, capped: bool = False
+) -> Outcome:
+    """Make a roll, which uses up a waiting Fight or Flight that applies to it.
+
+    A pool past the limit is refused, or if it is `capped`, because nobody could change it, cut down.
+    """
     if attempt.action is Action.REACTION and character.waiting(Ask.FREEZE):
         raise RuleError(f"{character.name} froze, and gets no Reaction until the GM has acted.")
     response = _response_used(character, attempt.action)
@@ -38,6 +43,8 @@ def roll(character: Character, approach: Approach, attempt: Attempt, rules: Rule
             f"{listed((each.label for each in worst), 'or')}."
         )
     built = build_pool(character, approach, attempt, rules)
+    if capped:
+        built = BuiltPool(_within_limit(built.dice), _within_limit(built.threat))
     reminders = tuple(held for held in character.conditions if _bears_on(held, approach, attempt.action, rules))
     if response:
         character = panic.end(character, response).character
@@ -45,15 +52,35 @@ def roll(character: Character, approach: Approach, attempt: Attempt, rules: Rule
 
 
 def called_roll(character: Character, approach: Approach, attempt: Attempt, rules: Rules, die: Die) -> Outcome:
-    """Make a roll that the GM called for, which a frozen character botches."""
-    if character.waiting(Ask.FREEZE):
+    """Make a roll that the GM called for, which a frozen character botches unless it is Fight's Clash."""
+    if character.waiting(Ask.FREEZE) and _response_used(character, attempt.action) is not Response.FIGHT:
         return botch(character, approach, attempt)
-    return roll(character, approach, attempt, rules, die)
+    return roll(character, approach, attempt, rules, die, capped=True)
+
+
+def call_met(character: Character, approach: Approach, action: Action | None) -> Question | None:
+    """Find the oldest call that a roll fits. With no action type named, it fits any."""
+    calls = (question for question in character.questions if question.ask is Ask.CALL)
+    return next((q for q in calls if q.approach in (None, approach) and action in (None, q.attempt.action)), None)
+
+
+def meet_call(
+    character: Character, call: Question, approach: Approach, attempt: Attempt, rules: Rules, die: Die
+) -> Outcome:
+    """Answer a call with a roll that the player made unasked, at the greater of the two threats."""
+    asked = call.attempt
+    joined = Attempt(asked.action, attempt.bonus or asked.bonus, max(attempt.threat, asked.threat))
+    return called_roll(character.without_question(call), approach, joined, rules, die).noting(ev.CallMet(call))
 
 
 def botch(character: Character, approach: Approach | None, attempt: Attempt) -> Outcome:
     """Botch a frozen character's roll with no dice thrown, which ends the Freeze."""
     return Outcome(character, (ev.BotchedByFreeze(approach, attempt),)).then(panic.end, Response.FREEZE)
+
+
+def _within_limit(sources: tuple[Source, ...]) -> tuple[Source, ...]:
+    over = sum(source.dice for source in sources) - limits.DICE
+    return (*sources, Source(-over, "past the limit")) if over > 0 else sources
 
 
 def _response_used(character: Character, action: Action) -> Response | None:

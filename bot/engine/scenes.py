@@ -12,8 +12,10 @@ from bot.engine.terms import Ask, Lasts, Response, Tier
 
 def start_turn(character: Character, channel: int, rules: Rules) -> Outcome:
     """Open a turn, which counts for every condition that the character has by now."""
-    outcome = end_turn(character, rules)
-    counting = tuple(replace(held, counting=True) for held in outcome.character.conditions)
+    outcome = _close_turn(character)
+    counting = tuple(
+        replace(held, counting=True, new_duration=False, new_reminder=False) for held in outcome.character.conditions
+    )
     started = replace(outcome.character, turn_in=channel, conditions=counting)
     return Outcome(started, outcome.events).then(_call_attention, rules)
 
@@ -22,11 +24,7 @@ def end_turn(character: Character, rules: Rules) -> Outcome:
     """Close the character's turn if one is open: durations run down and reminders come due."""
     if character.turn_in is None:
         return Outcome(character)
-    outcome = Outcome(replace(character, turn_in=None))
-    for held in character.conditions:
-        if held.counting:
-            outcome = outcome.then(_count_turn, held)
-    return outcome.then(_call_attention, rules)
+    return _close_turn(character).then(_call_attention, rules)
 
 
 def keep(character: Character, condition: Condition) -> Outcome:
@@ -44,8 +42,8 @@ def breather(character: Character, rules: Rules) -> Outcome:
 
 
 def end_scene(character: Character, rules: Rules) -> Outcome:
-    """Close the turn and Downtime, clear what lasted for the scene, and drop unused responses."""
-    outcome = end_turn(character, rules)
+    """Close the turn and Downtime, clear what lasted for the scene, and drop unused responses and calls."""
+    outcome = _close_turn(character)
     for held in outcome.character.conditions:
         if _is_passing(held) or held.lasts is Lasts.SCENE:
             outcome = outcome.then(conditions.remove, held)
@@ -53,7 +51,15 @@ def end_scene(character: Character, rules: Rules) -> Outcome:
                 outcome = outcome.noting(ev.Ignored(held))
     for response in Response:
         outcome = outcome.then(panic.end, response)
-    return outcome.then(_make_panics_late).then(downtime.close).then(_call_attention, rules)
+    return _settle_questions(outcome).then(downtime.close).then(_call_attention, rules)
+
+
+def _close_turn(character: Character) -> Outcome:
+    outcome = Outcome(replace(character, turn_in=None))
+    for held in character.conditions if character.turn_in else ():
+        if held.counting:
+            outcome = outcome.then(_count_turn, held)
+    return outcome
 
 
 def _is_passing(condition: Condition) -> bool:
@@ -61,17 +67,20 @@ def _is_passing(condition: Condition) -> bool:
 
 
 def _count_turn(character: Character, condition: Condition) -> Outcome:
-    if condition.turns_left == 1:
+    duration, reminder = int(not condition.new_duration), int(not condition.new_reminder)
+    if duration and condition.turns_left == 1:
         return conditions.remove(character, condition)
     counted = replace(
         condition,
         counting=False,
-        turns_left=max(0, condition.turns_left - 1),
-        remind_in=max(0, condition.remind_in - 1),
+        new_duration=False,
+        new_reminder=False,
+        turns_left=max(0, condition.turns_left - duration),
+        remind_in=max(0, condition.remind_in - reminder),
     )
     character = character.with_condition(counted)
     asked = any(q.ask is Ask.REMINDER and q.condition == condition.id for q in character.questions)
-    if condition.remind_in != 1 or asked:
+    if not reminder or condition.remind_in != 1 or asked:
         return Outcome(character)
     return Outcome(character.with_question(Question(Ask.REMINDER, condition=condition.id)), (ev.ReminderDue(counted),))
 
@@ -81,6 +90,15 @@ def _call_attention(character: Character, rules: Rules) -> Outcome:
     return Outcome(character, tuple(map(ev.NeedsAttention, urgent)))
 
 
-def _make_panics_late(character: Character) -> Outcome:
-    questions = tuple(replace(q, late=True) if q.ask is Ask.PANIC else q for q in character.questions)
-    return Outcome(replace(character, questions=questions))
+def _settle_questions(outcome: Outcome) -> Outcome:
+    """Make panics late, let calls lapse, and say nothing of a reminder whose condition has gone with the scene."""
+    character = outcome.character
+    questions = (
+        replace(q, late=True) if q.ask is Ask.PANIC else q for q in character.questions if q.ask is not Ask.CALL
+    )
+    ignored = tuple(event.condition for event in ev.only(ev.Ignored, outcome.events))
+    gone = [due for due in ev.only(ev.ReminderDue, outcome.events) if not character.condition(due.condition.id)]
+    return Outcome(
+        replace(character, questions=tuple(questions), ignored=ignored),
+        tuple(event for event in outcome.events if event not in gone),
+    )

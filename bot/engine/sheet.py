@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
+from bot.engine import limits
+from bot.engine.errors import LimitError
 from bot.engine.names import clip
 from bot.engine.rules import Entry, Rules
 from bot.engine.terms import Action, Approach, Ask, Box, Harm, Lasts, Tier
@@ -37,6 +39,8 @@ class Condition:
     level: int = 0  # Restrained only.
     box: Box | None = None  # The box that it clears with.
     entry: Entry | None = None  # The catalogue's entry as it was, in case house rules drop it.
+    new_duration: bool = False  # It was set in the open turn, which therefore does not count for it.
+    new_reminder: bool = False
 
     def label(self, note_length: int = 40) -> str:
         """Name the condition with the start of its note, as in `Broken (left arm)`."""
@@ -95,7 +99,7 @@ class Question:
 
 @dataclass(frozen=True, slots=True)
 class Character:
-    """Everything about one character, so that one before-image is enough to undo any change to them."""
+    """Everything about one character, so that a change to them is undone without knowing the rule that made it."""
 
     id: int
     name: str
@@ -109,6 +113,8 @@ class Character:
     questions: tuple[Question, ...] = ()
     actions: int = 0  # Downtime actions left.
     turn_in: int | None = None  # The channel where their turn is open.
+    ignored: tuple[Condition, ...] = ()  # The Minors that the last scene's end cleared, and the GM may yet escalate.
+    former_player: int | None = None
 
     def marked(self, box: Box) -> int:
         """Count the marks in a box."""
@@ -157,6 +163,15 @@ class Character:
     def with_question(self, question: Question) -> "Character":
         """Add a question."""
         return replace(self, questions=(*self.questions, question))
+
+    def asked(self, question: Question) -> "Character":
+        """Add a question that the GM chose to ask, unless too many wait. One that the track raises is never refused."""
+        if sum(each.ask in (Ask.CALL, Ask.PANIC, Ask.RESIST) for each in self.questions) >= limits.WAITING:
+            raise LimitError(
+                f"{self.name} has {limits.WAITING} calls, panics and harms waiting, which is the limit. "
+                "Answer or dismiss some from /pending."
+            )
+        return self.with_question(question)
 
     def without_question(self, question: Question) -> "Character":
         """Drop a question."""

@@ -46,7 +46,7 @@ def take_stress(character: Character, points: int, rules: Rules, named: Box | No
     """Take Stress, and ask where it goes only if no side was named and both have room."""
     outcome = Outcome(character)
     for left in range(points, 0, -1):
-        room = _room(outcome.character, rules)
+        room = room_for_stress(outcome.character, rules)
         if not room:
             return outcome.noting(ev.StressDropped(left))
         if named is None and len(room) > 1:
@@ -62,10 +62,10 @@ def take_stress(character: Character, points: int, rules: Rules, named: Box | No
 def place_stress(character: Character, question: Question, box: Box, rules: Rules) -> Outcome:
     """Put one waiting point where the player chose, and the rest too once there is no choice left."""
     character, left = character.without_question(question), question.points
-    if len(_room(character, rules)) < len(STRESS_BOXES):
+    if len(room_for_stress(character, rules)) < len(STRESS_BOXES):
         return take_stress(character, left, rules, box)
     outcome, left = _mark(character, box, rules), left - 1
-    if left and len(_room(outcome.character, rules)) == len(STRESS_BOXES):
+    if left and len(room_for_stress(outcome.character, rules)) == len(STRESS_BOXES):
         asked = outcome.character.with_question(replace(question, points=left, step=question.step + 1))
         return Outcome(asked, (*outcome.events, ev.StressWaiting(left)))
     return outcome.then(take_stress, left, rules)
@@ -108,7 +108,8 @@ def lasting_condition(character: Character, box: Box, rules: Rules) -> Condition
     return Condition(character.next_condition_id, name, Tier.LASTING, track=project, box=box)
 
 
-def _room(character: Character, rules: Rules) -> list[Box]:
+def room_for_stress(character: Character, rules: Rules) -> list[Box]:
+    """List the sides that can still take a point of Stress."""
     return [box for box in STRESS_BOXES if not is_full(character, box, rules)]
 
 

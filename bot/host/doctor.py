@@ -7,12 +7,10 @@ from datetime import UTC, date, datetime
 from pathlib import Path
 
 from bot import config
-from bot.engine.errors import RefusedError
 from bot.host import online
 from bot.host.finding import Finding
 from bot.store import backups, files, overdue, schema
 from bot.store.errors import DamagedError, DatabaseFileError
-from bot.store.formats import rules_file
 from bot.store.rulebook import RulebookError, standard_rules
 
 
@@ -118,7 +116,6 @@ def _describe(good: backups.Backup | None, path: Path, today: date) -> str:
 def _rules() -> Finding:
     try:
         rules = standard_rules()
-        rules_file.check(rules, "")
-    except (RulebookError, RefusedError) as error:
+    except RulebookError as error:
         return Finding("Rule files", f"{error} Undo your edit in data/, or install Harmtrack again.", fine=False)
     return Finding("Rule files", f"{len(rules.conditions)} conditions and {len(rules.rulings)} rulings")

@@ -6,9 +6,11 @@ from enum import StrEnum
 from typing import TypeVar
 
 from bot.engine import conditions, panic, resisting, rolls, scenes, track
-from bot.engine.events import Outcome
+from bot.engine.errors import InputError
+from bot.engine.events import Marked, Outcome, only
 from bot.engine.names import valid_note
-from bot.engine.sheet import Attempt, Character, Question
+from bot.engine.rules import approaches_in
+from bot.engine.sheet import Attempt, Character, Condition, Question
 from bot.engine.terms import Action, Approach, Ask, Box, Response
 from bot.play import buttons, harm, rolling, roster
 from bot.play.errors import StaleError
@@ -29,6 +31,7 @@ class Description:
     approach: Approach | None
     track: int | None = None
     mark: str | None = None
+    no_penalty: bool = False  # They chose that it costs no dice, as against leaving that for later.
 
 
 def pending(table: Table, named: str | None) -> list[Prompt]:
@@ -56,6 +59,7 @@ def open_question(table: Table, question_id: int, step: int) -> Prompt:
     if table.is_for_gm(character, question):
         table.require_gm("answer that")
     table.require_control(character)
+    roster.require_in_play(character)
     prompt = table.prompt(character, question)
     if question.step != step:
         raise StaleError("That press was already counted. The buttons now show what is left.", prompt)
@@ -72,6 +76,7 @@ def answer(table: Table, question_id: int, step: int, choice: str) -> None:
         table.require_gm("dismiss a question")
         table.apply(Outcome(character.without_question(question)), deeds.IS_EXCUSED)
     elif question.ask in _ANSWERS:
+        table.answered.add(question.id)
         _ANSWERS[question.ask](table, character, question, choice)
     else:
         raise StaleError
@@ -80,26 +85,43 @@ def answer(table: Table, question_id: int, step: int, choice: str) -> None:
 def describe(table: Table, question_id: int, step: int, description: Description) -> None:
     """Fill in a Wound, a Scar or an Instability."""
     prompt = open_question(table, question_id, step)
-    character, question = prompt.character.without_question(prompt.question), prompt.question
+    character, question = prompt.character, prompt.question
     lasting = character.condition(question.condition)
     if question.ask is not Ask.DESCRIBE or lasting is None:
         raise StaleError
     if description.track is not None:
         table.require_gm("set a track's length")
-    penalty = (description.approach,) if description.approach else ()
-    terms = conditions.Terms(note=valid_note(description.note), penalty=penalty, track=description.track)
+    note = valid_note(description.note) or None
+    terms = conditions.Terms(note=note, penalty=_penalty(table, lasting, description), track=description.track)
     outcome = conditions.edit(character, lasting, terms, table.rules)
-    if mark := character.condition(question.mark):
-        note = valid_note(description.mark or description.note)
-        outcome = outcome.then(conditions.edit, mark, conditions.Terms(note=note), table.rules)
+    mark = character.condition(question.mark)
+    if mark and (marked := valid_note(description.mark or "") or mark.note or note):
+        outcome = outcome.then(conditions.edit, mark, conditions.Terms(note=marked), table.rules)
+    if outcome.character == character:
+        raise InputError(
+            f"That leaves the {lasting.name} as it was. Say what it is, and pick an approach or No penalty."
+        )
+    table.answered.add(question.id)
     table.report.result = Answered("Describe")
-    table.apply(outcome, deeds.CONDITION_IS_DESCRIBED, lasting.name)
+    still_asked = question in outcome.character.questions
+    table.apply(outcome, deeds.CONDITION_CHANGES if still_asked else deeds.CONDITION_IS_DESCRIBED, lasting.name)
+    if still_asked:
+        table.report.prompts.append(table.prompt(outcome.character, question))
+
+
+def _penalty(table: Table, lasting: Condition, description: Description) -> tuple[Approach, ...] | None:
+    """Give the penalty after a form that has room for one approach. Only a GM takes away what is there."""
+    has, chosen = lasting.penalty or (), description.approach
+    if chosen is None:
+        return () if description.no_penalty and (table.is_gm or not has) else None
+    return (chosen,) if table.is_gm and chosen not in has else approaches_in([*has, chosen])
 
 
 def answer_call(table: Table, character: Character, question: Question, choice: str) -> None:
     """Make the roll that the GM called for."""
     approach = question.approach or _one_of(Approach, choice)
     table.report.result = Answered("Roll")
+    table.answered.add(question.id)
     character = character.without_question(question)
     rolling.record(table, rolls.called_roll(character, approach, question.attempt, table.rules, table.die))
 
@@ -120,7 +142,12 @@ def _stress(table: Table, character: Character, question: Question, choice: str)
     if choice not in track.STRESS_BOXES:
         raise StaleError
     outcome = track.place_stress(character, question, Box(choice), table.rules)
-    table.apply(outcome, deeds.PLACES_STRESS, Box(choice).label)
+    if marked := only(Marked, outcome.events):
+        table.report.result = Answered(marked[0].box.label)
+        table.apply(outcome, deeds.PLACES_STRESS, marked[0].box.label)
+    else:
+        table.report.result = Answered("Drop it")
+        table.apply(outcome, deeds.SHEDS_STRESS)
 
 
 def _resist(table: Table, character: Character, question: Question, choice: str) -> None:
@@ -129,7 +156,7 @@ def _resist(table: Table, character: Character, question: Question, choice: str)
         raise StaleError
     if choice == TAKE:
         table.report.result = Answered("Take it")
-        harm.land(table, track.take_blow(character, blow, table.rules), blow)
+        harm.land(table, resisting.give(character, blow, table.rules), blow)
         return
     outcome = resisting.resist(character, blow, _one_of(Approach, choice), question.attempt, table.rules, table.die)
     table.report.result, table.report.note = Answered("Resist"), blow.note
@@ -138,7 +165,8 @@ def _resist(table: Table, character: Character, question: Question, choice: str)
 
 def _fight(table: Table, character: Character, _question: Question, choice: str) -> None:
     table.report.result = Answered("Roll")
-    rolling.roll(table, character.id, _one_of(Approach, choice), Attempt(Action.CLASH))
+    outcome = rolls.roll(character, _one_of(Approach, choice), Attempt(Action.CLASH), table.rules, table.die)
+    rolling.record(table, outcome, deeds.ROLLS)
 
 
 def _freeze(table: Table, character: Character, _question: Question, choice: str) -> None:
@@ -154,7 +182,8 @@ def _reminder(table: Table, character: Character, question: Question, choice: st
     character = character.without_question(question)
     held = character.condition(question.condition)
     if held and choice == ESCALATE:
-        outcome, deed = conditions.upgrade(character, held, None, table.rules), deeds.CONDITION_ESCALATES
+        outcome = conditions.upgrade(character, held, None, table.rules).then(panic.end, Response.FREEZE)
+        deed = deeds.CONDITION_ESCALATES
     elif held and choice == KEEP:
         outcome, deed = scenes.keep(character, held), deeds.CONDITION_STAYS
     elif held and choice == CLEAR:

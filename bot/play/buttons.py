@@ -7,7 +7,7 @@ from bot.store import history
 
 def require_standing(table: Table, origin: int) -> None:
     """Refuse a button whose action was undone."""
-    if not history.standing(table.db, table.id, [origin]):
+    if history.was_undone(table.db, table.id, origin):
         raise StaleError("That was undone, so its buttons are no longer needed.")
 
 

@@ -5,7 +5,7 @@ from bot.engine.events import Outcome
 from bot.engine.names import valid_note
 from bot.engine.sheet import Attempt, Character, Question
 from bot.engine.terms import Approach, Ask
-from bot.play import answers, rolling, roster
+from bot.play import answers, groups, rolling, roster
 from bot.play.errors import StaleError
 from bot.play.report import Called, Gathering
 from bot.play.table import Table
@@ -24,14 +24,14 @@ def call(table: Table, named: str, approach: Approach | None, attempt: Attempt, 
     rolling.check(attempt)
     table.report.note = valid_note(note)
     question = Question(Ask.CALL, attempt=attempt, approach=approach, note=table.report.note)
-    for character in characters:
-        table.apply(Outcome(character.with_question(question)), deeds.IS_CALLED_ON, wording.asked(approach, attempt))
-    shown = [table.characters[character.id] for character in characters if not character.hidden]
-    groups = (shown[start : start + GROUP] for start in range(0, len(shown), GROUP))
+    asked = wording.asked(approach, attempt)
+    groups.each(table, characters, lambda each: table.apply(Outcome(each.asked(question)), deeds.IS_CALLED_ON, asked))
+    shown = [part.character for part in table.report.parts.values() if not part.character.hidden]
+    batches = (shown[start : start + GROUP] for start in range(0, len(shown), GROUP))
     table.report.result = Called(
         [
             Gathering(table.caller.action, n, [(character, None) for character in group])
-            for n, group in enumerate(groups)
+            for n, group in enumerate(batches)
         ]
     )
 
@@ -40,12 +40,11 @@ def roll(table: Table, call_id: int, group: int, choice: str) -> None:
     """Roll for the presser's own characters in a call. A GM rolls the NPCs, or a lone character."""
     rows = history.standing(table.db, table.id, [call_id])
     called = [row.subject_id for row in rows if row.audience is Audience.ALL]
-    members = [
-        character
-        for id_ in called[group * GROUP : (group + 1) * GROUP]
-        if (character := table.characters.get(id_ or 0)) and not character.hidden
-    ]
-    waiting = [(character, question) for character in members if (question := asked_in(character, call_id))]
+    everyone = [each for id_ in called if (each := table.characters.get(id_ or 0)) and not each.hidden]
+    # A deletion moves those after it up, maybe out of the message that shows them.
+    members = everyone[group * GROUP : (group + 1) * GROUP] or everyone[-1:]
+    waiting = [(character, question) for character in everyone if (question := asked_in(character, call_id))]
+    waiting = [pair for pair in waiting if not pair[0].retired and (pair[0] in members or table.owns(pair[0]))]
     if not waiting:
         raise StaleError
     mine = [
@@ -62,10 +61,15 @@ def roll(table: Table, call_id: int, group: int, choice: str) -> None:
     }
     table.log.cause = call_id
     # Someone who picks an approach picks it for one character at a time.
-    for character, question in mine if mine[0][1].approach else mine[:1]:
-        table.require_control(character)
-        answers.answer_call(table, character, question, choice)
-        results[character.id] = table.report.parts[character.id].told(table.rules)
+    asked = {character.id: question for character, question in mine}
+
+    def roll_for(character: Character) -> None:
+        if mine[0][1].approach or not table.report.parts:
+            table.require_control(character)
+            answers.answer_call(table, character, asked[character.id], choice)
+            results[character.id] = table.report.parts[character.id].told(table.rules)
+
+    groups.each(table, [character for character, _ in mine], roll_for)
     gathered = [
         (each, None if asked_in(each, call_id) else results.get(each.id, Told(f"{each.name} · no longer asked", [])))
         for each in (table.characters[character.id] for character in members)

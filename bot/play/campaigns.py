@@ -1,50 +1,82 @@
 """Setting campaigns up: their names, channels and GMs."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from itertools import chain
 
 from bot.engine import limits, names
 from bot.engine.errors import InputError, LimitError, NotAllowedError, NotFoundError
 from bot.engine.names import fold
-from bot.play.report import Settings, Who
-from bot.play.table import CAMPAIGN_ID_BITS, Table, new_id
+from bot.play.report import CampaignMade, Settings, Who
+from bot.play.table import CAMPAIGN_ID_BITS, DEFAULT_NAME, Table, new_default, new_id
 from bot.store.campaigns import Campaign
 from bot.store.history import Kind
 from bot.text import deeds
 
 
+@dataclass(frozen=True)
+class Stakes:
+    """What a deletion would take. `heir` names the campaign that would get its channels, unless a new one would."""
+
+    campaign: Campaign
+    characters: int
+    heir: str | None
+    stays_gm: bool
+
+
 def create(table: Table, name: str) -> None:
     """Start another campaign, with its maker as its GM."""
     _set_up(table, "start a campaign")
+    campaign = start(table, name)
+    table.announce(deeds.CAMPAIGN_STARTS, campaign.name)
+    table.report.result = CampaignMade(campaign.id)
+
+
+def start(table: Table, name: str) -> Campaign:
+    """Add a campaign to the server, if there is room and the name is free."""
     if len(table.campaigns) >= limits.CAMPAIGNS:
         raise LimitError(f"A server can hold {limits.CAMPAIGNS} campaigns. Make room with /campaign delete.")
-    name = _free_name(table, name)
-    campaign = Campaign(new_id(bits=CAMPAIGN_ID_BITS), table.caller.server, name, gm_users=(table.caller.user,))
+    caller = table.caller
+    campaign = Campaign(new_id(bits=CAMPAIGN_ID_BITS), caller.server, _free_name(table, name), gm_users=(caller.user,))
     table.campaigns[campaign.id] = campaign
-    table.announce(deeds.CAMPAIGN_STARTS, name)
+    return campaign
 
 
-def use(table: Table, name: str) -> None:
+def use(table: Table, name: str | int) -> None:
     """Bind this channel and its threads to a campaign. It takes a GM of both, or Manage Server."""
-    _set_up(table, "give this channel to another")
-    known = {campaign.name: campaign for campaign in table.campaigns.values()}
-    target = known[names.pick(names.unlabel(name), known, "campaign", " /campaign create starts one.")]
+    if isinstance(name, int):  # From a button, which may be pressed after the channel has changed hands.
+        target = table.campaigns[name]
+        if not may_set_up(table, _playing_here(table)):
+            raise NotAllowedError("Only a GM of this channel's campaign, or someone with Manage Server, can do that.")
+    else:
+        _set_up(table, "give this channel to another")
+        known = {campaign.name: campaign for campaign in table.campaigns.values()}
+        target = known[names.pick(names.unlabel(name), known, "campaign", " /campaign create starts one.")]
     if not may_set_up(table, target):
         raise NotAllowedError(f"Only a GM of {target.name}, or someone with Manage Server, can give it a channel.")
+    bind(table, target)
+    table.log.kind = Kind.SETUP
+    table.announce(deeds.CHANNEL_IS_BOUND, target.name)
+
+
+def bind(table: Table, target: Campaign) -> None:
+    """Give the caller's channel to a campaign, and take it from any other."""
     here = table.caller.parent
     for campaign in list(table.campaigns.values()):
         channels = [channel for channel in campaign.channels if channel != here]
         if campaign.id == target.id and not campaign.is_default:
             channels.append(here)
         table.campaigns[campaign.id] = replace(campaign, channels=tuple(channels))
-    table.announce(deeds.CHANNEL_IS_BOUND, target.name)
 
 
 def settings(table: Table, name: str | None) -> None:
     """Show the campaign's settings, and rename it if asked."""
     _set_up(table, "see its settings")
-    if name is not None:
-        table.campaign = replace(table.campaign, name=_free_name(table, name, for_id=table.id))
-    table.announce(deeds.SETTINGS_ARE_SHOWN if name is None else deeds.CAMPAIGN_IS_RENAMED, table.campaign.name)
+    if name is None or names.tidy(name) == table.name:
+        table.announce(deeds.SETTINGS_ARE_SHOWN, table.name)
+        table.log.kept = False
+    else:
+        table.name, table.log.kind = _free_name(table, name, for_id=table.id), Kind.PLAY
+        table.announce(deeds.CAMPAIGN_IS_RENAMED, table.name)
     table.report.private = True
     _show(table)
 
@@ -55,13 +87,19 @@ def set_gm(table: Table, who: Who, *, listed: bool) -> None:
     campaign = table.campaign
     old = campaign.gm_roles if who.is_role else campaign.gm_users
     if (who.id in old) == listed:
-        raise InputError(f"They are {'already' if listed else 'not'} on the list. /campaign settings shows it.")
+        raise InputError(
+            f"They are {'already' if listed else 'not'} on {campaign.name}'s list. /campaign settings shows it."
+        )
     if listed and len(campaign.gm_roles + campaign.gm_users) >= limits.GMS:
         raise LimitError(f"A campaign can list {limits.GMS} GMs. Add a role in place of some of them.")
     new = (*old, who.id) if listed else tuple(id_ for id_ in old if id_ != who.id)
     campaign = replace(campaign, gm_roles=new) if who.is_role else replace(campaign, gm_users=new)
-    table.campaign = replace(campaign, last_gm=None)
-    table.announce(deeds.GM_IS_ADDED if listed else deeds.GM_IS_REMOVED)
+    is_first = not (table.campaign.gm_users or table.caller.existing(table.campaign.gm_roles))
+    if listed and is_first and not table.caller.runs(campaign):
+        campaign = replace(campaign, gm_users=(*campaign.gm_users, table.caller.user))
+        table.report.notices.append("From now on only those listed are GMs, so you are listed too.")
+    table.campaign, table.log.whom = replace(campaign, last_gm=None), who
+    table.announce(deeds.GM_IS_ADDED if listed else deeds.GM_IS_REMOVED, campaign.name)
     if table.is_gm and not table.caller.runs(table.campaign):
         table.report.notices.append(
             "You are not on the list, so you are no longer a GM here. "
@@ -78,17 +116,36 @@ def deletable(table: Table) -> Campaign:
     return table.campaign
 
 
+def stakes(table: Table) -> Stakes:
+    """Say what deleting the campaign would mean for the caller."""
+    campaign = deletable(table)
+    heir = None if campaign.is_default else next((each for each in table.other_campaigns if each.is_default), None)
+    stays_gm = campaign.is_default or table.caller.runs(heir or Campaign(0, campaign.server, DEFAULT_NAME))
+    return Stakes(campaign, len(table.index), heir.name if heir else None, stays_gm)
+
+
 def delete(table: Table) -> None:
-    """Erase the campaign for good. Its channels go back to the server's default campaign."""
+    """Erase the campaign for good. Its channels go to the default one, which itself starts anew with its GMs."""
     campaign = deletable(table)
     del table.campaigns[campaign.id]
+    if not any(each.is_default for each in table.campaigns.values()):
+        gms = (campaign.gm_users, campaign.gm_roles) if campaign.is_default else ((), ())
+        fresh = replace(new_default(campaign.server, table.campaigns.values()), gm_users=gms[0], gm_roles=gms[1])
+        table.campaigns[fresh.id] = fresh
     table.log.kind, table.report.private = Kind.SETUP, True
-    table.announce(deeds.CAMPAIGN_IS_ERASED, campaign.name)
+    table.announce(deeds.CAMPAIGN_IS_ERASED)
+    table.report.asides.append(f"{campaign.name} is gone for good.")
 
 
 def may_set_up(table: Table, campaign: Campaign) -> bool:
     """Tell whether the caller may change a campaign's set-up. Manage Server always may, so nobody is locked out."""
     return table.caller.manages_server or table.caller.runs(campaign)
+
+
+def _playing_here(table: Table) -> Campaign:
+    known = table.campaigns.values()
+    bound = (campaign for campaign in known if table.caller.parent in campaign.channels)
+    return next(chain(bound, (campaign for campaign in known if campaign.is_default)), table.campaign)
 
 
 def _set_up(table: Table, what: str) -> None:
@@ -105,5 +162,6 @@ def _free_name(table: Table, typed: str, for_id: int | None = None) -> str:
 
 
 def _show(table: Table) -> None:
-    others = (other for other in table.campaigns.values() if other.id != table.id)
-    table.report.result = Settings(table.campaign, sorted(others, key=lambda other: fold(other.name)))
+    table.report.result = Settings(
+        replace(table.campaign, name=table.name), sorted(table.other_campaigns, key=lambda other: fold(other.name))
+    )

@@ -10,11 +10,12 @@ from bot.engine.events import Outcome, Rerated
 from bot.engine.names import fold, numbered, valid_character_name
 from bot.engine.sheet import Character
 from bot.engine.terms import Approach
-from bot.play import roster
+from bot.play import groups, roster
 from bot.play.kinds import CHARACTER
+from bot.play.report import Who
 from bot.play.roster import Named
 from bot.play.table import Table, new_id
-from bot.store import history
+from bot.store import campaigns, history
 from bot.store.history import Kind
 from bot.text import deeds
 from bot.text.deeds import Deed
@@ -35,7 +36,8 @@ def create_npcs(table: Table, name: str, number: int, ratings: Ratings, *, hidde
     table.require_gm()
     name, rated = valid_character_name(name), _rated(table, {}, ratings)
     limits.within("The count", number, 1, MOST_AT_ONCE)
-    taken = {fold(other.name) for other in table.index.values()}
+    # The numbers of those who are seen must not show that any were skipped.
+    taken = {fold(other.name) for other in table.index.values() if hidden or not other.hidden}
     free = (each for each in numbered(name) if fold(each) not in taken)
     for each in islice(free, number) if number > 1 else [name]:
         character = Character(0, valid_character_name(each), rated, hidden=hidden)
@@ -71,7 +73,10 @@ def edit(table: Table, named: Named, name: str | None, ratings: Ratings) -> None
 def use(table: Table, named: Named) -> None:
     """Make a character the caller's active one, and bring them out of retirement if need be."""
     character = roster.controlled(table, named, retired=True)
-    if table.owns(character):
+    playing = roster.active(table, table.caller.user)
+    if playing and playing.id == character.id:
+        table.apply(Outcome(character), deeds.STAYS_ACTIVE)
+    elif table.owns(character):
         chosen = replace(character, retired=False, chosen=next_choice(table))
         table.apply(Outcome(chosen), deeds.BECOMES_ACTIVE)
     elif character.retired:
@@ -81,9 +86,9 @@ def use(table: Table, named: Named) -> None:
 
 
 def retire(table: Table, named: Named) -> None:
-    """Take characters out of play and keep their record. Their questions and their turn lapse."""
+    """Take characters out of play and keep their record. Their turn lapses, and their questions wait for them."""
     for character in roster.all_controlled(table, named):
-        retired = replace(character, retired=True, questions=(), turn_in=None)
+        retired = replace(character, retired=True, turn_in=None)
         table.apply(Outcome(retired), deeds.RETIRES)
 
 
@@ -92,20 +97,26 @@ def delete(table: Table, named: Named) -> None:
     character = roster.controlled(table, named, retired=True)
     del table.characters[character.id]
     history.erase(table.db, table.id, CHARACTER.name, character.id)
+    campaigns.drop_upload(table.db, table.id)  # It may be an export that has them.
     table.log.kind, table.report.private = Kind.SETUP, True
     table.announce(deeds.CHARACTER_IS_ERASED)
 
 
 def assign(table: Table, named: Named, player: int) -> None:
     """Hand characters to a player. An NPC becomes a player character."""
-    for character in roster.for_gm(table, named):
+
+    def hand_over(character: Character) -> None:
         if character.hidden:
             raise RuleError(f"{character.name} is hidden. Show them with /gm reveal first.")
         if character.player == player:
             raise RuleError(f"{character.name} is already theirs.")
-        playing = roster.active(table, player)  # It stays their active one.
-        assigned = replace(character, player=player, chosen=playing.chosen - 1 if playing else next_choice(table))
+        assigned = replace(
+            character, player=player, chosen=behind_active(table, player), former_player=character.player
+        )
         table.apply(Outcome(assigned), deeds.IS_ASSIGNED)
+
+    groups.each(table, roster.for_gm(table, named), hand_over)
+    table.log.whom = Who(player)
 
 
 def reveal(table: Table, named: Named, name: str | None) -> None:
@@ -113,20 +124,29 @@ def reveal(table: Table, named: Named, name: str | None) -> None:
     characters = roster.for_gm(table, named)
     if name is not None and len(characters) > 1:
         raise InputError("A new name is for one NPC at a time.")
-    for character in characters:
+
+    def show(character: Character) -> None:
         if not character.hidden:
             raise RuleError(f"{character.name} is not hidden.")
         shown = replace(character, hidden=False, name=valid_character_name(name or character.name))
         try:
             roster.require_free(table, shown.name)
         except InputError:
-            raise InputError(f"The name {shown.name} is taken. Run /gm reveal again, with a new name.") from None
+            raise RuleError(f"The name {shown.name} is taken. Run /gm reveal again, with a new name.") from None
         table.apply(Outcome(shown), deeds.IS_REVEALED)
+
+    groups.each(table, characters, show)
 
 
 def next_choice(table: Table) -> int:
     """Give the `chosen` that makes a character their player's active one."""
     return 1 + max((0, *(character.chosen for character in table.index.values())))
+
+
+def behind_active(table: Table, player: int) -> int:
+    """Give a `chosen` that leaves a player's active character as it is, if they have one."""
+    playing = roster.active(table, player)
+    return playing.chosen - 1 if playing else next_choice(table)
 
 
 def _rated(table: Table, current: Mapping[Approach, int], given: Ratings) -> dict[Approach, int]:

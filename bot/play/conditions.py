@@ -1,46 +1,48 @@
 """Putting conditions on characters, changing them and taking them off."""
 
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 
-from bot.engine import conditions, limits, names, panic
+import msgspec
+
+from bot.engine import conditions, names, panic
 from bot.engine.conditions import Terms
-from bot.engine.errors import InputError, NotFoundError
+from bot.engine.errors import InputError, RuleError
 from bot.engine.events import Outcome
 from bot.engine.names import fold
 from bot.engine.rules import EVERY_ROLL, approaches_in
 from bot.engine.sheet import Character, Condition
 from bot.engine.terms import Approach, Response, Side, Tier
-from bot.play import roster
+from bot.play import groups, held, roster
 from bot.play.errors import StaleError
 from bot.play.roster import Named
 from bot.play.table import Table
+from bot.store import history
 from bot.text import deeds
 from bot.text.deeds import Deed
 
 NO_PENALTY = "none"
 PENALTY_WORDS = (*Approach, *Side, EVERY_ROLL, NO_PENALTY)
 NO_NOTE = "-"
-_NOTE_IN_LABEL = 28  # With the longest name and a number, a label still fits a menu's 100 characters.
 
 
 def take(table: Table, named: Named, name: str, note: str | None) -> None:
     """Put a condition from the catalogue on one's own character."""
     catalogue = [entry.name for entry in table.rules.conditions]
     characters = roster.all_controlled(table, named)
-    name = names.pick(names.unlabel(name), catalogue, "condition", " Only the GM can make one up.")
-    for character in characters:
-        _give(table, character, name, _tidied(Terms(note=note)), from_gm=not table.owns(character))
+    _require_condition(table, names.unlabel(name))
+    name, terms = (
+        names.pick(names.unlabel(name), catalogue, "condition", " Only the GM can make one up."),
+        Terms(note=note),
+    )
+    groups.each(table, characters, lambda each: _give(table, each, name, _tidied(terms), from_gm=not table.owns(each)))
 
 
 def add(table: Table, named: Named, name: str, terms: Terms) -> None:
     """Give a condition as the GM: the catalogue's if it has that name, or else a made-up one."""
     characters, name = roster.for_gm(table, named), _new_name(table, name)
-    for character in characters:
-        _give(table, character, name, _tidied(terms), from_gm=True)
-    if not table.rules.entry(name) and (near := names.hint(name, (entry.name for entry in table.rules.conditions))):
-        table.report.notices.append(f"{name} is not in the catalogue, so it was made up.{near} /undo takes it back.")
+    groups.each(table, characters, lambda each: _give(table, each, name, _tidied(terms), from_gm=True))
 
 
 def remove(table: Table, named: Named, name: str) -> None:
@@ -53,55 +55,67 @@ def edit(table: Table, named: Named, name: str, terms: Terms) -> None:
     table.require_gm()
     if terms == Terms():
         raise InputError("Say what to change: a note, a penalty, a duration, a track or a reminder.")
-    _change(
-        table,
-        named,
-        name,
-        deeds.CONDITION_CHANGES,
-        lambda c, held: conditions.edit(c, held, _tidied(terms), table.rules),
-    )
+
+    def rule(character: Character, old: Condition) -> Outcome:
+        outcome = conditions.edit(character, old, _tidied(terms), table.rules)
+        if outcome.character == character:
+            raise RuleError(f"{character.name}'s {old.name} is like that already.")
+        worse = terms.tier is Tier.MAJOR and old.tier is not Tier.MAJOR
+        return outcome.then(panic.end, Response.FREEZE) if worse else outcome
+
+    _change(table, named, name, deeds.CONDITION_CHANGES, rule)
 
 
 def tick(table: Table, named: Named, name: str, ticks: int) -> None:
     """Move a condition's project track."""
-    _change(table, named, name, deeds.CONDITION_TICKS, lambda character, held: conditions.tick(character, held, ticks))
+    _change(table, named, name, deeds.CONDITION_TICKS, lambda each, old: conditions.tick(each, old, ticks))
 
 
 def upgrade(table: Table, named: Named, name: str, target: str | None) -> None:
     """Make a condition Major."""
+    table.require_gm()
     new = target and _new_name(table, target)
-    _change(table, named, name, deeds.CONDITION_WORSENS, lambda c, held: conditions.upgrade(c, held, new, table.rules))
+
+    def rule(character: Character, old: Condition) -> Outcome:
+        return conditions.upgrade(character, old, new, table.rules).then(panic.end, Response.FREEZE)
+
+    _change(table, named, name, deeds.CONDITION_WORSENS, rule)
 
 
 def downgrade(table: Table, named: Named, name: str, target: str | None) -> None:
     """Make a condition Minor."""
+    table.require_gm()
     new = target and _new_name(table, target)
-    _change(table, named, name, deeds.CONDITION_EASES, lambda c, held: conditions.downgrade(c, held, new, table.rules))
+    _change(
+        table, named, name, deeds.CONDITION_EASES, lambda each, old: conditions.downgrade(each, old, new, table.rules)
+    )
 
 
 def combine(table: Table, named: Named, minors: str, name: str, note: str | None) -> None:
     """Turn several Minors into one Major."""
-    for character in roster.for_gm(table, named):
-        held = list(dict.fromkeys(held_by(character, each) for each in names.split(minors)))
-        outcome = conditions.combine(character, held, _new_name(table, name), _tidied(Terms(note=note)), table.rules)
-        table.apply(outcome, deeds.CONDITIONS_COMBINE)
+    characters, name = roster.for_gm(table, named), _new_name(table, name)
+    finders = [held.finder(characters, each, table.rules) for each in names.split(minors)]
+
+    def merge(character: Character) -> None:
+        olds = list(dict.fromkeys(find(character) for find in finders))
+        outcome = conditions.combine(character, olds, name, _tidied(Terms(note=note)), table.rules)
+        table.apply(outcome.then(panic.end, Response.FREEZE), deeds.CONDITIONS_COMBINE)
+
+    groups.each(table, characters, merge)
 
 
-def escalate(table: Table, named: Named, minor: int) -> None:
-    """Upgrade a Minor that was ignored or given twice, whether or not the scene has since cleared it."""
+def escalate(table: Table, named: Named, minor: int, origin: int = 0) -> None:
+    """Upgrade a Minor that is still held, or that the last scene's end cleared. `origin` offered it."""
     [character] = roster.for_gm(table, named)
-    entry = next((entry for entry in table.rules.conditions if key_of(entry.name) == minor), None)
-    held = next((held for held in character.conditions if key_of(held.name) == minor), None)
-    if held:
-        outcome, name = conditions.upgrade(character, held, None, table.rules), held.name
-    elif entry and entry.upgrade:
-        outcome, name = (
-            conditions.give(character, entry.upgrade, Terms(tier=Tier.MAJOR), table.rules),
-            entry.name,
-        )
+    if old := _with_key(character.conditions, minor):
+        outcome = conditions.upgrade(character, old, None, table.rules)
+    elif old := _with_key(character.ignored, minor) or _with_key(
+        _ignored_in_release_1(table, character, origin), minor
+    ):
+        outcome = conditions.escalate_ignored(character, old, table.rules)
     else:
         raise StaleError
-    table.apply(outcome, deeds.CONDITION_ESCALATES, name)
+    table.apply(outcome.then(panic.end, Response.FREEZE), deeds.CONDITION_ESCALATES, old.name)
 
 
 def key_of(name: str) -> int:
@@ -118,37 +132,33 @@ def penalty(text: str | None) -> tuple[Approach, ...] | None:
     return approaches_in([names.pick(word, PENALTY_WORDS, "approach", advice) for word in typed or [text]])
 
 
-def labels(character: Character) -> dict[str, Condition]:
-    """Give each of a character's conditions a label of its own that can stand in a list."""
-    found: dict[str, Condition] = {}
-    taken = set()
-    for held in character.conditions:
-        label = held.label(_NOTE_IN_LABEL).replace(",", "").replace(names.LABEL_MARK, "")
-        if fold(label) in taken:
-            label += f" #{held.id}"
-        found[label] = held
-        taken.add(fold(label))
-    return found
-
-
 def held_by(character: Character, typed: str) -> Condition:
     """Find one of a character's conditions by its name, its note, or both."""
-    known, name = labels(character), names.unlabel(typed)
-    key = fold(name)
-    by_name = [held for held in character.conditions if fold(held.name) == key]
-    in_full = [
-        held for held in character.conditions if key in (fold(held.name + held.note), fold(held.label(limits.NOTE)))
-    ]
-    for matches in (by_name, in_full):
-        if len(matches) == 1:
-            return matches[0]
-    has = f" They have {names.listed(known)}." if known else " They have none."
-    return known[names.pick(name, known, f"condition on {character.name} called", has)]
+    return held.finder([character], typed, None)(character)
+
+
+def _with_key(among: Iterable[Condition], key: int) -> Condition | None:
+    return next((each for each in among if key_of(each.name) == key), None)
+
+
+def _ignored_in_release_1(table: Table, character: Character, origin: int) -> list[Condition]:
+    """Find what a scene's end ignored before sheets kept that. Its row has the whole sheet, and says which."""
+    for row in history.standing(table.db, table.id, [origin]):
+        if row.subject_id == character.id and row.before and row.before.startswith("{"):
+            was = msgspec.json.decode(row.before, type=Character)
+            return [each for each in was.conditions if f"\n{each.name} was ignored" in row.summary]
+    return []
 
 
 def _new_name(table: Table, typed: str) -> str:
     name = names.valid_name(names.unlabel(typed))
+    _require_condition(table, name)
     return entry.name if (entry := table.rules.entry(name)) else name
+
+
+def _require_condition(table: Table, name: str) -> None:
+    if advice := held.elsewhere(name, table.rules):
+        raise InputError(advice)
 
 
 def _tidied(terms: Terms) -> Terms:
@@ -165,13 +175,11 @@ def _give(table: Table, character: Character, name: str, terms: Terms, *, from_g
 
 def _change(table: Table, named: Named, name: str, deed: Deed, rule: Callable[[Character, Condition], Outcome]) -> None:
     """Apply a rule to a condition on each character who has it, and refuse only if none does."""
-    missing = []
-    for character in roster.for_gm(table, named):
-        try:
-            held = held_by(character, name)
-        except NotFoundError as error:
-            missing.append(error)
-        else:
-            table.apply(rule(character, held), deed, held.name)
-    if not table.report.parts:
-        raise missing[0]
+    characters = roster.for_gm(table, named)
+    find = held.finder(characters, name, table.rules)
+
+    def change(character: Character) -> None:
+        old = find(character)
+        table.apply(rule(character, old), deed, old.name)
+
+    groups.each(table, characters, change)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from bot.engine.errors import RefusedError
+from bot.engine.errors import RefusedError, RuleError
 from bot.play.report import Prompt
 
 NO_LONGER_NEEDED = "That is no longer needed, so nothing changed."
@@ -30,7 +30,7 @@ class UndoOffer:
     label: str
 
 
-class UndoRefusedError(RefusedError):
+class UndoRefusedError(RuleError):
     """An undo cannot be done as it was asked."""
 
     def __init__(self, message: str, offer: UndoOffer | None = None) -> None:

@@ -9,7 +9,7 @@ import msgspec
 
 from bot.engine.dice import Die
 from bot.engine.rules import HouseRules, Rules
-from bot.play import campaign_repairs, saving
+from bot.play import campaign_repairs, remarks, saving
 from bot.play.caller import Caller
 from bot.play.errors import AlreadyAppliedError, StaleError
 from bot.play.report import Report
@@ -59,7 +59,9 @@ class Game:
             table = self._open(db, caller)
             if table.snapshot.already_applied:
                 raise AlreadyAppliedError
+            index = dict(table.index)
             use_case(table)
+            remarks.add(table, index)
             table.report.notices += campaign_repairs.repair(table)
             saving.save(table)
             return table.report

@@ -5,14 +5,13 @@ from dataclasses import replace
 from bot.engine import limits, panic, resisting, track
 from bot.engine.errors import InputError, RuleError
 from bot.engine.events import Outcome
-from bot.engine.names import listed, valid_note
+from bot.engine.names import valid_note
 from bot.engine.sheet import Blow, Character
-from bot.engine.terms import Box, Harm
-from bot.play import roster
+from bot.engine.terms import Box, Harm, Response
+from bot.play import groups, roster
 from bot.play.roster import Named
 from bot.play.table import Table
 from bot.text import deeds, wording
-from bot.text.deeds import Deed
 
 
 def take(table: Table, named: Named, harm: Harm, points: int) -> None:
@@ -30,7 +29,8 @@ def give(table: Table, named: Named, blow: Blow, *, resistible: bool = False, th
     if limits.within("Threat", threat, 0, limits.DICE) and not resistible:
         raise InputError("The threat option is for the roll to resist. Set resistible to True, or leave threat out.")
     blow = replace(blow, note=valid_note(blow.note), wound=valid_note(blow.wound))
-    for character in characters:
+
+    def strike(character: Character) -> None:
         if not resistible:
             land(table, resisting.give(character, blow, table.rules), blow)
         elif (outcome := resisting.offer(character, blow, threat, table.rules)).events:
@@ -38,6 +38,8 @@ def give(table: Table, named: Named, blow: Blow, *, resistible: bool = False, th
         else:
             table.report.note = blow.note
             table.apply(outcome, deeds.FACES, wording.amount(blow))
+
+    groups.each(table, characters, strike)
 
 
 def land(table: Table, outcome: Outcome, blow: Blow) -> None:
@@ -53,8 +55,14 @@ def heal(table: Table, named: Named, box: Box | None, marks: int | None) -> None
         limits.within("The amount", marks, 1, limits.HARM)
         if box is None:
             raise InputError("All clears the whole track, and takes no amount.")
-    outcomes = [track.clear(each, box, marks) if box else track.clear_all(each) for each in characters]
-    _apply_changed(table, outcomes, deeds.HEALS, f"no {box.label} marked" if box else "nothing marked")
+
+    def clear(character: Character) -> None:
+        outcome = track.clear(character, box, marks) if box else track.clear_all(character)
+        if not outcome.events:
+            raise RuleError(f"{character.name} has {f'no {box.label}' if box else 'nothing'} marked.")
+        table.apply(outcome, deeds.HEALS)
+
+    groups.each(table, characters, clear)
 
 
 def mark(table: Table, named: Named, box: Box, marks: int | None) -> None:
@@ -63,23 +71,17 @@ def mark(table: Table, named: Named, box: Box, marks: int | None) -> None:
     if marks is not None:
         limits.within(f"The amount of {box.label}", marks, 0, size)
 
-    def wanted(character: Character) -> int:
-        return min(size, character.marked(box) + 1) if marks is None else marks
+    def set_marks(character: Character) -> None:
+        had = character.marked(box)
+        wanted = min(size, had + 1) if marks is None else marks
+        if wanted == had:
+            raise RuleError(f"{character.name} has {box.label} like that already.")
+        outcome = track.set_by_hand(character, box, wanted, table.rules)
+        table.apply(outcome.then(panic.end, Response.FREEZE) if wanted > had else outcome, deeds.HAS_TRACK_SET)
 
-    outcomes = [track.set_by_hand(each, box, wanted(each), table.rules) for each in characters]
-    _apply_changed(table, outcomes, deeds.HAS_TRACK_SET, f"{box.label} like that already")
+    groups.each(table, characters, set_marks)
 
 
 def ask_panic(table: Table, named: Named) -> None:
     """Ask for Fight, Flight or Freeze with no box marked."""
-    for character in roster.for_gm(table, named):
-        table.apply(panic.ask(character), deeds.PANICS)
-
-
-def _apply_changed(table: Table, outcomes: list[Outcome], deed: Deed, otherwise: str) -> None:
-    changed = [outcome for outcome in outcomes if outcome.events]
-    if not changed:
-        who = listed(outcome.character.name for outcome in outcomes)
-        raise RuleError(f"{who} {'has' if len(outcomes) == 1 else 'have'} {otherwise}.")
-    for outcome in changed:
-        table.apply(outcome, deed)
+    groups.each(table, roster.for_gm(table, named), lambda character: table.apply(panic.ask(character), deeds.PANICS))

@@ -1,9 +1,12 @@
 """House rules: handing them out, showing what a new file would change, and applying it."""
 
+from dataclasses import replace
+
 import msgspec
 
 from bot.engine.errors import InputError, RuleError
 from bot.engine.events import RulesChanged
+from bot.engine.names import fold, listed
 from bot.engine.rules import HouseRules, Rules
 from bot.engine.sheet import Character
 from bot.play.errors import StaleError
@@ -27,7 +30,7 @@ def propose(table: Table, house: HouseRules) -> None:
     if change.before.departures(change.after) == HouseRules():
         raise InputError("Those are the rules already in force, so there is nothing to change.")
     table.announce(deeds.RULES_ARE_PROPOSED, events=[change])
-    table.log.kind, table.report.private = Kind.SETUP, True
+    table.log.kind, table.log.kept, table.report.private = Kind.SETUP, False, True
     campaigns.save_campaign(table.db, table.campaign)
     campaigns.save_proposal(table.db, table.id, table.caller.action, campaigns.to_json(house))
 
@@ -38,19 +41,44 @@ def apply(table: Table, proposed_in: int) -> None:
     stored = campaigns.proposal(table.db, table.id, proposed_in)
     if stored is None:
         raise StaleError("That proposal is no longer needed: it was applied, or another replaced it.")
-    table.house = msgspec.json.decode(stored, type=HouseRules)
-    table.announce(deeds.RULES_CHANGE, events=[_change(table, table.house)])
+    change = _change(table, house := msgspec.json.decode(stored, type=HouseRules))
+    adopt(table, house)
+    table.announce(deeds.RULES_CHANGE, events=[change])
 
 
-def check_fit(table: Table, rules: Rules, characters: list[Character] | None = None) -> None:
-    """Refuse limits that some characters, or any, are already past. They could be exported but not imported."""
-    for character in table.characters.values() if characters is None else characters:
-        if max(character.ratings.values()) > rules.number("max_rating"):
-            raise RuleError(f"{character.name} has a rating above the new max_rating. Lower it first.")
-        if any(held.track and held.track.length > rules.number("longest_track") for held in character.conditions):
+def adopt(table: Table, house: HouseRules) -> None:
+    """Put house rules in force. Whoever holds a condition that they drop keeps its entry as it last stood."""
+    table.house, rules = house, table.standard.under(house)
+    dropped = {fold(entry.name): entry for entry in table.rules.conditions if not rules.entry(entry.name)}
+    for character in table.characters.values() if dropped else ():
+        kept = tuple(replace(held, entry=dropped.get(fold(held.name), held.entry)) for held in character.conditions)
+        table.characters[character.id] = replace(character, conditions=kept)
+
+
+def check_fit(table: Table, rules: Rules) -> None:
+    """Refuse limits that someone is already past, who could then be exported but not imported."""
+    for character in table.characters.values():
+        if past := misfit(character, rules):
             raise RuleError(
-                f"{character.name} has a project track longer than the new longest_track. Shorten it first."
+                f"{character.name} has {past}. Lower theirs first, with /character edit or /gm condition edit."
             )
+
+
+def misfit(character: Character, rules: Rules) -> str | None:
+    """Say what a character has that some rules would not allow."""
+    what = {"max_rating": "a rating", "longest_track": "a project track"}
+    past = [
+        f"{what[key]} above the {key} of {rules.number(key)} (it is {value})"
+        for key, value in needs(character, rules).items()
+    ]
+    return listed(past) or None
+
+
+def needs(character: Character, rules: Rules) -> dict[str, int]:
+    """Give each limit of some rules that is too low for a character, with the least that would do."""
+    tracks = (held.track.length for held in character.conditions if held.track)
+    has = {"max_rating": max(character.ratings.values()), "longest_track": max(tracks, default=0)}
+    return {key: value for key, value in has.items() if value > rules.number(key)}
 
 
 def _change(table: Table, house: HouseRules) -> RulesChanged:

@@ -16,6 +16,7 @@ class Listing(msgspec.Struct, array_like=True, frozen=True, gc=False):
     chosen: int
     turn_in: int | None
     questions: tuple[int, ...]
+    former_player: int | None = None
 
 
 Someone = Character | Listing
@@ -32,4 +33,5 @@ def listing_of(character: Character) -> Listing:
         character.chosen,
         character.turn_in,
         tuple(question.id for question in character.questions),
+        character.former_player,
     )

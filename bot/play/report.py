@@ -19,6 +19,11 @@ class Who:
     id: int
     is_role: bool = False
 
+    @property
+    def mention(self) -> str:
+        """How Discord writes them."""
+        return f"<@{'&' if self.is_role else ''}{self.id}>"
+
 
 @dataclass(frozen=True)
 class Prompt:
@@ -91,7 +96,23 @@ class BoardChange:
     old: Board | None
 
 
-Result = Answered | TurnPassed | Called | Settings
+@dataclass(frozen=True)
+class CampaignMade:
+    """The action started another campaign, which this channel could play."""
+
+    campaign: int
+
+
+@dataclass(frozen=True)
+class ImportAsked:
+    """A file of some characters waits for the GM to say whether it joins this campaign."""
+
+    name: str
+    characters: int
+    here: str
+
+
+Result = Answered | TurnPassed | Called | Settings | CampaignMade | ImportAsked
 
 
 @dataclass
@@ -112,7 +133,9 @@ class Report:
     result: Result | None = None  # What only this sort of action has to show.
 
     private: bool = False
-    discreet: bool = False  # The command's options name a hidden NPC.
+    discreet: bool = False  # The command's options give away a hidden NPC, so its first reply must be private.
+    secret: bool = False  # Players are not to know even that it happened.
+    asides: list[str] = field(default_factory=list)  # Shown with the summary, but not kept in the history.
     notices: list[str] = field(default_factory=list)  # For the caller alone.
 
     # Saving fills these in, from what changed.

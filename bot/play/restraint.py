@@ -7,7 +7,7 @@ from bot.engine.names import valid_note
 from bot.engine.restrained import Struggle
 from bot.engine.sheet import Attempt, Character
 from bot.engine.terms import Approach, Response
-from bot.play import rolling, roster
+from bot.play import groups, rolling, roster
 from bot.play.roster import Named
 from bot.play.table import Table
 from bot.text import deeds
@@ -15,22 +15,23 @@ from bot.text import deeds
 
 def restrain(table: Table, named: Named, level: int | None = None, note: str | None = None) -> None:
     """Restrain characters to a level, or by one more. Level 0 frees them."""
-    for character in roster.for_gm(table, named):
-        note = note and valid_note(note)
+    characters, note = roster.for_gm(table, named), note and valid_note(note)
+
+    def hold(character: Character) -> None:
         if level is None:
             outcome = restrained.tighten(character, note, table.rules)
         else:
             outcome = restrained.set_level(character, level, note, table.rules)
-        if level != 0:
+        if restrained.level_of(outcome.character) > restrained.level_of(character):
             outcome = outcome.then(panic.end, Response.FREEZE)
         _apply(table, outcome)
+
+    groups.each(table, characters, hold)
 
 
 def loosen(table: Table, named: Named) -> None:
     """Take one level of Restrained off."""
-    for character in roster.for_gm(table, named):
-        outcome = restrained.loosen(character, table.rules)
-        _apply(table, outcome)
+    groups.each(table, roster.for_gm(table, named), lambda each: _apply(table, restrained.loosen(each, table.rules)))
 
 
 def struggler(table: Table, named: Named, struggle: Struggle) -> Character:

@@ -2,9 +2,9 @@
 
 from bot.engine import dice, limits, rolls
 from bot.engine import events as ev
-from bot.engine.sheet import Attempt
-from bot.engine.terms import Approach
-from bot.play import roster
+from bot.engine.sheet import Attempt, Character
+from bot.engine.terms import Action, Approach
+from bot.play import groups, roster
 from bot.play.roster import Named
 from bot.play.table import Table
 from bot.store.history import Kind
@@ -12,12 +12,23 @@ from bot.text import deeds, wording
 from bot.text.deeds import Deed
 
 
-def roll(table: Table, named: Named, approach: Approach, attempt: Attempt, *, private: bool = False) -> None:
-    """Roll from the sheet. A GM who rolls for a player's character has called for that roll."""
+def roll(
+    table: Table, named: Named, approach: Approach, attempt: Attempt, *, private: bool = False, basic: bool = False
+) -> None:
+    """Roll from the sheet. In public it answers a call that it fits, of any type unless one, or `basic`, was named."""
     check(attempt)
-    for character in roster.all_controlled(table, named):
-        rule = rolls.called_roll if character.player and not table.owns(character) else rolls.roll
-        record(table, rule(character, approach, attempt, table.rules, table.die), deeds.ROLLS)
+    action = attempt.action if basic or attempt.action is not Action.BASIC else None
+
+    def roll_for(character: Character) -> None:
+        if not private and (call := rolls.call_met(character, approach, action)):
+            record(table, rolls.meet_call(character, call, approach, attempt, table.rules, table.die), deeds.ROLLS)
+            table.answered.add(call.id)
+            table.log.cause, table.log.spends = call.cause, str(call.id)
+        else:  # A GM who rolls for a player's character has called for that roll.
+            rule = rolls.called_roll if character.player and not table.owns(character) else rolls.roll
+            record(table, rule(character, approach, attempt, table.rules, table.die), deeds.ROLLS)
+
+    groups.each(table, roster.all_controlled(table, named), roll_for)
     table.report.private = private
 
 

@@ -1,6 +1,7 @@
 """Finds the characters that someone means, among those that exist for them. Only those found have their sheet read."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable
 from functools import lru_cache
 
@@ -9,13 +10,15 @@ from bot.engine.errors import InputError, NotFoundError, RuleError
 from bot.engine.names import fold
 from bot.engine.sheet import Character
 from bot.play.errors import StaleError
-from bot.play.listing import Listing
+from bot.play.listing import Listing, Someone
 from bot.play.table import Table
+from bot.text.wording import DOT
 
 Named = str | int | None
 """A character as typed, or the id in a button, or None for the caller's active one."""
 
 HIDDEN, VISIBLE = "hidden", "visible"
+_UNNAMED = fold(names.UNNAMED)
 _NUMBER = re.compile(r"\d+")
 
 
@@ -44,7 +47,12 @@ def party(table: Table) -> list[Listing]:
 
 def active(table: Table, player: int) -> Listing | None:
     """Give the character in play that a player made or chose last."""
-    theirs = (each for each in table.index.values() if each.player == player and not each.retired)
+    return active_among(table.index.values(), player)
+
+
+def active_among(listings: Iterable[Listing], player: int | None) -> Listing | None:
+    """Do as `active`, in an index of any moment."""
+    theirs = (each for each in listings if player and each.player == player and not each.retired)
     return max(theirs, key=lambda listing: (listing.chosen, fold(listing.name)), default=None)
 
 
@@ -59,7 +67,8 @@ def listed(table: Table, named: Named) -> list[Listing]:
         return [_one(table, named)]
     found: dict[int, Listing] = {}
     for name in dict.fromkeys(names.split(named)):
-        meant = party(table) if fold(names.unlabel(name)) == names.PARTY else [_one(table, name)]
+        is_group = fold(names.unlabel(name)) == names.PARTY and not _called(table, names.PARTY)
+        meant = party(table) if is_group else [_one(table, name)]
         found |= {listing.id: listing for listing in meant}
     return list(found.values())
 
@@ -90,13 +99,21 @@ def for_gm(table: Table, named: Named) -> list[Character]:
     return several(table, named)
 
 
-def require_free(table: Table, name: str, *, for_id: int | None = None, hidden: bool = False) -> None:
+def require_in_play(character: Someone) -> None:
+    """Refuse a retired character."""
+    if character.retired:
+        raise RuleError(f"{character.name} is retired. Bring them back with /character use.")
+
+
+def require_free(
+    table: Table, name: str, *, for_id: int | None = None, hidden: bool = False, advice: str = "Pick another name."
+) -> None:
     """Refuse a name that is taken. A hidden NPC's is taken only for another hidden one, or nobody could be told."""
     key = fold(name)
     for other in table.index.values():
         if other.id != for_id and other.hidden == hidden and fold(other.name) == key:
             state = "a retired character" if other.retired else "a character"
-            raise InputError(f"This campaign already has {state} named {other.name}. Pick another name.")
+            raise InputError(f"This campaign already has {state} named {other.name}. {advice}")
 
 
 @lru_cache(maxsize=names.REMEMBERED)
@@ -108,16 +125,15 @@ def _one(table: Table, named: Named, *, retired: bool = False) -> Listing:
     if named is None:
         found = active(table, table.caller.user)
         if found is None:
-            otherwise = ", or name one with the character option" if table.is_gm else ""
-            raise NotFoundError(f"You have no character here yet. Make one with /character create{otherwise}.")
+            raise NotFoundError(why_no_character(table))
     elif isinstance(named, int):
         found = table.index.get(named)
         if found is None or not table.can_see(found):
             raise StaleError
     else:
         found = _by_name(table, named, retired=retired)
-    if found.retired and not retired:
-        raise RuleError(f"{found.name} is retired. Bring them back with /character use.")
+    if not retired:
+        require_in_play(found)
     table.report.discreet |= found.hidden
     return found
 
@@ -129,15 +145,64 @@ def _by_name(table: Table, typed: str, *, retired: bool) -> Listing:
             raise InputError("This command takes one character at a time.")
         choices = {fold(c.name): c.name for c in in_order(table) if retired or not c.retired}
         matches = _called(table, names.pick(name.strip(), choices.values(), "character", _where_to_look(table)))
-    if len(matches) > 1 and not label:
-        shared = matches[0].name
-        raise InputError(f'A hidden NPC shares that name. Write "{shared} · {HIDDEN}" or "{shared} · {VISIBLE}".')
-    return next((listing for listing in matches if listing.hidden == (HIDDEN in label)), matches[0])
+    if len(matches) == 1:
+        table.report.discreet |= label.strip() in (HIDDEN, VISIBLE)
+        return matches[0]
+    known = handles(matches)
+    meant = [each for each in matches if known[each.id].partition(DOT)[2] == label.strip()]
+    if len({each.hidden for each in matches}) > 1:
+        table.report.discreet = True
+    elif not meant:
+        meant = [each for each in matches if each.name == names.tidy(name)]
+    if len(meant) != 1:
+        who = "A hidden NPC shares" if any(each.hidden for each in matches) else "Several characters share"
+        either = names.listed((f'"{each}"' for each in known.values()), "or")
+        raise InputError(f"{who} that name. Write {either}.")
+    return meant[0]
+
+
+def handles(listings: Iterable[Listing]) -> dict[int, str]:
+    """Give what to type for each character: the name, and after it what tells apart those that compare alike."""
+    alike = defaultdict(list)
+    for listing in listings:
+        alike[fold(_spoken(listing))].append(listing)
+    found = {}
+    for group in alike.values():
+        mixed = len({each.hidden for each in group}) > 1
+        for each in group:
+            twins = sorted((twin.name, twin.id) for twin in group if twin.hidden == each.hidden)
+            tags = [HIDDEN if each.hidden else VISIBLE] if mixed else []
+            if len(twins) > 1:
+                tags.append(f"#{twins.index((each.name, each.id)) + 1}")
+            found[each.id] = DOT.join(filter(None, [_spoken(each), " ".join(tags)]))
+    return found
+
+
+def _spoken(listing: Listing) -> str:
+    """Give a name that can be typed. An old one may be made of nothing that can be seen."""
+    return listing.name if fold(listing.name) else names.UNNAMED
 
 
 def _called(table: Table, name: str) -> list[Listing]:
     key = fold(name)
-    return [listing for listing in table.index.values() if fold(listing.name) == key and table.can_see(listing)]
+    return [each for each in table.index.values() if (fold(each.name) or _UNNAMED) == key and table.can_see(each)]
+
+
+def why_no_character(table: Table) -> str:
+    """Tell a caller with no active character what became of theirs, and the way on."""
+    user, known = table.caller.user, in_order(table)
+    otherwise = ", or name one with the character option" if table.is_gm else ""
+    if retired := [each.name for each in known if each.player == user]:
+        return (
+            f"You have no character in play: {names.listed(retired)} retired. "
+            f"Bring one back with /character use, or make one with /character create{otherwise}."
+        )
+    if given := [each.name for each in known if each.former_player == user]:
+        return (
+            f"You have no character now: the GM gave {names.listed(given)} to another player, and can give them back "
+            f"with /gm assign. Or make one with /character create{otherwise}."
+        )
+    return f"You have no character here yet. Make one with /character create{otherwise}."
 
 
 def _where_to_look(table: Table) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from bot.engine.terms import Ask
+from bot.play import untold
 from bot.play.kinds import CHARACTER, HOUSE_RULES, ONLY
 from bot.play.report import BoardChange, Called, Part, Prompt
 from bot.play.table import Table
@@ -19,26 +20,50 @@ _Patches = dict[tuple[str, int], str]
 def save(table: Table) -> None:
     """Save the difference between the table and what is stored."""
     db, report = table.db, table.report
-    _save_campaigns(table)
+    parts = report.parts.values()
+    report.secret |= (
+        all(part.character.hidden for part in parts) and (report.discreet or not report.deed) and bool(parts)
+    )
+    report.prompts += [prompt for part in parts for prompt in _raised(table, part)]
     patches: _Patches = {}
     if table.id in table.campaigns:
+        _update_settings(table)
+    _save_campaigns(table)
+    if table.id in table.campaigns:
         patches = {(kind, id_): way for kind, each in table.opened.items() for id_, way in each.save().items()}
+    if table.log.kept:
         # A deletion keeps no copy, and an undo leaves each subject where the rows that still stand do.
         history.append(db, _rows(table, patches if table.log.kind in UNDOABLE else {}))
     if (HOUSE_RULES.name, ONLY) in patches:  # A proposal was compared with the old ones.
         campaigns.drop_proposal(db, table.id)
-    report.prompts += [prompt for part in report.parts.values() for prompt in _raised(table, part)]
-    report.board = _board_change(table, changed=bool(patches))
+    report.board = _board_change(table, changed=bool(patches) and (not report.secret or _hides_someone(table)))
+
+
+def _update_settings(table: Table) -> None:
+    """Keep the campaign's name, the GM to ping, and the secret questions that a GM has yet to be shown."""
+    campaign, report = table.campaign, table.report
+    acted = table.log.by_gm and table.log.kind is not Kind.SETUP and not report.secret
+    unseen = [prompt for prompt in report.prompts if not table.can_see(prompt.character)]
+    report.prompts = [prompt for prompt in report.prompts if table.can_see(prompt.character)]
+    report.prompts += [prompt for prompt in untold.prompts(table) if prompt not in report.prompts]
+    table.campaign = replace(
+        campaign,
+        name=table.name,
+        last_gm=table.caller.user if acted else campaign.last_gm,
+        untold=() if table.is_gm else (*campaign.untold, *(prompt.question.id for prompt in unseen)),
+    )
 
 
 def _save_campaigns(table: Table) -> None:
-    if table.log.by_gm and table.log.kind is not Kind.SETUP and table.campaign.last_gm != table.caller.user:
-        table.campaign = replace(table.campaign, last_gm=table.caller.user)
+    if table.id not in table.campaigns:  # First, since another may take its place as the default.
+        erasing.delete_campaign(table.db, table.id)
     for campaign in table.campaigns.values():
         if campaign not in table.snapshot.campaigns:
             campaigns.save_campaign(table.db, campaign)
-    if table.id not in table.campaigns:
-        erasing.delete_campaign(table.db, table.id)
+
+
+def _hides_someone(table: Table) -> bool:
+    return any(old and not old.hidden for _, old, _ in table.characters.changes())
 
 
 def _rows(table: Table, patches: _Patches) -> list[Row]:
@@ -50,13 +75,17 @@ def _rows(table: Table, patches: _Patches) -> list[Row]:
     for id_, part in report.parts.items():
         told, patch = part.told(table.rules), unlogged.pop((CHARACTER.name, id_), None)
         if patch or told.headline or told.lines:
-            told = replace(told, headline=told.headline or f"{whole.headline} · {part.character.name}")
+            told = replace(
+                told,
+                headline=told.headline
+                or f"{whole.headline or deeds.SOMETHING_CHANGES.headline} · {part.character.name}",
+            )
             audience = Audience.GM if part.character.hidden else open_to
             rows.append(_row(table, told, audience)._replace(subject_id=id_, before=patch))
     all_secret = all(row.audience is Audience.GM for row in rows)
-    if not rows or (report.deed and (unlogged or (all_secret and not report.discreet))):
+    if not rows or (report.deed and (unlogged or (all_secret and not report.secret))):
         whole = replace(whole, headline=whole.headline or deeds.SOMETHING_CHANGES.headline)
-        rows.insert(0, _row(table, whole, Audience.GM if report.discreet else open_to))
+        rows.insert(0, _row(table, whole, Audience.GM if report.secret else open_to))
     silent = rows[0]._replace(summary="", audience=Audience.NOBODY)
     return rows + [silent._replace(subject_kind=k, subject_id=id_, before=way) for (k, id_), way in unlogged.items()]
 
@@ -66,7 +95,7 @@ def _row(table: Table, told: Told, audience: Audience) -> Row:
     headline = f'{told.headline} · "{note}"' if note else told.headline
     return Row(
         id=None,
-        campaign_id=table.id,
+        campaign_id=table.id if table.id in table.campaigns else _default(table),
         action=caller.action,
         user_id=caller.user,
         at=caller.at,
@@ -80,15 +109,23 @@ def _row(table: Table, told: Told, audience: Audience) -> Row:
         spends=log.spends,
         undone=False,
         before=None,
+        whom=log.whom.mention if log.whom else None,
     )
+
+
+def _default(table: Table) -> int:
+    return next(campaign.id for campaign in table.campaigns.values() if campaign.is_default)
 
 
 def _raised(table: Table, part: Part) -> Iterator[Prompt]:
     """Give a prompt for each question that is new, or at a new step. Flight has nothing to press."""
     character = part.character
-    if character.id not in table.index or not table.can_see(character):
+    if character.id not in table.index or character.retired:
         return
-    known = {(question.id, question.step) for question in part.before.questions} if part.before else set()
+    if part.deed is deeds.IS_IMPORTED:
+        return  # /pending has them.
+    was = part.before.questions if part.before and not part.before.retired else ()
+    known = {(question.id, question.step) for question in was}
     for question in character.questions:
         gathered = question.ask is Ask.CALL and isinstance(table.report.result, Called) and not character.hidden
         if (question.id, question.step) not in known and question.ask is not Ask.FLIGHT and not gathered:

@@ -1,18 +1,31 @@
 """Turns, scenes and Downtime."""
 
+from collections.abc import Callable
+
 from bot.engine import downtime, limits, scenes
 from bot.engine.errors import RuleError
+from bot.engine.events import Outcome
 from bot.engine.sheet import Character
 from bot.engine.terms import Box
-from bot.play import roster
+from bot.play import groups, roster
 from bot.play.report import TurnPassed
 from bot.play.roster import Named
 from bot.play.table import Table
 from bot.text import deeds
+from bot.text.deeds import Deed
 
 
 def start_turn(table: Table, named: Named) -> None:
     """Start a character's turn, which ends the one open in this channel."""
+    character = roster.controlled(table, named)
+    if character.turn_in is not None:
+        where = "" if character.turn_in == table.caller.channel else " in another channel"
+        raise RuleError(f"It is already {character.name}'s turn{where}, so nothing changed. /turn end ends it.")
+    pass_turn(table, character.id)
+
+
+def pass_turn(table: Table, named: Named) -> None:
+    """Start the next turn, even if it goes to the one who has this one."""
     character, other = roster.controlled(table, named), _open_turn(table)
     if other and other.id != character.id:
         table.apply(scenes.end_turn(other, table.rules), deeds.ENDS_TURN)
@@ -36,49 +49,54 @@ def end_turn(table: Table, named: Named) -> None:
 
 def end_scene(table: Table, named: str | None) -> None:
     """End the scene, for everyone unless some are named."""
-    for character in _everyone_or(table, named):
-        table.apply(scenes.end_scene(character, table.rules))
-    table.announce(deeds.SCENE_ENDS)
+    _for_all_or(table, named, lambda each: scenes.end_scene(each, table.rules), deeds.SCENE_ENDS, deeds.SCENE_ENDS_FOR)
 
 
 def breather(table: Table, named: str | None) -> None:
     """Give a brief rest, to everyone unless some are named."""
-    for character in _everyone_or(table, named):
-        table.apply(scenes.breather(character, table.rules))
-    table.announce(deeds.BREATHER)
+    _for_all_or(table, named, lambda each: scenes.breather(each, table.rules), deeds.BREATHER, deeds.BREATHER_FOR)
 
 
 def open_downtime(table: Table, named: str | None, actions: int | None) -> None:
     """End the scene and give the party its actions. With 0, just close Downtime."""
-    characters = _everyone_or(table, named)
-    actions = table.rules.number("downtime_actions") if actions is None else actions
-    if limits.within("Actions", actions, 0, limits.ACTIONS) == 0:
-        for character in characters:
-            table.apply(downtime.close(character))
-        table.announce(deeds.DOWNTIME_CLOSES)
+    table.require_gm()
+    given = limits.within(
+        "Actions", table.rules.number("downtime_actions") if actions is None else actions, 0, limits.ACTIONS
+    )
+    if given == 0:
+        _for_all_or(table, named, downtime.close, deeds.DOWNTIME_CLOSES, deeds.DOWNTIME_CLOSES_FOR)
         return
-    resting = {each.id for each in (characters if named else roster.party(table))}
-    for character in characters:
+    if not named:
+        roster.party(table)
+
+    def begin(character: Character) -> Outcome:
         outcome = scenes.end_scene(character, table.rules)
-        table.apply(outcome.then(downtime.grant, actions) if character.id in resting else outcome)
-    table.announce(deeds.DOWNTIME_OPENS)
+        return outcome.then(downtime.grant, given) if named or character.player else outcome
+
+    _for_all_or(table, named, begin, deeds.DOWNTIME_OPENS, deeds.DOWNTIME_OPENS_FOR)
 
 
 def rest(table: Table, named: Named, fatigue: int | None) -> None:
     """Spend a Downtime action on Rest."""
-    for character in roster.all_controlled(table, named):
-        table.apply(downtime.rest(character, fatigue, table.rules), deeds.RESTS)
+    characters = roster.all_controlled(table, named)
+    groups.each(table, characters, lambda each: table.apply(downtime.rest(each, fatigue, table.rules), deeds.RESTS))
 
 
 def recover(table: Table, named: Named, box: Box) -> None:
     """Spend Downtime actions to clear Exhausted or Panicked."""
-    for character in roster.all_controlled(table, named):
-        table.apply(downtime.recover(character, box, table.rules), deeds.RECOVERS)
+    characters = roster.all_controlled(table, named)
+    groups.each(table, characters, lambda each: table.apply(downtime.recover(each, box, table.rules), deeds.RECOVERS))
 
 
-def _everyone_or(table: Table, named: str | None) -> list[Character]:
+def _for_all_or(
+    table: Table, named: str | None, rule: Callable[[Character], Outcome], for_all: Deed, for_one: Deed
+) -> None:
+    """Apply a rule to everyone under one headline, or to those named under a headline each."""
     table.require_gm()
-    return roster.sheets(table, roster.in_play(table)) if named is None else roster.several(table, named)
+    if named is None:
+        table.announce(for_all)
+    for character in roster.sheets(table, roster.in_play(table) if named is None else roster.listed(table, named)):
+        table.apply(rule(character), None if named is None else for_one)
 
 
 def _open_turn(table: Table) -> Character | None:

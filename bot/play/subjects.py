@@ -122,9 +122,15 @@ class Subjects(MutableMapping[int, T], Generic[T, L]):
         """Take a subject back by a patch from the history."""
         self._put(id_, patches.apply(patch, self.get(id_), self.kind.shape))
 
+    def changes(self) -> list[tuple[int, T | None, T | None]]:
+        """List the id of each subject that differs, with its stored state and its new one."""
+        pairs = ((id_, self._stored[id_], new) for id_, new in self._now.items())
+        return [(id_, old, new) for id_, old, new in pairs if old is not new and old != new]
+
     def save(self) -> dict[int, str]:
         """Write each subject that changed, and give the patch that would take it back."""
-        changed = [(id_, old, new) for id_, new in self._now.items() if (old := self._stored[id_]) != new]
+        if not (changed := self.changes()):
+            return {}
         place = (self._db, self._campaign, self.kind.name)
         subjects.save_bodies(*place, [(id_, _json(new)) for id_, _, new in changed])
         listed = [(id_, self._listing(old), self._listing(new)) for id_, old, new in changed]

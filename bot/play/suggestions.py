@@ -1,6 +1,5 @@
 """What autocomplete offers. It shows nothing that the caller should not see, and reads few sheets for it."""
 
-from collections import Counter
 from collections.abc import Collection, Iterable
 from enum import Enum, auto
 from typing import NamedTuple
@@ -10,6 +9,7 @@ from bot.engine.errors import RefusedError
 from bot.engine.names import fold
 from bot.engine.terms import Tier
 from bot.play import campaigns, conditions, roster
+from bot.play import held as held_conditions
 from bot.play.listing import Listing
 from bot.play.table import Table
 from bot.text import topics, wording
@@ -61,9 +61,9 @@ def characters(table: Table, typed: str, scope: Scope, *, several: bool, retired
     if not table.is_gm and scope in (Scope.GM_ONLY, Scope.HIDDEN):
         return []
     known = roster.in_order(table)
-    shared = Counter(fold(character.name) for character in known)
+    handles = roster.handles(known)
     offered = {
-        _value(each, twin=shared[fold(each.name)] > 1): each
+        handles[each.id]: each
         for each in known
         if (retired or not each.retired)
         and (scope is Scope.ANYONE or table.is_gm or table.owns(each))
@@ -92,7 +92,7 @@ def held(table: Table, typed: str, named: str | None, *, minors: bool) -> list[S
     options = {
         label: Suggestion(label, condition.tier.label)
         for character in roster.sheets(table, holders[:MOST])
-        for label, condition in conditions.labels(character).items()
+        for label, condition in held_conditions.labels(character).items()
         if not minors or condition.tier is Tier.MINOR
     }
     return (in_list if minors else best)(typed, options.values())
@@ -112,12 +112,6 @@ def campaign_names(table: Table, typed: str) -> list[Suggestion]:
 def rule_topics(table: Table, typed: str) -> list[Suggestion]:
     """Suggest topics of the rules in force."""
     return best(typed, map(Suggestion, topics.index(table.rules)))
-
-
-def _value(listing: Listing, *, twin: bool) -> str:
-    if not twin:
-        return listing.name
-    return listing.name + DOT + (roster.HIDDEN if listing.hidden else roster.VISIBLE)
 
 
 def _with_state(table: Table, found: list[Suggestion], offered: dict[str, Listing]) -> list[Suggestion]:

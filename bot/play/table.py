@@ -14,7 +14,7 @@ from bot.engine.rules import HouseRules, Rules
 from bot.engine.sheet import Character, Question
 from bot.engine.terms import Ask
 from bot.play.caller import Caller
-from bot.play.kinds import CHARACTER, HOUSE_RULES, ONLY
+from bot.play.kinds import CAMPAIGN_NAME, CHARACTER, HOUSE_RULES, ONLY, CampaignName
 from bot.play.listing import Listing, Someone
 from bot.play.report import Part, Prompt, Report, Who
 from bot.play.subjects import SubjectKind, Subjects
@@ -39,6 +39,13 @@ def new_id(taken: Container[int] = (), bits: int = _ID_BITS) -> int:
             return number
 
 
+def new_default(server: int, others: Iterable[Campaign]) -> Campaign:
+    """Make the campaign that takes every channel which no other has."""
+    taken = {fold(campaign.name) for campaign in others}
+    name = next(name for name in chain([DEFAULT_NAME], numbered(DEFAULT_NAME)) if fold(name) not in taken)
+    return Campaign(new_id(bits=CAMPAIGN_ID_BITS), server, name, is_default=True)
+
+
 @dataclass
 class Log:
     """What the history keeps about an action, apart from its words."""
@@ -47,6 +54,8 @@ class Log:
     by_gm: bool = False
     cause: int | None = None  # The action whose question this answers.
     spends: str | None = None  # The one-time button that this uses.
+    whom: Who | None = None  # The user or role that it is about.
+    kept: bool = True  # False for something that only looks or asks.
 
 
 class Table:
@@ -69,18 +78,28 @@ class Table:
         self.rules = rules
         self.die = die
         self.campaigns = {campaign.id: campaign for campaign in snapshot.campaigns}
-        self.id = snapshot.here or new_id(bits=CAMPAIGN_ID_BITS)
         if snapshot.here is None:
-            taken = {fold(campaign.name) for campaign in snapshot.campaigns}
-            name = next(name for name in chain([DEFAULT_NAME], numbered(DEFAULT_NAME)) if fold(name) not in taken)
-            self.campaign = Campaign(self.id, caller.server, name, is_default=True)
+            fresh = new_default(caller.server, snapshot.campaigns)
+            self.campaigns[fresh.id], self.id = fresh, fresh.id
+        else:
+            self.id = snapshot.here
+        self.log = Log()
+        self.answered: set[int] = set()  # The questions that this action answers.
+        self._open(snapshot.listings, house)
+
+    def move_to(self, campaign: Campaign) -> None:
+        """Go on in a new and empty campaign, before anything has been done in this one."""
+        self.campaigns[campaign.id], self.id, self.rules = campaign, campaign.id, self.standard
+        self._open("{}", None)
+
+    def _open(self, listings: str, house: HouseRules | None) -> None:
         self.opened: dict[str, Subjects[Any, Any]] = {}
         self.characters = self.subjects(CHARACTER)
-        self.characters.know_index(snapshot.listings)
+        self.characters.know_index(listings)
         self.subjects(HOUSE_RULES).know(ONLY, house)
-        self.is_gm = caller.runs(self.campaign)
-        self.log = Log()
-        self.report = Report(self.id, caller.action, caller.user, rules, self.is_gm)
+        self.subjects(CAMPAIGN_NAME).know(ONLY, CampaignName(self.campaign.name))
+        self.is_gm = self.caller.runs(self.campaign)
+        self.report = Report(self.id, self.caller.action, self.caller.user, self.rules, self.is_gm)
 
     def subjects(self, kind: SubjectKind[T, L]) -> Subjects[T, L]:
         """Give the campaign's subjects of a kind, to read and to change."""
@@ -101,6 +120,25 @@ class Table:
     @house.setter
     def house(self, house: HouseRules) -> None:
         self.subjects(HOUSE_RULES)[ONLY] = house
+
+    @property
+    def house_changed(self) -> bool:
+        """Whether this action has changed the house rules."""
+        return bool(self.subjects(HOUSE_RULES).changes())
+
+    @property
+    def name(self) -> str:
+        """The campaign's name. Set it here, so that undo can take it back."""
+        return self.subjects(CAMPAIGN_NAME)[ONLY].name
+
+    @name.setter
+    def name(self, name: str) -> None:
+        self.subjects(CAMPAIGN_NAME)[ONLY] = CampaignName(name)
+
+    @property
+    def other_campaigns(self) -> list[Campaign]:
+        """The server's other campaigns."""
+        return [campaign for campaign in self.campaigns.values() if campaign.id != self.id]
 
     @property
     def campaign(self) -> Campaign:
@@ -142,7 +180,8 @@ class Table:
     def can_read(self, row: Row) -> bool:
         """Tell whether the caller may be told what a history row says."""
         character = self.index.get(row.subject_id or 0)
-        return self.is_gm or (row.audience is Audience.ALL and (character is None or not character.hidden))
+        own = row.audience is Audience.ACTOR and row.user_id == self.caller.user
+        return self.is_gm or ((own or row.audience is Audience.ALL) and (character is None or not character.hidden))
 
     def apply(self, outcome: Outcome, deed: Deed | None = None, about: str = "") -> Part:
         """Take a character's new state, and add what happened to the report."""

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
+from itertools import chain, islice
 from typing import TypeVar
 
 import msgspec
@@ -10,14 +11,20 @@ import msgspec
 from bot.engine import limits
 from bot.engine.errors import InputError, LimitError
 from bot.engine.events import RulesAdopted
-from bot.engine.names import fold
+from bot.engine.names import fold, listed, numbered
 from bot.engine.rules import HouseRules
-from bot.play import characters, house_rules, roster
+from bot.play import campaigns, characters, house_rules, roster
+from bot.play.errors import StaleError
+from bot.play.report import ImportAsked
 from bot.play.table import DEFAULT_NAME, Table
+from bot.store import campaigns as store
 from bot.store.formats import campaign_file, character_file, rules_file
+from bot.store.history import Kind
 from bot.text import deeds
+from bot.text.deeds import Deed
 
 T = TypeVar("T")
+_AS_NEW = "run /campaign import again with into:A new campaign."
 
 
 @dataclass(frozen=True)
@@ -48,20 +55,38 @@ async def read_rules(table: Table, upload: Upload) -> HouseRules:
 def export_character(table: Table, named: str | None) -> tuple[str, bytes]:
     """Give a character's name and file."""
     character = roster.controlled(table, named, retired=True)
-    return character.name, character_file.write(character)
+    return character.name, character_file.write(character, table.rules)
+
+
+def needs_of(table: Table, named: str | None) -> list[str]:
+    """List the house rules without which a campaign would refuse a character's file."""
+    character = roster.controlled(table, named, retired=True)
+    return [f"a {key} of {value} or more" for key, value in house_rules.needs(character, table.standard).items()]
 
 
 def import_character(table: Table, file: character_file.CharacterFile, name: str | None) -> None:
     """Add a character as the caller's own. From a GM, an NPC stays an NPC, and a hidden one hidden."""
     if name is not None:
         file = msgspec.structs.replace(file, name=name)
-    character = character_file.sheet_from_file(file, table.rules)
+    character, user = character_file.sheet_from_file(file, table.rules), table.caller.user
     if table.is_gm and (file.npc or file.hidden):
         table.require_gm()
         character = replace(character, hidden=file.hidden)
+    elif table.is_gm:
+        character = replace(character, player=user, chosen=characters.behind_active(table, user))
+        table.report.notices.append(f"You are now {character.name}'s player. /gm assign hands them to someone else.")
     else:
-        character = replace(character, player=table.caller.user, chosen=characters.next_choice(table))
+        character = replace(character, player=user, chosen=characters.next_choice(table))
+    roster.require_free(table, character.name, hidden=character.hidden, advice="Give another with the name option.")
     characters.admit(table, character, deeds.IS_IMPORTED)
+    _say_what_waits(table)
+
+
+def to_export(table: Table) -> Table:
+    """Read all that `export_campaign` needs, so that its slow work can be done off the database's thread."""
+    table.require_gm()
+    table.characters.read_all()
+    return table
 
 
 def export_campaign(table: Table) -> tuple[str, bytes]:
@@ -70,28 +95,79 @@ def export_campaign(table: Table) -> tuple[str, bytes]:
     members = roster.sheets(table, roster.in_order(table))
     playing = (roster.active(table, player) for player in {each.player for each in members if each.player})
     active = {character.id for character in playing if character}
-    return table.campaign.name, campaign_file.write(table.campaign.name, table.house, members, active)
+    return table.name, campaign_file.write(table.name, table.house, table.rules, members, active)
+
+
+def offer_campaign(table: Table, imported: campaign_file.Imported) -> None:
+    """Import a file, unless it is another campaign's and this one has characters. Then keep it, and ask."""
+    if not (imported.name and table.index):
+        import_campaign(table, imported)
+        return
+    table.require_gm()
+    store.save_upload(table.db, table.id, table.caller.action, msgspec.json.encode(imported))
+    table.log.kind, table.log.kept = Kind.SETUP, False
+    table.report.result = ImportAsked(imported.name, len(imported.characters), table.name)
+
+
+def import_kept(table: Table, asked_in: int, *, as_new: bool) -> None:
+    """Import the file that a GM was asked about."""
+    table.require_gm()
+    data = store.upload(table.db, table.id, asked_in)
+    if data is None:
+        raise StaleError("That file is no longer needed: it was imported, or has lapsed. Run /campaign import again.")
+    store.drop_upload(table.db, table.id)
+    (import_as_new if as_new else import_campaign)(table, msgspec.json.decode(data, type=campaign_file.Imported))
 
 
 def import_campaign(table: Table, imported: campaign_file.Imported) -> None:
     """Add a file's characters and house rules to this campaign: all of them, or none."""
     table.require_gm()
-    table.announce(deeds.CAMPAIGN_IS_IMPORTED)
-    if imported.house not in (HouseRules(), table.house):
-        if table.house != HouseRules():
-            raise InputError(
-                "This campaign has house rules of its own, and the file's would overwrite them. "
-                "Import into a new campaign, or reset them with /campaign rules."
-            )
-        table.house = imported.house
-        table.report.events.append(RulesAdopted())
-    taken = {fold(campaign.name) for campaign in table.campaigns.values()}
-    unused = table.campaign.name == DEFAULT_NAME and not table.index
-    if unused and imported.name and fold(imported.name) not in taken:
-        table.campaign = replace(table.campaign, name=imported.name)
+    if imported.house not in (HouseRules(), table.house) and table.house != HouseRules():
+        raise InputError(
+            "This campaign has house rules of its own, and the file's would overwrite them. "
+            f"Reset them with /campaign rules reset:True, or {_AS_NEW}"
+        )
     for character in imported.characters:
-        characters.admit(table, character, deeds.IS_IMPORTED)
+        advice = f"Rename that one with /character edit, or {_AS_NEW}"
+        roster.require_free(table, character.name, hidden=character.hidden, advice=advice)
+    taken = {fold(campaign.name) for campaign in table.campaigns.values()}
+    if table.name == DEFAULT_NAME and not table.index and imported.name and fold(imported.name) not in taken:
+        table.name = imported.name
+    _pour(table, imported, deeds.CAMPAIGN_IS_IMPORTED)
+
+
+def import_as_new(table: Table, imported: campaign_file.Imported) -> None:
+    """Make a campaign of a file. It plays in this channel, with the caller as its GM."""
+    table.require_gm()
+    taken = {fold(campaign.name) for campaign in table.campaigns.values()}
+    wanted = imported.name or "Imported"
+    numbers = islice(numbered(wanted[: limits.NAME - 3].rstrip()), 1, None)
+    campaign = campaigns.start(table, next(name for name in chain([wanted], numbers) if fold(name) not in taken))
+    campaigns.bind(table, campaign)
+    table.move_to(table.campaigns[campaign.id])
+    _pour(table, imported, deeds.CAMPAIGN_ARRIVES)
+
+
+def _pour(table: Table, imported: campaign_file.Imported, deed: Deed) -> None:
+    table.announce(deed, table.name)
+    if imported.house not in (HouseRules(), table.house):
+        house_rules.adopt(table, imported.house)
+        table.report.events.append(RulesAdopted())
+    # Each player's active character goes first, so that it is theirs unless they had one here already.
+    for character in sorted(imported.characters, key=lambda each: -each.chosen):
+        chosen = characters.behind_active(table, character.player) if character.player else 0
+        characters.admit(table, replace(character, chosen=chosen), deeds.IS_IMPORTED)
     house_rules.check_fit(table, table.standard.under(table.house))
+    if imported.renamed:
+        changes = listed(f"{old} is now {new}" for old, new in imported.renamed)
+        table.report.notices.append(f"Some names in the file compare alike, so {changes}.")
+    _say_what_waits(table)
+
+
+def _say_what_waits(table: Table) -> None:
+    waiting = [part.character.hidden for part in table.report.parts.values() if part.character.questions]
+    if waiting:
+        (table.report.notices if all(waiting) else table.report.asides).append("/pending has what was waiting.")
 
 
 async def _read(upload: Upload, limit: int, parse: Callable[[bytes], T]) -> T:

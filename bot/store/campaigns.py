@@ -30,6 +30,7 @@ class Campaign:
     gm_roles: tuple[int, ...] = ()
     last_gm: int | None = None  # Whoever last acted as GM is the one to ping.
     board: Board | None = None
+    untold: tuple[int, ...] = ()  # Questions about hidden NPCs that a player's action raised, and no GM has seen.
 
 
 @dataclass(frozen=True, slots=True)
@@ -106,3 +107,19 @@ def proposal(db: Connection, campaign: int, action: int) -> str | None:
     """Fetch the house rules that an action proposed, if they still wait."""
     rows = db.execute("SELECT proposed_rules FROM campaigns WHERE id = ? AND proposed_in = ?", (campaign, action))
     return first_value(rows, str)
+
+
+def save_upload(db: Connection, campaign: int, action: int, data: bytes) -> None:
+    """Keep a campaign's file until the GM has said where it goes. It replaces any other."""
+    db.execute("INSERT OR REPLACE INTO uploads (campaign_id, action, data) VALUES (?, ?, ?)", (campaign, action, data))
+
+
+def upload(db: Connection, campaign: int, action: int) -> bytes | None:
+    """Fetch the file that an action brought, if it still waits."""
+    rows = db.execute("SELECT data FROM uploads WHERE campaign_id = ? AND action = ?", (campaign, action))
+    return first_value(rows, bytes)
+
+
+def drop_upload(db: Connection, campaign: int) -> None:
+    """Forget a file that waited."""
+    db.execute("DELETE FROM uploads WHERE campaign_id = ?", (campaign,))

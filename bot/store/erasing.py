@@ -1,5 +1,6 @@
 """Erasing campaigns a piece at a time, so that a large one never holds up another table's write."""
 
+from bot.store import campaigns
 from bot.store.database import Connection, first_value
 
 NO_SERVER = 0
@@ -14,6 +15,7 @@ _DISOWN = f"""UPDATE campaigns SET server_id = {NO_SERVER}, is_default = 0, sett
 def delete_campaign(db: Connection, campaign: int) -> None:
     """Take a campaign out of play, and erase its first piece, which for most campaigns is all of it."""
     db.execute(_DISOWN + "id = ?", (campaign,))
+    campaigns.drop_upload(db, campaign)
     _erase_piece_of(db, campaign)
 
 

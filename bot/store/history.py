@@ -7,16 +7,18 @@ from typing import NamedTuple
 
 import msgspec
 
-from bot.store.database import Connection
+from bot.store.database import Connection, first_value
 
 
 class Kind(StrEnum):
-    """What sort of action a row belongs to. Undo takes back plays and rolls, and passes over the rest."""
+    """What sort of action a row belongs to. Undo takes back plays and rolls."""
 
     PLAY = auto()
     ROLL = auto()
     SETUP = auto()
+    PASSED = auto()  # Set-up that an undo has reached past, so that it stops no other.
     UNDO = auto()
+    REDO = auto()  # Its cause is the action that it brought back.
 
 
 class Audience(StrEnum):
@@ -46,6 +48,15 @@ class Row(NamedTuple):
     spends: str | None
     undone: int
     before: str | None
+    whom: str | None = None
+    undone_by: int | None = None
+    after: str | None = None
+    left_as: int | None = None
+
+    @property
+    def made_its_subject(self) -> bool:
+        """Whether there was no such subject before."""
+        return self.before == "null"
 
     @property
     def headline(self) -> str:
@@ -62,6 +73,8 @@ UNDOABLE = (Kind.PLAY, Kind.ROLL)
 _COLUMNS = ", ".join(Row._fields)
 _INSERT = f"INSERT INTO history ({_COLUMNS}) VALUES ({', '.join('?' * len(Row._fields))})"  # noqa: S608
 _SELECT = f"SELECT {_COLUMNS} FROM history "  # noqa: S608
+_NO_REDO = "UPDATE history SET undone_by = NULL, before = NULL, after = NULL, left_as = NULL WHERE "
+_OF_CHARACTER = "subject_id = :character AND subject_kind = 'character'"
 # The plus keeps SQLite on the index of actions, and off the campaign's whole history.
 _OF_ACTIONS = "action IN (SELECT value FROM json_each(:actions)) AND +campaign_id = :campaign"
 
@@ -84,7 +97,7 @@ def page(
     """List rows, newest first: all of them, or those that one player may read."""
     wanted = {"campaign": campaign, "character": character, "player": player, "hidden": json.dumps(list(hidden))}
     if character is not None:
-        index, whose = "history_of_subject", "subject_id = :character"
+        index, whose = "history_of_subject", _OF_CHARACTER
     else:
         index, whose = "history_of_audience", "coalesce(subject_id, 0) NOT IN (SELECT value FROM json_each(:hidden))"
     here = f"WHERE campaign_id = :campaign AND {whose}"
@@ -99,18 +112,23 @@ def page(
 
 
 def last(
-    db: Connection, campaign: int, *, user: int | None, character: int | None, kinds: Collection[Kind] = UNDOABLE
+    db: Connection,
+    campaigns: Iterable[int],
+    *,
+    user: int | None,
+    character: int | None,
+    kinds: Collection[Kind] = UNDOABLE,
 ) -> Row | None:
     """Find the newest standing row of some kinds: a user's, or on a character, or both."""
     if user is None:  # Naming every audience lets SQLite stop at the newest row of each.
-        index, whose = "history_of_subject", f"subject_id = :character AND audience IN ({_listed(Audience)})"
+        index, whose = "history_of_subject", f"{_OF_CHARACTER} AND audience IN ({_listed(Audience)})"
     else:
-        index, whose = "history_of_user", "user_id = :user AND (:character IS NULL OR subject_id = :character)"
+        index, whose = "history_of_user", f"user_id = :user AND (:character IS NULL OR {_OF_CHARACTER})"
     rows = _select(
         db,
-        f"""INDEXED BY {index} WHERE campaign_id = :campaign AND {whose} AND NOT undone
+        f"""INDEXED BY {index} WHERE campaign_id IN ({", ".join(map(str, campaigns))}) AND {whose} AND NOT undone
         AND kind IN ({_listed(kinds)}) ORDER BY id DESC LIMIT 1""",
-        {"campaign": campaign, "user": user, "character": character},
+        {"user": user, "character": character},
     )
     return next(iter(rows), None)
 
@@ -126,7 +144,7 @@ def answers_to(db: Connection, campaign: int, actions: Collection[int]) -> list[
     return _select(
         db,
         """INDEXED BY history_of_cause WHERE cause IN (SELECT value FROM json_each(:actions))
-        AND cause IS NOT NULL AND campaign_id = :campaign AND NOT undone ORDER BY id""",
+        AND cause IS NOT NULL AND campaign_id = :campaign AND NOT undone AND kind != 'redo' ORDER BY id""",
         {"campaign": campaign, "actions": json.dumps(list(actions))},
     )
 
@@ -153,19 +171,52 @@ def spender(db: Connection, campaign: int, button: str) -> Row | None:
     return next(iter(rows), None)
 
 
-def mark_undone(db: Connection, campaign: int, actions: Collection[int]) -> None:
-    """Strike actions out. They stay readable, but their way back has done its work."""
-    db.execute(
-        f"UPDATE history SET undone = 1, before = NULL WHERE {_OF_ACTIONS}",  # noqa: S608
-        {"campaign": campaign, "actions": json.dumps(list(actions))},
+def was_undone(db: Connection, campaign: int, action: int) -> bool:
+    """Tell whether an action was undone. One whose rows went with a deleted character was not."""
+    rows = db.execute("SELECT min(undone) FROM history WHERE action = ? AND +campaign_id = ?", (action, campaign))
+    return bool(first_value(rows, int))
+
+
+def strike(db: Connection, rows: list[Row], undo: int) -> None:
+    """Strike rows out, each with its way forward, and with them any redo that brought them back."""
+    db.executemany(
+        "UPDATE history SET undone = 1, undone_by = ?, after = ?, left_as = ? WHERE id = ?",
+        [(undo, row.after, row.left_as, row.id) for row in rows],
+    )
+    db.executemany(
+        """UPDATE history INDEXED BY history_of_cause SET undone = 1
+        WHERE cause = ? AND campaign_id = ? AND kind = 'redo'""",
+        {(row.action, row.campaign_id) for row in rows},
+    )
+
+
+def undone_by(db: Connection, campaign: int, undo: int) -> list[Row]:
+    """List the rows that an undo struck out and that can still be redone, oldest first."""
+    return _select(
+        db, "WHERE undone_by = :undo AND +campaign_id = :campaign ORDER BY id", {"undo": undo, "campaign": campaign}
+    )
+
+
+def repeat(db: Connection, rows: list[Row], at: int) -> None:
+    """Log struck rows anew, as the latest things to have happened."""
+    db.execute(_NO_REDO + "undone_by = ?", (rows[0].undone_by,))
+    append(db, (row._replace(id=None, at=at, undone=0, undone_by=None, after=None, left_as=None) for row in rows))
+
+
+def pass_set_up(db: Connection, campaigns: Iterable[int], user: int, after: int) -> None:
+    """Note that a user has undone something older than their set-up since."""
+    db.executemany(
+        """UPDATE history INDEXED BY history_of_user SET kind = 'passed'
+        WHERE campaign_id = ? AND user_id = ? AND kind = 'setup' AND NOT undone AND id > ?""",
+        [(campaign, user, after) for campaign in campaigns],
     )
 
 
 def erase(db: Connection, campaign: int, kind: str, subject: int) -> None:
-    """Delete every row about a subject."""
-    db.execute(
-        "DELETE FROM history WHERE campaign_id = ? AND subject_id = ? AND subject_kind = ?", (campaign, subject, kind)
-    )
+    """Delete every row about a subject. An undo that took one of those can no longer be redone whole."""
+    about, wanted = "campaign_id = ? AND subject_id = ? AND subject_kind = ?", (campaign, subject, kind)
+    db.execute(_NO_REDO + f"undone_by IN (SELECT undone_by FROM history WHERE {about})", wanted)  # noqa: S608
+    db.execute(f"DELETE FROM history WHERE {about}", wanted)  # noqa: S608
 
 
 def _listed(members: Iterable[StrEnum]) -> str:

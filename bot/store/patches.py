@@ -4,6 +4,7 @@ An edit is `[path, value]`, or `[path, start, stop, items]` for part of a list. 
 no old one, the old state is kept whole.
 """
 
+import hashlib
 from collections.abc import Iterator
 from dataclasses import fields, is_dataclass
 from functools import reduce
@@ -30,6 +31,11 @@ def apply(patch: str, new: T | None, shape: type[T]) -> T | None:
         for edit in edits:
             _edit(state, *edit)
     return None if state is None else msgspec.convert(state, shape, str_keys=True)
+
+
+def fingerprint(state: object) -> int:
+    """Give a number that tells one state from another, and fits a column."""
+    return int.from_bytes(hashlib.blake2b(msgspec.json.encode(state), digest_size=7).digest())
 
 
 def _edits(old: object, new: object, path: _Path) -> Iterator[tuple[object, ...]]:

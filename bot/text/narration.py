@@ -8,9 +8,9 @@ from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from bot.engine import events as ev
-from bot.engine.names import counted
+from bot.engine.names import counted, listed
 from bot.engine.rules import Rules
-from bot.engine.terms import Action, Spend
+from bot.engine.terms import Action, Spend, Tier
 from bot.text import house_rules, wording
 from bot.text.deeds import Deed
 from bot.text.wording import DOT
@@ -48,10 +48,14 @@ class Told:
 
 def tell(deed: Deed | None, name: str, about: str, events: Sequence[ev.Event], rules: Rules) -> Told:
     """Tell a deed and its events in order, with all that moved on the track in one line."""
-    lines, moves = [], DOT.join(_track_piece(event, rules) for event in _merged(events))
+    lines: list[Line] = []
+    moves = DOT.join(_track_piece(event, rules) for event in _merged(events))
+    if struggles := ev.only(ev.Struggled, events):  # Its verdict is on the hold, and the roll is only the working.
+        lines += _struggle(struggles[0], ev.roll_in(events), rules)
+        events = [event for event in events if not isinstance(event, ev.Struggled | ev.Rolled)]
     for event in events:
         if not isinstance(event, _ON_THE_TRACK):
-            lines += [line if isinstance(line, Line) else Line(line) for line in _lines(event, rules)]
+            lines += map(_as_line, _lines(event, rules))
         elif moves:
             lines.append(Line(moves[0].upper() + moves[1:]))
             moves = ""
@@ -140,6 +144,8 @@ def _(event: ev.Gained | ev.Renewed | ev.Edited, rules: Rules) -> list[str]:
     verb = {ev.Gained: "New", ev.Renewed: "Starts again", ev.Edited: "Now"}[type(event)]
     line = DOT.join([f"{verb}: {wording.name_and_note(held, rules)}", *wording.facts(held, rules)])
     meaning = wording.meaning(held, rules)
+    if isinstance(event, ev.Gained) and not (held.entry_in(rules) or held.box or held.tier is Tier.PERMANENT):
+        meaning = "it is made up, not from the catalogue"
     return [line, wording.sentence(meaning)] if meaning else [line]
 
 
@@ -195,8 +201,7 @@ def _(event: ev.PoolRolled, rules: Rules) -> list[Line]:
     ]
 
 
-@_lines.register
-def _(event: ev.Struggled, _rules: Rules) -> list[str]:
+def _struggle(event: ev.Struggled, roll: ev.Rolled | ev.BotchedByFreeze | None, rules: Rules) -> list[Line]:
     (impact, _), *others = event.terms
     working = " ".join([f"Impact {impact}", *(f"{'-' if n < 0 else '+'} {abs(n)} {name}" for n, name in others)])
     if not event.left:
@@ -207,7 +212,15 @@ def _(event: ev.Struggled, _rules: Rules) -> list[str]:
         verdict = "Breaks free, but is still in any Engagement."
     else:
         verdict = "The hold loosens by one level, the most that one action can do."
-    return [f"{working} leaves {event.left}", verdict]
+    if not isinstance(roll, ev.Rolled):
+        return [Line(verdict, Role.VERDICT), Line(f"{working} leaves {event.left}", Role.WORKING)]
+    _, *dice = _lines(roll, rules)
+    gives = Line(f"{working} leaves {event.left} ({roll.result.label} gives {impact})", Role.WORKING)
+    return [Line(verdict, Role.VERDICT), gives, *map(_as_line, dice)]
+
+
+def _as_line(line: str | Line) -> Line:
+    return line if isinstance(line, Line) else Line(line)
 
 
 @_lines.register
@@ -237,4 +250,34 @@ def _(_event: ev.RulesAdopted, _rules: Rules) -> list[str]:
 
 @_lines.register
 def _(event: ev.TookBack, _rules: Rules) -> list[str]:
-    return [f"Took back: {event.what or 'something private'}"]
+    return [f"Took back: {event.what}"]
+
+
+@_lines.register
+def _(event: ev.BroughtBack, _rules: Rules) -> list[str]:
+    return [f"Brought back: {event.what}", *event.details]
+
+
+@_lines.register
+def _(event: ev.Removed, _rules: Rules) -> list[str]:
+    return [f"{event.name} is removed from the campaign. Redo brings them back."]
+
+
+@_lines.register
+def _(event: ev.Dropped, _rules: Rules) -> list[str]:
+    return [f"No longer waiting: {wording.waiting(event.question, event.about)}."]
+
+
+@_lines.register
+def _(event: ev.CallMet, _rules: Rules) -> list[str]:
+    return [f"This answers the GM's call{f' ({event.call.note})' if event.call.note else ''}."]
+
+
+@_lines.register
+def _(event: ev.Stripped, _rules: Rules) -> list[str]:
+    lost = [
+        event.note and f"the note “{event.note}”",
+        event.penalty and f"-1d {wording.approaches(event.penalty)}",
+        event.ticks and counted(event.ticks, "tick"),
+    ]
+    return [f"{event.condition.name} loses {listed(str(each) for each in lost if each)}."]

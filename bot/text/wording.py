@@ -4,8 +4,8 @@ from bot.engine.dice import Throw
 from bot.engine.events import BotchedByFreeze, BuiltPool, Rolled
 from bot.engine.names import counted, listed
 from bot.engine.rules import Entry, Rules
-from bot.engine.sheet import Attempt, Blow, Character, Condition
-from bot.engine.terms import Action, Approach, Harm, Lasts, Result, Side, Tier
+from bot.engine.sheet import Attempt, Blow, Character, Condition, Question
+from bot.engine.terms import Action, Approach, Ask, Harm, Lasts, Result, Side, Tier
 
 DOT = " · "
 
@@ -105,7 +105,7 @@ def sources(built: BuiltPool) -> str:
     """Say where each die and each threat die came from."""
     rating, *others = built.dice
     dice = [f"{rating.dice}d {rating.name}", *(f"{source.dice:+}d {source.name}" for source in others)]
-    threat = [f"+{source.dice}t {source.name}" for source in built.threat]
+    threat = [f"{source.dice:+}t {source.name}" for source in built.threat]
     return DOT.join(", ".join(half) for half in (dice, threat) if half)
 
 
@@ -120,3 +120,19 @@ def thrown(throw: Throw) -> str:
     elif throw.cuts:
         pieces.append(f"{throw.result.label} is never cut")
     return DOT.join(pieces)
+
+
+def waiting(question: Question, about: Condition | None) -> str:
+    """Say in a few plain words what a question waits for. `about` is its condition, if it has one."""
+    held = about.name if about else ""
+    return {
+        Ask.PANIC: "Fight / Flight / Freeze",
+        Ask.STRESS: f"{question.points} Stress to place",
+        Ask.DESCRIBE: f"{held} to describe",
+        Ask.RESIST: f"{amount(question.blow) if question.blow else 'harm'} to resist or take",
+        Ask.REMINDER: f"a reminder about {held}",
+        Ask.CALL: f"a called roll ({asked(question.approach, question.attempt)})",
+        Ask.FIGHT: "Fight's Clash",
+        Ask.FLIGHT: "Flight's threat on the next Chase roll",
+        Ask.FREEZE: "Freeze, until the GM acts",
+    }[question.ask]

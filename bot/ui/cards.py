@@ -32,6 +32,8 @@ class Card:
     private: bool = False
     pings: Sequence[Who] = ()
     file: tuple[str, bytes] | None = None
+    if_refused: str | None = None  # What to say in its place, if Discord will not take it.
+    whole: bool = False  # As an edit, it leaves nothing of the message as it was.
 
     def as_message(self) -> dict[str, Any]:
         """Give the arguments that send this as a reply."""
@@ -54,7 +56,7 @@ class Card:
 
     def as_edit(self) -> dict[str, Any]:
         """Give the arguments that turn a message into this."""
-        arguments = self._shared()
+        arguments = ({"content": None, "embed": None, "view": None} if self.whole else {}) | self._shared()
         if self.items is not None:
             arguments["view"] = self._view() if self.items else None
         if self.file:

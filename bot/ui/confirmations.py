@@ -2,13 +2,16 @@
 
 from discord import ButtonStyle
 
-from bot.engine.names import counted
+from bot.engine.names import counted, listed
 from bot.engine.sheet import Character
-from bot.play.report import Report
-from bot.store.campaigns import Campaign
-from bot.ui import cards, controls
+from bot.play.campaigns import Stakes
+from bot.play.report import ImportAsked, Report
+from bot.play.table import DEFAULT_NAME
+from bot.ui import cards, controls, exports
 from bot.ui.cards import Card, Item, button
 from bot.ui.markdown import escape
+
+_NO_EXPORT = "Its export is too large to attach. Whoever hosts the bot can save it first with `harmtrack backup`."
 
 
 def erase_character(campaign: int, character: Character) -> Card:
@@ -19,12 +22,45 @@ def erase_character(campaign: int, character: Character) -> Card:
     )
 
 
-def erase_campaign(campaign: Campaign, characters: int) -> Card:
-    """Ask before erasing a campaign."""
+def erase_campaign(stakes: Stakes, export: bytes | None) -> Card:
+    """Ask before erasing a campaign, and hand over its export if that can be sent."""
+    campaign = stakes.campaign
+    lines = [
+        escape(f"Erase {campaign.name}, with {counted(stakes.characters, 'character')} and all its history? ")
+        + "/undo cannot bring it back."
+    ]
+    if campaign.is_default:
+        lines.append("Every channel that no other campaign uses starts afresh, with the same GMs.")
+    elif campaign.channels:
+        channels = listed(f"<#{channel}>" for channel in campaign.channels)
+        lines.append(f"Its channels, {channels}, go back to {escape(stakes.heir or DEFAULT_NAME)}.")
+    if not stakes.stays_gm:
+        lines.append(
+            f"You are not a GM of {escape(stakes.heir or DEFAULT_NAME)}, so you will be no GM here afterwards."
+        )
+    lines.append("Its export is attached, and /campaign import reads it." if export else _NO_EXPORT)
+    return Card(
+        "\n".join(lines),
+        items=_yes_or_no("Delete for good", controls.EraseCampaign(campaign.id), ButtonStyle.danger),
+        private=True,
+        file=exports.attachment(campaign.name, "campaign.json", export) if export else None,
+        if_refused="\n".join([*lines[:-1], _NO_EXPORT]),
+    )
+
+
+def import_into(report: Report, asked: ImportAsked) -> Card:
+    """Ask whether a file joins this campaign or becomes one of its own."""
     return cards.notice(
-        f"Erase {campaign.name}, with {counted(characters, 'character')} and all its history? "
-        "/undo cannot bring it back. /campaign export saves a copy.",
-        _yes_or_no("Delete for good", controls.EraseCampaign(campaign.id), ButtonStyle.danger),
+        f"That file is {asked.name}, with {counted(asked.characters, 'character')}, and this channel plays "
+        f"{asked.here}, which has characters of its own. Merge adds them and any house rules "
+        f"to it. New campaign leaves {asked.here} as it is, and plays the file in this channel.",
+        [
+            button(
+                "New campaign", controls.ImportInto(report.campaign, report.action, as_new=True), ButtonStyle.primary
+            ),
+            button("Merge", controls.ImportInto(report.campaign, report.action, as_new=False)),
+            button("Cancel", controls.Cancel(report.campaign)),
+        ],
     )
 
 

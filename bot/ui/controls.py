@@ -162,6 +162,23 @@ class UndoThrough(Control, frozen=True, tag="undo"):
     through: Id
 
 
+class Redo(Control, frozen=True, tag="redo"):
+    """Brings back what an undo took."""
+
+    undo: Id
+
+
+class UseHere(Control, frozen=True, tag="use"):
+    """Gives the channel to the campaign that was just made."""
+
+
+class ImportInto(Control, frozen=True, tag="import"):
+    """Merge, or New campaign."""
+
+    asked_in: Id
+    as_new: bool
+
+
 class EraseCharacter(Control, frozen=True, tag="erase-character"):
     """Confirms /character delete."""
 

@@ -9,13 +9,16 @@ from discord.ui import Label, Modal, Select, TextInput
 from bot.engine import limits, rolls
 from bot.engine.errors import InputError
 from bot.engine.names import clip, quote
+from bot.engine.restrained import Struggle
 from bot.engine.rules import Rules
 from bot.engine.sheet import Attempt, Character
 from bot.engine.terms import Action, Approach, Box, Harm, Spend, Term
 from bot.play.report import Prompt
+from bot.text import wording
 from bot.ui import controls
 
 ALL, NO_APPROACH = "all", "none"
+_HELPED, _UNHINDERED = 1, 2
 Field = Label[Modal]
 T = TypeVar("T", bound=Term)
 
@@ -25,9 +28,11 @@ def describe(prompt: Prompt, control: controls.Describe, *, is_gm: bool) -> Moda
     character, question = prompt.character, prompt.question
     [lasting] = filter(None, [character.condition(question.condition)])
     approaches = [*_terms(Approach), (NO_APPROACH, "No penalty")]
+    has = lasting.penalty or ()
+    label = f"-1d on (now {wording.approaches(has)})" if len(has) > 1 else "-1d on"
     fields = [
         _text("note", "What is it?", lasting.note, required=True),
-        _menu("approach", "-1d on", approaches, lasting.penalty[0] if lasting.penalty else None, required=False),
+        _menu("approach", label, approaches, has[0] if has else None, required=False),
     ]
     if mark := character.condition(question.mark):
         fields.append(_text("mark", "The permanent mark, if it differs", mark.note))
@@ -88,13 +93,20 @@ def break_free(character: Character, rules: Rules, control: controls.BreakFree) 
             _menu("spend", "Spend what is left to", _terms(Spend), control.spend, required=False),
             _menu(
                 "assisted",
-                "An ally helps",
-                [("0", "No"), ("1", "Yes")],
-                str(int(control.assisted)),
+                "What else counts",
+                _circumstances(character, rules, control),
+                _chosen(control),
                 required=False,
             ),
         ],
     )
+
+
+def struggle(values: Mapping[str, str], control: controls.BreakFree) -> Struggle:
+    """Read how a character goes about breaking free. What the form leaves empty is as its control has it."""
+    ways = int(values.get("assisted", _chosen(control)))
+    spend = term(values, "spend", Spend) or control.spend
+    return Struggle(spend, assisted=bool(ways & _HELPED), ignore_injury=bool(ways & _UNHINDERED))
 
 
 def number(values: Mapping[str, str], field: str) -> int | None:
@@ -109,6 +121,21 @@ def number(values: Mapping[str, str], field: str) -> int | None:
 def term(values: Mapping[str, str], field: str, kind: type[T]) -> T | None:
     """Read a word of the game from a form's menu. An empty menu, All and No penalty have none."""
     return next((each for each in kind if each == values.get(field)), None)
+
+
+def _circumstances(character: Character, rules: Rules, control: controls.BreakFree) -> list[tuple[str, str]]:
+    """List the answers to two yes-or-no questions, which share a menu because a form has five fields."""
+    ways = {0: "Nothing", _HELPED: "An ally helps"}
+    if control.ignore_injury or any((entry := held.entry_in(rules)) and entry.impact for held in character.conditions):
+        ways |= {
+            _UNHINDERED: "The injury has no bearing",
+            _HELPED | _UNHINDERED: "An ally helps, and the injury has no bearing",
+        }
+    return [(str(value), label) for value, label in ways.items()]
+
+
+def _chosen(control: controls.BreakFree) -> str:
+    return str((_HELPED if control.assisted else 0) | (_UNHINDERED if control.ignore_injury else 0))
 
 
 def _form(title: str, control: controls.Control, fields: list[Field]) -> Modal:

@@ -36,12 +36,7 @@ def bold(text: str) -> str:
 
 def mention(who: Who | int) -> str:
     """Mention a user or a role. That pings only in a card's content, and only if the card lists them."""
-    return f"<@{'&' if who.is_role else ''}{who.id}>" if isinstance(who, Who) else f"<@{who}>"
-
-
-def file_name(name: str, extension: str) -> str:
-    """Make a safe name for a download."""
-    return f"{'-'.join(re.findall(r'[a-z0-9]+', name.lower())) or 'harmtrack'}.{extension}"
+    return (who if isinstance(who, Who) else Who(who)).mention
 
 
 def pages(blocks: Iterable[str], size: int = PAGE) -> list[str]:
@@ -49,12 +44,12 @@ def pages(blocks: Iterable[str], size: int = PAGE) -> list[str]:
     done: list[list[str]] = [[]]
     room = size
     for piece in (piece for block in blocks for piece in _pieces(block, size)):
-        length = _length(piece) + 1
-        if length > room and done[-1]:
+        needed = length(piece) + 1
+        if needed > room and done[-1]:
             done.append([])
             room = size
         done[-1].append(piece)
-        room -= length
+        room -= needed
     return ["\n".join(page).strip() for page in done]
 
 
@@ -64,11 +59,22 @@ def fitted(blocks: Iterable[str], size: int) -> str:
     return first + " …" * bool(cut)
 
 
+def shared_out(blocks: list[str], size: int) -> list[str]:
+    """Fit some blocks into a size together. Short ones stay whole, and the long ones share what is left."""
+    fair = size
+    for left, block in zip(range(len(blocks), 0, -1), sorted(blocks, key=length), strict=True):
+        fair = size // left
+        if length(block) >= fair:
+            break
+        size -= length(block) + 1
+    return [block if length(block) < fair else fitted(block.split("\n"), fair) for block in blocks]
+
+
 def _pieces(block: str, size: int) -> Iterator[str]:
     """Split a block that no page could hold: at line ends if it has any, or else at spaces."""
-    while _length(block) >= size:
+    while length(block) >= size:
         head = block[: size - 1]
-        if _length(head) >= size:
+        if length(head) >= size:
             head = head[: size // 2 - 1]
         cut = next((at for at in (head.rfind("\n"), head.rfind(" ")) if at > 0), len(head))
         yield block[:cut]
@@ -76,6 +82,6 @@ def _pieces(block: str, size: int) -> Iterator[str]:
     yield block
 
 
-def _length(text: str) -> int:
+def length(text: str) -> int:
     """Count in UTF-16 units, the stricter of the two ways to count an emoji."""
     return len(text.encode("utf-16-le", "replace")) // 2

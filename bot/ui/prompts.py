@@ -6,7 +6,7 @@ from discord import ButtonStyle
 
 from bot.engine import conditions, panic, track
 from bot.engine.sheet import Question
-from bot.engine.terms import Approach, Ask, Response, Tier
+from bot.engine.terms import Approach, Ask, Box, Response, Tier
 from bot.play import answers
 from bot.play.report import Prompt, Report, Who
 from bot.text import wording
@@ -76,11 +76,13 @@ def _panic(prompt: Prompt, name: str) -> Card:
 
 
 def _stress(prompt: Prompt, name: str) -> Card:
-    points = prompt.question.points
-    return Card(
-        f"{name} has {points} Stress to place. Fatigue or Fog?" + " Each press places one." * (points > 1),
-        items=[_choice(prompt, box.label, box) for box in track.STRESS_BOXES],
-    )
+    points, room = prompt.question.points, track.room_for_stress(prompt.character, prompt.rules)
+    waiting = f"{name} has {points} Stress to place."
+    if not room:
+        return Card(f"{waiting} Fatigue and Fog are both full.", items=[_choice(prompt, "Drop it", Box.FATIGUE)])
+    asked = "Fatigue or Fog?" if len(room) > 1 else f"Only {room[0].label} has room."
+    each = " Each press places one." if points > 1 and len(room) > 1 else ""
+    return Card(f"{waiting} {asked}{each}", items=[_choice(prompt, box.label, box) for box in room])
 
 
 def _describe(prompt: Prompt, name: str) -> Card:

@@ -61,7 +61,7 @@ def listing(table: Table, number: int = 0) -> Card:
         DOT.join([bold(each.name), tracks.player(each)]) + (f"{DOT}active" if active and each.id == active.id else "")
         for each in views.own(table)
     ]
-    nothing = "You have no character here yet. Make one with /character create."
+    nothing = escape(roster.why_no_character(table))
     pages = markdown.pages(blocks or [nothing], markdown.CONTENT)
     number = min(number, len(pages) - 1)
     turners = paging.turners(controls.Page(table.id, "list", 0, number), number, more=number + 1 < len(pages))

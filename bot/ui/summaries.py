@@ -4,11 +4,11 @@ from dataclasses import replace
 
 from bot.engine import events as ev
 from bot.engine.terms import Result, Side
-from bot.play.report import Called, Part, Report, Settings
+from bot.play.report import Called, ImportAsked, Part, Report, Settings
 from bot.text import deeds
 from bot.text.narration import Role, Told
 from bot.text.wording import DOT
-from bot.ui import calls, campaigns, cards, summary_buttons, tracks
+from bot.ui import calls, campaigns, cards, confirmations, summary_buttons, tracks
 from bot.ui.cards import Card
 from bot.ui.markdown import bold, escape
 
@@ -36,27 +36,24 @@ def draw(report: Report, actor: str = "") -> list[Card]:
     """Draw a report, less its prompts. `actor` is the name of whoever acted."""
     if isinstance(report.result, Settings):
         return [campaigns.settings(report, report.result)]
+    if isinstance(report.result, ImportAsked):
+        return [confirmations.import_into(report, report.result)]
     parts = [part for part in report.parts.values() if part.deed or part.events]
     secret = [part for part in parts if part.character.hidden and report.for_gm]
     public = [part for part in parts if not part.character.hidden]
     if report.deed is deeds.POOL_IS_ROLLED:
         [card] = _summary(report, [], private=False)
         return [replace(card, content=f"Rolled by {escape(actor)}")]
-    if report.private:
-        return _summary(report, secret + public, private=True)
-    drawn = []
-    if secret:
-        drawn += _summary(report, secret, private=True)
-    elif report.discreet:  # Anyone can read the options behind a first reply that is public.
-        drawn.append(cards.notice("Done. This reply is private because the command touches a hidden NPC."))
-    if isinstance(report.result, Called) and report.result.gatherings:
+    if report.private or report.secret:
+        return _summary(report, secret + public, private=True, asides=True)
+    drawn = _summary(report, secret, private=True) if secret else []
+    if isinstance(report.result, Called):
         drawn += [calls.draw(report.campaign, gathering) for gathering in report.result.gatherings]
-    elif public or (not report.discreet and (report.deed or not secret)):
-        drawn += _summary(report, public, private=False)
-    return drawn
+        return drawn + [cards.notice(aside) for aside in report.asides]
+    return drawn + _summary(report, public, private=False, asides=True)
 
 
-def _summary(report: Report, parts: list[Part], *, private: bool) -> list[Card]:
+def _summary(report: Report, parts: list[Part], *, private: bool, asides: bool = False) -> list[Card]:
     alone = parts[0] if len(parts) == 1 and not report.deed else None
     whole = report.told()
     title, blocks = whole.headline, [f"*“{escape(report.note)}”*"] if report.note else []
@@ -72,6 +69,8 @@ def _summary(report: Report, parts: list[Part], *, private: bool) -> list[Card]:
             lines.insert(0, "\n" + bold(told.headline or part.character.name))
             lines += [DOT.join(side) for side in _track(report, part)]
         blocks.append("\n".join(lines))
+    if asides:
+        blocks += map(escape, report.asides)
     items = summary_buttons.draw(report, parts, private=private)
     drawn = cards.spread(title, blocks, _colour(parts), items, private=private)
     if alone and drawn[0].embed:
@@ -89,11 +88,11 @@ def _lines(told: Told) -> list[str]:
 
 
 def _shows_ratings(report: Report, part: Part) -> bool:
-    return part.deed in _SHOW_RATINGS and report.deed is not deeds.CAMPAIGN_IS_IMPORTED
+    return part.deed in _SHOW_RATINGS and report.deed is None
 
 
 def _track(report: Report, part: Part) -> list[tuple[str, str]]:
-    if report.deed is deeds.UNDONE:
+    if report.deed in (deeds.UNDONE, deeds.REDONE):
         shown = part.before is not None and part.before.marks != part.character.marks
     elif part.deed in _ARRIVALS:
         shown = _shows_ratings(report, part) and bool(part.character.marks)
@@ -104,6 +103,8 @@ def _track(report: Report, part: Part) -> list[tuple[str, str]]:
 
 def _colour(parts: list[Part]) -> int:
     events = [event for part in parts for event in part.events]
+    if struggles := ev.only(ev.Struggled, events):
+        return cards.GOOD if struggles[0].left else cards.HARM
     if len(parts) == 1 and (roll := ev.roll_in(events)):
         return _RESULT_COLOURS[roll.result]
     if ev.only(ev.Marked, events):

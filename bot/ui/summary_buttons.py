@@ -9,7 +9,7 @@ from bot.engine.names import clip
 from bot.engine.sheet import Character
 from bot.engine.terms import Harm, Tier
 from bot.play import conditions
-from bot.play.report import Part, Report, TurnPassed
+from bot.play.report import CampaignMade, Part, Report, TurnPassed
 from bot.text import deeds
 from bot.ui import controls
 from bot.ui.cards import MENU_SIZE, Card, Item, button, menu, notice
@@ -21,7 +21,11 @@ def draw(report: Report, parts: list[Part], *, private: bool) -> list[Item]:
         button("Roll again", controls.DiceAgain(report.campaign, str(rolled.throw.pool)))
         for rolled in ev.only(ev.PoolRolled, report.events)
     ]
-    for part in parts:
+    if report.deed is deeds.UNDONE:
+        items.append(button("Redo", controls.Redo(report.campaign, report.action)))
+    if isinstance(report.result, CampaignMade):
+        items.append(button("Use here", controls.UseHere(report.result.campaign), ButtonStyle.primary))
+    for part in parts if report.deed not in (deeds.UNDONE, deeds.REDONE) else ():
         whose = f" · {clip(part.character.name, 30)}" if len(parts) > 1 else ""
         items += [*_again(report, part, whose), *harm(report, part, whose)]
         items += [*_escalations(report, part, whose), *_restraint(report, part, whose)]

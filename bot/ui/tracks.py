@@ -4,7 +4,7 @@ from bot.engine import track
 from bot.engine.names import counted
 from bot.engine.rules import Rules
 from bot.engine.sheet import Character, Condition, Question
-from bot.engine.terms import Ask, Box, Side
+from bot.engine.terms import Box, Side
 from bot.text import wording
 from bot.text.wording import DOT
 from bot.ui.markdown import bold, escape, mention
@@ -51,18 +51,7 @@ def standing(character: Character) -> list[str]:
 
 def waiting(character: Character, question: Question) -> str:
     """Say in a few plain words what a question waits for."""
-    about = held.name if (held := character.condition(question.condition)) else ""
-    return {
-        Ask.PANIC: "Fight / Flight / Freeze",
-        Ask.STRESS: f"{question.points} Stress to place",
-        Ask.DESCRIBE: f"{about} to describe",
-        Ask.RESIST: f"{wording.amount(question.blow) if question.blow else 'harm'} to resist or take",
-        Ask.REMINDER: f"a reminder about {about}",
-        Ask.CALL: f"a called roll ({wording.asked(question.approach, question.attempt)})",
-        Ask.FIGHT: "Fight's Clash",
-        Ask.FLIGHT: "Flight's threat on the next Chase roll",
-        Ask.FREEZE: "Freeze, until the GM acts",
-    }[question.ask]
+    return wording.waiting(question, character.condition(question.condition))
 
 
 def _npc(character: Character) -> str:

@@ -80,9 +80,10 @@ async def test_once_anyone_is_listed_only_the_list_counts_and_manage_server_can_
     admin = table.admin()
     assert not (await admin("gm panic", character="Mira")).is_private
     await admin("campaign gm add", who=table.ben.actor)
-    assert ["Only a GM" in await person("gm screen") for person in (admin, table.gm, table.ben)] == [True, True, False]
+    assert ["Only a GM" in await person("gm screen") for person in (admin, table.gm, table.ben)] == [False, True, False]
     assert (await table.ana("harm", type="physical", amount=6)).pinged == [table.ben.id]
-    await admin("campaign gm remove", who=table.ben.actor)
+    for person in (admin, table.ben):
+        await admin("campaign gm remove", who=person.actor)
     assert "Only a GM" not in await table.gm("gm screen")
 
 

@@ -190,7 +190,7 @@ async def test_a_party_of_100_can_all_be_read_and_harmed(table):
     ):
         assert all(name in text for name in names)
     assert sum(label.startswith("Escalate") for label in (await table.gm("gm scene end")).labels) == 102
-    assert "179 more wait" in await table.gm("pending")
+    assert "77 more wait" in await table.gm("pending")
     assert "Older" in (await table.gm("history")).labels
     await table.gm("gm board")
     assert "/party has the rest" in table.shown_to(table.ana)[-1]

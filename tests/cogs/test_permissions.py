@@ -144,10 +144,17 @@ async def frozen(table):
 
 async def reminded(table):
     await table.gm("gm condition add", **MIRA, name="Shaken", remind_after=1)
+    await table.ana("turn end")
     await table.ana("turn start")
     return await table.ana("turn end")
 
 
+async def undone(table):
+    await table.ana("harm", type="fog")
+    return await table.ana("undo")
+
+
+CAMPAIGN_FILE = ("ice.json", b'{"name": "Ice", "characters": [{"name": "Wren"}]}')
 RULES_FILE = ("rules.toml", b"[rulings]\nharm = 5")
 # Each kind of control: who may use it, how it gets posted, its label, and what goes in its form or menu.
 CONTROLS = [
@@ -176,6 +183,9 @@ CONTROLS = [
     (controls.EraseCharacter, OWNER, typed("ana", "character delete"), "Delete", None),
     (controls.EraseCampaign, GM_ONLY, typed("gm", "campaign delete"), "Delete", None),
     (controls.ApplyRules, GM_ONLY, typed("gm", "campaign rules", file=RULES_FILE), "Apply", None),
+    (controls.Redo, OWNER, undone, "Redo", None),
+    (controls.UseHere, GM_ONLY, typed("gm", "campaign create", name="Ice"), "Use here", None),
+    (controls.ImportInto, GM_ONLY, typed("gm", "campaign import", file=CAMPAIGN_FILE), "Merge", None),
     (controls.Cancel, EVERYWHERE, typed("ana", "character delete"), "Cancel", None),
 ]
 

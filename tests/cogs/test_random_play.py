@@ -76,7 +76,7 @@ async def test_any_actions_then_as_many_undos_give_the_start_and_no_posted_butto
         assert "Took back" in await table.gm("undo", **named)
     assert await table.characters() == start
 
-    posted = buttons(table)
+    posted = [(message, control) for message, control in buttons(table) if control.get("label") != "Redo"]
     assert len(posted) > 10
     for message, control in posted:
         if control in controls_of(message):

@@ -65,6 +65,7 @@ async def test_the_export_has_the_published_shape(table):
             {"name": "Wound", "tier": "lasting", "track": {"ticks": 0, "length": 2}},
             {"name": "Restrained", "tier": "major", "level": 2},
         ],
+        "waiting": [{"ask": "describe", "box": "wounded"}],
     }
 
 

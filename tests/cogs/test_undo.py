@@ -74,8 +74,10 @@ async def test_a_gm_who_names_a_character_takes_back_anyones_last_action_on_them
 
 async def test_someone_who_is_no_longer_a_gm_cannot_undo_what_they_did_as_one(table):
     await table.gm("gm harm", character="Mira", type="fog")
-    assert "no longer a GM" in await table.gm("campaign gm add", who=table.ben.actor)
-    assert (await table.gm("undo")).refuses("Only a GM")
+    await table.gm("campaign gm add", who=table.ben.actor)
+    assert "no longer a GM" in await table.gm("campaign gm remove", who=table.gm.actor)
+    assert (await table.gm("undo", character="Mira")).refuses("Only their player or the GM")
+    assert (await table.gm.press(await table.gm("undo"), "Undo: Mira takes")).refuses("Only a GM")
 
 
 async def test_undo_never_makes_two_characters_of_one_name(table):

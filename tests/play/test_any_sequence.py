@@ -18,6 +18,7 @@ from bot.engine.sheet import Attempt, Blow
 from bot.engine.terms import Action, Approach, Ask, Box, Harm, Lasts, Response, Spend, Tier
 from bot.play import answers, calls, characters, conditions, harm, restraint, rolling, scenes, undo
 from bot.play.game import Game
+from bot.play.held import labels
 from bot.play.listing import listing_of
 from bot.store.database import open_database
 from bot.store.formats import character_file
@@ -133,7 +134,7 @@ class Play(RuleBasedStateMachine):
         return [question for character in self.cast() for question in character.questions]
 
     def holdings(self):
-        return [(each.id, label) for each in self.cast() for label in conditions.labels(each)]
+        return [(each.id, label) for each in self.cast() for label in labels(each)]
 
     @staticmethod
     def pick(data, options):
@@ -242,9 +243,12 @@ class Play(RuleBasedStateMachine):
         assert sum(character.turn_in is not None for character in self.states[-1].values()) <= 1
         for character in self.states[-1].values():
             check_allowed(character)
-            exported = character_file.write(character)
+            exported = character_file.write(character, RULES)
             imported = character_file.sheet_from_file(character_file.parse(exported), RULES)
-            assert character_file.write(replace(imported, player=character.player, hidden=character.hidden)) == exported
+            assert (
+                character_file.write(replace(imported, player=character.player, hidden=character.hidden), RULES)
+                == exported
+            )
 
     def teardown(self):
         try:

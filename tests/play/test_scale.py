@@ -115,7 +115,8 @@ async def test_a_large_campaign_leaves_play_at_once_and_is_erased_in_pieces_acro
         direct = Direct(Game(database, RULES))
         await servers.finish_erasing(direct.game)
         for name in ("campaigns", "subjects", "listings", "history"):
-            assert await value(direct, f"SELECT count(*) FROM {name}") == 2
+            erasure = 1 if name == "history" else 0
+            assert await value(direct, f"SELECT count(*) FROM {name}") == 2 + erasure
 
 
 async def steps(direct, user, use_case):

@@ -93,7 +93,7 @@ async def set_rulings(direct, **rulings):
 async def test_undo_refuses_house_rules_that_a_sheet_has_outgrown(direct):
     await set_rulings(direct, max_rating=8)
     await direct.act(ANA, characters.edit, None, None, {Approach.FORCE: 8})
-    with pytest.raises(RuleError, match="Mira has a rating above"):
+    with pytest.raises(RuleError, match="Mira would have a rating above"):
         await direct.act(GM, undo.undo, None)
     assert (await direct.look()).rules.number("max_rating") == 8
 
@@ -102,5 +102,5 @@ async def test_undo_refuses_a_sheet_that_the_house_rules_no_longer_allow(direct)
     for force in (5, 1):
         await direct.act(ANA, characters.edit, None, None, {Approach.FORCE: force})
     await set_rulings(direct, max_rating=3)
-    with pytest.raises(RuleError, match="Mira has a rating above"):
+    with pytest.raises(RuleError, match="Mira would have a rating above"):
         await direct.act(ANA, undo.undo, None)

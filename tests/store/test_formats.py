@@ -47,7 +47,7 @@ def test_the_published_example_opens_whole_and_exports_the_same():
     mira = character(EXAMPLE.encode())
     assert mira.marks == parse_marks("F4 G1 Exhausted Wounded")
     assert (held(mira, "Wound").track.ticks, mira.restraint.level) == (1, 2)
-    assert json.loads(character_file.write(mira)) == json.loads(EXAMPLE) | {"npc": True}
+    assert json.loads(character_file.write(mira, RULES)) == json.loads(EXAMPLE) | {"npc": True}
 
 
 def test_only_the_name_is_required_and_a_marked_box_gets_its_condition():

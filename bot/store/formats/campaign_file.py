@@ -1,16 +1,17 @@
 """A campaign as JSON: its name, house rules and characters. GMs, channels and history stay behind."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from itertools import islice
 from typing import Annotated
 
 from msgspec import Meta, Struct, field
 
 from bot.engine import limits
-from bot.engine.names import fold, quote, valid_name
+from bot.engine.names import fold, numbered, quote, valid_name
 from bot.engine.rules import HouseRules, Rules
 from bot.engine.sheet import Character
-from bot.store.formats import character_file, decoding, rules_file, shape
+from bot.store.formats import character_file, decoding, packing, rules_file, shape
 
 FORMAT = "harmtrack.campaign"
 VERSION = 1
@@ -48,12 +49,13 @@ class Imported:
     name: str
     house: HouseRules
     characters: list[Character]
+    renamed: tuple[tuple[str, str], ...] = ()  # Each name that compared alike with another, and its numbered form.
 
 
-def write(name: str, house: HouseRules, characters: Iterable[Character], active: set[int]) -> bytes:
+def write(name: str, house: HouseRules, rules: Rules, characters: Iterable[Character], active: set[int]) -> bytes:
     """Export a campaign. A player's id is text, because some editors round long numbers."""
     members = [
-        character_file.sheet_to_keys(character)
+        character_file.sheet_to_keys(character, rules)
         | ({"player": str(character.player), "active": character.id in active} if character.player else {})
         for character in characters
     ]
@@ -62,15 +64,8 @@ def write(name: str, house: HouseRules, characters: Iterable[Character], active:
         "conditions": [rules_file.entry_to_file(entry) for entry in house.conditions],
         "dropped": house.dropped,
     }
-    return character_file.dump(
-        {
-            "format": FORMAT,
-            "version": VERSION,
-            "name": name,
-            "house_rules": house_rules,
-            "characters": members,
-        }
-    )
+    keys = {"format": FORMAT, "version": VERSION, "name": name, "house_rules": house_rules, "characters": members}
+    return packing.pack(dict(keys), limits.CAMPAIGN_FILE_BYTES)
 
 
 def read(data: bytes, standard: Rules) -> Imported:
@@ -89,14 +84,30 @@ def read(data: bytes, standard: Rules) -> Imported:
         )
     )
     rules_file.check(rules, "house_rules")
-    characters: dict[tuple[str, bool], Character] = {}
+    characters = []
     for index, member in enumerate(file.characters):
         place = shape.item_at("characters", index, member.name)
         if member.player and (member.npc or member.hidden):
             shape.refuse(place, "a character with a player cannot be an NPC or hidden.")
-        key = (fold(member.name), member.hidden)  # A player may have taken a hidden NPC's name.
-        if key in characters:
-            shape.refuse(place, f"the name {characters[key].name} is in the file twice.")
         character = character_file.sheet_from_file(member, rules, place)
-        characters[key] = replace(character, player=member.player, hidden=member.hidden, chosen=int(member.active))
-    return Imported(name, standard.departures(rules), list(characters.values()))
+        characters.append(replace(character, player=member.player, hidden=member.hidden, chosen=int(member.active)))
+    renamed = _number_twins(characters, [member.name for member in file.characters])
+    return Imported(name, standard.departures(rules), characters, tuple(renamed))
+
+
+def _number_twins(characters: list[Character], written: list[str]) -> Iterator[tuple[str, str]]:
+    """Refuse a name that is given twice. Number one that an earlier release told apart, and that now compares alike."""
+    taken = {fold(character.name) for character in characters}
+    first: dict[tuple[str, bool], int] = {}  # A player may have taken a hidden NPC's name.
+    for index, character in enumerate(characters):
+        twin = first.setdefault((fold(character.name), character.hidden), index)
+        if twin == index:
+            continue
+        if written[index] == written[twin] or (written[index] + written[twin]).isascii():
+            place = shape.item_at("characters", index, character.name)
+            shape.refuse(place, f"the name {characters[twin].name} is in the file twice.")
+        numbers = islice(numbered(character.name[: limits.NAME - 4].rstrip()), 1, None)
+        free = next(name for name in numbers if fold(name) not in taken)
+        taken.add(fold(free))
+        characters[index] = replace(character, name=free)
+        yield character.name, free

@@ -1,4 +1,4 @@
-"""A character as JSON. Open questions, the open turn and history stay behind."""
+"""A character as JSON. The open turn and history stay behind."""
 
 from dataclasses import replace
 from typing import Annotated, Literal
@@ -8,11 +8,11 @@ from msgspec import Meta, Struct, field
 
 from bot.engine import conditions, limits, track
 from bot.engine.errors import RuleError
-from bot.engine.names import fold, valid_character_name, valid_name, valid_note
+from bot.engine.names import PARTY, UNNAMED, fold, valid_character_name, valid_name, valid_note
 from bot.engine.rules import Rules, approaches_in
 from bot.engine.sheet import PERMANENT_MARK, Character, Condition, Project, Question
 from bot.engine.terms import Approach, Ask, Box, Lasts, Response, Tier
-from bot.store.formats import decoding, rules_file, shape
+from bot.store.formats import decoding, packing, rules_file, shape, waiting_file
 from bot.store.rulebook import standard_rules
 
 FORMAT = "harmtrack.character"
@@ -76,6 +76,7 @@ class SheetFile(Struct, kw_only=True):
     permanent: Annotated[list[str], Meta(max_length=1000)] = []
     conditions: Annotated[list[ConditionFile], Meta(max_length=_MOST_LISTED)] = []
     responses: Annotated[list[Response], Meta(max_length=20)] = []
+    waiting: Annotated[list[waiting_file.WaitingFile], Meta(max_length=10_000)] = []
     actions: Annotated[int, Meta(ge=0, le=limits.ACTIONS)] = 0
     npc: bool = False
     hidden: bool = False
@@ -89,9 +90,9 @@ class CharacterFile(SheetFile, kw_only=True):
     version: Annotated[int, Meta(ge=1, le=VERSION)] = VERSION
 
 
-def write(character: Character) -> bytes:
+def write(character: Character, rules: Rules) -> bytes:
     """Export a character."""
-    return dump({"format": FORMAT, "version": VERSION} | sheet_to_keys(character))
+    return packing.pack({"format": FORMAT, "version": VERSION} | sheet_to_keys(character, rules), limits.FILE_BYTES)
 
 
 def parse(data: bytes) -> CharacterFile:
@@ -99,17 +100,11 @@ def parse(data: bytes) -> CharacterFile:
     return shape.fit(decoding.read_json(data), CharacterFile, format_name=FORMAT, version=VERSION)
 
 
-def dump(keys: dict[str, object]) -> bytes:
-    """Write JSON that a person can edit, unless the spacing would take it past what can be imported."""
-    compact = msgspec.json.encode(keys)
-    spaced = msgspec.json.format(compact) + b"\n"
-    return spaced if len(spaced) <= limits.CAMPAIGN_FILE_BYTES else compact
-
-
-def sheet_to_keys(character: Character) -> dict[str, object]:
+def sheet_to_keys(character: Character, rules: Rules) -> dict[str, object]:
     """Write a character as the keys of a `SheetFile`, less the extra ones that say nothing."""
     extra = {
         "responses": [response for response in Response if character.waiting(Ask(response))],
+        "waiting": waiting_file.to_file(character),
         "actions": character.actions,
         "npc": character.player is None,
         "hidden": character.hidden,
@@ -121,14 +116,16 @@ def sheet_to_keys(character: Character) -> dict[str, object]:
         "harm": {box.value: character.marked(box) for box in track.STRESS_BOXES}
         | {"boxes": [box for box in character.marks if box not in track.STRESS_BOXES]},
         "permanent": [held.note for held in character.conditions if held.tier is Tier.PERMANENT],
-        "conditions": [_condition_to_file(held) for held in character.conditions if held.tier is not Tier.PERMANENT],
+        "conditions": [
+            _condition_to_file(held, rules) for held in character.conditions if held.tier is not Tier.PERMANENT
+        ],
     } | {key: value for key, value in extra.items() if value}
 
 
 def sheet_from_file(file: SheetFile, rules: Rules, place: str = "") -> Character:
     """Make a character with no id or player yet. A marked box that lacks its condition is given one."""
     with shape.at(shape.inside(place, "name")):
-        character = Character(0, valid_character_name(file.name), {}, actions=file.actions, retired=file.retired)
+        character = Character(0, valid_character_name(_seen(file.name)), {}, actions=file.actions, retired=file.retired)
     character = replace(
         character,
         ratings={approach: _rating(file, approach, rules, place) for approach in Approach},
@@ -150,7 +147,17 @@ def sheet_from_file(file: SheetFile, rules: Rules, place: str = "") -> Character
             Condition(number, PERMANENT_MARK, Tier.PERMANENT, valid_note(note))
             for number, note in enumerate(file.permanent, character.next_condition_id)
         )
-        return replace(character, conditions=(*character.conditions, *permanent))
+        character = replace(character, conditions=(*character.conditions, *permanent))
+    asked = []
+    for index, waiting in enumerate(file.waiting):
+        with shape.at(shape.item_at(shape.inside(place, "waiting"), index)):
+            asked.append(waiting_file.from_file(waiting, character, rules))
+    return replace(character, questions=(*character.questions, *asked))
+
+
+def _seen(name: str) -> str:
+    """Stand in for a name that an earlier release allowed, and that is nothing or a keyword once it is compared."""
+    return UNNAMED if name.strip() and not name.isascii() and fold(name) in ("", PARTY) else name
 
 
 def _rating(file: SheetFile, approach: Approach, rules: Rules, place: str) -> int:
@@ -158,10 +165,16 @@ def _rating(file: SheetFile, approach: Approach, rules: Rules, place: str) -> in
     if rating is None:
         return rules.number("default_rating")
     with shape.at(shape.inside(place, f"approaches.{approach}")):
-        return limits.within("A rating", rating, 0, rules.number("max_rating"))
+        if rating > (most := rules.number("max_rating")):
+            raise RuleError(
+                f"A rating must be from 0 to {most}, not {rating}. Lower it, or have a GM raise max_rating with "
+                "/campaign rules."
+            )
+        return rating
 
 
-def _condition_to_file(held: Condition) -> ConditionFile:
+def _condition_to_file(held: Condition, rules: Rules) -> ConditionFile:
+    entry = held.entry_in(rules)
     keys = {
         "name": held.name,
         "tier": held.tier,
@@ -170,7 +183,7 @@ def _condition_to_file(held: Condition) -> ConditionFile:
         "track": held.track,
         "lasts": held.lasts,
         "remind_in": held.remind_in if held.remind_after else None,
-        "house_rule": held.entry if held.entry != standard_rules().entry(held.name) else None,
+        "house_rule": entry if entry != standard_rules().entry(held.name) else None,
     } | {key: getattr(held, key) or None for key in ("level", "turns", "turns_left", "remind_after")}
     return msgspec.convert(msgspec.to_builtins(keys), ConditionFile)
 

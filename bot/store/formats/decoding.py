@@ -8,6 +8,7 @@ from collections import Counter
 
 from bot.engine.errors import InputError
 from bot.engine.names import quote
+from bot.store.formats import packing
 
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -17,6 +18,12 @@ _MARKS = (
     (codecs.BOM_UTF8, "utf-8-sig"),
 )
 _TOO_DEEP = "The file is nested far too deeply to be one of Harmtrack's."
+_SIGNS = r"[\xa2-\xa8\xac\xaf\xb1\xb3\xb8\xb9\xbc\xbe\xd7\xf7\u0192\u02c6\u02dc\u2020\u2021\u2030]"
+# A word or a long run with no ASCII letter, or against a letter a sign that other code pages use for one.
+_NOT_WESTERN = re.compile(
+    r"(?<![A-Za-z\x80-\u024f])[\xc0-\u024f]{2,}(?![A-Za-z\xc0-\u024f])|[\xc0-\u024f]{4}"
+    rf"|[^\W\d_]{_SIGNS}|{_SIGNS}[^\W\d_]"
+)
 _MOST_DOTS = 100  # tomllib takes quadratic time and memory over a key such as a.a.a.a…
 
 
@@ -36,7 +43,7 @@ def decode(data: bytes) -> str:
 
 def read_json(data: bytes) -> object:
     """Parse JSON, and refuse a key that is given twice."""
-    text = _not_empty(data)
+    text = _not_empty(packing.unpack(data))
     try:
         return json.loads(text, object_pairs_hook=_without_repeats)
     except RecursionError:
@@ -78,9 +85,18 @@ def _lookalike(text: str, line: int, column: int) -> str:
 
 def _not_empty(data: bytes) -> str:
     text = decode(data)
+    if text.encode("cp1252", "ignore").splitlines() == data.splitlines() and not data.isascii():
+        _require_western(text)
     if not text.strip():
         raise InputError("The file is empty.")
     return text
+
+
+def _require_western(text: str) -> None:
+    """Refuse text that was read as Windows-1252 and looks like another code page, which nothing in a file names."""
+    for number, line in enumerate(text.split("\n"), 1):
+        if not line.lstrip().startswith("#") and _NOT_WESTERN.search(line):
+            raise InputError(f"Line {number} is in an old code page that cannot be told for sure. Save it as UTF-8.")
 
 
 def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:

@@ -71,6 +71,10 @@ _CONDITIONS_HEAD = """
 #   turns        It clears after this many of the character's turns.
 #   each_turn    true to point it out on every turn.
 #   upgrade      The condition that it turns into."""
+_WHOLE_CATALOGUE = (
+    f"{RESTRAINED} must stay, and a file with any conditions must list all that the campaign keeps. "
+    "To add one, run /campaign rules with no file, and put your block at the end of the file that it gives you."
+)
 
 
 def write(rules: Rules) -> bytes:
@@ -92,6 +96,8 @@ def read(data: bytes, standard: Rules) -> HouseRules:
     file = shape.fit(decoding.read_toml(data), RulesFile, format_name=FORMAT, version=VERSION)
     rules = standard.under(HouseRules(rulings_from_file(file.rulings, standard, "rulings")))
     if file.conditions is not None:
+        if not any(fold(entry.name) == fold(RESTRAINED) for entry in file.conditions):
+            shape.refuse("conditions", _WHOLE_CATALOGUE)
         rules = replace(rules, conditions=catalogue_from_file(file.conditions, "conditions"))
     house = standard.departures(rules)
     check(standard.under(house), "")

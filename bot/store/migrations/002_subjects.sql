@@ -52,6 +52,19 @@ ALTER TABLE history RENAME COLUMN character_id TO subject_id;
 ALTER TABLE history ADD COLUMN subject_kind TEXT NOT NULL DEFAULT 'character';
 UPDATE history SET subject_kind = 'rules', subject_id = 0 WHERE subject_id IS NULL AND before IS NOT NULL;
 
+ALTER TABLE history ADD COLUMN whom TEXT;          -- The mention of a user or a role that the action was about.
+ALTER TABLE history ADD COLUMN undone_by INTEGER;  -- While it can be redone: the undo,
+ALTER TABLE history ADD COLUMN after TEXT;         -- the edits that lead forward again,
+ALTER TABLE history ADD COLUMN left_as INTEGER;    -- and a fingerprint of the subject that they fit.
+CREATE INDEX history_of_undo ON history (undone_by) WHERE undone_by IS NOT NULL;
+
+-- A campaign's file that waits for the GM to say where it goes.
+CREATE TABLE uploads (
+    campaign_id INTEGER PRIMARY KEY REFERENCES campaigns ON DELETE CASCADE,
+    action INTEGER NOT NULL,
+    data BLOB NOT NULL
+);
+
 -- With these, no query has to read past other people's rows in a long history.
 DROP INDEX history_of_campaign;
 CREATE INDEX history_of_audience ON history (campaign_id, audience);

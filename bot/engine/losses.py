@@ -1,0 +1,52 @@
+"""Finds what a character lost that no event tells of, so that nothing goes without a word."""
+
+from collections.abc import Container, Iterator, Sequence
+
+from bot.engine import events as ev
+from bot.engine.rules import Rules
+from bot.engine.sheet import Character, Condition, Question
+
+
+def untold(
+    before: Character, after: Character, told: Sequence[ev.Event], answered: Container[int], rules: Rules
+) -> Iterator[ev.Event]:
+    """Give an event for each mark, condition, part of a condition and unanswered question that went in silence."""
+    cleared = {event.box for event in ev.only(ev.Cleared, told)}
+    for box, marks in before.marks.items():
+        if after.marked(box) < marks and box not in cleared:
+            yield ev.Cleared(box, marks, after.marked(box))
+    if before.conditions != after.conditions:
+        yield from _conditions(before, after, told, rules)
+    still_asked = {question.id for question in after.questions}
+    for question in before.questions:
+        if question.id not in still_asked and question.id not in answered and not _is_told(question, told):
+            yield ev.Dropped(question, before.condition(question.condition))
+
+
+def _conditions(before: Character, after: Character, told: Sequence[ev.Event], rules: Rules) -> Iterator[ev.Event]:
+    lost = {event.condition.id for event in ev.only(ev.Lost, told)}
+    for old in before.conditions:
+        new = after.condition(old.id)
+        if old.id in lost or new == old:
+            continue
+        if new is None or new.name != old.name:
+            yield ev.Lost(old)
+        elif (stripped := _stripped(old, new, rules)) != ev.Stripped(new):
+            yield stripped
+
+
+def _stripped(old: Condition, new: Condition, rules: Rules) -> ev.Stripped:
+    ticks = (old.track.ticks if old.track else 0) - (new.track.ticks if new.track else 0)
+    return ev.Stripped(
+        new,
+        note="" if old.note in new.note else old.note,
+        penalty=tuple(approach for approach in old.penalty_in(rules) if approach not in new.penalty_in(rules)),
+        ticks=max(0, ticks),
+    )
+
+
+def _is_told(question: Question, told: Sequence[ev.Event]) -> bool:
+    """Tell whether this is a response that was said to be over, or that a roll shows among its threat."""
+    ended = [event.response.label for event in ev.only(ev.ResponseEnded, told)]
+    used = [source.name for event in ev.only(ev.Rolled, told) for source in event.built.threat]
+    return question.ask.label in ended + used

@@ -1,0 +1,143 @@
+"""Moves subjects back or forward through history rows, and refuses a state that the rules would not allow."""
+
+from bot.engine import events as ev
+from bot.engine import limits
+from bot.engine.errors import RuleError
+from bot.engine.names import fold
+from bot.engine.sheet import Character
+from bot.play import house_rules
+from bot.play.kinds import CHARACTER
+from bot.play.listing import Someone
+from bot.play.report import Part
+from bot.play.subjects import KINDS
+from bot.play.table import Table
+from bot.store import history, patches
+from bot.store.history import Audience, Kind, Row
+from bot.text import deeds
+from bot.text.wording import DOT
+
+PRIVATE = "something private"
+
+
+def take_back(table: Table, rows: list[Row]) -> None:
+    """Undo some rows, and leave each with its way forward."""
+    _read_characters(table, rows)
+    struck = []
+    for row in reversed(rows):
+        after = left_as = None
+        if row.before is not None and row.subject_id is not None:
+            subjects = table.subjects(KINDS[row.subject_kind])
+            was = subjects.get(row.subject_id)
+            subjects.revert(row.subject_id, row.before)
+            now = subjects.get(row.subject_id)
+            after, left_as = patches.back_to(was, now), patches.fingerprint(now)
+        struck.append(row._replace(after=after, left_as=left_as))
+    _require_fit(table)
+    history.strike(table.db, struck, table.caller.action)
+    table.log.kind = Kind.UNDO
+    table.announce(deeds.UNDONE)
+    _report(table, rows)
+
+
+def bring_back(table: Table, rows: list[Row]) -> None:
+    """Redo some rows, if each subject is as their undo left it."""
+    _read_characters(table, rows)
+    for row in rows:
+        if row.after is not None and row.subject_id is not None:
+            subjects = table.subjects(KINDS[row.subject_kind])
+            if patches.fingerprint(subjects.get(row.subject_id)) != row.left_as:
+                what = _name(table, table.index.get(row.subject_id)) if row.subject_id in table.index else "part of it"
+                raise RuleError(
+                    f"Nothing changed: {what} has changed since that undo. If that was another undo, redo that one "
+                    "first. Otherwise take the change back with /undo, and press Redo again."
+                )
+            subjects.revert(row.subject_id, row.after)
+    _require_fit(table)
+    history.repeat(table.db, rows, table.caller.at)
+    table.log.kind = Kind.REDO
+    table.announce(deeds.REDONE)
+    _report(table, rows)
+
+
+def _read_characters(table: Table, rows: list[Row]) -> None:
+    about = {row.subject_id for row in rows if row.subject_kind == CHARACTER.name}
+    table.characters.many(id_ for id_ in table.index if id_ in about)
+
+
+def _report(table: Table, rows: list[Row]) -> None:
+    report, worded = table.report, [row for row in rows if row.audience is not Audience.NOBODY]
+    report.private = all(row.audience is Audience.ACTOR for row in worded)
+    secret = []
+    for row in worded:
+        character = _character_of(table, row)
+        hidden = character is not None and character.hidden
+        secret.append(hidden or row.audience is Audience.GM)
+        event = _event(table, row, told=row.audience is Audience.ALL or report.private or hidden)
+        if character:
+            before = table.characters.stored(character.id)
+            report.parts.setdefault(character.id, Part(character, before)).events.append(event)
+        else:
+            report.events.append(event)
+    for id_, part in report.parts.items():
+        if id_ not in table.index:
+            part.events.append(ev.Removed(part.character.name))
+    report.secret = all(secret)
+
+
+def _character_of(table: Table, row: Row) -> Character | None:
+    """Give the character that a row is about as they now are, or as they were if they have just been removed."""
+    if row.subject_kind != CHARACTER.name or row.subject_id is None:
+        return None
+    return table.characters.get(row.subject_id) or table.characters.stored(row.subject_id)
+
+
+def _event(table: Table, row: Row, *, told: bool) -> ev.Event:
+    if table.log.kind is Kind.REDO:
+        return ev.BroughtBack(row.headline, tuple(row.details)) if told else ev.BroughtBack(PRIVATE, ())
+    details = row.details if row.subject_id is None else row.details[:1]
+    return ev.TookBack(DOT.join([row.headline, *details]) if told else PRIVATE)
+
+
+def _require_fit(table: Table) -> None:
+    changed = [(old, new) for _, old, new in table.characters.changes() if new]
+    rules = table.standard.under(table.house)
+    for character in table.characters.values() if table.house_changed else [new for _, new in changed]:
+        if misfit := house_rules.misfit(character, rules):
+            if not table.can_see(character):
+                raise RuleError(f"Nothing changed, because of {PRIVATE}. The GM can see what it is.")
+            raise RuleError(
+                f"Nothing changed: {character.name} would have {misfit}. First raise that limit with /campaign rules, "
+                f"or take back what raised theirs with /undo character:{character.name}."
+            )
+    if len(table.index) > limits.CHARACTERS and any(old is None for old, _ in changed):
+        raise RuleError(f"A campaign can hold {limits.CHARACTERS} characters. Make room with /character delete.")
+    for old, new in changed:
+        _require_alone(table, old, new)
+    name = table.name
+    if name != table.campaign.name and any(fold(c.name) == fold(name) for c in table.other_campaigns):
+        raise RuleError(f"Nothing changed: another campaign is called {name} now. Rename it with /campaign settings.")
+
+
+def _require_alone(table: Table, old: Character | None, new: Character) -> None:
+    """Refuse a name, or a channel's turn, that someone else has taken meanwhile."""
+    renamed = old is None or (old.name, old.hidden) != (new.name, new.hidden)
+    has_turn_again = new.turn_in is not None and new.turn_in != (old and old.turn_in)
+    for other in table.index.values() if renamed or has_turn_again else ():
+        if other.id == new.id:
+            continue
+        if renamed and other.hidden == new.hidden and fold(other.name) == fold(new.name):
+            raise RuleError(
+                f"Nothing changed: this campaign already has a character named {other.name}. "
+                "Rename that one with /character edit, and try again."
+            )
+        if has_turn_again and other.turn_in == new.turn_in:
+            if not (table.can_see(other) and table.can_see(new)):
+                raise RuleError(f"Nothing changed, because of {PRIVATE}. The GM can see what it is.")
+            raise RuleError(
+                f"Nothing changed: that would open {new.name}'s turn while {other.name}'s is open. "
+                "Try again once that has ended, with /turn end."
+            )
+
+
+def _name(table: Table, character: Someone | None) -> str:
+    return character.name if character and table.can_see(character) else PRIVATE
