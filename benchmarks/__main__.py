@@ -20,11 +20,13 @@ from benchmarks.bench import Bench
 PARTS = {
     "latency": speed.latency,
     "scale": speed.scale,
-    "memory": speed.memory,
     "heavy": sizes.heavy,
     "history": sizes.history,
     "neighbours": neighbours.measure,
+    "memory": speed.memory,
 }
+USUAL = [part for part in PARTS if part != "memory"]
+"""That one takes two minutes by itself."""
 
 
 async def main(parts: Sequence[str], revision: str | None, scratch: Path) -> None:
@@ -42,7 +44,7 @@ async def main(parts: Sequence[str], revision: str | None, scratch: Path) -> Non
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
-    parser.add_argument("--only", nargs="+", choices=PARTS, default=[*PARTS], help="the parts to run (default: all)")
+    parser.add_argument("--only", nargs="+", choices=PARTS, default=USUAL, help="what to run (default: all but memory)")
     parser.add_argument("--against", metavar="REV", help="a git revision to install, and to time in the latency part")
     parser.add_argument("--folder", help="where the databases go, which must be a real disk (default: the temp folder)")
     options = parser.parse_args()

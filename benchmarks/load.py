@@ -19,6 +19,7 @@ TABLES = 50
 ROUND = 20
 """Commands in a round of the mix."""
 
+_DEFERRAL_ENDED = "Done."  # The private message that comes before a deferred command's public answer.
 _ANY_BUTTON = {
     "components": [{"type": 1, "components": [{"type": 2, "style": 1, "label": "Roll", "custom_id": "any"}]}]
 }
@@ -48,7 +49,9 @@ async def is_answered(reply: Reply) -> bool:
     """Wait for a public answer or for suggestions, and tell whether they came. A deferral is neither."""
     try:
         await reply.saying()
-        return (reply.deferred or not reply.private) and (await reply.public()).get("choices") != []
+        if reply.private and reply.messages[0]["content"] != _DEFERRAL_ENDED:
+            return False
+        return (await reply.public()).get("choices") != []
     except TimeoutError:
         return False
 

@@ -21,6 +21,7 @@ NPCS = 5
 HISTORY_ROWS = 100
 
 _COPY = """
+PRAGMA cache_size = -600000;  -- In KiB. The rows land all over each index.
 CREATE TEMP TABLE copies AS
     WITH RECURSIVE numbers(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM numbers WHERE n < {copies})
     SELECT n, n << 22 AS shift, abs(random()) >> 11 AS campaign FROM numbers;

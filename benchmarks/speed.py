@@ -13,8 +13,8 @@ from benchmarks.load import Driver
 SMALL, LARGE = 1_000, 10_000
 BURST = 1_000
 SOAK = 50_000
-_WARM_UP, _MIX = 1_000, 2_000
-_LATENCY_ROUNDS, _SCALE_ROUNDS, _SOAK_READINGS = 15, 3, 10
+_WARM_UP, _MIX = 500, 2_000
+_LATENCY_ROUNDS, _SCALE_ROUNDS, _SOAK_READINGS = 12, 3, 10
 _TIMED = {"`/gm harm`": load.harm, "`/sheet`": load.sheet, "Autocomplete": load.autocomplete}
 
 Figures = dict[Driver, dict[str, list[float]]]
@@ -37,6 +37,10 @@ async def latency(bench: Bench) -> None:
             for name in _TIMED
         ),
     )
+    if others:
+        rates = [[(await each.mix(_MIX // 2)).per_second for each in (ours, *others)] for _ in range(_SCALE_ROUNDS)]
+        ratio = median(mine / theirs for mine, theirs in rates)
+        print(f"The mix runs at {ratio:.2f} × the rate of {builds[-1].name}.\n")
 
 
 async def scale(bench: Bench) -> None:
