@@ -5,6 +5,7 @@ from dataclasses import replace
 from bot.engine import conditions, downtime, panic
 from bot.engine import events as ev
 from bot.engine.events import Outcome
+from bot.engine.names import fold
 from bot.engine.rules import Rules
 from bot.engine.sheet import Character, Condition, Question
 from bot.engine.terms import Ask, Lasts, Response, Tier
@@ -47,7 +48,7 @@ def end_scene(character: Character, rules: Rules) -> Outcome:
     for held in outcome.character.conditions:
         if _is_passing(held) or held.lasts is Lasts.SCENE:
             outcome = outcome.then(conditions.remove, held)
-            if held.tier is Tier.MINOR and (entry := rules.entry(held.name)) and entry.upgrade:
+            if held.tier is Tier.MINOR and (entry := held.entry_in(rules)) and entry.upgrade:
                 outcome = outcome.noting(ev.Ignored(held))
     for response in Response:
         outcome = outcome.then(panic.end, response)
@@ -96,7 +97,9 @@ def _settle_questions(outcome: Outcome) -> Outcome:
     questions = (
         replace(q, late=True) if q.ask is Ask.PANIC else q for q in character.questions if q.ask is not Ask.CALL
     )
-    ignored = tuple(event.condition for event in ev.only(ev.Ignored, outcome.events))
+    # An earlier scene's stay, because opening Downtime ends the scene again while its Escalate is still on offer.
+    cleared = (event.condition for event in ev.only(ev.Ignored, outcome.events))
+    ignored = tuple({fold(minor.name): minor for minor in (*character.ignored, *cleared)}.values())
     gone = [due for due in ev.only(ev.ReminderDue, outcome.events) if not character.condition(due.condition.id)]
     return Outcome(
         replace(character, questions=tuple(questions), ignored=ignored),

@@ -113,7 +113,7 @@ class Character:
     questions: tuple[Question, ...] = ()
     actions: int = 0  # Downtime actions left.
     turn_in: int | None = None  # The channel where their turn is open.
-    ignored: tuple[Condition, ...] = ()  # The Minors that the last scene's end cleared, and the GM may yet escalate.
+    ignored: tuple[Condition, ...] = ()  # The Minors that a scene's end cleared, and the GM may yet escalate.
     former_player: int | None = None
 
     def marked(self, box: Box) -> int:
