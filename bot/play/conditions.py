@@ -31,12 +31,11 @@ def take(table: Table, named: Named, name: str, note: str | None) -> None:
     """Put a condition from the catalogue on one's own character."""
     catalogue = [entry.name for entry in table.rules.conditions]
     characters = roster.all_controlled(table, named)
-    _require_condition(table, names.unlabel(name))
-    name, terms = (
-        names.pick(names.unlabel(name), catalogue, "condition", " Only the GM can make one up."),
-        Terms(note=note),
-    )
-    groups.each(table, characters, lambda each: _give(table, each, name, _tidied(terms), from_gm=not table.owns(each)))
+    name, terms = names.unlabel(name), _tidied(Terms(note=note))
+    _require_condition(table, name)
+    if not conditions.comes_with_a_box(name, table.rules):  # The engine says where those come from.
+        name = names.pick(name, catalogue, "condition", " Only the GM can make one up.")
+    groups.each(table, characters, lambda each: _give(table, each, name, terms, from_gm=not table.owns(each)))
 
 
 def add(table: Table, named: Named, name: str, terms: Terms) -> None:
@@ -60,7 +59,8 @@ def edit(table: Table, named: Named, name: str, terms: Terms) -> None:
         outcome = conditions.edit(character, old, _tidied(terms), table.rules)
         if outcome.character == character:
             raise RuleError(f"{character.name}'s {old.name} is like that already.")
-        worse = terms.tier is Tier.MAJOR and old.tier is not Tier.MAJOR
+        costs_more = not set(terms.penalty or ()) <= set(old.penalty_in(table.rules))
+        worse = costs_more or (terms.tier is Tier.MAJOR and old.tier is not Tier.MAJOR)
         return outcome.then(panic.end, Response.FREEZE) if worse else outcome
 
     _change(table, named, name, deeds.CONDITION_CHANGES, rule)
@@ -105,7 +105,7 @@ def combine(table: Table, named: Named, minors: str, name: str, note: str | None
 
 
 def escalate(table: Table, named: Named, minor: int, origin: int = 0) -> None:
-    """Upgrade a Minor that is still held, or that the last scene's end cleared. `origin` offered it."""
+    """Upgrade a Minor that is still held, or that a scene's end cleared. `origin` offered it."""
     [character] = roster.for_gm(table, named)
     if old := _with_key(character.conditions, minor):
         outcome = conditions.upgrade(character, old, None, table.rules)

@@ -7,7 +7,7 @@ from bot.engine.errors import InputError, NotFoundError, RuleError
 from bot.engine.names import fold, listed, quote
 from bot.engine.rules import Rules
 from bot.engine.sheet import PERMANENT_MARK, Character, Condition
-from bot.engine.terms import Box, Harm, Response
+from bot.engine.terms import Ask, Box, Harm, Response
 
 _NOTE_IN_LABEL = 28  # With the longest name and a number, a label still fits a menu's 100 characters.
 
@@ -64,8 +64,10 @@ def elsewhere(name: str, rules: Rules, *, clearing: bool = False) -> str | None:
     if key in tuple(Response):
         way = "dismisses one from /pending" if clearing else "asks for one with /gm panic"
         return f"{Response(key).label} is a response to panic, not a condition. The GM {way}."
-    if key == Harm.STRESS:
-        return "Stress is a type of harm, not a condition. /harm and /gm harm give it."
+    if key == Ask.PANIC:
+        return "Panic is a question, not a condition. The GM asks it with /gm panic, and dismisses it from /pending."
+    if key in tuple(Harm):
+        return f"{Harm(key).label} is a type of harm, not a condition. /harm and /gm harm give it."
     return None
 
 
