@@ -215,6 +215,8 @@ def _with_condition(character: Character, file: ConditionFile, rules: Rules, pla
             remind_after=file.remind_after,
         )
         held = conditions.on_terms(start, terms, rules)
+        if entry and held.penalty is None and not set(entry.penalty) <= set(held.penalty_in(rules)):
+            held = replace(held, penalty=entry.penalty)  # This campaign's own entry would take the -1d away.
         return conditions.put(character, _with_progress(held, file))
 
 

@@ -19,10 +19,11 @@ _MARKS = (
 )
 _TOO_DEEP = "The file is nested far too deeply to be one of Harmtrack's."
 _SIGNS = r"[\xa2-\xa8\xac\xaf\xb1\xb3\xb8\xb9\xbc\xbe\xd7\xf7\u0192\u02c6\u02dc\u2020\u2021\u2030]"
-# A word or a long run with no ASCII letter, or against a letter a sign that other code pages use for one.
+# A word or a long run with no ASCII letter, against a letter a sign that other code pages use for one, or the low
+# quotation marks with which Shift JIS starts each hiragana.
 _NOT_WESTERN = re.compile(
     r"(?<![A-Za-z\x80-\u024f])[\xc0-\u024f]{2,}(?![A-Za-z\xc0-\u024f])|[\xc0-\u024f]{4}"
-    rf"|[^\W\d_]{_SIGNS}|{_SIGNS}[^\W\d_]"
+    rf"|[^\W\d_]{_SIGNS}|{_SIGNS}[^\W\d_]|(?:\u201a[^\x00-\x7f]){{2}}"
 )
 _MOST_DOTS = 100  # tomllib takes quadratic time and memory over a key such as a.a.a.a…
 
@@ -51,7 +52,8 @@ def read_json(data: bytes) -> object:
     except json.JSONDecodeError as error:
         ended = not text[error.pos :].strip() or error.msg.startswith("Unterminated")
         cause = "it is cut short" if ended else error.msg[0].lower() + error.msg[1:].removesuffix(" at")
-        place, hint = f"line {error.lineno}, column {error.colno}", _lookalike(text, error.lineno, error.colno)
+        place = f"line {error.lineno}, column {error.colno}"
+        hint = _lookalike(text, error.lineno, error.colno) or _slip(text, error.pos)
         raise InputError(f"The file is not valid JSON at {place}: {cause}.{hint}") from None
     except ValueError:
         raise InputError("The file holds a number that is far too long.") from None
@@ -80,6 +82,15 @@ def _lookalike(text: str, line: int, column: int) -> str:
         return ' It has curly quotes: use straight ones, as in "Winded".'
     if not found.isascii() and not found.isprintable():
         return " It has a no-break space or an invisible character there: type that line again."
+    return ""
+
+
+def _slip(text: str, at: int) -> str:
+    """Name something that other formats allow and JSON does not."""
+    if text.startswith(("}", "]"), at) and text[:at].rstrip().endswith(","):
+        return " Take out the comma before that bracket."
+    if text.startswith(("//", "/*", "#", "```"), at):
+        return " JSON has no comments or code fences: take that out."
     return ""
 
 
