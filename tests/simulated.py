@@ -2,7 +2,7 @@
 
 import json
 import re
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
 
 import discord
 import simcord
@@ -130,11 +130,8 @@ class Person:
     async def press_as_it_was(self, remembered):
         """Press on a client that has not yet been shown the message's edit."""
         message, control, components = remembered
-        now, message._message.components = message._message.components, components
-        seen = await self._do(self.actor.click(message, custom_id=control["custom_id"]))
-        if message._message.components is components:
-            message._message.components = now
-        return seen
+        with as_it_was(message, components):
+            return await self._do(self.actor.click(message, custom_id=control["custom_id"]))
 
     async def pick(self, seen, label):
         [(message, menu)] = [(m, c) for m in seen.messages for c in controls_of(m) if "options" in c][:1]
@@ -158,6 +155,18 @@ class Person:
 def remember(seen, label):
     message, control = seen.control(label)
     return message, control, list(message._message.components)
+
+
+@contextmanager
+def as_it_was(message, components):
+    """Give a message its old controls for a moment. An edit that the bot makes meanwhile stays."""
+    stored = message._message
+    now, stored.components = stored.components, components
+    try:
+        yield
+    finally:
+        if stored.components is components:
+            stored.components = now
 
 
 def told(seen):
@@ -199,6 +208,13 @@ class Server:
         return Seen([simcord.ResponseMessage(self.env, stored[message.id]) for message in visible])
 
 
+class BriskEnv(simcord.Env):
+    """Looks more often at whether the bot has settled. Each edit in the background would cost 50 ms of waiting."""
+
+    async def _settle_internal(self, **options):
+        await super()._settle_internal(**options | {"idle": 0.001})
+
+
 class Simulation:
     def __init__(self, path):
         self.path = path
@@ -211,7 +227,7 @@ class Simulation:
     async def running(cls, path):
         simulation = cls(path)
         async with simulation._stack:
-            simulation.env = env = simcord.Env(await simulation._new_bot(), settle_timeout=30)
+            simulation.env = env = BriskEnv(await simulation._new_bot(), settle_timeout=30)
             await env.start()
             try:
                 yield simulation
