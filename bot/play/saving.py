@@ -36,7 +36,7 @@ def save(table: Table) -> None:
         history.append(db, _rows(table, patches if table.log.kind in UNDOABLE else {}))
     if (HOUSE_RULES.name, ONLY) in patches:  # A proposal was compared with the old ones.
         campaigns.drop_proposal(db, table.id)
-    report.board = _board_change(table, changed=bool(patches) and (not report.secret or _hides_someone(table)))
+    report.board = _board_change(table, changed=_in_plain_sight(table, patches))
 
 
 def _update_settings(table: Table) -> None:
@@ -62,8 +62,14 @@ def _save_campaigns(table: Table) -> None:
             campaigns.save_campaign(table.db, campaign)
 
 
-def _hides_someone(table: Table) -> bool:
-    return any(old and not old.hidden for _, old, _ in table.characters.changes())
+def _in_plain_sight(table: Table, patches: _Patches) -> bool:
+    """Tell whether anything changed but hidden NPCs. An edit of the board for their sake would give them away."""
+    unseen = {
+        (CHARACTER.name, id_)
+        for id_, old, new in table.characters.changes()
+        if all(each.hidden for each in (old, new) if each)
+    }
+    return bool(patches.keys() - unseen)
 
 
 def _rows(table: Table, patches: _Patches) -> list[Row]:
