@@ -19,7 +19,8 @@ settings.load_profile("seeded")
 
 
 def pytest_addoption(parser):
-    parser.addoption("--full", action="store_true", help="run the fault tests at their full size")
+    parser.addoption("--full", action="store_true", help="run the fault tests and the laws at their full size")
+    parser.addoption("--evenings", metavar="FIRST:END", help="the seeds of the random evenings in tests/laws")
 
 
 @pytest.fixture(autouse=True)

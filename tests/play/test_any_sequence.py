@@ -12,7 +12,6 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, 
 
 from bot.engine.conditions import Terms
 from bot.engine.errors import RefusedError
-from bot.engine.names import fold
 from bot.engine.restrained import Struggle
 from bot.engine.sheet import Attempt, Blow
 from bot.engine.terms import Action, Approach, Ask, Box, Harm, Lasts, Response, Spend, Tier
@@ -23,6 +22,7 @@ from bot.play.listing import listing_of
 from bot.store.database import open_database
 from bot.store.formats import character_file
 from bot.ui import prompts, sheets, summaries
+from tests.allowed import check_campaign
 from tests.direct import GM, Direct
 from tests.sheets import RULES, LoadedDice
 
@@ -66,26 +66,6 @@ def check_limits(card):
     assert len({item["custom_id"] for item in items}) == len(items)
     assert all(len(item["custom_id"]) <= 100 and len(item.get("label", "")) <= 80 for item in items)
     assert card.private or SECRET not in f"{card.content}{embed and embed.to_dict()}{items}"
-
-
-def check_allowed(character):
-    assert all(0 < marks <= RULES.boxes[box].size for box, marks in character.marks.items())
-    assert sorted(held.box for held in character.conditions if held.box) == sorted(
-        box for box in character.marks if RULES.boxes[box].lasting
-    )
-    assert len({held.id for held in character.conditions}) == len(character.conditions)
-    assert [held.tier for held in character.conditions if held.level] in ([], [Tier.MAJOR])
-    minors = [fold(held.name) for held in character.conditions if held.tier is Tier.MINOR]
-    assert len(set(minors)) == len(minors)
-    for held in character.conditions:
-        assert 0 <= held.level <= 3
-        assert not held.track or 0 <= held.track.ticks < held.track.length <= 12
-        assert (held.lasts is Lasts.TURNS) == (0 < held.turns_left <= held.turns)
-    for question in character.questions:
-        assert not question.box or character.marked(question.box)
-        assert not question.condition or character.condition(question.condition)
-    assert all([q.ask for q in character.questions].count(response) <= 1 for response in Response)
-    assert character.actions >= 0
 
 
 class Play(RuleBasedStateMachine):
@@ -240,9 +220,8 @@ class Play(RuleBasedStateMachine):
 
     @invariant()
     def the_state_is_one_that_the_rules_allow_and_survives_an_export(self):
-        assert sum(character.turn_in is not None for character in self.states[-1].values()) <= 1
+        check_campaign(self.states[-1].values(), RULES)
         for character in self.states[-1].values():
-            check_allowed(character)
             exported = character_file.write(character, RULES)
             imported = character_file.sheet_from_file(character_file.parse(exported), RULES)
             assert (

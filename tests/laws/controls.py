@@ -1,0 +1,52 @@
+"""Finds controls and fills forms from what Discord was sent, knowing nothing of any one card."""
+
+from tests.simulated import as_it_was
+
+BUTTON, MENU, TEXT, RADIO, CHECKBOXES, CHECKBOX = 2, 3, 4, 21, 22, 23
+
+
+def found_in(components):
+    """Give each control, however deep in rows, labels and containers."""
+    for component in components:
+        if "custom_id" in component:
+            yield component
+        yield from found_in(component.get("components", []))
+        yield from found_in(component[key] for key in ("component", "accessory") if key in component)
+
+
+def labels(components):
+    """Give each thing that can be pressed or picked, by a label of its own, as its control and its menu value."""
+    found = {}
+    for control in found_in(components):
+        assert control["type"] in (BUTTON, MENU), f"teach the walk to use {control}"
+        for choice in [] if control.get("disabled") else control.get("options", [control]):
+            label = choice["label"]
+            while label in found:
+                label += "'"
+            found[label] = control, choice.get("value")
+    return found
+
+
+async def use(person, copy, label):
+    (control, value), message = labels(copy.components)[label], copy.message
+    with as_it_was(message, list(copy.components)):
+        if control["type"] == BUTTON:
+            return await person._do(person.actor.click(message, custom_id=control["custom_id"]))
+        return await person._do(person.actor.select(message, [value], custom_id=control["custom_id"]))
+
+
+async def fill(person, seen, rng):
+    fields = [each for each in found_in(seen.result.modal["components"]) if each.get("required") or rng.random() < 0.6]
+    return await person._do(person.actor.submit_modal(seen.result, {f["custom_id"]: _value(f, rng) for f in fields}))
+
+
+def _value(field, rng):
+    if field["type"] == TEXT:
+        return rng.choice(["2", "9", "deep gash", "old burn"])
+    if field["type"] == CHECKBOX:
+        return rng.random() < 0.5
+    assert field["type"] in (MENU, RADIO, CHECKBOXES), f"teach the walk to fill {field}"
+    values = [option["value"] for option in field["options"]]
+    if field["type"] == RADIO:
+        return rng.choice(values)
+    return rng.sample(values, rng.randint(field.get("min_values") or 1, min(field.get("max_values") or 1, len(values))))

@@ -1,0 +1,157 @@
+"""One server's evening: it plays a move, and records all that a law needs to judge it."""
+
+import copy
+import random
+from dataclasses import dataclass, field
+
+import simcord
+
+from bot.engine.rules import HouseRules, Rules
+from bot.store import history
+from tests.laws import controls
+from tests.simulated import Seen
+
+GMS, PLAYERS = ("gm", "other_gm"), ("ana", "ben")
+
+
+@dataclass(frozen=True)
+class Typed:
+    """A command. It holds nothing of one server, so two evenings can play it."""
+
+    who: str
+    command: str
+    options: dict = field(default_factory=dict)
+
+    def __str__(self):
+        shown = {key: value[0] if key == "file" else str(value) for key, value in self.options.items()}
+        return f"{self.who}: /{self.command} {shown}"
+
+
+@dataclass(frozen=True)
+class Copy:
+    """A message as someone's client once showed it."""
+
+    message: simcord.ResponseMessage
+    components: list
+    text: str
+    owner: str | None  # Who alone can see it.
+    step: int
+
+
+@dataclass(frozen=True)
+class Press:
+    """A button, or a choice from a menu, with any form that it opens."""
+
+    who: str
+    copy: Copy
+    label: str
+    command = None
+
+    def __str__(self):
+        return f"{self.who}: [{self.label}] from step {self.copy.step}, {self.copy.text[:60]!r}"
+
+
+@dataclass(frozen=True)
+class State:
+    name: str
+    house: HouseRules
+    rules: Rules
+    characters: dict
+    history: list  # Newest first.
+
+    @property
+    def subjects(self):
+        return {"name": self.name, "house": self.house, **self.characters}
+
+
+@dataclass(frozen=True)
+class Step:
+    number: int
+    move: Typed | Press
+    user: int
+    before: State
+    after: State
+    reply: Seen
+    forms: list
+    drawn: list[Copy]  # Each message that was posted or edited.
+
+    @property
+    def changed(self):
+        """Each subject that differs, with what it was and what it is."""
+        old, new = self.before.subjects, self.after.subjects
+        return {key: (old.get(key), new.get(key)) for key in old | new if old.get(key) != new.get(key)}
+
+    @property
+    def logged(self):
+        known = {(row.id, row.action) for row in self.before.history}
+        return [row for row in self.after.history if (row.id, row.action) not in known]
+
+    @property
+    def text(self):
+        return "\n".join(each.text for each in self.drawn)
+
+
+class Evening:
+    def __init__(self, server):
+        self.server = server
+        other_gm = server.person("Gil", server.gm_role)
+        self.people = {"gm": server.gm, "other_gm": other_gm, "ana": server.ana, "ben": server.ben}
+        self.steps, self.copies = [], []
+        self.state = None
+        self._shown, self._owners = {}, {}
+
+    @classmethod
+    async def start(cls, simulation):
+        evening = cls(await simulation.add_server())
+        await evening.server.env.settle()
+        evening.state = await evening._read()
+        return evening
+
+    async def play(self, move, seed):
+        """Play a move. The seed settles its dice, and what goes into any form."""
+        person, rng = self.people[move.who], random.Random(seed)
+        self.server.simulation.dice.load(*(rng.randint(1, 6) for _ in range(40)))
+        if isinstance(move, Typed):
+            people = {key: self.people[who].actor for key, who in move.options.items() if key == "player"}
+            replies = [await person(move.command, **move.options | people)]
+        else:
+            replies = [await controls.use(person, move.copy, move.label)]
+        while replies[-1].result.modal:
+            replies.append(await controls.fill(person, replies[-1], rng))
+        await self.server.env.advance_time(3)  # Edits that follow in the background have settled by then.
+        before, self.state = self.state, await self._read()
+        forms = [reply.result.modal for reply in replies[:-1]]
+        step = Step(len(self.steps), move, person.id, before, self.state, replies[-1], forms, self._drawn(move.who))
+        self.steps.append(step)
+        self.copies += [each for each in step.drawn if controls.labels(each.components)]
+        return step
+
+    def within_reach(self, who):
+        """List every copy with a control that someone has been shown, oldest first."""
+        return [each for each in self.copies if each.owner in (None, who) and each.message.id in self._messages]
+
+    def transcript(self, last=12):
+        return "\n".join(f"{step.number} {step.move}\n      {step.reply.text[:500]!r}" for step in self.steps[-last:])
+
+    @property
+    def _messages(self):
+        return self.server.env.backend.messages.get(self.server.channel.id, {})
+
+    def _drawn(self, who):
+        drawn = []
+        for id_, stored in self._messages.items():
+            if id_ not in self._shown or self._shown[id_] != stored.edited_timestamp:
+                self._shown[id_] = stored.edited_timestamp
+                message = simcord.ResponseMessage(self.server.env, stored)
+                owner = self._owners.setdefault(id_, who if message.ephemeral else None)
+                drawn.append(
+                    Copy(message, copy.deepcopy(stored.components), Seen([message]).text, owner, len(self.steps))
+                )
+        return drawn
+
+    async def _read(self):
+        table = await self.server.stored()
+        rows = await self.server.simulation.game.database.read(
+            lambda db: history.page(db, table.id, character=None, player=None, hidden=[], skip=0, count=-1)
+        )
+        return State(table.name, table.house, table.rules, dict(table.characters), rows)

@@ -1,0 +1,246 @@
+"""What people do in a random evening. To add something, write a function here and give it a weight."""
+
+import json
+
+from bot.engine.terms import Action, Approach, Box, Harm
+from tests.laws import controls
+from tests.laws.evening import GMS, PLAYERS, Press, Typed
+from tests.sheets import RULES
+
+NAMES = ["Mira", "Mirabel", "Tobin", "Rat", "Rat 1", "Rat 10", "Old Tobin", "Shade", "Shadow"]
+CONDITIONS = [
+    *("Winded", "Shaken", "Singed", "Exposed", "Bleeding", "Broken", "Injured", "Exhausted"),
+    *("Soaked", "Cursed", "Bleeding Heart", "Wind"),
+]
+SLIPS = ["Wound", "Wounded", "Scar", "Bound", "Freeze", "Fog", "Bleeding", "Windd", "B", "w", "Restrained"]
+NOTES = ["left arm", "bleeding badly", "sword"]
+OPENING = [
+    Typed("ana", "character create", {"name": "Mira", "finesse": 3}),
+    Typed("ben", "character create", {"name": "Tobin"}),
+    Typed("gm", "gm npc", {"name": "Rat"}),
+    Typed("gm", "gm board"),
+    Typed("gm", "gm npc", {"name": "Shadow", "hidden": True}),
+]
+MOVES = {}
+
+
+def move(weight):
+    def register(function):
+        MOVES[function] = weight
+        return function
+
+    return register
+
+
+class Chooser:
+    """Picks a plausible next move. `cast` are the characters that a GM may name."""
+
+    def __init__(self, rng, evening, cast=None):
+        self.rng, self.evening, self.pick = rng, evening, rng.choice
+        everyone = evening.state.characters.values()
+        self.cast = sorted(everyone if cast is None else cast, key=lambda each: (each.name, each.hidden))
+        self.gm = rng.choices(GMS, [5, 1])[0]
+        self.player = rng.choice(PLAYERS)
+        self.anyone = rng.choice([self.gm, self.player])
+
+    def choose(self, among=MOVES):
+        while True:
+            [function] = self.rng.choices(list(among), [MOVES[each] for each in among])
+            if chosen := function(self):
+                return chosen
+
+    def chance(self, odds):
+        return self.rng.random() < odds
+
+    def some(self, odds=0.3, **options):
+        """Keep some of these options, and pick a value for each."""
+        return {key: self.pick(list(values)) for key, values in options.items() if self.chance(odds)}
+
+    def slip(self, name):
+        """Type a name: mostly right, and sometimes cut short or misspelt."""
+        cut = self.rng.randint(1, len(name))
+        return self.pick([name.upper(), name[:cut], name[:cut], name + "e"]) if self.chance(0.2) else name
+
+    def name_of(self, character):
+        if sum(each.name == character.name for each in self.cast) > 1 and self.chance(0.8):
+            return f"{character.name} · {'hidden' if character.hidden else 'visible'}"
+        return self.slip(character.name)
+
+    def one(self, fits=lambda each: not each.retired):
+        fitting = [each for each in self.cast if fits(each)]
+        return self.name_of(self.pick(fitting)) if fitting and self.chance(0.95) else self.pick(NAMES)
+
+    def several(self):
+        return self.pick([self.one(), self.one(), "party", f"{self.one()}, {self.one()}"])
+
+    def acting(self, command, fits=lambda each: not each.retired, **options):
+        """Type a command that is for everyone: as a GM for someone, or as a player."""
+        if self.anyone in GMS or self.chance(0.15):
+            options["character"] = self.one(fits)
+        return Typed(self.anyone, command, options)
+
+    def ruling(self, command, **options):
+        return Typed(self.gm, f"gm {command}", {"character": self.several()} | options)
+
+    def terms(self):
+        return self.some(
+            0.2,
+            note=[*NOTES, "-"],
+            penalty=["force", "mental", "none"],
+            track=[0, 2, 6, 12, 20],
+            turns=[1, 2],
+            remind_after=[0, 1],
+            tier=["minor", "major", "lasting"],
+        )
+
+
+@move(30)
+def press(c):
+    copies = c.evening.within_reach(c.anyone)
+    if not copies:
+        return None
+    copy = c.pick(copies[-c.pick([1, 2, 4, 10, len(copies)]) :])
+    return Press(c.anyone, copy, c.pick(list(controls.labels(copy.components))))
+
+
+@move(8)
+def follow_up(c):
+    """Go on with the last reply, as most confirmations and redos do."""
+    last = c.evening.steps[-1]
+    offered = [(copy, label) for copy in last.drawn for label in controls.labels(copy.components)]
+    return offered and Press(last.move.who, *c.pick(offered))
+
+
+@move(4)
+def redo(c):
+    copies = [each for each in c.evening.within_reach(c.anyone) if "Redo" in controls.labels(each.components)]
+    return copies and Press(c.anyone, c.pick(copies[-3:]), "Redo")
+
+
+@move(12)
+def undo(c):
+    return Typed(c.anyone, "undo", c.some(0.25, character=[c.one(lambda _: True)]))
+
+
+@move(8)
+def give_harm(c):
+    extras = c.some(resistible=[True], wound=NOTES, approach=Approach, note=["trap"])
+    return c.ruling("harm", type=c.pick(list(Harm)), amount=c.rng.randint(1, 7), **extras)
+
+
+@move(4)
+def set_track(c):
+    box = c.pick(list(Box))
+    return c.pick([c.ruling("heal", box=c.pick([box, "all"])), c.ruling("mark", box=box, **c.some(amount=[0, 1]))])
+
+
+@move(4)
+def ask(c):
+    call = c.ruling("call", **c.some(0.6, approach=Approach, action=Action))
+    return c.pick([call, c.ruling("panic"), c.ruling("restrain", **c.some(level=range(4), note=NOTES))])
+
+
+@move(8)
+def give_condition(c):
+    name = c.pick(SLIPS) if c.chance(0.15) else c.pick(CONDITIONS)
+    if c.chance(0.25):
+        return c.acting("condition", name=c.slip(name), **c.some(note=NOTES))
+    return c.ruling("condition add", name=name, **c.terms())
+
+
+@move(10)
+def change_condition(c):
+    holders = [each for each in c.cast if each.conditions]
+    if not holders:
+        return None
+    holder = c.pick(holders)
+    held = [each.name for each in holder.conditions]
+    name = c.pick(SLIPS) if c.chance(0.2) else c.slip(c.pick(held))
+    verb, options = c.pick(
+        [
+            *[("remove", {})] * 2,
+            ("edit", c.terms()),
+            ("tick", c.some(amount=[-1, 2])),
+            ("upgrade", c.some(to=CONDITIONS)),
+            ("downgrade", c.some(to=CONDITIONS)),
+            ("combine", {"name": f"{name}, {c.pick(held)}", "into": c.pick(CONDITIONS)}),
+        ]
+    )
+    who = c.pick([c.name_of(holder), c.name_of(holder), c.several()])
+    return c.ruling(f"condition {verb}", **{"character": who, "name": name} | options)
+
+
+@move(8)
+def act(c):
+    return c.pick(
+        [
+            c.acting("harm", type=c.pick(list(Harm)), amount=c.rng.randint(1, 4)),
+            c.acting("roll", approach=c.pick(list(Approach)), action=c.pick(list(Action))),
+            c.acting("roll", approach="force", action=c.pick([Action.CLASH, Action.CHASE])),
+            c.acting("breakfree", **c.some(0.5, approach=Approach)),
+            c.acting("rest"),
+            c.acting("recover", box=c.pick([Box.EXHAUSTED, Box.PANICKED])),
+        ]
+    )
+
+
+@move(6)
+def take_turn(c):
+    return c.acting("turn start") if c.chance(0.8) else Typed(c.anyone, "turn end")
+
+
+@move(3)
+def pass_time(c):
+    command = c.pick(["gm scene end", "gm scene breather", "gm downtime"])
+    return Typed(c.gm, command, c.some(character=[c.several()]))
+
+
+@move(4)
+def arrive(c):
+    name, rating = c.pick(NAMES), c.some(force=[4, 5, 7])
+    if c.chance(0.3):
+        return Typed(c.player, "character create", {"name": name} | rating)
+    return Typed(c.gm, "gm npc", {"name": name} | rating | c.some(0.5, hidden=[True]) | c.some(0.15, count=[2]))
+
+
+@move(7)
+def come_and_go(c):
+    return c.pick(
+        [
+            c.acting("character retire"),
+            *[Typed(c.anyone, "character use", {"character": c.one(lambda each: each.retired)})] * 2,
+            c.acting("character edit", **c.some(0.6, name=NAMES, force=[1, 5, 7])),
+            c.acting("character delete", lambda _: True),
+            c.ruling("assign", character=c.one(), player=c.player),
+            c.ruling("reveal", character=c.one(lambda each: each.hidden), **c.some(name=NAMES)),
+        ]
+    )
+
+
+@move(3)
+def house_rules(c):
+    if c.chance(0.2):
+        return Typed(c.gm, "campaign rules", {"reset": True})
+    rulings = c.some(0.5, max_rating=[3, 4, 8], longest_track=[4, 6, 24], wound_track=[1, 3], rest_ticks=[2])
+    lines = ["[rulings]", *(f"{key} = {value}" for key, value in rulings.items())]
+    kept = {each.name: each.tier for each in RULES.conditions if each.name == "Restrained" or c.chance(0.8)}
+    for name, tier in (kept | c.some(0.5, Soaked=["minor", "major"])).items():
+        keys = {"name": name, "tier": tier} | c.some(penalty=[["force"], ["mental"]], turns=[1])
+        lines += ["[[conditions]]", *(f"{key} = {json.dumps(value)}" for key, value in keys.items())]
+    return Typed(c.gm, "campaign rules", {"file": ("rules.toml", "\n".join(lines).encode())})
+
+
+@move(3)
+def export(c):
+    return c.pick([Typed(c.gm, "campaign export"), c.acting("character export")])
+
+
+@move(1)
+def set_up(c):
+    return c.pick([Typed(c.gm, "campaign settings", {"name": c.pick(["The Well", "Ashes"])}), Typed(c.gm, "gm board")])
+
+
+@move(6)
+def look(c):
+    whole = Typed(c.anyone, c.pick(["party", "history", "pending", "character list"]))
+    return c.pick([whole, c.acting(c.pick(["sheet", "history", "pending"]))])

@@ -1,0 +1,68 @@
+"""Law 1: what an action takes away is named in its reply and its history, and no headline is untrue."""
+
+import re
+
+from bot.engine.terms import Ask
+from tests.laws.evening import GMS, Press
+
+WORDS_FOR = {
+    Ask.PANIC: "Fight / Flight / Freeze",
+    Ask.STRESS: "Stress",
+    Ask.DESCRIBE: "describe",
+    Ask.RESIST: "resist",
+    Ask.REMINDER: "reminder",
+    Ask.CALL: "call",
+    Ask.FIGHT: "Fight",
+    Ask.FLIGHT: "Flight",
+    Ask.FREEZE: "Freeze|Frozen",
+}
+CLAIMS = {
+    r" heals$": lambda old, new: sum(new.marks.values()) < sum(old.marks.values()),
+    r" is cleared$": lambda old, new: len(new.conditions) < len(old.conditions),
+    r" (gets worse|eases|ticks|escalates|combine)$": lambda old, new: new.conditions != old.conditions,
+    r" is free$": lambda old, new: old.restraint and not new.restraint,
+    r" retires$": lambda old, new: new.retired and not old.retired,
+    r" is revealed$": lambda old, new: old.hidden and not new.hidden,
+}
+
+
+class NothingLost:
+    async def check(self, step):
+        for id_ in step.before.characters.keys() & step.after.characters.keys():
+            old, new = step.before.characters[id_], step.after.characters[id_]
+            rows = [row for row in step.logged if row.subject_id == id_ and row.action == step.logged[0].action]
+            places = {"history": "\n".join(row.summary for row in rows)}
+            if step.move.who in GMS or not new.hidden:
+                places["reply"] = step.text
+            for place, text in places.items():
+                for words in losses(old, new, step.before.rules):
+                    assert re.search(words, text, re.IGNORECASE), (
+                        f"{new.name} lost {words!r}, and the {place} is silent"
+                    )
+                unsaid = [q.ask for q in dropped(old, new) if not re.search(WORDS_FOR[q.ask], text, re.IGNORECASE)]
+                answered = 1 if isinstance(step.move, Press) else 0
+                assert len(unsaid) <= answered, f"{new.name} lost {unsaid}, and the {place} is silent"
+            for row in rows:
+                for claim, is_true in CLAIMS.items():
+                    assert not re.search(claim, row.headline) or is_true(old, new), f"untrue: {row.headline}"
+
+
+def losses(old, new, rules):
+    """Give a pattern for each mark, condition or part of one that has gone."""
+    yield from (box.label for box, marks in old.marks.items() if new.marks.get(box, 0) < marks)
+    for was in old.conditions:
+        now = next((each for each in new.conditions if (each.id, each.name) == (was.id, was.name)), None)
+        if now is None:
+            yield re.escape(was.name)
+            continue
+        if was.note not in now.note:
+            yield re.escape(was.note)
+        for approach in set(was.penalty_in(rules)) - set(now.penalty_in(rules)):
+            yield f"-1d.*({approach}|{approach.side}|all|every)"
+        if was.track and was.track.ticks > (now.track.ticks if now.track else 0):
+            yield "tick"
+
+
+def dropped(old, new):
+    waiting = {question.id for question in new.questions}
+    return [question for question in old.questions if question.id not in waiting]

@@ -1,0 +1,92 @@
+"""Law 3: undo goes back one step and Redo forward one, to a state that the rules allow, and nothing deleted returns.
+
+The history is trusted only for which actions stand. What each did is taken from the sheets, and kept on a stack.
+"""
+
+from dataclasses import dataclass
+
+from bot.store.history import UNDOABLE, Kind
+from tests.allowed import check_campaign
+from tests.laws.evening import Press, Step, Typed
+
+
+@dataclass(frozen=True)
+class Done:
+    id: int
+    step: Step
+    changes: dict
+
+
+class OneStep:
+    def __init__(self):
+        self.stack = []
+        self.latest = []  # A user and an action, for each that they did or redid.
+        self.undos = {}  # What each undo took, by the number of its step.
+        self.deleted = set()
+
+    async def check(self, step):
+        check_campaign(step.after.characters.values(), step.after.rules)
+        assert not self.deleted & step.after.characters.keys(), "someone who was deleted is back"
+        was, now = standing(step.before), standing(step.after)
+        kind = step.logged[0].kind if step.logged else None
+        if isinstance(step.move, Press) and step.move.label == "Redo":
+            self.check_redo(step, now - was)
+        elif kind is Kind.UNDO:
+            self.check_undo(step, [each for each in self.stack if each.id in was - now])
+        elif kind in UNDOABLE:
+            self.stack.append(Done(step.logged[0].action, step, step.changed))
+            self.latest.append((step.user, step.logged[0].action))
+        elif step.changed:
+            self.check_deletion(step)
+        self.stack = [each for each in self.stack if each.id in now]
+        self.latest = [(user, action) for user, action in self.latest if action in now]
+
+    def check_undo(self, step, taken):
+        assert taken, "an undo took nothing back"
+        expected = step.before.subjects
+        for each in reversed(taken):
+            for subject, (old, new) in each.changes.items():
+                assert expected.get(subject) == new, f"step {each.step.number} was undone from under a later one"
+                expected[subject] = old
+        assert present(expected) == step.after.subjects, "this is not the state before what was undone"
+        if isinstance(step.move, Typed):
+            first, *others = taken
+            typed = [each.step.number for each in others if each.step.move.command not in (None, "roll")]
+            assert not typed, f"steps {typed} went too, and are not answers"
+            if "character" not in step.move.options:
+                last = [action for user, action in self.latest if user == step.user][-1]
+                assert first.id == last, f"step {first.step.number} was not their last"
+        self.undos[step.number] = step, taken
+
+    def check_redo(self, step, returned):
+        undo, taken = self.undos.get(step.move.copy.step, (None, []))
+        if not returned:
+            assert not step.changed, "a Redo that was refused changed something"
+            at_once = undo and (undo.number + 1, undo.user) == (step.number, step.user)
+            assert not at_once, "Redo was refused straight after its undo"
+            return
+        assert returned == {each.id for each in taken}, "Redo brought back other actions than its undo took"
+        expected = step.before.subjects
+        for each in taken:
+            for subject, (old, new) in each.changes.items():
+                assert expected.get(subject) == old, f"step {each.step.number} was redone over a later one"
+                expected[subject] = new
+        assert present(expected) == step.after.subjects, "this is not the state before the undo"
+        self.stack += taken
+        self.latest += [*((each.step.user, each.id) for each in taken), (step.user, taken[0].id)]
+        del self.undos[undo.number]
+
+    def check_deletion(self, step):
+        assert all(new is None for _, new in step.changed.values()), "something changed that cannot be undone"
+        self.deleted |= step.changed.keys()
+        for each in self.stack:
+            for subject in step.changed:
+                each.changes.pop(subject, None)
+
+
+def standing(state):
+    return {row.action for row in state.history if row.kind in UNDOABLE and not row.undone}
+
+
+def present(subjects):
+    return {key: subject for key, subject in subjects.items() if subject is not None}

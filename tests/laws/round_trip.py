@@ -1,0 +1,87 @@
+"""Law 4: what is exported imports the same, into an empty campaign."""
+
+from dataclasses import asdict, replace
+
+from bot.engine.terms import Response, Tier
+
+
+class RoundTrip:
+    def __init__(self, elsewhere):
+        self.elsewhere = elsewhere
+
+    async def check(self, step):
+        if step.move.command == "campaign export":
+            await self.check_campaign(step)
+        elif step.move.command == "character export" and step.reply.messages[0].attachments:
+            await self.check_character(step)
+
+    async def check_campaign(self, step):
+        gm, file = self.elsewhere.gm, await step.reply.file()
+        assert all(word in step.reply for word in ("history", "GMs", "channels", "turns")), (
+            "what stays behind is unsaid"
+        )
+        imported = await gm("campaign import", file=("campaign.json", file))
+        assert "is imported" in imported, f"its own export was refused: {imported}"
+        there, again = await self.elsewhere.stored(), await (await gm("campaign export")).file()
+        await self.empty()
+        assert (there.name, there.rules) == (step.after.name, step.after.rules), "the name or the rules differ"
+        here, arrived = cast(step.after), cast(there)
+        assert here.keys() == arrived.keys(), "the characters differ"
+        for key, sheet in here.items():
+            check_same(sheet, arrived[key])
+        assert again == file, "the second export differs"
+
+    async def check_character(self, step):
+        if "whose house rules have" in step.reply:
+            return
+        gm, sent = self.elsewhere.gm, await step.reply.json()
+        imported = await gm("character import", file=("character.json", await step.reply.file()))
+        assert "is imported" in imported, f"its own export was refused: {imported}"
+        there = await self.elsewhere.stored()
+        await self.empty()
+        [(key, arrived)] = cast(there).items()
+        assert key[0] == sent["name"]
+        check_same(
+            cast(step.after)[key], arrived, but=("player", "active", "entry", "penalty")
+        )  # Other rules apply there.
+
+    async def empty(self):
+        await self.elsewhere.gm.press(await self.elsewhere.gm("campaign delete"), "Delete for good")
+
+
+def check_same(sent, arrived, but=()):
+    for key, value in sent.items():
+        same = key.endswith(but) or value == arrived[key]
+        assert same, f"{sent['name']}'s {key} left as {value}, and came as {arrived[key]}"
+
+
+def cast(state):
+    in_play = sorted((each for each in state.characters.values() if not each.retired), key=lambda each: each.chosen)
+    active = {each.player: each.id for each in in_play if each.player}
+    return {
+        (each.name, each.hidden): portable(each, state.rules) | {"active": each.id in active.values()}
+        for each in state.characters.values()
+    }
+
+
+def portable(character, rules):
+    """Give every field of a sheet, less its ids and what belongs to a turn, a scene or the history."""
+    held = sorted(character.conditions, key=lambda each: each.tier is Tier.PERMANENT)
+    place = {0: 0} | {each.id: at for at, each in enumerate(held, 1)}
+    of_a_turn = {"counting": False, "new_duration": False, "new_reminder": False}
+    questions = [
+        replace(each, id=0, cause=0, step=0, condition=place[each.condition], mark=place[each.mark])
+        for each in sorted(character.questions, key=lambda each: each.ask if each.ask in list(Response) else "")
+    ]
+    conditions = [
+        replace(each, id=0, entry=each.entry_in(rules), penalty=each.penalty_in(rules), **of_a_turn) for each in held
+    ]
+    sheet = asdict(replace(character, id=0, chosen=0, turn_in=None, ignored=(), former_player=None))
+    listed = {"condition": conditions, "question": questions}
+    fields = {
+        f"{kind} {at} {key}": value
+        for kind, things in listed.items()
+        for at, each in enumerate(things, 1)
+        for key, value in asdict(each).items()
+    }
+    return sheet | {"conditions": [each.name for each in held], "questions": [each.ask for each in questions]} | fields
