@@ -1,5 +1,6 @@
 """Taking actions back by the patches in the history, and bringing them back again."""
 
+from collections.abc import Container
 from dataclasses import dataclass
 
 from bot.engine.errors import LimitError, NotFoundError, RuleError
@@ -116,13 +117,14 @@ def _require_allowed(table: Table, plan: _Plan, verb: str, *, with_others: bool)
         table.require_gm(f"{verb} that, because a roll would go with it")
 
 
-def _plan(table: Table, own: list[Row]) -> _Plan:
+def _plan(table: Table, own: list[Row], unseen: Container[int | None] = ()) -> _Plan:
+    """Find all that must go with an action, without following what came later to the `unseen` characters."""
     rows, found = list(own), own
     while found := history.answers_to(table.db, table.id, {row.action for row in found}):
         rows += found
     actions, found = {row.action for row in rows}, rows
     most = len(actions) + MOST_IN_THE_WAY
-    while later := _later_changes(table, found) - actions:
+    while later := _later_changes(table, [row for row in found if row.subject_id not in unseen]) - actions:
         actions |= later
         if len(actions) > most:
             raise LimitError(
@@ -144,8 +146,10 @@ def _blocked(table: Table, plan: _Plan) -> UndoRefusedError:
         return f"“{clip(readable[0].headline, 150)}”" if readable else restoring.PRIVATE
 
     later = [told(action) for action in plan.in_the_way]
-    if not table.is_gm:  # Even the number of secrets is one.
-        later = [each for each in later if each != restoring.PRIVATE] or [restoring.PRIVATE]
+    if not table.is_gm:  # Even the number of secrets is one, and so is what stands in the way only through a secret.
+        hidden = {each.id for each in table.index.values() if each.hidden}
+        in_sight = _plan(table, [row for row in plan.rows if row.action == plan.action], unseen=hidden)
+        later = [each for each in map(told, in_sight.in_the_way) if each != restoring.PRIVATE] or [restoring.PRIVATE]
     message = f"Nothing changed: {told(plan.action)} cannot be undone alone, because of what came after it"
     if not table.is_gm:
         return UndoRefusedError(
