@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 import simcord
 
+from bot.engine.names import fold
 from bot.engine.rules import HouseRules, Rules
 from bot.store import history
 from tests.laws import controls
@@ -60,6 +61,12 @@ class State:
     history: list  # Newest first.
 
     @property
+    def active(self):
+        """Each player's active character: the one chosen last, and of two that tie, the last by name."""
+        ranked = sorted(self.characters.values(), key=lambda each: (each.chosen, fold(each.name)))
+        return {each.player: each for each in ranked if each.player and not each.retired}
+
+    @property
     def subjects(self):
         return {"name": self.name, "house": self.house, **self.characters}
 
@@ -104,7 +111,7 @@ class Evening:
     async def start(cls, simulation):
         evening = cls(await simulation.add_server())
         await evening.server.env.settle()
-        evening.state = await evening._read()
+        evening.state = await state_of(evening.server)
         return evening
 
     async def play(self, move, seed):
@@ -119,7 +126,7 @@ class Evening:
         while replies[-1].result.modal:
             replies.append(await controls.fill(person, replies[-1], rng))
         await self.server.env.advance_time(3)  # Edits that follow in the background have settled by then.
-        before, self.state = self.state, await self._read()
+        before, self.state = self.state, await state_of(self.server)
         forms = [reply.result.modal for reply in replies[:-1]]
         step = Step(len(self.steps), move, person.id, before, self.state, replies[-1], forms, self._drawn(move.who))
         self.steps.append(step)
@@ -149,9 +156,10 @@ class Evening:
                 )
         return drawn
 
-    async def _read(self):
-        table = await self.server.stored()
-        rows = await self.server.simulation.game.database.read(
-            lambda db: history.page(db, table.id, character=None, player=None, hidden=[], skip=0, count=-1)
-        )
-        return State(table.name, table.house, table.rules, dict(table.characters), rows)
+
+async def state_of(server):
+    table = await server.stored()
+    rows = await server.simulation.game.database.read(
+        lambda db: history.page(db, table.id, character=None, player=None, hidden=[], skip=0, count=-1)
+    )
+    return State(table.name, table.house, table.rules, dict(table.characters), rows)

@@ -32,6 +32,12 @@ def move(weight):
     return register
 
 
+def habits(rng):
+    """Weigh the moves for one evening. Each leans hard on a few, so that rare ones get to meet each other."""
+    favourites = rng.sample(list(MOVES), 3)
+    return {each: max(weight, 20) if each in favourites else weight for each, weight in MOVES.items()}
+
+
 class Chooser:
     """Picks a plausible next move. `cast` are the characters that a GM may name."""
 
@@ -43,9 +49,15 @@ class Chooser:
         self.player = rng.choice(PLAYERS)
         self.anyone = rng.choice([self.gm, self.player])
 
-    def choose(self, among=MOVES):
+    def choose(self, weights):
+        last = self.evening.steps[-1]
+        if last.reply.is_private and self.chance(0.6) and (answer := follow_up(self)):
+            return answer
+        return self.draw(weights)
+
+    def draw(self, weights):
         while True:
-            [function] = self.rng.choices(list(among), [MOVES[each] for each in among])
+            [function] = self.rng.choices(list(weights), list(weights.values()))
             if chosen := function(self):
                 return chosen
 
@@ -103,22 +115,25 @@ def press(c):
     return Press(c.anyone, copy, c.pick(list(controls.labels(copy.components))))
 
 
-@move(8)
+@move(6)
 def follow_up(c):
     """Go on with the last reply, as most confirmations and redos do."""
     last = c.evening.steps[-1]
     offered = [(copy, label) for copy in last.drawn for label in controls.labels(copy.components)]
-    return offered and Press(last.move.who, *c.pick(offered))
+    return offered and Press(last.move.who, *c.pick([offered[0], c.pick(offered)]))
 
 
 @move(4)
 def redo(c):
     copies = [each for each in c.evening.within_reach(c.anyone) if "Redo" in controls.labels(each.components)]
-    return copies and Press(c.anyone, c.pick(copies[-3:]), "Redo")
+    live = [each for each in copies if "Redo" in controls.labels(each.message.components)]
+    return live and Press(c.anyone, c.pick(live[-3:] if c.chance(0.8) else copies), "Redo")
 
 
 @move(12)
 def undo(c):
+    if c.chance(0.4):  # Whoever just acted.
+        return Typed(c.evening.steps[-1].move.who, "undo")
     return Typed(c.anyone, "undo", c.some(0.25, character=[c.one(lambda _: True)]))
 
 
@@ -130,8 +145,9 @@ def give_harm(c):
 
 @move(4)
 def set_track(c):
-    box = c.pick(list(Box))
-    return c.pick([c.ruling("heal", box=c.pick([box, "all"])), c.ruling("mark", box=box, **c.some(amount=[0, 1]))])
+    box = c.pick([*Box, *(box for each in c.cast for box in each.marks)])
+    heal = c.ruling("heal", character=c.one(lambda each: box in each.marks), box=c.pick([box, "all"]))
+    return c.pick([heal, c.ruling("mark", box=box, **c.some(amount=[0, 1]))])
 
 
 @move(4)
@@ -155,15 +171,20 @@ def change_condition(c):
         return None
     holder = c.pick(holders)
     held = [each.name for each in holder.conditions]
-    name = c.pick(SLIPS) if c.chance(0.2) else c.slip(c.pick(held))
+    minors = [each.name for each in holder.conditions if each.tier == "minor"]
+    tracked = [each.name for each in holder.conditions if each.track]
+    name = c.pick(SLIPS) if c.chance(0.2) else c.slip(c.pick(held + minors * 2))
     verb, options = c.pick(
         [
             *[("remove", {})] * 2,
             ("edit", c.terms()),
-            ("tick", c.some(amount=[-1, 2])),
+            ("tick", {"name": c.pick([name, *tracked * 3])} | c.some(amount=[-1, 2])),
             ("upgrade", c.some(to=CONDITIONS)),
             ("downgrade", c.some(to=CONDITIONS)),
-            ("combine", {"name": f"{name}, {c.pick(held)}", "into": c.pick(CONDITIONS)}),
+            (
+                "combine",
+                {"name": ", ".join(minors[:2] if minors[1:] else [name, c.pick(held)]), "into": c.pick(CONDITIONS)},
+            ),
         ]
     )
     who = c.pick([c.name_of(holder), c.name_of(holder), c.several()])
@@ -177,9 +198,9 @@ def act(c):
             c.acting("harm", type=c.pick(list(Harm)), amount=c.rng.randint(1, 4)),
             c.acting("roll", approach=c.pick(list(Approach)), action=c.pick(list(Action))),
             c.acting("roll", approach="force", action=c.pick([Action.CLASH, Action.CHASE])),
-            c.acting("breakfree", **c.some(0.5, approach=Approach)),
-            c.acting("rest"),
-            c.acting("recover", box=c.pick([Box.EXHAUSTED, Box.PANICKED])),
+            c.acting("breakfree", lambda each: each.restraint, **c.some(0.5, approach=Approach)),
+            c.acting("rest", lambda each: each.actions),
+            c.acting("recover", lambda each: each.actions, box=c.pick([Box.EXHAUSTED, Box.PANICKED])),
         ]
     )
 

@@ -41,8 +41,8 @@ def named(step):
     known = [each for each in step.before.characters.values() if step.move.who in GMS or not each.hidden]
     typed = step.move.options.get("character")
     if typed is None:
-        own = [each for each in known if each.player == step.user and not each.retired]
-        return known if step.move.command in FOR_EVERYONE else sorted(own, key=lambda each: each.chosen)[-1:]
+        own = [each for each in known if each is step.before.active.get(step.user)]
+        return known if step.move.command in FOR_EVERYONE else own
     return [each for item in typed.split(",") for each in meant(item.strip(), known, step.move.command)]
 
 

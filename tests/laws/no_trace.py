@@ -64,7 +64,9 @@ class NoTrace:
         # Starting a turn ends the open one, which is something that a secret may do to a visible character.
         turn_is_open = any(each.turn_in for id_, each in characters.items() if id_ not in self.secrets)
         barred = {"gm reveal", "gm assign", "turn end", *(["turn start"] if turn_is_open else [])}
-        while (move := chooser.choose(ON_A_SECRET)).command in barred or "character" not in move.options:
+        while (
+            move := chooser.draw(dict.fromkeys(ON_A_SECRET, 1))
+        ).command in barred or "character" not in move.options:
             pass
         return replace(move, options=move.options | {"character": f"{rng.choice(cast).name} · hidden"})
 
@@ -101,7 +103,8 @@ class NoTrace:
         return replace(move, copy=copy) if there else None
 
     def only_met_a_secret(self, step):
-        if step.changed.keys() - self.secrets:
+        about = {row.subject_id for row in step.logged if row.subject_id}
+        if (step.changed.keys() | about) - self.secrets:
             return False
         if step.move.who not in GMS:
             return step.reply.is_private and "something private" in step.text

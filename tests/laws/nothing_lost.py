@@ -19,7 +19,8 @@ WORDS_FOR = {
 CLAIMS = {
     r" heals$": lambda old, new: sum(new.marks.values()) < sum(old.marks.values()),
     r" is cleared$": lambda old, new: len(new.conditions) < len(old.conditions),
-    r" (gets worse|eases|ticks|escalates|combine)$": lambda old, new: new.conditions != old.conditions,
+    r" (gets worse|eases|ticks|combine)$": lambda old, new: new.conditions != old.conditions,
+    r" escalates$": lambda old, new: (new.conditions, new.ignored) != (old.conditions, old.ignored),
     r" is free$": lambda old, new: old.restraint and not new.restraint,
     r" retires$": lambda old, new: new.retired and not old.retired,
     r" is revealed$": lambda old, new: old.hidden and not new.hidden,

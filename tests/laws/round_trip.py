@@ -3,6 +3,7 @@
 from dataclasses import asdict, replace
 
 from bot.engine.terms import Response, Tier
+from tests.laws.evening import state_of
 
 
 class RoundTrip:
@@ -22,7 +23,7 @@ class RoundTrip:
         )
         imported = await gm("campaign import", file=("campaign.json", file))
         assert "is imported" in imported, f"its own export was refused: {imported}"
-        there, again = await self.elsewhere.stored(), await (await gm("campaign export")).file()
+        there, again = await state_of(self.elsewhere), await (await gm("campaign export")).file()
         await self.empty()
         assert (there.name, there.rules) == (step.after.name, step.after.rules), "the name or the rules differ"
         here, arrived = cast(step.after), cast(there)
@@ -37,7 +38,7 @@ class RoundTrip:
         gm, sent = self.elsewhere.gm, await step.reply.json()
         imported = await gm("character import", file=("character.json", await step.reply.file()))
         assert "is imported" in imported, f"its own export was refused: {imported}"
-        there = await self.elsewhere.stored()
+        there = await state_of(self.elsewhere)
         await self.empty()
         [(key, arrived)] = cast(there).items()
         assert key[0] == sent["name"]
@@ -56,10 +57,8 @@ def check_same(sent, arrived, but=()):
 
 
 def cast(state):
-    in_play = sorted((each for each in state.characters.values() if not each.retired), key=lambda each: each.chosen)
-    active = {each.player: each.id for each in in_play if each.player}
     return {
-        (each.name, each.hidden): portable(each, state.rules) | {"active": each.id in active.values()}
+        (each.name, each.hidden): portable(each, state.rules) | {"active": each in state.active.values()}
         for each in state.characters.values()
     }
 

@@ -1,6 +1,9 @@
 """Faults that a random evening found, each cut down to the few steps that show it."""
 
+from tests.sheets import held
 from tests.simulated import Seen
+
+ONLY_RESTRAINED = '[[conditions]]\nname = "Restrained"\ntier = "major"\n'
 
 
 async def test_deleting_a_hidden_npc_does_not_edit_the_board(table):
@@ -15,3 +18,40 @@ async def test_deleting_a_hidden_npc_does_not_edit_the_board(table):
     await table.gm.press(await table.gm("character delete", character="Tobin"), "Delete for good")
     await table.env.advance_time(3)
     assert "Tobin" not in Seen([board])
+
+
+async def test_a_player_is_not_told_of_what_is_in_the_way_only_through_a_hidden_npc(table):
+    await table.gm("gm npc", name="Shade", hidden=True)
+    await table.ana("harm", type="fog")
+    await table.gm("gm harm", character="Mira, Shade", type="physical")
+    await table.gm("gm harm", character="Tobin, Shade", type="physical")
+    refusal = await table.ana("undo")
+    assert refusal.refuses("Mira takes 1 Physical harm")
+    assert "Tobin" not in refusal
+
+
+async def test_a_name_tagged_as_hidden_never_means_the_visible_character(table):
+    assert (await table.gm("gm harm", character="Mira · hidden", type="fog")).is_private
+    assert (await table.character("Mira")).marks == {}
+
+
+async def apply_rules(table, text):
+    await table.gm.press(await table.gm("campaign rules", file=("rules.toml", text.encode())), "Apply")
+
+
+async def mira_elsewhere(table):
+    other = await table.simulation.add_server("Elsewhere")
+    await other.gm("campaign import", file=("campaign.json", await (await table.gm("campaign export")).file()))
+    return await other.character("Mira")
+
+
+async def test_an_import_gives_no_condition_a_duration_that_it_did_not_have(table):
+    await table.gm("gm condition add", character="Mira", name="Restrained")
+    await apply_rules(table, ONLY_RESTRAINED + "turns = 1")
+    assert held(await mira_elsewhere(table), "Restrained").turns == 0
+
+
+async def test_a_made_up_condition_stays_made_up_though_the_standard_rules_have_its_name(table):
+    await apply_rules(table, ONLY_RESTRAINED)
+    await table.gm("gm condition add", character="Mira", name="Shaken")
+    assert held(await mira_elsewhere(table), "Shaken").entry is None

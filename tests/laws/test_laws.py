@@ -7,7 +7,7 @@ import random
 from contextlib import contextmanager
 
 from tests.laws.evening import Evening, Typed
-from tests.laws.moves import OPENING, Chooser
+from tests.laws.moves import OPENING, Chooser, habits
 from tests.laws.no_guess import NoGuess
 from tests.laws.no_trace import NoTrace
 from tests.laws.nothing_lost import NothingLost
@@ -22,7 +22,7 @@ def pytest_generate_tests(metafunc):
     seeds = FULL if metafunc.config.getoption("--full") else QUICK
     if chosen := metafunc.config.getoption("--evenings"):
         seeds = range(*map(int, chosen.split(":")))
-    metafunc.parametrize("seed", seeds)
+    metafunc.parametrize("seed", seeds, scope="module")
 
 
 @contextmanager
@@ -36,6 +36,7 @@ def judged(law, evening):
 
 async def test_every_step_of_an_evening_keeps_the_laws(seed, simulation):
     rng, evening = random.Random(seed), await Evening.start(simulation)
+    weights = habits(rng)
     laws = [NothingLost(), NoGuess(), OneStep(), RoundTrip(await simulation.add_server("Elsewhere"))]
 
     async def play(move):
@@ -47,14 +48,14 @@ async def test_every_step_of_an_evening_keeps_the_laws(seed, simulation):
     for move in OPENING:
         await play(move)
     for _ in range(MOVES):
-        await play(Chooser(rng, evening).choose())
+        await play(Chooser(rng, evening).choose(weights))
     await play(Typed("gm", "campaign export"))
     assert sum(bool(step.changed) for step in evening.steps) > MOVES / 10, "too little happened to prove anything"
 
 
 async def test_players_cannot_tell_an_evening_from_the_same_one_without_its_secrets(seed, simulation):
     rng, full, bare = random.Random(seed), await Evening.start(simulation), await Evening.start(simulation)
-    law = NoTrace(full, bare)
+    law, weights = NoTrace(full, bare), habits(rng)
     with judged(law, full):
         for move in OPENING:
             await law.play_shared(move, 0)
@@ -63,7 +64,7 @@ async def test_players_cannot_tell_an_evening_from_the_same_one_without_its_secr
                 await law.play_secret(rng)
                 await law.check_suggestions(rng)
             else:
-                await law.play_shared(Chooser(rng, bare).choose(), rng.random())
+                await law.play_shared(Chooser(rng, bare).choose(weights), rng.random())
         for who in ("ana", "ben"):
             await law.play_shared(Typed(who, "history"), 0)
     assert law.secrets
