@@ -105,9 +105,13 @@ def has_tiers(condition: Condition) -> bool:
     return not (condition.box or condition.level or condition.tier is Tier.PERMANENT)
 
 
+def _names_no_other(target: str | None, condition: Condition) -> bool:
+    return target is None or fold(target) == fold(condition.name)
+
+
 def upgrade(character: Character, condition: Condition, target: str | None, rules: Rules) -> Outcome:
     """Make a condition Major: the one named, or the catalogue's upgrade, or itself."""
-    if target is None and condition.tier is Tier.MAJOR and has_tiers(condition):
+    if _names_no_other(target, condition) and condition.tier is Tier.MAJOR and has_tiers(condition):
         raise RuleError(f"{condition.label()} is already Major. Name what it becomes, if it gets worse.")
     entry = condition.entry_in(rules)
     name = target or (entry and entry.upgrade) or condition.name
@@ -123,7 +127,7 @@ def escalate_ignored(character: Character, minor: Condition, rules: Rules) -> Ou
 
 def downgrade(character: Character, condition: Condition, target: str | None, rules: Rules) -> Outcome:
     """Make a condition Minor: the one named, or the one that upgrades to it, or itself."""
-    if target is None and condition.tier is Tier.MINOR:
+    if _names_no_other(target, condition) and condition.tier is Tier.MINOR:
         raise RuleError(f"{condition.label()} is already Minor. Remove it, if it is over.")
     lesser = (entry.name for entry in rules.conditions if fold(entry.upgrade) == fold(condition.name))
     return _become(character, [condition], target or next(lesser, condition.name), Terms(Tier.MINOR), rules)

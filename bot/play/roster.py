@@ -146,6 +146,8 @@ def _by_name(table: Table, typed: str, *, retired: bool) -> Listing:
         choices = {fold(c.name): c.name for c in in_order(table) if retired or not c.retired}
         matches = _called(table, names.pick(name.strip(), choices.values(), "character", _where_to_look(table)))
     if len(matches) == 1:
+        if label.strip() == (VISIBLE if matches[0].hidden else HIDDEN):
+            raise NotFoundError(f"No {label.strip()} character is called {matches[0].name}. Leave out the tag.")
         table.report.discreet |= label.strip() in (HIDDEN, VISIBLE)
         return matches[0]
     known = handles(matches)

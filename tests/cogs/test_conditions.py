@@ -180,6 +180,7 @@ async def test_two_conditions_of_one_name_are_told_apart_by_their_notes(table):
         ("gm condition combine", {"name": "Winded, winded", "into": "Injured"}, "at least two"),
         ("gm condition tick", {"name": "Winded"}, "no project track"),
         ("gm condition downgrade", {"name": "Winded"}, "already Minor"),
+        ("gm condition downgrade", {"name": "Winded", "to": "winded"}, "already Minor"),
         ("gm condition remove", {"name": "Bleeding"}, "They have Winded"),
         ("gm condition add", {"name": "Wound"}, "only with its box"),
         ("gm condition add", {"name": "Cursed", "penalty": "luck"}, 'No approach "luck"'),

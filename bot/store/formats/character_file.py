@@ -65,6 +65,7 @@ class ConditionFile(Struct, omit_defaults=True):
     remind_after: Turns | None = None
     remind_in: Turns | None = None
     house_rule: rules_file.EntryFile | None = None
+    made_up: bool = False
 
 
 class SheetFile(Struct, kw_only=True):
@@ -183,6 +184,7 @@ def _condition_to_file(held: Condition, rules: Rules) -> ConditionFile:
         "track": held.track,
         "lasts": held.lasts,
         "remind_in": held.remind_in if held.remind_after else None,
+        "made_up": entry is None and standard_rules().entry(held.name) is not None,
         "house_rule": entry if entry != standard_rules().entry(held.name) else None,
     } | {key: getattr(held, key) or None for key in ("level", "turns", "turns_left", "remind_after")}
     return msgspec.convert(msgspec.to_builtins(keys), ConditionFile)
@@ -198,6 +200,7 @@ def _with_condition(character: Character, file: ConditionFile, rules: Rules, pla
     with shape.at(place):
         # The file was written against the standard catalogue, and spells out any entry that differed.
         known = replace(rules, conditions=(entry,)) if entry else standard_rules()
+        known = replace(rules, conditions=()) if file.made_up else known
         start = (
             track.lasting_condition(character, box, rules)
             if box
@@ -215,6 +218,8 @@ def _with_condition(character: Character, file: ConditionFile, rules: Rules, pla
             remind_after=file.remind_after,
         )
         held = conditions.on_terms(start, terms, rules)
+        if file.tier and not file.lasts and file.turns is None:
+            held = replace(held, lasts=None, turns=0, turns_left=0)
         if entry and held.penalty is None and not set(entry.penalty) <= set(held.penalty_in(rules)):
             held = replace(held, penalty=entry.penalty)  # This campaign's own entry would take the -1d away.
         return conditions.put(character, _with_progress(held, file))
