@@ -27,7 +27,8 @@ CREATE TEMP TABLE copies AS
     SELECT n, n << 22 AS shift, abs(random()) >> 11 AS campaign FROM numbers;
 CREATE TEMP TABLE played AS SELECT * FROM history;
 INSERT INTO subjects
-    SELECT campaign, kind, id, json_set(body, '$.player', json_extract(body, '$.player') + shift) FROM subjects, copies;
+    SELECT campaign, kind, id, json_set(body, '$.player', json_extract(body, '$.player') + shift), tag, owner
+    FROM subjects, copies;
 INSERT INTO listings
     SELECT campaign, kind, id, json_set(listing, '$[2]', json_extract(listing, '$[2]') + shift) FROM listings, copies;
 INSERT INTO campaigns (id, server_id, is_default, settings)

@@ -61,8 +61,8 @@ class Harmtrack(GameClient):
             log.info("Ready, in %d server(s). Ctrl-C stops the bot.", len(self.guilds))
 
     async def on_shard_ready(self, _shard: int) -> None:
-        """Redraw the boards that fell behind while there was no session."""
-        await self.boards.catch_up()
+        """Redraw the live cards that fell behind while there was no session."""
+        await self.keeper.catch_up()
 
     async def drain(self) -> None:
         """Take no new work, and finish the writes and replies under way. Only the first call waits."""
@@ -73,5 +73,5 @@ class Harmtrack(GameClient):
     async def close(self) -> None:
         """Finish what is under way, and disconnect."""
         await self.drain()
-        await self.boards.stop()
+        await self.keeper.stop()
         await super().close()

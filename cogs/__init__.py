@@ -18,6 +18,7 @@ AREAS = (
     "history",
     "reference",
     "gm",
+    "screen",
     "campaigns",
 )
 _SERVICES = ("router", "chores")  # The router takes its handlers from the Cogs that were loaded before it.

@@ -8,7 +8,7 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.dispatch import presses, serving
+from bot.dispatch import boards, presses, serving
 from bot.dispatch.exchange import Exchange
 from bot.dispatch.game_client import Interaction
 from bot.dispatch.options import CampaignName, described, person
@@ -17,7 +17,7 @@ from bot.dispatch.uploads import upload_of
 from bot.engine.errors import InputError, LimitError
 from bot.engine.rules import HouseRules
 from bot.play import campaigns, house_rules, transfer
-from bot.play.report import Who
+from bot.play.report import CampaignErased, Who
 from bot.play.table import Table
 from bot.ui import confirmations, controls, exports
 from bot.ui.cards import Card
@@ -140,7 +140,9 @@ class Campaigns(commands.GroupCog, group_name="campaign", group_description="Set
 
     @on_press
     async def _erase(self, control: controls.EraseCampaign, exchange: Exchange) -> None:
-        await exchange.confirm(campaigns.delete)
+        erased = (await exchange.confirm(campaigns.delete)).result
+        if isinstance(erased, CampaignErased) and erased.board:
+            await boards.take_down(exchange, erased.board)
         exchange.client.dispatch("campaign_deleted")
 
 

@@ -37,7 +37,7 @@ from bot.engine.sheet import Attempt, Blow
 from bot.engine.terms import Action
 from bot.play import calls, characters, conditions, harm, restraint, scenes
 from bot.play.table import Table
-from bot.ui import sheets
+from bot.ui import screen
 
 _WHO = "A name, names with commas, or party"
 _HELD = {"character": _WHO, "name": "A condition that they have"}
@@ -291,10 +291,10 @@ class GameMaster(commands.GroupCog, group_name="gm", group_description="Run the 
         """Hand a character to someone."""
         await serving.act(interaction, lambda table: characters.assign(table, character, person(player).id))
 
-    @app_commands.command()
-    async def screen(self, interaction: Interaction) -> None:
-        """See everyone, hidden NPCs and all that is waiting, privately."""
-        await serving.show(interaction, sheets.screen)
+    @app_commands.command(name="screen")
+    async def screen_(self, interaction: Interaction) -> None:
+        """Run the game from buttons, with everyone and all that is waiting in view."""
+        await serving.show(interaction, screen.draw)
 
     @app_commands.command()
     async def board(self, interaction: Interaction) -> None:

@@ -8,26 +8,17 @@ from discord.ext import commands
 from bot.dispatch import presses, serving
 from bot.dispatch.exchange import Exchange
 from bot.dispatch.game_client import Interaction
-from bot.dispatch.options import (
-    OwnList,
-    described,
-)
+from bot.dispatch.options import OwnList, described
 from bot.dispatch.router import on_press
-from bot.engine import events as ev
-from bot.engine.terms import Approach
-from bot.play import (
-    answers,
-)
-from bot.play.report import Answered, Report
-from bot.ui import (
-    controls,
-    forms,
-    prompts,
-    summaries,
-)
-from bot.ui.cards import Card, notice
-
-MOST_REPOSTED = 25
+from bot.engine.terms import Approach, Ask
+from bot.play import answers, gathered, waiting
+from bot.play.card_keys import Key
+from bot.play.errors import WhichError
+from bot.play.live import key_of_question
+from bot.play.table import Table
+from bot.ui import controls, forms, live, pickers, replies
+from bot.ui import waiting as waiting_card
+from bot.ui.cards import Card
 
 
 class Questions(commands.Cog):
@@ -36,26 +27,31 @@ class Questions(commands.Cog):
     @app_commands.command()
     @described(character="Who, if not everyone that you can answer for")
     async def pending(self, interaction: Interaction, character: OwnList | None = None) -> None:
-        """Post unanswered questions again. A GM can answer or dismiss any of them."""
+        """See what is waiting. A GM can answer, dismiss or nudge any of it."""
+
+        def draw(table: Table) -> list[Card]:
+            found = waiting.items(table, named=character)
+            keys = dict.fromkeys(item.key for item in found)
+            if table.is_gm or not 0 < len(keys) <= replies.MOST_PUBLIC:
+                return [waiting_card.draw(waiting.page(table, found, waiting.scope_of(table, character)))]
+            cards = [live.draw(table, key) for key in keys]
+            return [replace(card, pings=[who for who in card.pings if who.id == table.caller.user]) for card in cards]
 
         async def work(exchange: Exchange) -> None:
-            waiting, report = await exchange.view(lambda table: (answers.pending(table, character), table.report))
-            cards = [exchange.prompt(prompt, dismissible=report.for_gm) for prompt in waiting[:MOST_REPOSTED]]
-            if len(waiting) > MOST_REPOSTED:
-                cards.append(
-                    notice(f"{len(waiting) - MOST_REPOSTED} more wait behind these. Answer some, or name a character.")
-                )
-            await exchange.send(cards or [notice("Nothing is waiting for you.")])
+            await exchange.send(await exchange.draw(draw))
 
         await serving.serve(interaction, work)
 
     @on_press
     async def _answer(self, control: controls.Answer, exchange: Exchange) -> None:
-        report = await exchange.act(lambda table: answers.answer(table, control.question, control.step, control.choice))
-        await _show_answer(exchange, report, control.question)
+        key = await _locate(control, exchange)
+        await exchange.report(
+            lambda table: answers.answer(table, control.question, control.step, control.choice), shown_on=key
+        )
 
     @on_press
     async def _describe(self, control: controls.Describe, exchange: Exchange) -> None:
+        key = await _locate(control, exchange)
         if not presses.is_form(exchange.interaction):
             prompt, is_gm = await exchange.view(
                 lambda table: (answers.open_question(table, control.question, control.step), table.is_gm)
@@ -70,32 +66,68 @@ class Questions(commands.Cog):
             values.get("mark"),
             no_penalty=values.get("approach") == forms.NO_APPROACH,
         )
-        report = await exchange.act(lambda table: answers.describe(table, control.question, control.step, description))
-        await _show_answer(exchange, report, control.question)
+        await exchange.report(
+            lambda table: answers.describe(table, control.question, control.step, description), shown_on=key
+        )
+
+    @on_press
+    async def _on_a_shared_card(self, control: controls.CardPress, exchange: Exchange) -> None:
+        await _press(control, exchange)
+
+    @on_press
+    async def _on_an_old_call(self, control: controls.CallRoll, exchange: Exchange) -> None:
+        await _press(controls.CardPress(control.campaign, str(Key(Ask.CALL, control.call)), control.approach), exchange)
+
+    @on_press
+    async def _more_of_a_card(self, control: controls.CardPage, exchange: Exchange) -> None:
+        card = await exchange.view(
+            lambda table: live.draw(table, Key.parse(control.card), private=True, number=control.number)
+        )
+        await exchange.send([replace(card, pings=())])
+
+    @on_press
+    async def _turn_the_list(self, control: controls.WaitingPage, exchange: Exchange) -> None:
+        exchange.is_on_list(control.scope, chosen=presses.picked(exchange.interaction) or 0, number=control.number)
+        await exchange.send([])
+
+    @on_press
+    async def _nudge(self, control: controls.Nudge, exchange: Exchange) -> None:
+        exchange.is_on_list(control.scope, chosen=control.item)
+        await exchange.send(
+            [await exchange.draw(lambda table: live.draw(table, waiting.to_nudge(table, control.item)))]
+        )
 
     @on_press
     async def _cancel(self, control: controls.Cancel, exchange: Exchange) -> None:
         await exchange.send([], Card("Cancelled. Nothing changed.", items=[]))
 
 
-async def _show_answer(exchange: Exchange, report: Report, question: int) -> None:
-    """Turn the prompt into its answer, or into its next step. A roll goes to the bottom of the channel."""
-    cards = summaries.draw(report)
-    choice = report.result.choice if isinstance(report.result, Answered) else ""
-    rolled = any(ev.roll_in(part.events) for part in report.parts.values())
-    edit = Card(prompts.answered(report, choice, exchange.interaction.user.display_name), items=[])
-    if cards[0].private and not exchange.on_private_message:  # The character has been hidden since.
-        edit = Card(items=[])
-    elif not rolled and cards[0].private == exchange.on_private_message:
-        first = cards.pop(0)
-        edit = replace(edit, embed=first.embed, items=first.items or [])
-    for prompt in report.prompts:
-        card = exchange.prompt(prompt)
-        if prompt.question.id == question and edit.content:
-            edit = replace(edit, content=card.content, items=card.items)
+async def _locate(control: controls.Answer | controls.Describe, exchange: Exchange) -> Key | None:
+    """Find the card that a question is on, and say what was pressed: that card, or a private list."""
+    key = await exchange.view(lambda table: key_of_question(table, control.question))
+    if exchange.on_private_message:
+        exchange.is_on_list(control.scope or waiting.EVERYTHING, chosen=control.question)
+    elif key:
+        exchange.is_on(key)
+    return key
+
+
+async def _press(control: controls.CardPress, exchange: Exchange) -> None:
+    key, picked = Key.parse(control.card), presses.picked(exchange.interaction)
+    if not exchange.on_private_message:
+        exchange.is_on(key)
+    try:
+        if control.choice == answers.DESCRIBE:
+            prompt, is_gm = await exchange.view(lambda table: (gathered.prompt_for(table, key, picked), table.is_gm))
+            opens = controls.Describe(control.campaign, prompt.question.id, prompt.question.step)
+            await exchange.replier.open_form(forms.describe(prompt, opens, is_gm=is_gm))
         else:
-            cards.append(card)
-    await exchange.send(cards, edit)
+            done = Card("Done.", whole=True) if exchange.on_private_message else None
+            await exchange.report(lambda table: gathered.press(table, key, control.choice, picked), done, shown_on=key)
+    except WhichError as which:
+        await exchange.ask(
+            pickers.ask(str(which), control, [pickers.option_for(each) for each in which.among]), control
+        )
 
 
 async def setup(bot: commands.Bot) -> None:

@@ -10,10 +10,8 @@ from bot.dispatch.options import AnAction, AnApproach, Bonus, OwnList, Threat, d
 from bot.dispatch.router import on_press
 from bot.engine.sheet import Attempt
 from bot.engine.terms import Action, Approach
-from bot.play import buttons, calls, rolling, roster
-from bot.play.report import Called
+from bot.play import buttons, rolling, roster
 from bot.play.table import Table
-from bot.ui import calls as call_cards
 from bot.ui import controls, forms, reference
 
 
@@ -72,17 +70,12 @@ class Rolls(commands.Cog):
             await exchange.replier.open_form(forms.roll(character, rules, control))
             return
         values = presses.filled_in(exchange.interaction)
+        exchange.is_on_sheet(control.character, own=control.own)
         approach, action = Approach(values["approach"]), forms.term(values, "action", Action) or Action.BASIC
         attempt = Attempt(action, forms.number(values, "bonus") or 0, forms.number(values, "threat") or 0)
         await exchange.report(
             lambda table: rolling.roll(table, control.character, approach, attempt, private=control.private)
         )
-
-    @on_press
-    async def _roll_when_called(self, control: controls.CallRoll, exchange: Exchange) -> None:
-        report = await exchange.act(lambda table: calls.roll(table, control.call, control.group, control.approach))
-        if isinstance(report.result, Called):
-            await exchange.send(call_cards.harm_offers(report), call_cards.redraw(report.result.gatherings[0]))
 
 
 async def setup(bot: commands.Bot) -> None:

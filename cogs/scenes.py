@@ -10,10 +10,14 @@ from bot.dispatch.game_client import Interaction
 from bot.dispatch.options import Own, OwnList, Recoverable, described
 from bot.dispatch.router import on_press
 from bot.play import (
+    live,
     scenes,
 )
+from bot.play.card_keys import TURN, Key
 from bot.play.errors import StaleError
-from bot.ui import controls
+from bot.play.table import Table
+from bot.ui import controls, pickers
+from bot.ui.cards import Card
 
 
 class Scenes(commands.Cog):
@@ -53,6 +57,19 @@ class Scenes(commands.Cog):
         if character is None:
             raise StaleError
         await exchange.use_up(control, lambda table: scenes.pass_turn(table, character))
+
+    @on_press
+    async def _pass_turn(self, control: controls.PassTurn, exchange: Exchange) -> None:
+        def more(table: Table) -> Card:
+            up_next = live.turn(table, control.turn, for_gm=table.is_gm).up_next
+            return pickers.ask("Who goes next?", control, [pickers.option_for(each) for each in up_next])
+
+        character = presses.picked(exchange.interaction)
+        if character is None:
+            await exchange.send([await exchange.view(more)])
+            return
+        exchange.is_on(Key(TURN, control.turn))
+        await exchange.report(lambda table: scenes.pass_turn(table, character, control.turn))
 
 
 async def setup(bot: commands.Bot) -> None:

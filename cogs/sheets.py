@@ -13,7 +13,7 @@ from bot.play import (
 )
 from bot.play.errors import StaleError
 from bot.play.table import Table
-from bot.ui import controls, history, sheets
+from bot.ui import controls, history, screen, sheets, summaries
 from bot.ui.cards import Card
 
 
@@ -38,14 +38,25 @@ class Sheets(commands.Cog):
         def draw(table: Table) -> Card:
             if control.view == "history":
                 return history.page(views.history_page(table, who, number))
-            if control.view == "sheet":
-                return sheets.sheet(table, who, private=exchange.on_private_message, number=number)
-            return {"party": sheets.party, "screen": sheets.screen, "list": sheets.listing}[control.view](table, number)
+            if control.view in ("sheet", "own"):
+                return sheets.sheet(
+                    table, who, private=exchange.on_private_message, number=number, own=control.view == "own"
+                )
+            return {"party": sheets.party, "screen": screen.draw, "list": sheets.listing}[control.view](table, number)
 
         card = await exchange.view(draw)
         if card.private and not exchange.on_private_message:  # The character has been hidden since.
             raise StaleError
         await exchange.send([], card)
+
+    @on_press
+    async def _own_sheet(self, control: controls.OwnSheet, exchange: Exchange) -> None:
+        await exchange.show(lambda table: sheets.sheet(table, None, private=True, own=True))
+
+    @on_press
+    async def _read_a_summary(self, control: controls.SummaryPage, exchange: Exchange) -> None:
+        card = await exchange.view(lambda table: summaries.page(views.action(table, control.action), control))
+        await (exchange.send([], card) if exchange.on_private_message and control.number else exchange.send([card]))
 
 
 async def setup(bot: commands.Bot) -> None:

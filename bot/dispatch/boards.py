@@ -1,19 +1,24 @@
 """Posting a board, which is the one reply that goes through the channel."""
 
+from contextlib import suppress
+
 import discord
 
 from bot.dispatch.callers import has_bot
+from bot.dispatch.editing import trouble_with
 from bot.dispatch.exchange import Exchange
-from bot.engine.errors import NotAllowedError
+from bot.dispatch.replier import DELIVERY_FAULTS
+from bot.engine.errors import NotAllowedError, RefusedError
 from bot.engine.names import listed
 from bot.play import boards
-from bot.ui.boards import invitation, missing_permissions
+from bot.store.campaigns import Board
+from bot.ui.boards import draw, invitation, missing_permissions
 
 
 async def post(exchange: Exchange) -> None:
     """Post the message and then record it, or refuse with what the bot lacks here."""
-    interaction, keeper = exchange.interaction, exchange.client.boards
-    sight = await exchange.view(boards.to_post)
+    interaction, channel = exchange.interaction, exchange.interaction.channel_id or 0
+    card = await exchange.view(lambda table: draw(boards.to_post(table)))
     if not has_bot(interaction):
         await exchange.replier.send([invitation(interaction.application_id)])
         return
@@ -23,12 +28,22 @@ async def post(exchange: Exchange) -> None:
             f"The board needs the bot to have {listed(missing)} here. All other commands work without."
         )
     await exchange.replier.require_awaited()
-    posted = await keeper.post(
-        sight, interaction.channel_id or 0, is_private_thread=bool(thread and thread.is_private())
-    )
     try:
-        report = await exchange.act(lambda table: boards.place(table, posted))
-    except Exception:
-        await keeper.take_down(posted)
-        raise
-    await exchange.send(exchange.summary(report))
+        message = await exchange.client.get_partial_messageable(channel).send(**card.as_post())
+    except discord.HTTPException as error:
+        if thread and thread.is_private() and isinstance(error, discord.Forbidden):
+            raise NotAllowedError(
+                "This thread is private. Add the bot to the thread by mentioning it here, then run /gm board again."
+            ) from error
+        raise RefusedError(f"The board could not be posted: {trouble_with(error)}.") from error
+    try:
+        await exchange.report(lambda table: boards.place(table, Board(channel, message.id), card.digest))
+    finally:
+        if not exchange.committed:
+            await take_down(exchange, Board(channel, message.id))
+
+
+async def take_down(exchange: Exchange, board: Board) -> None:
+    """Delete a board that no campaign has, if it is still there."""
+    with suppress(*DELIVERY_FAULTS):
+        await exchange.client.keeper.editor.delete(board.channel, board.message)

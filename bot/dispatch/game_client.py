@@ -8,7 +8,7 @@ from discord.ext import commands
 
 from bot.dispatch import flood
 from bot.dispatch.clock import DiscordClock
-from bot.dispatch.keeper import BoardKeeper
+from bot.dispatch.keeper import Keeper
 from bot.play.game import Game
 
 
@@ -19,7 +19,7 @@ class GameClient(commands.AutoShardedBot):
         self.clock = DiscordClock()
         super().__init__(command_prefix=(), help_command=None, http_trace=self.clock.trace(), **options)
         self.game = game
-        self.boards = BoardKeeper(self, game, board_gap)
+        self.keeper = Keeper(self, game, board_gap)
         self.flood = flood.Flood(flood.MOST)
         self.suggestion_flood = flood.Flood(flood.MOST_SUGGESTIONS)
         self.serving: set[asyncio.Task[Any]] = set()

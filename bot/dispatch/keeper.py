@@ -1,70 +1,85 @@
-"""Keeps each campaign's board true, by editing it in the background."""
+"""Keeps the public copies of every live card true, by editing them in the background."""
 
 import asyncio
 import logging
+from collections.abc import Sequence
 from contextlib import suppress
+from weakref import WeakValueDictionary
 
 import discord
 from discord.ext import commands, tasks
 
-from bot.dispatch.replier import DELIVERY_FAULTS
-from bot.engine.errors import NotAllowedError, RefusedError
+from bot.dispatch.editing import Editor, ShutError, trouble_with
+from bot.dispatch.replier import DELIVERY_FAULTS, Sent
+from bot.engine.errors import RefusedError
 from bot.play import boards
+from bot.play.card_keys import BOARD, Key
 from bot.play.errors import StaleError
 from bot.play.game import Game
-from bot.store.campaigns import Board
-from bot.ui.boards import draw
+from bot.play.table import Table
+from bot.store import copies, upkeep
+from bot.store.copies import OLD_BOARD, Copy
+from bot.store.database import Connection
+from bot.ui import live
+from bot.ui.cards import Card
 
 GAP = 2.0
-"""The least time between two edits of a board."""
+"""The least time between two rounds of edits in a campaign."""
 
 _LONGEST_RETRY = 300.0
-_MISSING_ACCESS, _ARCHIVED = 50001, 50083
 
 log = logging.getLogger(__name__)
 
 
-class _ShutError(Exception):
-    """A board's thread is archived, and only someone else can open it."""
-
-
-class BoardKeeper:
-    """Edits a board at once, then at most once a gap until the last state is shown."""
+class Keeper:
+    """Edits what changed at once, then at most once a gap until the last state is shown."""
 
     def __init__(self, client: commands.AutoShardedBot, game: Game, gap: float) -> None:
-        self._client = client
+        self.editor = Editor(client)
         self._game = game
         self._gap = gap
-        self._behind: dict[int, list[Board]] = {}  # Each with the boards that it no longer has.
-        self._shut: dict[int, set[tuple[int, int]]] = {}
+        self._behind: set[int] = set()
+        self._shut: dict[int, dict[int, set[int]]] = {}  # By server and campaign, the messages that cannot be reached.
         self._followers: dict[int, asyncio.Task[None]] = {}
-        client.add_listener(self._on_thread_update, "on_raw_thread_update")
+        self._locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
+        for event in ("raw_thread_update", "guild_channel_update", "guild_role_update", "thread_join"):
+            client.add_listener(self._on_access_change, f"on_{event}")
 
-    async def post(self, sight: boards.Sight, channel: int, *, is_private_thread: bool) -> Board:
-        """Post a board in a channel."""
-        try:
-            message = await self._client.get_partial_messageable(channel).send(embeds=draw(sight))
-        except discord.HTTPException as error:
-            if is_private_thread and isinstance(error, discord.Forbidden):
-                raise NotAllowedError(
-                    "This thread is private. Add the bot to the thread by mentioning it here, then run /gm board again."
-                ) from error
-            raise RefusedError(f"The board could not be posted: {_trouble(error)}.") from error
-        return Board(channel, message.id)
+    def turn_at(self, message: int) -> asyncio.Lock:
+        """Give the lock that whoever redraws a message holds, so that its last edit is its newest state."""
+        return self._locks.setdefault(message, asyncio.Lock())
 
-    async def take_down(self, board: Board) -> None:
-        """Delete a board's message, if it is still there."""
-        with suppress(*DELIVERY_FAULTS):
-            await self._message(board).delete()
-
-    def changed(self, server: int, campaign: int, old: Board | None = None) -> None:
-        """Note that a campaign's board is out of date, and that an old one should go."""
-        self._behind.setdefault(campaign, []).extend(filter(None, [old]))
+    def changed(self, server: int, campaign: int) -> None:
+        """Note that some of a campaign's copies may be out of date."""
+        self._behind.add(campaign)
         if campaign not in self._followers:
-            self._follow(server, campaign)
+            self._follow(server, campaign, self._gap)
+
+    def reached(self, server: int, campaign: int) -> None:
+        """Try again the copies that could not be edited, since something suggests that they now can."""
+        if self._shut.get(server, {}).pop(campaign, None):
+            self.changed(server, campaign)
+
+    async def record(self, server: int, campaign: int, drawn_after: int | None, sent: Sequence[Sent]) -> None:
+        """Follow the live cards of a reply. `drawn_after` is the campaign's newest action when they were drawn."""
+
+        def save(db: Connection) -> bool:
+            late = upkeep.newest_action(db, campaign) != drawn_after
+            made = [
+                Copy(s.message, s.channel, str(s.card.live), s.card.digest, s.card.is_open, int(late)) for s in sent
+            ]
+            copies.record(db, campaign, made)
+            return late
+
+        for each in sent:
+            self.editor.remember(each)
+        with suppress(RefusedError):  # They still correct themselves when they are pressed.
+            if await self._game.database.write(save, server):
+                self.changed(server, campaign)
 
     async def catch_up(self) -> None:
-        """Redraw the boards that were behind when the bot last stopped."""
+        """Redraw the copies that were behind when the bot last stopped."""
+        self._shut.clear()
         for server, campaign in await boards.behind(self._game):
             self.changed(server, campaign)
 
@@ -75,13 +90,14 @@ class BoardKeeper:
             follower.cancel()
         await asyncio.gather(*followers, return_exceptions=True)
 
-    async def _on_thread_update(self, update: discord.RawThreadUpdateEvent) -> None:
-        if not update.data["thread_metadata"]["archived"]:
-            for server, campaign in self._shut.pop(update.thread_id, ()):
-                self.changed(server, campaign)
+    async def _on_access_change(self, *event: discord.RawThreadUpdateEvent | discord.abc.GuildChannel) -> None:
+        what = event[-1]
+        server = what.guild_id if isinstance(what, discord.RawThreadUpdateEvent) else what.guild.id
+        for campaign in list(self._shut.get(server, ())):
+            self.reached(server, campaign)
 
-    def _follow(self, server: int, campaign: int, last_pause: float = 0) -> None:
-        """Make one edit and pause, then start again if the board is still behind.
+    def _follow(self, server: int, campaign: int, last_pause: float) -> None:
+        """Do one round and one pause, as a loop of two turns.
 
         A loop that ran on would keep to a timetable on the wall clock: it would skip its pauses after a slow edit, and
         stall if the clock were set back. A plain sleep would do, but simcord would sit through it.
@@ -95,71 +111,73 @@ class BoardKeeper:
                 del self._followers[campaign]
                 if campaign in self._behind:
                     self._follow(server, campaign, last_pause)
-            elif await self._update(server, campaign):
+            elif await self._round(server, campaign):
                 last_pause = self._gap
             else:
-                self._behind.setdefault(campaign, [])
+                self._behind.add(campaign)
                 last_pause = min(2 * max(last_pause, GAP), _LONGEST_RETRY)
                 follower.change_interval(seconds=last_pause)
 
         self._followers[campaign] = follower.start()
 
-    async def _update(self, server: int, campaign: int) -> bool:
-        """Bring a campaign's messages up to date, and tell whether that is the end of it."""
+    async def _round(self, server: int, campaign: int) -> bool:
+        """Bring a campaign's copies up to date, and tell whether that is the end of it."""
+        self._behind.discard(campaign)
         try:
-            for old in self._behind.pop(campaign):
-                await self.take_down(old)
-            await self._redraw(server, campaign)
+            drawn = await self._game.view(boards.bystander(server, campaign), _draw_behind)
+            same = [copy for copy, card in drawn if card and card.digest == copy.shows]
+            if same:
+                await self._game.database.write(lambda db: copies.caught_up(db, same), server)
+            for copy, _ in drawn:
+                if copy not in same and copy.message_id not in self._shut.get(server, {}).get(campaign, ()):
+                    await self._update(server, campaign, copy)
         except StaleError:  # The campaign was deleted.
             pass
         except (*DELIVERY_FAULTS, RefusedError) as error:
-            log.warning("A board could not be edited, and will be tried again (%s).", error)
+            # A client error's text can hold the address, and with it an interaction's token.
+            cause = error if isinstance(error, discord.HTTPException | RefusedError) else type(error).__name__
+            log.warning("A live card could not be edited, and will be tried again (%s).", cause)
             return False
         except Exception:
-            log.exception("A board could not be drawn.")
+            log.exception("A live card could not be drawn.")
         return True
 
-    async def _redraw(self, server: int, campaign: int) -> None:
-        sight = await boards.look(self._game, server, campaign)
-        board = sight.campaign.board
-        if board is None or board.trouble:
-            return
+    async def _update(self, server: int, campaign: int, copy: Copy) -> None:
         try:
-            await self._edit(board, draw(sight))
-        except _ShutError:
-            self._shut.setdefault(board.channel, set()).add((server, campaign))
-        except discord.HTTPException as error:
-            if error.status >= 500 or error.status == 429:
-                raise
-            await boards.give_up(self._game, sight, _trouble(error))
-        else:
-            await boards.drawn(self._game, sight)
+            if copy.card == OLD_BOARD:
+                await self.editor.delete(copy.channel_id, copy.message_id)
+                await self._game.database.write(lambda db: copies.forget(db, copy.message_id), server)
+            else:
+                await self._redraw(server, campaign, copy.message_id)
+        except (ShutError, discord.HTTPException) as error:
+            if isinstance(error, discord.HTTPException):
+                if error.status >= 500 or error.status == 429:
+                    raise
+                if copy.card == str(Key(BOARD)):
+                    await boards.give_up(
+                        self._game, await boards.look(self._game, server, campaign), trouble_with(error)
+                    )
+            if isinstance(error, discord.NotFound):
+                await self._game.database.write(lambda db: copies.forget(db, copy.message_id), server)
+            else:
+                self._shut.setdefault(server, {}).setdefault(campaign, set()).add(copy.message_id)
 
-    async def _edit(self, board: Board, embeds: list[discord.Embed]) -> None:
-        """Edit a board, and open its thread first if that was archived."""
-        try:
-            await self._message(board).edit(embeds=embeds)
-        except discord.HTTPException as error:
-            if error.code != _ARCHIVED:
-                raise
-            thread = await self._client.fetch_channel(board.channel)
-            if not isinstance(thread, discord.Thread) or thread.locked:
-                raise _ShutError from error
-            try:
-                await thread.edit(archived=False)
-            except discord.Forbidden:
-                raise _ShutError from error
-            await self._message(board).edit(embeds=embeds)
-
-    def _message(self, board: Board) -> discord.PartialMessage:
-        return self._client.get_partial_messageable(board.channel).get_partial_message(board.message)
+    async def _redraw(self, server: int, campaign: int, message: int) -> None:
+        async with self.turn_at(message):  # A press may have redrawn it meanwhile, so look again.
+            drawn = await self._game.view(
+                boards.bystander(server, campaign), lambda table: _draw_behind(table, message)
+            )
+            for copy, card in drawn:
+                if card is None:
+                    continue
+                if card.digest != copy.shows:
+                    await self.editor.edit(copy, card, may_reopen=copy.card == str(Key(BOARD)))
+                shown = copy._replace(shows=card.digest, is_open=card.is_open)
+                await self._game.database.write(lambda db, shown=shown: copies.caught_up(db, [shown]), server)  # type: ignore[misc]
 
 
-def _trouble(error: discord.HTTPException) -> str:
-    if isinstance(error, discord.NotFound):
-        return "its message or its channel was deleted"
-    if error.code == _MISSING_ACCESS:
-        return "the bot is shut out. Add the bot to the thread if that is private, or else let it view the channel"
-    if isinstance(error, discord.Forbidden):
-        return "the bot needs View Channel, Send Messages and Embed Links in its channel"
-    return f"Discord refused it ({error.text})"
+def _draw_behind(table: Table, only: int | None = None) -> list[tuple[Copy, Card | None]]:
+    """Draw each card that has a copy behind, once. An old board has no card."""
+    behind = [copy for copy in copies.behind(table.db, table.id) if only in (None, copy.message_id)]
+    drawn = {card: live.draw(table, Key.parse(card)) for card in {copy.card for copy in behind} - {OLD_BOARD}}
+    return [(copy, drawn.get(copy.card)) for copy in behind]

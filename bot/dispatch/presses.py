@@ -9,6 +9,9 @@ from bot.play.errors import StaleError
 from bot.ui import controls
 from bot.ui.cards import Card, Item
 
+BETWEEN = ","
+"""Between the values of a form's menu that takes several."""
+
 
 def custom_id(interaction: discord.Interaction) -> str:
     """Give the id of the button, menu or form."""
@@ -22,15 +25,33 @@ def is_form(interaction: discord.Interaction) -> bool:
 
 def picked(interaction: discord.Interaction) -> int | None:
     """Give the id that was picked from a menu. A button has none."""
-    values = _data(interaction).get("values")
-    return int(values[0]) if values else None
+    value = picked_value(interaction)
+    return None if value is None else int(value)
+
+
+def picked_value(interaction: discord.Interaction) -> str | None:
+    """Give whatever was picked from a menu."""
+    return next(iter(_data(interaction).get("values") or ()), None)
+
+
+def shows(interaction: discord.Interaction, card: Card) -> bool:
+    """Tell whether the pressed message already reads as a card does, so that a refusal need not touch it."""
+    message = interaction.message
+    if message is None:
+        return False
+    words = [(embed.title, embed.description) for embed in message.embeds]
+    return (
+        message.content.endswith((card.content or "").removeprefix("GM"))
+        and words == ([(card.embed.title, card.embed.description)] if card.embed else [])
+        and {item.custom_id for item in _items(message)} == {item.custom_id for item in card.items or ()}
+    )
 
 
 def filled_in(interaction: discord.Interaction) -> dict[str, str]:
     """Give a form's values by field, less those left empty."""
     fields = (row.get("component") or row["components"][0] for row in _data(interaction).get("components", ()))
     values = {
-        field["custom_id"]: (field.get("value") or "".join(field.get("values") or ())).strip() for field in fields
+        field["custom_id"]: (field.get("value") or BETWEEN.join(field.get("values") or ())).strip() for field in fields
     }
     return {name: value for name, value in values.items() if value}
 
@@ -64,6 +85,8 @@ def _family(custom_id: str) -> object:
             | controls.Cancel()
         ):
             return controls.Cancel
+        case controls.Attend() | controls.ClearHeld():
+            return controls.Attend, control.character, control.condition
         case controls.BreakFree():
             return control.origin, control.character
         case _:

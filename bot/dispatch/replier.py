@@ -3,7 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import aiohttp
 import discord
@@ -20,6 +20,20 @@ _ALREADY_ACKNOWLEDGED = 40060
 log = logging.getLogger(__name__)
 
 
+Edit = Callable[..., Awaitable[object]]
+_Place = tuple[int, Edit | None]
+
+
+@dataclass(frozen=True)
+class Sent:
+    """A card that Discord took, with the way to edit it while the interaction's token lasts."""
+
+    card: Card
+    channel: int
+    message: int
+    edit: Edit | None
+
+
 class TooLateError(Exception):
     """Discord has told the sender that their interaction failed, so it must not be applied."""
 
@@ -33,6 +47,7 @@ class Replier:
         self._timer = asyncio.get_running_loop().call_later(max(_LEAST_WAIT, DEFER_AFTER - age), self._defer)
         self._deferral: asyncio.Task[bool] | None = None
         self._answered = False
+        self._sent: list[Sent] = []
 
     def close(self) -> None:
         """Give up on deferring."""
@@ -45,19 +60,19 @@ class Replier:
         if self._deferral and not await self._was_deferred():
             raise TooLateError
 
-    async def send(self, cards: Sequence[Card], edit: Card | None = None, *, committed: bool = False) -> None:
-        """Edit the message that was pressed, if asked to, and send some new ones.
+    async def send(self, cards: Sequence[Card], edit: Card | None = None, *, committed: bool = False) -> list[Sent]:
+        """Edit the message that was pressed, if asked to, send some new ones, and list what Discord took.
 
         What Discord will not take of a committed action's reply goes to the channel, or it would be done again.
         """
-        unsent = list(cards)
+        unsent, self._sent = list(cards), []
         if not self._answered:
             edit = await self._respond(unsent, edit)
         if self._answered:
-            followup = self._interaction.followup
-            unsent = [card for card in unsent if not await _sent(card, lambda each: followup.send(**each.as_message()))]
+            unsent = [card for card in unsent if not await self._deliver(card, self._follow_up)]
         if committed:
             await self._post(unsent, edit)
+        return self._sent
 
     async def open_form(self, form: discord.ui.Modal) -> None:
         """Open a form, which Discord allows only as the first response."""
@@ -68,22 +83,18 @@ class Replier:
 
     async def _respond(self, cards: list[Card], edit: Card | None) -> Card | None:
         """Give the first response. Take the card that it used off the list, and give the edit back if it failed."""
-        interaction = self._interaction
+        pressed = self._interaction.message
         deferred = self._answered = await self._was_deferred()
-        if edit and interaction.message:
-            change = interaction.edit_original_response if deferred else interaction.response.edit_message
-            if await _delivered(change(**edit.as_edit())):
-                self._answered = True
-                return None
-        if deferred and interaction.message:
+        if edit and pressed and await self._deliver(edit, self._edit_deferred if deferred else self._edit_pressed):
+            self._answered = True
+            return None
+        if deferred and pressed:
             return edit
         # A command's deferral was private, so it must be completed before anything public can follow.
         first = cards[0] if cards and (cards[0].private or not deferred) else notice("Done.")
-        if deferred:
-            sent = await _sent(first, lambda each: interaction.edit_original_response(**each.as_edit()))
-        else:  # Or the message was deleted under the press, and the result is still owed.
-            sent = await _sent(first, lambda each: interaction.response.send_message(**each.as_message()))
-            self._answered = sent
+        # After an edit that failed, the message was deleted under the press, and the result is still owed.
+        sent = await self._deliver(first, self._edit_deferred if deferred else self._answer)
+        self._answered |= sent
         if sent and cards and first is cards[0]:
             del cards[0]
         return edit
@@ -92,11 +103,40 @@ class Replier:
         """Send a reply's public part through the channel, which takes permissions that the bot may not have."""
         pressed = self._interaction.message
         channel = self._interaction.client.get_partial_messageable(self._interaction.channel_id or 0)
+
+        async def post(card: Card) -> _Place:
+            return (await channel.send(**card.as_post())).id, None
+
         if edit and pressed and not pressed.flags.ephemeral:
             await _delivered(channel.get_partial_message(pressed.id).edit(**edit.as_edit()))
         for card in cards:
-            if not card.private and not await _delivered(channel.send(**card.as_post())):
+            if not card.private and not await self._deliver(card, post):
                 return
+
+    async def _deliver(self, card: Card, send: Callable[[Card], Awaitable[_Place]]) -> bool:
+        async def note(each: Card) -> None:
+            message, edit = await send(each)
+            self._sent.append(Sent(each, self._interaction.channel_id or 0, message, edit))
+
+        if await _delivered(note(card)):
+            return True
+        return card.if_refused is not None and await _delivered(note(replace(card, content=card.if_refused, file=None)))
+
+    async def _answer(self, card: Card) -> _Place:
+        response = await self._interaction.response.send_message(**card.as_message())
+        return response.message_id or 0, self._interaction.edit_original_response
+
+    async def _edit_pressed(self, card: Card) -> _Place:
+        await self._interaction.response.edit_message(**card.as_edit())
+        return (self._interaction.message or self._interaction).id, self._interaction.edit_original_response
+
+    async def _edit_deferred(self, card: Card) -> _Place:
+        message = await self._interaction.edit_original_response(**card.as_edit())
+        return message.id, self._interaction.edit_original_response
+
+    async def _follow_up(self, card: Card) -> _Place:
+        message = await self._interaction.followup.send(**card.as_message(), wait=True)
+        return message.id, message.edit
 
     def _defer(self) -> None:
         # A command is deferred privately, since it may yet turn out to hold a secret.
@@ -109,12 +149,6 @@ class Replier:
     async def _was_deferred(self) -> bool:
         self._timer.cancel()
         return self._deferral is not None and await self._deferral
-
-
-async def _sent(card: Card, send: Callable[[Card], Awaitable[object]]) -> bool:
-    if await _delivered(send(card)):
-        return True
-    return card.if_refused is not None and await _delivered(send(replace(card, content=card.if_refused, file=None)))
 
 
 async def _delivered(request: Awaitable[object]) -> bool:

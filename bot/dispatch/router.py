@@ -1,9 +1,7 @@
 """Takes each button, menu and form to its Cog by its `custom_id`, so that all of them outlive a restart."""
 
-import asyncio
 from collections.abc import Awaitable, Callable
 from typing import Any, TypeVar, get_type_hints
-from weakref import WeakValueDictionary
 
 import discord
 from discord.ext import commands
@@ -36,7 +34,6 @@ class Router:
             for name, member in vars(type(cog)).items()
             if hasattr(member, "handles")
         }
-        self._by_message: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
 
     async def route(self, interaction: Interaction) -> None:
         """Serve a press. Those on one message take turns, so that its last edit is its newest state."""
@@ -44,7 +41,7 @@ class Router:
         async def work(exchange: Exchange) -> None:
             control = controls.parse(presses.custom_id(interaction))
             exchange.campaign = control.campaign
-            async with self._by_message.setdefault((interaction.message or interaction).id, asyncio.Lock()):
+            async with interaction.client.keeper.turn_at((interaction.message or interaction).id):
                 await self.handlers[type(control)](control, exchange)
 
         if interaction.type in _PRESSES:

@@ -21,7 +21,7 @@ from bot.ui.cards import Card, button, notice
 log = logging.getLogger(__name__)
 
 
-async def serve(interaction: Interaction, work: Callable[[Exchange], Awaitable[None]]) -> None:
+async def serve(interaction: Interaction, work: Callable[[Exchange], Awaitable[object]]) -> None:
     """Do an interaction's work, and turn whatever goes wrong into a private reply."""
     client, exchange, task = interaction.client, Exchange(interaction), asyncio.current_task()
     try:
@@ -59,9 +59,7 @@ async def show(interaction: Interaction, draw: Callable[[Table], Card]) -> None:
 def _explain(exchange: Exchange, error: Exception) -> tuple[Card, Card | None]:
     """Give the private reply for an error, and any edit that the pressed message needs."""
     if isinstance(error, StaleError):
-        current = error.current and exchange.prompt(error.current)
-        edit = Card(current.content, items=current.items) if current else presses.retired(exchange.interaction)
-        return notice(str(error)), edit
+        return notice(str(error)), presses.retired(exchange.interaction)
     if isinstance(error, UndoRefusedError) and (offer := error.offer):
         control = controls.UndoThrough(offer.campaign, offer.action, offer.through)
         return notice(str(error), [button(offer.label, control, discord.ButtonStyle.danger)]), None

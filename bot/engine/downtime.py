@@ -6,11 +6,12 @@ from bot.engine import conditions, limits, track
 from bot.engine import events as ev
 from bot.engine.errors import RuleError
 from bot.engine.events import Outcome
-from bot.engine.names import counted
+from bot.engine.names import counted, fold
 from bot.engine.rules import Rules
-from bot.engine.sheet import Character
+from bot.engine.sheet import Character, Condition
 from bot.engine.terms import Box
 
+REST = "rest"
 RECOVERABLE = (Box.EXHAUSTED, Box.PANICKED)
 
 
@@ -21,9 +22,8 @@ def grant(character: Character, actions: int) -> Outcome:
 
 def close(character: Character) -> Outcome:
     """Take away the actions that are left."""
-    if not character.actions:
-        return Outcome(character)
-    return Outcome(replace(character, actions=0), (ev.ActionsLost(character.actions),))
+    lost = (ev.ActionsLost(character.actions),) if character.actions else ()
+    return Outcome(replace(character, actions=0, rested=False), lost)
 
 
 def rest(character: Character, fatigue: int | None, rules: Rules) -> Outcome:
@@ -34,9 +34,19 @@ def rest(character: Character, fatigue: int | None, rules: Rules) -> Outcome:
     for held in character.conditions:
         if held.track:
             outcome = outcome.then(conditions.tick, held, rules.number("rest_ticks"))
-    if not outcome.events:
+    if not outcome.events and not needing_rest(character):
         raise RuleError(f"A Rest would clear nothing and tick nothing for {character.name}, so no action was spent.")
-    return outcome.then(grant, left)
+    return Outcome(replace(outcome.character, rested=True), outcome.events).then(grant, left)
+
+
+def needing_rest(character: Character) -> list[Condition]:
+    """List the conditions that the GM may clear after a Rest: Exhausted, which is not the box."""
+    return [held for held in character.conditions if fold(held.name) == Box.EXHAUSTED]
+
+
+def spend(character: Character, choice: str, rules: Rules) -> Outcome:
+    """Rest, or Recover from the box that the choice names."""
+    return rest(character, None, rules) if choice == REST else recover(character, Box(choice), rules)
 
 
 def recover(character: Character, box: Box, rules: Rules) -> Outcome:

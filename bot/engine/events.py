@@ -6,7 +6,7 @@ from typing import Concatenate, ParamSpec, TypeVar
 
 from bot.engine.dice import Pool, Throw
 from bot.engine.rules import Rules
-from bot.engine.sheet import Attempt, Character, Condition, Question
+from bot.engine.sheet import Attempt, Blow, Character, Condition, Question
 from bot.engine.terms import Approach, Box, Response, Result, Spend
 
 P = ParamSpec("P")
@@ -287,6 +287,14 @@ class Dropped(Event):
 
     question: Question
     about: Condition | None
+
+
+@dataclass(frozen=True)
+class OfferDropped(Event):
+    """Harm that a roll offered will not be applied."""
+
+    takes: Blow | None
+    deals: Blow | None
 
 
 @dataclass(frozen=True)

@@ -56,7 +56,7 @@ def end_scene(character: Character, rules: Rules) -> Outcome:
 
 
 def _close_turn(character: Character) -> Outcome:
-    outcome = Outcome(replace(character, turn_in=None))
+    outcome = Outcome(replace(character, turn_in=None, turn=0))
     for held in character.conditions if character.turn_in else ():
         if held.counting:
             outcome = outcome.then(_count_turn, held)

@@ -115,6 +115,9 @@ class Character:
     turn_in: int | None = None  # The channel where their turn is open.
     ignored: tuple[Condition, ...] = ()  # The Minors that a scene's end cleared, and the GM may yet escalate.
     former_player: int | None = None
+    turn: int = 0  # The id of their open turn, which `play` gives it.
+    downtime: int = 0  # The same for their latest Downtime.
+    rested: bool = False  # In the Downtime that is open.
 
     def marked(self, box: Box) -> int:
         """Count the marks in a box."""

@@ -19,6 +19,7 @@ from bot.play.table import Table
 from bot.text import deeds
 
 DISMISS, DONE, ROLL, TAKE = "dismiss", "done", "roll", "take"
+DESCRIBE, DROP, ALL = "describe", "drop", "all-"
 ESCALATE, KEEP, CLEAR = "escalate", "keep", "clear"
 E = TypeVar("E", bound=StrEnum)
 
@@ -62,7 +63,7 @@ def open_question(table: Table, question_id: int, step: int) -> Prompt:
     roster.require_in_play(character)
     prompt = table.prompt(character, question)
     if question.step != step:
-        raise StaleError("That press was already counted. The buttons now show what is left.", prompt)
+        raise StaleError("That press was already counted. The buttons now show what is left.")
     table.log.cause, table.log.spends = question.cause, str(question_id)
     return prompt
 
@@ -76,8 +77,8 @@ def answer(table: Table, question_id: int, step: int, choice: str) -> None:
         table.require_gm("dismiss a question")
         table.apply(Outcome(character.without_question(question)), deeds.IS_EXCUSED)
     elif question.ask in _ANSWERS:
-        table.answered.add(question.id)
         _ANSWERS[question.ask](table, character, question, choice)
+        table.answered.add(question.id)
     else:
         raise StaleError
 
@@ -105,8 +106,6 @@ def describe(table: Table, question_id: int, step: int, description: Description
     table.report.result = Answered("Describe")
     still_asked = question in outcome.character.questions
     table.apply(outcome, deeds.CONDITION_CHANGES if still_asked else deeds.CONDITION_IS_DESCRIBED, lasting.name)
-    if still_asked:
-        table.report.prompts.append(table.prompt(outcome.character, question))
 
 
 def _penalty(table: Table, lasting: Condition, description: Description) -> tuple[Approach, ...] | None:
@@ -121,7 +120,6 @@ def answer_call(table: Table, character: Character, question: Question, choice: 
     """Make the roll that the GM called for."""
     approach = question.approach or _one_of(Approach, choice)
     table.report.result = Answered("Roll")
-    table.answered.add(question.id)
     character = character.without_question(question)
     rolling.record(table, rolls.called_roll(character, approach, question.attempt, table.rules, table.die))
 
@@ -139,9 +137,13 @@ def _panic(table: Table, character: Character, question: Question, choice: str) 
 
 
 def _stress(table: Table, character: Character, question: Question, choice: str) -> None:
-    if choice not in track.STRESS_BOXES:
+    side = Box.FATIGUE if choice == DROP else choice.removeprefix(ALL)
+    if side not in track.STRESS_BOXES or (choice == DROP and track.room_for_stress(character, table.rules)):
         raise StaleError
-    outcome = track.place_stress(character, question, Box(choice), table.rules)
+    if choice.startswith(ALL):
+        outcome = track.take_stress(character.without_question(question), question.points, table.rules, Box(side))
+    else:
+        outcome = track.place_stress(character, question, Box(side), table.rules)
     if marked := only(Marked, outcome.events):
         table.report.result = Answered(marked[0].box.label)
         table.apply(outcome, deeds.PLACES_STRESS, marked[0].box.label)

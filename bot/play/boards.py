@@ -1,73 +1,87 @@
-"""The stored side of the live board."""
+"""The stored side of the board."""
 
 from dataclasses import dataclass, replace
 
 from bot.engine.rules import Rules
 from bot.engine.sheet import Character
-from bot.play import views
+from bot.play import roster
 from bot.play.caller import Caller
+from bot.play.card_keys import BOARD, Key
 from bot.play.game import Game
 from bot.play.table import Table
-from bot.store import campaigns, upkeep
+from bot.store import campaigns, copies
 from bot.store.campaigns import Board, Campaign
+from bot.store.copies import Copy
 from bot.store.database import Connection
 from bot.store.history import Kind
 from bot.text import deeds
 
+MOST_SHOWN = 150
+
 
 @dataclass(frozen=True)
 class Sight:
-    """A campaign as a bystander sees it, no older than the action `shows`."""
+    """A campaign as a bystander sees it. `more` is whether there are characters past these."""
 
     campaign: Campaign
     party: list[Character]
+    more: bool
     rules: Rules
-    shows: int | None
+
+
+def sight(table: Table) -> Sight:
+    """Give what the board shows."""
+    shown = [each for each in roster.seen_by_all(table) if not each.retired]
+    return Sight(table.campaign, roster.sheets(table, shown[:MOST_SHOWN]), len(shown) > MOST_SHOWN, table.rules)
 
 
 def to_post(table: Table) -> Sight:
     """Give a GM what a new board would show."""
     table.require_gm()
-    return _sight(table)
+    return sight(table)
 
 
-def place(table: Table, board: Board) -> None:
+def place(table: Table, board: Board, shows: int | None = None) -> None:
     """Make a message that was just posted the campaign's board."""
     table.require_gm()
+    if old := table.campaign.board:
+        copies.retire_board(table.db, old.message)
     table.campaign = replace(table.campaign, board=board)
-    table.log.kind, table.report.private = Kind.SETUP, True
+    campaigns.save_campaign(table.db, table.campaign)
+    # It starts behind, since someone may have acted while it was being posted.
+    copies.record(table.db, table.id, [Copy(board.message, board.channel, str(Key(BOARD)), shows, True, behind=1)])
+    table.log.kind, table.report.private, table.report.cards_behind = Kind.SETUP, True, True
     table.announce(deeds.BOARD_IS_UP)
+
+
+def bystander(server: int, campaign: int) -> Caller:
+    """Describe nobody in particular, who may see what every player may."""
+    return Caller(action=0, at=0, server=server, channel=0, parent=0, user=0, campaign=campaign)
 
 
 async def look(game: Game, server: int, campaign: int) -> Sight:
     """Load a campaign to draw its board."""
-    return await game.view(
-        Caller(action=0, at=0, server=server, channel=0, parent=0, user=0, campaign=campaign), _sight
-    )
+    return await game.view(bystander(server, campaign), sight)
 
 
-async def drawn(game: Game, sight: Sight) -> None:
-    """Record how far a board has got, so that a restart redraws only those that are behind."""
-    seen = sight.campaign
-    await game.database.write(lambda db: upkeep.save_board_shows(db, seen.id, sight.shows), seen.server)
+async def drawn(game: Game, seen: Sight) -> None:
+    """Record that a board was drawn by some other means than the keeper's, which will look at it again."""
+    await game.tend(lambda db: copies.mark_behind(db, seen.campaign.id, ()))
 
 
 async def behind(game: Game) -> list[tuple[int, int]]:
-    """List the server and campaign of each board that may be out of date."""
-    return await game.database.read(upkeep.boards_behind)
+    """List the server and campaign of each board, or other live card, that may be out of date."""
+    return await game.database.read(copies.campaigns_behind)
 
 
-async def give_up(game: Game, sight: Sight, trouble: str) -> None:
+async def give_up(game: Game, seen: Sight, trouble: str) -> None:
     """Record why a board cannot be edited, for its GM's next command. One that has since moved is left alone."""
-    seen = sight.campaign
+    was = seen.campaign
 
     def record(db: Connection) -> None:
-        for campaign in campaigns.load(db, seen.server, campaign=seen.id).campaigns:
-            if campaign.board and campaign.board == seen.board:
+        for campaign in campaigns.load(db, was.server, campaign=was.id).campaigns:
+            if campaign.board and campaign.board == was.board:
                 campaigns.save_campaign(db, replace(campaign, board=replace(campaign.board, trouble=trouble)))
+                copies.retire_board(db, campaign.board.message)
 
     await game.tend(record)
-
-
-def _sight(table: Table) -> Sight:
-    return Sight(table.campaign, views.party(table), table.rules, upkeep.newest_action(table.db, table.id))

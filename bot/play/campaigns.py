@@ -6,7 +6,7 @@ from itertools import chain
 from bot.engine import limits, names
 from bot.engine.errors import InputError, LimitError, NotAllowedError, NotFoundError
 from bot.engine.names import fold
-from bot.play.report import CampaignMade, Settings, Who
+from bot.play.report import CampaignErased, CampaignMade, Settings, Who
 from bot.play.table import CAMPAIGN_ID_BITS, DEFAULT_NAME, Table, new_default, new_id
 from bot.store.campaigns import Campaign
 from bot.store.history import Kind
@@ -134,6 +134,7 @@ def delete(table: Table) -> None:
         table.campaigns[fresh.id] = fresh
     table.log.kind, table.report.private = Kind.SETUP, True
     table.announce(deeds.CAMPAIGN_IS_ERASED)
+    table.report.result = CampaignErased(campaign.board)
     table.report.asides.append(f"{campaign.name} is gone for good.")
 
 

@@ -14,8 +14,9 @@ from bot.play import groups, roster
 from bot.play.kinds import CHARACTER
 from bot.play.report import Who
 from bot.play.roster import Named
+from bot.play.subjects import KINDS
 from bot.play.table import Table, new_id
-from bot.store import campaigns, history
+from bot.store import campaigns, history, subjects
 from bot.store.history import Kind
 from bot.text import deeds
 from bot.text.deeds import Deed
@@ -88,7 +89,7 @@ def use(table: Table, named: Named) -> None:
 def retire(table: Table, named: Named) -> None:
     """Take characters out of play and keep their record. Their turn lapses, and their questions wait for them."""
     for character in roster.all_controlled(table, named):
-        retired = replace(character, retired=True, turn_in=None)
+        retired = replace(character, retired=True, turn_in=None, turn=0)
         table.apply(Outcome(retired), deeds.RETIRES)
 
 
@@ -97,6 +98,12 @@ def delete(table: Table, named: Named) -> None:
     character = roster.controlled(table, named, retired=True)
     del table.characters[character.id]
     history.erase(table.db, table.id, CHARACTER.name, character.id)
+    for kind, id_ in subjects.owned(table.db, table.id, character.id):
+        del table.subjects(KINDS[kind])[id_]
+        history.erase(table.db, table.id, kind, id_)
+    if character.turn and character.turn_in and not character.hidden:  # Its card still has to pass the turn on.
+        vacant = dict(table.campaign.vacant_turns) | {character.turn_in: character.turn}
+        table.campaign = replace(table.campaign, vacant_turns=tuple(vacant.items()))
     campaigns.drop_upload(table.db, table.id)  # It may be an export that has them.
     table.log.kind, table.report.private = Kind.SETUP, True
     table.announce(deeds.CHARACTER_IS_ERASED)

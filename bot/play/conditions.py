@@ -1,6 +1,5 @@
 """Putting conditions on characters, changing them and taking them off."""
 
-import zlib
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 
@@ -10,12 +9,12 @@ from bot.engine import conditions, names, panic
 from bot.engine.conditions import Terms
 from bot.engine.errors import InputError, RuleError
 from bot.engine.events import Outcome
-from bot.engine.names import fold
 from bot.engine.rules import EVERY_ROLL, approaches_in
 from bot.engine.sheet import Character, Condition
 from bot.engine.terms import Approach, Response, Side, Tier
 from bot.play import groups, held, roster
 from bot.play.errors import StaleError
+from bot.play.held import key_of
 from bot.play.roster import Named
 from bot.play.table import Table
 from bot.store import history
@@ -25,6 +24,7 @@ from bot.text.deeds import Deed
 NO_PENALTY = "none"
 PENALTY_WORDS = (*Approach, *Side, EVERY_ROLL, NO_PENALTY)
 NO_NOTE = "-"
+REMOVE, WORSEN, EASE = "remove", "worsen", "ease"
 
 
 def take(table: Table, named: Named, name: str, note: str | None) -> None:
@@ -118,9 +118,25 @@ def escalate(table: Table, named: Named, minor: int, origin: int = 0) -> None:
     table.apply(outcome.then(panic.end, Response.FREEZE), deeds.CONDITION_ESCALATES, old.name)
 
 
-def key_of(name: str) -> int:
-    """Stand for a condition's name in a button, where the name itself might not fit."""
-    return zlib.crc32(fold(name).encode())
+def change_held(table: Table, named: Named, condition: int, key: int, change: str) -> None:
+    """Remove, worsen or ease a condition that a button or a menu named, if it is still that one."""
+    [character] = roster.for_gm(table, named)
+    old = character.condition(condition)
+    if old is None or key_of(old.name) != key:
+        raise StaleError(f"{character.name} no longer has that condition, so nothing changed.")
+    if change == WORSEN:
+        outcome = conditions.upgrade(character, old, None, table.rules).then(panic.end, Response.FREEZE)
+        table.apply(outcome, deeds.CONDITION_WORSENS, old.name)
+    elif change == EASE:
+        table.apply(conditions.downgrade(character, old, None, table.rules), deeds.CONDITION_EASES, old.name)
+    else:
+        table.apply(conditions.remove(character, old), deeds.LOSES, old.name)
+
+
+def ignored(table: Table) -> list[tuple[Character, Condition]]:
+    """List for a GM the Minors that the last scene's end cleared, and that can still be escalated."""
+    table.require_gm()
+    return [(each, minor) for each in roster.sheets(table, roster.in_play(table)) for minor in each.ignored]
 
 
 def penalty(text: str | None) -> tuple[Approach, ...] | None:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from bot.engine.errors import RefusedError, RuleError
-from bot.play.report import Prompt
+from bot.engine.sheet import Character
 
 NO_LONGER_NEEDED = "That is no longer needed, so nothing changed."
 
@@ -13,11 +13,18 @@ class AlreadyAppliedError(Exception):
 
 
 class StaleError(RefusedError):
-    """A button has outlived what it was for. `current` is its question as it now stands, if it does."""
+    """A button has outlived what it was for."""
 
-    def __init__(self, message: str = NO_LONGER_NEEDED, current: Prompt | None = None) -> None:
+    def __init__(self, message: str = NO_LONGER_NEEDED) -> None:
         super().__init__(message)
-        self.current = current
+
+
+class WhichError(RefusedError):
+    """A press could be for any of several characters."""
+
+    def __init__(self, among: list[Character]) -> None:
+        super().__init__("Who is that for?")
+        self.among = among
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ import msgspec
 
 from bot.engine.dice import Die
 from bot.engine.rules import HouseRules, Rules
-from bot.play import campaign_repairs, remarks, saving
+from bot.play import campaign_repairs, card_lines, remarks, saving
 from bot.play.caller import Caller
 from bot.play.errors import AlreadyAppliedError, StaleError
 from bot.play.report import Report
@@ -62,6 +62,7 @@ class Game:
             index = dict(table.index)
             use_case(table)
             remarks.add(table, index)
+            card_lines.write(table)
             table.report.notices += campaign_repairs.repair(table)
             saving.save(table)
             return table.report

@@ -1,5 +1,6 @@
 """Finds the condition that someone means, among those that some characters hold."""
 
+import zlib
 from collections.abc import Callable, Sequence
 
 from bot.engine import limits, names
@@ -23,6 +24,11 @@ def labels(character: Character) -> dict[str, Condition]:
         found[label] = held
         taken.add(fold(label))
     return found
+
+
+def key_of(name: str) -> int:
+    """Stand for a condition's name in a button, where the name itself might not fit."""
+    return zlib.crc32(fold(name).encode())
 
 
 def finder(characters: Sequence[Character], typed: str, rules: Rules | None) -> Callable[[Character], Condition]:

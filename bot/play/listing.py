@@ -17,6 +17,9 @@ class Listing(msgspec.Struct, array_like=True, frozen=True, gc=False):
     turn_in: int | None
     questions: tuple[int, ...]
     former_player: int | None = None
+    causes: tuple[int, ...] = ()  # The action that raised each question.
+    turn: int = 0
+    downtime: int = 0
 
 
 Someone = Character | Listing
@@ -34,4 +37,7 @@ def listing_of(character: Character) -> Listing:
         character.turn_in,
         tuple(question.id for question in character.questions),
         character.former_player,
+        tuple(question.cause for question in character.questions),
+        character.turn,
+        character.downtime,
     )

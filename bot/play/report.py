@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from bot.engine.events import Event
 from bot.engine.rules import Rules
 from bot.engine.sheet import Character, Question
+from bot.play.card_keys import HarmOffer, Key
 from bot.play.listing import Listing
 from bot.store.campaigns import Board, Campaign
 from bot.text import narration
@@ -34,6 +35,7 @@ class Prompt:
     question: Question
     who: Who | None
     rules: Rules
+    key: Key
 
 
 @dataclass
@@ -66,22 +68,6 @@ class TurnPassed:
 
 
 @dataclass(frozen=True)
-class Gathering:
-    """One message of a call for rolls: each character, with their result once they have one."""
-
-    call: int
-    group: int
-    results: list[tuple[Character, Told | None]]
-
-
-@dataclass(frozen=True)
-class Called:
-    """The action called for rolls, or made one that was called for."""
-
-    gatherings: list[Gathering]
-
-
-@dataclass(frozen=True)
 class Settings:
     """The action shows a campaign's settings."""
 
@@ -90,10 +76,10 @@ class Settings:
 
 
 @dataclass(frozen=True)
-class BoardChange:
-    """The campaign's board needs drawing again. `old` is one whose message should go."""
+class CampaignErased:
+    """The action erased a campaign, whose board should go too."""
 
-    old: Board | None
+    board: Board | None
 
 
 @dataclass(frozen=True)
@@ -112,7 +98,7 @@ class ImportAsked:
     here: str
 
 
-Result = Answered | TurnPassed | Called | Settings | CampaignMade | ImportAsked
+Result = Answered | TurnPassed | CampaignErased | Settings | CampaignMade | ImportAsked
 
 
 @dataclass
@@ -131,6 +117,8 @@ class Report:
     note: str = ""
     parts: dict[int, Part] = field(default_factory=dict)
     result: Result | None = None  # What only this sort of action has to show.
+    opens: list[Key] = field(default_factory=list)  # Live cards to post, apart from those of its questions.
+    offers: list[HarmOffer] = field(default_factory=list)
 
     private: bool = False
     discreet: bool = False  # The command's options give away a hidden NPC, so its first reply must be private.
@@ -140,7 +128,8 @@ class Report:
 
     # Saving fills these in, from what changed.
     prompts: list[Prompt] = field(default_factory=list)
-    board: BoardChange | None = None
+    cards_behind: bool = False
+    wakes_gm: bool = False  # A GM who has stepped away is to be pinged.
 
     def told(self) -> Told:
         """Put what it did at the table as a whole into words."""

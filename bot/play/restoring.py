@@ -36,6 +36,8 @@ def take_back(table: Table, rows: list[Row]) -> None:
     history.strike(table.db, struck, table.caller.action)
     table.log.kind = Kind.UNDO
     table.announce(deeds.UNDONE)
+    if not table.campaign.is_default and len(table.characters.changes()) > 1 and not table.index:
+        table.report.notices.append(f"This channel still plays {table.name}, now empty. /campaign delete removes it.")
     _report(table, rows)
 
 

@@ -3,8 +3,8 @@
 from bot.engine import dice, limits, rolls
 from bot.engine import events as ev
 from bot.engine.sheet import Attempt, Character
-from bot.engine.terms import Action, Approach
-from bot.play import groups, roster
+from bot.engine.terms import Action, Approach, Ask
+from bot.play import groups, harm_offers, roster
 from bot.play.roster import Named
 from bot.play.table import Table
 from bot.store.history import Kind
@@ -27,9 +27,11 @@ def roll(
         else:  # A GM who rolls for a player's character has called for that roll.
             rule = rolls.called_roll if character.player and not table.owns(character) else rolls.roll
             record(table, rule(character, approach, attempt, table.rules, table.die), deeds.ROLLS)
+        if fight := character.waiting(Ask.FIGHT):  # However its Clash was rolled, its card is to show it.
+            table.answered |= {fight.id} - set(table.index[character.id].questions)
 
-    groups.each(table, roster.all_controlled(table, named), roll_for)
     table.report.private = private
+    groups.each(table, roster.all_controlled(table, named), roll_for)
 
 
 def roll_pool(table: Table, text: str) -> None:
@@ -49,4 +51,4 @@ def record(table: Table, outcome: ev.Outcome, deed: Deed = deeds.ROLLS_WHEN_ASKE
     """Report an outcome that starts with a roll, headed by whose it is and what was asked."""
     [made] = filter(None, [ev.roll_in(outcome.events)])
     table.log.kind = Kind.ROLL
-    table.apply(outcome, deed, wording.roll(made))
+    harm_offers.make(table, table.apply(outcome, deed, wording.roll(made)))

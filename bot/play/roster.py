@@ -14,8 +14,8 @@ from bot.play.listing import Listing, Someone
 from bot.play.table import Table
 from bot.text.wording import DOT
 
-Named = str | int | None
-"""A character as typed, or the id in a button, or None for the caller's active one."""
+Named = str | int | tuple[str | int, ...] | None
+"""A character as typed, or the id in a button, or what was picked in a form, or None for the caller's active one."""
 
 HIDDEN, VISIBLE = "hidden", "visible"
 _UNNAMED = fold(names.UNNAMED)
@@ -30,6 +30,11 @@ def sheets(table: Table, listings: Iterable[Listing]) -> list[Character]:
 def in_order(table: Table) -> list[Listing]:
     """List all who exist for the caller: player characters first, and Bandit 2 before Bandit 10."""
     return sorted(filter(table.can_see, table.index.values()), key=lambda c: (not c.player, _order(c.name), c.hidden))
+
+
+def seen_by_all(table: Table) -> list[Listing]:
+    """List in order those whom a public card may show, whoever it is drawn for."""
+    return [listing for listing in in_order(table) if not listing.hidden]
 
 
 def in_play(table: Table) -> list[Listing]:
@@ -63,6 +68,8 @@ def find(table: Table, named: Named, *, retired: bool = False) -> Character:
 
 def listed(table: Table, named: Named) -> list[Listing]:
     """Find one character, a list of them, or the party. Each comes once."""
+    if isinstance(named, tuple):
+        return list({listing.id: listing for each in named for listing in listed(table, each)}.values())
     if not isinstance(named, str):
         return [_one(table, named)]
     found: dict[int, Listing] = {}
@@ -130,6 +137,8 @@ def _one(table: Table, named: Named, *, retired: bool = False) -> Listing:
         found = table.index.get(named)
         if found is None or not table.can_see(found):
             raise StaleError
+    elif isinstance(named, tuple):
+        return _one(table, named[0], retired=retired)
     else:
         found = _by_name(table, named, retired=retired)
     if not retired:

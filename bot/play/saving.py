@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from bot.engine.terms import Ask
-from bot.play import untold
+from bot.play import attendance, card_lines, untold
 from bot.play.kinds import CHARACTER, HOUSE_RULES, ONLY
-from bot.play.report import BoardChange, Called, Part, Prompt
+from bot.play.report import Part, Prompt
 from bot.play.table import Table
-from bot.store import campaigns, erasing, history
+from bot.store import campaigns, copies, erasing, history
 from bot.store.history import UNDOABLE, Audience, Kind, Row
 from bot.text import deeds
-from bot.text.narration import Told
+from bot.text.narration import Role, Told
 
 _Patches = dict[tuple[str, int], str]
 """The way back for each subject that changed, by its kind and id."""
@@ -28,6 +28,7 @@ def save(table: Table) -> None:
     patches: _Patches = {}
     if table.id in table.campaigns:
         _update_settings(table)
+        attendance.note(table)
     _save_campaigns(table)
     if table.id in table.campaigns:
         patches = {(kind, id_): way for kind, each in table.opened.items() for id_, way in each.save().items()}
@@ -36,7 +37,8 @@ def save(table: Table) -> None:
         history.append(db, _rows(table, patches if table.log.kind in UNDOABLE else {}))
     if (HOUSE_RULES.name, ONLY) in patches:  # A proposal was compared with the old ones.
         campaigns.drop_proposal(db, table.id)
-    report.board = _board_change(table, changed=_in_plain_sight(table, patches))
+    if patches or table.campaigns.get(table.id) not in table.snapshot.campaigns:
+        report.cards_behind |= copies.mark_behind(db, table.id, card_lines.touched(table))
 
 
 def _update_settings(table: Table) -> None:
@@ -62,16 +64,6 @@ def _save_campaigns(table: Table) -> None:
             campaigns.save_campaign(table.db, campaign)
 
 
-def _in_plain_sight(table: Table, patches: _Patches) -> bool:
-    """Tell whether anything changed but hidden NPCs. An edit of the board for their sake would give them away."""
-    unseen = {
-        (CHARACTER.name, id_)
-        for id_, old, new in table.characters.changes()
-        if all(each.hidden for each in (old, new) if each)
-    }
-    return bool(patches.keys() - unseen)
-
-
 def _rows(table: Table, patches: _Patches) -> list[Row]:
     """Give a row to each character who was reported, one to the action itself if it needs it, and one to the rest."""
     report, unlogged = table.report, dict(patches)
@@ -89,7 +81,7 @@ def _rows(table: Table, patches: _Patches) -> list[Row]:
             audience = Audience.GM if part.character.hidden else open_to
             rows.append(_row(table, told, audience)._replace(subject_id=id_, before=patch))
     all_secret = all(row.audience is Audience.GM for row in rows)
-    if not rows or (report.deed and (unlogged or (all_secret and not report.secret))):
+    if not rows or (report.deed and (report.events or (all_secret and not report.secret))):
         whole = replace(whole, headline=whole.headline or deeds.SOMETHING_CHANGES.headline)
         rows.insert(0, _row(table, whole, Audience.GM if report.secret else open_to))
     silent = rows[0]._replace(summary="", audience=Audience.NOBODY)
@@ -109,7 +101,7 @@ def _row(table: Table, told: Told, audience: Audience) -> Row:
         by_gm=log.by_gm,
         subject_kind=CHARACTER.name,
         subject_id=None,
-        summary="\n".join([headline, *(line.text for line in told.lines)]),
+        summary="\n".join([headline, *(line.text for line in told.lines if line.role is not Role.MEANING)]),
         audience=audience,
         cause=log.cause,
         spends=log.spends,
@@ -133,14 +125,5 @@ def _raised(table: Table, part: Part) -> Iterator[Prompt]:
     was = part.before.questions if part.before and not part.before.retired else ()
     known = {(question.id, question.step) for question in was}
     for question in character.questions:
-        gathered = question.ask is Ask.CALL and isinstance(table.report.result, Called) and not character.hidden
-        if (question.id, question.step) not in known and question.ask is not Ask.FLIGHT and not gathered:
+        if (question.id, question.step) not in known and question.ask is not Ask.FLIGHT:
             yield table.prompt(character, question)
-
-
-def _board_change(table: Table, *, changed: bool) -> BoardChange | None:
-    old = next((campaign.board for campaign in table.snapshot.campaigns if campaign.id == table.id), None)
-    new = table.campaign.board if table.id in table.campaigns else None
-    if old != new:  # A new one is drawn again too, since someone may have acted while it was being posted.
-        return BoardChange(old)
-    return BoardChange(None) if new and changed else None

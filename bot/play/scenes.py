@@ -1,18 +1,23 @@
 """Turns, scenes and Downtime."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from bot.engine import downtime, limits, scenes
 from bot.engine.errors import RuleError
 from bot.engine.events import Outcome
 from bot.engine.sheet import Character
 from bot.engine.terms import Box
-from bot.play import groups, roster
+from bot.play import groups, harm_offers, roster
+from bot.play.card_keys import DOWNTIME, TURN, Key
+from bot.play.errors import StaleError
 from bot.play.report import TurnPassed
 from bot.play.roster import Named
-from bot.play.table import Table
+from bot.play.table import Table, new_id
 from bot.text import deeds
 from bot.text.deeds import Deed
+
+DOWNTIME_CHOICES = {downtime.REST: "Rest"} | {box.value: f"Recover from {box.label}" for box in downtime.RECOVERABLE}
 
 
 def start_turn(table: Table, named: Named) -> None:
@@ -24,13 +29,23 @@ def start_turn(table: Table, named: Named) -> None:
     pass_turn(table, character.id)
 
 
-def pass_turn(table: Table, named: Named) -> None:
-    """Start the next turn, even if it goes to the one who has this one."""
-    character, other = roster.controlled(table, named), _open_turn(table)
-    if other and other.id != character.id:
-        table.apply(scenes.end_turn(other, table.rules), deeds.ENDS_TURN)
-    table.apply(scenes.start_turn(character, table.caller.channel, table.rules), deeds.STARTS_TURN)
-    _offer_next(table, character)
+def pass_turn(table: Table, named: Named, turn: int = 0) -> None:
+    """Start the next turn. Whoever has this one may pass it to anyone. `turn` is the one whose card was used."""
+    here, vacant = _open_turn(table), dict(table.campaign.vacant_turns)
+    if turn and turn not in (*vacant.values(), *(each.turn for each in table.index.values())):
+        raise StaleError("That turn is over, so nothing changed. Use the menu on the newest turn, or /turn start.")
+    character = roster.find(table, named)
+    if not (here and table.owns(here)):
+        table.require_control(character)
+    if here and here.id != character.id:
+        table.apply(scenes.end_turn(here, table.rules), deeds.ENDS_TURN)
+    outcome = scenes.start_turn(character, table.caller.channel, table.rules)
+    started = replace(outcome.character, turn=new_id())
+    table.apply(Outcome(started, outcome.events), deeds.STARTS_TURN)
+    table.report.opens.append(Key(TURN, started.turn))
+    if not started.hidden:
+        others = tuple(pair for pair in vacant.items() if pair[0] != table.caller.channel and pair[1] != turn)
+        table.campaign = replace(table.campaign, vacant_turns=others)
 
 
 def end_turn(table: Table, named: Named) -> None:
@@ -50,6 +65,7 @@ def end_turn(table: Table, named: Named) -> None:
 def end_scene(table: Table, named: str | None) -> None:
     """End the scene, for everyone unless some are named."""
     _for_all_or(table, named, lambda each: scenes.end_scene(each, table.rules), deeds.SCENE_ENDS, deeds.SCENE_ENDS_FOR)
+    harm_offers.lapse(table, set(table.report.parts))
 
 
 def breather(table: Table, named: str | None) -> None:
@@ -68,12 +84,28 @@ def open_downtime(table: Table, named: str | None, actions: int | None) -> None:
         return
     if not named:
         roster.party(table)
+    key = Key(DOWNTIME, new_id())
 
     def begin(character: Character) -> Outcome:
         outcome = scenes.end_scene(character, table.rules)
-        return outcome.then(downtime.grant, given) if named or character.player else outcome
+        if not (named or character.player):
+            return outcome
+        return Outcome(replace(outcome.character, downtime=key.id), outcome.events).then(downtime.grant, given)
 
     _for_all_or(table, named, begin, deeds.DOWNTIME_OPENS, deeds.DOWNTIME_OPENS_FOR)
+    harm_offers.lapse(table, set(table.report.parts))
+    if any(each.downtime == key.id for each in roster.seen_by_all(table)):
+        table.report.opens.append(key)
+
+
+def spend(table: Table, named: Named, choice: str) -> None:
+    """Make one of the choices on Downtime's card."""
+    if choice not in DOWNTIME_CHOICES:
+        raise StaleError
+    if choice == downtime.REST:
+        rest(table, named, None)
+    else:
+        recover(table, named, Box(choice))
 
 
 def rest(table: Table, named: Named, fatigue: int | None) -> None:

@@ -23,6 +23,8 @@ class SubjectKind(Generic[T, L]):
     shape: type[T]
     listing_shape: type[L]
     listing_of: Callable[[T], L] | None
+    tag_of: Callable[[T], str | None] = lambda _: None
+    owner_of: Callable[[T], int | None] = lambda _: None
 
     @cached_property
     def bodies(self) -> msgspec.json.Decoder[dict[int, T]]:
@@ -38,9 +40,15 @@ class SubjectKind(Generic[T, L]):
 KINDS: dict[str, SubjectKind[Any, Any]] = {}
 
 
-def declare(name: str, shape: type[T]) -> SubjectKind[T, None]:
-    """Declare a kind whose subjects are found by id, or read all together."""
-    KINDS[name] = SubjectKind(name, shape, type(None), None)
+def declare(
+    name: str,
+    shape: type[T],
+    *,
+    tag_of: Callable[[T], str | None] = lambda _: None,
+    owner_of: Callable[[T], int | None] = lambda _: None,
+) -> SubjectKind[T, None]:
+    """Declare a kind whose subjects are found by id or by a tag. One that a character owns is erased with them."""
+    KINDS[name] = SubjectKind(name, shape, type(None), None, tag_of, owner_of)
     return KINDS[name]
 
 
@@ -105,6 +113,13 @@ class Subjects(MutableMapping[int, T], Generic[T, L]):
         self._read(wanted)
         return [self[id_] for id_ in wanted]
 
+    def tagged(self, tag: str) -> dict[int, T]:
+        """Give the subjects that have a tag, with this action's changes so far."""
+        found = self.kind.bodies.decode(subjects.tagged(self._db, self._campaign, self.kind.name, tag))
+        for id_ in found.keys() - self._stored.keys():
+            self.know(id_, found[id_])
+        return {id_: each for id_, each in self._now.items() if each is not None and self.kind.tag_of(each) == tag}
+
     def read_all(self) -> None:
         """Read every subject, after which nothing here needs the database."""
         if not self._read_all:
@@ -131,10 +146,18 @@ class Subjects(MutableMapping[int, T], Generic[T, L]):
         """Write each subject that changed, and give the patch that would take it back."""
         if not (changed := self.changes()):
             return {}
-        place = (self._db, self._campaign, self.kind.name)
-        subjects.save_bodies(*place, [(id_, _json(new)) for id_, _, new in changed])
-        listed = [(id_, self._listing(old), self._listing(new)) for id_, old, new in changed]
-        subjects.save_listings(*place, [(id_, _json(new)) for id_, old, new in listed if old != new])
+        kind, place = self.kind, (self._db, self._campaign, self.kind.name)
+        kept = [(id_, old, new) for id_, old, new in changed if new is not None]
+        if gone := [id_ for id_, _, new in changed if new is None]:
+            subjects.remove(*place, gone)
+        if kept:
+            subjects.save_bodies(
+                *place, [(id_, to_json(new), kind.tag_of(new), kind.owner_of(new)) for id_, _, new in kept]
+            )
+        if listed := [
+            (id_, to_json(now)) for id_, old, new in kept if (now := self._listing(new)) != self._listing(old)
+        ]:
+            subjects.save_listings(*place, listed)
         return {id_: patches.back_to(old, new) for id_, old, new in changed}
 
     def _put(self, id_: int, subject: T | None) -> None:
@@ -158,7 +181,3 @@ class Subjects(MutableMapping[int, T], Generic[T, L]):
 
 def _by_id(shape: type[T]) -> msgspec.json.Decoder[dict[int, T]]:
     return msgspec.json.Decoder(dict[int, shape])  # type: ignore[valid-type]
-
-
-def _json(value: object) -> str | None:
-    return None if value is None else to_json(value)

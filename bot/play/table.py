@@ -3,7 +3,7 @@
 import secrets
 from collections.abc import Container, Iterable
 from dataclasses import dataclass, replace
-from itertools import chain
+from itertools import chain, count
 from typing import Any, TypeVar
 
 from bot.engine.dice import Die
@@ -14,6 +14,7 @@ from bot.engine.rules import HouseRules, Rules
 from bot.engine.sheet import Character, Question
 from bot.engine.terms import Ask
 from bot.play.caller import Caller
+from bot.play.card_keys import Key
 from bot.play.kinds import CAMPAIGN_NAME, CHARACTER, HOUSE_RULES, ONLY, CampaignName
 from bot.play.listing import Listing, Someone
 from bot.play.report import Part, Prompt, Report, Who
@@ -84,6 +85,7 @@ class Table:
         else:
             self.id = snapshot.here
         self.log = Log()
+        self._serial = count()
         self.answered: set[int] = set()  # The questions that this action answers.
         self._open(snapshot.listings, house)
 
@@ -187,7 +189,7 @@ class Table:
         """Take a character's new state, and add what happened to the report."""
         character = outcome.character
         if not all(question.id for question in character.questions):
-            questions = (q if q.id else replace(q, id=new_id(), cause=self.caller.action) for q in character.questions)
+            questions = (q if q.id else self._raised(character, q) for q in character.questions)
             character = replace(character, questions=tuple(questions))
         self.characters[character.id] = character
         part = self.report.parts.setdefault(character.id, Part(character, self.characters.stored(character.id)))
@@ -196,6 +198,11 @@ class Table:
         if deed:
             part.deed, part.about = deed, about
         return part
+
+    def _raised(self, character: Character, question: Question) -> Question:
+        """Give a new question its id and cause. Imported calls and harms differ in their terms, so share no card."""
+        apart = question.ask in (Ask.CALL, Ask.RESIST) and character.id not in self.index
+        return replace(question, id=new_id(), cause=self.caller.action + (next(self._serial) if apart else 0))
 
     def announce(self, deed: Deed, about: str = "", events: Iterable[Event] = ()) -> None:
         """Report what the action did at the table as a whole."""
@@ -208,12 +215,22 @@ class Table:
             return not self.rules.boxes[question.box].player_describes
         return character.player is None or question.ask in (Ask.FREEZE, Ask.REMINDER)
 
+    def key_of(self, character: Character, question: Question) -> Key:
+        """Name the card that a question is on. A call has one card for everyone in it."""
+        apart = character.hidden or (question.ask is not Ask.CALL and self.is_for_gm(character, question))
+        return Key(question.ask, question.cause, for_gm=apart)
+
     def prompt(self, character: Character, question: Question) -> Prompt:
         """Address a question to whoever has to answer it."""
-        who = self._gm() if character.player is None or self.is_for_gm(character, question) else Who(character.player)
-        return Prompt(self.id, character, question, who, self.rules)
+        who = (
+            self.gm_to_ping()
+            if character.player is None or self.is_for_gm(character, question)
+            else Who(character.player)
+        )
+        return Prompt(self.id, character, question, who, self.rules, self.key_of(character, question))
 
-    def _gm(self) -> Who | None:
+    def gm_to_ping(self) -> Who | None:
+        """Give whoever last acted as GM, or else someone who is listed."""
         campaign = self.campaign
         users = [campaign.last_gm] if campaign.last_gm else campaign.gm_users
         roles = (Who(role, is_role=True) for role in self.caller.existing(campaign.gm_roles))

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from bot.engine.sheet import Character
 from bot.play import buttons, roster
+from bot.play.errors import StaleError
 from bot.play.roster import Named
 from bot.play.table import Table
 from bot.store import history
@@ -57,6 +58,14 @@ def foes_to_harm(table: Table, of: int, origin: int, token: str) -> list[Charact
     buttons.require_standing(table, origin)
     buttons.require_unspent(table, token)
     return foes(table, of)
+
+
+def action(table: Table, action_id: int) -> list[Row]:
+    """List all that the caller may read of one action."""
+    rows = [row for row in history.standing(table.db, table.id, [action_id]) if row.summary and table.can_read(row)]
+    if not rows:
+        raise StaleError("That was undone, so there is no more of it to read.")
+    return rows
 
 
 def history_page(table: Table, named: Named, number: int) -> HistoryPage:

@@ -2,12 +2,13 @@
 
 import glob
 import re
-from contextlib import suppress
+import sqlite3
+from contextlib import closing, suppress
 from datetime import UTC, date, datetime
 from pathlib import Path
 from typing import NamedTuple
 
-from bot.store import files, schema
+from bot.store import copies, files, schema
 from bot.store.errors import DamagedError, DatabaseFileError
 
 DAILY_KEPT = 7
@@ -76,6 +77,8 @@ def restore(path: Path, source: Path) -> Path | None:
             raise DatabaseFileError(f"Nothing was restored. {error.cause}") from error
         incoming = _incoming(path)
         files.copy(source, incoming)
+        with closing(sqlite3.connect(incoming)) as db, db:
+            copies.distrust(db)
         kept = files.backup_name(path, "replaced") if path.exists() else None
         files.backup_folder(path).mkdir(mode=0o700, exist_ok=True)
         # Moved, not copied, so that a damaged database is kept too, with any log that a crash left.

@@ -31,6 +31,8 @@ class Campaign:
     last_gm: int | None = None  # Whoever last acted as GM is the one to ping.
     board: Board | None = None
     untold: tuple[int, ...] = ()  # Questions about hidden NPCs that a player's action raised, and no GM has seen.
+    gm_seen: tuple[tuple[int, int], ...] = ()  # When a GM last acted in each channel, or 0 once they have been pinged.
+    vacant_turns: tuple[tuple[int, int], ...] = ()  # By channel, a turn whose character was deleted before it ended.
 
 
 @dataclass(frozen=True, slots=True)

@@ -12,9 +12,6 @@ _BODIES = _BY_ID.format(column="body", table="subjects", campaign=":campaign")
 _LISTINGS = _BY_ID.format(column="listing", table="listings", campaign=":campaign")
 LISTINGS_HERE = _BY_ID.format(column="listing", table="listings", campaign="here.id")
 
-Written = Sequence[tuple[int, str | None]]
-"""Each id with its JSON, or with None to remove it."""
-
 
 def bodies(db: Connection, campaign: int, kind: str, ids: Collection[int] | None) -> str:
     """Fetch the subjects of a kind that have these ids, or with None all of them."""
@@ -28,22 +25,41 @@ def listings(db: Connection, campaign: int, kind: str) -> str:
     return first_value(db.execute(_LISTINGS, {"campaign": campaign, "kind": kind}), str) or "{}"
 
 
-def save_bodies(db: Connection, campaign: int, kind: str, written: Written) -> None:
-    """Add, change and remove subjects."""
-    _save(db, "subjects", "body", campaign, kind, written)
+def tagged(db: Connection, campaign: int, kind: str, tag: str) -> str:
+    """Fetch the subjects of a kind that have a tag."""
+    return (
+        first_value(db.execute(_BODIES + " AND tag = :tag", {"campaign": campaign, "kind": kind, "tag": tag}), str)
+        or "{}"
+    )
 
 
-def save_listings(db: Connection, campaign: int, kind: str, written: Written) -> None:
-    """Add, change and remove listings."""
-    _save(db, "listings", "listing", campaign, kind, written)
+def owned(db: Connection, campaign: int, owner: int) -> list[tuple[str, int]]:
+    """List the kind and id of each subject that goes with a character."""
+    rows = db.execute("SELECT kind, id FROM subjects WHERE campaign_id = ? AND owner = ?", (campaign, owner))
+    return [(kind, id_) for kind, id_ in rows]
 
 
-def _save(db: Connection, table: str, column: str, campaign: int, kind: str, written: Written) -> None:
-    if gone := [(campaign, kind, id_) for id_, value in written if value is None]:
-        db.executemany(f"DELETE FROM {table} WHERE campaign_id = ? AND kind = ? AND id = ?", gone)  # noqa: S608
-    if kept := [(campaign, kind, id_, value) for id_, value in written if value is not None]:
-        db.executemany(
-            f"INSERT INTO {table} (campaign_id, kind, id, {column}) VALUES (?, ?, ?, ?)"  # noqa: S608
-            f" ON CONFLICT (campaign_id, kind, id) DO UPDATE SET {column} = excluded.{column}",
-            kept,
-        )
+def save_bodies(
+    db: Connection, campaign: int, kind: str, written: Sequence[tuple[int, str, str | None, int | None]]
+) -> None:
+    """Add or change subjects, each given as its id, body, tag and owner."""
+    db.executemany(
+        """INSERT INTO subjects (campaign_id, kind, id, body, tag, owner) VALUES (?, ?, ?, ?, ?, ?)
+        ON CONFLICT (campaign_id, kind, id) DO UPDATE SET body = excluded.body, tag = excluded.tag""",
+        [(campaign, kind, *row) for row in written],
+    )
+
+
+def save_listings(db: Connection, campaign: int, kind: str, written: Sequence[tuple[int, str]]) -> None:
+    """Add or change listings."""
+    db.executemany(
+        "INSERT OR REPLACE INTO listings (campaign_id, kind, id, listing) VALUES (?, ?, ?, ?)",
+        [(campaign, kind, *row) for row in written],
+    )
+
+
+def remove(db: Connection, campaign: int, kind: str, ids: Collection[int]) -> None:
+    """Remove subjects, with their listings."""
+    gone = [(campaign, kind, id_) for id_ in ids]
+    db.executemany("DELETE FROM subjects WHERE campaign_id = ? AND kind = ? AND id = ?", gone)
+    db.executemany("DELETE FROM listings WHERE campaign_id = ? AND kind = ? AND id = ?", gone)

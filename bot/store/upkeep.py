@@ -1,4 +1,4 @@
-"""Queries for the bot's own chores: boards, servers that it has left, and facts about the installation."""
+"""Queries for the bot's own chores: servers that it has left, and facts about the installation."""
 
 import json
 from collections.abc import Collection
@@ -25,20 +25,6 @@ def newest_action(db: Connection, campaign: int) -> int | None:
     """Give the last thing that happened in a campaign."""
     rows = db.execute(f"SELECT {_NEWEST_ACTION} FROM campaigns WHERE id = ?", (campaign,))  # noqa: S608
     return first_value(rows, int)
-
-
-def save_board_shows(db: Connection, campaign: int, action: int | None) -> None:
-    """Record how far a board has got."""
-    db.execute("UPDATE campaigns SET board_shows = ? WHERE id = ?", (action, campaign))
-
-
-def boards_behind(db: Connection) -> list[tuple[int, int]]:
-    """List the server and campaign of each working board that has not drawn the newest action."""
-    rows = db.execute(
-        "SELECT server_id, id FROM campaigns WHERE json_extract(settings, '$.board.trouble') = ''"  # noqa: S608
-        f" AND left_at IS NULL AND board_shows IS NOT {_NEWEST_ACTION}"
-    )
-    return [(server, campaign) for server, campaign in rows]
 
 
 def mark_server(db: Connection, server: int, left_at: int | None) -> None:

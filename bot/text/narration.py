@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from enum import Enum, auto
+from enum import StrEnum, auto
 from functools import singledispatch
 from itertools import groupby, pairwise
 from typing import NamedTuple
@@ -18,12 +18,14 @@ from bot.text.wording import DOT
 _ON_THE_TRACK = (ev.Marked, ev.Cleared, ev.Spilled)
 
 
-class Role(Enum):
+class Role(StrEnum):
     """What a line is there for, so that a card can set it off."""
 
     PLAIN = auto()
     VERDICT = auto()
     WORKING = auto()  # Dice, and where they came from.
+    MEANING = auto()  # What /rules would say.
+    BALANCE = auto()  # What is left, which the next step makes untrue.
 
 
 class Line(NamedTuple):
@@ -39,6 +41,11 @@ class Told:
 
     headline: str
     lines: list[Line]
+
+    @property
+    def kept_lines(self) -> list[Line]:
+        """The lines that are still worth reading after the next step."""
+        return [line for line in self.lines if line.role not in (Role.MEANING, Role.BALANCE)]
 
     @property
     def verdict(self) -> str | None:
@@ -105,8 +112,8 @@ def _(event: ev.StressDropped, _rules: Rules) -> list[str]:
 
 
 @_lines.register
-def _(event: ev.StressWaiting, _rules: Rules) -> list[str]:
-    return [f"{event.points} Stress to place."]
+def _(event: ev.StressWaiting, _rules: Rules) -> list[Line]:
+    return [Line(f"{event.points} Stress to place.", Role.BALANCE)]
 
 
 @_lines.register
@@ -115,12 +122,12 @@ def _(_event: ev.DescriptionUnused, _rules: Rules) -> list[str]:
 
 
 @_lines.register
-def _(event: ev.Responded, rules: Rules) -> list[str]:
+def _(event: ev.Responded, rules: Rules) -> list[str | Line]:
     if event.late:
         return ["That scene is over, so this is recorded and changes no roll."]
     if event.repeated:
         return [f"{event.response.label} was already waiting, and does not stack."]
-    return [rules.responses[event.response].rule]
+    return [Line(rules.responses[event.response].rule, Role.MEANING)]
 
 
 @_lines.register
@@ -139,14 +146,14 @@ def _(_event: ev.Unresisted, _rules: Rules) -> list[str]:
 
 
 @_lines.register
-def _(event: ev.Gained | ev.Renewed | ev.Edited, rules: Rules) -> list[str]:
+def _(event: ev.Gained | ev.Renewed | ev.Edited, rules: Rules) -> list[str | Line]:
     held = event.condition
     verb = {ev.Gained: "New", ev.Renewed: "Starts again", ev.Edited: "Now"}[type(event)]
     line = DOT.join([f"{verb}: {wording.name_and_note(held, rules)}", *wording.facts(held, rules)])
     meaning = wording.meaning(held, rules)
     if isinstance(event, ev.Gained) and not (held.entry_in(rules) or held.box or held.tier is Tier.PERMANENT):
-        meaning = "it is made up, not from the catalogue"
-    return [line, wording.sentence(meaning)] if meaning else [line]
+        return [line, "It is made up, not from the catalogue."]
+    return [line, Line(wording.sentence(meaning), Role.MEANING)] if meaning else [line]
 
 
 @_lines.register
@@ -157,7 +164,9 @@ def _(event: ev.Ticked, _rules: Rules) -> list[str]:
 
 @_lines.register
 def _(event: ev.Lost, _rules: Rules) -> list[str]:
-    return [f"{event.condition.label()} clears."]
+    track = event.condition.track
+    progress = f", at track {track.ticks}/{track.length}" if track and 0 < track.ticks < track.length else ""
+    return [f"{event.condition.label()} clears{progress}."]
 
 
 @_lines.register
@@ -181,7 +190,7 @@ def _(event: ev.Rolled, rules: Rules) -> list[Line]:
         Line(wording.verdict(event.result, event.attempt.action, rules), Role.VERDICT),
         Line(wording.thrown(event.throw), Role.WORKING),
         Line(wording.sources(event.built), Role.WORKING),
-        *(Line(wording.reminder(held, rules)) for held in event.reminders),
+        *([Line(wording.bearing(event.reminders, rules))] if event.reminders else []),
     ]
 
 
@@ -224,8 +233,8 @@ def _as_line(line: str | Line) -> Line:
 
 
 @_lines.register
-def _(event: ev.ActionsLeft, _rules: Rules) -> list[str]:
-    return [f"{counted(event.actions, 'Downtime action')} left."]
+def _(event: ev.ActionsLeft, _rules: Rules) -> list[Line]:
+    return [Line(f"{counted(event.actions, 'Downtime action')} left.", Role.BALANCE)]
 
 
 @_lines.register
@@ -281,3 +290,11 @@ def _(event: ev.Stripped, _rules: Rules) -> list[str]:
         event.ticks and counted(event.ticks, "tick"),
     ]
     return [f"{event.condition.name} loses {listed(str(each) for each in lost if each)}."]
+
+
+@_lines.register
+def _(event: ev.OfferDropped, _rules: Rules) -> list[str]:
+    sides = ((event.takes, "to take"), (event.deals, "to deal"))
+    return [
+        f"No longer on offer: {listed(f'{wording.amount(blow)} {how}' for blow, how in sides if blow) or 'no harm'}."
+    ]

@@ -1,5 +1,7 @@
 """How conditions, pools and dice are put into words, wherever they are shown."""
 
+from collections.abc import Sequence
+
 from bot.engine.dice import Throw
 from bot.engine.events import BotchedByFreeze, BuiltPool, Rolled
 from bot.engine.names import counted, listed
@@ -82,6 +84,17 @@ def entry_meaning(entry: Entry) -> str:
 def reminder(condition: Condition, rules: Rules) -> str:
     """Give a condition's one-line reminder."""
     return ": ".join(filter(None, [name_and_note(condition, rules), meaning(condition, rules)]))
+
+
+def bearing(conditions: Sequence[Condition], rules: Rules) -> str:
+    """Sum up in a line the conditions that bear on a roll, with their Effort and their Impact added together."""
+    if len(conditions) == 1:
+        return reminder(conditions[0], rules)
+    entries = [entry for entry in dict.fromkeys(held.entry_in(rules) for held in conditions) if entry]
+    sums = {"Effort": sum(entry.effort for entry in entries), "Impact": sum(entry.impact for entry in entries)}
+    figures = ", ".join(f"{total:+} {word}" for word, total in sums.items() if total)
+    held = ", ".join(name(each, rules) if each.level else each.label(20) for each in conditions)
+    return f"{held}: {figures} in all" if figures else held
 
 
 def asked(approach: Approach | None, attempt: Attempt) -> str:

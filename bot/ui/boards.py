@@ -3,25 +3,22 @@
 import discord
 
 from bot.play.boards import Sight
-from bot.ui import cards, markdown, tracks
+from bot.ui import cards, markdown, tracks, turns
 from bot.ui.cards import Card
 
 PERMISSIONS = discord.Permissions(
     view_channel=True, send_messages=True, send_messages_in_threads=True, embed_links=True
 )
-"""All that the bot asks for. A reply to a command takes none: they are for the board, and for a reply that fails."""
-
-_EMBED = 2850  # Two of them, with a title and a footer, stay inside a message's 6,000 characters.
+"""All that the bot asks for. A reply takes none: they are for the board, old cards and failed replies."""
 
 
-def draw(sight: Sight) -> list[discord.Embed]:
+def draw(sight: Sight) -> Card:
     """Draw the party as a player would see it."""
-    pages = markdown.pages(tracks.all_in_brief(sight.party, sight.rules), _EMBED)
-    embeds = [cards.embed("" if n else sight.campaign.name, page) for n, page in enumerate(pages[:2])]
-    embeds[-1].set_footer(
-        text="Not everyone fits here: /party has the rest." if pages[2:] else "This board keeps itself up to date."
-    )
-    return embeds
+    first, *more = markdown.pages(tracks.all_in_brief(sight.party, sight.rules))
+    whole = not (more or sight.more)
+    footer = "This board keeps itself up to date." if whole else "Not everyone fits here: /party has the rest."
+    embed = cards.embed(sight.campaign.name, first, footer=footer)
+    return Card(embed=embed, items=turns.shortcuts(sight.campaign.id), is_open=True)
 
 
 def invite_link(application_id: int) -> str:

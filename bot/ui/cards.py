@@ -1,7 +1,7 @@
 """A message that is ready to send."""
 
 import io
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,8 +9,10 @@ import discord
 from discord import ButtonStyle
 
 from bot.engine.names import clip
-from bot.play.listing import Someone
+from bot.engine.terms import Result
+from bot.play.card_keys import Key
 from bot.play.report import Who
+from bot.store import patches
 from bot.ui import markdown
 from bot.ui.controls import Control
 
@@ -18,8 +20,8 @@ Item = discord.ui.Button[discord.ui.View] | discord.ui.Select[discord.ui.View]
 
 # Colour only repeats what the words say.
 PLAIN, HARM, GOOD, WARNING = 0x7A869A, 0xD9534F, 0x3FA66B, 0xE0A030
+RESULTS = {Result.DIRE: HARM, Result.BOTCHED: HARM, Result.MESSY: WARNING, Result.GOOD: GOOD, Result.PERFECT: GOOD}
 MENU_SIZE = 25
-_BUTTONS = 20  # Four rows, so that a menu still fits.
 
 
 @dataclass(slots=True)
@@ -34,6 +36,18 @@ class Card:
     file: tuple[str, bytes] | None = None
     if_refused: str | None = None  # What to say in its place, if Discord will not take it.
     whole: bool = False  # As an edit, it leaves nothing of the message as it was.
+    live: Key | None = None
+    is_open: bool = False  # For a live card: whether any change to the campaign might change it.
+    has_more: bool = False  # It has later pages.
+    lists_waiting: bool = False
+    wants_gm: bool = False  # It is to ping the GM, unless it comes of their own action.
+    greeting: str = ""  # A mention that opens the new message. It is no part of a live card's drawing.
+
+    @property
+    def digest(self) -> int:
+        """A fingerprint of all that an edit would send."""
+        controls = [item.to_component_dict() for item in self.items or ()]
+        return patches.fingerprint([self.content, self.embed and self.embed.to_dict(), controls])
 
     def as_message(self) -> dict[str, Any]:
         """Give the arguments that send this as a reply."""
@@ -42,6 +56,8 @@ class Card:
     def as_post(self) -> dict[str, Any]:
         """Give the arguments that send this to a channel."""
         arguments = self._shared()
+        if self.greeting:
+            arguments["content"] = f"{self.greeting}, {(self.content or 'this is for you.').removeprefix('GM, ')}"
         if self.items:
             arguments["view"] = self._view()
         if self.file:
@@ -92,32 +108,6 @@ def button(label: str, control: Control, style: ButtonStyle = ButtonStyle.second
     return discord.ui.Button(label=clip(label, 80), custom_id=control.custom_id, style=style, row=row)
 
 
-def menu(placeholder: str, control: Control, characters: Sequence[Someone]) -> Item:
-    """Make a menu of as many characters as fit."""
-    options = [
-        discord.SelectOption(label=character.name + " · hidden" * character.hidden, value=str(character.id))
-        for character in characters[:MENU_SIZE]
-    ]
-    return discord.ui.Select(custom_id=control.custom_id, placeholder=placeholder, options=options)
-
-
 def notice(message: str, items: Sequence[Item] = ()) -> Card:
     """Say something plain to the caller alone."""
     return Card(markdown.fitted([markdown.escape(message)], markdown.CONTENT), items=items, private=True)
-
-
-def spread(
-    title: str, blocks: Iterable[str], colour: int = PLAIN, items: Sequence[Item] = (), *, private: bool
-) -> list[Card]:
-    """Lay something out over as many messages as it needs, with the buttons at its end."""
-    pages = markdown.pages(blocks)
-    cards = [
-        Card(
-            embed=embed(title, page, colour, f"Part {n} of {len(pages)}" if len(pages) > 1 else None),
-            private=private,
-        )
-        for n, page in enumerate(pages, 1)
-    ]
-    cards[-1].items = items[:_BUTTONS]
-    more = (items[start : start + _BUTTONS] for start in range(_BUTTONS, len(items), _BUTTONS))
-    return cards + [Card("More buttons for the summary above:", items=batch, private=private) for batch in more]

@@ -7,7 +7,7 @@ from bot.engine.sheet import Character
 from bot.play.campaigns import Stakes
 from bot.play.report import ImportAsked, Report
 from bot.play.table import DEFAULT_NAME
-from bot.ui import cards, controls, exports
+from bot.ui import cards, controls, exports, markdown
 from bot.ui.cards import Card, Item, button
 from bot.ui.markdown import escape
 
@@ -65,14 +65,15 @@ def import_into(report: Report, asked: ImportAsked) -> Card:
 
 
 def house_rules(report: Report) -> list[Card]:
-    """Show what proposed house rules would change."""
-    items = _yes_or_no("Apply", controls.ApplyRules(report.campaign, report.action), ButtonStyle.primary)
-    return cards.spread(
-        "This is what would change",
-        [f"- {escape(line.text)}" for line in report.told().lines],
-        items=items,
-        private=True,
+    """Show what proposed house rules would change. If that does not fit, the whole of it comes as a file."""
+    lines = [line.text for line in report.told().lines]
+    first, *more = markdown.pages(f"- {escape(line)}" for line in lines)
+    card = Card(
+        embed=cards.embed("This is what would change", first, footer="The file has the rest." if more else None)
     )
+    card.items = _yes_or_no("Apply", controls.ApplyRules(report.campaign, report.action), ButtonStyle.primary)
+    card.private, card.file = True, ("changes.txt", "\n".join(lines).encode()) if more else None
+    return [card]
 
 
 def _yes_or_no(label: str, control: controls.Control, style: ButtonStyle) -> list[Item]:

@@ -14,7 +14,8 @@ from bot.play.errors import StaleError
 Id = Annotated[int, Meta(ge=0, le=2**63 - 1)]
 Count = Annotated[int, Meta(ge=0, le=1_000_000)]
 Modifier = Annotated[int, Meta(ge=-99, le=99)]
-View = Literal["sheet", "party", "screen", "list", "history"]
+View = Literal["sheet", "party", "screen", "list", "history", "own"]
+CardKey = Annotated[str, Meta(pattern=r"^[a-z]+/[0-9]{1,19}/[01]$")]
 
 
 class Control(msgspec.Struct, array_like=True, frozen=True):
@@ -40,12 +41,20 @@ class Offer(Control, frozen=True):
         return f"{self.__struct_config__.tag}:{self.origin}:{self.character}"
 
 
+class Paged(Control, frozen=True, kw_only=True):
+    """A control that can be a menu in pages. One that is `turning` is a button to another page of it."""
+
+    page: Count = 0
+    turning: bool = False
+
+
 class Answer(Control, frozen=True, tag="answer"):
     """One choice for one step of a question."""
 
     question: Id
     step: Count
     choice: str
+    scope: Id = 0  # On a list of what waits, that list's.
 
 
 class Describe(Control, frozen=True, tag="describe"):
@@ -53,10 +62,103 @@ class Describe(Control, frozen=True, tag="describe"):
 
     question: Id
     step: Count
+    scope: Id = 0
+
+
+class CardPress(Paged, frozen=True, tag="card"):
+    """A choice on a card that several share, and the menu that asks whom it is for."""
+
+    card: CardKey
+    choice: str
+
+
+class CardPage(Control, frozen=True, tag="more"):
+    """Shows a later page of a live card, privately."""
+
+    card: CardKey
+    number: Count
+
+
+class WaitingPage(Control, frozen=True, tag="waiting"):
+    """The menu that picks from a list of what waits, and the buttons that turn its pages."""
+
+    scope: Id
+    number: Count
+    turning: bool = False
+
+
+class Nudge(Control, frozen=True, tag="nudge"):
+    """Posts an item's card again."""
+
+    item: Id
+    scope: Id
+
+
+class ApplyHarm(Paged, frozen=True, tag="apply"):
+    """Gives the harm that a roll offers, and the menu that asks for its target."""
+
+    offer: Id
+    scope: Id
+
+
+class ChangeHarm(Control, frozen=True, tag="change"):
+    """Change, on an offer of harm, and its form."""
+
+    offer: Id
+    scope: Id
+
+
+class DismissHarm(Control, frozen=True, tag="spare"):
+    """Dismisses an offer of harm."""
+
+    offer: Id
+    scope: Id
+
+
+class PassTurn(Paged, frozen=True, tag="pass"):
+    """The menu on a turn's card."""
+
+    turn: Id
+
+
+class Attend(Control, frozen=True, tag="attend"):
+    """Harm, for a condition that needs attention, and its form."""
+
+    character: Id
+    condition: Id
+
+
+class ClearHeld(Control, frozen=True, tag="clear"):
+    """Treated, and what a Rest offers. `key` tells that the condition is still the same one."""
+
+    character: Id
+    condition: Id
+    key: Id
+
+
+class EscalateAny(Paged, frozen=True, tag="escalate-any"):
+    """The menu that stands in for more Escalate buttons than a message holds."""
+
+
+class OwnSheet(Control, frozen=True, tag="own-sheet"):
+    """Opens the presser's own sheet."""
+
+
+class Screen(Paged, frozen=True, tag="screen"):
+    """A button of the GM's screen, the menu that may come before its form, and that form."""
+
+    task: str
+
+
+class SummaryPage(Control, frozen=True, tag="summary"):
+    """Shows privately a page of a summary that is too long for its message."""
+
+    action: Id
+    number: Count
 
 
 class CallRoll(Control, frozen=True, tag="call"):
-    """A Roll button under the GM's call."""
+    """A Roll button under a call that release 1 posted."""
 
     call: Id
     group: Count
@@ -82,14 +184,14 @@ class DiceAgain(Control, frozen=True, tag="dice"):
 
 
 class HarmRoller(Offer, frozen=True, tag="harm"):
-    """Gives a character the harm that their roll called for."""
+    """From release 1: gives a character the harm that their roll called for."""
 
     harm: Harm
     points: Count
 
 
 class HarmFoe(Offer, frozen=True, tag="foe"):
-    """Gives the harm that a character dealt: the button, and the menu of foes that it opens."""
+    """From release 1: gives the harm that a character dealt. The button, and the menu of foes that it opens."""
 
     harm: Harm
     points: Count
@@ -133,18 +235,21 @@ class SheetRoll(Control, frozen=True, tag="sheet-roll"):
 
     character: Id
     private: bool
+    own: bool = False  # The sheet is private only because a Sheet button opened it, so its rolls are public.
 
 
 class SheetHarm(Control, frozen=True, tag="sheet-harm"):
     """Harm, on a sheet, and its form."""
 
     character: Id
+    own: bool = False
 
 
 class SheetHeal(Control, frozen=True, tag="sheet-heal"):
     """Heal, on a sheet, and its form."""
 
     character: Id
+    own: bool = False
 
 
 class Page(Control, frozen=True, tag="page"):
@@ -199,7 +304,7 @@ class Cancel(Control, frozen=True, tag="cancel"):
     """Declines a confirmation."""
 
 
-KINDS = tuple(kind for kind in (*Control.__subclasses__(), *Offer.__subclasses__()) if kind is not Offer)
+KINDS = tuple(kind for base in (Control, Offer, Paged) for kind in base.__subclasses__() if kind not in (Offer, Paged))
 _ANY_KIND = Union[KINDS]  # type: ignore[valid-type]  # noqa: UP007
 
 

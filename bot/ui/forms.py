@@ -27,71 +27,71 @@ def describe(prompt: Prompt, control: controls.Describe, *, is_gm: bool) -> Moda
     """Ask for a Wound, a Scar or an Instability. Only the GM sets a track's length."""
     character, question = prompt.character, prompt.question
     [lasting] = filter(None, [character.condition(question.condition)])
-    approaches = [*_terms(Approach), (NO_APPROACH, "No penalty")]
+    approaches = [*terms(Approach), (NO_APPROACH, "No penalty")]
     has = lasting.penalty or ()
     label = f"-1d on (now {wording.approaches(has)})" if len(has) > 1 else "-1d on"
     fields = [
-        _text("note", "What is it?", lasting.note, required=True),
-        _menu("approach", label, approaches, has[0] if has else None, required=False),
+        text("note", "What is it?", lasting.note, required=True),
+        menu("approach", label, approaches, has[0] if has else None, required=False),
     ]
     if mark := character.condition(question.mark):
-        fields.append(_text("mark", "The permanent mark, if it differs", mark.note))
+        fields.append(text("mark", "The permanent mark, if it differs", mark.note))
     if is_gm and lasting.track:
-        lengths = _numbers(1, prompt.rules.number("longest_track"))
-        fields.append(_menu("track", "Length of its project track", lengths, str(lasting.track.length), required=False))
-    return _form(f"{lasting.name}: {character.name}", control, fields)
+        lengths = numbers(1, prompt.rules.number("longest_track"))
+        fields.append(menu("track", "Length of its project track", lengths, str(lasting.track.length), required=False))
+    return form(f"{lasting.name}: {character.name}", control, fields)
 
 
 def roll(character: Character, rules: Rules, control: controls.SheetRoll) -> Modal:
     """Ask what to roll, and show each approach's pool."""
-    return _form(
-        f"Roll: {character.name}",
+    return form(
+        f"{'Private roll' if control.private or character.hidden else 'Roll'}: {character.name}",
         control,
         [
-            _menu("approach", "Approach", _pools(character, rules, Attempt())),
-            _menu("action", "Action type", _terms(Action), Action.BASIC, required=False),
-            _menu("bonus", "Bonus dice", _numbers(-3, 6), "0", required=False),
-            _menu("threat", "Added threat", _numbers(0, 10), "0", required=False),
+            menu("approach", "Approach", _pools(character, rules, Attempt())),
+            menu("action", "Action type", terms(Action), Action.BASIC, required=False),
+            menu("bonus", "Bonus dice", numbers(-3, 6), "0", required=False),
+            menu("threat", "Added threat", numbers(0, 10), "0", required=False),
         ],
     )
 
 
-def harm(character: Character, control: controls.SheetHarm) -> Modal:
+def harm(character: Character, control: controls.SheetHarm | controls.Attend) -> Modal:
     """Ask what harm to take."""
     fields = [
-        _menu("type", "Type", _terms(Harm)),
-        _menu("amount", "Amount", _numbers(1, limits.HARM), "1", required=False),
+        menu("type", "Type", terms(Harm), Harm.PHYSICAL, required=False),
+        menu("amount", "Amount", numbers(1, limits.HARM), "1", required=False),
     ]
-    return _form(f"Harm: {character.name}", control, fields)
+    return form(f"Harm: {character.name}", control, fields)
 
 
 def heal(character: Character, control: controls.SheetHeal) -> Modal:
     """Ask what to clear, out of what is marked."""
     fields = [
-        _menu("box", "Clear", [*_terms(box for box in Box if character.marked(box)), (ALL, "All")]),
-        _menu("amount", "How much Fatigue or Fog", [(ALL, "All of it"), *_numbers(1, 3)], ALL, required=False),
+        menu("box", "Clear", [*terms(box for box in Box if character.marked(box)), (ALL, "All")]),
+        menu("amount", "How much Fatigue or Fog", [(ALL, "All of it"), *numbers(1, 3)], ALL, required=False),
     ]
-    return _form(f"Heal: {character.name}", control, fields)
+    return form(f"Heal: {character.name}", control, fields)
 
 
 def break_free(character: Character, rules: Rules, control: controls.BreakFree) -> Modal:
     """Ask for the Impact, or for an approach to roll."""
     pools = _pools(character, rules, Attempt(bonus=control.bonus, threat=control.threat))
-    return _form(
+    return form(
         f"Break free: {character.name}",
         control,
         [
-            _menu("approach", "Let the bot roll with", pools, required=False),
-            _text("impact", "Or give the Impact that you rolled", ""),
-            _menu(
+            menu("approach", "Let the bot roll with", pools, required=False),
+            text("impact", "Or give the Impact that you rolled", ""),
+            menu(
                 "threat",
                 "Opposition's threat, if the bot rolls",
-                _numbers(0, limits.DICE),
+                numbers(0, limits.DICE),
                 str(control.threat),
                 required=False,
             ),
-            _menu("spend", "Spend what is left to", _terms(Spend), control.spend, required=False),
-            _menu(
+            menu("spend", "Spend what is left to", terms(Spend), control.spend, required=False),
+            menu(
                 "assisted",
                 "What else counts",
                 _circumstances(character, rules, control),
@@ -138,37 +138,51 @@ def _chosen(control: controls.BreakFree) -> str:
     return str((_HELPED if control.assisted else 0) | (_UNHINDERED if control.ignore_injury else 0))
 
 
-def _form(title: str, control: controls.Control, fields: list[Field]) -> Modal:
-    form = Modal(title=clip(title, 45), custom_id=control.custom_id, timeout=None)
+def form(title: str, control: controls.Control, fields: list[Field]) -> Modal:
+    """Make a form."""
+    made = Modal(title=clip(title, 45), custom_id=control.custom_id, timeout=None)
     for field in fields:
-        form.add_item(field)
-    form.stop()  # discord.py would keep it in memory, and lose it at a restart. Our own router takes it.
-    return form
+        made.add_item(field)
+    made.stop()  # discord.py would keep it in memory, and lose it at a restart. Our own router takes it.
+    return made
 
 
-def _text(name: str, label: str, default: str, *, required: bool = False) -> Field:
+def text(name: str, label: str, default: str = "", *, required: bool = False) -> Field:
+    """Make a field to type in."""
     component = TextInput[Modal](custom_id=name, default=default or None, required=required, max_length=limits.NOTE)
     return Label(text=clip(label, 45), component=component)
 
 
-def _menu(
+def menu(
     name: str,
     label: str,
     options: Iterable[tuple[str, str]],
     default: str | None = None,
     *,
     required: bool = True,
+    several: bool = False,
 ) -> Field:
-    choices = [discord.SelectOption(label=shown, value=value, default=value == default) for value, shown in options]
-    component = Select[Modal](custom_id=name, options=choices, required=required, min_values=int(required))
+    """Make a field to pick from."""
+    choices = [
+        discord.SelectOption(label=clip(shown, 100), value=value, default=value == default) for value, shown in options
+    ]
+    component = Select[Modal](
+        custom_id=name,
+        options=choices,
+        required=required,
+        min_values=int(required),
+        max_values=len(choices) if several else 1,
+    )
     return Label(text=clip(label, 45), component=component)
 
 
-def _terms(terms: Iterable[Term]) -> list[tuple[str, str]]:
-    return [(term.value, term.label) for term in terms]
+def terms(words: Iterable[Term]) -> list[tuple[str, str]]:
+    """Make choices of some words of the game."""
+    return [(word.value, word.label) for word in words]
 
 
-def _numbers(least: int, most: int) -> list[tuple[str, str]]:
+def numbers(least: int, most: int) -> list[tuple[str, str]]:
+    """Make choices of a range of numbers."""
     return [(str(n), str(n)) for n in range(least, most + 1)]
 
 

@@ -22,10 +22,11 @@ def page(shown: views.HistoryPage) -> Card:
 
 
 def _entry(row: Row) -> str:
-    heading = [f"<t:{row.at}:f>", f"{'GM' if row.by_gm else 'Player'} {mention(row.user_id)}"]
+    """Draw a row as its headline, with who did it and all the rest in small print."""
+    small = [f"<t:{row.at}:R>", f"{'GM' if row.by_gm else 'Player'} {mention(row.user_id)}"]
     if row.undone:
-        heading.append("**undone**")
+        small.append("**undone**")
     if row.audience is not Audience.ALL:
-        heading.append("private")
-    headline = escape(row.headline) + (f" ({row.whom})" if row.whom else "")
-    return "\n".join([f"-# {DOT.join(heading)}", headline, *map(escape, row.details)])
+        small.append("private")
+    headline = bold(row.headline) + (f" ({row.whom})" if row.whom else "")
+    return f"{headline}\n-# {DOT.join([*small, *(escape(line.rstrip('.')) for line in row.details)])}"

@@ -7,13 +7,21 @@ from bot.ui.cards import Card, Item, button
 
 
 def page(
-    title: str, blocks: Iterable[str], control: controls.Page, items: Sequence[Item] = (), *, private: bool
+    title: str,
+    blocks: Iterable[str],
+    control: controls.Page,
+    items: Sequence[Item] = (),
+    *,
+    private: bool,
+    refresh: bool = False,
 ) -> Card:
     """Draw the page that a control asks for, or the last one if there are fewer."""
     pages = markdown.pages(blocks)
     number = min(control.number, len(pages) - 1)
     footer = f"Page {number + 1} of {len(pages)}" if len(pages) > 1 else None
     turning = turners(control, number, more=number + 1 < len(pages))
+    if refresh:
+        turning.insert(0, button("Refresh", controls.Page(control.campaign, control.view, control.character, number)))
     return Card(embed=cards.embed(title, pages[number], footer=footer), items=[*items, *turning], private=private)
 
 

@@ -1,4 +1,4 @@
-"""Draws the views that come in pages: a sheet, the party, the GM's screen, a list of characters."""
+"""Draws the views that come in pages: a sheet, the party, a list of characters."""
 
 from collections.abc import Iterator
 
@@ -6,7 +6,7 @@ from discord import ButtonStyle
 
 from bot.engine.rules import Rules
 from bot.engine.sheet import Character, Condition
-from bot.engine.terms import Tier
+from bot.engine.terms import Side, Tier
 from bot.play import roster, views
 from bot.play.table import Table
 from bot.text import wording
@@ -16,20 +16,20 @@ from bot.ui.cards import Card, button
 from bot.ui.markdown import bold, escape
 
 
-def sheet(table: Table, named: roster.Named, *, private: bool, number: int = 0) -> Card:
-    """Draw a character's sheet. A hidden NPC's is always private."""
+def sheet(table: Table, named: roster.Named, *, private: bool, number: int = 0, own: bool = False) -> Card:
+    """Draw a character's sheet. One that is `own` is private, but rolls in public. A hidden NPC's is always private."""
     character = views.sheet(table, named)
     items = [
-        button("Roll", controls.SheetRoll(table.id, character.id, private), ButtonStyle.primary),
-        button("Harm", controls.SheetHarm(table.id, character.id), ButtonStyle.danger),
+        button("Roll", controls.SheetRoll(table.id, character.id, private and not own, own), ButtonStyle.primary),
+        button("Harm", controls.SheetHarm(table.id, character.id, own), ButtonStyle.danger),
     ]
+    if character.restraint:
+        items.append(button("Break free", controls.BreakFree(table.id, 0, character.id)))
     if table.is_gm:
-        items.append(button("Heal", controls.SheetHeal(table.id, character.id), ButtonStyle.success))
-    page = controls.Page(table.id, "sheet", character.id, number)
-    blocks = _sheet_blocks(character, table.rules)
-    card = paging.page(
-        character.name, blocks, page, [] if character.retired else items, private=private or character.hidden
-    )
+        items.append(button("Heal (GM)", controls.SheetHeal(table.id, character.id, own), ButtonStyle.success))
+    page = controls.Page(table.id, "own" if own else "sheet", character.id, number)
+    blocks, items = _sheet_blocks(character, table.rules), [] if character.retired else items
+    card = paging.page(character.name, blocks, page, items, private=private or character.hidden, refresh=True)
     card.content = DOT.join([tracks.player(character), *tracks.standing(character)])
     return card
 
@@ -38,20 +38,6 @@ def party(table: Table, number: int = 0) -> Card:
     """Draw everyone whom the players know of."""
     blocks = tracks.all_in_brief(views.party(table), table.rules)
     return paging.page("The party", blocks, controls.Page(table.id, "party", 0, number), private=False)
-
-
-def screen(table: Table, number: int = 0) -> Card:
-    """Draw everyone for the GM, with all that is waiting."""
-    characters = views.screen(table)
-    blocks = tracks.all_in_brief(characters, table.rules)
-    if any(character.questions for character in characters):
-        blocks.append("\n/pending posts what is waiting, to answer or dismiss.")
-    return paging.page(
-        f"GM screen: {table.campaign.name}",
-        blocks,
-        controls.Page(table.id, "screen", 0, number),
-        private=True,
-    )
 
 
 def listing(table: Table, number: int = 0) -> Card:
@@ -69,8 +55,9 @@ def listing(table: Table, number: int = 0) -> Card:
 
 
 def _sheet_blocks(character: Character, rules: Rules) -> Iterator[str]:
-    for side, (heading, marks) in tracks.sides(character, rules).items():
-        yield f"\n**{heading}**\n{marks}\n{tracks.ratings(character, side)}"
+    for side in Side:
+        yield f"\n{tracks.whole_side(character, side, rules)}"
+    yield "-# " + DOT.join(tracks.ratings(character, side) for side in Side)
     sections = {
         "Conditions": [_condition(held, rules) for held in character.conditions if held.tier is not Tier.PERMANENT],
         "Permanent": [

@@ -3,15 +3,16 @@
 from dataclasses import replace
 
 from bot.engine import events as ev
-from bot.engine.terms import Result, Side
-from bot.play.report import Called, ImportAsked, Part, Report, Settings
+from bot.engine.terms import Box, Side
+from bot.play.report import ImportAsked, Part, Report, Settings
+from bot.store.history import Row
 from bot.text import deeds
-from bot.text.narration import Role, Told
 from bot.text.wording import DOT
-from bot.ui import calls, campaigns, cards, confirmations, summary_buttons, tracks
+from bot.ui import campaigns, cards, confirmations, controls, markdown, summary_buttons, told, tracks
 from bot.ui.cards import Card
 from bot.ui.markdown import bold, escape
 
+_FOR_ASIDES = 500
 _ARRIVALS = (deeds.JOINS, deeds.ENTERS, deeds.ENTERS_HIDDEN, deeds.IS_IMPORTED)
 _SHOW_RATINGS = (*_ARRIVALS, deeds.IS_RENAMED, deeds.IS_EDITED, deeds.IS_ASSIGNED)
 _SHOW_TRACK = (
@@ -23,16 +24,9 @@ _SHOW_TRACK = (
     deeds.RECOVERS,
     deeds.IS_REVEALED,
 )
-_RESULT_COLOURS = {
-    Result.DIRE: cards.HARM,
-    Result.BOTCHED: cards.HARM,
-    Result.MESSY: cards.WARNING,
-    Result.GOOD: cards.GOOD,
-    Result.PERFECT: cards.GOOD,
-}
 
 
-def draw(report: Report, actor: str = "") -> list[Card]:
+def draw(report: Report, actor: str = "", *, even_if_empty: bool = True) -> list[Card]:
     """Draw a report, less its prompts. `actor` is the name of whoever acted."""
     if isinstance(report.result, Settings):
         return [campaigns.settings(report, report.result)]
@@ -42,49 +36,71 @@ def draw(report: Report, actor: str = "") -> list[Card]:
     secret = [part for part in parts if part.character.hidden and report.for_gm]
     public = [part for part in parts if not part.character.hidden]
     if report.deed is deeds.POOL_IS_ROLLED:
-        [card] = _summary(report, [], private=False)
-        return [replace(card, content=f"Rolled by {escape(actor)}")]
+        return [replace(_summary(report, [], private=False), content=f"Rolled by {escape(actor)}")]
     if report.private or report.secret:
-        return _summary(report, secret + public, private=True, asides=True)
-    drawn = _summary(report, secret, private=True) if secret else []
-    if isinstance(report.result, Called):
-        drawn += [calls.draw(report.campaign, gathering) for gathering in report.result.gatherings]
-        return drawn + [cards.notice(aside) for aside in report.asides]
-    return drawn + _summary(report, public, private=False, asides=True)
+        parts, drawn = secret + public, []
+    else:
+        parts, drawn = public, [_summary(report, secret, private=True, asides=False)] if secret else []
+    if parts or even_if_empty or report.events or (report.deed and report.deed is not deeds.DOWNTIME_OPENS):
+        return [*drawn, _summary(report, parts, private=report.private or report.secret)]
+    return [*drawn, cards.notice("\n".join(report.asides))] if report.asides else drawn
 
 
-def _summary(report: Report, parts: list[Part], *, private: bool, asides: bool = False) -> list[Card]:
-    alone = parts[0] if len(parts) == 1 and not report.deed else None
+def page(rows: list[Row], control: controls.SummaryPage) -> Card:
+    """Draw privately a page of a summary that was too long for its message."""
+    pages = markdown.pages("\n".join([bold(row.headline), *map(escape, row.details)]) for row in rows)
+    number = min(control.number, len(pages) - 1)
+    turns = {"Previous": number - 1, "Next": number + 1}
+    items = [
+        cards.button(label, controls.SummaryPage(control.campaign, control.action, to))
+        for label, to in turns.items()
+        if 0 <= to < len(pages)
+    ]
+    return Card(
+        embed=cards.embed("", pages[number], footer=f"Page {number + 1} of {len(pages)}"), items=items, private=True
+    )
+
+
+def _summary(report: Report, parts: list[Part], *, private: bool, asides: bool = True) -> Card:
     whole = report.told()
-    title, blocks = whole.headline, [f"*“{escape(report.note)}”*"] if report.note else []
-    blocks += _lines(whole)
-    for part in parts:
-        told = part.told(report.rules)
-        lines = _lines(told)
-        if _shows_ratings(report, part):
-            lines += [tracks.ratings(part.character, side) for side in Side]
-        if alone:
-            title = told.headline
-        else:
-            lines.insert(0, "\n" + bold(told.headline or part.character.name))
-            lines += [DOT.join(side) for side in _track(report, part)]
-        blocks.append("\n".join(lines))
-    if asides:
-        blocks += map(escape, report.asides)
+    title, blocks = told.title(whole), [f"*“{escape(report.note)}”*"] if report.note else []
+    blocks += told.body(whole)
+    alone = parts[0] if len(parts) == 1 and not report.deed else None
+    if alone:
+        own = alone.told(report.rules)
+        title, blocks = told.title(own), [*blocks, *told.body(own), *_ratings(report, alone)]
+    elif parts and all(part.deed in (deeds.ENTERS, deeds.ENTERS_HIDDEN) for part in parts):
+        title = f"{parts[0].character.name} to {parts[-1].character.name} enter"
+        title += ", hidden from the players" if parts[0].character.hidden else ""
+        blocks += _ratings(report, parts[0])
+    else:
+        blocks += [_block(report, part) for part in parts]
+    first, *more = markdown.pages(blocks, markdown.PAGE - _FOR_ASIDES)
+    last = markdown.fitted(map(escape, report.asides if asides else ()), _FOR_ASIDES)
+    embed = cards.embed(title, f"{first}\n{last}".strip(), _colour(parts), "There is more." if more else None)
+    for heading, marks in _track(report, alone) if alone else ():
+        embed.add_field(name=heading, value=marks, inline=False)
     items = summary_buttons.draw(report, parts, private=private)
-    drawn = cards.spread(title, blocks, _colour(parts), items, private=private)
-    if alone and drawn[0].embed:
-        for heading, marks in _track(report, alone):
-            drawn[0].embed.add_field(name=heading, value=marks, inline=False)
-    if parts and _shows_ratings(report, parts[0]):
-        drawn[0].content = tracks.player(parts[0].character)
-    return drawn
+    if more:
+        items.append(cards.button("Read it all", controls.SummaryPage(report.campaign, report.action, 0)))
+    is_players = alone and alone.character.player and _shows_ratings(report, alone)
+    return Card(tracks.player(alone.character) if alone and is_players else None, embed, items, private=private)
 
 
-def _lines(told: Told) -> list[str]:
-    """Escape the lines. Under a roll's verdict and its dice, the rest are a list."""
-    bullets = {Role.PLAIN: "- "} if told.verdict else {}
-    return [bold(text) if role is Role.VERDICT else bullets.get(role, "") + escape(text) for text, role in told.lines]
+def _block(report: Report, part: Part) -> str:
+    lines = [
+        told.block(part.told(report.rules), part.character.name),
+        *(DOT.join(side) for side in _track(report, part)),
+    ]
+    block = "\n".join(lines)
+    return f"\n{block}" if "\n" in block else block
+
+
+def _ratings(report: Report, part: Part) -> list[str]:
+    if not _shows_ratings(report, part):
+        return []
+    sides = [tracks.ratings(part.character, side) for side in Side]
+    return sides if part.character.player else [f"-# {DOT.join(sides)}"]
 
 
 def _shows_ratings(report: Report, part: Part) -> bool:
@@ -98,7 +114,10 @@ def _track(report: Report, part: Part) -> list[tuple[str, str]]:
         shown = _shows_ratings(report, part) and bool(part.character.marks)
     else:
         shown = part.deed in _SHOW_TRACK or bool(ev.only(ev.Resisted, part.events))
-    return list(tracks.sides(part.character, report.rules).values()) if shown else []
+    before = part.before.marks if part.before else {}
+    moved = {report.rules.boxes[box].side for box in Box if before.get(box, 0) != part.character.marked(box)}
+    sides = tracks.sides(part.character, report.rules) if shown else {}
+    return [drawn for side, drawn in sides.items() if side in moved or part.deed is deeds.IS_REVEALED]
 
 
 def _colour(parts: list[Part]) -> int:
@@ -106,7 +125,7 @@ def _colour(parts: list[Part]) -> int:
     if struggles := ev.only(ev.Struggled, events):
         return cards.GOOD if struggles[0].left else cards.HARM
     if len(parts) == 1 and (roll := ev.roll_in(events)):
-        return _RESULT_COLOURS[roll.result]
+        return cards.RESULTS[roll.result]
     if ev.only(ev.Marked, events):
         return cards.HARM
     if ev.only(ev.Gained, events):

@@ -4,15 +4,18 @@ from collections.abc import Iterator
 
 from discord import ButtonStyle
 
+from bot.engine import downtime
 from bot.engine import events as ev
 from bot.engine.names import clip
-from bot.engine.sheet import Character
-from bot.engine.terms import Harm, Tier
-from bot.play import conditions
+from bot.engine.sheet import Character, Condition
+from bot.engine.terms import Tier
+from bot.play.held import key_of
 from bot.play.report import CampaignMade, Part, Report, TurnPassed
 from bot.text import deeds
-from bot.ui import controls
-from bot.ui.cards import MENU_SIZE, Card, Item, button, menu, notice
+from bot.ui import controls, pickers
+from bot.ui.cards import MENU_SIZE, Card, Item, button, notice
+
+_MOST = 15
 
 
 def draw(report: Report, parts: list[Part], *, private: bool) -> list[Item]:
@@ -25,31 +28,44 @@ def draw(report: Report, parts: list[Part], *, private: bool) -> list[Item]:
         items.append(button("Redo", controls.Redo(report.campaign, report.action)))
     if isinstance(report.result, CampaignMade):
         items.append(button("Use here", controls.UseHere(report.result.campaign), ButtonStyle.primary))
-    for part in parts if report.deed not in (deeds.UNDONE, deeds.REDONE) else ():
+    for part in parts:
         whose = f" · {clip(part.character.name, 30)}" if len(parts) > 1 else ""
-        items += [*_again(report, part, whose), *harm(report, part, whose)]
-        items += [*_escalations(report, part, whose), *_restraint(report, part, whose)]
+        items += [*_again(report, part, whose), *_escalations(report, part, whose), *_restraint(report, part, whose)]
+        for event in ev.only(ev.NeedsAttention, part.events) if part.deed is not deeds.STARTS_TURN else ():
+            items += attend(report.campaign, part.character, event.condition, whose)
+        if part.deed is deeds.RESTS:
+            items += after_rest(report.campaign, part.character)
+    items = list({item.custom_id: item for item in items}.values())
+    if len(items) > _MOST:
+        items = items[:_MOST]
+        if any(ev.only(ev.Ignored, part.events) for part in parts):
+            items.append(button("Escalate another (GM)", controls.EscalateAny(report.campaign)))
     turn = report.result
     if isinstance(turn, TurnPassed) and (up_next := [each for each in turn.up_next if private or not each.hidden]):
-        items.append(menu("Start the next turn", controls.NextTurn(report.campaign, report.action, 0), up_next))
+        control = controls.NextTurn(report.campaign, report.action, 0)
+        items.append(pickers.select("Start the next turn", control, [pickers.option_for(each) for each in up_next]))
     return items
 
 
-def harm(report: Report, part: Part, whose: str) -> Iterator[Item]:
-    """Offer the GM the harm that a Clash or a Reaction calls for, on the side of the approach that was rolled."""
-    if ev.only(ev.Resisted, part.events):
-        return
-    for event in part.events:
-        if isinstance(event, ev.Rolled | ev.BotchedByFreeze) and event.approach:
-            meaning = report.rules.meaning(event.result, event.attempt.action)
-            kind, origin = Harm(event.approach.side), (report.campaign, report.action, part.character.id)
-            if meaning.takes:
-                points = report.rules.number(meaning.takes)
-                label = f"Harm {clip(part.character.name, 50)}: {points} {kind.label}"
-                yield button(label, controls.HarmRoller(*origin, kind, points), ButtonStyle.danger)
-            if meaning.deals:
-                points = report.rules.number(meaning.deals)
-                yield button(f"Harm foe: {points} {kind.label}{whose}", controls.HarmFoe(*origin, kind, points))
+def attend(campaign: int, character: Character, held: Condition, whose: str = "") -> list[Item]:
+    """Offer the GM what a condition that needs attention may come to."""
+    about = f"{clip(held.name, 20)}{whose} (GM)"
+    return [
+        button(f"Harm: {about}", controls.Attend(campaign, character.id, held.id), ButtonStyle.danger),
+        button(f"Treated: {about}", _clearing(campaign, character, held), ButtonStyle.success),
+    ]
+
+
+def after_rest(campaign: int, character: Character) -> list[Item]:
+    """Offer the GM to clear the conditions that need rest."""
+    return [
+        button(f"Clear {held.name} · {clip(character.name, 40)} (GM)", _clearing(campaign, character, held))
+        for held in downtime.needing_rest(character)
+    ]
+
+
+def _clearing(campaign: int, character: Character, held: Condition) -> controls.ClearHeld:
+    return controls.ClearHeld(campaign, character.id, held.id, key_of(held.name))
 
 
 def foe_menu(control: controls.HarmFoe, foes: list[Character]) -> Card:
@@ -58,7 +74,8 @@ def foe_menu(control: controls.HarmFoe, foes: list[Character]) -> Card:
         return notice("Nobody else has a Harm track here. Give a foe one with /gm npc.")
     others = " For anyone not listed, use /gm harm." * (len(foes) > MENU_SIZE)
     return notice(
-        f"Who takes {control.points} {control.harm.label} harm?{others}", [menu("Pick the foe", control, foes)]
+        f"Who takes {control.points} {control.harm.label} harm?{others}",
+        [pickers.select("Pick the foe", control, list(map(pickers.option_for, foes)))],
     )
 
 
@@ -80,14 +97,14 @@ def _again(report: Report, part: Part, whose: str) -> Iterator[Item]:
 
 def _escalations(report: Report, part: Part, whose: str) -> Iterator[Item]:
     minors = {
-        conditions.key_of(event.condition.name): event.condition
+        key_of(event.condition.name): event.condition
         for event in part.events
         if isinstance(event, ev.Ignored | ev.Renewed) and event.condition.tier is Tier.MINOR
     }
     for key, minor in minors.items():
         entry = minor.entry_in(report.rules)
         label = f"Escalate {clip(minor.name, 20)} to {clip(entry.upgrade, 20) if entry and entry.upgrade else 'Major'}"
-        yield button(label + whose, controls.Escalate(report.campaign, report.action, part.character.id, key))
+        yield button(f"{label}{whose} (GM)", controls.Escalate(report.campaign, report.action, part.character.id, key))
 
 
 def _restraint(report: Report, part: Part, whose: str) -> Iterator[Item]:
@@ -96,8 +113,8 @@ def _restraint(report: Report, part: Part, whose: str) -> Iterator[Item]:
         isinstance(event, ev.Struggled) or (isinstance(event, ev.ConditionEvent) and event.condition.level)
         for event in part.events
     )
-    if held and about_it:
+    if held and about_it and report.deed not in (deeds.UNDONE, deeds.REDONE):
         if held.level < len(report.rules.holds):
-            yield button(f"Tighten{whose}", controls.Hold(*origin, tighten=True))
-        yield button(f"Loosen{whose}", controls.Hold(*origin, tighten=False))
+            yield button(f"Tighten{whose} (GM)", controls.Hold(*origin, tighten=True))
+        yield button(f"Loosen{whose} (GM)", controls.Hold(*origin, tighten=False))
         yield button(f"Break free{whose}", controls.BreakFree(*origin), ButtonStyle.primary)

@@ -1,18 +1,36 @@
 """Draws the pieces of a sheet that summaries and views share."""
 
-from bot.engine import track
+from collections.abc import Container
+
+from bot.engine import rolls, track
 from bot.engine.names import counted
 from bot.engine.rules import Rules
-from bot.engine.sheet import Character, Condition, Question
+from bot.engine.sheet import Attempt, Character, Condition, Question
 from bot.engine.terms import Box, Side
 from bot.text import wording
 from bot.text.wording import DOT
 from bot.ui.markdown import bold, escape, mention
 
+NOBODY = "Nobody is here yet. Each player joins with /character create."
+
 
 def sides(character: Character, rules: Rules) -> dict[Side, tuple[str, str]]:
     """Draw each side of the Harm track, as a heading with its threat and a line with its marks."""
     return {side: _side(character, side, rules) for side in Side}
+
+
+def whole_side(character: Character, side: Side, rules: Rules) -> str:
+    """Draw every box of a side, what its next point would mark, and the pool of each of its approaches."""
+    boxes = []
+    for box in rules.side(side):
+        marks, size = character.marked(box), rules.boxes[box].size
+        boxes.append(f"{box.label} {'●' * marks}{'○' * (size - marks)}" + (f" {marks}/{size}" if size > 1 else ""))
+    empty = (box for box in rules.side(side) if not track.is_full(character, box, rules))
+    following = next((box.label for box in empty), "nothing, as the side is full")
+    marked = [box.label for box in rules.side(side)[1:] if character.marked(box)]
+    pools = (f"{each.label} {rolls.build_pool(character, each, Attempt(), rules).pool}" for each in side.approaches)
+    heading = DOT.join([f"**{_side(character, side, rules)[0]}**", *marked, f"next: {following}"])
+    return "\n".join([heading, DOT.join(boxes), DOT.join(pools)])
 
 
 def ratings(character: Character, side: Side) -> str:
@@ -28,16 +46,16 @@ def player(character: Character) -> str:
 
 def all_in_brief(characters: list[Character], rules: Rules) -> list[str]:
     """Draw each character in brief, or say how the first one joins."""
-    blocks = [_in_brief(character, rules) for character in characters]
-    return blocks or ["Nobody is here yet. Each player joins with /character create."]
+    blocks = [in_brief(character, rules) for character in characters]
+    return blocks or [NOBODY]
 
 
-def _in_brief(character: Character, rules: Rules) -> str:
+def in_brief(character: Character, rules: Rules, without: Container[Condition] = ()) -> str:
     """Draw a character in a line, and a second for conditions and what is waiting."""
     marks = wording.marks(character, rules)
     threats = [f"+{n}t {side}" for side in Side if (n := sum(track.threat(character, side, rules).values()))]
-    first = [bold(character.name), *[_npc(character)] * (not character.player), *(marks or ["unharmed"]), *threats]
-    second = [*(_brief(held, rules) for held in character.conditions), *standing(character)]
+    first = [bold(character.name), *([] if character.player else [_npc(character)]), *(marks or ["unharmed"]), *threats]
+    second = [*(_brief(held, rules) for held in character.conditions if held not in without), *standing(character)]
     if character.questions:
         second.append("waiting: " + ", ".join(dict.fromkeys(waiting(character, q) for q in character.questions)))
     return "- " + "\n  ".join(filter(None, [DOT.join(first), escape(DOT.join(second))]))

@@ -4,8 +4,12 @@ CREATE TABLE subjects (
     kind TEXT NOT NULL,
     id INTEGER NOT NULL,
     body TEXT NOT NULL,                     -- JSON, of the type that its kind declares.
+    tag TEXT,                               -- What its kind finds it by, if not by id.
+    owner INTEGER,                          -- The character with whom it is erased.
     UNIQUE (campaign_id, kind, id)
 );
+CREATE INDEX subjects_of_tag ON subjects (campaign_id, kind, tag) WHERE tag IS NOT NULL;
+CREATE INDEX subjects_of_owner ON subjects (campaign_id, owner) WHERE owner IS NOT NULL;
 
 -- The few facts by which a subject is found, kept apart so that a campaign's can be read without the bodies.
 CREATE TABLE listings (
@@ -33,7 +37,9 @@ SELECT campaign_id, kind, id, json_array(
     json(json_type(body, '$.retired')),
     json_extract(body, '$.chosen'),
     json_extract(body, '$.turn_in'),
-    json((SELECT json_group_array(json_extract(value, '$.id')) FROM json_each(subjects.body, '$.questions')))
+    json((SELECT json_group_array(json_extract(value, '$.id')) FROM json_each(subjects.body, '$.questions'))),
+    NULL,
+    json((SELECT json_group_array(json_extract(value, '$.cause')) FROM json_each(subjects.body, '$.questions')))
 ) FROM subjects;
 
 INSERT INTO subjects (campaign_id, kind, id, body)
@@ -43,7 +49,7 @@ DROP TABLE questions;
 DROP TABLE characters;
 
 -- A campaign that was deleted belongs to server 0 until the last of its rows is erased.
--- `house_rules` is no longer read. SQLite can drop a column only from 3.35.
+-- `house_rules` and `board_shows` are no longer read. SQLite can drop a column only from 3.35.
 UPDATE campaigns SET house_rules = '{}';
 
 -- A row is about one subject, or with no id about the action as a whole. `before` is either the subject as it was, or
@@ -57,6 +63,25 @@ ALTER TABLE history ADD COLUMN undone_by INTEGER;  -- While it can be redone: th
 ALTER TABLE history ADD COLUMN after TEXT;         -- the edits that lead forward again,
 ALTER TABLE history ADD COLUMN left_as INTEGER;    -- and a fingerprint of the subject that they fit.
 CREATE INDEX history_of_undo ON history (undone_by) WHERE undone_by IS NOT NULL;
+
+-- The public messages that show live cards.
+CREATE TABLE copies (
+    message_id INTEGER PRIMARY KEY,
+    campaign_id INTEGER NOT NULL REFERENCES campaigns ON DELETE CASCADE,
+    channel_id INTEGER NOT NULL,
+    card TEXT NOT NULL,                     -- Its key.
+    shows INTEGER,                          -- A fingerprint of what the message holds, if that is known.
+    is_open INTEGER NOT NULL,               -- Whether any change to the campaign might change it.
+    behind INTEGER NOT NULL                 -- The changes since it was last compared with a fresh drawing.
+);
+CREATE INDEX copies_of_card ON copies (campaign_id, card);
+CREATE INDEX copies_open ON copies (campaign_id) WHERE is_open;
+CREATE INDEX copies_behind ON copies (campaign_id) WHERE behind > 0;
+
+INSERT OR IGNORE INTO copies (message_id, campaign_id, channel_id, card, is_open, behind)
+SELECT json_extract(settings, '$.board.message'), id, json_extract(settings, '$.board.channel'),
+    CASE json_extract(settings, '$.board.trouble') WHEN '' THEN 'board/0/0' ELSE 'old-board' END, 1, 1
+FROM campaigns WHERE json_type(settings, '$.board') = 'object';
 
 -- A campaign's file that waits for the GM to say where it goes.
 CREATE TABLE uploads (

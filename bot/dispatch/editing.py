@@ -1,0 +1,82 @@
+"""Edits a public message by its interaction's token while that lasts, or else through its channel."""
+
+import time
+from collections import OrderedDict
+
+import discord
+
+from bot.dispatch.replier import Edit, Sent
+from bot.store.copies import Copy
+from bot.ui.cards import Card
+
+_TOKEN_SECONDS = 14 * 60  # A token lasts 15 minutes. It is a credential, so it is kept in memory only.
+_MISSING_ACCESS, _ARCHIVED = 50001, 50083
+
+
+class ShutError(Exception):
+    """A message's thread is archived, and stays so until someone else opens it."""
+
+
+class Editor:
+    """A token takes no permission, and does not count against the channel's rate limit."""
+
+    def __init__(self, client: discord.Client) -> None:
+        self._client = client
+        self._by_token: OrderedDict[int, tuple[float, Edit]] = OrderedDict()
+
+    def remember(self, sent: Sent) -> None:
+        """Keep the way to edit a reply, and drop those that have run out."""
+        now = time.monotonic()
+        while self._by_token and next(iter(self._by_token.values()))[0] <= now:
+            self._by_token.popitem(last=False)
+        if sent.edit:
+            self._by_token[sent.message] = now + _TOKEN_SECONDS, sent.edit
+            self._by_token.move_to_end(sent.message)
+
+    async def edit(self, copy: Copy, card: Card, *, may_reopen: bool) -> None:
+        """Make a copy show a card."""
+        until, by_token = self._by_token.get(copy.message_id, (0, None))
+        if by_token and time.monotonic() < until:
+            try:
+                await by_token(**card.as_edit())
+            except discord.HTTPException:
+                self._by_token.pop(copy.message_id, None)
+            else:
+                return
+        message = self._message(copy.channel_id, copy.message_id)
+        try:
+            await message.edit(**card.as_edit())
+        except discord.HTTPException as error:
+            if error.code != _ARCHIVED:
+                raise
+            if not (may_reopen and await self._reopen(copy.channel_id)):
+                raise ShutError from error
+            await message.edit(**card.as_edit())
+
+    async def delete(self, channel: int, message: int) -> None:
+        """Delete a message."""
+        await self._message(channel, message).delete()
+
+    async def _reopen(self, channel: int) -> bool:
+        thread = await self._client.fetch_channel(channel)
+        if not isinstance(thread, discord.Thread) or thread.locked:
+            return False
+        try:
+            await thread.edit(archived=False)
+        except discord.Forbidden:
+            return False
+        return True
+
+    def _message(self, channel: int, message: int) -> discord.PartialMessage:
+        return self._client.get_partial_messageable(channel).get_partial_message(message)
+
+
+def trouble_with(error: discord.HTTPException) -> str:
+    """Say why a board cannot be posted or edited."""
+    if isinstance(error, discord.NotFound):
+        return "its message or its channel was deleted"
+    if error.code == _MISSING_ACCESS:
+        return "the bot is shut out. Add the bot to the thread if that is private, or else let it view the channel"
+    if isinstance(error, discord.Forbidden):
+        return "the bot needs View Channel, Send Messages and Embed Links in its channel"
+    return f"Discord refused it ({error.text})"

@@ -1,0 +1,75 @@
+"""Keeps what live cards are drawn from in step with the sheets, whichever way a change came."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from bot.engine.sheet import Character
+from bot.play.card_keys import DOWNTIME, OFFER, TURN, CardLine, Key
+from bot.play.kinds import CARD_LINE, HARM_OFFER
+from bot.play.report import Answered
+from bot.play.table import Table, new_id
+from bot.store.history import UNDOABLE
+from bot.text import deeds, wording
+from bot.text.narration import Line, Role, Told
+
+
+def write(table: Table) -> None:
+    """Give a line to each question that was answered or dropped, each turn that ended and each Downtime action."""
+    if table.log.kind not in UNDOABLE:
+        return
+    for _, before, after in table.characters.changes():
+        if before and after and not after.hidden:
+            _questions(table, before, after)
+            if before.turn and before.turn != after.turn:
+                _put(table, before.turn, Key(TURN, before.turn), after, Told(deeds.ENDS_TURN.told(after.name, ""), []))
+            part = table.report.parts.get(after.id)
+            if part and part.deed in (deeds.RESTS, deeds.RECOVERS) and after.downtime:
+                add(table, Key(DOWNTIME, after.downtime), after)
+
+
+def add(table: Table, key: Key, character: Character) -> None:
+    """Put on a card what this action did to a character, unless they are hidden."""
+    if not character.hidden:
+        _put(table, new_id(), key, character, table.report.parts[character.id].told(table.rules))
+
+
+def touched(table: Table) -> set[str]:
+    """Name the cards that this action may have opened again, or changed while they were closed."""
+    keys = {line.card for _, *pair in table.subjects(CARD_LINE).changes() for line in pair if line}
+    keys |= {str(Key(OFFER, id_)) for id_, _, _ in table.subjects(HARM_OFFER).changes()}
+    for _, before, after in table.characters.changes():
+        keys |= set(_cards_of(table, before)) ^ set(_cards_of(table, after))
+    return keys
+
+
+def _cards_of(table: Table, character: Character | None) -> Iterator[str]:
+    if character and not character.hidden and not character.retired:
+        yield from (str(table.key_of(character, question)) for question in character.questions)
+        if character.turn:
+            yield str(Key(TURN, character.turn))
+        if character.actions:
+            yield str(Key(DOWNTIME, character.downtime))
+
+
+def _questions(table: Table, before: Character, after: Character) -> None:
+    now, lines = {question.id: question for question in after.questions}, table.subjects(CARD_LINE)
+    for question in before.questions:
+        key, answered = table.key_of(before, question), question.id in table.answered
+        if not answered and question.id in now:
+            continue
+        if answered and not table.report.private:
+            told, result = table.report.parts[after.id].told(table.rules), table.report.result
+            choice = result.choice if isinstance(result, Answered) else "Roll"
+            if len(table.report.offers) == 1:  # The roll has a card of its own, with its dice.
+                told = replace(told, lines=[line for line in told.lines if line.role is not Role.WORKING])
+        else:
+            what = wording.waiting(question, before.condition(question.condition))
+            told, choice = Told(f"{after.name}: no longer waiting", [Line(wording.sentence(what))]), ""
+        if earlier := lines.get(question.id):  # Stress is placed a point at a time.
+            told = replace(told, lines=[*earlier.told.kept_lines, *told.lines])
+        _put(table, question.id, key, after, told, choice)
+
+
+def _put(table: Table, id_: int, key: Key, character: Character, told: Told, choice: str = "") -> None:
+    line = CardLine(str(key), character.id, table.caller.action, told, choice, by_gm=not table.owns(character))
+    table.subjects(CARD_LINE)[id_] = line

@@ -1,0 +1,59 @@
+"""Presses on a card that several characters share. Each acts for the presser's own character."""
+
+from bot.engine.errors import NotAllowedError
+from bot.engine.sheet import Character
+from bot.engine.terms import Ask
+from bot.play import answers, groups, live, scenes
+from bot.play.card_keys import DOWNTIME, Key
+from bot.play.errors import StaleError, WhichError
+from bot.play.report import Prompt
+from bot.play.table import Table
+
+
+def press(table: Table, key: Key, choice: str, picked: int | None = None) -> None:
+    """Answer, or spend a Downtime action. A GM makes a call's one roll for all of its NPCs at once."""
+    if key.kind == DOWNTIME:
+        members = (member.character for member in live.gathered(table, key).members)
+        resting = [each for each in members if each.downtime == key.id and each.actions and not each.retired]
+        scenes.spend(table, _whose(table, resting, picked, "an action left").id, choice)
+        return
+    asked = _asked(table, key)
+    npcs = [prompt.character for prompt in asked.values() if not prompt.character.player and prompt.question.approach]
+    if key.kind == Ask.CALL and table.is_gm and npcs and picked is None:
+        groups.each(table, npcs, lambda npc: _answer(table, asked[npc.id], choice))
+    else:
+        _answer(table, prompt_for(table, key, picked), choice)
+
+
+def prompt_for(table: Table, key: Key, picked: int | None) -> Prompt:
+    """Find the question on a card that the presser means."""
+    asked = _asked(table, key)
+    if key.for_gm and asked:
+        table.require_gm("answer that")
+    left = "a roll left in this call" if key.kind == Ask.CALL else "a question left on this card"
+    character = _whose(table, [prompt.character for prompt in asked.values()], picked, left)
+    return asked[character.id]
+
+
+def _asked(table: Table, key: Key) -> dict[int, Prompt]:
+    members = (member for member in live.gathered(table, key).members if member.questions)
+    return {member.character.id: table.prompt(member.character, member.questions[0]) for member in members}
+
+
+def _answer(table: Table, prompt: Prompt, choice: str) -> None:
+    answers.answer(table, prompt.question.id, prompt.question.step, choice)
+
+
+def _whose(table: Table, waiting: list[Character], picked: int | None, left: str) -> Character:
+    """Settle whom a press is for. Someone with several picks, and so does a GM before acting for a player."""
+    if picked is not None:
+        waiting = [character for character in waiting if character.id == picked]
+    if not waiting:
+        raise StaleError
+    own = [character for character in waiting if table.owns(character)]
+    able = own or (waiting if table.is_gm else [])
+    if not able:
+        raise NotAllowedError(f"No character of yours has {left}.")
+    if len(able) > 1 or not (own or picked or able[0].player is None):
+        raise WhichError(able)
+    return able[0]

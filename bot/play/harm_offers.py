@@ -1,0 +1,135 @@
+"""The harm that a Clash or a Reaction calls for. It waits until the GM applies or dismisses it, or the scene ends."""
+
+from collections.abc import Container
+from dataclasses import replace
+
+from bot.engine import events as ev
+from bot.engine import limits, resisting
+from bot.engine.errors import InputError
+from bot.engine.events import Outcome
+from bot.engine.sheet import Blow
+from bot.engine.terms import Harm
+from bot.play import card_lines, harm, roster
+from bot.play.card_keys import OFFER, OPEN, HarmOffer, Key
+from bot.play.errors import StaleError
+from bot.play.kinds import HARM_OFFER
+from bot.play.listing import Listing
+from bot.play.report import Part
+from bot.play.table import Table, new_id
+from bot.text import deeds
+
+NO_ONE = 0
+APPLIED, DISMISSED, LAPSED = "applied", "dismissed", "lapsed"
+
+
+def make(table: Table, part: Part, target: int | None = None) -> None:
+    """Offer what a roll calls for, on the side of the approach that was rolled. Resisting has dealt with its own."""
+    rolled = ev.roll_in(part.events)
+    if rolled is None or rolled.approach is None or ev.only(ev.Resisted, part.events):
+        return
+    meaning, kind = table.rules.meaning(rolled.result, rolled.attempt.action), Harm(rolled.approach.side)
+    takes, deals = (Blow(kind, table.rules.number(key)) if key else None for key in (meaning.takes, meaning.deals))
+    if takes or deals:
+        offer = HarmOffer(
+            id=new_id(),
+            cause=table.caller.action,
+            roller=part.character.id,
+            told=part.told(table.rules),
+            result=rolled.result,
+            approach=rolled.approach,
+            again=rolled.attempt if part.deed is deeds.ROLLS else None,
+            takes=takes,
+            deals=deals,
+            private=table.report.private or part.character.hidden,
+            target=target,
+        )
+        table.subjects(HARM_OFFER)[offer.id] = offer
+        table.report.offers.append(offer)
+
+
+def waiting(table: Table) -> list[HarmOffer]:
+    """List the open offers, oldest first."""
+    offers = table.subjects(HARM_OFFER).tagged(OPEN).values()
+    return sorted((offer for offer in offers if offer.roller in table.index), key=lambda offer: offer.cause)
+
+
+def opened(table: Table, offer_id: int) -> HarmOffer:
+    """Find an offer that a GM may still act on, or say what became of it."""
+    table.require_gm("give that harm")
+    offer = table.subjects(HARM_OFFER).get(offer_id)
+    if offer is None or offer.roller not in table.index:
+        raise StaleError
+    if offer.ended:
+        how = "lapsed with the scene" if offer.ended == LAPSED else f"was already {offer.ended}"
+        raise StaleError(f"That harm {how}, so nothing changed.")
+    return offer
+
+
+def foes(table: Table, offer_id: int) -> list[Listing]:
+    """List who might take the harm that was dealt, the other side first."""
+    roller = table.index[opened(table, offer_id).roller]
+    others = (each for each in roster.in_play(table) if each.id != roller.id)
+    return sorted(others, key=lambda other: (other.player is None) == (roller.player is None))
+
+
+def needs_target(table: Table, offer_id: int) -> bool:
+    """Tell whether the GM has to say who takes the harm that was dealt."""
+    offer = opened(table, offer_id)
+    return bool(offer.deals) and offer.target not in (NO_ONE, *(each.id for each in foes(table, offer_id)))
+
+
+def apply(table: Table, offer_id: int, target: int | None = None) -> None:
+    """Give both sides their harm, in one action."""
+    offer = opened(table, offer_id)
+    if target is None and needs_target(table, offer_id):
+        raise InputError("Its target is no longer in the fight. Press Apply again, and pick another.")
+    target = offer.target if target is None else target
+    _close(table, replace(offer, target=target), APPLIED)
+    for who, blow in ((offer.roller, offer.takes), (target, offer.deals)):
+        if who and blow:
+            harm.land(table, resisting.give(roster.find(table, who), blow, table.rules), blow)
+            if not offer.private:
+                card_lines.add(table, Key(OFFER, offer_id), table.characters[who])
+    if not table.report.parts:
+        table.apply(Outcome(table.characters[offer.roller]), deeds.HARMS_NO_ONE)
+
+
+def change(table: Table, offer_id: int, takes: Blow | None, deals: Blow | None, target: int | None) -> None:
+    """Set each side's harm, and who takes what was dealt."""
+    offer = opened(table, offer_id)
+    for blow in filter(None, (takes, deals)):
+        limits.within("Harm", blow.points, 1, limits.HARM)
+    if target:
+        roster.find(table, target)
+    table.subjects(HARM_OFFER)[offer_id] = replace(offer, takes=takes, deals=deals, target=target)
+    table.apply(Outcome(table.characters[offer.roller]), deeds.OFFER_CHANGES)
+    table.log.cause, table.report.private = offer.cause, offer.private
+
+
+def dismiss(table: Table, offer_id: int) -> None:
+    """Decide that a roll harms nobody."""
+    offer = opened(table, offer_id)
+    _close(table, offer, DISMISSED)
+    table.apply(Outcome(table.characters[offer.roller], (_dropped(offer),)), deeds.HARMS_NO_ONE)
+    table.report.private = offer.private
+
+
+def lapse(table: Table, rollers: Container[int]) -> None:
+    """Close the offers of those whose scene has ended. One from a private roll goes as privately as it came."""
+    for offer in waiting(table):
+        if offer.roller in rollers:
+            table.subjects(HARM_OFFER)[offer.id] = replace(offer, ended=LAPSED)
+            roller = table.characters[offer.roller]
+            if roller.hidden or not offer.private:
+                table.apply(Outcome(roller, (_dropped(offer),)))
+            else:
+                table.report.notices.append(f"The harm that {roller.name}'s private roll offered has lapsed.")
+
+
+def _close(table: Table, offer: HarmOffer, how: str) -> None:
+    table.subjects(HARM_OFFER)[offer.id] = replace(offer, ended=how)
+    table.log.cause = offer.cause
+
+
+def _dropped(offer: HarmOffer) -> ev.OfferDropped:
+    return ev.OfferDropped(offer.takes, offer.deals)

@@ -1,0 +1,82 @@
+"""Everything that waits for someone, as one list."""
+
+from dataclasses import dataclass
+
+from bot.engine.rules import Rules
+from bot.play import answers, harm_offers, live, roster
+from bot.play.card_keys import OFFER, Key
+from bot.play.errors import StaleError
+from bot.play.live import Offered
+from bot.play.report import Prompt
+from bot.play.table import Table
+from bot.store import copies
+from bot.store.copies import Copy
+
+EVERYTHING = 1
+"""The scope of a whole list. Any other is a character's id, or an action's for what it asked of the GM."""
+PAGE = 10
+
+
+@dataclass(frozen=True)
+class Item:
+    """A question, or a roll's offer of harm."""
+
+    id: int
+    cause: int
+    key: Key
+    what: Prompt | Offered
+    secret: bool
+
+
+@dataclass(frozen=True)
+class Waiting:
+    """A page of the list, with the item that its buttons are for."""
+
+    campaign: int
+    server: int
+    scope: int
+    for_gm: bool
+    total: int
+    start: int
+    items: list[tuple[Item, Copy | None]]
+    chosen: Item | None
+    rules: Rules
+
+
+def items(table: Table, scope: int = EVERYTHING, named: str | None = None) -> list[Item]:
+    """List what the caller may answer, oldest first."""
+    found = [
+        Item(each.question.id, each.question.cause, each.key, each, each.character.hidden)
+        for each in answers.pending(table, named)
+        if scope in (EVERYTHING, each.character.id) or (scope == each.question.cause and each.key.for_gm)
+    ]
+    rollers = {each.id for each in (roster.listed(table, named) if named else roster.in_play(table))}
+    for offer in harm_offers.waiting(table) if table.is_gm else ():
+        if offer.roller in rollers and scope in (EVERYTHING, offer.roller, offer.cause):
+            key = Key(OFFER, offer.id)
+            found.append(Item(offer.id, offer.cause, key, live.offered(table, key, for_gm=True), offer.private))
+    return sorted(found, key=lambda item: item.cause)
+
+
+def page(table: Table, found: list[Item], scope: int, chosen: int = 0, number: int = 0) -> Waiting:
+    """Give the page that has an item, or else a page by its number with its first item chosen."""
+    at = next((at for at, item in enumerate(found) if item.id == chosen), min(number * PAGE, max(0, len(found) - 1)))
+    start = at - at % PAGE
+    shown = [(item, copies.newest(table.db, table.id, str(item.key))) for item in found[start : start + PAGE]]
+    first = found[at] if found else None
+    return Waiting(table.id, table.caller.server, scope, table.is_gm, len(found), start, shown, first, table.rules)
+
+
+def scope_of(table: Table, named: str | None) -> int:
+    """Give the scope of the list for some characters."""
+    who = roster.listed(table, named) if named else []
+    return who[0].id if len(who) == 1 else EVERYTHING
+
+
+def to_nudge(table: Table, item_id: int) -> Key:
+    """Find the card that a GM wants posted again."""
+    table.require_gm("nudge")
+    item = next((item for item in items(table) if item.id == item_id and not item.secret), None)
+    if item is None:
+        raise StaleError
+    return item.key

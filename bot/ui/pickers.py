@@ -1,0 +1,47 @@
+"""Menus, in pages where there are more choices than one menu holds."""
+
+from collections.abc import Sequence
+
+import discord
+import msgspec
+
+from bot.engine.names import clip
+from bot.play.listing import Someone
+from bot.text.wording import DOT
+from bot.ui import controls
+from bot.ui.cards import MENU_SIZE, Card, Item, button
+from bot.ui.markdown import escape
+
+Option = tuple[str, str]
+"""A choice's value, and its label."""
+
+
+def option_for(character: Someone, value: int | None = None) -> Option:
+    """Make the choice of a character."""
+    return str(value or character.id), character.name + (f"{DOT}hidden" if character.hidden else "")
+
+
+def select(placeholder: str, control: controls.Control, options: Sequence[Option]) -> Item:
+    """Make a menu of as many choices as fit."""
+    choices = [discord.SelectOption(label=clip(label, 100), value=value) for value, label in options[:MENU_SIZE]]
+    return discord.ui.Select(custom_id=control.custom_id, placeholder=clip(placeholder, 100), options=choices)
+
+
+def menu(placeholder: str, control: controls.Paged, options: Sequence[Option]) -> list[Item]:
+    """Make the page of a menu that its control names, with buttons to the pages on either side."""
+    if not options:
+        return []
+    page = min(control.page, (len(options) - 1) // MENU_SIZE)
+    # A page's buttons come after the menu's own id, which must differ from both.
+    items = [select(placeholder, msgspec.structs.replace(control, page=page), options[page * MENU_SIZE :])]
+    if page:
+        items.append(button("Earlier choices", msgspec.structs.replace(control, page=page - 1, turning=True)))
+    if options[(page + 1) * MENU_SIZE :]:
+        items.append(button("More choices", msgspec.structs.replace(control, page=page + 1, turning=True)))
+    return items
+
+
+def ask(question: str, control: controls.Paged, options: Sequence[Option]) -> Card:
+    """Ask privately for one of some choices."""
+    control = msgspec.structs.replace(control, turning=False)
+    return Card(escape(question), items=menu("Pick one", control, options), private=True, whole=True)
