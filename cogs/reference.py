@@ -13,17 +13,18 @@ class Reference(commands.Cog):
     """Looking things up."""
 
     @app_commands.command()
-    @described(topic="A box, condition, response or procedure")
+    @described(topic="Any word of the game, such as Freeze, Messy or Effort")
     async def rules(self, interaction: Interaction, topic: RulesTopic | None = None) -> None:
         """Look up a rule, as this campaign plays it."""
         await serving.show(interaction, lambda table: reference.rules(table.rules, topic))
 
     @app_commands.command(name="help")
-    @described(topic="A command, or player, or GM")
+    @described(topic="A command, a word of the game, player or GM")
     async def help_(self, interaction: Interaction, topic: HelpTopic | None = None) -> None:
-        """Get started, or see a command's options."""
+        """Get started, or look up a command or a rule."""
         await serving.show(
-            interaction, lambda table: reference.help_for(all_commands(interaction), topic, is_gm=table.is_gm)
+            interaction,
+            lambda table: reference.help_for(all_commands(interaction), table.rules, topic, is_gm=table.is_gm),
         )
 
 

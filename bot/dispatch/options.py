@@ -123,8 +123,9 @@ def _held(*, minors: bool) -> Suggested:
     )
 
 
-def _help_topics(_table: Table, typed: str, interaction: Interaction) -> list[Suggestion]:
-    return suggestions.best(typed.lstrip("/ "), map(Suggestion, reference.help_topics(all_commands(interaction))))
+def _help_topics(table: Table, typed: str, interaction: Interaction) -> list[Suggestion]:
+    known = reference.help_topics(all_commands(interaction), table.rules)
+    return suggestions.best(typed.lstrip("/ "), map(Suggestion, known))
 
 
 Anyone = Transform[str, _characters(Scope.ANYONE, retired=True)]

@@ -8,8 +8,18 @@ from typing import NamedTuple
 from bot.engine import names
 from bot.engine.names import counted, listed
 from bot.engine.rules import EVERY_ROLL, RESTRAINED, Entry, Passage, Rules
-from bot.engine.terms import Action, Result
+from bot.engine.terms import Action, Approach, Result, Side
 from bot.text import wording
+
+_NOTATION = "3d2t"
+_IN_NOTATION = re.compile(r"[+-]?\d+(d|t|d\d+t)")
+_HOW_ROLLED = {
+    Result.PERFECT: "It takes two or more 6s, and threat never cuts it.",
+    Result.GOOD: "It takes one 6, and no threat die that cuts it.",
+    Result.MESSY: "The highest die is 4 or 5, or threat cut a Good.",
+    Result.BOTCHED: "The highest die is 1 to 3, or threat cut a better result.",
+    Result.DIRE: "It comes only when threat cuts a result below Botched.",
+}
 
 
 class Section(NamedTuple):
@@ -21,10 +31,16 @@ class Section(NamedTuple):
 
 
 def look_up(rules: Rules, typed: str) -> tuple[str, list[Section]]:
-    """Find a topic."""
+    """Find a topic. Any pool, such as `2d1t`, finds how pools are written."""
     known = index(rules)
-    topic = names.pick(typed, known, "rules topic", " /rules with no topic lists them all.")
+    wanted = _NOTATION if is_notation(typed) and not rules.entry(typed) else typed
+    topic = names.pick(wanted, known, "rules topic", " /rules with no topic lists them all.")
     return topic, known[topic]
+
+
+def is_notation(typed: str) -> bool:
+    """Tell whether this is a pool or a change to one, such as `3d2t` or `+1t`."""
+    return bool(_IN_NOTATION.fullmatch(names.fold(typed)))
 
 
 def index(rules: Rules) -> dict[str, list[Section]]:
@@ -41,7 +57,9 @@ def _sections(rules: Rules) -> Iterator[tuple[str, Section]]:
     def told(kind: str, passage: Passage) -> Section:
         return Section(kind, *(_agreed(text.format_map(numbers)) for text in (passage.rule, passage.ruling)))
 
-    yield from ((name, told("Procedure", passage)) for name, passage in rules.procedures.items())
+    yield from ((name, told("General", passage)) for name, passage in rules.procedures.items())
+    for side in Side:
+        yield from ((name, _side(side, rules)) for name in ("Harm track", side.label))
     for box, rule in rules.boxes.items():
         yield from ((name, told("Box", rule)) for name in (box.label, rule.lasting) if name)
     yield from ((response.label, told("Response", rule)) for response, rule in rules.responses.items())
@@ -49,9 +67,52 @@ def _sections(rules: Rules) -> Iterator[tuple[str, Section]]:
     for level, hold in enumerate(rules.holds, 1):
         section = Section("Level of Restrained", f"Level {level}, {hold.name}: {hold.limits}.")
         yield from ((hold.name, section), (RESTRAINED, section))
-    for action in Action:
-        meanings = (f"{wording.verdict(result, action, rules)}." for result in reversed(Result))
-        yield action.label, Section("Action type", "\n".join(meanings))
+    yield from ((approach.label, _approach(approach, rules)) for approach in Approach)
+    yield from ((result.label, _result(result, rules)) for result in reversed(Result))
+    yield from ((action.label, _action(action, rules)) for action in Action)
+
+
+def _side(side: Side, rules: Rules) -> Section:
+    rolls = listed(approach.label for approach in side.approaches)
+    lines = [f"{side.label} harm marks these in order, and their threat is added to {rolls} rolls."]
+    for box in rules.side(side):
+        rule = rules.boxes[box]
+        brings = [f"+{rule.threat}t"]
+        if rule.spills:
+            brings.append(f"one {rule.spills.label} spills over")
+        if rule.lasting:
+            brings.append(f"the {rule.lasting} condition")
+        if rule.permanent:
+            brings.append("a permanent mark")
+        if rule.panic:
+            brings.append("Fight, Flight or Freeze")
+        name = f"{box.label} 1 to {rule.size}, at the last" if rule.size > 1 else box.label
+        lines.append(f"{name}: {'; '.join(brings)}.")
+    return Section("Harm track", "\n".join(lines))
+
+
+def _approach(approach: Approach, rules: Rules) -> Section:
+    side = approach.side
+    return Section(
+        "Approach",
+        f"One of the three {side} approaches. A roll with it has a die for each point of its rating, and the threat of "
+        f"the track's {side} side. The rule texts do not say which deeds it covers.",
+        f"It is rated 0 to {rules.number('max_rating')}. The bot rolls whichever approach the table picks.",
+    )
+
+
+def _result(result: Result, rules: Rules) -> Section:
+    rule = rules.results[result]
+    lines = [f"{wording.sentence(rule.meaning)} {_HOW_ROLLED[result]}"]
+    lines += [f"In a {action.label}: {meaning.meaning}." for action, meaning in rule.actions.items()]
+    return Section("Result", "\n".join(lines))
+
+
+def _action(action: Action, rules: Rules) -> Section:
+    meanings = "\n".join(f"{wording.verdict(result, action, rules)}." for result in reversed(Result))
+    is_plain = not any(action in rule.actions for rule in rules.results.values())
+    ruling = "The bot has no special rule for it: each result has its general meaning." if is_plain else ""
+    return Section("Action type", meanings, ruling)
 
 
 def _agreed(text: str) -> str:

@@ -29,6 +29,8 @@ _FIRST_STEPS = {
         "`/gm scene end` clears what lasted for the scene.",
     ],
 }
+_MOST_USED = ("character create", "roll", "sheet")
+_GM_GROUPS = ("gm", "campaign")
 _AFTERWARDS = "`/undo` takes back a slip, `/pending` finds an open question, and `/rules` looks up a rule."
 
 
@@ -57,35 +59,67 @@ def rules(in_force: Rules, typed: str | None) -> Card:
     name, sections = topics.look_up(in_force, names.unlabel(typed))
     blocks = []
     for index, section in enumerate(sections):
-        if not index or section.kind != sections[index - 1].kind:
+        if section.kind == name:
+            blocks.append("")
+        elif not index or section.kind != sections[index - 1].kind:
             blocks.append(f"\n__{section.kind}__")
         blocks += filter(None, [escape(section.rule), section.ruling and f"**Ruling:** {escape(section.ruling)}"])
     return Card(embed=cards.embed(name, "\n".join(blocks).strip()), private=True)
 
 
-def help_topics(commands: Iterable[Command]) -> list[str]:
-    """List what /help can be asked about."""
-    return [*_FIRST_STEPS, *sorted(command.qualified_name for command in commands)]
+def help_topics(commands: Iterable[Command], in_force: Rules) -> list[str]:
+    """List what /help can be asked about: a player's commands first, then a GM's, then the rules."""
+    own = _own_topics(commands)
+    taken = set(map(names.fold, own))
+    return [*own, *(name for name in topics.index(in_force) if names.fold(name) not in taken)]
 
 
-def help_for(commands: list[Command], typed: str | None, *, is_gm: bool) -> Card:
-    """Draw someone's first three commands, or one command's options."""
-    role = "GM" if is_gm else "player"
-    topic = names.pick(typed.lstrip("/ "), help_topics(commands), "command") if typed else role
+def help_for(commands: list[Command], in_force: Rules, typed: str | None, *, is_gm: bool) -> Card:
+    """Draw someone's first three commands, one command's options, or a rule."""
+    if not typed:
+        return _first_steps("GM" if is_gm else "player")
+    if topics.is_notation(typed):
+        return rules(in_force, typed)
+    if typed.startswith("/"):
+        topic = names.pick(typed.lstrip("/ "), _own_topics(commands), "command")
+    else:
+        topic = names.pick(typed, help_topics(commands, in_force), "command or rule")
     if command := next((command for command in commands if command.qualified_name == topic), None):
-        lines = [escape(command.description), ""]
-        lines += [
-            f"**{option.display_name}**{'' if option.required else ' (optional)'}: {escape(option.description)}"
-            for option in command.parameters
-        ]
-        return Card(embed=cards.embed(f"/{topic}", "\n".join(lines).strip()), private=True)
+        return _command(command, in_force)
+    return _first_steps(topic) if topic in _FIRST_STEPS else rules(in_force, topic)
+
+
+def _own_topics(commands: Iterable[Command]) -> list[str]:
+    def place(name: str) -> tuple[bool, bool, str]:
+        return name.split()[0] in _GM_GROUPS, name not in _MOST_USED, name
+
+    return [*_FIRST_STEPS, *sorted((command.qualified_name for command in commands), key=place)]
+
+
+def _command(command: Command, in_force: Rules) -> Card:
+    name, lines = command.qualified_name, [escape(command.description), ""]
+    lines += [
+        f"**{option.display_name}**{'' if option.required else ' (optional)'}: {escape(option.description)}"
+        for option in command.parameters
+    ]
+    rule = next((topic for topic in topics.index(in_force) if names.fold(topic) == names.fold(name)), None)
+    footer = f"For the rule, see /rules topic:{rule}" if rule else None
+    return Card(embed=cards.embed(f"/{name}", "\n".join(lines).strip(), footer=footer), private=True)
+
+
+def _first_steps(topic: str) -> Card:
     lines = [f"{number}. {step}" for number, step in enumerate(_FIRST_STEPS[topic], 1)]
     other = (
-        "Players start with `/character create`."
+        "`/gm board` posts buttons that play without typing. Players start with `/character create`."
         if topic == "GM"
         else "A GM has Manage Server or a role named GM, or is listed with `/campaign gm add`."
     )
-    lines += ["", _AFTERWARDS, other, "Give `/help` a command's name to see its options."]
+    lines += [
+        "",
+        _AFTERWARDS,
+        other,
+        "Give `/help` a command to see its options, or a word of the game to see its rule.",
+    ]
     return Card(embed=cards.embed(f"Your first three commands as a {topic}", "\n".join(lines)), private=True)
 
 

@@ -1,0 +1,61 @@
+"""Every word that the bot prints can be looked up."""
+
+import pytest
+
+from bot.engine.terms import Action, Approach, Box, Harm, Response, Result, Side
+
+UNDEFINED = ["Effort", "Impact", "Engagement", "distance band", "disadvantage", "GM Action", "Chirurgeon", "Run"]
+TERMS = [term.label for kind in (Action, Approach, Box, Harm, Response, Result, Side) for term in kind]
+
+
+def title(seen):
+    return seen.messages[0].embeds[0].title
+
+
+async def test_each_word_of_the_game_is_a_topic_of_its_own(table):
+    for word in [*TERMS, *UNDEFINED, "Harm track", "3d2t", "Grappling", "project track", "permanent mark"]:
+        assert title(await table.ana("rules", topic=word)).lower() == word.lower()
+
+
+async def test_a_word_that_the_texts_do_not_define_says_so_and_what_the_bot_does(table):
+    for word in UNDEFINED:
+        shown = await table.ana("rules", topic=word)
+        assert "do not define it" in shown
+        assert "Ruling: The bot" in shown
+
+
+async def test_the_harm_track_has_every_box_in_order_with_what_it_brings(table):
+    shown = await table.ana("rules", topic="harm track")
+    order = ["Fatigue 1 to 4", "Exhausted", "Wounded", "Maimed", "Fog 1 to 4", "Panicked", "Unstable"]
+    assert sorted(order, key=shown.text.index) == order
+    assert "Maimed: +1t; the Scar condition; a permanent mark." in shown
+    assert "Panicked: +1t; Fight, Flight or Freeze." in shown
+
+
+async def test_a_result_says_how_it_is_rolled_and_what_it_means_in_each_action(table):
+    shown = await table.ana("rules", topic="messy")
+    assert "Success at a price. The highest die is 4 or 5" in shown
+    assert "In a Clash: both sides take light harm." in shown
+
+
+@pytest.mark.parametrize("command", ["rules", "help"])
+async def test_any_pool_finds_the_notation(table, command):
+    for typed in ("2d1t", "+1t", "-1d", "4D"):
+        assert title(await table.ana(command, topic=typed)) == "3d2t"
+
+
+async def test_help_finds_a_rule_unless_a_command_has_that_very_name(table):
+    assert (await table.ana("help", topic="freeze")).text == (await table.ana("rules", topic="Freeze")).text
+    assert title(await table.ana("help", topic="panic")) == "Panic"
+    assert title(await table.ana("help", topic="/panic")) == "/gm panic"
+    rest = await table.ana("help", topic="Rest")
+    assert title(rest) == "/rest"
+    assert "/rules topic:Rest" in rest
+    assert (await table.ana("help", topic="freze")).refuses("Did you mean Freeze?")
+
+
+async def test_help_suggests_a_players_commands_first_and_the_rules_too(table):
+    offered = [choice["value"] for choice in await table.ana.suggestions("help", "topic")]
+    assert offered[:5] == ["player", "GM", "character create", "roll", "sheet"]
+    assert not [name for name in offered if name.startswith(("gm ", "campaign "))]
+    assert (await table.ana.suggestions("help", "topic", "freez"))[0]["value"] == "Freeze"
