@@ -93,8 +93,8 @@ def bearing(conditions: Sequence[Condition], rules: Rules) -> str:
     entries = [entry for entry in dict.fromkeys(held.entry_in(rules) for held in conditions) if entry]
     sums = {"Effort": sum(entry.effort for entry in entries), "Impact": sum(entry.impact for entry in entries)}
     figures = ", ".join(f"{total:+} {word}" for word, total in sums.items() if total)
-    held = ", ".join(name(each, rules) if each.level else each.label(20) for each in conditions)
-    return f"{held}: {figures} in all" if figures else held
+    held = DOT.join(name(each, rules) if each.level else each.label(20) for each in conditions)
+    return f"{held}{DOT}{figures} in all" if figures else held
 
 
 def asked(approach: Approach | None, attempt: Attempt) -> str:

@@ -23,7 +23,7 @@ _MOST_OFFERS = 10
 def draw(card: Gathered, number: int = 0) -> Card:
     """Draw the card, which is open while anyone has an action left."""
     resting = [member for member in card.members if _has_actions(card, member)]
-    blocks = [_block(card, member) for member in card.members if member.lines or member in resting]
+    blocks = [f"\n{_block(card, member)}" for member in card.members if member.lines or member in resting]
     items: list[Item] = []
     for choice, label in scenes.DOWNTIME_CHOICES.items():
         if any(_preview(member.character, choice, card.rules) for member in resting):
@@ -49,14 +49,15 @@ def _block(card: Gathered, member: Member) -> str:
     lines = [escape(f"{line.told.headline}: {_joined(line.told.kept_lines)}") for line in member.lines]
     if not _has_actions(card, member):
         return "\n".join([f"{bold(character.name)}{DOT}no actions left", *lines])
+    choices = []
     for choice, label in scenes.DOWNTIME_CHOICES.items():
         if outcome := _preview(character, choice, card.rules):
             events = [event for event in outcome.events if not isinstance(event, ActionsLeft)]
             effects = _joined(narration.tell(None, "", "", events, card.rules).kept_lines)
             cost = counted(character.actions - outcome.character.actions, "action")
-            lines.append(escape(f"{label} would cost {cost}: {effects}"))
+            choices.append(f"- {bold(label)} would cost {cost}: {escape(effects)}")
     heading = f"{bold(character.name)}{DOT}{counted(character.actions, 'action')} left"
-    return "\n".join([heading, *(f"- {line}" for line in lines or ["Nothing to clear."])])
+    return "\n".join([heading, *lines, *(choices or ["Nothing to clear."])])
 
 
 def _joined(lines: list[Line]) -> str:

@@ -31,7 +31,7 @@ def draw(shown: Offered) -> Card:
     if offer is None:
         return Card("That roll was taken back.")
     state = _ENDINGS[offer.ended] if offer.ended else f"**For the GM:** {escape(terms(shown))}."
-    lines = [*told.body(offer.told), "", *map(gathered.result, shown.lines), state]
+    lines = [*told.body(offer.told), "", state, *map(gathered.result, shown.lines)]
     embed = cards.embed(told.title(offer.told), markdown.fitted(lines, markdown.PAGE), cards.RESULTS[offer.result])
     if offer.ended:
         return Card(embed=embed)

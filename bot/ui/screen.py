@@ -23,6 +23,8 @@ from bot.ui.pickers import Option
 OPEN, END_SCENE, DOWNTIME, WAITING, UNDO = "open", "end-scene", "downtime", "waiting", "undo"
 REMOVE, WORSEN, EASE = "remove", "worsen", "ease"
 RESISTIBLE, TIGHTER = "resistible", "tighter"
+_ROWS = (("harm", "heal", "call"), ("condition", "restrain"), ("change",), ("turn", END_SCENE, DOWNTIME))
+"""As many buttons to a row as fit a phone. The fifth row has Waiting, Undo, Refresh and the pages."""
 
 
 @dataclass(frozen=True)
@@ -41,13 +43,21 @@ def draw(table: Table, number: int = 0) -> Card:
     characters, waits = views.screen(table), len(waiting.items(table))
     blocks = list(_blocks(characters, table.rules)) or [tracks.NOBODY]
     labels = {key: task.label for key, task in TASKS.items()} | {END_SCENE: "End scene", DOWNTIME: "Downtime"}
-    items = [button(label, controls.Screen(table.id, key), ButtonStyle.primary) for key, label in labels.items()]
+    items = [
+        button(labels[key], controls.Screen(table.id, key), ButtonStyle.primary, row)
+        for row, keys in enumerate(_ROWS)
+        for key in keys
+    ]
     items += [
         button(f"Waiting ({waits})" if waits else "Waiting", controls.Screen(table.id, WAITING)),
         button("Undo", controls.Screen(table.id, UNDO)),
     ]
     page = controls.Page(table.id, "screen", 0, number)
-    return paging.page(f"GM screen: {table.name}", blocks, page, items, private=True, refresh=True)
+    card = paging.page(f"GM screen: {table.name}", blocks, page, items, private=True, refresh=True)
+    for item in card.items or ():
+        if item.row is None:
+            item.row = len(_ROWS)
+    return card
 
 
 def form(task: Task, who: list[Option], rules: Rules, control: controls.Screen) -> Modal:

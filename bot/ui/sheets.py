@@ -11,7 +11,7 @@ from bot.play import roster, views
 from bot.play.table import Table
 from bot.text import wording
 from bot.text.wording import DOT
-from bot.ui import controls, markdown, paging, tracks
+from bot.ui import controls, markdown, paging, told, tracks
 from bot.ui.cards import Card, button
 from bot.ui.markdown import bold, escape
 
@@ -57,7 +57,7 @@ def listing(table: Table, number: int = 0) -> Card:
 def _sheet_blocks(character: Character, rules: Rules) -> Iterator[str]:
     for side in Side:
         yield f"\n{tracks.whole_side(character, side, rules)}"
-    yield "-# " + DOT.join(tracks.ratings(character, side) for side in Side)
+    yield "\n" + told.aside("Ratings: " + DOT.join(tracks.ratings(character, side) for side in Side))
     sections = {
         "Conditions": [_condition(held, rules) for held in character.conditions if held.tier is not Tier.PERMANENT],
         "Permanent": [

@@ -70,7 +70,7 @@ def _summary(report: Report, parts: list[Part], *, private: bool, asides: bool =
         own = alone.told(report.rules)
         title, blocks = told.title(own), [*blocks, *told.body(own), *_ratings(report, alone)]
     elif parts and all(part.deed in (deeds.ENTERS, deeds.ENTERS_HIDDEN) for part in parts):
-        title = f"{parts[0].character.name} to {parts[-1].character.name} enter"
+        title = f"{parts[0].character.name} {'to' if parts[2:] else 'and'} {parts[-1].character.name} enter"
         title += ", hidden from the players" if parts[0].character.hidden else ""
         blocks += _ratings(report, parts[0])
     else:
@@ -100,7 +100,7 @@ def _ratings(report: Report, part: Part) -> list[str]:
     if not _shows_ratings(report, part):
         return []
     sides = [tracks.ratings(part.character, side) for side in Side]
-    return sides if part.character.player else [f"-# {DOT.join(sides)}"]
+    return sides if part.character.player else [told.aside(DOT.join(sides))]
 
 
 def _shows_ratings(report: Report, part: Part) -> bool:

@@ -10,12 +10,15 @@ def title(told: Told) -> str:
 
 
 def body(told: Told) -> list[str]:
-    """Give the lines under the title. Whose roll it was comes first, and the dice are in small print."""
+    """Give the lines under the title. Whose roll it was comes first, and how the dice fell comes last."""
     lines = [escape(told.headline)] if told.verdict and told.headline else []
-    for text, role in told.lines:
-        if role is not Role.VERDICT:
-            lines.append(f"-# {escape(text)}" if role is Role.WORKING else escape(text))
-    return lines
+    lines += [escape(text) for text, role in told.lines if role not in (Role.VERDICT, Role.WORKING)]
+    return [*lines, *(aside(text) for text, role in told.lines if role is Role.WORKING)]
+
+
+def aside(text: str) -> str:
+    """Set plain text apart as a detail. It is in italics, since the demo shows an embed's small print as a raw `-#`."""
+    return f"*{escape(text)}*"
 
 
 def block(told: Told, name: str = "") -> str:

@@ -30,7 +30,7 @@ def whole_side(character: Character, side: Side, rules: Rules) -> str:
     marked = [box.label for box in rules.side(side)[1:] if character.marked(box)]
     pools = (f"{each.label} {rolls.build_pool(character, each, Attempt(), rules).pool}" for each in side.approaches)
     heading = DOT.join([f"**{_side(character, side, rules)[0]}**", *marked, f"next: {following}"])
-    return "\n".join([heading, DOT.join(boxes), DOT.join(pools)])
+    return "\n".join([heading, boxes[0], DOT.join(boxes[1:]), DOT.join(pools)])
 
 
 def ratings(character: Character, side: Side) -> str:
@@ -50,12 +50,16 @@ def all_in_brief(characters: list[Character], rules: Rules) -> list[str]:
     return blocks or [NOBODY]
 
 
-def in_brief(character: Character, rules: Rules, without: Container[Condition] = ()) -> str:
+def in_brief(
+    character: Character, rules: Rules, without: Container[Condition] = (), *, with_standing: bool = True
+) -> str:
     """Draw a character in a line, and a second for conditions and what is waiting."""
     marks = wording.marks(character, rules)
     threats = [f"+{n}t {side}" for side in Side if (n := sum(track.threat(character, side, rules).values()))]
     first = [bold(character.name), *([] if character.player else [_npc(character)]), *(marks or ["unharmed"]), *threats]
-    second = [*(_brief(held, rules) for held in character.conditions if held not in without), *standing(character)]
+    second = [_brief(held, rules) for held in character.conditions if held not in without]
+    if with_standing:
+        second += standing(character)
     if character.questions:
         second.append("waiting: " + ", ".join(dict.fromkeys(waiting(character, q) for q in character.questions)))
     return "- " + "\n  ".join(filter(None, [DOT.join(first), escape(DOT.join(second))]))

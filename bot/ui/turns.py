@@ -20,7 +20,7 @@ def draw(turn: Turn) -> Card:
         return Card("That character is gone. Who goes next?", items=items, is_open=True)
     urgent = [held for held in character.conditions if (entry := held.entry_in(turn.rules)) and entry.each_turn]
     lines = [
-        tracks.in_brief(character, turn.rules).removeprefix("- "),
+        tracks.in_brief(character, turn.rules, without=urgent, with_standing=False).removeprefix("- "),
         *(escape(f"Needs attention · {wording.reminder(held, turn.rules)}") for held in urgent),
     ]
     items += [
