@@ -34,15 +34,25 @@ class Screen(commands.Cog):
         elif control.task == screen.WAITING:
             await exchange.show(_waiting)
         elif use_case := _AT_ONCE.get(control.task):
-            exchange.redraw = _redraw
-            await exchange.report(use_case)
+            await _run(exchange, use_case)
         elif control.task not in screen.TASKS:
             raise StaleError
         elif presses.is_form(exchange.interaction):
-            values, exchange.redraw = presses.filled_in(exchange.interaction), _redraw
-            await exchange.report(lambda table: _FORMS[control.task](table, values))
+            values = presses.filled_in(exchange.interaction)
+            await _run(exchange, lambda table: _FORMS[control.task](table, values))
         else:
             await _ask(control, exchange)
+
+
+async def _run(exchange: Exchange, use_case: UseCase) -> None:
+    """Do a task and redraw the screen. It is a GM's even where the command, such as /undo, is anyone's."""
+
+    def as_gm(table: Table) -> None:
+        table.require_gm()
+        use_case(table)
+
+    exchange.redraw = _redraw
+    await exchange.report(as_gm)
 
 
 async def _ask(control: controls.Screen, exchange: Exchange) -> None:
