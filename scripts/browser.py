@@ -1,8 +1,9 @@
 """Plays the demo's page in a real Chromium, as a person would. The pictures and the browser test share it."""
 
 import os
+import re
 import shutil
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterable, Mapping
 from contextlib import asynccontextmanager
 
 from playwright.async_api import Locator, Page, async_playwright, expect
@@ -24,6 +25,7 @@ async def phone(url: str, height: int = 900, scale: int = 1) -> AsyncIterator[Pa
         browser = await playwright.chromium.launch(executable_path=chromium(), args=_OFFLINE)
         try:
             page = await browser.new_page(viewport={"width": PHONE, "height": height}, device_scale_factor=scale)
+            page.set_default_timeout(15_000)
             await page.goto(url)
             await settled(page)
             yield page
@@ -46,24 +48,38 @@ async def view_as(page: Page, name: str) -> None:
     await settled(page)
 
 
-async def type_command(page: Page, command: str, required: dict[str, str], optional: dict[str, str]) -> None:
-    """Type a command, pick its required options from their lists, type the others, and send it."""
+async def type_command(page: Page, command: str) -> None:
+    """Type a command that needs no options, and send it."""
     await page.locator("#channel-composer-input").press_sequentially(command)
-    await _pick(page, command)
-    for name, value in required.items():
-        await page.get_by_role("combobox", name=name).press_sequentially(value)
-        await _pick(page, value)
-    for name, value in optional.items():
-        await page.locator("#channel-composer").get_by_role("button", name="more").click()
-        await _pick(page, name)
-        await page.keyboard.type(value)
+    await page.locator("#channel-composer").get_by_role("option", name=command).first.click()
+    await settled(page)
     await page.get_by_role("button", name="Send").click()
     await settled(page)
 
 
 async def press(page: Page, label: str) -> None:
-    """Press the newest button with this label."""
-    await conversation(page).get_by_role("button", name=label).last.click()
+    """Press the newest button whose label starts with these words."""
+    await conversation(page).get_by_role("button", name=_starting(label)).last.click()
+    await settled(page)
+
+
+async def pick(page: Page, menu: str, option: str) -> None:
+    """Pick from the newest menu with this placeholder."""
+    await _choose(page, conversation(page).get_by_role("combobox", name=menu).last, [option])
+
+
+async def submit(page: Page, picked: Mapping[str, str | list[str]], typed: Mapping[str, str] | None = None) -> None:
+    """Fill in the open form by its fields' labels, and submit it."""
+    form = page.get_by_role("dialog")
+    for label, options in picked.items():
+        menu = form.get_by_role("combobox", name=_starting(label))
+        await _choose(page, menu, [options] if isinstance(options, str) else options)
+        if await menu.get_attribute("aria-expanded") == "true":  # A menu that takes several stays open.
+            await menu.dispatch_event("click")
+    for label, text in (typed or {}).items():
+        await form.get_by_role("textbox", name=label).fill(text)
+    await form.get_by_role("button", name="Submit").click()
+    await expect(form).to_be_hidden()
     await settled(page)
 
 
@@ -72,8 +88,12 @@ def conversation(page: Page) -> Locator:
     return page.locator("#channel-message-list")
 
 
-async def _pick(page: Page, text: str) -> None:
-    option = page.locator("#channel-composer").get_by_role("option", name=text).first
-    await expect(option).to_be_visible()
-    await option.click()
+async def _choose(page: Page, menu: Locator, options: Iterable[str]) -> None:
+    await menu.click()
+    for option in options:
+        await page.get_by_role("listbox").get_by_role("option", name=_starting(option)).first.click()
     await settled(page)
+
+
+def _starting(words: str) -> re.Pattern[str]:
+    return re.compile(rf"^{re.escape(words)}(?!\w)")

@@ -22,6 +22,7 @@ async def freeze(folder: Path) -> None:
     """Play a table that has one of everything, and save what it made."""
     folder.mkdir(parents=True)
     async with demo.table(lambda _sides: 4) as table:
+        await demo.open_the_fight(table)
         bot = cast(Harmtrack, table.env.bot)
 
         async def gm(command: str, /, **options: object) -> simcord.ResponseMessage:

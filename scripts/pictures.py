@@ -18,18 +18,26 @@ PICTURES = Path(__file__).parents[1] / "docs" / "pictures"
 async def take_pictures() -> None:
     """Play the demo's first steps, with dice that always fall the same way."""
     faces = itertools.cycle([5, 8, 3, 2])
+    async with demo.table(lambda _sides: next(faces)) as table:
+        await demo.open_the_fight(table)
+        await _play(table)
+
+
+async def _play(table: demo.DemoTable) -> None:
     async with (
-        demo.table(lambda _sides: next(faces)) as table,
         table.env.preview(table.channel, viewers=[table.gm, table.ana], layout="channel") as preview,
         browser.phone(preview.url, height=1400, scale=2) as page,
     ):
-        options = {"amount": "4", "note": "the thing in the well speaks"}
-        await browser.type_command(page, "/gm harm", {"character": "Mira", "type": "Mental"}, options)
+        await browser.press(page, "GM screen")
+        await _picture(page, "screen.png", messages=1)
+        await browser.press(page, "Harm")
+        picked = {"Who": "Mira", "Type": "Mental", "Amount": "4"}
+        await browser.submit(page, picked, {"What caused it": "the thing in the well speaks"})
         await browser.view_as(page, "Ana")
         await _picture(page, "panic.png", messages=2)
         await browser.press(page, "Fight")
         await browser.press(page, "Roll Clash")
-        await _picture(page, "roll.png", messages=3)
+        await _picture(page, "roll.png", messages=2)
 
 
 async def _picture(page: Page, name: str, messages: int) -> None:

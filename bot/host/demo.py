@@ -21,15 +21,15 @@ from bot.store.rulebook import standard_rules
 
 _WELCOME = """\
 **You are the GM, and the fight at the well is going badly. Try this first:**
-1. Type `/gm harm` below. Pick Mira, Mental and an amount of 4, and send it.
-2. At the top, switch **Viewing as** to Ana, who plays Mira. Press **Fight**, then **Roll**.
-3. Try `/sheet`, `/roll` or `/help`. As the GM, `/undo` takes things back."""
+1. Press **GM screen** on the board above, then **Harm**. Pick Mira, Mental and 4, and submit it.
+2. At the top, switch **Viewing as** to Ana, who plays Mira. Press **Fight**, then **Roll Clash**.
+3. Press **Sheet** on the board, or type `/help`. The GM screen's **Undo** takes things back."""
 _TICK = 0.25
 
 
 @dataclass(frozen=True)
 class DemoTable:
-    """A simulated server, in the middle of a fight."""
+    """A simulated server, with a GM, two players and their characters."""
 
     env: simcord.Env
     channel: simcord.ChannelHandle
@@ -40,7 +40,7 @@ class DemoTable:
 
 @asynccontextmanager
 async def table(die: Die = system_die) -> AsyncIterator[DemoTable]:
-    """Start the bot on a temporary database, and play the opening of the fight through its own commands."""
+    """Start the bot on a temporary database, and make the characters through its own commands."""
     with tempfile.TemporaryDirectory(prefix="harmtrack-demo-") as folder:
         async with open_database(Path(folder, "demo.db")) as database:
             # The page redraws only after an action, so a board's edit cannot be left for later.
@@ -50,7 +50,7 @@ async def table(die: Die = system_die) -> AsyncIterator[DemoTable]:
             env.backend.advance_clock(max(0.0, (datetime.now(UTC) - env.now()).total_seconds()))
             await env.start()
             try:
-                yield await _open_the_fight(env)
+                yield await _seat_everyone(env)
             finally:
                 await env.shutdown()
 
@@ -58,6 +58,7 @@ async def table(die: Die = system_die) -> AsyncIterator[DemoTable]:
 async def play(port: int | None, *, open_browser: bool) -> None:
     """Serve the table on the loopback address until it is closed or stopped."""
     async with table() as demo, AsyncExitStack() as stack:
+        await open_the_fight(demo)
         await demo.env.bot.get_partial_messageable(demo.channel.id).send(_WELCOME)
         preview = demo.env.preview(demo.channel, viewers=[demo.gm, demo.ana, demo.ben], layout="channel", port=port)
         try:
@@ -77,7 +78,15 @@ async def play(port: int | None, *, open_browser: bool) -> None:
         clock.cancel()
 
 
-async def _open_the_fight(env: simcord.Env) -> DemoTable:
+async def open_the_fight(demo: DemoTable) -> None:
+    """Play the fight's first blows, and post the board whose buttons play the rest."""
+    gm, channel = demo.gm, demo.channel
+    await gm.slash(channel, "gm condition add", character="Tobin", name="Off-Balance")
+    await gm.slash(channel, "gm harm", character="Mira", type="physical", amount=5, note="a bandit's cudgel")
+    await gm.slash(channel, "gm board")
+
+
+async def _seat_everyone(env: simcord.Env) -> DemoTable:
     server = env.create_guild("Harmtrack demo")
     channel = server.create_text_channel("the-well", topic="A demo table. Nothing here is saved.")
     gm = server.add_member(env.create_user("GM"), roles=[server.create_role("GM")])
@@ -86,9 +95,6 @@ async def _open_the_fight(env: simcord.Env) -> DemoTable:
     await ana.slash(channel, "character create", name="Mira", force=2, discipline=1, finesse=3, intuition=2)
     await ben.slash(channel, "character create", name="Tobin", force=3, discipline=2, empathy=2)
     await gm.slash(channel, "gm npc", name="Bandit", count=2, force=2)
-    await gm.slash(channel, "gm condition add", character="Tobin", name="Off-Balance")
-    await gm.slash(channel, "gm harm", character="Mira", type="physical", amount=5, note="a bandit's cudgel")
-    await gm.slash(channel, "party")
     return DemoTable(env, channel, gm, ana, ben)
 
 

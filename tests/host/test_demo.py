@@ -6,8 +6,10 @@ import pytest
 from playwright.async_api import expect
 
 from benchmarks import loopback
+from bot.host import demo as demo_table
 from scripts import browser
 from tests.host.test_command import start
+from tests.sheets import LoadedDice
 
 pytestmark = pytest.mark.skipif(
     not browser.chromium() and not os.environ.get("CI"),
@@ -15,7 +17,7 @@ pytestmark = pytest.mark.skipif(
 )
 
 
-async def test_the_demo_plays_in_a_real_browser_from_gm_harm_to_the_clash(tmp_path):
+async def test_the_demo_plays_in_a_real_browser_as_its_welcome_says(tmp_path):
     async with loopback.serve() as discord:
         demo = await start(discord.port, tmp_path, "demo", "--no-browser", token="")
         try:
@@ -23,7 +25,9 @@ async def test_the_demo_plays_in_a_real_browser_from_gm_harm_to_the_clash(tmp_pa
             async with browser.phone(url) as page:
                 shown = expect(browser.conversation(page))
                 await shown.to_contain_text("Try this first")
-                await browser.type_command(page, "/gm harm", {"character": "Mira", "type": "Mental"}, {"amount": "4"})
+                await browser.press(page, "GM screen")
+                await browser.press(page, "Harm")
+                await browser.submit(page, {"Who": "Mira", "Type": "Mental", "Amount": "4"})
                 await browser.view_as(page, "Ana")
                 await shown.to_contain_text("@Ana, Mira is Panicked")
                 await browser.press(page, "Fight")
@@ -32,3 +36,107 @@ async def test_the_demo_plays_in_a_real_browser_from_gm_harm_to_the_clash(tmp_pa
         finally:
             demo.terminate()
             await demo.wait()
+
+
+class Phone:
+    """One page that the table passes round. It leaves a picture of each step in `folder`."""
+
+    def __init__(self, page, env, folder):
+        self.page, self.env, self.folder = page, env, folder
+        self.steps = 0
+
+    async def be(self, name):
+        await browser.view_as(self.page, name)
+
+    async def press(self, label, picked=None, typed=None):
+        self.env.backend.advance_clock(2)
+        await browser.press(self.page, label)
+        if picked:
+            await browser.submit(self.page, picked, typed)
+
+    async def sees(self, *phrases):
+        for words in phrases:
+            await expect(browser.conversation(self.page)).to_contain_text(words)
+        assert await browser.conversation(self.page).evaluate("list => list.scrollWidth <= list.clientWidth")
+        self.steps += 1
+        await browser.conversation(self.page).locator("> *").last.scroll_into_view_if_needed()
+        await self.page.screenshot(path=self.folder / f"{self.steps:02}.png")
+
+
+async def test_a_table_plays_a_fight_and_downtime_on_a_phone_from_buttons(tmp_path, no_logged_errors):
+    dice = LoadedDice()
+    async with (
+        demo_table.table(dice) as table,
+        table.env.preview(table.channel, viewers=[table.gm, table.ana, table.ben], layout="channel") as preview,
+        browser.phone(preview.url) as page,
+    ):
+        phone = Phone(page, table.env, tmp_path)
+        await browser.type_command(page, "/gm board")
+        await phone.sees("This board keeps itself up to date.")
+        await an_ambush(phone, dice)
+        await a_panic(phone, dice)
+        await a_grapple(phone, dice)
+        await the_aftermath(phone)
+
+
+async def an_ambush(phone, dice):
+    await phone.press("GM screen")
+    volley = {"Who": "The party", "Amount": "6", "Can they resist it": "Resistible, at +1t"}
+    await phone.press("Harm", volley, {"What caused it": "crossbows"})
+    await phone.sees("@Ana @Ben, you face 6 Physical harm")
+    await phone.be("Ana")
+    dice.load(5, 2, 1, 3)
+    await phone.press("Resist: Finesse")
+    await phone.sees("Messy", "Tobin has yet to answer")
+    await phone.be("Ben")
+    await phone.press("Take it")
+    await phone.be("GM")
+    await phone.sees("describe Tobin's Wound")
+    await phone.press("Describe", {"-1d on": "Discipline"}, {"What is it?": "a bolt in the thigh"})
+    await phone.press("Condition: add", {"Who": ["Mira", "Tobin"], "Condition": "Winded"})
+    await phone.sees("a bolt in the thigh", "Winded")
+
+
+async def a_panic(phone, dice):
+    await phone.press("Harm", {"Who": "Mira", "Type": "Mental", "Amount": "4"})
+    await phone.be("Ana")
+    await phone.sees("@Ana, Mira is Panicked")
+    await phone.press("Fight")
+    dice.load(5, 1, 2, 3)
+    await phone.press("Roll Clash")
+    await phone.sees("Mira · Clash with Discipline · 1d3t")
+    await phone.be("GM")
+    await phone.press("Apply")
+    await browser.pick(phone.page, "Pick one", "Bandit 1")
+    await phone.sees("The GM applied its harm.")
+
+
+async def a_grapple(phone, dice):
+    await phone.press("Restrain", {"Who": "Tobin", "Level": "Controlled"}, {"What holds them": "a headlock"})
+    await phone.press("Condition: add", {"Who": "Tobin", "Condition": "Bleeding"})
+    await phone.press("Turn", {"Whose turn": "Tobin"})
+    await phone.be("Ben")
+    await phone.sees("@Ben, Tobin's turn.", "Needs attention")
+    await phone.press("Sheet")
+    await phone.sees("next: Maimed")
+    dice.load(6, 2, 1, 1, 2, 3)
+    await phone.press("Break free", {"Let the bot roll with": "Force"})
+    await phone.sees("Breaks free, but is still in any Engagement.")
+    await browser.pick(phone.page, "Start the next turn", "Mira")
+    await phone.be("GM")
+    await phone.press("GM screen")
+    await phone.sees("@Ana, Mira's turn.")
+
+
+async def the_aftermath(phone):
+    await phone.press("End scene")
+    await phone.sees("Winded clears")
+    await phone.press("Downtime")
+    await phone.be("Ana")
+    await phone.sees("@Ana @Ben, Downtime is open.")
+    await phone.press("Recover from Panicked")
+    await phone.be("Ben")
+    await phone.press("Rest")
+    await phone.sees("1 action left")
+    await phone.press("Rest")
+    await phone.sees("Downtime is over.")
