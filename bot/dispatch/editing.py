@@ -35,27 +35,31 @@ class Editor:
 
     async def edit(self, copy: Copy, card: Card, *, may_reopen: bool) -> None:
         """Make a copy show a card."""
-        until, by_token = self._by_token.get(copy.message_id, (0, None))
-        if by_token and time.monotonic() < until:
-            try:
-                await by_token(**card.as_edit())
-            except discord.HTTPException:
-                self._by_token.pop(copy.message_id, None)
-            else:
-                return
-        message = self._message(copy.channel_id, copy.message_id)
         try:
-            await message.edit(**card.as_edit())
+            await self._edit(copy, card)
         except discord.HTTPException as error:
             if error.code != _ARCHIVED:
                 raise
             if not (may_reopen and await self._reopen(copy.channel_id)):
                 raise ShutError from error
-            await message.edit(**card.as_edit())
+            await self._edit(copy, card)
 
     async def delete(self, channel: int, message: int) -> None:
         """Delete a message."""
         await self._message(channel, message).delete()
+
+    async def _edit(self, copy: Copy, card: Card) -> None:
+        until, by_token = self._by_token.get(copy.message_id, (0, None))
+        if by_token and time.monotonic() < until:
+            try:
+                await by_token(**card.as_edit())
+            except discord.HTTPException as error:
+                if error.code == _ARCHIVED or is_passing(error):  # The token is still good.
+                    raise
+                self._by_token.pop(copy.message_id, None)
+            else:
+                return
+        await self._message(copy.channel_id, copy.message_id).edit(**card.as_edit())
 
     async def _reopen(self, channel: int) -> bool:
         thread = await self._client.fetch_channel(channel)
@@ -69,6 +73,11 @@ class Editor:
 
     def _message(self, channel: int, message: int) -> discord.PartialMessage:
         return self._client.get_partial_messageable(channel).get_partial_message(message)
+
+
+def is_passing(error: discord.HTTPException) -> bool:
+    """Tell an outage or a rate limit from a refusal."""
+    return error.status >= 500 or error.status == 429
 
 
 def trouble_with(error: discord.HTTPException) -> str:

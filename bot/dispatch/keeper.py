@@ -9,7 +9,7 @@ from weakref import WeakValueDictionary
 import discord
 from discord.ext import commands, tasks
 
-from bot.dispatch.editing import Editor, ShutError, trouble_with
+from bot.dispatch.editing import Editor, ShutError, is_passing, trouble_with
 from bot.dispatch.replier import DELIVERY_FAULTS, Sent
 from bot.engine.errors import RefusedError
 from bot.play import boards
@@ -73,6 +73,7 @@ class Keeper:
 
         for each in sent:
             self.editor.remember(each)
+            self._shut.get(server, {}).get(campaign, set()).discard(each.message)  # A press brings a new token.
         with suppress(RefusedError):  # They still correct themselves when they are pressed.
             if await self._game.database.write(save, server):
                 self.changed(server, campaign)
@@ -151,7 +152,7 @@ class Keeper:
                 await self._redraw(server, campaign, copy.message_id)
         except (ShutError, discord.HTTPException) as error:
             if isinstance(error, discord.HTTPException):
-                if error.status >= 500 or error.status == 429:
+                if is_passing(error):
                     raise
                 if copy.card == str(Key(BOARD)):
                     await boards.give_up(
