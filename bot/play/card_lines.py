@@ -8,6 +8,7 @@ from bot.play.card_keys import DOWNTIME, OFFER, TURN, CardLine, Key
 from bot.play.kinds import CARD_LINE, HARM_OFFER
 from bot.play.report import Answered
 from bot.play.table import Table, new_id
+from bot.store import subjects
 from bot.store.history import UNDOABLE
 from bot.text import deeds, wording
 from bot.text.narration import Line, Role, Told
@@ -39,6 +40,8 @@ def touched(table: Table) -> set[str]:
     keys |= {str(Key(OFFER, id_)) for id_, _, _ in table.subjects(HARM_OFFER).changes()}
     for _, before, after in table.characters.changes():
         keys |= set(_cards_of(table, before)) ^ set(_cards_of(table, after))
+        if before and after and (before.name, before.player) != (after.name, after.player):
+            keys |= subjects.tags_owned(table.db, table.id, CARD_LINE.name, after.id)
     return keys
 
 

@@ -54,8 +54,9 @@ def mark_behind(db: Connection, campaign: int, also: Collection[str]) -> bool:
 
 
 def behind(db: Connection, campaign: int) -> list[Copy]:
-    """List the copies that may be out of date."""
-    return [Copy(*row) for row in db.execute(_SELECT + "WHERE campaign_id = ? AND behind > 0", (campaign,))]
+    """List the copies that may be out of date: the open ones first, and then the newest."""
+    rows = db.execute(_SELECT + "WHERE campaign_id = ? AND behind > 0", (campaign,))
+    return sorted((Copy(*row) for row in rows), key=lambda copy: (not copy.is_open, -copy.message_id))
 
 
 def campaigns_behind(db: Connection) -> list[tuple[int, int]]:

@@ -39,6 +39,14 @@ def owned(db: Connection, campaign: int, owner: int) -> list[tuple[str, int]]:
     return [(kind, id_) for kind, id_ in rows]
 
 
+def tags_owned(db: Connection, campaign: int, kind: str, owner: int) -> set[str]:
+    """Give the tags of the subjects of a kind that go with a character."""
+    rows = db.execute(
+        "SELECT tag FROM subjects WHERE campaign_id = ? AND owner = ? AND +kind = ?", (campaign, owner, kind)
+    )
+    return {tag for (tag,) in rows if tag}
+
+
 def save_bodies(
     db: Connection, campaign: int, kind: str, written: Sequence[tuple[int, str, str | None, int | None]]
 ) -> None:
