@@ -6,7 +6,7 @@ from enum import StrEnum
 from typing import TypeVar
 
 from bot.engine import conditions, panic, resisting, rolls, scenes, track
-from bot.engine.errors import InputError
+from bot.engine.errors import InputError, RuleError
 from bot.engine.events import Marked, Outcome, only
 from bot.engine.names import valid_note
 from bot.engine.rules import approaches_in
@@ -138,8 +138,10 @@ def _panic(table: Table, character: Character, question: Question, choice: str) 
 
 def _stress(table: Table, character: Character, question: Question, choice: str) -> None:
     side = Box.FATIGUE if choice == DROP else choice.removeprefix(ALL)
-    if side not in track.STRESS_BOXES or (choice == DROP and track.room_for_stress(character, table.rules)):
+    if side not in track.STRESS_BOXES:
         raise StaleError
+    if choice == DROP and (room := track.room_for_stress(character, table.rules)):
+        raise RuleError(f"{character.name} still has room for that Stress, so nothing changed. Press {room[0].label}.")
     if choice.startswith(ALL):
         outcome = track.take_stress(character.without_question(question), question.points, table.rules, Box(side))
     else:
