@@ -29,7 +29,8 @@ class Channel:
     has_bot: bool = True
     old_edits_left: int = 5  # Of messages over an hour old.
     edits: int = 0
-    refusals: int = 0  # Of edits, while it was archived.
+    refusals: int = 0  # While it was archived, or the bot was shut out.
+    failing: set[str] = field(default_factory=set)  # The messages whose edits meet an outage.
     messages: dict[str, Json] = field(default_factory=dict)
     posted: list[Json] = field(default_factory=list)  # Those that were not a reply to an interaction.
 
@@ -46,6 +47,9 @@ class Channel:
         _check_limits(body)
         if id_ not in self.messages:
             raise ApiError(404, 10008, "Unknown Message")
+        if id_ in self.failing:
+            raise ApiError(503, 0, "Service Unavailable")
+        self._require_unarchived()
         parts = {key: body[key] for key in ("content", "embeds", "components", "attachments") if key in body}
         self.messages[id_] = self.messages[id_] | parts
         return self.messages[id_]
@@ -54,6 +58,7 @@ class Channel:
         """Answer a request under /channels/{id}."""
         may = discord.Permissions(self.server.permissions)
         if not (may.view_channel and self.has_bot):
+            self.refusals += 1
             raise ApiError(403, 50001, "Missing Access")
         may_send = may.send_messages_in_threads if self.server.thread else may.send_messages
         match method, path:
@@ -82,12 +87,15 @@ class Channel:
         if not may_send:
             raise ApiError(403, 50013, "Missing Permissions")
 
-    def _require_editable(self, id_: str) -> None:
-        if id_ not in self.messages or self.messages[id_]["flags"] & EPHEMERAL:
-            raise ApiError(404, 10008, "Unknown Message")
+    def _require_unarchived(self) -> None:
         if self.archived:
             self.refusals += 1
             raise ApiError(400, 50083, "Thread is archived")
+
+    def _require_editable(self, id_: str) -> None:
+        if id_ not in self.messages or self.messages[id_]["flags"] & EPHEMERAL:
+            raise ApiError(404, 10008, "Unknown Message")
+        self._require_unarchived()
         if payloads.age(id_, self.server.skew) > _OLD_SECONDS:
             self.old_edits_left -= 1
             if self.old_edits_left < 0:

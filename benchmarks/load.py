@@ -11,7 +11,7 @@ import psutil
 
 from benchmarks import payloads
 from benchmarks.loopback import Reply
-from benchmarks.payloads import GM, Json, Server
+from benchmarks.payloads import EPHEMERAL, GM, Json, Server
 from benchmarks.processes import Bot
 from benchmarks.seed import PLAYERS
 
@@ -128,8 +128,12 @@ class Driver:
     async def _press(self, server: Server, seat: int, reply: Reply, label: str) -> None:
         if self._bare:
             await self._ask(server.press(seat, payloads.message(server.channel, _ANY_BUTTON), ""))
+            return
+        pressed = await reply.saying(f"'label': '{label}")
+        if pressed["flags"] & EPHEMERAL:  # The first answer is then that card, redrawn.
+            await (await self.bot.discord.send(server.press(seat, pressed, label))).public()
         else:
-            await self._ask(server.press(seat, await reply.saying(f"'label': '{label}"), label))
+            await self._ask(server.press(seat, pressed, label))
 
     async def _ask(self, interaction: Json) -> Reply:
         reply = await self.bot.discord.send(interaction)

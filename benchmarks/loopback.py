@@ -207,6 +207,7 @@ class Loopback:
             channel = reply.channel
             reply.add(channel.add(data) if kind == _MESSAGE else channel.change(reply.original or "", data))
             reply.original = reply.messages[-1]["id"]
+            result["interaction"]["response_message_id"] = reply.original
             result["resource"] = {"type": kind, "message": reply.messages[-1]}
         elif kind == _DEFERRED_MESSAGE:
             reply.original = reply.channel.add(data)["id"]

@@ -144,7 +144,7 @@ class Server:
         roles = [str(self.gm_role)] if seat <= GM else []
         return {
             "id": str(id_),
-            "token": f"t{id_}",
+            "token": f"token-{id_}",
             "application_id": str(APPLICATION),
             "type": kind,
             "version": 1,
