@@ -110,8 +110,13 @@ async def test_every_kind_of_question_waits_again_after_an_import(table, simulat
     assert "/pending" in await getattr(other, who)(f"{kind} import", file=("f.json", file))
     assert sorted(asks(await other.character("Mira"))) == sorted(asks(await table.character("Mira")))
     assert await (await getattr(other, who)(f"{kind} export")).file() == file
-    for label in ("Done", "Keep", "Flight", "Fog", "Fog", "Take it", "Roll"):
-        await other.gm.press(await other.gm("pending"), label)
+    answers = [("Freeze", "Done"), ("Winded", "Keep"), ("Fight /", "Flight"), ("Stress", "Fog"), ("Stress", "Fog")]
+    for about, label in [*answers, ("to resist", "Take it"), ("called roll", "Roll")]:
+        listed = await other.gm("pending")
+        [menu] = [labels for labels in listed.labels if isinstance(labels, list)]
+        [item] = [item for item in menu if about in item and (about != "Freeze" or "Fight /" not in item)]
+        await other.gm.pick(listed, item)
+        await other.gm.press(listed, label)
     assert asks(await other.character("Mira")) == ["describe", "flight"]
 
 

@@ -17,8 +17,9 @@ async def test_exposed_given_in_her_own_turn_clears_only_when_her_next_one_ends(
     await simulation.restart()
     bens = await table.ben.pick(ended, "Tobin")
     assert "Tobin's turn" in bens
-    assert (await table.ben.pick(told(bens), "Mira")).refuses("another player's")
-    assert "Tobin's turn ends" in await table.gm.pick(told(bens), "Mira")
+    turn = told(bens)
+    assert told(await table.person("Cal").pick(turn, "Mira")).refuses("another player's")
+    assert "Tobin's turn ends" in await table.ben.pick(turn, "Mira")
     assert names(await table.character("Mira")) == ["Exposed"]
     assert "Exposed clears" in await table.gm("turn end")
     assert names(await table.character("Mira")) == []
@@ -41,7 +42,8 @@ async def test_when_the_scene_ends_only_winded_goes_and_the_gm_may_escalate_it(t
     assert "Winded clears" in summary
     assert "Needs attention · Bleeding" in summary
     await table.gm.press(summary, "Escalate Winded")
-    assert (names(await table.character("Mira")), summary.labels) == (["Bleeding", "Exhausted"], [])
+    assert names(await table.character("Mira")) == ["Bleeding", "Exhausted"]
+    assert summary.labels == ["Harm: Bleeding (GM)", "Treated: Bleeding (GM)"]
     assert "Exhausted (Major)" in await table.ana("party")
 
 
@@ -55,7 +57,7 @@ async def test_bound_and_injured_impact_3_fails_and_impact_9_loosens_one_level(t
     assert "No changing band" in await table.gm("gm restrain", character="Mira", level=2)
     await table.gm("gm condition add", character="Mira", name="Injured")
     failed = await table.ana("breakfree", impact=3)
-    assert "still a struggle.\nImpact 3 - 1 Injured - 2 Bound leaves 0" in failed
+    assert "still a struggle.\nMira struggles\n-# Impact 3 - 1 Injured - 2 Bound leaves 0" in failed
     await simulation.restart()
     assert "Restrained 1, Controlled" in await table.ana.fill(await table.ana.press(failed, "Break free"), impact="9")
     assert (await table.character("Mira")).restraint.level == 1
@@ -89,7 +91,7 @@ async def test_a_wound_costs_a_die_until_two_rests_clear_it_with_its_box_and_thr
     rolled = await table.ana("roll", approach="force")
     assert "1d2t" in rolled
     assert "2d Force, -1d Wound (torn shoulder) · +1t Fatigue, +1t Wounded" in rolled
-    assert "2 Downtime actions left" in await table.gm("gm downtime")
+    assert "Mira · 2 actions left" in await table.gm("gm downtime")
     assert "track 1/2\n1 Downtime action left" in await table.ana("rest")
     await simulation.restart()
     await table.ana("rest")
@@ -105,7 +107,7 @@ async def test_a_scar_clears_with_rest_and_the_permanent_mark_stays_until_the_gm
         await table.ana("rest")
         await simulation.restart()
     sheet = await table.ana("sheet")
-    assert ("Permanent\n- a lost eye" in sheet, "Scar" in sheet, "Maimed" in sheet) == (True, False, False)
+    assert ("Permanent\n- a lost eye" in sheet, "Scar" in sheet, "Maimed ○" in sheet) == (True, False, True)
     await table.gm("gm condition edit", character="Mira", name="permanent", note="an eyepatch")
     await table.gm("gm condition remove", character="Mira", name="eyepatch")
     assert names(await table.character("Mira")) == []

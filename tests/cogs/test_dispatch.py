@@ -3,6 +3,7 @@ import re
 
 import pytest
 from discord import app_commands
+from msgspec import inspect
 
 from bot.play import rolling
 from bot.ui import controls
@@ -11,14 +12,17 @@ from tests.simulated import Seen
 
 @pytest.fixture
 def slow(simulation, monkeypatch):
-    """Hold every trip to the database for five seconds."""
+    """Hold every trip to the database for five seconds, or only the first that each task makes."""
 
-    def install():
+    def install(*, only_first=False):
+        stalled = set()
         for name in ("read", "write"):
             quick = getattr(simulation.game.database, name)
 
             async def held(*work, quick=quick):
-                await simulation.env.external_wait(asyncio.sleep(5), reason="a slow disk")
+                if not (only_first and asyncio.current_task() in stalled):
+                    stalled.add(asyncio.current_task())
+                    await simulation.env.external_wait(asyncio.sleep(5), reason="a slow disk")
                 return await quick(*work)
 
             monkeypatch.setattr(simulation.game.database, name, held)
@@ -30,7 +34,8 @@ async def late(table, action):
     result = await action
     await table.env.advance_time(1.4)  # simcord refuses a first response after three seconds.
     assert result.acknowledged
-    await table.env.advance_time(4)
+    for _ in range(5):  # A reply that holds a live card takes several trips.
+        await table.env.advance_time(5)
     return Seen([message for message in (result.response, *result.followups) if message], result)
 
 
@@ -58,9 +63,9 @@ async def test_a_late_refusal_a_late_file_and_a_late_form_stay_private(table, sl
 
 async def test_a_late_press_still_edits_its_prompt_and_a_late_refusal_leaves_it_alone(table, slow):
     prompt = await table.gm("gm panic", character="Mira")
-    slow()
-    assert (await late(table, table.ben.actor.click(prompt.messages[1], label="Fight")))[-1].refuses("another player's")
-    await late(table, table.ana.actor.click(prompt.messages[1], label="Fight"))
+    slow(only_first=True)  # simcord cannot settle while the keeper waits its turn behind a stalled press.
+    assert (await late(table, table.ben.actor.click(prompt.messages[0], label="Fight")))[-1].refuses("another player's")
+    await late(table, table.ana.actor.click(prompt.messages[0], label="Fight"))
     assert ("chose Fight" in prompt, prompt.labels) == (True, [])
 
 
@@ -107,12 +112,22 @@ async def test_commands_fit_discords_limits(simulation):
 
 async def test_every_control_has_a_handler_and_fits_in_100_characters(simulation):
     assert set(controls.KINDS) == simulation.env.bot.get_cog("Controls").router.handlers.keys()
-    campaign, action, character = 2**52, 2**63 - 1, 2**40
-    for longest in (
-        controls.RollAgain(campaign, action, character, "discipline", "reaction", -20, 20, True),
-        controls.BreakFree(campaign, action, character, -20, 20, "reposition", True, True),
-    ):
-        assert len(longest.custom_id) <= 100
+    drawn_ids = {"campaign": 2**52, "character": 2**40}  # Any other id is taken to be as long as Discord's own.
+    texts = {"choice": "all-fatigue", "card": f"reminder/{2**63 - 1}/1", "task": "end-scene", "pool": "20d20t"}
+
+    def longest_of(field):
+        match field.type:
+            case inspect.IntType(ge=least, le=most):
+                return drawn_ids.get(field.name) or (least if least < 0 else most)
+            case inspect.BoolType():
+                return True
+            case inspect.EnumType(cls=choices) | inspect.LiteralType(values=choices):
+                return max(choices, key=len)
+        return texts[field.name]
+
+    for kind in controls.KINDS:
+        longest = kind(**{field.name: longest_of(field) for field in inspect.type_info(kind).fields})
+        assert len(longest.custom_id) <= 100, kind
         assert controls.parse(longest.custom_id) == longest
 
 

@@ -22,7 +22,7 @@ async def test_a_fight_from_the_first_blow_to_the_clash_with_a_restart_in_the_mi
     await simulation.restart()
     assert (await table.ben.press(prompt, "Fight")).refuses("another player's character")
     fight = await table.ana.press(prompt, "Fight")
-    assert "Ana chose Fight for Mira" in prompt
+    assert "The player chose Fight for Mira" in prompt
     assert prompt.labels == []
     clash = await table.ana.press(fight, "Roll")
     assert "Mira · Clash with Discipline · 1d3t" in clash.public
@@ -59,18 +59,20 @@ async def test_a_roll_shows_whose_it_is_its_sorted_dice_and_every_source(table, 
     await table.gm("gm condition add", character="Mira", name="off balance")
     simulation.dice.load(2, 5, 1, 3, 8)
     assert (await table.ana("roll", approach="force", action="clash", bonus=1, threat=1)).text.splitlines() == [
-        "Mira · Clash with Force · 3d2t",
         "Botched: you take harm",
-        "Dice 5, 2, 1 · Threat 8, 3 · the 8 cuts Messy to Botched",
-        "2d Force, +1d bonus · +1t Fatigue, +1t added",
-        "- Off-Balance: minor disadvantage on physical actions; easily toppled, shoved or disarmed",
+        "Mira · Clash with Force · 3d2t",
+        "-# Dice 5, 2, 1 · Threat 8, 3 · the 8 cuts Messy to Botched",
+        "-# 2d Force, +1d bonus · +1t Fatigue, +1t added",
+        "Off-Balance: minor disadvantage on physical actions; easily toppled, shoved or disarmed",
+        "",
+        "For the GM: 2 Physical harm to Mira.",
     ]
 
 
 async def test_dice_and_odds(table, simulation):
     simulation.dice.load(6, 4, 1)
     rolled = await table.ben("dice", pool="0D 1T")
-    assert "Rolled by Ben\nRoll of 0d1t\nMessy: success at a price\nDice 6, 4 (no dice" in rolled
+    assert "Rolled by Ben\nMessy: success at a price\nRoll of 0d1t\n-# Dice 6, 4 (no dice" in rolled
     assert "Roll of 0d1t" in await table.ana.press(rolled, "Roll again")
     assert "Perfect 7.4%\nGood 19.5%\nMessy 38.5%\nBotched 26.2%\nDire 8.3%" in await table.ana("odds", pool="3d2t")
     assert (await table.ana("odds", pool="3d20")).refuses("3d2t")
@@ -105,10 +107,12 @@ async def test_summaries_say_what_was_left_over_or_dropped(table):
 @pytest.mark.parametrize(("command", "options"), [("undo", {}), ("gm heal", {"character": "Mira", "box": "panicked"})])
 async def test_a_prompt_whose_box_is_gone_is_no_longer_needed_and_loses_its_buttons(table, command, options):
     prompt = (await table.gm("gm harm", character="Mira", type="mental", amount=5))[1]
+    fight = remember(prompt, "Fight")
     await table.gm(command, **options)
+    assert ("no longer needed" in prompt, prompt.labels) == (True, [])
     await table.gm("gm harm", character="Mira", type="mental", amount=5)
     before = await table.characters()
-    assert told(await table.ana.press(prompt, "Fight")).refuses("no longer needed")
+    assert told(await table.ana.press_as_it_was(fight)).refuses("no longer needed")
     assert (prompt.labels, await table.characters()) == ([], before)
 
 
@@ -146,7 +150,9 @@ async def test_no_line_needs_a_mention_that_does_not_ping(table):
     await table.ana.press(prompt, "Flight")
     shown = [prompt, await table.ana("sheet"), await table.ana("history"), await table.gm("campaign settings")]
     unread = [re.sub(r" ?<@&?\d+>", "", seen.text) for seen in shown]
-    for text, words in zip(unread, ["Ana chose Flight", "Player character", "· GM\n", "a role"], strict=True):
+    for text, words in zip(
+        unread, ["The player chose Flight for Mira", "Player character", "· GM\n", "a role"], strict=True
+    ):
         assert words in text
 
 
@@ -158,12 +164,15 @@ async def test_before_any_gm_has_acted_the_gm_role_is_pinged(table):
 async def test_the_gm_describes_a_scar_in_a_form_that_outlives_a_restart(table, simulation):
     await table.gm("gm mark", character="Mira", box="fatigue", amount=4)
     prompts = await table.gm("gm harm", character="Mira", type="physical", amount=3)
-    assert prompts.pinged == [table.gm.id] * 2
-    assert (await table.ana.press(prompts[2], "Describe")).refuses("Only a GM")
-    form = await table.gm.press(prompts[2], "Describe")
+    listed = prompts[1]
+    assert (prompts.pinged, listed.is_private, "Waiting: 2" in listed) == ([], True, True)
+    await table.gm.pick(listed, "2. Mira: Scar to describe")
+    posted = told(await table.gm.press(listed, "Nudge"))
+    assert told(await table.ana.press(posted, "Describe")).refuses("Only a GM")
+    form = await table.gm.press(listed, "Describe")
     await simulation.restart()
     await table.gm.fill(form, note="crushed hand", approach="finesse", mark="two fingers lost", track="6")
-    assert prompts[2].labels == []
+    assert ("Waiting: 1" in listed, "Wound to describe" in listed, "Scar" in listed) == (True, True, False)
     sheet = await table.ana("sheet")
     assert "Scar (crushed hand) · -1d Finesse · track 0/6" in sheet
     assert "two fingers lost" in sheet
@@ -180,12 +189,14 @@ async def test_the_player_describes_an_instability_but_not_its_track(table):
 
 async def test_pending_posts_questions_again_and_the_gm_answers_or_dismisses_them(table):
     lost = await table.gm("gm panic", character="party")
-    table.env.backend.delete_message(table.channel.id, lost.messages[1].id)
-    assert (await table.ana("pending")).labels == ["Fight", "Flight", "Freeze"]
-    again = await table.gm("pending")
-    assert (await table.ana.press(again[0], "Dismiss")).refuses("Only a GM")
-    await table.gm.press(again[0], "Dismiss")
-    await table.gm.press(again[1], "Flight")
+    table.env.backend.delete_message(table.channel.id, lost.messages[0].id)
+    again = await table.ana("pending")
+    assert (again.public.labels, again.pinged) == (["Fight", "Flight", "Freeze"], [table.ana.id])
+    listed = await table.gm("pending")
+    assert (listed.is_private, len(listed.messages)) == (True, 1)
+    await table.gm.press(listed, "Dismiss")
+    await table.gm.press(listed, "Flight")
+    assert [asks(await table.character(name)) for name in ("Mira", "Tobin")] == [[], [Ask.FLIGHT]]
     assert (await table.ana("pending")).refuses("Nothing is waiting")
     await table.gm.press(await table.gm("pending"), "Dismiss")
     assert asks(await table.character("Tobin")) == []
@@ -205,8 +216,9 @@ async def test_resistible_harm_waits_for_resist_or_take(table, simulation):
     prompts = await table.gm("gm harm", character="party", type="physical", amount=2, resistible=True, threat=1)
     assert (await table.character("Mira")).marks == {}
     simulation.dice.load(5, 1, 1, 1)
-    resisted = await table.ana.press(prompts[1], "Resist: Finesse")
+    resisted = await table.ana.press(prompts, "Resist: Finesse")
     assert "Mira · Reaction with Finesse · 3d1t" in resisted
-    assert resisted.labels == []
-    await table.ben.press(prompts[2], "Take")
+    assert (len(prompts.messages), resisted.result.followups, "Tobin has yet to answer" in prompts) == (1, [], True)
+    await table.ben.press(prompts, "Take")
+    assert prompts.labels == []
     assert [(await table.character(name)).marked("fatigue") for name in ("Mira", "Tobin")] == [1, 2]

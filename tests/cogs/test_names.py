@@ -29,9 +29,11 @@ async def in_bulk(table, use_case):
 
 
 async def read_all(person, seen):
+    """Read every page of a message: in place, or in the private messages that it leads to."""
     text = seen.text
-    while "Next" in seen.labels:
-        text += (await person.press(seen, "Next")).text
+    while label := next((each for each in ("Read it all", "More", "Next") if each in seen.labels), None):
+        seen = await person.press(seen, label)
+        text += seen.text
     return text
 
 
@@ -168,9 +170,10 @@ async def test_a_sheet_with_40_long_conditions_can_all_be_read(table):
     await in_bulk(
         table, lambda inside: [conditions.add(inside, "Mira", name, Terms(note=note)) for name, note in notes.items()]
     )
-    for seen in (await table.ana("sheet"), await table.ana("roll", approach="force")):
-        text = await read_all(table.ana, seen)
-        assert all(f"{name} ({note})" in text for name, note in notes.items())
+    sheet = await read_all(table.ana, await table.ana("sheet"))
+    assert all(f"{name} ({note})" in sheet for name, note in notes.items())
+    rolled = await read_all(table.ana, await table.ana("roll", approach="force"))
+    assert all(f"{name} ({note[:10]}" in rolled for name, note in notes.items())
     party = await read_all(table.ana, await table.ana("party"))
     assert all(name in party for name in notes)
     assert len(await table.gm.suggestions("gm condition remove", "name", character="Mira")) == 25
@@ -181,16 +184,24 @@ async def test_a_party_of_100_can_all_be_read_and_harmed(table):
     await in_bulk(table, lambda inside: [characters.create(inside, name, {}) for name in names])
     await table.gm("gm condition add", character="party", name="Winded", note="n" * 300)
     harmed = await table.gm("gm harm", character="party", type="mental", amount=5, note="_" * 300)
-    assert harmed.labels.count("Fight") == 102
+    assert (len(harmed.messages), harmed.labels.count("Fight")) == (2, 1)
+    asked = await read_all(table.ana, harmed[1])
+    assert asked.count("has yet to answer") == 102
     for text in (
-        harmed.text,
-        (await table.gm("gm call", character="party", note="_" * 300)).text,
+        asked,
+        await read_all(table.ana, harmed[0]),
+        await read_all(table.ana, await table.gm("gm call", character="party", note="_" * 300)),
         await read_all(table.ana, await table.ana("party")),
         await read_all(table.gm, await table.gm("character list")),
     ):
         assert all(name in text for name in names)
-    assert sum(label.startswith("Escalate") for label in (await table.gm("gm scene end")).labels) == 102
-    assert "77 more wait" in await table.gm("pending")
+    picker = await table.gm.press(await table.gm("gm scene end"), "Escalate another")
+    offered = list(picker.labels[0])
+    while "More choices" in picker.labels:
+        await table.gm.press(picker, "More choices")
+        offered += picker.labels[0]
+    assert sorted(offered) == sorted(f"{name}: Winded" for name in [*names, "Mira", "Tobin"])
+    assert "Waiting: 102" in await table.gm("pending")
     assert "Older" in (await table.gm("history")).labels
     await table.gm("gm board")
     assert "/party has the rest" in table.shown_to(table.ana)[-1]

@@ -2,13 +2,16 @@
 
 import pytest
 
-from bot.ui import controls
+from bot.engine.terms import Approach, Harm
+from bot.play import harm_offers
+from bot.ui import cards, controls, screen
 from scripts import fill_docs
-from tests.simulated import told
+from tests.simulated import controls_of, told
 
 ROLES = ["owner", "other player", "gm", "other gm", "outsider"]
 GM_ONLY, OWNER, ANYONE, EVERYWHERE = {"gm"}, {"owner", "gm"}, set(ROLES) - {"outsider"}, set(ROLES)
-REFUSALS = ("Only a GM", "Only their player", "No character", "no longer needed")
+PLAYERS = {"owner", "other player"}
+REFUSALS = ("Only a GM", "Only their player", "No character", "You have no character", "no longer needed")
 MIRA = {"character": "Mira"}
 HELD = {"character": "Mira", "name": "Winded"}
 FILE = ("file.json", b'{"name": "Wren"}')
@@ -74,7 +77,8 @@ async def people(table, simulation):
 
 async def state(table):
     stored = await table.stored()
-    return stored.characters, stored.campaigns, stored.house
+    offers = await table.simulation.game.view(stored.caller, harm_offers.waiting)
+    return stored.characters, stored.campaigns, stored.house, offers
 
 
 def was_refused(seen):
@@ -124,6 +128,86 @@ async def clash(table):
     return await table.ana("roll", approach="force", action="clash")
 
 
+def with_button(seen, label, control):
+    """Give a message a button that only release 1 posted."""
+    seen.messages[0]._message.components = [
+        {"type": 1, "components": [cards.button(label, control).to_component_dict()]}
+    ]
+    return seen
+
+
+async def old_call(table):
+    posted = await table.gm("gm call", **MIRA, approach="force")
+    [question] = (await table.character("Mira")).questions
+    return with_button(posted, "Roll", controls.CallRoll((await table.stored()).id, question.cause, 0, Approach.FORCE))
+
+
+def old_clash(kind, label):
+    async def post(table):
+        posted = await clash(table)
+        roll = controls.parse(posted.control("Roll again")[1]["custom_id"])
+        return with_button(posted, label, kind(roll.campaign, roll.origin, roll.character, Harm.PHYSICAL, 1))
+
+    return post
+
+
+def listed(post):
+    async def pending(table):
+        await post(table)
+        return await table.gm("pending", **MIRA)
+
+    return pending
+
+
+async def shared_panic(table):
+    posted = await table.gm("gm panic", character="party")
+    await table.ben.press(posted, "Flight")
+    return posted
+
+
+async def crowd(table):
+    """Bring in more NPCs than one card has room for, and name them all."""
+    await table.gm("gm npc", name="x" * 60, count=25)
+    await table.gm("gm npc", name="y" * 60, count=25)
+    return ", ".join(f"{letter * 60} {number}" for letter in "xy" for number in range(1, 26))
+
+
+async def long_call(table):
+    return await table.gm("gm call", character=await crowd(table), approach="force")
+
+
+async def long_summary(table):
+    return await table.gm("gm harm", character=await crowd(table), type="fog")
+
+
+async def long_list(table):
+    await table.gm("gm npc", name="Rat", count=11)
+    await table.gm("gm panic", character=", ".join(f"Rat {number}" for number in range(1, 12)))
+    return await table.gm("pending")
+
+
+async def many_ignored(table):
+    await table.gm("gm npc", name="Rat", count=16)
+    await table.gm("gm condition add", character=", ".join(f"Rat {number}" for number in range(1, 17)), name="Winded")
+    return await table.gm("gm scene end")
+
+
+async def own_turn(table):
+    await table.ana("turn end")
+    return await table.ana("turn start")
+
+
+async def bleeding(table):
+    await table.ana("condition", name="Bleeding")
+    return await own_turn(table)
+
+
+async def screen_after_harm(table):
+    await table.ana("turn end")
+    await table.gm("gm harm", **MIRA, type="fog")
+    return await table.gm("gm screen")
+
+
 async def blocked_undo(table):
     return await table.gm("undo")
 
@@ -156,6 +240,7 @@ async def undone(table):
 
 CAMPAIGN_FILE = ("ice.json", b'{"name": "Ice", "characters": [{"name": "Wren"}]}')
 RULES_FILE = ("rules.toml", b"[rulings]\nharm = 5")
+FIRST = object()  # Stands for the first choice in a form's menu.
 # Each kind of control: who may use it, how it gets posted, its label, and what goes in its form or menu.
 CONTROLS = [
     (controls.Answer, OWNER, typed("gm", "gm panic", **MIRA), "Fight", None),
@@ -165,11 +250,39 @@ CONTROLS = [
     (controls.Answer, GM_ONLY, reminded, "Clear", None),
     (controls.Describe, GM_ONLY, typed("gm", "gm mark", **MIRA, box="wounded"), "Describe", {"note": "deep"}),
     (controls.Describe, OWNER, typed("gm", "gm mark", **MIRA, box="unstable"), "Describe", {"note": "deep"}),
-    (controls.CallRoll, OWNER, typed("gm", "gm call", **MIRA, approach="force"), "Roll", None),
+    (controls.Answer, OWNER, typed("gm", "gm call", **MIRA, approach="force"), "Roll", None),
+    (controls.Answer, GM_ONLY, listed(typed("gm", "gm panic", **MIRA)), "Dismiss", None),
+    (controls.CardPress, OWNER, shared_panic, "Fight", None),
+    (controls.CardPress, OWNER, typed("gm", "gm downtime", **MIRA), "Rest", None),
+    (controls.CardPage, ANYONE, long_call, "More", None),
+    (controls.SummaryPage, ANYONE, long_summary, "Read it all", None),
+    (controls.WaitingPage, ANYONE, long_list, "Next", None),
+    (controls.Nudge, GM_ONLY, listed(typed("gm", "gm panic", **MIRA)), "Nudge", None),
+    (controls.ApplyHarm, GM_ONLY, clash, "Apply", None),
+    (controls.ChangeHarm, GM_ONLY, clash, "Change", {"takes_amount": "3"}),
+    (controls.DismissHarm, GM_ONLY, listed(clash), "Dismiss", None),
+    (controls.PassTurn, OWNER, own_turn, "", "Mira"),
+    (controls.Attend, GM_ONLY, bleeding, "Harm", {"type": "fog"}),
+    (controls.ClearHeld, GM_ONLY, bleeding, "Treated", None),
+    (controls.EscalateAny, GM_ONLY, many_ignored, "Escalate another", None),
+    (controls.OwnSheet, PLAYERS, own_turn, "Sheet", None),
+    (controls.Screen, GM_ONLY, own_turn, "GM screen", None),
+    (controls.Screen, GM_ONLY, screen_after_harm, "Harm", {"who": "party", "type": "fog"}),
+    (controls.Screen, GM_ONLY, screen_after_harm, "Heal", {"who": "party", "box": "all"}),
+    (controls.Screen, GM_ONLY, screen_after_harm, "Condition: add", {"who": "party", "other": "Shaken"}),
+    (controls.Screen, GM_ONLY, screen_after_harm, "Condition: remove", {"who": FIRST, "do": "remove"}),
+    (controls.Screen, GM_ONLY, screen_after_harm, "Restrain", {"who": "party"}),
+    (controls.Screen, GM_ONLY, screen_after_harm, "Call", {"who": "party"}),
+    (controls.Screen, GM_ONLY, screen_after_harm, "Turn", {"who": FIRST}),
+    *(
+        (controls.Screen, GM_ONLY, screen_after_harm, label, None)
+        for label in ("End scene", "Downtime", "Waiting", "Undo")
+    ),
+    (controls.CallRoll, OWNER, old_call, "Roll", None),
     (controls.RollAgain, OWNER, clash, "Roll again", None),
     (controls.DiceAgain, ANYONE, typed("ana", "dice", pool="1"), "Roll again", None),
-    (controls.HarmRoller, GM_ONLY, clash, "Harm Mira", None),
-    (controls.HarmFoe, GM_ONLY, clash, "Harm foe", None),
+    (controls.HarmRoller, GM_ONLY, old_clash(controls.HarmRoller, "Harm Mira"), "Harm Mira", None),
+    (controls.HarmFoe, GM_ONLY, old_clash(controls.HarmFoe, "Harm foe"), "Harm foe", None),
     (controls.Escalate, GM_ONLY, typed("gm", "gm scene end"), "Escalate", None),
     (controls.Hold, GM_ONLY, typed("gm", "gm restrain", **MIRA, level=2), "Loosen", None),
     (controls.BreakFree, OWNER, typed("gm", "gm restrain", **MIRA, level=2), "Break free", {"impact": "5"}),
@@ -194,6 +307,15 @@ def test_the_table_names_every_kind_of_control():
     assert {kind for kind, *_ in CONTROLS} == set(controls.KINDS)
 
 
+def test_the_table_names_every_form_of_the_screen():
+    labels = [label for kind, _, _, label, values in CONTROLS if kind is controls.Screen and values]
+    assert all(task.label.startswith(tuple(labels)) for task in screen.TASKS.values())
+
+
+def menu_of(seen):
+    return next((message, each) for message in seen.messages for each in controls_of(message) if "options" in each)
+
+
 async def copy_for(person, message):
     """Put the same controls in front of someone who would not normally be shown them."""
     result = await person("odds", pool="1")
@@ -208,7 +330,7 @@ async def copy_for(person, message):
 )
 async def test_a_button_menu_or_form(table, people, role, kind, allowed, post, label, values):
     person, posted = people[role], await post(table)
-    message, control = posted.control(label)
+    message, control = posted.control(label) if label else menu_of(posted)
     assert isinstance(controls.parse(control["custom_id"]), kind)
     before, copy = await state(table), await copy_for(person, message)
     seen = await (person.pick(copy, values) if isinstance(values, str) else person.press(copy, label))
@@ -221,7 +343,9 @@ async def test_a_button_menu_or_form(table, people, role, kind, allowed, post, l
                 form.result.modal,
                 form.result._interaction.response_kind,
             )
-        seen = await person.fill(seen, **values)
+        menus = {row["component"]["custom_id"]: row["component"] for row in form.result.modal["components"]}
+        filled = {key: menus[key]["options"][0]["value"] if value is FIRST else value for key, value in values.items()}
+        seen = await person.fill(seen, **filled)
         assert was_refused(seen) == (role not in allowed), seen
     if role not in allowed:
         assert await state(table) == before

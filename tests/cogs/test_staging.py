@@ -1,6 +1,7 @@
 import discord
 import pytest
 
+from bot.ui import controls
 from tests.sheets import parse_marks
 from tests.simulated import remember, told
 
@@ -15,7 +16,8 @@ async def test_npcs_are_numbered_stay_out_of_the_party_and_ask_the_gm(table):
     for _ in range(2):
         await table.gm("gm npc", name="Bandit", count=2)
     assert "Bandit" not in await table.gm("gm harm", character="party", type="fog")
-    assert (await table.gm("gm panic", character="Bandit 4")).pinged == [table.gm.id]
+    asked = await table.gm("gm panic", character="Bandit 4")
+    assert (asked.pinged, asked.public.labels, asked[-1].labels[:3]) == ([], [], ["Fight", "Flight", "Freeze"])
 
 
 async def test_a_player_who_left_still_shows_and_the_gm_answers_for_them_or_reassigns(table):
@@ -52,27 +54,31 @@ async def test_a_call_with_no_approach_lets_the_player_pick_and_botches_for_the_
     botched = await table.ben.press(call, "Roll Force")
     assert "Mira · Reaction with Guile" in call
     assert "Tobin · Reaction with Force · frozen\nBotched" in call
-    assert told(botched).labels == ["Harm Tobin: 2 Physical"]
+    assert "For the GM: 2 Physical harm to Tobin." in told(botched)
+    assert told(botched).labels == ["Apply (GM)", "Change (GM)"]
 
 
 async def test_the_gm_rolls_a_call_for_an_absent_player_from_pending(table):
-    await table.gm("gm call", character="party", approach="force")
-    assert "Mira · Force · 2d0t" in await table.gm.press(await table.gm("pending", character="Mira"), "Roll")
+    call = await table.gm("gm call", character="party", approach="force")
+    await table.gm.press(await table.gm("pending", character="Mira"), "Roll")
+    assert ("Mira · Force · 2d0t" in call, "Tobin has yet to roll" in call) == (True, True)
 
 
 @pytest.mark.parametrize(
-    ("faces", "labels"),
+    ("faces", "terms"),
     [
-        ([6, 6, 1], ["Harm foe: 3 Physical"]),
-        ([6, 1, 1], ["Harm foe: 2 Physical"]),
-        ([4, 1, 1], ["Harm Mira: 1 Physical", "Harm foe: 1 Physical"]),
-        ([1, 1, 1], ["Harm Mira: 2 Physical"]),
-        ([1, 1, 8], ["Harm Mira: 3 Physical"]),
+        ([6, 6, 1], "3 Physical harm to the foe"),
+        ([6, 1, 1], "2 Physical harm to the foe"),
+        ([4, 1, 1], "1 Physical harm to Mira and 1 Physical harm to the foe"),
+        ([1, 1, 1], "2 Physical harm to Mira"),
+        ([1, 1, 8], "3 Physical harm to Mira"),
     ],
 )
-async def test_a_clash_offers_light_ordinary_or_heavy_harm_and_applies_none(table, simulation, faces, labels):
+async def test_a_clash_offers_light_ordinary_or_heavy_harm_and_applies_none(table, simulation, faces, terms):
     simulation.dice.load(*faces)
-    assert (await table.ana("roll", approach="force", action="clash", threat=1)).labels == ["Roll again", *labels]
+    clash = await table.ana("roll", approach="force", action="clash", threat=1)
+    assert clash.text.splitlines()[-1] == f"For the GM: {terms}."
+    assert clash.labels == ["Apply (GM)", "Change (GM)", "Roll again"]
     assert (await table.character("Mira")).marks == {}
 
 
@@ -80,6 +86,26 @@ async def test_harm_buttons_are_the_gms_and_count_once(table, simulation):
     await table.gm("gm npc", name="Bandit")
     simulation.dice.load(4, 1)
     clash = await table.ana("roll", approach="force", action="clash")
+    apply = remember(clash, "Apply")
+    assert told(await table.ana.press(clash, "Apply")).refuses("Only a GM")
+    pickers = [told(await table.gm.press(clash, "Apply")) for _ in range(2)]
+    await table.gm.pick(pickers[0], "Bandit")
+    assert told(await table.gm.pick(pickers[1], "Bandit")).refuses("already applied")
+    assert told(await table.gm.press_as_it_was(apply)).refuses("already applied")
+    assert [(await table.character(name)).marks for name in ("Mira", "Bandit")] == [parse_marks("F1")] * 2
+    assert clash.labels == []
+
+
+async def test_the_harm_buttons_of_release_1_count_once(table, simulation):
+    await table.gm("gm npc", name="Bandit")
+    simulation.dice.load(4, 1)
+    clash = await table.ana("roll", approach="force", action="clash")
+    roll = controls.parse(clash.control("Roll again")[1]["custom_id"])
+    terms = f"{roll.campaign}:{roll.origin}:{roll.character}:physical:1"
+    ids = {"Roll again": roll.custom_id, "Harm Mira": f"harm:{terms}", "Harm foe": f"foe:{terms}"}
+    buttons = [{"type": 2, "style": 2, "label": label, "custom_id": id_} for label, id_ in ids.items()]
+    clash = await table.ana("dice", pool="1")  # Like a roll of release 1, it is no live card.
+    clash.messages[0]._message.components = [{"type": 1, "components": buttons}]
     harm = remember(clash, "Harm Mira")
     await table.gm.press(clash, "Harm Mira")
     await table.gm.press_as_it_was(harm)
@@ -91,7 +117,7 @@ async def test_harm_buttons_are_the_gms_and_count_once(table, simulation):
 
 async def test_a_sheet_has_buttons_to_roll_take_harm_and_for_a_gm_heal(table):
     sheet, gms = await table.ana("sheet"), await table.gm("sheet", character="Mira")
-    assert (sheet.labels, gms.labels) == (["Roll", "Harm"], ["Roll", "Harm", "Heal"])
+    assert (sheet.labels, gms.labels) == (["Roll", "Harm", "Refresh"], ["Roll", "Harm", "Heal (GM)", "Refresh"])
     assert "Chase with Finesse · 4d0t" in await table.ana.fill(
         await table.ana.press(sheet, "Roll"), approach="finesse", action="chase", bonus="1"
     )

@@ -2,6 +2,7 @@
 
 import pytest
 
+from bot.dispatch.keeper import GAP
 from tests.sheets import asks, names
 from tests.simulated import told
 
@@ -93,6 +94,7 @@ async def test_a_call_lapses_with_the_scene_and_undo_brings_it_back(table):
     assert "Force" in await table.gm("gm scene end")
     assert asks(await table.character("Mira")) == []
     await table.gm("undo")
+    await table.env.advance_time(GAP)
     assert "2d0t" in await table.ana.press(call, "Roll")
 
 

@@ -155,7 +155,9 @@ async def test_a_character_keeps_a_condition_that_new_rules_drop(played):
     assert "Drops Soaked" in proposal
     await played.gm.press(proposal, "Apply")
     assert "Soaked" in names(await played.character("Mira"))
-    assert "Soaked: drips" in await played.ana("roll", approach="finesse")
+    rolled = await played.ana("roll", approach="finesse")
+    assert ("-1d Soaked" in rolled, "Soaked" in rolled.text.splitlines()[-1]) == (True, True)
+    assert any("Soaked" in line and "drips" in line for line in (await played.ana("sheet")).text.splitlines())
     await played.gm("undo")
     assert "up to 4" in await played.ana("rules", topic="Rest")
 

@@ -1,5 +1,7 @@
+import re
+
 from tests.sheets import asks, parse_marks
-from tests.simulated import told
+from tests.simulated import remember, told
 
 
 async def test_undo_takes_back_one_whole_action_with_its_answers_and_then_the_one_before(table):
@@ -7,12 +9,13 @@ async def test_undo_takes_back_one_whole_action_with_its_answers_and_then_the_on
     await table.gm("gm condition add", character="Mira", name="Winded")
     middle = await table.characters()
     prompts = await table.gm("gm harm", character="party", type="mental", amount=6, resistible=True)
-    fight = told(await table.ana.press(told(await table.ana.press(prompts[1], "Take")), "Fight"))
+    fight = told(await table.ana.press(told(await table.ana.press(prompts, "Take")), "Fight"))
+    roll = remember(fight, "Roll")
     undone = await table.gm("undo")
     assert await table.characters() == middle
     assert "Took back: Tobin faces 6 Mental harm" in undone
     assert "Took back: Mira chooses Fight" in undone
-    assert told(await table.ana.press(fight, "Roll")).refuses("no longer needed")
+    assert told(await table.ana.press_as_it_was(roll)).refuses("no longer needed")
     await table.gm("undo")
     assert await table.characters() == start
     assert (await table.gm("undo")).refuses("nothing of yours to undo")
@@ -93,9 +96,10 @@ async def test_history_is_paged_and_says_who_did_what_and_when(table):
     await table.gm("undo")
     page = await table.ben("history")
     assert page.is_private
-    assert f':f> · GM <@{table.gm.id}> · undone\nTobin takes 1 Fog · "the well speaks"' in page
-    assert "Undone · Tobin\nTook back: Tobin takes 1 Fog" in page
-    assert f"<@{table.ana.id}>\nMira · Force" in page
+    text = re.sub(r"<t:\d+:R>", "when", page.text)
+    assert f'Tobin takes 1 Fog · "the well speaks"\n-# when · GM <@{table.gm.id}> · undone' in text
+    assert f"Undone · Tobin\n-# when · GM <@{table.gm.id}> · Took back: Tobin takes 1 Fog" in text
+    assert f"Mira · Force · 2d0t\n-# when · Player <@{table.ana.id}>" in text
     assert "Mira joins the party" in await table.ben.press(page, "Older")
     assert page.labels == ["Newer"]
     assert "Mira" not in await table.ben("history", character="Tobin")

@@ -52,16 +52,19 @@ async def test_presses_on_one_message_take_turns_so_that_a_slow_edit_cannot_hide
     assert ("Mira · Force" in call, "Tobin · Force" in call, call.labels) == (True, True, [])
 
 
-async def test_the_board_follows_a_change_of_house_rules_and_its_undo(table, board):
+async def test_a_change_of_house_rules_and_its_undo_edit_just_the_cards_that_they_change(table, board):
+    await table.ana("harm", type="fog", amount=4)
+    downtime = await table.gm("gm downtime")
+    await table.env.advance_time(15 * 60)  # Past its token, a card is edited through the channel as the board is.
     rules = await (await table.gm("campaign rules")).file()
     proposal = await table.gm("campaign rules", file=("r.toml", rules.replace(b"rest_clears = 3", b"rest_clears = 4")))
     await table.env.advance_time(5)
-    before = edits(table)
+    before, shown = edits(table), downtime.text
     await table.gm.press(proposal, "Apply")
     await table.env.advance_time(5)
-    assert edits(table) == before + 1
+    assert (edits(table), downtime.text != shown, "Fatigue 1 → 0 · Fog 4 → 1" in downtime) == (before + 1, True, True)
     await table.gm("undo")
-    assert edits(table) == before + 2
+    assert (edits(table), downtime.text) == (before + 2, shown)
 
 
 async def test_board_edits_leave_no_listener_or_task_behind(table, board):

@@ -15,13 +15,14 @@ from bot.engine.errors import RefusedError
 from bot.engine.restrained import Struggle
 from bot.engine.sheet import Attempt, Blow
 from bot.engine.terms import Action, Approach, Ask, Box, Harm, Lasts, Response, Spend, Tier
-from bot.play import answers, calls, characters, conditions, harm, restraint, rolling, scenes, undo
+from bot.play import answers, calls, characters, conditions, harm, restraint, rolling, scenes, undo, waiting
 from bot.play.game import Game
 from bot.play.held import labels
 from bot.play.listing import listing_of
 from bot.store.database import open_database
 from bot.store.formats import character_file
-from bot.ui import prompts, sheets, summaries
+from bot.ui import prompts, replies, screen, sheets, summaries
+from bot.ui import waiting as waiting_card
 from tests.allowed import check_campaign
 from tests.direct import GM, Direct
 from tests.sheets import RULES, LoadedDice
@@ -68,6 +69,18 @@ def check_limits(card):
     assert card.private or SECRET not in f"{card.content}{embed and embed.to_dict()}{items}"
 
 
+def cards_after(table, report):
+    """Draw an action's reply, its prompts, and the GM's list with each item chosen in turn."""
+    found = waiting.items(table)
+    return [
+        *summaries.draw(report),
+        *replies.draw(table, report, "Gwen", None, pressed=False),
+        *map(prompts.draw, report.prompts),
+        *(waiting_card.draw(waiting.page(table, found, waiting.EVERYTHING, item.id)) for item in found),
+        screen.draw(table),
+    ]
+
+
 class Play(RuleBasedStateMachine):
     def __init__(self):
         super().__init__()
@@ -87,7 +100,7 @@ class Play(RuleBasedStateMachine):
 
         def play(table):
             use_case(table, *args, **options)
-            seen.append(dict(table.characters))
+            seen.extend([dict(table.characters), table.caller])
 
         async def run():
             try:
@@ -96,7 +109,7 @@ class Play(RuleBasedStateMachine):
                 seen[:] = [self.states[-1]]
             else:
                 self.states[-1:] = [] if use_case is undo.undo else [self.states[-1], seen[0]]
-                for card in summaries.draw(report) + [prompts.draw(p, p.who, dismissible=True) for p in report.prompts]:
+                for card in await self.direct.game.view(seen.pop(), lambda table: cards_after(table, report)):
                     check_limits(card)
             table = await self.direct.look()
             assert table.characters == seen[0] == self.states[-1]

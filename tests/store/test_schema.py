@@ -28,7 +28,7 @@ async def path(tmp_path):
     run(
         path,
         """INSERT INTO campaigns (id, server_id, is_default, settings) VALUES (1, 1, 1, '{}');
-        INSERT INTO subjects VALUES (1, 'character', 1, '{}')""",
+        INSERT INTO subjects (campaign_id, kind, id, body) VALUES (1, 'character', 1, '{}')""",
     )
     return path
 
