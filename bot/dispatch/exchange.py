@@ -114,6 +114,8 @@ class Exchange:
         What went onto the live card `shown_on` as a line is not told again.
         """
         report, actor = await self.act(use_case), self.interaction.user.display_name
+        if self.on_private_message and not self.interaction.app_permissions.view_channel:
+            shown_on = None  # That card may be out of reach, and the table would never hear.
         if report.prompts or report.opens or report.offers or report.wakes_gm or shown_on:
             cards = await self.draw(
                 lambda table: replies.draw(table, report, actor, shown_on, pressed=not self.on_private_message)
