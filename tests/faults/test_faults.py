@@ -69,11 +69,12 @@ def committed(path):
     with closing(sqlite3.connect(path)) as db:
         assert db.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
         assert db.execute("PRAGMA foreign_key_check").fetchall() == []
-        actions = dict(db.execute("SELECT action, count(*) FROM history WHERE at > 0 GROUP BY action"))
+        db.execute("CREATE TEMP VIEW played AS SELECT * FROM history WHERE at > 0 AND subject_kind = 'character'")
+        actions = dict(db.execute("SELECT action, count(*) FROM played GROUP BY action"))
         assert set(actions.values()) <= {2}
         states = db.execute(
             """SELECT DISTINCT
-                (SELECT count(*) / 2 % 2 * 2 FROM history WHERE campaign_id = campaigns.id AND at > 0),
+                (SELECT count(*) / 2 % 2 * 2 FROM played WHERE campaign_id = campaigns.id),
                 (SELECT count(json_extract(body, '$.marks.unstable')) FROM subjects
                     WHERE campaign_id = campaigns.id),
                 (SELECT sum(json_array_length(listing, '$[7]')) FROM listings WHERE campaign_id = campaigns.id)
@@ -151,13 +152,14 @@ async def test_of_two_presses_at_once_one_counts_and_the_other_is_told(bot):
     assert "Mira chooses Fight" in (await second.saying("already answered"))["content"]
 
 
-async def test_50_writers_on_one_character_all_count(bot, db):
+async def test_50_writers_on_one_character_all_count_up_to_the_limit(bot, db):
     discord, server = bot.discord, bot.discord.servers[0]
     interactions = [server.command(GM, "gm panic", character="Mira") for _ in range(50)]
     for number, interaction in enumerate(interactions):
         interaction["member"]["user"]["id"] = str(server.user(10 + number))
-    await asyncio.gather(*(discord.ask(interaction, "Flight") for interaction in interactions))
-    assert db.execute("SELECT sum(json_array_length(body, '$.questions')) FROM subjects").fetchone() == (50,)
+    replies = await asyncio.gather(*map(discord.ask, interactions))
+    assert sum("/pending" in str(reply.messages) for reply in replies) == 25, "the refusals"
+    assert db.execute("SELECT sum(json_array_length(body, '$.questions')) FROM subjects").fetchone() == (25,)
 
 
 async def test_a_locked_database_is_acknowledged_in_time_and_finishes_or_says_that_nothing_changed(bot, db, full):
