@@ -61,9 +61,9 @@ async def test_a_roll_shows_whose_it_is_its_sorted_dice_and_every_source(table, 
     assert (await table.ana("roll", approach="force", action="clash", bonus=1, threat=1)).text.splitlines() == [
         "Botched: you take harm",
         "Mira · Clash with Force · 3d2t",
-        "-# Dice 5, 2, 1 · Threat 8, 3 · the 8 cuts Messy to Botched",
-        "-# 2d Force, +1d bonus · +1t Fatigue, +1t added",
         "Off-Balance: minor disadvantage on physical actions; easily toppled, shoved or disarmed",
+        "*Dice 5, 2, 1 · Threat 8, 3 · the 8 cuts Messy to Botched*",
+        "*2d Force, +1d bonus · +1t Fatigue, +1t added*",
         "",
         "For the GM: 2 Physical harm to Mira.",
     ]
@@ -72,7 +72,7 @@ async def test_a_roll_shows_whose_it_is_its_sorted_dice_and_every_source(table, 
 async def test_dice_and_odds(table, simulation):
     simulation.dice.load(6, 4, 1)
     rolled = await table.ben("dice", pool="0D 1T")
-    assert "Rolled by Ben\nMessy: success at a price\nRoll of 0d1t\n-# Dice 6, 4 (no dice" in rolled
+    assert "Rolled by Ben\nMessy: success at a price\nRoll of 0d1t\n*Dice 6, 4 (no dice" in rolled
     assert "Roll of 0d1t" in await table.ana.press(rolled, "Roll again")
     assert "Perfect 7.4%\nGood 19.5%\nMessy 38.5%\nBotched 26.2%\nDire 8.3%" in await table.ana("odds", pool="3d2t")
     assert (await table.ana("odds", pool="3d20")).refuses("3d2t")

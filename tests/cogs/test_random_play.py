@@ -6,6 +6,7 @@ import pytest
 
 from bot.engine.terms import Action, Approach, Box, Harm
 from bot.store import history
+from bot.ui import controls, screen
 from tests.sheets import RULES
 from tests.simulated import Seen, controls_of
 
@@ -40,7 +41,19 @@ def some_command(rng, table):
 
 
 def buttons(table):
-    return [(message, control) for message in table.shown_to(table.gm).messages for control in controls_of(message)]
+    """List the controls in the channel, less the screen's Undo: the walk leaves undoing until its end."""
+    shown = ((message, control) for message in table.shown_to(table.gm).messages for control in controls_of(message))
+    return [(message, control) for message, control in shown if control.get("label") != "Undo"]
+
+
+def belongs_to_an_action(control):
+    """Redo outlives its action, and the buttons of the GM's screen never had one."""
+    match controls.parse(control["custom_id"]):
+        case controls.Redo():
+            return False
+        case controls.Screen(task=task):
+            return task == screen.OPEN
+    return True
 
 
 async def use(table, rng, message, control):
@@ -49,7 +62,12 @@ async def use(table, rng, message, control):
         return await table.gm.pick(Seen([message]), rng.choice(control["options"])["label"])
     seen = await table.gm.press_as_it_was((message, control, message._message.components))
     if form := seen.result.modal:
-        await table.gm.fill(seen, **({"note": "deep"} if "note" in str(form) else {"impact": "9"}))
+        fields = {row["component"]["custom_id"]: row["component"] for row in form["components"]}
+        values = {name: value for name, value in (("note", "deep"), ("impact", "9")) if name in fields}
+        for name, field in fields.items():
+            if "options" in field and field.get("required", True):
+                values[name] = rng.choice(field["options"])["value"]
+        await table.gm.fill(seen, **values)
     return seen
 
 
@@ -76,7 +94,7 @@ async def test_any_actions_then_as_many_undos_give_the_start_and_no_posted_butto
         assert "Took back" in await table.gm("undo", **named)
     assert await table.characters() == start
 
-    posted = [(message, control) for message, control in buttons(table) if control.get("label") != "Redo"]
+    posted = [(message, control) for message, control in buttons(table) if belongs_to_an_action(control)]
     assert len(posted) > 10
     for message, control in posted:
         if control in controls_of(message):
