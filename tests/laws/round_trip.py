@@ -75,7 +75,8 @@ def portable(character, rules):
     conditions = [
         replace(each, id=0, entry=each.entry_in(rules), penalty=each.penalty_in(rules), **of_a_turn) for each in held
     ]
-    sheet = asdict(replace(character, id=0, chosen=0, turn_in=None, ignored=(), former_player=None))
+    of_a_card = {"turn": 0, "downtime": 0}
+    sheet = asdict(replace(character, id=0, chosen=0, turn_in=None, ignored=(), former_player=None, **of_a_card))
     listed = {"condition": conditions, "question": questions}
     fields = {
         f"{kind} {at} {key}": value
