@@ -87,6 +87,7 @@ class Questions(commands.Cog):
 
     @on_press
     async def _turn_the_list(self, control: controls.WaitingPage, exchange: Exchange) -> None:
+        await exchange.draw(lambda _table: None)  # Refuses an outsider, which a redraw would do in silence.
         exchange.is_on_list(control.scope, chosen=presses.picked(exchange.interaction) or 0, number=control.number)
         await exchange.send([])
 

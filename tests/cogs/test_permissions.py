@@ -182,8 +182,9 @@ async def long_summary(table):
 
 async def long_list(table):
     await table.gm("gm npc", name="Rat", count=11)
-    await table.gm("gm panic", character=", ".join(f"Rat {number}" for number in range(1, 12)))
-    return await table.gm("pending")
+    rats = ", ".join(f"Rat {number}" for number in range(1, 12))
+    await table.gm("gm panic", character=rats)
+    return await table.gm("pending", character=rats)  # Its menu is copied to the presser, so it must not name Shade.
 
 
 async def many_ignored(table):
