@@ -19,7 +19,7 @@ from bot.play.game import Game
 from bot.play.table import Table
 from bot.store import copies, upkeep
 from bot.store.copies import OLD_BOARD, Copy
-from bot.store.database import Connection
+from bot.store.database import Connection, DatabaseError
 from bot.ui import live
 from bot.ui.cards import Card
 
@@ -178,7 +178,14 @@ class Keeper:
 
 
 def _draw_behind(table: Table, only: int | None = None) -> list[tuple[Copy, Card | None]]:
-    """Draw each card that has a copy behind, once. An old board has no card."""
+    """Draw each card that has a copy behind, once. An old board has no card, and one that fails stays behind."""
     behind = [copy for copy in copies.behind(table.db, table.id) if only in (None, copy.message_id)]
-    drawn = {card: live.draw(table, Key.parse(card)) for card in {copy.card for copy in behind} - {OLD_BOARD}}
-    return [(copy, drawn.get(copy.card)) for copy in behind]
+    drawn: dict[str, Card | None] = {OLD_BOARD: None}
+    for card in {copy.card for copy in behind} - {OLD_BOARD}:
+        try:
+            drawn[card] = live.draw(table, Key.parse(card))
+        except DatabaseError:  # No fault of this card's, so the round fails.
+            raise
+        except Exception:
+            log.exception("The live card %s could not be drawn.", card)
+    return [(copy, drawn[copy.card]) for copy in behind if copy.card in drawn]
