@@ -84,6 +84,8 @@ class Restraint(commands.Cog):
             restraint.break_free(table, control.character, impact, approach, attempt, forms.struggle(values, control))
 
         if presses.is_form(exchange.interaction):
+            if exchange.interaction.message and not control.origin:  # Neither the command's form nor a summary's.
+                exchange.is_on_sheet(control.character, own=control.own)
             await exchange.report(use_case)
         else:
             await exchange.replier.open_form(forms.break_free(*await exchange.view(struggler), control))

@@ -219,7 +219,7 @@ class NextTurn(Offer, frozen=True, tag="turn"):
 
 
 class BreakFree(Control, frozen=True, tag="free"):
-    """The Break free button, and the form that it or /breakfree opens. From the command, `origin` is 0."""
+    """The Break free button, and the form that it or /breakfree opens. `origin` is 0 unless it is on a summary."""
 
     origin: Id
     character: Id
@@ -228,6 +228,7 @@ class BreakFree(Control, frozen=True, tag="free"):
     spend: Spend = Spend.LOOSEN
     assisted: bool = False
     ignore_injury: bool = False
+    own: bool = False
 
 
 class SheetRoll(Control, frozen=True, tag="sheet-roll"):

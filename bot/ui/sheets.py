@@ -24,7 +24,7 @@ def sheet(table: Table, named: roster.Named, *, private: bool, number: int = 0, 
         button("Harm", controls.SheetHarm(table.id, character.id, own), ButtonStyle.danger),
     ]
     if character.restraint:
-        items.append(button("Break free", controls.BreakFree(table.id, 0, character.id)))
+        items.append(button("Break free", controls.BreakFree(table.id, 0, character.id, own=own)))
     if table.is_gm:
         items.append(button("Heal (GM)", controls.SheetHeal(table.id, character.id, own), ButtonStyle.success))
     page = controls.Page(table.id, "own" if own else "sheet", character.id, number)
