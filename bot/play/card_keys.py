@@ -38,6 +38,8 @@ class CardLine:
     told: Told
     choice: str = ""  # The label of the answer, if it was one.
     by_gm: bool = False
+    note: str = ""  # What the harm was, which the card gave while it asked.
+    told_apart: bool = False  # It is a roll with a card of its own.
 
 
 @dataclass(frozen=True)

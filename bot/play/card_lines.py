@@ -60,10 +60,12 @@ def _questions(table: Table, before: Character, after: Character) -> None:
         key, answered = table.key_of(before, question), question.id in table.answered
         if not answered and question.id in now:
             continue
+        apart = False
         if answered and not table.report.private:
             told, result = table.report.parts[after.id].told(table.rules), table.report.result
             choice = result.choice if isinstance(result, Answered) else "Roll"
-            if len(table.report.offers) == 1:  # The roll has a card of its own, with its dice.
+            apart = [offer.roller for offer in table.report.offers] == [after.id]
+            if apart:  # The roll has a card of its own, with its dice.
                 told = replace(told, lines=[line for line in told.lines if line.role is not Role.WORKING])
         else:
             what = wording.waiting(question, before.condition(question.condition))
@@ -71,6 +73,8 @@ def _questions(table: Table, before: Character, after: Character) -> None:
         if earlier := lines.get(question.id):  # Stress is placed a point at a time.
             told = replace(told, lines=[*earlier.told.kept_lines, *told.lines])
         _put(table, question.id, key, after, told, choice)
+        note = question.blow.note if question.blow else ""
+        lines[question.id] = replace(lines[question.id], note=note, told_apart=apart)
 
 
 def _put(table: Table, id_: int, key: Key, character: Character, told: Told, choice: str = "") -> None:

@@ -25,7 +25,7 @@ def draw(card: Gathered, number: int = 0) -> Card:
         return _alone(card, card.members[0], asked)
     blocks = [_line(member) for member in card.members]
     if not asked:
-        return paged(card, f"{_ABOUT[Ask(card.key.kind)]}: nothing more is waiting.", blocks, [], number)
+        return paged(card, f"{_ABOUT[Ask(card.key.kind)]}: nothing more is waiting.{_note(card)}", blocks, [], number)
     items = prompts.buttons(asked, lambda choice: controls.CardPress(card.campaign, str(card.key), choice))
     drawn = paged(card, prompts.to_all(asked), blocks, items, number)
     return addressed(
@@ -54,10 +54,10 @@ def addressed(card: Card, players: Iterable[int | None], *, for_gm: bool = False
 def result(line: CardLine) -> str:
     """Put how it went for a character in a line or two, outcome first."""
     verdict = [bold(line.told.verdict)] if line.told.verdict else []
-    working = [escape(text) for text, role in line.told.lines if role is Role.WORKING]
+    working = [text for text, role in line.told.lines if role is Role.WORKING]
     rest = [escape(text.rstrip(".")) for text, role in line.told.lines if role is Role.PLAIN]
     first = "\n".join([bold(line.told.headline), DOT.join([*verdict, *rest])]).strip()
-    return f"{first}\n-# {DOT.join(working)}" if working else first
+    return f"{first}\n{told.aside(DOT.join(working))}" if working else first
 
 
 def _prompt(card: Gathered, member: Member) -> Prompt:
@@ -76,13 +76,17 @@ def _alone(card: Gathered, member: Member, asked: list[Prompt]) -> Card:
         drawn.is_open = True
         player = None if card.key.for_gm else member.character.player
         return addressed(drawn, [player], for_gm=card.key.for_gm)
-    so_far = "\n\n".join(told.block(line.told) for line in member.lines)
+    so_far = "\n\n".join(told.block(line.told) for line in member.lines if not line.told_apart)
     last, name = member.lines[-1], bold(member.character.name)
     who = "The GM" if last.by_gm else "The player"
-    content = (
-        f"{who} chose {bold(last.choice)} for {name}." if last.choice else f"That is no longer needed from {name}."
-    )
-    return Card(content, cards.embed("", markdown.fitted([so_far], markdown.PAGE)))
+    did = _DID.get(last.choice) or f"chose {bold(last.choice)}"
+    content = f"{who} {did} for {name}." if last.choice else f"That is no longer needed from {name}."
+    return Card(content + _note(card), cards.embed("", markdown.fitted([so_far], markdown.PAGE)) if so_far else None)
+
+
+def _note(card: Gathered) -> str:
+    note = next((line.note for member in card.members for line in member.lines if line.note), "")
+    return f" {told.aside(f'“{note}”')}" if note else ""
 
 
 def _line(member: Member) -> str:
@@ -99,6 +103,7 @@ def _line(member: Member) -> str:
     return "\n".join(lines)
 
 
+_DID = {"Roll": "rolled", "Describe": "gave the description"}
 _ABOUT = {
     Ask.PANIC: "Panic",
     Ask.STRESS: "Stress",
