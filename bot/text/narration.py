@@ -12,7 +12,7 @@ from bot.engine.names import counted, listed
 from bot.engine.rules import Rules
 from bot.engine.terms import Action, Spend, Tier
 from bot.text import house_rules, wording
-from bot.text.deeds import Deed
+from bot.text.deeds import GAINS, Deed
 from bot.text.wording import DOT
 
 _ON_THE_TRACK = (ev.Marked, ev.Cleared, ev.Spilled)
@@ -61,7 +61,14 @@ def tell(deed: Deed | None, name: str, about: str, events: Sequence[ev.Event], r
         lines += _struggle(struggles[0], ev.roll_in(events), rules)
         events = [event for event in events if not isinstance(event, ev.Struggled | ev.Rolled)]
     for event in events:
-        if not isinstance(event, _ON_THE_TRACK):
+        if (
+            deed is GAINS
+            and isinstance(event, ev.Gained | ev.Renewed)
+            and wording.name(event.condition, rules) == about
+        ):
+            first, *rest = map(_as_line, _lines(event, rules))  # The headline has its name.
+            lines += [Line(first.text.replace(f": {about}", "", 1)), *rest]
+        elif not isinstance(event, _ON_THE_TRACK):
             lines += map(_as_line, _lines(event, rules))
         elif moves:
             lines.append(Line(moves[0].upper() + moves[1:]))

@@ -31,6 +31,8 @@ def draw(table: Table, report: Report, actor: str, shown_on: Key | None, *, pres
     asked = [prompt.key for prompt in raised if prompt not in own]
     keys = list(dict.fromkeys([*report.opens, *asked]))
     told = {id_: part for id_, part in report.parts.items() if not _is_on_a_card(report, part, keys, shown_on)}
+    if any(key.kind == DOWNTIME for key in keys):
+        told = {id_: _less_actions_left(part) for id_, part in told.items()}
     opened = [live.draw(table, key, private=_is_secret_turn(report, key)) for key in keys]
     if len(report.offers) == 1:
         [offer] = report.offers
@@ -98,6 +100,13 @@ def _is_on_a_card(report: Report, part: Part, opened: list[Key], shown_on: Key |
     if part.deed is deeds.TAKES and Ask.STRESS in on_cards and len(report.parts) > 1 and not report.note:
         return all(isinstance(event, ev.StressWaiting) for event in part.events)
     return part.deed in (deeds.FACES, deeds.PANICS, deeds.IS_CALLED_ON) and bool(on_cards) and not part.events
+
+
+def _less_actions_left(part: Part) -> Part:
+    """Leave a character's actions to Downtime's card. A hidden NPC is not on it."""
+    if part.character.hidden:
+        return part
+    return replace(part, events=[event for event in part.events if not isinstance(event, ev.ActionsLeft)])
 
 
 def _is_secret_turn(report: Report, key: Key) -> bool:
