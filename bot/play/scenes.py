@@ -65,7 +65,7 @@ def end_turn(table: Table, named: Named) -> None:
 def end_scene(table: Table, named: str | None) -> None:
     """End the scene, for everyone unless some are named."""
     _for_all_or(table, named, lambda each: scenes.end_scene(each, table.rules), deeds.SCENE_ENDS, deeds.SCENE_ENDS_FOR)
-    harm_offers.lapse(table, set(table.report.parts))
+    harm_offers.lapse(table, _leaving_the_scene(table, named))
 
 
 def breather(table: Table, named: str | None) -> None:
@@ -93,7 +93,7 @@ def open_downtime(table: Table, named: str | None, actions: int | None) -> None:
         return Outcome(replace(outcome.character, downtime=key.id), outcome.events).then(downtime.grant, given)
 
     _for_all_or(table, named, begin, deeds.DOWNTIME_OPENS, deeds.DOWNTIME_OPENS_FOR)
-    harm_offers.lapse(table, set(table.report.parts))
+    harm_offers.lapse(table, _leaving_the_scene(table, named))
     if any(each.downtime == key.id for each in roster.seen_by_all(table)):
         table.report.opens.append(key)
 
@@ -129,6 +129,11 @@ def _for_all_or(
         table.announce(for_all)
     for character in roster.sheets(table, roster.in_play(table) if named is None else roster.listed(table, named)):
         table.apply(rule(character), None if named is None else for_one)
+
+
+def _leaving_the_scene(table: Table, named: str | None) -> set[int]:
+    """Give those whose scene has just ended. When it ends for everyone, that includes the retired."""
+    return set(table.index if named is None else table.report.parts)
 
 
 def _open_turn(table: Table) -> Character | None:
