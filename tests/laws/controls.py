@@ -1,8 +1,10 @@
 """Finds controls and fills forms from what Discord was sent, knowing nothing of any one card."""
 
+from bot.ui import controls as ids
 from tests.simulated import as_it_was
 
 BUTTON, MENU, TEXT, RADIO, CHECKBOXES, CHECKBOX = 2, 3, 4, 21, 22, 23
+ASKING = (ids.Answer, ids.Describe, ids.CardPress, ids.ApplyHarm, ids.ChangeHarm, ids.PassTurn)
 
 
 def found_in(components):
@@ -27,6 +29,12 @@ def labels(components):
     return found
 
 
+def asking(components):
+    """List the controls that settle something on a live card."""
+    parsed = (ids.parse(control["custom_id"]) for control in found_in(components))
+    return [control for control in parsed if isinstance(control, ASKING)]
+
+
 async def use(person, copy, label):
     (control, value), message = labels(copy.components)[label], copy.message
     with as_it_was(message, list(copy.components)):
@@ -46,7 +54,9 @@ def _value(field, rng):
     if field["type"] == CHECKBOX:
         return rng.random() < 0.5
     assert field["type"] in (MENU, RADIO, CHECKBOXES), f"teach the walk to fill {field}"
-    values = [option["value"] for option in field["options"]]
+    # One seed must make the same choice with and without an evening's secrets.
+    visible = [option for option in field["options"] if "· hidden" not in option["label"]]
+    values = [option["value"] for option in visible or field["options"]]
     if field["type"] == RADIO:
         return rng.choice(values)
     return rng.sample(values, rng.randint(field.get("min_values") or 1, min(field.get("max_values") or 1, len(values))))

@@ -37,6 +37,11 @@ class Copy:
     text: str
     owner: str | None  # Who alone can see it.
     step: int
+    is_new: bool  # It was posted in that step, and not edited.
+
+    @property
+    def pinged(self):
+        return Seen([self.message]).pinged
 
 
 @dataclass(frozen=True)
@@ -54,11 +59,14 @@ class Press:
 
 @dataclass(frozen=True)
 class State:
+    id: int
     name: str
     house: HouseRules
     rules: Rules
     characters: dict
     history: list  # Newest first.
+    keys: dict  # The card that each question is on.
+    copies: dict  # The card that each followed message shows.
 
     @property
     def active(self):
@@ -94,6 +102,10 @@ class Step:
         return [row for row in self.after.history if (row.id, row.action) not in known]
 
     @property
+    def posted(self):
+        return [each for each in self.drawn if each.is_new]
+
+    @property
     def text(self):
         return "\n".join(each.text for each in self.drawn)
 
@@ -103,6 +115,7 @@ class Evening:
         self.server = server
         other_gm = server.person("Gil", server.gm_role)
         self.people = {"gm": server.gm, "other_gm": other_gm, "ana": server.ana, "ben": server.ben}
+        self.gm_ids = {server.gm.id, other_gm.id, server.gm_role.id}
         self.steps, self.copies = [], []
         self.state = None
         self._shown, self._owners = {}, {}
@@ -135,31 +148,37 @@ class Evening:
 
     def within_reach(self, who):
         """List every copy with a control that someone has been shown, oldest first."""
-        return [each for each in self.copies if each.owner in (None, who) and each.message.id in self._messages]
+        return [each for each in self.copies if each.owner in (None, who) and each.message.id in self.messages]
 
     def transcript(self, last=12):
         return "\n".join(f"{step.number} {step.move}\n      {step.reply.text[:500]!r}" for step in self.steps[-last:])
 
     @property
-    def _messages(self):
+    def messages(self):
         return self.server.env.backend.messages.get(self.server.channel.id, {})
 
     def _drawn(self, who):
         drawn = []
-        for id_, stored in self._messages.items():
+        for id_, stored in self.messages.items():
             if id_ not in self._shown or self._shown[id_] != stored.edited_timestamp:
+                is_new = id_ not in self._shown
                 self._shown[id_] = stored.edited_timestamp
                 message = simcord.ResponseMessage(self.server.env, stored)
                 owner = self._owners.setdefault(id_, who if message.ephemeral else None)
-                drawn.append(
-                    Copy(message, copy.deepcopy(stored.components), Seen([message]).text, owner, len(self.steps))
-                )
+                components = copy.deepcopy(stored.components)
+                drawn.append(Copy(message, components, Seen([message]).text, owner, len(self.steps), is_new))
         return drawn
 
 
 async def state_of(server):
     table = await server.stored()
-    rows = await server.simulation.game.database.read(
-        lambda db: history.page(db, table.id, character=None, player=None, hidden=[], skip=0, count=-1)
-    )
-    return State(table.name, table.house, table.rules, dict(table.characters), rows)
+
+    def read(db):
+        rows = history.page(db, table.id, character=None, player=None, hidden=[], skip=0, count=-1)
+        return rows, dict(db.execute("SELECT message_id, card FROM copies WHERE campaign_id = ?", (table.id,)))
+
+    rows, copies = await server.simulation.game.database.read(read)
+    keys = {
+        question.id: table.key_of(each, question) for each in table.characters.values() for question in each.questions
+    }
+    return State(table.id, table.name, table.house, table.rules, dict(table.characters), rows, keys, copies)

@@ -51,9 +51,13 @@ class Chooser:
 
     def choose(self, weights):
         last = self.evening.steps[-1]
-        if last.reply.is_private and self.chance(0.6) and (answer := follow_up(self)):
-            return answer
+        if last.reply.is_private and self.chance(0.6) and (next_move := follow_up(self)):
+            return next_move
         return self.draw(weights)
+
+    def without_a_gm(self):
+        self.anyone = self.player
+        return self.draw({answer: 2, act: 1})
 
     def draw(self, weights):
         while True:
@@ -121,6 +125,28 @@ def follow_up(c):
     last = c.evening.steps[-1]
     offered = [(copy, label) for copy in last.drawn for label in controls.labels(copy.components)]
     return offered and Press(last.move.who, *c.pick([offered[0], c.pick(offered)]))
+
+
+@move(10)
+def answer(c):
+    """Answer on a card that still shows its buttons: the first copy, a later one, or a private list."""
+    offered = [
+        (copy, label)
+        for copy in c.evening.within_reach(c.anyone)
+        if copy.components == c.evening.messages[copy.message.id].components
+        for label, (control, _) in controls.labels(copy.components).items()
+        if controls.asking([control])
+    ]
+    return offered and Press(c.anyone, *c.pick(offered[-c.pick([8, len(offered)]) :]))
+
+
+@move(8)
+def ask_again(c):
+    """Post another copy of a card, with a player's /pending or a GM's Nudge."""
+    if not any(each.questions for each in c.cast):
+        return None
+    lists = [each for each in c.evening.within_reach(c.anyone) if "Nudge" in controls.labels(each.components)]
+    return Press(c.anyone, lists[-1], "Nudge") if lists and c.chance(0.7) else Typed(c.anyone, "pending")
 
 
 @move(4)

@@ -75,7 +75,7 @@ def portable(character, rules):
     conditions = [
         replace(each, id=0, entry=each.entry_in(rules), penalty=each.penalty_in(rules), **of_a_turn) for each in held
     ]
-    of_a_card = {"turn": 0, "downtime": 0}
+    of_a_card = {"turn": 0, "downtime": 0, "rested": False}
     sheet = asdict(replace(character, id=0, chosen=0, turn_in=None, ignored=(), former_player=None, **of_a_card))
     listed = {"condition": conditions, "question": questions}
     fields = {

@@ -11,10 +11,13 @@ from tests.laws.moves import OPENING, Chooser, habits
 from tests.laws.no_guess import NoGuess
 from tests.laws.no_trace import NoTrace
 from tests.laws.nothing_lost import NothingLost
+from tests.laws.one_card import OneCard
 from tests.laws.one_step import OneStep
 from tests.laws.round_trip import RoundTrip
+from tests.laws.true_cards import TrueCards
 
 MOVES = 150
+LULL = 16 * 60  # Seconds enough for a GM to count as away, and for every reply's token to run out.
 QUICK, FULL = range(2), range(130)
 
 
@@ -38,6 +41,7 @@ async def test_every_step_of_an_evening_keeps_the_laws(seed, simulation):
     rng, evening = random.Random(seed), await Evening.start(simulation)
     weights = habits(rng)
     laws = [NothingLost(), NoGuess(), OneStep(), RoundTrip(await simulation.add_server("Elsewhere"))]
+    laws += [OneCard(evening), TrueCards(evening)]
 
     async def play(move):
         step = await evening.play(move, rng.random())
@@ -48,6 +52,10 @@ async def test_every_step_of_an_evening_keeps_the_laws(seed, simulation):
     for move in OPENING:
         await play(move)
     for _ in range(MOVES):
+        if rng.random() < 0.02:
+            await simulation.env.advance_time(LULL)
+            for _ in range(6):
+                await play(Chooser(rng, evening).without_a_gm())
         await play(Chooser(rng, evening).choose(weights))
     await play(Typed("gm", "campaign export"))
     assert sum(bool(step.changed) for step in evening.steps) > MOVES / 10, "too little happened to prove anything"

@@ -1,0 +1,57 @@
+"""Law 6: one event, one card. An action posts few messages, and pings only those who have to act."""
+
+from collections import Counter
+
+from bot.engine.terms import Ask
+from bot.play.card_keys import Key
+from bot.store.history import UNDOABLE
+from tests.laws.evening import GMS, Press
+
+
+class OneCard:
+    def __init__(self, evening):
+        self.gms = evening.gm_ids
+        self.woken = False
+
+    async def check(self, step):
+        public = [each for each in step.posted if each.owner is None]
+        private = len(step.posted) - len(public)
+        assert len(public) <= 3, f"{len(public)} public messages"
+        assert private <= 2, f"{private} private messages"
+        cards = {each.message.id: step.after.copies.get(each.message.id) for each in public}
+        keys = {id_: Key.parse(card) for id_, card in cards.items() if card}
+        if step.move.command != "pending":  # That shows the cards of several events.
+            kinds = Counter((key.kind, key.for_gm) for key in keys.values())
+            assert max(kinds.values(), default=1) == 1, f"one event has several cards of a kind: {kinds}"
+        self.check_pings(step, public, keys)
+        check_asked(step, public)
+
+    def check_pings(self, step, public, keys):
+        by_gm = step.move.who in GMS
+        for each in step.posted:
+            assert not each.owner or not each.pinged, "a private message pings"
+            assert not by_gm or not self.gms & set(each.pinged), "a GM's own action pings a GM"
+            for id_ in each.pinged:
+                assert each.message.content.count(f"{id_}>") == 1, "a message mentions someone twice"
+        if by_gm and step.logged:
+            self.woken = False
+        for each in public:
+            key = keys.get(each.message.id)
+            if self.gms & set(each.pinged) and not (key and key.for_gm):
+                assert not self.woken, "a GM who stepped away is pinged again before they have acted"
+                self.woken = True
+
+
+def check_asked(step, public):
+    """An edit notifies nobody, so a new question for a player comes with a ping."""
+    redone = isinstance(step.move, Press) and step.move.label == "Redo"
+    if redone or not step.logged or step.logged[0].kind not in UNDOABLE or "More is waiting" in step.text:
+        return
+    pinged = {id_ for each in public for id_ in each.pinged}
+    for id_, new in step.after.characters.items():
+        old = step.before.characters.get(id_)
+        known = {question.id for question in old.questions} if old else set()
+        for question in new.questions:
+            is_asked = question.id not in known and question.ask is not Ask.FLIGHT  # Flight takes no answer.
+            if is_asked and new.player and not step.after.keys[question.id].for_gm:
+                assert new.player in pinged, f"{new.name} has a new {question.ask}, and their player is not pinged"
