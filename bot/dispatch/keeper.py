@@ -27,6 +27,7 @@ GAP = 2.0
 """The least time between two rounds of edits in a campaign."""
 
 _LONGEST_RETRY = 300.0
+_CLOSED_IN_A_ROUND = 5  # A rename can touch years of closed cards, and the open ones must not wait for them all.
 
 log = logging.getLogger(__name__)
 
@@ -129,8 +130,13 @@ class Keeper:
             same = [copy for copy, card in drawn if card and card.digest == copy.shows]
             if same:
                 await self._game.database.write(lambda db: copies.caught_up(db, same), server)
-            for copy, _ in drawn:
-                if copy not in same and copy.message_id not in self._shut.get(server, {}).get(campaign, ()):
+            shut = self._shut.get(server, {}).get(campaign, ())
+            due = [(copy, card) for copy, card in drawn if copy not in same and copy.message_id not in shut]
+            closed = [copy for copy, card in due if card and not (copy.is_open or card.is_open)]
+            for copy, _ in due:
+                if copy in closed[_CLOSED_IN_A_ROUND:]:
+                    self._behind.add(campaign)
+                else:
                     await self._update(server, campaign, copy)
         except StaleError:  # The campaign was deleted.
             pass

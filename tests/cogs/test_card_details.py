@@ -132,3 +132,15 @@ async def test_a_retired_rollers_offer_lapses_with_the_scene(table, command):
     await table.gm("undo")
     await settled(table)
     assert "Apply (GM)" in card.labels
+
+
+async def test_a_rename_reaches_closed_cards_a_few_at_a_time(table):
+    cards = []
+    for _ in range(7):
+        cards.append(await table.gm("gm call", character="Mira", approach="force"))
+        await table.ana.press(cards[-1], "Roll")
+        await settled(table)
+    await table.ana("character edit", name="Miriam")
+    assert ["Miriam" in card for card in cards] == [False] * 2 + [True] * 5
+    await settled(table)
+    assert all("Miriam" in card for card in cards)
