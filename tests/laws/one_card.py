@@ -20,9 +20,10 @@ class OneCard:
         assert private <= 2, f"{private} private messages"
         cards = {each.message.id: step.after.copies.get(each.message.id) for each in public}
         keys = {id_: Key.parse(card) for id_, card in cards.items() if card}
-        if step.move.command != "pending":  # That shows the cards of several events.
-            kinds = Counter((key.kind, key.for_gm) for key in keys.values())
-            assert max(kinds.values(), default=1) == 1, f"one event has several cards of a kind: {kinds}"
+        assert len(set(keys.values())) == len(keys), "one card is posted twice"
+        opened = set(keys.values()) - set(step.before.keys.values())  # Earlier events' cards may be posted again.
+        kinds = Counter((key.kind, key.for_gm) for key in opened)
+        assert max(kinds.values(), default=1) == 1, f"one event has several cards of a kind: {kinds}"
         self.check_pings(step, public, keys)
         check_asked(step, public)
 
