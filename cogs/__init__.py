@@ -14,6 +14,8 @@ AREAS = (
     "rolls",
     "restraint",
     "scenes",
+    "chases",
+    "clocks",
     "questions",
     "history",
     "reference",

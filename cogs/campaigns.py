@@ -11,7 +11,7 @@ from discord.ext import commands
 from bot.dispatch import boards, presses, serving
 from bot.dispatch.exchange import Exchange
 from bot.dispatch.game_client import Interaction
-from bot.dispatch.options import CampaignName, described, person
+from bot.dispatch.options import CampaignName, Ruling, described, person
 from bot.dispatch.router import on_press
 from bot.dispatch.uploads import upload_of
 from bot.engine.errors import InputError, LimitError
@@ -60,11 +60,26 @@ class Campaigns(commands.GroupCog, group_name="campaign", group_description="Set
         await serving.act(interaction, lambda table: campaigns.set_gm(table, listed, listed=False))
 
     @app_commands.command()
-    @described(file="An edited rules file", reset="Go back to the standard rules")
+    @described(
+        file="An edited rules file",
+        reset="Go back to the standard rules",
+        ruling="One ruling to set, with no file",
+        value="Its new value",
+    )
     async def rules(
-        self, interaction: Interaction, file: discord.Attachment | None = None, reset: bool = False
+        self,
+        interaction: Interaction,
+        file: discord.Attachment | None = None,
+        reset: bool = False,
+        ruling: Ruling | None = None,
+        value: int | None = None,
     ) -> None:
-        """Download the rules in force, or upload your house rules."""
+        """Download the rules in force, upload your house rules, or set one ruling."""
+
+        def set_one(table: Table) -> None:
+            if file or reset or ruling is None:
+                raise InputError("To set one ruling, give the ruling and value options, with no file and no reset.")
+            house_rules.set_ruling(table, ruling, value)
 
         def hand_out(table: Table) -> Card:
             return exports.house_rules(house_rules.export(table))
@@ -81,7 +96,12 @@ class Campaigns(commands.GroupCog, group_name="campaign", group_description="Set
                 confirmations.house_rules(await exchange.act(lambda table: house_rules.propose(table, house)))
             )
 
-        await (serving.serve(interaction, propose) if file or reset else serving.show(interaction, hand_out))
+        if ruling is not None or value is not None:
+            await serving.act(interaction, set_one)
+        elif file or reset:
+            await serving.serve(interaction, propose)
+        else:
+            await serving.show(interaction, hand_out)
 
     @app_commands.command()
     async def export(self, interaction: Interaction) -> None:

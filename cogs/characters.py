@@ -31,13 +31,14 @@ class Characters(commands.GroupCog, group_name="character", group_description="M
         guile: Rating | None = None,
         intuition: Rating | None = None,
         empathy: Rating | None = None,
+        portrait: str = "",
     ) -> None:
         """Make a character, and play as them."""
         given = ratings(force, discipline, finesse, guile, intuition, empathy)
-        await serving.act(interaction, lambda table: characters.create(table, name, given))
+        await serving.act(interaction, lambda table: characters.create(table, name, given, portrait))
 
     @app_commands.command()
-    @described(name="A new name")
+    @described(name="A new name", portrait="An https link to a picture, or - for none")
     async def edit(
         self,
         interaction: Interaction,
@@ -49,10 +50,11 @@ class Characters(commands.GroupCog, group_name="character", group_description="M
         guile: Rating | None = None,
         intuition: Rating | None = None,
         empathy: Rating | None = None,
+        portrait: str | None = None,
     ) -> None:
-        """Rename a character, or change their ratings."""
+        """Rename a character, or change their ratings or their portrait."""
         given = ratings(force, discipline, finesse, guile, intuition, empathy)
-        await serving.act(interaction, lambda table: characters.edit(table, character, name, given))
+        await serving.act(interaction, lambda table: characters.edit(table, character, name, given, portrait))
 
     @app_commands.command()
     @described(character="Who to play as")

@@ -15,8 +15,12 @@ from bot.dispatch.options import (
     AnAction,
     AnApproach,
     AnyCondition,
+    AnyConditions,
+    ApproachOrSide,
     ATier,
+    Bonus,
     Held,
+    HeldList,
     HeldMinors,
     HiddenNpcs,
     Penalty,
@@ -33,22 +37,23 @@ from bot.dispatch.options import (
 )
 from bot.engine import limits
 from bot.engine.conditions import Terms
+from bot.engine.rules import approaches_in
 from bot.engine.sheet import Attempt, Blow
 from bot.engine.terms import Action
-from bot.play import calls, characters, conditions, harm, restraint, scenes
+from bot.play import calls, characters, chases, conditions, harm, restraint, scenes
 from bot.play.table import Table
 from bot.ui import screen
 
-_WHO = "A name, names with commas, or party"
+_WHO = "A name, a list, or a group such as party"
 _HELD = {"character": _WHO, "name": "A condition that they have"}
-_EVERYONE = "Who, if not everyone"
+_EVERYONE = "Who, if not all who are here"
 
 
 class GameMaster(commands.GroupCog, group_name="gm", group_description="Run the game"):
     """Running the game."""
 
     condition = app_commands.Group(name="condition", description="Give and change conditions")
-    scene = app_commands.Group(name="scene", description="End a scene, or pause it")
+    scene = app_commands.Group(name="scene", description="Start and end scenes")
 
     @app_commands.command(name="harm")
     @described(
@@ -59,6 +64,7 @@ class GameMaster(commands.GroupCog, group_name="gm", group_description="Run the 
         approach="The approach that the Wound or Scar gives -1d",
         resistible="Let the player resist it",
         threat="Threat dice on the roll to resist",
+        resist_with="What it can be resisted with (anything)",
     )
     async def give(
         self,
@@ -71,11 +77,14 @@ class GameMaster(commands.GroupCog, group_name="gm", group_description="Run the 
         approach: AnApproach | None = None,
         resistible: bool = False,
         threat: Threat = 0,
+        resist_with: ApproachOrSide | None = None,
     ) -> None:
         """Harm characters. Spills, conditions and prompts follow by themselves."""
         blow = Blow(type, amount, note, wound, approach)
+        allowed = approaches_in([resist_with]) if resist_with else ()
         await serving.act(
-            interaction, lambda table: harm.give(table, character, blow, resistible=resistible, threat=threat)
+            interaction,
+            lambda table: harm.give(table, character, blow, resistible=resistible, threat=threat, resist_with=allowed),
         )
 
     @app_commands.command()
@@ -122,20 +131,40 @@ class GameMaster(commands.GroupCog, group_name="gm", group_description="Run the 
         action: AnAction = Action.BASIC,
         threat: Threat = 0,
         note: str = "",
+        bonus: Bonus = 0,
     ) -> None:
         """Ask for a roll. Each player presses one button."""
         await serving.act(
             interaction,
-            lambda table: calls.call(table, character, approach, Attempt(action, threat=threat), note),
+            lambda table: calls.call(table, character, approach, Attempt(action, bonus, threat), note),
         )
 
+    @app_commands.command()
+    @described(
+        character="Who runs",
+        against="The opposition",
+        length="Of each track (4, and 2 more for each further runner)",
+        threat="Threat dice on each of its rolls",
+    )
+    async def chase(
+        self,
+        interaction: Interaction,
+        character: Targets,
+        against: str = "",
+        length: Range[int, limits.SHORTEST, limits.TRACK] | None = None,
+        threat: Threat = 0,
+        note: str = "",
+    ) -> None:
+        """Start a Chase here, or add runners to it."""
+        await serving.act(interaction, lambda table: chases.start(table, character, against, length, threat, note))
+
     @condition.command()
-    @described(character=_WHO, name="From the catalogue, or made up")
+    @described(character=_WHO, name="From the catalogue, several with commas, or made up")
     async def add(
         self,
         interaction: Interaction,
         character: Targets,
-        name: AnyCondition,
+        name: AnyConditions,
         tier: ATier | None = None,
         note: str | None = None,
         penalty: Penalty | None = None,
@@ -157,8 +186,8 @@ class GameMaster(commands.GroupCog, group_name="gm", group_description="Run the 
         await serving.act(interaction, use_case)
 
     @condition.command()
-    @described(**_HELD)
-    async def remove(self, interaction: Interaction, character: Targets, name: Held) -> None:
+    @described(character=_WHO, name="A condition that they have, or several with commas")
+    async def remove(self, interaction: Interaction, character: Targets, name: HeldList) -> None:
         """Clear a condition, or remove a permanent mark."""
         await serving.act(interaction, lambda table: conditions.remove(table, character, name))
 
@@ -235,6 +264,24 @@ class GameMaster(commands.GroupCog, group_name="gm", group_description="Run the 
         """Tick a condition's project track."""
         await serving.act(interaction, lambda table: conditions.tick(table, character, name, amount))
 
+    @scene.command()
+    @described(name="The scene's name", character="Its cast, if not the players who are in no scene")
+    async def start(self, interaction: Interaction, name: str, character: Targets | None = None) -> None:
+        """Start a named scene in this channel or thread."""
+        await serving.act(interaction, lambda table: scenes.start_scene(table, name, character))
+
+    @scene.command()
+    @described(character=_WHO)
+    async def join(self, interaction: Interaction, character: Targets) -> None:
+        """Bring characters into the scene here."""
+        await serving.act(interaction, lambda table: scenes.join(table, character))
+
+    @scene.command()
+    @described(character=_WHO)
+    async def leave(self, interaction: Interaction, character: Targets) -> None:
+        """Take characters out of their scene."""
+        await serving.act(interaction, lambda table: scenes.leave(table, character))
+
     @scene.command(name="end")
     @described(character=_EVERYONE)
     async def end_scene(self, interaction: Interaction, character: Targets | None = None) -> None:
@@ -261,7 +308,12 @@ class GameMaster(commands.GroupCog, group_name="gm", group_description="Run the 
         await serving.act(interaction, lambda table: scenes.open_downtime(table, character, actions))
 
     @app_commands.command()
-    @described(name="The NPC's name", count="Make several, numbered", hidden="Keep it from the players")
+    @described(
+        name="The NPC's name",
+        count="Make several, numbered",
+        hidden="Keep it from the players",
+        boxes="Make extras, with this many plain boxes",
+    )
     async def npc(
         self,
         interaction: Interaction,
@@ -274,10 +326,17 @@ class GameMaster(commands.GroupCog, group_name="gm", group_description="Run the 
         guile: Rating | None = None,
         intuition: Rating | None = None,
         empathy: Rating | None = None,
+        boxes: Range[int, 1, limits.BOXES] | None = None,
+        portrait: str = "",
     ) -> None:
         """Make an NPC. Its questions come to you."""
         given = ratings(force, discipline, finesse, guile, intuition, empathy)
-        await serving.act(interaction, lambda table: characters.create_npcs(table, name, count, given, hidden=hidden))
+        await serving.act(
+            interaction,
+            lambda table: characters.create_npcs(
+                table, name, count, given, hidden=hidden, boxes=boxes, portrait=portrait
+            ),
+        )
 
     @app_commands.command()
     @described(character="A hidden NPC, or several with commas", name="A new name to go by")

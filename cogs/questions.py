@@ -5,20 +5,22 @@ from dataclasses import replace
 from discord import app_commands
 from discord.ext import commands
 
-from bot.dispatch import presses, serving
+from bot.dispatch import presses, serving, tasks
 from bot.dispatch.exchange import Exchange
 from bot.dispatch.game_client import Interaction
 from bot.dispatch.options import OwnList, described
 from bot.dispatch.router import on_press
+from bot.engine.sheet import Character
 from bot.engine.terms import Approach, Ask
 from bot.play import answers, gathered, waiting
 from bot.play.card_keys import Key
-from bot.play.errors import WhichError
+from bot.play.errors import StaleError, WhichError
 from bot.play.live import key_of_question
 from bot.play.table import Table
 from bot.ui import controls, forms, live, pickers, replies
 from bot.ui import waiting as waiting_card
 from bot.ui.cards import Card
+from bot.ui.tasks import TASKS
 
 
 class Questions(commands.Cog):
@@ -71,6 +73,24 @@ class Questions(commands.Cog):
         )
 
     @on_press
+    async def _gm_action(self, control: controls.GmAction, exchange: Exchange) -> None:
+        if control.task not in answers.GM_ACTIONS:
+            raise StaleError
+        key = await _locate(control, exchange)
+        if not presses.is_form(exchange.interaction):
+            await _ask_gm_action(control, exchange)
+            return
+        values = presses.filled_in(exchange.interaction)
+
+        def use_case(table: Table) -> None:
+            def act(character: Character) -> None:
+                tasks.DO[control.task](table, {**values, "who": str(character.id)})
+
+            answers.gm_action(table, control.question, answers.GM_ACTIONS[control.task], act)
+
+        await exchange.report(use_case, shown_on=key)
+
+    @on_press
     async def _on_a_shared_card(self, control: controls.CardPress, exchange: Exchange) -> None:
         await _press(control, exchange)
 
@@ -103,7 +123,15 @@ class Questions(commands.Cog):
         await exchange.send([], Card("Cancelled. Nothing changed.", items=[]))
 
 
-async def _locate(control: controls.Answer | controls.Describe, exchange: Exchange) -> Key | None:
+async def _ask_gm_action(control: controls.GmAction, exchange: Exchange) -> None:
+    prompt, fields = await exchange.view(
+        lambda table: (answers.open_question(table, control.question, 0), TASKS[control.task].fields(table))
+    )
+    title = f"{answers.GM_ACTIONS[control.task]}: {prompt.character.name}'s Freeze"
+    await exchange.replier.open_form(forms.form(title, control, fields))
+
+
+async def _locate(control: controls.Answer | controls.Describe | controls.GmAction, exchange: Exchange) -> Key | None:
     """Find the card that a question is on, and say what was pressed: that card, or a private list."""
     key = await exchange.view(lambda table: key_of_question(table, control.question))
     if exchange.on_private_message:
@@ -122,6 +150,9 @@ async def _press(control: controls.CardPress, exchange: Exchange) -> None:
             prompt, is_gm = await exchange.view(lambda table: (gathered.prompt_for(table, key, picked), table.is_gm))
             opens = controls.Describe(control.campaign, prompt.question.id, prompt.question.step)
             await exchange.replier.open_form(forms.describe(prompt, opens, is_gm=is_gm))
+        elif control.choice in answers.GM_ACTIONS:
+            prompt = await exchange.view(lambda table: gathered.prompt_for(table, key, picked))
+            await _ask_gm_action(controls.GmAction(control.campaign, prompt.question.id, control.choice), exchange)
         else:
             done = Card("Done.", whole=True) if exchange.on_private_message else None
             await exchange.report(lambda table: gathered.press(table, key, control.choice, picked), done, shown_on=key)

@@ -1,4 +1,4 @@
-"""/turn, /rest and /recover, and the menu that passes the turn."""
+"""/turn, /rest and /recover, and the controls that pass the turn and say who is in a scene."""
 
 from discord import app_commands
 from discord.app_commands import Range
@@ -9,11 +9,8 @@ from bot.dispatch.exchange import Exchange
 from bot.dispatch.game_client import Interaction
 from bot.dispatch.options import Own, OwnList, Recoverable, described
 from bot.dispatch.router import on_press
-from bot.play import (
-    live,
-    scenes,
-)
-from bot.play.card_keys import TURN, Key
+from bot.play import buttons, characters, live, scenes, turns
+from bot.play.card_keys import NAMED_SCENE, TURN, Key
 from bot.play.errors import StaleError
 from bot.play.table import Table
 from bot.ui import controls, pickers
@@ -21,7 +18,7 @@ from bot.ui.cards import Card
 
 
 class Scenes(commands.Cog):
-    """Turns and Downtime."""
+    """Turns, casts and Downtime."""
 
     turn = app_commands.Group(name="turn", description="Mark turns, so that conditions run out by themselves")
 
@@ -43,33 +40,63 @@ class Scenes(commands.Cog):
     @described()
     async def start_turn(self, interaction: Interaction, character: Own | None = None) -> None:
         """Start a turn, and end the one open in this channel."""
-        await serving.act(interaction, lambda table: scenes.start_turn(table, character))
+        await serving.act(interaction, lambda table: turns.start_turn(table, character))
 
     @turn.command(name="end")
     @described(character="Who, if not the one whose turn is open here")
     async def end_turn(self, interaction: Interaction, character: Own | None = None) -> None:
         """End a turn."""
-        await serving.act(interaction, lambda table: scenes.end_turn(table, character))
+        await serving.act(interaction, lambda table: turns.end_turn(table, character))
 
     @on_press
     async def _next_turn(self, control: controls.NextTurn, exchange: Exchange) -> None:
         character = presses.picked(exchange.interaction)
         if character is None:
             raise StaleError
-        await exchange.use_up(control, lambda table: scenes.pass_turn(table, character))
+        await exchange.use_up(control, lambda table: turns.pass_turn(table, character))
 
     @on_press
     async def _pass_turn(self, control: controls.PassTurn, exchange: Exchange) -> None:
         def more(table: Table) -> Card:
             up_next = live.turn(table, control.turn, for_gm=table.is_gm).up_next
-            return pickers.ask("Who goes next?", control, [pickers.option_for(each) for each in up_next])
+            return pickers.ask("Who goes next?", control, [pickers.turn_option(each) for each in up_next])
 
         character = presses.picked(exchange.interaction)
         if character is None:
             await exchange.send([await exchange.view(more)])
             return
         exchange.is_on(Key(TURN, control.turn))
-        await exchange.report(lambda table: scenes.pass_turn(table, character, control.turn))
+        await exchange.report(lambda table: turns.pass_turn(table, character, control.turn))
+
+    @on_press
+    async def _join(self, control: controls.JoinScene, exchange: Exchange) -> None:
+        key, character = Key(NAMED_SCENE, control.scene), presses.picked(exchange.interaction)
+
+        def more(table: Table) -> Card:
+            table.require_gm()
+            return pickers.ask(
+                "Who joins?", control, [pickers.option_for(each) for each in live.staged(table, key).others]
+            )
+
+        if character is None:
+            await exchange.send([await exchange.view(more)])
+            return
+        exchange.is_on(key)
+        await exchange.report(lambda table: scenes.join(table, character, control.scene))
+
+    @on_press
+    async def _away(self, control: controls.Away, exchange: Exchange) -> None:
+        exchange.is_on_sheet(control.character, own=control.own)
+        await exchange.report(lambda table: scenes.set_away(table, control.character, away=control.away))
+
+    @on_press
+    async def _clear_away(self, control: controls.ClearAway, exchange: Exchange) -> None:
+        def use_case(table: Table) -> None:
+            table.require_gm("clear extras away")
+            buttons.require_standing(table, control.origin)
+            characters.clear_away(table, control.scene, only_down=control.only_down)
+
+        await exchange.report(use_case, presses.retired(exchange.interaction))
 
 
 async def setup(bot: commands.Bot) -> None:

@@ -1,6 +1,7 @@
-"""/sheet and /party, and turning the pages of any view."""
+"""/sheet, /party and /recap, and turning the pages of any view."""
 
 from discord import app_commands
+from discord.app_commands import Range
 from discord.ext import commands
 
 from bot.dispatch import serving
@@ -8,12 +9,10 @@ from bot.dispatch.exchange import Exchange
 from bot.dispatch.game_client import Interaction
 from bot.dispatch.options import Anyone, described
 from bot.dispatch.router import on_press
-from bot.play import (
-    views,
-)
+from bot.play import recap, views
 from bot.play.errors import StaleError
 from bot.play.table import Table
-from bot.ui import controls, history, screen, sheets, summaries
+from bot.ui import controls, history, scenes, screen, sheets, summaries
 from bot.ui.cards import Card
 
 
@@ -31,6 +30,15 @@ class Sheets(commands.Cog):
         """Show everyone in a line or two each."""
         await serving.show(interaction, sheets.party)
 
+    @app_commands.command(name="recap")
+    @app_commands.rename(count="scenes")
+    @described(count="How many scenes (3)")
+    async def recap_(
+        self, interaction: Interaction, count: Range[int, 1, recap.MOST] = 3, private: bool = False
+    ) -> None:
+        """Tell what the last scenes came to, and where things stand."""
+        await serving.show(interaction, lambda table: scenes.recap(recap.story(table, count), private=private))
+
     @on_press
     async def _turn_page(self, control: controls.Page, exchange: Exchange) -> None:
         who, number = control.character or None, control.number
@@ -38,6 +46,8 @@ class Sheets(commands.Cog):
         def draw(table: Table) -> Card:
             if control.view == "history":
                 return history.page(views.history_page(table, who, number))
+            if control.view == "recap":
+                return scenes.recap(recap.story(table, control.character), number, private=exchange.on_private_message)
             if control.view in ("sheet", "own"):
                 return sheets.sheet(
                     table, who, private=exchange.on_private_message, number=number, own=control.view == "own"

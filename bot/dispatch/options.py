@@ -14,7 +14,7 @@ from bot.dispatch.game_client import GameClient, Interaction
 from bot.engine import downtime, limits
 from bot.engine.errors import InputError, RefusedError
 from bot.engine.names import clip
-from bot.engine.terms import Action, Approach, Box, Harm, Lasts, Spend, Term, Tier
+from bot.engine.terms import Action, Approach, Box, Harm, Lasts, Side, Spend, Term, Tier
 from bot.play import characters, suggestions
 from bot.play.report import Who
 from bot.play.suggestions import Scope, Suggestion
@@ -35,6 +35,7 @@ _COMMON = {
     "threat": "Threat dice to add",
     "private": "Show it only to you",
     "note": "A short note",
+    "portrait": "An https link to a picture",
     "pool": "Dice and threat dice, such as 3d2t",
     "type": "The type of harm",
     "penalty": "Approaches that get -1d",
@@ -117,9 +118,11 @@ def _characters(scope: Scope, *, several: bool = False, retired: bool = False) -
     )
 
 
-def _held(*, minors: bool) -> Suggested:
+def _held(*, minors: bool = False, several: bool = False) -> Suggested:
     return Suggested(
-        lambda table, typed, asked: suggestions.held(table, typed, asked.namespace.character, minors=minors)
+        lambda table, typed, asked: suggestions.held(
+            table, typed, asked.namespace.character, minors=minors, several=several
+        )
     )
 
 
@@ -136,7 +139,16 @@ Targets = Transform[str, _characters(Scope.GM_ONLY, several=True)]
 HiddenNpcs = Transform[str, _characters(Scope.HIDDEN, several=True)]
 Catalogued = Transform[str, Suggested(lambda table, typed, _: suggestions.catalogue(table, typed, gm_only=False))]
 AnyCondition = Transform[str, Suggested(lambda table, typed, _: suggestions.catalogue(table, typed, gm_only=True))]
-Held = Transform[str, _held(minors=False)]
+AnyConditions = Transform[
+    str, Suggested(lambda table, typed, _: suggestions.catalogue(table, typed, gm_only=True, several=True))
+]
+Foe = Transform[str, Suggested(lambda table, typed, _: suggestions.targets(table, typed))]
+ClockName = Transform[
+    str, Suggested(lambda table, typed, asked: suggestions.clock_names(table, typed, asked.namespace.character))
+]
+Ruling = Transform[str, Suggested(lambda table, typed, _: suggestions.rulings(table, typed))]
+Held = Transform[str, _held()]
+HeldList = Transform[str, _held(several=True)]
 HeldMinors = Transform[str, _held(minors=True)]
 Penalty = Transform[str, Suggested(lambda table, typed, _: suggestions.penalties(table, typed))]
 CampaignName = Transform[str, Suggested(lambda table, typed, _: suggestions.campaign_names(table, typed))]
@@ -144,6 +156,7 @@ RulesTopic = Transform[str, Suggested(lambda table, typed, _: suggestions.rule_t
 HelpTopic = Transform[str, Suggested(_help_topics)]
 
 AnApproach = Transform[Approach, OneOf(Approach)]
+ApproachOrSide = Transform[Term, OneOf([*Approach, *Side])]
 AnAction = Transform[Action, OneOf(Action)]
 AHarm = Transform[Harm, OneOf(Harm)]
 ABox = Transform[Box, OneOf(Box)]

@@ -71,7 +71,7 @@ def _family(custom_id: str) -> object:
     except StaleError:
         return custom_id
     match control:
-        case controls.Answer() | controls.Describe():
+        case controls.Answer() | controls.Describe() | controls.GmAction():
             return control.question
         case controls.CallRoll():
             return control.call
@@ -87,6 +87,8 @@ def _family(custom_id: str) -> object:
             return controls.Cancel
         case controls.Attend() | controls.ClearHeld():
             return controls.Attend, control.character, control.condition
+        case controls.ClockPress():
+            return controls.ClockPress, control.clock
         case controls.BreakFree():
             return control.origin, control.character
         case _:

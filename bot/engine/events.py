@@ -4,9 +4,11 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Concatenate, ParamSpec, TypeVar
 
+from bot.engine.chases import Chase
 from bot.engine.dice import Pool, Throw
+from bot.engine.plain_dice import Total
 from bot.engine.rules import Rules
-from bot.engine.sheet import Attempt, Blow, Character, Condition, Question
+from bot.engine.sheet import Attempt, Blow, Character, Clock, Condition, Extra, Question
 from bot.engine.terms import Approach, Box, Response, Result, Spend
 
 P = ParamSpec("P")
@@ -263,9 +265,84 @@ class Rerated(Event):
 
 @dataclass(frozen=True)
 class PoolRolled(Event):
-    """Someone rolled a bare pool."""
+    """Someone rolled a bare pool. One that was written as plain dice are shows its total too."""
 
     throw: Throw
+    with_total: bool = False
+
+
+@dataclass(frozen=True)
+class SumRolled(Event):
+    """Someone rolled plain dice."""
+
+    total: Total
+
+
+@dataclass(frozen=True)
+class BoxesMoved(Event):
+    """An extra has more boxes marked, or fewer."""
+
+    before: int
+    extra: Extra
+
+
+@dataclass(frozen=True)
+class Overkill(Event):
+    """Harm went past an extra's last box."""
+
+    points: int
+
+
+@dataclass(frozen=True)
+class StressSpares(Event):
+    """Stress stopped short of an extra's last box."""
+
+    points: int
+
+
+@dataclass(frozen=True)
+class ClockEvent(Event):
+    """Something that happened to a clock."""
+
+    clock: Clock
+
+
+class ClockStarted(ClockEvent):
+    """It is new."""
+
+
+class ClockRemoved(ClockEvent):
+    """It is gone."""
+
+
+@dataclass(frozen=True)
+class ClockTicked(ClockEvent):
+    """It moved."""
+
+    before: int
+
+
+@dataclass(frozen=True)
+class ChaseMoved(Event):
+    """A Chase's tracks now stand so."""
+
+    chase: Chase
+
+
+class ChaseEnded(ChaseMoved):
+    """It is over, or for the GM to decide."""
+
+
+@dataclass(frozen=True)
+class LeftChase(Event):
+    """The character no longer runs in a Chase."""
+
+
+@dataclass(frozen=True)
+class PortraitSet(Event):
+    """The character has a new portrait, or none."""
+
+    link: str
 
 
 @dataclass(frozen=True)

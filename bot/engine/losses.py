@@ -15,6 +15,9 @@ def untold(
     for box, marks in before.marks.items():
         if after.marked(box) < marks and box not in cleared:
             yield ev.Cleared(box, marks, after.marked(box))
+    if before.extra and after.extra and after.extra.marked < before.extra.marked and not ev.only(ev.BoxesMoved, told):
+        yield ev.BoxesMoved(before.extra.marked, after.extra)
+    yield from _clocks(before, after, told)
     if before.conditions != after.conditions:
         yield from _conditions(before, after, told, rules)
     still_asked = {question.id for question in after.questions}
@@ -33,6 +36,17 @@ def _conditions(before: Character, after: Character, told: Sequence[ev.Event], r
             yield ev.Lost(old)
         elif (stripped := _stripped(old, new, rules)) != ev.Stripped(new):
             yield stripped
+
+
+def _clocks(before: Character, after: Character, told: Sequence[ev.Event]) -> Iterator[ev.Event]:
+    now, spoken_of = {clock.id: clock for clock in after.clocks}, {e.clock.id for e in ev.only(ev.ClockEvent, told)}
+    for old in before.clocks:
+        if old.id in spoken_of:
+            continue
+        if old.id not in now:
+            yield ev.ClockRemoved(old)
+        elif now[old.id].ticks < old.ticks:
+            yield ev.ClockTicked(now[old.id], old.ticks)
 
 
 def _stripped(old: Condition, new: Condition, rules: Rules) -> ev.Stripped:

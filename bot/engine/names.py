@@ -27,6 +27,10 @@ _STRAY = re.compile(
 )
 # A letter goes on through these: a joiner, a skin tone, or the rest of a Hangul syllable.
 _CONTINUES = re.compile("[\u200d\U0001f3fb-\U0001f3ff\u1161-\u11ff]")
+_LINK = re.compile(
+    r"https://(?:[a-z0-9](?:[a-z0-9-]*[a-z0-9])?\.)+[a-z]{2,}(?::[0-9]{1,5})?(?:[/?#][!-~]*)?", re.IGNORECASE
+)
+_ATTACHMENT = re.compile(r"https://(?:cdn\.discordapp\.com|media\.discordapp\.net)/", re.IGNORECASE)
 _LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe", "\u0131": "i"})
 _COMPARED_CLOSELY = 20
 
@@ -35,7 +39,7 @@ SHOWN = 8
 REMEMBERED = 8192
 """How many names keep their compared form in memory: those of several full campaigns."""
 
-PARTY = "party"
+PARTY, EVERYONE, NPCS = "party", "everyone", "npcs"
 UNNAMED = "Unnamed"
 LABEL_MARK = "·"
 """Autocomplete puts this between a name and what it adds, as in `Mira · Fog 2`."""
@@ -108,6 +112,20 @@ def valid_character_name(text: str) -> str:
     if fold(name) == PARTY:
         raise InputError(f'{quote(name)} cannot be a name, because "party" means every player character.')
     return name
+
+
+def valid_portrait(text: str) -> str:
+    """Tidy a link to a picture, or `-` for none. A Discord attachment's expires unless its query is dropped."""
+    link = text.strip().strip("<>")
+    if link in ("", "-"):
+        return ""
+    if not _LINK.fullmatch(link):
+        raise InputError("A portrait must be a link to a picture that starts with https://, or - for none.")
+    if _ATTACHMENT.match(link):
+        link = link.partition("?")[0]
+    if len(link) > limits.LINK:
+        raise LimitError(f"A portrait's link can be {limits.LINK} characters at most, and this one is {len(link)}.")
+    return link
 
 
 def unlabel(text: str) -> str:

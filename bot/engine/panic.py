@@ -1,6 +1,7 @@
 """Fight, Flight and Freeze."""
 
 from bot.engine import events as ev
+from bot.engine.errors import RuleError
 from bot.engine.events import Outcome
 from bot.engine.sheet import Character, Question
 from bot.engine.terms import Approach, Ask, Response, Side
@@ -8,6 +9,8 @@ from bot.engine.terms import Approach, Ask, Response, Side
 
 def ask(character: Character) -> Outcome:
     """Ask for a response because the story calls for one, with no box marked."""
+    if character.extra:
+        raise RuleError(f"{character.name} is an extra, and does not panic.")
     return Outcome(character.asked(Question(Ask.PANIC)))
 
 

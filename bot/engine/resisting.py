@@ -16,11 +16,15 @@ def give(character: Character, blow: Blow, rules: Rules) -> Outcome:
     return track.take_blow(character, blow, rules).then(panic.end, Response.FREEZE)
 
 
-def offer(character: Character, blow: Blow, threat: int, rules: Rules) -> Outcome:
-    """Hold harm until the player takes or resists it. A frozen character just takes it."""
+def offer(
+    character: Character, blow: Blow, threat: int, rules: Rules, resist_with: tuple[Approach, ...] = ()
+) -> Outcome:
+    """Hold harm until the player takes or resists it. A frozen character, or an extra, just takes it."""
+    if character.extra:
+        return give(character, blow, rules)
     if character.waiting(Ask.FREEZE):
         return Outcome(character, (ev.Unresisted(),)).then(give, blow, rules)
-    question = Question(Ask.RESIST, blow=blow, attempt=Attempt(Action.REACTION, threat=threat))
+    question = Question(Ask.RESIST, blow=blow, attempt=Attempt(Action.REACTION, threat=threat), resist_with=resist_with)
     return Outcome(character.asked(question))
 
 

@@ -1,5 +1,7 @@
 """A character's roll: the pool that the sheet makes, and what a waiting response does to it."""
 
+from dataclasses import replace
+
 from bot.engine import events as ev
 from bot.engine import limits, panic, track
 from bot.engine.dice import Die, throw
@@ -22,6 +24,9 @@ def build_pool(character: Character, approach: Approach, attempt: Attempt, rules
     threat = [Source(count, box.label) for box, count in track.threat(character, approach.side, rules).items()]
     if attempt.threat:
         threat.append(Source(attempt.threat, "added"))
+    if attempt.pursuit:
+        threat.append(Source(attempt.pursuit, "the Chase"))
+    threat += _disadvantage(character, approach, attempt.action, rules)
     if response := _response_used(character, attempt.action):
         threat.append(Source(rules.responses[response].threat, response.label))
     return BuiltPool(tuple(dice), tuple(threat))
@@ -69,13 +74,27 @@ def meet_call(
 ) -> Outcome:
     """Answer a call with a roll that the player made unasked, at the greater of the two threats."""
     asked = call.attempt
-    joined = Attempt(asked.action, attempt.bonus or asked.bonus, max(attempt.threat, asked.threat))
+    joined = replace(attempt, action=asked.action, threat=max(attempt.threat, asked.threat))
     return called_roll(character.without_question(call), approach, joined, rules, die).noting(ev.CallMet(call))
 
 
 def botch(character: Character, approach: Approach | None, attempt: Attempt) -> Outcome:
     """Botch a frozen character's roll with no dice thrown, which ends the Freeze."""
     return Outcome(character, (ev.BotchedByFreeze(approach, attempt),)).then(panic.end, Response.FREEZE)
+
+
+def _disadvantage(character: Character, approach: Approach, action: Action, rules: Rules) -> list[Source]:
+    """Give the threat of the worst disadvantage on a roll, where house rules put a price on that."""
+    priced = (
+        Source(rules.number(f"{held.tier}_threat"), held.name)
+        for held in character.conditions
+        if held.tier in (Tier.MINOR, Tier.MAJOR)
+        and (entry := held.entry_in(rules))
+        and entry.disadvantage
+        and entry.bears_on(approach, action)
+    )
+    worst = max(priced, key=lambda source: source.dice, default=None)
+    return [worst] if worst and worst.dice else []
 
 
 def _within_limit(sources: tuple[Source, ...]) -> tuple[Source, ...]:

@@ -52,6 +52,8 @@ class Meaning:
     meaning: str
     takes: str = ""
     deals: str = ""
+    gains: int = 0
+    concedes: int = 0
 
 
 @dataclass(frozen=True)
@@ -76,6 +78,7 @@ class Entry:
     turns: int = 0
     each_turn: bool = False
     upgrade: str = ""
+    disadvantage: bool | None = None  # None: as the standard entry of this name has it, if there is one.
 
     def bears_on(self, approach: Approach, action: Action) -> bool:
         """Tell whether a roll shows this condition."""
@@ -150,7 +153,7 @@ class Rules:
 
     def under(self, house: HouseRules) -> "Rules":
         """Lay house rules over these."""
-        entries = {fold(entry.name): entry for entry in (*self.conditions, *house.conditions)}
+        entries = {fold(entry.name): entry for entry in (*self.conditions, *map(self._completed, house.conditions))}
         dropped = {fold(name) for name in house.dropped}
         rulings = {
             key: replace(ruling, value=house.rulings.get(key, ruling.value)) for key, ruling in self.rulings.items()
@@ -161,6 +164,15 @@ class Rules:
         """Work out the house rules that turn these rules into the others."""
         return HouseRules(
             rulings={key: other.number(key) for key in self.rulings if other.number(key) != self.number(key)},
-            conditions=tuple(entry for entry in other.conditions if entry != self.entry(entry.name)),
+            conditions=tuple(
+                entry for entry in map(self._completed, other.conditions) if entry != self.entry(entry.name)
+            ),
             dropped=tuple(entry.name for entry in self.conditions if not other.entry(entry.name)),
         )
+
+    def _completed(self, entry: Entry) -> Entry:
+        """Fill in what house rules leave out, as any from before that key existed do."""
+        usual = own.disadvantage if (own := self.entry(entry.name)) else None
+        if entry.disadvantage is None or bool(entry.disadvantage) == bool(usual):
+            return replace(entry, disadvantage=usual)
+        return entry

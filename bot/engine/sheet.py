@@ -7,7 +7,7 @@ from bot.engine import limits
 from bot.engine.errors import LimitError
 from bot.engine.names import clip
 from bot.engine.rules import Entry, Rules
-from bot.engine.terms import Action, Approach, Ask, Box, Harm, Lasts, Tier
+from bot.engine.terms import Action, Approach, Ask, Box, Harm, Lasts, Response, Tier
 
 PERMANENT_MARK = "Permanent mark"
 
@@ -76,6 +76,7 @@ class Attempt:
     action: Action = Action.BASIC
     bonus: int = 0
     threat: int = 0
+    pursuit: int = 0  # The threat that a Chase puts on each of its rolls.
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,6 +96,41 @@ class Question:
     attempt: Attempt = Attempt()  # Resist, call.
     approach: Approach | None = None  # Call: None leaves it to the player.
     note: str = ""  # Call.
+    resist_with: tuple[Approach, ...] = ()  # Resist: the approaches allowed, if not all.
+
+
+@dataclass(frozen=True, slots=True)
+class Extra:
+    """The plain boxes that an extra has in place of the Harm track."""
+
+    boxes: int
+    marked: int = 0
+
+    @property
+    def is_down(self) -> bool:
+        """Whether the last box is marked."""
+        return self.marked >= self.boxes
+
+
+@dataclass(frozen=True, slots=True)
+class Clock:
+    """A clock, on a sheet or of a campaign."""
+
+    id: int
+    name: str
+    size: int
+    ticks: int = 0
+    hidden: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Since:
+    """How a character stood before this scene changed them, and how they have answered its panics."""
+
+    marks: Mapping[Box, int]
+    conditions: tuple[str, ...]
+    boxes: int = 0
+    panics: tuple[Response, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -118,6 +154,18 @@ class Character:
     turn: int = 0  # The id of their open turn, which `play` gives it.
     downtime: int = 0  # The same for their latest Downtime.
     rested: bool = False  # In the Downtime that is open.
+    portrait: str = ""
+    extra: Extra | None = None
+    clocks: tuple[Clock, ...] = ()
+    scene: int = 0  # The named scene that they are in, for as long as that is open.
+    away: bool = False
+    round: int = 0  # The latest round of this scene in which they had a turn.
+    since: Since | None = None
+
+    @property
+    def down(self) -> bool:
+        """Whether this is an extra whose last box is marked."""
+        return self.extra is not None and self.extra.is_down
 
     def marked(self, box: Box) -> int:
         """Count the marks in a box."""

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from bot.engine import events as ev
+from bot.engine import extras
 from bot.engine.events import Outcome
 from bot.engine.rules import Rules
 from bot.engine.sheet import PERMANENT_MARK, Blow, Character, Condition, Project, Question
@@ -23,6 +24,9 @@ def threat(character: Character, side: Side, rules: Rules) -> dict[Box, int]:
 
 def take_blow(character: Character, blow: Blow, rules: Rules) -> Outcome:
     """Take harm of any type."""
+    if character.extra:
+        outcome = extras.take_blow(character, character.extra, blow)
+        return outcome.noting(ev.DescriptionUnused()) if blow.wound or blow.approach else outcome
     if blow.harm in (Harm.PHYSICAL, Harm.MENTAL):
         outcome = take_harm(character, Side(blow.harm), blow.points, rules)
     else:

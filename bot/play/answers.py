@@ -12,13 +12,16 @@ from bot.engine.names import valid_note
 from bot.engine.rules import approaches_in
 from bot.engine.sheet import Attempt, Character, Condition, Question
 from bot.engine.terms import Action, Approach, Ask, Box, Response
-from bot.play import buttons, harm, rolling, roster
+from bot.play import buttons, chases, harm, rolling, roster
 from bot.play.errors import StaleError
 from bot.play.report import Answered, Prompt
 from bot.play.table import Table
-from bot.text import deeds
+from bot.text import deeds, wording
 
 DISMISS, DONE, ROLL, TAKE = "dismiss", "done", "roll", "take"
+CHASE, NO_CHASE = "chase", "no-chase"
+GM_ACTIONS = {"harm": "Harm", "condition": "Condition", "clock": "Clock"}
+"""What a Freeze offers that takes a form."""
 DESCRIBE, DROP, ALL = "describe", "drop", "all-"
 ESCALATE, KEEP, CLEAR = "escalate", "keep", "clear"
 E = TypeVar("E", bound=StrEnum)
@@ -116,12 +119,24 @@ def _penalty(table: Table, lasting: Condition, description: Description) -> tupl
     return (chosen,) if table.is_gm and chosen not in has else approaches_in([*has, chosen])
 
 
+def gm_action(table: Table, question_id: int, label: str, act: Callable[[Character], None]) -> None:
+    """Answer a Freeze with harm, a condition or a clock's tick, which ends it."""
+    prompt = open_question(table, question_id, 0)
+    if prompt.question.ask is not Ask.FREEZE:
+        raise StaleError
+    table.apply(panic.end(prompt.character, Response.FREEZE), deeds.UNFREEZES)
+    act(prompt.character)
+    table.report.result = Answered(label)
+    table.answered.add(question_id)
+
+
 def answer_call(table: Table, character: Character, question: Question, choice: str) -> None:
     """Make the roll that the GM called for."""
     approach = question.approach or _one_of(Approach, choice)
     table.report.result = Answered("Roll")
     character = character.without_question(question)
-    rolling.record(table, rolls.called_roll(character, approach, question.attempt, table.rules, table.die))
+    attempt = chases.pursued(table, character, question.attempt, question.attempt.action)
+    rolling.record(table, rolls.called_roll(character, approach, attempt, table.rules, table.die))
 
 
 def _one_of(kind: type[E], choice: str) -> E:
@@ -162,6 +177,8 @@ def _resist(table: Table, character: Character, question: Question, choice: str)
         table.report.result = Answered("Take it")
         harm.land(table, resisting.give(character, blow, table.rules), blow)
         return
+    if question.resist_with and choice not in question.resist_with:
+        raise RuleError(f"{character.name} can resist that only with {wording.approaches(question.resist_with)}.")
     outcome = resisting.resist(character, blow, _one_of(Approach, choice), question.attempt, table.rules, table.die)
     table.report.result, table.report.note = Answered("Resist"), blow.note
     rolling.record(table, outcome)
@@ -171,6 +188,16 @@ def _fight(table: Table, character: Character, _question: Question, choice: str)
     table.report.result = Answered("Roll")
     outcome = rolls.roll(character, _one_of(Approach, choice), Attempt(Action.CLASH), table.rules, table.die)
     rolling.record(table, outcome, deeds.ROLLS)
+
+
+def _flight(table: Table, character: Character, _question: Question, choice: str) -> None:
+    if choice == CHASE:
+        chases.start(table, character.id)
+    elif choice == NO_CHASE:
+        table.report.result = Answered("No Chase")
+        table.apply(panic.end(character, Response.FLIGHT), deeds.IS_NOT_CHASED)
+    else:
+        raise StaleError
 
 
 def _freeze(table: Table, character: Character, _question: Question, choice: str) -> None:
@@ -203,6 +230,7 @@ _ANSWERS: dict[Ask, Callable[[Table, Character, Question, str], None]] = {
     Ask.RESIST: _resist,
     Ask.CALL: answer_call,
     Ask.FIGHT: _fight,
+    Ask.FLIGHT: _flight,
     Ask.FREEZE: _freeze,
     Ask.REMINDER: _reminder,
 }

@@ -1,12 +1,28 @@
-"""Notes when a GM last acted in each channel, so that one who has stepped away is pinged, and only once."""
+"""Notices who is at the table: a player who is back, and a GM who has stepped away and is to be pinged, once."""
 
 from dataclasses import replace
 
+from bot.engine.events import Outcome
 from bot.play.table import Table
+from bot.store.history import UNDOABLE
+from bot.text import deeds
 
 AWAY_SECONDS = 600
 _PINGED = 0
 _CHANNELS = 25
+
+
+def welcome_back(table: Table) -> None:
+    """Count a character as back once their player acts for them."""
+    for part in list(table.report.parts.values()) if table.log.kind in UNDOABLE else ():
+        if (
+            part.character.away
+            and table.owns(part.character)
+            and part.deed not in (None, deeds.GOES_AWAY)
+            and not table.report.private
+        ):
+            table.apply(Outcome(replace(part.character, away=False)))
+            table.report.asides.append(f"{part.character.name} is no longer away.")
 
 
 def note(table: Table) -> None:

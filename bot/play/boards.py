@@ -3,10 +3,10 @@
 from dataclasses import dataclass, replace
 
 from bot.engine.rules import Rules
-from bot.engine.sheet import Character
-from bot.play import roster
+from bot.engine.sheet import Character, Clock
+from bot.play import casts, clocks, roster, views
 from bot.play.caller import Caller
-from bot.play.card_keys import BOARD, Key
+from bot.play.card_keys import BOARD, Key, Scene
 from bot.play.game import Game
 from bot.play.table import Table
 from bot.store import campaigns, copies
@@ -21,18 +21,27 @@ MOST_SHOWN = 150
 
 @dataclass(frozen=True)
 class Sight:
-    """A campaign as a bystander sees it. `more` is whether there are characters past these."""
+    """A campaign as a bystander sees it, or a GM. `more` is whether there are characters past these."""
 
     campaign: Campaign
     party: list[Character]
     more: bool
+    scenes: dict[int, Scene]
+    clocks: list[Clock]
     rules: Rules
 
 
-def sight(table: Table) -> Sight:
-    """Give what the board shows."""
+def sight(table: Table, most: int | None = MOST_SHOWN) -> Sight:
+    """Give what the board shows, or /party."""
     shown = [each for each in roster.seen_by_all(table) if not each.retired]
-    return Sight(table.campaign, roster.sheets(table, shown[:MOST_SHOWN]), len(shown) > MOST_SHOWN, table.rules)
+    party, seen = roster.sheets(table, shown[:most]), clocks.of_campaign(table, with_hidden=False)
+    return Sight(table.campaign, party, len(shown) > len(party), casts.scenes(table), seen, table.rules)
+
+
+def behind_the_screen(table: Table) -> Sight:
+    """Give a GM the same, with all that is hidden."""
+    everyone, known = views.screen(table), clocks.of_campaign(table, with_hidden=True)
+    return Sight(table.campaign, everyone, False, casts.scenes(table), known, table.rules)
 
 
 def to_post(table: Table) -> Sight:

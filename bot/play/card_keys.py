@@ -3,12 +3,14 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from bot.engine.chases import Chase
 from bot.engine.sheet import Attempt, Blow
 from bot.engine.terms import Approach, Result
 from bot.text.narration import Told
 
 BOARD, TURN, DOWNTIME, OFFER = "board", "turn", "downtime", "offer"
-OPEN = "open"
+RACE, NAMED_SCENE, RECAP = "chase", "scene", "recap"
+OPEN, ENDED = "open", "ended"
 
 
 class Key(NamedTuple):
@@ -58,3 +60,28 @@ class HarmOffer:
     private: bool
     target: int | None = None  # None has yet to be chosen, and 0 is no one.
     ended: str = ""
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class Scene:
+    """A named scene. Its cast are the characters who hold its id."""
+
+    id: int
+    name: str
+    channel: int
+    started: int
+    is_open: bool = True
+
+
+@dataclass(frozen=True)
+class Recap:
+    """A scene that has ended. What it did to each character is in lines of their own, which go when they do."""
+
+    id: int
+    action: int
+    name: str
+    channel: int
+    started: int
+    ended: int
+    chases: tuple[Chase, ...]

@@ -4,9 +4,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from bot.engine.sheet import Character
-from bot.play.card_keys import DOWNTIME, OFFER, TURN, CardLine, Key
-from bot.play.kinds import CARD_LINE, HARM_OFFER
+from bot.engine.terms import Ask
+from bot.play.card_keys import DOWNTIME, NAMED_SCENE, OFFER, RACE, TURN, CardLine, Key
+from bot.play.kinds import CARD_LINE, CHASE, HARM_OFFER, SCENE
 from bot.play.report import Answered
+from bot.play.subjects import KINDS
 from bot.play.table import Table, new_id
 from bot.store import subjects
 from bot.store.history import UNDOABLE
@@ -37,7 +39,8 @@ def add(table: Table, key: Key, character: Character) -> None:
 def touched(table: Table) -> set[str]:
     """Name the cards that this action may have opened again, or changed while they were closed."""
     keys = {line.card for _, *pair in table.subjects(CARD_LINE).changes() for line in pair if line}
-    keys |= {str(Key(OFFER, id_)) for id_, _, _ in table.subjects(HARM_OFFER).changes()}
+    for card, kind in ((OFFER, HARM_OFFER.name), (RACE, CHASE.name), (NAMED_SCENE, SCENE.name)):
+        keys |= {str(Key(card, id_)) for id_, _, _ in table.subjects(KINDS[kind]).changes()}
     for _, before, after in table.characters.changes():
         keys |= set(_cards_of(table, before)) ^ set(_cards_of(table, after))
         if before and after and (before.name, before.player) != (after.name, after.player):
@@ -58,12 +61,13 @@ def _questions(table: Table, before: Character, after: Character) -> None:
     now, lines = {question.id: question for question in after.questions}, table.subjects(CARD_LINE)
     for question in before.questions:
         key, answered = table.key_of(before, question), question.id in table.answered
-        if not answered and question.id in now:
+        is_chased = question.ask is Ask.FLIGHT and now.get(question.id, question).step > question.step
+        if not (answered or is_chased) and (question.id in now or (question.ask is Ask.FLIGHT and question.step)):
             continue
         apart = False
-        if answered and not table.report.private:
+        if (answered or is_chased) and not table.report.private:
             told, result = table.report.parts[after.id].told(table.rules), table.report.result
-            choice = result.choice if isinstance(result, Answered) else "Roll"
+            choice = result.choice if isinstance(result, Answered) else "Chase" if is_chased else "Roll"
             apart = [offer.roller for offer in table.report.offers] == [after.id]
             if apart:  # The roll has a card of its own, with its dice.
                 told = replace(told, lines=[line for line in told.lines if line.role is not Role.WORKING])

@@ -6,11 +6,11 @@ from itertools import islice
 
 from bot.engine import limits
 from bot.engine.errors import InputError, LimitError, RuleError
-from bot.engine.events import Outcome, Rerated
-from bot.engine.names import fold, numbered, valid_character_name
-from bot.engine.sheet import Character
+from bot.engine.events import Event, Outcome, PortraitSet, Rerated
+from bot.engine.names import fold, numbered, valid_character_name, valid_portrait
+from bot.engine.sheet import Character, Extra
 from bot.engine.terms import Approach
-from bot.play import groups, roster
+from bot.play import casts, chases, groups, harm_offers, roster, turns
 from bot.play.kinds import CHARACTER
 from bot.play.report import Who
 from bot.play.roster import Named
@@ -25,23 +25,34 @@ Ratings = Mapping[Approach, int | None]
 MOST_AT_ONCE = 25
 
 
-def create(table: Table, name: str, ratings: Ratings) -> None:
+def create(table: Table, name: str, ratings: Ratings, portrait: str = "") -> None:
     """Make the caller a character, and make it their active one."""
     name = valid_character_name(name)
     character = Character(0, name, _rated(table, {}, ratings), table.caller.user, chosen=next_choice(table))
-    admit(table, character, deeds.JOINS)
+    admit(table, replace(character, portrait=valid_portrait(portrait)), deeds.JOINS)
 
 
-def create_npcs(table: Table, name: str, number: int, ratings: Ratings, *, hidden: bool) -> None:
-    """Make an NPC, or several with the next free numbers."""
+def create_npcs(
+    table: Table,
+    name: str,
+    number: int,
+    ratings: Ratings,
+    *,
+    hidden: bool,
+    boxes: int | None = None,
+    portrait: str = "",
+) -> None:
+    """Make an NPC in this channel's scene, or several with the next free numbers. With boxes, they are extras."""
     table.require_gm()
     name, rated = valid_character_name(name), _rated(table, {}, ratings)
     limits.within("The count", number, 1, MOST_AT_ONCE)
+    extra = None if boxes is None else Extra(limits.within("An extra's boxes", boxes, 1, limits.BOXES))
     # The numbers of those who are seen must not show that any were skipped.
     taken = {fold(other.name) for other in table.index.values() if hidden or not other.hidden}
     free = (each for each in numbered(name) if fold(each) not in taken)
     for each in islice(free, number) if number > 1 else [name]:
-        character = Character(0, valid_character_name(each), rated, hidden=hidden)
+        character = Character(0, valid_character_name(each), rated, hidden=hidden, extra=extra)
+        character = casts.brought_here(table, replace(character, portrait=valid_portrait(portrait)))
         admit(table, character, deeds.ENTERS_HIDDEN if hidden else deeds.ENTERS)
 
 
@@ -53,22 +64,26 @@ def admit(table: Table, character: Character, deed: Deed) -> None:
     table.apply(Outcome(replace(character, id=new_id(table.index))), deed)
 
 
-def edit(table: Table, named: Named, name: str | None, ratings: Ratings) -> None:
-    """Rename a character, or change their ratings."""
+def edit(table: Table, named: Named, name: str | None, ratings: Ratings, portrait: str | None = None) -> None:
+    """Rename a character, or change their ratings or their portrait."""
     character = roster.controlled(table, named, retired=True)
     edited = replace(character, ratings=_rated(table, character.ratings, ratings))
     if name is not None:
         edited = replace(edited, name=valid_character_name(name))
         roster.require_free(table, edited.name, for_id=character.id, hidden=character.hidden)
+    if portrait is not None:
+        edited = replace(edited, portrait=valid_portrait(portrait))
     if edited == character:
-        raise InputError(f"That changes nothing about {character.name}. Give a new name or a new rating.")
-    rerated = tuple(
+        raise InputError(f"That changes nothing about {character.name}. Give a new name, rating or portrait.")
+    events: tuple[Event, ...] = tuple(
         Rerated(approach, character.ratings[approach], edited.ratings[approach])
         for approach in Approach
         if character.ratings[approach] != edited.ratings[approach]
     )
+    if edited.portrait != character.portrait:
+        events += (PortraitSet(edited.portrait),)
     deed = deeds.IS_EDITED if edited.name == character.name else deeds.IS_RENAMED
-    table.apply(Outcome(edited, rerated), deed, character.name)
+    table.apply(Outcome(edited, events), deed, character.name)
 
 
 def use(table: Table, named: Named) -> None:
@@ -91,6 +106,7 @@ def retire(table: Table, named: Named) -> None:
     for character in roster.all_controlled(table, named):
         retired = replace(character, retired=True, turn_in=None, turn=0)
         table.apply(Outcome(retired), deeds.RETIRES)
+        chases.drop_out(table, retired)
 
 
 def delete(table: Table, named: Named) -> None:
@@ -101,12 +117,30 @@ def delete(table: Table, named: Named) -> None:
     for kind, id_ in subjects.owned(table.db, table.id, character.id):
         del table.subjects(KINDS[kind])[id_]
         history.erase(table.db, table.id, kind, id_)
-    if character.turn and character.turn_in and not character.hidden:  # Its card still has to pass the turn on.
-        vacant = dict(table.campaign.vacant_turns) | {character.turn_in: character.turn}
-        table.campaign = replace(table.campaign, vacant_turns=tuple(vacant.items()))
+    turns.vacate(table, character)
     campaigns.drop_upload(table.db, table.id)  # It may be an export that has them.
     table.log.kind, table.report.private = Kind.SETUP, True
     table.announce(deeds.CHARACTER_IS_ERASED)
+
+
+def clear_away(table: Table, scene: int | None = None, *, only_down: bool = False) -> None:
+    """Remove a scene's visible extras, or this channel's, in one action that can be undone."""
+    table.require_gm("clear extras away")
+    seen = roster.seen_by_all(table)
+    if scene:
+        here = [each for each in seen if each.scene == scene]
+    else:
+        here = casts.cast(table, seen, None if scene is None else 0)
+    extras = roster.sheets(table, (each for each in here if each.is_extra and (each.down or not only_down)))
+    if not extras:
+        raise RuleError(f"This scene has no extras{' who are down' if only_down else ''} to clear away.")
+    for extra in extras:
+        table.apply(Outcome(extra), deeds.IS_CLEARED_AWAY)
+        chases.drop_out(table, extra)
+        turns.vacate(table, extra)
+    harm_offers.lapse(table, {extra.id for extra in extras})
+    for extra in extras:
+        del table.characters[extra.id]
 
 
 def assign(table: Table, named: Named, player: int) -> None:
@@ -115,6 +149,8 @@ def assign(table: Table, named: Named, player: int) -> None:
     def hand_over(character: Character) -> None:
         if character.hidden:
             raise RuleError(f"{character.name} is hidden. Show them with /gm reveal first.")
+        if character.extra:
+            raise RuleError(f"{character.name} is an extra, with no Harm track for a player to keep.")
         if character.player == player:
             raise RuleError(f"{character.name} is already theirs.")
         assigned = replace(
@@ -140,7 +176,7 @@ def reveal(table: Table, named: Named, name: str | None) -> None:
             roster.require_free(table, shown.name)
         except InputError:
             raise RuleError(f"The name {shown.name} is taken. Run /gm reveal again, with a new name.") from None
-        table.apply(Outcome(shown), deeds.IS_REVEALED)
+        table.apply(Outcome(casts.brought_here(table, shown)), deeds.IS_REVEALED)
 
     groups.each(table, characters, show)
 

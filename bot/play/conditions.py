@@ -1,14 +1,16 @@
 """Putting conditions on characters, changing them and taking them off."""
 
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import replace
 
 import msgspec
 
 from bot.engine import conditions, names, panic
 from bot.engine.conditions import Terms
-from bot.engine.errors import InputError, RuleError
+from bot.engine.errors import InputError, NotFoundError, RuleError
 from bot.engine.events import Outcome
+from bot.engine.names import fold
 from bot.engine.rules import EVERY_ROLL, approaches_in
 from bot.engine.sheet import Character, Condition
 from bot.engine.terms import Approach, Response, Side, Tier
@@ -39,14 +41,39 @@ def take(table: Table, named: Named, name: str, note: str | None) -> None:
 
 
 def add(table: Table, named: Named, name: str, terms: Terms) -> None:
-    """Give a condition as the GM: the catalogue's if it has that name, or else a made-up one."""
-    characters, name = roster.for_gm(table, named), _new_name(table, name)
-    groups.each(table, characters, lambda each: _give(table, each, name, _tidied(terms), from_gm=True))
+    """Give a condition as the GM: the catalogue's if it has that name, or else a made-up one. Or give several."""
+    characters, given = roster.for_gm(table, named), _new_names(table, name)
+
+    def give(character: Character) -> None:
+        outcome = Outcome(character)
+        for each in given:
+            outcome = outcome.then(conditions.give, each, _tidied(terms), table.rules)
+        table.apply(outcome.then(panic.end, Response.FREEZE), deeds.GAINS, names.listed(given))
+
+    groups.each(table, characters, give)
 
 
 def remove(table: Table, named: Named, name: str) -> None:
-    """Clear a condition."""
-    _change(table, named, name, deeds.LOSES, conditions.remove)
+    """Clear a condition, or several."""
+    characters = roster.for_gm(table, named)
+    holdings = [each for character in characters for each in character.conditions]
+    is_one = "," not in name or any(fold(name) == fold(each.name + each.note) for each in holdings)
+    wanted = {each: held.finder(characters, each, table.rules) for each in ([name] if is_one else names.split(name))}
+    if len(wanted) > 1:
+        for typed, find in wanted.items():
+            if not (table.rules.entry(typed) or _found(characters, [find])):
+                raise NotFoundError(f"Nobody named has {names.quote(typed)}, and it is not in the catalogue.")
+
+    def clear(character: Character) -> None:
+        olds = _found([character], wanted.values()) or [next(iter(wanted.values()))(character)]
+        outcome = Outcome(character)
+        for old in olds:
+            outcome = outcome.then(conditions.remove, old)
+        table.apply(
+            outcome, deeds.LOSES if len(olds) == 1 else deeds.LOSES_SEVERAL, names.listed(old.name for old in olds)
+        )
+
+    groups.each(table, characters, clear)
 
 
 def edit(table: Table, named: Named, name: str, terms: Terms) -> None:
@@ -164,6 +191,27 @@ def _ignored_in_release_1(table: Table, character: Character, origin: int) -> li
             was = msgspec.json.decode(row.before, type=Character)
             return [each for each in was.conditions if f"\n{each.name} was ignored" in row.summary]
     return []
+
+
+def _found(characters: list[Character], finders: Iterable[Callable[[Character], Condition]]) -> list[Condition]:
+    found = []
+    for find in finders:
+        for character in characters:
+            with suppress(NotFoundError):
+                found.append(find(character))
+    return list(dict.fromkeys(found))
+
+
+def _new_names(table: Table, typed: str) -> list[str]:
+    """Read one name, or a list in which nothing is made up, since that might be one name with a comma in it."""
+    given = list(dict.fromkeys(_new_name(table, each) for each in names.split(typed)))
+    if len(given) > 1 and (unknown := next((each for each in given if not table.rules.entry(each)), None)):
+        near = names.hint(unknown, (entry.name for entry in table.rules.conditions))
+        raise InputError(
+            f"Each name in a list must be in the catalogue, and {names.quote(unknown)} is not.{near} "
+            "A made-up name cannot hold a comma."
+        )
+    return given
 
 
 def _new_name(table: Table, typed: str) -> str:

@@ -9,9 +9,10 @@ import msgspec
 
 from bot.engine.dice import Die
 from bot.engine.rules import HouseRules, Rules
-from bot.play import campaign_repairs, card_lines, remarks, saving
+from bot.play import attendance, campaign_repairs, card_lines, recap, remarks, saving
 from bot.play.caller import Caller
 from bot.play.errors import AlreadyAppliedError, StaleError
+from bot.play.kinds import CHARACTER, CLOCK, SCENE
 from bot.play.report import Report
 from bot.play.table import Table
 from bot.store import campaigns
@@ -43,7 +44,8 @@ class Game:
         """Run a view with every character already read, so that what it returns may hold on to them."""
 
         def whole(table: Table) -> T:
-            table.characters.read_all()
+            for subjects in (table.subjects(CHARACTER), table.subjects(CLOCK), table.subjects(SCENE)):
+                subjects.read_all()
             return view(table)
 
         return await self.view(caller, whole)
@@ -61,6 +63,8 @@ class Game:
                 raise AlreadyAppliedError
             index = dict(table.index)
             use_case(table)
+            attendance.welcome_back(table)
+            recap.note_changes(table)
             remarks.add(table, index)
             card_lines.write(table)
             table.report.notices += campaign_repairs.repair(table)

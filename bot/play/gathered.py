@@ -1,9 +1,10 @@
 """Presses on a card that several characters share. Each acts for the presser's own character."""
 
+from bot.engine import chases as engine_chases
 from bot.engine.errors import NotAllowedError
-from bot.engine.sheet import Character
-from bot.engine.terms import Ask
-from bot.play import answers, groups, live, scenes
+from bot.engine.sheet import Attempt, Character
+from bot.engine.terms import Action, Approach, Ask
+from bot.play import answers, chases, groups, live, rolling, scenes
 from bot.play.card_keys import DOWNTIME, Key
 from bot.play.errors import StaleError, WhichError
 from bot.play.report import Prompt
@@ -23,6 +24,19 @@ def press(table: Table, key: Key, choice: str, picked: int | None = None) -> Non
         groups.each(table, npcs, lambda npc: _answer(table, asked[npc.id], choice))
     else:
         _answer(table, prompt_for(table, key, picked), choice)
+
+
+def run(table: Table, chase_id: int, approach: Approach, picked: int | None) -> None:
+    """Make the presser's Chase roll. Of several runners, it is for one who is due."""
+    chase = chases.opened(table, chase_id)
+    able = chases.able(table, chase)
+    runners = table.characters.many(
+        each for each in chase.runners if each in table.index and not table.index[each].hidden
+    )
+    due = [each for each in runners if each.id in engine_chases.due(chase, able)]
+    among = due if table.is_gm or any(map(table.owns, due)) else runners
+    runner = _whose(table, among, picked, "a place in this Chase")
+    rolling.roll(table, runner.id, approach, Attempt(Action.CHASE))
 
 
 def prompt_for(table: Table, key: Key, picked: int | None) -> Prompt:

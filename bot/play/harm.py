@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
-from bot.engine import limits, panic, resisting, track
+from bot.engine import extras, limits, panic, resisting, track
 from bot.engine.errors import InputError, RuleError
 from bot.engine.events import Outcome
 from bot.engine.names import valid_note
 from bot.engine.sheet import Blow, Character
-from bot.engine.terms import Box, Harm, Response
+from bot.engine.terms import Approach, Box, Harm, Response
 from bot.play import groups, roster
 from bot.play.roster import Named
 from bot.play.table import Table
@@ -22,9 +22,17 @@ def take(table: Table, named: Named, harm: Harm, points: int) -> None:
         land(table, rule(character, blow, table.rules), blow)
 
 
-def give(table: Table, named: Named, blow: Blow, *, resistible: bool = False, threat: int = 0) -> None:
+def give(
+    table: Table,
+    named: Named,
+    blow: Blow,
+    *,
+    resistible: bool = False,
+    threat: int = 0,
+    resist_with: tuple[Approach, ...] = (),
+) -> None:
     """Harm characters as the GM: at once, or when each has chosen whether to resist."""
-    characters = roster.for_gm(table, named)
+    characters, resistible = roster.for_gm(table, named), resistible or bool(resist_with)
     limits.within("Harm", blow.points, 1, limits.HARM)
     if limits.within("Threat", threat, 0, limits.DICE) and not resistible:
         raise InputError("The threat option is for the roll to resist. Set resistible to True, or leave threat out.")
@@ -33,7 +41,7 @@ def give(table: Table, named: Named, blow: Blow, *, resistible: bool = False, th
     def strike(character: Character) -> None:
         if not resistible:
             land(table, resisting.give(character, blow, table.rules), blow)
-        elif (outcome := resisting.offer(character, blow, threat, table.rules)).events:
+        elif (outcome := resisting.offer(character, blow, threat, table.rules, resist_with)).events:
             land(table, outcome, blow)
         else:
             table.report.note = blow.note
@@ -57,7 +65,10 @@ def heal(table: Table, named: Named, box: Box | None, marks: int | None) -> None
             raise InputError("All clears the whole track, and takes no amount.")
 
     def clear(character: Character) -> None:
-        outcome = track.clear(character, box, marks) if box else track.clear_all(character)
+        if character.extra:
+            outcome = extras.heal(character, character.extra, marks)
+        else:
+            outcome = track.clear(character, box, marks) if box else track.clear_all(character)
         if not outcome.events:
             raise RuleError(f"{character.name} has {f'no {box.label}' if box else 'nothing'} marked.")
         table.apply(outcome, deeds.HEALS)
@@ -72,6 +83,8 @@ def mark(table: Table, named: Named, box: Box, marks: int | None) -> None:
         limits.within(f"The amount of {box.label}", marks, 0, size)
 
     def set_marks(character: Character) -> None:
+        if character.extra:
+            raise RuleError(f"{character.name} is an extra, with plain boxes. Use /gm harm or /gm heal.")
         had = character.marked(box)
         wanted = min(size, had + 1) if marks is None else marks
         if wanted == had:

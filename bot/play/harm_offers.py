@@ -9,11 +9,11 @@ from bot.engine.errors import InputError
 from bot.engine.events import Outcome
 from bot.engine.sheet import Blow
 from bot.engine.terms import Harm
-from bot.play import card_lines, harm, roster
+from bot.play import card_lines, casts, harm, roster
 from bot.play.card_keys import OFFER, OPEN, HarmOffer, Key
 from bot.play.errors import StaleError
 from bot.play.kinds import HARM_OFFER
-from bot.play.listing import Listing
+from bot.play.listing import Listing, Someone
 from bot.play.report import Part
 from bot.play.table import Table, new_id
 from bot.text import deeds
@@ -42,6 +42,7 @@ def make(table: Table, part: Part, target: int | None = None) -> None:
             deals=deals,
             private=table.report.private or part.character.hidden,
             target=target,
+            note=table.report.note,
         )
         table.subjects(HARM_OFFER)[offer.id] = offer
         table.report.offers.append(offer)
@@ -68,14 +69,22 @@ def opened(table: Table, offer_id: int) -> HarmOffer:
 def foes(table: Table, offer_id: int) -> list[Listing]:
     """List who might take the harm that was dealt, the other side first."""
     roller = table.index[opened(table, offer_id).roller]
-    others = (each for each in roster.in_play(table) if each.id != roller.id)
-    return sorted(others, key=lambda other: (other.player is None) == (roller.player is None))
+    return targets(table, roller)
+
+
+def targets(table: Table, of: Someone) -> list[Listing]:
+    """List whom a character could Clash with: the others in their scene who are standing, the other side first."""
+    open_ = casts.scenes(table)
+    here = (each for each in roster.in_play(table) if open_.get(each.scene) == open_.get(of.scene))
+    others = (each for each in here if each.id != of.id and casts.is_active(each))
+    return sorted(others, key=lambda other: (other.player is None) == (of.player is None))
 
 
 def needs_target(table: Table, offer_id: int) -> bool:
     """Tell whether the GM has to say who takes the harm that was dealt."""
     offer = opened(table, offer_id)
-    return bool(offer.deals) and offer.target not in (NO_ONE, *(each.id for each in foes(table, offer_id)))
+    target = table.index.get(offer.target or 0)
+    return bool(offer.deals) and offer.target != NO_ONE and (target is None or target.down or target.retired)
 
 
 def apply(table: Table, offer_id: int, target: int | None = None) -> None:
@@ -90,6 +99,8 @@ def apply(table: Table, offer_id: int, target: int | None = None) -> None:
             harm.land(table, resisting.give(roster.find(table, who), blow, table.rules), blow)
             if not offer.private:
                 card_lines.add(table, Key(OFFER, offer_id), table.characters[who])
+    if target and offer.deals:
+        _offer_what_is_left(table, offer, table.report.parts[target], offer.deals)
     if not table.report.parts:
         table.apply(Outcome(table.characters[offer.roller]), deeds.HARMS_NO_ONE)
 
@@ -124,6 +135,14 @@ def lapse(table: Table, rollers: Container[int]) -> None:
                 table.apply(Outcome(roller, (_dropped(offer),)))
             else:
                 table.report.notices.append(f"The harm that {roller.name}'s private roll offered has lapsed.")
+
+
+def _offer_what_is_left(table: Table, offer: HarmOffer, felled: Part, dealt: Blow) -> None:
+    """Keep the offer open for the next extra of the group, if one went down with harm to spare."""
+    spare, extra = ev.only(ev.Overkill, felled.events), felled.character
+    if spare and not extra.hidden and (others := casts.fellows(targets(table, extra), extra)):
+        left = replace(offer, takes=None, deals=replace(dealt, points=spare[0].points), target=others[0].id)
+        table.subjects(HARM_OFFER)[offer.id] = left
 
 
 def _close(table: Table, offer: HarmOffer, how: str) -> None:

@@ -4,9 +4,10 @@ from dataclasses import replace
 
 import msgspec
 
+from bot.engine import limits
 from bot.engine.errors import InputError, RuleError
 from bot.engine.events import RulesChanged
-from bot.engine.names import fold, listed
+from bot.engine.names import fold, listed, pick, unlabel
 from bot.engine.rules import HouseRules, Rules
 from bot.engine.sheet import Character
 from bot.play.errors import StaleError
@@ -44,6 +45,24 @@ def apply(table: Table, proposed_in: int) -> None:
     change = _change(table, house := msgspec.json.decode(stored, type=HouseRules))
     adopt(table, house)
     table.announce(deeds.RULES_CHANGE, events=[change])
+
+
+def set_ruling(table: Table, ruling: str, value: int | None) -> None:
+    """Set one ruling, with no file."""
+    table.require_gm()
+    key = pick(
+        unlabel(ruling).replace(" ", "_"), table.rules.rulings, "ruling", " /campaign rules hands you all of them."
+    )
+    rule = table.rules.rulings[key]
+    if value is None or value == rule.value:
+        raise InputError(
+            f"{key} is {rule.value}. {rule.about} Give the value option from {rule.least} to {rule.most} to change it."
+        )
+    rulings = dict(table.house.rulings) | {key: limits.within(key, value, rule.least, rule.most)}
+    house = table.standard.departures(table.standard.under(replace(table.house, rulings=rulings)))
+    rules_file.check(table.standard.under(house), "")
+    table.announce(deeds.RULES_CHANGE, events=[_change(table, house)])
+    adopt(table, house)
 
 
 def adopt(table: Table, house: HouseRules) -> None:

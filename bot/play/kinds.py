@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass
 
+from bot.engine.chases import Chase
 from bot.engine.rules import HouseRules
-from bot.engine.sheet import Character
-from bot.play.card_keys import OPEN, CardLine, HarmOffer
+from bot.engine.sheet import Character, Clock
+from bot.play.card_keys import ENDED, OPEN, CardLine, HarmOffer, Recap, Scene
 from bot.play.listing import Listing, listing_of
 from bot.play.subjects import declare, declare_listed
 
@@ -23,6 +24,10 @@ CARD_LINE = declare("line", CardLine, tag_of=lambda line: line.card, owner_of=la
 HARM_OFFER = declare(
     "offer", HarmOffer, tag_of=lambda offer: None if offer.ended else OPEN, owner_of=lambda offer: offer.roller
 )
+CLOCK = declare("clock", Clock)
+CHASE = declare("chase", Chase, tag_of=lambda chase: None if chase.recapped else ENDED if chase.ended else OPEN)
+SCENE = declare("scene", Scene, tag_of=lambda scene: OPEN if scene.is_open else None)
+RECAP_OF_SCENE = declare("recap", Recap)
 
 ONLY = 0
 """The id of a subject of which a campaign has one."""

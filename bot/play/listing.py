@@ -20,6 +20,11 @@ class Listing(msgspec.Struct, array_like=True, frozen=True, gc=False):
     causes: tuple[int, ...] = ()  # The action that raised each question.
     turn: int = 0
     downtime: int = 0
+    scene: int = 0
+    away: bool = False
+    round: int = 0
+    is_extra: bool = False
+    down: bool = False
 
 
 Someone = Character | Listing
@@ -40,4 +45,9 @@ def listing_of(character: Character) -> Listing:
         tuple(question.cause for question in character.questions),
         character.turn,
         character.downtime,
+        character.scene,
+        character.away,
+        character.round,
+        character.extra is not None,
+        character.down,
     )

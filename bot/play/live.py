@@ -2,12 +2,16 @@
 
 from dataclasses import dataclass
 
+from bot.engine import chases as engine_chases
+from bot.engine.chases import Chase
 from bot.engine.rules import Rules
 from bot.engine.sheet import Character, Question
-from bot.play import roster
-from bot.play.card_keys import DOWNTIME, TURN, CardLine, HarmOffer, Key
-from bot.play.kinds import CARD_LINE, HARM_OFFER
+from bot.engine.terms import Ask
+from bot.play import chases, roster, turns
+from bot.play.card_keys import DOWNTIME, TURN, CardLine, HarmOffer, Key, Scene
+from bot.play.kinds import CARD_LINE, CHASE, HARM_OFFER, SCENE
 from bot.play.listing import Listing
+from bot.play.report import UpNext
 from bot.play.table import Table
 
 
@@ -38,7 +42,8 @@ class Turn:
     key: Key
     character: Character | None
     vacant: bool
-    up_next: list[Listing]
+    up_next: list[UpNext]
+    sharing: int  # How many extras take it together.
     lines: list[CardLine]
     rules: Rules
 
@@ -50,9 +55,30 @@ class Offered:
     campaign: int
     key: Key
     offer: HarmOffer | None
-    roller: Listing | None
+    roller: Character | None
     target: Listing | None
     lines: list[CardLine]
+
+
+@dataclass(frozen=True)
+class Race:
+    """A Chase, which is None once its start is undone."""
+
+    campaign: int
+    chase: Chase | None
+    runners: list[Character]
+    due: list[int]
+    lines: list[CardLine]
+
+
+@dataclass(frozen=True)
+class Staged:
+    """A named scene, which is None once its start is undone."""
+
+    campaign: int
+    scene: Scene | None
+    cast: list[Listing]
+    others: list[Listing]
 
 
 def gathered(table: Table, key: Key) -> Gathered:
@@ -63,6 +89,7 @@ def gathered(table: Table, key: Key) -> Gathered:
     members = []
     for character in roster.sheets(table, (each for each in roster.seen_by_all(table) if each.id in on_it)):
         asked = [q for q in character.questions if table.key_of(character, q) == key and not character.retired]
+        asked = [q for q in asked if not (q.ask is Ask.FLIGHT and q.step)]  # Its Chase is on.
         own = [line for line in lines if line.character == character.id]
         if asked or own or (key.kind == DOWNTIME and character.downtime == key.id):
             members.append(Member(character, asked, own))
@@ -72,10 +99,27 @@ def gathered(table: Table, key: Key) -> Gathered:
 def turn(table: Table, id_: int, *, for_gm: bool = False) -> Turn:
     """Find whose turn this is, and who could go next. Only a private card is `for_gm`."""
     key, known = Key(TURN, id_), roster.in_order(table) if for_gm else roster.seen_by_all(table)
-    whose = next((table.characters[each.id] for each in known if each.turn == id_), None)
-    up_next = sorted((each for each in known if not each.retired), key=lambda each: each.turn == id_)
-    vacant = id_ in dict(table.campaign.vacant_turns).values()
-    return Turn(table.id, key, whose, vacant, up_next, _lines(table, key), table.rules)
+    taking = roster.sheets(table, (each for each in known if each.turn == id_))
+    vacant = {turn: channel for channel, turn in table.campaign.vacant_turns}
+    channel = taking[0].turn_in if taking else vacant.get(id_)
+    up_next = turns.round_in(table, channel, with_hidden=for_gm).up_next if channel else []
+    whose = taking[0] if taking else None
+    return Turn(table.id, key, whose, id_ in vacant, up_next, len(taking), _lines(table, key), table.rules)
+
+
+def race(table: Table, key: Key) -> Race:
+    """Find a Chase, with its runners and their rolls."""
+    chase = table.subjects(CHASE).get(key.id)
+    runners = roster.sheets(table, (each for each in roster.seen_by_all(table) if chase and each.id in chase.runners))
+    due = engine_chases.due(chase, chases.able(table, chase)) if chase else []
+    return Race(table.id, chase, runners, due, _lines(table, key))
+
+
+def staged(table: Table, key: Key) -> Staged:
+    """Find a named scene, with its cast and those who could join it."""
+    known = [each for each in roster.seen_by_all(table) if not each.retired]
+    cast, others = ([each for each in known if (each.scene == key.id) == inside] for inside in (True, False))
+    return Staged(table.id, table.subjects(SCENE).get(key.id), cast, sorted(others, key=lambda each: bool(each.player)))
 
 
 def offered(table: Table, key: Key, *, for_gm: bool = False) -> Offered:
@@ -88,7 +132,7 @@ def offered(table: Table, key: Key, *, for_gm: bool = False) -> Offered:
     offer = table.subjects(HARM_OFFER).get(key.id)
     if offer is None or (roller := shown(offer.roller)) is None:
         return Offered(table.id, key, None, None, None, [])
-    return Offered(table.id, key, offer, roller, shown(offer.target), _lines(table, key))
+    return Offered(table.id, key, offer, table.characters[roller.id], shown(offer.target), _lines(table, key))
 
 
 def key_of_question(table: Table, question_id: int) -> Key | None:

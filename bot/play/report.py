@@ -61,10 +61,28 @@ class Answered:
 
 
 @dataclass(frozen=True)
+class UpNext:
+    """A choice in the turn menu: a character, or the first of a group of extras."""
+
+    character: Listing
+    label: str
+    has_acted: bool
+
+
+@dataclass(frozen=True)
+class SceneEnded:
+    """A scene ended with some extras that could be cleared away, and some of those `down`."""
+
+    scene: int
+    extras: int
+    down: int
+
+
+@dataclass(frozen=True)
 class TurnPassed:
     """A turn started or ended, and these could go next."""
 
-    up_next: list[Listing]
+    up_next: list[UpNext]
 
 
 @dataclass(frozen=True)
@@ -98,7 +116,7 @@ class ImportAsked:
     here: str
 
 
-Result = Answered | TurnPassed | CampaignErased | Settings | CampaignMade | ImportAsked
+Result = Answered | SceneEnded | TurnPassed | CampaignErased | Settings | CampaignMade | ImportAsked
 
 
 @dataclass

@@ -1,12 +1,15 @@
 """Moves subjects back or forward through history rows, and refuses a state that the rules would not allow."""
 
+from collections import Counter
+from collections.abc import Iterable
+
 from bot.engine import events as ev
 from bot.engine import limits
 from bot.engine.errors import RuleError
 from bot.engine.names import fold
 from bot.engine.sheet import Character
-from bot.play import house_rules
-from bot.play.kinds import CHARACTER
+from bot.play import casts, chases, house_rules
+from bot.play.kinds import CHARACTER, CHASE, CLOCK, SCENE
 from bot.play.listing import Someone
 from bot.play.report import Part
 from bot.play.subjects import KINDS
@@ -81,7 +84,7 @@ def _report(table: Table, rows: list[Row]) -> None:
         else:
             report.events.append(event)
     for id_, part in report.parts.items():
-        if id_ not in table.index:
+        if id_ not in table.index and table.log.kind is Kind.UNDO:
             part.events.append(ev.Removed(part.character.name))
     report.secret = all(secret)
 
@@ -115,9 +118,34 @@ def _require_fit(table: Table) -> None:
         raise RuleError(f"A campaign can hold {limits.CHARACTERS} characters. Make room with /character delete.")
     for old, new in changed:
         _require_alone(table, old, new)
+    _require_apart(table)
     name = table.name
     if name != table.campaign.name and any(fold(c.name) == fold(name) for c in table.other_campaigns):
         raise RuleError(f"Nothing changed: another campaign is called {name} now. Rename it with /campaign settings.")
+
+
+def _require_apart(table: Table) -> None:
+    """Refuse two scenes or two Chases in one channel, a runner in two Chases, and two clocks of one name."""
+    if table.subjects(SCENE).changes():
+        scenes = casts.scenes(table).values()
+        if _repeats(scene.channel for scene in scenes) or len(scenes) > limits.SCENES:
+            raise RuleError(
+                "Nothing changed: another scene has taken its place. End that with /gm scene end, and try again."
+            )
+    if table.subjects(CHASE).changes():
+        open_ = chases.under_way(table)
+        if _repeats(chase.channel for chase in open_) or _repeats(each for chase in open_ for each in chase.runners):
+            raise RuleError(
+                "Nothing changed: another Chase has taken its place. End that from its card, and try again."
+            )
+    if table.subjects(CLOCK).changes():
+        clocks = table.subjects(CLOCK).values()
+        if _repeats(fold(clock.name) for clock in clocks) or len(clocks) > limits.CLOCKS:
+            raise RuleError("Nothing changed: another clock has taken its place. Use /clock remove, and try again.")
+
+
+def _repeats(things: Iterable[object]) -> bool:
+    return any(count > 1 for count in Counter(things).values())
 
 
 def _require_alone(table: Table, old: Character | None, new: Character) -> None:
@@ -132,7 +160,7 @@ def _require_alone(table: Table, old: Character | None, new: Character) -> None:
                 f"Nothing changed: this campaign already has a character named {other.name}. "
                 "Rename that one with /character edit, and try again."
             )
-        if has_turn_again and other.turn_in == new.turn_in:
+        if has_turn_again and other.turn_in == new.turn_in and not (new.turn and other.turn == new.turn):
             if not (table.can_see(other) and table.can_see(new)):
                 raise RuleError(f"Nothing changed, because of {PRIVATE}. The GM can see what it is.")
             raise RuleError(

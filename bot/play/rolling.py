@@ -1,10 +1,14 @@
 """Rolls: from a sheet, or of a bare pool."""
 
-from bot.engine import dice, limits, rolls
+from dataclasses import replace
+
+from bot.engine import dice, limits, plain_dice, rolls
 from bot.engine import events as ev
+from bot.engine.errors import InputError
+from bot.engine.names import valid_note
 from bot.engine.sheet import Attempt, Character
 from bot.engine.terms import Action, Approach, Ask
-from bot.play import groups, harm_offers, roster
+from bot.play import casts, chases, groups, harm_offers, roster
 from bot.play.roster import Named
 from bot.play.table import Table
 from bot.store.history import Kind
@@ -13,32 +17,59 @@ from bot.text.deeds import Deed
 
 
 def roll(
-    table: Table, named: Named, approach: Approach, attempt: Attempt, *, private: bool = False, basic: bool = False
+    table: Table,
+    named: Named,
+    approach: Approach,
+    attempt: Attempt,
+    *,
+    private: bool = False,
+    basic: bool = False,
+    own_bonus: bool = False,
+    target: Named = None,
+    note: str = "",
 ) -> None:
-    """Roll from the sheet. In public it answers a call that it fits, of any type unless one, or `basic`, was named."""
+    """Roll from the sheet. In public, that answers the oldest call that it fits.
+
+    `basic` and `own_bonus` say that a Basic action and a bonus of 0 were given, and not just left out.
+    """
     check(attempt)
+    characters = roster.all_controlled(table, named)
+    table.report.private, table.report.note = private, valid_note(note)
+    if target is not None and attempt.action is Action.BASIC and not basic:
+        attempt = replace(attempt, action=Action.CLASH)
+    foe = None if target is None else _aim_at(table, target, attempt.action, characters)
     action = attempt.action if basic or attempt.action is not Action.BASIC else None
 
     def roll_for(character: Character) -> None:
-        if not private and (call := rolls.call_met(character, approach, action)):
-            record(table, rolls.meet_call(character, call, approach, attempt, table.rules, table.die), deeds.ROLLS)
+        call = None if private else rolls.call_met(character, approach, action)
+        made = chases.pursued(table, character, attempt, (call.attempt if call else attempt).action)
+        if call:
+            made = made if own_bonus or made.bonus else replace(made, bonus=call.attempt.bonus)
+            outcome = rolls.meet_call(character, call, approach, made, table.rules, table.die)
             table.answered.add(call.id)
             table.log.cause, table.log.spends = call.cause, str(call.id)
         else:  # A GM who rolls for a player's character has called for that roll.
             rule = rolls.called_roll if character.player and not table.owns(character) else rolls.roll
-            record(table, rule(character, approach, attempt, table.rules, table.die), deeds.ROLLS)
+            outcome = rule(character, approach, made, table.rules, table.die)
+        record(table, outcome, deeds.ROLLS, foe)
         if fight := character.waiting(Ask.FIGHT):  # However its Clash was rolled, its card is to show it.
             table.answered |= {fight.id} - set(table.index[character.id].questions)
 
-    table.report.private = private
-    groups.each(table, roster.all_controlled(table, named), roll_for)
+    groups.each(table, characters, roll_for)
 
 
 def roll_pool(table: Table, text: str) -> None:
-    """Roll a pool as typed."""
-    throw = dice.throw(dice.parse_pool(text), table.die)
+    """Roll a pool, or plain dice, as typed."""
     table.log.kind = Kind.ROLL
-    table.announce(deeds.POOL_IS_ROLLED, str(throw.pool), [ev.PoolRolled(throw)])
+    if plain_dice.is_sum(text):
+        total = plain_dice.throw(text, table.die)
+        table.announce(deeds.POOL_IS_ROLLED, total.written, [ev.SumRolled(total)])
+        return
+    throw, both = dice.throw(dice.parse_pool(text), table.die), plain_dice.counts_as_both(text)
+    both = both and throw.pool.dice > 0
+    table.announce(
+        deeds.POOL_IS_ROLLED, f"{throw.pool.dice}d6" if both else str(throw.pool), [ev.PoolRolled(throw, both)]
+    )
 
 
 def check(attempt: Attempt) -> None:
@@ -47,8 +78,22 @@ def check(attempt: Attempt) -> None:
     limits.within("Threat", attempt.threat, 0, limits.DICE)
 
 
-def record(table: Table, outcome: ev.Outcome, deed: Deed = deeds.ROLLS_WHEN_ASKED) -> None:
+def record(table: Table, outcome: ev.Outcome, deed: Deed = deeds.ROLLS_WHEN_ASKED, target: int | None = None) -> None:
     """Report an outcome that starts with a roll, headed by whose it is and what was asked."""
     [made] = filter(None, [ev.roll_in(outcome.events)])
     table.log.kind = Kind.ROLL
-    harm_offers.make(table, table.apply(outcome, deed, wording.roll(made)))
+    part = table.apply(outcome, deed, wording.roll(made))
+    chases.count(table, part)
+    harm_offers.make(table, part, target)
+
+
+def _aim_at(table: Table, named: Named, action: Action, rollers: list[Character]) -> int:
+    """Find a Clash's foe. An NPC joins the scene in which it is targeted."""
+    if action is not Action.CLASH:
+        raise InputError("Only a Clash has a target. Set the action option to Clash, or leave the target option out.")
+    foe = roster.find(table, named)
+    if foe in rollers:
+        raise InputError(f"{foe.name} cannot be their own target.")
+    if foe.player is None and not table.report.private:
+        table.characters[foe.id] = casts.brought_here(table, foe)
+    return foe.id

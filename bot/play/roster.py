@@ -9,6 +9,7 @@ from bot.engine import names
 from bot.engine.errors import InputError, NotFoundError, RuleError
 from bot.engine.names import fold
 from bot.engine.sheet import Character
+from bot.play import casts
 from bot.play.errors import StaleError
 from bot.play.listing import Listing, Someone
 from bot.play.table import Table
@@ -66,16 +67,19 @@ def find(table: Table, named: Named, *, retired: bool = False) -> Character:
     return table.characters[_one(table, named, retired=retired).id]
 
 
-def listed(table: Table, named: Named) -> list[Listing]:
-    """Find one character, a list of them, or the party. Each comes once."""
+def listed(table: Table, named: Named, *, channel: int | None = None) -> list[Listing]:
+    """Find one character, a list of them, or a group of the cast here or in another channel. Each comes once."""
     if isinstance(named, tuple):
-        return list({listing.id: listing for each in named for listing in listed(table, each)}.values())
+        return list(
+            {listing.id: listing for each in named for listing in listed(table, each, channel=channel)}.values()
+        )
     if not isinstance(named, str):
         return [_one(table, named)]
     found: dict[int, Listing] = {}
     for name in dict.fromkeys(names.split(named)):
-        is_group = fold(names.unlabel(name)) == names.PARTY and not _called(table, names.PARTY)
-        meant = party(table) if is_group else [_one(table, name)]
+        typed = names.unlabel(name)
+        meant = None if _called(table, typed) else casts.group(table, typed, in_order(table), channel)
+        meant = meant or [_one(table, name)]
         found |= {listing.id: listing for listing in meant}
     return list(found.values())
 
@@ -150,7 +154,7 @@ def _one(table: Table, named: Named, *, retired: bool = False) -> Listing:
 def _by_name(table: Table, typed: str, *, retired: bool) -> Listing:
     name, _, label = typed.partition(names.LABEL_MARK)
     if not (matches := _called(table, name)):
-        if fold(name) == names.PARTY or "," in name:
+        if fold(name) in (names.PARTY, names.EVERYONE, names.NPCS) or "," in name:
             raise InputError("This command takes one character at a time.")
         choices = {fold(c.name): c.name for c in in_order(table) if retired or not c.retired}
         matches = _called(table, names.pick(name.strip(), choices.values(), "character", _where_to_look(table)))

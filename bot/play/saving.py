@@ -71,8 +71,9 @@ def _rows(table: Table, patches: _Patches) -> list[Row]:
     open_to = Audience.ACTOR if report.private else Audience.ALL
     rows = []
     for id_, part in report.parts.items():
-        told, patch = part.told(table.rules), unlogged.pop((CHARACTER.name, id_), None)
-        if patch or told.headline or told.lines:
+        told = part.told(table.rules)
+        if told.headline or told.lines:
+            patch = unlogged.pop((CHARACTER.name, id_), None)
             told = replace(
                 told,
                 headline=told.headline
@@ -81,7 +82,7 @@ def _rows(table: Table, patches: _Patches) -> list[Row]:
             audience = Audience.GM if part.character.hidden else open_to
             rows.append(_row(table, told, audience)._replace(subject_id=id_, before=patch))
     all_secret = all(row.audience is Audience.GM for row in rows)
-    if not rows or (report.deed and (report.events or (all_secret and not report.secret))):
+    if not rows or report.events or (report.deed and all_secret and not report.secret):
         whole = replace(whole, headline=whole.headline or deeds.SOMETHING_CHANGES.headline)
         rows.insert(0, _row(table, whole, Audience.GM if report.secret else open_to))
     silent = rows[0]._replace(summary="", audience=Audience.NOBODY)
@@ -116,7 +117,7 @@ def _default(table: Table) -> int:
 
 
 def _raised(table: Table, part: Part) -> Iterator[Prompt]:
-    """Give a prompt for each question that is new, or at a new step. Flight has nothing to press."""
+    """Give a prompt for each question that is new, or at a new step. Flight asks nothing once its Chase is on."""
     character = part.character
     if character.id not in table.index or character.retired:
         return
@@ -125,5 +126,5 @@ def _raised(table: Table, part: Part) -> Iterator[Prompt]:
     was = part.before.questions if part.before and not part.before.retired else ()
     known = {(question.id, question.step) for question in was}
     for question in character.questions:
-        if (question.id, question.step) not in known and question.ask is not Ask.FLIGHT:
+        if (question.id, question.step) not in known and not (question.ask is Ask.FLIGHT and question.step):
             yield table.prompt(character, question)

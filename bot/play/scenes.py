@@ -1,99 +1,131 @@
-"""Turns, scenes and Downtime."""
+"""Scenes: starting and ending them, who is in them, and the rests between."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from bot.engine import downtime, limits, scenes
-from bot.engine.errors import RuleError
+from bot.engine.errors import LimitError, RuleError
 from bot.engine.events import Outcome
+from bot.engine.names import valid_name
 from bot.engine.sheet import Character
 from bot.engine.terms import Box
-from bot.play import groups, harm_offers, roster
-from bot.play.card_keys import DOWNTIME, TURN, Key
+from bot.play import casts, chases, groups, harm_offers, recap, roster
+from bot.play.card_keys import DOWNTIME, NAMED_SCENE, Key, Scene
 from bot.play.errors import StaleError
-from bot.play.report import TurnPassed
+from bot.play.kinds import SCENE
+from bot.play.listing import Listing
+from bot.play.report import SceneEnded
 from bot.play.roster import Named
 from bot.play.table import Table, new_id
+from bot.play.turns import end_turn, start_turn
 from bot.text import deeds
 from bot.text.deeds import Deed
+
+__all__ = ["end_turn", "start_turn"]  # These two are promised at this path as well.
 
 DOWNTIME_CHOICES = {downtime.REST: "Rest"} | {box.value: f"Recover from {box.label}" for box in downtime.RECOVERABLE}
 
 
-def start_turn(table: Table, named: Named) -> None:
-    """Start a character's turn, which ends the one open in this channel."""
-    character = roster.controlled(table, named)
-    if character.turn_in is not None:
-        where = "" if character.turn_in == table.caller.channel else " in another channel"
-        raise RuleError(f"It is already {character.name}'s turn{where}, so nothing changed. /turn end ends it.")
-    pass_turn(table, character.id)
+def start_scene(table: Table, name: str, named: Named) -> None:
+    """Start a named scene here. One that is open here ends first, but play that had no name just goes on."""
+    table.require_gm()
+    name, old = valid_name(name), casts.scene_in(table, table.caller.channel)
+    chosen = None if named is None else roster.listed(table, named)
+    if old:
+        end_scene(table, None)
+        table.report.asides.clear()
+    elif len(casts.scenes(table)) >= limits.SCENES:
+        raise LimitError(f"A campaign can have {limits.SCENES} open scenes. End one with /gm scene end.")
+    if chosen is None:
+        chosen = [each for each in casts.cast(table, roster.in_play(table)) if each.player]
+        casts.say_left_out(table, roster.in_play(table), chosen)
+    scene = Scene(new_id(), name, table.caller.channel, table.caller.at)
+    table.subjects(SCENE)[scene.id] = scene
+    for character in roster.sheets(table, chosen):
+        _move(table, character, scene.id, None)
+    table.announce(deeds.SCENE_GIVES_WAY if old else deeds.SCENE_STARTS, name)
+    table.report.opens.append(Key(NAMED_SCENE, scene.id))
 
 
-def pass_turn(table: Table, named: Named, turn: int = 0) -> None:
-    """Start the next turn. Whoever has this one may pass it to anyone. `turn` is the one whose card was used."""
-    here, vacant = _open_turn(table), dict(table.campaign.vacant_turns)
-    if turn and turn not in (*vacant.values(), *(each.turn for each in table.index.values())):
-        raise StaleError("That turn is over, so nothing changed. Use the menu on the newest turn, or /turn start.")
-    character = roster.find(table, named)
-    if not (here and table.owns(here)):
-        table.require_control(character)
-    if here and here.id != character.id:
-        table.apply(scenes.end_turn(here, table.rules), deeds.ENDS_TURN)
-    outcome = scenes.start_turn(character, table.caller.channel, table.rules)
-    started = replace(outcome.character, turn=new_id())
-    table.apply(Outcome(started, outcome.events), deeds.STARTS_TURN)
-    table.report.opens.append(Key(TURN, started.turn))
-    if not started.hidden:
-        others = tuple(pair for pair in vacant.items() if pair[0] != table.caller.channel and pair[1] != turn)
-        table.campaign = replace(table.campaign, vacant_turns=others)
+def join(table: Table, named: Named, scene_id: int | None = None) -> None:
+    """Bring characters into this channel's scene, or the one whose card was used. Groups are for those in none."""
+    table.require_gm()
+    scene = casts.scene_in(table, table.caller.channel) if scene_id is None else casts.scenes(table).get(scene_id)
+    if scene is None:
+        raise RuleError("No named scene is open here. Start one with /gm scene start.")
+
+    def bring(character: Character) -> None:
+        if character.scene == scene.id:
+            raise RuleError(f"{character.name} is already in {scene.name}.")
+        _move(table, character, scene.id, deeds.JOINS_SCENE, scene.name)
+
+    groups.each(table, roster.sheets(table, roster.listed(table, named, channel=0)), bring)
 
 
-def end_turn(table: Table, named: Named) -> None:
-    """End a character's turn: by default the one open here, if the caller may."""
-    here = _open_turn(table)
-    if named is None and here and (table.is_gm or table.owns(here)):
-        named = here.id
-    elif named is None and table.is_gm and not roster.active(table, table.caller.user):
-        raise RuleError("No turn is open in this channel. Start one with /turn start.")
-    character = roster.controlled(table, named)
-    if character.turn_in is None:
-        raise RuleError(f"It is not {character.name}'s turn. Start it with /turn start.")
-    table.apply(scenes.end_turn(character, table.rules), deeds.ENDS_TURN)
-    _offer_next(table, character)
+def leave(table: Table, named: Named) -> None:
+    """Take characters out of their named scene. They keep their conditions and questions."""
+
+    def take_out(character: Character) -> None:
+        if (scene := casts.scenes(table).get(character.scene)) is None:
+            raise RuleError(f"{character.name} is in no named scene.")
+        _move(table, character, 0, deeds.LEAVES_SCENE, scene.name)
+
+    groups.each(table, roster.for_gm(table, named), take_out)
+
+
+def set_away(table: Table, named: Named, *, away: bool | None = None) -> None:
+    """Say that characters are away or back. With neither, each becomes the other."""
+
+    def change(character: Character) -> None:
+        wanted = not character.away if away is None else away
+        if wanted == character.away:
+            raise RuleError(f"{character.name} is {'already' if wanted else 'not'} away.")
+        table.apply(Outcome(replace(character, away=wanted)), deeds.GOES_AWAY if wanted else deeds.IS_BACK)
+
+    groups.each(table, roster.all_controlled(table, named), change)
 
 
 def end_scene(table: Table, named: str | None) -> None:
-    """End the scene, for everyone unless some are named."""
-    _for_all_or(table, named, lambda each: scenes.end_scene(each, table.rules), deeds.SCENE_ENDS, deeds.SCENE_ENDS_FOR)
-    harm_offers.lapse(table, _leaving_the_scene(table, named))
+    """End the scene, for this channel's cast unless some are named."""
+    scene, listings = casts.scene_in(table, table.caller.channel), _cast_or(table, named)
+    if named is None:
+        table.announce(deeds.NAMED_SCENE_ENDS if scene else deeds.SCENE_ENDS, scene.name if scene else "")
+        extras = [each for each in listings if each.is_extra and not each.hidden]
+        table.report.result = SceneEnded(scene.id if scene else 0, len(extras), sum(each.down for each in extras))
+    whole = [scene] if scene and named is None else []
+    _end_for(table, listings, whole, None if named is None else deeds.SCENE_ENDS_FOR, Outcome)
 
 
 def breather(table: Table, named: str | None) -> None:
-    """Give a brief rest, to everyone unless some are named."""
-    _for_all_or(table, named, lambda each: scenes.breather(each, table.rules), deeds.BREATHER, deeds.BREATHER_FOR)
+    """Give a brief rest, to this channel's cast unless some are named."""
+    listings = _cast_or(table, named)
+    if named is None:
+        table.announce(deeds.BREATHER)
+    for character in roster.sheets(table, listings):
+        table.apply(scenes.breather(character, table.rules), None if named is None else deeds.BREATHER_FOR)
 
 
 def open_downtime(table: Table, named: str | None, actions: int | None) -> None:
-    """End the scene and give the party its actions. With 0, just close Downtime."""
+    """End the player characters' scenes and give them their actions. With 0, just close Downtime."""
     table.require_gm()
-    given = limits.within(
-        "Actions", table.rules.number("downtime_actions") if actions is None else actions, 0, limits.ACTIONS
-    )
-    if given == 0:
-        _for_all_or(table, named, downtime.close, deeds.DOWNTIME_CLOSES, deeds.DOWNTIME_CLOSES_FOR)
+    given = table.rules.number("downtime_actions") if actions is None else actions
+    listings = roster.in_play(table) if named is None else roster.listed(table, named)
+    if limits.within("Actions", given, 0, limits.ACTIONS) == 0:
+        _close_downtime(table, listings, for_all=named is None)
         return
-    if not named:
-        roster.party(table)
-    key = Key(DOWNTIME, new_id())
+    key, whole = Key(DOWNTIME, new_id()), []
+    if named is None:
+        open_ = casts.scenes(table)
+        whole = [open_[id_] for id_ in dict.fromkeys(each.scene for each in roster.party(table)) if id_ in open_]
+        listings = [each for each in listings if each.scene not in open_ or open_[each.scene] in whole]
+        table.announce(deeds.DOWNTIME_OPENS)
 
-    def begin(character: Character) -> Outcome:
-        outcome = scenes.end_scene(character, table.rules)
+    def grant(character: Character) -> Outcome:
         if not (named or character.player):
-            return outcome
-        return Outcome(replace(outcome.character, downtime=key.id), outcome.events).then(downtime.grant, given)
+            return Outcome(character)
+        return downtime.grant(replace(character, downtime=key.id), given)
 
-    _for_all_or(table, named, begin, deeds.DOWNTIME_OPENS, deeds.DOWNTIME_OPENS_FOR)
-    harm_offers.lapse(table, _leaving_the_scene(table, named))
+    _end_for(table, listings, whole, None if named is None else deeds.DOWNTIME_OPENS_FOR, grant)
     if any(each.downtime == key.id for each in roster.seen_by_all(table)):
         table.report.opens.append(key)
 
@@ -120,27 +152,46 @@ def recover(table: Table, named: Named, box: Box) -> None:
     groups.each(table, characters, lambda each: table.apply(downtime.recover(each, box, table.rules), deeds.RECOVERS))
 
 
-def _for_all_or(
-    table: Table, named: str | None, rule: Callable[[Character], Outcome], for_all: Deed, for_one: Deed
-) -> None:
-    """Apply a rule to everyone under one headline, or to those named under a headline each."""
+def _cast_or(table: Table, named: str | None) -> list[Listing]:
     table.require_gm()
-    if named is None:
-        table.announce(for_all)
-    for character in roster.sheets(table, roster.in_play(table) if named is None else roster.listed(table, named)):
-        table.apply(rule(character), None if named is None else for_one)
+    if named is not None:
+        return roster.listed(table, named)
+    here = casts.cast(table, roster.in_play(table))
+    casts.say_left_out(table, roster.in_play(table), here)
+    return here
 
 
-def _leaving_the_scene(table: Table, named: str | None) -> set[int]:
-    """Give those whose scene has just ended. When it ends for everyone, that includes the retired."""
-    return set(table.index if named is None else table.report.parts)
+def _end_for(
+    table: Table, listings: list[Listing], whole: list[Scene], deed: Deed | None, then: Callable[[Character], Outcome]
+) -> None:
+    """End the scene for some characters, and close the named scenes that end `whole`."""
+    ids, ended = {each.id for each in listings}, {scene.id for scene in whole}
+    chases.close_with_scene(table, ids, also_here=deed is None)
+    characters = roster.sheets(table, listings)
+    recap.record(table, characters, whole)
+    for character in characters:
+        # A scene that has ended is no place, so its id can stay, and tell Clear away whose extras these were.
+        kept = character.scene if character.scene in ended else 0
+        outcome = scenes.end_scene(replace(character, scene=kept, round=0, since=None), table.rules)
+        table.apply(outcome.then(then), deed)
+    table.log.ends_scene_of |= ids
+    harm_offers.lapse(table, ids)
+    for scene in whole:
+        table.subjects(SCENE)[scene.id] = replace(scene, is_open=False)
 
 
-def _open_turn(table: Table) -> Character | None:
-    here = (each for each in table.index.values() if each.turn_in == table.caller.channel)
-    return next(iter(roster.sheets(table, here)), None)
+def _close_downtime(table: Table, listings: Iterable[Listing], *, for_all: bool) -> None:
+    if for_all:
+        table.announce(deeds.DOWNTIME_CLOSES)
+    for character in roster.sheets(table, listings):
+        table.apply(downtime.close(character), None if for_all else deeds.DOWNTIME_CLOSES_FOR)
 
 
-def _offer_next(table: Table, current: Character) -> None:
-    """Offer everyone in play, with whoever just had the turn last."""
-    table.report.result = TurnPassed(sorted(roster.in_play(table), key=lambda each: each.id == current.id))
+def _move(table: Table, character: Character, scene: int, deed: Deed | None, about: str = "") -> None:
+    """Put a character in a scene or in none. That ends their turn and their place in a Chase, unless both are here."""
+    stays = character.scene not in casts.scenes(table) and deed is None
+    outcome = Outcome(replace(character, scene=scene, round=character.round if stays else 0))
+    if not (stays and character.turn_in == table.caller.channel):
+        outcome = outcome.then(scenes.end_turn, table.rules)
+    table.apply(outcome, deed, about)
+    chases.drop_out(table, character, unless_in=table.caller.channel if stays else None)

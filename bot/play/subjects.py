@@ -68,6 +68,7 @@ class Subjects(MutableMapping[int, T], Generic[T, L]):
         self._stored: dict[int, T | None] = {}
         self._now: dict[int, T | None] = {}
         self._index: dict[int, L] | None = None
+        self._tags_read: set[str] = set()
         self._read_all = False
 
     def __getitem__(self, id_: int) -> T:
@@ -115,9 +116,11 @@ class Subjects(MutableMapping[int, T], Generic[T, L]):
 
     def tagged(self, tag: str) -> dict[int, T]:
         """Give the subjects that have a tag, with this action's changes so far."""
-        found = self.kind.bodies.decode(subjects.tagged(self._db, self._campaign, self.kind.name, tag))
-        for id_ in found.keys() - self._stored.keys():
-            self.know(id_, found[id_])
+        if tag not in self._tags_read and not self._read_all:
+            found = self.kind.bodies.decode(subjects.tagged(self._db, self._campaign, self.kind.name, tag))
+            for id_ in found.keys() - self._stored.keys():
+                self.know(id_, found[id_])
+            self._tags_read.add(tag)
         return {id_: each for id_, each in self._now.items() if each is not None and self.kind.tag_of(each) == tag}
 
     def read_all(self) -> None:

@@ -1,5 +1,6 @@
 """What autocomplete offers. It shows nothing that the caller should not see, and reads few sheets for it."""
 
+from collections import Counter
 from collections.abc import Collection, Iterable
 from enum import Enum, auto
 from typing import NamedTuple
@@ -8,7 +9,7 @@ from bot.engine import names
 from bot.engine.errors import RefusedError
 from bot.engine.names import fold
 from bot.engine.terms import Tier
-from bot.play import campaigns, conditions, roster
+from bot.play import campaigns, casts, clocks, conditions, roster
 from bot.play import held as held_conditions
 from bot.play.listing import Listing
 from bot.play.table import Table
@@ -70,19 +71,21 @@ def characters(table: Table, typed: str, scope: Scope, *, several: bool, retired
         and (scope is not Scope.HIDDEN or each.hidden)
     }
     own = {value for value, each in offered.items() if table.owns(each)}
-    everyone = [Suggestion(names.PARTY, "every player character")] if several and scope is Scope.GM_ONLY else []
-    found = (in_list if several else best)(typed, [*everyone, *map(Suggestion, offered)], first=own)
+    everyone = groups(table, known, scope) if several and table.is_gm else []
+    found = (in_list if several else best)(typed, [*everyone[:1], *map(Suggestion, offered), *everyone[1:]], first=own)
     return _with_state(table, found, offered)
 
 
-def catalogue(table: Table, typed: str, *, gm_only: bool) -> list[Suggestion]:
+def catalogue(table: Table, typed: str, *, gm_only: bool, several: bool = False) -> list[Suggestion]:
     """Suggest conditions from the catalogue."""
     if gm_only and not table.is_gm:
         return []
-    return best(typed, (Suggestion(entry.name, entry.tier.label) for entry in table.rules.conditions))
+    return (in_list if several else best)(
+        typed, (Suggestion(entry.name, entry.tier.label) for entry in table.rules.conditions)
+    )
 
 
-def held(table: Table, typed: str, named: str | None, *, minors: bool) -> list[Suggestion]:
+def held(table: Table, typed: str, named: str | None, *, minors: bool, several: bool = False) -> list[Suggestion]:
     """Suggest the conditions that the named characters have, or a list of their Minors."""
     try:
         table.require_gm()
@@ -95,7 +98,34 @@ def held(table: Table, typed: str, named: str | None, *, minors: bool) -> list[S
         for label, condition in held_conditions.labels(character).items()
         if not minors or condition.tier is Tier.MINOR
     }
-    return (in_list if minors else best)(typed, options.values())
+    return (in_list if minors or several else best)(typed, options.values())
+
+
+def targets(table: Table, typed: str) -> list[Suggestion]:
+    """Suggest foes: those here who are standing, NPCs first. A Clash is public, so a hidden NPC comes last."""
+    here = [
+        each for each in casts.cast(table, roster.in_order(table)) if casts.is_active(each) and not table.owns(each)
+    ]
+    handles = roster.handles(roster.in_order(table))
+    offered = {handles[each.id]: each for each in sorted(here, key=lambda each: (each.hidden, bool(each.player)))}
+    return _with_state(table, best(typed, map(Suggestion, offered)), offered)
+
+
+def clock_names(table: Table, typed: str, named: str | None) -> list[Suggestion]:
+    """Suggest the clocks that the command could move."""
+    try:
+        known = clocks.within_reach(table, named or None)
+    except RefusedError:
+        return []
+    return best(typed, (Suggestion(clock.name, f"{clock.ticks}/{clock.size}") for clock in known))
+
+
+def rulings(table: Table, typed: str) -> list[Suggestion]:
+    """Suggest rulings to a GM, each with its value and its range."""
+    known = table.rules.rulings.items() if table.is_gm else ()
+    return best(
+        typed.replace(" ", "_"), (Suggestion(key, f"now {r.value}, from {r.least} to {r.most}") for key, r in known)
+    )
 
 
 def penalties(table: Table, typed: str) -> list[Suggestion]:
@@ -112,6 +142,23 @@ def campaign_names(table: Table, typed: str) -> list[Suggestion]:
 def rule_topics(table: Table, typed: str) -> list[Suggestion]:
     """Suggest topics of the rules in force."""
     return best(typed, map(Suggestion, topics.index(table.rules)))
+
+
+def groups(table: Table, known: list[Listing], scope: Scope) -> list[Suggestion]:
+    """Suggest the groups that would find someone here."""
+    npcs = [each for each in casts.cast(table, known) if not each.player and casts.is_active(each)]
+    sizes = Counter((casts.group_name(each.name), each.hidden) for each in npcs)
+    alike = [
+        Suggestion(f"{'hidden' if hidden else 'all'} {name}", f"{size} of them")
+        for (name, hidden), size in sizes.items()
+        if size > 1 and (hidden or scope is not Scope.HIDDEN)
+    ]
+    if scope is not Scope.GM_ONLY:
+        return alike if scope is Scope.HIDDEN else []
+    found = [Suggestion(names.PARTY, "the player characters here"), *alike]
+    if sum(not each.hidden for each in npcs) > 1:
+        found.append(Suggestion(names.NPCS, "the NPCs here"))
+    return [*found, Suggestion(names.EVERYONE, "every player character")] if casts.scenes(table) else found
 
 
 def _with_state(table: Table, found: list[Suggestion], offered: dict[str, Listing]) -> list[Suggestion]:

@@ -2,7 +2,7 @@
 
 import secrets
 from collections.abc import Container, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import chain, count
 from typing import Any, TypeVar
 
@@ -57,6 +57,7 @@ class Log:
     spends: str | None = None  # The one-time button that this uses.
     whom: Who | None = None  # The user or role that it is about.
     kept: bool = True  # False for something that only looks or asks.
+    ends_scene_of: set[int] = field(default_factory=set)
 
 
 class Table:
@@ -213,7 +214,7 @@ class Table:
         """Tell whether only a GM may answer a question."""
         if question.ask is Ask.DESCRIBE and question.box and character.player:
             return not self.rules.boxes[question.box].player_describes
-        return character.player is None or question.ask in (Ask.FREEZE, Ask.REMINDER)
+        return character.player is None or question.ask in (Ask.FLIGHT, Ask.FREEZE, Ask.REMINDER)
 
     def key_of(self, character: Character, question: Question) -> Key:
         """Name the card that a question is on. A call has one card for everyone in it."""

@@ -8,15 +8,17 @@ from typing import TypeVar
 
 import msgspec
 
+from bot.engine import clocks as engine_clocks
 from bot.engine import limits
 from bot.engine.errors import InputError, LimitError
 from bot.engine.events import RulesAdopted
 from bot.engine.names import fold, listed, numbered
 from bot.engine.rules import HouseRules
-from bot.play import campaigns, characters, house_rules, roster
+from bot.play import campaigns, characters, clocks, house_rules, roster
 from bot.play.errors import StaleError
+from bot.play.kinds import CLOCK
 from bot.play.report import ImportAsked
-from bot.play.table import DEFAULT_NAME, Table
+from bot.play.table import DEFAULT_NAME, Table, new_id
 from bot.store import campaigns as store
 from bot.store.formats import campaign_file, character_file, rules_file
 from bot.store.history import Kind
@@ -69,7 +71,7 @@ def import_character(table: Table, file: character_file.CharacterFile, name: str
     if name is not None:
         file = msgspec.structs.replace(file, name=name)
     character, user = character_file.sheet_from_file(file, table.rules), table.caller.user
-    if table.is_gm and (file.npc or file.hidden):
+    if file.extra or (table.is_gm and (file.npc or file.hidden)):
         table.require_gm()
         character = replace(character, hidden=file.hidden)
     elif table.is_gm:
@@ -86,6 +88,7 @@ def to_export(table: Table) -> Table:
     """Read all that `export_campaign` needs, so that its slow work can be done off the database's thread."""
     table.require_gm()
     table.characters.read_all()
+    table.subjects(CLOCK).read_all()
     return table
 
 
@@ -95,7 +98,8 @@ def export_campaign(table: Table) -> tuple[str, bytes]:
     members = roster.sheets(table, roster.in_order(table))
     playing = (roster.active(table, player) for player in {each.player for each in members if each.player})
     active = {character.id for character in playing if character}
-    return table.name, campaign_file.write(table.name, table.house, table.rules, members, active)
+    held = clocks.of_campaign(table, with_hidden=True)
+    return table.name, campaign_file.write(table.name, table.house, table.rules, members, active, held)
 
 
 def offer_campaign(table: Table, imported: campaign_file.Imported) -> None:
@@ -157,6 +161,10 @@ def _pour(table: Table, imported: campaign_file.Imported, deed: Deed) -> None:
     for character in sorted(imported.characters, key=lambda each: -each.chosen):
         chosen = characters.behind_active(table, character.player) if character.player else 0
         characters.admit(table, replace(character, chosen=chosen), deeds.IS_IMPORTED)
+    for clock in imported.clocks:
+        engine_clocks.make(clock.name, clock.size, table.subjects(CLOCK).values(), limits.CLOCKS)  # It may refuse.
+        id_ = new_id()
+        table.subjects(CLOCK)[id_] = replace(clock, id=id_)
     house_rules.check_fit(table, table.standard.under(table.house))
     if imported.renamed:
         changes = listed(f"{old} is now {new}" for old, new in imported.renamed)

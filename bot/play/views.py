@@ -29,11 +29,6 @@ def sheet(table: Table, named: Named) -> Character:
     return roster.find(table, named, retired=True)
 
 
-def party(table: Table) -> list[Character]:
-    """List everyone in play as a player would see them, whoever asks."""
-    return roster.sheets(table, (listing for listing in roster.in_play(table) if not listing.hidden))
-
-
 def screen(table: Table) -> list[Character]:
     """List everyone in play, for a GM."""
     table.require_gm()

@@ -52,6 +52,7 @@ IS_CALLED_ON = Deed("{name} is called on: {about}")
 # Conditions.
 GAINS = Deed("{name}: {about}")
 LOSES = Deed("{name}'s {about} is cleared")
+LOSES_SEVERAL = Deed("{name}'s {about} are cleared")
 CONDITION_CHANGES = Deed("{name}'s {about} changes")
 CONDITION_IS_DESCRIBED = Deed("{name}'s {about} is described")
 CONDITION_TICKS = Deed("{name}'s {about} ticks")
@@ -73,6 +74,33 @@ DOWNTIME_OPENS_FOR = Deed("The scene ends for {name}, and Downtime opens")
 DOWNTIME_CLOSES_FOR = Deed("Downtime closes for {name}")
 RESTS = Deed("{name} rests")
 RECOVERS = Deed("{name} recovers")
+
+# Scenes, Chases and clocks.
+JOINS_SCENE = Deed("{name} joins {about}")
+LEAVES_SCENE = Deed("{name} leaves {about}")
+GOES_AWAY = Deed("{name} is away", "They are left out of groups and rounds until they next act.")
+IS_BACK = Deed("{name} is back")
+IS_CLEARED_AWAY = Deed("{name} is cleared away")
+RUNS = Deed("{name} runs in the Chase")
+IS_NOT_CHASED = Deed("No Chase follows {name}")
+IN_A_RECAP = Deed("{name}")
+SCENE_STARTS = Deed("The scene {about} starts")
+SCENE_GIVES_WAY = Deed("The scene ends, and {about} starts")
+NAMED_SCENE_ENDS = Deed("The scene ends: {about}", "Passing conditions clear. The Harm track stays.")
+CHASE_MOVES = Deed("The GM moves the Chase")
+CHASE_GOES_ON = Deed("The Chase's next round starts")
+CHASE_IS_TIED = Deed("The Chase is a dead heat")
+CHASE_ENDS = Deed("The Chase is over")
+CLOCK_STARTS = Deed("New clock: {about}")
+CLOCK_TICKS = Deed("The clock {about} moves")
+CLOCK_FILLS = Deed("The clock {about} is full")
+CLOCK_GOES = Deed("The clock {about} is removed")
+ON_A_SHEET = {
+    CLOCK_STARTS: Deed("{name} has a new clock: {about}"),
+    CLOCK_TICKS: Deed("{name}'s clock {about} moves"),
+    CLOCK_FILLS: Deed("{name}'s clock {about} is full"),
+    CLOCK_GOES: Deed("{name}'s clock {about} is removed"),
+}
 
 # The table as a whole. These never name a character, who might be hidden or erased.
 SOMETHING_CHANGES = Deed("Something changes")

@@ -214,7 +214,14 @@ def _(event: ev.PoolRolled, rules: Rules) -> list[Line]:
     return [
         Line(wording.verdict(event.throw.result, Action.BASIC, rules), Role.VERDICT),
         Line(wording.thrown(event.throw), Role.WORKING),
+        *([Line(f"Total {sum(event.throw.dice)}")] if event.with_total else []),
     ]
+
+
+@_lines.register
+def _(event: ev.SumRolled, _rules: Rules) -> list[Line]:
+    faces = DOT.join(", ".join(map(str, kind)) for kind in event.total.faces)
+    return [Line(f"Total {event.total.total}", Role.VERDICT), Line(f"Dice {faces}", Role.WORKING)]
 
 
 def _struggle(event: ev.Struggled, roll: ev.Rolled | ev.BotchedByFreeze | None, rules: Rules) -> list[Line]:
@@ -305,3 +312,57 @@ def _(event: ev.OfferDropped, _rules: Rules) -> list[str]:
     return [
         f"No longer on offer: {listed(f'{wording.amount(blow)} {how}' for blow, how in sides if blow) or 'no harm'}."
     ]
+
+
+@_lines.register
+def _(event: ev.BoxesMoved, _rules: Rules) -> list[str]:
+    moved = f"Boxes {event.before} → {event.extra.marked} of {event.extra.boxes}"
+    if event.extra.is_down:
+        return [f"{moved}{DOT}down: the GM says what that means."]
+    return [f"{moved}{DOT}up again" if event.before == event.extra.boxes else moved]
+
+
+@_lines.register
+def _(event: ev.Overkill, _rules: Rules) -> list[str]:
+    return [f"{counted(event.points, 'point')} left over."]
+
+
+@_lines.register
+def _(event: ev.StressSpares, _rules: Rules) -> list[str]:
+    return [f"{counted(event.points, 'point')} dropped: Stress never marks an extra's last box."]
+
+
+@_lines.register
+def _(event: ev.ClockStarted, _rules: Rules) -> list[str]:
+    clock = event.clock
+    return [f"{clock.name}: {clock.ticks}/{clock.size}{', hidden from the players' if clock.hidden else ''}"]
+
+
+@_lines.register
+def _(event: ev.ClockTicked, _rules: Rules) -> list[str]:
+    return [f"{event.clock.name}: {event.before} → {event.clock.ticks}/{event.clock.size}"]
+
+
+@_lines.register
+def _(event: ev.ClockRemoved, _rules: Rules) -> list[str]:
+    return [f"{event.clock.name} is gone, at {event.clock.ticks}/{event.clock.size}."]
+
+
+@_lines.register
+def _(event: ev.ChaseMoved, _rules: Rules) -> list[str]:
+    return [f"Chase: {wording.chase_standing(event.chase)}."]
+
+
+@_lines.register
+def _(event: ev.ChaseEnded, _rules: Rules) -> list[str]:
+    return [wording.chase_result(event.chase)]
+
+
+@_lines.register
+def _(_event: ev.LeftChase, _rules: Rules) -> list[str]:
+    return ["No longer in the Chase."]
+
+
+@_lines.register
+def _(event: ev.PortraitSet, _rules: Rules) -> list[str]:
+    return ["Has a new portrait." if event.link else "No longer has a portrait."]

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from bot.engine.chases import Chase, End
 from bot.engine.dice import Throw
 from bot.engine.events import BotchedByFreeze, BuiltPool, Rolled
 from bot.engine.names import counted, listed
@@ -27,6 +28,8 @@ def sentence(phrase: str) -> str:
 
 def marks(character: Character, rules: Rules) -> list[str]:
     """List what is marked, as in `Fog 4` and `Panicked`."""
+    if extra := character.extra:
+        return ["down" if extra.is_down else f"{extra.marked} of {extra.boxes} marked"]
     return [
         f"{box.label} {count}" if rules.boxes[box].size > 1 else box.label for box, count in character.marks.items()
     ]
@@ -149,3 +152,19 @@ def waiting(question: Question, about: Condition | None) -> str:
         Ask.FLIGHT: "Flight's threat on the next Chase roll",
         Ask.FREEZE: "Freeze, until the GM acts",
     }[question.ask]
+
+
+def chase_standing(chase: Chase) -> str:
+    """Say how both tracks of a Chase stand."""
+    return f"runners {chase.ours}/{chase.length}, {chase.against or 'opposition'} {chase.theirs}/{chase.length}"
+
+
+def chase_result(chase: Chase) -> str:
+    """Say how a Chase ended, or that it is for the GM to decide."""
+    how = {
+        End.RUNNERS: "The runners win the Chase",
+        End.OPPOSITION: "The opposition wins the Chase",
+        End.STOPPED: "The Chase ends with no winner",
+        None: "Both tracks are full, so the GM decides",
+    }[chase.ended]
+    return f"{how}: {chase_standing(chase)}."

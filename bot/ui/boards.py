@@ -3,7 +3,7 @@
 import discord
 
 from bot.play.boards import Sight
-from bot.ui import cards, markdown, tracks, turns
+from bot.ui import cards, lineup, markdown, turns
 from bot.ui.cards import Card
 
 PERMISSIONS = discord.Permissions(
@@ -14,7 +14,7 @@ PERMISSIONS = discord.Permissions(
 
 def draw(sight: Sight) -> Card:
     """Draw the party as a player would see it."""
-    first, *more = markdown.pages(tracks.all_in_brief(sight.party, sight.rules))
+    first, *more = markdown.pages(lineup.blocks(sight))
     whole = not (more or sight.more)
     footer = "This board keeps itself up to date." if whole else "Not everyone fits here: /party has the rest."
     embed = cards.embed(sight.campaign.name, first, footer=footer)

@@ -103,6 +103,11 @@ def embed(title: str, description: str, colour: int = PLAIN, footer: str | None 
     return made.set_footer(text=footer) if footer else made
 
 
+def with_portrait(made: discord.Embed, link: str) -> discord.Embed:
+    """Show a portrait small. Discord fetches it, and the bot never does."""
+    return made.set_thumbnail(url=link) if link else made
+
+
 def button(label: str, control: Control, style: ButtonStyle = ButtonStyle.secondary, row: int | None = None) -> Item:
     """Make a button. Labels are not markdown."""
     return discord.ui.Button(label=clip(label, 80), custom_id=control.custom_id, style=style, row=row)

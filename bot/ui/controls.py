@@ -14,7 +14,7 @@ from bot.play.errors import StaleError
 Id = Annotated[int, Meta(ge=0, le=2**63 - 1)]
 Count = Annotated[int, Meta(ge=0, le=1_000_000)]
 Modifier = Annotated[int, Meta(ge=-99, le=99)]
-View = Literal["sheet", "party", "screen", "list", "history", "own"]
+View = Literal["sheet", "party", "screen", "list", "history", "own", "recap"]
 CardKey = Annotated[str, Meta(pattern=r"^[a-z]+/[0-9]{1,19}/[01]$")]
 
 
@@ -150,6 +150,51 @@ class Screen(Paged, frozen=True, tag="screen"):
     task: str
 
 
+class GmAction(Control, frozen=True, tag="act"):
+    """Harm, Condition or Clock on a Freeze, and its form."""
+
+    question: Id
+    task: str
+    scope: Id = 0
+
+
+class ChasePress(Paged, frozen=True, tag="chase"):
+    """A button on a Chase's card, and the menu that asks whom a roll is for."""
+
+    chase: Id
+    choice: str
+
+
+class JoinScene(Paged, frozen=True, tag="join"):
+    """The menu on a scene's card."""
+
+    scene: Id
+
+
+class ClockPress(Control, frozen=True, tag="clock"):
+    """+1 or -1. `owner` is 0 for a campaign's clock."""
+
+    owner: Id
+    clock: Id
+    amount: Modifier
+
+
+class ClearAway(Control, frozen=True, tag="sweep"):
+    """Removes the extras of a scene that has ended. `scene` is 0 where it had no name."""
+
+    origin: Id
+    scene: Id
+    only_down: bool
+
+
+class Away(Control, frozen=True, tag="away"):
+    """Away, or Back, on a sheet."""
+
+    character: Id
+    away: bool
+    own: bool
+
+
 class SummaryPage(Control, frozen=True, tag="summary"):
     """Shows privately a page of a summary that is too long for its message."""
 
@@ -254,7 +299,7 @@ class SheetHeal(Control, frozen=True, tag="sheet-heal"):
 
 
 class Page(Control, frozen=True, tag="page"):
-    """Turns to a page of a view. `character` is 0 where the view is of everyone."""
+    """Turns to a page of a view. `character` is 0 where the view is of everyone, and in a recap counts its scenes."""
 
     view: View
     character: Id

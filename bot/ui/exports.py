@@ -25,8 +25,8 @@ def character(name: str, data: bytes, needs: list[str]) -> Card:
 def campaign(name: str, data: bytes) -> Card:
     """Hand over a campaign."""
     return _card(
-        f"Here is {bold(name)}, with its hidden NPCs, its house rules and all that waits. Its history, GMs, channels "
-        "and turns stay behind. /campaign import reads this file in any server.",
+        f"Here is {bold(name)}, with its hidden NPCs, its house rules and all that waits. Its history, GMs, channels, "
+        "turns, scenes and Chases stay behind. /campaign import reads this file in any server.",
         attachment(name, "campaign.json", data),
     )
 

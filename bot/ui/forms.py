@@ -16,6 +16,7 @@ from bot.engine.terms import Action, Approach, Box, Harm, Spend, Term
 from bot.play.report import Prompt
 from bot.text import wording
 from bot.ui import controls
+from bot.ui.cards import MENU_SIZE
 
 ALL, NO_APPROACH = "all", "none"
 _HELPED, _UNHINDERED = 1, 2
@@ -42,7 +43,7 @@ def describe(prompt: Prompt, control: controls.Describe, *, is_gm: bool) -> Moda
     return form(f"{lasting.name}: {character.name}", control, fields)
 
 
-def roll(character: Character, rules: Rules, control: controls.SheetRoll) -> Modal:
+def roll(character: Character, rules: Rules, foes: list[tuple[str, str]], control: controls.SheetRoll) -> Modal:
     """Ask what to roll, and show each approach's pool."""
     return form(
         f"{'Private roll' if control.private or character.hidden else 'Roll'}: {character.name}",
@@ -52,6 +53,7 @@ def roll(character: Character, rules: Rules, control: controls.SheetRoll) -> Mod
             menu("action", "Action type", terms(Action), Action.BASIC, required=False),
             menu("bonus", "Bonus dice", numbers(-3, 6), "0", required=False),
             menu("threat", "Added threat", numbers(0, 10), "0", required=False),
+            *([menu("target", "Target, for a Clash", foes[:MENU_SIZE], required=False)] if foes else []),
         ],
     )
 

@@ -31,8 +31,10 @@ def draw(shown: Offered) -> Card:
     if offer is None:
         return Card("That roll was taken back.")
     state = _ENDINGS[offer.ended] if offer.ended else f"**For the GM:** {escape(terms(shown))}."
-    lines = [*told.body(offer.told), "", state, *map(gathered.result, shown.lines)]
+    note = [f"*“{escape(offer.note)}”*"] if offer.note else []
+    lines = [*note, *told.body(offer.told), "", state, *map(gathered.result, shown.lines)]
     embed = cards.embed(told.title(offer.told), markdown.fitted(lines, markdown.PAGE), cards.RESULTS[offer.result])
+    cards.with_portrait(embed, shown.roller.portrait if shown.roller else "")
     if offer.ended:
         return Card(embed=embed)
     items = buttons(shown.campaign, offer.id)

@@ -3,10 +3,10 @@
 from dataclasses import replace
 
 from bot.play import boards, live
-from bot.play.card_keys import BOARD, DOWNTIME, OFFER, TURN, Key
+from bot.play.card_keys import BOARD, DOWNTIME, NAMED_SCENE, OFFER, RACE, TURN, Key
 from bot.play.table import Table
 from bot.ui import boards as board_card
-from bot.ui import downtime, gathered, harm_offers, turns
+from bot.ui import chases, downtime, gathered, harm_offers, scenes, turns
 from bot.ui.cards import Card
 
 
@@ -19,6 +19,10 @@ def draw(table: Table, key: Key, *, private: bool = False, number: int = 0) -> C
         card = turns.draw(live.turn(table, key.id, for_gm=for_gm))
     elif key.kind == OFFER:
         card = harm_offers.draw(live.offered(table, key, for_gm=for_gm))
+    elif key.kind == RACE:
+        card = chases.draw(live.race(table, key))
+    elif key.kind == NAMED_SCENE:
+        card = scenes.draw(live.staged(table, key))
     elif key.kind == DOWNTIME:
         card = downtime.draw(live.gathered(table, key), number)
     else:

@@ -7,6 +7,7 @@ import msgspec
 
 from bot.engine.names import clip
 from bot.play.listing import Someone
+from bot.play.report import UpNext
 from bot.text.wording import DOT
 from bot.ui import controls
 from bot.ui.cards import MENU_SIZE, Card, Item, button
@@ -19,6 +20,12 @@ Option = tuple[str, str]
 def option_for(character: Someone, value: int | None = None) -> Option:
     """Make the choice of a character."""
     return str(value or character.id), character.name + (f"{DOT}hidden" if character.hidden else "")
+
+
+def turn_option(up_next: UpNext) -> Option:
+    """Make a choice of the turn menu."""
+    marks = ["hidden"] * up_next.character.hidden + ["has acted"] * up_next.has_acted
+    return str(up_next.character.id), DOT.join([up_next.label, *marks])
 
 
 def select(placeholder: str, control: controls.Control, options: Sequence[Option]) -> Item:

@@ -30,6 +30,8 @@ def draw(prompt: Prompt, *, scope: int = 0) -> Card:
     def control(choice: str) -> controls.Control:
         if choice == answers.DESCRIBE:
             return controls.Describe(prompt.campaign, question.id, question.step, scope)
+        if choice in answers.GM_ACTIONS:
+            return controls.GmAction(prompt.campaign, question.id, choice, scope)
         return controls.Answer(prompt.campaign, question.id, question.step, choice, scope)
 
     card = Card(_sentence(prompt), items=buttons([prompt], control), private=prompt.character.hidden)
@@ -91,10 +93,7 @@ def _after_panic(prompt: Prompt, name: str) -> str:
         return f"{name} fights.{' Their worst physical approaches tie, so pick one.' if tied else ''}"
     if prompt.question.ask is Ask.FLIGHT:
         return f"{name} is in Flight: their next Chase roll is at +{prompt.rules.responses[Response.FLIGHT].threat}t."
-    return (
-        f"{name} freezes, so make a GM Action. If it calls for a roll, Roll botches it. "
-        "Harm, a condition or Done also ends the Freeze."
-    )
+    return f"{name} freezes, so make a GM Action, which ends the Freeze. If it calls for a roll, Roll botches it."
 
 
 def _choices(prompt: Prompt) -> Iterator[_Choice]:
@@ -107,7 +106,7 @@ def _choices(prompt: Prompt) -> Iterator[_Choice]:
         case Ask.DESCRIBE:
             yield _Choice("Describe", answers.DESCRIBE)
         case Ask.RESIST:
-            yield from _by_approach("Resist: ", tuple(Approach))
+            yield from _by_approach("Resist: ", question.resist_with or tuple(Approach))
             yield _Choice("Take it", answers.TAKE, ButtonStyle.danger, 2)
         case Ask.REMINDER:
             held = prompt.character.condition(question.condition)
@@ -122,8 +121,17 @@ def _choices(prompt: Prompt) -> Iterator[_Choice]:
             yield from (
                 _Choice(f"Roll Clash with {each.label}", each) for each in panic.worst_physical(prompt.character)
             )
+        case _:
+            yield from _for_the_gm(question)
+
+
+def _for_the_gm(question: Question) -> Iterator[_Choice]:
+    match question.ask:
+        case Ask.FLIGHT if not question.step:
+            yield from (_Choice("Chase", answers.CHASE), _Choice("No Chase", answers.NO_CHASE, ButtonStyle.secondary))
         case Ask.FREEZE:
-            yield from (_Choice("Roll", answers.ROLL), _Choice("Done", answers.DONE, ButtonStyle.secondary))
+            yield from (_Choice(label, task, row=0) for task, label in answers.GM_ACTIONS.items())
+            yield from (_Choice("Roll", answers.ROLL, row=1), _Choice("Done", answers.DONE, ButtonStyle.secondary, 1))
 
 
 def _by_approach(verb: str, approaches: tuple[Approach, ...]) -> Iterator[_Choice]:

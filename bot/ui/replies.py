@@ -5,7 +5,7 @@ from dataclasses import replace
 from bot.engine import events as ev
 from bot.engine.terms import Ask
 from bot.play import waiting
-from bot.play.card_keys import DOWNTIME, OFFER, TURN, Key
+from bot.play.card_keys import DOWNTIME, OFFER, RACE, TURN, Key
 from bot.play.report import Part, Prompt, Report
 from bot.play.table import Table
 from bot.store import copies
@@ -39,6 +39,8 @@ def draw(table: Table, report: Report, actor: str, shown_on: Key | None, *, pres
         opened.insert(0, live.draw(table, Key(OFFER, offer.id), private=offer.private))
         told.pop(offer.roller, None)
     rest = replace(report, parts=told, asides=list(report.asides))
+    if report.deed is deeds.SCENE_STARTS or (shown_on and report.deed in (deeds.CHASE_MOVES, deeds.CHASE_GOES_ON)):
+        rest.deed, rest.events = None, []
     if len(report.offers) > 1 and not report.for_gm:
         rest.asides.append("The GM's /pending has the harm that these offer.")
     room = MOST_PUBLIC - sum(not card.private for card in summaries.draw(rest, actor, even_if_empty=False))
@@ -88,6 +90,8 @@ def _is_on_a_card(report: Report, part: Part, opened: list[Key], shown_on: Key |
         return part.deed is deeds.ENDS_TURN and not part.events and TURN in kinds
     if shown_on:
         return True
+    if part.deed is deeds.RUNS:
+        return not part.events and RACE in kinds
     if part.deed is deeds.ENDS_TURN:
         return not part.events and TURN in kinds and bool(part.before and part.before.turn)
     on_cards = {

@@ -7,11 +7,11 @@ from discord import ButtonStyle
 from bot.engine.rules import Rules
 from bot.engine.sheet import Character, Condition
 from bot.engine.terms import Side, Tier
-from bot.play import roster, views
+from bot.play import boards, roster, views
 from bot.play.table import Table
 from bot.text import wording
 from bot.text.wording import DOT
-from bot.ui import controls, markdown, paging, told, tracks
+from bot.ui import cards, controls, lineup, markdown, paging, told, tracks
 from bot.ui.cards import Card, button
 from bot.ui.markdown import bold, escape
 
@@ -25,18 +25,22 @@ def sheet(table: Table, named: roster.Named, *, private: bool, number: int = 0, 
     ]
     if character.restraint:
         items.append(button("Break free", controls.BreakFree(table.id, 0, character.id, own=own)))
+    if character.player:
+        away = controls.Away(table.id, character.id, not character.away, own)
+        items.append(button("Back" if character.away else "Away", away))
     if table.is_gm:
         items.append(button("Heal (GM)", controls.SheetHeal(table.id, character.id, own), ButtonStyle.success))
     page = controls.Page(table.id, "own" if own else "sheet", character.id, number)
     blocks, items = _sheet_blocks(character, table.rules), [] if character.retired else items
     card = paging.page(character.name, blocks, page, items, private=private or character.hidden, refresh=True)
     card.content = DOT.join([tracks.player(character), *tracks.standing(character)])
+    card.embed = card.embed and cards.with_portrait(card.embed, character.portrait)
     return card
 
 
 def party(table: Table, number: int = 0) -> Card:
     """Draw everyone whom the players know of."""
-    blocks = tracks.all_in_brief(views.party(table), table.rules)
+    blocks = lineup.blocks(boards.sight(table, most=None))
     return paging.page("The party", blocks, controls.Page(table.id, "party", 0, number), private=False)
 
 
@@ -55,8 +59,10 @@ def listing(table: Table, number: int = 0) -> Card:
 
 
 def _sheet_blocks(character: Character, rules: Rules) -> Iterator[str]:
-    for side in Side:
-        yield f"\n{tracks.whole_side(character, side, rules)}"
+    if extra := character.extra:
+        yield f"**{'Down' if extra.is_down else 'Boxes'}** {tracks.segments(extra.marked, extra.boxes)}"
+    else:
+        yield from (f"\n{tracks.whole_side(character, side, rules)}" for side in Side)
     yield "\n" + told.aside("Ratings: " + DOT.join(tracks.ratings(character, side) for side in Side))
     sections = {
         "Conditions": [_condition(held, rules) for held in character.conditions if held.tier is not Tier.PERMANENT],
@@ -65,6 +71,7 @@ def _sheet_blocks(character: Character, rules: Rules) -> Iterator[str]:
             for held in character.conditions
             if held.tier is Tier.PERMANENT
         ],
+        "Clocks": [f"- {tracks.clock(clock)}" for clock in character.clocks],
         "Waiting": ["- " + escape(tracks.waiting(character, question)) for question in character.questions],
     }
     for heading, blocks in sections.items():

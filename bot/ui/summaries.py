@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from bot.engine import events as ev
+from bot.engine.names import counted
 from bot.engine.terms import Box, Side
 from bot.play.report import ImportAsked, Part, Report, Settings
 from bot.store.history import Row
@@ -73,6 +74,9 @@ def _summary(report: Report, parts: list[Part], *, private: bool, asides: bool =
         title = f"{parts[0].character.name} {'to' if parts[2:] else 'and'} {parts[-1].character.name} enter"
         title += ", hidden from the players" if parts[0].character.hidden else ""
         blocks += _ratings(report, parts[0])
+    elif parts and all(part.deed is deeds.IS_CLEARED_AWAY for part in parts):
+        title = f"{counted(len(parts), 'extra')} cleared away"
+        blocks.append(markdown.fitted([escape(", ".join(part.character.name for part in parts))], _FOR_ASIDES))
     else:
         blocks += [_block(report, part) for part in parts]
     first, *more = markdown.pages(blocks, markdown.PAGE - _FOR_ASIDES)
@@ -80,6 +84,8 @@ def _summary(report: Report, parts: list[Part], *, private: bool, asides: bool =
     embed = cards.embed(title, f"{first}\n{last}".strip(), _colour(parts), "There is more." if more else None)
     for heading, marks in _track(report, alone) if alone else ():
         embed.add_field(name=heading, value=marks, inline=False)
+    if alone and (ev.roll_in(alone.events) or _shows_ratings(report, alone)):
+        cards.with_portrait(embed, alone.character.portrait)
     items = summary_buttons.draw(report, parts, private=private)
     if more:
         items.append(cards.button("Read it all", controls.SummaryPage(report.campaign, report.action, 0)))
@@ -100,6 +106,8 @@ def _ratings(report: Report, part: Part) -> list[str]:
     if not _shows_ratings(report, part):
         return []
     sides = [tracks.ratings(part.character, side) for side in Side]
+    if extra := part.character.extra:
+        sides.insert(0, f"Extra {tracks.segments(extra.marked, extra.boxes)}")
     return sides if part.character.player else [told.aside(DOT.join(sides))]
 
 
@@ -108,6 +116,8 @@ def _shows_ratings(report: Report, part: Part) -> bool:
 
 
 def _track(report: Report, part: Part) -> list[tuple[str, str]]:
+    if part.character.extra:
+        return []
     if report.deed in (deeds.UNDONE, deeds.REDONE):
         shown = part.before is not None and part.before.marks != part.character.marks
     elif part.deed in _ARRIVALS:
@@ -126,7 +136,7 @@ def _colour(parts: list[Part]) -> int:
         return cards.GOOD if struggles[0].left else cards.HARM
     if len(parts) == 1 and (roll := ev.roll_in(events)):
         return cards.RESULTS[roll.result]
-    if ev.only(ev.Marked, events):
+    if ev.only(ev.Marked, events) or any(each.extra.marked > each.before for each in ev.only(ev.BoxesMoved, events)):
         return cards.HARM
     if ev.only(ev.Gained, events):
         return cards.WARNING

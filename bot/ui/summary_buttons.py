@@ -6,11 +6,12 @@ from discord import ButtonStyle
 
 from bot.engine import downtime
 from bot.engine import events as ev
-from bot.engine.names import clip
+from bot.engine.names import clip, counted
 from bot.engine.sheet import Character, Condition
 from bot.engine.terms import Tier
+from bot.play import clocks
 from bot.play.held import key_of
-from bot.play.report import CampaignMade, Part, Report, TurnPassed
+from bot.play.report import CampaignMade, Part, Report, SceneEnded, TurnPassed
 from bot.text import deeds
 from bot.ui import controls, pickers
 from bot.ui.cards import MENU_SIZE, Card, Item, button, notice
@@ -20,10 +21,9 @@ _MOST = 15
 
 def draw(report: Report, parts: list[Part], *, private: bool) -> list[Item]:
     """List a summary's buttons. Where it tells of several characters, each label says whose it is."""
-    items = [
-        button("Roll again", controls.DiceAgain(report.campaign, str(rolled.throw.pool)))
-        for rolled in ev.only(ev.PoolRolled, report.events)
-    ]
+    items = [*_ticks(report, clocks.CAMPAIGN, report.events), *_clearing_away(report)]
+    if report.deed is deeds.POOL_IS_ROLLED:
+        items.append(button("Roll again", controls.DiceAgain(report.campaign, report.about)))
     if report.deed is deeds.UNDONE:
         items.append(button("Redo", controls.Redo(report.campaign, report.action)))
     if isinstance(report.result, CampaignMade):
@@ -33,6 +33,7 @@ def draw(report: Report, parts: list[Part], *, private: bool) -> list[Item]:
         items += [*_again(report, part, whose), *_escalations(report, part, whose), *_restraint(report, part, whose)]
         for event in ev.only(ev.NeedsAttention, part.events) if part.deed is not deeds.STARTS_TURN else ():
             items += attend(report.campaign, part.character, event.condition, whose)
+        items += _ticks(report, part.character.id, part.events)
         if part.deed is deeds.RESTS:
             items += after_rest(report.campaign, part.character)
     items = list({item.custom_id: item for item in items}.values())
@@ -41,9 +42,11 @@ def draw(report: Report, parts: list[Part], *, private: bool) -> list[Item]:
         if any(ev.only(ev.Ignored, part.events) for part in parts):
             items.append(button("Escalate another (GM)", controls.EscalateAny(report.campaign)))
     turn = report.result
-    if isinstance(turn, TurnPassed) and (up_next := [each for each in turn.up_next if private or not each.hidden]):
-        control = controls.NextTurn(report.campaign, report.action, 0)
-        items.append(pickers.select("Start the next turn", control, [pickers.option_for(each) for each in up_next]))
+    up_next = turn.up_next if isinstance(turn, TurnPassed) else []
+    if options := [pickers.turn_option(each) for each in up_next if private or not each.character.hidden]:
+        items.append(
+            pickers.select("Start the next turn", controls.NextTurn(report.campaign, report.action, 0), options)
+        )
     return items
 
 
@@ -77,6 +80,22 @@ def foe_menu(control: controls.HarmFoe, foes: list[Character]) -> Card:
         f"Who takes {control.points} {control.harm.label} harm?{others}",
         [pickers.select("Pick the foe", control, list(map(pickers.option_for, foes)))],
     )
+
+
+def _ticks(report: Report, owner: int, events: list[ev.Event]) -> Iterator[Item]:
+    for event in ev.only(ev.ClockEvent, events) if report.deed not in (deeds.UNDONE, deeds.REDONE) else ():
+        whose = "" if owner else " (GM)"
+        if not isinstance(event, ev.ClockRemoved):
+            for amount in (1, -1):
+                yield button(f"{amount:+}{whose}", controls.ClockPress(report.campaign, owner, event.clock.id, amount))
+
+
+def _clearing_away(report: Report) -> Iterator[Item]:
+    if isinstance(ended := report.result, SceneEnded) and ended.extras:
+        scene = (report.campaign, report.action, ended.scene)
+        yield button(f"Clear away {counted(ended.extras, 'extra')} (GM)", controls.ClearAway(*scene, only_down=False))
+        if 0 < ended.down < ended.extras:
+            yield button(f"Clear away the {ended.down} down (GM)", controls.ClearAway(*scene, only_down=True))
 
 
 def _again(report: Report, part: Part, whose: str) -> Iterator[Item]:

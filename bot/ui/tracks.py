@@ -5,13 +5,11 @@ from collections.abc import Container
 from bot.engine import rolls, track
 from bot.engine.names import counted
 from bot.engine.rules import Rules
-from bot.engine.sheet import Attempt, Character, Condition, Question
+from bot.engine.sheet import Attempt, Character, Clock, Condition, Question
 from bot.engine.terms import Box, Side
 from bot.text import wording
 from bot.text.wording import DOT
 from bot.ui.markdown import bold, escape, mention
-
-NOBODY = "Nobody is here yet. Each player joins with /character create."
 
 
 def sides(character: Character, rules: Rules) -> dict[Side, tuple[str, str]]:
@@ -44,10 +42,22 @@ def player(character: Character) -> str:
     return whose + (", retired" if character.retired else "")
 
 
-def all_in_brief(characters: list[Character], rules: Rules) -> list[str]:
-    """Draw each character in brief, or say how the first one joins."""
-    blocks = [in_brief(character, rules) for character in characters]
-    return blocks or [NOBODY]
+def segments(filled: int, size: int) -> str:
+    """Draw a row of boxes, with its count."""
+    return f"{'●' * filled}{'○' * (size - filled)} {filled}/{size}"
+
+
+def clock(shown: Clock) -> str:
+    """Draw a clock."""
+    return f"{bold(shown.name)} {segments(shown.ticks, shown.size)}" + (f"{DOT}hidden" if shown.hidden else "")
+
+
+def extra_state(character: Character, rules: Rules) -> list[str]:
+    """List what there is to say of one in a group of extras. Most have nothing."""
+    extra, marks = character.extra, []
+    if extra and extra.marked:
+        marks = ["down" if extra.is_down else "●" * extra.marked + "○" * (extra.boxes - extra.marked)]
+    return [*marks, *(_brief(held, rules) for held in character.conditions)]
 
 
 def in_brief(
@@ -62,12 +72,14 @@ def in_brief(
         second += standing(character)
     if character.questions:
         second.append("waiting: " + ", ".join(dict.fromkeys(waiting(character, q) for q in character.questions)))
-    return "- " + "\n  ".join(filter(None, [DOT.join(first), escape(DOT.join(second))]))
+    lines = [DOT.join(first), escape(DOT.join(second)), DOT.join(map(clock, character.clocks))]
+    return "- " + "\n  ".join(filter(None, lines))
 
 
 def standing(character: Character) -> list[str]:
-    """List an open turn and Downtime actions."""
-    found = ["taking their turn"] if character.turn_in else []
+    """List being away, an open turn and Downtime actions."""
+    found = ["away"] if character.away else []
+    found += ["taking their turn"] if character.turn_in else []
     return [*found, f"{counted(character.actions, 'Downtime action')} left"] if character.actions else found
 
 
@@ -77,6 +89,8 @@ def waiting(character: Character, question: Question) -> str:
 
 
 def _npc(character: Character) -> str:
+    if character.extra:
+        return "Hidden extra" if character.hidden else "Extra"
     return "Hidden NPC" if character.hidden else "NPC"
 
 
@@ -84,7 +98,7 @@ def _side(character: Character, side: Side, rules: Rules) -> tuple[str, str]:
     first, *others = rules.side(side)
     marks, size = character.marked(first), rules.boxes[first].size
     threat = sum(track.threat(character, side, rules).values())
-    boxes = [f"{first.label} {'●' * marks}{'○' * (size - marks)} {marks}/{size}"]
+    boxes = [f"{first.label} {segments(marks, size)}"]
     return f"{side.label} +{threat}t", DOT.join(boxes + [box.label for box in others if character.marked(box)])
 
 

@@ -1,5 +1,6 @@
 """Draws a turn, with the menu that passes it on."""
 
+from bot.play import casts
 from bot.play.live import Turn
 from bot.play.report import Who
 from bot.text import wording
@@ -26,10 +27,13 @@ def draw(turn: Turn) -> Card:
     items += [
         item for held in urgent[:_MOST_ATTENDED] for item in summary_buttons.attend(turn.campaign, character, held)
     ]
+    whose = f"{bold(character.name)}'s"
+    if turn.sharing > 1:
+        whose, lines = f"{bold(f'{casts.group_name(character.name)} ×{turn.sharing}')}: their", lines[1:]
     pings = [Who(character.player)] if character.player else []
     return Card(
-        "".join(f"{who.mention}, " for who in pings) + f"{bold(character.name)}'s turn.",
-        cards.embed("", markdown.fitted(lines, markdown.PAGE)),
+        "".join(f"{who.mention}, " for who in pings) + f"{whose} turn.",
+        cards.embed("", markdown.fitted(lines, markdown.PAGE)) if lines else None,
         items,
         pings=pings,
         is_open=True,
@@ -42,5 +46,5 @@ def shortcuts(campaign: int) -> list[Item]:
 
 
 def _menu(turn: Turn) -> list[Item]:
-    options = [pickers.option_for(each) for each in turn.up_next]
+    options = [pickers.turn_option(each) for each in turn.up_next]
     return pickers.menu("Start the next turn", controls.PassTurn(turn.campaign, turn.key.id), options)

@@ -10,8 +10,8 @@ from msgspec import Meta, Struct, field
 from bot.engine import limits
 from bot.engine.names import fold, numbered, quote, valid_name
 from bot.engine.rules import HouseRules, Rules
-from bot.engine.sheet import Character
-from bot.store.formats import character_file, decoding, packing, rules_file, shape
+from bot.engine.sheet import Character, Clock
+from bot.store.formats import character_file, clocks_file, decoding, packing, rules_file, shape
 
 FORMAT = "harmtrack.campaign"
 VERSION = 1
@@ -40,6 +40,7 @@ class CampaignFile(Struct, kw_only=True):
     name: str = ""
     house_rules: HouseRulesFile = field(default_factory=HouseRulesFile)
     characters: Annotated[list[MemberFile], Meta(max_length=limits.CHARACTERS)]
+    clocks: Annotated[list[clocks_file.ClockFile], Meta(max_length=limits.CLOCKS)] = []
 
 
 @dataclass(frozen=True)
@@ -50,9 +51,17 @@ class Imported:
     house: HouseRules
     characters: list[Character]
     renamed: tuple[tuple[str, str], ...] = ()  # Each name that compared alike with another, and its numbered form.
+    clocks: tuple[Clock, ...] = ()
 
 
-def write(name: str, house: HouseRules, rules: Rules, characters: Iterable[Character], active: set[int]) -> bytes:
+def write(
+    name: str,
+    house: HouseRules,
+    rules: Rules,
+    characters: Iterable[Character],
+    active: set[int],
+    clocks: Iterable[Clock] = (),
+) -> bytes:
     """Export a campaign. A player's id is text, because some editors round long numbers."""
     members = [
         character_file.sheet_to_keys(character, rules)
@@ -64,8 +73,16 @@ def write(name: str, house: HouseRules, rules: Rules, characters: Iterable[Chara
         "conditions": [rules_file.entry_to_file(entry) for entry in house.conditions],
         "dropped": house.dropped,
     }
-    keys = {"format": FORMAT, "version": VERSION, "name": name, "house_rules": house_rules, "characters": members}
-    return packing.pack(dict(keys), limits.CAMPAIGN_FILE_BYTES)
+    keys: dict[str, object] = {
+        "format": FORMAT,
+        "version": VERSION,
+        "name": name,
+        "house_rules": house_rules,
+        "characters": members,
+    }
+    return packing.pack(
+        keys | ({"clocks": listed} if (listed := clocks_file.to_file(clocks)) else {}), limits.CAMPAIGN_FILE_BYTES
+    )
 
 
 def read(data: bytes, standard: Rules) -> Imported:
@@ -87,12 +104,18 @@ def read(data: bytes, standard: Rules) -> Imported:
     characters = []
     for index, member in enumerate(file.characters):
         place = shape.item_at("characters", index, member.name)
-        if member.player and (member.npc or member.hidden):
-            shape.refuse(place, "a character with a player cannot be an NPC or hidden.")
+        if member.player and (member.npc or member.hidden or member.extra):
+            shape.refuse(place, "a character with a player cannot be an NPC, an extra or hidden.")
         character = character_file.sheet_from_file(member, rules, place)
         characters.append(replace(character, player=member.player, hidden=member.hidden, chosen=int(member.active)))
     renamed = _number_twins(characters, [member.name for member in file.characters])
-    return Imported(name, standard.departures(rules), characters, tuple(renamed))
+    return Imported(
+        name,
+        standard.departures(rules),
+        characters,
+        tuple(renamed),
+        clocks_file.from_file(file.clocks, "clocks", on_a_sheet=False),
+    )
 
 
 def _number_twins(characters: list[Character], written: list[str]) -> Iterator[tuple[str, str]]:

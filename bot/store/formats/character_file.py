@@ -8,11 +8,11 @@ from msgspec import Meta, Struct, field
 
 from bot.engine import conditions, limits, track
 from bot.engine.errors import RuleError
-from bot.engine.names import PARTY, UNNAMED, fold, valid_character_name, valid_name, valid_note
+from bot.engine.names import PARTY, UNNAMED, fold, valid_character_name, valid_name, valid_note, valid_portrait
 from bot.engine.rules import Rules, approaches_in
-from bot.engine.sheet import PERMANENT_MARK, Character, Condition, Project, Question
+from bot.engine.sheet import PERMANENT_MARK, Character, Condition, Extra, Project, Question
 from bot.engine.terms import Approach, Ask, Box, Lasts, Response, Tier
-from bot.store.formats import decoding, packing, rules_file, shape, waiting_file
+from bot.store.formats import clocks_file, decoding, packing, rules_file, shape, waiting_file
 from bot.store.rulebook import standard_rules
 
 FORMAT = "harmtrack.character"
@@ -50,6 +50,13 @@ class TrackFile(Struct, kw_only=True):
     length: Annotated[int, Meta(ge=1, le=limits.TRACK)]
 
 
+class ExtraFile(Struct):
+    """An extra's boxes."""
+
+    boxes: Annotated[int, Meta(ge=1, le=limits.BOXES)]
+    marked: Annotated[int, Meta(ge=0, le=limits.BOXES)] = 0
+
+
 class ConditionFile(Struct, omit_defaults=True):
     """A condition. What is missing is as the catalogue has it."""
 
@@ -79,6 +86,10 @@ class SheetFile(Struct, kw_only=True):
     responses: Annotated[list[Response], Meta(max_length=20)] = []
     waiting: Annotated[list[waiting_file.WaitingFile], Meta(max_length=10_000)] = []
     actions: Annotated[int, Meta(ge=0, le=limits.ACTIONS)] = 0
+    portrait: str = ""
+    extra: ExtraFile | None = None
+    clocks: Annotated[list[clocks_file.ClockFile], Meta(max_length=limits.CLOCKS_ON_A_SHEET)] = []
+    away: bool = False
     npc: bool = False
     hidden: bool = False
     retired: bool = False
@@ -107,6 +118,10 @@ def sheet_to_keys(character: Character, rules: Rules) -> dict[str, object]:
         "responses": [response for response in Response if character.waiting(Ask(response))],
         "waiting": waiting_file.to_file(character),
         "actions": character.actions,
+        "portrait": character.portrait,
+        "extra": character.extra,
+        "clocks": clocks_file.to_file(character.clocks),
+        "away": character.away,
         "npc": character.player is None,
         "hidden": character.hidden,
         "retired": character.retired,
@@ -132,6 +147,7 @@ def sheet_from_file(file: SheetFile, rules: Rules, place: str = "") -> Character
         ratings={approach: _rating(file, approach, rules, place) for approach in Approach},
         questions=tuple(Question(Ask(response)) for response in dict.fromkeys(file.responses)),
     )
+    character = _with_trimmings(character, file, place)
     marks = {Box.FATIGUE: file.harm.fatigue, Box.FOG: file.harm.fog} | {Box(box): 1 for box in file.harm.boxes}
     for box, count in marks.items():
         character = character.with_marks(box, count)
@@ -154,6 +170,23 @@ def sheet_from_file(file: SheetFile, rules: Rules, place: str = "") -> Character
         with shape.at(shape.item_at(shape.inside(place, "waiting"), index)):
             asked.append(waiting_file.from_file(waiting, character, rules))
     return replace(character, questions=(*character.questions, *asked))
+
+
+def _with_trimmings(character: Character, file: SheetFile, place: str) -> Character:
+    with shape.at(shape.inside(place, "portrait")):
+        character = replace(character, portrait=valid_portrait(file.portrait), away=file.away)
+    with shape.at(shape.inside(place, "extra")):
+        if extra := file.extra:
+            if (
+                file.harm != HarmFile()
+                or file.responses
+                or any(each.ask not in ("call", "reminder") for each in file.waiting)
+            ):
+                raise RuleError("An extra has no Harm track, and no panic, Stress or harm waiting.")
+            character = replace(
+                character, extra=Extra(extra.boxes, limits.within("marked", extra.marked, 0, extra.boxes))
+            )
+    return replace(character, clocks=clocks_file.from_file(file.clocks, shape.inside(place, "clocks"), on_a_sheet=True))
 
 
 def _seen(name: str) -> str:

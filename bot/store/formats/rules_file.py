@@ -38,6 +38,7 @@ class EntryFile(Struct, omit_defaults=True):
     turns: Annotated[int, Meta(ge=0, le=limits.TURNS)] = 0
     each_turn: bool = False
     upgrade: str = ""
+    disadvantage: bool | None = None
 
 
 Catalogue = Annotated[list[EntryFile], Meta(max_length=limits.CATALOGUE)]
@@ -70,7 +71,8 @@ _CONDITIONS_HEAD = """
 #   impact       Impact gained or lost, shown in the reminder and counted when breaking free.
 #   turns        It clears after this many of the character's turns.
 #   each_turn    true to point it out on every turn.
-#   upgrade      The condition that it turns into."""
+#   upgrade      The condition that it turns into.
+#   disadvantage true if minor_threat or major_threat adds threat to the rolls that show it."""
 _WHOLE_CATALOGUE = (
     f"{RESTRAINED} must stay, and a file with any conditions must list all that the campaign keeps. "
     "To add one, run /campaign rules with no file, and put your block at the end of the file that it gives you."
@@ -155,6 +157,7 @@ def entry_from_file(file: EntryFile, place: str) -> Entry:
             file.turns,
             file.each_turn,
             file.upgrade and valid_name(file.upgrade),
+            file.disadvantage,
         )
 
 

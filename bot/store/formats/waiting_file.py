@@ -8,7 +8,7 @@ from msgspec import Meta, Struct
 from bot.engine import limits
 from bot.engine.errors import InputError
 from bot.engine.names import valid_note
-from bot.engine.rules import Rules
+from bot.engine.rules import Rules, approaches_in
 from bot.engine.sheet import Attempt, Blow, Character, Condition, Question
 from bot.engine.terms import Action, Approach, Ask, Box, Harm, Response, Tier
 
@@ -31,6 +31,7 @@ class WaitingFile(Struct, omit_defaults=True):
     threat: Annotated[int, Meta(ge=0, le=limits.DICE)] = 0
     note: str = ""
     wound: str = ""
+    resist_with: Annotated[list[Approach], Meta(max_length=20)] = []
 
 
 def to_file(character: Character) -> list[WaitingFile]:
@@ -55,6 +56,7 @@ def to_file(character: Character) -> list[WaitingFile]:
             "threat": question.attempt.threat,
             "note": blow.note if blow else question.note,
             "wound": blow.wound if blow else "",
+            "resist_with": question.resist_with,
         }
         found.append(msgspec.convert(msgspec.to_builtins(keys), WaitingFile))
     return found
@@ -83,7 +85,12 @@ def from_file(file: WaitingFile, character: Character, rules: Rules) -> Question
                 raise InputError("The key harm is missing.")
             points = limits.within("Its points", file.points or 1, 1, limits.HARM)
             blow = Blow(file.harm, points, valid_note(file.note), valid_note(file.wound), file.approach)
-            return Question(ask, blow=blow, attempt=Attempt(Action.REACTION, threat=file.threat))
+            return Question(
+                ask,
+                blow=blow,
+                attempt=Attempt(Action.REACTION, threat=file.threat),
+                resist_with=approaches_in(file.resist_with),
+            )
         case _:
             attempt = Attempt(file.action or Action.BASIC, file.bonus, file.threat)
             return Question(ask, attempt=attempt, approach=file.approach, note=valid_note(file.note))

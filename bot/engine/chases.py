@@ -1,0 +1,90 @@
+"""A Chase: a race between the runners' track and the opposition's."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from enum import StrEnum, auto
+
+from bot.engine import limits
+from bot.engine.errors import RuleError
+from bot.engine.rules import Rules
+from bot.engine.terms import Action, Result
+
+FIRST_RUNNER, EACH_RUNNER = 4, 2
+
+
+class End(StrEnum):
+    """How a Chase ended."""
+
+    RUNNERS = auto()
+    OPPOSITION = auto()
+    STOPPED = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Chase:
+    """Both tracks, who runs, and who has rolled in this round."""
+
+    id: int
+    channel: int
+    length: int
+    runners: tuple[int, ...]
+    against: str = ""
+    note: str = ""
+    threat: int = 0
+    length_was_set: bool = False
+    ours: int = 0
+    theirs: int = 0
+    rolled: tuple[int, ...] = ()
+    ended: End | None = None
+    recapped: bool = False  # The end of its scene has taken it into the recap.
+
+    @property
+    def is_tied(self) -> bool:
+        """Whether both tracks are full, and the GM has yet to decide."""
+        return self.ended is None and self.ours == self.theirs == self.length
+
+
+def usual_length(runners: int) -> int:
+    """Give the length for some runners, unless the GM says otherwise."""
+    return min(FIRST_RUNNER + EACH_RUNNER * (runners - 1), limits.TRACK)
+
+
+def join(chase: Chase, runner: int) -> Chase:
+    """Add a late runner, who lengthens a Chase that the GM did not measure."""
+    length = chase.length if chase.length_was_set else min(chase.length + EACH_RUNNER, limits.TRACK)
+    return replace(chase, runners=(*chase.runners, runner), length=length)
+
+
+def leave(chase: Chase, gone: Collection[int]) -> Chase:
+    """Take runners out. With none left it is over."""
+    runners = tuple(runner for runner in chase.runners if runner not in gone)
+    return replace(chase, runners=runners) if runners else replace(chase, ended=End.STOPPED)
+
+
+def due(chase: Chase, able: Collection[int]) -> list[int]:
+    """List who may roll, out of the runners who are able to. Once all have, all may again."""
+    running = [runner for runner in chase.runners if runner in able]
+    return [runner for runner in running if runner not in chase.rolled] or running
+
+
+def roll(chase: Chase, runner: int, result: Result, able: Collection[int], rules: Rules) -> Chase:
+    """Tick the tracks by a runner's roll."""
+    meaning = rules.meaning(result, Action.CHASE)
+    rolled = (runner,) if runner in chase.rolled else (*chase.rolled, runner)
+    everyone_has = all(each in rolled for each in chase.runners if each in able)
+    return _moved(replace(chase, rolled=() if everyone_has else rolled), meaning.gains, meaning.concedes)
+
+
+def tick(chase: Chase, ours: int, theirs: int) -> Chase:
+    """Add or take ticks by hand."""
+    moved = _moved(chase, ours, theirs)
+    if moved == chase:
+        raise RuleError("That leaves the Chase as it is.")
+    return moved
+
+
+def _moved(chase: Chase, ours: int, theirs: int) -> Chase:
+    ours, theirs = (min(max(ticks, 0), chase.length) for ticks in (chase.ours + ours, chase.theirs + theirs))
+    full = (ours == chase.length, theirs == chase.length)
+    ended = {(True, False): End.RUNNERS, (False, True): End.OPPOSITION}.get(full)
+    return replace(chase, ours=ours, theirs=theirs, ended=ended)

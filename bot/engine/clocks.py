@@ -1,0 +1,30 @@
+"""Clocks: a name, and some segments to fill. Filling one does nothing but get announced."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from bot.engine import events as ev
+from bot.engine import limits
+from bot.engine.errors import InputError, LimitError, RuleError
+from bot.engine.names import fold, valid_name
+from bot.engine.sheet import Clock
+
+
+def make(name: str, size: int, beside: Iterable[Clock], most: int, *, hidden: bool = False) -> Clock:
+    """Make an empty clock with no id yet, if its name is free among some others and there is room for it."""
+    name, others = valid_name(name), list(beside)
+    if twin := next((other for other in others if fold(other.name) == fold(name)), None):
+        raise InputError(
+            f"There is already a clock called {twin.name}. Move it with /clock tick, or pick another name."
+        )
+    if len(others) >= most:
+        raise LimitError(f"That has {most} clocks, which is the limit. Make room with /clock remove.")
+    return Clock(0, name, limits.within("A clock's size", size, limits.SHORTEST, limits.TRACK), hidden=hidden)
+
+
+def tick(clock: Clock, amount: int) -> ev.ClockTicked:
+    """Add or take ticks, which stop at empty and at full."""
+    ticks = min(max(clock.ticks + amount, 0), clock.size)
+    if ticks == clock.ticks:
+        raise RuleError(f"That leaves {clock.name} as it is, at {ticks}/{clock.size}.")
+    return ev.ClockTicked(replace(clock, ticks=ticks), clock.ticks)

@@ -1,0 +1,31 @@
+"""Extras: NPCs with a few plain boxes in place of the Harm track."""
+
+from dataclasses import replace
+
+from bot.engine import events as ev
+from bot.engine.events import Outcome
+from bot.engine.sheet import Blow, Character, Extra
+from bot.engine.terms import Harm
+
+
+def take_blow(character: Character, extra: Extra, blow: Blow) -> Outcome:
+    """Mark a box for each point. Stress never marks the last."""
+    is_harm = blow.harm in (Harm.PHYSICAL, Harm.MENTAL)
+    most = extra.boxes if is_harm else max(extra.marked, extra.boxes - 1)
+    marked = min(most, extra.marked + blow.points)
+    left = blow.points - (marked - extra.marked)
+    outcome = set_marks(character, extra, marked)
+    return outcome.noting(ev.Overkill(left) if is_harm else ev.StressSpares(left)) if left else outcome
+
+
+def heal(character: Character, extra: Extra, marks: int | None) -> Outcome:
+    """Clear some boxes, or all, which stands it up again."""
+    return set_marks(character, extra, 0 if marks is None else max(0, extra.marked - marks))
+
+
+def set_marks(character: Character, extra: Extra, marked: int) -> Outcome:
+    """Set how many boxes are marked."""
+    if marked == extra.marked:
+        return Outcome(character)
+    after = replace(extra, marked=marked)
+    return Outcome(replace(character, extra=after), (ev.BoxesMoved(extra.marked, after),))

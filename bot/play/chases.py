@@ -1,0 +1,163 @@
+"""Chases: starting one, counting each runner's roll, and the GM's say over it."""
+
+from collections.abc import Collection
+from dataclasses import replace
+
+from bot.engine import chases, limits
+from bot.engine import events as ev
+from bot.engine.chases import Chase, End
+from bot.engine.errors import RuleError
+from bot.engine.events import Outcome
+from bot.engine.names import listed, valid_name, valid_note
+from bot.engine.sheet import Attempt, Character
+from bot.engine.terms import Action, Ask
+from bot.play import card_lines, casts, groups, roster
+from bot.play.card_keys import OPEN, RACE, Key
+from bot.play.errors import StaleError
+from bot.play.kinds import CHASE
+from bot.play.report import Part
+from bot.play.roster import Named
+from bot.play.table import Table, new_id
+from bot.text import deeds
+
+NEXT_ROUND = "next"
+TICKS = {"ours+": (1, 0), "ours-": (-1, 0), "theirs+": (0, 1), "theirs-": (0, -1)}
+
+
+def start(
+    table: Table, named: Named, against: str = "", length: int | None = None, threat: int = 0, note: str = ""
+) -> None:
+    """Start a Chase in this channel, or have more runners join the one that is under way."""
+    characters, old = roster.for_gm(table, named), in_channel(table)
+    if old and (against or length or threat or note):
+        raise RuleError("This channel has a Chase already. Give only the character option, to have someone join it.")
+    if length is not None:
+        limits.within("A Chase's length", length, limits.SHORTEST, limits.TRACK)
+    joining: list[int] = []
+
+    def enter(character: Character) -> None:
+        if character.hidden or character.down:
+            raise RuleError(f"{character.name} is {'hidden' if character.hidden else 'down'}, and runs in no Chase.")
+        if of(table, character.id):
+            raise RuleError(f"{character.name} already runs in a Chase.")
+        # Flight goes on waiting for the first roll, but has no more to ask of the GM.
+        questions = tuple(replace(q, step=1) if q.ask is Ask.FLIGHT else q for q in character.questions)
+        table.apply(Outcome(replace(character, questions=questions)), deeds.RUNS)
+        joining.append(character.id)
+
+    groups.each(table, characters, enter)
+    chase = old or Chase(
+        new_id(),
+        table.caller.channel,
+        length or chases.usual_length(len(joining)),
+        tuple(joining),
+        against and valid_name(against),
+        valid_note(note),
+        limits.within("Threat", threat, 0, limits.DICE),
+        length_was_set=length is not None,
+    )
+    for runner in joining if old else ():
+        chase = chases.join(chase, runner)
+    table.subjects(CHASE)[chase.id] = chase
+    table.report.opens.append(Key(RACE, chase.id))
+
+
+def under_way(table: Table) -> list[Chase]:
+    """List the Chases that have not ended."""
+    return list(table.subjects(CHASE).tagged(OPEN).values())
+
+
+def in_channel(table: Table) -> Chase | None:
+    """Find this channel's Chase."""
+    return next((chase for chase in under_way(table) if chase.channel == table.caller.channel), None)
+
+
+def of(table: Table, runner: int) -> Chase | None:
+    """Find the Chase that a character runs in."""
+    return next((chase for chase in under_way(table) if runner in chase.runners), None)
+
+
+def opened(table: Table, chase_id: int) -> Chase:
+    """Find a Chase whose card was pressed."""
+    chase = table.subjects(CHASE).get(chase_id)
+    if chase is None or chase.ended:
+        raise StaleError("That Chase is over, so nothing changed.")
+    return chase
+
+
+def able(table: Table, chase: Chase) -> list[int]:
+    """List the runners whom a round waits for."""
+    known = filter(None, map(table.index.get, chase.runners))
+    return [each.id for each in known if casts.is_active(each) and not each.hidden]
+
+
+def pursued(table: Table, character: Character, attempt: Attempt, action: Action) -> Attempt:
+    """Before a runner's Chase roll: refuse it out of turn or in private, and add the Chase's threat."""
+    chase = of(table, character.id) if action is Action.CHASE else None
+    if chase is None:
+        return attempt
+    if table.report.private:
+        raise RuleError(f"{character.name} runs in a Chase, so that roll must be public. Leave the private option out.")
+    if chase.is_tied:
+        raise RuleError("Both tracks of the Chase are full, so it is for the GM to decide.")
+    if character.id not in (due := chases.due(chase, [*able(table, chase), character.id])):
+        waiting = listed(table.index[runner].name for runner in due)
+        raise RuleError(
+            f"{character.name} has rolled in this round. It waits for {waiting}, or for the GM's Next round."
+        )
+    return replace(attempt, pursuit=chase.threat)
+
+
+def count(table: Table, part: Part) -> None:
+    """After any roll: tick the Chase, if it was a runner's Chase roll."""
+    rolled, runner = ev.roll_in(part.events), part.character.id
+    if rolled and rolled.attempt.action is Action.CHASE and (chase := of(table, runner)):
+        moved = chases.roll(chase, runner, rolled.result, able(table, chase), table.rules)
+        part.events.append(ev.ChaseMoved(moved))
+        card_lines.add(table, Key(RACE, chase.id), part.character)
+        _keep(table, moved)
+
+
+def steer(table: Table, chase_id: int, choice: str) -> None:
+    """Add or take a tick, start the next round, or end the Chase."""
+    table.require_gm("do that to a Chase")
+    chase = opened(table, chase_id)
+    if choice in TICKS:
+        moved = chases.tick(chase, *TICKS[choice])
+        table.announce(deeds.CHASE_MOVES, events=[] if moved.ended else [ev.ChaseMoved(moved)])
+    elif choice == NEXT_ROUND:
+        if not chase.rolled:
+            raise RuleError("Nobody has rolled in this round yet, so everyone is already due.")
+        moved = replace(chase, rolled=())
+        table.announce(deeds.CHASE_GOES_ON)
+    elif choice in tuple(End):
+        moved = replace(chase, ended=End(choice))
+    else:
+        raise StaleError
+    _keep(table, moved)
+
+
+def drop_out(table: Table, character: Character, *, unless_in: int | None = None) -> None:
+    """End a character's place in a Chase, unless that is in a channel where they stay."""
+    if (chase := of(table, character.id)) and chase.channel != unless_in:
+        left = table.subjects(CHASE)[chase.id] = chases.leave(chase, [character.id])
+        table.apply(Outcome(table.characters[character.id], (ev.LeftChase(),)))
+        if left.ended:
+            table.report.events.append(ev.ChaseEnded(left))
+
+
+def close_with_scene(table: Table, runners: Collection[int], *, also_here: bool) -> None:
+    """Take some characters out of their Chases, and close any that is left empty, and maybe this channel's."""
+    for chase in under_way(table):
+        if (also_here and chase.channel == table.caller.channel) or set(able(table, chase)) <= set(runners):
+            closed = table.subjects(CHASE)[chase.id] = replace(chase, ended=End.STOPPED)
+            table.report.events.append(ev.ChaseEnded(closed))
+        else:
+            for character in table.characters.many(each for each in chase.runners if each in runners):
+                drop_out(table, character)
+
+
+def _keep(table: Table, chase: Chase) -> None:
+    table.subjects(CHASE)[chase.id] = chase
+    if chase.ended or chase.is_tied:
+        table.announce(deeds.CHASE_ENDS if chase.ended else deeds.CHASE_IS_TIED, events=[ev.ChaseEnded(chase)])

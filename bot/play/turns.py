@@ -1,0 +1,108 @@
+"""Turns, and the rounds that mark who has had one."""
+
+from dataclasses import dataclass, replace
+
+from bot.engine import scenes
+from bot.engine.errors import RuleError
+from bot.engine.events import Outcome
+from bot.engine.names import fold
+from bot.engine.sheet import Character
+from bot.play import casts, roster
+from bot.play.card_keys import TURN, Key
+from bot.play.errors import StaleError
+from bot.play.listing import Listing
+from bot.play.report import TurnPassed, UpNext
+from bot.play.roster import Named
+from bot.play.table import Table, new_id
+from bot.text import deeds
+
+
+@dataclass(frozen=True)
+class Round:
+    """Who could go next in a channel. `number` is the round that the next turn falls in."""
+
+    number: int
+    up_next: list[UpNext]
+
+
+def round_in(table: Table, channel: int, *, with_hidden: bool = False) -> Round:
+    """Work out the turn menu: those who have yet to act come first, and whoever has the turn last."""
+    here = list(filter(casts.is_active, casts.cast(table, roster.in_order(table), channel)))
+    entries: dict[tuple[str, bool] | int, list[Listing]] = {}
+    for each in here:
+        key = (fold(casts.group_name(each.name)), each.hidden) if each.is_extra else each.id
+        entries.setdefault(key, []).append(each)
+    latest = {key: max(each.round for each in group) for key, group in entries.items() if not group[0].hidden}
+    current = max(latest.values(), default=0)
+    is_over = all(number == current for number in latest.values())
+    menu = []
+    for key, (first, *others) in entries.items():
+        if with_hidden or not first.hidden:
+            label = f"{casts.group_name(first.name)} ×{len(others) + 1}" if others else first.name
+            menu.append(UpNext(first, label, has_acted=not is_over and latest.get(key) == current))
+    menu.sort(key=lambda each: (each.character.turn_in == channel, each.has_acted))
+    return Round(current + 1 if is_over else current, menu)
+
+
+def start_turn(table: Table, named: Named) -> None:
+    """Start a character's turn, which ends the one open in this channel."""
+    character = roster.controlled(table, named)
+    if character.turn_in is not None:
+        where = "" if character.turn_in == table.caller.channel else " in another channel"
+        raise RuleError(f"It is already {character.name}'s turn{where}, so nothing changed. /turn end ends it.")
+    pass_turn(table, character.id)
+
+
+def pass_turn(table: Table, named: Named, turn: int = 0) -> None:
+    """Start the next turn. Whoever has this one may pass it to anyone. `turn` is the one whose card was used."""
+    channel, here, vacant = table.caller.channel, _taking_turn(table), dict(table.campaign.vacant_turns)
+    if turn and turn not in (*vacant.values(), *(each.turn for each in table.index.values())):
+        raise StaleError("That turn is over, so nothing changed. Use the menu on the newest turn, or /turn start.")
+    first = roster.find(table, named)
+    if not any(map(table.owns, here)):
+        table.require_control(first)
+    if first.down:
+        raise RuleError(f"{first.name} is down, and takes no turn. /gm heal stands them up.")
+    standing = filter(casts.is_active, casts.cast(table, table.index.values())) if first.extra else ()
+    going = {each.id: each for each in (first, *roster.sheets(table, casts.fellows(standing, first)))}
+    number, id_ = round_in(table, channel).number, new_id()
+    for other in here:
+        if other.id not in going:
+            table.apply(scenes.end_turn(other, table.rules), deeds.ENDS_TURN)
+    for each in going.values():
+        outcome = scenes.start_turn(each, channel, table.rules)
+        started = replace(outcome.character, turn=id_, away=False, round=0 if each.hidden else number)
+        table.apply(Outcome(started, outcome.events), deeds.STARTS_TURN)
+    table.report.opens.append(Key(TURN, id_))
+    if not first.hidden:
+        others = tuple(pair for pair in vacant.items() if pair[0] != channel and pair[1] != turn)
+        table.campaign = replace(table.campaign, vacant_turns=others)
+
+
+def end_turn(table: Table, named: Named) -> None:
+    """End a character's turn: by default the one open here, if the caller may."""
+    here = _taking_turn(table)
+    if named is None and here and (table.is_gm or table.owns(here[0])):
+        named = here[0].id
+    elif named is None and table.is_gm and not roster.active(table, table.caller.user):
+        raise RuleError("No turn is open in this channel. Start one with /turn start.")
+    character = roster.controlled(table, named)
+    if character.turn_in is None:
+        raise RuleError(f"It is not {character.name}'s turn. Start it with /turn start.")
+    for each in _taking_turn(table, character.turn_in):
+        table.apply(scenes.end_turn(each, table.rules), deeds.ENDS_TURN)
+    up_next = round_in(table, table.caller.channel, with_hidden=True).up_next
+    table.report.result = TurnPassed(sorted(up_next, key=lambda each: each.character.id == character.id))
+
+
+def vacate(table: Table, character: Character) -> None:
+    """Keep open the card of a turn whose character is about to go, since it still has to pass the turn on."""
+    if character.turn and character.turn_in and not character.hidden:
+        vacant = dict(table.campaign.vacant_turns) | {character.turn_in: character.turn}
+        table.campaign = replace(table.campaign, vacant_turns=tuple(vacant.items()))
+
+
+def _taking_turn(table: Table, channel: int | None = None) -> list[Character]:
+    """List who has the turn in a channel: one character, or a group of extras."""
+    channel = channel or table.caller.channel
+    return roster.sheets(table, (each for each in table.index.values() if each.turn_in == channel))

@@ -1,0 +1,39 @@
+"""Clocks, as the `clocks` key of a character or of a campaign."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from bot.engine import clocks, limits
+from bot.engine.sheet import Clock
+from bot.store.formats import shape
+
+
+class ClockFile(Struct):
+    """A clock. Only a campaign's can be hidden."""
+
+    name: str
+    size: Annotated[int, Meta(ge=limits.SHORTEST, le=limits.TRACK)]
+    ticks: Annotated[int, Meta(ge=0, le=limits.TRACK)] = 0
+    hidden: bool = False
+
+
+def to_file(held: Iterable[Clock]) -> list[dict[str, object]]:
+    """Write some clocks."""
+    return [{"name": c.name, "size": c.size, "ticks": c.ticks} | ({"hidden": True} if c.hidden else {}) for c in held]
+
+
+def from_file(files: list[ClockFile], place: str, *, on_a_sheet: bool) -> tuple[Clock, ...]:
+    """Read some clocks, numbered from 1."""
+    read: list[Clock] = []
+    for index, file in enumerate(files):
+        here = shape.item_at(place, index, file.name)
+        if file.hidden and on_a_sheet:
+            shape.refuse(here, "only a campaign's clock can be hidden.")
+        with shape.at(here):
+            most = limits.CLOCKS_ON_A_SHEET if on_a_sheet else limits.CLOCKS
+            clock = clocks.make(file.name, file.size, read, most, hidden=file.hidden)
+            read.append(replace(clock, id=index + 1, ticks=limits.within("Its ticks", file.ticks, 0, file.size)))
+    return tuple(read)

@@ -1,0 +1,73 @@
+"""Draws a named scene with its cast, and the recap of those that went before."""
+
+from collections.abc import Iterator
+
+import discord
+
+from bot.engine.names import listed
+from bot.engine.terms import Tier
+from bot.play.live import Staged
+from bot.play.recap import Chapter, Story
+from bot.text import wording
+from bot.text.wording import DOT
+from bot.ui import cards, controls, markdown, paging, pickers, tracks, turns
+from bot.ui.cards import Card
+from bot.ui.markdown import bold, escape
+
+
+def draw(staged: Staged) -> Card:
+    """Draw a scene's card, from which the GM brings others in."""
+    scene = staged.scene
+    if scene is None:
+        return Card("That scene was taken back.")
+    if not scene.is_open:
+        return Card(f"{bold(scene.name)} has ended.")
+    cast = ", ".join(each.name + (" (away)" if each.away else "") for each in staged.cast) or "nobody yet"
+    others = [pickers.option_for(each) for each in staged.others]
+    items = [
+        *turns.shortcuts(staged.campaign),
+        *pickers.menu("Bring someone in (GM)", controls.JoinScene(staged.campaign, scene.id), others),
+    ]
+    embed = cards.embed(f"Scene: {scene.name}", markdown.fitted([f"**Cast:** {escape(cast)}"], markdown.PAGE))
+    return Card(embed=embed, items=items, is_open=True)
+
+
+def recap(story: Story, number: int = 0, *, private: bool) -> Card:
+    """Draw the last scenes, and then where things stand."""
+    blocks = [block for chapter in story.chapters for block in _chapter(chapter)]
+    blocks += ["\n**Where things stand**", *(list(_standing(story)) or ["Nobody is hurt, and nothing waits."])]
+    return paging.page(
+        f"Recap: {story.name}", blocks, controls.Page(story.campaign, "recap", story.scenes, number), private=private
+    )
+
+
+def _chapter(chapter: Chapter) -> Iterator[str]:
+    recap = chapter.recap
+    facts = [bold(recap.name or ("A scene" if recap.ended else "This scene"))]
+    if recap.channel:
+        facts.append(f"in <#{recap.channel}>")
+    if when := recap.started or recap.ended:
+        facts.append(f"<t:{when}:f>")
+    yield "\n" + DOT.join(facts if recap.ended else [*facts, "so far"])
+    for told in chapter.characters:
+        yield f"- {bold(told.headline)}: {escape(DOT.join(line.text for line in told.lines))}"
+    for chase in recap.chases:
+        yield f"- {escape(f'Chase, {chase.note}' if chase.note else 'Chase')}: {escape(wording.chase_result(chase))}"
+    if not (chapter.characters or recap.chases):
+        yield "- Nobody came to any lasting change."
+
+
+def _standing(story: Story) -> Iterator[str]:
+    for character in story.characters:
+        lasting = [held for held in character.conditions if held.track or held.tier is not Tier.MINOR]
+        lines = [
+            escape(DOT.join([wording.name_and_note(held, story.rules), *wording.facts(held, story.rules)]))
+            for held in lasting
+        ]
+        lines += map(tracks.clock, character.clocks)
+        for question in character.questions:
+            since = discord.utils.format_dt(discord.utils.snowflake_time(question.cause), "R")
+            lines.append(f"Waiting: {escape(tracks.waiting(character, question))}, asked {since}")
+        if (marks := wording.marks(character, story.rules)) or lines:
+            yield "\n  ".join([f"- {bold(character.name)}{DOT}{listed(marks) or 'unharmed'}", *lines])
+    yield from (f"- {tracks.clock(clock)}" for clock in story.clocks)

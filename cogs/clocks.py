@@ -1,0 +1,64 @@
+"""/clock, and a clock's +1 and -1."""
+
+from discord import app_commands
+from discord.app_commands import Range
+from discord.ext import commands
+
+from bot.dispatch import serving
+from bot.dispatch.exchange import Exchange
+from bot.dispatch.game_client import Interaction
+from bot.dispatch.options import ClockName, Own, described
+from bot.dispatch.router import on_press
+from bot.engine import limits
+from bot.play import clocks
+from bot.ui import controls
+
+_WHOSE = "Whose it is, if not yours, or for a GM the campaign's"
+
+
+class Clocks(
+    commands.GroupCog, group_name="clock", group_description="Count what is coming, or what is being worked on"
+):
+    """A campaign's clocks, and a character's."""
+
+    @app_commands.command()
+    @described(
+        name="What it counts", size="Its segments", character=_WHOSE, hidden="Keep a campaign's clock from the players"
+    )
+    async def add(
+        self,
+        interaction: Interaction,
+        name: str,
+        size: Range[int, limits.SHORTEST, limits.TRACK],
+        character: Own | None = None,
+        hidden: bool = False,
+    ) -> None:
+        """Start a clock."""
+        await serving.act(interaction, lambda table: clocks.add(table, name, size, character, hidden=hidden))
+
+    @app_commands.command()
+    @described(name="The clock", amount="Ticks to add or take away (1)", character=_WHOSE)
+    async def tick(
+        self,
+        interaction: Interaction,
+        name: ClockName,
+        amount: Range[int, -limits.TRACK, limits.TRACK] = 1,
+        character: Own | None = None,
+    ) -> None:
+        """Tick a clock."""
+        await serving.act(interaction, lambda table: clocks.tick(table, name, amount, character))
+
+    @app_commands.command()
+    @described(name="The clock", character=_WHOSE)
+    async def remove(self, interaction: Interaction, name: ClockName, character: Own | None = None) -> None:
+        """Take a clock away."""
+        await serving.act(interaction, lambda table: clocks.remove(table, name, character))
+
+    @on_press
+    async def _tick(self, control: controls.ClockPress, exchange: Exchange) -> None:
+        await exchange.report(lambda table: clocks.tick(table, control.clock, control.amount, control.owner))
+
+
+async def setup(bot: commands.Bot) -> None:
+    """Load the extension."""
+    await bot.add_cog(Clocks())
