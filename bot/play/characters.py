@@ -118,6 +118,7 @@ def delete(table: Table, named: Named) -> None:
         del table.subjects(KINDS[kind])[id_]
         history.erase(table.db, table.id, kind, id_)
     turns.vacate(table, character)
+    chases.forget(table, character)
     campaigns.drop_upload(table.db, table.id)  # It may be an export that has them.
     table.log.kind, table.report.private = Kind.SETUP, True
     table.announce(deeds.CHARACTER_IS_ERASED)

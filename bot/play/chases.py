@@ -27,7 +27,7 @@ TICKS = {"ours+": (1, 0), "ours-": (-1, 0), "theirs+": (0, 1), "theirs-": (0, -1
 def start(
     table: Table, named: Named, against: str = "", length: int | None = None, threat: int = 0, note: str = ""
 ) -> None:
-    """Start a Chase in this channel, or have more runners join the one that is under way."""
+    """Start a Chase in this channel, or have more runners join the one that is under way. Either posts its card."""
     characters, old = roster.for_gm(table, named), in_channel(table)
     if old and (against or length or threat or note):
         raise RuleError("This channel has a Chase already. Give only the character option, to have someone join it.")
@@ -38,14 +38,16 @@ def start(
     def enter(character: Character) -> None:
         if character.hidden or character.down:
             raise RuleError(f"{character.name} is {'hidden' if character.hidden else 'down'}, and runs in no Chase.")
-        if of(table, character.id):
-            raise RuleError(f"{character.name} already runs in a Chase.")
+        if (running := of(table, character.id)) and running != old:
+            raise RuleError(f"{character.name} already runs in another channel's Chase. End that from its card first.")
         # Flight goes on waiting for the first roll, but has no more to ask of the GM.
         questions = tuple(replace(q, step=1) if q.ask is Ask.FLIGHT else q for q in character.questions)
         table.apply(Outcome(replace(character, questions=questions)), deeds.RUNS)
-        joining.append(character.id)
+        if not running:
+            joining.append(character.id)
 
     groups.each(table, characters, enter)
+    table.log.kept = bool(joining or table.characters.changes())
     chase = old or Chase(
         new_id(),
         table.caller.channel,
@@ -113,8 +115,11 @@ def count(table: Table, part: Part) -> None:
     rolled, runner = ev.roll_in(part.events), part.character.id
     if rolled and rolled.attempt.action is Action.CHASE and (chase := of(table, runner)):
         moved = chases.roll(chase, runner, rolled.result, able(table, chase), table.rules)
-        part.events.append(ev.ChaseMoved(moved))
-        card_lines.add(table, Key(RACE, chase.id), part.character)
+        card_lines.add(table, Key(RACE, chase.id), part.character)  # First, as the card has the tracks already.
+        if moved.is_tied:  # An edit would not tell the GM that it is now for them.
+            table.report.opens.append(Key(RACE, chase.id))
+        elif not moved.ended:
+            part.events.append(ev.ChaseMoved(moved))
         _keep(table, moved)
 
 
@@ -124,7 +129,7 @@ def steer(table: Table, chase_id: int, choice: str) -> None:
     chase = opened(table, chase_id)
     if choice in TICKS:
         moved = chases.tick(chase, *TICKS[choice])
-        table.announce(deeds.CHASE_MOVES, events=[] if moved.ended else [ev.ChaseMoved(moved)])
+        table.announce(deeds.CHASE_MOVES, events=[] if moved.ended or moved.is_tied else [ev.ChaseMoved(moved)])
     elif choice == NEXT_ROUND:
         if not chase.rolled:
             raise RuleError("Nobody has rolled in this round yet, so everyone is already due.")
@@ -140,21 +145,36 @@ def steer(table: Table, chase_id: int, choice: str) -> None:
 def drop_out(table: Table, character: Character, *, unless_in: int | None = None) -> None:
     """End a character's place in a Chase, unless that is in a channel where they stay."""
     if (chase := of(table, character.id)) and chase.channel != unless_in:
-        left = table.subjects(CHASE)[chase.id] = chases.leave(chase, [character.id])
+        left = table.subjects(CHASE)[chase.id] = chases.leave(chase, _gone(table, chase, [character.id]))
         table.apply(Outcome(table.characters[character.id], (ev.LeftChase(),)))
         if left.ended:
             table.report.events.append(ev.ChaseEnded(left))
 
 
+def forget(table: Table, deleted: Character) -> None:
+    """End a Chase whose last runner was deleted. The list of runners stays, as the history's edits count along it."""
+    if (chase := of(table, deleted.id)) and _is_emptied(table, chase, ()):
+        table.subjects(CHASE)[chase.id] = replace(chase, ended=End.STOPPED)
+
+
 def close_with_scene(table: Table, runners: Collection[int], *, also_here: bool) -> None:
     """Take some characters out of their Chases, and close any that is left empty, and maybe this channel's."""
     for chase in under_way(table):
-        if (also_here and chase.channel == table.caller.channel) or set(able(table, chase)) <= set(runners):
+        if (also_here and chase.channel == table.caller.channel) or _is_emptied(table, chase, runners):
             closed = table.subjects(CHASE)[chase.id] = replace(chase, ended=End.STOPPED)
             table.report.events.append(ev.ChaseEnded(closed))
         else:
             for character in table.characters.many(each for each in chase.runners if each in runners):
                 drop_out(table, character)
+
+
+def _gone(table: Table, chase: Chase, leaving: Collection[int]) -> list[int]:
+    """List the runners who are leaving, or were deleted."""
+    return [each for each in chase.runners if each in leaving or each not in table.index]
+
+
+def _is_emptied(table: Table, chase: Chase, leaving: Collection[int]) -> bool:
+    return len(_gone(table, chase, leaving)) == len(chase.runners)
 
 
 def _keep(table: Table, chase: Chase) -> None:
