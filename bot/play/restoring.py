@@ -16,7 +16,7 @@ from bot.play.subjects import KINDS
 from bot.play.table import Table
 from bot.store import history, patches
 from bot.store.history import Audience, Kind, Row
-from bot.text import deeds
+from bot.text import deeds, narration
 from bot.text.wording import DOT
 
 PRIVATE = "something private"
@@ -72,13 +72,16 @@ def _read_characters(table: Table, rows: list[Row]) -> None:
 def _report(table: Table, rows: list[Row]) -> None:
     report, worded = table.report, [row for row in rows if row.audience is not Audience.NOBODY]
     report.private = all(row.audience is Audience.ACTOR for row in worded)
-    secret = []
+    secret, kept_back = [], []
     for row in worded:
         character = _character_of(table, row)
         hidden = character is not None and character.hidden
         secret.append(hidden or row.audience is Audience.GM)
-        event = _event(table, row, told=row.audience is Audience.ALL or report.private or hidden)
-        if character:
+        for_gm = character is None and row.audience is Audience.GM  # A hidden clock's.
+        event = _event(table, row, told=row.audience is Audience.ALL or report.private or hidden or for_gm)
+        if for_gm:
+            kept_back.append(event)
+        elif character:
             before = table.characters.stored(character.id)
             report.parts.setdefault(character.id, Part(character, before)).events.append(event)
         else:
@@ -87,6 +90,10 @@ def _report(table: Table, rows: list[Row]) -> None:
         if id_ not in table.index and table.log.kind is Kind.UNDO:
             part.events.append(ev.Removed(part.character.name))
     report.secret = all(secret)
+    if report.secret:
+        report.events += kept_back
+    elif table.is_gm:
+        report.notices += [line.text for line in narration.tell(None, "", "", kept_back, table.rules).lines]
 
 
 def _character_of(table: Table, row: Row) -> Character | None:
@@ -119,6 +126,7 @@ def _require_fit(table: Table) -> None:
     for old, new in changed:
         _require_alone(table, old, new)
     _require_apart(table)
+    _require_runners(table)
     name = table.name
     if name != table.campaign.name and any(fold(c.name) == fold(name) for c in table.other_campaigns):
         raise RuleError(f"Nothing changed: another campaign is called {name} now. Rename it with /campaign settings.")
@@ -142,6 +150,24 @@ def _require_apart(table: Table) -> None:
         clocks = table.subjects(CLOCK).values()
         if _repeats(fold(clock.name) for clock in clocks) or len(clocks) > limits.CLOCKS:
             raise RuleError("Nothing changed: another clock has taken its place. Use /clock remove, and try again.")
+
+
+def _require_runners(table: Table) -> None:
+    """Refuse a Chase with no runner left, or with one who would be removed, hidden or retired."""
+    changed = {id_: new for id_, _, new in table.characters.changes()}
+    if not table.subjects(CHASE).changes() and all(new and not (new.hidden or new.retired) for new in changed.values()):
+        return
+    for chase in chases.under_way(table):
+        for id_ in chase.runners:
+            runner = table.index.get(id_)
+            if (runner.hidden or runner.retired) if runner else id_ in changed:
+                name = _name(table, runner or table.characters.stored(id_))
+                raise RuleError(
+                    f"Nothing changed: {name} would be in a Chase, and unable to run. "
+                    "The GM can end a Chase from its card, and start one with /gm chase."
+                )
+        if not any(id_ in table.index for id_ in chase.runners):
+            raise RuleError("Nothing changed: that Chase has no runner left. Start another with /gm chase.")
 
 
 def _repeats(things: Iterable[object]) -> bool:
