@@ -20,7 +20,7 @@ from bot.play.table import Table
 from bot.ui import controls, forms, live, pickers, replies
 from bot.ui import waiting as waiting_card
 from bot.ui.cards import Card
-from bot.ui.tasks import TASKS
+from bot.ui.tasks import of_a_freeze
 
 
 class Questions(commands.Cog):
@@ -125,7 +125,7 @@ class Questions(commands.Cog):
 
 async def _ask_gm_action(control: controls.GmAction, exchange: Exchange) -> None:
     prompt, fields = await exchange.view(
-        lambda table: (answers.open_question(table, control.question, 0), TASKS[control.task].fields(table))
+        lambda table: (answers.open_question(table, control.question, 0), of_a_freeze(table, control.task))
     )
     title = f"{answers.GM_ACTIONS[control.task]}: {prompt.character.name}'s Freeze"
     await exchange.replier.open_form(forms.form(title, control, fields))

@@ -14,11 +14,9 @@ def make(name: str, size: int, beside: Iterable[Clock], most: int, *, hidden: bo
     """Make an empty clock with no id yet, if its name is free among some others and there is room for it."""
     name, others = valid_name(name), list(beside)
     if twin := next((other for other in others if fold(other.name) == fold(name)), None):
-        raise InputError(
-            f"There is already a clock called {twin.name}. Move it with /clock tick, or pick another name."
-        )
+        raise InputError(f"There is already a clock called {twin.name}. Pick another name, or use /clock remove first.")
     if len(others) >= most:
-        raise LimitError(f"That has {most} clocks, which is the limit. Make room with /clock remove.")
+        raise LimitError(f"There are already {most} clocks, which is the limit. Make room with /clock remove.")
     return Clock(0, name, limits.within("A clock's size", size, limits.SHORTEST, limits.TRACK), hidden=hidden)
 
 

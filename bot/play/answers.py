@@ -124,9 +124,10 @@ def gm_action(table: Table, question_id: int, label: str, act: Callable[[Charact
     prompt = open_question(table, question_id, 0)
     if prompt.question.ask is not Ask.FREEZE:
         raise StaleError
-    table.apply(panic.end(prompt.character, Response.FREEZE), deeds.UNFREEZES)
-    act(prompt.character)
-    table.report.result = Answered(label)
+    table.apply(Outcome(prompt.character), deeds.UNFREEZES)
+    act(prompt.character)  # They are still frozen, so harm cannot be resisted.
+    table.apply(panic.end(table.characters[prompt.character.id], Response.FREEZE))
+    table.report.result = Answered(DONE.capitalize() if table.log.secret else label)
     table.answered.add(question_id)
 
 

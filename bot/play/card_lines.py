@@ -68,6 +68,8 @@ def _questions(table: Table, before: Character, after: Character) -> None:
         if (answered or is_chased) and not table.report.private:
             told, result = table.report.parts[after.id].told(table.rules), table.report.result
             choice = result.choice if isinstance(result, Answered) else "Chase" if is_chased else "Roll"
+            if question.ask is Ask.FREEZE and table.report.note:  # No summary will show what caused the harm.
+                told = replace(told, lines=[Line(f"“{table.report.note}”"), *told.lines])
             apart = [offer.roller for offer in table.report.offers] == [after.id]
             if apart:  # The roll has a card of its own, with its dice.
                 told = replace(told, lines=[line for line in told.lines if line.role is not Role.WORKING])

@@ -12,7 +12,7 @@ from bot.play.errors import StaleError
 from bot.play.kinds import CLOCK
 from bot.play.roster import Named
 from bot.play.table import Table, new_id
-from bot.text import deeds
+from bot.text import deeds, narration
 from bot.text.deeds import Deed
 
 CAMPAIGN = 0
@@ -72,15 +72,17 @@ def _find(table: Table, name: str | int, named: Named) -> tuple[Character | None
             return owner, clock
         raise StaleError("That clock is gone, so nothing changed.")
     by_name, typed = {clock.name: clock for clock in known}, names.unlabel(name)
-    try:
-        whose = f"clock of {owner.name}'s called" if owner else "clock of the campaign's called"
-        return owner, by_name[
-            names.pick(typed, by_name, whose, " For a character's, give the character option." if not owner else "")
-        ]
-    except NotFoundError:
-        if owner and any(names.fold(each.name) == names.fold(typed) for each in of_campaign(table, with_hidden=False)):
-            table.require_gm("change the campaign's clocks")
-        raise
+    if owner is None:
+        advice = " For a character's, give the character option."
+        return None, by_name[names.pick(typed, by_name, "clock of the campaign's called", advice)]
+    if not _is_among(typed, known) and _is_among(typed, of_campaign(table, with_hidden=table.is_gm)):
+        table.require_gm("change the campaign's clocks")
+        raise NotFoundError(f"{names.quote(typed)} is the campaign's clock. Leave the character option out.")
+    return owner, by_name[names.pick(typed, by_name, f"clock of {owner.name}'s called")]
+
+
+def _is_among(typed: str, known: list[Clock]) -> bool:
+    return any(names.fold(clock.name) == names.fold(typed) for clock in known)
 
 
 def _change(table: Table, owner: Character | None, event: ev.ClockEvent, deed: Deed) -> None:
@@ -95,7 +97,8 @@ def _change(table: Table, owner: Character | None, event: ev.ClockEvent, deed: D
     else:
         table.subjects(CLOCK)[clock.id] = clock
     if clock.hidden and table.report.parts:  # The rest of this action is public.
-        table.report.notices.append(f"The hidden clock {clock.name} is now at {clock.ticks}/{clock.size}.")
+        table.log.secret = told = narration.tell(deed, "", clock.name, [event], table.rules)
+        table.report.notices.append(f"{told.headline}. {told.lines[0].text}.")
         return
     table.announce(deed, clock.name, [event])
     table.report.secret = table.report.discreet = clock.hidden

@@ -85,6 +85,8 @@ def _rows(table: Table, patches: _Patches) -> list[Row]:
     if not rows or report.events or (report.deed and all_secret and not report.secret):
         whole = replace(whole, headline=whole.headline or deeds.SOMETHING_CHANGES.headline)
         rows.insert(0, _row(table, whole, Audience.GM if report.secret else open_to))
+    if table.log.secret:
+        rows.append(_row(table, table.log.secret, Audience.GM))
     silent = rows[0]._replace(summary="", audience=Audience.NOBODY)
     return rows + [silent._replace(subject_kind=k, subject_id=id_, before=way) for (k, id_), way in unlogged.items()]
 

@@ -23,6 +23,7 @@ from bot.store.campaigns import Campaign, Snapshot
 from bot.store.database import Connection
 from bot.store.history import Audience, Kind, Row
 from bot.text.deeds import Deed
+from bot.text.narration import Told
 
 T = TypeVar("T")
 L = TypeVar("L")
@@ -56,6 +57,7 @@ class Log:
     cause: int | None = None  # The action whose question this answers.
     spends: str | None = None  # The one-time button that this uses.
     whom: Who | None = None  # The user or role that it is about.
+    secret: Told | None = None  # What a public action also did, which only a GM may read.
     kept: bool = True  # False for something that only looks or asks.
     ends_scene_of: set[int] = field(default_factory=set)
 

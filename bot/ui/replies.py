@@ -88,8 +88,8 @@ def _is_on_a_card(report: Report, part: Part, opened: list[Key], shown_on: Key |
         return all(isinstance(event, ev.NeedsAttention) for event in part.events)
     if part.character.hidden:
         return part.deed is deeds.ENDS_TURN and not part.events and TURN in kinds
-    if shown_on:
-        return True
+    if shown_on:  # A Freeze can tick the clock of someone who is not on its card.
+        return part.deed not in deeds.ON_A_SHEET.values()
     if part.deed is deeds.RUNS:
         return not part.events and RACE in kinds
     if part.deed is deeds.ENDS_TURN:

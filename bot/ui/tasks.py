@@ -80,12 +80,21 @@ def _secrecy() -> Field:
 
 def _harm(_table: Table) -> list[Field]:
     resisting = [("no", "It just lands"), *((f"{RESISTIBLE} {n}", f"Resistible, at +{n}t") for n in range(5))]
+    return _blow(_optional("resist", "Can they resist it?", resisting, "no"))
+
+
+def _blow(*more: Field) -> list[Field]:
     return [
         _optional("type", "Type", forms.terms(Harm), Harm.PHYSICAL),
         _optional("amount", "Amount", forms.numbers(1, limits.HARM), "1"),
-        _optional("resist", "Can they resist it?", resisting, "no"),
+        *more,
         forms.text("note", "What caused it"),
     ]
+
+
+def of_a_freeze(table: Table, task: str) -> list[Field]:
+    """Give the fields of a GM Action. Nobody who is frozen can resist."""
+    return _blow() if task == "harm" else TASKS[task].fields(table)
 
 
 def _heal(_table: Table) -> list[Field]:
