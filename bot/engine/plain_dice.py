@@ -10,7 +10,7 @@ from bot.engine.errors import LimitError
 
 _TERM = r"(?:[0-9]*d[0-9]+|[0-9]+)"
 _SUM = re.compile(rf"(?=.*d){_TERM}(?:[-+]{_TERM})*")
-_A_POOL = re.compile(r"[0-9]+d6")
+_A_POOL = re.compile(r"0*([0-9]{1,2})d6")
 _LONGEST = 60
 
 
@@ -25,17 +25,18 @@ class Total:
 
 def compact(text: str) -> str:
     """Drop the spaces around signs, and the letter case."""
-    return re.sub(r"\s*([-+d])\s*", r"\1", unicodedata.normalize("NFKC", text).lower().strip())
+    return re.sub(r" ?([-+d]) ?", r"\1", " ".join(unicodedata.normalize("NFKC", text).lower().split()))
 
 
 def is_sum(text: str) -> bool:
-    """Tell plain dice from a pool. `3d6` is a pool."""
+    """Tell plain dice from a pool. `3d6` is a pool, and `30d6` is too many for one."""
     return bool(_SUM.fullmatch(compact(text))) and not counts_as_both(text)
 
 
 def counts_as_both(text: str) -> bool:
     """Tell whether a pool is written as plain dice are, so that its total may be wanted too."""
-    return bool(_A_POOL.fullmatch(compact(text)))
+    found = _A_POOL.fullmatch(compact(text))
+    return found is not None and int(found[1]) <= limits.DICE
 
 
 def throw(text: str, die: Die) -> Total:

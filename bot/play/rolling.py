@@ -65,8 +65,11 @@ def roll_pool(table: Table, text: str) -> None:
         total = plain_dice.throw(text, table.die)
         table.announce(deeds.POOL_IS_ROLLED, total.written, [ev.SumRolled(total)])
         return
-    throw, both = dice.throw(dice.parse_pool(text), table.die), plain_dice.counts_as_both(text)
-    both = both and throw.pool.dice > 0
+    try:
+        pool = dice.parse_pool(text)
+    except InputError as error:
+        raise InputError(f"{error} Plain dice are written as 2d8+1.") from None
+    throw, both = dice.throw(pool, table.die), plain_dice.counts_as_both(text) and pool.dice > 0
     table.announce(
         deeds.POOL_IS_ROLLED, f"{throw.pool.dice}d6" if both else str(throw.pool), [ev.PoolRolled(throw, both)]
     )
