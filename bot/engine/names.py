@@ -28,7 +28,7 @@ _STRAY = re.compile(
 # A letter goes on through these: a joiner, a skin tone, or the rest of a Hangul syllable.
 _CONTINUES = re.compile("[\u200d\U0001f3fb-\U0001f3ff\u1161-\u11ff]")
 _LINK = re.compile(
-    r"https://(?:[a-z0-9](?:[a-z0-9-]*[a-z0-9])?\.)+[a-z]{2,}(?::[0-9]{1,5})?(?:[/?#][!-~]*)?", re.IGNORECASE
+    r"https://(?:[a-z0-9](?:[a-z0-9-]*[a-z0-9])?\.)+[a-z]{2,}(?::[0-9]{1,4})?(?:[/?#][!-~]*)?", re.IGNORECASE | re.ASCII
 )
 _ATTACHMENT = re.compile(r"https://(?:cdn\.discordapp\.com|media\.discordapp\.net)/", re.IGNORECASE)
 _LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe", "\u0131": "i"})
@@ -125,7 +125,7 @@ def valid_portrait(text: str) -> str:
         link = link.partition("?")[0]
     if len(link) > limits.LINK:
         raise LimitError(f"A portrait's link can be {limits.LINK} characters at most, and this one is {len(link)}.")
-    return link
+    return "https" + link[len("https") :]  # A phone starts it with a capital.
 
 
 def unlabel(text: str) -> str:
