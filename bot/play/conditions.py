@@ -42,7 +42,8 @@ def take(table: Table, named: Named, name: str, note: str | None) -> None:
 
 def add(table: Table, named: Named, name: str, terms: Terms) -> None:
     """Give a condition as the GM: the catalogue's if it has that name, or else a made-up one. Or give several."""
-    characters, given = roster.for_gm(table, named), _new_names(table, name)
+    characters = roster.for_gm(table, named)
+    given = _new_names(table, name, characters)
 
     def give(character: Character) -> None:
         outcome = Outcome(character)
@@ -202,13 +203,15 @@ def _found(characters: list[Character], finders: Iterable[Callable[[Character], 
     return list(dict.fromkeys(found))
 
 
-def _new_names(table: Table, typed: str) -> list[str]:
+def _new_names(table: Table, typed: str, characters: list[Character]) -> list[str]:
     """Read one name, or a list in which nothing is made up, since that might be one name with a comma in it."""
     given = list(dict.fromkeys(_new_name(table, each) for each in names.split(typed)))
-    if len(given) > 1 and (unknown := next((each for each in given if not table.rules.entry(each)), None)):
+    has = {fold(each.name) for character in characters for each in character.conditions}
+    unknown = next((each for each in given if not (table.rules.entry(each) or fold(each) in has)), None)
+    if len(given) > 1 and unknown:
         near = names.hint(unknown, (entry.name for entry in table.rules.conditions))
         raise InputError(
-            f"Each name in a list must be in the catalogue, and {names.quote(unknown)} is not.{near} "
+            f"Each name in a list must be in the catalogue or already held, and {names.quote(unknown)} is not.{near} "
             "A made-up name cannot hold a comma."
         )
     return given
