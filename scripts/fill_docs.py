@@ -68,7 +68,13 @@ def _takes(option: app_commands.Parameter) -> str:
         return ", ".join(choice.name for choice in option.choices)
     if option.min_value is not None:
         return f"{option.min_value} to {option.max_value}"
-    words = {"string": "text", "boolean": "True, False", "attachment": "a file", "mentionable": "a user or a role"}
+    words = {
+        "string": "text",
+        "integer": "a number",
+        "boolean": "True, False",
+        "attachment": "a file",
+        "mentionable": "a user or a role",
+    }
     return words.get(option.type.name, f"a {option.type.name}") + ", with suggestions" * option.autocomplete
 
 
@@ -78,6 +84,12 @@ def _limits(_about: str) -> str:
         "A note": f"{limits.NOTE} characters",
         "Harm in one go": limits.HARM,
         "Dice in a pool, and threat dice": f"{limits.DICE} each",
+        "Plain dice in one roll": f"{limits.PLAIN_DICE}, of up to {limits.SIDES:,} sides",
+        "A portrait's link": f"{limits.LINK} characters",
+        "An extra's boxes": limits.BOXES,
+        "A clock's segments, or a Chase's length": f"{limits.SHORTEST} to {limits.TRACK}",
+        "Clocks": f"{limits.CLOCKS} of the campaign's own, and {limits.CLOCKS_ON_A_SHEET} on each character",
+        "Named scenes open in a campaign": limits.SCENES,
         "Conditions on a character": limits.CONDITIONS,
         "Calls, panics and resistible harms waiting on a character": limits.WAITING,
         "Later actions that one undo can take with it": undo.MOST_IN_THE_WAY,

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from bot import cli
-from bot.store.formats import campaign_file, character_file, rules_file, waiting_file
+from bot.store.formats import campaign_file, character_file, clocks_file, rules_file, waiting_file
 from scripts import fill_docs
 from tests.sheets import RULES
 
@@ -71,6 +71,9 @@ def test_the_rules_page_has_every_procedure_and_response():
             [
                 character_file.CharacterFile,
                 character_file.ConditionFile,
+                character_file.ExtraFile,
+                clocks_file.ClockFile,
+                campaign_file.CampaignFile,
                 campaign_file.MemberFile,
                 waiting_file.WaitingFile,
             ],
@@ -86,6 +89,7 @@ def test_every_key_of_a_file_is_explained(page, shapes):
 async def test_a_pages_scenes_play_as_written(page, simulation):
     server = await simulation.add_server()
     people = {"GM": server.gm, "Ana": server.ana, "Ben": server.ben}
+    simulation.dice.load(*[4] * 200)  # Messy, so that a Clash harms both sides and a Chase goes on.
     steps = re.findall(r"^(\w+): +(.+)\n((?: .+\n)*)", "".join(blocks(text_of(page), "scene")), re.MULTILINE)
     assert len(steps) > 10
     for who, step, reply in steps:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from bot.engine import names
 from bot.engine.names import counted, listed
 from bot.engine.rules import EVERY_ROLL, RESTRAINED, Entry, Passage, Rules
-from bot.engine.terms import Action, Approach, Result, Side
+from bot.engine.terms import Action, Approach, Result, Side, Tier
 from bot.text import wording
 
 _NOTATION = "3d2t"
@@ -63,7 +63,7 @@ def _sections(rules: Rules) -> Iterator[tuple[str, Section]]:
     for box, rule in rules.boxes.items():
         yield from ((name, told("Box", rule)) for name in (box.label, rule.lasting) if name)
     yield from ((response.label, told("Response", rule)) for response, rule in rules.responses.items())
-    yield from ((entry.name, _condition(entry)) for entry in rules.conditions)
+    yield from ((entry.name, _condition(entry, rules)) for entry in rules.conditions)
     for level, hold in enumerate(rules.holds, 1):
         section = Section("Level of Restrained", f"Level {level}, {hold.name}: {hold.limits}.")
         yield from ((hold.name, section), (RESTRAINED, section))
@@ -120,7 +120,7 @@ def _agreed(text: str) -> str:
     return re.sub(r"(\d+) ([\w ]+)\(s\)", lambda found: counted(int(found[1]), found[2]), text)
 
 
-def _condition(entry: Entry) -> Section:
+def _condition(entry: Entry, rules: Rules) -> Section:
     meaning = wording.entry_meaning(entry)
     rule = [wording.sentence(meaning)] if meaning else []
     if entry.turns:
@@ -131,6 +131,9 @@ def _condition(entry: Entry) -> Section:
         ruling.append("Pointed out on each turn.")
     if entry.penalty:
         ruling.append(f"It gives -1d on {wording.approaches(entry.penalty)}.")
+    is_priced = entry.disadvantage and entry.tier in (Tier.MINOR, Tier.MAJOR)
+    if is_priced and (threat := rules.number(f"{entry.tier}_threat")):
+        ruling.append(f"Its disadvantage is +{threat}t on the rolls that show it.")
     if entry.upgrade:
         ruling.append(f"It upgrades to {entry.upgrade}.")
     return Section(f"{entry.tier.label} condition", " ".join(rule), " ".join(ruling))

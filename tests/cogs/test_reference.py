@@ -17,6 +17,23 @@ async def test_each_word_of_the_game_is_a_topic_of_its_own(table):
         assert title(await table.ana("rules", topic=word)).lower() == word.lower()
 
 
+async def test_the_words_of_a_scene_are_found_as_the_cards_print_them(table):
+    printed = "Chase clock extra down scene round away cast tick target group runners opposition"
+    for word in [*printed.split(), "Clear away"]:
+        assert word.lower() in title(await table.ana("rules", topic=word)).lower()
+    chase = await table.ana("rules", topic="chase")
+    assert "the first to fill theirs wins" in chase
+    assert "you gain three ticks" in chase
+
+
+async def test_disadvantage_is_told_at_the_campaigns_own_price(table):
+    assert "Its disadvantage" not in await table.ana("rules", topic="Off-Balance")
+    await table.gm("campaign rules", ruling="minor_threat", value=2)
+    assert "Its disadvantage is +2t" in await table.ana("rules", topic="Off-Balance")
+    assert "Its disadvantage" not in await table.ana("rules", topic="Winded")
+    assert "2t for a Minor's disadvantage or 0t for a Major's" in await table.ana("rules", topic="disadvantage")
+
+
 async def test_a_word_that_the_texts_do_not_define_says_so_and_what_the_bot_does(table):
     for word in UNDEFINED:
         shown = await table.ana("rules", topic=word)
