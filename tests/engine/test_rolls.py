@@ -139,7 +139,13 @@ def test_resistible_harm_marks_nothing_until_it_is_answered():
         ),
         (
             "chase",
-            ["failure, made worse", "they gain two ticks", "one tick each", "you gain two ticks", "success, and more"],
+            [
+                "they gain three ticks",
+                "they gain two ticks",
+                "one tick each",
+                "you gain two ticks",
+                "you gain three ticks",
+            ],
         ),
         ("reaction", ["you take it all and more", "you take it all", "you take less", "you avoid it", "you avoid it"]),
         ("gambit", ["failure, made worse", "failure", "success at a price", "success", "success, and more"]),
