@@ -16,13 +16,14 @@ _MOST_IN_A_LINE = 12
 
 
 def blocks(sight: Sight, draw: Callable[[Character, Rules], str] = tracks.in_brief) -> Iterator[str]:
-    """Draw who is where, or say how the first character joins."""
+    """Draw who is where, with the channels if the party is split, or say how the first character joins."""
     if not sight.party:
         yield _NOBODY
+    is_split = len(sight.scenes) > 1 or any(each.player and each.scene not in sight.scenes for each in sight.party)
     for scene in (*sight.scenes.values(), None):
         cast = [each for each in sight.party if sight.scenes.get(each.scene) == scene]
         if scene:
-            yield f"\n{bold(scene.name)}{DOT}<#{scene.channel}>"
+            yield f"\n{bold(scene.name)}" + (f"{DOT}<#{scene.channel}>" if is_split else "")
         elif cast and sight.scenes:
             yield "\n**In no named scene**"
         for first, *others in _grouped(cast):

@@ -52,7 +52,7 @@ def _chapter(chapter: Chapter) -> Iterator[str]:
     for told in chapter.characters:
         yield f"- {bold(told.headline)}: {escape(DOT.join(line.text for line in told.lines))}"
     for chase in recap.chases:
-        yield f"- {escape(f'Chase, {chase.note}' if chase.note else 'Chase')}: {escape(wording.chase_result(chase))}"
+        yield f"- {escape(wording.chase_result(chase))}" + (f" *“{escape(chase.note)}”*" if chase.note else "")
     if not (chapter.characters or recap.chases):
         yield "- Nobody came to any lasting change."
 
@@ -68,6 +68,7 @@ def _standing(story: Story) -> Iterator[str]:
         for question in character.questions:
             since = discord.utils.format_dt(discord.utils.snowflake_time(question.cause), "R")
             lines.append(f"Waiting: {escape(tracks.waiting(character, question))}, asked {since}")
-        if (marks := wording.marks(character, story.rules)) or lines:
+        marks = [] if character.extra and not character.extra.marked else wording.marks(character, story.rules)
+        if marks or lines:
             yield "\n  ".join([f"- {bold(character.name)}{DOT}{listed(marks) or 'unharmed'}", *lines])
     yield from (f"- {tracks.clock(clock)}" for clock in story.clocks)
