@@ -118,7 +118,7 @@ async def test_a_prompt_whose_box_is_gone_is_no_longer_needed_and_loses_its_butt
 
 async def test_freeze_pings_the_gm_whose_roll_button_botches(table, simulation):
     ping = told(await table.ana.press(await table.gm("gm panic", character="Mira"), "Freeze"))
-    assert (ping.pinged, ping.labels) == ([table.gm.id], ["Roll", "Done"])
+    assert (ping.pinged, ping.labels) == ([table.gm.id], ["Harm", "Condition", "Clock", "Roll", "Done"])
     assert (await table.ana("roll", approach="force", action="reaction")).refuses("no Reaction")
     assert (await table.ana.press(ping, "Done")).refuses("Only a GM")
     assert "Botched" in await table.gm.press(ping, "Roll")
