@@ -60,8 +60,17 @@ def retired(interaction: discord.Interaction) -> Card | None:
     """Give the edit that takes the pressed control off its message, with the alternatives to it."""
     if interaction.message is None:
         return None
-    used = _family(custom_id(interaction))
-    return Card(items=[item for item in _items(interaction.message) if _family(item.custom_id or "") != used])
+    used = _used_up(custom_id(interaction))
+    return Card(items=[item for item in _items(interaction.message) if _family(item.custom_id or "") not in used])
+
+
+def _used_up(custom_id: str) -> list[object]:
+    """List the families that a press uses up. With every extra cleared away, none is left who is down."""
+    match family := _family(custom_id):
+        case controls.ClearAway(campaign=campaign, origin=origin, scene=scene):
+            return [family, controls.ClearAway(campaign, origin, scene, only_down=True)]
+        case _:
+            return [family]
 
 
 def _family(custom_id: str) -> object:
