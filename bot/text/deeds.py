@@ -68,6 +68,7 @@ STRUGGLES = Deed("{name} struggles")
 # Time.
 STARTS_TURN = Deed("{name}'s turn")
 ENDS_TURN = Deed("{name}'s turn ends")
+GROUP_ENDS_TURN = Deed("{about}: their turn ends")
 SCENE_ENDS_FOR = Deed("The scene ends for {name}")
 BREATHER_FOR = Deed("A brief rest for {name}")
 DOWNTIME_OPENS_FOR = Deed("The scene ends for {name}, and Downtime opens")

@@ -5,6 +5,7 @@ from dataclasses import replace
 from bot.engine import events as ev
 from bot.engine.names import counted
 from bot.engine.terms import Box, Side
+from bot.play import casts
 from bot.play.report import ImportAsked, Part, Report, Settings
 from bot.store.history import Row
 from bot.text import deeds
@@ -16,6 +17,19 @@ from bot.ui.markdown import bold, escape
 _FOR_ASIDES = 500
 _ARRIVALS = (deeds.JOINS, deeds.ENTERS, deeds.ENTERS_HIDDEN, deeds.IS_IMPORTED)
 _SHOW_RATINGS = (*_ARRIVALS, deeds.IS_RENAMED, deeds.IS_EDITED, deeds.IS_ASSIGNED)
+_REMOVED = "They are removed from the campaign. Redo brings them back."
+_EXTRAS_RESTORED: dict[deeds.Deed | None, dict[deeds.Deed, str]] = {
+    deeds.UNDONE: {
+        deeds.IS_CLEARED_AWAY: "Took back: {} cleared away",
+        deeds.ENTERS: f"Took back: {{}} enter. {_REMOVED}",
+        deeds.ENTERS_HIDDEN: f"Took back: {{}} enter, hidden. {_REMOVED}",
+    },
+    deeds.REDONE: {
+        deeds.IS_CLEARED_AWAY: "Brought back: {} cleared away",
+        deeds.ENTERS: "Brought back: {} enter",
+        deeds.ENTERS_HIDDEN: "Brought back: {} enter, hidden",
+    },
+}
 _SHOW_TRACK = (
     deeds.TAKES,
     deeds.PLACES_STRESS,
@@ -76,9 +90,12 @@ def _summary(report: Report, parts: list[Part], *, private: bool, asides: bool =
         blocks += _ratings(report, parts[0])
     elif parts and all(part.deed is deeds.IS_CLEARED_AWAY for part in parts):
         title = f"{counted(len(parts), 'extra')} cleared away"
-        blocks.append(markdown.fitted([escape(", ".join(part.character.name for part in parts))], _FOR_ASIDES))
+        blocks += [_names(parts), *(_block(report, part) for part in parts if part.events)]
+    elif parts[1:] and not report.deed and all(_ends_a_groups_turn(part, parts[0]) for part in parts):
+        title = deeds.GROUP_ENDS_TURN.told("", f"{casts.group_name(parts[0].character.name)} ×{len(parts)}")
+        blocks += [_block(report, part) for part in parts if part.events]
     else:
-        blocks += [_block(report, part) for part in parts]
+        blocks += _blocks(report, parts)
     first, *more = markdown.pages(blocks, markdown.PAGE - _FOR_ASIDES)
     last = markdown.fitted(map(escape, report.asides if asides else ()), _FOR_ASIDES)
     embed = cards.embed(title, f"{first}\n{last}".strip(), _colour(parts), "There is more." if more else None)
@@ -91,6 +108,30 @@ def _summary(report: Report, parts: list[Part], *, private: bool, asides: bool =
         items.append(cards.button("Read it all", controls.SummaryPage(report.campaign, report.action, 0)))
     is_players = alone and alone.character.player and _shows_ratings(report, alone)
     return Card(tracks.player(alone.character) if alone and is_players else None, embed, items, private=private)
+
+
+def _names(parts: list[Part]) -> str:
+    return markdown.fitted([escape(", ".join(part.character.name for part in parts))], _FOR_ASIDES)
+
+
+def _ends_a_groups_turn(part: Part, first: Part) -> bool:
+    turn, shared = (each.before.turn if each.before else 0 for each in (part, first))
+    return part.deed is deeds.ENDS_TURN and bool(turn) and turn == shared
+
+
+def _blocks(report: Report, parts: list[Part]) -> list[str]:
+    """Tell of each character, but of the extras whom an undo or a Redo brings or removes, together."""
+    blocks = []
+    for deed, words in _EXTRAS_RESTORED.get(report.deed, {}).items():
+        if len(alike := [part for part in parts if _only_restores(part, deed)]) > 1:
+            blocks.append(f"{words.format(counted(len(alike), 'extra'))}\n{_names(alike)}")
+            parts = [part for part in parts if not _only_restores(part, deed)]
+    return [*blocks, *(_block(report, part) for part in parts)]
+
+
+def _only_restores(part: Part, deed: deeds.Deed) -> bool:
+    restored = [event.what for event in part.events if isinstance(event, ev.TookBack | ev.BroughtBack)]
+    return part.character.extra is not None and restored == [deed.told(part.character.name, "")]
 
 
 def _block(report: Report, part: Part) -> str:
