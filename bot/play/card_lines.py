@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from bot.engine.sheet import Character
 from bot.engine.terms import Ask
+from bot.play import casts
 from bot.play.card_keys import DOWNTIME, NAMED_SCENE, OFFER, RACE, TURN, CardLine, Key
 from bot.play.kinds import CARD_LINE, CHASE, HARM_OFFER, SCENE
 from bot.play.report import Answered
@@ -20,11 +21,10 @@ def write(table: Table) -> None:
     """Give a line to each question that was answered or dropped, each turn that ended and each Downtime action."""
     if table.log.kind not in UNDOABLE:
         return
+    _turns(table)
     for _, before, after in table.characters.changes():
         if before and after and not after.hidden:
             _questions(table, before, after)
-            if before.turn and before.turn != after.turn:
-                _put(table, before.turn, Key(TURN, before.turn), after, Told(deeds.ENDS_TURN.told(after.name, ""), []))
             part = table.report.parts.get(after.id)
             if part and part.deed in (deeds.RESTS, deeds.RECOVERS) and after.downtime:
                 add(table, Key(DOWNTIME, after.downtime), after)
@@ -55,6 +55,17 @@ def _cards_of(table: Table, character: Character | None) -> Iterator[str]:
             yield str(Key(TURN, character.turn))
         if character.actions:
             yield str(Key(DOWNTIME, character.downtime))
+
+
+def _turns(table: Table) -> None:
+    ended: dict[int, list[Character]] = {}
+    for _, before, after in table.characters.changes():
+        if before and before.turn and before.turn != (after and after.turn) and not (after or before).hidden:
+            ended.setdefault(before.turn, []).append(after or before)
+    for turn, (first, *others) in ended.items():
+        deed = deeds.GROUP_ENDS_TURN if others else deeds.ENDS_TURN
+        headline = deed.told(first.name, f"{casts.group_name(first.name)} ×{len(others) + 1}")
+        _put(table, turn, Key(TURN, turn), first, Told(headline, []))
 
 
 def _questions(table: Table, before: Character, after: Character) -> None:

@@ -129,7 +129,7 @@ def clear_away(table: Table, scene: int | None = None, *, only_down: bool = Fals
     table.require_gm("clear extras away")
     seen = roster.seen_by_all(table)
     if scene:
-        here = [each for each in seen if each.scene == scene]
+        here = [each for each in seen if each.scene == scene and not each.retired]
     else:
         here = casts.cast(table, seen, None if scene is None else 0)
     extras = roster.sheets(table, (each for each in here if each.is_extra and (each.down or not only_down)))
@@ -138,10 +138,10 @@ def clear_away(table: Table, scene: int | None = None, *, only_down: bool = Fals
     for extra in extras:
         table.apply(Outcome(extra), deeds.IS_CLEARED_AWAY)
         chases.drop_out(table, extra)
-        turns.vacate(table, extra)
     harm_offers.lapse(table, {extra.id for extra in extras})
     for extra in extras:
         del table.characters[extra.id]
+    turns.vacate(table, *extras)
 
 
 def assign(table: Table, named: Named, player: int) -> None:

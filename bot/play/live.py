@@ -130,6 +130,8 @@ def offered(table: Table, key: Key, *, for_gm: bool = False) -> Offered:
         return listing if listing and (for_gm or not listing.hidden) else None
 
     offer = table.subjects(HARM_OFFER).get(key.id)
+    if offer and offer.ended and offer.roller not in table.index:  # An extra who was cleared away.
+        return Offered(table.id, key, offer, None, shown(offer.target), _lines(table, key))
     if offer is None or (roller := shown(offer.roller)) is None:
         return Offered(table.id, key, None, None, None, [])
     return Offered(table.id, key, offer, table.characters[roller.id], shown(offer.target), _lines(table, key))
@@ -146,5 +148,6 @@ def key_of_question(table: Table, question_id: int) -> Key | None:
 
 def _lines(table: Table, key: Key) -> list[CardLine]:
     lines = table.subjects(CARD_LINE).tagged(str(key)).values()
-    shown = [line for line in lines if line.character in table.index and not table.index[line.character].hidden]
+    # A deleted character's lines are erased, so one who is not in the index is an extra who was cleared away.
+    shown = [line for line in lines if line.character not in table.index or not table.index[line.character].hidden]
     return sorted(shown, key=lambda line: (line.action, line.told.headline))

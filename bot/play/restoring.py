@@ -8,7 +8,7 @@ from bot.engine import limits
 from bot.engine.errors import RuleError
 from bot.engine.names import fold
 from bot.engine.sheet import Character
-from bot.play import casts, chases, house_rules
+from bot.play import casts, chases, house_rules, turns
 from bot.play.kinds import CHARACTER, CHASE, CLOCK, SCENE
 from bot.play.listing import Someone
 from bot.play.report import Part
@@ -37,6 +37,7 @@ def take_back(table: Table, rows: list[Row]) -> None:
         struck.append(row._replace(after=after, left_as=left_as))
     _require_fit(table)
     history.strike(table.db, struck, table.caller.action)
+    turns.vacate(table)  # Those who had a turn may be back.
     table.log.kind = Kind.UNDO
     table.announce(deeds.UNDONE)
     if not table.campaign.is_default and len(table.characters.changes()) > 1 and not table.index:
@@ -59,6 +60,7 @@ def bring_back(table: Table, rows: list[Row]) -> None:
             subjects.revert(row.subject_id, row.after)
     _require_fit(table)
     history.repeat(table.db, rows, table.caller.at)
+    turns.vacate(table, *(old for _, old, new in table.characters.changes() if old and not new))
     table.log.kind = Kind.REDO
     table.announce(deeds.REDONE)
     _report(table, rows)

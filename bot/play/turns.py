@@ -95,11 +95,14 @@ def end_turn(table: Table, named: Named) -> None:
     table.report.result = TurnPassed(sorted(up_next, key=lambda each: each.character.id == character.id))
 
 
-def vacate(table: Table, character: Character) -> None:
-    """Keep open the card of a turn whose character is about to go, since it still has to pass the turn on."""
-    if character.turn and character.turn_in and not character.hidden:
-        vacant = dict(table.campaign.vacant_turns) | {character.turn_in: character.turn}
-        table.campaign = replace(table.campaign, vacant_turns=tuple(vacant.items()))
+def vacate(table: Table, *gone: Character) -> None:
+    """Keep open the card of a turn whose characters have all gone, since it still has to pass the turn on."""
+    vacant = dict(table.campaign.vacant_turns)
+    vacant |= {each.turn_in: each.turn for each in gone if each.turn and each.turn_in and not each.hidden}
+    if vacant:
+        taken = {each.turn for each in table.index.values()}
+        still = tuple((channel, turn) for channel, turn in vacant.items() if turn not in taken)
+        table.campaign = replace(table.campaign, vacant_turns=still)
 
 
 def _taking_turn(table: Table, channel: int | None = None) -> list[Character]:
