@@ -5,12 +5,12 @@ from dataclasses import replace
 from itertools import islice
 
 from bot.engine import limits
-from bot.engine.errors import InputError, LimitError, RuleError
+from bot.engine.errors import InputError, LimitError, NotFoundError, RuleError
 from bot.engine.events import Event, Outcome, PortraitSet, Rerated
 from bot.engine.names import fold, numbered, valid_character_name, valid_portrait
 from bot.engine.sheet import Character, Extra
 from bot.engine.terms import Approach
-from bot.play import casts, chases, groups, harm_offers, roster, turns
+from bot.play import casts, chases, groups, harm_offers, roster, scenes, turns
 from bot.play.kinds import CHARACTER
 from bot.play.report import Who
 from bot.play.roster import Named
@@ -165,7 +165,10 @@ def assign(table: Table, named: Named, player: int) -> None:
 
 def reveal(table: Table, named: Named, name: str | None) -> None:
     """Show hidden NPCs to the players, under a new name if theirs was taken meanwhile."""
-    characters = roster.for_gm(table, named)
+    try:
+        characters = roster.for_gm(table, named)
+    except NotFoundError:  # A group may have been made before this scene started, and so be in none.
+        characters = roster.sheets(table, roster.listed(table, named, channel=0))
     if name is not None and len(characters) > 1:
         raise InputError("A new name is for one NPC at a time.")
 
@@ -177,7 +180,9 @@ def reveal(table: Table, named: Named, name: str | None) -> None:
             roster.require_free(table, shown.name)
         except InputError:
             raise RuleError(f"The name {shown.name} is taken. Run /gm reveal again, with a new name.") from None
-        table.apply(Outcome(casts.brought_here(table, shown)), deeds.IS_REVEALED)
+        scenes.draw_in(table, character)
+        moved = table.characters[character.id]
+        table.apply(Outcome(replace(moved, hidden=False, name=shown.name)), deeds.IS_REVEALED)
 
     groups.each(table, characters, show)
 

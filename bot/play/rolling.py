@@ -8,7 +8,7 @@ from bot.engine.errors import InputError
 from bot.engine.names import valid_note
 from bot.engine.sheet import Attempt, Character
 from bot.engine.terms import Action, Approach, Ask
-from bot.play import casts, chases, groups, harm_offers, roster
+from bot.play import chases, groups, harm_offers, roster, scenes
 from bot.play.roster import Named
 from bot.play.table import Table
 from bot.store.history import Kind
@@ -98,5 +98,5 @@ def _aim_at(table: Table, named: Named, action: Action, rollers: list[Character]
     if foe in rollers:
         raise InputError(f"{foe.name} cannot be their own target.")
     if foe.player is None and not table.report.private:
-        table.characters[foe.id] = casts.brought_here(table, foe)
+        scenes.draw_in(table, foe)
     return foe.id
