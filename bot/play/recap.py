@@ -52,6 +52,16 @@ def note_changes(table: Table) -> None:
             table.characters[id_] = replace(after, since=replace(since, panics=since.panics + panics))
 
 
+def leave(table: Table, character: Character) -> Character:
+    """Leave with a named scene what it did to someone who goes before its end."""
+    if character.scene not in casts.scenes(table):
+        return character
+    if not character.hidden and (net := _net(character, table.rules)):
+        line = CardLine(str(Key(RECAP, character.scene)), character.id, table.caller.action, net)
+        table.subjects(CARD_LINE)[new_id()] = line
+    return replace(character, since=None)
+
+
 def record(table: Table, characters: list[Character], whole: list[Scene]) -> None:
     """Keep a recap of each scene that these characters were in. An unnamed one in which nothing happened has none."""
     open_, now = casts.scenes(table), table.caller.at
@@ -64,7 +74,8 @@ def record(table: Table, characters: list[Character], whole: list[Scene]) -> Non
         if not (scene in whole or ran or any(told.values())):
             continue
         place = scene or Scene(0, "", table.caller.channel, 0)
-        recap = Recap(new_id(), table.caller.action, place.name, place.channel, place.started, now, tuple(ran))
+        id_ = place.id if scene in whole else new_id()  # Those who left early have lines under the scene's id.
+        recap = Recap(id_, table.caller.action, place.name, place.channel, place.started, now, tuple(ran))
         table.subjects(RECAP_OF_SCENE)[recap.id] = recap
         for chase in ran:
             table.subjects(CHASE)[chase.id] = replace(chase, recapped=True)
@@ -77,11 +88,13 @@ def story(table: Table, scenes: int) -> Story:
     """Tell the last scenes, those still open included."""
     shown = roster.sheets(table, (each for each in roster.seen_by_all(table) if not each.retired))
     ended = sorted(table.subjects(RECAP_OF_SCENE).values(), key=lambda recap: (recap.action, recap.started))[-scenes:]
-    chapters = [Chapter(recap, _lines_of(table, recap)) for recap in ended]
+    chapters = [Chapter(recap, _lines_of(table, recap.id)) for recap in ended]
     open_ = casts.scenes(table)
     for scene in (*sorted(open_.values(), key=lambda each: each.started), None):
         cast = [each for each in shown if open_.get(each.scene) == scene]
         ran, told = _chases_of(table, cast), [net for each in cast if (net := _net(each, table.rules))]
+        if scene:
+            told = [*_lines_of(table, scene.id), *told]
         if scene or ran or told:
             place = scene or Scene(0, "", 0, 0)
             chapters.append(Chapter(Recap(0, 0, place.name, place.channel, place.started, 0, tuple(ran)), told))
@@ -105,6 +118,9 @@ def _chases_of(table: Table, cast: list[Character]) -> list[Chase]:
     return [chase for chase in table.subjects(CHASE).tagged(ENDED).values() if not ids.isdisjoint(chase.runners)]
 
 
-def _lines_of(table: Table, recap: Recap) -> list[Told]:
-    lines = {line.character: line for line in table.subjects(CARD_LINE).tagged(str(Key(RECAP, recap.id))).values()}
-    return [lines[each.id].told for each in roster.seen_by_all(table) if each.id in lines]
+def _lines_of(table: Table, id_: int) -> list[Told]:
+    told: dict[int, list[Line]] = {}
+    for line in sorted(table.subjects(CARD_LINE).tagged(str(Key(RECAP, id_))).values(), key=lambda line: line.action):
+        told.setdefault(line.character, []).extend(line.told.lines)
+    known = (each for each in roster.seen_by_all(table) if each.id in told)
+    return [Told(deeds.IN_A_RECAP.told(each.name, ""), told[each.id]) for each in known]

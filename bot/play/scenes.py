@@ -197,6 +197,7 @@ def _close_downtime(table: Table, listings: Iterable[Listing], *, for_all: bool)
 def _move(table: Table, character: Character, scene: int, deed: Deed | None, about: str = "") -> None:
     """Put a character in a scene or in none. That ends their turn and their place in a Chase, unless both are here."""
     stays = character.scene not in casts.scenes(table) and deed is None
+    character = recap.leave(table, character)
     outcome = Outcome(replace(character, scene=scene, round=character.round if stays else 0))
     if not (stays and character.turn_in == table.caller.channel):
         outcome = outcome.then(scenes.end_turn, table.rules)
