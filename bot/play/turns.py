@@ -71,7 +71,10 @@ def pass_turn(table: Table, named: Named, turn: int = 0) -> None:
             table.apply(scenes.end_turn(other, table.rules), deeds.ENDS_TURN)
     for each in going.values():
         outcome = scenes.start_turn(each, channel, table.rules)
-        started = replace(outcome.character, turn=id_, away=False, round=0 if each.hidden else number)
+        is_counted = not each.hidden and casts.cast(table, [table.index[each.id]])
+        started = replace(outcome.character, turn=id_, away=False, round=number if is_counted else each.round)
+        if each.away and not each.hidden:
+            table.report.asides.append(f"{each.name} is no longer away.")
         table.apply(Outcome(started, outcome.events), deeds.STARTS_TURN)
     table.report.opens.append(Key(TURN, id_))
     if not first.hidden:
