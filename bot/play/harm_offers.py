@@ -140,7 +140,8 @@ def lapse(table: Table, rollers: Container[int]) -> None:
 def _offer_what_is_left(table: Table, offer: HarmOffer, felled: Part, dealt: Blow) -> None:
     """Keep the offer open for the next extra of the group, if one went down with harm to spare."""
     spare, extra = ev.only(ev.Overkill, felled.events), felled.character
-    if spare and not extra.hidden and (others := casts.fellows(targets(table, extra), extra)):
+    standing = casts.fellows(targets(table, extra), extra) if spare and not extra.hidden else []
+    if others := [each for each in standing if each.id != offer.roller]:
         left = replace(offer, takes=None, deals=replace(dealt, points=spare[0].points), target=others[0].id)
         table.subjects(HARM_OFFER)[offer.id] = left
 
