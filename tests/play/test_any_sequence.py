@@ -15,7 +15,7 @@ from bot.engine.errors import RefusedError
 from bot.engine.restrained import Struggle
 from bot.engine.sheet import Attempt, Blow
 from bot.engine.terms import Action, Approach, Ask, Box, Harm, Lasts, Response, Spend, Tier
-from bot.play import answers, calls, characters, conditions, harm, restraint, rolling, scenes, undo, waiting
+from bot.play import answers, calls, characters, conditions, harm, restraint, rolling, scenes, turns, undo, waiting
 from bot.play.game import Game
 from bot.play.held import labels
 from bot.play.listing import listing_of
@@ -52,7 +52,7 @@ CHOICES = {
     Ask.CALL: list(Approach),
     Ask.FIGHT: ["force", "discipline"],
     Ask.FREEZE: ["roll", "done"],
-    Ask.FLIGHT: [],
+    Ask.FLIGHT: [answers.CHASE, answers.NO_CHASE],
 }
 
 
@@ -96,11 +96,12 @@ class Play(RuleBasedStateMachine):
 
     def act(self, use_case, *args, **options):
         """Play an action as the GM, and check that what was in memory is what loads back."""
-        seen = []
+        seen, tables = [], []
 
         def play(table):
             use_case(table, *args, **options)
-            seen.extend([dict(table.characters), table.caller])
+            table.characters.read_all()
+            tables.append(table)
 
         async def run():
             try:
@@ -108,8 +109,10 @@ class Play(RuleBasedStateMachine):
             except RefusedError:
                 seen[:] = [self.states[-1]]
             else:
+                [played] = tables  # The game adds to a use case's changes before it saves them.
+                seen[:] = [dict(played.characters)]
                 self.states[-1:] = [] if use_case is undo.undo else [self.states[-1], seen[0]]
-                for card in await self.direct.game.view(seen.pop(), lambda table: cards_after(table, report)):
+                for card in await self.direct.game.view(played.caller, lambda table: cards_after(table, report)):
                     check_limits(card)
             table = await self.direct.look()
             assert table.characters == seen[0] == self.states[-1]
@@ -196,8 +199,8 @@ class Play(RuleBasedStateMachine):
         use_case=st.sampled_from(
             [
                 harm.ask_panic,
-                scenes.start_turn,
-                scenes.end_turn,
+                turns.start_turn,
+                turns.end_turn,
                 scenes.end_scene,
                 scenes.breather,
                 restraint.restrain,
