@@ -17,7 +17,7 @@ PICTURES = Path(__file__).parents[1] / "docs" / "pictures"
 
 async def take_pictures() -> None:
     """Play the demo's first steps, with dice that always fall the same way."""
-    faces = itertools.cycle([5, 8, 3, 2])
+    faces = itertools.cycle([6, 2, 3, 4, 1])
     async with demo.table(lambda _sides: next(faces)) as table:
         await demo.open_the_fight(table)
         await _play(table)
@@ -31,13 +31,16 @@ async def _play(table: demo.DemoTable) -> None:
         await browser.press(page, "GM screen")
         await _picture(page, "screen.png", messages=1)
         await browser.press(page, "Harm")
-        picked = {"Who": "Mira", "Type": "Mental", "Amount": "4"}
+        picked = {"Who": "Mira", "Type": "Mental"}
         await browser.submit(page, picked, {"What caused it": "the thing in the well speaks"})
         await browser.view_as(page, "Ana")
         await _picture(page, "panic.png", messages=2)
-        await browser.press(page, "Fight")
-        await browser.press(page, "Roll Clash")
-        await _picture(page, "roll.png", messages=2)
+        await browser.press(page, "Flight")
+        await browser.view_as(page, "GM")
+        await browser.press(page, "Chase")
+        await browser.view_as(page, "Ana")
+        await browser.press(page, "Roll Finesse")
+        await _picture(page, "chase.png", messages=1)
 
 
 async def _picture(page: Page, name: str, messages: int) -> None:

@@ -21,9 +21,11 @@ from bot.store.rulebook import standard_rules
 
 _WELCOME = """\
 **You are the GM, and the fight at the well is going badly. Try this first:**
-1. Press **GM screen** on the board above, then **Harm**. Pick Mira, Mental and 4, and submit it.
-2. At the top, switch **Viewing as** to Ana, who plays Mira. Press **Fight**, then **Roll Clash**.
-3. Press **Sheet** on the board, or type `/help`. The GM screen's **Undo** takes things back."""
+1. Press **GM screen** on the board above, then **Harm**. Pick Mira and Mental: one point makes her panic.
+2. At the top, switch **Viewing as** to Ana, and press **Flight**. As the GM, press **Chase**. \
+As Ana, **Roll Finesse** until a track fills.
+3. As Ben, press **Sheet**, then **Roll**. Pick Force, and a Bandit as the target. As the GM, **Apply** the harm.
+4. On the GM screen, tick the **Clock** or **End scene**. **Undo** takes things back. Then type `/recap` or `/help`."""
 _TICK = 0.25
 
 
@@ -79,10 +81,15 @@ async def play(port: int | None, *, open_browser: bool) -> None:
 
 
 async def open_the_fight(demo: DemoTable) -> None:
-    """Play the fight's first blows, and post the board whose buttons play the rest."""
+    """Set the scene, with Mira one point from panic, and post the board whose buttons play the rest."""
     gm, channel = demo.gm, demo.channel
+    await gm.slash(channel, "gm scene start", name="The old well")
+    await gm.slash(channel, "gm npc", name="Bandit", count=4, boxes=2, force=2)
+    await gm.slash(channel, "clock add", name="Reinforcements", size=6)
+    await gm.slash(channel, "clock tick", name="Reinforcements", amount=4)
     await gm.slash(channel, "gm condition add", character="Tobin", name="Off-Balance")
     await gm.slash(channel, "gm harm", character="Mira", type="physical", amount=5, note="a bandit's cudgel")
+    await gm.slash(channel, "gm harm", character="Mira", type="mental", amount=3, note="a voice from the well")
     await gm.slash(channel, "gm board")
 
 
@@ -94,7 +101,6 @@ async def _seat_everyone(env: simcord.Env) -> DemoTable:
     await env.settle()
     await ana.slash(channel, "character create", name="Mira", force=2, discipline=1, finesse=3, intuition=2)
     await ben.slash(channel, "character create", name="Tobin", force=3, discipline=2, empathy=2)
-    await gm.slash(channel, "gm npc", name="Bandit", count=2, force=2)
     return DemoTable(env, channel, gm, ana, ben)
 
 
