@@ -124,6 +124,9 @@ def open_downtime(table: Table, named: str | None, actions: int | None) -> None:
     if named is None:
         open_ = casts.scenes(table)
         whole = [open_[id_] for id_ in dict.fromkeys(each.scene for each in roster.party(table)) if id_ in open_]
+        # One that everyone has left ends too: its thread may be gone, and with it the only other way to end it.
+        peopled = {each.scene for each in listings if not each.hidden}
+        whole += [scene for scene in open_.values() if scene.id not in peopled]
         listings = [each for each in listings if each.scene not in open_ or open_[each.scene] in whole]
         table.announce(deeds.DOWNTIME_OPENS)
 
