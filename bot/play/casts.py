@@ -96,9 +96,7 @@ def _players(table: Table, known: list[Listing], here: list[Listing]) -> list[Li
         raise NotFoundError("Nobody is in the party yet. Each player joins with /character create.")
     found = [each for each in here if each.player]
     if all(each.away for each in players):
-        raise NotFoundError(
-            "Every player character is away. Name them, or press Away on /gm screen to bring them back."
-        )
+        raise NotFoundError("Every player character is away. Name them, or bring them back with Away on /gm screen.")
     if not found:
         raise NotFoundError("Every player character is away or in another scene. Name them, or write everyone.")
     say_left_out(table, players, found)
