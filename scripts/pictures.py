@@ -46,6 +46,7 @@ async def _play(table: demo.DemoTable) -> None:
 async def _picture(page: Page, name: str, messages: int) -> None:
     """Save the last few messages of the channel."""
     await page.mouse.move(0, 0)
+    await page.evaluate("document.activeElement?.blur()")  # A message that has the focus shows its Reply button.
     shown = browser.conversation(page).locator("> *")
     first, last = await shown.nth(await shown.count() - messages).bounding_box(), await shown.last.bounding_box()
     if first is None or last is None:
