@@ -73,6 +73,10 @@ def record(table: Table, characters: list[Character], whole: list[Scene]) -> Non
         ran, told = _chases_of(table, cast), {each.id: _net(each, table.rules) for each in cast}
         if not (scene in whole or ran or any(told.values())):
             continue
+        if scene and scene not in whole and not ran:  # It goes on without them, and is told as one.
+            for each in cast:
+                leave(table, each)
+            continue
         place = scene or Scene(0, "", table.caller.channel, 0)
         id_ = place.id if scene in whole else new_id()  # Those who left early have lines under the scene's id.
         recap = Recap(id_, table.caller.action, place.name, place.channel, place.started, now, tuple(ran))
