@@ -146,7 +146,11 @@ def rule_topics(table: Table, typed: str) -> list[Suggestion]:
 
 def groups(table: Table, known: list[Listing], scope: Scope) -> list[Suggestion]:
     """Suggest the groups that would find someone here."""
-    npcs = [each for each in casts.cast(table, known) if not each.player and casts.is_active(each)]
+    here = casts.cast(table, known)
+    if scope is Scope.HIDDEN:  # Revealing also reaches a group that waits in no scene, if none of that name is here.
+        present = {casts.group_name(each.name) for each in here if each.hidden}
+        here += [each for each in casts.cast(table, known, 0) if casts.group_name(each.name) not in present]
+    npcs = [each for each in here if not each.player and casts.is_active(each)]
     sizes = Counter((casts.group_name(each.name), each.hidden) for each in npcs)
     alike = [
         Suggestion(f"{'hidden' if hidden else 'all'} {name}", f"{size} of them")
