@@ -1,5 +1,7 @@
 """Fight, Flight and Freeze."""
 
+from dataclasses import replace
+
 from bot.engine import events as ev
 from bot.engine.errors import RuleError
 from bot.engine.events import Outcome
@@ -17,9 +19,12 @@ def ask(character: Character) -> Outcome:
 def respond(character: Character, question: Question, response: Response) -> Outcome:
     """Answer a panic. The response then waits to be used, unless its scene is over or it already waits."""
     character = character.without_question(question)
-    repeated = character.waiting(Ask(response)) is not None
+    waiting = character.waiting(Ask(response))
+    repeated = waiting is not None
     if not question.late and not repeated:
         character = character.with_question(Question(Ask(response)))
+    elif waiting and waiting.step and not question.late:  # That Flight had its Chase, and this one is offered its own.
+        character = character.without_question(waiting).with_question(replace(waiting, step=0))
     return Outcome(character, (ev.Responded(response, question.late, repeated),))
 
 
