@@ -162,11 +162,12 @@ def _clock(table: Table) -> list[Field]:
     for character in roster.sheets(table, casts.cast(table, roster.party(table))):
         known += [(character.id, f"{names.clip(character.name, 30)}: ", clock) for clock in character.clocks]
     options = [
-        (f"{owner}/{clock.id}", f"{whose}{clock.name}{DOT}{clock.ticks}/{clock.size}")
+        (f"{owner}/{clock.id}", f"{whose}{clock.name}{DOT}{clock.ticks}/{clock.size}{f'{DOT}hidden' * clock.hidden}")
         for owner, whose, clock in known[:MENU_SIZE]
     ]
     amounts = [(str(n), f"{n:+}") for n in range(-3, _LONGEST_OFFERED + 1) if n]
-    ticking = [_optional("clock", "Tick a clock", options), _optional("amount", "By", amounts, "1")] if options else []
+    label = "Tick a clock (/clock tick has the rest)" if known[MENU_SIZE:] else "Tick a clock"
+    ticking = [_optional("clock", label, options), _optional("amount", "By", amounts, "1")] if options else []
     return [
         *ticking,
         forms.text("name", "Or start one, called" if options else "Start a clock, called", required=not options),
