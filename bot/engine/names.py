@@ -28,7 +28,8 @@ _STRAY = re.compile(
 # A letter goes on through these: a joiner, a skin tone, or the rest of a Hangul syllable.
 _CONTINUES = re.compile("[\u200d\U0001f3fb-\U0001f3ff\u1161-\u11ff]")
 _LINK = re.compile(
-    r"https://(?:[a-z0-9](?:[a-z0-9-]*[a-z0-9])?\.)+[a-z]{2,}(?::[0-9]{1,4})?(?:[/?#][!-~]*)?", re.IGNORECASE | re.ASCII
+    r"https://(?:[a-z0-9](?:[a-z0-9-]*[a-z0-9])?\.)+[a-z]{2,}(?::[1-5]?[0-9]{1,4})?(?:[/?#][!-~]*)?",
+    re.IGNORECASE | re.ASCII,
 )
 _ATTACHMENT = re.compile(r"https://(?:cdn\.discordapp\.com|media\.discordapp\.net)/", re.IGNORECASE)
 _LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe", "\u0131": "i"})

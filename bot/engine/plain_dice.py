@@ -49,7 +49,8 @@ def throw(text: str, die: Die) -> Total:
     ]
     dice = [(sign, int(count or 1), int(sides)) for sign, count, is_die, sides in terms if is_die]
     limits.within("The number of plain dice", sum(count for _, count, _ in dice), 1, limits.PLAIN_DICE)
-    for _, _, sides in dice:
+    for _, count, sides in dice:
+        limits.within("The number of plain dice", count, 1, limits.PLAIN_DICE)
         limits.within("A die's sides", sides, 2, limits.SIDES)
     faces = tuple(tuple(die(sides) for _ in range(count)) for _, count, sides in dice)
     fixed = sum(sign * int(number) for sign, number, is_die, _ in terms if not is_die)
