@@ -65,8 +65,8 @@ async def use(table, rng, message, control):
         fields = {row["component"]["custom_id"]: row["component"] for row in form["components"]}
         values = {name: value for name, value in (("note", "deep"), ("impact", "9")) if name in fields}
         for name, field in fields.items():
-            if "options" in field and field.get("required", True):
-                values[name] = rng.choice(field["options"])["value"]
+            if field.get("required", True) and name not in values:
+                values[name] = rng.choice(field["options"])["value"] if "options" in field else "Alarm"
         await table.gm.fill(seen, **values)
     return seen
 
