@@ -3,8 +3,8 @@
 import pytest
 
 from bot.engine.terms import Approach, Harm
-from bot.play import harm_offers
-from bot.ui import cards, controls, screen
+from bot.play import casts, chases, clocks, harm_offers
+from bot.ui import cards, controls, tasks
 from scripts import fill_docs
 from tests.simulated import controls_of, told
 
@@ -30,17 +30,20 @@ COMMANDS = {
     "breakfree": (OWNER, MIRA | {"impact": 5}),
     "recover": (OWNER, MIRA | {"box": "exhausted"}),
     **dict.fromkeys(["sheet", "history"], (ANYONE, MIRA)),
-    **dict.fromkeys(["character list", "party", "rules", "help"], (EVERYWHERE, {})),
+    **dict.fromkeys(["character list", "party", "recap", "rules", "help"], (EVERYWHERE, {})),
     **dict.fromkeys(["dice", "odds"], (EVERYWHERE, {"pool": "2d"})),
+    "clock add": (OWNER, MIRA | {"name": "Forge", "size": 4}),
+    **dict.fromkeys(["clock tick", "clock remove"], (OWNER, MIRA | {"name": "Map"})),
     "gm harm": (GM_ONLY, MIRA | {"type": "fog"}),
     **dict.fromkeys(["gm heal", "gm mark"], (GM_ONLY, MIRA | {"box": "fatigue"})),
-    **dict.fromkeys(["gm panic", "gm restrain", "gm call"], (GM_ONLY, MIRA)),
+    **dict.fromkeys(["gm panic", "gm restrain", "gm call", "gm chase"], (GM_ONLY, MIRA)),
+    **dict.fromkeys(["gm scene join", "gm scene leave"], (GM_ONLY, MIRA)),
     **dict.fromkeys([f"gm condition {verb}" for verb in ("add", "remove", "upgrade", "tick")], (GM_ONLY, HELD)),
     "gm condition downgrade": (GM_ONLY, HELD | {"to": "Shaken"}),
     "gm condition edit": (GM_ONLY, HELD | {"note": "new"}),
     "gm condition combine": (GM_ONLY, MIRA | {"name": "Winded, Singed", "into": "Injured"}),
     **dict.fromkeys(["gm scene end", "gm scene breather", "gm downtime", "gm screen", "gm board"], (GM_ONLY, {})),
-    **dict.fromkeys(["gm npc", "campaign create", "campaign settings"], (GM_ONLY, {"name": "Wren"})),
+    **dict.fromkeys(["gm npc", "gm scene start", "campaign create", "campaign settings"], (GM_ONLY, {"name": "Wren"})),
     "gm reveal": (GM_ONLY, {"character": "Shade"}),
     "gm assign": (GM_ONLY, MIRA | {"player": "self"}),
     "campaign use": (GM_ONLY, {"name": "The North"}),
@@ -62,8 +65,10 @@ async def people(table, simulation):
     await table.gm("gm npc", name="Shade", hidden=True)
     await table.gm("gm condition add", character="Shade", name="Shade's curse", tier="minor", lasts="cleared")
     await table.gm("gm panic", character="Shade")
+    await table.gm("clock add", name="Shade's plan", size=6, hidden=True)
     await table.ana("character create", name="Old Mira")
     await table.ana("character retire")
+    await table.gm("clock add", **MIRA, name="Map", size=4)
     await table.gm("gm downtime")
     await table.gm("gm harm", character="Mira", type="physical", amount=5)
     await table.gm("gm heal", character="Mira", box="fatigue", amount=2)
@@ -75,10 +80,14 @@ async def people(table, simulation):
     return dict(zip(ROLES, [table.ana, table.ben, table.gm, rival, outsider], strict=True))
 
 
+def in_play(table):
+    ticking = clocks.of_campaign(table, with_hidden=True)
+    return harm_offers.waiting(table), chases.under_way(table), dict(casts.scenes(table)), ticking
+
+
 async def state(table):
     stored = await table.stored()
-    offers = await table.simulation.game.view(stored.caller, harm_offers.waiting)
-    return stored.characters, stored.campaigns, stored.house, offers
+    return stored.characters, stored.campaigns, stored.house, await table.simulation.game.view(stored.caller, in_play)
 
 
 def was_refused(seen):
@@ -109,18 +118,38 @@ async def test_a_command_and_its_autocomplete(table, people, name):
                     await person.suggestions(name, option, **filled)
                     + await person.suggestions(name, option, "Sh", **filled)
                 )
-                assert role in allowed or ("Mira" not in offered and (allowed != GM_ONLY or offered == "[]"))
+                if role not in allowed and option != "target":  # Anyone may Clash with Mira.
+                    assert "Mira" not in offered
+                    assert allowed != GM_ONLY or offered == "[]"
                 learned += offered
         if role != "gm" and "character" in options:
             probe = await person(name, **given | {"character": "Shad"})
             assert was_refused(probe)
             learned += probe.everything
         seen = await person(name, **given)
-        assert was_refused(seen) == (role not in allowed), f"{role}: {seen}"
+        is_empty_list = name == "character list" and "You have no character here yet" in seen
+        assert (was_refused(seen) and not is_empty_list) == (role not in allowed), f"{role}: {seen}"
         if role not in allowed:
             assert await state(table) == before
         assert role == "gm" or "Shade" not in learned + seen.everything
         assert name == "gm reveal" or "Shade" not in seen.public.everything
+
+
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [("add", {"name": "Doom", "size": 4}), ("tick", {"name": "Alarm"}), ("remove", {"name": "Alarm"})],
+)
+async def test_only_a_gm_changes_the_clocks_of_the_campaign(table, people, name, options):
+    await table.gm("clock add", name="Alarm", size=4)
+
+    async def of_campaign():
+        caller = (await table.stored()).caller
+        return await table.simulation.game.view(caller, lambda table: clocks.of_campaign(table, with_hidden=True))
+
+    before = await of_campaign()
+    for role in refused_first(GM_ONLY):
+        seen = await people[role](f"clock {name}", **options)
+        assert (await of_campaign() != before) == (role == "gm"), f"{role}: {seen}"
 
 
 async def clash(table):
@@ -227,6 +256,29 @@ async def frozen(table):
     return told(await table.ana.press(await table.gm("gm panic", **MIRA), "Freeze"))
 
 
+async def fleeing(table):
+    return told(await table.ana.press(await table.gm("gm panic", **MIRA), "Flight"))
+
+
+async def scene_without_mira(table):
+    return await table.gm("gm scene start", name="The well", character="Tobin")
+
+
+async def extras_left(table):
+    await table.gm("gm npc", name="Rat", count=2, boxes=1)
+    return await table.gm("gm scene end")
+
+
+async def screen_with_extras(table):
+    await table.gm("gm npc", name="Rat", count=2, boxes=1)
+    return await table.gm("gm screen")
+
+
+async def screen_with_a_spy(table):
+    await table.gm("gm npc", name="Spy", hidden=True)
+    return await table.gm("gm screen")
+
+
 async def reminded(table):
     await table.gm("gm condition add", **MIRA, name="Shaken", remind_after=1)
     await table.ana("turn end")
@@ -241,13 +293,18 @@ async def undone(table):
 
 CAMPAIGN_FILE = ("ice.json", b'{"name": "Ice", "characters": [{"name": "Wren"}]}')
 RULES_FILE = ("rules.toml", b"[rulings]\nharm = 5")
-FIRST = object()  # Stands for the first choice in a form's menu.
+FIRST, LAST = 0, -1  # Stand for those choices in a form's menu.
 # Each kind of control: who may use it, how it gets posted, its label, and what goes in its form or menu.
 CONTROLS = [
     (controls.Answer, OWNER, typed("gm", "gm panic", **MIRA), "Fight", None),
     (controls.Answer, OWNER, typed("ana", "harm", type="stress"), "Fog", None),
     (controls.Answer, OWNER, typed("gm", "gm harm", **MIRA, type="fog", resistible=True), "Take", None),
     (controls.Answer, GM_ONLY, frozen, "Done", None),
+    (controls.Answer, GM_ONLY, fleeing, "Chase", None),
+    (controls.Answer, GM_ONLY, fleeing, "No Chase", None),
+    (controls.GmAction, GM_ONLY, frozen, "Harm", {"type": "fog"}),
+    (controls.GmAction, GM_ONLY, frozen, "Condition", {"other": "Shaken"}),
+    (controls.GmAction, GM_ONLY, frozen, "Clock", {"name": "Alarm"}),
     (controls.Answer, GM_ONLY, reminded, "Clear", None),
     (controls.Describe, GM_ONLY, typed("gm", "gm mark", **MIRA, box="wounded"), "Describe", {"note": "deep"}),
     (controls.Describe, OWNER, typed("gm", "gm mark", **MIRA, box="unstable"), "Describe", {"note": "deep"}),
@@ -275,10 +332,27 @@ CONTROLS = [
     (controls.Screen, GM_ONLY, screen_after_harm, "Restrain", {"who": "party"}),
     (controls.Screen, GM_ONLY, screen_after_harm, "Call", {"who": "party"}),
     (controls.Screen, GM_ONLY, screen_after_harm, "Turn", {"who": FIRST}),
+    (controls.Screen, GM_ONLY, screen_after_harm, "Foes", {"name": "Rat"}),
+    (controls.Screen, GM_ONLY, screen_with_a_spy, "Reveal", {"who": LAST}),
+    (controls.Screen, GM_ONLY, screen_with_extras, "Clear away", {"which": "all"}),
+    (controls.Screen, GM_ONLY, screen_after_harm, "Scene", {"name": "The well"}),
+    (controls.Screen, GM_ONLY, screen_after_harm, "Chase", {"who": "party"}),
+    (controls.Screen, GM_ONLY, screen_after_harm, "Clock", {"name": "Alarm"}),
+    (controls.Screen, GM_ONLY, screen_after_harm, "Away", {"who": FIRST}),
     *(
         (controls.Screen, GM_ONLY, screen_after_harm, label, None)
         for label in ("End scene", "Downtime", "Waiting", "Undo")
     ),
+    (controls.ChasePress, OWNER, typed("gm", "gm chase", **MIRA), "Roll Force", None),
+    *(
+        (controls.ChasePress, GM_ONLY, typed("gm", "gm chase", **MIRA), label, None)
+        for label in ("+1 runners", "Next round", "End it")
+    ),
+    (controls.ClockPress, OWNER, typed("gm", "clock tick", **MIRA, name="Map"), "+1", None),
+    (controls.ClockPress, GM_ONLY, typed("gm", "clock add", name="Alarm", size=4), "+1", None),
+    (controls.JoinScene, GM_ONLY, scene_without_mira, "", "Mira"),
+    (controls.ClearAway, GM_ONLY, extras_left, "Clear away", None),
+    (controls.Away, OWNER, typed("gm", "sheet", **MIRA), "Away", None),
     (controls.CallRoll, OWNER, old_call, "Roll", None),
     (controls.RollAgain, OWNER, clash, "Roll again", None),
     (controls.DiceAgain, ANYONE, typed("ana", "dice", pool="1"), "Roll again", None),
@@ -310,7 +384,7 @@ def test_the_table_names_every_kind_of_control():
 
 def test_the_table_names_every_form_of_the_screen():
     labels = [label for kind, _, _, label, values in CONTROLS if kind is controls.Screen and values]
-    assert all(task.label.startswith(tuple(labels)) for task in screen.TASKS.values())
+    assert all(task.label.startswith(tuple(labels)) for task in tasks.TASKS.values())
 
 
 def menu_of(seen):
@@ -345,7 +419,7 @@ async def test_a_button_menu_or_form(table, people, role, kind, allowed, post, l
                 form.result._interaction.response_kind,
             )
         menus = {row["component"]["custom_id"]: row["component"] for row in form.result.modal["components"]}
-        filled = {key: menus[key]["options"][0]["value"] if value is FIRST else value for key, value in values.items()}
+        filled = {key: menus[key]["options"][at]["value"] if at in (FIRST, LAST) else at for key, at in values.items()}
         seen = await person.fill(seen, **filled)
         assert was_refused(seen) == (role not in allowed), seen
     if role not in allowed:
