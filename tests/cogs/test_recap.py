@@ -1,0 +1,152 @@
+"""/recap: what the last scenes came to, and where things stand."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from tests.evening import PERFECT, mob, thread
+from tests.simulated import Simulation
+
+RELEASE_1 = Path(__file__).parents[1] / "fixtures" / "release-1"
+
+
+async def hurt(gm, who="Mira", amount=1, kind="physical"):
+    return await gm("gm harm", character=who, type=kind, amount=amount)
+
+
+async def parts(person, **options):
+    """The scenes, and where things stand."""
+    scenes, _, standing = (await person("recap", **options)).text.partition("Where things stand")
+    return scenes, standing
+
+
+async def test_a_campaign_with_no_past_says_so(table):
+    assert "Nobody is hurt, and nothing waits" in await table.ana("recap")
+    assert (await table.ana("recap", private=True)).is_private
+
+
+async def test_a_scene_is_told_with_when_where_and_the_net_change(table):
+    await table.gm("gm scene start", name="Docks")
+    await hurt(table.gm, amount=3)
+    await table.gm("gm heal", character="Mira", box="fatigue", amount=1)
+    await hurt(table.gm, "Tobin")
+    await table.gm("gm heal", character="Tobin", box="all")
+    await table.gm("gm scene end")
+    await table.simulation.restart()
+    _, heading, *lines = (await parts(table.ben))[0].strip().splitlines()
+    assert heading.startswith(f"Docks · in <#{table.channel.id}> · <t:")
+    assert lines == ["- Mira: Fatigue 0 → 2"]
+
+
+async def test_panics_and_chases_are_told(table):
+    await table.ana.press(await table.gm("gm panic", character="Mira"), "Flight")
+    await table.gm("gm chase", character="Mira", length=3, note="rooftops")
+    table.simulation.dice.load(*PERFECT, 1)
+    await table.ana("roll", approach="finesse", action="chase")
+    await table.gm("gm scene end")
+    await hurt(table.gm)
+    scenes, _ = await parts(table.ana)
+    assert [scenes.count(words) for words in ("A scene", "chose Flight", "rooftops", "so far")] == [1] * 4
+
+
+async def test_the_last_three_are_told_unless_more_are_asked_for(table):
+    names = ["Docks", "Crypt", "Tavern", "Tower"]
+    for name in names:
+        await table.gm("gm scene start", name=name)
+    await table.gm("gm scene end")
+    for options, told in (({}, names[1:]), ({"scenes": 1}, names[3:]), ({"scenes": 10}, names)):
+        lines = (await parts(table.ana, **options))[0].splitlines()
+        assert [line.partition(" · ")[0] for line in lines if "<#" in line] == told
+
+
+async def test_undo_takes_a_scenes_end_and_its_harm_out_of_the_recap(table):
+    empty = await parts(table.ana)
+    await hurt(table.gm)
+    await table.gm("gm scene end")
+    ended = await parts(table.ana)
+    undone = await table.gm("undo")
+    assert "so far" in (await parts(table.ana))[0]
+    await table.gm.press(undone, "Redo")
+    assert await parts(table.ana) == ended
+    await table.gm("undo")
+    await table.gm("undo")
+    assert await parts(table.ana) == empty
+
+
+@pytest.mark.parametrize("ended", [False, True])
+async def test_a_change_stays_with_the_scene_that_someone_left(table, ended):
+    crypt = table.gm.in_channel(thread(table, "crypt"))
+    await table.gm("gm scene start", name="Docks", character="Mira")
+    await crypt("gm scene start", name="Crypt", character="Tobin")
+    await hurt(table.gm)
+    await crypt("gm scene join", character="Mira")
+    await hurt(crypt, kind="mental")
+    for gm in (table.gm, crypt) if ended else ():
+        await gm("gm scene end")
+    lines = [line.partition(" · in")[0] for line in (await parts(table.ana))[0].splitlines()[1:] if line]
+    assert lines == ["Docks", "- Mira: Fatigue 0 → 1", "Crypt", "- Mira: Fog 0 → 1"]
+
+
+async def test_nothing_hidden_leaves_a_trace_even_for_the_gm(table):
+    before = await parts(table.gm)
+    await table.gm("gm npc", name="Spy", hidden=True)
+    await table.gm("clock add", name="Doom", size=4, hidden=True)
+    await hurt(table.gm, "Spy", 6)
+    assert await parts(table.gm) == before
+    await table.gm("gm scene end")
+    assert await parts(table.gm) == before
+
+
+async def test_it_follows_a_new_name_and_forgets_a_deleted_character(table):
+    await hurt(table.gm, "party")
+    await table.gm("gm scene end")
+    await table.ana("character edit", name="Wren")
+    await table.ben.press(await table.ben("character delete", character="Tobin"), "Delete")
+    recap = await table.ana("recap")
+    assert ("Wren: Fatigue 0 → 1" in recap, "Mira" in recap, "Tobin" in recap) == (True, False, False)
+
+
+async def test_where_things_stand_has_wounds_clocks_and_what_waits(table):
+    asked = await hurt(table.gm, amount=6)
+    await table.gm.fill(await table.gm.press(asked, "Describe"), note="a *long* burn")
+    await table.gm("clock add", name="Alarm", size=4)
+    await table.gm("gm panic", character="Tobin")
+    recap = await table.ben("recap")
+    standing = recap.text.partition("Where things stand")[2]
+    [wound] = [line for line in standing.splitlines() if "a *long* burn" in line]
+    assert ("0/" in wound, "*long*" in recap.raw, recap.pinged) == (True, False, [])
+    assert ("Alarm ○○○○ 0/4" in standing, "Waiting: " in standing, ":R>" in standing) == (True, True, True)
+
+
+async def test_a_long_recap_has_pages(table):
+    for letter in "ABCD":
+        await mob(table.gm, 25, name=letter * 30)
+    await hurt(table.gm, "npcs")
+    recap = await table.ana("recap")
+    assert len(recap.messages) == 1
+    first = recap.text
+    await table.ana.press(recap, "Next")
+    assert recap.text != first
+
+
+async def test_a_campaign_from_release_1_has_where_things_stand_at_once(tmp_path, no_logged_errors):
+    about, campaign = (json.loads((RELEASE_1 / name).read_bytes()) for name in ("table.json", "campaign.json"))
+    async with Simulation.running(Path(shutil.copy(RELEASE_1 / "harmtrack.db", tmp_path))) as simulation:
+        server = await simulation.add_server(id=about["server"])
+        scenes, standing = await parts(server.ana)
+    assert scenes.strip() == f"Recap: {campaign['name']}"
+    assert [words in standing for words in ("Mira", "Wound", "Waiting: ", ":R>")] == [True] * 4
+    hidden = [each["name"] for each in campaign["characters"] if each.get("hidden")]
+    assert hidden
+    assert not any(name in standing for name in hidden)
+
+
+async def test_a_scene_that_ended_early_for_someone_is_told_once(table):
+    await table.gm("gm scene start", name="Docks")
+    await hurt(table.gm, "party")
+    await table.gm("gm scene end", character="Mira")
+    await table.gm("gm scene end")
+    scenes, _ = await parts(table.ana)
+    assert (scenes.count("Docks"), scenes.count("Fatigue 0 → 1")) == (1, 2)

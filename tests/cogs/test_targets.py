@@ -1,0 +1,129 @@
+"""A Clash with a target: one press gives both sides their harm."""
+
+import pytest
+
+from tests.evening import GOOD, MESSY, boxes, choices, clash, menu, mob, new, settled
+from tests.sheets import parse_marks
+
+
+@pytest.fixture
+async def cult(table):
+    """The table, with three cultists of two boxes."""
+    await mob(table.gm, 3)
+    return table
+
+
+def posted(table):
+    return len(table.shown_to(table.ben).public.messages)
+
+
+@pytest.mark.parametrize(
+    ("faces", "marks", "marked"), [(MESSY, "F1", 1), (GOOD, "", 2)], ids=["a Messy Clash", "felling a cultist"]
+)
+async def test_it_costs_one_press_and_one_message(cult, faces, marks, marked):
+    before = posted(cult)
+    roll = await clash(cult.ana, faces)
+    applied = await cult.gm.press(roll, "Apply")
+    assert (posted(cult) - before, new(applied).messages, roll.labels) == (1, [], [])
+    assert (await cult.character("Mira")).marks == parse_marks(marks)
+    assert (await boxes(cult))["Cultist 2"] == marked
+
+
+async def test_one_undo_takes_back_both_sides_and_opens_the_card(cult):
+    roll = await clash(cult.ana, MESSY)
+    before = await cult.characters()
+    await cult.gm.press(roll, "Apply")
+    await cult.gm("undo")
+    await settled(cult)
+    assert await cult.characters() == before
+    assert "Apply (GM)" in roll.labels
+
+
+async def test_only_a_gm_applies_or_changes(cult):
+    roll = await clash(cult.ana, GOOD)
+    assert (await cult.ana.press(roll, "Apply")).refuses("Only a GM")
+    assert (await cult.ana.press(roll, "Change")).refuses("Only a GM")
+
+
+async def test_the_sheets_form_takes_a_target(cult):
+    form = await cult.ana.press(await cult.ana("sheet"), "Roll")
+    foes = choices(form, "target")
+    assert list(foes) == ["Cultist 1", "Cultist 2", "Cultist 3", "Tobin"]
+    cult.simulation.dice.load(*GOOD)
+    assert "2 Physical harm to Cultist 3" in await cult.ana.fill(form, approach="finesse", target=foes["Cultist 3"])
+
+
+async def test_a_target_is_another_character_in_a_clash(cult):
+    assert (await clash(cult.ana, GOOD, action="chase")).refuses("Only a Clash has a target")
+    assert (await clash(cult.ana, GOOD, "Mira")).refuses("their own target")
+
+
+async def test_change_sets_each_side_and_the_target(cult):
+    roll = await clash(cult.ana, MESSY)
+    form = await cult.gm.press(roll, "Change")
+    target = choices(form, "target")["Cultist 3"]
+    await cult.gm.fill(form, takes_type="mental", takes_amount="2", deals_amount="2", target=target)
+    assert "2 Mental harm to Mira and 2 Physical harm to Cultist 3" in roll
+    await cult.gm.press(roll, "Apply")
+    assert (await cult.character("Mira")).marks == parse_marks("G2")
+    assert await boxes(cult) == {"Cultist 1": 0, "Cultist 2": 0, "Cultist 3": 2}
+
+
+async def test_the_target_may_be_no_one(cult):
+    roll = await clash(cult.ana, MESSY)
+    await cult.gm.fill(await cult.gm.press(roll, "Change"), target="0")
+    await cult.gm.press(roll, "Apply")
+    assert ((await cult.character("Mira")).marks, sum((await boxes(cult)).values())) == (parse_marks("F1"), 0)
+
+
+@pytest.mark.parametrize("why", ["unnamed", "down", "retired", "cleared away"])
+async def test_apply_asks_when_there_is_no_target_to_harm(cult, why):
+    roll = await clash(cult.ana, GOOD, None if why == "unnamed" else "Cultist 2")
+    if why == "retired":
+        await cult.gm("character retire", character="Cultist 2")
+    else:
+        await cult.gm("gm harm", character="Cultist 2", type="physical", amount=2)
+    if why == "cleared away":
+        await cult.gm.fill(await cult.gm.press(await cult.gm("gm screen"), "Clear away"), which="down")
+    asked = (await cult.gm.press(roll, "Apply"))[-1]
+    assert (asked.is_private, menu(asked)) == (True, ["Cultist 1", "Cultist 3", "Tobin", "No one"])
+    await cult.gm.pick(asked, "Cultist 3")
+    await settled(cult)
+    assert ((await boxes(cult))["Cultist 3"], roll.labels) == (2, [])
+
+
+async def test_what_is_left_over_is_offered_for_the_next_of_the_group(table):
+    await mob(table.gm, 3, boxes=1)
+    roll = await clash(table.ana, GOOD)
+    await table.gm.press(roll, "Apply")
+    assert "For the GM: 1 Physical harm to Cultist 1" in roll
+    await table.gm.press(roll, "Apply")
+    assert (await boxes(table), roll.labels) == ({"Cultist 1": 1, "Cultist 2": 1, "Cultist 3": 0}, [])
+    await table.gm("undo")
+    await settled(table)
+    assert "For the GM: 1 Physical harm to Cultist 1" in roll
+
+
+async def test_leftovers_go_to_no_other_group_no_hidden_extra_and_not_the_roller(table):
+    await mob(table.gm, 2, boxes=1)
+    await mob(table.gm, 2, boxes=1, hidden=True)
+    await mob(table.gm, 2, boxes=1, name="Rat")
+    roll = await clash(table.gm, GOOD, character="Cultist 1")
+    await table.gm.press(roll, "Apply")
+    assert (sum((await boxes(table)).values()), roll.labels) == (1, [])
+
+
+async def test_a_hidden_target_is_never_named_in_public(table):
+    await table.gm("gm npc", name="Spy", hidden=True)
+    assert (await clash(table.ana, MESSY, "Spy")).is_private
+    roll = await clash(table.gm, MESSY, "Spy", character="Mira")
+    assert roll[0].is_private
+    await table.gm.press(roll, "Apply")
+    assert (await table.character("Spy")).marks == parse_marks("F1")
+    assert "Spy" not in table.shown_to(table.ana).public.everything + (await table.ana("history")).everything
+
+
+async def test_harm_that_was_not_applied_waits_for_the_gm(cult):
+    await clash(cult.ana, GOOD)
+    assert "2 Physical harm to Cultist 2" in await cult.gm("pending")
+    assert any("Waiting" in label and "1" in label for label in (await cult.gm("gm screen")).labels)

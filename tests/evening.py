@@ -1,0 +1,53 @@
+"""What the tests of extras, scenes and the recap share."""
+
+import simcord
+
+from tests.simulated import Seen
+
+GOOD, MESSY, PERFECT = (6, 1, 1), (4, 1, 1), (6, 6, 1)
+
+
+def thread(table, name):
+    return simcord.ChannelHandle(
+        table.env, table.guild, table.env.backend.create_thread(table.channel.id, name, table.gm.id)
+    )
+
+
+def new(seen):
+    """The messages that a press added, where its response was an edit."""
+    return Seen(seen.result.followups)
+
+
+def menu(seen):
+    return next(label for label in seen.labels if isinstance(label, list))
+
+
+def choices(opened, field):
+    """The labels in one menu of a form."""
+    fields = (row["component"] for row in opened.result.modal["components"])
+    return {each["label"]: each["value"] for one in fields if one["custom_id"] == field for each in one["options"]}
+
+
+async def settled(table):
+    """Let the keeper's pause pass."""
+    for _ in range(2):
+        await table.env.advance_time(2.5)
+
+
+async def mob(gm, count=5, boxes=2, name="Cultist", **options):
+    return await gm("gm npc", name=name, count=count, boxes=boxes, **options)
+
+
+async def boxes(table):
+    """Each extra's marked boxes, by name."""
+    return {each.name: each.extra.marked for each in (await table.characters()).values() if each.extra}
+
+
+async def held(table, name):
+    return [condition.name for condition in (await table.character(name)).conditions]
+
+
+async def clash(player, faces, target="Cultist 2", **options):
+    player.server.simulation.dice.load(*faces)
+    aim = {"target": target} if target else {"action": "clash"}
+    return await player("roll", approach="finesse", **aim, **options)
