@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from bot.engine import events as ev
 from bot.engine.chases import Chase
 from bot.engine.rules import Rules
+from bot.engine.scenes import end_scene
 from bot.engine.sheet import Character, Clock, Since
 from bot.play import casts, clocks, roster
 from bot.play.card_keys import ENDED, RECAP, CardLine, Key, Recap, Scene
@@ -67,8 +68,8 @@ def record(table: Table, characters: list[Character], whole: list[Scene]) -> Non
     open_, now = casts.scenes(table), table.caller.at
     by_scene: dict[Scene | None, list[Character]] = {scene: [] for scene in whole}
     for character in characters:
-        if not character.hidden:
-            by_scene.setdefault(open_.get(character.scene), []).append(character)
+        if not character.hidden:  # What clears with the scene is no part of what it came to.
+            by_scene.setdefault(open_.get(character.scene), []).append(end_scene(character, table.rules).character)
     for scene, cast in by_scene.items():
         ran, told = _chases_of(table, cast), {each.id: _net(each, table.rules) for each in cast}
         if not (scene in whole or ran or any(told.values())):

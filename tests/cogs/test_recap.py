@@ -150,3 +150,10 @@ async def test_a_scene_that_ended_early_for_someone_is_told_once(table):
     await table.gm("gm scene end")
     scenes, _ = await parts(table.ana)
     assert (scenes.count("Docks"), scenes.count("Fatigue 0 → 1")) == (1, 2)
+
+
+async def test_a_minor_that_cleared_with_its_scene_is_not_told_as_gained(table):
+    await table.gm("gm condition add", character="Mira", name="Winded, Bleeding")
+    await table.gm("gm scene end")
+    scenes, _ = await parts(table.ana)
+    assert ("gained Bleeding" in scenes, "Winded" in scenes) == (True, False)
