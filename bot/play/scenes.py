@@ -185,7 +185,9 @@ def _end_for(
         outcome = scenes.end_scene(replace(character, scene=kept, round=0, since=None), table.rules)
         table.apply(outcome.then(then), deed)
     table.log.ends_scene_of |= ids
-    harm_offers.lapse(table, ids)
+    going_on = casts.scenes(table).keys() - ended
+    retired = {each.id for each in table.index.values() if each.retired and each.scene not in going_on}
+    harm_offers.lapse(table, ids if deed else ids | retired)
     for scene in whole:
         table.subjects(SCENE)[scene.id] = replace(scene, is_open=False)
 
