@@ -224,10 +224,11 @@ class Simulation:
 
     @classmethod
     @asynccontextmanager
-    async def running(cls, path):
+    async def running(cls, path, *, seconds_later=0):
         simulation = cls(path)
         async with simulation._stack:
             simulation.env = env = BriskEnv(await simulation._new_bot(), settle_timeout=30)
+            env.backend.advance_clock(seconds_later)
             await env.start()
             try:
                 yield simulation

@@ -18,8 +18,8 @@ ABOUT = json.loads((FOLDER / "table.json").read_bytes())
 async def upgraded(tmp_path, no_logged_errors):
     with closing(sqlite3.connect(tmp_path / "old.db")) as db:
         db.executescript((FOLDER / "dump.sql").read_text("utf-8"))
-    async with Simulation.running(tmp_path / "old.db") as simulation:
-        await simulation.env.advance_time(30)  # Or its interactions would have the ids of those in the history.
+    # Ids come from the clock. With no delay, commands and interactions would take the server's and the history's.
+    async with Simulation.running(tmp_path / "old.db", seconds_later=30) as simulation:
         yield await simulation.add_server(id=ABOUT["server"])
 
 
