@@ -117,7 +117,8 @@ async def test_the_harm_buttons_of_release_1_count_once(table, simulation):
 
 async def test_a_sheet_has_buttons_to_roll_take_harm_and_for_a_gm_heal(table):
     sheet, gms = await table.ana("sheet"), await table.gm("sheet", character="Mira")
-    assert (sheet.labels, gms.labels) == (["Roll", "Harm", "Refresh"], ["Roll", "Harm", "Heal (GM)", "Refresh"])
+    assert sheet.labels == ["Roll", "Harm", "Away", "Refresh"]
+    assert gms.labels == ["Roll", "Harm", "Away", "Heal (GM)", "Refresh"]
     assert "Chase with Finesse · 4d0t" in await table.ana.fill(
         await table.ana.press(sheet, "Roll"), approach="finesse", action="chase", bonus="1"
     )
