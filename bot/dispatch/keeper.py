@@ -157,17 +157,14 @@ class Keeper:
             else:
                 await self._redraw(server, campaign, copy.message_id)
         except (ShutError, discord.HTTPException) as error:
-            if isinstance(error, discord.HTTPException):
-                if is_passing(error):
-                    raise
-                if copy.card == str(Key(BOARD)):
-                    await boards.give_up(
-                        self._game, await boards.look(self._game, server, campaign), trouble_with(error)
-                    )
+            if isinstance(error, discord.HTTPException) and is_passing(error):
+                raise
+            if not isinstance(error, discord.NotFound):  # Before any wait, or a `reached` during it would be lost.
+                self._shut.setdefault(server, {}).setdefault(campaign, set()).add(copy.message_id)
+            if isinstance(error, discord.HTTPException) and copy.card == str(Key(BOARD)):
+                await boards.give_up(self._game, await boards.look(self._game, server, campaign), trouble_with(error))
             if isinstance(error, discord.NotFound):
                 await self._game.database.write(lambda db: copies.forget(db, copy.message_id), server)
-            else:
-                self._shut.setdefault(server, {}).setdefault(campaign, set()).add(copy.message_id)
 
     async def _redraw(self, server: int, campaign: int, message: int) -> None:
         async with self.turn_at(message):  # A press may have redrawn it meanwhile, so look again.
