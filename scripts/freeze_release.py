@@ -6,6 +6,7 @@ python -m scripts.freeze_release tests/fixtures/release-2
 import asyncio
 import json
 import sys
+from collections.abc import Awaitable, Callable
 from pathlib import Path
 from typing import cast
 
@@ -22,7 +23,6 @@ async def freeze(folder: Path) -> None:
     """Play a table that has one of everything, and save what it made."""
     folder.mkdir(parents=True)
     async with demo.table(lambda _sides: 4) as table:
-        await demo.open_the_fight(table)
         bot = cast(Harmtrack, table.env.bot)
 
         async def gm(command: str, /, **options: object) -> simcord.ResponseMessage:
@@ -33,6 +33,9 @@ async def freeze(folder: Path) -> None:
         async def download(command: str, /, **options: object) -> bytes:
             return await (await gm(command, **options)).attachments[0].read()
 
+        await gm("gm npc", name="Bandit", count=2, force=2)
+        await gm("gm harm", character="Mira", type="physical", amount=5, note="a bandit's cudgel")
+        await gm("gm board")
         rules = (await download("campaign rules")).replace(b"rest_clears = 3", b"rest_clears = 4") + HOUSE_RULE
         await table.gm.click(await gm("campaign rules", file=("rules.toml", rules)), label="Apply")
         await gm("campaign gm add", who=table.gm)
@@ -53,6 +56,7 @@ async def freeze(folder: Path) -> None:
         await gm("gm call", character="party", approach="guile", note="keep quiet")
         await gm("roll", character="Tobin", approach="force", action="clash")
         await gm("sheet", character="Mira")
+        await _run_a_scene(gm)
         await gm("gm harm", character="Mira", type="mental", amount=4)
 
         posted = table.env.backend.messages[table.channel.id].values()
@@ -71,6 +75,21 @@ async def freeze(folder: Path) -> None:
         for name, data in made.items():
             (folder / name).write_bytes(data)
         files.copy(bot.game.database.path, folder / "harmtrack.db")
+
+
+async def _run_a_scene(gm: Callable[..., Awaitable[object]]) -> None:
+    """Leave a named scene open, with extras, clocks, a Chase and harm on offer."""
+    await gm("gm scene start", name="The docks", character="Mira, Tobin")
+    await gm("gm npc", name="Rat", count=2, boxes=2, portrait="https://example.com/rat.png")
+    await gm("gm harm", character="Rat 1", type="physical", amount=2)
+    await gm("clock add", name="Tide", size=6)
+    await gm("clock add", name="Betrayal", size=4, hidden=True)
+    await gm("clock add", name="The boat", size=8, character="Tobin")
+    await gm("gm chase", character="Tobin", against="The watch", threat=1)
+    await gm("roll", character="Tobin", approach="force", target="Rat 2", note="a boathook")
+    await gm("gm harm", character="Tobin", type="physical", resist_with="physical")
+    await gm("turn start", character="Rat 2")
+    await gm("gm screen")
 
 
 def _json(value: object) -> bytes:

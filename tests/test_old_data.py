@@ -1,6 +1,7 @@
 """What each release stored and posted still opens whole. A release's folder is never edited."""
 
 import json
+import re
 import shutil
 import sqlite3
 import subprocess
@@ -120,7 +121,7 @@ async def test_its_history_undoes_back_to_before_the_house_rules(release, old_da
     }
 
 
-# By the start of a button's label: who presses it, what they put in its form, and what they are then shown.
+# By the start of a release 1 button's label: who presses it, what they put in its form, and what they are shown.
 PRESSES = {
     "Describe": ("gm", {"note": "a long burn"}, "a long burn"),
     "Tighten": ("gm", None, "Pinned"),
@@ -148,9 +149,10 @@ PRESSES = {
 
 def pytest_generate_tests(metafunc):
     if "posted" in metafunc.fixturenames:
+        releases = RELEASES[:1] if "release_1" in metafunc.function.__name__ else RELEASES[1:]
         found = [
             pytest.param(release, (rows, control), id=f"{release.name}-{control.get('label', 'menu')}")
-            for release in RELEASES
+            for release in releases
             for rows in read(release, "table.json")["posted"]
             for row in rows
             for control in row["components"]
@@ -160,7 +162,26 @@ def pytest_generate_tests(metafunc):
         metafunc.parametrize("release", RELEASES, ids=lambda path: path.name)
 
 
-async def test_every_posted_button_still_works(release, posted, tmp_path, monkeypatch, no_logged_errors):
+async def test_every_button_of_a_later_release_still_works(release, posted, tmp_path, monkeypatch, no_logged_errors):
+    about, (rows, control) = read(release, "table.json"), posted
+    assert controls.parse(control["custom_id"]).custom_id.startswith(control["custom_id"])
+    async with Simulation.running(Path(shutil.copy(release / "harmtrack.db", tmp_path))) as simulation:
+        server, label = await simulation.add_server(id=about["server"]), control.get("label", "")
+        user = (await server.character("Mira")).player if label == "Sheet" else about["gm"]
+        with monkeypatch.context() as patch:
+            patch.setattr(simulation.env.backend, "snowflake", lambda: user)
+            person = server.person("Returning")
+        carrier = await (person("history") if "screen" in control["custom_id"] else person("dice", pool="1"))
+        carrier.messages[0]._message.components = rows
+        if "options" in control:
+            seen = await person.pick(carrier, control["options"][0]["label"])
+        else:
+            seen = await person.press_as_it_was((carrier.messages[0], control, rows))
+        assert seen.result.modal or seen.messages
+        assert not re.search("nothing changed|does not know|Only a GM", seen.text)
+
+
+async def test_every_button_of_release_1_still_works(release, posted, tmp_path, monkeypatch, no_logged_errors):
     about, (rows, control) = read(release, "table.json"), posted
     assert controls.parse(control["custom_id"]).custom_id.startswith(control["custom_id"])
     label = control.get("label", "")
