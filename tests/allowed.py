@@ -5,7 +5,8 @@ from bot.engine.terms import Lasts, Response, Tier
 
 
 def check_campaign(characters, rules):
-    turns = [character.turn_in for character in characters if character.turn_in]
+    takers = {(each.turn_in, each.turn if each.extra else each.id) for each in characters if each.turn_in}
+    turns = [channel for channel, _ in takers]  # A group of extras takes one turn.
     assert len(set(turns)) == len(turns), "two turns are open in one channel"
     names = [(fold(character.name), character.hidden) for character in characters]
     assert len(set(names)) == len(names), "two characters have one name"

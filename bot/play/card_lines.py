@@ -45,7 +45,13 @@ def touched(table: Table) -> set[str]:
         keys |= set(_cards_of(table, before)) ^ set(_cards_of(table, after))
         if before and after and (before.name, before.player) != (after.name, after.player):
             keys |= subjects.tags_owned(table.db, table.id, CARD_LINE.name, after.id)
+    if renamed := {id_ for id_, old, new in table.characters.changes() if _public_name(old) != _public_name(new)}:
+        keys |= {str(Key(RACE, each.id)) for each in table.subjects(CHASE).values() if renamed & set(each.runners)}
     return keys
+
+
+def _public_name(character: Character | None) -> str | None:
+    return character.name if character and not character.hidden else None
 
 
 def _cards_of(table: Table, character: Character | None) -> Iterator[str]:

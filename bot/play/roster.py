@@ -30,7 +30,12 @@ def sheets(table: Table, listings: Iterable[Listing]) -> list[Character]:
 
 def in_order(table: Table) -> list[Listing]:
     """List all who exist for the caller: player characters first, and Bandit 2 before Bandit 10."""
-    return sorted(filter(table.can_see, table.index.values()), key=lambda c: (not c.player, _order(c.name), c.hidden))
+    return ordered(filter(table.can_see, table.index.values()))
+
+
+def ordered(listings: Iterable[Listing]) -> list[Listing]:
+    """Put some characters in the order of `in_order`."""
+    return sorted(listings, key=lambda c: (not c.player, _order(c.name), c.hidden))
 
 
 def seen_by_all(table: Table) -> list[Listing]:

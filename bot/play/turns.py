@@ -64,7 +64,7 @@ def pass_turn(table: Table, named: Named, turn: int = 0) -> None:
     if first.down:
         raise RuleError(f"{first.name} is down, and takes no turn. /gm heal stands them up.")
     standing = filter(casts.is_active, casts.cast(table, table.index.values())) if first.extra else ()
-    going = {each.id: each for each in (first, *roster.sheets(table, casts.fellows(standing, first)))}
+    going = {each.id: each for each in (first, *roster.sheets(table, roster.ordered(casts.fellows(standing, first))))}
     number, id_ = round_in(table, channel).number, new_id()
     for other in here:
         if other.id not in going:
@@ -111,4 +111,4 @@ def vacate(table: Table, *gone: Character) -> None:
 def _taking_turn(table: Table, channel: int | None = None) -> list[Character]:
     """List who has the turn in a channel: one character, or a group of extras."""
     channel = channel or table.caller.channel
-    return roster.sheets(table, (each for each in table.index.values() if each.turn_in == channel))
+    return roster.sheets(table, roster.ordered(each for each in table.index.values() if each.turn_in == channel))

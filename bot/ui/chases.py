@@ -22,11 +22,12 @@ def draw(race: Race) -> Card:
     if chase is None:
         return Card("That Chase was taken back.")
     runners = listed(each.name for each in race.runners) or "The runners"
+    held = [] if chase.ended else [each for each in race.runners if each.restraint]
     lines = [
         f"{bold(runners)} {tracks.segments(chase.ours, chase.length)}",
         f"{bold(chase.against or 'The opposition')} {tracks.segments(chase.theirs, chase.length)}",
         *([f"Each roll is at +{chase.threat}t."] if chase.threat else []),
-        *(escape(f"{each.name} is Restrained, and may not be able to run.") for each in race.runners if each.restraint),
+        *(escape(f"{each.name} is Restrained, and may not be able to run.") for each in held),
         "",
         *map(gathered.result, race.lines[-_LAST_ROLLS:]),
     ]

@@ -1,10 +1,13 @@
 """Finds controls and fills forms from what Discord was sent, knowing nothing of any one card."""
 
+import random
+
 from bot.ui import controls as ids
 from tests.simulated import as_it_was
 
 BUTTON, MENU, TEXT, RADIO, CHECKBOXES, CHECKBOX = 2, 3, 4, 21, 22, 23
 ASKING = (ids.Answer, ids.Describe, ids.CardPress, ids.ApplyHarm, ids.ChangeHarm, ids.PassTurn)
+ASKING += (ids.ChasePress, ids.JoinScene)
 
 
 def found_in(components):
@@ -44,8 +47,17 @@ async def use(person, copy, label):
 
 
 async def fill(person, seen, rng):
-    fields = [each for each in found_in(seen.result.modal["components"]) if each.get("required") or rng.random() < 0.6]
-    return await person._do(person.actor.submit_modal(seen.result, {f["custom_id"]: _value(f, rng) for f in fields}))
+    """Fill a form. One seed must make the same choices with and without an evening's secrets, which can add fields."""
+    seed, values = rng.random(), {}
+    for field in found_in(seen.result.modal["components"]):
+        own = random.Random(f"{seed} {field['custom_id']}")
+        if (own.random() < 0.6 and ("options" not in field or _visible(field))) or field.get("required"):
+            values[field["custom_id"]] = _value(field, own)
+    return await person._do(person.actor.submit_modal(seen.result, values))
+
+
+def _visible(field):
+    return [each for each in field["options"] if "· hidden" not in each["label"] and each["label"][:7] != "hidden "]
 
 
 def _value(field, rng):
@@ -54,9 +66,7 @@ def _value(field, rng):
     if field["type"] == CHECKBOX:
         return rng.random() < 0.5
     assert field["type"] in (MENU, RADIO, CHECKBOXES), f"teach the walk to fill {field}"
-    # One seed must make the same choice with and without an evening's secrets.
-    visible = [option for option in field["options"] if "· hidden" not in option["label"]]
-    values = [option["value"] for option in visible or field["options"]]
+    values = [option["value"] for option in _visible(field) or field["options"]]
     if field["type"] == RADIO:
         return rng.choice(values)
     return rng.sample(values, rng.randint(field.get("min_values") or 1, min(field.get("max_values") or 1, len(values))))

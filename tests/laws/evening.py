@@ -8,7 +8,9 @@ import simcord
 
 from bot.engine.names import fold
 from bot.engine.rules import HouseRules, Rules
+from bot.play.kinds import CHASE, CLOCK, SCENE
 from bot.store import history
+from tests.evening import thread
 from tests.laws import controls
 from tests.simulated import Seen
 
@@ -22,10 +24,11 @@ class Typed:
     who: str
     command: str
     options: dict = field(default_factory=dict)
+    in_thread: bool = False
 
     def __str__(self):
         shown = {key: value[0] if key == "file" else str(value) for key, value in self.options.items()}
-        return f"{self.who}: /{self.command} {shown}"
+        return f"{self.who}{' in the thread' * self.in_thread}: /{self.command} {shown}"
 
 
 @dataclass(frozen=True)
@@ -38,6 +41,7 @@ class Copy:
     owner: str | None  # Who alone can see it.
     step: int
     is_new: bool  # It was posted in that step, and not edited.
+    in_thread: bool
 
     @property
     def pinged(self):
@@ -53,6 +57,10 @@ class Press:
     label: str
     command = None
 
+    @property
+    def in_thread(self):
+        return self.copy.in_thread
+
     def __str__(self):
         return f"{self.who}: [{self.label}] from step {self.copy.step}, {self.copy.text[:60]!r}"
 
@@ -67,6 +75,20 @@ class State:
     history: list  # Newest first.
     keys: dict  # The card that each question is on.
     copies: dict  # The card that each followed message shows.
+    clocks: dict  # The campaign's own.
+    scenes: dict
+    chases: dict
+
+    def scene_of(self, character):
+        scene = self.scenes.get(character.scene)
+        return scene if scene and scene.is_open else None
+
+    def scene_in(self, channel):
+        return next((each for each in self.scenes.values() if each.is_open and each.channel == channel), None)
+
+    def cast(self, channel):
+        here = self.scene_in(channel)
+        return [each for each in self.characters.values() if not each.retired and self.scene_of(each) == here]
 
     @property
     def active(self):
@@ -76,7 +98,7 @@ class State:
 
     @property
     def subjects(self):
-        return {"name": self.name, "house": self.house, **self.characters}
+        return {"name": self.name, "house": self.house, **self.characters, **self.clocks, **self.scenes, **self.chases}
 
 
 @dataclass(frozen=True)
@@ -84,6 +106,7 @@ class Step:
     number: int
     move: Typed | Press
     user: int
+    channel: int
     before: State
     after: State
     reply: Seen
@@ -116,6 +139,7 @@ class Evening:
         other_gm = server.person("Gil", server.gm_role)
         self.people = {"gm": server.gm, "other_gm": other_gm, "ana": server.ana, "ben": server.ben}
         self.gm_ids = {server.gm.id, other_gm.id, server.gm_role.id}
+        self.thread = thread(server, "aside")
         self.steps, self.copies = [], []
         self.state = None
         self._shown, self._owners = {}, {}
@@ -129,7 +153,7 @@ class Evening:
 
     async def play(self, move, seed):
         """Play a move. The seed settles its dice, and what goes into any form."""
-        person, rng = self.people[move.who], random.Random(seed)
+        person, rng = self.people[move.who].in_channel(self.channel_of(move)), random.Random(seed)
         self.server.simulation.dice.load(*(rng.randint(1, 6) for _ in range(40)))
         if isinstance(move, Typed):
             people = {key: self.people[who].actor for key, who in move.options.items() if key == "player"}
@@ -141,21 +165,27 @@ class Evening:
         await self.server.env.advance_time(3)  # Edits that follow in the background have settled by then.
         before, self.state = self.state, await state_of(self.server)
         forms = [reply.result.modal for reply in replies[:-1]]
-        step = Step(len(self.steps), move, person.id, before, self.state, replies[-1], forms, self._drawn(move.who))
+        drawn = self._drawn(move.who)
+        step = Step(len(self.steps), move, person.id, person.channel.id, before, self.state, replies[-1], forms, drawn)
         self.steps.append(step)
         self.copies += [each for each in step.drawn if controls.labels(each.components)]
         return step
 
+    def channel_of(self, move):
+        return self.thread if move.in_thread else self.server.channel
+
     def within_reach(self, who):
         """List every copy with a control that someone has been shown, oldest first."""
-        return [each for each in self.copies if each.owner in (None, who) and each.message.id in self.messages]
+        there = self.messages
+        return [each for each in self.copies if each.owner in (None, who) and each.message.id in there]
 
     def transcript(self, last=12):
         return "\n".join(f"{step.number} {step.move}\n      {step.reply.text[:500]!r}" for step in self.steps[-last:])
 
     @property
     def messages(self):
-        return self.server.env.backend.messages.get(self.server.channel.id, {})
+        stored = self.server.env.backend.messages
+        return stored.get(self.server.channel.id, {}) | stored.get(self.thread.id, {})
 
     def _drawn(self, who):
         drawn = []
@@ -166,7 +196,8 @@ class Evening:
                 message = simcord.ResponseMessage(self.server.env, stored)
                 owner = self._owners.setdefault(id_, who if message.ephemeral else None)
                 components = copy.deepcopy(stored.components)
-                drawn.append(Copy(message, components, Seen([message]).text, owner, len(self.steps), is_new))
+                text, in_thread = Seen([message]).text, stored.channel_id == self.thread.id
+                drawn.append(Copy(message, components, text, owner, len(self.steps), is_new, in_thread))
         return drawn
 
 
@@ -181,4 +212,7 @@ async def state_of(server):
     keys = {
         question.id: table.key_of(each, question) for each in table.characters.values() for question in each.questions
     }
-    return State(table.id, table.name, table.house, table.rules, dict(table.characters), rows, keys, copies)
+    others = await server.simulation.game.view(
+        table.caller, lambda table: [dict(table.subjects(kind)) for kind in (CLOCK, SCENE, CHASE)]
+    )
+    return State(table.id, table.name, table.house, table.rules, dict(table.characters), rows, keys, copies, *others)

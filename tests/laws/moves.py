@@ -1,23 +1,29 @@
 """What people do in a random evening. To add something, write a function here and give it a weight."""
 
 import json
+from dataclasses import replace
 
 from bot.engine.terms import Action, Approach, Box, Harm
+from bot.ui import controls as ids
 from tests.laws import controls
 from tests.laws.evening import GMS, PLAYERS, Press, Typed
 from tests.sheets import RULES
 
-NAMES = ["Mira", "Mirabel", "Tobin", "Rat", "Rat 1", "Rat 10", "Old Tobin", "Shade", "Shadow"]
+NAMES = ["Mira", "Mirabel", "Tobin", "Rat", "Rat 1", "Rat 10", "Old Tobin", "Shade", "Shadow", "Thug"]
 CONDITIONS = [
     *("Winded", "Shaken", "Singed", "Exposed", "Bleeding", "Broken", "Injured", "Exhausted"),
     *("Soaked", "Cursed", "Bleeding Heart", "Wind"),
 ]
 SLIPS = ["Wound", "Wounded", "Scar", "Bound", "Freeze", "Fog", "Bleeding", "Windd", "B", "w", "Restrained"]
 NOTES = ["left arm", "bleeding badly", "sword"]
+CLOCKS = ["Alarm", "Alarm 2", "Doom", "Doomsday", "Boat"]
+GROUPS = ["party", "party", "everyone", "npcs", "all Rat", "all Thugs", "hidden Rat", "hidden Shade", "party, npcs"]
+PORTRAITS = ["https://example.com/a.png", "https://example.com/b.png", "-"]
 OPENING = [
     Typed("ana", "character create", {"name": "Mira", "finesse": 3}),
     Typed("ben", "character create", {"name": "Tobin"}),
     Typed("gm", "gm npc", {"name": "Rat"}),
+    Typed("gm", "gm npc", {"name": "Thug", "count": 2, "boxes": 2}),
     Typed("gm", "gm board"),
     Typed("gm", "gm npc", {"name": "Shadow", "hidden": True}),
 ]
@@ -63,7 +69,12 @@ class Chooser:
         while True:
             [function] = self.rng.choices(list(weights), list(weights.values()))
             if chosen := function(self):
-                return chosen
+                return self.placed(chosen)
+
+    def placed(self, chosen):
+        """Type some commands in the thread, and more of them while it has a scene."""
+        odds = 0.4 if self.evening.state.scene_in(self.evening.thread.id) else 0.1
+        return replace(chosen, in_thread=True) if isinstance(chosen, Typed) and self.chance(odds) else chosen
 
     def chance(self, odds):
         return self.rng.random() < odds
@@ -87,7 +98,7 @@ class Chooser:
         return self.name_of(self.pick(fitting)) if fitting and self.chance(0.95) else self.pick(NAMES)
 
     def several(self):
-        return self.pick([self.one(), self.one(), "party", f"{self.one()}, {self.one()}"])
+        return self.pick([self.one(), self.one(), self.pick(GROUPS), f"{self.one()}, {self.one()}"])
 
     def acting(self, command, fits=lambda each: not each.retired, **options):
         """Type a command that is for everyone: as a GM for someone, or as a player."""
@@ -130,10 +141,11 @@ def follow_up(c):
 @move(10)
 def answer(c):
     """Answer on a card that still shows its buttons: the first copy, a later one, or a private list."""
+    messages = c.evening.messages
     offered = [
         (copy, label)
         for copy in c.evening.within_reach(c.anyone)
-        if copy.components == c.evening.messages[copy.message.id].components
+        if copy.components == messages[copy.message.id].components
         for label, (control, _) in controls.labels(copy.components).items()
         if controls.asking([control])
     ]
@@ -166,6 +178,8 @@ def undo(c):
 @move(8)
 def give_harm(c):
     extras = c.some(resistible=[True], wound=NOTES, approach=Approach, note=["trap"])
+    if "resistible" in extras:
+        extras |= c.some(0.5, resist_with=["force", "guile", "physical", "mental"])
     return c.ruling("harm", type=c.pick(list(Harm)), amount=c.rng.randint(1, 7), **extras)
 
 
@@ -178,7 +192,7 @@ def set_track(c):
 
 @move(4)
 def ask(c):
-    call = c.ruling("call", **c.some(0.6, approach=Approach, action=Action))
+    call = c.ruling("call", **c.some(0.6, approach=Approach, action=Action), **c.some(bonus=[-1, 2]))
     return c.pick([call, c.ruling("panic"), c.ruling("restrain", **c.some(level=range(4), note=NOTES))])
 
 
@@ -187,6 +201,8 @@ def give_condition(c):
     name = c.pick(SLIPS) if c.chance(0.15) else c.pick(CONDITIONS)
     if c.chance(0.25):
         return c.acting("condition", name=c.slip(name), **c.some(note=NOTES))
+    if c.chance(0.2):
+        return c.ruling("condition add", name=f"{name}, {c.pick(CONDITIONS)}")
     return c.ruling("condition add", name=name, **c.terms())
 
 
@@ -203,6 +219,7 @@ def change_condition(c):
     verb, options = c.pick(
         [
             *[("remove", {})] * 2,
+            ("remove", {"name": f"{name}, {c.pick(held)}"}),
             ("edit", c.terms()),
             ("tick", {"name": c.pick([name, *tracked * 3])} | c.some(amount=[-1, 2])),
             ("upgrade", c.some(to=CONDITIONS)),
@@ -224,6 +241,7 @@ def act(c):
             c.acting("harm", type=c.pick(list(Harm)), amount=c.rng.randint(1, 4)),
             c.acting("roll", approach=c.pick(list(Approach)), action=c.pick(list(Action))),
             c.acting("roll", approach="force", action=c.pick([Action.CLASH, Action.CHASE])),
+            c.acting("roll", approach="force", action=Action.CLASH, target=c.one(), **c.some(note=NOTES)),
             c.acting("breakfree", lambda each: each.restraint, **c.some(0.5, approach=Approach)),
             c.acting("rest", lambda each: each.actions),
             c.acting("recover", lambda each: each.actions, box=c.pick([Box.EXHAUSTED, Box.PANICKED])),
@@ -244,10 +262,11 @@ def pass_time(c):
 
 @move(4)
 def arrive(c):
-    name, rating = c.pick(NAMES), c.some(force=[4, 5, 7])
+    name, rating = c.pick(NAMES), c.some(force=[4, 5, 7], portrait=PORTRAITS[:2])
     if c.chance(0.3):
         return Typed(c.player, "character create", {"name": name} | rating)
-    return Typed(c.gm, "gm npc", {"name": name} | rating | c.some(0.5, hidden=[True]) | c.some(0.15, count=[2]))
+    kind = c.some(0.5, hidden=[True], boxes=[1, 2, 3]) | c.some(count=[2, 3])
+    return Typed(c.gm, "gm npc", {"name": name} | rating | kind)
 
 
 @move(7)
@@ -256,18 +275,80 @@ def come_and_go(c):
         [
             c.acting("character retire"),
             *[Typed(c.anyone, "character use", {"character": c.one(lambda each: each.retired)})] * 2,
-            c.acting("character edit", **c.some(0.6, name=NAMES, force=[1, 5, 7])),
+            c.acting("character edit", **c.some(0.6, name=NAMES, force=[1, 5, 7], portrait=PORTRAITS)),
             c.acting("character delete", lambda _: True),
             c.ruling("assign", character=c.one(), player=c.player),
             c.ruling("reveal", character=c.one(lambda each: each.hidden), **c.some(name=NAMES)),
+            c.ruling("reveal", character=f"hidden {c.pick(['Rat', 'Shade', 'Thug'])}"),
         ]
     )
+
+
+@move(8)
+def chase(c):
+    """Start a Chase or join one, but mostly roll in one that is under way."""
+    state = c.evening.state
+    running = {id_ for each in state.chases.values() if not each.ended for id_ in each.runners}
+    runners = [each for each in c.cast if each.id in running]
+    if not runners or c.chance(0.2):
+        return c.ruling("chase", **c.some(0.25, against=["the watch"], length=[2, 3, 8], threat=[1], note=NOTES))
+    roll = {"approach": c.pick(list(Approach)), "action": Action.CHASE} | c.some(0.1, private=[True])
+    return Typed(c.anyone, "roll", roll | ({"character": c.name_of(c.pick(runners))} if c.anyone in GMS else {}))
+
+
+@move(8)
+def keep_clocks(c):
+    known = [(c.gm, {}, each) for each in c.evening.state.clocks.values()]
+    known += [(c.anyone, {"character": c.name_of(owner)}, each) for owner in c.cast for each in owner.clocks]
+    if not known or c.chance(0.3):
+        whose = c.pick([{}, {}, {"hidden": True}, {"character": c.one()}])
+        return Typed(c.anyone, "clock add", {"name": c.pick(CLOCKS), "size": c.pick([2, 4, 6])} | whose)
+    who, whose, clock = c.pick(sorted(known, key=lambda each: each[2].name))
+    options = {"name": c.slip(clock.name)} | whose
+    if c.chance(0.2):
+        return Typed(c.pick([who, c.anyone]), "clock remove", options)
+    return Typed(c.pick([who, c.anyone]), "clock tick", options | c.some(0.5, amount=[-1, 2, 9]))
+
+
+@move(7)
+def set_the_scene(c):
+    if c.chance(0.3) or not any(each.is_open for each in c.evening.state.scenes.values()):
+        cast = c.some(0.6, character=[c.several()])
+        return Typed(c.gm, "gm scene start", {"name": c.pick(["Docks", "Crypt"])} | cast, in_thread=c.chance(0.4))
+    return c.ruling(c.pick(["scene join", "scene join", "scene leave"]))
+
+
+@move(8)
+def run_the_table(c):
+    """Press what no command does: Away, Clear away, a Freeze's GM Action, and the forms of the GM's screen."""
+    wanted = c.pick([ids.Away, ids.ClearAway, ids.GmAction, ids.ClockPress, ids.Screen, ids.Screen])
+    who = c.anyone if wanted in (ids.Away, ids.ClockPress) else c.gm
+    offered = [
+        (copy, label)
+        for copy in c.evening.within_reach(who)[-40:]
+        for label, (control, _) in controls.labels(copy.components).items()
+        if isinstance(ids.parse(control["custom_id"]), wanted)
+    ]
+    if offered:
+        return Press(who, *c.pick([each for each in offered if each[0] is offered[-1][0]]))
+    if wanted is ids.GmAction:
+        copies = [each for each in c.evening.within_reach(who)[-10:] if "Freeze" in controls.labels(each.components)]
+        return Press(who, copies[-1], "Freeze") if copies else c.ruling("panic")
+    return c.acting("sheet") if wanted is ids.Away else Typed(c.gm, "gm screen")
+
+
+@move(1)
+def roll_dice(c):
+    return Typed(c.anyone, "dice", {"pool": c.pick(["3d2t", "2d6+1", "d20"])})
 
 
 @move(3)
 def house_rules(c):
     if c.chance(0.2):
         return Typed(c.gm, "campaign rules", {"reset": True})
+    if c.chance(0.4):
+        ruling = c.pick(["max_rating", "longest_track", "minor_threat", "downtime_actions", "rest_ticks"])
+        return Typed(c.gm, "campaign rules", {"ruling": ruling, "value": c.pick([1, 3, 4, 8])})
     rulings = c.some(0.5, max_rating=[3, 4, 8], longest_track=[4, 6, 24], wound_track=[1, 3], rest_ticks=[2])
     lines = ["[rulings]", *(f"{key} = {value}" for key, value in rulings.items())]
     kept = {each.name: each.tier for each in RULES.conditions if each.name == "Restrained" or c.chance(0.8)}
@@ -289,5 +370,5 @@ def set_up(c):
 
 @move(6)
 def look(c):
-    whole = Typed(c.anyone, c.pick(["party", "history", "pending", "character list"]))
+    whole = Typed(c.anyone, c.pick(["party", "history", "pending", "character list", "recap", "recap"]))
     return c.pick([whole, c.acting(c.pick(["sheet", "history", "pending"]))])

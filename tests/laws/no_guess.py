@@ -9,7 +9,7 @@ NOT_CONDITIONS = {
     *("controlled", "bound", "pinned", "fight", "flight", "freeze"),
 }
 COME_WITH_A_BOX = {"wound", "scar", "instability", "permanentmark"}
-FOR_EVERYONE = {"gm scene end", "gm scene breather", "gm downtime", "turn end"}
+FOR_THE_CAST = {"gm scene end", "gm scene breather", "gm scene start"}
 
 
 class NoGuess:
@@ -20,10 +20,44 @@ class NoGuess:
         changed = {id_: pair for id_, pair in step.changed.items() if id_ in step.before.characters}
         targets = named(step)
         for id_, (old, new) in changed.items():
-            turn_ended = move.command == "turn start" and old.turn_in and not new.turn_in
-            assert turn_ended or id_ in {each.id for each in targets}, f"{old.name} was not named, and changed"
+            assert is_swept_along(step, targets, old, new) or id_ in {each.id for each in targets}, (
+                f"{old.name} was not named, and changed"
+            )
             if "condition" in move.command:
                 check_conditions(move, targets, old, new, step.before.rules)
+        if move.command in ("clock tick", "clock remove"):
+            check_clocks(step)
+
+
+def is_swept_along(step, targets, old, new):
+    """Tell whether the rules change someone who was not named, and only in the way that they say."""
+    command = step.move.command
+    if command == "turn start":
+        fellow = old.extra and any(each.extra and group_of(each) == group_of(old) for each in targets)
+        return fellow or (old.turn_in == step.channel and not new.turn_in)
+    if command == "turn end":
+        ended = {each.turn_in for each in targets} | (set() if "character" in step.move.options else {step.channel})
+        return old.turn_in in ended and not new.turn_in
+    if command == "gm scene start":
+        return step.before.scene_in(step.channel) and old in step.before.cast(step.channel)
+    foe = step.move.options.get("target")
+    return foe and new.scene != old.scene and old in meant(foe, known_to(step.move.who, step.before), command)
+
+
+def check_clocks(step):
+    typed = step.move.options["name"]
+    lists = [(step.before.clocks.values(), step.after.clocks.values())]
+    lists += [(each.clocks, step.after.characters[id_].clocks) for id_, each in step.before.characters.items()]
+    touched = [(each, old) for old, new in lists for each in old if each not in new]
+    assert len(touched) <= 1, "several clocks changed"
+    for clock, beside in touched:
+        exact = [each for each in beside if plain(each.name) == plain(typed)]
+        fitting = exact or [each for each in beside if starts(typed, each.name)]
+        assert fitting == [clock], f"{typed!r} was taken for {clock.name}"
+
+
+def group_of(character):
+    return plain(re.sub(r"\s*\d+$", "", character.name)), character.hidden
 
 
 def plain(name):
@@ -37,19 +71,42 @@ def starts(typed, name):
     return any(re.match(re.escape(plain(typed)) + whole_number, "".join(words[at:])) for at in range(len(words)))
 
 
+def known_to(who, state):
+    return [each for each in state.characters.values() if who in GMS or not each.hidden]
+
+
 def named(step):
-    known = [each for each in step.before.characters.values() if step.move.who in GMS or not each.hidden]
-    typed = step.move.options.get("character")
-    if typed is None:
-        own = [each for each in known if each is step.before.active.get(step.user)]
-        return known if step.move.command in FOR_EVERYONE else own
-    return [each for item in typed.split(",") for each in meant(item.strip(), known, step.move.command)]
+    state, command = step.before, step.move.command
+    if "character" in step.move.options:
+        return listed(step.move, state, step.channel)
+    if command == "gm downtime":
+        return list(state.characters.values())
+    if command in FOR_THE_CAST:
+        unplaced = [each for each in state.cast(None) if each.player]
+        return unplaced if command == "gm scene start" else state.cast(step.channel)
+    return [each for each in state.characters.values() if each is state.active.get(step.user)]
+
+
+def listed(move, state, channel):
+    """Give all whom a command's character option stands for."""
+    known, here = known_to(move.who, state), state.cast(None if move.command == "gm scene join" else channel)
+    items = [item.strip() for item in move.options["character"].split(",")]
+    return [each for item in items for each in grouped(item, known, here) or meant(item, known, move.command)]
+
+
+def grouped(typed, known, here):
+    active = [each for each in known if not (each.retired or each.away or each.down)]
+    if typed in ("party", "everyone"):
+        return [each for each in active if each.player and (typed == "everyone" or each in here)]
+    npcs, (word, _, name) = [each for each in active if each in here and not each.player], typed.partition(" ")
+    if typed == "npcs":
+        return [each for each in npcs if not each.hidden]
+    wanted = (plain(name).removesuffix("s"), word == "hidden")
+    return [each for each in npcs if word in ("all", "hidden") and group_of(each) == wanted]
 
 
 def meant(typed, known, command):
     name, _, tag = typed.partition(" · ")
-    if name == "party":
-        return [each for each in known if each.player and not each.retired]
     takes_retired = command in ("character use", "character edit")
     found = [each for each in known if plain(each.name) == plain(name)] or [
         each for each in known if starts(name, each.name) and (takes_retired or not each.retired)
@@ -66,9 +123,10 @@ def check_conditions(move, targets, old, new, rules):
         assert catalogue.get(plain(name), name) == name, f"{name} was made up anew"
     if verb in ("add", "condition"):
         known = plain(typed) in {*catalogue, *NOT_CONDITIONS, *COME_WITH_A_BOX}
+        items = {plain(item) for item in typed.split(",")}
         for each in set(new.conditions) - set(old.conditions):
             completed = verb == "condition" and not known and starts(typed, each.name)
-            assert completed or plain(each.name) == plain(typed), f"{typed!r} was taken for {each.name}"
+            assert completed or plain(each.name) in items, f"{typed!r} was taken for {each.name}"
         return
     held = [each for target in targets for each in target.conditions]
     exact = {*catalogue, *NOT_CONDITIONS, *COME_WITH_A_BOX, *(plain(each.name) for each in held)}

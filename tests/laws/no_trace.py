@@ -9,12 +9,15 @@ from dataclasses import replace
 
 from tests.laws import controls, moves
 from tests.laws.evening import GMS, PLAYERS, Press, Typed
-from tests.laws.no_guess import meant
+from tests.laws.no_guess import listed
 
-SECRET_NAMES = ["Shade", "Mira", "Rat", "Rat 2", "Mirabel"]
+SECRET_NAMES = ["Shade", "Mira", "Rat", "Rat 2", "Mirabel", "Thug", "Thug 3"]
+SECRET_CLOCKS = ["Doom", "Alarm", "Ambush"]
 ON_A_SECRET = [moves.give_harm, moves.set_track, moves.ask, moves.give_condition, moves.change_condition]
 ON_A_SECRET += [moves.act, moves.take_turn, moves.pass_time, moves.come_and_go, moves.look]
+ON_A_SECRET += [moves.set_the_scene, moves.chase, moves.keep_clocks]
 SUGGESTING = [("sheet", "character"), ("undo", "character"), ("condition", "name"), ("rules", "topic")]
+SUGGESTING += [("clock tick", "name"), ("roll", "target")]
 
 
 class NoTrace:
@@ -40,7 +43,7 @@ class NoTrace:
         """Have a GM do something that concerns only secrets."""
         move = self.secret_move(rng)
         step = await self.full.play(move, rng.random())
-        self.secrets |= step.after.characters.keys() - step.before.characters.keys()
+        self.secrets |= step.after.subjects.keys() - step.before.subjects.keys()
         assert not for_players(self.full, step), f"players were shown {for_players(self.full, step)}"
         if step.move.command == "character delete" and step.reply.labels:
             step = await self.full.play(Press(move.who, step.drawn[0], "Delete for good"), 0)
@@ -48,7 +51,7 @@ class NoTrace:
 
     async def check_suggestions(self, rng):
         who, (command, option) = rng.choice(PLAYERS), rng.choice(SUGGESTING)
-        typed = rng.choice(SECRET_NAMES)[: rng.randint(0, 5)]
+        typed = rng.choice(SECRET_NAMES + SECRET_CLOCKS)[: rng.randint(0, 5)]
         full, bare = [await each.people[who].suggestions(command, option, typed) for each in (self.full, self.bare)]
         assert full == bare, f"suggestions for {typed!r} differ:\n{full}\n{bare}"
 
@@ -58,17 +61,27 @@ class NoTrace:
         chooser = moves.Chooser(rng, self.full, cast)
         chooser.anyone = chooser.gm
         if not cast or chooser.chance(0.1):
-            return Typed(chooser.gm, "gm npc", {"name": rng.choice(SECRET_NAMES), "hidden": True})
+            npc = {"name": rng.choice(SECRET_NAMES), "hidden": True} | chooser.some(boxes=[1, 2])
+            return chooser.placed(Typed(chooser.gm, "gm npc", npc))
+        if chooser.chance(0.2):
+            return self.on_a_secret_clock(chooser)
         if chooser.chance(0.25) and (answers := self.secret_controls(chooser.gm)):
             return rng.choice(answers[-8:])
         # Starting a turn ends the open one, which is something that a secret may do to a visible character.
         turn_is_open = any(each.turn_in for id_, each in characters.items() if id_ not in self.secrets)
-        barred = {"gm reveal", "gm assign", "turn end", *(["turn start"] if turn_is_open else [])}
+        barred = {"gm reveal", "gm assign", "gm scene start", "turn end", *(["turn start"] if turn_is_open else [])}
         while (
             move := chooser.draw(dict.fromkeys(ON_A_SECRET, 1))
         ).command in barred or "character" not in move.options:
             pass
-        return replace(move, options=move.options | {"character": f"{rng.choice(cast).name} · hidden"})
+        options = {key: value for key, value in move.options.items() if key != "target"}  # A foe may be visible.
+        return replace(move, options=options | {"character": f"{rng.choice(cast).name} · hidden"})
+
+    def on_a_secret_clock(self, c):
+        names = [each.name for id_, each in self.full.state.clocks.items() if id_ in self.secrets]
+        if not names or c.chance(0.2):
+            return Typed(c.gm, "clock add", {"name": c.pick(SECRET_CLOCKS), "size": 3, "hidden": True})
+        return Typed(c.gm, c.pick(["clock tick", "clock tick", "clock remove"]), {"name": c.pick(sorted(names))})
 
     def secret_controls(self, who):
         """List the buttons that secret commands posted. A menu of foes could reach a visible character."""
@@ -83,9 +96,10 @@ class NoTrace:
 
     def mirror(self, move):
         if isinstance(move, Typed):
-            known = self.full.state.characters.values() if move.who in GMS else []
-            typed = move.options.get("character", "").split(",")
-            named = {each.id for name in typed if name for each in meant(name.strip(), known, move.command)}
+            state, channel = self.full.state, self.full.channel_of(move).id
+            typed = [move.options[key] for key in ("character", "target") if key in move.options]
+            asked = [replace(move, options={"character": each}) for each in typed]
+            named = {each.id for one in asked for each in listed(one, state, channel)}
             return None if named & self.secrets else move
         text = neutral(self.bare, move.copy.text)
         alike = [
@@ -117,6 +131,7 @@ def for_players(evening, step):
     shown = [
         [
             each.owner,
+            each.in_thread,
             each.message.content,
             each.message._message.embeds,
             each.components,

@@ -17,12 +17,14 @@ WORDS_FOR = {
     Ask.FREEZE: "Freeze|Frozen",
 }
 CLAIMS = {
-    r" heals$": lambda old, new: sum(new.marks.values()) < sum(old.marks.values()),
+    r" heals$": lambda old, new: marked(new) < marked(old),
     r" is cleared$": lambda old, new: len(new.conditions) < len(old.conditions),
     r" (gets worse|eases|ticks|combine)$": lambda old, new: new.conditions != old.conditions,
     r" escalates$": lambda old, new: (new.conditions, new.ignored) != (old.conditions, old.ignored),
     r" is free$": lambda old, new: old.restraint and not new.restraint,
     r" retires$": lambda old, new: new.retired and not old.retired,
+    r" is away$": lambda old, new: new.away and not old.away,
+    r" is back$": lambda old, new: (old.away and not new.away) or (old.retired and not new.retired),
     r" is revealed$": lambda old, new: old.hidden and not new.hidden,
 }
 
@@ -46,11 +48,20 @@ class NothingLost:
             for row in rows:
                 for claim, is_true in CLAIMS.items():
                     assert not re.search(claim, row.headline) or is_true(old, new), f"untrue: {row.headline}"
+        for old, new in (step.changed[id_] for id_ in step.changed.keys() & step.before.clocks.keys()):
+            history = "\n".join(row.summary for row in step.logged)
+            for place, text in {"history": history, "reply": step.text}.items():
+                is_named = new and new.ticks >= old.ticks or old.name in text
+                assert is_named, f"the clock {old.name} lost something, and the {place} is silent"
 
 
 def losses(old, new, rules):
     """Give a pattern for each mark, condition or part of one that has gone."""
     yield from (box.label for box, marks in old.marks.items() if new.marks.get(box, 0) < marks)
+    ticks = {each.id: each.ticks for each in new.clocks}
+    yield from (re.escape(each.name) for each in old.clocks if ticks.get(each.id, -1) < each.ticks)
+    if old.extra and new.extra.marked < old.extra.marked:
+        yield r"box|\d/\d"
     for was in old.conditions:
         now = next((each for each in new.conditions if (each.id, each.name) == (was.id, was.name)), None)
         if now is None:
@@ -62,6 +73,10 @@ def losses(old, new, rules):
             yield f"-1d.*({approach}|{approach.side}|all|every)"
         if was.track and was.track.ticks > (now.track.ticks if now.track else 0):
             yield "tick"
+
+
+def marked(character):
+    return character.extra.marked if character.extra else sum(character.marks.values())
 
 
 def dropped(old, new):

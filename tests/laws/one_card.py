@@ -11,7 +11,7 @@ from tests.laws.evening import GMS, Press
 class OneCard:
     def __init__(self, evening):
         self.gms = evening.gm_ids
-        self.woken = False
+        self.woken = set()  # The channels where a GM has been pinged, and has not acted since.
 
     async def check(self, step):
         public = [each for each in step.posted if each.owner is None]
@@ -35,12 +35,12 @@ class OneCard:
             for id_ in each.pinged:
                 assert each.message.content.count(f"{id_}>") == 1, "a message mentions someone twice"
         if by_gm and step.logged:
-            self.woken = False
+            self.woken.discard(step.channel)
         for each in public:
             key = keys.get(each.message.id)
             if self.gms & set(each.pinged) and not (key and key.for_gm):
-                assert not self.woken, "a GM who stepped away is pinged again before they have acted"
-                self.woken = True
+                assert step.channel not in self.woken, "a GM who stepped away is pinged again before they have acted"
+                self.woken.add(step.channel)
 
 
 def check_asked(step, public):

@@ -26,6 +26,7 @@ class OneStep:
 
     async def check(self, step):
         check_campaign(step.after.characters.values(), step.after.rules)
+        check_places(step.after)
         assert not self.deleted & step.after.characters.keys(), "someone who was deleted is back"
         was, now = standing(step.before), standing(step.after)
         kind = step.logged[0].kind if step.logged else None
@@ -77,11 +78,34 @@ class OneStep:
         del self.undos[undo.number]
 
     def check_deletion(self, step):
-        assert all(new is None for _, new in step.changed.values()), "something changed that cannot be undone"
+        for id_, (_, new) in step.changed.items():
+            emptied = id_ in step.after.chases and new.ended and step.after.characters.keys().isdisjoint(new.runners)
+            assert new is None or emptied, "something changed that cannot be undone"
         self.deleted |= step.changed.keys()
         for each in self.stack:
             for subject in step.changed:
                 each.changes.pop(subject, None)
+
+
+def check_places(state):
+    chases = [each for each in state.chases.values() if not each.ended]
+    for what, things in {
+        "scenes in one channel": [each.channel for each in state.scenes.values() if each.is_open],
+        "Chases in one channel": [each.channel for each in chases],
+        "places in Chases for one runner": [id_ for each in chases for id_ in each.runners],
+        "clocks of one name": [each.name for each in state.clocks.values()],
+    }.items():
+        assert len(set(things)) == len(things), f"there are two {what}"
+    for chase in chases:
+        runners = [state.characters[id_] for id_ in chase.runners if id_ in state.characters]
+        assert runners, "a Chase has no runner"
+        assert not [each.name for each in runners if each.hidden or each.retired], "a runner cannot run"
+        assert 0 <= min(chase.ours, chase.theirs) <= max(chase.ours, chase.theirs) <= chase.length, chase
+    for each in state.characters.values():
+        assert all(0 <= clock.ticks <= clock.size and not clock.hidden for clock in each.clocks), each
+        if each.extra:
+            assert 0 <= each.extra.marked <= each.extra.boxes, each
+            assert not (each.marks or each.player), each
 
 
 def standing(state):

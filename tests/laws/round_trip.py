@@ -18,7 +18,7 @@ class RoundTrip:
 
     async def check_campaign(self, step):
         gm, file = self.elsewhere.gm, await step.reply.file()
-        assert all(word in step.reply for word in ("history", "GMs", "channels", "turns")), (
+        assert all(word in step.reply for word in ("history", "GMs", "channels", "turns", "scenes", "Chases")), (
             "what stays behind is unsaid"
         )
         imported = await gm("campaign import", file=("campaign.json", file))
@@ -26,6 +26,7 @@ class RoundTrip:
         there, again = await state_of(self.elsewhere), await (await gm("campaign export")).file()
         await self.empty()
         assert (there.name, there.rules) == (step.after.name, step.after.rules), "the name or the rules differ"
+        assert clocks(there) == clocks(step.after), "the campaign's clocks differ"
         here, arrived = cast(step.after), cast(there)
         assert here.keys() == arrived.keys(), "the characters differ"
         for key, sheet in here.items():
@@ -54,6 +55,10 @@ def check_same(sent, arrived, but=()):
     for key, value in sent.items():
         same = key.endswith(but) or value == arrived[key]
         assert same, f"{sent['name']}'s {key} left as {value}, and came as {arrived[key]}"
+
+
+def clocks(state):
+    return {replace(each, id=0) for each in state.clocks.values()}
 
 
 def cast(state):

@@ -1,5 +1,6 @@
 """Faults that a random evening found, each cut down to the few steps that show it."""
 
+from tests.laws.evening import state_of
 from tests.sheets import held
 from tests.simulated import Seen
 
@@ -55,3 +56,34 @@ async def test_a_made_up_condition_stays_made_up_though_the_standard_rules_have_
     await apply_rules(table, ONLY_RESTRAINED)
     await table.gm("gm condition add", character="Mira", name="Shaken")
     assert held(await mira_elsewhere(table), "Shaken").entry is None
+
+
+async def test_the_card_of_a_chase_that_is_over_warns_of_nobody(table):
+    await table.gm("gm restrain", character="Mira")
+    card = await table.gm("gm chase", character="party")
+    assert "Mira is Restrained" in card
+    await table.gm("gm scene end")
+    await table.env.advance_time(3)
+    assert "Restrained" not in card
+
+
+async def test_the_card_of_a_chase_that_is_over_follows_its_runners_names(table):
+    card = await table.gm("gm chase", character="party")
+    await table.gm("gm scene end")
+    await table.env.advance_time(3)
+    await table.ana("character edit", name="Vesna")
+    await table.env.advance_time(3)
+    assert "Tobin and Vesna ○" in card
+    await table.gm.press(await table.gm("character delete", character="Tobin"), "Delete for good")
+    await table.env.advance_time(3)
+    assert "Tobin" not in card
+
+
+async def test_a_group_of_extras_starts_and_ends_its_turn_in_the_order_of_their_names(table):
+    await table.gm("gm npc", name="Thug", count=8, boxes=1)
+    for command, options in (("turn start", {"character": "Thug 1"}), ("turn end", {})):
+        await table.gm(command, **options)
+        state = await state_of(table)
+        rows = [row for row in reversed(state.history) if row.action == state.history[0].action]
+        names = [state.characters[row.subject_id].name for row in rows if row.subject_id in state.characters]
+        assert names == [f"Thug {number}" for number in range(1, 9)]

@@ -29,16 +29,17 @@ class TrueCards:
             boards.bystander(self.evening.server.guild.id, step.after.id),
             lambda table: {key: live.draw(table, key) for key in keys},
         )
+        messages = self.evening.messages
         for id_ in due:
-            key, message = Key.parse(self.cards[id_]), self.evening.messages[id_]
+            key, message = Key.parse(self.cards[id_]), messages[id_]
             check_asks_what_waits(key, message, step.after)
             shows, should = self.as_shown(message), as_drawn(fresh[key])
             assert shows == should, f"a copy of {key} shows\n{shows}\nand not\n{should}"
 
     def newest(self):
-        copies = {}
+        copies, messages = {}, self.evening.messages
         for id_, card in sorted(self.cards.items()):
-            if id_ in self.evening.messages and card != OLD_BOARD:
+            if id_ in messages and card != OLD_BOARD:
                 copies.setdefault(card, []).append(id_)
         return {id_ for each in copies.values() for id_ in each[-2:]}
 
@@ -65,6 +66,9 @@ def check_asks_what_waits(key, message, state):
     for control in asked:
         if isinstance(control, ids.Answer | ids.Describe):
             assert (control.question, control.step) in waiting, f"this no longer waits: {message.content!r}"
+        elif isinstance(control, ids.ChasePress):
+            assert key.id in state.chases, f"this Chase never was: {message.content!r}"
+            assert not state.chases[key.id].ended, f"this Chase is over: {message.content!r}"
         elif isinstance(control, ids.CardPress):
             resting = key.kind == DOWNTIME and any(each.actions and each.downtime == key.id for each in in_play)
             assert waiting or resting, f"nobody is left to answer {message.content!r}"
