@@ -41,10 +41,11 @@ def touched(table: Table) -> set[str]:
     keys = {line.card for _, *pair in table.subjects(CARD_LINE).changes() for line in pair if line}
     for card, kind in ((OFFER, HARM_OFFER.name), (RACE, CHASE.name), (NAMED_SCENE, SCENE.name)):
         keys |= {str(Key(card, id_)) for id_, _, _ in table.subjects(KINDS[kind]).changes()}
-    for _, before, after in table.characters.changes():
+    for id_, before, after in table.characters.changes():
         keys |= set(_cards_of(table, before)) ^ set(_cards_of(table, after))
-        if before and after and (before.name, before.player) != (after.name, after.player):
-            keys |= subjects.tags_owned(table.db, table.id, CARD_LINE.name, after.id)
+        is_new = before is None and table.log.kind in UNDOABLE  # An extra who is back from Clear away has lines.
+        if not is_new and (before and (before.name, before.player)) != (after and (after.name, after.player)):
+            keys |= subjects.tags_owned(table.db, table.id, CARD_LINE.name, id_)
     if renamed := {id_ for id_, old, new in table.characters.changes() if _public_name(old) != _public_name(new)}:
         keys |= {str(Key(RACE, each.id)) for each in table.subjects(CHASE).values() if renamed & set(each.runners)}
     return keys

@@ -17,8 +17,8 @@ _NUMBERED = re.compile(r"\s*\d+$")
 
 
 def scenes(table: Table) -> dict[int, Scene]:
-    """Give the named scenes that are open."""
-    return table.subjects(SCENE).tagged(OPEN)
+    """Give the named scenes that are open, oldest first."""
+    return dict(sorted(table.subjects(SCENE).tagged(OPEN).items(), key=lambda pair: (pair[1].started, pair[1].name)))
 
 
 def scene_in(table: Table, channel: int) -> Scene | None:

@@ -46,10 +46,12 @@ async def use(person, copy, label):
         return await person._do(person.actor.select(message, [value], custom_id=control["custom_id"]))
 
 
-async def fill(person, seen, rng):
+async def fill(person, seen, rng, unfilled=()):
     """Fill a form. One seed must make the same choices with and without an evening's secrets, which can add fields."""
     seed, values = rng.random(), {}
     for field in found_in(seen.result.modal["components"]):
+        if field["custom_id"] in unfilled:
+            continue
         own = random.Random(f"{seed} {field['custom_id']}")
         if (own.random() < 0.6 and ("options" not in field or _visible(field))) or field.get("required"):
             values[field["custom_id"]] = _value(field, own)

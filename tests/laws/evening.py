@@ -151,7 +151,7 @@ class Evening:
         evening.state = await state_of(evening.server)
         return evening
 
-    async def play(self, move, seed):
+    async def play(self, move, seed, unfilled=()):
         """Play a move. The seed settles its dice, and what goes into any form."""
         person, rng = self.people[move.who].in_channel(self.channel_of(move)), random.Random(seed)
         self.server.simulation.dice.load(*(rng.randint(1, 6) for _ in range(40)))
@@ -161,7 +161,7 @@ class Evening:
         else:
             replies = [await controls.use(person, move.copy, move.label)]
         while replies[-1].result.modal:
-            replies.append(await controls.fill(person, replies[-1], rng))
+            replies.append(await controls.fill(person, replies[-1], rng, unfilled))
         await self.server.env.advance_time(3)  # Edits that follow in the background have settled by then.
         before, self.state = self.state, await state_of(self.server)
         forms = [reply.result.modal for reply in replies[:-1]]

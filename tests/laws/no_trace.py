@@ -42,7 +42,7 @@ class NoTrace:
     async def play_secret(self, rng):
         """Have a GM do something that concerns only secrets."""
         move = self.secret_move(rng)
-        step = await self.full.play(move, rng.random())
+        step = await self.full.play(move, rng.random(), unfilled=["target"])
         self.secrets |= step.after.subjects.keys() - step.before.subjects.keys()
         assert not for_players(self.full, step), f"players were shown {for_players(self.full, step)}"
         if step.move.command == "character delete" and step.reply.labels:

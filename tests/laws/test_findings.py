@@ -1,5 +1,6 @@
 """Faults that a random evening found, each cut down to the few steps that show it."""
 
+from tests.evening import thread
 from tests.laws.evening import state_of
 from tests.sheets import held
 from tests.simulated import Seen
@@ -87,3 +88,25 @@ async def test_a_group_of_extras_starts_and_ends_its_turn_in_the_order_of_their_
         rows = [row for row in reversed(state.history) if row.action == state.history[0].action]
         names = [state.characters[row.subject_id].name for row in rows if row.subject_id in state.characters]
         assert names == [f"Thug {number}" for number in range(1, 9)]
+
+
+async def test_the_board_lists_scenes_in_the_order_that_they_started(table):
+    names = ["Well", "Docks", "Tower", "Crypt", "Mill", "Attic"]
+    for name in names:
+        await table.gm("gm npc", name=f"{name} guard")
+        await table.gm.in_channel(thread(table, name))("gm scene start", name=name, character=f"{name} guard")
+        await table.env.advance_time(1)
+    assert sorted(names, key=(await table.ana("party")).text.index) == names
+
+
+async def test_a_closed_card_follows_an_extra_who_is_cleared_away_and_brought_back(table):
+    await table.gm("gm npc", name="Thug", boxes=2)
+    card = await table.gm("gm call", character="Thug")
+    end = await table.gm("gm scene end")
+    await table.env.advance_time(3)
+    await table.gm.press(end, "Clear away 1")
+    await table.env.advance_time(3)
+    assert "Thug" not in card
+    await table.gm("undo")
+    await table.env.advance_time(3)
+    assert "Thug" in card
