@@ -18,7 +18,7 @@ def welcome_back(table: Table) -> None:
         if (
             part.character.away
             and table.owns(part.character)
-            and part.deed not in (None, deeds.GOES_AWAY)
+            and part.deed not in (None, deeds.GOES_AWAY, deeds.IS_IMPORTED)
             and not table.report.private
         ):
             table.apply(Outcome(replace(part.character, away=False)))

@@ -91,6 +91,8 @@ def listed(move, state, channel):
     """Give all whom a command's character option stands for."""
     known, here = known_to(move.who, state), state.cast(None if move.command == "gm scene join" else channel)
     items = [item.strip() for item in move.options["character"].split(",")]
+    if move.command == "gm reveal" and not any(grouped(item, known, here) for item in items):
+        here = state.cast(None)  # They may have been made before the scene here started.
     return [each for item in items for each in grouped(item, known, here) or meant(item, known, move.command)]
 
 

@@ -51,7 +51,7 @@ class NothingLost:
         for old, new in (step.changed[id_] for id_ in step.changed.keys() & step.before.clocks.keys()):
             history = "\n".join(row.summary for row in step.logged)
             for place, text in {"history": history, "reply": step.text}.items():
-                is_named = new and new.ticks >= old.ticks or old.name in text
+                is_named = (new and new.ticks >= old.ticks) or old.name in text
                 assert is_named, f"the clock {old.name} lost something, and the {place} is silent"
 
 

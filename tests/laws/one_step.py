@@ -105,7 +105,7 @@ def check_places(state):
         assert all(0 <= clock.ticks <= clock.size and not clock.hidden for clock in each.clocks), each
         if each.extra:
             assert 0 <= each.extra.marked <= each.extra.boxes, each
-            assert not (each.marks or each.player), each
+            assert (each.marks, each.player) == ({}, None), each
 
 
 def standing(state):

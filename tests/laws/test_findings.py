@@ -110,3 +110,10 @@ async def test_a_closed_card_follows_an_extra_who_is_cleared_away_and_brought_ba
     await table.gm("undo")
     await table.env.advance_time(3)
     assert "Thug" in card
+
+
+async def test_a_character_who_is_away_is_still_away_when_their_player_imports_them(table):
+    await table.ana.press(await table.ana("sheet"), "Away")
+    other = await table.simulation.add_server("Elsewhere")
+    await other.ana("character import", file=("mira.json", await (await table.ana("character export")).file()))
+    assert (await other.character("Mira")).away
