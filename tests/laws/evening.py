@@ -171,6 +171,19 @@ class Evening:
         self.copies += [each for each in step.drawn if controls.labels(each.components)]
         return step
 
+    async def read_on(self, step):
+        """Give the pages of any reply that was too long for its message. Reading them is no step of the evening."""
+        person, pages = self.people[step.move.who], []
+        for each in step.posted:
+            if "Read it all" in controls.labels(each.components):
+                seen = await controls.use(person, each, "Read it all")
+                pages.append(seen.text)
+                while "Next" in seen.labels:
+                    seen = await person.press(seen, "Next")
+                    pages.append(seen.text)
+                self._drawn(step.move.who)
+        return "\n".join(pages)
+
     def channel_of(self, move):
         return self.thread if move.in_thread else self.server.channel
 

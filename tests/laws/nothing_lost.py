@@ -30,13 +30,17 @@ CLAIMS = {
 
 
 class NothingLost:
+    def __init__(self, evening):
+        self.evening = evening
+
     async def check(self, step):
+        reply = f"{step.text}\n{await self.evening.read_on(step)}"
         for id_ in step.before.characters.keys() & step.after.characters.keys():
             old, new = step.before.characters[id_], step.after.characters[id_]
             rows = [row for row in step.logged if row.subject_id == id_ and row.action == step.logged[0].action]
             places = {"history": "\n".join(row.summary for row in rows)}
             if step.move.who in GMS or not new.hidden:
-                places["reply"] = step.text
+                places["reply"] = reply
             for place, text in places.items():
                 for words in losses(old, new, step.before.rules):
                     assert re.search(words, text, re.IGNORECASE), (
@@ -50,7 +54,7 @@ class NothingLost:
                     assert not re.search(claim, row.headline) or is_true(old, new), f"untrue: {row.headline}"
         for old, new in (step.changed[id_] for id_ in step.changed.keys() & step.before.clocks.keys()):
             history = "\n".join(row.summary for row in step.logged)
-            for place, text in {"history": history, "reply": step.text}.items():
+            for place, text in {"history": history, "reply": reply}.items():
                 is_named = (new and new.ticks >= old.ticks) or old.name in text
                 assert is_named, f"the clock {old.name} lost something, and the {place} is silent"
 

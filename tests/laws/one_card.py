@@ -11,6 +11,7 @@ from tests.laws.evening import GMS, Press
 class OneCard:
     def __init__(self, evening):
         self.gms = evening.gm_ids
+        self.earlier = set()  # Earlier events' cards may be posted again, as when an undo brings their questions back.
         self.woken = set()  # The channels where a GM has been pinged, and has not acted since.
 
     async def check(self, step):
@@ -21,7 +22,8 @@ class OneCard:
         cards = {each.message.id: step.after.copies.get(each.message.id) for each in public}
         keys = {id_: Key.parse(card) for id_, card in cards.items() if card}
         assert len(set(keys.values())) == len(keys), "one card is posted twice"
-        opened = set(keys.values()) - set(step.before.keys.values())  # Earlier events' cards may be posted again.
+        self.earlier.update(step.before.keys.values())
+        opened = set(keys.values()) - self.earlier
         kinds = Counter((key.kind, key.for_gm) for key in opened)
         assert max(kinds.values(), default=1) == 1, f"one event has several cards of a kind: {kinds}"
         self.check_pings(step, public, keys)

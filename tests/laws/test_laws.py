@@ -40,7 +40,7 @@ def judged(law, evening):
 async def test_every_step_of_an_evening_keeps_the_laws(seed, simulation):
     rng, evening = random.Random(seed), await Evening.start(simulation)
     weights = habits(rng)
-    laws = [NothingLost(), NoGuess(), OneStep(), RoundTrip(await simulation.add_server("Elsewhere"))]
+    laws = [NothingLost(evening), NoGuess(), OneStep(), RoundTrip(await simulation.add_server("Elsewhere"))]
     laws += [OneCard(evening), TrueCards(evening)]
 
     async def play(move):
