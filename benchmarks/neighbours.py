@@ -16,6 +16,7 @@ from benchmarks.load import Driver
 from benchmarks.payloads import GM, Json, Server
 from benchmarks.processes import Bot
 from bot.dispatch import flood
+from bot.store.erasing import NO_SERVER
 
 OTHERS = 500
 """The ordinary servers."""
@@ -93,7 +94,7 @@ async def _delete(bot: Bot) -> list[bool]:
     asked = await bot.discord.ask(HEAVY.command(GM, "campaign delete"))
     await bot.discord.ask(HEAVY.press(GM, await asked.saying("Delete for good"), "Delete for good"))
     async with asyncio.timeout(_ERASING_SECONDS):
-        while _number(bot, "SELECT count(*) FROM campaigns") > OTHERS:  # noqa: ASYNC110
+        while _number(bot, f"SELECT count(*) FROM campaigns WHERE server_id = {NO_SERVER}"):  # noqa: ASYNC110, S608
             await asyncio.sleep(0.1)
     await asyncio.sleep(_TAIL_SECONDS)  # The write-ahead log is emptied last.
     return [True]
