@@ -48,10 +48,15 @@ def group_name(name: str) -> str:
     return _NUMBERED.sub("", name) or name
 
 
+def group_key(extra: Someone) -> tuple[str, bool]:
+    """Give what the extras of one group have in common."""
+    return fold(group_name(extra.name)), extra.hidden
+
+
 def fellows(among: Iterable[Listing], extra: Someone) -> list[Listing]:
     """Keep the extras of one's own group, who take one turn and one line of the board together."""
-    key = (fold(group_name(extra.name)), extra.hidden)
-    return [each for each in among if each.is_extra and (fold(group_name(each.name)), each.hidden) == key]
+    key = group_key(extra)
+    return [each for each in among if each.is_extra and group_key(each) == key]
 
 
 def group(table: Table, typed: str, known: list[Listing], channel: int | None = None) -> list[Listing] | None:

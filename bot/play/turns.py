@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from bot.engine import scenes
 from bot.engine.errors import RuleError
 from bot.engine.events import Outcome
-from bot.engine.names import fold
 from bot.engine.sheet import Character
 from bot.play import casts, roster
 from bot.play.card_keys import TURN, Key
@@ -30,7 +29,7 @@ def round_in(table: Table, channel: int, *, with_hidden: bool = False) -> Round:
     here = list(filter(casts.is_active, casts.cast(table, roster.in_order(table), channel)))
     entries: dict[tuple[str, bool] | int, list[Listing]] = {}
     for each in here:
-        key = (fold(casts.group_name(each.name)), each.hidden) if each.is_extra else each.id
+        key = casts.group_key(each) if each.is_extra else each.id
         entries.setdefault(key, []).append(each)
     latest = {key: max(each.round for each in group) for key, group in entries.items() if not group[0].hidden}
     current = max(latest.values(), default=0)

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
-from bot.engine.names import fold
 from bot.engine.rules import Rules
 from bot.engine.sheet import Character
 from bot.play import casts
@@ -36,7 +35,7 @@ def blocks(sight: Sight, draw: Callable[[Character, Rules], str] = tracks.in_bri
 def _grouped(cast: Sequence[Character]) -> list[list[Character]]:
     groups: dict[object, list[Character]] = {}
     for each in cast:
-        key = (fold(casts.group_name(each.name)), each.hidden) if each.extra else each.id
+        key = casts.group_key(each) if each.extra else each.id
         groups.setdefault(key, []).append(each)
     return list(groups.values())
 
