@@ -22,7 +22,7 @@ def whole_side(character: Character, side: Side, rules: Rules) -> str:
     boxes = []
     for box in rules.side(side):
         marks, size = character.marked(box), rules.boxes[box].size
-        boxes.append(f"{box.label} {'●' * marks}{'○' * (size - marks)}" + (f" {marks}/{size}" if size > 1 else ""))
+        boxes.append(f"{box.label} {_dots(marks, size)}" + (f" {marks}/{size}" if size > 1 else ""))
     empty = (box for box in rules.side(side) if not track.is_full(character, box, rules))
     following = next((box.label for box in empty), "nothing, as the side is full")
     marked = [box.label for box in rules.side(side)[1:] if character.marked(box)]
@@ -44,7 +44,7 @@ def player(character: Character) -> str:
 
 def segments(filled: int, size: int) -> str:
     """Draw a row of boxes, with its count."""
-    return f"{'●' * filled}{'○' * (size - filled)} {filled}/{size}"
+    return f"{_dots(filled, size)} {filled}/{size}"
 
 
 def clock(shown: Clock) -> str:
@@ -56,7 +56,7 @@ def extra_state(character: Character, rules: Rules) -> list[str]:
     """List what there is to say of one in a group of extras. Most have nothing."""
     extra, marks = character.extra, []
     if extra and extra.marked:
-        marks = ["down" if extra.is_down else "●" * extra.marked + "○" * (extra.boxes - extra.marked)]
+        marks = ["down" if extra.is_down else _dots(extra.marked, extra.boxes)]
     return [*marks, *(_brief(held, rules) for held in character.conditions)]
 
 
@@ -86,6 +86,10 @@ def standing(character: Character) -> list[str]:
 def waiting(character: Character, question: Question) -> str:
     """Say in a few plain words what a question waits for."""
     return wording.waiting(question, character.condition(question.condition))
+
+
+def _dots(filled: int, size: int) -> str:
+    return "●" * filled + "○" * (size - filled)
 
 
 def _npc(character: Character) -> str:
