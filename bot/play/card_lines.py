@@ -6,7 +6,7 @@ from dataclasses import replace
 from bot.engine.sheet import Character
 from bot.engine.terms import Ask
 from bot.play import casts
-from bot.play.card_keys import DOWNTIME, NAMED_SCENE, OFFER, RACE, TURN, CardLine, Key
+from bot.play.card_keys import DOWNTIME, NAMED_SCENE, OFFER, OPEN, RACE, TURN, CardLine, Key
 from bot.play.kinds import CARD_LINE, CHASE, HARM_OFFER, SCENE
 from bot.play.report import Answered
 from bot.play.subjects import KINDS
@@ -37,22 +37,32 @@ def add(table: Table, key: Key, character: Character) -> None:
 
 
 def touched(table: Table) -> set[str]:
-    """Name the cards that this action may have opened again, or changed while they were closed."""
+    """Name the cards that this action may have opened again or changed while closed, and any offer that it changed."""
     keys = {line.card for _, *pair in table.subjects(CARD_LINE).changes() for line in pair if line}
+    is_first_time = table.log.kind in UNDOABLE  # What an undo or a Redo brings back has been on cards before.
     for card, kind in ((OFFER, HARM_OFFER.name), (RACE, CHASE.name), (NAMED_SCENE, SCENE.name)):
-        keys |= {str(Key(card, id_)) for id_, _, _ in table.subjects(KINDS[kind]).changes()}
+        changes = table.subjects(KINDS[kind]).changes()
+        keys |= {str(Key(card, id_)) for id_, before, _ in changes if before or not is_first_time}
+    renamed = set()
     for id_, before, after in table.characters.changes():
         keys |= set(_cards_of(table, before)) ^ set(_cards_of(table, after))
-        is_new = before is None and table.log.kind in UNDOABLE  # An extra who is back from Clear away has lines.
-        if not is_new and (before and (before.name, before.player)) != (after and (after.name, after.player)):
-            keys |= subjects.tags_owned(table.db, table.id, CARD_LINE.name, id_)
-    if renamed := {id_ for id_, old, new in table.characters.changes() if _public_name(old) != _public_name(new)}:
-        keys |= {str(Key(RACE, each.id)) for each in table.subjects(CHASE).values() if renamed & set(each.runners)}
-    return keys
+        if (before or not is_first_time) and _identity(before) != _identity(after):
+            renamed.add(id_)
+        if before and after and before.portrait != after.portrait:
+            owned = subjects.owned(table.db, table.id, id_)
+            keys |= {str(Key(OFFER, offer)) for kind, offer in owned if kind == HARM_OFFER.name}
+    return keys | _cards_naming(table, renamed) if renamed else keys
 
 
-def _public_name(character: Character | None) -> str | None:
-    return character.name if character and not character.hidden else None
+def _identity(character: Character | None) -> object:
+    return character and (character.name, character.player, character.hidden)
+
+
+def _cards_naming(table: Table, ids: set[int]) -> set[str]:
+    keys = {card for id_ in ids for card in subjects.tags_owned(table.db, table.id, CARD_LINE.name, id_)}
+    keys |= {str(Key(RACE, each.id)) for each in table.subjects(CHASE).values() if not ids.isdisjoint(each.runners)}
+    offers = table.subjects(HARM_OFFER).tagged(OPEN).values()
+    return keys | {str(Key(OFFER, each.id)) for each in offers if each.roller in ids or each.target in ids}
 
 
 def _cards_of(table: Table, character: Character | None) -> Iterator[str]:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from bot.engine.terms import Ask
 from bot.play import attendance, card_lines, untold
+from bot.play.card_keys import OFFER
 from bot.play.kinds import CHARACTER, HOUSE_RULES, ONLY
 from bot.play.report import Part, Prompt
 from bot.play.table import Table
@@ -38,7 +39,8 @@ def save(table: Table) -> None:
     if (HOUSE_RULES.name, ONLY) in patches:  # A proposal was compared with the old ones.
         campaigns.drop_proposal(db, table.id)
     if patches or table.campaigns.get(table.id) not in table.snapshot.campaigns:
-        report.cards_behind |= copies.mark_behind(db, table.id, card_lines.touched(table))
+        # Offers of harm pile up until the scene ends, and little can change one.
+        report.cards_behind |= copies.mark_behind(db, table.id, card_lines.touched(table), spared=OFFER)
 
 
 def _update_settings(table: Table) -> None:

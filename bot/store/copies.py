@@ -42,13 +42,14 @@ def record(db: Connection, campaign: int, copies: Iterable[Copy]) -> None:
         )
 
 
-def mark_behind(db: Connection, campaign: int, also: Collection[str]) -> bool:
-    """Note that every open card may have changed, and some closed ones. Tell whether any copy is behind."""
-    marked = db.execute("UPDATE copies SET behind = behind + 1 WHERE campaign_id = ? AND is_open", (campaign,)).rowcount
-    if also:
+def mark_behind(db: Connection, campaign: int, named: Collection[str], *, spared: str) -> bool:
+    """Note that some cards may have changed, as may any open one but of the spared kind. Tell if any has a copy."""
+    mark = "UPDATE copies SET behind = behind + 1 WHERE campaign_id = ? AND "
+    marked = db.execute(mark + "is_open AND card NOT LIKE ?", (campaign, f"{spared}/%")).rowcount
+    if named:
         marked += db.execute(
-            "UPDATE copies SET behind = behind + 1 WHERE campaign_id = ? AND card IN (SELECT value FROM json_each(?))",
-            (campaign, json.dumps(list(also))),
+            mark + "card IN (SELECT value FROM json_each(?))",  # noqa: S608
+            (campaign, json.dumps(list(named))),
         ).rowcount
     return marked > 0
 
