@@ -76,7 +76,7 @@ class Keeper:
             self.editor.remember(each)
             self._shut.get(server, {}).get(campaign, set()).discard(each.message)  # A press brings a new token.
         with suppress(RefusedError):  # They still correct themselves when they are pressed.
-            if await self._game.database.write(save, server):
+            if await self._game.database.write_unsynced(save, server):
                 self.changed(server, campaign)
 
     async def catch_up(self) -> None:
@@ -129,7 +129,7 @@ class Keeper:
             drawn = await self._game.view(boards.bystander(server, campaign), _draw_behind)
             same = [copy for copy, card in drawn if card and card.digest == copy.shows]
             if same:
-                await self._game.database.write(lambda db: copies.caught_up(db, same), server)
+                await self._game.database.write_unsynced(lambda db: copies.caught_up(db, same), server)
             shut = self._shut.get(server, {}).get(campaign, ())
             due = [(copy, card) for copy, card in drawn if copy not in same and copy.message_id not in shut]
             closed = [copy for copy, card in due if card and not (copy.is_open or card.is_open)]
@@ -153,7 +153,7 @@ class Keeper:
         try:
             if copy.card == OLD_BOARD:
                 await self.editor.delete(copy.channel_id, copy.message_id)
-                await self._game.database.write(lambda db: copies.forget(db, copy.message_id), server)
+                await self._game.database.write_unsynced(lambda db: copies.forget(db, copy.message_id), server)
             else:
                 await self._redraw(server, campaign, copy.message_id)
         except (ShutError, discord.HTTPException) as error:
@@ -164,7 +164,7 @@ class Keeper:
             if isinstance(error, discord.HTTPException) and copy.card == str(Key(BOARD)):
                 await boards.give_up(self._game, await boards.look(self._game, server, campaign), trouble_with(error))
             if isinstance(error, discord.NotFound):
-                await self._game.database.write(lambda db: copies.forget(db, copy.message_id), server)
+                await self._game.database.write_unsynced(lambda db: copies.forget(db, copy.message_id), server)
 
     async def _redraw(self, server: int, campaign: int, message: int) -> None:
         async with self.turn_at(message):  # A press may have redrawn it meanwhile, so look again.
@@ -177,7 +177,7 @@ class Keeper:
                 if card.digest != copy.shows:
                     await self.editor.edit(copy, card, may_reopen=copy.card == str(Key(BOARD)))
                 shown = copy._replace(shows=card.digest, is_open=card.is_open)
-                await self._game.database.write(lambda db, shown=shown: copies.caught_up(db, [shown]), server)  # type: ignore[misc]
+                await self._game.database.write_unsynced(lambda db, shown=shown: copies.caught_up(db, [shown]), server)  # type: ignore[misc]
 
 
 def _draw_behind(table: Table, only: int | None = None) -> list[tuple[Copy, Card | None]]:

@@ -56,6 +56,7 @@ class Database:
         self.path = path
         self._reader = reader
         self._writer = writer
+        self._synchronous = "FULL"  # The writer's setting. Only its thread touches this.
         self._scrubbing: asyncio.Task[None] | None = None
 
     async def read(self, work: Callable[[Connection], T], server: int | None = None) -> T:
@@ -70,11 +71,21 @@ class Database:
 
     async def write(self, work: Callable[[Connection], T], server: int | None = None) -> T:
         """Run one transaction in a server's turn, and return once it is on disk. Any exception rolls it back."""
+        return await self._transact(work, server, "FULL")
+
+    async def write_unsynced(self, work: Callable[[Connection], T], server: int) -> T:
+        """Do as `write`, but do not wait for the disk. A power cut before the next `write` may lose it, whole."""
+        return await self._transact(work, server, "NORMAL")
+
+    async def _transact(self, work: Callable[[Connection], T], server: int | None, synchronous: str) -> T:
         deadline = time.perf_counter() + QUEUE_SECONDS
 
         def transact(db: Connection) -> T:
             if time.perf_counter() > deadline:
                 raise UnavailableError("is too busy")
+            if synchronous != self._synchronous:
+                db.execute(f"PRAGMA synchronous = {synchronous}")
+                self._synchronous = synchronous
             db.execute("BEGIN IMMEDIATE")
             with db:
                 return work(db)

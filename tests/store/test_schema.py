@@ -80,6 +80,17 @@ async def test_connections_are_durable_and_the_reader_cannot_write(path):
             await database.read(lambda db: db.execute("DELETE FROM facts"))
 
 
+async def test_a_write_is_synced_whatever_became_of_an_unsynced_one_before_it(path):
+    def setting(db):
+        return db.execute("PRAGMA synchronous").fetchone()[0]
+
+    async with open_database(path) as database:
+        assert [await database.write_unsynced(setting, 1), await database.write(setting)] == [1, 2]
+        with pytest.raises(ZeroDivisionError):
+            await database.write_unsynced(lambda _: 1 / 0, 1)
+        assert await database.write(setting) == 2
+
+
 def test_a_migration_is_preceded_by_a_backup_and_can_rebuild_a_table_without_its_cascades(path):
     rebuild = """CREATE TABLE new (id INTEGER PRIMARY KEY, note DEFAULT 'a;b');
         INSERT INTO new (id) SELECT id FROM campaigns;
