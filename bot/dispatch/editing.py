@@ -10,6 +10,7 @@ from bot.store.copies import Copy
 from bot.ui.cards import Card
 
 _TOKEN_SECONDS = 14 * 60  # A token lasts 15 minutes. It is a credential, so it is kept in memory only.
+_MOST_TOKENS = 3000  # Each takes about a kilobyte.
 _MISSING_ACCESS, _ARCHIVED = 50001, 50083
 
 
@@ -25,13 +26,15 @@ class Editor:
         self._by_token: OrderedDict[int, tuple[float, Edit]] = OrderedDict()
 
     def remember(self, sent: Sent) -> None:
-        """Keep the way to edit a reply, and drop those that have run out."""
+        """Keep the way to edit a reply, and drop those that have run out, or the oldest if there are too many."""
         now = time.monotonic()
         while self._by_token and next(iter(self._by_token.values()))[0] <= now:
             self._by_token.popitem(last=False)
         if sent.edit:
             self._by_token[sent.message] = now + _TOKEN_SECONDS, sent.edit
             self._by_token.move_to_end(sent.message)
+        if len(self._by_token) > _MOST_TOKENS:
+            self._by_token.popitem(last=False)
 
     async def edit(self, copy: Copy, card: Card, *, may_reopen: bool) -> None:
         """Make a copy show a card."""

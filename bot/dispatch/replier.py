@@ -4,6 +4,7 @@ import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 import aiohttp
 import discord
@@ -32,6 +33,15 @@ class Sent:
     channel: int
     message: int
     edit: Edit | None
+
+
+class _Original:
+    """What Discord takes in place of the first response's id. discord.py would escape the @ of a plain string."""
+
+    __slots__ = ()
+
+    def __str__(self) -> str:
+        return "@original"
 
 
 class TooLateError(Exception):
@@ -124,19 +134,23 @@ class Replier:
 
     async def _answer(self, card: Card) -> _Place:
         response = await self._interaction.response.send_message(**card.as_message())
-        return response.message_id or 0, self._interaction.edit_original_response
+        return response.message_id or 0, self._editor(_Original())
 
     async def _edit_pressed(self, card: Card) -> _Place:
         await self._interaction.response.edit_message(**card.as_edit())
-        return (self._interaction.message or self._interaction).id, self._interaction.edit_original_response
+        return (self._interaction.message or self._interaction).id, self._editor(_Original())
 
     async def _edit_deferred(self, card: Card) -> _Place:
         message = await self._interaction.edit_original_response(**card.as_edit())
-        return message.id, self._interaction.edit_original_response
+        return message.id, self._editor(_Original())
 
     async def _follow_up(self, card: Card) -> _Place:
         message = await self._interaction.followup.send(**card.as_message(), wait=True)
-        return message.id, message.edit
+        return message.id, self._editor(message.id)
+
+    def _editor(self, message: int | _Original) -> Edit:
+        """Give the way to edit a reply. It is kept for minutes, so it holds the token and not the whole interaction."""
+        return partial(self._interaction.followup.edit_message, message)
 
     def _defer(self) -> None:
         # A command is deferred privately, since it may yet turn out to hold a secret.

@@ -1,0 +1,59 @@
+"""What following live cards costs: which cards an action has drawn again, and what is kept to edit them."""
+
+import pytest
+
+from bot.dispatch import editing
+from bot.ui import live
+from tests.evening import GOOD, clash, mob, settled
+
+PICTURE = "https://example.com/mira.png"
+
+
+@pytest.fixture
+async def roll(table):
+    """Mira's Clash at Cultist 2, whose harm waits for the GM."""
+    await mob(table.gm, 3)
+    rolled = await clash(table.ana, GOOD)
+    await settled(table)
+    return rolled
+
+
+async def test_play_goes_on_without_drawing_the_offers_that_wait(table, roll, monkeypatch):
+    drawn, draw = [], live.draw
+    monkeypatch.setattr(live, "draw", lambda *asked, **how: drawn.append(asked[1].kind) or draw(*asked, **how))
+    await table.gm("gm harm", character="Mira, Cultist 2", type="physical")
+    await mob(table.gm, 2, name="Rat")
+    await table.gm("gm panic", character="Tobin")
+    await settled(table)
+    assert drawn == ["panic"]
+    assert "Apply (GM)" in roll.labels
+
+
+async def test_an_offer_follows_its_targets_name(table, roll):
+    await table.gm("character edit", character="Cultist 2", name="Brother Ash")
+    await settled(table)
+    assert "2 Physical harm to Brother Ash" in roll
+    await table.gm("undo")
+    await settled(table)
+    assert "2 Physical harm to Cultist 2" in roll
+
+
+@pytest.mark.parametrize("applied", [False, True], ids=["open", "closed"])
+async def test_an_offer_follows_its_rollers_portrait(table, roll, applied):
+    if applied:
+        await table.gm.press(roll, "Apply")
+    await table.ana("character edit", portrait=PICTURE)
+    await settled(table)
+    assert roll.messages[0].embeds[0].thumbnail.url == PICTURE
+
+
+async def test_only_so_many_tokens_are_kept_and_the_older_cards_follow_through_the_channel(table, monkeypatch):
+    monkeypatch.setattr(editing, "_MOST_TOKENS", 2)
+    through_channel, message = [], editing.Editor._message
+    monkeypatch.setattr(editing.Editor, "_message", lambda *asked: through_channel.append(asked[2]) or message(*asked))
+    await mob(table.gm, 3)
+    rolls = [await clash(table.ana, GOOD) for _ in range(3)]
+    await table.gm("character edit", character="Cultist 2", name="Brother Ash")
+    await settled(table)
+    assert all("Brother Ash" in roll for roll in rolls)
+    assert through_channel == [rolls[0].messages[0].id]
