@@ -27,10 +27,10 @@ def untold(
 
 
 def _conditions(before: Character, after: Character, told: Sequence[ev.Event], rules: Rules) -> Iterator[ev.Event]:
-    lost = {event.condition.id for event in ev.only(ev.Lost, told)}
+    lost, now = {event.condition.id for event in ev.only(ev.Lost, told)}, {held.id: held for held in after.conditions}
     for old in before.conditions:
-        new = after.condition(old.id)
-        if old.id in lost or new == old:
+        new = now.get(old.id)
+        if old.id in lost or new is old or new == old:
             continue
         if new is None or new.name != old.name:
             yield ev.Lost(old)

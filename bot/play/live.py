@@ -1,5 +1,6 @@
 """What each live card has to show, from stored state alone and as any player may see it."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 
 from bot.engine import chases as engine_chases
@@ -83,14 +84,16 @@ class Staged:
 
 def gathered(table: Table, key: Key) -> Gathered:
     """Find who is on a card of questions, or of Downtime."""
-    lines = _lines(table, key)
-    on_it = {line.character for line in lines}
-    on_it |= {each.id for each in table.index.values() if key.id in (each.downtime, *each.causes) and not each.retired}
+    lines_of = defaultdict(list)
+    for line in _lines(table, key):
+        lines_of[line.character].append(line)
+    on_it = {each.id for each in table.index.values() if key.id in (each.downtime, *each.causes) and not each.retired}
+    on_it.update(lines_of)
     members = []
     for character in roster.sheets(table, (each for each in roster.seen_by_all(table) if each.id in on_it)):
         asked = [q for q in character.questions if table.key_of(character, q) == key and not character.retired]
         asked = [q for q in asked if not (q.ask is Ask.FLIGHT and q.step)]  # Its Chase is on.
-        own = [line for line in lines if line.character == character.id]
+        own = lines_of[character.id]
         if asked or own or (key.kind == DOWNTIME and character.downtime == key.id):
             members.append(Member(character, asked, own))
     return Gathered(table.id, key, members, table.rules)

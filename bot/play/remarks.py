@@ -34,9 +34,12 @@ def _made_up(table: Table) -> None:
     """Point out a new condition that is not in the catalogue, if it looks like a slip or came from a file."""
     rules, found = table.standard.under(table.house) if table.house_changed else table.rules, {}
     for part in table.report.parts.values():
-        had = {fold(held.name) for held in part.before.conditions} if part.before else set()
+        before = part.before.conditions if part.before else ()
+        if part.character.conditions is before:
+            continue
+        had = {fold(held.name) for held in before}
         for held in part.character.conditions:
-            if not (held.entry_in(rules) or held.box or held.tier is Tier.PERMANENT or fold(held.name) in had):
+            if not (fold(held.name) in had or held.entry_in(rules) or held.box or held.tier is Tier.PERMANENT):
                 found[held.name] = bool(ev.only(ev.Gained, part.events))
     said = []
     for name in list(found)[: names.SHOWN]:

@@ -43,7 +43,8 @@ def _edits(old: object, new: object, path: _Path) -> Iterator[tuple[object, ...]
         return
     if is_dataclass(old) and type(old) is type(new):
         for field in fields(old):
-            yield from _edits(getattr(old, field.name), getattr(new, field.name), (*path, field.name))
+            if (was := getattr(old, field.name)) is not (now := getattr(new, field.name)):
+                yield from _edits(was, now, (*path, field.name))
     elif not (isinstance(old, tuple) and isinstance(new, tuple)):
         yield path, old
     elif len(old) == len(new):
@@ -58,7 +59,7 @@ def _edits(old: object, new: object, path: _Path) -> Iterator[tuple[object, ...]
 def _shared(old: tuple[object, ...], new: tuple[object, ...]) -> int:
     """Count the items that two lists start with alike."""
     pairs = enumerate(zip(old, new, strict=False))
-    return next((index for index, (one, other) in pairs if one != other), min(len(old), len(new)))
+    return next((index for index, (one, other) in pairs if one is not other and one != other), min(len(old), len(new)))
 
 
 def _edit(state: Any, path: list[str | int], *change: Any) -> None:  # noqa: ANN401

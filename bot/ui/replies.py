@@ -1,5 +1,6 @@
 """Puts an action's whole reply together, in at most three public messages and two private."""
 
+from collections import defaultdict
 from dataclasses import replace
 
 from bot.engine import events as ev
@@ -27,10 +28,15 @@ def draw(table: Table, report: Report, actor: str, shown_on: Key | None, *, pres
     if shown_on and not _will_show(table, report, shown_on, pressed=pressed):
         shown_on = None
     raised = [prompt for prompt in report.prompts if not prompt.question.step or report.deed]
-    own = [prompt for prompt in raised if report.for_gm and (prompt.key.for_gm or prompt.character.hidden)]
-    asked = [prompt.key for prompt in raised if prompt not in own]
-    keys = list(dict.fromkeys([*report.opens, *asked]))
-    told = {id_: part for id_, part in report.parts.items() if not _is_on_a_card(report, part, keys, shown_on)}
+    own = [prompt for prompt in raised if _is_for_actor(report, prompt)]
+    keys = list(dict.fromkeys([*report.opens, *(each.key for each in raised if not _is_for_actor(report, each))]))
+    asked: defaultdict[int, set[Ask]] = defaultdict(set)
+    for prompt in report.prompts:
+        if prompt.key in keys:
+            asked[prompt.character.id].add(prompt.question.ask)
+    told = {
+        id_: part for id_, part in report.parts.items() if not _is_on_a_card(report, part, keys, asked[id_], shown_on)
+    }
     if any(key.kind == DOWNTIME for key in keys):
         told = {id_: _less_actions_left(part) for id_, part in told.items()}
     opened = [live.draw(table, key, private=_is_secret_turn(report, key)) for key in keys]
@@ -43,10 +49,11 @@ def draw(table: Table, report: Report, actor: str, shown_on: Key | None, *, pres
         rest.deed, rest.events = None, []
     if len(report.offers) > 1 and not report.for_gm:
         rest.asides.append("The GM's /pending has the harm that these offer.")
-    room = MOST_PUBLIC - sum(not card.private for card in summaries.draw(rest, actor, even_if_empty=False))
-    if len(opened) > room:
+    cards = summaries.draw(rest, actor, even_if_empty=False)
+    if len(opened) > MOST_PUBLIC - sum(not card.private for card in cards):
         opened, rest.asides = opened[: MOST_PUBLIC - 1], [*rest.asides, _MORE_WAITS]
-    cards = [*summaries.draw(rest, actor, even_if_empty=False), *opened]
+        cards = summaries.draw(rest, actor, even_if_empty=False)
+    cards += opened
     if own or (len(report.offers) > 1 and report.for_gm):
         cards.append(for_gm(table, own, report.action))
     return _waking_gm(report, [_unless_started(card, report) for card in cards])
@@ -81,8 +88,12 @@ def _will_show(table: Table, report: Report, key: Key, *, pressed: bool) -> bool
     return is_posted and not report.private and not live.draw(table, key).has_more
 
 
-def _is_on_a_card(report: Report, part: Part, opened: list[Key], shown_on: Key | None) -> bool:
-    """Tell whether a live card already says all that a summary would about a character."""
+def _is_for_actor(report: Report, prompt: Prompt) -> bool:
+    return report.for_gm and (prompt.key.for_gm or prompt.character.hidden)
+
+
+def _is_on_a_card(report: Report, part: Part, opened: list[Key], asked: set[Ask], shown_on: Key | None) -> bool:
+    """Tell whether a live card already says all that a summary would about a character, who is `asked` on some."""
     kinds = {key.kind for key in opened}
     if part.deed is deeds.STARTS_TURN:
         return all(isinstance(event, ev.NeedsAttention) for event in part.events)
@@ -94,16 +105,11 @@ def _is_on_a_card(report: Report, part: Part, opened: list[Key], shown_on: Key |
         return not part.events and RACE in kinds
     if part.deed is deeds.ENDS_TURN:
         return not part.events and TURN in kinds and bool(part.before and part.before.turn)
-    on_cards = {
-        prompt.question.ask
-        for prompt in report.prompts
-        if prompt.character.id == part.character.id and prompt.key in opened
-    }
     if DOWNTIME in kinds and part.deed in (None, deeds.DOWNTIME_OPENS_FOR):
         return all(isinstance(event, ev.ActionsLeft) for event in part.events)
-    if part.deed is deeds.TAKES and Ask.STRESS in on_cards and len(report.parts) > 1 and not report.note:
+    if part.deed is deeds.TAKES and Ask.STRESS in asked and len(report.parts) > 1 and not report.note:
         return all(isinstance(event, ev.StressWaiting) for event in part.events)
-    return part.deed in (deeds.FACES, deeds.PANICS, deeds.IS_CALLED_ON) and bool(on_cards) and not part.events
+    return part.deed in (deeds.FACES, deeds.PANICS, deeds.IS_CALLED_ON) and bool(asked) and not part.events
 
 
 def _less_actions_left(part: Part) -> Part:
