@@ -10,7 +10,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from bot import config
-from bot.host import demo_install, doctor, first_run, running
+from bot.host import demo_install, doctor, first_run, running, tuning
 from bot.store import backups
 from bot.store.errors import DatabaseFileError
 from bot.store.rulebook import RulebookError
@@ -79,6 +79,7 @@ def _run(_options: argparse.Namespace) -> int:
             return _demo(parser().parse_args(["demo"]))
         token = first_run.set_up()
     running.start_logging(token.value)
+    tuning.tune()
     asyncio.run(running.run(token, path))
     return 0
 
