@@ -17,15 +17,17 @@ class DiscordClock:
 
     def __init__(self) -> None:
         self._heard: tuple[datetime, float, float] | None = None
+        self._date = ""
 
     def trace(self) -> aiohttp.TraceConfig:
         """Give the `http_trace` for a client, which sets this clock from each response."""
 
         async def on_response(_session: object, _context: object, ended: aiohttp.TraceRequestEndParams) -> None:
             headers = ended.response.headers
-            if "Age" not in headers:  # A cached file's Date can be as old as the copy.
+            date = headers.get("Date", "")
+            if date != self._date and "Age" not in headers:  # A cached file's Date can be as old as the copy.
                 with suppress(ValueError):
-                    self._heard = parsedate_to_datetime(headers.get("Date", "")), time.monotonic(), time.time()
+                    self._heard, self._date = (parsedate_to_datetime(date), time.monotonic(), time.time()), date
 
         config = aiohttp.TraceConfig()
         config.on_request_end.append(on_response)

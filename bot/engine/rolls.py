@@ -85,6 +85,8 @@ def botch(character: Character, approach: Approach | None, attempt: Attempt) -> 
 
 def _disadvantage(character: Character, approach: Approach, action: Action, rules: Rules) -> list[Source]:
     """Give the threat of the worst disadvantage on a roll, where house rules put a price on that."""
+    if not (rules.number("minor_threat") or rules.number("major_threat")):
+        return []
     priced = (
         Source(rules.number(f"{held.tier}_threat"), held.name)
         for held in character.conditions

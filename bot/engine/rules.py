@@ -13,7 +13,11 @@ RESTRAINED = "Restrained"
 
 def approaches_in(words: Collection[str]) -> tuple[Approach, ...]:
     """List the approaches that some words cover: their own names, a side's, or `all`."""
-    return tuple(each for each in Approach if each in words or each.side in words or EVERY_ROLL in words)
+    return tuple(each for each in Approach if _covers(words, each))
+
+
+def _covers(words: Collection[str], approach: Approach) -> bool:
+    return approach in words or approach.side in words or EVERY_ROLL in words
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -82,7 +86,7 @@ class Entry:
 
     def bears_on(self, approach: Approach, action: Action) -> bool:
         """Tell whether a roll shows this condition."""
-        return action in self.shown_on or approach in approaches_in(self.shown_on)
+        return action in self.shown_on or _covers(self.shown_on, approach)
 
 
 @dataclass(frozen=True)
@@ -131,7 +135,11 @@ class Rules:
 
     def side(self, side: Side) -> list[Box]:
         """List one side's boxes in the order that harm marks them."""
-        return [box for box, rule in self.boxes.items() if rule.side is side]
+        return list(self._sides[side])
+
+    @cached_property
+    def _sides(self) -> dict[Side, list[Box]]:
+        return {side: [box for box, rule in self.boxes.items() if rule.side is side] for side in Side}
 
     def entry(self, name: str) -> Entry | None:
         """Look a condition up in the catalogue."""
@@ -143,8 +151,11 @@ class Rules:
 
     def box_of(self, name: str) -> Box | None:
         """Find the box that brings the condition of this name, as Wounded brings Wound."""
-        key = fold(name)
-        return next((b for b, rule in self.boxes.items() if rule.lasting and fold(rule.lasting) == key), None)
+        return self._bringers.get(fold(name))
+
+    @cached_property
+    def _bringers(self) -> dict[str, Box]:
+        return {fold(rule.lasting): box for box, rule in reversed([*self.boxes.items()]) if rule.lasting}
 
     def meaning(self, result: Result, action: Action) -> Meaning:
         """Say what a result means in a type of action."""

@@ -188,6 +188,9 @@ def handles(listings: Iterable[Listing]) -> dict[int, str]:
         alike[fold(_spoken(listing))].append(listing)
     found = {}
     for group in alike.values():
+        if len(group) == 1:
+            found[group[0].id] = _spoken(group[0])
+            continue
         mixed = len({each.hidden for each in group}) > 1
         for each in group:
             twins = sorted((twin.name, twin.id) for twin in group if twin.hidden == each.hidden)

@@ -46,19 +46,20 @@ class Snapshot:
     already_applied: bool
 
 
-# sqlite3 gives up the GIL for each statement and each row, and waits to get it back. So this is one of each.
+# sqlite3 gives up the GIL for each statement, row and named parameter. So this is one statement and row, and no names.
 _LOAD = f"""
+WITH wanted (server, channel, campaign, action) AS (SELECT ?, ?, ?, ?)
 SELECT
-    (SELECT group_concat(settings) FROM campaigns WHERE server_id = :server),
+    (SELECT group_concat(settings) FROM campaigns WHERE server_id = wanted.server),
     here.id,
     (SELECT body FROM subjects WHERE campaign_id = here.id AND kind = 'rules'),
     ({subjects.LISTINGS_HERE}),
-    EXISTS (SELECT 1 FROM history WHERE action = :action)
-FROM (SELECT 1) LEFT JOIN campaigns AS here ON here.server_id = :server AND here.id = coalesce(
-    :campaign,
+    EXISTS (SELECT 1 FROM history WHERE history.action = wanted.action)
+FROM wanted LEFT JOIN campaigns AS here ON here.server_id = wanted.server AND here.id = coalesce(
+    wanted.campaign,
     (SELECT campaigns.id FROM campaigns, json_each(settings, '$.channels') AS channel
-        WHERE server_id = :server AND channel.value = :channel),
-    (SELECT id FROM campaigns WHERE server_id = :server AND is_default)
+        WHERE server_id = wanted.server AND channel.value = wanted.channel),
+    (SELECT id FROM campaigns WHERE server_id = wanted.server AND is_default)
 )
 """  # noqa: S608
 _CAMPAIGNS = msgspec.json.Decoder(list[Campaign])
@@ -78,7 +79,7 @@ def load(
     action: int | None = None,
 ) -> Snapshot:
     """Load the server's campaign with this id, or else the one that the channel belongs to."""
-    wanted = {"server": server, "channel": channel, "campaign": campaign, "action": action, "kind": "character"}
+    wanted = (server, channel, campaign, action, "character")
     [(campaigns, here, house_rules, listings, applied)] = db.execute(_LOAD, wanted)
     return Snapshot(_CAMPAIGNS.decode(f"[{campaigns or ''}]"), here, house_rules, listings, bool(applied))
 

@@ -5,32 +5,32 @@ from collections.abc import Collection, Sequence
 
 from bot.store.database import Connection, first_value
 
-# sqlite3 gives up the GIL for each row, and waits to get it back. So a query gives one JSON object, keyed by id.
+# sqlite3 gives up the GIL for each row and each named parameter, and waits to get it back. So a query takes its
+# parameters by position, and gives one JSON object, keyed by id.
 _BY_ID = """SELECT '{{' || coalesce(group_concat('"' || id || '":' || {column}), '') || '}}' FROM {table}
-    WHERE campaign_id = {campaign} AND kind = :kind"""
-_BODIES = _BY_ID.format(column="body", table="subjects", campaign=":campaign")
-_LISTINGS = _BY_ID.format(column="listing", table="listings", campaign=":campaign")
+    WHERE campaign_id = {campaign} AND kind = ?"""
+_BODIES = _BY_ID.format(column="body", table="subjects", campaign="?")
+_LISTINGS = _BY_ID.format(column="listing", table="listings", campaign="?")
 LISTINGS_HERE = _BY_ID.format(column="listing", table="listings", campaign="here.id")
 
 
-def bodies(db: Connection, campaign: int, kind: str, ids: Collection[int] | None) -> str:
+def bodies(db: Connection, campaign: int, kind: str, ids: Sequence[int] | None) -> str:
     """Fetch the subjects of a kind that have these ids, or with None all of them."""
-    wanted = {"campaign": campaign, "kind": kind, "ids": json.dumps(list(ids or ()))}
-    query = _BODIES if ids is None else _BODIES + " AND id IN (SELECT value FROM json_each(:ids))"  # noqa: S608
-    return first_value(db.execute(query, wanted), str) or "{}"
+    if ids is None:
+        return _by_id(db, _BODIES, campaign, kind)
+    if len(ids) == 1:
+        return _by_id(db, _BODIES + " AND id = ?", campaign, kind, ids[0])
+    return _by_id(db, _BODIES + " AND id IN (SELECT value FROM json_each(?))", campaign, kind, json.dumps(ids))  # noqa: S608
 
 
 def listings(db: Connection, campaign: int, kind: str) -> str:
     """Fetch every listing of a kind."""
-    return first_value(db.execute(_LISTINGS, {"campaign": campaign, "kind": kind}), str) or "{}"
+    return _by_id(db, _LISTINGS, campaign, kind)
 
 
 def tagged(db: Connection, campaign: int, kind: str, tag: str) -> str:
     """Fetch the subjects of a kind that have a tag."""
-    return (
-        first_value(db.execute(_BODIES + " AND tag = :tag", {"campaign": campaign, "kind": kind, "tag": tag}), str)
-        or "{}"
-    )
+    return _by_id(db, _BODIES + " AND tag = ?", campaign, kind, tag)
 
 
 def owned(db: Connection, campaign: int, owner: int) -> list[tuple[str, int]]:
@@ -71,3 +71,7 @@ def remove(db: Connection, campaign: int, kind: str, ids: Collection[int]) -> No
     gone = [(campaign, kind, id_) for id_ in ids]
     db.executemany("DELETE FROM subjects WHERE campaign_id = ? AND kind = ? AND id = ?", gone)
     db.executemany("DELETE FROM listings WHERE campaign_id = ? AND kind = ? AND id = ?", gone)
+
+
+def _by_id(db: Connection, query: str, *values: object) -> str:
+    return first_value(db.execute(query, values), str) or "{}"

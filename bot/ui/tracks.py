@@ -11,6 +11,8 @@ from bot.text import wording
 from bot.text.wording import DOT
 from bot.ui.markdown import bold, escape, mention
 
+_PLAIN_ROLL = Attempt()
+
 
 def sides(character: Character, rules: Rules) -> dict[Side, tuple[str, str]]:
     """Draw each side of the Harm track, as a heading with its threat and a line with its marks."""
@@ -26,8 +28,8 @@ def whole_side(character: Character, side: Side, rules: Rules) -> str:
     empty = (box for box in rules.side(side) if not track.is_full(character, box, rules))
     following = next((box.label for box in empty), "nothing, as the side is full")
     marked = [box.label for box in rules.side(side)[1:] if character.marked(box)]
-    pools = (f"{each.label} {rolls.build_pool(character, each, Attempt(), rules).pool}" for each in side.approaches)
-    heading = DOT.join([f"**{_side(character, side, rules)[0]}**", *marked, f"next: {following}"])
+    pools = (f"{each.label} {rolls.build_pool(character, each, _PLAIN_ROLL, rules).pool}" for each in side.approaches)
+    heading = DOT.join([f"**{_heading(character, side, rules)}**", *marked, f"next: {following}"])
     return "\n".join([heading, boxes[0], DOT.join(boxes[1:]), DOT.join(pools)])
 
 
@@ -98,12 +100,15 @@ def _npc(character: Character) -> str:
     return "Hidden NPC" if character.hidden else "NPC"
 
 
+def _heading(character: Character, side: Side, rules: Rules) -> str:
+    return f"{side.label} +{sum(track.threat(character, side, rules).values())}t"
+
+
 def _side(character: Character, side: Side, rules: Rules) -> tuple[str, str]:
     first, *others = rules.side(side)
     marks, size = character.marked(first), rules.boxes[first].size
-    threat = sum(track.threat(character, side, rules).values())
     boxes = [f"{first.label} {segments(marks, size)}"]
-    return f"{side.label} +{threat}t", DOT.join(boxes + [box.label for box in others if character.marked(box)])
+    return _heading(character, side, rules), DOT.join(boxes + [box.label for box in others if character.marked(box)])
 
 
 def _brief(condition: Condition, rules: Rules) -> str:
