@@ -67,7 +67,8 @@ class Rolls(commands.Cog):
         def use_case(table: Table) -> None:
             buttons.require_standing(table, control.origin)
             attempt = Attempt(control.action, control.bonus, control.threat)
-            rolling.roll(table, control.character, control.approach, attempt, private=control.private)
+            foe = harm_offers.standing_target(table, control.offer) if control.action is Action.CLASH else None
+            rolling.roll(table, control.character, control.approach, attempt, private=control.private, target=foe)
 
         await exchange.report(use_case)
 

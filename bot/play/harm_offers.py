@@ -80,11 +80,17 @@ def targets(table: Table, of: Someone) -> list[Listing]:
     return sorted(others, key=lambda other: (other.player is None) == (of.player is None))
 
 
+def standing_target(table: Table, offer_id: int) -> int | None:
+    """Give an offer's target, if they are still in the fight and exist for the caller."""
+    offer = table.subjects(HARM_OFFER).get(offer_id)
+    target = table.index.get(offer.target or 0) if offer else None
+    return target.id if target and table.can_see(target) and not (target.down or target.retired) else None
+
+
 def needs_target(table: Table, offer_id: int) -> bool:
     """Tell whether the GM has to say who takes the harm that was dealt."""
     offer = opened(table, offer_id)
-    target = table.index.get(offer.target or 0)
-    return bool(offer.deals) and offer.target != NO_ONE and (target is None or target.down or target.retired)
+    return bool(offer.deals) and offer.target != NO_ONE and standing_target(table, offer_id) is None
 
 
 def apply(table: Table, offer_id: int, target: int | None = None) -> None:

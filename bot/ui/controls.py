@@ -211,7 +211,7 @@ class CallRoll(Control, frozen=True, tag="call"):
 
 
 class RollAgain(Control, frozen=True, tag="again"):
-    """Makes a roll again, with the pool that the sheet gives now."""
+    """Makes a roll again, with the pool that the sheet gives now. A Clash's `offer` of harm knows its target."""
 
     origin: Id
     character: Id
@@ -220,6 +220,7 @@ class RollAgain(Control, frozen=True, tag="again"):
     bonus: Modifier
     threat: Modifier
     private: bool
+    offer: Id = 0
 
 
 class DiceAgain(Control, frozen=True, tag="dice"):

@@ -48,6 +48,7 @@ def draw(shown: Offered) -> Card:
             again.bonus,
             again.threat,
             offer.private,
+            offer.id,
         )
         items.append(button("Roll again", control))
     return Card(embed=embed, items=items, is_open=True)

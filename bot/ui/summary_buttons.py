@@ -110,6 +110,7 @@ def _again(report: Report, part: Part, whose: str) -> Iterator[Item]:
             asked.bonus,
             asked.threat,
             report.private,
+            next((offer.id for offer in report.offers if offer.roller == part.character.id), 0),
         )
         yield button(f"Roll again{whose}", control)
 

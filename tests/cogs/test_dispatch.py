@@ -112,7 +112,8 @@ async def test_commands_fit_discords_limits(simulation):
 
 async def test_every_control_has_a_handler_and_fits_in_100_characters(simulation):
     assert set(controls.KINDS) == simulation.env.bot.get_cog("Controls").router.handlers.keys()
-    drawn_ids = {"campaign": 2**52, "character": 2**40}  # Any other id is taken to be as long as Discord's own.
+    # Any other id is taken to be as long as Discord's own.
+    drawn_ids = {"campaign": 2**52, "character": 2**40, "offer": 2**40}
     texts = {"choice": "all-fatigue", "card": f"reminder/{2**63 - 1}/1", "task": "end-scene", "pool": "20d20t"}
 
     def longest_of(field):

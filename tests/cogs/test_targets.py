@@ -127,3 +127,48 @@ async def test_harm_that_was_not_applied_waits_for_the_gm(cult):
     await clash(cult.ana, GOOD)
     assert "2 Physical harm to Cultist 2" in await cult.gm("pending")
     assert any("Waiting" in label and "1" in label for label in (await cult.gm("gm screen")).labels)
+
+
+async def again(person, roll, label="Roll again"):
+    person.server.simulation.dice.load(*GOOD)
+    return await person.press(roll, label)
+
+
+async def test_roll_again_keeps_the_target(cult):
+    roll = await clash(cult.ana, MESSY)
+    await cult.simulation.restart()
+    second = await again(cult.ana, roll)
+    assert "2 Physical harm to Cultist 2" in second
+    await cult.gm.press(second, "Apply")
+    assert (await boxes(cult))["Cultist 2"] == 2
+
+
+async def test_roll_again_keeps_the_target_of_several_rollers(cult):
+    await cult.gm("character edit", character="Tobin", finesse=3)
+    rolls = await clash(cult.gm, (*MESSY, *MESSY), character="party")
+    await cult.gm.press(rolls, "Apply")
+    assert "2 Physical harm to Cultist 2" in await again(cult.ana, rolls, "Roll again · Mira")
+
+
+@pytest.mark.parametrize("why", ["down", "retired", "cleared away", "no one"])
+async def test_roll_again_has_no_target_once_that_is_out_of_the_fight(cult, why):
+    roll = await clash(cult.ana, MESSY)
+    if why == "retired":
+        await cult.gm("character retire", character="Cultist 2")
+    elif why == "no one":
+        await cult.gm.fill(await cult.gm.press(roll, "Change"), target="0")
+    else:
+        await cult.gm("gm harm", character="Cultist 2", type="physical", amount=2)
+    if why == "cleared away":
+        await cult.gm.fill(await cult.gm.press(await cult.gm("gm screen"), "Clear away"), which="down")
+    assert "2 Physical harm to the foe" in await again(cult.ana, roll)
+
+
+async def test_roll_again_keeps_a_hidden_target_for_the_gm_alone(table):
+    await table.gm("gm npc", name="Spy", hidden=True)
+    roll = (await clash(table.gm, MESSY, "Spy", character="Mira")).public
+    assert str((await table.character("Spy")).id) not in roll.control("Roll again")[1]["custom_id"]
+    for person in (table.ana, table.gm):
+        assert "2 Physical harm to the foe" in (await again(person, roll)).public
+    waiting = (await table.gm("pending")).text
+    assert (waiting.count("2 Physical harm to the foe"), waiting.count("2 Physical harm to Spy")) == (1, 1)
