@@ -11,6 +11,7 @@ from bot.engine.names import fold, numbered, valid_character_name, valid_portrai
 from bot.engine.sheet import Character, Extra
 from bot.engine.terms import Approach
 from bot.play import casts, chases, groups, harm_offers, roster, scenes, turns
+from bot.play.errors import StaleError
 from bot.play.kinds import CHARACTER
 from bot.play.report import Who
 from bot.play.roster import Named
@@ -125,16 +126,22 @@ def delete(table: Table, named: Named) -> None:
 
 
 def clear_away(table: Table, scene: int | None = None, *, only_down: bool = False) -> None:
-    """Remove a scene's visible extras, or this channel's, in one action that can be undone."""
+    """Remove the visible extras of a scene that has ended, or this channel's, in one action that can be undone."""
     table.require_gm("clear extras away")
     seen = roster.seen_by_all(table)
-    if scene:
-        here = [each for each in seen if each.scene == scene and not each.retired]
+    if scene is None:
+        here = [each for each in casts.cast(table, seen) if each.is_extra]
     else:
-        here = casts.cast(table, seen, None if scene is None else 0)
-    extras = roster.sheets(table, (each for each in here if each.is_extra and (each.down or not only_down)))
+        here = [each for each in seen if each.is_extra and each.scene == scene and not each.retired]
+        if not here:
+            raise StaleError(
+                "That scene's extras are gone, or went on into a later scene, so nothing changed. "
+                "Clear away on /gm screen is for those who are here now."
+            )
+    extras = roster.sheets(table, (each for each in here if each.down or not only_down))
     if not extras:
-        raise RuleError(f"This scene has no extras{' who are down' if only_down else ''} to clear away.")
+        which = "This" if scene is None else "That"
+        raise RuleError(f"{which} scene has no extras{' who are down' if only_down else ''} to clear away.")
     for extra in extras:
         table.apply(Outcome(extra), deeds.IS_CLEARED_AWAY)
         chases.drop_out(table, extra)

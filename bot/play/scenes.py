@@ -95,12 +95,16 @@ def set_away(table: Table, named: Named, *, away: bool | None = None) -> None:
 def end_scene(table: Table, named: str | None) -> None:
     """End the scene, for this channel's cast unless some are named."""
     scene, listings = casts.scene_in(table, table.caller.channel), _cast_or(table, named)
-    if named is None:
-        table.announce(deeds.NAMED_SCENE_ENDS if scene else deeds.SCENE_ENDS, scene.name if scene else "")
-        extras = [each for each in listings if each.is_extra and not each.hidden]
-        table.report.result = SceneEnded(scene.id if scene else 0, len(extras), sum(each.down for each in extras))
-    whole = [scene] if scene and named is None else []
-    _end_for(table, listings, whole, None if named is None else deeds.SCENE_ENDS_FOR, Outcome)
+    if named is not None:
+        _end_for(table, listings, [], deeds.SCENE_ENDS_FOR, Outcome)
+        return
+    table.announce(deeds.NAMED_SCENE_ENDS if scene else deeds.SCENE_ENDS, scene.name if scene else "")
+    _end_for(table, listings, [scene] if scene else [], None, Outcome)
+    extras = roster.sheets(table, (each for each in listings if each.is_extra and not each.hidden))
+    ended = scene.id if scene else new_id()  # One with no name gets an id only now, for Clear away to know them by.
+    for extra in extras:
+        table.apply(Outcome(replace(extra, scene=ended)))
+    table.report.result = SceneEnded(ended, len(extras), sum(each.down for each in extras))
 
 
 def breather(table: Table, named: str | None) -> None:
@@ -175,17 +179,16 @@ def _end_for(
     table: Table, listings: list[Listing], whole: list[Scene], deed: Deed | None, then: Callable[[Character], Outcome]
 ) -> None:
     """End the scene for some characters, and close the named scenes that end `whole`."""
-    ids, ended = {each.id for each in listings}, {scene.id for scene in whole}
+    ids, going_on = {each.id for each in listings}, casts.scenes(table).keys() - {scene.id for scene in whole}
     chases.close_with_scene(table, ids, also_here=deed is None)
     characters = roster.sheets(table, listings)
     recap.record(table, characters, whole)
     for character in characters:
         # A scene that has ended is no place, so its id can stay, and tell Clear away whose extras these were.
-        kept = character.scene if character.scene in ended else 0
+        kept = 0 if character.scene in going_on else character.scene
         outcome = scenes.end_scene(replace(character, scene=kept, round=0, since=None), table.rules)
         table.apply(outcome.then(then), deed)
     table.log.ends_scene_of |= ids
-    going_on = casts.scenes(table).keys() - ended
     retired = {each.id for each in table.index.values() if each.retired and each.scene not in going_on}
     harm_offers.lapse(table, ids if deed else ids | retired)
     for scene in whole:

@@ -180,7 +180,7 @@ class ClockPress(Control, frozen=True, tag="clock"):
 
 
 class ClearAway(Control, frozen=True, tag="sweep"):
-    """Removes the extras of a scene that has ended. `scene` is 0 where it had no name."""
+    """Removes the extras of a scene that has ended, who still hold its id."""
 
     origin: Id
     scene: Id

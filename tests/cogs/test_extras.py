@@ -202,6 +202,32 @@ async def test_clearing_away_the_fallen_leaves_the_button_for_the_rest(cult):
     assert "2 extras cleared away" in await cult.gm.press(end, "Clear away")
 
 
+@pytest.mark.parametrize("name", [None, "Docks"])
+async def test_an_old_clear_away_takes_only_its_own_scenes_extras(cult, name):
+    if name:
+        await cult.gm("gm scene start", name=name, character="party, npcs")
+    end = await cult.gm("gm scene end")
+    await cult.gm("gm downtime")
+    await mob(cult.gm, 2, name="Rat")
+    await cult.simulation.restart()
+    assert "3 extras cleared away" in await cult.gm.press(end, "Clear away")
+    assert set(await boxes(cult)) == {"Rat 1", "Rat 2"}
+
+
+async def test_an_old_clear_away_leaves_a_later_mob_of_the_same_name(cult):
+    end = await cult.gm("gm scene end")
+    await clear_away(cult.gm)
+    await mob(cult.gm, 2)
+    assert (await cult.gm.press(end, "Clear away"))[-1].refuses("gone, or went on into a later scene")
+    assert set(await boxes(cult)) == {"Cultist 1", "Cultist 2"}
+
+
+async def test_extras_who_stay_for_another_scene_go_with_that_ones_button(cult):
+    first, second = await cult.gm("gm scene end"), await cult.gm("gm scene end")
+    assert (await cult.gm.press(first, "Clear away"))[-1].refuses("went on into a later scene")
+    assert "3 extras cleared away" in await cult.gm.press(second, "Clear away")
+
+
 async def test_a_clear_away_is_undone_and_redone_in_a_line(cult):
     await fell(cult, "Cultist 1")
     before = await cult.characters()
