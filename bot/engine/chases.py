@@ -37,6 +37,7 @@ class Chase:
     rolled: tuple[int, ...] = ()
     ended: End | None = None
     recapped: bool = False  # The end of its scene has taken it into the recap.
+    left_in: int | None = None  # The scene whose recap it is for, once a runner has gone from there.
 
     @property
     def is_tied(self) -> bool:

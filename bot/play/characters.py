@@ -10,7 +10,7 @@ from bot.engine.events import Event, Outcome, PortraitSet, Rerated
 from bot.engine.names import fold, numbered, valid_character_name, valid_portrait
 from bot.engine.sheet import Character, Extra
 from bot.engine.terms import Approach
-from bot.play import casts, chases, groups, harm_offers, roster, scenes, turns
+from bot.play import casts, chases, groups, harm_offers, recap, roster, scenes, turns
 from bot.play.errors import StaleError
 from bot.play.kinds import CHARACTER
 from bot.play.report import Who
@@ -145,6 +145,7 @@ def clear_away(table: Table, scene: int | None = None, *, only_down: bool = Fals
     for extra in extras:
         table.apply(Outcome(extra), deeds.IS_CLEARED_AWAY)
         chases.drop_out(table, extra)
+        recap.clear_away(table, extra)
     harm_offers.lapse(table, {extra.id for extra in extras})
     for extra in extras:
         del table.characters[extra.id]

@@ -1,5 +1,6 @@
 """What each scene came to, kept as it ends, and where things stand. All of it is as a player may see it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from bot.engine import events as ev
@@ -10,12 +11,15 @@ from bot.engine.sheet import Character, Clock, Since
 from bot.play import casts, clocks, roster
 from bot.play.card_keys import ENDED, RECAP, CardLine, Key, Recap, Scene
 from bot.play.kinds import CARD_LINE, CHASE, RECAP_OF_SCENE
+from bot.play.listing import Listing, listing_of
 from bot.play.table import Table, new_id
 from bot.store.history import UNDOABLE
 from bot.text import changes, deeds
 from bot.text.narration import Line, Told
 
 MOST = 10
+_UNNAMED = 0
+"""Stands for the id of the scene that has no name, for as long as that goes on."""
 
 
 @dataclass(frozen=True)
@@ -57,54 +61,76 @@ def leave(table: Table, character: Character) -> Character:
     """Leave with a named scene what it did to someone who goes before its end."""
     if character.scene not in casts.scenes(table):
         return character
-    if not character.hidden and (net := _net(character, table.rules)):
-        line = CardLine(str(Key(RECAP, character.scene)), character.id, table.caller.action, net)
-        table.subjects(CARD_LINE)[new_id()] = line
+    _leave_with(table, character.scene, character)
     return replace(character, since=None)
 
 
-def record(table: Table, characters: list[Character], whole: list[Scene]) -> None:
-    """Keep a recap of each scene that these characters were in. An unnamed one in which nothing happened has none."""
-    open_, now = casts.scenes(table), table.caller.at
+def clear_away(table: Table, extra: Character) -> None:
+    """Leave with their scene, named or not, what it did to an extra who is about to be removed."""
+    scene = extra.scene if extra.scene in casts.scenes(table) else _UNNAMED
+    _leave_with(table, scene, end_scene(extra, table.rules).character)
+
+
+def record(table: Table, characters: list[Character], whole: list[Scene | None]) -> None:
+    """Keep a recap of each scene that these characters were in. An unnamed one in which nothing happened has none.
+
+    `whole` are the scenes that end for everyone, where None is the one with no name.
+    """
+    open_ = casts.scenes(table)
     by_scene: dict[Scene | None, list[Character]] = {scene: [] for scene in whole}
     for character in characters:
         if not character.hidden:  # What clears with the scene is no part of what it came to.
             by_scene.setdefault(open_.get(character.scene), []).append(end_scene(character, table.rules).character)
     for scene, cast in by_scene.items():
-        ran, told = _chases_of(table, cast), {each.id: _net(each, table.rules) for each in cast}
-        if not (scene in whole or ran or any(told.values())):
-            continue
-        if scene and scene not in whole and not ran:  # It goes on without them, and is told as one.
+        if scene in whole:
+            _close(table, scene, cast, left_in=scene.id if scene else _UNNAMED)
+        elif scene is None:
+            _close(table, None, cast, left_in=None)
+        else:  # It goes on without them, and is told as one.
             for each in cast:
-                leave(table, each)
-            continue
-        place = scene or Scene(0, "", table.caller.channel, 0)
-        id_ = place.id if scene in whole else new_id()  # Those who left early have lines under the scene's id.
-        recap = Recap(id_, table.caller.action, place.name, place.channel, place.started, now, tuple(ran))
-        table.subjects(RECAP_OF_SCENE)[recap.id] = recap
-        for chase in ran:
-            table.subjects(CHASE)[chase.id] = replace(chase, recapped=True)
-        for id_, net in told.items():
-            if net:
-                table.subjects(CARD_LINE)[new_id()] = CardLine(str(Key(RECAP, recap.id)), id_, recap.action, net)
+                _leave_with(table, scene.id, each)
 
 
 def story(table: Table, scenes: int) -> Story:
     """Tell the last scenes, those still open included."""
     shown = roster.sheets(table, (each for each in roster.seen_by_all(table) if not each.retired))
     ended = sorted(table.subjects(RECAP_OF_SCENE).values(), key=lambda recap: (recap.action, recap.started))[-scenes:]
-    chapters = [Chapter(recap, _lines_of(table, recap.id)) for recap in ended]
+    chapters = [Chapter(recap, _told(table, recap.id)) for recap in ended]
     open_ = casts.scenes(table)
     for scene in (*sorted(open_.values(), key=lambda each: each.started), None):
-        cast = [each for each in shown if open_.get(each.scene) == scene]
-        ran, told = _chases_of(table, cast), [net for each in cast if (net := _net(each, table.rules))]
-        if scene:
-            told = [*_lines_of(table, scene.id), *told]
+        cast, place = [each for each in shown if open_.get(each.scene) == scene], scene or Scene(_UNNAMED, "", 0, 0)
+        ran, told = _chases_of(table, cast, place.id), _told(table, place.id, cast)
         if scene or ran or told:
-            place = scene or Scene(0, "", 0, 0)
             chapters.append(Chapter(Recap(0, 0, place.name, place.channel, place.started, 0, tuple(ran)), told))
     seen = clocks.of_campaign(table, with_hidden=False)
     return Story(table.id, table.name, scenes, chapters, shown, seen, table.rules)
+
+
+def _close(table: Table, scene: Scene | None, cast: list[Character], left_in: int | None) -> None:
+    """Keep one recap: of a cast, and of what those who went earlier have `left_in` their scene."""
+    ran, earlier = _chases_of(table, cast, left_in), {} if left_in is None else _lines_under(table, left_in)
+    if not (scene or ran or earlier or any(_net(each, table.rules) for each in cast)):
+        return
+    place, caller = scene or Scene(new_id(), "", table.caller.channel, 0), table.caller
+    recap = Recap(place.id, caller.action, place.name, place.channel, place.started, caller.at, tuple(ran))
+    table.subjects(RECAP_OF_SCENE)[recap.id] = recap
+    for chase in ran:
+        table.subjects(CHASE)[chase.id] = replace(chase, recapped=True)
+    for id_, line in earlier.items():
+        table.subjects(CARD_LINE)[id_] = replace(line, card=str(Key(RECAP, recap.id)))
+    for each in cast:
+        _add_line(table, recap.id, each)
+
+
+def _leave_with(table: Table, scene: int, character: Character) -> None:
+    _add_line(table, scene, character)
+    for chase in _chases_of(table, [character]):
+        table.subjects(CHASE)[chase.id] = replace(chase, left_in=scene)
+
+
+def _add_line(table: Table, scene: int, character: Character) -> None:
+    if not character.hidden and (net := _net(character, table.rules)):
+        table.subjects(CARD_LINE)[new_id()] = CardLine(str(Key(RECAP, scene)), character.id, table.caller.action, net)
 
 
 def _as_it_stands(character: Character) -> Since:
@@ -118,14 +144,30 @@ def _net(character: Character, rules: Rules) -> Told | None:
     return Told(deeds.IN_A_RECAP.told(character.name, ""), [Line(text) for text in lines]) if lines else None
 
 
-def _chases_of(table: Table, cast: list[Character]) -> list[Chase]:
-    ids = {each.id for each in cast}
-    return [chase for chase in table.subjects(CHASE).tagged(ENDED).values() if not ids.isdisjoint(chase.runners)]
+def _chases_of(table: Table, cast: list[Character], left_in: int | None = None) -> list[Chase]:
+    """List the ended Chases that a cast has with them, and those that a runner has `left_in` their scene."""
+    ids, places = {each.id for each in cast}, {_UNNAMED, *casts.scenes(table)}
+    return [
+        chase
+        for chase in table.subjects(CHASE).tagged(ENDED).values()
+        if (chase.left_in == left_in if chase.left_in in places else not ids.isdisjoint(chase.runners))
+    ]
 
 
-def _lines_of(table: Table, id_: int) -> list[Told]:
-    told: dict[int, list[Line]] = {}
-    for line in sorted(table.subjects(CARD_LINE).tagged(str(Key(RECAP, id_))).values(), key=lambda line: line.action):
-        told.setdefault(line.character, []).extend(line.told.lines)
-    known = (each for each in roster.seen_by_all(table) if each.id in told)
-    return [Told(deeds.IN_A_RECAP.told(each.name, ""), told[each.id]) for each in known]
+def _lines_under(table: Table, scene: int) -> dict[int, CardLine]:
+    return table.subjects(CARD_LINE).tagged(str(Key(RECAP, scene)))
+
+
+def _told(table: Table, scene: int, cast: Iterable[Character] = ()) -> list[Told]:
+    """Give each character one account: their stored lines, and for those still in the `cast`, the change so far."""
+    stored = sorted(_lines_under(table, scene).values(), key=lambda line: line.action)
+    nets = [(line.character, line.told) for line in stored]
+    nets += [(each.id, net) for each in cast if (net := _net(each, table.rules))]
+    lines: dict[int, list[Line]] = {}
+    known: dict[int, Listing] = {}
+    for id_, net in nets:
+        lines.setdefault(id_, []).extend(net.lines)
+        # A deleted character's lines are erased, so one who is not in the index is an extra who was cleared away.
+        known[id_] = table.index.get(id_) or listing_of(Character(id_, net.headline, {}))
+    shown = roster.ordered(each for each in known.values() if not each.hidden)
+    return [Told(deeds.IN_A_RECAP.told(each.name, ""), lines[each.id]) for each in shown]

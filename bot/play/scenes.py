@@ -99,7 +99,7 @@ def end_scene(table: Table, named: str | None) -> None:
         _end_for(table, listings, [], deeds.SCENE_ENDS_FOR, Outcome)
         return
     table.announce(deeds.NAMED_SCENE_ENDS if scene else deeds.SCENE_ENDS, scene.name if scene else "")
-    _end_for(table, listings, [scene] if scene else [], None, Outcome)
+    _end_for(table, listings, [scene], None, Outcome)
     extras = roster.sheets(table, (each for each in listings if each.is_extra and not each.hidden))
     ended = scene.id if scene else new_id()  # One with no name gets an id only now, for Clear away to know them by.
     for extra in extras:
@@ -124,14 +124,16 @@ def open_downtime(table: Table, named: str | None, actions: int | None) -> None:
     if limits.within("Actions", given, 0, limits.ACTIONS) == 0:
         _close_downtime(table, listings, for_all=named is None)
         return
-    key, whole = Key(DOWNTIME, new_id()), []
+    key = Key(DOWNTIME, new_id())
+    whole: list[Scene | None] = []
     if named is None:
         open_ = casts.scenes(table)
         whole = [open_[id_] for id_ in dict.fromkeys(each.scene for each in roster.party(table)) if id_ in open_]
         # One that everyone has left ends too: its thread may be gone, and with it the only other way to end it.
         peopled = {each.scene for each in listings if not each.hidden}
         whole += [scene for scene in open_.values() if scene.id not in peopled]
-        listings = [each for each in listings if each.scene not in open_ or open_[each.scene] in whole]
+        whole.append(None)
+        listings = [each for each in listings if open_.get(each.scene) in whole]
         table.announce(deeds.DOWNTIME_OPENS)
 
     def grant(character: Character) -> Outcome:
@@ -176,10 +178,15 @@ def _cast_or(table: Table, named: str | None) -> list[Listing]:
 
 
 def _end_for(
-    table: Table, listings: list[Listing], whole: list[Scene], deed: Deed | None, then: Callable[[Character], Outcome]
+    table: Table,
+    listings: list[Listing],
+    whole: list[Scene | None],
+    deed: Deed | None,
+    then: Callable[[Character], Outcome],
 ) -> None:
-    """End the scene for some characters, and close the named scenes that end `whole`."""
-    ids, going_on = {each.id for each in listings}, casts.scenes(table).keys() - {scene.id for scene in whole}
+    """End the scene for some characters, and close the scenes that end `whole`. None is the one with no name."""
+    ids = {each.id for each in listings}
+    going_on = {id_ for id_, scene in casts.scenes(table).items() if scene not in whole}
     chases.close_with_scene(table, ids, also_here=deed is None)
     characters = roster.sheets(table, listings)
     recap.record(table, characters, whole)
@@ -191,7 +198,7 @@ def _end_for(
     table.log.ends_scene_of |= ids
     retired = {each.id for each in table.index.values() if each.retired and each.scene not in going_on}
     harm_offers.lapse(table, ids if deed else ids | retired)
-    for scene in whole:
+    for scene in filter(None, whole):
         table.subjects(SCENE)[scene.id] = replace(scene, is_open=False)
 
 
@@ -205,9 +212,9 @@ def _close_downtime(table: Table, listings: Iterable[Listing], *, for_all: bool)
 def _move(table: Table, character: Character, scene: int, deed: Deed | None, about: str = "") -> None:
     """Put a character in a scene or in none. That ends their turn and their place in a Chase, unless both are here."""
     stays = character.scene not in casts.scenes(table) and deed is None
+    chases.drop_out(table, character, unless_in=table.caller.channel if stays else None)
     character = recap.leave(table, character)
     outcome = Outcome(replace(character, scene=scene, round=character.round if stays else 0))
     if not (stays and character.turn_in == table.caller.channel):
         outcome = outcome.then(scenes.end_turn, table.rules)
     table.apply(outcome, deed, about)
-    chases.drop_out(table, character, unless_in=table.caller.channel if stays else None)

@@ -157,3 +157,77 @@ async def test_a_minor_that_cleared_with_its_scene_is_not_told_as_gained(table):
     await table.gm("gm scene end")
     scenes, _ = await parts(table.ana)
     assert ("gained Bleeding" in scenes, "Winded" in scenes) == (True, False)
+
+
+async def clear_away(gm):
+    await gm.fill(await gm.press(await gm("gm screen"), "Clear away"), which="all")
+
+
+async def chapters(person):
+    """The lines of the scenes, with each heading cut down to its name."""
+    lines = (await parts(person))[0].splitlines()[1:]
+    return [line if line.startswith("- ") else line.partition(" · ")[0] for line in lines if line]
+
+
+@pytest.mark.parametrize("name", [None, "Docks"])
+@pytest.mark.parametrize("when", ["before the end", "after the end"])
+async def test_extras_who_were_cleared_away_stay_in_their_scene(table, name, when):
+    if name:
+        await table.gm("gm scene start", name=name)
+    await mob(table.gm, 10)
+    await table.gm("gm npc", name="Priest")
+    await hurt(table.gm, "Mira, Priest, Cultist 10")
+    await hurt(table.gm, "Cultist 2", 2)
+    await table.gm("gm condition add", character="Cultist 1", name="Winded")
+    told = ["- Mira: Fatigue 0 → 1", "- Cultist 2: down", "- Cultist 10: boxes 0 → 1 of 2", "- Priest: Fatigue 0 → 1"]
+    if when == "before the end":
+        await clear_away(table.gm)
+        assert await chapters(table.ana) == [name or "This scene", *told]
+        await table.gm("gm scene end")
+    else:
+        await table.gm.press(await table.gm("gm scene end"), "Clear away 10")
+    await table.gm("gm scene end")
+    assert await chapters(table.ana) == [name or "A scene", *told]
+
+
+async def test_extras_whom_undo_brings_back_are_told_once(table):
+    await mob(table.gm, 2)
+    await hurt(table.gm, "Cultist 1", 2)
+    await clear_away(table.gm)
+    await table.gm("undo")
+    assert await chapters(table.ana) == ["This scene", "- Cultist 1: down"]
+
+
+@pytest.mark.parametrize("end", ["gm scene end", "gm downtime"])
+async def test_the_chase_of_an_extra_who_was_cleared_away_is_told(table, end):
+    await mob(table.gm, 2)
+    await table.gm("gm chase", character="Cultist 1")
+    await clear_away(table.gm)
+    await table.gm(end)
+    assert await chapters(table.ana) == ["A scene", "- The Chase ends with no winner: runners 0/4, opposition 0/4."]
+
+
+@pytest.mark.parametrize("command", ["gm scene end", "gm scene leave"])
+@pytest.mark.parametrize("finished", [True, False])
+async def test_a_chase_stays_with_the_scene_that_its_runner_left_early(table, command, finished):
+    await table.gm("gm scene start", name="Docks")
+    await hurt(table.gm, "party")
+    card = await table.gm("gm chase", character="Mira")
+    if finished:
+        await table.gm.press(card, "End it")
+    await table.gm(command, character="Mira")
+    told = ["Docks", "- Mira: Fatigue 0 → 1", "- Tobin: Fatigue 0 → 1"]
+    told += ["- The Chase ends with no winner: runners 0/4, opposition 0/4."]
+    assert await chapters(table.ana) == told
+    for _ in range(2):
+        await table.gm("gm scene end")
+    assert await chapters(table.ana) == told
+
+
+async def test_someone_who_left_a_scene_and_came_back_has_one_line(table):
+    await table.gm("gm scene start", name="Docks")
+    await hurt(table.gm)
+    await table.gm("gm scene leave", character="Mira")
+    await table.gm("gm scene join", character="Mira")
+    await hurt(table.gm, kind="mental")
+    assert await chapters(table.ana) == ["Docks", "- Mira: Fatigue 0 → 1 · Fog 0 → 1"]
