@@ -231,3 +231,15 @@ async def test_someone_who_left_a_scene_and_came_back_has_one_line(table):
     await table.gm("gm scene join", character="Mira")
     await hurt(table.gm, kind="mental")
     assert await chapters(table.ana) == ["Docks", "- Mira: Fatigue 0 → 1 · Fog 0 → 1"]
+
+
+@pytest.mark.parametrize(
+    ("command", "options", "told"),
+    [
+        ("gm harm", {"type": "mental", "amount": 5}, "Fatigue 0 → 1 · Fog 0 → 4 · now Panicked, and chose Flight"),
+        ("gm panic", {}, "panicked, and chose Flight"),
+    ],
+)
+async def test_a_panic_is_told_once(table, command, options, told):
+    await table.ana.press(await table.gm(command, character="Mira", **options), "Flight")
+    assert await chapters(table.ana) == ["This scene", f"- Mira: {told}"]

@@ -48,7 +48,7 @@ async def test_the_demo_plays_in_a_real_browser_as_its_welcome_says(tmp_path):
                 await shown.to_contain_text("Reinforcements: 4 → 5/6")
                 await browser.press(page, "End scene")
                 await browser.type_command(page, "/recap")
-                await shown.to_contain_text("panicked, and chose Flight")
+                await shown.to_contain_text("now Panicked, and chose Flight")
         finally:
             demo.terminate()
             await demo.wait()
