@@ -20,7 +20,7 @@ from bot.play.table import Table
 from bot.ui import controls, forms, live, pickers, replies
 from bot.ui import waiting as waiting_card
 from bot.ui.cards import Card
-from bot.ui.tasks import of_a_freeze
+from bot.ui.tasks import PickFirst, of_a_freeze
 
 
 class Questions(commands.Cog):
@@ -78,7 +78,7 @@ class Questions(commands.Cog):
             raise StaleError
         key = await _locate(control, exchange)
         if not presses.is_form(exchange.interaction):
-            await _ask_gm_action(control, exchange)
+            await _ask_gm_action(control, exchange, presses.picked_value(exchange.interaction))
             return
         values = presses.filled_in(exchange.interaction)
 
@@ -123,12 +123,15 @@ class Questions(commands.Cog):
         await exchange.send([], Card("Cancelled. Nothing changed.", items=[]))
 
 
-async def _ask_gm_action(control: controls.GmAction, exchange: Exchange) -> None:
-    prompt, fields = await exchange.view(
-        lambda table: (answers.open_question(table, control.question, 0), of_a_freeze(table, control.task))
+async def _ask_gm_action(control: controls.GmAction, exchange: Exchange, picked: str | None = None) -> None:
+    prompt, opening = await exchange.view(
+        lambda table: (answers.open_question(table, control.question, 0), of_a_freeze(table, control.task, picked))
     )
+    if isinstance(opening, PickFirst):
+        await exchange.ask(pickers.ask(opening.question, control, opening.options), control)
+        return
     title = f"{answers.GM_ACTIONS[control.task]}: {prompt.character.name}'s Freeze"
-    await exchange.replier.open_form(forms.form(title, control, fields))
+    await exchange.replier.open_form(forms.form(title, control, opening))
 
 
 async def _locate(control: controls.Answer | controls.Describe | controls.GmAction, exchange: Exchange) -> Key | None:

@@ -5,15 +5,14 @@ from discord.ext import commands
 from bot.dispatch import presses, tasks
 from bot.dispatch.exchange import Exchange
 from bot.dispatch.router import on_press
-from bot.engine.errors import NotFoundError
 from bot.play import scenes, undo, waiting
 from bot.play.errors import StaleError
 from bot.play.game import UseCase
 from bot.play.table import Table
 from bot.ui import controls, forms, pickers, screen
 from bot.ui import waiting as waiting_card
-from bot.ui.cards import MENU_SIZE, Card
-from bot.ui.tasks import TASKS
+from bot.ui.cards import Card
+from bot.ui.tasks import TASKS, PickFirst
 
 
 class Screen(commands.Cog):
@@ -51,19 +50,15 @@ async def _ask(control: controls.Screen, exchange: Exchange) -> None:
     """Open a task's form. Where its menu would have too many choices, have one picked first."""
     task, picked = TASKS[control.task], presses.picked_value(exchange.interaction)
 
-    def look(table: Table) -> tuple[list[pickers.Option], list[forms.Field]]:
+    def look(table: Table) -> PickFirst | list[forms.Field]:
         table.require_gm()
-        return task.who(table) if task.who else [], task.fields(table)
+        return task.opening(table, picked)
 
-    options, fields = await exchange.view(look)
-    options = [option for option in options if picked in (None, option[0])]
-    if task.who and not options:
-        raise NotFoundError("There is nothing here to use that on yet.")
-    if len(options) > MENU_SIZE:
-        await exchange.ask(pickers.ask(f"{task.label}: {task.asks.lower()}?", control, options), control)
+    opening = await exchange.view(look)
+    if isinstance(opening, PickFirst):
+        await exchange.ask(pickers.ask(opening.question, control, opening.options), control)
         return
-    fields = [task.menu(options), *fields] if options else fields
-    await exchange.replier.open_form(forms.form(task.label, controls.Screen(control.campaign, control.task), fields))
+    await exchange.replier.open_form(forms.form(task.label, controls.Screen(control.campaign, control.task), opening))
 
 
 def _redraw(table: Table) -> Card | None:

@@ -150,8 +150,8 @@ class Screen(Paged, frozen=True, tag="screen"):
     task: str
 
 
-class GmAction(Control, frozen=True, tag="act"):
-    """Harm, Condition or Clock on a Freeze, and its form."""
+class GmAction(Paged, frozen=True, tag="act"):
+    """Harm, Condition or Clock on a Freeze, the menu that may come before its form, and that form."""
 
     question: Id
     task: str

@@ -1,9 +1,10 @@
 """The form behind each button of the GM's screen. A Freeze's GM Action borrows three of them."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from bot.engine import limits, names
+from bot.engine.errors import NotFoundError
 from bot.engine.terms import Action, Approach, Box, Harm
 from bot.play import casts, characters, clocks, held, roster, suggestions, views
 from bot.play.table import Table
@@ -16,6 +17,15 @@ from bot.ui.pickers import Option
 REMOVE, WORSEN, EASE = "remove", "worsen", "ease"
 RESISTIBLE, TIGHTER, DOWN, YES = "resistible", "tighter", "down", "yes"
 _LONGEST_OFFERED = 6
+_NEW_CLOCK = "new"
+
+
+@dataclass(frozen=True)
+class PickFirst:
+    """More choices than a form's menu holds, of which one is to be picked before the form opens."""
+
+    question: str
+    options: list[Option]
 
 
 @dataclass(frozen=True)
@@ -28,9 +38,36 @@ class Task:
     several: bool = True
     asks: str = "Who"
 
-    def menu(self, who: list[Option]) -> Field:
-        """Ask whom it is for."""
-        return forms.menu("who", self.asks, who, who[0][0] if len(who) == 1 else None, several=self.several)
+    def opening(self, table: Table, picked: str | None) -> PickFirst | list[Field]:
+        """Give the form's fields, for any choice that was `picked` before it."""
+        if self.who is None:
+            return self.fields(table)
+        who = [option for option in self.who(table) if picked in (None, option[0])]
+        if not who:
+            raise NotFoundError("There is nothing here to use that on yet.")
+        if len(who) > MENU_SIZE:
+            return PickFirst(f"{self.label}: {self.asks.lower()}?", who)
+        menu = forms.menu("who", self.asks, who, who[0][0] if len(who) == 1 else None, several=self.several)
+        return [menu, *self.fields(table)]
+
+
+class _ClockTask(Task):
+    """Ticks a clock, or starts one with its own fields."""
+
+    def opening(self, table: Table, picked: str | None) -> PickFirst | list[Field]:
+        known = [option for option in _clocks(table) if picked in (None, option[0])]
+        if len(known) > MENU_SIZE:
+            return PickFirst("Clock: which?", [(_NEW_CLOCK, "Start a new clock"), *known])
+        if not known and picked not in (None, _NEW_CLOCK):
+            raise NotFoundError("That clock is gone, so nothing changed.")
+        if not known:
+            return [forms.text("name", "Start a clock, called", required=True), *self.fields(table)]
+        amounts = [(str(n), f"{n:+}") for n in range(-3, _LONGEST_OFFERED + 1) if n]
+        ticking = [
+            forms.menu("clock", "Tick a clock", known, picked, required=bool(picked)),
+            _optional("amount", "By", amounts, "1"),
+        ]
+        return ticking if picked else [*ticking, forms.text("name", "Or start one, called"), *self.fields(table)]
 
 
 def _everyone(table: Table) -> list[Option]:
@@ -92,9 +129,9 @@ def _blow(*more: Field) -> list[Field]:
     ]
 
 
-def of_a_freeze(table: Table, task: str) -> list[Field]:
-    """Give the fields of a GM Action. Nobody who is frozen can resist."""
-    return _blow() if task == "harm" else TASKS[task].fields(table)
+def of_a_freeze(table: Table, task: str, picked: str | None) -> PickFirst | list[Field]:
+    """Give the fields of a GM Action, which need not ask whom it is for. Nobody who is frozen can resist."""
+    return _blow() if task == "harm" else replace(TASKS[task], who=None).opening(table, picked)
 
 
 def _heal(_table: Table) -> list[Field]:
@@ -157,23 +194,18 @@ def _chase(_table: Table) -> list[Field]:
     ]
 
 
-def _clock(table: Table) -> list[Field]:
+def _clocks(table: Table) -> list[Option]:
     known = [(clocks.CAMPAIGN, "", clock) for clock in clocks.of_campaign(table, with_hidden=True)]
     for character in roster.sheets(table, casts.cast(table, roster.party(table))):
         known += [(character.id, f"{names.clip(character.name, 30)}: ", clock) for clock in character.clocks]
-    options = [
-        (f"{owner}/{clock.id}", f"{whose}{clock.name}{DOT}{clock.ticks}/{clock.size}{f'{DOT}hidden' * clock.hidden}")
-        for owner, whose, clock in known[:MENU_SIZE]
-    ]
-    amounts = [(str(n), f"{n:+}") for n in range(-3, _LONGEST_OFFERED + 1) if n]
-    label = "Tick a clock (/clock tick has the rest)" if known[MENU_SIZE:] else "Tick a clock"
-    ticking = [_optional("clock", label, options), _optional("amount", "By", amounts, "1")] if options else []
     return [
-        *ticking,
-        forms.text("name", "Or start one, called" if options else "Start a clock, called", required=not options),
-        _optional("size", "Its segments", forms.numbers(limits.SHORTEST, limits.TRACK), "4"),
-        _secrecy(),
+        (f"{owner}/{clock.id}", f"{whose}{clock.name}{DOT}{clock.ticks}/{clock.size}{f'{DOT}hidden' * clock.hidden}")
+        for owner, whose, clock in known
     ]
+
+
+def _new_clock(_table: Table) -> list[Field]:
+    return [_optional("size", "Its segments", forms.numbers(limits.SHORTEST, limits.TRACK), "4"), _secrecy()]
 
 
 def _clear_away(_table: Table) -> list[Field]:
@@ -195,6 +227,6 @@ TASKS = {
     "clear": Task("Clear away", None, _clear_away),
     "scene": Task("Scene", None, _scene),
     "chase": Task("Chase", _with_groups, _chase, asks="Who runs"),
-    "clock": Task("Clock", None, _clock),
+    "clock": _ClockTask("Clock", None, _new_clock),
     "away": Task("Away", _players, lambda _: [], asks="Who is away, or back"),
 }

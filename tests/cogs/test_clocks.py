@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from tests.evening import choices, menu
 from tests.simulated import Seen
 
 
@@ -167,10 +168,52 @@ async def test_a_campaign_has_100_clocks_and_a_character_10(table):
     for number in range(10):
         await table.ana("clock add", name=f"{number:064}", size=24)
     assert (await table.ana("clock add", name="More", size=4)).refuses("10 clocks")
-    screen = await table.gm("gm screen")
-    assert "/clock tick has the rest" in json.dumps((await table.gm.press(screen, "Clock")).result.modal)
-    assert "0 → 1/24" in await tick_from(table, screen, "0" * 64)
     assert len(await table.gm.suggestions("clock tick", "name")) == 25
+
+
+async def with_clocks(table, count):
+    clocks = [{"name": f"Clock {number:02}", "size": 4} for number in range(1, count + 1)]
+    await table.gm("campaign import", file=campaign_with(clocks))
+
+
+async def clock_button(table, where):
+    if where == "screen":
+        return await table.gm("gm screen")
+    card = await freezes(table, table.ana, "Mira")
+    return card if where == "card" else await table.gm("pending")
+
+
+async def test_25_clocks_fit_the_form(table):
+    await with_clocks(table, 25)
+    assert "Clock 25: 0 → 1/4" in await tick_from(table, await table.gm("gm screen"), "Clock 25")
+
+
+@pytest.mark.parametrize("where", ["screen", "card", "list"])
+async def test_past_25_clocks_one_is_picked_first(table, where):
+    await with_clocks(table, 25)
+    await table.ana("clock add", name="Map", size=6)
+    picker = (await table.gm.press(await clock_button(table, where), "Clock"))[-1]
+    assert (picker.is_private, len(menu(picker))) == (True, 25)
+    await table.simulation.restart()
+    await table.gm.press(picker, "More choices")
+    assert menu(picker) == ["Clock 25 · 0/4", "Mira: Map · 0/6"]
+    form = await table.gm.pick(picker, "Mira: Map · 0/6")
+    [clock] = choices(form, "clock").values()
+    await table.gm.fill(form, clock=clock, amount="2")
+    await settled(table)
+    assert ("Map: 0 → 2/6" in table.shown_to(table.ben), await is_frozen(table, "Mira")) == (True, False)
+
+
+@pytest.mark.parametrize("where", ["screen", "card"])
+async def test_the_picker_also_starts_a_clock_and_says_when_one_is_gone(table, where):
+    await with_clocks(table, 26)
+    picker = (await table.gm.press(await clock_button(table, where), "Clock"))[-1]
+    await table.gm("clock remove", name="Clock 01")
+    assert (await table.gm.pick(picker, "Clock 01 · 0/4"))[-1].refuses("That clock is gone")
+    await table.gm("clock add", name="Clock 01", size=4)
+    picker = (await table.gm.press(await clock_button(table, "screen" if where == "screen" else "list"), "Clock"))[-1]
+    await table.gm.fill(await table.gm.pick(picker, "Start a new clock"), name="Doom", size="6")
+    assert "Doom ○○○○○○ 0/6" in await table.ana("party")
 
 
 async def test_a_clocks_name_shows_letter_for_letter_and_pings_nobody(table):
