@@ -15,6 +15,7 @@ from bot.ui.cards import Card
 from bot.ui.markdown import bold, escape
 
 _FOR_ASIDES = 500
+_IN_A_LINE = 25  # Names. A page holds that many of the longest.
 _ARRIVALS = (deeds.JOINS, deeds.ENTERS, deeds.ENTERS_HIDDEN, deeds.IS_IMPORTED)
 _SHOW_RATINGS = (*_ARRIVALS, deeds.IS_RENAMED, deeds.IS_EDITED, deeds.IS_ASSIGNED)
 _REMOVED = "They are removed from the campaign. Redo brings them back."
@@ -30,6 +31,7 @@ _EXTRAS_RESTORED: dict[deeds.Deed | None, dict[deeds.Deed, str]] = {
         deeds.ENTERS_HIDDEN: "Brought back: {} enter, hidden",
     },
 }
+_TOLD_TOGETHER = (deeds.TAKES, deeds.HEALS, deeds.GAINS, deeds.IS_HELD, deeds.IS_FREE, deeds.IS_REVEALED)
 _SHOW_TRACK = (
     deeds.TAKES,
     deeds.PLACES_STRESS,
@@ -120,13 +122,30 @@ def _ends_a_groups_turn(part: Part, first: Part) -> bool:
 
 
 def _blocks(report: Report, parts: list[Part]) -> list[str]:
-    """Tell of each character, but of the extras whom an undo or a Redo brings or removes, together."""
+    """Tell of each character, but together of the extras who fare alike, or whom an undo or a Redo moves."""
     blocks = []
     for deed, words in _EXTRAS_RESTORED.get(report.deed, {}).items():
         if len(alike := [part for part in parts if _only_restores(part, deed)]) > 1:
             blocks.append(f"{words.format(counted(len(alike), 'extra'))}\n{_names(alike)}")
             parts = [part for part in parts if not _only_restores(part, deed)]
-    return [*blocks, *(_block(report, part) for part in parts)]
+    fates: dict[tuple[deeds.Deed, str, tuple[str, ...]], list[str]] = {}
+    for part in parts:
+        if part.character.extra and part.deed and part.deed in _TOLD_TOGETHER:
+            fate = (part.deed, part.about, tuple(told.body(part.told(report.rules))))
+            fates.setdefault(fate, []).append(part.character.name)
+        else:
+            blocks.append(_block(report, part))
+    lines = [
+        DOT.join([bold(deed.told(_each_of(names[at : at + _IN_A_LINE]), about)), *body])
+        for (deed, about, body), names in fates.items()
+        for at in range(0, len(names), _IN_A_LINE)
+    ]
+    return [*blocks, "", *lines] if blocks and lines else [*blocks, *lines]
+
+
+def _each_of(names: list[str]) -> str:
+    *others, last = names
+    return f"Each of {', '.join(others)} and {last}" if others else last
 
 
 def _only_restores(part: Part, deed: deeds.Deed) -> bool:

@@ -51,6 +51,34 @@ async def test_harm_to_an_extra_asks_nothing(cult, options, marked):
     assert (struck.extra.marked, struck.marks, struck.conditions, struck.questions) == (marked, {}, (), ())
 
 
+async def test_extras_who_fare_alike_share_a_line(table):
+    await mob(table.gm, 5)
+    await table.gm("gm harm", character="Cultist 2", type="physical")
+    harmed = await table.gm("gm harm", character="Mira, all Cultist", type="physical")
+    assert harmed.text.splitlines()[-2:] == [
+        "Each of Cultist 1, Cultist 3, Cultist 4 and Cultist 5 takes 1 Physical harm · Boxes 0 → 1 of 2",
+        "Cultist 2 takes 1 Physical harm · Boxes 1 → 2 of 2 · down: the GM says what that means.",
+    ]
+    assert ("Mira takes 1 Physical harm\nFatigue 0 → 1" in harmed, harmed.text.count("Cultist")) == (True, 5)
+    assert "Cultist 3 takes 1 Physical harm" in await table.ana("history", character="Cultist 3")
+
+
+@pytest.mark.parametrize(
+    ("command", "options"),
+    [("gm heal", {"box": "all"}), ("gm condition add", {"name": "Winded"}), ("gm restrain", {})],
+)
+async def test_so_do_those_who_are_healed_hindered_or_held_alike(cult, command, options):
+    await cult.gm("gm harm", character="all Cultist", type="physical")
+    [line] = (await cult.gm(command, character="all Cultist", **options)).text.splitlines()
+    assert line.startswith("Each of Cultist 1, Cultist 2 and Cultist 3")
+
+
+async def test_a_line_for_a_large_mob_names_them_all(table):
+    await mob(table.gm, 25)
+    [line] = (await table.gm("gm harm", character="npcs", type="physical")).text.splitlines()
+    assert line.count("Cultist") == 25
+
+
 async def test_stress_taken_with_the_players_command_asks_nothing(cult):
     seen = await cult.gm("harm", character="Cultist 1", type="stress", amount=3)
     assert (seen.labels, (await boxes(cult))["Cultist 1"]) == ([], 1)
