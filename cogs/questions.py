@@ -15,6 +15,7 @@ from bot.engine.terms import Approach, Ask
 from bot.play import answers, gathered, waiting
 from bot.play.card_keys import Key
 from bot.play.errors import StaleError, WhichError
+from bot.play.kinds import Selection
 from bot.play.live import key_of_question
 from bot.play.table import Table
 from bot.ui import controls, forms, live, pickers, replies
@@ -31,16 +32,21 @@ class Questions(commands.Cog):
     async def pending(self, interaction: Interaction, character: OwnList | None = None) -> None:
         """See what is waiting. A GM can answer, dismiss or nudge any of it."""
 
-        def draw(table: Table) -> list[Card]:
+        def draw(table: Table) -> tuple[int, list[Card], Selection | None]:
             found = waiting.items(table, named=character)
             keys = dict.fromkeys(item.key for item in found)
             if table.is_gm or not 0 < len(keys) <= replies.MOST_PUBLIC:
-                return [waiting_card.draw(waiting.page(table, found, waiting.scope_of(table, character)))]
+                scope, selection = waiting.scope_of(table, character if found else None)
+                return table.id, [waiting_card.draw(waiting.page(table, found, scope))], selection
             cards = [live.draw(table, key) for key in keys]
-            return [replace(card, pings=[who for who in card.pings if who.id == table.caller.user]) for card in cards]
+            own = [replace(card, pings=[who for who in card.pings if who.id == table.caller.user]) for card in cards]
+            return table.id, own, None
 
         async def work(exchange: Exchange) -> None:
-            await exchange.send(await exchange.draw(draw))
+            campaign, cards, selection = await exchange.draw(draw)
+            if selection:
+                await exchange.client.game.tend(lambda db: waiting.keep(db, campaign, selection))
+            await exchange.send(cards)
 
         await serving.serve(interaction, work)
 

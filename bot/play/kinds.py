@@ -17,6 +17,13 @@ class CampaignName:
     name: str
 
 
+@dataclass(frozen=True)
+class Selection:
+    """The characters whom a list of what waits is for, kept because they are too many for its buttons to carry."""
+
+    characters: tuple[int, ...]
+
+
 CHARACTER = declare_listed("character", Character, Listing, listing_of)
 HOUSE_RULES = declare("rules", HouseRules)
 CAMPAIGN_NAME = declare("name", CampaignName)
@@ -28,6 +35,7 @@ CLOCK = declare("clock", Clock)
 CHASE = declare("chase", Chase, tag_of=lambda chase: None if chase.recapped else ENDED if chase.ended else OPEN)
 SCENE = declare("scene", Scene, tag_of=lambda scene: OPEN if scene.is_open else None)
 RECAP_OF_SCENE = declare("recap", Recap)
+SELECTION = declare("selection", Selection)
 
 ONLY = 0
 """The id of a subject of which a campaign has one."""

@@ -100,6 +100,21 @@ async def test_the_gms_pending_costs_one_private_card(four):
     assert all(name in listed for name in NAMES)
 
 
+async def test_a_list_for_several_names_keeps_to_them(four):
+    await four.gm("gm panic", character="party")
+    four.simulation.dice.load(*MESSY * 2)
+    for player in (four.ben, four.players[2]):
+        await player("roll", approach="force", action="clash")
+    listed = await four.gm("pending", character="Mira, Tobin")
+    other = await four.gm("pending", character="Sable, Wren")
+    await four.simulation.restart()
+    for label, left in (("Nudge", 3), ("Fight", 3), ("Dismiss", 2)):
+        await four.gm.press(listed, label)
+        assert (f"Waiting: {left}" in listed, "Sable" in listed, "Wren" in listed) == (True, False, False)
+    await four.gm.press(other, "Dismiss")
+    assert ("Waiting: 2" in other, "Mira" in other, "Tobin" in other) == (True, False, False)
+
+
 async def test_a_press_is_for_the_pressers_own_character_and_only_once(four):
     card = await volley(four, "Mira, Tobin")
     assert (await four.players[2].press(card, "Take it")).refuses("No character of yours")
