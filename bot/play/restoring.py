@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from itertools import groupby
 
 from bot.engine import events as ev
 from bot.engine import limits
@@ -66,16 +67,33 @@ def bring_back(table: Table, rows: list[Row]) -> None:
     _report(table, rows)
 
 
+def worded(rows: list[Row]) -> list[Row]:
+    """Keep the rows that have words, with a stand-in for each action whose words were erased with its character."""
+    found = []
+    for _, group in groupby(rows, lambda row: row.action):
+        own = list(group)
+        found += [row for row in own if row.audience is not Audience.NOBODY] or [_stand_in(own)]
+    return found
+
+
+def _stand_in(rows: list[Row]) -> Row:
+    """Say what is left of an action. A runner was never hidden, but anyone else may have been."""
+    if any(row.subject_kind == CHASE.name for row in rows):
+        deed = deeds.ERASED_RUNNER_ROLLS if rows[0].kind is Kind.ROLL else deeds.ERASED_RUNNER_MOVES
+        return rows[0]._replace(subject_id=None, summary=deed.headline, audience=Audience.ALL)
+    return rows[0]._replace(subject_id=None, summary=deeds.ERASED_CHARACTER_ACTS.headline, audience=Audience.GM)
+
+
 def _read_characters(table: Table, rows: list[Row]) -> None:
     about = {row.subject_id for row in rows if row.subject_kind == CHARACTER.name}
     table.characters.many(id_ for id_ in table.index if id_ in about)
 
 
 def _report(table: Table, rows: list[Row]) -> None:
-    report, worded = table.report, [row for row in rows if row.audience is not Audience.NOBODY]
-    report.private = all(row.audience is Audience.ACTOR for row in worded)
+    report, rows = table.report, worded(rows)
+    report.private = all(row.audience is Audience.ACTOR for row in rows)
     secret, kept_back = [], []
-    for row in worded:
+    for row in rows:
         character = _character_of(table, row)
         hidden = character is not None and character.hidden
         secret.append(hidden or row.audience is Audience.GM)

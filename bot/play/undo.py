@@ -105,7 +105,7 @@ def _require_no_set_up_since(table: Table, last: Row | None) -> None:
 
 def _offer(table: Table, row: Row | None) -> UndoOffer | None:
     rows = history.standing(table.db, table.id, [_action_of(row)]) if row else []
-    told = next((each for each in rows if each.summary and table.can_read(each)), None)
+    told = next(filter(table.can_read, restoring.worded(rows)), None)
     return told and UndoOffer(table.id, told.action, told.action, f"Undo: {told.headline}")
 
 
@@ -141,8 +141,10 @@ def _later_changes(table: Table, rows: list[Row]) -> set[int]:
 
 
 def _blocked(table: Table, plan: _Plan) -> UndoRefusedError:
+    worded = restoring.worded(plan.rows)
+
     def told(action: int) -> str:
-        readable = [row for row in plan.rows if row.action == action and row.summary and table.can_read(row)]
+        readable = [row for row in worded if row.action == action and table.can_read(row)]
         return f"“{clip(readable[0].headline, 150)}”" if readable else restoring.PRIVATE
 
     later = [told(action) for action in plan.in_the_way]

@@ -294,6 +294,37 @@ async def test_deleting_runners_takes_their_rolls_off_the_card_and_the_last_ends
     assert ("no winner" in card, card.labels) == (True, [])
 
 
+async def test_a_deleted_runners_roll_is_named_as_that_when_it_blocks_an_undo(table):
+    card = await table.gm("gm chase", character="party")
+    await table.gm.press(card, "+1 runners")
+    await run(table.ana, card)
+    await delete(table.ana, "Mira")
+    blocked = await table.gm("undo")
+    assert blocked.refuses("after it: “A Chase roll by a runner who has since been deleted”")
+    undone = (await table.gm.press(blocked, "Undo both")).public
+    await settled(table)
+    assert "Took back: A Chase roll by a runner who has since been deleted" in undone
+    assert (tracks(card), "Mira" in undone) == (["0/6", "0/6"], False)
+
+
+async def test_undoing_a_deleted_runners_roll_tells_the_table(table):
+    card = await table.gm("gm chase", character="party")
+    await typed(table.gm, character="Mira")
+    await delete(table.ana, "Mira")
+    undone = await table.gm("undo")
+    assert "Took back: A Chase roll by a runner who has since been deleted" in undone.public
+    assert "Brought back: A Chase roll" in (await table.gm.press(undone, "Redo")).public
+    await settled(table)
+    assert tracks(card) == ["1/6", "1/6"]
+
+
+async def test_a_deleted_runners_joining_is_named_as_that_too(table):
+    await table.gm("gm chase", character="Tobin")
+    await table.person("Gil", table.gm_role)("gm chase", character="Mira")
+    await delete(table.ana, "Mira")
+    assert (await table.gm("undo")).refuses("“A change to the Chase for a runner who has since been deleted”")
+
+
 async def test_undo_does_not_open_a_chase_whose_runner_was_deleted(table):
     await table.gm.press(await table.gm("gm chase", character="Mira"), "End it")
     await delete(table.ana, "Mira")

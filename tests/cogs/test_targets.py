@@ -123,6 +123,14 @@ async def test_a_hidden_target_is_never_named_in_public(table):
     assert "Spy" not in table.shown_to(table.ana).public.everything + (await table.ana("history")).everything
 
 
+async def test_harm_to_a_foe_who_was_deleted_is_taken_back_in_so_many_words_and_only_to_the_gm(cult):
+    await cult.gm.press(await clash(cult.ana, GOOD), "Apply")
+    other = cult.person("Gil", cult.gm_role)
+    await other.press(await other("character delete", character="Cultist 2"), "Delete")
+    undone = await cult.gm("undo")
+    assert (undone.is_private, "An action on a character who has since been deleted" in undone) == (True, True)
+
+
 async def test_harm_that_was_not_applied_waits_for_the_gm(cult):
     await clash(cult.ana, GOOD)
     assert "2 Physical harm to Cultist 2" in await cult.gm("pending")
