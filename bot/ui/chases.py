@@ -13,7 +13,7 @@ from bot.ui.cards import Card, Item, button
 from bot.ui.markdown import bold, escape
 
 _LAST_ROLLS = 4
-_TICKS = {"ours+": "+1 runners", "ours-": "-1 runners", "theirs+": "+1 opposition", "theirs-": "-1 opposition"}
+_TICKS = {"ours+": "+1 runners", "theirs+": "+1 opposition", "ours-": "-1 runners", "theirs-": "-1 opposition"}
 
 
 def draw(race: Race) -> Card:

@@ -16,12 +16,12 @@ from bot.ui.tasks import TASKS
 
 OPEN, END_SCENE, DOWNTIME, WAITING, UNDO = "open", "end-scene", "downtime", "waiting", "undo"
 _ROWS = (
-    ("harm", "heal", "call", "restrain", "turn"),
-    ("condition", "change"),
-    ("foes", "reveal", "clear", "chase", "clock"),
-    ("scene", "away", END_SCENE, DOWNTIME),
+    ("harm", "heal", "call", "restrain"),
+    ("condition", "change", "foes", "reveal", "clear"),
+    ("turn", "chase", "clock", "away"),
+    ("scene", END_SCENE, DOWNTIME),
 )
-"""A message has five rows. The fifth has Waiting, Undo, Refresh and the pages."""
+"""A message has five rows. The fifth has Waiting, Undo, Refresh and the pages. On a phone, only the second wraps."""
 
 
 def draw(table: Table, number: int = 0) -> Card:

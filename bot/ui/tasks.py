@@ -218,7 +218,7 @@ TASKS = {
     "harm": Task("Harm", _with_groups, _harm),
     "heal": Task("Heal", _with_groups, _heal),
     "condition": Task("Condition: add", _with_groups, _condition),
-    "change": Task("Condition: remove, worsen, ease", _holdings, _change, asks="Which"),
+    "change": Task("Condition: change", _holdings, _change, asks="Which"),
     "restrain": Task("Restrain", _with_groups, _restrain),
     "call": Task("Call", _with_groups, _call),
     "turn": Task("Turn", _standing, lambda _: [], several=False, asks="Whose turn"),

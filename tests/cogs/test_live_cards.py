@@ -449,9 +449,9 @@ async def test_each_button_of_the_screen_is_one_press_and_at_most_one_form(table
     assert "Winded" in await use(table, screen, "Condition: add", "Mira", name="Winded")
     for change in ("worsen", "ease"):
         before = (await table.character("Mira")).conditions
-        assert (await use(table, screen, "Condition: remove", "Mira: ", do=change)).public.messages
+        assert (await use(table, screen, "Condition: change", "Mira: ", do=change)).public.messages
         assert (await table.character("Mira")).conditions != before
-    await use(table, screen, "Condition: remove", "Mira: ", do="remove")
+    await use(table, screen, "Condition: change", "Mira: ", do="remove")
     assert not (await table.character("Mira")).conditions
     assert "Break free" in (await use(table, screen, "Restrain", "Tobin")).labels
     assert (await use(table, screen, "Call", "Mira", approach="force")).pinged == [table.ana.id]

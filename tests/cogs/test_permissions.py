@@ -328,7 +328,7 @@ CONTROLS = [
     (controls.Screen, GM_ONLY, screen_after_harm, "Harm", {"who": "party", "type": "fog"}),
     (controls.Screen, GM_ONLY, screen_after_harm, "Heal", {"who": "party", "box": "all"}),
     (controls.Screen, GM_ONLY, screen_after_harm, "Condition: add", {"who": "party", "other": "Shaken"}),
-    (controls.Screen, GM_ONLY, screen_after_harm, "Condition: remove", {"who": FIRST, "do": "remove"}),
+    (controls.Screen, GM_ONLY, screen_after_harm, "Condition: change", {"who": FIRST, "do": "remove"}),
     (controls.Screen, GM_ONLY, screen_after_harm, "Restrain", {"who": "party"}),
     (controls.Screen, GM_ONLY, screen_after_harm, "Call", {"who": "party"}),
     (controls.Screen, GM_ONLY, screen_after_harm, "Turn", {"who": FIRST}),

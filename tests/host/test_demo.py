@@ -17,6 +17,14 @@ pytestmark = pytest.mark.skipif(
 )
 
 
+async def lines_of_buttons(page, label):
+    """Count the lines that the buttons take, from the newest with this label to the end of the channel."""
+    buttons = browser.conversation(page).get_by_role("button")
+    first = await browser.conversation(page).get_by_role("button", name=label, exact=True).last.bounding_box()
+    boxes = [await each.bounding_box() for each in await buttons.all()]
+    return len({box["y"] for box in boxes if box and box["y"] >= first["y"]})
+
+
 async def test_the_demo_plays_in_a_real_browser_as_its_welcome_says(tmp_path):
     async with loopback.serve() as discord:
         demo = await start(discord.port, tmp_path, "demo", "--no-browser", token="")
@@ -26,6 +34,7 @@ async def test_the_demo_plays_in_a_real_browser_as_its_welcome_says(tmp_path):
                 shown = expect(browser.conversation(page))
                 await shown.to_contain_text("Try this first")
                 await browser.press(page, "GM screen")
+                assert await lines_of_buttons(page, "Harm") == 6
                 await browser.press(page, "Harm")
                 await browser.submit(page, {"Who": "Mira", "Type": "Mental"})
                 await browser.view_as(page, "Ana")
@@ -36,6 +45,7 @@ async def test_the_demo_plays_in_a_real_browser_as_its_welcome_says(tmp_path):
                 await browser.view_as(page, "Ana")
                 await browser.press(page, "Roll Finesse")
                 await shown.to_contain_text("Mira · Chase with Finesse · 3d3t")
+                assert await lines_of_buttons(page, "Roll Force") == 6
                 await browser.view_as(page, "Ben")
                 await browser.press(page, "Sheet")
                 await browser.press(page, "Roll")
