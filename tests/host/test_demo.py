@@ -52,7 +52,8 @@ async def test_the_demo_plays_in_a_real_browser_as_its_welcome_says(tmp_path):
                 await browser.submit(page, {"Approach": "Force", "Target": "Bandit 1"})
                 await browser.view_as(page, "GM")
                 await browser.press(page, "Apply")
-                await shown.to_contain_text("The GM applied its harm.")
+                # The dice are real, and what a Perfect leaves over keeps the offer open.
+                await shown.to_contain_text(re.compile("The GM applied its harm|1 point left over"))
                 await browser.press(page, "Clock")
                 await browser.submit(page, {"Tick a clock": "Reinforcements"})
                 await shown.to_contain_text("Reinforcements: 4 → 5/6")
