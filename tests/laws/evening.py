@@ -8,7 +8,7 @@ import simcord
 
 from bot.engine.names import fold
 from bot.engine.rules import HouseRules, Rules
-from bot.play.kinds import CHASE, CLOCK, SCENE
+from bot.play.kinds import CHASE, CLOCK, RECAP_OF_SCENE, SCENE
 from bot.store import history
 from tests.evening import thread
 from tests.laws import controls
@@ -78,6 +78,7 @@ class State:
     clocks: dict  # The campaign's own.
     scenes: dict
     chases: dict
+    recaps: dict
 
     def scene_of(self, character):
         scene = self.scenes.get(character.scene)
@@ -226,6 +227,6 @@ async def state_of(server):
         question.id: table.key_of(each, question) for each in table.characters.values() for question in each.questions
     }
     others = await server.simulation.game.view(
-        table.caller, lambda table: [dict(table.subjects(kind)) for kind in (CLOCK, SCENE, CHASE)]
+        table.caller, lambda table: [dict(table.subjects(kind)) for kind in (CLOCK, SCENE, CHASE, RECAP_OF_SCENE)]
     )
     return State(table.id, table.name, table.house, table.rules, dict(table.characters), rows, keys, copies, *others)

@@ -2,7 +2,9 @@
 
 import re
 
-from tests.laws.evening import GMS, Typed
+from bot.ui import controls as ids
+from tests.laws import controls
+from tests.laws.evening import GMS, Press, Typed
 
 NOT_CONDITIONS = {
     *("fatigue", "fog", "stress", "wounded", "maimed", "panicked", "unstable"),
@@ -13,8 +15,13 @@ FOR_THE_CAST = {"gm scene end", "gm scene breather", "gm scene start"}
 
 
 class NoGuess:
+    def __init__(self, evening):
+        self.evening = evening
+
     async def check(self, step):
         move = step.move
+        if isinstance(move, Press) and move.label.startswith("Clear away"):
+            self.check_cleared(step)
         if not isinstance(move, Typed) or move.command == "undo":
             return
         changed = {id_: pair for id_, pair in step.changed.items() if id_ in step.before.characters}
@@ -27,6 +34,18 @@ class NoGuess:
                 check_conditions(move, targets, old, new, step.before.rules)
         if move.command in ("clock tick", "clock remove"):
             check_clocks(step)
+
+    def check_cleared(self, step):
+        """Clear away is for the visible extras of one scene: the one whose end posted it, or on the screen this one."""
+        control = ids.parse(controls.labels(step.move.copy.components)[step.move.label][0]["custom_id"])
+        posted = next(each for each in self.evening.copies if each.message.id == step.move.copy.message.id)
+        then = self.evening.steps[posted.step] if isinstance(control, ids.ClearAway) else step
+        scene, cast = then.before.scene_in(then.channel), {each.id for each in then.before.cast(then.channel)}
+        for id_ in step.before.characters.keys() - step.after.characters.keys():
+            gone = step.before.characters[id_]
+            belongs = gone.scene == scene.id if scene else id_ in cast
+            is_meant = belongs and gone.extra and not gone.hidden
+            assert is_meant, f"{gone.name} is no visible extra of that scene, and was cleared away"
 
 
 def is_swept_along(step, targets, old, new):

@@ -27,6 +27,7 @@ class OneStep:
     async def check(self, step):
         check_campaign(step.after.characters.values(), step.after.rules)
         check_places(step.after)
+        check_recaps(step.after)
         assert not self.deleted & step.after.characters.keys(), "someone who was deleted is back"
         was, now = standing(step.before), standing(step.after)
         kind = step.logged[0].kind if step.logged else None
@@ -106,6 +107,13 @@ def check_places(state):
         if each.extra:
             assert 0 <= each.extra.marked <= each.extra.boxes, each
             assert (each.marks, each.player) == ({}, None), each
+
+
+def check_recaps(state):
+    ended = {id_ for id_, each in state.scenes.items() if not each.is_open}
+    assert {id_ for id_, each in state.recaps.items() if each.name} == ended, "each ended scene has one recap"
+    told = sorted(chase.id for each in state.recaps.values() for chase in each.chases)
+    assert told == sorted(id_ for id_, each in state.chases.items() if each.recapped), "each Chase is told once"
 
 
 def standing(state):

@@ -6,7 +6,7 @@
 import random
 from contextlib import contextmanager
 
-from tests.laws.evening import Evening, Typed
+from tests.laws.evening import Evening, Press, Typed
 from tests.laws.moves import OPENING, Chooser, habits
 from tests.laws.no_guess import NoGuess
 from tests.laws.no_trace import NoTrace
@@ -25,7 +25,8 @@ def pytest_generate_tests(metafunc):
     seeds = FULL if metafunc.config.getoption("--full") else QUICK
     if chosen := metafunc.config.getoption("--evenings"):
         seeds = range(*map(int, chosen.split(":")))
-    metafunc.parametrize("seed", seeds, scope="module")
+    if "seed" in metafunc.fixturenames:
+        metafunc.parametrize("seed", seeds, scope="module")
 
 
 @contextmanager
@@ -37,10 +38,10 @@ def judged(law, evening):
         raise
 
 
-async def test_every_step_of_an_evening_keeps_the_laws(seed, simulation):
-    rng, evening = random.Random(seed), await Evening.start(simulation)
-    weights = habits(rng)
-    laws = [NothingLost(evening), NoGuess(), OneStep(), RoundTrip(await simulation.add_server("Elsewhere"))]
+async def under_the_laws(evening, rng):
+    """Open an evening, and give the function that plays and judges each further move."""
+    elsewhere = await evening.server.simulation.add_server("Elsewhere")
+    laws = [NothingLost(evening), NoGuess(evening), OneStep(), RoundTrip(elsewhere)]
     laws += [OneCard(evening), TrueCards(evening)]
 
     async def play(move):
@@ -48,9 +49,17 @@ async def test_every_step_of_an_evening_keeps_the_laws(seed, simulation):
         for law in laws:
             with judged(law, evening):
                 await law.check(step)
+        return step
 
     for move in OPENING:
         await play(move)
+    return play
+
+
+async def test_every_step_of_an_evening_keeps_the_laws(seed, simulation):
+    rng, evening = random.Random(seed), await Evening.start(simulation)
+    weights = habits(rng)
+    play = await under_the_laws(evening, rng)
     for _ in range(MOVES):
         if rng.random() < 0.02:
             await simulation.env.advance_time(LULL)
@@ -59,6 +68,29 @@ async def test_every_step_of_an_evening_keeps_the_laws(seed, simulation):
         await play(Chooser(rng, evening).choose(weights))
     await play(Typed("gm", "campaign export"))
     assert sum(bool(step.changed) for step in evening.steps) > MOVES / 10, "too little happened to prove anything"
+
+
+async def test_so_do_the_turns_of_a_scene_that_chance_seldom_reaches(simulation):
+    play = await under_the_laws(await Evening.start(simulation), random.Random(0))
+
+    async def gm(command, **options):
+        return await play(Typed("gm", command, options))
+
+    async def press(step, label):
+        return await play(Press("gm", step.posted[-1], label))
+
+    end = await gm("gm scene end")
+    await gm("gm npc", name="Cultist", count=2, boxes=1)
+    assert (await press(end, "Clear away 2 extras (GM)")).changed
+    await gm("gm scene start", name="Docks")
+    chase = await gm("gm chase", character="party")
+    await press(chase, "-1 runners (GM)")  # Its track is empty.
+    await gm("character retire", character="Tobin")
+    await press(chase, "End it (GM)")
+    await gm("gm scene end", character="Mira")
+    assert (await gm("gm scene end")).after.recaps
+    for _ in range(4):
+        assert (await gm("undo")).changed
 
 
 async def test_players_cannot_tell_an_evening_from_the_same_one_without_its_secrets(seed, simulation):
