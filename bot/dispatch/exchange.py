@@ -85,17 +85,17 @@ class Exchange:
 
         def look(table: Table) -> T:
             self.may_be_gm |= table.is_gm
-            self.campaign, self._gm = table.id if table.snapshot.here else None, table.gm_to_ping()
-            self._drawn_after = self._drawn_after or upkeep.newest_action(table.db, table.id)
+            self.campaign = table.id if table.snapshot.here else None
+            self._note_drawing(table)
             return draw(table)
 
         return await self.client.game.view(caller_of(self.interaction, self.campaign), look)
 
-    async def act(self, use_case: UseCase) -> Report:
+    async def act(self, use_case: UseCase, *, then: Callable[[Table], None] | None = None) -> Report:
         """Run a use case, and return once it is committed."""
         caller = caller_of(self.interaction, self.campaign)
         await self.replier.require_awaited()
-        report = await self.client.game.act(caller, use_case)
+        report = await self.client.game.act(caller, use_case, then=then)
         self.committed, self._notices, self.may_be_gm = True, report.notices, report.for_gm
         self._untold, self._discreet, self.campaign = [], report.discreet, report.campaign
         if self.interaction.app_permissions.view_channel:
@@ -113,16 +113,20 @@ class Exchange:
 
         What went onto the live card `shown_on` as a line is not told again.
         """
-        report, actor = await self.act(use_case), self.interaction.user.display_name
+        actor, pressed = self.interaction.user.display_name, not self.on_private_message
         if self.on_private_message and not self.interaction.app_permissions.view_channel:
             shown_on = None  # That card may be out of reach, and the table would never hear.
-        if report.prompts or report.opens or report.offers or report.wakes_gm or shown_on:
-            cards = await self.draw(
-                lambda table: replies.draw(table, report, actor, shown_on, pressed=not self.on_private_message)
-            )
-        else:
-            cards = summaries.draw(report, actor)
-        await self.send(cards, edit)
+        with_live_cards: list[Card] | None = None
+
+        def draw(table: Table) -> None:
+            nonlocal with_live_cards
+            done = table.report
+            if done.prompts or done.opens or done.offers or done.wakes_gm or shown_on:
+                self._note_drawing(table)
+                with_live_cards = replies.draw(table, done, actor, shown_on, pressed=pressed)
+
+        report = await self.act(use_case, then=draw)
+        await self.send(summaries.draw(report, actor) if with_live_cards is None else with_live_cards, edit)
         return report
 
     async def confirm(self, use_case: UseCase) -> Report:
@@ -158,6 +162,10 @@ class Exchange:
             await self.client.keeper.record(server, self.campaign, self._drawn_after, followed)
         if unseen:
             await self.client.game.tend(lambda db: untold.forget(db, server, unseen))
+
+    def _note_drawing(self, table: Table) -> None:
+        self._gm = table.gm_to_ping()
+        self._drawn_after = self._drawn_after or upkeep.newest_action(table.db, table.id)
 
     async def _fresh(self, redraw: Redraw) -> Card | None:
         """Draw the pressed message again, unless what it showed is gone or has been hidden since."""

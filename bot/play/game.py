@@ -54,8 +54,11 @@ class Game:
         """Give the caller's campaign with every character. It can make no query of its own."""
         return await self.read(caller, lambda table: table)
 
-    async def act(self, caller: Caller, use_case: UseCase) -> Report:
-        """Run a use case, and report once its changes and their history are on disk."""
+    async def act(self, caller: Caller, use_case: UseCase, *, then: Callable[[Table], None] | None = None) -> Report:
+        """Run a use case, and report once its changes and their history are on disk.
+
+        `then` looks at the table as it was saved, which spares a view from reading it all again.
+        """
 
         def run(db: Connection) -> Report:
             table = self._open(db, caller)
@@ -69,6 +72,9 @@ class Game:
             card_lines.write(table)
             table.report.notices += campaign_repairs.repair(table)
             saving.save(table)
+            if then:
+                table.rules = self._standard.under(table.house) if table.house_changed else table.rules
+                then(table)
             return table.report
 
         return await self.database.write(run, caller.server)

@@ -6,7 +6,7 @@ from discord import app_commands
 from msgspec import inspect
 
 from bot.play import rolling
-from bot.ui import controls
+from bot.ui import controls, live, summaries
 from tests.simulated import Seen
 
 
@@ -75,6 +75,20 @@ async def test_an_unexpected_error_is_logged_with_the_reference_that_the_reply_r
     assert reply.refuses("nothing changed")
     assert re.search(r"under (\w+)", reply.text)[1] in caplog.text
     assert "ZeroDivisionError" in caplog.text
+    caplog.clear()
+
+
+async def test_an_action_whose_live_card_cannot_be_drawn_changes_nothing(table, monkeypatch, caplog):
+    monkeypatch.setattr(live, "draw", lambda *_, **__: 1 / 0)
+    assert (await table.gm("gm panic", character="Mira")).refuses("nothing changed")
+    assert not (await table.character("Mira")).questions
+    caplog.clear()
+
+
+async def test_an_action_whose_summary_cannot_be_drawn_is_said_to_be_saved(table, monkeypatch, caplog):
+    monkeypatch.setattr(summaries, "draw", lambda *_: 1 / 0)
+    assert (await table.gm("gm harm", character="Mira", type="physical")).refuses("That was saved")
+    assert (await table.character("Mira")).marks
     caplog.clear()
 
 
