@@ -163,6 +163,11 @@ class Character:
     since: Since | None = None
 
     @property
+    def is_extra(self) -> bool:
+        """Whether they have plain boxes in place of the Harm track."""
+        return self.extra is not None
+
+    @property
     def down(self) -> bool:
         """Whether this is an extra whose last box is marked."""
         return self.extra is not None and self.extra.is_down

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import replace
+from typing import TypeVar
 
 from bot.engine.errors import NotFoundError
 from bot.engine.names import EVERYONE, NPCS, PARTY, fold, listed, quote
@@ -12,6 +13,7 @@ from bot.play.kinds import SCENE
 from bot.play.listing import Listing, Someone
 from bot.play.table import Table
 
+S = TypeVar("S", Character, Listing)
 _GROUP = re.compile(r"(all|hidden)\s+(.+)", re.IGNORECASE)
 _NUMBERED = re.compile(r"\s*\d+$")
 
@@ -51,6 +53,14 @@ def group_name(name: str) -> str:
 def group_key(extra: Someone) -> tuple[str, bool]:
     """Give what the extras of one group have in common."""
     return fold(group_name(extra.name)), extra.hidden
+
+
+def in_groups(cast: Iterable[S]) -> list[list[S]]:
+    """Put the extras of each group together, and everyone else alone, in the order of their first."""
+    groups: dict[tuple[str, bool] | int, list[S]] = {}
+    for each in cast:
+        groups.setdefault(group_key(each) if each.is_extra else each.id, []).append(each)
+    return list(groups.values())
 
 
 def fellows(among: Iterable[Listing], extra: Someone) -> list[Listing]:

@@ -48,6 +48,6 @@ def listing_of(character: Character) -> Listing:
         character.scene,
         character.away,
         character.round,
-        character.extra is not None,
+        character.is_extra,
         character.down,
     )

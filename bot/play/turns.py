@@ -9,7 +9,6 @@ from bot.engine.sheet import Character
 from bot.play import casts, roster
 from bot.play.card_keys import TURN, Key
 from bot.play.errors import StaleError
-from bot.play.listing import Listing
 from bot.play.report import TurnPassed, UpNext
 from bot.play.roster import Named
 from bot.play.table import Table, new_id
@@ -26,19 +25,15 @@ class Round:
 
 def round_in(table: Table, channel: int, *, with_hidden: bool = False) -> Round:
     """Work out the turn menu: those who have yet to act come first, and whoever has the turn last."""
-    here = list(filter(casts.is_active, casts.cast(table, roster.in_order(table), channel)))
-    entries: dict[tuple[str, bool] | int, list[Listing]] = {}
-    for each in here:
-        key = casts.group_key(each) if each.is_extra else each.id
-        entries.setdefault(key, []).append(each)
-    latest = {key: max(each.round for each in group) for key, group in entries.items() if not group[0].hidden}
+    groups = casts.in_groups(filter(casts.is_active, casts.cast(table, roster.in_order(table), channel)))
+    latest = {group[0].id: max(each.round for each in group) for group in groups if not group[0].hidden}
     current = max(latest.values(), default=0)
     is_over = all(number == current for number in latest.values())
     menu = []
-    for key, (first, *others) in entries.items():
+    for first, *others in groups:
         if with_hidden or not first.hidden:
             label = f"{casts.group_name(first.name)} ×{len(others) + 1}" if others else first.name
-            menu.append(UpNext(first, label, has_acted=not is_over and latest.get(key) == current))
+            menu.append(UpNext(first, label, has_acted=not is_over and latest.get(first.id) == current))
     menu.sort(key=lambda each: (each.character.turn_in == channel, each.has_acted))
     return Round(current + 1 if is_over else current, menu)
 

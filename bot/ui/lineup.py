@@ -1,6 +1,6 @@
 """Lays out everyone in play: by scene, with a group of extras on one line, and the campaign's clocks last."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 
 from bot.engine.rules import Rules
 from bot.engine.sheet import Character
@@ -25,19 +25,11 @@ def blocks(sight: Sight, draw: Callable[[Character, Rules], str] = tracks.in_bri
             yield f"\n{bold(scene.name)}" + (f"{DOT}<#{scene.channel}>" if is_split else "")
         elif cast and sight.scenes:
             yield "\n**In no named scene**"
-        for first, *others in _grouped(cast):
+        for first, *others in casts.in_groups(cast):
             yield _group([first, *others], sight.rules) if others else draw(first, sight.rules)
     if sight.clocks:
         yield "\n**Clocks**"
         yield from (f"- {tracks.clock(clock)}" for clock in sight.clocks)
-
-
-def _grouped(cast: Sequence[Character]) -> list[list[Character]]:
-    groups: dict[object, list[Character]] = {}
-    for each in cast:
-        key = casts.group_key(each) if each.extra else each.id
-        groups.setdefault(key, []).append(each)
-    return list(groups.values())
 
 
 def _group(extras: list[Character], rules: Rules) -> str:
