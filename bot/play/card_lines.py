@@ -46,9 +46,11 @@ def touched(table: Table) -> set[str]:
     renamed = set()
     for id_, before, after in table.characters.changes():
         keys |= set(_cards_of(table, before)) ^ set(_cards_of(table, after))
-        if (before or not is_first_time) and _identity(before) != _identity(after):
+        if is_first_time and not before:
+            continue
+        if _identity(before) != _identity(after):
             renamed.add(id_)
-        if before and after and before.portrait != after.portrait:
+        if _public_portrait(before) != _public_portrait(after):
             owned = subjects.owned(table.db, table.id, id_)
             keys |= {str(Key(OFFER, offer)) for kind, offer in owned if kind == HARM_OFFER.name}
     return keys | _cards_naming(table, renamed) if renamed else keys
@@ -56,6 +58,10 @@ def touched(table: Table) -> set[str]:
 
 def _identity(character: Character | None) -> object:
     return character and (character.name, character.player, character.hidden)
+
+
+def _public_portrait(character: Character | None) -> str | None:
+    return character.portrait if character and not character.hidden else None
 
 
 def _cards_naming(table: Table, ids: set[int]) -> set[str]:

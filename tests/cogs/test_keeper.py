@@ -47,6 +47,18 @@ async def test_an_offer_follows_its_rollers_portrait(table, roll, applied):
     assert roll.messages[0].embeds[0].thumbnail.url == PICTURE
 
 
+async def test_a_closed_offer_follows_its_roller_away_and_back(table):
+    await mob(table.gm, 2, portrait=PICTURE)
+    roll = await clash(table.gm, (6,), "Mira", character="Cultist 1")
+    await table.gm.press(roll, "Apply")
+    await table.gm.press(await table.gm("gm scene end"), "Clear away")
+    await settled(table)
+    assert roll.messages[0].embeds[0].thumbnail.url is None
+    await table.gm("undo")
+    await settled(table)
+    assert roll.messages[0].embeds[0].thumbnail.url == PICTURE
+
+
 async def test_only_so_many_tokens_are_kept_and_the_older_cards_follow_through_the_channel(table, monkeypatch):
     monkeypatch.setattr(editing, "_MOST_TOKENS", 2)
     through_channel, message = [], editing.Editor._message
