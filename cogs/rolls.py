@@ -67,7 +67,7 @@ class Rolls(commands.Cog):
         def use_case(table: Table) -> None:
             buttons.require_standing(table, control.origin)
             attempt = Attempt(control.action, control.bonus, control.threat)
-            foe = harm_offers.standing_target(table, control.offer) if control.action is Action.CLASH else None
+            foe = harm_offers.kept_target(table, control.offer) if control.action is Action.CLASH else None
             rolling.roll(table, control.character, control.approach, attempt, private=control.private, target=foe)
 
         await exchange.report(use_case)

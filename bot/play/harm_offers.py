@@ -87,6 +87,15 @@ def standing_target(table: Table, offer_id: int) -> int | None:
     return target.id if target and table.can_see(target) and not (target.down or target.retired) else None
 
 
+def kept_target(table: Table, offer_id: int) -> int | None:
+    """Give the target for a Clash that is rolled again: the same, unless they have gone to another named scene."""
+    if (target := standing_target(table, offer_id)) is None:
+        return None
+    open_, roller = casts.scenes(table), table.index.get(table.subjects(HARM_OFFER)[offer_id].roller)
+    here = casts.scene_in(table, table.caller.channel) or open_.get(roller.scene if roller else 0)
+    return target if open_.get(table.index[target].scene) in (None, here) else None
+
+
 def needs_target(table: Table, offer_id: int) -> bool:
     """Tell whether the GM has to say who takes the harm that was dealt."""
     offer = opened(table, offer_id)

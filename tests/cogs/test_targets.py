@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.evening import GOOD, MESSY, boxes, choices, clash, menu, mob, new, settled
+from tests.evening import GOOD, MESSY, boxes, choices, clash, menu, mob, new, settled, thread
 from tests.sheets import parse_marks
 
 
@@ -180,3 +180,25 @@ async def test_roll_again_keeps_a_hidden_target_for_the_gm_alone(table):
         assert "2 Physical harm to the foe" in (await again(person, roll)).public
     waiting = (await table.gm("pending")).text
     assert (waiting.count("2 Physical harm to the foe"), waiting.count("2 Physical harm to Spy")) == (1, 1)
+
+
+@pytest.mark.parametrize("name", [None, "Docks"])
+async def test_roll_again_leaves_a_target_who_has_gone_to_another_scene(cult, name):
+    if name:
+        await cult.gm("gm scene start", name=name, character="party, npcs")
+    roll = await clash(cult.ana, MESSY)
+    await cult.gm.in_channel(thread(cult, "roof"))("gm scene start", name="Roof", character="Tobin, Cultist 2")
+    before = await cult.character("Cultist 2")
+    assert "2 Physical harm to the foe" in await again(cult.ana, roll)
+    assert await cult.character("Cultist 2") == before
+
+
+async def test_roll_again_keeps_a_target_in_the_rollers_scene_from_a_channel_with_none(cult):
+    await cult.gm.in_channel(thread(cult, "roof"))("gm scene start", name="Roof", character="party, npcs")
+    assert "2 Physical harm to Cultist 2" in await again(cult.ana, await clash(cult.ana, MESSY))
+
+
+async def test_roll_again_keeps_its_target_once_the_fight_is_given_a_name(cult):
+    roll = await clash(cult.ana, MESSY)
+    await cult.gm("gm scene start", name="Docks")
+    assert "2 Physical harm to Cultist 2" in await again(cult.ana, roll)
