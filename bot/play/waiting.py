@@ -55,9 +55,11 @@ def items(table: Table, scope: int = EVERYTHING, named: str | None = None) -> li
         for each in answers.pending(table, named)
         if each.character.id in whose or (scope == each.question.cause and each.key.for_gm)
     ]
-    rollers = {each.id for each in (roster.listed(table, named) if named else roster.in_play(table))}
-    for offer in harm_offers.waiting(table) if table.is_gm else ():
-        if offer.roller in rollers and (offer.roller in whose or scope == offer.cause):
+    rollers = roster.ordered(roster.listed(table, named)) if named else roster.in_play(table)
+    place = {each.id: at for at, each in enumerate(rollers)}
+    offers = [offer for offer in harm_offers.waiting(table) if offer.roller in place] if table.is_gm else []
+    for offer in sorted(offers, key=lambda offer: place[offer.roller]):
+        if offer.roller in whose or scope == offer.cause:
             key = Key(OFFER, offer.id)
             found.append(Item(offer.id, offer.cause, key, live.offered(table, key, for_gm=True), offer.private))
     return sorted(found, key=lambda item: item.cause)

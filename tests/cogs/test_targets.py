@@ -137,6 +137,15 @@ async def test_harm_that_was_not_applied_waits_for_the_gm(cult):
     assert any("Waiting" in label and "1" in label for label in (await cult.gm("gm screen")).labels)
 
 
+async def test_the_offers_of_one_action_keep_their_numbers_on_the_gms_list(table):
+    await mob(table.gm, 10, finesse=3)
+    listed = (await clash(table.gm, GOOD * 10, "Mira", character="all Cultist"))[-1]
+    first = menu(listed)
+    assert [label.partition("'s")[0] for label in first] == [f"{n}. Cultist {n}" for n in range(1, 11)]
+    await table.gm.pick(listed, first[1])
+    assert menu(listed) == first
+
+
 async def again(person, roll, label="Roll again"):
     person.server.simulation.dice.load(*GOOD)
     return await person.press(roll, label)
