@@ -10,6 +10,7 @@ from bot.dispatch.exchange import Exchange
 from bot.dispatch.game_client import Interaction
 from bot.dispatch.options import OwnList, described
 from bot.dispatch.router import on_press
+from bot.engine.errors import RefusedError
 from bot.engine.sheet import Character
 from bot.engine.terms import Approach, Ask
 from bot.play import answers, gathered, waiting
@@ -42,10 +43,17 @@ class Questions(commands.Cog):
             own = [replace(card, pings=[who for who in card.pings if who.id == table.caller.user]) for card in cards]
             return table.id, own, None
 
+        def unkept(table: Table) -> Card:
+            """Draw the list where nothing can be saved. It shows everyone after a press."""
+            return waiting_card.draw(waiting.page(table, waiting.items(table, named=character), waiting.EVERYTHING))
+
         async def work(exchange: Exchange) -> None:
             campaign, cards, selection = await exchange.draw(draw)
             if selection:
-                await exchange.client.game.tend(lambda db: waiting.keep(db, campaign, selection))
+                try:
+                    await exchange.client.game.tend(lambda db: waiting.keep(db, campaign, selection))
+                except RefusedError:
+                    cards = [await exchange.draw(unkept)]
             await exchange.send(cards)
 
         await serving.serve(interaction, work)

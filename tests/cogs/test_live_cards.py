@@ -115,6 +115,16 @@ async def test_a_list_for_several_names_keeps_to_them(four):
     assert ("Waiting: 2" in other, "Mira" in other, "Tobin" in other) == (True, False, False)
 
 
+async def test_a_list_for_several_names_is_shown_when_nothing_can_be_saved(four):
+    await four.gm("gm panic", character="party")
+    await four.simulation.game.tend(lambda db: db.execute("PRAGMA query_only = ON"))
+    listed = await four.gm("pending", character="Mira, Tobin")
+    assert ("Waiting: 2" in listed, "Sable" in listed) == (True, False)
+    await four.simulation.restart()
+    await four.gm.press(listed, "Dismiss")
+    assert "Tobin" in listed
+
+
 async def test_a_press_is_for_the_pressers_own_character_and_only_once(four):
     card = await volley(four, "Mira, Tobin")
     assert (await four.players[2].press(card, "Take it")).refuses("No character of yours")
