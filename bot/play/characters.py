@@ -190,7 +190,8 @@ def reveal(table: Table, named: Named, name: str | None) -> None:
             raise RuleError(f"The name {shown.name} is taken. Run /gm reveal again, with a new name.") from None
         scenes.draw_in(table, character)
         moved = table.characters[character.id]
-        table.apply(Outcome(replace(moved, hidden=False, name=shown.name)), deeds.IS_REVEALED)
+        scene = moved.scene if moved.scene in casts.scenes(table) else 0  # An ended scene's Clear away is not for them.
+        table.apply(Outcome(replace(moved, hidden=False, name=shown.name, scene=scene)), deeds.IS_REVEALED)
 
     groups.each(table, characters, show)
 

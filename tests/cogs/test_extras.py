@@ -250,6 +250,17 @@ async def test_an_old_clear_away_leaves_a_later_mob_of_the_same_name(cult):
     assert set(await boxes(cult)) == {"Cultist 1", "Cultist 2"}
 
 
+@pytest.mark.parametrize("name", [None, "Docks"])
+async def test_an_old_clear_away_leaves_a_mob_that_was_revealed_since(cult, name):
+    if name:
+        await cult.gm("gm scene start", name=name, character="party, npcs")
+    await mob(cult.gm, 2, name="Rat", hidden=True)
+    end = await cult.gm("gm scene end")
+    await cult.gm("gm reveal", character="hidden Rat")
+    assert "3 extras cleared away" in await cult.gm.press(end, "Clear away 3")
+    assert set(await boxes(cult)) == {"Rat 1", "Rat 2"}
+
+
 async def test_extras_who_stay_for_another_scene_go_with_that_ones_button(cult):
     first, second = await cult.gm("gm scene end"), await cult.gm("gm scene end")
     assert (await cult.gm.press(first, "Clear away"))[-1].refuses("went on into a later scene")
