@@ -10,7 +10,7 @@ from bot.engine.errors import RuleError
 from bot.engine.names import fold
 from bot.engine.sheet import Character
 from bot.play import casts, chases, house_rules, turns
-from bot.play.kinds import CHARACTER, CHASE, CLOCK, SCENE
+from bot.play.kinds import CHARACTER, CHASE, CLOCK, RECAP_OF_SCENE, SCENE
 from bot.play.listing import Someone
 from bot.play.report import Part
 from bot.play.subjects import KINDS
@@ -77,8 +77,11 @@ def worded(rows: list[Row]) -> list[Row]:
 
 
 def _stand_in(rows: list[Row]) -> Row:
-    """Say what is left of an action. A runner was never hidden, but anyone else may have been."""
-    if any(row.subject_kind == CHASE.name for row in rows):
+    """Say what is left of an action. A scene or a runner was never hidden, but anyone else may have been."""
+    kinds = {row.subject_kind for row in rows}
+    if kinds & {SCENE.name, RECAP_OF_SCENE.name}:
+        return rows[0]._replace(subject_id=None, summary=deeds.SCENE_CHANGES.headline, audience=Audience.ALL)
+    if CHASE.name in kinds:
         deed = deeds.ERASED_RUNNER_ROLLS if rows[0].kind is Kind.ROLL else deeds.ERASED_RUNNER_MOVES
         return rows[0]._replace(subject_id=None, summary=deed.headline, audience=Audience.ALL)
     return rows[0]._replace(subject_id=None, summary=deeds.ERASED_CHARACTER_ACTS.headline, audience=Audience.GM)

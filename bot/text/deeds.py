@@ -116,6 +116,7 @@ RULES_ARE_PROPOSED = Deed("House rules proposed")
 RULES_CHANGE = Deed("The house rules change")
 CHARACTER_IS_ERASED = Deed("A character was erased, with their history")
 ERASED_CHARACTER_ACTS = Deed("An action on a character who has since been deleted")
+SCENE_CHANGES = Deed("A change of scene")
 ERASED_RUNNER_ROLLS = Deed("A Chase roll by a runner who has since been deleted")
 ERASED_RUNNER_MOVES = Deed("A change to the Chase for a runner who has since been deleted")
 BOARD_IS_UP = Deed(

@@ -325,6 +325,21 @@ async def test_a_deleted_runners_joining_is_named_as_that_too(table):
     assert (await table.gm("undo")).refuses("“A change to the Chase for a runner who has since been deleted”")
 
 
+@pytest.mark.parametrize("name", [None, "Docks"])
+@pytest.mark.parametrize("chased", [True, False])
+async def test_a_scenes_end_that_told_only_of_a_deleted_character_is_undone_as_that(table, name, chased):
+    if name:
+        await table.gm("gm scene start", name=name)
+    if chased:
+        await table.gm.press(await table.gm("gm chase", character="Tobin"), "End it")
+    await table.gm("gm harm", character="Tobin", type="physical")
+    await table.gm("gm condition add", character="Mira", name="Winded")
+    await table.gm("gm scene end")
+    await delete(table.ana, "Mira")
+    undone = await table.gm("undo")
+    assert ("Took back: A change of scene" in undone.public, "Mira" in undone) == (True, False)
+
+
 async def test_undo_does_not_open_a_chase_whose_runner_was_deleted(table):
     await table.gm.press(await table.gm("gm chase", character="Mira"), "End it")
     await delete(table.ana, "Mira")
