@@ -59,6 +59,21 @@ async def test_a_closed_offer_follows_its_roller_away_and_back(table):
     assert roll.messages[0].embeds[0].thumbnail.url == PICTURE
 
 
+async def test_a_closed_offer_follows_its_roller_into_hiding_and_out_again(table):
+    other = table.person("Gil", table.gm_role)
+    await other("gm npc", name="Spy", finesse=3, hidden=True)
+    await other("gm reveal", character="Spy")
+    roll = await clash(table.gm, GOOD, "Mira", character="Spy")
+    await table.gm.press(await table.gm("pending"), "Dismiss")
+    await settled(table)
+    undone = await other("undo")
+    await settled(table)
+    assert ((await table.character("Spy")).hidden, "Spy" in roll) == (True, False)
+    await other.press(undone, "Redo")
+    await settled(table)
+    assert "The GM dismissed its harm" in roll
+
+
 async def test_only_so_many_tokens_are_kept_and_the_older_cards_follow_through_the_channel(table, monkeypatch):
     monkeypatch.setattr(editing, "_MOST_TOKENS", 2)
     through_channel, message = [], editing.Editor._message
