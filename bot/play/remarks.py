@@ -4,7 +4,7 @@ from bot.engine import events as ev
 from bot.engine import losses, names
 from bot.engine.names import fold, listed
 from bot.engine.terms import Tier
-from bot.play import roster
+from bot.play import restoring, roster
 from bot.play.listing import Listing
 from bot.play.report import Part
 from bot.play.table import Table
@@ -25,9 +25,17 @@ def _losses(table: Table) -> None:
     for id_, before, after in table.characters.changes():
         if before and after:
             part = parts.get(id_) or Part(after, before)
+            if _is_retold(part):
+                continue
             if untold := list(losses.untold(before, after, part.events, table.answered, table.rules)):
                 part.events += untold
                 parts[id_] = part
+
+
+def _is_retold(part: Part) -> bool:
+    """Tell whether a Redo repeats all that its actions first said, which had their losses."""
+    redone = ev.only(ev.BroughtBack, part.events)
+    return bool(redone) and all(event.what != restoring.PRIVATE for event in redone)
 
 
 def _made_up(table: Table) -> None:

@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.evening import new
 from tests.sheets import asks, parse_marks
 from tests.simulated import remember, told
 
@@ -145,3 +146,10 @@ async def test_redo_does_not_bring_back_someone_who_was_deleted(table):
     await delete_tobin(table)
     assert told(await table.gm.press(undone, "Redo")).refuses("deleted")
     assert len(await table.characters()) == 1
+
+
+async def test_a_redo_tells_each_loss_once(table):
+    await table.gm("gm harm", **MIRA, type="physical", amount=6)
+    await table.gm("gm heal", **MIRA, box="all")
+    redone = new(await table.gm.press(await table.gm("undo"), "Redo"))
+    assert [redone.text.count(loss) for loss in ("Fatigue 4 → 0", "Wound clears", "Wound to describe")] == [1, 1, 1]
