@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import sqlite3
+import sys
 import time
 from collections.abc import AsyncIterator, Callable
 from contextlib import AsyncExitStack, asynccontextmanager
@@ -23,6 +24,8 @@ BUSY_SECONDS = 4.0
 """How long a write waits for another program's lock."""
 QUEUE_SECONDS = 10.0
 """How long a write may have waited for its turn, and still be made."""
+WRITES_AHEAD = 4
+"""How many writes the thread is given at once. In a burst it then idles, and leaves the GIL to acknowledgements."""
 SCRUB_SECONDS = 2.0
 """How soon a scrub that could not finish is tried again."""
 
@@ -39,12 +42,13 @@ class _Worker(aiosqlite.Connection):
     A server has one place in that queue at a time, so however much it asks for, another waits for one piece of it.
     """
 
-    def __init__(self, address: str) -> None:
+    def __init__(self, address: str, room: int = sys.maxsize) -> None:
         super().__init__(lambda: sqlite3.connect(address, timeout=BUSY_SECONDS, isolation_level=None, uri=True), 1)
         self._places: WeakValueDictionary[int | None, asyncio.Lock] = WeakValueDictionary()
+        self._room = asyncio.Semaphore(room)
 
     async def run(self, work: Callable[[Connection], T], server: int | None = None) -> T:
-        async with self._places.setdefault(server, asyncio.Lock()):
+        async with self._places.setdefault(server, asyncio.Lock()), self._room:
             result: T = await self._execute(work, self._conn)  # type: ignore[no-untyped-call]
         return result
 
@@ -145,7 +149,7 @@ async def open_database(path: Path) -> AsyncIterator[Database]:
     async with AsyncExitStack() as stack:
         stack.enter_context(files.owned(path))
         await asyncio.to_thread(schema.prepare, path)
-        writer, reader = _Worker(files.address(path)), _Worker(files.address(path, read_only=True))
+        writer, reader = _Worker(files.address(path), WRITES_AHEAD), _Worker(files.address(path, read_only=True))
         with files.explained(path):
             await stack.enter_async_context(writer)
             for setting in _WRITER_SETTINGS:

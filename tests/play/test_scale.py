@@ -1,6 +1,7 @@
 """A large campaign costs no more than a small one, and holds up nobody else. Work is counted, never timed."""
 
 import asyncio
+import queue
 import threading
 from dataclasses import replace
 
@@ -11,7 +12,7 @@ from bot.engine.terms import Harm, Tier
 from bot.play import campaigns, characters, harm, roster, servers, suggestions, undo, views
 from bot.play.game import Game
 from bot.store import erasing, history, subjects
-from bot.store.database import open_database
+from bot.store.database import WRITES_AHEAD, open_database
 from tests.direct import ANA, BEN, GM, Direct
 from tests.sheets import RULES
 
@@ -156,3 +157,15 @@ async def test_history_and_undo_cost_the_same_however_long_the_history(direct, q
         await repeat_last_row(direct, rows)
         costs.append(await steps(direct, *QUERIES[query]))
     assert costs[1] < 2 * costs[0]
+
+
+async def test_the_writer_waits_for_an_event_loop_that_is_behind(direct):
+    done, wanted = queue.SimpleQueue(), 3 * WRITES_AHEAD
+    writes = [asyncio.create_task(direct.game.database.write(done.put, server)) for server in range(wanted)]
+    await asyncio.sleep(0)
+    for _ in range(WRITES_AHEAD):  # The loop is held up here.
+        done.get(timeout=10)
+    with pytest.raises(queue.Empty):
+        done.get(timeout=0.2)
+    await asyncio.gather(*writes)
+    assert done.qsize() == wanted - WRITES_AHEAD
