@@ -36,6 +36,7 @@ class Chase:
     theirs: int = 0
     rolled: tuple[int, ...] = ()
     ended: End | None = None
+    cause: int = 0  # The action that started it.
     recapped: bool = False  # The end of its scene has taken it into the recap.
     left_in: int | None = None  # The scene whose recap it is for, once a runner has gone from there.
 

@@ -57,6 +57,7 @@ def start(
         valid_note(note),
         limits.within("Threat", threat, 0, limits.DICE),
         length_was_set=length is not None,
+        cause=table.caller.action,
     )
     for runner in joining if old else ():
         chase = chases.join(chase, runner)
@@ -65,8 +66,8 @@ def start(
 
 
 def under_way(table: Table) -> list[Chase]:
-    """List the Chases that have not ended."""
-    return list(table.subjects(CHASE).tagged(OPEN).values())
+    """List the Chases that have not ended, oldest first."""
+    return sorted(table.subjects(CHASE).tagged(OPEN).values(), key=lambda chase: chase.cause)
 
 
 def in_channel(table: Table) -> Chase | None:

@@ -149,7 +149,7 @@ def _chases_of(table: Table, cast: list[Character], left_in: int | None = None) 
     ids, places = {each.id for each in cast}, {_UNNAMED, *casts.scenes(table)}
     return [
         chase
-        for chase in table.subjects(CHASE).tagged(ENDED).values()
+        for chase in sorted(table.subjects(CHASE).tagged(ENDED).values(), key=lambda chase: chase.cause)
         if (chase.left_in == left_in if chase.left_in in places else not ids.isdisjoint(chase.runners))
     ]
 
