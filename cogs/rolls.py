@@ -12,6 +12,8 @@ from bot.engine.rules import Rules
 from bot.engine.sheet import Attempt, Character
 from bot.engine.terms import Action, Approach
 from bot.play import buttons, harm_offers, rolling, roster
+from bot.play.card_keys import OFFER, Key
+from bot.play.errors import StaleError
 from bot.play.table import Table
 from bot.ui import controls, forms, pickers, reference
 
@@ -70,7 +72,12 @@ class Rolls(commands.Cog):
             foe = harm_offers.kept_target(table, control.offer) if control.action is Action.CLASH else None
             rolling.roll(table, control.character, control.approach, attempt, private=control.private, target=foe)
 
-        await exchange.report(use_case)
+        try:
+            await exchange.report(use_case)
+        except StaleError:
+            if presses.is_beside(exchange.interaction, controls.ApplyHarm(control.campaign, control.offer, 0)):
+                exchange.is_on(Key(OFFER, control.offer))  # Its other buttons are out of date too.
+            raise
 
     @on_press
     async def _dice_again(self, control: controls.DiceAgain, exchange: Exchange) -> None:

@@ -56,6 +56,13 @@ def filled_in(interaction: discord.Interaction) -> dict[str, str]:
     return {name: value for name, value in values.items() if value}
 
 
+def is_beside(interaction: discord.Interaction, control: controls.Control) -> bool:
+    """Tell whether the pressed message also has this control."""
+    return interaction.message is not None and any(
+        item.custom_id == control.custom_id for item in _items(interaction.message)
+    )
+
+
 def retired(interaction: discord.Interaction) -> Card | None:
     """Give the edit that takes the pressed control off its message, with the alternatives to it."""
     if interaction.message is None:

@@ -1,9 +1,11 @@
 """Faults that a random evening found, each cut down to the few steps that show it."""
 
-from tests.evening import thread
+import re
+
+from tests.evening import MESSY, clash, settled, thread
 from tests.laws.evening import state_of
 from tests.sheets import held
-from tests.simulated import Seen
+from tests.simulated import Seen, remember
 
 ONLY_RESTRAINED = '[[conditions]]\nname = "Restrained"\ntier = "major"\n'
 
@@ -117,3 +119,19 @@ async def test_a_character_who_is_away_is_still_away_when_their_player_imports_t
     other = await table.simulation.add_server("Elsewhere")
     await other.ana("character import", file=("mira.json", await (await table.ana("character export")).file()))
     assert (await other.character("Mira")).away
+
+
+async def test_a_recap_tells_its_chases_in_the_order_that_they_started(table):
+    rivals = [f"rival {letter}" for letter in "abcdef"]
+    for against in rivals:
+        await table.gm.press(await table.gm("gm chase", character="Mira", against=against), "End it")
+    assert re.findall(r"rival \w", (await table.ana("recap")).text) == rivals
+
+
+async def test_a_late_roll_again_on_a_roll_that_was_undone_brings_no_buttons_back(table):
+    roll = await clash(table.ana, MESSY, target=None)
+    again = remember(roll, "Roll again")
+    await table.gm("undo", character="Mira")
+    await settled(table)
+    await table.ana.press_as_it_was(again)
+    assert ("taken back" in roll, roll.labels) == (True, [])
