@@ -37,7 +37,7 @@ class Card:
     if_refused: str | None = None  # What to say in its place, if Discord will not take it.
     whole: bool = False  # As an edit, it leaves nothing of the message as it was.
     live: Key | None = None
-    is_open: bool = False  # For a live card: whether any change to the campaign might change it.
+    is_open: bool = False  # For a live card: whether it still waits for something, and so follows the campaign.
     has_more: bool = False  # It has later pages.
     lists_waiting: bool = False
     wants_gm: bool = False  # It is to ping the GM, unless it comes of their own action.

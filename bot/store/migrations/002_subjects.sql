@@ -71,7 +71,7 @@ CREATE TABLE copies (
     channel_id INTEGER NOT NULL,
     card TEXT NOT NULL,                     -- Its key.
     shows INTEGER,                          -- A fingerprint of what the message holds, if that is known.
-    is_open INTEGER NOT NULL,               -- Whether any change to the campaign might change it.
+    is_open INTEGER NOT NULL,               -- Whether its card still waits for something.
     behind INTEGER NOT NULL                 -- The changes since it was last compared with a fresh drawing.
 );
 CREATE INDEX copies_of_card ON copies (campaign_id, card);
