@@ -73,7 +73,7 @@ class Game:
             table.report.notices += campaign_repairs.repair(table)
             saving.save(table)
             if then:
-                table.rules = self._standard.under(table.house) if table.house_changed else table.rules
+                table.rules = table.rules_now
                 then(table)
             return table.report
 

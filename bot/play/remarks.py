@@ -40,7 +40,7 @@ def _is_retold(part: Part) -> bool:
 
 def _made_up(table: Table) -> None:
     """Point out a new condition that is not in the catalogue, if it looks like a slip or came from a file."""
-    rules, found = table.standard.under(table.house) if table.house_changed else table.rules, {}
+    rules, found = table.rules_now, {}
     for part in table.report.parts.values():
         before = part.before.conditions if part.before else ()
         if part.character.conditions is before:

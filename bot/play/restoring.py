@@ -135,7 +135,7 @@ def _event(table: Table, row: Row, *, told: bool) -> ev.Event:
 
 def _require_fit(table: Table) -> None:
     changed = [(old, new) for _, old, new in table.characters.changes() if new]
-    rules = table.standard.under(table.house)
+    rules = table.rules_now
     for character in table.characters.values() if table.house_changed else [new for _, new in changed]:
         if misfit := house_rules.misfit(character, rules):
             if not table.can_see(character):

@@ -132,6 +132,11 @@ class Table:
         return bool(self.subjects(HOUSE_RULES).changes())
 
     @property
+    def rules_now(self) -> Rules:
+        """The rules with any change that this action has made to them."""
+        return self.standard.under(self.house) if self.house_changed else self.rules
+
+    @property
     def name(self) -> str:
         """The campaign's name. Set it here, so that undo can take it back."""
         return self.subjects(CAMPAIGN_NAME)[ONLY].name

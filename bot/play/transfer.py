@@ -165,7 +165,7 @@ def _pour(table: Table, imported: campaign_file.Imported, deed: Deed) -> None:
         engine_clocks.make(clock.name, clock.size, table.subjects(CLOCK).values(), limits.CLOCKS)  # It may refuse.
         id_ = new_id()
         table.subjects(CLOCK)[id_] = replace(clock, id=id_)
-    house_rules.check_fit(table, table.standard.under(table.house))
+    house_rules.check_fit(table, table.rules_now)
     if imported.renamed:
         changes = listed(f"{old} is now {new}" for old, new in imported.renamed)
         table.report.notices.append(f"Some names in the file compare alike, so {changes}.")
