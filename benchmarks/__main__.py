@@ -36,7 +36,9 @@ async def main(parts: Sequence[str], revision: str | None, scratch: Path) -> Non
         started = time.perf_counter()
         async with AsyncExitStack() as stack:
             folder = Path(stack.enter_context(TemporaryDirectory(dir=scratch)))
-            await PARTS[part](Bench(folder, stack, against))
+            bench = Bench(folder, stack, against)
+            await PARTS[part](bench)
+        print(bench.tally.report(), end="\n\n", flush=True)
         seconds, load = time.perf_counter() - started, psutil.getloadavg()[0]
         print(f"({part} took {seconds:.0f} s, and the load average is {load:.1f})\n", file=sys.stderr)
     print(f"{os.cpu_count()} cores, Python {platform.python_version()}, SQLite {sqlite3.sqlite_version}")

@@ -1,14 +1,16 @@
 """Where one part of the benchmark starts its bots, and how it reports."""
 
 import asyncio
+import math
 from collections.abc import Iterable, Sequence
 from contextlib import AsyncExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from tempfile import mkdtemp
 
 from benchmarks import loopback, processes
 from benchmarks.builds import Build
+from benchmarks.outcomes import Tally
 from benchmarks.processes import Bot
 
 SERVERS_A_SHARD = 2500
@@ -17,11 +19,12 @@ _SETTLE_SECONDS = 120
 
 @dataclass(frozen=True)
 class Bench:
-    """A scratch folder, and the stack that stops every bot in it."""
+    """A scratch folder, the stack that stops every bot in it, and the count of their misses."""
 
     folder: Path
     stack: AsyncExitStack
     against: Build | None
+    tally: Tally = field(default_factory=Tally)
 
     async def start(self, build: Build, servers: int) -> Bot:
         """Seed a bot's database, start it with a Discord of its own, and wait until its chores are done."""
@@ -34,6 +37,11 @@ class Bench:
             while build.seed and "Backed up" not in bot.output:  # noqa: ASYNC110
                 await asyncio.sleep(0.2)
         return bot
+
+
+def ratio(figure: float, base: float) -> float:
+    """Divide one figure by another, which is 0 if it is the rate of a bot that answered nothing."""
+    return figure / base if base else math.nan
 
 
 def print_table(heads: Sequence[str], rows: Iterable[Sequence[str]]) -> None:

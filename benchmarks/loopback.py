@@ -51,20 +51,28 @@ class Reply:
         self.messages.append(message)
         self._changed.set()
 
+    def expire(self) -> None:
+        """Note that the first response came too late, so that no message can follow."""
+        self.too_late = True
+        self._changed.set()
+
     async def saying(self, text: str = "") -> Json:
         """Wait for a message that holds some text, or for any."""
-        return await self._first(lambda message: not text or text in str(message))
+        return await self.first(lambda message: not text or text in str(message))
 
     async def public(self) -> Json:
         """Wait for a message that is not for the caller alone, which a refusal always is."""
-        return await self._first(lambda message: not message["flags"] & EPHEMERAL)
+        return await self.first(lambda message: not message["flags"] & EPHEMERAL)
 
-    async def _first(self, wanted: Callable[[Json], bool]) -> Json:
+    async def first(self, wanted: Callable[[Json], bool]) -> Json:
+        """Wait for a message that passes a test. It is a `TimeoutError` if none comes, or if none can."""
         async with asyncio.timeout(PATIENCE):
             while True:
                 for message in self.messages:
                     if wanted(message):
                         return message
+                if self.too_late:
+                    raise TimeoutError("The first response came after Discord's three seconds.")
                 self._changed.clear()
                 await self._changed.wait()
 
@@ -199,7 +207,7 @@ class Loopback:
         if reply.seconds is not None:
             raise ApiError(400, 40060, "Interaction has already been acknowledged.")
         if payloads.age(reply.id, self.skew) > _FIRST_RESPONSE_SECONDS:
-            reply.too_late = True
+            reply.expire()
             raise ApiError(404, 10062, "Unknown interaction")
         result: Json = {"interaction": {"id": reply.id, "type": 2}}
         kind, data = body["type"], body.get("data") or {}

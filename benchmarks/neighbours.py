@@ -7,12 +7,14 @@ import time
 from collections.abc import Awaitable, Callable
 from contextlib import closing
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from statistics import median
 
-from benchmarks import builds, extremes, load, processes, seed
+from benchmarks import builds, extremes, load, outcomes, processes, seed
 from benchmarks.bench import Bench, print_table
 from benchmarks.load import Driver
+from benchmarks.outcomes import Outcome, Tally
 from benchmarks.payloads import GM, Json, Server
 from benchmarks.processes import Bot
 from bot.dispatch import flood
@@ -21,28 +23,29 @@ from bot.store.erasing import NO_SERVER
 OTHERS = 500
 """The ordinary servers."""
 HEAVY = Server(OTHERS)
-PARTY_HARMS = 30
+PARTY_HARMS = (6, flood.MOST)
 _PROBE_SECONDS, _TAIL_SECONDS, _QUIET_SECONDS, _ERASING_SECONDS = 0.02, 0.5, 2, 120
+_CONFIRM = "Delete for good"
+_HEADS = ["Seconds", "Its own refused", "Late", "Others' commands", "Refused", "Late", "Median ms", "Worst ms"]
 
-Work = Callable[[Bot], Awaitable[list[bool]]]
-"""Something that the heavy server does. It tells which of its requests were served."""
+Work = Callable[[Bot], Awaitable[list[Outcome]]]
+"""Something that the heavy server does. It tells what became of its requests."""
 
 
 async def measure(bench: Bench) -> None:
     """Keep ordinary tables playing while a heavy one does each costly thing, and weigh the backups."""
     bot = await bench.start(replace(builds.CURRENT, seed=_seed), OTHERS + 1)
-    others = Driver(bot, bare=False)
+    beside = partial(_beside, Driver(bot, builds.CURRENT, bench.tally), bench.tally)
     before = await _backup_megabytes(bot)
     rows = [
-        await _beside(others, "Does nothing", _rest),
-        await _beside(others, f"Asks for {flood.MOST_SUGGESTIONS} suggestions at once", _type),
-        await _beside(others, f"Harms its party {PARTY_HARMS} times at once", _harm_party),
-        await _beside(others, "Is deleted and erased", _delete),
+        await beside("Does nothing", _rest),
+        await beside(f"Asks for {flood.MOST_SUGGESTIONS} suggestions at once", _type),
+        *[await beside(f"Harms its party {times} times at once", partial(_harm, times)) for times in PARTY_HARMS],
+        await beside("Is deleted and erased", _delete),
     ]
     after, left = await _backup_megabytes(bot), _megabytes_in_use(bot)
-    rows.append(await _beside(others, "Is imported", _import))
-    heads = ["While the heavy campaign", "Seconds", "Its own refused", "Others' commands", "Refused"]
-    print_table([*heads, "Median ms", "Worst ms"], rows)
+    rows.append(await beside("Is imported", _import))
+    print_table(["While the heavy campaign", *_HEADS], rows)
     print(f"A backup takes {before:.1f} MB with the heavy campaign, and {after:.1f} MB once it is erased.")
     print(f"The pages still in use then take {left:.1f} MB.\n")
 
@@ -52,12 +55,12 @@ async def _seed(path: Path, _servers: int) -> None:
     await extremes.add(path, extremes.heavy(HEAVY))
 
 
-async def _beside(others: Driver, title: str, work: Work) -> list[str]:
+async def _beside(others: Driver, tally: Tally, title: str, work: Work) -> list[str]:
     """Send other servers' commands at a steady rate, answered or not, until some work is done. Give its row."""
 
-    async def probe(interaction: Json) -> tuple[bool, float]:
+    async def probe(interaction: Json) -> tuple[Outcome, float]:
         reply = await others.bot.discord.send(interaction)
-        return await load.is_answered(reply), (time.perf_counter() - reply.sent) * 1000
+        return await outcomes.of(reply), (time.perf_counter() - reply.sent) * 1000
 
     started, working, probes = time.perf_counter(), asyncio.ensure_future(work(others.bot)), []
     makers = itertools.cycle((load.harm, load.sheet, load.autocomplete))
@@ -66,17 +69,20 @@ async def _beside(others: Driver, title: str, work: Work) -> list[str]:
         probes.append(asyncio.create_task(probe(next(makers)(*next(visits)))))
         await asyncio.wait([working], timeout=_PROBE_SECONDS)
     seconds, own = time.perf_counter() - started, working.result()
-    answered, times = zip(*await asyncio.gather(*probes), strict=True)
-    counts = [f"{own.count(False)} of {len(own)}", f"{len(times):,}", str(answered.count(False))]
+    theirs, times = zip(*await asyncio.gather(*probes), strict=True)
+    for outcome in theirs:
+        tally.add(f"Other servers, beside “{title}”", outcome)
+    counts = [f"{own.count(Outcome.REFUSED)} of {len(own)}", str(own.count(Outcome.LATE)), f"{len(theirs):,}"]
+    counts += [str(theirs.count(Outcome.REFUSED)), str(theirs.count(Outcome.LATE))]
     return [title, f"{seconds:.1f}", *counts, f"{median(times):.0f}", f"{max(times):,.0f}"]
 
 
-async def _rest(_bot: Bot) -> list[bool]:
+async def _rest(_bot: Bot) -> list[Outcome]:
     await asyncio.sleep(_QUIET_SECONDS)
     return []
 
 
-async def _type(bot: Bot) -> list[bool]:
+async def _type(bot: Bot) -> list[Outcome]:
     """Ask for the costliest suggestions: a misspelt name, and the conditions that the party has."""
     asked = []
     for _ in range(flood.MOST_SUGGESTIONS // 2):
@@ -85,29 +91,37 @@ async def _type(bot: Bot) -> list[bool]:
     return await _at_once(bot, asked)
 
 
-async def _harm_party(bot: Bot) -> list[bool]:
-    harms = [HEAVY.command(GM - 1, "gm harm", character="party", type="physical") for _ in range(PARTY_HARMS)]
-    return await _at_once(bot, harms)
+async def _harm(times: int, bot: Bot) -> list[Outcome]:
+    seat = GM - times  # A GM for each row, so that the flood limit refuses none.
+    return await _at_once(
+        bot, [HEAVY.command(seat, "gm harm", character="party", type="physical") for _ in range(times)]
+    )
 
 
-async def _delete(bot: Bot) -> list[bool]:
-    asked = await bot.discord.ask(HEAVY.command(GM, "campaign delete"))
-    await bot.discord.ask(HEAVY.press(GM, await asked.saying("Delete for good"), "Delete for good"))
-    async with asyncio.timeout(_ERASING_SECONDS):
-        while _number(bot, f"SELECT count(*) FROM campaigns WHERE server_id = {NO_SERVER}"):  # noqa: ASYNC110, S608
-            await asyncio.sleep(0.1)
+async def _delete(bot: Bot) -> list[Outcome]:
+    asked = await bot.discord.send(HEAVY.command(GM, "campaign delete"))
+    if (outcome := await outcomes.of(asked, _CONFIRM)) is not Outcome.ANSWERED:
+        return [outcome]
+    pressed = await bot.discord.send(HEAVY.press(GM, await asked.saying(_CONFIRM), _CONFIRM))
+    outcome = await outcomes.of(pressed, "erased")
+    try:
+        async with asyncio.timeout(_ERASING_SECONDS):
+            while _number(bot, f"SELECT count(*) FROM campaigns WHERE server_id = {NO_SERVER}"):  # noqa: ASYNC110, S608
+                await asyncio.sleep(0.1)
+    except TimeoutError:
+        return [Outcome.LATE]
     await asyncio.sleep(_TAIL_SECONDS)  # The write-ahead log is emptied last.
-    return [True]
+    return [outcome]
 
 
-async def _import(bot: Bot) -> list[bool]:
+async def _import(bot: Bot) -> list[Outcome]:
     file = bot.discord.attach("heavy.json", extremes.heavy_file(HEAVY))
     return await _at_once(bot, [HEAVY.command(GM, "campaign import", file=file)])
 
 
-async def _at_once(bot: Bot, interactions: list[Json]) -> list[bool]:
+async def _at_once(bot: Bot, interactions: list[Json]) -> list[Outcome]:
     replies = [await bot.discord.send(interaction) for interaction in interactions]
-    answered, heard = await asyncio.gather(*map(load.is_answered, replies)), 0
+    answered, heard = await asyncio.gather(*map(outcomes.of, replies)), 0
     while (count := sum(len(reply.messages) for reply in replies)) > heard:  # An answer can be many messages.
         heard = count
         await asyncio.sleep(_TAIL_SECONDS)

@@ -4,15 +4,17 @@ import sqlite3
 from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
-from benchmarks import extremes
+from benchmarks import extremes, load, outcomes
 from benchmarks.bench import Bench, print_table
 from benchmarks.builds import CURRENT
 from benchmarks.extremes import HIDDEN, LONG, OLD_ACTIONS, SEATS, Plan
 from benchmarks.loopback import Reply
+from benchmarks.outcomes import Tally
 from benchmarks.payloads import GM, Json, Server
 from benchmarks.processes import Bot
 from benchmarks.seed import HISTORY_ROWS
@@ -92,9 +94,13 @@ async def heavy(bench: Bench) -> None:
     bot = await _start(
         bench, [extremes.party(small, extremes.harm_and_heal("Tobin"), HISTORY_ROWS), extremes.heavy(large)]
     )
-    rows = [await _compare(bot, case, small, large) for case in _HEAVY]
+    rows = [await _compare(bot, bench.tally, case, small, large) for case in _HEAVY]
     print_table(["Median ms", "A party of five", "Heavy", "Ratio"], rows)
-    reply = await _take(bot, _harm(GM, extremes.laden(3)), large)
+    if reply := await _take(bot, bench.tally, "Harm to a laden sheet", _harm(GM, extremes.laden(3)), large):
+        _weigh_history(bot, reply)
+
+
+def _weigh_history(bot: Bot, reply: Reply) -> None:
     with closing(sqlite3.connect(bot.database)) as db:
         written = db.execute("SELECT * FROM history WHERE action = ?", (int(reply.id),)).fetchall()
     size = sum(len(str(value).encode()) for row in written for value in row if value is not None)
@@ -113,7 +119,7 @@ async def history(bench: Bench) -> None:
     print_table(
         ["Median ms", f"{HISTORY_ROWS} rows", f"{LONG:,} rows", "Ratio"],
         [
-            await _compare(bot, case, *pair)
+            await _compare(bot, bench.tally, case, *pair)
             for (_, cases), pair in zip(_HISTORIES, pairs, strict=True)
             for case in cases
         ],
@@ -128,22 +134,22 @@ async def _start(bench: Bench, plans: Sequence[Plan]) -> Bot:
     return await bench.start(replace(CURRENT, seed=seed), len(plans))
 
 
-async def _compare(bot: Bot, case: Case, small: Server, large: Server) -> list[str]:
+async def _compare(bot: Bot, tally: Tally, case: Case, small: Server, large: Server) -> list[str]:
     """Time a case at two servers by turns, and give its row."""
     times: dict[Server, list[float]] = {small: [], large: []}
+    take = partial(_take, bot, tally, case.title)
     for _ in range(SAMPLES):
         for server, taken in times.items():
             if case.before:
-                await _take(bot, case.before, server)
-            taken.append(((await _take(bot, case.timed, server)).seconds or 0) * 1000)
+                await take(case.before, server)
+            taken.append(load.milliseconds(await take(case.timed, server)))
             if case.then:
-                await _take(bot, case.then, server)
+                await take(case.then, server)
     least, most = median(times[small]), median(times[large])
     return [case.title, f"{least:.2f}", f"{most:.2f}", f"{most / least:.1f} ×"]
 
 
-async def _take(bot: Bot, step: Step, server: Server) -> Reply:
-    reply = await bot.discord.ask(step.make(server))
-    if reply.deferred or step.says not in str(reply.messages[0]):
-        raise RuntimeError(f"Only a direct answer with {step.says!r} may be timed, not: {reply.messages[0]}")
-    return reply
+async def _take(bot: Bot, tally: Tally, measure: str, step: Step, server: Server) -> Reply | None:
+    """Take a step and count its outcome. Give its reply only if that was the proper answer."""
+    reply = await bot.discord.send(step.make(server))
+    return reply if tally.add(measure, await outcomes.of(reply, step.says)) else None

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from statistics import median
 
 from benchmarks import load
-from benchmarks.bench import Bench, print_table
+from benchmarks.bench import Bench, print_table, ratio
 from benchmarks.builds import BARE, CURRENT, Build
 from benchmarks.load import Driver
 
@@ -22,25 +22,29 @@ Figures = dict[Driver, dict[str, list[float]]]
 
 
 async def latency(bench: Bench) -> None:
-    """Time single commands beside the bare bot, and beside another revision if there is one."""
+    """Time single commands and the mix beside the bare bot, and beside another revision if there is one."""
     builds = [BARE, CURRENT, *filter(None, [bench.against])]
     bare, ours, *others = drivers = await _warmed(bench, [(build, SMALL) for build in builds])
     figures = await _times(drivers, _LATENCY_ROUNDS)
+    heads = [*(build.name for build in builds), *(f"To {each.name}" for each in (BARE, *builds[2:]))]
     print_table(
-        ["Median ms", *(build.name for build in builds), *(f"To {each.name}" for each in (BARE, *builds[2:]))],
+        ["Median ms", *heads],
         (
             [
                 name,
                 *(f"{median(figures[driver][name]):.2f}" for driver in drivers),
-                *(f"{_ratio(figures[ours][name], figures[other][name]):.2f} ×" for other in (bare, *others)),
+                *(f"{_median_ratio(figures[ours][name], figures[other][name]):.2f} ×" for other in (bare, *others)),
             ]
             for name in _TIMED
         ),
     )
-    if others:
-        rates = [[(await each.mix(_MIX // 2)).per_second for each in (ours, *others)] for _ in range(_SCALE_ROUNDS)]
-        ratio = median(mine / theirs for mine, theirs in rates)
-        print(f"The mix runs at {ratio:.2f} × the rate of {builds[-1].name}.\n")
+    rates: dict[Driver, list[float]] = {driver: [] for driver in drivers}
+    for _ in range(_SCALE_ROUNDS):
+        for driver, taken in rates.items():
+            taken.append((await driver.mix(_MIX // 2)).per_second)
+    cells = [f"{median(taken):,.0f}" for taken in rates.values()]
+    ratios = [f"{_median_ratio(rates[ours], rates[other]):.2f} ×" for other in (bare, *others)]
+    print_table(["Commands a second", *heads], [["The mix", *cells, *ratios]])
 
 
 async def scale(bench: Bench) -> None:
@@ -62,8 +66,9 @@ async def scale(bench: Bench) -> None:
 
     def row(title: str, key: str, summarise: Callable[[list[float]], float], style: str) -> list[str]:
         bare, ours, big_bare, big = (summarise(taken[key]) for taken in figures.values())
-        cells = [f"{bare:{style}}", f"{ours:{style}}", f"{ours / bare:.2f}"]
-        return [title, *cells, f"{big_bare:{style}}", f"{big:{style}}", f"{big / big_bare:.2f}", f"{big / ours:.2f}"]
+        at_small = [f"{bare:{style}}", f"{ours:{style}}", f"{ratio(ours, bare):.2f}"]
+        at_large = [f"{big_bare:{style}}", f"{big:{style}}", f"{ratio(big, big_bare):.2f}"]
+        return [title, *at_small, *at_large, f"{ratio(big, ours):.2f}"]
 
     heads = [head for size in (SMALL, LARGE) for head in (f"Bare, {size:,} servers", "Harmtrack", "Ratio")]
     print_table(
@@ -76,7 +81,7 @@ async def scale(bench: Bench) -> None:
             row("Memory, MB", "memory", max, ".0f"),
         ],
     )
-    ratios = ", ".join(f"{name} {_ratio(times[large][name], times[small][name]):.2f} ×" for name in _TIMED)
+    ratios = ", ".join(f"{name} {_median_ratio(times[large][name], times[small][name]):.2f} ×" for name in _TIMED)
     print(f"Single commands, large to small: {ratios}.")
     print(f"The larger database takes {large.bot.database.stat().st_size / 1e6:,.0f} MB.\n")
 
@@ -93,7 +98,7 @@ async def memory(bench: Bench) -> None:
 async def _warmed(bench: Bench, wanted: Sequence[tuple[Build, int]]) -> list[Driver]:
     """Start some builds at once, each with its number of servers, and warm them up."""
     bots = await asyncio.gather(*(bench.start(*each) for each in wanted))
-    drivers = [Driver(bot, bare=build is BARE) for bot, (build, _) in zip(bots, wanted, strict=True)]
+    drivers = [Driver(bot, build, bench.tally) for bot, (build, _) in zip(bots, wanted, strict=True)]
     for driver in drivers:
         await driver.mix(_WARM_UP)
     return drivers
@@ -109,5 +114,5 @@ async def _times(drivers: Sequence[Driver], rounds: int) -> Figures:
     return figures
 
 
-def _ratio(ours: Sequence[float], theirs: Sequence[float]) -> float:
-    return median(mine / other for mine, other in zip(ours, theirs, strict=True))
+def _median_ratio(ours: Sequence[float], theirs: Sequence[float]) -> float:
+    return median(ratio(mine, other) for mine, other in zip(ours, theirs, strict=True))
