@@ -154,23 +154,11 @@ async def test_a_compressed_file_is_unpacked_only_up_to_the_limit(table, monkeyp
     assert (await table.gm("campaign import", file=("c.json.gz", file))).refuses("more than 1 MiB")
 
 
-@pytest.mark.parametrize(
-    ("name", "code_page"),
-    [
-        ("Вера", "cp1251"),  # noqa: RUF001
-        ("Ян", "cp1251"),
-        ("Ελένη", "cp1253"),
-        ("Łucja", "cp1250"),
-        ("שרה", "cp1255"),
-        ("太郎", "cp932"),
-        ("さくら", "cp932"),
-        ("小明", "gbk"),
-        ("민수", "cp949"),
-    ],
-)
-async def test_a_name_in_an_old_code_page_is_refused(table, name, code_page):
-    file = f'{{"name": "{name}"}}'.encode(code_page)
-    assert (await table.ana("character import", file=("c.json", file))).refuses("as UTF-8")
+async def test_another_code_page_is_read_as_windows_1252_and_the_reply_shows_the_name(table):
+    member = '{"name": "Łucja"}'
+    assert "£ucja" in (await table.ana("character import", file=("c.json", member.encode("cp1250")))).text
+    file = ("c.json", f'{{"characters": [{member}]}}'.encode("cp1250"))
+    assert "£ucja" in (await table.gm("campaign import", file=file, into="A new campaign")).text
 
 
 @pytest.mark.parametrize("name", ["Émile", "Jörg “Süß” Müller", "Conceição", "Þórður", "Zoë — Œil"])

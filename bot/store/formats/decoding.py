@@ -1,44 +1,28 @@
 """Turns a file's bytes into plain values, however an editor saved them."""
 
-import codecs
 import json
 import re
 import tomllib
 from collections import Counter
+from contextlib import suppress
+
+import chardet
 
 from bot.engine.errors import InputError
 from bot.engine.names import quote
 from bot.store.formats import packing
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-)
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
 _TOO_DEEP = "The file is nested far too deeply to be one of Harmtrack's."
-_SIGNS = r"[\xa2-\xa8\xac\xaf\xb1\xb3\xb8\xb9\xbc\xbe\xd7\xf7\u0192\u02c6\u02dc\u2020\u2021\u2030]"
-# A word or a long run with no ASCII letter, against a letter a sign that other code pages use for one, or the low
-# quotation marks with which Shift JIS starts each hiragana.
-_NOT_WESTERN = re.compile(
-    r"(?<![A-Za-z\x80-\u024f])[\xc0-\u024f]{2,}(?![A-Za-z\xc0-\u024f])|[\xc0-\u024f]{4}"
-    rf"|[^\W\d_]{_SIGNS}|{_SIGNS}[^\W\d_]|(?:\u201a[^\x00-\x7f]){{2}}"
-)
 _MOST_DOTS = 100  # tomllib takes quadratic time and memory over a key such as a.a.a.a…
 
 
 def decode(data: bytes) -> str:
-    """Read UTF-8, UTF-16 or the Windows code page, with any line ends."""
-    encodings = [encoding for mark, encoding in _MARKS if data.startswith(mark)][:1]
-    if not encodings and b"\x00" in data[:2]:
-        encodings = ["utf-16-be" if data[0] == 0 else "utf-16-le"]
-    for encoding in encodings or ["utf-8", "cp1252"]:
-        try:
-            text = data.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-        return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    """Read UTF-8, UTF-16 or Windows-1252, with any line ends."""
+    encoding = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1)["encoding"]
+    if encoding:
+        with suppress(UnicodeDecodeError):
+            return data.decode(encoding).lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     raise InputError("The file is not text, or is cut short. Save it as UTF-8 and try again.")
 
 
@@ -96,18 +80,9 @@ def _slip(text: str, at: int) -> str:
 
 def _not_empty(data: bytes) -> str:
     text = decode(data)
-    if text.encode("cp1252", "ignore").splitlines() == data.splitlines() and not data.isascii():
-        _require_western(text)
     if not text.strip():
         raise InputError("The file is empty.")
     return text
-
-
-def _require_western(text: str) -> None:
-    """Refuse text that was read as Windows-1252 and looks like another code page, which nothing in a file names."""
-    for number, line in enumerate(text.split("\n"), 1):
-        if not line.lstrip().startswith("#") and _NOT_WESTERN.search(line):
-            raise InputError(f"Line {number} is in an old code page that cannot be told for sure. Save it as UTF-8.")
 
 
 def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
