@@ -1,7 +1,8 @@
 """Keeps the bot connected through any network fault.
 
-discord.py speaks the gateway's protocol, but when to reconnect is decided here. Its own loop has no hook for that: it
-ends at some faults, spins or recurses at others, and can back off for a quarter of an hour.
+discord.py speaks the gateway's protocol, but when to reconnect is decided here. Its own loop has no hook for that. It
+ends if the login fails or a frame is garbled, reopens a closing socket with no pause, starts new sessions fast enough
+to have Discord reset the token, and can back off for a quarter of an hour.
 """
 
 import asyncio
@@ -26,6 +27,7 @@ _CLOSE_SECONDS = 2
 _QUIET_FAILURES = 2  # A drop, and then a resume that is refused, are routine.
 _RESUME_FAILURES = 5  # After these, the fault may lie with the session or with its address.
 _FOR_GOOD, _TO_RESUME = 1000, 4000
+_SESSION_IS_GONE = (4007, 4009)  # Discord asks for a new session after these, and discord.py would resume.
 
 log = logging.getLogger(__name__)
 
@@ -125,7 +127,8 @@ class _Shard:
     async def _connect(self) -> None:
         """Resume the session or start one, and take its events until something is raised."""
         last = self._socket
-        if last and last.session_id and self._failures <= _RESUME_FAILURES:
+        is_worth_resuming = last and last.session_id and last.socket.close_code not in _SESSION_IS_GONE
+        if last and is_worth_resuming and self._failures <= _RESUME_FAILURES:
             socket, opening = await self._resume(last), "RESUMED"
         else:
             socket, opening = await self._identify(), "READY"

@@ -169,6 +169,16 @@ async def test_a_failed_resume_and_then_a_socket_that_closes_before_hello(tmp_pa
         assert (bot.outages, discord.identifies) == ((1, 1), 2)
 
 
+@pytest.mark.parametrize("code", [4007, 4009])
+async def test_a_session_that_discord_calls_gone_is_not_resumed(tmp_path, code):
+    async with loopback.serve() as discord, started(discord.port, tmp_path) as bot:
+        await bot.plays(discord)
+        discord.planned.append(gateway(code=code))
+        await discord.drop_gateway()
+        await bot.plays(discord)
+        assert (discord.identifies, discord.resumes) == (2, 0)
+
+
 def departures(folder):
     with closing(sqlite3.connect(folder / "harmtrack.db")) as db:
         return dict(db.execute("SELECT server_id, left_at FROM campaigns"))
