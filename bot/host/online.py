@@ -71,7 +71,8 @@ def _portal(application: discord.AppInfo) -> Iterator[Finding]:
     else:
         yield Finding("Requires OAuth2 Code Grant", "off")
     if application.bot_public:
-        yield Finding("Invites", f"anyone may add the bot to a server. To stop that, turn off Public Bot: {portal}/bot")
+        remedy = f"set Install Link to None at {portal}/installation, then turn off Public Bot at {portal}/bot"
+        yield Finding("Invites", f"anyone may add the bot to a server. To stop that, {remedy}")
     else:
         yield Finding("Invites", f"only you may add the bot to a server. Public Bot, at {portal}/bot, lets anyone")
 

@@ -1,5 +1,6 @@
 """`doctor --online` as a process of its own, against the loopback Discord."""
 
+import re
 from dataclasses import replace
 
 from discord import Permissions
@@ -19,6 +20,7 @@ async def test_it_passes_beside_a_running_bot_and_changes_nothing(tmp_path):
         assert (code, discord.syncs, discord.identifies) == (0, 1, 1), lines
         assert {"Discord", "Clock", "Commands", "Interactions Endpoint URL", 'Server "Server 200"'} < lines.keys()
         assert ("anyone may add" in lines["Invites"], "201 servers" in lines["Servers"]) == (True, True)
+        assert re.search("Install Link to None .*/installation, then turn off Public Bot", lines["Invites"])
         await discord.ask(discord.servers[0].command(1, "dice", pool="1"))
 
 
