@@ -1,10 +1,13 @@
 """Runs the bot until it is told to stop."""
 
 import asyncio
+import atexit
 import logging
+import queue
 import signal
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from logging.handlers import QueueHandler, QueueListener
 from pathlib import Path
 
 from bot import config
@@ -36,8 +39,15 @@ class _WithoutSecrets(logging.Formatter):
 
 
 def start_logging(token: str = "", level: int = logging.INFO) -> None:
-    """Log to standard error, with the token and the proxy's password blanked wherever a library might let them slip."""
-    handler = logging.StreamHandler()
+    """Log to standard error, with the token and the proxy's password blanked wherever a library might let them slip.
+
+    A thread of its own does the writing, which waits whenever a pipe is full or a click pauses a Windows console.
+    """
+    handler = QueueHandler(queue.SimpleQueue())
+    writer = QueueListener(handler.queue, logging.StreamHandler())
+    writer.start()
+    atexit.register(writer.stop)
+    logging.captureWarnings(capture=True)
     handler.setFormatter(_WithoutSecrets(token))
     logging.basicConfig(level=logging.WARNING, handlers=[handler])
     for package in ("bot", "cogs"):
@@ -67,9 +77,6 @@ async def until_signalled(work: Awaitable[None], wind_down: Callable[[], Awaitab
 async def run(token: config.Setting, path: Path) -> None:
     """Open the database, connect, and play until stopped."""
     log.info("The database is %s", path)
-    async with (
-        open_database(path) as database,
-        SteadyHarmtrack(Game(database, standard_rules()), announce=print) as bot,
-    ):
+    async with open_database(path) as database, SteadyHarmtrack(Game(database, standard_rules())) as bot:
         await until_signalled(bot.stay_connected(token.value, f"the token from {token.source}"), bot.drain)
     log.info("Stopped.")
