@@ -96,6 +96,7 @@ def _demo(options: argparse.Namespace) -> int:
 def _setup(_options: argparse.Namespace) -> int:
     if not _has_terminal():
         raise config.ConfigError(f"The set-up needs a terminal. Without one, put {config.TOKEN} in a .env file.")
+    config.sources()  # Discord shows a token only once, so refuse a broken .env before asking for one.
     saved = first_run.set_up()
     if (in_force := config.token(config.sources())).value != saved.value:
         print(f"Remove {config.TOKEN} from {in_force.source}, or that one will be used in place of this one.")

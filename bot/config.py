@@ -1,5 +1,6 @@
 """The two settings, and where each came from."""
 
+import io
 import os
 import re
 import stat
@@ -9,17 +10,21 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 import platformdirs
+from dotenv.parser import Original, parse_stream
 
 from bot.engine.errors import InputError
 from bot.engine.names import nearest
-from bot.store.formats import env_file
-from bot.store.formats.env_file import QUOTES, Line
+from bot.store.formats.decoding import decode
 
 TOKEN, DATABASE = "DISCORD_TOKEN", "HARMTRACK_DB"
 LAUNCHER = "HARMTRACK_LAUNCHER"
 """Set by run.py to its own path, so that the `.env` beside it is found and advice names the right command."""
 
 ENVIRONMENT = "the environment"
+_QUOTES = "\"'“”‘’`"
+_SHELL_FORM = re.compile(r"^(?:set\s+|\$env:|\ufeff)(\w+\s*=[^\u200b\ufeff]*?);?$", re.IGNORECASE)
+_DOUBLE_QUOTED_PATH = re.compile(rf"[^=]*{DATABASE}'?\s*=\s*\"", re.IGNORECASE)
+_EITHER_SETTING = re.compile(rf"{TOKEN}|HARM\w*DB", re.IGNORECASE)
 _PORTAL = "In Discord's developer portal, open your application's Bot page and press Reset Token."
 _PLACEHOLDER = re.compile(r"<.*>|\W*(your|paste)\W*(bot)?.{0,12}token.*|token|change.?me|x+|\.+", re.IGNORECASE)
 _MISTAKES = (
@@ -40,6 +45,18 @@ class ConfigError(Exception):
 
 class NoTokenError(ConfigError):
     """No token has been given yet."""
+
+
+@dataclass(frozen=True)
+class Line:
+    """A line of a `.env`, or several that one quoted value spans. Its key is in capitals, and a comment has none."""
+
+    number: int
+    text: str = field(repr=False)
+    key: str = field(repr=False)
+    value: str = field(repr=False)
+    standard: bool = True
+    """Whether it is the usual KEY=value, and not a shell's form of it."""
 
 
 @dataclass(frozen=True)
@@ -80,14 +97,14 @@ def sources() -> list[Source]:
     except FileNotFoundError:
         raise ConfigError("The current folder no longer exists. Go to another, and try again.") from None
     environment = Source(ENVIRONMENT, here, [Line(0, "", key, os.environ.get(key, "")) for key in (TOKEN, DATABASE)])
-    return [environment, *(_checked(_read(file)) for file in _files() if _can_see(file))]
+    return [environment, *(_read(file) for file in _files() if _can_see(file))]
 
 
 def database(found: list[Source]) -> Setting:
     """Give the database's path. A relative one in a `.env` starts from that file's folder."""
     default = platformdirs.user_data_path("harmtrack", appauthor=False) / "harmtrack.db"
     for source, line in _settings(DATABASE, found):
-        if typed := line.value.strip().strip(QUOTES):
+        if typed := line.value.strip().strip(_QUOTES):
             path = _database_path(typed, source.folder, source.place(line))
             # Release 1 passed over such a line, so its host's campaigns are in the default place.
             if not line.standard and _can_see(default) and not _can_see(path):
@@ -139,8 +156,7 @@ def save_token(value: str) -> Path:
     """Save the token where only its owner can read it, and keep the file's other settings."""
     file = saved_file()
     file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    lines = env_file.read(file.read_bytes()) if file.exists() else []
-    kept = [line.text for line in lines if TOKEN not in line.text.upper()]
+    kept = [line.text for line in _read(file).lines if line.key != TOKEN] if file.exists() else []
     fresh = file.with_name(".env.new")
     fresh.unlink(missing_ok=True)
     fresh.touch(mode=0o600)
@@ -192,26 +208,48 @@ def _files() -> list[Path]:
 
 
 def _read(file: Path) -> Source:
+    written = (binding.original for binding in parse_stream(io.StringIO(_text(file))))
+    return Source(str(file), file.parent, [_line(each, file) for each in written if each.string.strip()])
+
+
+def _text(file: Path) -> str:
+    """Refuse a file with a line in a second encoding, which comes out full of NULs or as other letters."""
     try:
-        return Source(str(file), file.parent, env_file.read(file.read_bytes()))
-    except (OSError, InputError) as error:
-        raise ConfigError(f"Cannot read {file}: {getattr(error, 'strerror', error)}") from None
+        data = file.read_bytes()
+    except OSError as error:
+        raise ConfigError(f"Cannot read {file}: {error.strerror}") from None
+    with suppress(InputError):
+        text, letters = decode(data), data.replace(b"\0", b"").upper()
+        hides_a_setting = any(letters.count(key.encode()) > text.upper().count(key) for key in (TOKEN, DATABASE))
+        if "\0" not in text and not hides_a_setting:
+            return text
+    raise ConfigError(
+        f"Cannot read {file}: it is damaged or mixes two encodings, as when >> adds a line in PowerShell. "
+        f"Type it again in an editor, as {TOKEN}=... and any {DATABASE}=... on a line each, and save it as UTF-8."
+    )
 
 
-def _checked(source: Source) -> Source:
-    """Refuse a line that is meant as one of the settings and cannot be read."""
-    for line in source.lines:
-        for key in (TOKEN, DATABASE):
-            if not line.key and not line.is_comment and key in line.text.upper():
-                raise ConfigError(
-                    f"In {source.place(line)}, the line must start with {key}= and close any quote that it opens."
-                )
-    return source
+def _line(written: Original, file: Path) -> Line:
+    """Have dotenv read a line without its `set` or `$env:`, and refuse one that cannot be read."""
+    text = written.string.strip()
+    number = written.line + written.string[: written.string.index(text)].count("\n")
+    plain, from_a_shell = _SHELL_FORM.subn(r"\1", text)
+    if _DOUBLE_QUOTED_PATH.match(plain):
+        plain = plain.replace("\\", "\\\\")  # Or dotenv would find a line break in "C:\new".
+    key, value, _, error = next(parse_stream(io.StringIO(f" {plain}")))  # The space keeps a stray BOM in sight.
+    setting = _EITHER_SETTING.search(text)
+    if error or (setting and key and (not key.isidentifier() or "\n" in text)):
+        name = "a name and " if not setting else TOKEN if setting[0].upper() == TOKEN else DATABASE
+        raise ConfigError(
+            f"In {file} (line {number}), the line must start with {name}= and close any quote that it opens. "
+            "Type it again with only the value after the =, or put a # before it."
+        )
+    return Line(number, text, (key or "").upper(), value or "", standard=not from_a_shell)
 
 
 def _trimmed(typed: str) -> str:
-    value = re.sub("[\u200b\ufeff]", "", typed).strip().strip(QUOTES).strip()
-    return _IN_BRACKETS.sub(r"\1", re.sub(r"^bot\s+", "", value, flags=re.IGNORECASE).strip(QUOTES))
+    value = re.sub("[\u200b\ufeff]", "", typed).strip().strip(_QUOTES).strip()
+    return _IN_BRACKETS.sub(r"\1", re.sub(r"^bot\s+", "", value, flags=re.IGNORECASE).strip(_QUOTES))
 
 
 def _reasons_for_no_token(found: list[Source]) -> Iterator[str]:
@@ -239,7 +277,7 @@ def _misnamed_files() -> Iterator[str]:
 
 
 def _why_unused(line: Line, source: Source) -> str:
-    if line.is_comment:
+    if not line.key:
         return f"a # makes the line a comment. It must start with {TOKEN}="
     if line.key == TOKEN and any(other.key == TOKEN and other.number > line.number for other in source.lines):
         return f"a later {TOKEN} line takes its place. Delete the later one."

@@ -9,7 +9,7 @@ import shutil
 import signal
 import socket
 import sys
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 
 import aiohttp
@@ -19,6 +19,7 @@ import data
 from benchmarks import loopback, processes
 from benchmarks.loopback import TOKEN
 from benchmarks.payloads import GM
+from bot import cli
 from bot.host import running
 
 posix_only = pytest.mark.skipif(os.name == "nt", reason="needs POSIX signals or a pseudo-terminal")
@@ -69,6 +70,49 @@ async def test_it_plays_stops_cleanly_and_starts_again_on_the_same_data_without_
     assert re.search(r"permissions=(\d+)", bot.output)[1] == str(1 << 10 | 1 << 11 | 1 << 14 | 1 << 38)
     assert str(tmp_path / "harmtrack.db") in bot.output
     assert not re.search(f"WARNING|ERROR|Traceback|{TOKEN}", bot.output)
+
+
+@pytest.mark.parametrize(
+    ("encoding", "text"),
+    [
+        ("utf-8-sig", 'DISCORD_TOKEN={}\r\nHARMTRACK_DB="Zoë\\new.db"'),
+        ("cp1252", "DISCORD_TOKEN={}\r\nHARMTRACK_DB=Zoë\\new.db"),
+        ("utf-16", '$env:DISCORD_TOKEN="{}"\r\nHARMTRACK_DB=Zoë\\new.db\r\n'),
+        ("utf-8", "# Ours\nexport DISCORD_TOKEN={}\nHARMTRACK_DB='Zoë\\new.db'\n"),
+    ],
+    ids=["Notepad", "Notepad as ANSI", "PowerShell", "Unix"],
+)
+async def test_it_starts_from_a_dot_env_as_an_editor_saves_it_and_plays_a_fight(discord, tmp_path, encoding, text):
+    [server] = discord.servers
+    (tmp_path / ".env").write_bytes(text.format(TOKEN).encode(encoding))
+    unset = {"DISCORD_TOKEN": "", "HARMTRACK_DB": ""}
+    async with processes.started(tmp_path, processes.environment(discord.port, tmp_path) | unset):
+        await asyncio.wait_for(discord.connected.wait(), 60)
+        await discord.ask(server.command(1, "character create", name="Mira"))
+        harm = await discord.send(server.command(GM, "gm harm", character="Mira", type="mental", amount=5))
+        await discord.ask(server.press(1, await harm.saying("Freeze"), "Fight"), "chose **Fight**")
+    assert (tmp_path / "Zoë\\new.db").exists()
+
+
+@posix_only
+async def test_it_plays_while_its_output_is_paused_and_loses_no_line(discord, tmp_path):
+    ours, theirs = os.pipe()
+    os.set_blocking(theirs, False)
+    with suppress(BlockingIOError):
+        while True:
+            os.write(theirs, b"\n")
+    os.set_blocking(theirs, True)
+    process = await start(discord.port, tmp_path, "run", stdout=theirs)
+    os.close(theirs)
+    with os.fdopen(ours) as pipe:
+        try:
+            await asyncio.wait_for(discord.connected.wait(), 60)
+            await discord.ask(discord.servers[0].command(1, "character create", name="Mira"))
+        finally:
+            process.terminate()
+            output = await asyncio.to_thread(pipe.read)
+    assert await process.wait() == 0
+    assert re.search("The database is .*oauth2/authorize.*Stopped", output, re.DOTALL)
 
 
 @pytest.mark.parametrize(
@@ -183,6 +227,13 @@ async def test_the_guided_set_up_checks_the_token_saves_it_unseen_and_starts_the
     [saved] = tmp_path.rglob(".env")
     assert (saved.read_text(), saved.stat().st_mode & 0o777) == (f"DISCORD_TOKEN={TOKEN}\n", 0o600)
     assert TOKEN not in first_run.screen
+
+
+def test_the_set_up_names_a_broken_dot_env_before_it_asks_for_a_token(monkeypatch, capsys):
+    Path(".env").write_text('HARMTRACK_DB="ours.db')
+    monkeypatch.setattr(cli, "_has_terminal", lambda: True)
+    monkeypatch.setattr("getpass.getpass", pytest.fail)
+    assert (cli.main(["setup"]), "close any quote" in capsys.readouterr().err) == (1, True)
 
 
 @posix_only

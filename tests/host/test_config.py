@@ -51,16 +51,10 @@ def test_a_dot_env_as_people_save_it(content):
 @pytest.mark.parametrize(
     "line",
     [
-        '"DISCORD_TOKEN={}" ',
-        "'DISCORD_TOKEN={}'",
-        "“DISCORD_TOKEN={}”",
-        "`DISCORD_TOKEN={}`",
-        '"export DISCORD_TOKEN={}"',
         "DISCORD_TOKEN={}  ",
         "DISCORD_TOKEN=<{}>",
         'DISCORD_TOKEN="<{}>"',
         "set DISCORD_TOKEN={}",
-        'SET "DISCORD_TOKEN={}"',
         '$env:DISCORD_TOKEN="{}"',
         "$Env:DISCORD_TOKEN = '{}';",
         "\ufeffDISCORD_TOKEN={}",
@@ -73,20 +67,27 @@ def test_a_line_as_a_shell_or_a_person_writes_it(before, line):
 
 
 @pytest.mark.parametrize(
-    ("first", "end", "then"),
-    [
-        ("utf-8", "\n", "utf-16-le"),
-        ("utf-8", "\r\n", "utf-16"),
-        ("utf-8", "", "utf-16-le"),
-        ("utf-8-sig", "", "utf-16"),
-        ("utf-16", "\r\n", "utf-8"),
-        ("utf-16", "\r\n", "utf-16"),
-    ],
+    "line",
+    ['"{}={}" ', "'{}={}'", "“{}={}”", 'SET "{}={}"', "{}:{}", '{}="{}', "\u200b{}={}", 'A="b\n{}={}\n"'],
 )
-def test_lines_appended_in_another_encoding(first, end, then):
-    appended = f"HARMTRACK_DB=игры.db\r\nDISCORD_TOKEN={TOKEN}\r\n"
-    Path(".env").write_bytes(f"DISCORD_TOKEN=your-token-here{end}".encode(first) + appended.encode(then))
-    assert (token(), database().name) == (TOKEN, "игры.db")
+@pytest.mark.parametrize("key", [config.TOKEN, config.DATABASE])
+def test_a_setting_that_cannot_be_read_is_refused_with_its_place_and_its_mended_form(key, line):
+    Path(".env").write_text(f"# Ours\n\n{line.format(key, TOKEN)}\n", encoding="utf-8")
+    with pytest.raises(config.ConfigError, match=rf"\.env \(line 3\), the line must start with {key}=") as raised:
+        config.sources()
+    assert TOKEN.lower() not in str(raised.value).lower()
+
+
+@pytest.mark.parametrize("end", ["", "\n", "\r\n"], ids=repr)
+@pytest.mark.parametrize(
+    ("first", "then"), [("utf-8", "utf-16-le"), ("utf-8-sig", "utf-16-le"), ("utf-8", "utf-16"), ("utf-16", "utf-8")]
+)
+@pytest.mark.parametrize("name", ["a.db", "ab.db"])
+def test_a_line_appended_in_another_encoding_is_refused(first, end, then, name):
+    Path(".env").write_bytes(f"{LINE}# Ours{end}".encode(first) + f"HARMTRACK_DB={name}\r\n".encode(then))
+    with pytest.raises(config.ConfigError, match=r"\.env: .* two encodings.* HARMTRACK_DB=.* UTF-8") as raised:
+        config.sources()
+    assert TOKEN not in str(raised.value)
 
 
 @pytest.mark.parametrize(
@@ -120,7 +121,8 @@ def test_a_token_that_is_not_used_gets_its_file_line_and_cause(name, content, me
         ('HARMTRACK_DB="our #1.db"# ours', "our #1.db"),
         (r"'HARMTRACK_DB'='Zoe\'s.db'", "Zoe's.db"),
         ("HARMTRACK_DB= # none yet", "harmtrack.db"),
-        ('NOTE="see\nHARMTRACK_DB=a.db\n"', "harmtrack.db"),
+        ('NOTE="two \\"\nlines"\nharmtrack_db=a.db', "a.db"),
+        ("NAME=a\nHARMTRACK_DB=${NAME}.db", "${NAME}.db"),
         ("HARMTRACK_DB=a.db\n$env:HARMTRACK_DB='b.db'", "a.db"),
     ],
 )
@@ -129,7 +131,7 @@ def test_the_usual_dot_env_rules_hold(content, name):
     assert database().name == name
 
 
-@pytest.mark.parametrize("line", ['"DISCORD_TOKEN={}"', "DISCORD_TOKEN=<{}>"])
+@pytest.mark.parametrize("line", ["set DISCORD_TOKEN={}", "DISCORD_TOKEN=<{}>"])
 def test_a_line_that_release_1_passed_over_does_not_displace_the_saved_token(line):
     Path(".env").write_text(line.format(TOKEN[::-1]))
     config.save_token(TOKEN)
@@ -140,7 +142,7 @@ def test_a_line_that_release_1_passed_over_does_not_start_an_empty_database():
     default = database()
     default.parent.mkdir()
     default.touch()
-    Path(".env").write_text('"HARMTRACK_DB=ours.db"')
+    Path(".env").write_text("set HARMTRACK_DB=ours.db")
     with pytest.raises(config.ConfigError, match="your campaigns are in"):
         database()
     Path("ours.db").touch()
@@ -200,8 +202,9 @@ def test_the_database_is_the_same_from_any_folder(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("quote", ["", '"', "'"])
-def test_backslashes_in_a_path_are_not_escapes(quote):
-    Path(".env").write_text(f"HARMTRACK_DB={quote}games\\new\\table.db{quote}")
+@pytest.mark.parametrize("word", ["", "export ", "set ", "$env:"])
+def test_backslashes_in_a_path_are_not_escapes(word, quote):
+    Path(".env").write_text(f"{word}HARMTRACK_DB={quote}games\\new\\table.db{quote}")
     assert str(database()).endswith("games\\new\\table.db")
 
 
@@ -210,6 +213,7 @@ def test_backslashes_in_a_path_are_not_escapes(quote):
     [
         ("HARMTRACK_DB=.", "is a folder"),
         ("HARMTRAK_DB=a.db", "Did you mean"),
+        ("HARMTRACK DB=a.db", "must start with a name and ="),
         ('HARMTRACK_DB="a.db', "close any quote"),
     ],
 )
@@ -238,9 +242,9 @@ def test_a_loop_of_links_is_named():
 def test_a_saved_token_is_its_owners_alone_beats_a_placeholder_and_keeps_other_settings():
     Path(".env").write_text("DISCORD_TOKEN=your-token-here")
     file = config.save_token("an.old.one")
-    file.write_text(file.read_text() + "HARMTRACK_DB=kept.db\n")
+    file.write_text(file.read_text() + 'HARMTRACK_DB="a\\new kept.db"  # Under DISCORD_TOKEN\n', encoding="utf-16")
     config.save_token(TOKEN)
-    assert (token(), database().name) == (TOKEN, "kept.db")
+    assert (token(), database()) == (TOKEN, file.parent / "a\\new kept.db")
     assert os.name == "nt" or file.stat().st_mode & 0o777 == 0o600
 
 
