@@ -22,6 +22,7 @@ LAUNCHER = "HARMTRACK_LAUNCHER"
 
 ENVIRONMENT = "the environment"
 _QUOTES = "\"'“”‘’`"
+_INVISIBLE = re.compile("[\u200b\ufeff]")
 _SHELL_FORM = re.compile(r"^(?:set\s+|\$env:|\ufeff)(\w+\s*=[^\u200b\ufeff]*?);?$", re.IGNORECASE)
 _DOUBLE_QUOTED_PATH = re.compile(rf"[^=]*{DATABASE}'?\s*=\s*\"", re.IGNORECASE)
 _EITHER_SETTING = re.compile(rf"{TOKEN}|HARM\w*DB", re.IGNORECASE)
@@ -237,7 +238,7 @@ def _line(written: Original, file: Path) -> Line:
     if _DOUBLE_QUOTED_PATH.match(plain):
         plain = plain.replace("\\", "\\\\")  # Or dotenv would find a line break in "C:\new".
     key, value, _, error = next(parse_stream(io.StringIO(f" {plain}")))  # The space keeps a stray BOM in sight.
-    setting = _EITHER_SETTING.search(text)
+    setting = _EITHER_SETTING.search(_INVISIBLE.sub("", text))
     if error or (setting and key and (not key.isidentifier() or "\n" in text)):
         name = "a name and " if not setting else TOKEN if setting[0].upper() == TOKEN else DATABASE
         raise ConfigError(
@@ -248,7 +249,7 @@ def _line(written: Original, file: Path) -> Line:
 
 
 def _trimmed(typed: str) -> str:
-    value = re.sub("[\u200b\ufeff]", "", typed).strip().strip(_QUOTES).strip()
+    value = _INVISIBLE.sub("", typed).strip().strip(_QUOTES).strip()
     return _IN_BRACKETS.sub(r"\1", re.sub(r"^bot\s+", "", value, flags=re.IGNORECASE).strip(_QUOTES))
 
 

@@ -215,6 +215,8 @@ def test_backslashes_in_a_path_are_not_escapes(word, quote):
         ("HARMTRAK_DB=a.db", "Did you mean"),
         ("HARMTRACK DB=a.db", "must start with a name and ="),
         ('HARMTRACK_DB="a.db', "close any quote"),
+        ("$env:HARMTRACK_\u200bDB=a.db", "must start with HARMTRACK_DB="),
+        ("\u200bHARMTRACK\u200b_DB=a.db", "must start with HARMTRACK_DB="),
     ],
 )
 def test_a_wrong_database_setting_never_falls_back_to_another_file(line, cause):
