@@ -5,6 +5,7 @@ import atexit
 import logging
 import queue
 import signal
+import sys
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from logging.handlers import QueueHandler, QueueListener
@@ -48,6 +49,7 @@ def start_logging(token: str = "", level: int = logging.INFO) -> None:
     writer.start()
     atexit.register(writer.stop)
     logging.captureWarnings(capture=True)
+    sys.excepthook = lambda _kind, error, _trace: log.critical("The bot crashed.", exc_info=error)
     handler.setFormatter(_WithoutSecrets(token))
     logging.basicConfig(level=logging.WARNING, handlers=[handler])
     for package in ("bot", "cogs"):

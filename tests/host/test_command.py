@@ -8,6 +8,7 @@ import re
 import shutil
 import signal
 import socket
+import subprocess
 import sys
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
@@ -113,6 +114,18 @@ async def test_it_plays_while_its_output_is_paused_and_loses_no_line(discord, tm
             output = await asyncio.to_thread(pipe.read)
     assert await process.wait() == 0
     assert re.search("The database is .*oauth2/authorize.*Stopped", output, re.DOTALL)
+
+
+def test_a_crash_is_logged_after_every_earlier_line_and_without_the_token():
+    program = (
+        "from bot.host import running\n"
+        f"running.start_logging({TOKEN!r})\n"
+        "for number in range(2000): running.log.info('Line %d', number)\n"
+        f"raise ValueError({TOKEN!r})"
+    )
+    crashed = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=False)
+    assert (crashed.returncode, crashed.stderr.count(": Line "), TOKEN in crashed.stderr) == (1, 2000, False)
+    assert crashed.stderr.endswith("ValueError: [token]\n")
 
 
 @pytest.mark.parametrize(
