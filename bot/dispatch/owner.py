@@ -4,6 +4,8 @@ from collections.abc import Iterable
 
 import discord
 
+from bot.engine.names import clip
+
 _DESCRIPTION_LIMIT = 4096
 
 
@@ -14,4 +16,4 @@ async def tell(client: discord.Client, title: str, paragraphs: Iterable[str]) ->
     owner = (application.team and application.team.owner_id) or application.owner.id
     text = discord.utils.escape_markdown("\n\n".join(paragraphs))
     channel = await client.create_dm(discord.Object(owner))
-    await channel.send(embed=discord.Embed(title=title, description=text[:_DESCRIPTION_LIMIT]))
+    await channel.send(embed=discord.Embed(title=title, description=clip(text, _DESCRIPTION_LIMIT)))

@@ -3,10 +3,13 @@
 import difflib
 import heapq
 import re
+import string
 import unicodedata
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import lru_cache
 from itertools import count
+from urllib.parse import quote as percent_encoded
 
 from bot.engine import limits
 from bot.engine.errors import InputError, LimitError, NotFoundError
@@ -31,6 +34,7 @@ _LINK = re.compile(
     r"https://(?:[a-z0-9](?:[a-z0-9-]*[a-z0-9])?\.)+[a-z]{2,}(?::[1-5]?[0-9]{1,4})?(?:[/?#][!-~]*)?",
     re.IGNORECASE | re.ASCII,
 )
+_HOST = re.compile(r"(?<=//)[^/?#:]{1,253}")
 _ATTACHMENT = re.compile(r"https://(?:cdn\.discordapp\.com|media\.discordapp\.net)/", re.IGNORECASE)
 _LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe", "\u0131": "i"})
 _COMPARED_CLOSELY = 20
@@ -57,14 +61,21 @@ def fold(text: str) -> str:
     return _IGNORED.sub("", unicodedata.normalize("NFKD", text).casefold()).translate(_LETTERS)
 
 
+def fits(text: str, length: int) -> bool:
+    """Tell whether text is within a length even in UTF-16 units, where an emoji is two, as Discord may count it."""
+    return len(text.encode("utf-16-le", "replace")) <= 2 * length
+
+
 def clip(text: str, length: int) -> str:
-    """Shorten text to a length, with an ellipsis if anything went."""
-    return text if len(text) <= length else text[: length - 1] + "…"
+    """Shorten text until it fits a length, with an ellipsis if anything went."""
+    if fits(text, length):
+        return text
+    return text.encode("utf-16-le", "replace")[: 2 * length - 2].decode("utf-16-le", "ignore") + "…"
 
 
 def quote(text: str) -> str:
     """Repeat what someone typed, at a length that fits any reply."""
-    return f'"{clip(tidy(text), limits.NAME + 1)}"'
+    return f'"{clip(tidy(text[: limits.NOTE]), limits.NAME + 1)}"'
 
 
 def listed(words: Iterable[str], last: str = "and") -> str:
@@ -120,6 +131,9 @@ def valid_portrait(text: str) -> str:
     link = text.strip().strip("<>")
     if link in ("", "-"):
         return ""
+    with suppress(UnicodeError):  # It is then no link.
+        link = _HOST.sub(lambda host: host[0].encode("idna").decode(), link, count=1)
+        link = percent_encoded(link, safe=string.punctuation)
     if not _LINK.fullmatch(link):
         raise InputError("A portrait must be a link to a picture that starts with https://, or - for none.")
     if _ATTACHMENT.match(link):
@@ -155,7 +169,7 @@ def closeness(typed: str, name: str) -> int | None:
 def nearest(typed: str, names: Iterable[str]) -> str | None:
     """Find the name that this may be a slip for."""
     by_key = {fold(name): name for name in names}
-    key = fold(typed)[: limits.NAME]
+    key = fold(typed[: limits.NOTE])[: limits.NAME]
     letters = set(key)  # A close comparison is slow, so only the names with the most letters in common get one.
     likely = heapq.nsmallest(_COMPARED_CLOSELY, by_key, lambda other: len(letters.symmetric_difference(other)))
     near = difflib.get_close_matches(key, likely, n=1)

@@ -1,5 +1,6 @@
 """Making, changing and removing characters."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 from itertools import islice
@@ -24,13 +25,18 @@ from bot.text.deeds import Deed
 
 Ratings = Mapping[Approach, int | None]
 MOST_AT_ONCE = 25
+_PICTURE = re.compile(r"(?!.*/(?:wiki|blob)/).*\.(?:png|jpe?g|gif|webp|avif)(?:[/?#].*)?", re.IGNORECASE)
+_MAY_BE_A_PAGE = (
+    "That link may be a web page, which shows nothing. A portrait must be the picture's own address: "
+    "press and hold or right-click the picture, and copy its address."
+)
 
 
 def create(table: Table, name: str, ratings: Ratings, portrait: str = "") -> None:
     """Make the caller a character, and make it their active one."""
     name = valid_character_name(name)
     character = Character(0, name, _rated(table, {}, ratings), table.caller.user, chosen=next_choice(table))
-    admit(table, replace(character, portrait=valid_portrait(portrait)), deeds.JOINS)
+    admit(table, replace(character, portrait=_portrait(table, portrait)), deeds.JOINS)
 
 
 def create_npcs(
@@ -53,7 +59,7 @@ def create_npcs(
     free = (each for each in numbered(name) if fold(each) not in taken)
     for each in islice(free, number) if number > 1 else [name]:
         character = Character(0, valid_character_name(each), rated, hidden=hidden, extra=extra)
-        character = casts.brought_here(table, replace(character, portrait=valid_portrait(portrait)))
+        character = casts.brought_here(table, replace(character, portrait=_portrait(table, portrait)))
         admit(table, character, deeds.ENTERS_HIDDEN if hidden else deeds.ENTERS)
 
 
@@ -73,7 +79,7 @@ def edit(table: Table, named: Named, name: str | None, ratings: Ratings, portrai
         edited = replace(edited, name=valid_character_name(name))
         roster.require_free(table, edited.name, for_id=character.id, hidden=character.hidden)
     if portrait is not None:
-        edited = replace(edited, portrait=valid_portrait(portrait))
+        edited = replace(edited, portrait=_portrait(table, portrait))
     if edited == character:
         raise InputError(f"That changes nothing about {character.name}. Give a new name, rating or portrait.")
     events: tuple[Event, ...] = tuple(
@@ -205,6 +211,13 @@ def behind_active(table: Table, player: int) -> int:
     """Give a `chosen` that leaves a player's active character as it is, if they have one."""
     playing = roster.active(table, player)
     return playing.chosen - 1 if playing else next_choice(table)
+
+
+def _portrait(table: Table, typed: str) -> str:
+    link = valid_portrait(typed)
+    if link and not _PICTURE.fullmatch(link) and _MAY_BE_A_PAGE not in table.report.notices:
+        table.report.notices.append(_MAY_BE_A_PAGE)
+    return link
 
 
 def _rated(table: Table, current: Mapping[Approach, int], given: Ratings) -> dict[Approach, int]:

@@ -97,7 +97,7 @@ class Card:
 def embed(title: str, description: str, colour: int = PLAIN, footer: str | None = None) -> discord.Embed:
     """Make an embed from a plain title, and a description that is already markdown."""
     escaped = markdown.escape(title)
-    if len(escaped) > 256:
+    if markdown.length(escaped) > 256:
         escaped = markdown.escape(clip(title, 128))
     made = discord.Embed(title=escaped or None, description=description or None, colour=colour)
     return made.set_footer(text=footer) if footer else made

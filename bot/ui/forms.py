@@ -15,7 +15,7 @@ from bot.engine.sheet import Attempt, Character
 from bot.engine.terms import Action, Approach, Box, Harm, Spend, Term
 from bot.play.report import Prompt
 from bot.text import wording
-from bot.ui import controls
+from bot.ui import controls, markdown
 from bot.ui.cards import MENU_SIZE
 
 ALL, NO_APPROACH = "all", "none"
@@ -151,7 +151,8 @@ def form(title: str, control: controls.Control, fields: list[Field]) -> Modal:
 
 def text(name: str, label: str, default: str = "", *, required: bool = False) -> Field:
     """Make a field to type in."""
-    component = TextInput[Modal](custom_id=name, default=default or None, required=required, max_length=limits.NOTE)
+    most = max(limits.NOTE, markdown.length(default))
+    component = TextInput[Modal](custom_id=name, default=default or None, required=required, max_length=most)
     return Label(text=clip(label, 45), component=component)
 
 

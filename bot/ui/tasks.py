@@ -142,7 +142,8 @@ def _heal(_table: Table) -> list[Field]:
 
 
 def _condition(table: Table) -> list[Field]:
-    known = [(entry.name, f"{entry.name}{DOT}{entry.tier.label}") for entry in table.rules.conditions[:MENU_SIZE]]
+    entries = [entry for entry in table.rules.conditions if names.fits(entry.name, 100)]  # A menu's longest value.
+    known = [(entry.name, f"{entry.name}{DOT}{entry.tier.label}") for entry in entries[:MENU_SIZE]]
     return [
         *([_optional("name", "Condition", known)] if known else []),
         forms.text("other", "Or type another, or make one up"),

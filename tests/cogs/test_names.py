@@ -7,6 +7,7 @@ from bot.engine import limits
 from bot.engine.conditions import Terms
 from bot.play import characters, conditions
 from bot.play.caller import Caller
+from bot.ui import cards, controls, forms, pickers
 from tests.sheets import parse_marks
 
 
@@ -205,3 +206,22 @@ async def test_a_party_of_100_can_all_be_read_and_harmed(table):
     assert "Older" in (await table.gm("history")).labels
     await table.gm("gm board")
     assert "/party has the rest" in table.shown_to(table.ana)[-1]
+
+
+async def test_a_name_of_emoji_fits_every_label_and_title_in_utf_16_units(table):
+    name = "🐉" * limits.NAME
+    await table.ana("character edit", name=name)
+    given = await table.gm("gm condition add", character=name, name="🐍" * limits.NAME, tier="major")
+    control = controls.Cancel(1)
+    made = forms.form(name, control, [forms.text("note", name, "🐉" * limits.NOTE)])
+    [option] = pickers.select(name, control, [("1", name)]).options
+    [label] = made.children
+    limited = [
+        (made.title, 45),
+        (label.text, 45),
+        (label.component.default, label.component.max_length),
+        (cards.button(name, control).label, 80),
+        (option.label, 100),
+        (given.messages[0].embeds[0].title, 256),
+    ]
+    assert [text for text, most in limited if "🐉" not in text or len(text.encode("utf-16-le")) > 2 * most] == []

@@ -239,7 +239,7 @@ async def test_a_portraits_link_is_tidied(table, typed, kept):
     [
         "http://example.com/a.png",
         "a.png",
-        "https://example.com/a b.png",
+        "https://exam ple.com/a.png",
         "https://example.com:99999/a.png",
         "http\N{LATIN SMALL LETTER LONG S}://example.com/a.png",
         f"{PICTURE}?{'a' * 500}",
@@ -247,3 +247,17 @@ async def test_a_portraits_link_is_tidied(table, typed, kept):
 )
 async def test_a_portrait_must_be_an_https_link(table, link):
     assert (await table.ana("character edit", portrait=link)).refuses("portrait")
+
+
+@pytest.mark.parametrize(
+    ("link", "kept", "is_page"),
+    [
+        ("https://example.com/Jörg the%20Bold.PNG?s=2", "https://example.com/J%C3%B6rg%20the%20Bold.PNG?s=2", False),
+        ("https://köln.example/a.png", "https://xn--kln-sna.example/a.png", False),
+        ("https://example.com/gallery/12", "https://example.com/gallery/12", True),
+        ("https://example.com/wiki/File:Mira.png", "https://example.com/wiki/File:Mira.png", True),
+    ],
+)
+async def test_a_portrait_is_taken_encoded_and_with_a_word_if_it_looks_like_a_page(table, link, kept, is_page):
+    reply = await table.ana("character edit", portrait=link)
+    assert ((await table.character("Mira")).portrait, "own address" in reply) == (kept, is_page)
