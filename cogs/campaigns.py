@@ -2,6 +2,7 @@
 
 import asyncio
 from contextlib import suppress
+from functools import partial
 from typing import Literal
 
 import discord
@@ -87,11 +88,10 @@ class Campaigns(commands.GroupCog, group_name="campaign", group_description="Set
         async def propose(exchange: Exchange) -> None:
             if file and reset:
                 raise InputError("Attach a file or reset the rules, not both.")
-            house = (
-                await transfer.read_rules(await exchange.view(lambda table: table), upload_of(file))
-                if file
-                else HouseRules()
-            )
+            house = HouseRules()
+            if file:
+                async with exchange.client.small_files.turn(interaction.guild_id):
+                    house = await transfer.read_rules(await exchange.view(lambda table: table), upload_of(file))
             await exchange.send(
                 confirmations.house_rules(await exchange.act(lambda table: house_rules.propose(table, house)))
             )
@@ -123,11 +123,16 @@ class Campaigns(commands.GroupCog, group_name="campaign", group_description="Set
     ) -> None:
         """Bring a campaign's characters and house rules in from a file."""
         use_cases = {"This campaign": transfer.import_campaign, "A new campaign": transfer.import_as_new}
-        use_case = use_cases[into] if into else transfer.offer_campaign
 
         async def work(exchange: Exchange) -> None:
-            imported = await transfer.read_campaign(await exchange.view(lambda table: table), upload_of(file))
-            await exchange.report(lambda table: use_case(table, imported))
+            table = await exchange.view(lambda table: table)
+            async with exchange.client.campaign_files.turn(interaction.guild_id):
+                imported = await transfer.read_campaign(table, upload_of(file))
+                await exchange.report(
+                    partial(use_cases[into], imported=imported)
+                    if into
+                    else await asyncio.to_thread(transfer.prepare_offer, imported)
+                )
 
         await serving.serve(interaction, work)
 
@@ -152,7 +157,11 @@ class Campaigns(commands.GroupCog, group_name="campaign", group_description="Set
 
     @on_press
     async def _import_into(self, control: controls.ImportInto, exchange: Exchange) -> None:
-        await exchange.confirm(lambda table: transfer.import_kept(table, control.asked_in, as_new=control.as_new))
+        async with exchange.client.campaign_files.turn(exchange.interaction.guild_id):
+            data = await exchange.view(lambda table: transfer.kept(table, control.asked_in))
+            await exchange.confirm(
+                await asyncio.to_thread(transfer.prepare_kept, data, control.asked_in, as_new=control.as_new)
+            )
 
     @on_press
     async def _apply_rules(self, control: controls.ApplyRules, exchange: Exchange) -> None:

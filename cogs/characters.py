@@ -1,5 +1,7 @@
 """/character."""
 
+import asyncio
+
 import discord
 from discord import app_commands
 from discord.ext import commands
@@ -98,8 +100,10 @@ class Characters(commands.GroupCog, group_name="character", group_description="M
         """Bring a character in from a file."""
 
         async def work(exchange: Exchange) -> None:
-            parsed = await transfer.read_character(upload_of(file))
-            await exchange.report(lambda table: transfer.import_character(table, parsed, name))
+            async with exchange.client.small_files.turn(interaction.guild_id):
+                rules = await exchange.view(lambda table: table.rules)
+                parsed = await transfer.read_character(upload_of(file))
+                await exchange.report(await asyncio.to_thread(transfer.prepare_character, rules, parsed, name))
 
         await serving.serve(interaction, work)
 

@@ -100,7 +100,13 @@ def _limits(_about: str) -> str:
         "One user's commands and presses": f"{flood.MOST} in {flood.SECONDS} seconds",
         "A character's file, or house rules": f"{limits.FILE_BYTES >> 10} KiB",
         "A campaign's file": f"{limits.CAMPAIGN_FILE_BYTES >> 20} MiB",
-        "A compressed file, once unpacked": f"{limits.UNPACKED_BYTES >> 20} MiB",
+        "A character's compressed file, once unpacked": f"{limits.CHARACTER_UNPACKED_BYTES >> 20} MiB",
+        "A campaign's compressed file, once unpacked": f"{limits.UNPACKED_BYTES >> 20} MiB",
+        "Opening brackets and commas in a character's file, or house rules": f"{limits.BRACKETS_AND_COMMAS:,}",
+        "Opening brackets and commas in a campaign's file": f"{limits.CAMPAIGN_BRACKETS_AND_COMMAS:,}",
+        "Any one text in a file": f"{limits.TEXT_IN_A_FILE:,} characters",
+        "Questions on one character in a file": f"{limits.QUESTIONS_IN_A_FILE:,}",
+        "Conditions, permanent marks and questions in a campaign's file": f"{limits.HELD_IN_A_FILE:,} in all",
     }
     return _table(["Thing", "Limit"], rows.items())
 

@@ -6,7 +6,7 @@ from typing import Any
 import discord
 from discord.ext import commands
 
-from bot.dispatch import flood
+from bot.dispatch import flood, uploads
 from bot.dispatch.clock import DiscordClock
 from bot.dispatch.keeper import Keeper
 from bot.play.game import Game
@@ -22,6 +22,7 @@ class GameClient(commands.AutoShardedBot):
         self.keeper = Keeper(self, game, board_gap)
         self.flood = flood.Flood(flood.MOST)
         self.suggestion_flood = flood.Flood(flood.MOST_SUGGESTIONS)
+        self.small_files, self.campaign_files = uploads.Line(), uploads.Line()  # A campaign can take seconds.
         self.serving: set[asyncio.Task[Any]] = set()
         self.stopping = False
         self.invited: set[tuple[int, int]] = set()  # Each server and GM that has been given the invite link.

@@ -1,10 +1,29 @@
 """Files that people attach to a command."""
 
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from weakref import WeakValueDictionary
+
 import discord
 
 from bot.dispatch.replier import DELIVERY_FAULTS
 from bot.engine.errors import InputError
 from bot.play.transfer import Upload
+
+
+class Line:
+    """Lets one file at a time be downloaded, parsed and saved. Each server has one place in the line."""
+
+    def __init__(self) -> None:
+        self._places: WeakValueDictionary[int | None, asyncio.Lock] = WeakValueDictionary()
+        self._front = asyncio.Lock()
+
+    @asynccontextmanager
+    async def turn(self, server: int | None) -> AsyncIterator[None]:
+        """Wait for a server's turn, and hold it."""
+        async with self._places.setdefault(server, asyncio.Lock()), self._front:
+            yield
 
 
 def upload_of(attachment: discord.Attachment) -> Upload:

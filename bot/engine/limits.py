@@ -28,6 +28,12 @@ GMS = 50
 FILE_BYTES = 256 * 1024
 CAMPAIGN_FILE_BYTES = 8 * 1024 * 1024
 UNPACKED_BYTES = 64 * 1024 * 1024
+CHARACTER_UNPACKED_BYTES = 4 * 1024 * 1024
+BRACKETS_AND_COMMAS = 100_000  # Each value in a file takes one, so these bound the work of parsing it.
+CAMPAIGN_BRACKETS_AND_COMMAS = 1_500_000
+TEXT_IN_A_FILE = 1000
+QUESTIONS_IN_A_FILE = 1000  # On one character.
+HELD_IN_A_FILE = 50_000  # Conditions, permanent marks and questions, on all of a campaign's characters together.
 
 
 def within(what: str, value: int, least: int, most: int) -> int:

@@ -1,8 +1,10 @@
 """Exporting and importing characters and campaigns, and reading the files that come in."""
 
 import asyncio
+import gzip
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import chain, islice
 from typing import TypeVar
 
@@ -10,17 +12,19 @@ import msgspec
 
 from bot.engine import clocks as engine_clocks
 from bot.engine import limits
-from bot.engine.errors import InputError, LimitError
+from bot.engine.errors import InputError, LimitError, RefusedError
 from bot.engine.events import RulesAdopted
 from bot.engine.names import fold, listed, numbered
-from bot.engine.rules import HouseRules
+from bot.engine.rules import HouseRules, Rules
+from bot.engine.sheet import Character
 from bot.play import campaigns, characters, clocks, house_rules, roster
 from bot.play.errors import StaleError
+from bot.play.game import UseCase
 from bot.play.kinds import CLOCK
 from bot.play.report import ImportAsked
 from bot.play.table import DEFAULT_NAME, Table, new_id
 from bot.store import campaigns as store
-from bot.store.formats import campaign_file, character_file, rules_file
+from bot.store.formats import campaign_file, character_file, packing, rules_file
 from bot.store.history import Kind
 from bot.text import deeds
 from bot.text.deeds import Deed
@@ -68,9 +72,19 @@ def needs_of(table: Table, named: str | None) -> list[str]:
 
 def import_character(table: Table, file: character_file.CharacterFile, name: str | None) -> None:
     """Add a character as the caller's own. From a GM, an NPC stays an NPC, and a hidden one hidden."""
-    if name is not None:
-        file = msgspec.structs.replace(file, name=name)
-    character, user = character_file.sheet_from_file(file, table.rules), table.caller.user
+    prepare_character(table.rules, file, name)(table)
+
+
+def prepare_character(rules: Rules, file: character_file.CharacterFile, name: str | None) -> UseCase:
+    """Do the slow part of `import_character`, and give the rest. That starts over if the rules have changed since."""
+    character = character_file.sheet_from_file(
+        file if name is None else msgspec.structs.replace(file, name=name), rules
+    )
+    return lambda table: _admit(table, character, file) if table.rules == rules else import_character(table, file, name)
+
+
+def _admit(table: Table, character: Character, file: character_file.CharacterFile) -> None:
+    user = table.caller.user
     if file.extra or (table.is_gm and (file.npc or file.hidden)):
         table.require_gm()
         character = replace(character, hidden=file.hidden)
@@ -104,23 +118,49 @@ def export_campaign(table: Table) -> tuple[str, bytes]:
 
 def offer_campaign(table: Table, imported: campaign_file.Imported) -> None:
     """Import a file, unless it is another campaign's and this one has characters. Then keep it, and ask."""
+    prepare_offer(imported)(table)
+
+
+def prepare_offer(imported: campaign_file.Imported) -> UseCase:
+    """Do the slow part of `offer_campaign`, and give the rest."""
+    return partial(_offer, imported=imported, packed=gzip.compress(msgspec.json.encode(imported), 1))
+
+
+def _offer(table: Table, imported: campaign_file.Imported, packed: bytes) -> None:
     if not (imported.name and table.index):
         import_campaign(table, imported)
         return
     table.require_gm()
-    store.save_upload(table.db, table.id, table.caller.action, msgspec.json.encode(imported))
+    store.save_upload(table.db, table.id, table.caller.action, packed)
     table.log.kind, table.log.kept = Kind.SETUP, False
     table.report.result = ImportAsked(imported.name, len(imported.characters), table.name)
 
 
+def kept(table: Table, asked_in: int) -> bytes:
+    """Fetch the file that a GM was asked about."""
+    table.require_gm()
+    if (data := store.upload(table.db, table.id, asked_in)) is None:
+        raise StaleError("That file is no longer needed: it was imported, or has lapsed. Run /campaign import again.")
+    return data
+
+
 def import_kept(table: Table, asked_in: int, *, as_new: bool) -> None:
     """Import the file that a GM was asked about."""
-    table.require_gm()
-    data = store.upload(table.db, table.id, asked_in)
-    if data is None:
-        raise StaleError("That file is no longer needed: it was imported, or has lapsed. Run /campaign import again.")
-    store.drop_upload(table.db, table.id)
-    (import_as_new if as_new else import_campaign)(table, msgspec.json.decode(data, type=campaign_file.Imported))
+    prepare_kept(kept(table, asked_in), asked_in, as_new=as_new)(table)
+
+
+def prepare_kept(data: bytes, asked_in: int, *, as_new: bool) -> UseCase:
+    """Do the slow part of `import_kept`, and give the rest. An earlier release kept its file uncompressed."""
+    imported = msgspec.json.decode(
+        gzip.decompress(data) if packing.is_packed(data) else data, type=campaign_file.Imported
+    )
+
+    def finish(table: Table) -> None:
+        kept(table, asked_in)  # It may have lapsed since.
+        store.drop_upload(table.db, table.id)
+        (import_as_new if as_new else import_campaign)(table, imported)
+
+    return finish
 
 
 def import_campaign(table: Table, imported: campaign_file.Imported) -> None:
@@ -182,4 +222,8 @@ async def _read(upload: Upload, limit: int, parse: Callable[[bytes], T]) -> T:
     if upload.size > limit:
         shown = f"{limit >> 20} MiB" if limit >> 20 else f"{limit >> 10} KiB"
         raise LimitError(f"That file is {upload.size:,} bytes, and the limit is {shown}.")
-    return await asyncio.to_thread(parse, await upload.download())
+    try:
+        return await asyncio.to_thread(parse, await upload.download())
+    except RefusedError as refusal:
+        refusal.__context__ = None  # This and the traceback would keep all that was parsed in memory.
+        raise refusal.with_traceback(None) from None

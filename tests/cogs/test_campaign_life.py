@@ -55,6 +55,13 @@ async def test_merge_adds_the_file_to_this_campaign_and_cancel_does_nothing(tabl
     assert (len(stored.characters), stored.rules.number("rest_clears"), stored.campaign.name) == (4, 4, "Main")
 
 
+async def test_a_file_that_an_earlier_release_kept_uncompressed_is_imported(table, monkeypatch):
+    monkeypatch.setattr(gzip, "compress", lambda data, _level: data)
+    asked = await table.gm("campaign import", file=("c.json", b'{"name": "North", "characters": [{"name": "Wren"}]}'))
+    await table.gm.press(asked, "Merge")
+    assert await table.character("Wren")
+
+
 async def test_a_refused_merge_leaves_new_campaign_to_press(table):
     asked = await table.gm("campaign import", file=("main.json", await (await table.gm("campaign export")).file()))
     assert told(await table.gm.press(asked, "Merge")).refuses("already has a character")

@@ -1,11 +1,18 @@
+import asyncio
+import gc
+import gzip
 import json
 import re
+import tracemalloc
 
 import pytest
 
-from bot.engine.errors import InputError
+from bot.dispatch import uploads
+from bot.engine import limits
+from bot.engine.errors import InputError, RefusedError
 from bot.engine.rules import HouseRules
-from bot.store.formats import campaign_file, character_file, rules_file
+from bot.play import transfer
+from bot.store.formats import campaign_file, character_file, packing, rules_file
 from tests.sheets import RULES, held, names, parse_marks
 
 EXAMPLE = """{"format": "harmtrack.character", "version": 1, "name": "Míra",
@@ -84,6 +91,8 @@ def test_the_rules_that_are_handed_out_read_back_unchanged():
     [
         ({"name": None}, "At the top of the file: the key name is missing"),
         ({"nmae": "x"}, 'unknown key "nmae". Did you mean name?'),
+        ({"zzz": "x"}, "npc, hidden, retired, format, version."),
+        ({"conditions": [{"name": "Hex", "penalty": "zzz"}]}, 'guile, intuition, mental, physical, not "zzz"'),
         ({"NAME": "x"}, "name is given twice"),
         ({"name": "a, b"}, "At name: A name cannot hold a comma"),
         ({"harm": {"fatige": 1}}, 'At harm: unknown key "fatige". Did you mean fatigue?'),
@@ -99,6 +108,8 @@ def test_the_rules_that_are_handed_out_read_back_unchanged():
             "At conditions #2 (winded): A character can have only one",
         ),
         ({"conditions": [{"name": "Hex", "track": {"ticks": 2, "length": 2}}]}, "ticks must be from 0 to 1"),
+        ({"waiting": [{"ask": "stress"}] * 3000}, "At waiting: the limit is 1,000, and there are 3,000."),
+        ({"name": "a " * 501}, "At name: that is 1,002 characters, and no text in a file can pass 1,000."),
         ({"conditions": [{"name": f"Hex {n}"} for n in range(41)]}, "the limit is 40"),
     ],
 )
@@ -126,6 +137,7 @@ def test_a_wrong_character_file_is_refused_with_the_place_and_the_cause(keys, me
         ('name = "Exposed"', '\u200bname = "Exposed"', "invisible character"),
         ('name = "Exposed"', 'name = "Wound"', "belongs to the Harm track"),
         ('name = "Restrained"', 'name = "Held"', "Restrained must stay"),
+        ("# Harmtrack's", "```toml\n# Harmtrack's", "line 1, column 1: invalid statement. TOML has no code fences"),
         ("version = 1", "version = 2", "newer Harmtrack"),
     ],
 )
@@ -151,5 +163,88 @@ def test_wrong_house_rules_are_refused_with_the_place_and_the_cause(old, new, me
     ids=range(10),
 )
 def test_a_hostile_file_is_refused(read, text):
-    with pytest.raises(InputError):
+    with pytest.raises(RefusedError):
         read(text.encode())
+
+
+def campaign(data):
+    return campaign_file.read(data, RULES)
+
+
+def house(data):
+    return rules_file.read(data, RULES)
+
+
+@pytest.mark.parametrize(
+    ("read", "make", "message"),
+    [
+        (character, lambda: gzip.compress(b"[" + b"1," * (3 << 20), 1), "unpacks to more than 4 MiB"),
+        (character, lambda: gzip.compress(b"[" + b"1," * 100_000), "more than 100,000 brackets and commas"),
+        (campaign, lambda: gzip.compress(b"[" + b"{}," * 750_000), "more than 1,500,000 brackets and commas"),
+        (campaign, lambda: b'{"name": "' + b'\\",' * 200_000 + b'"}', "far past the limit of 1,000 characters"),
+        (campaign, lambda: json.dumps(dict.fromkeys(range(1001))).encode(), "too many keys"),
+        (
+            campaign,
+            lambda: json.dumps({"characters": [{"name": "A", "permanent": [""] * 1000}] * 51}).encode(),
+            "the limit is 50,000 conditions, marks and questions",
+        ),
+        (house, lambda: b"a = [" + b"1," * 100_000, "more than 100,000 brackets and commas"),
+        (house, lambda: b"[" + b'"a" . ' * 9 + b"a]", "nested far too deeply"),
+        (house, lambda: b"a = {" + b"a." * 9 + b"a = 1}", "nested far too deeply"),
+        (house, lambda: gzip.compress(STANDARD.encode()), "compressed"),
+    ],
+)
+def test_a_file_that_would_take_long_is_refused_with_the_limit(read, make, message):
+    with pytest.raises(RefusedError, match=message):
+        read(make())
+
+
+def test_a_full_campaign_of_the_fullest_sheets_is_within_the_limit_on_brackets_and_commas():
+    every = ["force", "discipline", "finesse", "guile", "intuition", "empathy"]
+    entry = {"tier": "major", "meaning": "a", "shown_on": every, "penalty": every, "effort": 1, "impact": 1, "turns": 2}
+    terms = {"note": "a, b, c", "penalty": every, "track": {"length": 4}, "turns": 2, "remind_after": 2}
+    held = [{"name": f"Hex {n}", "house_rule": {"name": f"Hex {n}"} | entry} | terms for n in range(limits.CONDITIONS)]
+    asked = [{"ask": "resist", "harm": "mental", "threat": 1, "note": "a", "resist_with": every}] * limits.WAITING
+    sheet = character({"name": "Wren", "conditions": held, "waiting": asked})
+    members = [json.loads(character_file.write(sheet, RULES))] * limits.CHARACTERS
+    unpacked = packing.unpack(packing.pack({"characters": members}, campaign=True), campaign=True)
+    assert unpacked.count(b'"Wren"') == limits.CHARACTERS
+
+
+async def test_a_refused_file_leaves_memory_without_waiting_for_the_collector():
+    data = b"[" + b"[]," * 20_000 + b"[]]"
+    character({"name": "Wren"})  # Loads whatever is loaded only once.
+    gc.disable()
+    tracemalloc.start()
+    try:
+        with pytest.raises(InputError, match="not a list"):
+            await transfer.read_character(transfer.Upload(len(data), lambda: asyncio.sleep(0, data)))
+        left, most = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+        gc.enable()
+    assert left < most / 4
+
+
+async def test_files_are_read_one_at_a_time_and_servers_take_turns():
+    line, steps = uploads.Line(), []
+
+    async def send(server):
+        async with line.turn(server):
+            steps.append(server)
+            await asyncio.sleep(0)
+            steps.append(server)
+
+    await asyncio.gather(*map(send, [1, 1, 1, 2]))
+    assert steps == [1, 1, 2, 2, 1, 1, 1, 1]
+
+
+def test_house_rules_in_toml_1_1_are_read():
+    assert house(b"rulings = {\n  rest_clears = 4,\n}").rulings == {"rest_clears": 4}
+
+
+def test_a_meaning_full_of_dots_is_read():
+    [entry] = house(
+        f'{STANDARD}[[conditions]]\nname = "Hex"\ntier = "major"\nmeaning = "{"." * 200}"'.encode()
+    ).conditions
+    assert entry.meaning == "." * 200

@@ -84,7 +84,7 @@ class SheetFile(Struct, kw_only=True):
     permanent: Annotated[list[str], Meta(max_length=1000)] = []
     conditions: Annotated[list[ConditionFile], Meta(max_length=_MOST_LISTED)] = []
     responses: Annotated[list[Response], Meta(max_length=20)] = []
-    waiting: Annotated[list[waiting_file.WaitingFile], Meta(max_length=10_000)] = []
+    waiting: Annotated[list[waiting_file.WaitingFile], Meta(max_length=limits.QUESTIONS_IN_A_FILE)] = []
     actions: Annotated[int, Meta(ge=0, le=limits.ACTIONS)] = 0
     portrait: str = ""
     extra: ExtraFile | None = None
@@ -104,7 +104,7 @@ class CharacterFile(SheetFile, kw_only=True):
 
 def write(character: Character, rules: Rules) -> bytes:
     """Export a character."""
-    return packing.pack({"format": FORMAT, "version": VERSION} | sheet_to_keys(character, rules), limits.FILE_BYTES)
+    return packing.pack({"format": FORMAT, "version": VERSION} | sheet_to_keys(character, rules))
 
 
 def parse(data: bytes) -> CharacterFile:
@@ -165,10 +165,7 @@ def sheet_from_file(file: SheetFile, rules: Rules, place: str = "") -> Character
             for number, note in enumerate(file.permanent, character.next_condition_id)
         )
         character = replace(character, conditions=(*character.conditions, *permanent))
-    asked = []
-    for index, waiting in enumerate(file.waiting):
-        with shape.at(shape.item_at(shape.inside(place, "waiting"), index)):
-            asked.append(waiting_file.from_file(waiting, character, rules))
+    asked = waiting_file.from_file(file.waiting, character, rules, shape.inside(place, "waiting"))
     return replace(character, questions=(*character.questions, *asked))
 
 

@@ -10,16 +10,20 @@ from bot.engine.errors import InputError, LimitError
 
 _GZIP, _ZIP = b"\x1f\x8b", b"PK\x03\x04"
 _WITH_HEADER = 16 + zlib.MAX_WBITS
+PIECE = 1 << 18
+"""How much of a large file is taken at once, since no other thread runs during one call to C."""
 
 
-def pack(keys: dict[str, object], limit: int) -> bytes:
-    """Write JSON in the most readable form that is within a limit."""
+def pack(keys: dict[str, object], *, campaign: bool = False) -> bytes:
+    """Write JSON in the most readable form that is within the limits."""
+    sent, unpacked, signs = _limits(campaign=campaign)
     compact = msgspec.json.encode(keys)
-    if len(compact) <= limit:
-        spaced = msgspec.json.format(compact) + b"\n"
-        return spaced if len(spaced) <= limit else compact
-    if len(compact) <= limits.UNPACKED_BYTES and len(packed := gzip.compress(compact, 6, mtime=0)) <= limit:
-        return packed
+    if len(compact) <= unpacked and _brackets_and_commas(compact) <= signs:
+        if len(compact) <= sent:
+            spaced = msgspec.json.format(compact) + b"\n"
+            return spaced if len(spaced) <= sent else compact
+        if len(packed := gzip.compress(compact, 6, mtime=0)) <= sent:
+            return packed
     raise LimitError(
         "That is too large to send, even compressed. Whoever hosts the bot can save it with `harmtrack backup`."
     )
@@ -30,19 +34,36 @@ def is_packed(data: bytes) -> bool:
     return data.startswith(_GZIP)
 
 
-def unpack(data: bytes) -> bytes:
-    """Give a file's JSON, whether or not it was compressed."""
+def unpack(data: bytes, *, campaign: bool = False) -> bytes:
+    """Give a file's contents, whether or not it was compressed, unless they would take too long to parse."""
+    _, unpacked, signs = _limits(campaign=campaign)
     if data.startswith(_ZIP):
-        raise InputError("That is a zip archive. Attach the file that is inside it.")
-    if not is_packed(data):
-        return data
-    reader = zlib.decompressobj(_WITH_HEADER)
-    try:
-        unpacked = reader.decompress(data, limits.UNPACKED_BYTES + 1)
-    except zlib.error:
-        raise InputError("The compressed file is damaged. Download it again.") from None
-    if len(unpacked) > limits.UNPACKED_BYTES:
-        raise LimitError(f"That file unpacks to more than {limits.UNPACKED_BYTES >> 20} MiB, which is the limit.")
-    if not reader.eof:
-        raise InputError("The compressed file is cut short. Download it again.")
-    return unpacked
+        raise InputError("That is a zip archive, or a word processor's document. Attach the plain text file itself.")
+    if is_packed(data):
+        reader = zlib.decompressobj(_WITH_HEADER)
+        try:
+            data = reader.decompress(data, unpacked + 1)
+        except zlib.error:
+            raise InputError("The compressed file is damaged. Download it again.") from None
+        if len(data) > unpacked:
+            raise LimitError(f"That file unpacks to more than {unpacked >> 20} MiB, which is the limit.")
+        if not reader.eof:
+            raise InputError("The compressed file is cut short. Download it again.")
+    if _brackets_and_commas(data) > signs:
+        raise LimitError(f"That file has more than {signs:,} brackets and commas, which is the limit.")
+    for at in range(PIECE, len(data), PIECE):  # One text, number or gap is parsed in one go, however long it is.
+        if data.count(b'"', at - PIECE, at) - data.count(b'\\"', at - PIECE, at) <= 1:
+            raise LimitError(
+                f"That file has a text or a gap far past the limit of {limits.TEXT_IN_A_FILE:,} characters."
+            )
+    return data
+
+
+def _limits(*, campaign: bool) -> tuple[int, int, int]:
+    if campaign:
+        return limits.CAMPAIGN_FILE_BYTES, limits.UNPACKED_BYTES, limits.CAMPAIGN_BRACKETS_AND_COMMAS
+    return limits.FILE_BYTES, limits.CHARACTER_UNPACKED_BYTES, limits.BRACKETS_AND_COMMAS
+
+
+def _brackets_and_commas(data: bytes) -> int:
+    return sum(data.count(sign, at, at + PIECE) for at in range(0, len(data), PIECE) for sign in b"[{,")

@@ -1,4 +1,7 @@
-"""Fits plain values to a file's declared shape: forgiving about spelling style, exact about meaning."""
+"""Fits plain values to a file's declared shape: forgiving about spelling style, exact about meaning.
+
+msgspec alone would refuse the capitals, nulls and lone words that the manual allows, and never suggest what was meant.
+"""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
@@ -8,8 +11,9 @@ from typing import NoReturn, TypeVar
 import msgspec
 from msgspec import inspect
 
+from bot.engine import limits
 from bot.engine.errors import InputError, RefusedError
-from bot.engine.names import clip, fold, hint, listed, quote, tidy
+from bot.engine.names import clip, fold, hint, quote, tidy
 
 T = TypeVar("T")
 _WHOLE = re.compile(r"[-+]?[0-9]{1,20}(\.0+)?")
@@ -53,13 +57,13 @@ def inside(place: str, key: str) -> str:
 
 def item_at(place: str, index: int, name: object = None) -> str:
     """Name an item's place, counting from 1 as people do."""
-    return f"{place} #{index + 1}" + (f" ({clip(tidy(name), 30)})" if isinstance(name, str) else "")
+    return f"{place} #{index + 1}" + (f" ({clip(tidy(name[: limits.NAME]), 30)})" if isinstance(name, str) else "")
 
 
 def _check_header(keys: dict[str, object], format_name: str, version: int) -> None:
     """Check these first: a newer or another kind of file would otherwise be refused for its unknown keys."""
     given = keys.get("format") or format_name
-    if not isinstance(given, str) or fold(given) != format_name:
+    if not isinstance(given, str) or _key(given) != format_name:
         refuse("format", f'this command takes a "{format_name}" file, not {_shown(given)}.')
     number = _whole(keys.get("version"))
     if number is not None and number > version:
@@ -70,6 +74,8 @@ def _check_header(keys: dict[str, object], format_name: str, version: int) -> No
 
 
 def _fit(value: object, shape: inspect.Type, place: str) -> object:
+    if isinstance(value, str) and len(value) > limits.TEXT_IN_A_FILE:
+        refuse(place, f"that is {len(value):,} characters, and no text in a file can pass {limits.TEXT_IN_A_FILE:,}.")
     match shape:
         case inspect.UnionType():  # The shapes here use unions only for `X | None`.
             return _fit(value, shape.types[0], place)
@@ -105,7 +111,8 @@ def _fit_keys(value: object, fields: tuple[inspect.Field, ...], place: str) -> d
         field = by_key.get(_key(key))
         if field is None:
             names = [field.name for field in fields]
-            refuse(place, f"unknown key {quote(key)}.{hint(key, names) or f' The keys are {listed(names)}.'}")
+            advice = hint(key, names) or f" The keys are {', '.join(names)}."
+            refuse(place, f"unknown key {quote(key)}.{advice}")
         if field.name in seen:
             refuse(place, f"the key {field.name} is given twice.")
         seen.add(field.name)
@@ -122,7 +129,7 @@ def _fit_list(value: object, shape: inspect.ListType, place: str) -> list[object
     if not isinstance(items, list):
         refuse(place, f"expected a list, not {_shown(value)}.")
     if shape.max_length is not None and len(items) > shape.max_length:
-        refuse(place, f"the limit is {shape.max_length}, and there are {len(items)}.")
+        refuse(place, f"the limit is {shape.max_length:,}, and there are {len(items):,}.")
     return [
         _fit(item, shape.item_type, item_at(place, index, item.get("name") if isinstance(item, dict) else None))
         for index, item in enumerate(items)
@@ -134,7 +141,7 @@ def _fit_word(value: object, words: Iterable[str], place: str) -> str:
     if isinstance(value, str) and (word := value.strip().lower()) in known:
         return word
     near = hint(value, known) if isinstance(value, str) else ""
-    refuse(place, f"expected {listed(known, 'or')}, not {_shown(value)}.{near}")
+    refuse(place, f"expected one of {', '.join(known)}, not {_shown(value)}.{near}")
 
 
 def _fit_whole(value: object, shape: inspect.IntType, place: str) -> int:
@@ -161,7 +168,7 @@ def _whole(value: object) -> int | None:
 
 
 def _key(key: str) -> str:
-    return fold(key).replace("_", "")
+    return fold(key[: limits.NAME]).replace("_", "")
 
 
 def _shown(value: object) -> str:

@@ -1,5 +1,6 @@
 """A character's open questions, as the `waiting` key of a file."""
 
+from collections.abc import Iterator
 from typing import Annotated, Literal
 
 import msgspec
@@ -11,6 +12,7 @@ from bot.engine.names import valid_note
 from bot.engine.rules import Rules, approaches_in
 from bot.engine.sheet import Attempt, Blow, Character, Condition, Question
 from bot.engine.terms import Action, Approach, Ask, Box, Harm, Response, Tier
+from bot.store.formats import shape
 
 _Position = Annotated[int, Meta(ge=1, le=1000)]
 
@@ -62,9 +64,17 @@ def to_file(character: Character) -> list[WaitingFile]:
     return found
 
 
-def from_file(file: WaitingFile, character: Character, rules: Rules) -> Question:
-    """Read a question, and refuse one that the sheet could not have raised."""
+def from_file(files: list[WaitingFile], character: Character, rules: Rules, place: str) -> Iterator[Question]:
+    """Read some questions, and refuse one that the sheet could not have raised."""
     conditions, marks = _as_listed(character)
+    for index, file in enumerate(files):
+        with shape.at(shape.item_at(place, index)):
+            yield _question(file, character, conditions, marks, rules)
+
+
+def _question(
+    file: WaitingFile, character: Character, conditions: list[Condition], marks: list[Condition], rules: Rules
+) -> Question:
     match ask := Ask(file.ask):
         case Ask.PANIC:
             if file.box and not (rules.boxes[file.box].panic and character.marked(file.box)):
