@@ -43,6 +43,7 @@ class Reply:
     sent: float = field(default_factory=time.perf_counter)
     seconds: float | None = None  # Until the first response, a deferral included.
     deferred: bool = False
+    patience: float = PATIENCE  # The seconds to wait for any one message.
     messages: list[Json] = field(default_factory=list)
     _changed: asyncio.Event = field(default_factory=asyncio.Event)
 
@@ -66,7 +67,7 @@ class Reply:
 
     async def first(self, wanted: Callable[[Json], bool]) -> Json:
         """Wait for a message that passes a test. It is a `TimeoutError` if none comes, or if none can."""
-        async with asyncio.timeout(PATIENCE):
+        async with asyncio.timeout(self.patience):
             while True:
                 for message in self.messages:
                     if wanted(message):

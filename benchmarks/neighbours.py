@@ -1,4 +1,4 @@
-"""What a heavy campaign does to everyone else: their answers while it is at its busiest, and the backup after it."""
+"""What a heavy campaign, or the worst uploads, do to everyone else's answers and to the bot's memory."""
 
 import asyncio
 import itertools
@@ -11,7 +11,7 @@ from functools import partial
 from pathlib import Path
 from statistics import median
 
-from benchmarks import builds, extremes, load, outcomes, processes, seed
+from benchmarks import builds, extremes, load, outcomes, processes, seed, uploads
 from benchmarks.bench import Bench, print_table
 from benchmarks.load import Driver
 from benchmarks.outcomes import Outcome, Tally
@@ -23,18 +23,26 @@ from bot.store.erasing import NO_SERVER
 OTHERS = 500
 """The ordinary servers."""
 HEAVY = Server(OTHERS)
+SENDERS = 3
+"""The users who send each upload at once, each in an empty server of their own."""
 PARTY_HARMS = (6, flood.MOST)
-_PROBE_SECONDS, _TAIL_SECONDS, _QUIET_SECONDS, _ERASING_SECONDS = 0.02, 0.5, 2, 120
+_PROBE_SECONDS, _TAIL_SECONDS, _QUIET_SECONDS, _WORK_SECONDS = 0.02, 0.5, 2, 120
 _CONFIRM = "Delete for good"
 _HEADS = ["Seconds", "Its own refused", "Late", "Others' commands", "Refused", "Late", "Median ms", "Worst ms"]
 
 Work = Callable[[Bot], Awaitable[list[Outcome]]]
-"""Something that the heavy server does. It tells what became of its requests."""
+"""Something costly to ask of the bot. It tells what became of its requests."""
 
 
 async def measure(bench: Bench) -> None:
-    """Keep ordinary tables playing while a heavy one does each costly thing, and weigh the backups."""
-    bot = await bench.start(replace(builds.CURRENT, seed=_seed), OTHERS + 1)
+    """Keep ordinary tables playing beside a heavy campaign, and then beside uploads."""
+    await _beside_heavy(bench)
+    await _beside_uploads(bench)
+
+
+async def _beside_heavy(bench: Bench) -> None:
+    """Have the heavy campaign do each costly thing, and weigh the backups."""
+    bot = await bench.start(replace(builds.CURRENT, seed=_seed_with_heavy), OTHERS + 1)
     beside = partial(_beside, Driver(bot, builds.CURRENT, bench.tally), bench.tally)
     before = await _backup_megabytes(bot)
     rows = [
@@ -50,7 +58,34 @@ async def measure(bench: Bench) -> None:
     print(f"The pages still in use then take {left:.1f} MB.\n")
 
 
-async def _seed(path: Path, _servers: int) -> None:
+async def _beside_uploads(bench: Bench) -> None:
+    """Send each of the worst files to one bot, and read its memory before, at its peak and after a rest."""
+    files = list(uploads.worst())
+    bot = await bench.start(replace(builds.CURRENT, seed=_seed_others), OTHERS + SENDERS * len(files))
+    others, empty, rows = Driver(bot, builds.CURRENT, bench.tally), iter(bot.discord.servers[OTHERS:]), []
+    for upload in files:
+        bot.discord.forget()
+        send = partial(_upload, upload.kind, upload.make(), list(itertools.islice(empty, SENDERS)))
+        readings = [others.megabytes]
+        watching = asyncio.create_task(_watch_memory(others, readings))
+        row = await _beside(others, bench.tally, f"{upload.kind.name}: {upload.title}", send)
+        await _rest(bot)
+        watching.cancel()
+        rows.append([*row, *(f"{each:,.0f}" for each in (readings[0], max(readings), readings[-1]))])
+    print_table([f"While {SENDERS} users each send", *_HEADS, "MB before", "Peak", "After"], rows)
+
+
+async def _watch_memory(driver: Driver, readings: list[float]) -> None:
+    while True:
+        await asyncio.sleep(_PROBE_SECONDS)
+        readings.append(driver.megabytes)
+
+
+async def _seed_others(path: Path, _servers: int) -> None:
+    await seed.seed(path, OTHERS)
+
+
+async def _seed_with_heavy(path: Path, _servers: int) -> None:
     await seed.seed(path, OTHERS)
     await extremes.add(path, extremes.heavy(HEAVY))
 
@@ -64,7 +99,7 @@ async def _beside(others: Driver, tally: Tally, title: str, work: Work) -> list[
 
     started, working, probes = time.perf_counter(), asyncio.ensure_future(work(others.bot)), []
     makers = itertools.cycle((load.harm, load.sheet, load.autocomplete))
-    visits = (visit for visit in others.visits if visit[0] != HEAVY)
+    visits = (visit for visit in others.visits if visit[0].number < OTHERS)
     while not working.done():
         probes.append(asyncio.create_task(probe(next(makers)(*next(visits)))))
         await asyncio.wait([working], timeout=_PROBE_SECONDS)
@@ -105,7 +140,7 @@ async def _delete(bot: Bot) -> list[Outcome]:
     pressed = await bot.discord.send(HEAVY.press(GM, await asked.saying(_CONFIRM), _CONFIRM))
     outcome = await outcomes.of(pressed, "erased")
     try:
-        async with asyncio.timeout(_ERASING_SECONDS):
+        async with asyncio.timeout(_WORK_SECONDS):
             while _number(bot, f"SELECT count(*) FROM campaigns WHERE server_id = {NO_SERVER}"):  # noqa: ASYNC110, S608
                 await asyncio.sleep(0.1)
     except TimeoutError:
@@ -119,9 +154,16 @@ async def _import(bot: Bot) -> list[Outcome]:
     return await _at_once(bot, [HEAVY.command(GM, "campaign import", file=file)])
 
 
-async def _at_once(bot: Bot, interactions: list[Json]) -> list[Outcome]:
+async def _upload(kind: uploads.Kind, data: bytes, senders: list[Server], bot: Bot) -> list[Outcome]:
+    file = bot.discord.attach("upload", data)
+    return await _at_once(bot, [server.command(kind.seat, kind.command, file=file) for server in senders], kind.says)
+
+
+async def _at_once(bot: Bot, interactions: list[Json], says: str = "") -> list[Outcome]:
     replies = [await bot.discord.send(interaction) for interaction in interactions]
-    answered, heard = await asyncio.gather(*map(outcomes.of, replies)), 0
+    for reply in replies:
+        reply.patience = _WORK_SECONDS  # Costly requests queue, and the row lasts until the last is done.
+    answered, heard = await asyncio.gather(*(outcomes.of(reply, says) for reply in replies)), 0
     while (count := sum(len(reply.messages) for reply in replies)) > heard:  # An answer can be many messages.
         heard = count
         await asyncio.sleep(_TAIL_SECONDS)
