@@ -1,6 +1,8 @@
 """Files that people attach to a command."""
 
 import asyncio
+import ctypes
+import platform
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from weakref import WeakValueDictionary
@@ -23,7 +25,15 @@ class Line:
     async def turn(self, server: int | None) -> AsyncIterator[None]:
         """Wait for a server's turn, and hold it."""
         async with self._places.setdefault(server, asyncio.Lock()), self._front:
+            if command := asyncio.current_task():  # Until it ends, it holds all that was read.
+                command.add_done_callback(_give_memory_back)
             yield
+
+
+def _give_memory_back(command: asyncio.Task[object]) -> None:
+    """Have glibc return the memory that an import has freed, which it would otherwise keep for good."""
+    if platform.libc_ver()[0] == "glibc":
+        command.get_loop().run_in_executor(None, ctypes.CDLL(None).malloc_trim, 0)
 
 
 def upload_of(attachment: discord.Attachment) -> Upload:

@@ -1,6 +1,5 @@
 """Exporting and importing characters and campaigns, and reading the files that come in."""
 
-import asyncio
 import gzip
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
@@ -12,12 +11,12 @@ import msgspec
 
 from bot.engine import clocks as engine_clocks
 from bot.engine import limits
-from bot.engine.errors import InputError, LimitError, RefusedError
+from bot.engine.errors import InputError, LimitError
 from bot.engine.events import RulesAdopted
 from bot.engine.names import fold, listed, numbered
 from bot.engine.rules import HouseRules, Rules
 from bot.engine.sheet import Character
-from bot.play import campaigns, characters, clocks, house_rules, roster
+from bot.play import campaigns, characters, clocks, house_rules, parsing, roster
 from bot.play.errors import StaleError
 from bot.play.game import UseCase
 from bot.play.kinds import CLOCK
@@ -49,13 +48,13 @@ async def read_character(upload: Upload) -> character_file.CharacterFile:
 async def read_campaign(table: Table, upload: Upload) -> campaign_file.Imported:
     """Download and check a campaign's file, for a GM only."""
     table.require_gm()
-    return await _read(upload, limits.CAMPAIGN_FILE_BYTES, lambda data: campaign_file.read(data, table.standard))
+    return await _read(upload, limits.CAMPAIGN_FILE_BYTES, partial(campaign_file.read, standard=table.standard))
 
 
 async def read_rules(table: Table, upload: Upload) -> HouseRules:
     """Download and check a file of house rules, for a GM only."""
     table.require_gm()
-    return await _read(upload, limits.FILE_BYTES, lambda data: rules_file.read(data, table.standard))
+    return await _read(upload, limits.FILE_BYTES, partial(rules_file.read, standard=table.standard))
 
 
 def export_character(table: Table, named: str | None) -> tuple[str, bytes]:
@@ -222,8 +221,4 @@ async def _read(upload: Upload, limit: int, parse: Callable[[bytes], T]) -> T:
     if upload.size > limit:
         shown = f"{limit >> 20} MiB" if limit >> 20 else f"{limit >> 10} KiB"
         raise LimitError(f"That file is {upload.size:,} bytes, and the limit is {shown}.")
-    try:
-        return await asyncio.to_thread(parse, await upload.download())
-    except RefusedError as refusal:
-        refusal.__context__ = None  # This and the traceback would keep all that was parsed in memory.
-        raise refusal.with_traceback(None) from None
+    return await parsing.run(parse, await upload.download())

@@ -155,10 +155,9 @@ async def test_an_export_that_is_too_large_even_compressed_names_the_backup(tabl
     assert (asked.refuses("harmtrack backup"), asked.messages[0].attachments) == (True, [])
 
 
-async def test_a_compressed_file_is_unpacked_only_up_to_the_limit(table, monkeypatch):
-    monkeypatch.setattr(limits, "UNPACKED_BYTES", 1 << 20)
-    file = gzip.compress(b'{"characters": []}' + b" " * (1 << 20))
-    assert (await table.gm("campaign import", file=("c.json.gz", file))).refuses("more than 1 MiB")
+async def test_a_compressed_file_is_unpacked_only_up_to_the_limit(table):
+    file = gzip.compress(b'{"characters": []}' + b" " * limits.UNPACKED_BYTES, 1)
+    assert (await table.gm("campaign import", file=("c.json.gz", file))).refuses("more than 64 MiB")
 
 
 async def test_another_code_page_is_read_as_windows_1252_and_the_reply_shows_the_name(table):

@@ -2,7 +2,6 @@
 
 import io
 import json
-import json.scanner
 import re
 from collections import Counter
 from contextlib import suppress
@@ -29,18 +28,15 @@ def decode(data: bytes) -> str:
     encoding = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1)["encoding"]
     if encoding:
         with suppress(UnicodeError), io.TextIOWrapper(io.BytesIO(data), encoding) as file:
-            return "".join(iter(lambda: file.read(packing.PIECE), "")).lstrip("\ufeff")
+            return file.read().lstrip("\ufeff")
     raise InputError("The file is not text, or is cut short. Save it as UTF-8 and try again.")
 
 
 def read_json(data: bytes, *, campaign: bool = False) -> object:
     """Parse JSON, and refuse a key that is given twice."""
     text = _not_empty(packing.unpack(data, campaign=campaign))
-    parser = json.JSONDecoder(object_pairs_hook=_without_repeats)
-    # The scanner in C would keep every other thread waiting until it had finished.
-    parser.scan_once = json.scanner.py_make_scanner(parser)  # type: ignore[attr-defined]
     try:
-        return parser.decode(text)
+        return json.loads(text, object_pairs_hook=_without_repeats)
     except RecursionError:
         raise InputError(_TOO_DEEP) from None
     except json.JSONDecodeError as error:

@@ -10,8 +10,7 @@ from bot.engine.errors import InputError, LimitError
 
 _GZIP, _ZIP = b"\x1f\x8b", b"PK\x03\x04"
 _WITH_HEADER = 16 + zlib.MAX_WBITS
-PIECE = 1 << 18
-"""How much of a large file is taken at once, since no other thread runs during one call to C."""
+_PIECE = 1 << 18
 
 
 def pack(keys: dict[str, object], *, campaign: bool = False) -> bytes:
@@ -51,8 +50,8 @@ def unpack(data: bytes, *, campaign: bool = False) -> bytes:
             raise InputError("The compressed file is cut short. Download it again.")
     if _brackets_and_commas(data) > signs:
         raise LimitError(f"That file has more than {signs:,} brackets and commas, which is the limit.")
-    for at in range(PIECE, len(data), PIECE):  # One text, number or gap is parsed in one go, however long it is.
-        if data.count(b'"', at - PIECE, at) - data.count(b'\\"', at - PIECE, at) <= 1:
+    for at in range(_PIECE, len(data), _PIECE):  # Each piece of a real file has many texts in it.
+        if data.count(b'"', at - _PIECE, at) - data.count(b'\\"', at - _PIECE, at) <= 1:
             raise LimitError(
                 f"That file has a text or a gap far past the limit of {limits.TEXT_IN_A_FILE:,} characters."
             )
@@ -66,4 +65,4 @@ def _limits(*, campaign: bool) -> tuple[int, int, int]:
 
 
 def _brackets_and_commas(data: bytes) -> int:
-    return sum(data.count(sign, at, at + PIECE) for at in range(0, len(data), PIECE) for sign in b"[{,")
+    return sum(data.count(sign) for sign in b"[{,")
