@@ -6,6 +6,7 @@ import math
 import statistics
 import time
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
@@ -71,8 +72,12 @@ class Driver:
 
     @property
     def megabytes(self) -> float:
-        """The bot's resident memory."""
-        return self._process.memory_info().rss / 1e6
+        """The bot's resident memory, with that of any process in which it is parsing a file."""
+        total = self._process.memory_info().rss
+        for child in self._process.children():
+            with suppress(psutil.NoSuchProcess):
+                total += child.memory_info().rss
+        return total / 1e6
 
     async def median(self, make: Callable[[Server, int], Json], count: int, *, after_roll: bool) -> float:
         """Time some commands one after another, in milliseconds, at idle tables or at ones that have just rolled."""

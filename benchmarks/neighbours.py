@@ -27,6 +27,7 @@ SENDERS = 3
 """The users who send each upload at once, each in an empty server of their own."""
 PARTY_HARMS = (6, flood.MOST)
 _PROBE_SECONDS, _TAIL_SECONDS, _QUIET_SECONDS, _WORK_SECONDS = 0.02, 0.5, 2, 120
+_MEMORY_SECONDS = 0.05
 _CONFIRM = "Delete for good"
 _HEADS = ["Seconds", "Its own refused", "Late", "Others' commands", "Refused", "Late", "Median ms", "Worst ms"]
 
@@ -77,7 +78,7 @@ async def _beside_uploads(bench: Bench) -> None:
 
 async def _watch_memory(driver: Driver, readings: list[float]) -> None:
     while True:
-        await asyncio.sleep(_PROBE_SECONDS)
+        await asyncio.sleep(_MEMORY_SECONDS)
         readings.append(driver.megabytes)
 
 
@@ -137,8 +138,8 @@ async def _delete(bot: Bot) -> list[Outcome]:
     asked = await bot.discord.send(HEAVY.command(GM, "campaign delete"))
     if (outcome := await outcomes.of(asked, _CONFIRM)) is not Outcome.ANSWERED:
         return [outcome]
-    pressed = await bot.discord.send(HEAVY.press(GM, await asked.saying(_CONFIRM), _CONFIRM))
-    outcome = await outcomes.of(pressed, "erased")
+    card = await asked.saying(_CONFIRM)
+    outcome = await outcomes.of(await bot.discord.send(HEAVY.press(GM, card, _CONFIRM)), "gone for good", past=card)
     try:
         async with asyncio.timeout(_WORK_SECONDS):
             while _number(bot, f"SELECT count(*) FROM campaigns WHERE server_id = {NO_SERVER}"):  # noqa: ASYNC110, S608
