@@ -14,7 +14,6 @@ from bot.dispatch.exchange import Exchange
 from bot.dispatch.game_client import Interaction
 from bot.dispatch.options import CampaignName, Ruling, described, person
 from bot.dispatch.router import on_press
-from bot.dispatch.uploads import upload_of
 from bot.engine.errors import InputError, LimitError
 from bot.engine.rules import HouseRules
 from bot.play import campaigns, house_rules, transfer
@@ -90,8 +89,8 @@ class Campaigns(commands.GroupCog, group_name="campaign", group_description="Set
                 raise InputError("Attach a file or reset the rules, not both.")
             house = HouseRules()
             if file:
-                async with exchange.client.small_files.turn(interaction.guild_id):
-                    house = await transfer.read_rules(await exchange.view(lambda table: table), upload_of(file))
+                async with exchange.client.small_files.upload(interaction.guild_id, file) as upload:
+                    house = await transfer.read_rules(await exchange.view(lambda table: table), upload)
             await exchange.send(
                 confirmations.house_rules(await exchange.act(lambda table: house_rules.propose(table, house)))
             )
@@ -126,8 +125,8 @@ class Campaigns(commands.GroupCog, group_name="campaign", group_description="Set
 
         async def work(exchange: Exchange) -> None:
             table = await exchange.view(lambda table: table)
-            async with exchange.client.campaign_files.turn(interaction.guild_id):
-                imported = await transfer.read_campaign(table, upload_of(file))
+            async with exchange.client.campaign_files.upload(interaction.guild_id, file) as upload:
+                imported = await transfer.read_campaign(table, upload)
                 await exchange.report(
                     partial(use_cases[into], imported=imported)
                     if into
@@ -157,7 +156,8 @@ class Campaigns(commands.GroupCog, group_name="campaign", group_description="Set
 
     @on_press
     async def _import_into(self, control: controls.ImportInto, exchange: Exchange) -> None:
-        async with exchange.client.campaign_files.turn(exchange.interaction.guild_id):
+        line = exchange.client.campaign_files
+        async with line.place(exchange.interaction.guild_id), line.front:
             data = await exchange.view(lambda table: transfer.kept(table, control.asked_in))
             await exchange.confirm(
                 await asyncio.to_thread(transfer.prepare_kept, data, control.asked_in, as_new=control.as_new)

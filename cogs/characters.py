@@ -11,7 +11,6 @@ from bot.dispatch.exchange import Exchange
 from bot.dispatch.game_client import Interaction
 from bot.dispatch.options import OwnList, OwnOrRetired, Rating, described, ratings
 from bot.dispatch.router import on_press
-from bot.dispatch.uploads import upload_of
 from bot.play import characters, roster, transfer
 from bot.play.table import Table
 from bot.ui import confirmations, controls, exports, sheets
@@ -100,9 +99,9 @@ class Characters(commands.GroupCog, group_name="character", group_description="M
         """Bring a character in from a file."""
 
         async def work(exchange: Exchange) -> None:
-            async with exchange.client.small_files.turn(interaction.guild_id):
+            async with exchange.client.small_files.upload(interaction.guild_id, file) as upload:
                 rules = await exchange.view(lambda table: table.rules)
-                parsed = await transfer.read_character(upload_of(file))
+                parsed = await transfer.read_character(upload)
                 await exchange.report(await asyncio.to_thread(transfer.prepare_character, rules, parsed, name))
 
         await serving.serve(interaction, work)

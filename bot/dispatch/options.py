@@ -13,7 +13,7 @@ from bot.dispatch.callers import caller_of
 from bot.dispatch.game_client import GameClient, Interaction
 from bot.engine import downtime, limits
 from bot.engine.errors import InputError, RefusedError
-from bot.engine.names import clip
+from bot.engine.names import fit
 from bot.engine.terms import Action, Approach, Box, Harm, Lasts, Side, Spend, Term, Tier
 from bot.play import characters, suggestions
 from bot.play.report import Who
@@ -100,7 +100,7 @@ class Suggested(app_commands.Transformer[GameClient]):
             return []
         return [
             Choice(
-                name=clip(f"{found}{DOT}{detail}" if detail and len(found) < 90 else found, suggestions.LONGEST),
+                name=fit(f"{found}{DOT}{detail}" if detail and len(found) < 90 else found, suggestions.LONGEST),
                 value=found,
             )
             for found, detail in offered

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import discord
 
-from bot.engine.names import clip
+from bot.engine.names import fit
 
 _DESCRIPTION_LIMIT = 4096
 
@@ -16,4 +16,4 @@ async def tell(client: discord.Client, title: str, paragraphs: Iterable[str]) ->
     owner = (application.team and application.team.owner_id) or application.owner.id
     text = discord.utils.escape_markdown("\n\n".join(paragraphs))
     channel = await client.create_dm(discord.Object(owner))
-    await channel.send(embed=discord.Embed(title=title, description=clip(text, _DESCRIPTION_LIMIT)))
+    await channel.send(embed=discord.Embed(title=title, description=fit(text, _DESCRIPTION_LIMIT)))

@@ -61,16 +61,21 @@ def fold(text: str) -> str:
     return _IGNORED.sub("", unicodedata.normalize("NFKD", text).casefold()).translate(_LETTERS)
 
 
-def fits(text: str, length: int) -> bool:
-    """Tell whether text is within a length even in UTF-16 units, where an emoji is two, as Discord may count it."""
-    return len(text.encode("utf-16-le", "replace")) <= 2 * length
+def units(text: str) -> int:
+    """Count in UTF-16 units, where an emoji is two: the stricter of the ways that Discord may count."""
+    return len(text.encode("utf-16-le", "replace")) // 2
 
 
 def clip(text: str, length: int) -> str:
-    """Shorten text until it fits a length, with an ellipsis if anything went."""
-    if fits(text, length):
+    """Shorten text to a number of characters, with an ellipsis if anything went."""
+    return text if len(text) <= length else text[: length - 1] + "…"
+
+
+def fit(text: str, room: int) -> str:
+    """Shorten text for a place where Discord has only so much room, in `units`."""
+    if units(text) <= room:
         return text
-    return text.encode("utf-16-le", "replace")[: 2 * length - 2].decode("utf-16-le", "ignore") + "…"
+    return text.encode("utf-16-le", "replace")[: 2 * room - 2].decode("utf-16-le", "ignore") + "…"
 
 
 def quote(text: str) -> str:

@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from bot.engine import limits, names
 from bot.engine.errors import InputError, NotFoundError, RuleError
@@ -18,7 +19,8 @@ def labels(character: Character) -> dict[str, Condition]:
     found: dict[str, Condition] = {}
     taken = set()
     for held in character.conditions:
-        label = held.label(_NOTE_IN_LABEL).replace(",", "").replace(names.LABEL_MARK, "")
+        short = replace(held, note=names.fit(held.note, _NOTE_IN_LABEL))
+        label = short.label().replace(",", "").replace(names.LABEL_MARK, "")
         if fold(label) in taken or not fold(label):
             label += f" #{held.id}"
         found[label] = held

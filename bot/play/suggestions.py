@@ -54,7 +54,7 @@ def in_list(typed: str, options: Iterable[Suggestion], *, first: Collection[str]
     used = {fold(name) for name in earlier}
     start = "".join(f"{name}, " for name in earlier if name)
     found = best(last, (option for option in options if fold(option.value) not in used), first=first)
-    return [Suggestion(start + value, detail) for value, detail in found if names.fits(start + value, LONGEST)]
+    return [Suggestion(start + value, detail) for value, detail in found if names.units(start + value) <= LONGEST]
 
 
 def characters(table: Table, typed: str, scope: Scope, *, several: bool, retired: bool) -> list[Suggestion]:

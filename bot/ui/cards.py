@@ -8,7 +8,7 @@ from typing import Any
 import discord
 from discord import ButtonStyle
 
-from bot.engine.names import clip
+from bot.engine.names import fit, units
 from bot.engine.terms import Result
 from bot.play.card_keys import Key
 from bot.play.report import Who
@@ -97,8 +97,8 @@ class Card:
 def embed(title: str, description: str, colour: int = PLAIN, footer: str | None = None) -> discord.Embed:
     """Make an embed from a plain title, and a description that is already markdown."""
     escaped = markdown.escape(title)
-    if markdown.length(escaped) > 256:
-        escaped = markdown.escape(clip(title, 128))
+    if units(escaped) > 256:
+        escaped = markdown.escape(fit(title, 128))
     made = discord.Embed(title=escaped or None, description=description or None, colour=colour)
     return made.set_footer(text=footer) if footer else made
 
@@ -110,7 +110,7 @@ def with_portrait(made: discord.Embed, link: str) -> discord.Embed:
 
 def button(label: str, control: Control, style: ButtonStyle = ButtonStyle.secondary, row: int | None = None) -> Item:
     """Make a button. Labels are not markdown."""
-    return discord.ui.Button(label=clip(label, 80), custom_id=control.custom_id, style=style, row=row)
+    return discord.ui.Button(label=fit(label, 80), custom_id=control.custom_id, style=style, row=row)
 
 
 def notice(message: str, items: Sequence[Item] = ()) -> Card:

@@ -8,14 +8,14 @@ from discord.ui import Label, Modal, Select, TextInput
 
 from bot.engine import limits, rolls
 from bot.engine.errors import InputError
-from bot.engine.names import clip, quote
+from bot.engine.names import fit, quote, units
 from bot.engine.restrained import Struggle
 from bot.engine.rules import Rules
 from bot.engine.sheet import Attempt, Character
 from bot.engine.terms import Action, Approach, Box, Harm, Spend, Term
 from bot.play.report import Prompt
 from bot.text import wording
-from bot.ui import controls, markdown
+from bot.ui import controls
 from bot.ui.cards import MENU_SIZE
 
 ALL, NO_APPROACH = "all", "none"
@@ -142,7 +142,7 @@ def _chosen(control: controls.BreakFree) -> str:
 
 def form(title: str, control: controls.Control, fields: list[Field]) -> Modal:
     """Make a form."""
-    made = Modal(title=clip(title, 45), custom_id=control.custom_id, timeout=None)
+    made = Modal(title=fit(title, 45), custom_id=control.custom_id, timeout=None)
     for field in fields:
         made.add_item(field)
     made.stop()  # discord.py would keep it in memory, and lose it at a restart. Our own router takes it.
@@ -151,9 +151,9 @@ def form(title: str, control: controls.Control, fields: list[Field]) -> Modal:
 
 def text(name: str, label: str, default: str = "", *, required: bool = False) -> Field:
     """Make a field to type in."""
-    most = max(limits.NOTE, markdown.length(default))
+    most = max(limits.NOTE, units(default))
     component = TextInput[Modal](custom_id=name, default=default or None, required=required, max_length=most)
-    return Label(text=clip(label, 45), component=component)
+    return Label(text=fit(label, 45), component=component)
 
 
 def menu(
@@ -167,7 +167,7 @@ def menu(
 ) -> Field:
     """Make a field to pick from."""
     choices = [
-        discord.SelectOption(label=clip(shown, 100), value=value, default=value == default) for value, shown in options
+        discord.SelectOption(label=fit(shown, 100), value=value, default=value == default) for value, shown in options
     ]
     component = Select[Modal](
         custom_id=name,
@@ -176,7 +176,7 @@ def menu(
         min_values=int(required),
         max_values=len(choices) if several else 1,
     )
-    return Label(text=clip(label, 45), component=component)
+    return Label(text=fit(label, 45), component=component)
 
 
 def terms(words: Iterable[Term]) -> list[tuple[str, str]]:

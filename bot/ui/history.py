@@ -1,5 +1,6 @@
 """Draws the history."""
 
+from bot.engine.names import units
 from bot.play import views
 from bot.store.history import Audience, Row
 from bot.text.wording import DOT
@@ -16,7 +17,7 @@ def page(shown: views.HistoryPage) -> Card:
     entries = [_entry(row) for row in shown.rows] or ["Nothing has happened yet."]
     card = Card("\n".join([title, *entries]), private=True, whole=True)
     card.items = paging.turners(control, shown.number, more=shown.more, labels=("Newer", "Older"))
-    if markdown.length(card.content or "") > markdown.CONTENT:  # An embed holds twice as much.
+    if units(card.content or "") > markdown.CONTENT:  # An embed holds twice as much.
         card.content, card.embed = title, cards.embed("", "\n".join(markdown.shared_out(entries, markdown.PAGE)))
     return card
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from bot.engine.names import units
 from bot.play.report import Who
 
 PAGE = 3800
@@ -44,7 +45,7 @@ def pages(blocks: Iterable[str], size: int = PAGE) -> list[str]:
     done: list[list[str]] = [[]]
     room = size
     for piece in (piece for block in blocks for piece in _pieces(block, size)):
-        needed = length(piece) + 1
+        needed = units(piece) + 1
         if needed > room and done[-1]:
             done.append([])
             room = size
@@ -62,26 +63,21 @@ def fitted(blocks: Iterable[str], size: int) -> str:
 def shared_out(blocks: list[str], size: int) -> list[str]:
     """Fit some blocks into a size together. Short ones stay whole, and the long ones share what is left."""
     fair = size
-    for left, block in zip(range(len(blocks), 0, -1), sorted(blocks, key=length), strict=True):
+    for left, block in zip(range(len(blocks), 0, -1), sorted(blocks, key=units), strict=True):
         fair = size // left
-        if length(block) >= fair:
+        if units(block) >= fair:
             break
-        size -= length(block) + 1
-    return [block if length(block) < fair else fitted(block.split("\n"), fair) for block in blocks]
+        size -= units(block) + 1
+    return [block if units(block) < fair else fitted(block.split("\n"), fair) for block in blocks]
 
 
 def _pieces(block: str, size: int) -> Iterator[str]:
     """Split a block that no page could hold: at line ends if it has any, or else at spaces."""
-    while length(block) >= size:
+    while units(block) >= size:
         head = block[: size - 1]
-        if length(head) >= size:
+        if units(head) >= size:
             head = head[: size // 2 - 1]
         cut = next((at for at in (head.rfind("\n"), head.rfind(" ")) if at > 0), len(head))
         yield block[:cut]
         block = block[cut:].lstrip()
     yield block
-
-
-def length(text: str) -> int:
-    """Count in UTF-16 units, the stricter of the two ways to count an emoji."""
-    return len(text.encode("utf-16-le", "replace")) // 2

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import discord
 import msgspec
 
-from bot.engine.names import clip
+from bot.engine.names import fit
 from bot.play.listing import Someone
 from bot.play.report import UpNext
 from bot.text.wording import DOT
@@ -30,8 +30,8 @@ def turn_option(up_next: UpNext) -> Option:
 
 def select(placeholder: str, control: controls.Control, options: Sequence[Option]) -> Item:
     """Make a menu of as many choices as fit."""
-    choices = [discord.SelectOption(label=clip(label, 100), value=value) for value, label in options[:MENU_SIZE]]
-    return discord.ui.Select(custom_id=control.custom_id, placeholder=clip(placeholder, 100), options=choices)
+    choices = [discord.SelectOption(label=fit(label, 100), value=value) for value, label in options[:MENU_SIZE]]
+    return discord.ui.Select(custom_id=control.custom_id, placeholder=fit(placeholder, 100), options=choices)
 
 
 def menu(placeholder: str, control: controls.Paged, options: Sequence[Option]) -> list[Item]:

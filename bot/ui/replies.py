@@ -4,6 +4,7 @@ from collections import defaultdict
 from dataclasses import replace
 
 from bot.engine import events as ev
+from bot.engine.names import units
 from bot.engine.terms import Ask
 from bot.play import waiting
 from bot.play.card_keys import DOWNTIME, OFFER, RACE, TURN, Key
@@ -78,7 +79,7 @@ def with_notices(cards: list[Card], notices: list[str]) -> list[Card]:
     if len(private) < MOST_PRIVATE:
         return [*cards, notice("\n".join(notices))]
     last = private[-1]
-    room = markdown.CONTENT - markdown.length(last.content or "")
+    room = markdown.CONTENT - units(last.content or "")
     joined = replace(last, content=f"{markdown.fitted(map(escape, notices), max(room, 100))}\n{last.content or ''}")
     return [joined if card is last else card for card in cards]
 

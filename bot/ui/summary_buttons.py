@@ -6,7 +6,7 @@ from discord import ButtonStyle
 
 from bot.engine import downtime
 from bot.engine import events as ev
-from bot.engine.names import clip, counted
+from bot.engine.names import counted, fit
 from bot.engine.sheet import Character, Condition
 from bot.engine.terms import Tier
 from bot.play import clocks
@@ -29,7 +29,7 @@ def draw(report: Report, parts: list[Part], *, private: bool) -> list[Item]:
     if isinstance(report.result, CampaignMade):
         items.append(button("Use here", controls.UseHere(report.result.campaign), ButtonStyle.primary))
     for part in parts:
-        whose = f" · {clip(part.character.name, 30)}" if len(parts) > 1 else ""
+        whose = f" · {fit(part.character.name, 30)}" if len(parts) > 1 else ""
         items += [*_again(report, part, whose), *_escalations(report, part, whose), *_restraint(report, part, whose)]
         for event in ev.only(ev.NeedsAttention, part.events) if part.deed is not deeds.STARTS_TURN else ():
             items += attend(report.campaign, part.character, event.condition, whose)
@@ -52,7 +52,7 @@ def draw(report: Report, parts: list[Part], *, private: bool) -> list[Item]:
 
 def attend(campaign: int, character: Character, held: Condition, whose: str = "") -> list[Item]:
     """Offer the GM what a condition that needs attention may come to."""
-    about = f"{clip(held.name, 20)}{whose} (GM)"
+    about = f"{fit(held.name, 20)}{whose} (GM)"
     return [
         button(f"Harm: {about}", controls.Attend(campaign, character.id, held.id), ButtonStyle.danger),
         button(f"Treated: {about}", _clearing(campaign, character, held), ButtonStyle.success),
@@ -62,7 +62,7 @@ def attend(campaign: int, character: Character, held: Condition, whose: str = ""
 def after_rest(campaign: int, character: Character) -> list[Item]:
     """Offer the GM to clear the conditions that need rest."""
     return [
-        button(f"Clear {held.name} · {clip(character.name, 40)} (GM)", _clearing(campaign, character, held))
+        button(f"Clear {held.name} · {fit(character.name, 40)} (GM)", _clearing(campaign, character, held))
         for held in downtime.needing_rest(character)
     ]
 
@@ -123,7 +123,7 @@ def _escalations(report: Report, part: Part, whose: str) -> Iterator[Item]:
     }
     for key, minor in minors.items():
         entry = minor.entry_in(report.rules)
-        label = f"Escalate {clip(minor.name, 20)} to {clip(entry.upgrade, 20) if entry and entry.upgrade else 'Major'}"
+        label = f"Escalate {fit(minor.name, 20)} to {fit(entry.upgrade, 20) if entry and entry.upgrade else 'Major'}"
         yield button(f"{label}{whose} (GM)", controls.Escalate(report.campaign, report.action, part.character.id, key))
 
 

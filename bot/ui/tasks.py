@@ -101,7 +101,7 @@ def _players(table: Table) -> list[Option]:
 def _holdings(table: Table) -> list[Option]:
     """List pairs such as `Mira: Winded`, since one menu cannot depend on another."""
     return [
-        (f"{character.id}/{condition.id}/{held.key_of(condition.name)}", f"{names.clip(character.name, 40)}: {label}")
+        (f"{character.id}/{condition.id}/{held.key_of(condition.name)}", f"{names.fit(character.name, 40)}: {label}")
         for character in views.screen(table)
         for label, condition in held.labels(character).items()
     ]
@@ -142,7 +142,7 @@ def _heal(_table: Table) -> list[Field]:
 
 
 def _condition(table: Table) -> list[Field]:
-    entries = [entry for entry in table.rules.conditions if names.fits(entry.name, 100)]  # A menu's longest value.
+    entries = [entry for entry in table.rules.conditions if names.units(entry.name) <= 100]  # A menu's limit.
     known = [(entry.name, f"{entry.name}{DOT}{entry.tier.label}") for entry in entries[:MENU_SIZE]]
     return [
         *([_optional("name", "Condition", known)] if known else []),
@@ -198,7 +198,7 @@ def _chase(_table: Table) -> list[Field]:
 def _clocks(table: Table) -> list[Option]:
     known = [(clocks.CAMPAIGN, "", clock) for clock in clocks.of_campaign(table, with_hidden=True)]
     for character in roster.sheets(table, casts.cast(table, roster.party(table))):
-        known += [(character.id, f"{names.clip(character.name, 30)}: ", clock) for clock in character.clocks]
+        known += [(character.id, f"{names.fit(character.name, 30)}: ", clock) for clock in character.clocks]
     return [
         (f"{owner}/{clock.id}", f"{whose}{clock.name}{DOT}{clock.ticks}/{clock.size}{f'{DOT}hidden' * clock.hidden}")
         for owner, whose, clock in known

@@ -2,7 +2,7 @@
 
 import discord
 
-from bot.engine.names import clip
+from bot.engine.names import fit
 from bot.play import answers
 from bot.play.report import Prompt
 from bot.play.waiting import PAGE, Item, Waiting
@@ -47,7 +47,7 @@ def _about(item: Item) -> str:
 
 
 def _line(number: int, item: Item, copy: Copy | None, shown: Waiting) -> str:
-    about = escape(clip(_about(item), 130))
+    about = escape(fit(_about(item), 130))
     facts = [f"**{about}**" if item is shown.chosen else about]
     if item.secret:
         facts.append("private")

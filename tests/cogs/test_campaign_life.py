@@ -7,6 +7,7 @@ import random
 import pytest
 
 from bot.engine import limits
+from bot.store.formats import packing
 from tests.sheets import asks
 from tests.simulated import told
 
@@ -60,6 +61,14 @@ async def test_a_file_that_an_earlier_release_kept_uncompressed_is_imported(tabl
     asked = await table.gm("campaign import", file=("c.json", b'{"name": "North", "characters": [{"name": "Wren"}]}'))
     await table.gm.press(asked, "Merge")
     assert await table.character("Wren")
+
+
+async def test_a_file_that_is_refused_unread_does_not_wait_for_another_servers(table, simulation):
+    bot = simulation.env.bot
+    async with bot.campaign_files.front, bot.small_files.front:
+        assert (await table.ana("campaign import", file=("c.json", b"{}"))).refuses("GM")
+        assert (await table.ana("campaign rules", file=("r.toml", b"a = 1"))).refuses("GM")
+        assert (await table.ana("character import", file=("c.json", b" " * (limits.FILE_BYTES + 1)))).refuses("KiB")
 
 
 async def test_a_refused_merge_leaves_new_campaign_to_press(table):
@@ -137,7 +146,7 @@ async def fill_up(table, note):
 
 async def test_a_large_campaign_is_exported_compressed_and_imports(table, simulation, monkeypatch):
     await fill_up(table, lambda: "x" * limits.NOTE)
-    monkeypatch.setattr(limits, "CAMPAIGN_FILE_BYTES", 10_000)
+    monkeypatch.setattr(packing, "CAMPAIGN", packing.CAMPAIGN._replace(sent=10_000))
     exported = await table.gm("campaign export")
     name, file = exported.messages[0].attachments[0].filename, await exported.file()
     assert name.endswith(".json.gz")
@@ -149,7 +158,7 @@ async def test_a_large_campaign_is_exported_compressed_and_imports(table, simula
 async def test_an_export_that_is_too_large_even_compressed_names_the_backup(table, monkeypatch):
     dice = random.Random(1)
     await fill_up(table, lambda: dice.randbytes(limits.NOTE // 2).hex())
-    monkeypatch.setattr(limits, "CAMPAIGN_FILE_BYTES", 10_000)
+    monkeypatch.setattr(packing, "CAMPAIGN", packing.CAMPAIGN._replace(sent=10_000))
     assert (await table.gm("campaign export")).refuses("harmtrack backup")
     asked = await table.gm("campaign delete")
     assert (asked.refuses("harmtrack backup"), asked.messages[0].attachments) == (True, [])

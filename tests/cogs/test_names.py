@@ -225,3 +225,12 @@ async def test_a_name_of_emoji_fits_every_label_and_title_in_utf_16_units(table)
         (given.messages[0].embeds[0].title, 256),
     ]
     assert [text for text, most in limited if "🐉" not in text or len(text.encode("utf-16-le")) > 2 * most] == []
+
+
+async def test_emoji_are_cut_no_sooner_than_letters_where_discord_has_room(table):
+    name, note = "🐉" * limits.NAME, "🐍" * limits.NOTE
+    assert (await table.gm("gm condition add", character=name, name="Winded")).refuses(name)
+    await table.gm("gm condition add", character="Mira", name="Winded", note=note)
+    await table.gm("gm condition upgrade", character="Mira", name="Winded", to="Injured")
+    [held] = (await table.character("Mira")).conditions
+    assert (held.name, held.note) == ("Injured", note)

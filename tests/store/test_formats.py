@@ -4,6 +4,8 @@ import gzip
 import json
 import re
 import tracemalloc
+from functools import partial
+from types import SimpleNamespace
 
 import pytest
 
@@ -207,7 +209,7 @@ def test_a_full_campaign_of_the_fullest_sheets_is_within_the_limit_on_brackets_a
     asked = [{"ask": "resist", "harm": "mental", "threat": 1, "note": "a", "resist_with": every}] * limits.WAITING
     sheet = character({"name": "Wren", "conditions": held, "waiting": asked})
     members = [json.loads(character_file.write(sheet, RULES))] * limits.CHARACTERS
-    unpacked = packing.unpack(packing.pack({"characters": members}, campaign=True), campaign=True)
+    unpacked = packing.unpack(packing.pack({"characters": members}, packing.CAMPAIGN), packing.CAMPAIGN)
     assert unpacked.count(b'"Wren"') == limits.CHARACTERS
 
 
@@ -230,13 +232,24 @@ async def test_files_are_read_one_at_a_time_and_servers_take_turns():
     line, steps = uploads.Line(), []
 
     async def send(server):
-        async with line.turn(server):
+        async with line.place(server), line.front:
             steps.append(server)
             await asyncio.sleep(0)
             steps.append(server)
 
     await asyncio.gather(*map(send, [1, 1, 1, 2]))
     assert steps == [1, 1, 2, 2, 1, 1, 1, 1]
+
+
+def test_house_rules_of_the_largest_size_need_no_quotes():
+    text = b"[rulings]\nrest_clears = 4\n" + b"# A note.\n" * limits.FILE_BYTES
+    assert house(text[: limits.FILE_BYTES]).rulings == {"rest_clears": 4}
+
+
+@pytest.mark.parametrize("note", ["½ Pint™", "+AGEAYgBj-", "~{<:Ky2;S{~}", "<meta charset=windows-1252> é", "🐉" * 300])
+def test_an_export_is_read_as_utf_8_whatever_its_notes_look_like(note):
+    given = {"name": "Wren", "conditions": [{"name": "Hex", "note": note}]}
+    assert character(character_file.write(character(given), RULES)).conditions[0].note == note
 
 
 def test_house_rules_in_toml_1_1_are_read():
@@ -248,3 +261,24 @@ def test_a_meaning_full_of_dots_is_read():
         f'{STANDARD}[[conditions]]\nname = "Hex"\ntier = "major"\nmeaning = "{"." * 200}"'.encode()
     ).conditions
     assert entry.meaning == "." * 200
+
+
+@pytest.mark.parametrize("arrived", [False, True])
+async def test_a_file_keeps_another_servers_waiting_only_once_it_has_arrived(arrived):
+    line, sent, saved = uploads.Line(), asyncio.Event(), asyncio.Event()
+
+    async def receive(server, read, until):
+        async with line.upload(server, SimpleNamespace(size=1, read=read)) as upload:
+            await upload.download()
+            await until()
+
+    if arrived:
+        sent.set()
+    first = asyncio.create_task(receive(1, sent.wait, saved.wait))
+    second = asyncio.create_task(receive(2, partial(asyncio.sleep, 0), partial(asyncio.sleep, 0)))
+    for _ in range(10):
+        await asyncio.sleep(0)
+    assert second.done() != arrived
+    sent.set()
+    saved.set()
+    await asyncio.gather(first, second)

@@ -80,12 +80,14 @@ def write(
         "house_rules": house_rules,
         "characters": members,
     }
-    return packing.pack(keys | ({"clocks": listed} if (listed := clocks_file.to_file(clocks)) else {}), campaign=True)
+    return packing.pack(
+        keys | ({"clocks": listed} if (listed := clocks_file.to_file(clocks)) else {}), packing.CAMPAIGN
+    )
 
 
 def read(data: bytes, standard: Rules) -> Imported:
     """Read a campaign, and check its characters against its own house rules."""
-    file = shape.fit(decoding.read_json(data, campaign=True), CampaignFile, format_name=FORMAT, version=VERSION)
+    file = shape.fit(decoding.read_json(data, packing.CAMPAIGN), CampaignFile, format_name=FORMAT, version=VERSION)
     held = sum(len(each.conditions) + len(each.permanent) + len(each.waiting) for each in file.characters)
     if held > limits.HELD_IN_A_FILE:
         shape.refuse("characters", f"the limit is {limits.HELD_IN_A_FILE:,} conditions, marks and questions in all.")

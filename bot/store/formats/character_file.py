@@ -104,12 +104,12 @@ class CharacterFile(SheetFile, kw_only=True):
 
 def write(character: Character, rules: Rules) -> bytes:
     """Export a character."""
-    return packing.pack({"format": FORMAT, "version": VERSION} | sheet_to_keys(character, rules))
+    return packing.pack({"format": FORMAT, "version": VERSION} | sheet_to_keys(character, rules), packing.SMALL)
 
 
 def parse(data: bytes) -> CharacterFile:
     """Read a character's file as far as is possible without the campaign's rules."""
-    return shape.fit(decoding.read_json(data), CharacterFile, format_name=FORMAT, version=VERSION)
+    return shape.fit(decoding.read_json(data, packing.SMALL), CharacterFile, format_name=FORMAT, version=VERSION)
 
 
 def sheet_to_keys(character: Character, rules: Rules) -> dict[str, object]:

@@ -32,9 +32,9 @@ def decode(data: bytes) -> str:
     raise InputError("The file is not text, or is cut short. Save it as UTF-8 and try again.")
 
 
-def read_json(data: bytes, *, campaign: bool = False) -> object:
+def read_json(data: bytes, bounds: packing.Bounds) -> object:
     """Parse JSON, and refuse a key that is given twice."""
-    text = _not_empty(packing.unpack(data, campaign=campaign))
+    text = _not_empty(packing.unpack(data, bounds))
     try:
         return json.loads(text, object_pairs_hook=_without_repeats)
     except RecursionError:
@@ -51,7 +51,7 @@ def read_toml(data: bytes) -> object:
     """Parse TOML 1.1."""
     if packing.is_packed(data):
         raise InputError("That file is compressed. Attach the house rules as plain text.")
-    text = _not_empty(packing.unpack(data))
+    text = _not_empty(packing.unpack(data, packing.SMALL))
     if _DEEP_KEY.search(text):
         raise InputError(_TOO_DEEP)
     try:

@@ -2,6 +2,7 @@
 
 import gzip
 import zlib
+from typing import NamedTuple
 
 import msgspec
 
@@ -13,9 +14,21 @@ _WITH_HEADER = 16 + zlib.MAX_WBITS
 _PIECE = 1 << 18
 
 
-def pack(keys: dict[str, object], *, campaign: bool = False) -> bytes:
+class Bounds(NamedTuple):
+    """The most that a kind of file may hold: bytes as sent and once unpacked, and opening brackets and commas."""
+
+    sent: int
+    unpacked: int
+    signs: int
+
+
+SMALL = Bounds(limits.FILE_BYTES, limits.CHARACTER_UNPACKED_BYTES, limits.BRACKETS_AND_COMMAS)
+CAMPAIGN = Bounds(limits.CAMPAIGN_FILE_BYTES, limits.UNPACKED_BYTES, limits.CAMPAIGN_BRACKETS_AND_COMMAS)
+
+
+def pack(keys: dict[str, object], bounds: Bounds) -> bytes:
     """Write JSON in the most readable form that is within the limits."""
-    sent, unpacked, signs = _limits(campaign=campaign)
+    sent, unpacked, signs = bounds
     compact = msgspec.json.encode(keys)
     if len(compact) <= unpacked and _brackets_and_commas(compact) <= signs:
         if len(compact) <= sent:
@@ -33,9 +46,9 @@ def is_packed(data: bytes) -> bool:
     return data.startswith(_GZIP)
 
 
-def unpack(data: bytes, *, campaign: bool = False) -> bytes:
+def unpack(data: bytes, bounds: Bounds) -> bytes:
     """Give a file's contents, whether or not it was compressed, unless they would take too long to parse."""
-    _, unpacked, signs = _limits(campaign=campaign)
+    _, unpacked, signs = bounds
     if data.startswith(_ZIP):
         raise InputError("That is a zip archive, or a word processor's document. Attach the plain text file itself.")
     if is_packed(data):
@@ -56,12 +69,6 @@ def unpack(data: bytes, *, campaign: bool = False) -> bytes:
                 f"That file has a text or a gap far past the limit of {limits.TEXT_IN_A_FILE:,} characters."
             )
     return data
-
-
-def _limits(*, campaign: bool) -> tuple[int, int, int]:
-    if campaign:
-        return limits.CAMPAIGN_FILE_BYTES, limits.UNPACKED_BYTES, limits.CAMPAIGN_BRACKETS_AND_COMMAS
-    return limits.FILE_BYTES, limits.CHARACTER_UNPACKED_BYTES, limits.BRACKETS_AND_COMMAS
 
 
 def _brackets_and_commas(data: bytes) -> int:
