@@ -10,7 +10,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from bot import config
-from bot.host import demo_install, doctor, first_run, running, tuning
+from bot.host import demo_install, doctor, first_run, network, running, tuning
 from bot.store import backups
 from bot.store.errors import DatabaseFileError
 from bot.store.rulebook import RulebookError
@@ -55,10 +55,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
     options = parser().parse_args(arguments)
     try:
         return int(options.do(options))
-    except (config.NoTokenError, running.RefusedTokenError) as error:
+    except (config.NoTokenError, network.RefusedTokenError) as error:
         print(error, f"`{config.command('setup')}` walks you through getting a token,", file=sys.stderr, end=" ")
         print(f"and `{config.command('demo')}` needs none.", file=sys.stderr)
-    except (config.ConfigError, DatabaseFileError, RulebookError, running.DiscordError) as error:
+    except (config.ConfigError, DatabaseFileError, RulebookError, network.DiscordError) as error:
         print(error, file=sys.stderr)
     except (KeyboardInterrupt, EOFError):
         print(file=sys.stderr)

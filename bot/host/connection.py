@@ -9,10 +9,8 @@ import asyncio
 import itertools
 import logging
 from contextlib import suppress
-from dataclasses import dataclass, field
 
 import aiohttp
-import discord
 from discord.gateway import DiscordWebSocket, ReconnectWebSocket
 from yarl import URL
 
@@ -36,16 +34,15 @@ class SteadyHarmtrack(Harmtrack):
     """The bot on a real network. Its shards are run here, so discord.py's `shards` and `latency` say nothing."""
 
     _gateways: dict[int, URL]
-    _identifies: pacing.Identifies
+    outage: Outage
+    identifies: pacing.Identifies
 
     async def stay_connected(self, token: str, what: str) -> None:
         """Play until cancelled, or until Discord refuses for good. `what` names the token in a sentence."""
-        self._gateways = {}
-        outage = Outage()
-        await self._log_in(token, what, outage)
-        self._identifies = pacing.Identifies(len(self._gateways))
-        shared = _Shared(self, what, outage, self._identifies)
-        shards = [asyncio.create_task(_Shard(shared, *each).run()) for each in self._gateways.items()]
+        self._gateways, self.outage = {}, Outage()
+        await self._log_in(token, what)
+        self.identifies = pacing.Identifies(len(self._gateways))
+        shards = [asyncio.create_task(_Shard(self, *each).run(what)) for each in self._gateways.items()]
         try:
             ended, _ = await asyncio.wait(shards, return_when=asyncio.FIRST_COMPLETED)
             ended.pop().result()
@@ -60,9 +57,9 @@ class SteadyHarmtrack(Harmtrack):
 
     async def before_identify_hook(self, shard_id: int | None, *, initial: bool = False) -> None:  # noqa: ARG002
         """Count an identify. Its shard has already waited for its turn."""
-        self._identifies.spend()
+        self.identifies.spend()
 
-    async def _log_in(self, token: str, what: str, outage: Outage) -> None:
+    async def _log_in(self, token: str, what: str) -> None:
         """Log in and learn of the shards, however many tries that takes."""
         logged_in = False
         for failures in itertools.count(1):
@@ -77,36 +74,25 @@ class SteadyHarmtrack(Harmtrack):
                         await self.launch_shards()
                 return
             except UnreachableError as fault:
-                outage.lost(0, fault)
+                self.outage.lost(0, fault)
             await asyncio.sleep(pacing.pause(failures))
-
-
-@dataclass(frozen=True)
-class _Shared:
-    """What a bot's shards have in common."""
-
-    client: discord.Client
-    what: str
-    outage: Outage
-    identifies: pacing.Identifies
-    turn_to_identify: asyncio.Lock = field(default_factory=asyncio.Lock)
 
 
 class _Shard:
     """One gateway connection, opened again whenever it ends."""
 
-    def __init__(self, shared: _Shared, number: int, gateway: URL) -> None:
-        self._shared = shared
+    def __init__(self, client: SteadyHarmtrack, number: int, gateway: URL) -> None:
+        self._client = client
         self._number = number
         self._gateway = gateway
         self._socket: DiscordWebSocket | None = None  # The latest, which knows the session to resume.
         self._failures = 0
 
-    async def run(self) -> None:
+    async def run(self, what: str) -> None:
         """Stay connected. Only a `DiscordError` that no other try would mend ends this."""
         while True:
             try:
-                with network.reaching_discord(self._shared.what):
+                with network.reaching_discord(what):
                     await self._connect()
             except ReconnectWebSocket:
                 if self._failures >= _QUIET_FAILURES:
@@ -146,7 +132,7 @@ class _Shard:
     async def _resume(self, last: DiscordWebSocket) -> DiscordWebSocket:
         async with asyncio.timeout(_OPEN_SECONDS):
             return await DiscordWebSocket.from_client(
-                self._shared.client,
+                self._client,
                 gateway=last.gateway,
                 shard_id=self._number,
                 session=last.session_id,
@@ -155,14 +141,12 @@ class _Shard:
             )
 
     async def _identify(self) -> DiscordWebSocket:
-        async with self._shared.turn_to_identify:
-            if (wait := self._shared.identifies.wait()) > pacing.IDENTIFY_GAP:
+        async with self._client.identifies.turn:
+            if (wait := self._client.identifies.wait()) > pacing.IDENTIFY_GAP:
                 self._lost(UnreachableError("Discord keeps ending the session, and allows only so many new ones."))
             await asyncio.sleep(wait)
             async with asyncio.timeout(_OPEN_SECONDS):
-                return await DiscordWebSocket.from_client(
-                    self._shared.client, gateway=self._gateway, shard_id=self._number
-                )
+                return await DiscordWebSocket.from_client(self._client, gateway=self._gateway, shard_id=self._number)
 
     async def _listen(self, socket: DiscordWebSocket, opening: str) -> None:
         opened = socket.wait_for(opening, lambda _: True)
@@ -180,14 +164,13 @@ class _Shard:
 
     def _forget_servers_but(self, listed: set[int]) -> None:
         """Drop the servers that removed the bot between two sessions. No event tells discord.py of those."""
-        client = self._shared.client
-        for server in client.guilds:
+        for server in self._client.guilds:
             if server.shard_id == self._number and server.id not in listed:
-                client._connection.parse_guild_delete({"id": server.id})  # noqa: SLF001
+                self._client._connection.parse_guild_delete({"id": server.id})  # noqa: SLF001
 
     def _lost(self, fault: UnreachableError) -> None:
-        self._shared.outage.lost(self._number, fault)
+        self._client.outage.lost(self._number, fault)
 
     def _back(self) -> None:
         self._failures = 0
-        self._shared.outage.back(self._number)
+        self._client.outage.back(self._number)

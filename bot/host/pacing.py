@@ -1,5 +1,6 @@
 """How long to wait before trying Discord again."""
 
+import asyncio
 import math
 import random
 import time
@@ -24,6 +25,7 @@ class Identifies:
     """Rations new sessions among the shards: one each and a few to spare, then one every three minutes."""
 
     def __init__(self, shards: int, clock: Callable[[], float] = time.monotonic) -> None:
+        self.turn = asyncio.Lock()  # Held by the shard that identifies next.
         self._clock = clock
         self._credit = (shards + _SPARE_IDENTIFIES - 1) * _IDENTIFY_REFILL
         self._last = self._refilled_at = -math.inf

@@ -14,12 +14,9 @@ from pathlib import Path
 from bot import config
 from bot.host import network
 from bot.host.connection import SteadyHarmtrack
-from bot.host.network import DiscordError, RefusedTokenError
 from bot.play.game import Game
 from bot.store.database import open_database
 from bot.store.rulebook import standard_rules
-
-__all__ = ["DiscordError", "RefusedTokenError", "run", "start_logging", "until_signalled"]
 
 log = logging.getLogger(__name__)
 
@@ -28,7 +25,7 @@ class _WithoutSecrets(logging.Formatter):
     def __init__(self, token: str) -> None:
         super().__init__("%(asctime)s %(levelname)s %(name)s: %(message)s", "%Y-%m-%d %H:%M:%S")
         self._blanks = {token: "[token]"}
-        with suppress(DiscordError):  # A proxy that cannot be used is never sent anything.
+        with suppress(network.DiscordError):  # A proxy that cannot be used is never sent anything.
             if proxy := network.proxy():
                 self._blanks[proxy.credentials] = "[password]"
 

@@ -6,7 +6,7 @@ from bot.engine.rules import Rules
 from bot.engine.sheet import Character, Clock
 from bot.play import casts, clocks, roster, views
 from bot.play.caller import Caller
-from bot.play.card_keys import BOARD, OFFER, Key, Scene
+from bot.play.card_keys import BOARD, Key, Scene
 from bot.play.game import Game
 from bot.play.table import Table
 from bot.store import campaigns, copies
@@ -71,11 +71,6 @@ def bystander(server: int, campaign: int) -> Caller:
 async def look(game: Game, server: int, campaign: int) -> Sight:
     """Load a campaign to draw its board."""
     return await game.view(bystander(server, campaign), sight)
-
-
-async def drawn(game: Game, seen: Sight) -> None:
-    """Record that a board was drawn by some other means than the keeper's, which will look at it again."""
-    await game.tend(lambda db: copies.mark_behind(db, seen.campaign.id, (), spared=OFFER))
 
 
 async def behind(game: Game) -> list[tuple[int, int]]:
