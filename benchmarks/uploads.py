@@ -13,6 +13,7 @@ from bot.engine.rules import RESTRAINED
 
 # With one emoji in it, Python keeps every character of a text in four bytes.
 _NOTE = ("🩸" + "Πονάει στο κρύο " * limits.NOTE)[: limits.NOTE - 1] + "."
+_SHORT_NOTE = _NOTE[:80]  # With notes this long, the most that a campaign may hold is also its largest size.
 _PERMANENT_MARKS = 1000
 _DEPTH = 50
 _KEY_PARTS = 8
@@ -95,7 +96,7 @@ def _too_many_questions() -> bytes:
 
 
 def _character() -> bytes:
-    return _packed(_sheet(0, _PERMANENT_MARKS, limits.QUESTIONS_IN_A_FILE))
+    return _packed(_sheet(0, _PERMANENT_MARKS, limits.QUESTIONS_IN_A_FILE, _NOTE))
 
 
 def _most_characters() -> bytes:
@@ -108,20 +109,20 @@ def _fullest_characters() -> bytes:
 
 
 def _campaign(characters: int, marks: int, questions: int) -> bytes:
-    return _packed({"characters": [_sheet(number, marks, questions) for number in range(characters)]})
+    return _packed({"characters": [_sheet(number, marks, questions, _SHORT_NOTE) for number in range(characters)]})
 
 
-def _sheet(number: int, marks: int, questions: int) -> Json:
-    """Give a character whose conditions each bring a house rule, and whose every note is as long as it can be."""
+def _sheet(number: int, marks: int, questions: int, note: str) -> Json:
+    """Give a character whose conditions each bring a house rule, with one note on everything."""
     names = (f"Affliction {number} {each}" for each in range(limits.CONDITIONS))
     return {
         "name": f"Veteran {number}",
         "conditions": [
-            {"name": name, "note": _NOTE, "house_rule": {"name": name, "tier": "major", "meaning": _NOTE}}
+            {"name": name, "note": note, "house_rule": {"name": name, "tier": "major", "meaning": note}}
             for name in names
         ],
-        "permanent": [_NOTE] * marks,
-        "waiting": [{"ask": "resist", "harm": "physical", "note": _NOTE, "wound": _NOTE}] * questions,
+        "permanent": [note] * marks,
+        "waiting": [{"ask": "resist", "harm": "physical", "note": note, "wound": note}] * questions,
         "clocks": [{"name": f"Clock {each}", "size": limits.TRACK} for each in range(limits.CLOCKS_ON_A_SHEET)],
     }
 

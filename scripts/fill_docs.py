@@ -107,6 +107,7 @@ def _limits(_about: str) -> str:
         "Any one text in a file": f"{limits.TEXT_IN_A_FILE:,} characters",
         "Questions on one character in a file": f"{limits.QUESTIONS_IN_A_FILE:,}",
         "Conditions, permanent marks and questions in a campaign's file": f"{limits.HELD_IN_A_FILE:,} in all",
+        "The sheets in a campaign's file, as the bot would store them": f"{limits.STORED_BYTES >> 20} MiB",
     }
     return _table(["Thing", "Limit"], rows.items())
 

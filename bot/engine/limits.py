@@ -34,6 +34,7 @@ CAMPAIGN_BRACKETS_AND_COMMAS = 1_500_000
 TEXT_IN_A_FILE = 1000
 QUESTIONS_IN_A_FILE = 1000  # On one character.
 HELD_IN_A_FILE = 50_000  # Conditions, permanent marks and questions, on all of a campaign's characters together.
+STORED_BYTES = 32 * 1024 * 1024  # Of sheets in one import. Every other server's writes wait while they are saved.
 
 
 def within(what: str, value: int, least: int, most: int) -> int:

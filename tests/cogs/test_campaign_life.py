@@ -164,6 +164,13 @@ async def test_an_export_that_is_too_large_even_compressed_names_the_backup(tabl
     assert (asked.refuses("harmtrack backup"), asked.messages[0].attachments) == (True, [])
 
 
+async def test_a_campaign_that_would_take_too_long_to_save_is_refused_with_the_limit(table, monkeypatch):
+    monkeypatch.setattr(limits, "STORED_BYTES", 1 << 9)
+    file = b'{"characters": [{"name": "Ash"}, {"name": "Bo"}]}'
+    assert (await table.gm("campaign import", file=("c.json", file))).refuses("MiB of sheets")
+    assert len(await table.characters()) == 2
+
+
 async def test_a_compressed_file_is_unpacked_only_up_to_the_limit(table):
     file = gzip.compress(b'{"characters": []}' + b" " * limits.UNPACKED_BYTES, 1)
     assert (await table.gm("campaign import", file=("c.json.gz", file))).refuses("more than 64 MiB")

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Annotated
 
-from msgspec import Meta, Struct, field
+from msgspec import Meta, Struct, field, json
 
 from bot.engine import limits
 from bot.engine.names import fold, numbered, quote, valid_name
@@ -111,6 +111,8 @@ def read(data: bytes, standard: Rules) -> Imported:
             shape.refuse(place, "a character with a player cannot be an NPC, an extra or hidden.")
         character = character_file.sheet_from_file(member, rules, place)
         characters.append(replace(character, player=member.player, hidden=member.hidden, chosen=int(member.active)))
+    if len(json.encode(characters)) > limits.STORED_BYTES:
+        shape.refuse("characters", f"the limit is {limits.STORED_BYTES >> 20} MiB of sheets. Import them in two files.")
     renamed = _number_twins(characters, [member.name for member in file.characters])
     return Imported(
         name,
