@@ -49,7 +49,7 @@ class Harmtrack(GameClient):
 
     async def setup_hook(self) -> None:
         """Load the Cogs, sync the commands if they changed, and say how to add the bot to a server."""
-        if not self.extensions:  # A network fault below has this hook run again.
+        if not self.cogs:  # A network fault below has this hook run again.
             await cogs.load(self)
         await command_list.sync_if_changed(self.tree, self.game.database)
         self._announce(f"Add the bot to a server with this link:\n{boards.invite_link(self.application_id or 0)}")

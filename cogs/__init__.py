@@ -1,4 +1,4 @@
-"""discord.py extensions, a Cog to an area. A command reads its options, and hands one use case to `serving`."""
+"""A Cog to an area. A command reads its options, and hands one use case to `serving`."""
 
 from typing import Any
 
@@ -6,34 +6,54 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
+from bot.dispatch.game_client import GameClient
+from bot.dispatch.router import Router
+from cogs.campaigns import Campaigns
+from cogs.characters import Characters
+from cogs.chases import Chases
+from cogs.chores import Chores
+from cogs.clocks import Clocks
+from cogs.conditions import Conditions
+from cogs.gm import GameMaster
+from cogs.harm import HarmTrack
+from cogs.history import History
+from cogs.questions import Questions
+from cogs.reference import Reference
+from cogs.restraint import Restraint
+from cogs.rolls import Rolls
+from cogs.scenes import Scenes
+from cogs.screen import Screen
+from cogs.sheets import Sheets
+
 AREAS = (
-    "characters",
-    "sheets",
-    "harm",
-    "conditions",
-    "rolls",
-    "restraint",
-    "scenes",
-    "chases",
-    "clocks",
-    "questions",
-    "history",
-    "reference",
-    "gm",
-    "screen",
-    "campaigns",
+    Characters,
+    Sheets,
+    HarmTrack,
+    Conditions,
+    Rolls,
+    Restraint,
+    Scenes,
+    Chases,
+    Clocks,
+    Questions,
+    History,
+    Reference,
+    GameMaster,
+    Screen,
+    Campaigns,
 )
-_SERVICES = ("router", "chores")  # The router takes its handlers from the Cogs that were loaded before it.
 
 
-async def load(bot: commands.Bot | commands.AutoShardedBot, names: tuple[str, ...] = AREAS + _SERVICES) -> None:
-    """Load some extensions, or all."""
-    for name in names:
-        await bot.load_extension(f"cogs.{name}")
+async def load(bot: GameClient) -> None:
+    """Add every Cog to the bot."""
+    areas = [area() for area in AREAS]
+    for cog in (*areas, Router(areas), Chores(bot)):
+        await bot.add_cog(cog)
 
 
 async def command_tree() -> app_commands.CommandTree[Any]:
     """Give the bot's commands, with no game and no connection behind them."""
     bot = commands.Bot(command_prefix=(), intents=discord.Intents(guilds=True))
-    await load(bot, AREAS)
+    for area in AREAS:
+        await bot.add_cog(area())
     return bot.tree

@@ -173,8 +173,3 @@ class Campaigns(commands.GroupCog, group_name="campaign", group_description="Set
         if isinstance(erased, CampaignErased) and erased.board:
             await boards.take_down(exchange, erased.board)
         exchange.client.dispatch("campaign_deleted")
-
-
-async def setup(bot: commands.Bot) -> None:
-    """Load the extension."""
-    await bot.add_cog(Campaigns())

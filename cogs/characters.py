@@ -110,8 +110,3 @@ class Characters(commands.GroupCog, group_name="character", group_description="M
     async def _erase(self, control: controls.EraseCharacter, exchange: Exchange) -> None:
         await exchange.confirm(lambda table: characters.delete(table, control.character))
         await exchange.client.game.database.scrub()
-
-
-async def setup(bot: commands.Bot) -> None:
-    """Load the extension."""
-    await bot.add_cog(Characters())

@@ -33,8 +33,3 @@ class Chases(commands.Cog):
             await exchange.ask(
                 pickers.ask(str(which), control, [pickers.option_for(each) for each in which.among]), control
             )
-
-
-async def setup(bot: commands.Bot) -> None:
-    """Load the extension."""
-    await bot.add_cog(Chases())

@@ -147,8 +147,3 @@ class Chores(commands.Cog):
             log.exception("Could not send the bot's owner a direct message about that.")
         else:
             self._told_at = now
-
-
-async def setup(bot: GameClient) -> None:
-    """Load the extension."""
-    await bot.add_cog(Chores(bot))

@@ -57,8 +57,3 @@ class Clocks(
     @on_press
     async def _tick(self, control: controls.ClockPress, exchange: Exchange) -> None:
         await exchange.report(lambda table: clocks.tick(table, control.clock, control.amount, control.owner))
-
-
-async def setup(bot: commands.Bot) -> None:
-    """Load the extension."""
-    await bot.add_cog(Clocks())

@@ -61,8 +61,3 @@ class Conditions(commands.Cog):
             ),
             presses.retired(exchange.interaction),
         )
-
-
-async def setup(bot: commands.Bot) -> None:
-    """Load the extension."""
-    await bot.add_cog(Conditions())

@@ -359,8 +359,3 @@ class GameMaster(commands.GroupCog, group_name="gm", group_description="Run the 
     async def board(self, interaction: Interaction) -> None:
         """Post a board of the party that keeps itself up to date, or move it here."""
         await serving.serve(interaction, boards.post)
-
-
-async def setup(bot: commands.Bot) -> None:
-    """Load the extension."""
-    await bot.add_cog(GameMaster())

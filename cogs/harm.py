@@ -129,8 +129,3 @@ def _locate(control: controls.ApplyHarm | controls.ChangeHarm | controls.Dismiss
         exchange.is_on_list(control.scope, chosen=control.offer)
     else:
         exchange.is_on(Key(OFFER, control.offer))
-
-
-async def setup(bot: commands.Bot) -> None:
-    """Load the extension."""
-    await bot.add_cog(HarmTrack())

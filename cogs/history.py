@@ -40,8 +40,3 @@ class History(commands.Cog):
     @on_press
     async def _redo(self, control: controls.Redo, exchange: Exchange) -> None:
         await exchange.report(lambda table: undo.redo(table, control.undo), presses.retired(exchange.interaction))
-
-
-async def setup(bot: commands.Bot) -> None:
-    """Load the extension."""
-    await bot.add_cog(History())

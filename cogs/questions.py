@@ -177,8 +177,3 @@ async def _press(control: controls.CardPress, exchange: Exchange) -> None:
         await exchange.ask(
             pickers.ask(str(which), control, [pickers.option_for(each) for each in which.among]), control
         )
-
-
-async def setup(bot: commands.Bot) -> None:
-    """Load the extension."""
-    await bot.add_cog(Questions())

@@ -26,8 +26,3 @@ class Reference(commands.Cog):
             interaction,
             lambda table: reference.help_for(all_commands(interaction), table.rules, topic, is_gm=table.is_gm),
         )
-
-
-async def setup(bot: commands.Bot) -> None:
-    """Load the extension."""
-    await bot.add_cog(Reference())

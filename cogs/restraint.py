@@ -89,8 +89,3 @@ class Restraint(commands.Cog):
             await exchange.report(use_case)
         else:
             await exchange.replier.open_form(forms.break_free(*await exchange.view(struggler), control))
-
-
-async def setup(bot: commands.Bot) -> None:
-    """Load the extension."""
-    await bot.add_cog(Restraint())

@@ -100,8 +100,3 @@ class Rolls(commands.Cog):
         await exchange.report(
             lambda table: rolling.roll(table, control.character, approach, attempt, private=control.private, target=foe)
         )
-
-
-async def setup(bot: commands.Bot) -> None:
-    """Load the extension."""
-    await bot.add_cog(Rolls())

@@ -97,8 +97,3 @@ class Scenes(commands.Cog):
             characters.clear_away(table, control.scene, only_down=control.only_down)
 
         await exchange.report(use_case, presses.retired(exchange.interaction))
-
-
-async def setup(bot: commands.Bot) -> None:
-    """Load the extension."""
-    await bot.add_cog(Scenes())

@@ -75,8 +75,3 @@ _AT_ONCE: dict[str, UseCase] = {
     screen.DOWNTIME: lambda table: scenes.open_downtime(table, None, None),
     screen.UNDO: lambda table: undo.undo(table, None),
 }
-
-
-async def setup(bot: commands.Bot) -> None:
-    """Load the extension."""
-    await bot.add_cog(Screen())

@@ -67,8 +67,3 @@ class Sheets(commands.Cog):
     async def _read_a_summary(self, control: controls.SummaryPage, exchange: Exchange) -> None:
         card = await exchange.view(lambda table: summaries.page(views.action(table, control.action), control))
         await (exchange.send([], card) if exchange.on_private_message and control.number else exchange.send([card]))
-
-
-async def setup(bot: commands.Bot) -> None:
-    """Load the extension."""
-    await bot.add_cog(Sheets())

@@ -1,6 +1,6 @@
 """Takes each button, menu and form to its Cog by its `custom_id`, so that all of them outlive a restart."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterable
 from typing import Any, TypeVar, get_type_hints
 
 import discord
@@ -24,10 +24,10 @@ def on_press(method: F) -> F:
     return method
 
 
-class Router:
+class Router(commands.Cog):
     """Knows the handlers of some Cogs."""
 
-    def __init__(self, cogs: list[commands.Cog]) -> None:
+    def __init__(self, cogs: Iterable[commands.Cog]) -> None:
         self.handlers: dict[type[controls.Control], Handler] = {
             member.handles: getattr(cog, name)
             for cog in cogs
@@ -35,6 +35,7 @@ class Router:
             if hasattr(member, "handles")
         }
 
+    @commands.Cog.listener("on_interaction")
     async def route(self, interaction: Interaction) -> None:
         """Serve a press. Those on one message take turns, so that its last edit is its newest state."""
 

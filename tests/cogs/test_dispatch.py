@@ -125,7 +125,7 @@ async def test_commands_fit_discords_limits(simulation):
 
 
 async def test_every_control_has_a_handler_and_fits_in_100_characters(simulation):
-    assert set(controls.KINDS) == simulation.env.bot.get_cog("Controls").router.handlers.keys()
+    assert set(controls.KINDS) == simulation.env.bot.get_cog("Router").handlers.keys()
     # Any other id is taken to be as long as Discord's own.
     drawn_ids = {"campaign": 2**52, "character": 2**40, "offer": 2**40}
     texts = {"choice": "all-fatigue", "card": f"reminder/{2**63 - 1}/1", "task": "end-scene", "pool": "20d20t"}

@@ -3,6 +3,7 @@
 import asyncio
 import threading
 from datetime import timedelta
+from functools import partial
 
 import discord
 import pytest
@@ -45,7 +46,8 @@ async def test_presses_on_one_message_take_turns_so_that_a_slow_edit_cannot_hide
         await edit_message(response, **edit)
         overtaken.set()
 
-    monkeypatch.setattr(Router, "route", together)
+    router = table.env.bot.get_cog("Router")
+    monkeypatch.setitem(table.env.bot.extra_events, "on_interaction", [partial(together, router)])
     monkeypatch.setattr(discord.InteractionResponse, "edit_message", first_is_slow)
     for person in (table.ana, table.ben):
         await person.actor.click(call.messages[0], label="Roll")
