@@ -20,6 +20,7 @@ ENVIRONMENT = HERE / ".venv"
 PROGRAMS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = PROGRAMS / ("python.exe" if os.name == "nt" else "python")
 OLDEST_PYTHON = (3, 11)
+MOST_TEST_WORKERS = 12
 VERSION = ".".join(map(str, sys.version_info[:3]))
 
 # What pip says, and the advice for it. The first match wins, since pip ends most failures with "No matching".
@@ -95,6 +96,14 @@ def demo_packages() -> "list[str]":
     return list(tomllib.loads(PROJECT.read_text(encoding="utf-8"))["project"]["optional-dependencies"]["demo"])
 
 
+def run_tests(arguments: "list[str]") -> int:
+    """Run pytest with two workers to a core, since many tests wait for the disk or for a bot to reconnect."""
+    install("tests", "--editable", ".[test]")
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # Or each bot that a test starts would compile the source again.
+    workers = min(2 * (os.cpu_count() or 1), MOST_TEST_WORKERS)
+    return subprocess.call([PYTHON, "-m", "pytest", f"-n{workers}", "--dist=worksteal", *arguments], cwd=HERE)
+
+
 def main() -> int:
     """Hand over to the bot or to the tests."""
     arguments = sys.argv[1:]
@@ -102,8 +111,7 @@ def main() -> int:
         sys.exit("Harmtrack needs Python 3.11 or later. Get it from https://www.python.org/downloads/")
     make_environment()
     if arguments[:1] == ["test"]:
-        install("tests", "--editable", ".[test]")
-        return subprocess.call([PYTHON, "-m", "pytest", "--numprocesses=auto", *arguments[1:]], cwd=HERE)
+        return run_tests(arguments[1:])
     install("bot", "--editable", ".")
     if arguments == ["--install-demo"]:
         install("demo", *demo_packages())

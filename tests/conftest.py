@@ -5,6 +5,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from bot import config
+from bot.host import tuning
 from bot.play.game import Game
 from bot.store.database import open_database
 from bot.store.rulebook import standard_rules
@@ -21,6 +22,11 @@ settings.load_profile("seeded")
 def pytest_addoption(parser):
     parser.addoption("--full", action="store_true", help="run the fault tests and the laws at their full size")
     parser.addoption("--evenings", metavar="FIRST:END", help="the seeds of the random evenings in tests/laws")
+
+
+def pytest_collection_finish():
+    """Set Python up as the real bot does. Untuned, the collector takes a quarter of a simulated test's time."""
+    tuning.tune()
 
 
 @pytest.fixture(autouse=True)

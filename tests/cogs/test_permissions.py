@@ -399,17 +399,32 @@ async def copy_for(person, message):
     return result
 
 
-@pytest.mark.parametrize("role", ROLES)
+def sittings(allowed):
+    """Part the roles into as few tables as can be: at each, only the last to press may change anything."""
+    ordered, shared = refused_first(allowed), len(ROLES) - len(allowed) + 1
+    return [ordered[:shared], *([role] for role in ordered[shared:])]
+
+
 @pytest.mark.parametrize(
-    ("kind", "allowed", "post", "label", "values"), CONTROLS, ids=[f"{c[0].__name__}-{c[3]}" for c in CONTROLS]
+    ("roles", "kind", "allowed", "post", "label", "values"),
+    [
+        pytest.param(roles, kind, allowed, post, label, values, id=f"{kind.__name__}-{label}-{roles[-1]}")
+        for kind, allowed, post, label, values in CONTROLS
+        for roles in sittings(allowed)
+    ],
 )
-async def test_a_button_menu_or_form(table, people, role, kind, allowed, post, label, values):
-    person, posted = people[role], await post(table)
+async def test_a_button_menu_or_form(table, people, roles, kind, allowed, post, label, values):
+    posted = await post(table)
     message, control = posted.control(label) if label else menu_of(posted)
     assert isinstance(controls.parse(control["custom_id"]), kind)
+    for role in roles:
+        await check_use(table, people[role], role, allowed, message, label, values)
+
+
+async def check_use(table, person, role, allowed, message, label, values):
     before, copy = await state(table), await copy_for(person, message)
     seen = await (person.pick(copy, values) if isinstance(values, str) else person.press(copy, label))
-    assert was_refused(seen) == (role not in allowed), seen
+    assert was_refused(seen) == (role not in allowed), f"{role}: {seen}"
     if isinstance(values, dict):
         # The form has the button's id, so borrow one that the GM opened to check its submission too.
         form = await table.gm.press(await copy_for(table.gm, message), label) if role not in allowed else seen
@@ -421,7 +436,7 @@ async def test_a_button_menu_or_form(table, people, role, kind, allowed, post, l
         menus = {row["component"]["custom_id"]: row["component"] for row in form.result.modal["components"]}
         filled = {key: menus[key]["options"][at]["value"] if at in (FIRST, LAST) else at for key, at in values.items()}
         seen = await person.fill(seen, **filled)
-        assert was_refused(seen) == (role not in allowed), seen
+        assert was_refused(seen) == (role not in allowed), f"{role}: {seen}"
     if role not in allowed:
         assert await state(table) == before
     assert "Shade" not in (seen.public if role == "gm" else seen).everything
