@@ -17,10 +17,12 @@ from bot.dispatch.router import on_press
 from bot.engine.errors import InputError, LimitError
 from bot.engine.rules import HouseRules
 from bot.play import campaigns, house_rules, transfer
-from bot.play.report import CampaignErased, Who
-from bot.play.table import Table
+from bot.play.state.report import CampaignErased, Who
+from bot.play.state.table import Table
+from bot.play.views.campaigns import deletion
+from bot.store.formats import packing
 from bot.ui import confirmations, controls, exports
-from bot.ui.cards import Card
+from bot.ui.cards import Card, File
 
 
 class Campaigns(commands.GroupCog, group_name="campaign", group_description="Set up campaigns, GMs and house rules"):
@@ -89,11 +91,9 @@ class Campaigns(commands.GroupCog, group_name="campaign", group_description="Set
                 raise InputError("Attach a file or reset the rules, not both.")
             house = HouseRules()
             if file:
-                async with exchange.client.small_files.upload(interaction.guild_id, file) as upload:
+                async with exchange.interaction.client.small_files.upload(interaction.guild_id, file) as upload:
                     house = await transfer.read_rules(await exchange.view(lambda table: table), upload)
-            await exchange.send(
-                confirmations.house_rules(await exchange.act(lambda table: house_rules.propose(table, house)))
-            )
+            await exchange.act(lambda table: house_rules.propose(table, house))
 
         if ruling is not None or value is not None:
             await serving.act(interaction, set_one)
@@ -108,7 +108,8 @@ class Campaigns(commands.GroupCog, group_name="campaign", group_description="Set
 
         async def work(exchange: Exchange) -> None:
             table = await exchange.view(transfer.to_export)
-            await exchange.send([exports.campaign(*await asyncio.to_thread(transfer.export_campaign, table))])
+            card = exports.campaign(table.name, await _export(table))
+            await exchange.show(lambda _: card)
 
         await serving.serve(interaction, work)
 
@@ -125,9 +126,9 @@ class Campaigns(commands.GroupCog, group_name="campaign", group_description="Set
 
         async def work(exchange: Exchange) -> None:
             table = await exchange.view(lambda table: table)
-            async with exchange.client.campaign_files.upload(interaction.guild_id, file) as upload:
+            async with exchange.interaction.client.campaign_files.upload(interaction.guild_id, file) as upload:
                 imported = await transfer.read_campaign(table, upload)
-                await exchange.report(
+                await exchange.act(
                     partial(use_cases[into], imported=imported)
                     if into
                     else await asyncio.to_thread(transfer.prepare_offer, imported)
@@ -140,36 +141,39 @@ class Campaigns(commands.GroupCog, group_name="campaign", group_description="Set
         """Erase this campaign for good. It asks first."""
 
         async def work(exchange: Exchange) -> None:
-            stakes, table = await exchange.view(lambda table: (campaigns.stakes(table), transfer.to_export(table)))
+            asked, table = await exchange.view(lambda table: (deletion(table), transfer.to_export(table)))
             export = None
             with suppress(LimitError):
-                _, export = await asyncio.to_thread(transfer.export_campaign, table)
-            await exchange.send([confirmations.erase_campaign(stakes, export)])
+                export = await _export(table)
+            await exchange.show(lambda _: confirmations.erase_campaign(asked, export))
 
         await serving.serve(interaction, work)
 
-    @on_press
+    @on_press()
     async def _use_here(self, control: controls.UseHere, exchange: Exchange) -> None:
-        await exchange.report(
-            lambda table: campaigns.use(table, control.campaign), presses.retired(exchange.interaction)
-        )
+        await exchange.act(lambda table: campaigns.use(table, control.campaign), presses.retired(exchange.interaction))
 
-    @on_press
+    @on_press()
     async def _import_into(self, control: controls.ImportInto, exchange: Exchange) -> None:
-        line = exchange.client.campaign_files
+        line = exchange.interaction.client.campaign_files
         async with line.place(exchange.interaction.guild_id), line.front:
             data = await exchange.view(lambda table: transfer.kept(table, control.asked_in))
             await exchange.confirm(
                 await asyncio.to_thread(transfer.prepare_kept, data, control.asked_in, as_new=control.as_new)
             )
 
-    @on_press
+    @on_press()
     async def _apply_rules(self, control: controls.ApplyRules, exchange: Exchange) -> None:
         await exchange.confirm(lambda table: house_rules.apply(table, control.proposed_in))
 
-    @on_press
+    @on_press()
     async def _erase(self, control: controls.EraseCampaign, exchange: Exchange) -> None:
-        erased = (await exchange.confirm(campaigns.delete)).result
+        erased = (await exchange.confirm(campaigns.delete)).shows
         if isinstance(erased, CampaignErased) and erased.board:
             await boards.take_down(exchange, erased.board)
-        exchange.client.dispatch("campaign_deleted")
+        exchange.interaction.client.dispatch("campaign_deleted")
+
+
+async def _export(table: Table) -> File:
+    name, data = await asyncio.to_thread(transfer.export_campaign, table)
+    return File(packing.file_name(name, "campaign.json", data), data)

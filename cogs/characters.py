@@ -6,15 +6,17 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.dispatch import serving
+from bot.dispatch import pages, serving
 from bot.dispatch.exchange import Exchange
 from bot.dispatch.game_client import Interaction
 from bot.dispatch.options import OwnList, OwnOrRetired, Rating, described, ratings
 from bot.dispatch.router import on_press
-from bot.play import characters, roster, transfer
-from bot.play.table import Table
-from bot.ui import confirmations, controls, exports, sheets
-from bot.ui.cards import Card
+from bot.play import characters, transfer
+from bot.play.lookup import roster
+from bot.play.state.table import Table
+from bot.store.formats import packing
+from bot.ui import confirmations, controls, exports
+from bot.ui.cards import Card, File
 
 
 class Characters(commands.GroupCog, group_name="character", group_description="Make and manage your characters"):
@@ -66,7 +68,7 @@ class Characters(commands.GroupCog, group_name="character", group_description="M
     @app_commands.command(name="list")
     async def list_(self, interaction: Interaction) -> None:
         """List your characters. A GM's list has everyone."""
-        await serving.show(interaction, sheets.listing)
+        await serving.show(interaction, pages.own_characters)
 
     @app_commands.command()
     @described(character="A name, or names with commas, if not your active character")
@@ -89,7 +91,10 @@ class Characters(commands.GroupCog, group_name="character", group_description="M
         """Download a character as a file."""
 
         def draw(table: Table) -> Card:
-            return exports.character(*transfer.export_character(table, character), transfer.needs_of(table, character))
+            name, data = transfer.export_character(table, character)
+            return exports.character(
+                name, File(packing.file_name(name, "json", data), data), transfer.needs_of(table, character)
+            )
 
         await serving.show(interaction, draw)
 
@@ -99,14 +104,14 @@ class Characters(commands.GroupCog, group_name="character", group_description="M
         """Bring a character in from a file."""
 
         async def work(exchange: Exchange) -> None:
-            async with exchange.client.small_files.upload(interaction.guild_id, file) as upload:
+            async with exchange.interaction.client.small_files.upload(interaction.guild_id, file) as upload:
                 rules = await exchange.view(lambda table: table.rules)
                 parsed = await transfer.read_character(upload)
-                await exchange.report(await asyncio.to_thread(transfer.prepare_character, rules, parsed, name))
+                await exchange.act(await asyncio.to_thread(transfer.prepare_character, rules, parsed, name))
 
         await serving.serve(interaction, work)
 
-    @on_press
+    @on_press()
     async def _erase(self, control: controls.EraseCharacter, exchange: Exchange) -> None:
         await exchange.confirm(lambda table: characters.delete(table, control.character))
-        await exchange.client.game.database.scrub()
+        await exchange.interaction.client.game.database.scrub()

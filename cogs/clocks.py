@@ -54,6 +54,6 @@ class Clocks(
         """Take a clock away."""
         await serving.act(interaction, lambda table: clocks.remove(table, name, character))
 
-    @on_press
+    @on_press()
     async def _tick(self, control: controls.ClockPress, exchange: Exchange) -> None:
-        await exchange.report(lambda table: clocks.tick(table, control.clock, control.amount, control.owner))
+        await exchange.act(lambda table: clocks.tick(table, control.clock, control.amount, control.owner))

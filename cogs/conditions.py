@@ -1,5 +1,7 @@
 """/condition, and Escalate."""
 
+from functools import partial
+
 from discord import app_commands
 from discord.ext import commands
 
@@ -8,16 +10,18 @@ from bot.dispatch.exchange import Exchange
 from bot.dispatch.game_client import Interaction
 from bot.dispatch.options import Catalogued, OwnList, described
 from bot.dispatch.router import on_press
-from bot.play import (
-    conditions,
-)
-from bot.play.held import key_of
-from bot.play.table import Table
-from bot.ui import (
-    controls,
-    pickers,
-)
+from bot.play import conditions
+from bot.play.state.records import key_of
+from bot.play.state.table import Table
+from bot.ui import controls, pickers
 from bot.ui.cards import Card
+
+
+def _to_escalate(control: controls.EscalateAny, table: Table) -> Card:
+    pairs = [
+        (f"{each.id}/{key_of(minor.name)}", f"{each.name}: {minor.name}") for each, minor in conditions.ignored(table)
+    ]
+    return pickers.ask("Escalate which?" if pairs else "Nothing is left to escalate.", control, pairs)
 
 
 class Conditions(commands.Cog):
@@ -31,31 +35,25 @@ class Conditions(commands.Cog):
         """Put a condition on your own character."""
         await serving.act(interaction, lambda table: conditions.take(table, character, name, note))
 
-    @on_press
+    @on_press()
     async def _escalate(self, control: controls.Escalate, exchange: Exchange) -> None:
         await exchange.use_up(
             control, lambda table: conditions.escalate(table, control.character, control.minor, control.origin)
         )
 
-    @on_press
+    @on_press(
+        lambda control, interaction: partial(_to_escalate, control) if presses.picked_value(interaction) else None
+    )
     async def _escalate_any(self, control: controls.EscalateAny, exchange: Exchange) -> None:
-        def options(table: Table) -> Card:
-            pairs = [
-                (f"{each.id}/{key_of(minor.name)}", f"{each.name}: {minor.name}")
-                for each, minor in conditions.ignored(table)
-            ]
-            return pickers.ask("Escalate which?" if pairs else "Nothing is left to escalate.", control, pairs)
-
         if picked := presses.picked_value(exchange.interaction):
             character, minor = map(int, picked.split("/"))
-            exchange.redraw = options
-            await exchange.report(lambda table: conditions.escalate(table, character, minor))
+            await exchange.act(lambda table: conditions.escalate(table, character, minor))
         else:
-            await exchange.ask(await exchange.view(options), control)
+            await exchange.ask(await exchange.view(partial(_to_escalate, control)), control)
 
-    @on_press
+    @on_press()
     async def _clear(self, control: controls.ClearHeld, exchange: Exchange) -> None:
-        await exchange.report(
+        await exchange.act(
             lambda table: conditions.change_held(
                 table, control.character, control.condition, control.key, conditions.REMOVE
             ),

@@ -5,7 +5,7 @@ from discord import app_commands
 from discord.app_commands import Range
 from discord.ext import commands
 
-from bot.dispatch import boards, serving
+from bot.dispatch import boards, pages, serving
 from bot.dispatch.game_client import Interaction
 from bot.dispatch.options import (
     ABox,
@@ -41,8 +41,7 @@ from bot.engine.rules import approaches_in
 from bot.engine.sheet import Attempt, Blow
 from bot.engine.terms import Action
 from bot.play import calls, characters, chases, conditions, harm, restraint, scenes
-from bot.play.table import Table
-from bot.ui import screen
+from bot.play.state.table import Table
 
 _WHO = "A name, a list, or a group such as party"
 _HELD = {"character": _WHO, "name": "A condition that they have"}
@@ -353,7 +352,7 @@ class GameMaster(commands.GroupCog, group_name="gm", group_description="Run the 
     @app_commands.command(name="screen")
     async def screen_(self, interaction: Interaction) -> None:
         """Run the game from buttons, with everyone and all that is waiting in view."""
-        await serving.show(interaction, screen.draw)
+        await serving.show(interaction, pages.screen)
 
     @app_commands.command()
     async def board(self, interaction: Interaction) -> None:

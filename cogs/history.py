@@ -8,14 +8,9 @@ from bot.dispatch.exchange import Exchange
 from bot.dispatch.game_client import Interaction
 from bot.dispatch.options import Anyone, OwnOrRetired, described
 from bot.dispatch.router import on_press
-from bot.play import (
-    undo,
-    views,
-)
-from bot.ui import (
-    controls,
-    history,
-)
+from bot.play import undo
+from bot.play.views import history as history_view
+from bot.ui import controls, history
 
 
 class History(commands.Cog):
@@ -31,12 +26,12 @@ class History(commands.Cog):
     @described(character="Who, if not everyone")
     async def history_(self, interaction: Interaction, character: Anyone | None = None) -> None:
         """See who did what, and when."""
-        await serving.show(interaction, lambda table: history.page(views.history_page(table, character, 0)))
+        await serving.show(interaction, lambda table: history.page(history_view.page(table, character, 0)))
 
-    @on_press
+    @on_press()
     async def _undo_through(self, control: controls.UndoThrough, exchange: Exchange) -> None:
         await exchange.confirm(lambda table: undo.undo_through(table, control.action, control.through))
 
-    @on_press
+    @on_press()
     async def _redo(self, control: controls.Redo, exchange: Exchange) -> None:
-        await exchange.report(lambda table: undo.redo(table, control.undo), presses.retired(exchange.interaction))
+        await exchange.act(lambda table: undo.redo(table, control.undo), presses.retired(exchange.interaction))

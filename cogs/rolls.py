@@ -1,21 +1,25 @@
 """/roll, /dice and /odds, and the buttons that roll."""
 
+from dataclasses import replace
+from functools import partial
+
 from discord import app_commands
 from discord.ext import commands
 
-from bot.dispatch import presses, serving
+from bot.dispatch import presses, redraws, serving
 from bot.dispatch.exchange import Exchange
+from bot.dispatch.forms import sheet
 from bot.dispatch.game_client import Interaction
 from bot.dispatch.options import AnAction, AnApproach, Bonus, Foe, OwnList, Threat, described
 from bot.dispatch.router import on_press
-from bot.engine.rules import Rules
-from bot.engine.sheet import Attempt, Character
-from bot.engine.terms import Action, Approach
-from bot.play import buttons, harm_offers, rolling, roster
-from bot.play.card_keys import OFFER, Key
+from bot.engine.sheet import Attempt
+from bot.engine.terms import Action
+from bot.play import buttons, harm_offers, rolling
 from bot.play.errors import StaleError
-from bot.play.table import Table
-from bot.ui import controls, forms, pickers, reference
+from bot.play.state.records import CardKind, Key
+from bot.play.state.table import Table
+from bot.ui import controls, reference
+from bot.ui.cards import notice
 
 
 class Rolls(commands.Cog):
@@ -64,7 +68,7 @@ class Rolls(commands.Cog):
         """Show the exact odds of a pool."""
         await serving.serve(interaction, lambda exchange: exchange.send([reference.odds(pool)]))
 
-    @on_press
+    @on_press()
     async def _roll_again(self, control: controls.RollAgain, exchange: Exchange) -> None:
         def use_case(table: Table) -> None:
             buttons.require_standing(table, control.origin)
@@ -73,30 +77,19 @@ class Rolls(commands.Cog):
             rolling.roll(table, control.character, control.approach, attempt, private=control.private, target=foe)
 
         try:
-            await exchange.report(use_case)
-        except StaleError:
-            if presses.is_beside(exchange.interaction, controls.ApplyHarm(control.campaign, control.offer, 0)):
-                exchange.is_on(Key(OFFER, control.offer))  # Its other buttons are out of date too.
-            raise
+            await exchange.act(use_case)
+        except StaleError as refusal:
+            if not presses.is_beside(
+                exchange.interaction, controls.ApplyHarm(control.campaign, control.offer, controls.NO_LIST)
+            ):
+                raise
+            offer = redraws.live_card(Key(CardKind.OFFER, control.offer), exchange.interaction)
+            await replace(exchange, redraw=offer).send([notice(str(refusal))])  # Its other buttons are out of date too.
 
-    @on_press
+    @on_press()
     async def _dice_again(self, control: controls.DiceAgain, exchange: Exchange) -> None:
-        await exchange.report(lambda table: rolling.roll_pool(table, control.pool))
+        await exchange.act(lambda table: rolling.roll_pool(table, control.pool))
 
-    @on_press
+    @on_press(redraws.sheet)
     async def _roll_from_sheet(self, control: controls.SheetRoll, exchange: Exchange) -> None:
-        def ask(table: Table) -> tuple[Character, Rules, list[pickers.Option]]:
-            character = roster.controlled(table, control.character)
-            return character, table.rules, [pickers.option_for(each) for each in harm_offers.targets(table, character)]
-
-        if not presses.is_form(exchange.interaction):
-            await exchange.replier.open_form(forms.roll(*await exchange.view(ask), control))
-            return
-        values = presses.filled_in(exchange.interaction)
-        exchange.is_on_sheet(control.character, own=control.own)
-        approach, action = Approach(values["approach"]), forms.term(values, "action", Action) or Action.BASIC
-        attempt = Attempt(action, forms.number(values, "bonus") or 0, forms.number(values, "threat") or 0)
-        foe = forms.number(values, "target")
-        await exchange.report(
-            lambda table: rolling.roll(table, control.character, approach, attempt, private=control.private, target=foe)
-        )
+        await exchange.form(partial(sheet.roll, control), control)

@@ -4,15 +4,16 @@ from discord import app_commands
 from discord.app_commands import Range
 from discord.ext import commands
 
-from bot.dispatch import presses, serving
+from bot.dispatch import presses, redraws, serving
 from bot.dispatch.exchange import Exchange
 from bot.dispatch.game_client import Interaction
 from bot.dispatch.options import Own, OwnList, Recoverable, described
 from bot.dispatch.router import on_press
-from bot.play import buttons, characters, live, scenes, turns
-from bot.play.card_keys import NAMED_SCENE, TURN, Key
+from bot.play import buttons, characters, scenes, turns
 from bot.play.errors import StaleError
-from bot.play.table import Table
+from bot.play.state.records import CardKind, Key
+from bot.play.state.table import Table
+from bot.play.views import live
 from bot.ui import controls, pickers
 from bot.ui.cards import Card
 
@@ -48,52 +49,46 @@ class Scenes(commands.Cog):
         """End a turn."""
         await serving.act(interaction, lambda table: turns.end_turn(table, character))
 
-    @on_press
+    @on_press()
     async def _next_turn(self, control: controls.NextTurn, exchange: Exchange) -> None:
         character = presses.picked(exchange.interaction)
         if character is None:
             raise StaleError
         await exchange.use_up(control, lambda table: turns.pass_turn(table, character))
 
-    @on_press
+    @on_press(lambda control, interaction: redraws.menu_on(Key(CardKind.TURN, control.turn), interaction))
     async def _pass_turn(self, control: controls.PassTurn, exchange: Exchange) -> None:
         def more(table: Table) -> Card:
-            up_next = live.turn(table, control.turn, for_gm=table.is_gm).up_next
+            up_next = live.turn(table, control.turn, table.viewer).up_next
             return pickers.ask("Who goes next?", control, [pickers.turn_option(each) for each in up_next])
 
-        character = presses.picked(exchange.interaction)
-        if character is None:
-            await exchange.send([await exchange.view(more)])
-            return
-        exchange.is_on(Key(TURN, control.turn))
-        await exchange.report(lambda table: turns.pass_turn(table, character, control.turn))
+        if character := presses.picked(exchange.interaction):
+            await exchange.act(lambda table: turns.pass_turn(table, character, control.turn))
+        else:
+            await exchange.show(more)
 
-    @on_press
+    @on_press(lambda control, interaction: redraws.menu_on(Key(CardKind.SCENE, control.scene), interaction))
     async def _join(self, control: controls.JoinScene, exchange: Exchange) -> None:
-        key, character = Key(NAMED_SCENE, control.scene), presses.picked(exchange.interaction)
-
         def more(table: Table) -> Card:
             table.require_gm()
             return pickers.ask(
-                "Who joins?", control, [pickers.option_for(each) for each in live.staged(table, key).others]
+                "Who joins?", control, list(map(pickers.option_for, live.scene(table, control.scene).others))
             )
 
-        if character is None:
-            await exchange.send([await exchange.view(more)])
-            return
-        exchange.is_on(key)
-        await exchange.report(lambda table: scenes.join(table, character, control.scene))
+        if character := presses.picked(exchange.interaction):
+            await exchange.act(lambda table: scenes.join(table, character, control.scene))
+        else:
+            await exchange.show(more)
 
-    @on_press
+    @on_press(redraws.sheet)
     async def _away(self, control: controls.Away, exchange: Exchange) -> None:
-        exchange.is_on_sheet(control.character, own=control.own)
-        await exchange.report(lambda table: scenes.set_away(table, control.character, away=control.away))
+        await exchange.act(lambda table: scenes.set_away(table, control.character, away=control.away))
 
-    @on_press
+    @on_press()
     async def _clear_away(self, control: controls.ClearAway, exchange: Exchange) -> None:
         def use_case(table: Table) -> None:
             table.require_gm("clear extras away")
             buttons.require_standing(table, control.origin)
             characters.clear_away(table, control.scene, only_down=control.only_down)
 
-        await exchange.report(use_case, presses.retired(exchange.interaction))
+        await exchange.act(use_case, presses.retired(exchange.interaction))

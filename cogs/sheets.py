@@ -4,15 +4,16 @@ from discord import app_commands
 from discord.app_commands import Range
 from discord.ext import commands
 
-from bot.dispatch import serving
+from bot.dispatch import pages, presses, serving
 from bot.dispatch.exchange import Exchange
 from bot.dispatch.game_client import Interaction
 from bot.dispatch.options import Anyone, described
 from bot.dispatch.router import on_press
-from bot.play import recap, views
 from bot.play.errors import StaleError
-from bot.play.table import Table
-from bot.ui import controls, history, scenes, screen, sheets, summaries
+from bot.play.state.table import Table
+from bot.play.views import history as history_view
+from bot.play.views import recap
+from bot.ui import controls, history, scenes, summaries
 from bot.ui.cards import Card
 
 
@@ -23,12 +24,12 @@ class Sheets(commands.Cog):
     @described()
     async def sheet(self, interaction: Interaction, character: Anyone | None = None, private: bool = False) -> None:
         """Show a character's Harm, threat, approaches and conditions."""
-        await serving.show(interaction, lambda table: sheets.sheet(table, character, private=private))
+        await serving.show(interaction, lambda table: pages.sheet(table, character, private=private))
 
     @app_commands.command()
     async def party(self, interaction: Interaction) -> None:
         """Show everyone in a line or two each."""
-        await serving.show(interaction, sheets.party)
+        await serving.show(interaction, pages.party)
 
     @app_commands.command(name="recap")
     @app_commands.rename(count="scenes")
@@ -39,31 +40,42 @@ class Sheets(commands.Cog):
         """Tell what the last scenes came to, and where things stand."""
         await serving.show(interaction, lambda table: scenes.recap(recap.story(table, count), private=private))
 
-    @on_press
+    @on_press()
     async def _turn_page(self, control: controls.Page, exchange: Exchange) -> None:
-        who, number = control.character or None, control.number
+        private = presses.is_private(exchange.interaction)
 
         def draw(table: Table) -> Card:
-            if control.view == "history":
-                return history.page(views.history_page(table, who, number))
-            if control.view == "recap":
-                return scenes.recap(recap.story(table, control.character), number, private=exchange.on_private_message)
-            if control.view in ("sheet", "own"):
-                return sheets.sheet(
-                    table, who, private=exchange.on_private_message, number=number, own=control.view == "own"
-                )
-            return {"party": sheets.party, "screen": screen.draw, "list": sheets.listing}[control.view](table, number)
+            card = _page(table, control, private=private)
+            if card.private and not private:  # The character has been hidden since.
+                raise StaleError
+            return card
 
-        card = await exchange.view(draw)
-        if card.private and not exchange.on_private_message:  # The character has been hidden since.
-            raise StaleError
-        await exchange.send([], card)
+        await exchange.show(draw, in_place=True)
 
-    @on_press
+    @on_press()
     async def _own_sheet(self, control: controls.OwnSheet, exchange: Exchange) -> None:
-        await exchange.show(lambda table: sheets.sheet(table, None, private=True, own=True))
+        await exchange.show(lambda table: pages.sheet(table, None, private=True, own=True))
 
-    @on_press
+    @on_press()
     async def _read_a_summary(self, control: controls.SummaryPage, exchange: Exchange) -> None:
-        card = await exchange.view(lambda table: summaries.page(views.action(table, control.action), control))
-        await (exchange.send([], card) if exchange.on_private_message and control.number else exchange.send([card]))
+        in_place = presses.is_private(exchange.interaction) and control.number > 0
+        await exchange.show(
+            lambda table: summaries.page(history_view.action(table, control.action), control), in_place=in_place
+        )
+
+
+def _page(table: Table, control: controls.Page, *, private: bool) -> Card:
+    who, number = control.character or None, control.number
+    match control.view:
+        case "history":
+            return history.page(history_view.page(table, who, number))
+        case "recap":
+            return scenes.recap(recap.story(table, control.character), number, private=private)
+        case "sheet" | "own":
+            return pages.sheet(table, who, number, private=private, own=control.view == "own")
+        case "party":
+            return pages.party(table, number)
+        case "screen":
+            return pages.screen(table, number)
+        case "list":
+            return pages.own_characters(table, number)

@@ -11,9 +11,11 @@ from hypothesis import strategies as st
 from bot.engine import dice, names
 from bot.engine.errors import RefusedError
 from bot.engine.sheet import Character
-from bot.play import conditions, roster, suggestions
+from bot.play import conditions
+from bot.play.lookup import roster
+from bot.play.views import suggestions
 from bot.play.caller import Caller
-from bot.play.table import Table
+from bot.play.state.table import Table
 from bot.store import campaigns, schema
 from bot.store.formats import campaign_file, character_file, rules_file
 from bot.ui import controls

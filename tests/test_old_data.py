@@ -20,7 +20,7 @@ from bot.play import transfer, undo
 from bot.play.caller import Caller
 from bot.play.errors import UndoRefusedError
 from bot.play.game import Game
-from bot.play.listing import listing_of
+from bot.play.state.listing import listing_of
 from bot.store import schema
 from bot.store.database import open_database
 from bot.store.formats import rules_file

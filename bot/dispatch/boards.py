@@ -4,23 +4,28 @@ from contextlib import suppress
 
 import discord
 
+from bot.dispatch import pages
 from bot.dispatch.callers import has_bot
 from bot.dispatch.editing import trouble_with
-from bot.dispatch.exchange import Exchange
+from bot.dispatch.exchange import Exchange, SavedButNotShownError
+from bot.dispatch.posts import Post, digest
 from bot.dispatch.replier import DELIVERY_FAULTS
 from bot.engine.errors import NotAllowedError, RefusedError
 from bot.engine.names import listed
 from bot.play import boards
+from bot.play.state.records import CardKind, Key
+from bot.play.state.table import Table
 from bot.store.campaigns import Board
-from bot.ui.boards import draw, invitation, missing_permissions
+from bot.ui.boards import invitation, missing_permissions
+from bot.ui.cards import Card
 
 
 async def post(exchange: Exchange) -> None:
     """Post the message and then record it, or refuse with what the bot lacks here."""
     interaction, channel = exchange.interaction, exchange.interaction.channel_id or 0
-    card = await exchange.view(lambda table: draw(boards.to_post(table)))
+    card = await exchange.view(_draw)
     if not has_bot(interaction):
-        await exchange.replier.send([invitation(interaction.application_id)])
+        await exchange.send([invitation(interaction.application_id)])
         return
     thread = interaction.channel if isinstance(interaction.channel, discord.Thread) else None
     if missing := missing_permissions(interaction.app_permissions, in_thread=thread is not None):
@@ -29,7 +34,7 @@ async def post(exchange: Exchange) -> None:
         )
     await exchange.replier.require_awaited()
     try:
-        message = await exchange.client.get_partial_messageable(channel).send(**card.as_post())
+        message = await exchange.interaction.client.get_partial_messageable(channel).send(**Post(card).as_message())
     except discord.HTTPException as error:
         if thread and thread.is_private() and isinstance(error, discord.Forbidden):
             raise NotAllowedError(
@@ -37,13 +42,19 @@ async def post(exchange: Exchange) -> None:
             ) from error
         raise RefusedError(f"The board could not be posted: {trouble_with(error)}.") from error
     try:
-        await exchange.report(lambda table: boards.place(table, Board(channel, message.id), card.digest))
-    finally:
-        if not exchange.committed:
+        await exchange.act(lambda table: boards.place(table, Board(channel, message.id), digest(card)))
+    except Exception as error:
+        if not isinstance(error, SavedButNotShownError):
             await take_down(exchange, Board(channel, message.id))
+        raise
 
 
 async def take_down(exchange: Exchange, board: Board) -> None:
     """Delete a board that no campaign has, if it is still there."""
     with suppress(*DELIVERY_FAULTS):
-        await exchange.client.keeper.editor.delete(board.channel, board.message)
+        await exchange.interaction.client.keeper.editor.delete(board.channel, board.message)
+
+
+def _draw(table: Table) -> Card:
+    table.require_gm()
+    return pages.live_card_of(table, Key(CardKind.BOARD))

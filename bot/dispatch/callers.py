@@ -4,7 +4,7 @@ import discord
 
 from bot.engine.errors import NotAllowedError
 from bot.play.caller import Caller
-from bot.play.report import Who
+from bot.play.state.report import Who
 
 
 def caller_of(interaction: discord.Interaction, campaign: int | None = None) -> Caller:

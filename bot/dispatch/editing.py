@@ -5,6 +5,7 @@ from collections import OrderedDict
 
 import discord
 
+from bot.dispatch.posts import as_edit
 from bot.dispatch.replier import Edit, Sent
 from bot.store.copies import Copy
 from bot.ui.cards import Card
@@ -31,8 +32,8 @@ class Editor:
         while self._by_token and next(iter(self._by_token.values()))[0] <= now:
             self._by_token.popitem(last=False)
         if sent.edit:
-            self._by_token[sent.message] = now + _TOKEN_SECONDS, sent.edit
-            self._by_token.move_to_end(sent.message)
+            self._by_token[sent.copy.message_id] = now + _TOKEN_SECONDS, sent.edit
+            self._by_token.move_to_end(sent.copy.message_id)
         if len(self._by_token) > _MOST_TOKENS:
             self._by_token.popitem(last=False)
 
@@ -55,14 +56,14 @@ class Editor:
         until, by_token = self._by_token.get(copy.message_id, (0, None))
         if by_token and time.monotonic() < until:
             try:
-                await by_token(**card.as_edit())
+                await by_token(**as_edit(card))
             except discord.HTTPException as error:
                 if error.code == _ARCHIVED or is_passing(error):  # The token is still good.
                     raise
                 self._by_token.pop(copy.message_id, None)
             else:
                 return
-        await self._message(copy.channel_id, copy.message_id).edit(**card.as_edit())
+        await self._message(copy.channel_id, copy.message_id).edit(**as_edit(card))
 
     async def _reopen(self, channel: int) -> bool:
         thread = await self._client.fetch_channel(channel)

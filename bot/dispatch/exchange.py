@@ -1,192 +1,199 @@
-"""One interaction being served: its trips to `play`, and its reply."""
+"""One interaction being served: its trips to the game, and its reply."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import TypeVar
 
-from bot.dispatch import presses
-from bot.dispatch.callers import caller_of, has_bot, reachable
+from bot.dispatch import posts, presses, replies
+from bot.dispatch.callers import caller_of, has_bot
+from bot.dispatch.forms.form import Declaration, Form
 from bot.dispatch.game_client import Interaction
 from bot.dispatch.replier import Replier
+from bot.dispatch.replies import Followed, Reply
 from bot.engine.errors import RefusedError
-from bot.play import buttons, campaign_repairs, untold, waiting
-from bot.play.card_keys import Key
+from bot.play import buttons
+from bot.play.caller import Caller
+from bot.play.errors import WhichError
+from bot.play.finish import campaign_repairs, unseen
 from bot.play.game import UseCase
-from bot.play.report import Prompt, Report, Who
-from bot.play.table import Table
+from bot.play.state.report import Prompt, Report
+from bot.play.state.table import Table
 from bot.store import upkeep
-from bot.ui import boards, controls, live, replies, sheets, summaries
-from bot.ui import waiting as waiting_card
-from bot.ui.cards import Card, notice
+from bot.ui import boards, controls, forms, pickers
+from bot.ui.cards import Buttons, Card
 
 T = TypeVar("T")
+Draw = Callable[[Table], Card]
 Redraw = Callable[[Table], Card | None]
-_DISCREET = "Done. This reply is private because the command's options give away a hidden NPC."
 
 
+class SavedButNotShownError(Exception):
+    """An action was committed, and then its reply failed."""
+
+
+@dataclass(frozen=True)
 class Exchange:
-    """Made for each command, press and form."""
+    """Made for each command, press and form. Most of them end in one call of `act`, `show` or `form`."""
 
-    def __init__(self, interaction: Interaction) -> None:
-        self.interaction = interaction
-        self.client = interaction.client
-        self.replier = Replier(interaction, self.client.clock.age(interaction))
-        self.campaign: int | None = None  # The one that a control names, or that was found for the channel.
-        self.redraw: Redraw | None = None  # Draws the pressed message afresh. Any reply then corrects it.
-        self.committed = False
-        self.may_be_gm = False  # Without the bot as a member, a role named GM cannot be seen.
-        self._notices: list[str] = []
-        self._untold: list[Prompt] = []
-        self._discreet = False
-        self._gm: Who | None = None
-        self._drawn_after: int | None = None
+    interaction: Interaction
+    replier: Replier
+    campaign: int | None = None  # The one that a control names.
+    redraw: Redraw | None = None  # Draws the pressed message afresh. Any reply corrects it.
 
-    @property
-    def on_private_message(self) -> bool:
-        """Whether the message that was pressed is one that only the presser sees."""
-        return self.interaction.message is not None and self.interaction.message.flags.ephemeral
-
-    def is_on(self, key: Key) -> None:
-        """Say which live card was pressed."""
-        private = self.on_private_message
-        self.redraw = lambda table: live.draw(table, key, private=private)
-
-    def is_on_sheet(self, character: int, *, own: bool) -> None:
-        """Say whose sheet was pressed."""
-        self.redraw = lambda table: sheets.sheet(table, character, private=self.on_private_message, own=own)
-
-    def is_on_list(self, scope: int, *, chosen: int = 0, number: int = 0) -> None:
-        """Say that a private list of what waits was pressed, and which of its items or pages to show next."""
-        self.redraw = lambda table: waiting_card.draw(
-            waiting.page(table, waiting.items(table, scope), scope, chosen, number)
-        )
-
-    async def ask(self, picker: Card, control: controls.Paged) -> None:
-        """Show a private picker, or turn the page of the one that was pressed."""
-        if control.turning:
-            self.redraw = None
-            await self.send([], picker)
-        else:
-            await self.send([picker])
+    @cached_property
+    def caller(self) -> Caller:
+        """Who is acting, and where."""
+        return caller_of(self.interaction, self.campaign)
 
     async def view(self, view: Callable[[Table], T]) -> T:
-        """Run something that only looks, off the event loop."""
+        """Read something, off the event loop, with no reply."""
+        return await self.interaction.client.game.view(self.caller, view)
 
-        def look(table: Table) -> T:
-            self._notices, self.may_be_gm = campaign_repairs.repair(table), table.is_gm
-            seen = view(table)
-            self._untold, self._discreet = untold.prompts(table), table.report.discreet
-            return seen
-
-        return await self.client.game.view(caller_of(self.interaction, self.campaign), look)
-
-    async def draw(self, draw: Callable[[Table], T]) -> T:
-        """Run a view that draws live cards, and note what is needed to send and to follow them."""
-
-        def look(table: Table) -> T:
-            self.may_be_gm |= table.is_gm
-            self.campaign = table.id if table.snapshot.here else None
-            self._note_drawing(table)
-            return draw(table)
-
-        return await self.client.game.view(caller_of(self.interaction, self.campaign), look)
-
-    async def act(self, use_case: UseCase, *, then: Callable[[Table], None] | None = None) -> Report:
-        """Run a use case, and return once it is committed."""
-        caller = caller_of(self.interaction, self.campaign)
+    async def act(self, use_case: UseCase, edit: Card | Buttons | None = None) -> Report:
+        """Run a use case, and once it is on disk reply with its summaries and the cards that it opens."""
+        client, caller = self.interaction.client, self.caller
         await self.replier.require_awaited()
-        report = await self.client.game.act(caller, use_case, then=then)
-        self.committed, self._notices, self.may_be_gm = True, report.notices, report.for_gm
-        self._untold, self._discreet, self.campaign = [], report.discreet, report.campaign
-        if self.interaction.app_permissions.view_channel:
-            self.client.keeper.reached(caller.server, report.campaign)
-        if report.cards_behind:
-            self.client.keeper.changed(caller.server, report.campaign)
-        return report
-
-    async def show(self, draw: Callable[[Table], Card]) -> None:
-        """Reply with something that only looks."""
-        await self.send([await self.view(draw)])
-
-    async def report(self, use_case: UseCase, edit: Card | None = None, *, shown_on: Key | None = None) -> Report:
-        """Run a use case, and reply with its summary and the cards that it opens.
-
-        What went onto the live card `shown_on` as a line is not told again.
-        """
-        actor, pressed = self.interaction.user.display_name, not self.on_private_message
-        if self.on_private_message and not self.interaction.app_permissions.view_channel:
-            shown_on = None  # That card may be out of reach, and the table would never hear.
-        with_live_cards: list[Card] | None = None
-
-        def draw(table: Table) -> None:
-            nonlocal with_live_cards
-            done = table.report
-            if done.prompts or done.opens or done.offers or done.wakes_gm or shown_on:
-                self._note_drawing(table)
-                with_live_cards = replies.draw(table, done, actor, shown_on, pressed=pressed)
-
-        report = await self.act(use_case, then=draw)
-        await self.send(summaries.draw(report, actor) if with_live_cards is None else with_live_cards, edit)
+        report = await client.game.act(caller, use_case)
+        try:
+            if self.interaction.app_permissions.view_channel:
+                client.keeper.reached(caller.server, report.campaign)
+            if report.cards.behind:
+                client.keeper.changed(caller.server, report.campaign)
+            await self._deliver(await self._reply_to(report, edit))
+        except Exception as error:
+            raise SavedButNotShownError from error
         return report
 
     async def confirm(self, use_case: UseCase) -> Report:
         """Do what a confirmation asked about, and close it."""
-        return await self.report(use_case, Card("Confirmed.", items=[]))
+        return await self.act(use_case, Buttons(content="Confirmed."))
 
-    async def use_up(self, offer: controls.Offer, use_case: UseCase) -> None:
+    async def use_up(self, control: controls.SingleUse, use_case: UseCase) -> None:
         """Do what a one-time button is for, and take it off its message."""
 
         def spending(table: Table) -> None:
-            buttons.spend(table, offer.origin, offer.token)
+            buttons.spend(table, control.origin, control.token)
             use_case(table)
 
-        await self.report(spending, presses.retired(self.interaction))
+        await self.act(spending, presses.retired(self.interaction))
 
-    async def send(self, cards: Sequence[Card], edit: Card | None = None) -> None:
-        """Reply, correct the pressed message, and add anything that the caller alone should be told."""
-        redraw, self.redraw = self.redraw, None
-        if redraw and (fresh := await self._fresh(redraw)):
-            edit = None if cards and not self.committed and presses.shows(self.interaction, fresh) else fresh
-        unseen, self._untold = self._untold, []
-        cards = [*cards, *self._invite()]
-        if unseen and not any(card.lists_waiting for card in cards):
-            cards.append(await self.draw(lambda table: replies.for_gm(table, unseen)))
-        notices, self._notices = self._notices, []
-        cards = [self._addressed(card) for card in replies.with_notices(cards, notices)]
-        if self._discreet and self.interaction.message is None:
-            # Anyone can read the options behind a first reply that is public.
-            first = next((card for card in cards if card.private), None) or notice(_DISCREET)
-            cards = [first, *(card for card in cards if card is not first)]
-        sent, server = await self.replier.send(cards, edit, committed=self.committed), self.interaction.guild_id or 0
-        if self.campaign and (followed := [each for each in sent if each.card.live and not each.card.private]):
-            await self.client.keeper.record(server, self.campaign, self._drawn_after, followed)
-        if unseen:
-            await self.client.game.tend(lambda db: untold.forget(db, server, unseen))
-
-    def _note_drawing(self, table: Table) -> None:
-        self._gm = table.gm_to_ping()
-        self._drawn_after = self._drawn_after or upkeep.newest_action(table.db, table.id)
-
-    async def _fresh(self, redraw: Redraw) -> Card | None:
-        """Draw the pressed message again, unless what it showed is gone or has been hidden since."""
+    async def act_for_whom(self, use_case: UseCase, control: controls.Paged) -> None:
+        """Act from a card that several share, or from the private picker that first asks whom the press is for."""
         try:
-            card = await self.draw(redraw)
-        except RefusedError:
-            return None
-        return card if card and (self.on_private_message or not card.private) else None
+            await self.act(use_case, Card("Done.") if presses.is_private(self.interaction) else None)
+        except WhichError as which:
+            await self.ask_which(which, control)
 
-    def _addressed(self, card: Card) -> Card:
-        """Put the GM's ping on a card that is for them. A GM is never pinged by their own action."""
-        if self.may_be_gm or card.private:
-            return replace(card, pings=[who for who in card.pings if who.id != self.interaction.user.id])
-        if card.wants_gm and (gm := reachable(self._gm, self.interaction)):
-            return replace(card, pings=[*card.pings, gm], greeting=gm.mention)
-        return card
+    async def ask_which(self, which: WhichError, control: controls.Paged) -> None:
+        """Ask whom a press is for."""
+        await self.ask(pickers.ask(str(which), control, list(map(pickers.option_for, which.among))), control)
 
-    def _invite(self) -> list[Card]:
+    async def ask(self, picker: Card, control: controls.Paged) -> None:
+        """Show a private picker, or turn the page of the one that was pressed."""
+        await (self._deliver(Reply(edit=picker)) if control.turning else self.send([picker]))
+
+    async def form(self, declaration: Declaration, control: controls.Control) -> None:
+        """Open a form, or run its use case once it is filled in."""
+        if presses.is_form(self.interaction):
+            values = presses.filled_in(self.interaction)
+            await self.act(lambda table: declaration(Form(table, values))(table))
+        else:
+            await self.open_form(declaration, control, presses.picked_value(self.interaction))
+
+    async def open_form(self, declaration: Declaration, control: controls.Control, picked: str | None = None) -> None:
+        """Open a form. Where one of its menus would have too many choices, have one picked first."""
+
+        def declared(table: Table) -> Form:
+            declaration(form := Form(table, picked=picked))
+            return form
+
+        form = await self.view(declared)
+        if form.pick_first and isinstance(control, controls.Paged):
+            await self.ask(pickers.ask(form.pick_first.question, control, form.pick_first.options), control)
+        else:
+            await self.replier.open_form(forms.form(form.title, control, form.fields))
+
+    async def show(self, draw: Draw, *, in_place: bool = False, lists_waiting: bool = False) -> None:
+        """Reply with something that only looks, or put it `in_place` of the pressed message.
+
+        A GM is also told what has gone from their campaign, and asked the secret questions that they have yet to see.
+        """
+
+        def look(table: Table) -> tuple[Reply, list[Prompt]]:
+            campaign_repairs.repair(table)
+            card, new = draw(table), unseen.prompts(table)
+            asked = [replies.for_gm(table, new)] if new and not lists_waiting else []
+            reply = Reply(asked, card, table.report) if in_place else Reply([card, *asked], report=table.report)
+            return self._completed(table, reply), new
+
+        reply, new = await self.view(look)
+        await self._deliver(reply)
+        if new:
+            await self.interaction.client.game.tend(lambda db: unseen.forget(db, self.caller.server, new))
+
+    async def post(self, draw: Callable[[Table], Sequence[Card]]) -> None:
+        """Reply with just some cards, such as live ones that are to be posted again."""
+        await self._deliver(
+            await self.view(lambda table: self._completed(table, Reply(draw(table), None, table.report)))
+        )
+
+    async def send(self, cards: Sequence[Card], edit: Card | Buttons | None = None, *, invite: bool = False) -> None:
+        """Reply with what needs nothing from the game, such as a refusal."""
+        reply = Reply([*cards, *self._invitation()] if invite else cards, edit)
+        if self.redraw:
+            with suppress(RefusedError):
+                reply = await self.view(lambda table: self._completed(table, reply))
+        await self._deliver(reply)
+
+    async def _reply_to(self, report: Report, edit: Card | Buttons | None) -> Reply:
+        interaction, actor = self.interaction, self.interaction.user.display_name
+        pressed, in_reach = not presses.is_private(interaction), interaction.app_permissions.view_channel
+
+        def draw(table: Table) -> Reply:
+            cards = replies.with_cards(table, report, actor, pressed=pressed, in_reach=in_reach)
+            return self._completed(table, Reply(cards, edit, report, committed=True))
+
+        if self.redraw or replies.has_cards(report):
+            with suppress(RefusedError):  # The campaign cannot be read just now, and the summaries need no query.
+                return await interaction.client.game.view(replace(self.caller, campaign=report.campaign), draw)
+        return Reply(replies.summarise(report, actor), edit, report, committed=True)
+
+    def _completed(self, table: Table, reply: Reply) -> Reply:
+        """Add the pressed message as it now is, and what it takes to ping the GM and to follow live cards."""
+        if fresh := self._redrawn(table):
+            is_true = reply.cards and not reply.committed and presses.shows(self.interaction, fresh)
+            reply = replace(reply, edit=None if is_true else fresh)
+        drawn = [*reply.cards, *filter(None, [fresh])]
+        drawn_after = upkeep.newest_action(table.db, table.id) if any(c.live and not c.private for c in drawn) else None
+        return replace(reply, followed=Followed(table.id, table.gm_to_ping(), drawn_after))
+
+    def _redrawn(self, table: Table) -> Card | None:
+        """Draw the pressed message again, unless what it showed is gone or has been hidden since."""
+        with suppress(RefusedError):
+            card = self.redraw(table) if self.redraw else None
+            if card and (presses.is_private(self.interaction) or not card.private):
+                return card
+        return None
+
+    async def _deliver(self, reply: Reply) -> None:
+        interaction, report, followed = self.interaction, reply.report, reply.followed
+        is_gm, wake_gm = bool(report and report.viewer.is_gm), bool(report and report.cards.wake_gm)
+        cards = replies.with_notices([*reply.cards, *(self._invitation() if is_gm else ())], report)
+        if report and report.names_a_secret and interaction.message is None:
+            cards = replies.private_first(cards)
+        gm = followed.gm if followed else None
+        addressed = posts.addressed(cards, interaction, gm, is_gm=is_gm, acted=reply.committed, wake_gm=wake_gm)
+        sent = await self.replier.send(addressed, reply.edit, committed=reply.committed)
+        if followed and sent:
+            await interaction.client.keeper.record(self.caller.server, followed.campaign, followed.drawn_after, sent)
+
+    def _invitation(self) -> list[Card]:
         """Tell a GM, once in each run, if their server has the commands but not the bot."""
-        told = (self.interaction.guild_id or 0, self.interaction.user.id)
-        if not self.may_be_gm or has_bot(self.interaction) or told in self.client.invited:
+        interaction = self.interaction
+        told = (interaction.guild_id or 0, interaction.user.id)
+        if has_bot(interaction) or told in interaction.client.invited:
             return []
-        self.client.invited.add(told)
-        return [boards.invitation(self.interaction.application_id)]
+        interaction.client.invited.add(told)
+        return [boards.invitation(interaction.application_id)]

@@ -9,18 +9,20 @@ from weakref import WeakValueDictionary
 import discord
 from discord.ext import commands, tasks
 
+from bot.dispatch import pages
 from bot.dispatch.editing import Editor, ShutError, is_passing, trouble_with
+from bot.dispatch.posts import digest
 from bot.dispatch.replier import DELIVERY_FAULTS, Sent
 from bot.engine.errors import RefusedError
 from bot.play import boards
-from bot.play.card_keys import BOARD, Key
+from bot.play.caller import nobody
 from bot.play.errors import StaleError
 from bot.play.game import Game
-from bot.play.table import Table
+from bot.play.state.records import CardKind, Key
+from bot.play.state.table import Table
 from bot.store import copies, upkeep
 from bot.store.copies import OLD_BOARD, Copy
 from bot.store.database import Connection, DatabaseError
-from bot.ui import live
 from bot.ui.cards import Card
 
 GAP = 2.0
@@ -66,15 +68,12 @@ class Keeper:
 
         def save(db: Connection) -> bool:
             late = upkeep.newest_action(db, campaign) != drawn_after
-            made = [
-                Copy(s.message, s.channel, str(s.card.live), s.card.digest, s.card.is_open, int(late)) for s in sent
-            ]
-            copies.record(db, campaign, made)
+            copies.record(db, campaign, [each.copy._replace(behind=int(late)) for each in sent])
             return late
 
         for each in sent:
             self.editor.remember(each)
-            self._shut.get(server, {}).get(campaign, set()).discard(each.message)  # A press brings a new token.
+            self._shut.get(server, {}).get(campaign, set()).discard(each.copy.message_id)  # A press brings a new token.
         with suppress(RefusedError):  # They still correct themselves when they are pressed.
             if await self._game.database.write_unsynced(save, server):
                 self.changed(server, campaign)
@@ -82,7 +81,7 @@ class Keeper:
     async def catch_up(self) -> None:
         """Redraw the copies that were behind when the bot last stopped."""
         self._shut.clear()
-        for server, campaign in await boards.behind(self._game):
+        for server, campaign in await self._game.database.read(copies.campaigns_behind):
             self.changed(server, campaign)
 
     async def stop(self) -> None:
@@ -126,13 +125,13 @@ class Keeper:
         """Bring a campaign's copies up to date, and tell whether that is the end of it."""
         self._behind.discard(campaign)
         try:
-            drawn = await self._game.view(boards.bystander(server, campaign), _draw_behind)
-            same = [copy for copy, card in drawn if card and card.digest == copy.shows]
+            drawn = await self._game.view(nobody(server, campaign), _draw_behind)
+            same = [copy for copy, card in drawn if card and digest(card) == copy.shows]
             if same:
                 await self._game.database.write_unsynced(lambda db: copies.caught_up(db, same), server)
             shut = self._shut.get(server, {}).get(campaign, ())
             due = [(copy, card) for copy, card in drawn if copy not in same and copy.message_id not in shut]
-            closed = [copy for copy, card in due if card and not (copy.is_open or card.is_open)]
+            closed = [copy for copy, card in due if card and not (copy.is_open or _is_open(card))]
             for copy, _ in due:
                 if copy in closed[_CLOSED_IN_A_ROUND:]:
                     self._behind.add(campaign)
@@ -161,23 +160,26 @@ class Keeper:
                 raise
             if not isinstance(error, discord.NotFound):  # Before any wait, or a `reached` during it would be lost.
                 self._shut.setdefault(server, {}).setdefault(campaign, set()).add(copy.message_id)
-            if isinstance(error, discord.HTTPException) and copy.card == str(Key(BOARD)):
-                await boards.give_up(self._game, await boards.look(self._game, server, campaign), trouble_with(error))
+            if isinstance(error, discord.HTTPException) and copy.card == str(Key(CardKind.BOARD)):
+                trouble = trouble_with(error)
+                await self._game.tend(lambda db: boards.give_up(db, server, copy.message_id, trouble))
             if isinstance(error, discord.NotFound):
                 await self._game.database.write_unsynced(lambda db: copies.forget(db, copy.message_id), server)
 
     async def _redraw(self, server: int, campaign: int, message: int) -> None:
         async with self.turn_at(message):  # A press may have redrawn it meanwhile, so look again.
-            drawn = await self._game.view(
-                boards.bystander(server, campaign), lambda table: _draw_behind(table, message)
-            )
+            drawn = await self._game.view(nobody(server, campaign), lambda table: _draw_behind(table, message))
             for copy, card in drawn:
                 if card is None:
                     continue
-                if card.digest != copy.shows:
-                    await self.editor.edit(copy, card, may_reopen=copy.card == str(Key(BOARD)))
-                shown = copy._replace(shows=card.digest, is_open=card.is_open)
+                if digest(card) != copy.shows:
+                    await self.editor.edit(copy, card, may_reopen=copy.card == str(Key(CardKind.BOARD)))
+                shown = copy._replace(shows=digest(card), is_open=_is_open(card))
                 await self._game.database.write_unsynced(lambda db, shown=shown: copies.caught_up(db, [shown]), server)  # type: ignore[misc]
+
+
+def _is_open(card: Card) -> bool:
+    return bool(card.live and card.live.is_open)
 
 
 def _draw_behind(table: Table, only: int | None = None) -> list[tuple[Copy, Card | None]]:
@@ -186,7 +188,7 @@ def _draw_behind(table: Table, only: int | None = None) -> list[tuple[Copy, Card
     drawn: dict[str, Card | None] = {OLD_BOARD: None}
     for card in {copy.card for copy in behind} - {OLD_BOARD}:
         try:
-            drawn[card] = live.draw(table, Key.parse(card))
+            drawn[card] = pages.live_card_of(table, Key.parse(card))
         except DatabaseError:  # No fault of this card's, so the round fails.
             raise
         except Exception:

@@ -15,10 +15,11 @@ from bot.engine import downtime, limits
 from bot.engine.errors import InputError, RefusedError
 from bot.engine.names import fit
 from bot.engine.terms import Action, Approach, Box, Harm, Lasts, Side, Spend, Term, Tier
-from bot.play import characters, suggestions
-from bot.play.report import Who
-from bot.play.suggestions import Scope, Suggestion
-from bot.play.table import Table
+from bot.play import characters
+from bot.play.state.report import Who
+from bot.play.state.table import Table
+from bot.play.views import suggestions
+from bot.play.views.suggestions import Names, Suggestion
 from bot.text.wording import DOT
 from bot.ui import reference
 
@@ -112,9 +113,9 @@ def all_commands(interaction: Interaction) -> list[reference.Command]:
     return [each for each in interaction.client.tree.walk_commands() if isinstance(each, app_commands.Command)]
 
 
-def _characters(scope: Scope, *, several: bool = False, retired: bool = False) -> Suggested:
+def _characters(takes: Names, *, several: bool = False, retired: bool = False) -> Suggested:
     return Suggested(
-        lambda table, typed, _: suggestions.characters(table, typed, scope, several=several, retired=retired)
+        lambda table, typed, _: suggestions.characters(table, typed, takes, several=several, retired=retired)
     )
 
 
@@ -131,12 +132,12 @@ def _help_topics(table: Table, typed: str, interaction: Interaction) -> list[Sug
     return suggestions.best(typed.lstrip("/ "), map(Suggestion, known))
 
 
-Anyone = Transform[str, _characters(Scope.ANYONE, retired=True)]
-Own = Transform[str, _characters(Scope.OWN)]
-OwnOrRetired = Transform[str, _characters(Scope.OWN, retired=True)]
-OwnList = Transform[str, _characters(Scope.OWN, several=True)]
-Targets = Transform[str, _characters(Scope.GM_ONLY, several=True)]
-HiddenNpcs = Transform[str, _characters(Scope.HIDDEN, several=True)]
+Anyone = Transform[str, _characters(Names.ANYONE, retired=True)]
+Own = Transform[str, _characters(Names.OWN)]
+OwnOrRetired = Transform[str, _characters(Names.OWN, retired=True)]
+OwnList = Transform[str, _characters(Names.OWN, several=True)]
+Targets = Transform[str, _characters(Names.GM_ONLY, several=True)]
+HiddenNpcs = Transform[str, _characters(Names.HIDDEN, several=True)]
 Catalogued = Transform[str, Suggested(lambda table, typed, _: suggestions.catalogue(table, typed, gm_only=False))]
 AnyCondition = Transform[str, Suggested(lambda table, typed, _: suggestions.catalogue(table, typed, gm_only=True))]
 AnyConditions = Transform[

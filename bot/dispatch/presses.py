@@ -7,7 +7,7 @@ import discord
 
 from bot.play.errors import StaleError
 from bot.ui import controls
-from bot.ui.cards import Card, Item
+from bot.ui.cards import Buttons, Card, Item
 
 BETWEEN = ","
 """Between the values of a form's menu that takes several."""
@@ -21,6 +21,11 @@ def custom_id(interaction: discord.Interaction) -> str:
 def is_form(interaction: discord.Interaction) -> bool:
     """Tell a submitted form from the button that opens it."""
     return interaction.type is discord.InteractionType.modal_submit
+
+
+def is_private(interaction: discord.Interaction) -> bool:
+    """Tell whether the message that was pressed is one that only the presser sees."""
+    return interaction.message is not None and interaction.message.flags.ephemeral
 
 
 def picked(interaction: discord.Interaction) -> int | None:
@@ -41,9 +46,9 @@ def shows(interaction: discord.Interaction, card: Card) -> bool:
         return False
     words = [(embed.title, embed.description) for embed in message.embeds]
     return (
-        message.content.endswith((card.content or "").removeprefix("GM"))
+        message.content.endswith((card.text if card.to and card.to.players else card.content) or "")
         and words == ([(card.embed.title, card.embed.description)] if card.embed else [])
-        and {item.custom_id for item in _items(message)} == {item.custom_id for item in card.items or ()}
+        and {item.custom_id for item in _items(message)} == {item.custom_id for item in card.items}
     )
 
 
@@ -63,16 +68,16 @@ def is_beside(interaction: discord.Interaction, control: controls.Control) -> bo
     )
 
 
-def retired(interaction: discord.Interaction) -> Card | None:
+def retired(interaction: discord.Interaction) -> Buttons | None:
     """Give the edit that takes the pressed control off its message, with the alternatives to it."""
     if interaction.message is None:
         return None
     used = _used_up(custom_id(interaction))
-    return Card(items=[item for item in _items(interaction.message) if _family(item.custom_id or "") not in used])
+    return Buttons([item for item in _items(interaction.message) if _family(item.custom_id or "") not in used])
 
 
 def _used_up(custom_id: str) -> list[object]:
-    """List the families that a press uses up. With every extra cleared away, none is left who is down."""
+    """List the groups of controls that a press uses up. Clearing every extra away also clears those who are down."""
     match family := _family(custom_id):
         case controls.ClearAway(campaign=campaign, origin=origin, scene=scene):
             return [family, controls.ClearAway(campaign, origin, scene, only_down=True)]
@@ -91,7 +96,7 @@ def _family(custom_id: str) -> object:
             return control.question
         case controls.CallRoll():
             return control.call
-        case controls.Offer():
+        case controls.SingleUse():
             return control.token
         case (
             controls.EraseCharacter()

@@ -9,7 +9,9 @@ from functools import partial
 import aiohttp
 import discord
 
-from bot.ui.cards import Card, notice
+from bot.dispatch.posts import Post, as_edit, digest
+from bot.store.copies import Copy
+from bot.ui.cards import Buttons, Card, notice
 
 DEFER_AFTER = 1.5
 """Half of the three seconds. The rest is for the error in our clock, and for the deferral to get back."""
@@ -27,11 +29,9 @@ _Place = tuple[int, Edit | None]
 
 @dataclass(frozen=True)
 class Sent:
-    """A card that Discord took, with the way to edit it while the interaction's token lasts."""
+    """A live card that Discord took, with the way to edit it while the interaction's token lasts."""
 
-    card: Card
-    channel: int
-    message: int
+    copy: Copy
     edit: Edit | None
 
 
@@ -70,83 +70,91 @@ class Replier:
         if self._deferral and not await self._was_deferred():
             raise TooLateError
 
-    async def send(self, cards: Sequence[Card], edit: Card | None = None, *, committed: bool = False) -> list[Sent]:
-        """Edit the message that was pressed, if asked to, send some new ones, and list what Discord took.
+    async def send(
+        self, posts: Sequence[Post], edit: Card | Buttons | None = None, *, committed: bool = False
+    ) -> list[Sent]:
+        """Edit the message that was pressed, if asked to, send some new ones, and list the public live cards.
 
         What Discord will not take of a committed action's reply goes to the channel, or it would be done again.
         """
-        unsent, self._sent = list(cards), []
+        unsent, self._sent = list(posts), []
         if not self._answered:
             edit = await self._respond(unsent, edit)
         if self._answered:
-            unsent = [card for card in unsent if not await self._deliver(card, self._follow_up)]
-        if committed:
+            unsent = [post for post in unsent if not await self._deliver(post, self._follow_up)]
+        if committed and (unsent or edit):
             await self._post(unsent, edit)
         return self._sent
 
     async def open_form(self, form: discord.ui.Modal) -> None:
         """Open a form, which Discord allows only as the first response."""
         if await self._was_deferred():
-            await self.send([notice("The bot was too slow to open that form. Nothing changed: try again.")])
+            await self.send([Post(notice("The bot was too slow to open that form. Nothing changed: try again."))])
         else:
             self._answered = await _delivered(self._interaction.response.send_modal(form))
 
-    async def _respond(self, cards: list[Card], edit: Card | None) -> Card | None:
-        """Give the first response. Take the card that it used off the list, and give the edit back if it failed."""
+    async def _respond(self, posts: list[Post], edit: Card | Buttons | None) -> Card | Buttons | None:
+        """Give the first response. Take the post that it used off the list, and give the edit back if it failed."""
         pressed = self._interaction.message
         deferred = self._answered = await self._was_deferred()
-        if edit and pressed and await self._deliver(edit, self._edit_deferred if deferred else self._edit_pressed):
+        if edit is not None and pressed and await _delivered(self._edit_pressed(edit, deferred=deferred)):
             self._answered = True
             return None
         if deferred and pressed:
             return edit
         # A command's deferral was private, so it must be completed before anything public can follow.
-        first = cards[0] if cards and (cards[0].private or not deferred) else notice("Done.")
+        first = posts[0] if posts and (posts[0].card.private or not deferred) else Post(notice("Done."))
         # After an edit that failed, the message was deleted under the press, and the result is still owed.
-        sent = await self._deliver(first, self._edit_deferred if deferred else self._answer)
+        sent = await self._deliver(first, self._complete if deferred else self._answer)
         self._answered |= sent
-        if sent and cards and first is cards[0]:
-            del cards[0]
+        if sent and posts and first is posts[0]:
+            del posts[0]
         return edit
 
-    async def _post(self, cards: list[Card], edit: Card | None) -> None:
+    async def _post(self, posts: list[Post], edit: Card | Buttons | None) -> None:
         """Send a reply's public part through the channel, which takes permissions that the bot may not have."""
         pressed = self._interaction.message
         channel = self._interaction.client.get_partial_messageable(self._interaction.channel_id or 0)
 
-        async def post(card: Card) -> _Place:
-            return (await channel.send(**card.as_post())).id, None
+        async def send(post: Post) -> _Place:
+            return (await channel.send(**post.as_message())).id, None
 
         if edit and pressed and not pressed.flags.ephemeral:
-            await _delivered(channel.get_partial_message(pressed.id).edit(**edit.as_edit()))
-        for card in cards:
-            if not card.private and not await self._deliver(card, post):
+            await _delivered(channel.get_partial_message(pressed.id).edit(**as_edit(edit)))
+        for post in posts:
+            if not post.card.private and not await self._deliver(post, send):
                 return
 
-    async def _deliver(self, card: Card, send: Callable[[Card], Awaitable[_Place]]) -> bool:
-        async def note(each: Card) -> None:
-            message, edit = await send(each)
-            self._sent.append(Sent(each, self._interaction.channel_id or 0, message, edit))
+    async def _deliver(self, post: Post, send: Callable[[Post], Awaitable[_Place]]) -> bool:
+        async def attempt(each: Post) -> None:
+            self._note(each.card, *await send(each))
 
-        if await _delivered(note(card)):
+        if await _delivered(attempt(post)):
             return True
-        return card.if_refused is not None and await _delivered(note(replace(card, content=card.if_refused, file=None)))
+        instead = post.card.file and post.card.file.if_refused
+        return bool(instead) and await _delivered(attempt(Post(replace(post.card, content=instead, file=None))))
 
-    async def _answer(self, card: Card) -> _Place:
-        response = await self._interaction.response.send_message(**card.as_message())
+    async def _answer(self, post: Post) -> _Place:
+        response = await self._interaction.response.send_message(**post.as_message(), ephemeral=post.card.private)
         return response.message_id or 0, self._editor(_Original())
 
-    async def _edit_pressed(self, card: Card) -> _Place:
-        await self._interaction.response.edit_message(**card.as_edit())
-        return (self._interaction.message or self._interaction).id, self._editor(_Original())
+    async def _complete(self, post: Post) -> _Place:
+        return (await self._interaction.edit_original_response(**as_edit(post.card))).id, None
 
-    async def _edit_deferred(self, card: Card) -> _Place:
-        message = await self._interaction.edit_original_response(**card.as_edit())
-        return message.id, self._editor(_Original())
-
-    async def _follow_up(self, card: Card) -> _Place:
-        message = await self._interaction.followup.send(**card.as_message(), wait=True)
+    async def _follow_up(self, post: Post) -> _Place:
+        message = await self._interaction.followup.send(**post.as_message(), ephemeral=post.card.private, wait=True)
         return message.id, self._editor(message.id)
+
+    async def _edit_pressed(self, edit: Card | Buttons, *, deferred: bool) -> None:
+        interaction = self._interaction
+        await (interaction.edit_original_response if deferred else interaction.response.edit_message)(**as_edit(edit))
+        if isinstance(edit, Card) and interaction.message:
+            self._note(edit, interaction.message.id, self._editor(_Original()))
+
+    def _note(self, card: Card, message: int, edit: Edit | None) -> None:
+        if card.live and not card.private:
+            key, channel = str(card.live.key), self._interaction.channel_id or 0
+            self._sent.append(Sent(Copy(message, channel, key, digest(card), card.live.is_open), edit))
 
     def _editor(self, message: int | _Original) -> Edit:
         """Give the way to edit a reply. It is kept for minutes, so it holds the token and not the whole interaction."""

@@ -1,34 +1,39 @@
 """Takes each button, menu and form to its Cog by its `custom_id`, so that all of them outlive a restart."""
 
 from collections.abc import Awaitable, Callable, Iterable
+from dataclasses import replace
 from typing import Any, TypeVar, get_type_hints
 
 import discord
 from discord.ext import commands
 
-from bot.dispatch import presses
-from bot.dispatch.exchange import Exchange
+from bot.dispatch import presses, serving
+from bot.dispatch.exchange import Exchange, Redraw
 from bot.dispatch.game_client import Interaction
-from bot.dispatch.serving import serve
 from bot.ui import controls
 
-Handler = Callable[[Any, Exchange], Awaitable[None]]
-F = TypeVar("F", bound=Callable[[Any, Any, Exchange], Awaitable[None]])
-
+C = TypeVar("C", bound=controls.Control)
+Handler = Callable[[Any, C, Exchange], Awaitable[None]]
 _PRESSES = (discord.InteractionType.component, discord.InteractionType.modal_submit)
 
 
-def on_press(method: F) -> F:
-    """Make a Cog's method the handler of the kind of control that its `control` parameter takes."""
-    vars(method)["handles"] = get_type_hints(method)["control"]
-    return method
+def on_press(
+    redraw: Callable[[Any, Interaction], Redraw | None] = lambda *_: None,
+) -> Callable[[Handler[C]], Handler[C]]:
+    """Make a Cog's method the handler of the control that it takes. `redraw` says what that control's message shows."""
+
+    def declare(method: Handler[C]) -> Handler[C]:
+        vars(method).update(handles=get_type_hints(method)["control"], redraw=redraw)
+        return method
+
+    return declare
 
 
 class Router(commands.Cog):
     """Knows the handlers of some Cogs."""
 
     def __init__(self, cogs: Iterable[commands.Cog]) -> None:
-        self.handlers: dict[type[controls.Control], Handler] = {
+        self.handlers = {
             member.handles: getattr(cog, name)
             for cog in cogs
             for name, member in vars(type(cog)).items()
@@ -41,9 +46,10 @@ class Router(commands.Cog):
 
         async def work(exchange: Exchange) -> None:
             control = controls.parse(presses.custom_id(interaction))
-            exchange.campaign = control.campaign
+            handler = self.handlers[type(control)]
+            exchange = replace(exchange, campaign=control.campaign, redraw=handler.redraw(control, interaction))
             async with interaction.client.keeper.turn_at((interaction.message or interaction).id):
-                await self.handlers[type(control)](control, exchange)
+                await serving.explained(exchange, handler(control, exchange))
 
         if interaction.type in _PRESSES:
-            await serve(interaction, work)
+            await serving.serve(interaction, work)

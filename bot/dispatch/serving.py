@@ -4,27 +4,32 @@ import asyncio
 import logging
 import secrets
 from collections.abc import Awaitable, Callable
+from contextlib import closing
+from dataclasses import replace
 
 import discord
 
 from bot.dispatch import presses
-from bot.dispatch.exchange import Exchange
+from bot.dispatch.exchange import Draw, Exchange, SavedButNotShownError
 from bot.dispatch.game_client import Interaction
-from bot.dispatch.replier import TooLateError
+from bot.dispatch.replier import Replier, TooLateError
 from bot.engine.errors import NotAllowedError, RefusedError
 from bot.play.errors import AlreadyAppliedError, StaleError, UndoRefusedError
 from bot.play.game import UseCase
-from bot.play.table import Table
 from bot.ui import controls
 from bot.ui.cards import Card, button, notice
+
+_NOTHING_CHANGED = "Something went wrong, and nothing changed"
 
 log = logging.getLogger(__name__)
 
 
 async def serve(interaction: Interaction, work: Callable[[Exchange], Awaitable[object]]) -> None:
-    """Do an interaction's work, and turn whatever goes wrong into a private reply."""
-    client, exchange, task = interaction.client, Exchange(interaction), asyncio.current_task()
-    try:
+    """Admit an interaction, and do its work."""
+    client, task = interaction.client, asyncio.current_task()
+    exchange = Exchange(interaction, Replier(interaction, client.clock.age(interaction)))
+
+    async def admitted() -> None:
         if client.stopping:
             raise RefusedError("The bot is stopping, so nothing changed. Try again when it is back.")
         if task:
@@ -33,43 +38,46 @@ async def serve(interaction: Interaction, work: Callable[[Exchange], Awaitable[o
         if not client.clock.has_expired(interaction):  # What an outage held back all arrives at once.
             client.flood.admit(interaction.user.id)
         await work(exchange)
-    except AlreadyAppliedError:
-        log.info("Interaction %d was delivered again, and was not applied again.", interaction.id)
-    except TooLateError:
-        log.info("Interaction %d arrived after Discord had given up on it, and was not applied.", interaction.id)
-    except Exception as error:  # noqa: BLE001
-        card, edit = _explain(exchange, error)
-        if not client.is_closed():
-            exchange.may_be_gm |= isinstance(error, NotAllowedError)
-            await exchange.send([card], edit)
-    finally:
-        exchange.replier.close()
+
+    with closing(exchange.replier):
+        await explained(exchange, admitted())
 
 
 async def act(interaction: Interaction, use_case: UseCase) -> None:
     """Serve a command that changes something, and show its summary."""
-    await serve(interaction, lambda exchange: exchange.report(use_case))
+    await serve(interaction, lambda exchange: exchange.act(use_case))
 
 
-async def show(interaction: Interaction, draw: Callable[[Table], Card]) -> None:
+async def show(interaction: Interaction, draw: Draw) -> None:
     """Serve a command that only looks."""
     await serve(interaction, lambda exchange: exchange.show(draw))
 
 
-def _explain(exchange: Exchange, error: Exception) -> tuple[Card, Card | None]:
-    """Give the private reply for an error, and any edit that the pressed message needs."""
-    if isinstance(error, StaleError):
-        return notice(str(error)), presses.retired(exchange.interaction)
-    if isinstance(error, UndoRefusedError) and (offer := error.offer):
-        control = controls.UndoThrough(offer.campaign, offer.action, offer.through)
-        return notice(str(error), [button(offer.label, control, discord.ButtonStyle.danger)]), None
-    if isinstance(error, RefusedError):
-        return notice(str(error)), None
-    reference = secrets.token_hex(4)
-    log.error("Unexpected error, reference %s.", reference, exc_info=error)
-    state = (
-        "That was saved and is in /history, but showing it failed"
-        if exchange.committed
-        else "Something went wrong, and nothing changed"
-    )
-    return notice(f"{state}. Whoever hosts the bot can find the cause in its log, under {reference}."), None
+async def explained(exchange: Exchange, work: Awaitable[object]) -> None:
+    """Turn whatever goes wrong in some work into a private reply."""
+    interaction = exchange.interaction
+    try:
+        await work
+    except AlreadyAppliedError:
+        log.info("Interaction %d was delivered again, and was not applied again.", interaction.id)
+    except TooLateError:
+        log.info("Interaction %d arrived after Discord had given up on it, and was not applied.", interaction.id)
+    except RefusedError as refusal:
+        edit = presses.retired(interaction) if isinstance(refusal, StaleError) else None
+        if not interaction.client.is_closed():
+            # Without the bot as a member, a role named GM cannot be seen.
+            await exchange.send([_refusal(refusal)], edit, invite=isinstance(refusal, NotAllowedError))
+    except Exception as error:
+        reference, saved = secrets.token_hex(4), isinstance(error, SavedButNotShownError)
+        log.exception("Unexpected error, reference %s.", reference)
+        state = "That was saved and is in /history, but showing it failed" if saved else _NOTHING_CHANGED
+        if not interaction.client.is_closed():
+            apology = notice(f"{state}. Whoever hosts the bot can find the cause in its log, under {reference}.")
+            await replace(exchange, redraw=None).send([apology])
+
+
+def _refusal(error: RefusedError) -> Card:
+    if isinstance(error, UndoRefusedError) and (other := error.offer):
+        control = controls.UndoThrough(other.campaign, other.action, other.through)
+        return notice(str(error), [button(other.label, control, discord.ButtonStyle.danger)])
+    return notice(str(error))

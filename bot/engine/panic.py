@@ -5,8 +5,9 @@ from dataclasses import replace
 from bot.engine import events as ev
 from bot.engine.errors import RuleError
 from bot.engine.events import Outcome
-from bot.engine.sheet import Character, Question
-from bot.engine.terms import Approach, Ask, Response, Side
+from bot.engine.rules import Rules
+from bot.engine.sheet import Character, Condition, Question
+from bot.engine.terms import Approach, Ask, Response, Side, Tier
 
 
 def ask(character: Character) -> Outcome:
@@ -34,6 +35,26 @@ def end(character: Character, response: Response) -> Outcome:
     if waiting is None:
         return Outcome(character)
     return Outcome(character.without_question(waiting), (ev.ResponseEnded(response),))
+
+
+def after_gm_action(outcome: Outcome) -> Outcome:
+    """Follow a GM Action on a character, which ends their Freeze."""
+    return outcome.then(end, Response.FREEZE)
+
+
+def after_gm_change(before: Character, outcome: Outcome, rules: Rules) -> Outcome:
+    """Follow a GM's change to a sheet. A new mark, or a new or worsened condition, is a GM Action."""
+    added = [event.condition for event in outcome.events if isinstance(event, ev.Gained | ev.Renewed)]
+    is_eased = ev.only(ev.Lost, outcome.events) and all(new.tier is Tier.MINOR for new in added)
+    edits = ((before.condition(each.condition.id), each.condition) for each in ev.only(ev.Edited, outcome.events))
+    is_worse = any(old and _is_worse(old, new, rules) for old, new in edits)
+    is_action = bool(added and not is_eased) or is_worse or any(isinstance(e, ev.Marked) for e in outcome.events)
+    return after_gm_action(outcome) if is_action else outcome
+
+
+def _is_worse(old: Condition, new: Condition, rules: Rules) -> bool:
+    costs_more = not set(new.penalty_in(rules)) <= set(old.penalty_in(rules))
+    return costs_more or new.level > old.level or (new.tier is Tier.MAJOR and old.tier is not Tier.MAJOR)
 
 
 def worst_physical(character: Character) -> list[Approach]:

@@ -8,12 +8,12 @@ from bot.engine.dice import Die
 from bot.engine.events import Outcome
 from bot.engine.rules import Rules
 from bot.engine.sheet import Attempt, Blow, Character, Question
-from bot.engine.terms import Action, Approach, Ask, Response, Result
+from bot.engine.terms import Action, Approach, Ask, Result
 
 
 def give(character: Character, blow: Blow, rules: Rules) -> Outcome:
     """Take harm from the GM, which ends a Freeze."""
-    return track.take_blow(character, blow, rules).then(panic.end, Response.FREEZE)
+    return panic.after_gm_action(track.take_blow(character, blow, rules))
 
 
 def offer(

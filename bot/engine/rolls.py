@@ -80,7 +80,7 @@ def meet_call(
 
 def botch(character: Character, approach: Approach | None, attempt: Attempt) -> Outcome:
     """Botch a frozen character's roll with no dice thrown, which ends the Freeze."""
-    return Outcome(character, (ev.BotchedByFreeze(approach, attempt),)).then(panic.end, Response.FREEZE)
+    return panic.after_gm_action(Outcome(character, (ev.BotchedByFreeze(approach, attempt),)))
 
 
 def _disadvantage(character: Character, approach: Approach, action: Action, rules: Rules) -> list[Source]:

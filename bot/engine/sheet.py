@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 from bot.engine import limits
+from bot.engine.audience import GMS, PUBLIC, Audience
 from bot.engine.errors import LimitError
 from bot.engine.names import clip
 from bot.engine.rules import Entry, Rules
@@ -98,6 +99,11 @@ class Question:
     note: str = ""  # Call.
     resist_with: tuple[Approach, ...] = ()  # Resist: the approaches allowed, if not all.
 
+    @property
+    def needs_answer(self) -> bool:
+        """Whether anyone is still asked. Once its Chase is on, Flight only waits for a roll."""
+        return not (self.ask is Ask.FLIGHT and self.step)
+
 
 @dataclass(frozen=True, slots=True)
 class Extra:
@@ -121,6 +127,11 @@ class Clock:
     size: int
     ticks: int = 0
     hidden: bool = False
+
+    @property
+    def audience(self) -> Audience:
+        """Who may know of it."""
+        return GMS if self.hidden else PUBLIC
 
 
 @dataclass(frozen=True, slots=True)
@@ -161,6 +172,11 @@ class Character:
     away: bool = False
     round: int = 0  # The latest round of this scene in which they had a turn.
     since: Since | None = None
+
+    @property
+    def audience(self) -> Audience:
+        """Who may know that they exist."""
+        return GMS if self.hidden else PUBLIC
 
     @property
     def is_extra(self) -> bool:

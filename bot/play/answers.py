@@ -1,4 +1,4 @@
-"""Answering questions, and finding the ones that wait."""
+"""What the answer to each kind of question does. `bot.text.questions` has how each is asked."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -7,23 +7,19 @@ from typing import TypeVar
 
 from bot.engine import conditions, panic, resisting, rolls, scenes, track
 from bot.engine.errors import InputError, RuleError
-from bot.engine.events import Marked, Outcome, only
+from bot.engine.events import ClockEvent, Marked, Outcome, only
 from bot.engine.names import valid_note
 from bot.engine.rules import approaches_in
 from bot.engine.sheet import Attempt, Character, Condition, Question
 from bot.engine.terms import Action, Approach, Ask, Box, Response
-from bot.play import buttons, chases, harm, rolling, roster
+from bot.play import buttons, chases, harm, rolling
 from bot.play.errors import StaleError
-from bot.play.report import Answered, Prompt
-from bot.play.table import Table
+from bot.play.lookup import roster
+from bot.play.state.report import Prompt
+from bot.play.state.table import Table
 from bot.text import deeds, wording
+from bot.text.questions import ALL, CHASE, CLEAR, DISMISS, DONE, DROP, ESCALATE, KEEP, NO_CHASE, ROLL, TAKE
 
-DISMISS, DONE, ROLL, TAKE = "dismiss", "done", "roll", "take"
-CHASE, NO_CHASE = "chase", "no-chase"
-GM_ACTIONS = {"harm": "Harm", "condition": "Condition", "clock": "Clock"}
-"""What a Freeze offers that takes a form."""
-DESCRIBE, DROP, ALL = "describe", "drop", "all-"
-ESCALATE, KEEP, CLEAR = "escalate", "keep", "clear"
 E = TypeVar("E", bound=StrEnum)
 
 
@@ -41,9 +37,9 @@ class Description:
 def pending(table: Table, named: str | None) -> list[Prompt]:
     """List the open questions that the caller may answer."""
     if named is None:
-        characters = roster.sheets(table, (listing for listing in roster.in_play(table) if listing.questions))
+        characters = table.viewer.sheets(listing for listing in table.viewer.in_play() if listing.questions)
     else:
-        characters = roster.all_controlled(table, named)
+        characters = [table.viewer.sheet(each) for each in roster.all_controlled(table, named)]
     return [
         table.prompt(character, question)
         for character in characters
@@ -55,7 +51,7 @@ def pending(table: Table, named: str | None) -> list[Prompt]:
 def open_question(table: Table, question_id: int, step: int) -> Prompt:
     """Find a question that the caller may answer, or say what became of it."""
     asked = next((each for each in table.index.values() if question_id in each.questions), None)
-    if asked is None or not table.can_see(asked):
+    if asked is None or not table.viewer.sees(asked):
         buttons.require_unspent(table, str(question_id))
         raise StaleError
     character = table.characters[asked.id]
@@ -75,15 +71,14 @@ def answer(table: Table, question_id: int, step: int, choice: str) -> None:
     """Answer a question with one of its buttons. The first valid press wins."""
     prompt = open_question(table, question_id, step)
     character, question = prompt.character, prompt.question
-    table.report.result = Answered(choice.capitalize())
+    table.log.choice = choice.capitalize()
     if choice == DISMISS:
         table.require_gm("dismiss a question")
         table.apply(Outcome(character.without_question(question)), deeds.IS_EXCUSED)
-    elif question.ask in _ANSWERS:
-        _ANSWERS[question.ask](table, character, question, choice)
-        table.answered.add(question.id)
     else:
-        raise StaleError
+        _effect_of(question.ask)(table, character, question, choice)
+        table.answered.add(question.id)
+    table.tell_on(prompt.key)
 
 
 def describe(table: Table, question_id: int, step: int, description: Description) -> None:
@@ -106,13 +101,14 @@ def describe(table: Table, question_id: int, step: int, description: Description
             f"That leaves the {lasting.name} as it was. Say what it is, and pick an approach or No penalty."
         )
     table.answered.add(question.id)
-    table.report.result = Answered("Describe")
+    table.log.choice = "Describe"
     still_asked = question in outcome.character.questions
     table.apply(outcome, deeds.CONDITION_CHANGES if still_asked else deeds.CONDITION_IS_DESCRIBED, lasting.name)
+    table.tell_on(prompt.key)
 
 
 def _penalty(table: Table, lasting: Condition, description: Description) -> tuple[Approach, ...] | None:
-    """Give the penalty after a form that has room for one approach. Only a GM takes away what is there."""
+    """Add the one approach that the form picked to the penalty. Only for a GM does it replace the others."""
     has, chosen = lasting.penalty or (), description.approach
     if chosen is None:
         return () if description.no_penalty and (table.is_gm or not has) else None
@@ -126,15 +122,19 @@ def gm_action(table: Table, question_id: int, label: str, act: Callable[[Charact
         raise StaleError
     table.apply(Outcome(prompt.character), deeds.UNFREEZES)
     act(prompt.character)  # They are still frozen, so harm cannot be resisted.
-    table.apply(panic.end(table.characters[prompt.character.id], Response.FREEZE))
-    table.report.result = Answered(DONE.capitalize() if table.log.secret else label)
+    table.apply(panic.after_gm_action(Outcome(table.characters[prompt.character.id])))
+    table.log.choice = DONE.capitalize() if table.log.for_gms else label
     table.answered.add(question_id)
+    table.tell_on(prompt.key)
+    for part in table.report.parts.values():
+        if only(ClockEvent, part.events):  # A clock's tick needs its summary, which has +1 and -1.
+            part.cards.clear()
 
 
 def answer_call(table: Table, character: Character, question: Question, choice: str) -> None:
     """Make the roll that the GM called for."""
     approach = question.approach or _one_of(Approach, choice)
-    table.report.result = Answered("Roll")
+    table.log.choice = "Roll"
     character = character.without_question(question)
     attempt = chases.pursued(table, character, question.attempt, question.attempt.action)
     rolling.record(table, rolls.called_roll(character, approach, attempt, table.rules, table.die))
@@ -163,10 +163,10 @@ def _stress(table: Table, character: Character, question: Question, choice: str)
     else:
         outcome = track.place_stress(character, question, Box(side), table.rules)
     if marked := only(Marked, outcome.events):
-        table.report.result = Answered(marked[0].box.label)
+        table.log.choice = marked[0].box.label
         table.apply(outcome, deeds.PLACES_STRESS, marked[0].box.label)
     else:
-        table.report.result = Answered("Drop it")
+        table.log.choice = "Drop it"
         table.apply(outcome, deeds.SHEDS_STRESS)
 
 
@@ -175,18 +175,18 @@ def _resist(table: Table, character: Character, question: Question, choice: str)
     if blow is None:
         raise StaleError
     if choice == TAKE:
-        table.report.result = Answered("Take it")
+        table.log.choice = "Take it"
         harm.land(table, resisting.give(character, blow, table.rules), blow)
         return
     if question.resist_with and choice not in question.resist_with:
         raise RuleError(f"{character.name} can resist that only with {wording.approaches(question.resist_with)}.")
     outcome = resisting.resist(character, blow, _one_of(Approach, choice), question.attempt, table.rules, table.die)
-    table.report.result, table.report.note = Answered("Resist"), blow.note
+    table.log.choice, table.report.note = "Resist", blow.note
     rolling.record(table, outcome)
 
 
 def _fight(table: Table, character: Character, _question: Question, choice: str) -> None:
-    table.report.result = Answered("Roll")
+    table.log.choice = "Roll"
     outcome = rolls.roll(character, _one_of(Approach, choice), Attempt(Action.CLASH), table.rules, table.die)
     rolling.record(table, outcome, deeds.ROLLS)
 
@@ -195,7 +195,7 @@ def _flight(table: Table, character: Character, _question: Question, choice: str
     if choice == CHASE:
         chases.start(table, character.id)
     elif choice == NO_CHASE:
-        table.report.result = Answered("No Chase")
+        table.log.choice = "No Chase"
         table.apply(panic.end(character, Response.FLIGHT), deeds.IS_NOT_CHASED)
     else:
         raise StaleError
@@ -205,7 +205,7 @@ def _freeze(table: Table, character: Character, _question: Question, choice: str
     if choice == ROLL:
         rolling.record(table, rolls.botch(character, None, Attempt()))
     elif choice == DONE:
-        table.apply(panic.end(character, Response.FREEZE), deeds.UNFREEZES)
+        table.apply(panic.after_gm_action(Outcome(character)), deeds.UNFREEZES)
     else:
         raise StaleError
 
@@ -214,24 +214,37 @@ def _reminder(table: Table, character: Character, question: Question, choice: st
     character = character.without_question(question)
     held = character.condition(question.condition)
     if held and choice == ESCALATE:
-        outcome = conditions.upgrade(character, held, None, table.rules).then(panic.end, Response.FREEZE)
-        deed = deeds.CONDITION_ESCALATES
+        outcome, deed = conditions.upgrade(character, held, None, table.rules), deeds.CONDITION_ESCALATES
     elif held and choice == KEEP:
         outcome, deed = scenes.keep(character, held), deeds.CONDITION_STAYS
     elif held and choice == CLEAR:
         outcome, deed = conditions.remove(character, held), deeds.LOSES
     else:
         raise StaleError
-    table.apply(outcome, deed, held.name)
+    table.impose(outcome, deed, held.name)
 
 
-_ANSWERS: dict[Ask, Callable[[Table, Character, Question, str], None]] = {
-    Ask.PANIC: _panic,
-    Ask.STRESS: _stress,
-    Ask.RESIST: _resist,
-    Ask.CALL: answer_call,
-    Ask.FIGHT: _fight,
-    Ask.FLIGHT: _flight,
-    Ask.FREEZE: _freeze,
-    Ask.REMINDER: _reminder,
-}
+def _by_form_only(*_: object) -> None:
+    raise StaleError
+
+
+def _effect_of(ask: Ask) -> Callable[[Table, Character, Question, str], None]:
+    match ask:
+        case Ask.PANIC:
+            return _panic
+        case Ask.STRESS:
+            return _stress
+        case Ask.DESCRIBE:
+            return _by_form_only
+        case Ask.RESIST:
+            return _resist
+        case Ask.REMINDER:
+            return _reminder
+        case Ask.CALL:
+            return answer_call
+        case Ask.FIGHT:
+            return _fight
+        case Ask.FLIGHT:
+            return _flight
+        case Ask.FREEZE:
+            return _freeze

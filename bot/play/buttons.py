@@ -1,7 +1,7 @@
 """Buttons on a summary. Nobody has to press one, and it works only while its action stands."""
 
 from bot.play.errors import StaleError
-from bot.play.table import Table
+from bot.play.state.table import Table
 from bot.store import history
 
 
@@ -21,4 +21,4 @@ def spend(table: Table, origin: int, token: str) -> None:
 def require_unspent(table: Table, token: str) -> None:
     """Refuse a button that was already used, and say for what if the caller may know."""
     if row := history.spender(table.db, table.id, token):
-        raise (StaleError(f"That was already answered: {row.headline}.") if table.can_read(row) else StaleError())
+        raise (StaleError(f"That was already answered: {row.headline}.") if table.viewer.reads(row) else StaleError())

@@ -36,3 +36,8 @@ class Caller:
         if roles or campaign.gm_users:
             return self.user in campaign.gm_users or not self.roles.isdisjoint(roles)
         return self.manages_server or self.has_gm_role
+
+
+def nobody(server: int, campaign: int) -> Caller:
+    """Describe the bot's own look at a campaign, which sees what every player may."""
+    return Caller(action=0, at=0, server=server, channel=0, parent=0, user=0, campaign=campaign)

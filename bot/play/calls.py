@@ -4,10 +4,11 @@ from bot.engine.events import Outcome
 from bot.engine.names import valid_note
 from bot.engine.sheet import Attempt, Question
 from bot.engine.terms import Approach, Ask
-from bot.play import gathered, groups, rolling, roster
-from bot.play.card_keys import Key
-from bot.play.roster import Named
-from bot.play.table import Table
+from bot.play import gathered, rolling
+from bot.play.lookup import groups, roster
+from bot.play.lookup.roster import Named
+from bot.play.state.records import Key
+from bot.play.state.table import Table
 from bot.text import deeds, wording
 
 
@@ -18,7 +19,7 @@ def call(table: Table, named: Named, approach: Approach | None, attempt: Attempt
     table.report.note = valid_note(note)
     question = Question(Ask.CALL, attempt=attempt, approach=approach, note=table.report.note)
     asked = wording.asked(approach, attempt)
-    groups.each(table, characters, lambda each: table.apply(Outcome(each.asked(question)), deeds.IS_CALLED_ON, asked))
+    groups.each(table, characters, lambda each: table.ask(Outcome(each.asked(question)), deeds.IS_CALLED_ON, asked))
 
 
 def roll(table: Table, call_id: int, group: int, choice: str) -> None:  # noqa: ARG001

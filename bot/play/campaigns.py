@@ -1,26 +1,16 @@
 """Setting campaigns up: their names, channels and GMs."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import chain
 
 from bot.engine import limits, names
 from bot.engine.errors import InputError, LimitError, NotAllowedError, NotFoundError
 from bot.engine.names import fold
-from bot.play.report import CampaignErased, CampaignMade, Settings, Who
-from bot.play.table import CAMPAIGN_ID_BITS, DEFAULT_NAME, Table, new_default, new_id
+from bot.play.state.report import CampaignErased, CampaignMade, Settings, Who
+from bot.play.state.table import CAMPAIGN_ID_BITS, Table, new_default, new_id
 from bot.store.campaigns import Campaign
 from bot.store.history import Kind
 from bot.text import deeds
-
-
-@dataclass(frozen=True)
-class Stakes:
-    """What a deletion would take. `heir` names the campaign that would get its channels, unless a new one would."""
-
-    campaign: Campaign
-    characters: int
-    heir: str | None
-    stays_gm: bool
 
 
 def create(table: Table, name: str) -> None:
@@ -28,7 +18,7 @@ def create(table: Table, name: str) -> None:
     _set_up(table, "start a campaign")
     campaign = start(table, name)
     table.announce(deeds.CAMPAIGN_STARTS, campaign.name)
-    table.report.result = CampaignMade(campaign.id)
+    table.report.shows = CampaignMade(campaign.id)
 
 
 def start(table: Table, name: str) -> Campaign:
@@ -77,7 +67,7 @@ def settings(table: Table, name: str | None) -> None:
     else:
         table.name, table.log.kind = _free_name(table, name, for_id=table.id), Kind.PLAY
         table.announce(deeds.CAMPAIGN_IS_RENAMED, table.name)
-    table.report.private = True
+    table.keep_private()
     _show(table)
 
 
@@ -97,11 +87,11 @@ def set_gm(table: Table, who: Who, *, listed: bool) -> None:
     is_first = not (table.campaign.gm_users or table.caller.existing(table.campaign.gm_roles))
     if listed and is_first and not table.caller.runs(campaign):
         campaign = replace(campaign, gm_users=(*campaign.gm_users, table.caller.user))
-        table.report.notices.append("From now on only those listed are GMs, so you are listed too.")
+        table.whisper("From now on only those listed are GMs, so you are listed too.")
     table.campaign, table.log.whom = replace(campaign, last_gm=None), who
     table.announce(deeds.GM_IS_ADDED if listed else deeds.GM_IS_REMOVED, campaign.name)
     if table.is_gm and not table.caller.runs(table.campaign):
-        table.report.notices.append(
+        table.whisper(
             "You are not on the list, so you are no longer a GM here. "
             "A listed GM, or anyone with Manage Server, can add you with /campaign gm add."
         )
@@ -116,14 +106,6 @@ def deletable(table: Table) -> Campaign:
     return table.campaign
 
 
-def stakes(table: Table) -> Stakes:
-    """Say what deleting the campaign would mean for the caller."""
-    campaign = deletable(table)
-    heir = None if campaign.is_default else next((each for each in table.other_campaigns if each.is_default), None)
-    stays_gm = campaign.is_default or table.caller.runs(heir or Campaign(0, campaign.server, DEFAULT_NAME))
-    return Stakes(campaign, len(table.index), heir.name if heir else None, stays_gm)
-
-
 def delete(table: Table) -> None:
     """Erase the campaign for good. Its channels go to the default one, which itself starts anew with its GMs."""
     campaign = deletable(table)
@@ -132,10 +114,11 @@ def delete(table: Table) -> None:
         gms = (campaign.gm_users, campaign.gm_roles) if campaign.is_default else ((), ())
         fresh = replace(new_default(campaign.server, table.campaigns.values()), gm_users=gms[0], gm_roles=gms[1])
         table.campaigns[fresh.id] = fresh
-    table.log.kind, table.report.private = Kind.SETUP, True
+    table.log.kind = Kind.SETUP
+    table.keep_private()
     table.announce(deeds.CAMPAIGN_IS_ERASED)
-    table.report.result = CampaignErased(campaign.board)
-    table.report.asides.append(f"{campaign.name} is gone for good.")
+    table.report.shows = CampaignErased(campaign.board)
+    table.say(f"{campaign.name} is gone for good.")
 
 
 def may_set_up(table: Table, campaign: Campaign) -> bool:
@@ -163,6 +146,5 @@ def _free_name(table: Table, typed: str, for_id: int | None = None) -> str:
 
 
 def _show(table: Table) -> None:
-    table.report.result = Settings(
-        replace(table.campaign, name=table.name), sorted(table.other_campaigns, key=lambda other: fold(other.name))
-    )
+    others = sorted(table.other_campaigns, key=lambda other: fold(other.name))
+    table.report.shows = Settings(replace(table.campaign, name=table.name), others, table.caller.user)

@@ -11,13 +11,14 @@ from bot.engine.events import Event, Outcome, PortraitSet, Rerated
 from bot.engine.names import fold, numbered, valid_character_name, valid_portrait
 from bot.engine.sheet import Character, Extra
 from bot.engine.terms import Approach
-from bot.play import casts, chases, groups, harm_offers, recap, roster, scenes, turns
+from bot.play import chases, harm_offers, recap, scenes, turns
 from bot.play.errors import StaleError
-from bot.play.kinds import CHARACTER
-from bot.play.report import Who
-from bot.play.roster import Named
-from bot.play.subjects import KINDS
-from bot.play.table import Table, new_id
+from bot.play.lookup import casts, groups, roster
+from bot.play.lookup.roster import Named
+from bot.play.state.kinds import CHARACTER
+from bot.play.state.report import Who
+from bot.play.state.subjects import KINDS
+from bot.play.state.table import Table, new_id
 from bot.store import campaigns, history, subjects
 from bot.store.history import Kind
 from bot.text import deeds
@@ -127,14 +128,15 @@ def delete(table: Table, named: Named) -> None:
     turns.vacate(table, character)
     chases.forget(table, character)
     campaigns.drop_upload(table.db, table.id)  # It may be an export that has them.
-    table.log.kind, table.report.private = Kind.SETUP, True
+    table.log.kind = Kind.SETUP
+    table.keep_private()
     table.announce(deeds.CHARACTER_IS_ERASED)
 
 
 def clear_away(table: Table, scene: int | None = None, *, only_down: bool = False) -> None:
     """Remove the visible extras of a scene that has ended, or this channel's, in one action that can be undone."""
     table.require_gm("clear extras away")
-    seen = roster.seen_by_all(table)
+    seen = table.public.listings()
     if scene is None:
         here = [each for each in casts.cast(table, seen) if each.is_extra]
     else:
@@ -215,8 +217,8 @@ def behind_active(table: Table, player: int) -> int:
 
 def _portrait(table: Table, typed: str) -> str:
     link = valid_portrait(typed)
-    if link and not _PICTURE.fullmatch(link) and _MAY_BE_A_PAGE not in table.report.notices:
-        table.report.notices.append(_MAY_BE_A_PAGE)
+    if link and not _PICTURE.fullmatch(link):
+        table.whisper(_MAY_BE_A_PAGE)
     return link
 
 

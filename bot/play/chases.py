@@ -5,23 +5,22 @@ from dataclasses import replace
 
 from bot.engine import chases, limits
 from bot.engine import events as ev
+from bot.engine.audience import PUBLIC
 from bot.engine.chases import Chase, End
 from bot.engine.errors import RuleError
 from bot.engine.events import Outcome
 from bot.engine.names import listed, valid_name, valid_note
 from bot.engine.sheet import Attempt, Character
 from bot.engine.terms import Action, Ask
-from bot.play import card_lines, casts, groups, roster
-from bot.play.card_keys import OPEN, RACE, Key
 from bot.play.errors import StaleError
-from bot.play.kinds import CHASE
-from bot.play.report import Part
-from bot.play.roster import Named
-from bot.play.table import Table, new_id
+from bot.play.lookup import casts, groups, roster
+from bot.play.lookup.roster import Named
+from bot.play.state import lines
+from bot.play.state.kinds import CHASE
+from bot.play.state.records import CHASE_TICKS, NEXT_ROUND, OPEN, CardKind, Key
+from bot.play.state.report import Part
+from bot.play.state.table import Table, new_id
 from bot.text import deeds
-
-NEXT_ROUND = "next"
-TICKS = {"ours+": (1, 0), "ours-": (-1, 0), "theirs+": (0, 1), "theirs-": (0, -1)}
 
 
 def start(
@@ -34,6 +33,7 @@ def start(
     if length is not None:
         limits.within("A Chase's length", length, limits.SHORTEST, limits.TRACK)
     joining: list[int] = []
+    key = Key(CardKind.CHASE, old.id if old else new_id())
 
     def enter(character: Character) -> None:
         if character.hidden or character.down:
@@ -42,14 +42,14 @@ def start(
             raise RuleError(f"{character.name} already runs in another channel's Chase. End that from its card first.")
         # Flight goes on waiting for the first roll, but has no more to ask of the GM.
         questions = tuple(replace(q, step=1) if q.ask is Ask.FLIGHT else q for q in character.questions)
-        table.apply(Outcome(replace(character, questions=questions)), deeds.RUNS)
+        table.apply(Outcome(replace(character, questions=questions)), deeds.RUNS).cards[key] = ()
         if not running:
             joining.append(character.id)
 
     groups.each(table, characters, enter)
     table.log.kept = bool(joining or table.characters.changes())
     chase = old or Chase(
-        new_id(),
+        key.id,
         table.caller.channel,
         length or chases.usual_length(len(joining)),
         tuple(joining),
@@ -62,7 +62,7 @@ def start(
     for runner in joining if old else ():
         chase = chases.join(chase, runner)
     table.subjects(CHASE)[chase.id] = chase
-    table.report.opens.append(Key(RACE, chase.id))
+    table.report.cards.opens[key] = PUBLIC
 
 
 def under_way(table: Table) -> list[Chase]:
@@ -99,7 +99,7 @@ def pursued(table: Table, character: Character, attempt: Attempt, action: Action
     chase = of(table, character.id) if action is Action.CHASE else None
     if chase is None:
         return attempt
-    if table.report.private:
+    if table.report.is_private:
         raise RuleError(f"{character.name} runs in a Chase, so that roll must be public. Leave the private option out.")
     if chase.is_tied:
         raise RuleError("Both tracks of the Chase are full, so it is for the GM to decide.")
@@ -116,9 +116,9 @@ def count(table: Table, part: Part) -> None:
     rolled, runner = ev.roll_in(part.events), part.character.id
     if rolled and rolled.attempt.action is Action.CHASE and (chase := of(table, runner)):
         moved = chases.roll(chase, runner, rolled.result, able(table, chase), table.rules)
-        card_lines.add(table, Key(RACE, chase.id), part.character)  # First, as the card has the tracks already.
+        lines.add(table, Key(CardKind.CHASE, chase.id), part.character)  # First, as the card has the tracks already.
         if moved.is_tied:  # An edit would not tell the GM that it is now for them.
-            table.report.opens.append(Key(RACE, chase.id))
+            table.report.cards.opens[Key(CardKind.CHASE, chase.id)] = PUBLIC
         elif not moved.ended:
             part.events.append(ev.ChaseMoved(moved))
         _keep(table, moved)
@@ -127,20 +127,21 @@ def count(table: Table, part: Part) -> None:
 def steer(table: Table, chase_id: int, choice: str) -> None:
     """Add or take a tick, start the next round, or end the Chase."""
     table.require_gm("do that to a Chase")
-    chase = opened(table, chase_id)
-    if choice in TICKS:
-        moved = chases.tick(chase, *TICKS[choice])
-        table.announce(deeds.CHASE_MOVES, events=[] if moved.ended or moved.is_tied else [ev.ChaseMoved(moved)])
+    chase, key = opened(table, chase_id), Key(CardKind.CHASE, chase_id)
+    if choice in CHASE_TICKS:
+        moved = chases.tick(chase, *CHASE_TICKS[choice])
+        table.announce(deeds.CHASE_MOVES, events=[] if moved.ended or moved.is_tied else [ev.ChaseMoved(moved)], on=key)
     elif choice == NEXT_ROUND:
         if not chase.rolled:
             raise RuleError("Nobody has rolled in this round yet, so everyone is already due.")
         moved = replace(chase, rolled=())
-        table.announce(deeds.CHASE_GOES_ON)
+        table.announce(deeds.CHASE_GOES_ON, on=key)
     elif choice in tuple(End):
         moved = replace(chase, ended=End(choice))
     else:
         raise StaleError
     _keep(table, moved)
+    table.tell_on(key)
 
 
 def drop_out(table: Table, character: Character, *, unless_in: int | None = None) -> None:
@@ -149,11 +150,11 @@ def drop_out(table: Table, character: Character, *, unless_in: int | None = None
         left = table.subjects(CHASE)[chase.id] = chases.leave(chase, _gone(table, chase, [character.id]))
         table.apply(Outcome(table.characters[character.id], (ev.LeftChase(),)))
         if left.ended:
-            table.report.events.append(ev.ChaseEnded(left))
+            table.report.whole.events.append(ev.ChaseEnded(left))
 
 
 def forget(table: Table, deleted: Character) -> None:
-    """End a Chase whose last runner was deleted. The list of runners stays, as the history's edits count along it."""
+    """End a Chase whose last runner was deleted. Their id stays among its runners, or undo would miscount them."""
     if (chase := of(table, deleted.id)) and _is_emptied(table, chase, ()):
         table.subjects(CHASE)[chase.id] = replace(chase, ended=End.STOPPED)
 
@@ -163,7 +164,7 @@ def close_with_scene(table: Table, runners: Collection[int], *, also_here: bool)
     for chase in under_way(table):
         if (also_here and chase.channel == table.caller.channel) or _is_emptied(table, chase, runners):
             closed = table.subjects(CHASE)[chase.id] = replace(chase, ended=End.STOPPED)
-            table.report.events.append(ev.ChaseEnded(closed))
+            table.report.whole.events.append(ev.ChaseEnded(closed))
         else:
             for character in table.characters.many(each for each in chase.runners if each in runners):
                 drop_out(table, character)

@@ -7,22 +7,20 @@ from bot.engine import events as ev
 from bot.engine.errors import InputError, NotFoundError
 from bot.engine.events import Outcome
 from bot.engine.sheet import Character, Clock
-from bot.play import roster
 from bot.play.errors import StaleError
-from bot.play.kinds import CLOCK
-from bot.play.roster import Named
-from bot.play.table import Table, new_id
+from bot.play.lookup import roster
+from bot.play.lookup.roster import Named
+from bot.play.state.kinds import CLOCK
+from bot.play.state.records import CAMPAIGN
+from bot.play.state.table import Table, new_id
+from bot.play.state.viewer import Viewer
 from bot.text import deeds, narration
 from bot.text.deeds import Deed
 
-CAMPAIGN = 0
-"""Stands for the campaign, where a button names whose a clock is."""
 
-
-def of_campaign(table: Table, *, with_hidden: bool) -> list[Clock]:
-    """List the campaign's clocks by name."""
-    found = (clock for clock in table.subjects(CLOCK).values() if with_hidden or not clock.hidden)
-    return sorted(found, key=lambda clock: names.fold(clock.name))
+def of_campaign(table: Table, viewer: Viewer) -> list[Clock]:
+    """List by name the campaign's clocks that a reader sees."""
+    return sorted(viewer.only(table.subjects(CLOCK).values()), key=lambda clock: names.fold(clock.name))
 
 
 def add(table: Table, name: str, size: int, named: Named = None, *, hidden: bool = False) -> None:
@@ -61,7 +59,7 @@ def _owner(table: Table, named: Named) -> Character | None:
 
 
 def _clocks_of(table: Table, owner: Character | None) -> list[Clock]:
-    return list(owner.clocks) if owner else of_campaign(table, with_hidden=True)
+    return table.viewer.only(owner.clocks) if owner else of_campaign(table, table.viewer)
 
 
 def _find(table: Table, name: str | int, named: Named) -> tuple[Character | None, Clock]:
@@ -75,7 +73,7 @@ def _find(table: Table, name: str | int, named: Named) -> tuple[Character | None
     if owner is None:
         advice = " For a character's, give the character option."
         return None, by_name[names.pick(typed, by_name, "clock of the campaign's called", advice)]
-    if not _is_among(typed, known) and _is_among(typed, of_campaign(table, with_hidden=table.is_gm)):
+    if not _is_among(typed, known) and _is_among(typed, of_campaign(table, table.viewer)):
         table.require_gm("change the campaign's clocks")
         raise NotFoundError(f"{names.quote(typed)} is the campaign's clock. Leave the character option out.")
     return owner, by_name[names.pick(typed, by_name, f"clock of {owner.name}'s called")]
@@ -96,9 +94,9 @@ def _change(table: Table, owner: Character | None, event: ev.ClockEvent, deed: D
         del table.subjects(CLOCK)[clock.id]
     else:
         table.subjects(CLOCK)[clock.id] = clock
-    if clock.hidden and table.report.parts:  # The rest of this action is public.
-        table.log.secret = told = narration.tell(deed, "", clock.name, [event], table.rules)
-        table.report.notices.append(f"{told.headline}. {told.lines[0].text}.")
+    if not table.public.sees(clock) and table.report.parts:  # The rest of this action is public.
+        table.log.for_gms = told = narration.tell(deed, "", clock.name, [event], table.rules)
+        table.whisper(f"{told.headline}. {told.lines[0].text}.")
         return
     table.announce(deed, clock.name, [event])
-    table.report.secret = table.report.discreet = clock.hidden
+    table.report.whole.audience, table.report.names_a_secret = clock.audience, not table.public.sees(clock)

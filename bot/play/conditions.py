@@ -6,19 +6,19 @@ from dataclasses import replace
 
 import msgspec
 
-from bot.engine import conditions, names, panic
+from bot.engine import conditions, names
 from bot.engine.conditions import Terms
 from bot.engine.errors import InputError, NotFoundError, RuleError
 from bot.engine.events import Outcome
 from bot.engine.names import fold
 from bot.engine.rules import EVERY_ROLL, approaches_in
 from bot.engine.sheet import Character, Condition
-from bot.engine.terms import Approach, Response, Side, Tier
-from bot.play import groups, held, roster
+from bot.engine.terms import Approach, Side
 from bot.play.errors import StaleError
-from bot.play.held import key_of
-from bot.play.roster import Named
-from bot.play.table import Table
+from bot.play.lookup import groups, held, roster
+from bot.play.lookup.roster import Named
+from bot.play.state.records import key_of
+from bot.play.state.table import Table
 from bot.store import history
 from bot.text import deeds
 from bot.text.deeds import Deed
@@ -37,7 +37,12 @@ def take(table: Table, named: Named, name: str, note: str | None) -> None:
     _require_condition(table, name)
     if not conditions.comes_with_a_box(name, table.rules):  # The engine says where those come from.
         name = names.pick(name, catalogue, "condition", " Only the GM can make one up.")
-    groups.each(table, characters, lambda each: _give(table, each, name, terms, from_gm=not table.owns(each)))
+
+    def give(character: Character) -> None:
+        apply = table.apply if table.owns(character) else table.impose
+        apply(conditions.give(character, name, terms, table.rules), deeds.GAINS, name)
+
+    groups.each(table, characters, give)
 
 
 def add(table: Table, named: Named, name: str, terms: Terms) -> None:
@@ -49,7 +54,7 @@ def add(table: Table, named: Named, name: str, terms: Terms) -> None:
         outcome = Outcome(character)
         for each in given:
             outcome = outcome.then(conditions.give, each, _tidied(terms), table.rules)
-        table.apply(outcome.then(panic.end, Response.FREEZE), deeds.GAINS, names.listed(given))
+        table.impose(outcome, deeds.GAINS, names.listed(given))
 
     groups.each(table, characters, give)
 
@@ -87,9 +92,7 @@ def edit(table: Table, named: Named, name: str, terms: Terms) -> None:
         outcome = conditions.edit(character, old, _tidied(terms), table.rules)
         if outcome.character == character:
             raise RuleError(f"{character.name}'s {old.name} is like that already.")
-        costs_more = not set(terms.penalty or ()) <= set(old.penalty_in(table.rules))
-        worse = costs_more or (terms.tier is Tier.MAJOR and old.tier is not Tier.MAJOR)
-        return outcome.then(panic.end, Response.FREEZE) if worse else outcome
+        return outcome
 
     _change(table, named, name, deeds.CONDITION_CHANGES, rule)
 
@@ -104,10 +107,9 @@ def upgrade(table: Table, named: Named, name: str, target: str | None) -> None:
     table.require_gm()
     new = target and _new_name(table, target)
 
-    def rule(character: Character, old: Condition) -> Outcome:
-        return conditions.upgrade(character, old, new, table.rules).then(panic.end, Response.FREEZE)
-
-    _change(table, named, name, deeds.CONDITION_WORSENS, rule)
+    _change(
+        table, named, name, deeds.CONDITION_WORSENS, lambda each, old: conditions.upgrade(each, old, new, table.rules)
+    )
 
 
 def downgrade(table: Table, named: Named, name: str, target: str | None) -> None:
@@ -127,7 +129,7 @@ def combine(table: Table, named: Named, minors: str, name: str, note: str | None
     def merge(character: Character) -> None:
         olds = list(dict.fromkeys(find(character) for find in finders))
         outcome = conditions.combine(character, olds, name, _tidied(Terms(note=note)), table.rules)
-        table.apply(outcome.then(panic.end, Response.FREEZE), deeds.CONDITIONS_COMBINE)
+        table.impose(outcome, deeds.CONDITIONS_COMBINE)
 
     groups.each(table, characters, merge)
 
@@ -143,7 +145,7 @@ def escalate(table: Table, named: Named, minor: int, origin: int = 0) -> None:
         outcome = conditions.escalate_ignored(character, old, table.rules)
     else:
         raise StaleError
-    table.apply(outcome.then(panic.end, Response.FREEZE), deeds.CONDITION_ESCALATES, old.name)
+    table.impose(outcome, deeds.CONDITION_ESCALATES, old.name)
 
 
 def change_held(table: Table, named: Named, condition: int, key: int, change: str) -> None:
@@ -153,8 +155,7 @@ def change_held(table: Table, named: Named, condition: int, key: int, change: st
     if old is None or key_of(old.name) != key:
         raise StaleError(f"{character.name} no longer has that condition, so nothing changed.")
     if change == WORSEN:
-        outcome = conditions.upgrade(character, old, None, table.rules).then(panic.end, Response.FREEZE)
-        table.apply(outcome, deeds.CONDITION_WORSENS, old.name)
+        table.impose(conditions.upgrade(character, old, None, table.rules), deeds.CONDITION_WORSENS, old.name)
     elif change == EASE:
         table.apply(conditions.downgrade(character, old, None, table.rules), deeds.CONDITION_EASES, old.name)
     else:
@@ -164,7 +165,7 @@ def change_held(table: Table, named: Named, condition: int, key: int, change: st
 def ignored(table: Table) -> list[tuple[Character, Condition]]:
     """List for a GM the Minors that the last scene's end cleared, and that can still be escalated."""
     table.require_gm()
-    return [(each, minor) for each in roster.sheets(table, roster.in_play(table)) for minor in each.ignored]
+    return [(each, minor) for each in table.viewer.sheets(table.viewer.in_play()) for minor in each.ignored]
 
 
 def penalty(text: str | None) -> tuple[Approach, ...] | None:
@@ -186,7 +187,7 @@ def _with_key(among: Iterable[Condition], key: int) -> Condition | None:
 
 
 def _ignored_in_release_1(table: Table, character: Character, origin: int) -> list[Condition]:
-    """Find what a scene's end ignored before sheets kept that. Its row has the whole sheet, and says which."""
+    """Find the Minors behind an Escalate that release 1 posted. Only that release's history says which they were."""
     for row in history.standing(table.db, table.id, [origin]):
         if row.subject_id == character.id and row.before and row.before.startswith("{"):
             was = msgspec.json.decode(row.before, type=Character)
@@ -204,7 +205,7 @@ def _found(characters: list[Character], finders: Iterable[Callable[[Character], 
 
 
 def _new_names(table: Table, typed: str, characters: list[Character]) -> list[str]:
-    """Read one name, or a list in which nothing is made up, since that might be one name with a comma in it."""
+    """Read a name or a list of names. A list may not make one up, as the GM may have meant a name with a comma."""
     given = list(dict.fromkeys(_new_name(table, each) for each in names.split(typed)))
     has = {fold(each.name) for character in characters for each in character.conditions}
     unknown = next((each for each in given if not (table.rules.entry(each) or fold(each) in has)), None)
@@ -235,11 +236,6 @@ def _tidied(terms: Terms) -> Terms:
     return replace(terms, note="" if note == NO_NOTE else note)
 
 
-def _give(table: Table, character: Character, name: str, terms: Terms, *, from_gm: bool) -> None:
-    outcome = conditions.give(character, name, terms, table.rules)
-    table.apply(outcome.then(panic.end, Response.FREEZE) if from_gm else outcome, deeds.GAINS, name)
-
-
 def _change(table: Table, named: Named, name: str, deed: Deed, rule: Callable[[Character, Condition], Outcome]) -> None:
     """Apply a rule to a condition on each character who has it, and refuse only if none does."""
     characters = roster.for_gm(table, named)
@@ -247,6 +243,6 @@ def _change(table: Table, named: Named, name: str, deed: Deed, rule: Callable[[C
 
     def change(character: Character) -> None:
         old = find(character)
-        table.apply(rule(character, old), deed, old.name)
+        table.impose(rule(character, old), deed, old.name)
 
     groups.each(table, characters, change)

@@ -28,8 +28,8 @@ class WhichError(RefusedError):
 
 
 @dataclass(frozen=True)
-class UndoOffer:
-    """An undo that the caller may have instead: `action`, and all that is in its way, `through` the last."""
+class OtherUndo:
+    """An undo that the caller may have instead: of `action`, and of the later ones in its way, `through` the last."""
 
     campaign: int
     action: int
@@ -40,6 +40,6 @@ class UndoOffer:
 class UndoRefusedError(RuleError):
     """An undo cannot be done as it was asked."""
 
-    def __init__(self, message: str, offer: UndoOffer | None = None) -> None:
+    def __init__(self, message: str, offer: OtherUndo | None = None) -> None:
         super().__init__(message)
         self.offer = offer

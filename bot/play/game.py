@@ -9,12 +9,13 @@ import msgspec
 
 from bot.engine.dice import Die
 from bot.engine.rules import HouseRules, Rules
-from bot.play import attendance, campaign_repairs, card_lines, recap, remarks, saving
+from bot.play import recap
 from bot.play.caller import Caller
 from bot.play.errors import AlreadyAppliedError, StaleError
-from bot.play.kinds import CHARACTER, CLOCK, SCENE
-from bot.play.report import Report
-from bot.play.table import Table
+from bot.play.finish import attendance, campaign_repairs, card_lines, remarks, saving
+from bot.play.state.kinds import CHARACTER, CLOCK, SCENE
+from bot.play.state.report import Report
+from bot.play.state.table import Table
 from bot.store import campaigns
 from bot.store.database import Connection, Database
 
@@ -57,7 +58,7 @@ class Game:
     async def act(self, caller: Caller, use_case: UseCase, *, then: Callable[[Table], None] | None = None) -> Report:
         """Run a use case, and report once its changes and their history are on disk.
 
-        `then` looks at the table as it was saved, which spares a view from reading it all again.
+        `then` looks at the table as it was saved, in the same transaction.
         """
 
         def run(db: Connection) -> Report:
@@ -70,7 +71,7 @@ class Game:
             recap.note_changes(table)
             remarks.add(table, index)
             card_lines.write(table)
-            table.report.notices += campaign_repairs.repair(table)
+            campaign_repairs.repair(table)
             saving.save(table)
             if then:
                 table.rules = table.rules_now

@@ -4,19 +4,21 @@ from bot.engine import chases as engine_chases
 from bot.engine.errors import NotAllowedError
 from bot.engine.sheet import Attempt, Character
 from bot.engine.terms import Action, Approach, Ask
-from bot.play import answers, chases, groups, live, rolling, scenes
-from bot.play.card_keys import DOWNTIME, Key
+from bot.play import answers, chases, rolling, scenes
 from bot.play.errors import StaleError, WhichError
-from bot.play.report import Prompt
-from bot.play.table import Table
+from bot.play.lookup import groups, roster
+from bot.play.state.records import CardKind, Key
+from bot.play.state.report import Prompt
+from bot.play.state.table import Table
 
 
 def press(table: Table, key: Key, choice: str, picked: int | None = None) -> None:
     """Answer, or spend a Downtime action. A GM makes a call's one roll for all of its NPCs at once."""
-    if key.kind == DOWNTIME:
-        members = (member.character for member in live.gathered(table, key).members)
-        resting = [each for each in members if each.downtime == key.id and each.actions and not each.retired]
-        scenes.spend(table, _whose(table, resting, picked, "an action left").id, choice)
+    if key.kind is CardKind.DOWNTIME:
+        resting = (each for each in table.public.in_play() if each.downtime == key.id)
+        able = [each for each in roster.sheets(table, resting) if each.actions]
+        scenes.spend(table, _whose(table, able, picked, "an action left").id, choice)
+        table.tell_on(key)
         return
     asked = _asked(table, key)
     npcs = [prompt.character for prompt in asked.values() if not prompt.character.player and prompt.question.approach]
@@ -30,13 +32,12 @@ def run(table: Table, chase_id: int, approach: Approach, picked: int | None) -> 
     """Make the presser's Chase roll. Of several runners, it is for one who is due."""
     chase = chases.opened(table, chase_id)
     able = chases.able(table, chase)
-    runners = table.characters.many(
-        each for each in chase.runners if each in table.index and not table.index[each].hidden
-    )
+    runners = table.characters.many(filter(table.public.listing, chase.runners))
     due = [each for each in runners if each.id in engine_chases.due(chase, able)]
     among = due if table.is_gm or any(map(table.owns, due)) else runners
     runner = _whose(table, among, picked, "a place in this Chase")
     rolling.roll(table, runner.id, approach, Attempt(Action.CHASE))
+    table.tell_on(Key(CardKind.CHASE, chase_id))
 
 
 def prompt_for(table: Table, key: Key, picked: int | None) -> Prompt:
@@ -50,8 +51,8 @@ def prompt_for(table: Table, key: Key, picked: int | None) -> Prompt:
 
 
 def _asked(table: Table, key: Key) -> dict[int, Prompt]:
-    members = (member for member in live.gathered(table, key).members if member.questions)
-    return {member.character.id: table.prompt(member.character, member.questions[0]) for member in members}
+    asked = roster.sheets(table, (each for each in table.public.in_play() if key.id in each.causes))
+    return {each.id: prompts[0] for each in asked if (prompts := table.prompts_on(key, each))}
 
 
 def _answer(table: Table, prompt: Prompt, choice: str) -> None:

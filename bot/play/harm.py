@@ -4,22 +4,23 @@ from dataclasses import replace
 
 from bot.engine import extras, limits, panic, resisting, track
 from bot.engine.errors import InputError, RuleError
-from bot.engine.events import Outcome
+from bot.engine.events import Outcome, StressWaiting
 from bot.engine.names import valid_note
 from bot.engine.sheet import Blow, Character
-from bot.engine.terms import Approach, Box, Harm, Response
-from bot.play import groups, roster
-from bot.play.roster import Named
-from bot.play.table import Table
+from bot.engine.terms import Approach, Box, Harm
+from bot.play.lookup import groups, roster
+from bot.play.lookup.roster import Named
+from bot.play.state.table import Table
 from bot.text import deeds, wording
 
 
 def take(table: Table, named: Named, harm: Harm, points: int) -> None:
     """Mark harm on one's own character. From a GM, on someone else's, it is the GM's harm."""
     blow = Blow(harm, limits.within("Harm", points, 1, limits.HARM))
-    for character in roster.all_controlled(table, named):
+    characters = roster.all_controlled(table, named)
+    for character in characters:
         rule = track.take_blow if table.owns(character) else resisting.give
-        land(table, rule(character, blow, table.rules), blow)
+        land(table, rule(character, blow, table.rules), blow, gathered=len(characters) > 1)
 
 
 def give(
@@ -40,20 +41,23 @@ def give(
 
     def strike(character: Character) -> None:
         if not resistible:
-            land(table, resisting.give(character, blow, table.rules), blow)
+            land(table, resisting.give(character, blow, table.rules), blow, gathered=len(characters) > 1)
         elif (outcome := resisting.offer(character, blow, threat, table.rules, resist_with)).events:
             land(table, outcome, blow)
         else:
             table.report.note = blow.note
-            table.apply(outcome, deeds.FACES, wording.amount(blow))
+            table.ask(outcome, deeds.FACES, wording.amount(blow))
 
     groups.each(table, characters, strike)
 
 
-def land(table: Table, outcome: Outcome, blow: Blow) -> None:
-    """Report harm that has landed."""
+def land(table: Table, outcome: Outcome, blow: Blow, *, gathered: bool = False) -> None:
+    """Report harm that has landed. Stress with no note needs no summary if it is `gathered` with others'."""
     table.report.note = blow.note
-    table.apply(outcome, deeds.TAKES, wording.amount(blow))
+    if gathered and not blow.note and outcome.events == (StressWaiting(blow.points),):
+        table.ask(outcome, deeds.TAKES, wording.amount(blow), shows=(StressWaiting,))
+    else:
+        table.apply(outcome, deeds.TAKES, wording.amount(blow))
 
 
 def heal(table: Table, named: Named, box: Box | None, marks: int | None) -> None:
@@ -89,12 +93,11 @@ def mark(table: Table, named: Named, box: Box, marks: int | None) -> None:
         wanted = min(size, had + 1) if marks is None else marks
         if wanted == had:
             raise RuleError(f"{character.name} has {box.label} like that already.")
-        outcome = track.set_by_hand(character, box, wanted, table.rules)
-        table.apply(outcome.then(panic.end, Response.FREEZE) if wanted > had else outcome, deeds.HAS_TRACK_SET)
+        table.impose(track.set_by_hand(character, box, wanted, table.rules), deeds.HAS_TRACK_SET)
 
     groups.each(table, characters, set_marks)
 
 
 def ask_panic(table: Table, named: Named) -> None:
     """Ask for Fight, Flight or Freeze with no box marked."""
-    groups.each(table, roster.for_gm(table, named), lambda character: table.apply(panic.ask(character), deeds.PANICS))
+    groups.each(table, roster.for_gm(table, named), lambda character: table.ask(panic.ask(character), deeds.PANICS))

@@ -9,17 +9,16 @@ from bot.engine.errors import InputError
 from bot.engine.events import Outcome
 from bot.engine.sheet import Blow
 from bot.engine.terms import Harm
-from bot.play import card_lines, casts, harm, roster
-from bot.play.card_keys import OFFER, OPEN, HarmOffer, Key
+from bot.play import harm
 from bot.play.errors import StaleError
-from bot.play.kinds import HARM_OFFER
-from bot.play.listing import Listing, Someone
-from bot.play.report import Part
-from bot.play.table import Table, new_id
+from bot.play.lookup import casts, roster
+from bot.play.state import lines
+from bot.play.state.kinds import HARM_OFFER
+from bot.play.state.listing import Listing, Someone
+from bot.play.state.records import APPLIED, DISMISSED, LAPSED, NO_ONE, OPEN, CardKind, HarmOffer, Key
+from bot.play.state.report import OfferChanged, Part
+from bot.play.state.table import Table, new_id
 from bot.text import deeds
-
-NO_ONE = 0
-APPLIED, DISMISSED, LAPSED = "applied", "dismissed", "lapsed"
 
 
 def make(table: Table, part: Part, target: int | None = None) -> None:
@@ -40,12 +39,13 @@ def make(table: Table, part: Part, target: int | None = None) -> None:
             again=rolled.attempt if part.deed is deeds.ROLLS else None,
             takes=takes,
             deals=deals,
-            private=table.report.private or part.character.hidden,
+            private=not (table.report.audience & part.audience).is_public,
             target=target,
             note=table.report.note,
         )
         table.subjects(HARM_OFFER)[offer.id] = offer
-        table.report.offers.append(offer)
+        table.report.cards.offers.append(offer)
+        part.cards[Key(CardKind.OFFER, offer.id)] = (ev.Event,)
 
 
 def waiting(table: Table) -> list[HarmOffer]:
@@ -75,7 +75,7 @@ def foes(table: Table, offer_id: int) -> list[Listing]:
 def targets(table: Table, of: Someone) -> list[Listing]:
     """List whom a character could Clash with: the others in their scene who are standing, the other side first."""
     open_ = casts.scenes(table)
-    here = (each for each in roster.in_play(table) if open_.get(each.scene) == open_.get(of.scene))
+    here = (each for each in table.viewer.in_play() if open_.get(each.scene) == open_.get(of.scene))
     others = (each for each in here if each.id != of.id and casts.is_active(each))
     return sorted(others, key=lambda other: (other.player is None) == (of.player is None))
 
@@ -83,8 +83,8 @@ def targets(table: Table, of: Someone) -> list[Listing]:
 def standing_target(table: Table, offer_id: int) -> int | None:
     """Give an offer's target, if they are still in the fight and exist for the caller."""
     offer = table.subjects(HARM_OFFER).get(offer_id)
-    target = table.index.get(offer.target or 0) if offer else None
-    return target.id if target and table.can_see(target) and not (target.down or target.retired) else None
+    target = table.viewer.listing(offer.target) if offer else None
+    return target.id if target and not (target.down or target.retired) else None
 
 
 def kept_target(table: Table, offer_id: int) -> int | None:
@@ -107,17 +107,19 @@ def apply(table: Table, offer_id: int, target: int | None = None) -> None:
     offer = opened(table, offer_id)
     if target is None and needs_target(table, offer_id):
         raise InputError("Its target is no longer in the fight. Press Apply again, and pick another.")
-    target = offer.target if target is None else target
+    target, key = offer.target if target is None else target, Key(CardKind.OFFER, offer_id)
+    on_both = bool(offer.takes and offer.deals and target and target != offer.roller)
     _close(table, replace(offer, target=target), APPLIED)
     for who, blow in ((offer.roller, offer.takes), (target, offer.deals)):
         if who and blow:
-            harm.land(table, resisting.give(roster.find(table, who), blow, table.rules), blow)
-            if not offer.private:
-                card_lines.add(table, Key(OFFER, offer_id), table.characters[who])
+            harm.land(table, resisting.give(roster.find(table, who), blow, table.rules), blow, gathered=on_both)
+            if table.public.sees(offer):
+                lines.add(table, key, table.characters[who])
     if target and offer.deals:
         _offer_what_is_left(table, offer, table.report.parts[target], offer.deals)
     if not table.report.parts:
         table.apply(Outcome(table.characters[offer.roller]), deeds.HARMS_NO_ONE)
+    table.tell_on(key)
 
 
 def change(table: Table, offer_id: int, takes: Blow | None, deals: Blow | None, target: int | None) -> None:
@@ -129,7 +131,8 @@ def change(table: Table, offer_id: int, takes: Blow | None, deals: Blow | None, 
         roster.find(table, target)
     table.subjects(HARM_OFFER)[offer_id] = replace(offer, takes=takes, deals=deals, target=target)
     table.apply(Outcome(table.characters[offer.roller]), deeds.OFFER_CHANGES)
-    table.log.cause, table.report.private = offer.cause, offer.private
+    table.log.cause, table.report.shows = offer.cause, OfferChanged()
+    table.keep_private(offer.private)
 
 
 def dismiss(table: Table, offer_id: int) -> None:
@@ -137,7 +140,8 @@ def dismiss(table: Table, offer_id: int) -> None:
     offer = opened(table, offer_id)
     _close(table, offer, DISMISSED)
     table.apply(Outcome(table.characters[offer.roller], (_dropped(offer),)), deeds.HARMS_NO_ONE)
-    table.report.private = offer.private
+    table.keep_private(offer.private)
+    table.tell_on(Key(CardKind.OFFER, offer_id))
 
 
 def lapse(table: Table, rollers: Container[int]) -> None:
@@ -146,10 +150,10 @@ def lapse(table: Table, rollers: Container[int]) -> None:
         if offer.roller in rollers:
             table.subjects(HARM_OFFER)[offer.id] = replace(offer, ended=LAPSED)
             roller = table.characters[offer.roller]
-            if roller.hidden or not offer.private:
+            if offer.audience & roller.audience == roller.audience:
                 table.apply(Outcome(roller, (_dropped(offer),)))
             else:
-                table.report.notices.append(f"The harm that {roller.name}'s private roll offered has lapsed.")
+                table.whisper(f"The harm that {roller.name}'s private roll offered has lapsed.")
 
 
 def _offer_what_is_left(table: Table, offer: HarmOffer, felled: Part, dealt: Blow) -> None:

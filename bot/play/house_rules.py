@@ -11,7 +11,8 @@ from bot.engine.names import fold, listed, pick, unlabel
 from bot.engine.rules import HouseRules, Rules
 from bot.engine.sheet import Character
 from bot.play.errors import StaleError
-from bot.play.table import Table
+from bot.play.state.report import RulesProposed
+from bot.play.state.table import Table
 from bot.store import campaigns
 from bot.store.formats import rules_file
 from bot.store.history import Kind
@@ -31,7 +32,8 @@ def propose(table: Table, house: HouseRules) -> None:
     if change.before.departures(change.after) == HouseRules():
         raise InputError("Those are the rules already in force, so there is nothing to change.")
     table.announce(deeds.RULES_ARE_PROPOSED, events=[change])
-    table.log.kind, table.log.kept, table.report.private = Kind.SETUP, False, True
+    table.log.kind, table.log.kept, table.report.shows = Kind.SETUP, False, RulesProposed()
+    table.keep_private()
     campaigns.save_campaign(table.db, table.campaign)
     campaigns.save_proposal(table.db, table.id, table.caller.action, campaigns.to_json(house))
 

@@ -1,46 +1,22 @@
-"""What each scene came to, kept as it ends, and where things stand. All of it is as a player may see it."""
+"""Keeps what each scene came to, for /recap."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from bot.engine import events as ev
 from bot.engine.chases import Chase
 from bot.engine.rules import Rules
 from bot.engine.scenes import end_scene
-from bot.engine.sheet import Character, Clock, Since
-from bot.play import casts, clocks, roster
-from bot.play.card_keys import ENDED, RECAP, CardLine, Key, Recap, Scene
-from bot.play.kinds import CARD_LINE, CHASE, RECAP_OF_SCENE
-from bot.play.listing import Listing, listing_of
-from bot.play.table import Table, new_id
+from bot.engine.sheet import Character, Since
+from bot.play.lookup import casts
+from bot.play.state.kinds import CARD_LINE, CHASE, RECAP_OF_SCENE
+from bot.play.state.records import ENDED, CardLine, Recap, Scene
+from bot.play.state.table import Table, new_id
 from bot.store.history import UNDOABLE
 from bot.text import changes, deeds
 from bot.text.narration import Line, Told
 
-MOST = 10
-_UNNAMED = 0
+UNNAMED = 0
 """Stands for the id of the scene that has no name, for as long as that goes on."""
-
-
-@dataclass(frozen=True)
-class Chapter:
-    """A scene with each character's net change. One that is still open has not `ended`."""
-
-    recap: Recap
-    characters: list[Told]
-
-
-@dataclass(frozen=True)
-class Story:
-    """The last scenes, oldest first, and the state that they left."""
-
-    campaign: int
-    name: str
-    scenes: int
-    chapters: list[Chapter]
-    characters: list[Character]
-    clocks: list[Clock]
-    rules: Rules
 
 
 def note_changes(table: Table) -> None:
@@ -48,7 +24,12 @@ def note_changes(table: Table) -> None:
     if table.log.kind not in UNDOABLE:
         return
     for id_, before, after in table.characters.changes():
-        if not before or not after or after.hidden or before.hidden or id_ in table.log.ends_scene_of:
+        if (
+            not before
+            or not after
+            or not (after.audience & before.audience).is_public
+            or id_ in table.log.ends_scene_of
+        ):
             continue
         part = table.report.parts.get(id_)
         panics = tuple(event.response for event in ev.only(ev.Responded, part.events)) if part else ()
@@ -58,7 +39,7 @@ def note_changes(table: Table) -> None:
 
 
 def leave(table: Table, character: Character) -> Character:
-    """Leave with a named scene what it did to someone who goes before its end."""
+    """Keep for a named scene's recap what it did to a character who leaves early."""
     if character.scene not in casts.scenes(table):
         return character
     _leave_with(table, character.scene, character)
@@ -66,8 +47,8 @@ def leave(table: Table, character: Character) -> Character:
 
 
 def clear_away(table: Table, extra: Character) -> None:
-    """Leave with their scene, named or not, what it did to an extra who is about to be removed."""
-    scene = extra.scene if extra.scene in casts.scenes(table) else _UNNAMED
+    """Keep for the recap what their scene did to an extra who is about to be removed."""
+    scene = extra.scene if extra.scene in casts.scenes(table) else UNNAMED
     _leave_with(table, scene, end_scene(extra, table.rules).character)
 
 
@@ -79,11 +60,11 @@ def record(table: Table, characters: list[Character], whole: list[Scene | None])
     open_ = casts.scenes(table)
     by_scene: dict[Scene | None, list[Character]] = {scene: [] for scene in whole}
     for character in characters:
-        if not character.hidden:  # What clears with the scene is no part of what it came to.
+        if table.public.sees(character):  # What clears with the scene is no part of what it came to.
             by_scene.setdefault(open_.get(character.scene), []).append(end_scene(character, table.rules).character)
     for scene, cast in by_scene.items():
         if scene in whole:
-            _close(table, scene, cast, left_in=scene.id if scene else _UNNAMED)
+            _close(table, scene, cast, left_in=scene.id if scene else UNNAMED)
         elif scene is None:
             _close(table, None, cast, left_in=None)
         else:  # It goes on without them, and is told as one.
@@ -91,25 +72,10 @@ def record(table: Table, characters: list[Character], whole: list[Scene | None])
                 _leave_with(table, scene.id, each)
 
 
-def story(table: Table, scenes: int) -> Story:
-    """Tell the last scenes, those still open included."""
-    shown = roster.sheets(table, (each for each in roster.seen_by_all(table) if not each.retired))
-    ended = sorted(table.subjects(RECAP_OF_SCENE).values(), key=lambda recap: (recap.action, recap.started))[-scenes:]
-    chapters = [Chapter(recap, _told(table, recap.id)) for recap in ended]
-    open_ = casts.scenes(table)
-    for scene in (*sorted(open_.values(), key=lambda each: each.started), None):
-        cast, place = [each for each in shown if open_.get(each.scene) == scene], scene or Scene(_UNNAMED, "", 0, 0)
-        ran, told = _chases_of(table, cast, place.id), _told(table, place.id, cast)
-        if scene or ran or told:
-            chapters.append(Chapter(Recap(0, 0, place.name, place.channel, place.started, 0, tuple(ran)), told))
-    seen = clocks.of_campaign(table, with_hidden=False)
-    return Story(table.id, table.name, scenes, chapters, shown, seen, table.rules)
-
-
 def _close(table: Table, scene: Scene | None, cast: list[Character], left_in: int | None) -> None:
-    """Keep one recap: of a cast, and of what those who went earlier have `left_in` their scene."""
-    ran, earlier = _chases_of(table, cast, left_in), {} if left_in is None else _lines_under(table, left_in)
-    if not (scene or ran or earlier or any(_net(each, table.rules) for each in cast)):
+    """Keep one recap: of a cast, and of those who left the scene `left_in` before its end."""
+    ran, earlier = chases_of(table, cast, left_in), {} if left_in is None else lines_under(table, left_in)
+    if not (scene or ran or earlier or any(net_change(each, table.rules) for each in cast)):
         return
     place, caller = scene or Scene(new_id(), "", table.caller.channel, 0), table.caller
     recap = Recap(place.id, caller.action, place.name, place.channel, place.started, caller.at, tuple(ran))
@@ -117,20 +83,20 @@ def _close(table: Table, scene: Scene | None, cast: list[Character], left_in: in
     for chase in ran:
         table.subjects(CHASE)[chase.id] = replace(chase, recapped=True)
     for id_, line in earlier.items():
-        table.subjects(CARD_LINE)[id_] = replace(line, card=str(Key(RECAP, recap.id)))
+        table.subjects(CARD_LINE)[id_] = replace(line, card=_tag(recap.id))
     for each in cast:
         _add_line(table, recap.id, each)
 
 
 def _leave_with(table: Table, scene: int, character: Character) -> None:
     _add_line(table, scene, character)
-    for chase in _chases_of(table, [character]):
+    for chase in chases_of(table, [character]):
         table.subjects(CHASE)[chase.id] = replace(chase, left_in=scene)
 
 
 def _add_line(table: Table, scene: int, character: Character) -> None:
-    if not character.hidden and (net := _net(character, table.rules)):
-        table.subjects(CARD_LINE)[new_id()] = CardLine(str(Key(RECAP, scene)), character.id, table.caller.action, net)
+    if table.public.sees(character) and (net := net_change(character, table.rules)):
+        table.subjects(CARD_LINE)[new_id()] = CardLine(_tag(scene), character.id, table.caller.action, net)
 
 
 def _as_it_stands(character: Character) -> Since:
@@ -138,15 +104,16 @@ def _as_it_stands(character: Character) -> Since:
     return Since(dict(character.marks), held, character.extra.marked if character.extra else 0)
 
 
-def _net(character: Character, rules: Rules) -> Told | None:
+def net_change(character: Character, rules: Rules) -> Told | None:
+    """Tell how a character differs from before their scene, if they do."""
     since = character.since
     lines = changes.between(since, _as_it_stands(character), character.extra, rules) if since else []
     return Told(deeds.IN_A_RECAP.told(character.name, ""), [Line(text) for text in lines]) if lines else None
 
 
-def _chases_of(table: Table, cast: list[Character], left_in: int | None = None) -> list[Chase]:
-    """List the ended Chases that a cast has with them, and those that a runner has `left_in` their scene."""
-    ids, places = {each.id for each in cast}, {_UNNAMED, *casts.scenes(table)}
+def chases_of(table: Table, cast: list[Character], left_in: int | None = None) -> list[Chase]:
+    """List the ended Chases that some of a cast ran in, or whose runner has since left the scene `left_in`."""
+    ids, places = {each.id for each in cast}, {UNNAMED, *casts.scenes(table)}
     return [
         chase
         for chase in sorted(table.subjects(CHASE).tagged(ENDED).values(), key=lambda chase: chase.cause)
@@ -154,20 +121,10 @@ def _chases_of(table: Table, cast: list[Character], left_in: int | None = None) 
     ]
 
 
-def _lines_under(table: Table, scene: int) -> dict[int, CardLine]:
-    return table.subjects(CARD_LINE).tagged(str(Key(RECAP, scene)))
+def lines_under(table: Table, scene: int) -> dict[int, CardLine]:
+    """Give the lines that are kept for a scene's recap."""
+    return table.subjects(CARD_LINE).tagged(_tag(scene))
 
 
-def _told(table: Table, scene: int, cast: Iterable[Character] = ()) -> list[Told]:
-    """Give each character one account: their stored lines, and for those still in the `cast`, the change so far."""
-    stored = sorted(_lines_under(table, scene).values(), key=lambda line: line.action)
-    nets = [(line.character, line.told) for line in stored]
-    nets += [(each.id, net) for each in cast if (net := _net(each, table.rules))]
-    lines: dict[int, list[Line]] = {}
-    known: dict[int, Listing] = {}
-    for id_, net in nets:
-        lines.setdefault(id_, []).extend(net.lines)
-        # A deleted character's lines are erased, so one who is not in the index is an extra who was cleared away.
-        known[id_] = table.index.get(id_) or listing_of(Character(id_, net.headline, {}))
-    shown = roster.ordered(each for each in known.values() if not each.hidden)
-    return [Told(deeds.IN_A_RECAP.told(each.name, ""), lines[each.id]) for each in shown]
+def _tag(scene: int) -> str:
+    return f"recap/{scene}/0"

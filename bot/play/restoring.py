@@ -6,17 +6,19 @@ from itertools import groupby
 
 from bot.engine import events as ev
 from bot.engine import limits
+from bot.engine.audience import GMS
 from bot.engine.errors import RuleError
 from bot.engine.names import fold
 from bot.engine.sheet import Character
-from bot.play import casts, chases, house_rules, turns
-from bot.play.kinds import CHARACTER, CHASE, CLOCK, RECAP_OF_SCENE, SCENE
-from bot.play.listing import Someone
-from bot.play.report import Part
-from bot.play.subjects import KINDS
-from bot.play.table import Table
+from bot.play import chases, house_rules, turns
+from bot.play.lookup import casts
+from bot.play.state.kinds import CHARACTER, CHASE, CLOCK, RECAP_OF_SCENE, SCENE
+from bot.play.state.listing import Someone
+from bot.play.state.report import Part
+from bot.play.state.subjects import KINDS
+from bot.play.state.table import Table
 from bot.store import history, patches
-from bot.store.history import Audience, Kind, Row
+from bot.store.history import AudienceCode, Kind, Row
 from bot.text import deeds, narration
 from bot.text.wording import DOT
 
@@ -42,7 +44,7 @@ def take_back(table: Table, rows: list[Row]) -> None:
     table.log.kind = Kind.UNDO
     table.announce(deeds.UNDONE)
     if not table.campaign.is_default and len(table.characters.changes()) > 1 and not table.index:
-        table.report.notices.append(f"This channel still plays {table.name}, now empty. /campaign delete removes it.")
+        table.whisper(f"This channel still plays {table.name}, now empty. /campaign delete removes it.")
     _report(table, rows)
 
 
@@ -72,19 +74,19 @@ def worded(rows: list[Row]) -> list[Row]:
     found = []
     for _, group in groupby(rows, lambda row: row.action):
         own = list(group)
-        found += [row for row in own if row.audience is not Audience.NOBODY] or [_stand_in(own)]
+        found += [row for row in own if row.audience is not AudienceCode.NOBODY] or [_stand_in(own)]
     return found
 
 
 def _stand_in(rows: list[Row]) -> Row:
-    """Say what is left of an action. A scene or a runner was never hidden, but anyone else may have been."""
+    """Make up words for an action on a deleted character. They are for GMs, if the character may have been hidden."""
     kinds = {row.subject_kind for row in rows}
     if kinds & {SCENE.name, RECAP_OF_SCENE.name}:
-        return rows[0]._replace(subject_id=None, summary=deeds.SCENE_CHANGES.headline, audience=Audience.ALL)
+        return rows[0]._replace(subject_id=None, summary=deeds.SCENE_CHANGES.headline, audience=AudienceCode.ALL)
     if CHASE.name in kinds:
         deed = deeds.ERASED_RUNNER_ROLLS if rows[0].kind is Kind.ROLL else deeds.ERASED_RUNNER_MOVES
-        return rows[0]._replace(subject_id=None, summary=deed.headline, audience=Audience.ALL)
-    return rows[0]._replace(subject_id=None, summary=deeds.ERASED_CHARACTER_ACTS.headline, audience=Audience.GM)
+        return rows[0]._replace(subject_id=None, summary=deed.headline, audience=AudienceCode.ALL)
+    return rows[0]._replace(subject_id=None, summary=deeds.ERASED_CHARACTER_ACTS.headline, audience=AudienceCode.GM)
 
 
 def _read_characters(table: Table, rows: list[Row]) -> None:
@@ -94,29 +96,32 @@ def _read_characters(table: Table, rows: list[Row]) -> None:
 
 def _report(table: Table, rows: list[Row]) -> None:
     report, rows = table.report, worded(rows)
-    report.private = all(row.audience is Audience.ACTOR for row in rows)
-    secret, kept_back = [], []
+    table.keep_private(all(row.audience is AudienceCode.ACTOR for row in rows))
+    for_gms, are_secret = [], []
     for row in rows:
         character = _character_of(table, row)
-        hidden = character is not None and character.hidden
-        secret.append(hidden or row.audience is Audience.GM)
-        for_gm = character is None and row.audience is Audience.GM  # A hidden clock's.
-        event = _event(table, row, told=row.audience is Audience.ALL or report.private or hidden or for_gm)
-        if for_gm:
-            kept_back.append(event)
-        elif character:
-            before = table.characters.stored(character.id)
-            report.parts.setdefault(character.id, Part(character, before)).events.append(event)
+        is_hidden = character is not None and not table.public.sees(character)
+        are_secret.append(is_hidden or row.known_to == GMS)
+        if character is None and row.known_to == GMS:
+            for_gms.append(_event(table, row, told=True))
+            continue
+        told = row.known_to.is_public or report.is_private or is_hidden
+        if character:
+            new = Part(character, table.characters.stored(character.id), names_losses=table.log.kind is Kind.REDO)
+            part = report.parts.setdefault(character.id, new)
+            part.events.append(_event(table, row, told=told))
+            part.names_losses &= told  # A Redo repeats all that the action first said, unless that was private.
         else:
-            report.events.append(event)
+            report.whole.events.append(_event(table, row, told=told))
     for id_, part in report.parts.items():
         if id_ not in table.index and table.log.kind is Kind.UNDO:
             part.events.append(ev.Removed(part.character.name))
-    report.secret = all(secret)
-    if report.secret:
-        report.events += kept_back
-    elif table.is_gm:
-        report.notices += [line.text for line in narration.tell(None, "", "", kept_back, table.rules).lines]
+    if all(are_secret):
+        report.whole.audience = GMS
+        report.whole.events += for_gms
+    else:
+        for line in narration.tell(None, "", "", for_gms, table.rules).lines:
+            table.say(line.text, GMS)
 
 
 def _character_of(table: Table, row: Row) -> Character | None:
@@ -138,7 +143,7 @@ def _require_fit(table: Table) -> None:
     rules = table.rules_now
     for character in table.characters.values() if table.house_changed else [new for _, new in changed]:
         if misfit := house_rules.misfit(character, rules):
-            if not table.can_see(character):
+            if not table.viewer.sees(character):
                 raise RuleError(f"Nothing changed, because of {PRIVATE}. The GM can see what it is.")
             raise RuleError(
                 f"Nothing changed: {character.name} would have {misfit}. First raise that limit with /campaign rules, "
@@ -210,7 +215,7 @@ def _require_alone(table: Table, old: Character | None, new: Character) -> None:
                 "Rename that one with /character edit, and try again."
             )
         if has_turn_again and other.turn_in == new.turn_in and not (new.turn and other.turn == new.turn):
-            if not (table.can_see(other) and table.can_see(new)):
+            if not (table.viewer.sees(other) and table.viewer.sees(new)):
                 raise RuleError(f"Nothing changed, because of {PRIVATE}. The GM can see what it is.")
             raise RuleError(
                 f"Nothing changed: that would open {new.name}'s turn while {other.name}'s is open. "
@@ -219,4 +224,4 @@ def _require_alone(table: Table, old: Character | None, new: Character) -> None:
 
 
 def _name(table: Table, character: Someone | None) -> str:
-    return character.name if character and table.can_see(character) else PRIVATE
+    return character.name if character and table.viewer.sees(character) else PRIVATE

@@ -1,15 +1,16 @@
 """Restraining characters, and their attempts to break free."""
 
-from bot.engine import limits, panic, restrained
+from bot.engine import limits, restrained
 from bot.engine.errors import InputError
 from bot.engine.events import Outcome
 from bot.engine.names import valid_note
 from bot.engine.restrained import Struggle
 from bot.engine.sheet import Attempt, Character
-from bot.engine.terms import Approach, Response
-from bot.play import groups, rolling, roster
-from bot.play.roster import Named
-from bot.play.table import Table
+from bot.engine.terms import Approach
+from bot.play import rolling
+from bot.play.lookup import groups, roster
+from bot.play.lookup.roster import Named
+from bot.play.state.table import Table
 from bot.text import deeds
 
 
@@ -22,8 +23,6 @@ def restrain(table: Table, named: Named, level: int | None = None, note: str | N
             outcome = restrained.tighten(character, note, table.rules)
         else:
             outcome = restrained.set_level(character, level, note, table.rules)
-        if restrained.level_of(outcome.character) > restrained.level_of(character):
-            outcome = outcome.then(panic.end, Response.FREEZE)
         _apply(table, outcome)
 
     groups.each(table, characters, hold)
@@ -66,6 +65,6 @@ def break_free(
 
 def _apply(table: Table, outcome: Outcome) -> None:
     if level := restrained.level_of(outcome.character):
-        table.apply(outcome, deeds.IS_HELD, table.rules.holds[level - 1].name)
+        table.impose(outcome, deeds.IS_HELD, table.rules.holds[level - 1].name)
     else:
         table.apply(outcome, deeds.IS_FREE)

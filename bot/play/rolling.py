@@ -8,9 +8,10 @@ from bot.engine.errors import InputError
 from bot.engine.names import valid_note
 from bot.engine.sheet import Attempt, Character
 from bot.engine.terms import Action, Approach, Ask
-from bot.play import chases, groups, harm_offers, roster, scenes
-from bot.play.roster import Named
-from bot.play.table import Table
+from bot.play import chases, harm_offers, scenes
+from bot.play.lookup import groups, roster
+from bot.play.lookup.roster import Named
+from bot.play.state.table import Table
 from bot.store.history import Kind
 from bot.text import deeds, wording
 from bot.text.deeds import Deed
@@ -34,7 +35,8 @@ def roll(
     """
     check(attempt)
     characters = roster.all_controlled(table, named)
-    table.report.private, table.report.note = private, valid_note(note)
+    table.report.note = valid_note(note)
+    table.keep_private(private)
     if target is not None and attempt.action is Action.BASIC and not basic:
         attempt = replace(attempt, action=Action.CLASH)
     foe = None if target is None else _aim_at(table, target, attempt.action, characters)
@@ -97,6 +99,6 @@ def _aim_at(table: Table, named: Named, action: Action, rollers: list[Character]
     foe = roster.find(table, named)
     if foe in rollers:
         raise InputError(f"{foe.name} cannot be their own target.")
-    if foe.player is None and not table.report.private:
+    if foe.player is None and not table.report.is_private:
         scenes.draw_in(table, foe)
     return foe.id

@@ -4,26 +4,27 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from bot.engine import downtime, limits, scenes
+from bot.engine.audience import PUBLIC
 from bot.engine.errors import LimitError, RuleError
-from bot.engine.events import Outcome
+from bot.engine.events import ActionsLeft, Outcome
 from bot.engine.names import valid_name
 from bot.engine.sheet import Character
 from bot.engine.terms import Box
-from bot.play import casts, chases, groups, harm_offers, recap, roster
-from bot.play.card_keys import DOWNTIME, NAMED_SCENE, Key, Scene
+from bot.play import chases, harm_offers, recap
 from bot.play.errors import StaleError
-from bot.play.kinds import SCENE
-from bot.play.listing import Listing
-from bot.play.report import SceneEnded
-from bot.play.roster import Named
-from bot.play.table import Table, new_id
+from bot.play.lookup import casts, groups, roster
+from bot.play.lookup.roster import Named
+from bot.play.state.kinds import SCENE
+from bot.play.state.listing import Listing
+from bot.play.state.records import CardKind, Key, Scene
+from bot.play.state.report import SceneEnded
+from bot.play.state.table import Table, new_id
 from bot.play.turns import end_turn, start_turn
 from bot.text import deeds
 from bot.text.deeds import Deed
+from bot.text.wording import DOWNTIME_CHOICES
 
 __all__ = ["end_turn", "start_turn"]  # These two are promised at this path as well.
-
-DOWNTIME_CHOICES = {downtime.REST: "Rest"} | {box.value: f"Recover from {box.label}" for box in downtime.RECOVERABLE}
 
 
 def start_scene(table: Table, name: str, named: Named) -> None:
@@ -33,18 +34,19 @@ def start_scene(table: Table, name: str, named: Named) -> None:
     chosen = None if named is None else roster.listed(table, named)
     if old:
         end_scene(table, None)
-        table.report.asides.clear()
+        table.report.remarks = {text: to for text, to in table.report.remarks.items() if not to.is_public}
     elif len(casts.scenes(table)) >= limits.SCENES:
         raise LimitError(f"A campaign can have {limits.SCENES} open scenes. End one with /gm scene end.")
     if chosen is None:
-        chosen = [each for each in casts.cast(table, roster.in_play(table)) if each.player]
-        casts.say_left_out(table, roster.in_play(table), chosen)
+        chosen = [each for each in casts.cast(table, table.viewer.in_play()) if each.player]
+        casts.say_left_out(table, table.viewer.in_play(), chosen)
     scene = Scene(new_id(), name, table.caller.channel, table.caller.at)
     table.subjects(SCENE)[scene.id] = scene
     for character in roster.sheets(table, chosen):
         _move(table, character, scene.id, None)
-    table.announce(deeds.SCENE_GIVES_WAY if old else deeds.SCENE_STARTS, name)
-    table.report.opens.append(Key(NAMED_SCENE, scene.id))
+    key = Key(CardKind.SCENE, scene.id)
+    table.announce(deeds.SCENE_GIVES_WAY if old else deeds.SCENE_STARTS, name, on=None if old else key)
+    table.report.cards.opens[key] = PUBLIC
 
 
 def join(table: Table, named: Named, scene_id: int | None = None) -> None:
@@ -100,11 +102,11 @@ def end_scene(table: Table, named: str | None) -> None:
         return
     table.announce(deeds.NAMED_SCENE_ENDS if scene else deeds.SCENE_ENDS, scene.name if scene else "")
     _end_for(table, listings, [scene], None, Outcome)
-    extras = roster.sheets(table, (each for each in listings if each.is_extra and not each.hidden))
+    extras = roster.sheets(table, (each for each in table.public.only(listings) if each.is_extra))
     ended = scene.id if scene else new_id()  # One with no name gets an id only now, for Clear away to know them by.
     for extra in extras:
         table.apply(Outcome(replace(extra, scene=ended)))
-    table.report.result = SceneEnded(ended, len(extras), sum(each.down for each in extras))
+    table.report.shows = SceneEnded(ended, len(extras), sum(each.down for each in extras))
 
 
 def breather(table: Table, named: str | None) -> None:
@@ -120,17 +122,17 @@ def open_downtime(table: Table, named: str | None, actions: int | None) -> None:
     """End the player characters' scenes and give them their actions. With 0, just close Downtime."""
     table.require_gm()
     given = table.rules.number("downtime_actions") if actions is None else actions
-    listings = roster.in_play(table) if named is None else roster.listed(table, named)
+    listings = table.viewer.in_play() if named is None else roster.listed(table, named)
     if limits.within("Actions", given, 0, limits.ACTIONS) == 0:
         _close_downtime(table, listings, for_all=named is None)
         return
-    key = Key(DOWNTIME, new_id())
+    key = Key(CardKind.DOWNTIME, new_id())
     whole: list[Scene | None] = []
     if named is None:
         open_ = casts.scenes(table)
         whole = [open_[id_] for id_ in dict.fromkeys(each.scene for each in roster.party(table)) if id_ in open_]
         # One that everyone has left ends too: its thread may be gone, and with it the only other way to end it.
-        peopled = {each.scene for each in listings if not each.hidden}
+        peopled = {each.scene for each in table.public.only(listings)}
         whole += [scene for scene in open_.values() if scene.id not in peopled]
         whole.append(None)
         listings = [each for each in listings if open_.get(each.scene) in whole]
@@ -142,8 +144,10 @@ def open_downtime(table: Table, named: str | None, actions: int | None) -> None:
         return downtime.grant(replace(character, downtime=key.id), given)
 
     _end_for(table, listings, whole, None if named is None else deeds.DOWNTIME_OPENS_FOR, grant)
-    if any(each.downtime == key.id for each in roster.seen_by_all(table)):
-        table.report.opens.append(key)
+    for part in table.public.only(table.report.parts.values()):
+        if part.character.downtime == key.id:
+            table.report.cards.opens[key] = PUBLIC
+            part.cards[key] = part.history_only = (ActionsLeft,)
 
 
 def spend(table: Table, named: Named, choice: str) -> None:
@@ -172,8 +176,8 @@ def _cast_or(table: Table, named: str | None) -> list[Listing]:
     table.require_gm()
     if named is not None:
         return roster.listed(table, named)
-    here = casts.cast(table, roster.in_play(table))
-    casts.say_left_out(table, roster.in_play(table), here)
+    here = casts.cast(table, table.viewer.in_play())
+    casts.say_left_out(table, table.viewer.in_play(), here)
     return here
 
 

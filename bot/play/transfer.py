@@ -11,19 +11,21 @@ import msgspec
 
 from bot.engine import clocks as engine_clocks
 from bot.engine import limits
+from bot.engine.audience import GMS, PUBLIC
 from bot.engine.errors import InputError, LimitError
 from bot.engine.events import RulesAdopted
 from bot.engine.names import fold, listed, numbered
 from bot.engine.rules import HouseRules, Rules
 from bot.engine.sheet import Character
-from bot.play import campaigns, characters, clocks, house_rules, parsing, roster
+from bot.play import campaigns, characters, clocks, house_rules
 from bot.play.errors import StaleError
 from bot.play.game import UseCase
-from bot.play.kinds import CLOCK
-from bot.play.report import ImportAsked
-from bot.play.table import DEFAULT_NAME, Table, new_id
+from bot.play.lookup import roster
+from bot.play.state.kinds import CLOCK
+from bot.play.state.report import ImportAsked
+from bot.play.state.table import DEFAULT_NAME, Table, new_id
 from bot.store import campaigns as store
-from bot.store.formats import campaign_file, character_file, packing, rules_file
+from bot.store.formats import campaign_file, character_file, packing, parsing, rules_file
 from bot.store.history import Kind
 from bot.text import deeds
 from bot.text.deeds import Deed
@@ -60,7 +62,7 @@ async def read_rules(table: Table, upload: Upload) -> HouseRules:
 def export_character(table: Table, named: str | None) -> tuple[str, bytes]:
     """Give a character's name and file."""
     character = roster.controlled(table, named, retired=True)
-    return character.name, character_file.write(character, table.rules)
+    return character.name, character_file.write(table.viewer.sheet(character), table.rules)
 
 
 def needs_of(table: Table, named: str | None) -> list[str]:
@@ -89,7 +91,7 @@ def _admit(table: Table, character: Character, file: character_file.CharacterFil
         character = replace(character, hidden=file.hidden)
     elif table.is_gm:
         character = replace(character, player=user, chosen=characters.behind_active(table, user))
-        table.report.notices.append(f"You are now {character.name}'s player. /gm assign hands them to someone else.")
+        table.whisper(f"You are now {character.name}'s player. /gm assign hands them to someone else.")
     else:
         character = replace(character, player=user, chosen=characters.next_choice(table))
     roster.require_free(table, character.name, hidden=character.hidden, advice="Give another with the name option.")
@@ -108,10 +110,10 @@ def to_export(table: Table) -> Table:
 def export_campaign(table: Table) -> tuple[str, bytes]:
     """Give the campaign's name and file, hidden NPCs and all."""
     table.require_gm()
-    members = roster.sheets(table, roster.in_order(table))
+    members = table.viewer.sheets(table.viewer.listings())
     playing = (roster.active(table, player) for player in {each.player for each in members if each.player})
     active = {character.id for character in playing if character}
-    held = clocks.of_campaign(table, with_hidden=True)
+    held = clocks.of_campaign(table, table.viewer)
     return table.name, campaign_file.write(table.name, table.house, table.rules, members, active, held)
 
 
@@ -132,7 +134,7 @@ def _offer(table: Table, imported: campaign_file.Imported, packed: bytes) -> Non
     table.require_gm()
     store.save_upload(table.db, table.id, table.caller.action, packed)
     table.log.kind, table.log.kept = Kind.SETUP, False
-    table.report.result = ImportAsked(imported.name, len(imported.characters), table.name)
+    table.report.shows = ImportAsked(imported.name, len(imported.characters), table.name)
 
 
 def kept(table: Table, asked_in: int) -> bytes:
@@ -195,7 +197,7 @@ def _pour(table: Table, imported: campaign_file.Imported, deed: Deed) -> None:
     table.announce(deed, table.name)
     if imported.house not in (HouseRules(), table.house):
         house_rules.adopt(table, imported.house)
-        table.report.events.append(RulesAdopted())
+        table.report.whole.events.append(RulesAdopted())
     # Each player's active character goes first, so that it is theirs unless they had one here already.
     for character in sorted(imported.characters, key=lambda each: -each.chosen):
         chosen = characters.behind_active(table, character.player) if character.player else 0
@@ -207,14 +209,13 @@ def _pour(table: Table, imported: campaign_file.Imported, deed: Deed) -> None:
     house_rules.check_fit(table, table.rules_now)
     if imported.renamed:
         changes = listed(f"{old} is now {new}" for old, new in imported.renamed)
-        table.report.notices.append(f"Some names in the file compare alike, so {changes}.")
+        table.whisper(f"Some names in the file compare alike, so {changes}.")
     _say_what_waits(table)
 
 
 def _say_what_waits(table: Table) -> None:
-    waiting = [part.character.hidden for part in table.report.parts.values() if part.character.questions]
-    if waiting:
-        (table.report.notices if all(waiting) else table.report.asides).append("/pending has what was waiting.")
+    if waiting := [part for part in table.report.parts.values() if part.character.questions]:
+        table.say("/pending has what was waiting.", PUBLIC if table.public.only(waiting) else GMS)
 
 
 async def _read(upload: Upload, limit: int, parse: Callable[[bytes], T]) -> T:

@@ -4,14 +4,16 @@ from dataclasses import dataclass, replace
 
 from bot.engine import scenes
 from bot.engine.errors import RuleError
-from bot.engine.events import Outcome
+from bot.engine.events import NeedsAttention, Outcome
 from bot.engine.sheet import Character
-from bot.play import casts, roster
-from bot.play.card_keys import TURN, Key
 from bot.play.errors import StaleError
-from bot.play.report import TurnPassed, UpNext
-from bot.play.roster import Named
-from bot.play.table import Table, new_id
+from bot.play.lookup import casts, roster
+from bot.play.lookup.roster import Named
+from bot.play.state.listing import group_name, in_groups, ordered
+from bot.play.state.records import CardKind, Key
+from bot.play.state.report import TurnEnded, UpNext
+from bot.play.state.table import Table, new_id
+from bot.play.state.viewer import Viewer
 from bot.text import deeds
 
 
@@ -23,17 +25,16 @@ class Round:
     up_next: list[UpNext]
 
 
-def round_in(table: Table, channel: int, *, with_hidden: bool = False) -> Round:
+def round_in(table: Table, channel: int, viewer: Viewer) -> Round:
     """Work out the turn menu: those who have yet to act come first, and whoever has the turn last."""
-    groups = casts.in_groups(filter(casts.is_active, casts.cast(table, roster.in_order(table), channel)))
+    groups = in_groups(filter(casts.is_active, casts.cast(table, viewer.listings(), channel)))
     latest = {group[0].id: max(each.round for each in group) for group in groups if not group[0].hidden}
     current = max(latest.values(), default=0)
     is_over = all(number == current for number in latest.values())
     menu = []
     for first, *others in groups:
-        if with_hidden or not first.hidden:
-            label = f"{casts.group_name(first.name)} ×{len(others) + 1}" if others else first.name
-            menu.append(UpNext(first, label, has_acted=not is_over and latest.get(first.id) == current))
+        label = f"{group_name(first.name)} ×{len(others) + 1}" if others else first.name
+        menu.append(UpNext(first, label, has_acted=not is_over and latest.get(first.id) == current))
     menu.sort(key=lambda each: (each.character.turn_in == channel, each.has_acted))
     return Round(current + 1 if is_over else current, menu)
 
@@ -58,20 +59,22 @@ def pass_turn(table: Table, named: Named, turn: int = 0) -> None:
     if first.down:
         raise RuleError(f"{first.name} is down, and takes no turn. /gm heal stands them up.")
     standing = filter(casts.is_active, casts.cast(table, table.index.values())) if first.extra else ()
-    going = {each.id: each for each in (first, *roster.sheets(table, roster.ordered(casts.fellows(standing, first))))}
-    number, id_ = round_in(table, channel).number, new_id()
+    going = {each.id: each for each in (first, *roster.sheets(table, ordered(casts.fellows(standing, first))))}
+    number, key = round_in(table, channel, table.public).number, Key(CardKind.TURN, new_id())
     for other in here:
         if other.id not in going:
-            table.apply(scenes.end_turn(other, table.rules), deeds.ENDS_TURN)
+            ended = table.apply(scenes.end_turn(other, table.rules), deeds.ENDS_TURN)
+            if other.turn:  # A turn that release 1 opened has no card to say that it is over.
+                ended.cards[key] = ()
     for each in going.values():
         outcome = scenes.start_turn(each, channel, table.rules)
         is_counted = not each.hidden and casts.cast(table, [table.index[each.id]])
-        started = replace(outcome.character, turn=id_, away=False, round=number if is_counted else each.round)
-        if each.away and not each.hidden:
-            table.report.asides.append(f"{each.name} is no longer away.")
-        table.apply(Outcome(started, outcome.events), deeds.STARTS_TURN)
-    table.report.opens.append(Key(TURN, id_))
-    if not first.hidden:
+        started = replace(outcome.character, turn=key.id, away=False, round=number if is_counted else each.round)
+        if each.away and table.public.sees(each):
+            table.say(f"{each.name} is no longer away.")
+        table.apply(Outcome(started, outcome.events), deeds.STARTS_TURN).cards[key] = (NeedsAttention,)
+    table.report.cards.opens[key] = first.audience
+    if table.public.sees(first):
         others = tuple(pair for pair in vacant.items() if pair[0] != channel and pair[1] != turn)
         table.campaign = replace(table.campaign, vacant_turns=others)
 
@@ -88,12 +91,12 @@ def end_turn(table: Table, named: Named) -> None:
         raise RuleError(f"It is not {character.name}'s turn. Start it with /turn start.")
     for each in _taking_turn(table, character.turn_in):
         table.apply(scenes.end_turn(each, table.rules), deeds.ENDS_TURN)
-    up_next = round_in(table, table.caller.channel, with_hidden=True).up_next
-    table.report.result = TurnPassed(sorted(up_next, key=lambda each: each.character.id == character.id))
+    up_next = round_in(table, table.caller.channel, table.viewer).up_next
+    table.report.shows = TurnEnded(sorted(up_next, key=lambda each: each.character.id == character.id))
 
 
 def vacate(table: Table, *gone: Character) -> None:
-    """Keep open the card of a turn whose characters have all gone, since it still has to pass the turn on."""
+    """Keep a turn's card open after its characters are removed, so that its menu can still pass the turn on."""
     vacant = dict(table.campaign.vacant_turns)
     vacant |= {each.turn_in: each.turn for each in gone if each.turn and each.turn_in and not each.hidden}
     if vacant:
@@ -105,4 +108,4 @@ def vacate(table: Table, *gone: Character) -> None:
 def _taking_turn(table: Table, channel: int | None = None) -> list[Character]:
     """List who has the turn in a channel: one character, or a group of extras."""
     channel = channel or table.caller.channel
-    return roster.sheets(table, roster.ordered(each for each in table.index.values() if each.turn_in == channel))
+    return roster.sheets(table, ordered(each for each in table.index.values() if each.turn_in == channel))

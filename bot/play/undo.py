@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 from bot.engine.errors import LimitError, NotFoundError, RuleError
 from bot.engine.names import clip, listed
-from bot.play import restoring, roster
-from bot.play.errors import StaleError, UndoOffer, UndoRefusedError
-from bot.play.table import Table
+from bot.play import restoring
+from bot.play.errors import OtherUndo, StaleError, UndoRefusedError
+from bot.play.lookup import roster
+from bot.play.state.table import Table
 from bot.store import history
 from bot.store.history import UNDOABLE, Kind, Row
 
@@ -54,7 +55,7 @@ def undo(table: Table, named: str | None) -> None:
     if last.kind is Kind.ROLL and not table.is_gm:
         earlier = history.last(table.db, [table.id], user=whose, character=on, kinds=[Kind.PLAY])
         fit = earlier and not earlier.by_gm and not earlier.made_its_subject and not _later_changes(table, [earlier])
-        offer = _offer(table, earlier) if fit else None
+        offer = _instead(table, _readable(table, earlier)) if fit else None
         raise UndoRefusedError("Your last action was a roll, which only the GM can take back.", offer)
     undo_through(table, _action_of(last), _action_of(last))
 
@@ -71,7 +72,7 @@ def undo_through(table: Table, action: int, through: int) -> None:
     try:
         restoring.take_back(table, plan.rows)
     except RuleError as error:
-        raise UndoRefusedError(str(error), UndoOffer(table.id, action, through, "Try again")) from error
+        raise UndoRefusedError(str(error), OtherUndo(table.id, action, through, "Try again")) from error
     history.pass_set_up(table.db, table.campaigns, table.caller.user, after=own[0].id or 0)
 
 
@@ -92,21 +93,25 @@ def _action_of(row: Row) -> int:
 
 
 def _require_no_set_up_since(table: Table, last: Row | None) -> None:
-    """Refuse to reach past something that cannot be undone, which is what the caller would expect to go."""
+    """Refuse if the caller's last action cannot be undone, since they would not expect an older one to go."""
     set_up = history.last(table.db, table.campaigns, user=table.caller.user, character=None, kinds=[Kind.SETUP])
     if set_up and (last is None or (set_up.id or 0) > (last.id or 0)):
-        offer = _offer(table, last) if last and (table.is_gm or last.kind is not Kind.ROLL) else None
+        told = _readable(table, last) if table.is_gm or (last and last.kind is not Kind.ROLL) else None
         raise UndoRefusedError(
             f"Nothing changed: your last action, “{set_up.headline}”, cannot be undone, as no deletion or set-up can."
-            + (f" The one before it is “{offer.label.removeprefix('Undo: ')}”." if offer else ""),
-            offer,
+            + (f" The one before it is “{told.headline}”." if told else ""),
+            _instead(table, told),
         )
 
 
-def _offer(table: Table, row: Row | None) -> UndoOffer | None:
+def _readable(table: Table, row: Row | None) -> Row | None:
+    """Find the first row that the caller may read, of the action that undoing a row would take back."""
     rows = history.standing(table.db, table.id, [_action_of(row)]) if row else []
-    told = next(filter(table.can_read, restoring.worded(rows)), None)
-    return told and UndoOffer(table.id, told.action, told.action, f"Undo: {told.headline}")
+    return next(filter(table.viewer.reads, restoring.worded(rows)), None)
+
+
+def _instead(table: Table, row: Row | None) -> OtherUndo | None:
+    return row and OtherUndo(table.id, row.action, row.action, f"Undo: {row.headline}")
 
 
 def _require_allowed(table: Table, plan: _Plan, verb: str, *, with_others: bool) -> None:
@@ -143,19 +148,20 @@ def _later_changes(table: Table, rows: list[Row]) -> set[int]:
 def _blocked(table: Table, plan: _Plan) -> UndoRefusedError:
     worded = restoring.worded(plan.rows)
 
-    def told(action: int) -> str:
-        readable = [row for row in worded if row.action == action and table.can_read(row)]
-        return f"“{clip(readable[0].headline, 150)}”" if readable else restoring.PRIVATE
+    def told(action: int) -> str | None:
+        readable = [row for row in worded if row.action == action and table.viewer.reads(row)]
+        return f"“{clip(readable[0].headline, 150)}”" if readable else None
 
-    later = [told(action) for action in plan.in_the_way]
+    later = [told(action) or restoring.PRIVATE for action in plan.in_the_way]
     if not table.is_gm:  # Even the number of secrets is one, and so is what stands in the way only through a secret.
-        hidden = {each.id for each in table.index.values() if each.hidden}
-        in_sight = _plan(table, [row for row in plan.rows if row.action == plan.action], unseen=hidden)
-        later = [each for each in map(told, in_sight.in_the_way) if each != restoring.PRIVATE] or [restoring.PRIVATE]
-    message = f"Nothing changed: {told(plan.action)} cannot be undone alone, because of what came after it"
+        unseen = {each.id for each in table.index.values() if not table.viewer.sees(each)}
+        in_sight = _plan(table, [row for row in plan.rows if row.action == plan.action], unseen)
+        later = [*filter(None, map(told, in_sight.in_the_way))] or [restoring.PRIVATE]
+    first = told(plan.action) or restoring.PRIVATE
+    message = f"Nothing changed: {first} cannot be undone alone, because of what came after it"
     if not table.is_gm:
         return UndoRefusedError(
             f"{message}: {listed(later)}. The GM can undo them with /undo and the character's name."
         )
     label = "Undo both" if len(later) == 1 else f"Undo all {len(later) + 1}"
-    return UndoRefusedError(f"{message}: {listed(later)}.", UndoOffer(table.id, plan.action, plan.through, label))
+    return UndoRefusedError(f"{message}: {listed(later)}.", OtherUndo(table.id, plan.action, plan.through, label))

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import msgspec
 
+from bot.engine.audience import GMS, PUBLIC, Audience
 from bot.store.database import Connection, first_value
 
 
@@ -21,13 +22,18 @@ class Kind(StrEnum):
     REDO = auto()  # Its cause is the action that it brought back.
 
 
-class Audience(StrEnum):
-    """Who may read a row. A GM reads them all, but for those that have no words and are only there for undo."""
+class AudienceCode(StrEnum):
+    """How a row stores its audience. A row for nobody has no words, and is only there for undo."""
 
     ALL = auto()
     ACTOR = auto()
     GM = auto()
     NOBODY = auto()
+
+    @classmethod
+    def of(cls, audience: Audience) -> "AudienceCode":
+        """Give the code of an audience whose only player, if it names any, is whoever acted."""
+        return cls.ALL if audience.is_public else cls.ACTOR if audience.players else cls.GM
 
 
 class Row(NamedTuple):
@@ -43,7 +49,7 @@ class Row(NamedTuple):
     subject_kind: str
     subject_id: int | None
     summary: str  # The headline, and then a line for each detail.
-    audience: Audience
+    audience: AudienceCode
     cause: int | None
     spends: str | None
     undone: int
@@ -52,6 +58,11 @@ class Row(NamedTuple):
     undone_by: int | None = None
     after: str | None = None
     left_as: int | None = None
+
+    @property
+    def known_to(self) -> Audience:
+        """Who may read it."""
+        return {AudienceCode.ALL: PUBLIC, AudienceCode.ACTOR: Audience.of(self.user_id)}.get(self.audience, GMS)
 
     @property
     def made_its_subject(self) -> bool:
@@ -121,7 +132,7 @@ def last(
 ) -> Row | None:
     """Find the newest standing row of some kinds: a user's, or on a character, or both."""
     if user is None:  # Naming every audience lets SQLite stop at the newest row of each.
-        index, whose = "history_of_subject", f"{_OF_CHARACTER} AND audience IN ({_listed(Audience)})"
+        index, whose = "history_of_subject", f"{_OF_CHARACTER} AND audience IN ({_listed(AudienceCode)})"
     else:
         index, whose = "history_of_user", f"user_id = :user AND (:character IS NULL OR {_OF_CHARACTER})"
     rows = _select(

@@ -9,6 +9,7 @@ class Deed:
 
     headline: str
     footnote: str = ""
+    only_heads: bool = False  # With no lines to head, it needs no summary.
 
     def told(self, name: str, about: str) -> str:
         """Fill the headline in."""
@@ -108,7 +109,7 @@ SOMETHING_CHANGES = Deed("Something changes")
 POOL_IS_ROLLED = Deed("Roll of {about}")
 SCENE_ENDS = Deed("The scene ends", "Passing conditions clear. The Harm track stays.")
 BREATHER = Deed("A brief rest", "Minor conditions clear. The Harm track stays.")
-DOWNTIME_OPENS = Deed("The scene ends, and Downtime opens")
+DOWNTIME_OPENS = Deed("The scene ends, and Downtime opens", only_heads=True)
 DOWNTIME_CLOSES = Deed("Downtime closes")
 UNDONE = Deed("Undone")
 REDONE = Deed("Redone")

@@ -11,7 +11,7 @@ from bot.engine import events as ev
 from bot.engine.names import counted, listed
 from bot.engine.rules import Rules
 from bot.engine.terms import Action, Spend, Tier
-from bot.text import house_rules, wording
+from bot.text import house_rules, questions, wording
 from bot.text.deeds import GAINS, Deed
 from bot.text.wording import DOT
 
@@ -288,7 +288,7 @@ def _(event: ev.Removed, _rules: Rules) -> list[str]:
 
 @_lines.register
 def _(event: ev.Dropped, _rules: Rules) -> list[str]:
-    return [f"No longer waiting: {wording.waiting(event.question, event.about)}."]
+    return [f"No longer waiting: {questions.waiting(event.question, event.about)}."]
 
 
 @_lines.register
@@ -335,7 +335,7 @@ def _(event: ev.StressSpares, _rules: Rules) -> list[str]:
 @_lines.register
 def _(event: ev.ClockStarted, _rules: Rules) -> list[str]:
     clock = event.clock
-    return [f"{clock.name}: {clock.ticks}/{clock.size}{', hidden from the players' if clock.hidden else ''}"]
+    return [", ".join([f"{clock.name}: {clock.ticks}/{clock.size}", *clock.audience.tag("hidden from the players")])]
 
 
 @_lines.register

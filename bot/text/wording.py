@@ -4,13 +4,15 @@ from collections.abc import Sequence
 
 from bot.engine.chases import Chase, End
 from bot.engine.dice import Throw
+from bot.engine.downtime import RECOVERABLE, REST
 from bot.engine.events import BotchedByFreeze, BuiltPool, Rolled
 from bot.engine.names import counted, listed
 from bot.engine.rules import Entry, Rules
-from bot.engine.sheet import Attempt, Blow, Character, Condition, Question
-from bot.engine.terms import Action, Approach, Ask, Harm, Lasts, Result, Side, Tier
+from bot.engine.sheet import Attempt, Blow, Character, Condition
+from bot.engine.terms import Action, Approach, Harm, Lasts, Result, Side, Tier
 
 DOT = " · "
+DOWNTIME_CHOICES = {REST: "Rest"} | {box.value: f"Recover from {box.label}" for box in RECOVERABLE}
 
 
 def approaches(chosen: tuple[Approach, ...]) -> str:
@@ -136,22 +138,6 @@ def thrown(throw: Throw) -> str:
     elif throw.cuts:
         pieces.append(f"{throw.result.label} is never cut")
     return DOT.join(pieces)
-
-
-def waiting(question: Question, about: Condition | None) -> str:
-    """Say in a few plain words what a question waits for. `about` is its condition, if it has one."""
-    held = about.name if about else ""
-    return {
-        Ask.PANIC: "Fight / Flight / Freeze",
-        Ask.STRESS: f"{question.points} Stress to place",
-        Ask.DESCRIBE: f"{held} to describe",
-        Ask.RESIST: f"{amount(question.blow) if question.blow else 'harm'} to resist or take",
-        Ask.REMINDER: f"a reminder about {held}",
-        Ask.CALL: f"a called roll ({asked(question.approach, question.attempt)})",
-        Ask.FIGHT: "Fight's Clash",
-        Ask.FLIGHT: "Flight's threat on the next Chase roll",
-        Ask.FREEZE: "Freeze, until the GM acts",
-    }[question.ask]
 
 
 def chase_standing(chase: Chase) -> str:

@@ -2,8 +2,9 @@
 
 import discord
 
-from bot.play.boards import Sight
-from bot.ui import cards, lineup, markdown, turns
+from bot.play.views.sheets import Lineup
+from bot.text import markdown
+from bot.ui import cards, lineup, turns
 from bot.ui.cards import Card
 
 PERMISSIONS = discord.Permissions(
@@ -12,13 +13,13 @@ PERMISSIONS = discord.Permissions(
 """All that the bot asks for. A reply takes none: they are for the board, old cards and failed replies."""
 
 
-def draw(sight: Sight) -> Card:
+def draw(shown: Lineup) -> Card:
     """Draw the party as a player would see it."""
-    first, *more = markdown.pages(lineup.blocks(sight))
-    whole = not (more or sight.more)
+    first, *more = markdown.pages(lineup.blocks(shown))
+    whole = not (more or shown.more)
     footer = "This board keeps itself up to date." if whole else "Not everyone fits here: /party has the rest."
-    embed = cards.embed(sight.campaign.name, first, footer=footer)
-    return Card(embed=embed, items=turns.shortcuts(sight.campaign.id), is_open=True)
+    embed = cards.embed(shown.name, first, footer=footer)
+    return Card(embed=embed, items=turns.shortcuts(shown.campaign))
 
 
 def invite_link(application_id: int) -> str:

@@ -1,18 +1,19 @@
 """Draws a campaign's settings."""
 
 from bot.engine.names import listed
-from bot.play.report import Report, Settings, Who
-from bot.ui import markdown
+from bot.play.state.report import Settings, Who
+from bot.play.views.replies import Summary
+from bot.text import markdown
+from bot.text.markdown import escape, mention
 from bot.ui.cards import Card
-from bot.ui.markdown import escape, mention
 
 
-def settings(report: Report, shown: Settings) -> Card:
+def settings(summary: Summary, shown: Settings) -> Card:
     """Draw the settings as an action left them."""
     campaign, others = shown.campaign, shown.others
     gms = [
-        *(f"{'you' if user == report.user else 'a member'} ({mention(user)})" for user in campaign.gm_users),
-        *(f"a role ({mention(Who(role, is_role=True))})" for role in campaign.gm_roles),
+        *(f"{'you' if user == shown.user else 'a member'} ({mention(user)})" for user in campaign.gm_users),
+        *(f"a role ({Who(role, is_role=True).mention})" for role in campaign.gm_roles),
     ]
     channels = listed(f"<#{channel}>" for channel in campaign.channels) or "none"
     board = campaign.board
@@ -24,4 +25,7 @@ def settings(report: Report, shown: Settings) -> Card:
     ]
     if others:
         lines.append(f"**Other campaigns here:** {escape(listed(other.name for other in others))}")
-    return Card(markdown.fitted([escape(report.told().headline), *lines], markdown.CONTENT), private=report.private)
+    return Card(
+        markdown.fitted([escape(summary.whole.told(summary.rules).headline), *lines], markdown.CONTENT),
+        private=summary.private,
+    )

@@ -1,19 +1,16 @@
-"""A message that is ready to send."""
+"""A message as it is drawn, and its parts."""
 
-import io
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import NamedTuple
 
 import discord
 from discord import ButtonStyle
 
 from bot.engine.names import fit, units
 from bot.engine.terms import Result
-from bot.play.card_keys import Key
-from bot.play.report import Who
-from bot.store import patches
-from bot.ui import markdown
+from bot.play.state.records import Key
+from bot.text import markdown
 from bot.ui.controls import Control
 
 Item = discord.ui.Button[discord.ui.View] | discord.ui.Select[discord.ui.View]
@@ -22,76 +19,63 @@ Item = discord.ui.Button[discord.ui.View] | discord.ui.Select[discord.ui.View]
 PLAIN, HARM, GOOD, WARNING = 0x7A869A, 0xD9534F, 0x3FA66B, 0xE0A030
 RESULTS = {Result.DIRE: HARM, Result.BOTCHED: HARM, Result.MESSY: WARNING, Result.GOOD: GOOD, Result.PERFECT: GOOD}
 MENU_SIZE = 25
+_MOST_PINGED = 50
 
 
-@dataclass(slots=True)
+class Address(NamedTuple):
+    """Whom a card opens with: some players, or with none the GM."""
+
+    players: tuple[int, ...] = ()
+    pings_gm: bool = False
+    pings_actor: bool = True  # Even if it is their own action that posts it.
+
+
+class File(NamedTuple):
+    """An attachment, with what to say in its message's place if Discord will not take it."""
+
+    name: str
+    data: bytes
+    if_refused: str | None = None
+
+
+class Live(NamedTuple):
+    """The live card that a message shows. An open one still waits for something."""
+
+    key: Key
+    is_open: bool
+
+
+@dataclass(frozen=True, slots=True)
 class Card:
-    """A new message, or an edit in which None leaves a part as it is."""
+    """A whole message."""
 
     content: str | None = None
     embed: discord.Embed | None = None
-    items: Sequence[Item] | None = None
+    items: Sequence[Item] = ()
     private: bool = False
-    pings: Sequence[Who] = ()
-    file: tuple[str, bytes] | None = None
-    if_refused: str | None = None  # What to say in its place, if Discord will not take it.
-    whole: bool = False  # As an edit, it leaves nothing of the message as it was.
-    live: Key | None = None
-    is_open: bool = False  # For a live card: whether it still waits for something, and so follows the campaign.
+    to: Address | None = None
+    file: File | None = None
+    live: Live | None = None
     has_more: bool = False  # It has later pages.
-    lists_waiting: bool = False
-    wants_gm: bool = False  # It is to ping the GM, unless it comes of their own action.
-    greeting: str = ""  # A mention that opens the new message. It is no part of a live card's drawing.
 
     @property
-    def digest(self) -> int:
-        """A fingerprint of all that an edit would send."""
-        controls = [item.to_component_dict() for item in self.items or ()]
-        return patches.fingerprint([self.content, self.embed and self.embed.to_dict(), controls])
+    def text(self) -> str | None:
+        """Its content, after whom it is addressed to."""
+        return (
+            f"{' '.join(map(markdown.mention, self.to.players)) or 'GM'}, {self.content}" if self.to else self.content
+        )
 
-    def as_message(self) -> dict[str, Any]:
-        """Give the arguments that send this as a reply."""
-        return self.as_post() | {"ephemeral": self.private}
 
-    def as_post(self) -> dict[str, Any]:
-        """Give the arguments that send this to a channel."""
-        arguments = self._shared()
-        if self.greeting:
-            arguments["content"] = f"{self.greeting}, {(self.content or 'this is for you.').removeprefix('GM, ')}"
-        if self.items:
-            arguments["view"] = self._view()
-        if self.file:
-            arguments["file"] = self._file(*self.file)
-        if self.pings:
-            arguments["allowed_mentions"] = discord.AllowedMentions(
-                everyone=False,
-                users=[discord.Object(who.id) for who in self.pings if not who.is_role],
-                roles=[discord.Object(who.id) for who in self.pings if who.is_role],
-            )
-        return arguments
+class Buttons(NamedTuple):
+    """An edit that replaces a message's controls, and any `content` that it gives. The rest stays."""
 
-    def as_edit(self) -> dict[str, Any]:
-        """Give the arguments that turn a message into this."""
-        arguments = ({"content": None, "embed": None, "view": None} if self.whole else {}) | self._shared()
-        if self.items is not None:
-            arguments["view"] = self._view() if self.items else None
-        if self.file:
-            arguments["attachments"] = [self._file(*self.file)]
-        return arguments
+    items: Sequence[Item] = ()
+    content: str | None = None
 
-    def _shared(self) -> dict[str, Any]:
-        return {key: value for key, value in (("content", self.content), ("embed", self.embed)) if value is not None}
 
-    def _view(self) -> discord.ui.View:
-        view = discord.ui.View(timeout=None)
-        for item in self.items or ():
-            view.add_item(item)
-        view.stop()  # A stopped view is not kept by discord.py. Our own router takes every press.
-        return view
-
-    @staticmethod
-    def _file(name: str, data: bytes) -> discord.File:
-        return discord.File(io.BytesIO(data), name)
+def players(ids: Iterable[int | None]) -> tuple[int, ...]:
+    """List whom to address, once each. Their mentions leave room for a question in a message's 2,000 characters."""
+    return tuple(filter(None, dict.fromkeys(ids)))[:_MOST_PINGED]
 
 
 def embed(title: str, description: str, colour: int = PLAIN, footer: str | None = None) -> discord.Embed:

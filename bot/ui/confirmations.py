@@ -4,12 +4,13 @@ from discord import ButtonStyle
 
 from bot.engine.names import counted, listed
 from bot.engine.sheet import Character
-from bot.play.campaigns import Stakes
-from bot.play.report import ImportAsked, Report
-from bot.play.table import DEFAULT_NAME
-from bot.ui import cards, controls, exports, markdown
-from bot.ui.cards import Card, Item, button
-from bot.ui.markdown import escape
+from bot.play.state.report import ImportAsked
+from bot.play.views.campaigns import Deletion
+from bot.play.views.replies import Summary
+from bot.text import markdown
+from bot.text.markdown import escape
+from bot.ui import cards, controls
+from bot.ui.cards import Card, File, Item, button
 
 _NO_EXPORT = "Its export is too large to attach. Whoever hosts the bot can save it first with `harmtrack backup`."
 
@@ -22,33 +23,30 @@ def erase_character(campaign: int, character: Character) -> Card:
     )
 
 
-def erase_campaign(stakes: Stakes, export: bytes | None) -> Card:
+def erase_campaign(deletion: Deletion, export: File | None) -> Card:
     """Ask before erasing a campaign, and hand over its export if that can be sent."""
-    campaign = stakes.campaign
+    campaign = deletion.campaign
     lines = [
-        escape(f"Erase {campaign.name}, with {counted(stakes.characters, 'character')} and all its history? ")
+        escape(f"Erase {campaign.name}, with {counted(deletion.characters, 'character')} and all its history? ")
         + "/undo cannot bring it back."
     ]
     if campaign.is_default:
         lines.append("Every channel that no other campaign uses starts afresh, with the same GMs.")
     elif campaign.channels:
         channels = listed(f"<#{channel}>" for channel in campaign.channels)
-        lines.append(f"Its channels, {channels}, go back to {escape(stakes.heir or DEFAULT_NAME)}.")
-    if not stakes.stays_gm:
-        lines.append(
-            f"You are not a GM of {escape(stakes.heir or DEFAULT_NAME)}, so you will be no GM here afterwards."
-        )
+        lines.append(f"Its channels, {channels}, go back to {escape(deletion.heir)}.")
+    if not deletion.stays_gm:
+        lines.append(f"You are not a GM of {escape(deletion.heir)}, so you will be no GM here afterwards.")
     lines.append("Its export is attached, and /campaign import reads it." if export else _NO_EXPORT)
     return Card(
         "\n".join(lines),
         items=_yes_or_no("Delete for good", controls.EraseCampaign(campaign.id), ButtonStyle.danger),
         private=True,
-        file=exports.attachment(campaign.name, "campaign.json", export) if export else None,
-        if_refused="\n".join([*lines[:-1], _NO_EXPORT]),
+        file=export and export._replace(if_refused="\n".join([*lines[:-1], _NO_EXPORT])),
     )
 
 
-def import_into(report: Report, asked: ImportAsked) -> Card:
+def import_into(summary: Summary, asked: ImportAsked) -> Card:
     """Ask whether a file joins this campaign or becomes one of its own."""
     return cards.notice(
         f"That file is {asked.name}, with {counted(asked.characters, 'character')}, and this channel plays "
@@ -56,24 +54,24 @@ def import_into(report: Report, asked: ImportAsked) -> Card:
         f"to it. New campaign leaves {asked.here} as it is, and plays the file in this channel.",
         [
             button(
-                "New campaign", controls.ImportInto(report.campaign, report.action, as_new=True), ButtonStyle.primary
+                "New campaign", controls.ImportInto(summary.campaign, summary.action, as_new=True), ButtonStyle.primary
             ),
-            button("Merge", controls.ImportInto(report.campaign, report.action, as_new=False)),
-            button("Cancel", controls.Cancel(report.campaign)),
+            button("Merge", controls.ImportInto(summary.campaign, summary.action, as_new=False)),
+            button("Cancel", controls.Cancel(summary.campaign)),
         ],
     )
 
 
-def house_rules(report: Report) -> list[Card]:
+def house_rules(summary: Summary) -> Card:
     """Show what proposed house rules would change. If that does not fit, the whole of it comes as a file."""
-    lines = [line.text for line in report.told().lines]
+    lines = [line.text for line in summary.whole.told(summary.rules).lines]
     first, *more = markdown.pages(f"- {escape(line)}" for line in lines)
-    card = Card(
-        embed=cards.embed("This is what would change", first, footer="The file has the rest." if more else None)
+    return Card(
+        embed=cards.embed("This is what would change", first, footer="The file has the rest." if more else None),
+        items=_yes_or_no("Apply", controls.ApplyRules(summary.campaign, summary.action), ButtonStyle.primary),
+        private=True,
+        file=File("changes.txt", "\n".join(lines).encode()) if more else None,
     )
-    card.items = _yes_or_no("Apply", controls.ApplyRules(report.campaign, report.action), ButtonStyle.primary)
-    card.private, card.file = True, ("changes.txt", "\n".join(lines).encode()) if more else None
-    return [card]
 
 
 def _yes_or_no(label: str, control: controls.Control, style: ButtonStyle) -> list[Item]:

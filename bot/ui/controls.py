@@ -16,6 +16,9 @@ Count = Annotated[int, Meta(ge=0, le=1_000_000)]
 Modifier = Annotated[int, Meta(ge=-99, le=99)]
 View = Literal["sheet", "party", "screen", "list", "history", "own", "recap"]
 CardKey = Annotated[str, Meta(pattern=r"^[a-z]+/[0-9]{1,19}/[01]$")]
+OnList = Annotated[str, Meta(pattern=r"^[a-z]?[0-9]{1,19}$")]
+"""The `Shortlist` of the private list of what waits that a control is on, or `NO_LIST`."""
+NO_LIST = "0"
 
 
 class Control(msgspec.Struct, array_like=True, frozen=True):
@@ -29,7 +32,7 @@ class Control(msgspec.Struct, array_like=True, frozen=True):
         return ":".join(str(int(part) if isinstance(part, bool) else part) for part in msgspec.to_builtins(self))
 
 
-class Offer(Control, frozen=True):
+class SingleUse(Control, frozen=True):
     """A control on the summary of the action `origin`, good for one use while that action stands."""
 
     origin: Id
@@ -54,7 +57,7 @@ class Answer(Control, frozen=True, tag="answer"):
     question: Id
     step: Count
     choice: str
-    scope: Id = 0  # On a list of what waits, that list's.
+    shortlist: OnList = NO_LIST
 
 
 class Describe(Control, frozen=True, tag="describe"):
@@ -62,7 +65,7 @@ class Describe(Control, frozen=True, tag="describe"):
 
     question: Id
     step: Count
-    scope: Id = 0
+    shortlist: OnList = NO_LIST
 
 
 class CardPress(Paged, frozen=True, tag="card"):
@@ -82,7 +85,7 @@ class CardPage(Control, frozen=True, tag="more"):
 class WaitingPage(Control, frozen=True, tag="waiting"):
     """The menu that picks from a list of what waits, and the buttons that turn its pages."""
 
-    scope: Id
+    shortlist: OnList
     number: Count
     turning: bool = False
 
@@ -91,28 +94,28 @@ class Nudge(Control, frozen=True, tag="nudge"):
     """Posts an item's card again."""
 
     item: Id
-    scope: Id
+    shortlist: OnList
 
 
 class ApplyHarm(Paged, frozen=True, tag="apply"):
     """Gives the harm that a roll offers, and the menu that asks for its target."""
 
     offer: Id
-    scope: Id
+    shortlist: OnList
 
 
 class ChangeHarm(Control, frozen=True, tag="change"):
     """Change, on an offer of harm, and its form."""
 
     offer: Id
-    scope: Id
+    shortlist: OnList
 
 
 class DismissHarm(Control, frozen=True, tag="spare"):
     """Dismisses an offer of harm."""
 
     offer: Id
-    scope: Id
+    shortlist: OnList
 
 
 class PassTurn(Paged, frozen=True, tag="pass"):
@@ -155,7 +158,7 @@ class GmAction(Paged, frozen=True, tag="act"):
 
     question: Id
     task: str
-    scope: Id = 0
+    shortlist: OnList = NO_LIST
 
 
 class ChasePress(Paged, frozen=True, tag="chase"):
@@ -229,21 +232,21 @@ class DiceAgain(Control, frozen=True, tag="dice"):
     pool: str
 
 
-class HarmRoller(Offer, frozen=True, tag="harm"):
+class HarmRoller(SingleUse, frozen=True, tag="harm"):
     """From release 1: gives a character the harm that their roll called for."""
 
     harm: Harm
     points: Count
 
 
-class HarmFoe(Offer, frozen=True, tag="foe"):
+class HarmFoe(SingleUse, frozen=True, tag="foe"):
     """From release 1: gives the harm that a character dealt. The button, and the menu of foes that it opens."""
 
     harm: Harm
     points: Count
 
 
-class Escalate(Offer, frozen=True, tag="escalate"):
+class Escalate(SingleUse, frozen=True, tag="escalate"):
     """Upgrades a Minor."""
 
     minor: Id
@@ -254,13 +257,13 @@ class Escalate(Offer, frozen=True, tag="escalate"):
         return f"{super().token}:{self.minor}"
 
 
-class Hold(Offer, frozen=True, tag="hold"):
+class Hold(SingleUse, frozen=True, tag="hold"):
     """Tighten or Loosen."""
 
     tighten: bool
 
 
-class NextTurn(Offer, frozen=True, tag="turn"):
+class NextTurn(SingleUse, frozen=True, tag="turn"):
     """The menu that starts the next turn. Its `character` is 0: the menu's value says who."""
 
 
@@ -351,7 +354,9 @@ class Cancel(Control, frozen=True, tag="cancel"):
     """Declines a confirmation."""
 
 
-KINDS = tuple(kind for base in (Control, Offer, Paged) for kind in base.__subclasses__() if kind not in (Offer, Paged))
+KINDS = tuple(
+    kind for base in (Control, SingleUse, Paged) for kind in base.__subclasses__() if kind not in (SingleUse, Paged)
+)
 _ANY_KIND = Union[KINDS]  # type: ignore[valid-type]  # noqa: UP007
 
 

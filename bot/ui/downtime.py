@@ -1,5 +1,7 @@
 """Draws Downtime, with what each choice would cost and clear for each character."""
 
+from dataclasses import replace
+
 from discord import ButtonStyle
 
 from bot.engine import downtime
@@ -8,49 +10,39 @@ from bot.engine.events import ActionsLeft, Outcome
 from bot.engine.names import counted
 from bot.engine.rules import Rules
 from bot.engine.sheet import Character
-from bot.play import scenes
-from bot.play.live import Gathered, Member
+from bot.play.views.live import DowntimeCard, Member
 from bot.text import narration
+from bot.text.markdown import bold, escape
 from bot.text.narration import Line
-from bot.text.wording import DOT
-from bot.ui import controls, gathered, summary_buttons
-from bot.ui.cards import Card, Item, button
-from bot.ui.markdown import bold, escape
+from bot.text.wording import DOT, DOWNTIME_CHOICES
+from bot.ui import cards, controls, gathered, summary_buttons
+from bot.ui.cards import Address, Card, Item, button
 
 _MOST_OFFERS = 10
 
 
-def draw(card: Gathered, number: int = 0) -> Card:
+def draw(card: DowntimeCard, number: int = 0) -> Card:
     """Draw the card, which is open while anyone has an action left."""
-    resting = [member for member in card.members if _has_actions(card, member)]
-    blocks = [f"\n{_block(card, member)}" for member in card.members if member.lines or member in resting]
+    resting = [member for member in card.members if card.has_actions(member)]
+    blocks = [f"\n{_block(card, member)}" for member in card.members if member.lines or card.has_actions(member)]
     items: list[Item] = []
-    for choice, label in scenes.DOWNTIME_CHOICES.items():
+    for choice, label in DOWNTIME_CHOICES.items():
         if any(_preview(member.character, choice, card.rules) for member in resting):
             items.append(button(label, controls.CardPress(card.campaign, str(card.key), choice), ButtonStyle.primary))
-    rested = [m.character for m in card.members if m.character.downtime == card.key.id and m.character.rested]
-    items += [item for each in rested for item in summary_buttons.after_rest(card.campaign, each)][:_MOST_OFFERS]
-    if not resting:
-        over = gathered.paged(card, "Downtime is over.", blocks, items, number) if blocks else Card("Downtime is over.")
-        over.is_open = bool(rested)
-        return over
-    drawn = gathered.paged(card, "Downtime is open. Spend your actions.", blocks, items, number)
-    drawn.is_open = True
-    return gathered.addressed(drawn, (member.character.player for member in resting))
+    items += [item for each in card.rested for item in summary_buttons.after_rest(card.campaign, each)][:_MOST_OFFERS]
+    if resting:
+        to = Address(cards.players(member.character.player for member in resting))
+        return replace(gathered.paged(card, "Downtime is open. Spend your actions.", blocks, items, number), to=to)
+    return gathered.paged(card, "Downtime is over.", blocks, items, number) if blocks else Card("Downtime is over.")
 
 
-def _has_actions(card: Gathered, member: Member) -> bool:
-    character = member.character
-    return character.downtime == card.key.id and character.actions > 0 and not character.retired
-
-
-def _block(card: Gathered, member: Member) -> str:
+def _block(card: DowntimeCard, member: Member) -> str:
     character = member.character
     lines = [escape(f"{line.told.headline}: {_joined(line.told.kept_lines)}") for line in member.lines]
-    if not _has_actions(card, member):
+    if not card.has_actions(member):
         return "\n".join([f"{bold(character.name)}{DOT}no actions left", *lines])
     choices = []
-    for choice, label in scenes.DOWNTIME_CHOICES.items():
+    for choice, label in DOWNTIME_CHOICES.items():
         if outcome := _preview(character, choice, card.rules):
             events = [event for event in outcome.events if not isinstance(event, ActionsLeft)]
             effects = _joined(narration.tell(None, "", "", events, card.rules).kept_lines)

@@ -1,25 +1,24 @@
 """Draws the history."""
 
 from bot.engine.names import units
-from bot.play import views
-from bot.store.history import Audience, Row
+from bot.play.views.history import HistoryPage, Row
+from bot.text import markdown
+from bot.text.markdown import bold, escape, mention
 from bot.text.wording import DOT
-from bot.ui import cards, controls, markdown, paging
+from bot.ui import cards, controls, paging
 from bot.ui.cards import Card
-from bot.ui.markdown import bold, escape, mention
 
 
-def page(shown: views.HistoryPage) -> Card:
+def page(shown: HistoryPage) -> Card:
     """Draw a page of history. It is private, because each reader is shown what they may know."""
-    title = bold(f"History of {shown.character.name}" if shown.character else "History")
-    control = controls.Page(shown.campaign, "history", shown.character.id if shown.character else 0, shown.number)
-    title += f", page {shown.number + 1}"
+    title = f"{bold(f'History of {shown.name}' if shown.character else 'History')}, page {shown.number + 1}"
+    control = controls.Page(shown.campaign, "history", shown.character, shown.number)
+    items = paging.turners(control, shown.number, more=shown.more, labels=("Newer", "Older"))
     entries = [_entry(row) for row in shown.rows] or ["Nothing has happened yet."]
-    card = Card("\n".join([title, *entries]), private=True, whole=True)
-    card.items = paging.turners(control, shown.number, more=shown.more, labels=("Newer", "Older"))
-    if units(card.content or "") > markdown.CONTENT:  # An embed holds twice as much.
-        card.content, card.embed = title, cards.embed("", "\n".join(markdown.shared_out(entries, markdown.PAGE)))
-    return card
+    if units(whole := "\n".join([title, *entries])) <= markdown.CONTENT:
+        return Card(whole, items=items, private=True)
+    embed = cards.embed("", "\n".join(markdown.shared_out(entries, markdown.PAGE)))  # It holds twice as much.
+    return Card(title, embed, items, private=True)
 
 
 def _entry(row: Row) -> str:
@@ -27,7 +26,6 @@ def _entry(row: Row) -> str:
     small = [f"<t:{row.at}:R>", f"{'GM' if row.by_gm else 'Player'} {mention(row.user_id)}"]
     if row.undone:
         small.append("**undone**")
-    if row.audience is not Audience.ALL:
-        small.append("private")
+    small += row.known_to.tag("private")
     headline = bold(row.headline) + (f" ({row.whom})" if row.whom else "")
     return f"{headline}\n-# {DOT.join([*small, *(escape(line.rstrip('.')) for line in row.details)])}"

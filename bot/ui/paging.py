@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
-from bot.ui import cards, controls, markdown
+from bot.text import markdown
+from bot.ui import cards, controls
 from bot.ui.cards import Card, Item, button
 
 

@@ -6,25 +6,25 @@ import discord
 import msgspec
 
 from bot.engine.names import fit
-from bot.play.listing import Someone
-from bot.play.report import UpNext
+from bot.play.state.listing import Someone
+from bot.play.state.report import UpNext
+from bot.text.markdown import escape
 from bot.text.wording import DOT
 from bot.ui import controls
 from bot.ui.cards import MENU_SIZE, Card, Item, button
-from bot.ui.markdown import escape
 
 Option = tuple[str, str]
 """A choice's value, and its label."""
 
 
-def option_for(character: Someone, value: int | None = None) -> Option:
+def option_for(character: Someone) -> Option:
     """Make the choice of a character."""
-    return str(value or character.id), character.name + (f"{DOT}hidden" if character.hidden else "")
+    return str(character.id), DOT.join([character.name, *character.audience.tag()])
 
 
 def turn_option(up_next: UpNext) -> Option:
     """Make a choice of the turn menu."""
-    marks = ["hidden"] * up_next.character.hidden + ["has acted"] * up_next.has_acted
+    marks = up_next.character.audience.tag() + ["has acted"] * up_next.has_acted
     return str(up_next.character.id), DOT.join([up_next.label, *marks])
 
 
@@ -51,4 +51,4 @@ def menu(placeholder: str, control: controls.Paged, options: Sequence[Option]) -
 def ask(question: str, control: controls.Paged, options: Sequence[Option]) -> Card:
     """Ask privately for one of some choices."""
     control = msgspec.structs.replace(control, turning=False)
-    return Card(escape(question), items=menu("Pick one", control, options), private=True, whole=True)
+    return Card(escape(question), items=menu("Pick one", control, options), private=True)

@@ -10,10 +10,10 @@ from discord import app_commands
 from bot.engine import dice, names
 from bot.engine.rules import Rules
 from bot.engine.terms import Result
-from bot.text import topics
-from bot.ui import cards, markdown
+from bot.text import markdown, topics
+from bot.text.markdown import bold, escape
+from bot.ui import cards
 from bot.ui.cards import Card
-from bot.ui.markdown import bold, escape
 
 Command = app_commands.Command[Any, ..., Any]
 

@@ -6,30 +6,30 @@ import discord
 
 from bot.engine.names import listed
 from bot.engine.terms import Tier
-from bot.play.live import Staged
-from bot.play.recap import Chapter, Story
-from bot.text import wording
+from bot.play.views.live import SceneCard
+from bot.play.views.recap import Chapter, Story
+from bot.text import markdown, wording
+from bot.text.markdown import bold, escape
 from bot.text.wording import DOT
-from bot.ui import cards, controls, markdown, paging, pickers, tracks, turns
+from bot.ui import cards, controls, paging, pickers, tracks, turns
 from bot.ui.cards import Card
-from bot.ui.markdown import bold, escape
 
 
-def draw(staged: Staged) -> Card:
+def draw(shown: SceneCard) -> Card:
     """Draw a scene's card, from which the GM brings others in."""
-    scene = staged.scene
+    scene = shown.scene
     if scene is None:
         return Card("That scene was taken back.")
     if not scene.is_open:
         return Card(f"{bold(scene.name)} has ended.")
-    cast = ", ".join(each.name + (" (away)" if each.away else "") for each in staged.cast) or "nobody yet"
-    others = [pickers.option_for(each) for each in staged.others]
+    cast = ", ".join(each.name + (" (away)" if each.away else "") for each in shown.cast) or "nobody yet"
+    others = [pickers.option_for(each) for each in shown.others]
     items = [
-        *turns.shortcuts(staged.campaign),
-        *pickers.menu("Bring someone in (GM)", controls.JoinScene(staged.campaign, scene.id), others),
+        *turns.shortcuts(shown.campaign),
+        *pickers.menu("Bring someone in (GM)", controls.JoinScene(shown.campaign, scene.id), others),
     ]
     embed = cards.embed(f"Scene: {scene.name}", markdown.fitted([f"**Cast:** {escape(cast)}"], markdown.PAGE))
-    return Card(embed=embed, items=items, is_open=True)
+    return Card(embed=embed, items=items)
 
 
 def recap(story: Story, number: int = 0, *, private: bool) -> Card:

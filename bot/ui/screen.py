@@ -1,47 +1,40 @@
 """Draws the GM's screen."""
 
+from collections.abc import Iterable
+
 from discord import ButtonStyle
 
 from bot.engine.rules import Rules
 from bot.engine.sheet import Character
 from bot.engine.terms import Tier
-from bot.play import boards, waiting
-from bot.play.table import Table
+from bot.play.views.sheets import Lineup
 from bot.text import wording
+from bot.text.markdown import escape
 from bot.text.wording import DOT
 from bot.ui import controls, lineup, paging, tracks
 from bot.ui.cards import Card, button
-from bot.ui.markdown import escape
-from bot.ui.tasks import TASKS
 
 OPEN, END_SCENE, DOWNTIME, WAITING, UNDO = "open", "end-scene", "downtime", "waiting", "undo"
-_ROWS = (
-    ("harm", "heal", "call", "restrain"),
-    ("condition", "change", "foes", "reveal", "clear"),
-    ("turn", "chase", "clock", "away"),
-    ("scene", END_SCENE, DOWNTIME),
-)
-"""A message has five rows. The fifth has Waiting, Undo, Refresh and the pages. On a phone, only the second wraps."""
+_LAST_ROW = 4
 
 
-def draw(table: Table, number: int = 0) -> Card:
-    """Draw everyone for the GM, with their lasting harm and all that is waiting."""
-    blocks, waits = lineup.blocks(boards.behind_the_screen(table), _in_detail), len(waiting.items(table))
-    labels = {key: task.label for key, task in TASKS.items()} | {END_SCENE: "End scene", DOWNTIME: "Downtime"}
+def draw(shown: Lineup, waits: int, forms: Iterable[tuple[str, str, int]], number: int) -> Card:
+    """Draw everyone for the GM, with a button for each of some forms: its name, label and row."""
+    buttons = [*forms, (END_SCENE, "End scene", _LAST_ROW - 1), (DOWNTIME, "Downtime", _LAST_ROW - 1)]
     items = [
-        button(labels[key], controls.Screen(table.id, key), ButtonStyle.primary, row)
-        for row, keys in enumerate(_ROWS)
-        for key in keys
+        button(label, controls.Screen(shown.campaign, name), ButtonStyle.primary, row) for name, label, row in buttons
     ]
     items += [
-        button(f"Waiting ({waits})" if waits else "Waiting", controls.Screen(table.id, WAITING)),
-        button("Undo", controls.Screen(table.id, UNDO)),
+        button(f"Waiting ({waits})" if waits else "Waiting", controls.Screen(shown.campaign, WAITING)),
+        button("Undo", controls.Screen(shown.campaign, UNDO)),
     ]
-    page = controls.Page(table.id, "screen", 0, number)
-    card = paging.page(f"GM screen: {table.name}", blocks, page, items, private=True, refresh=True)
-    for item in card.items or ():
+    page = controls.Page(shown.campaign, "screen", 0, number)
+    card = paging.page(
+        f"GM screen: {shown.name}", lineup.blocks(shown, _in_detail), page, items, private=True, refresh=True
+    )
+    for item in card.items:
         if item.row is None:
-            item.row = len(_ROWS)
+            item.row = _LAST_ROW
     return card
 
 

@@ -1,60 +1,58 @@
 """Draws the views that come in pages: a sheet, the party, a list of characters."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from discord import ButtonStyle
 
 from bot.engine.rules import Rules
 from bot.engine.sheet import Character, Condition
 from bot.engine.terms import Side, Tier
-from bot.play import boards, roster, views
-from bot.play.table import Table
-from bot.text import wording
+from bot.play.views.sheets import Lineup, OwnCharacters, Sheet
+from bot.text import markdown, wording
+from bot.text.markdown import bold, escape
 from bot.text.wording import DOT
-from bot.ui import cards, controls, lineup, markdown, paging, told, tracks
+from bot.ui import cards, controls, lineup, paging, told, tracks
 from bot.ui.cards import Card, button
-from bot.ui.markdown import bold, escape
 
 
-def sheet(table: Table, named: roster.Named, *, private: bool, number: int = 0, own: bool = False) -> Card:
-    """Draw a character's sheet. One that is `own` is private, but rolls in public. A hidden NPC's is always private."""
-    character = views.sheet(table, named)
+def sheet(shown: Sheet, number: int, *, own: bool, rolls_in_private: bool) -> Card:
+    """Draw a character's sheet. One that is `own` was opened by a Sheet button."""
+    campaign, character = shown.campaign, shown.character
     items = [
-        button("Roll", controls.SheetRoll(table.id, character.id, private and not own, own), ButtonStyle.primary),
-        button("Harm", controls.SheetHarm(table.id, character.id, own), ButtonStyle.danger),
+        button("Roll", controls.SheetRoll(campaign, character.id, rolls_in_private, own), ButtonStyle.primary),
+        button("Harm", controls.SheetHarm(campaign, character.id, own), ButtonStyle.danger),
     ]
     if character.restraint:
-        items.append(button("Break free", controls.BreakFree(table.id, 0, character.id, own=own)))
+        items.append(button("Break free", controls.BreakFree(campaign, 0, character.id, own=own)))
     if character.player:
-        away = controls.Away(table.id, character.id, not character.away, own)
+        away = controls.Away(campaign, character.id, not character.away, own)
         items.append(button("Back" if character.away else "Away", away))
-    if table.is_gm:
-        items.append(button("Heal (GM)", controls.SheetHeal(table.id, character.id, own), ButtonStyle.success))
-    page = controls.Page(table.id, "own" if own else "sheet", character.id, number)
-    blocks, items = _sheet_blocks(character, table.rules), [] if character.retired else items
-    card = paging.page(character.name, blocks, page, items, private=private or character.hidden, refresh=True)
-    card.content = DOT.join([tracks.player(character), *tracks.standing(character)])
-    card.embed = card.embed and cards.with_portrait(card.embed, character.portrait)
-    return card
+    if shown.for_gm:
+        items.append(button("Heal (GM)", controls.SheetHeal(campaign, character.id, own), ButtonStyle.success))
+    page = controls.Page(campaign, "own" if own else "sheet", character.id, number)
+    blocks, items = _sheet_blocks(character, shown.rules), [] if character.retired else items
+    card = paging.page(character.name, blocks, page, items, private=shown.private, refresh=True)
+    content = DOT.join([tracks.player(character), *tracks.standing(character)])
+    return replace(card, content=content, embed=card.embed and cards.with_portrait(card.embed, character.portrait))
 
 
-def party(table: Table, number: int = 0) -> Card:
+def party(shown: Lineup, number: int) -> Card:
     """Draw everyone whom the players know of."""
-    blocks = lineup.blocks(boards.sight(table, most=None))
-    return paging.page("The party", blocks, controls.Page(table.id, "party", 0, number), private=False)
+    return paging.page(
+        "The party", lineup.blocks(shown), controls.Page(shown.campaign, "party", 0, number), private=False
+    )
 
 
-def listing(table: Table, number: int = 0) -> Card:
+def listing(shown: OwnCharacters, number: int) -> Card:
     """Draw the caller's characters."""
-    active = roster.active(table, table.caller.user)
     blocks = [
-        DOT.join([bold(each.name), tracks.player(each)]) + (f"{DOT}active" if active and each.id == active.id else "")
-        for each in views.own(table)
+        DOT.join([bold(each.name), tracks.player(each), *["active"] * (each.id == shown.active)])
+        for each in shown.characters
     ]
-    nothing = escape(roster.why_no_character(table))
-    pages = markdown.pages(blocks or [nothing], markdown.CONTENT)
+    pages = markdown.pages(blocks or [escape(shown.why_none)], markdown.CONTENT)
     number = min(number, len(pages) - 1)
-    turners = paging.turners(controls.Page(table.id, "list", 0, number), number, more=number + 1 < len(pages))
+    turners = paging.turners(controls.Page(shown.campaign, "list", 0, number), number, more=number + 1 < len(pages))
     return Card(pages[number], items=turners, private=True)
 
 

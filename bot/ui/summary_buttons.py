@@ -9,9 +9,10 @@ from bot.engine import events as ev
 from bot.engine.names import counted, fit
 from bot.engine.sheet import Character, Condition
 from bot.engine.terms import Tier
-from bot.play import clocks
-from bot.play.held import key_of
-from bot.play.report import CampaignMade, Part, Report, SceneEnded, TurnPassed
+from bot.play.state.listing import Listing
+from bot.play.state.records import CAMPAIGN, key_of
+from bot.play.state.report import CampaignMade, Part, SceneEnded, TurnEnded
+from bot.play.views.replies import Summary
 from bot.text import deeds
 from bot.ui import controls, pickers
 from bot.ui.cards import MENU_SIZE, Card, Item, button, notice
@@ -19,33 +20,34 @@ from bot.ui.cards import MENU_SIZE, Card, Item, button, notice
 _MOST = 15
 
 
-def draw(report: Report, parts: list[Part], *, private: bool) -> list[Item]:
+def draw(summary: Summary) -> list[Item]:
     """List a summary's buttons. Where it tells of several characters, each label says whose it is."""
-    items = [*_ticks(report, clocks.CAMPAIGN, report.events), *_clearing_away(report)]
-    if report.deed is deeds.POOL_IS_ROLLED:
-        items.append(button("Roll again", controls.DiceAgain(report.campaign, report.about)))
-    if report.deed is deeds.UNDONE:
-        items.append(button("Redo", controls.Redo(report.campaign, report.action)))
-    if isinstance(report.result, CampaignMade):
-        items.append(button("Use here", controls.UseHere(report.result.campaign), ButtonStyle.primary))
+    parts = summary.parts
+    items = [*_ticks(summary, CAMPAIGN, summary.whole.events), *_clearing_away(summary)]
+    if summary.whole.deed is deeds.POOL_IS_ROLLED:
+        items.append(button("Roll again", controls.DiceAgain(summary.campaign, summary.whole.about)))
+    if summary.whole.deed is deeds.UNDONE:
+        items.append(button("Redo", controls.Redo(summary.campaign, summary.action)))
+    if isinstance(summary.shows, CampaignMade):
+        items.append(button("Use here", controls.UseHere(summary.shows.campaign), ButtonStyle.primary))
     for part in parts:
         whose = f" · {fit(part.character.name, 30)}" if len(parts) > 1 else ""
-        items += [*_again(report, part, whose), *_escalations(report, part, whose), *_restraint(report, part, whose)]
+        items += [*_again(summary, part, whose), *_escalations(summary, part, whose), *_restraint(summary, part, whose)]
         for event in ev.only(ev.NeedsAttention, part.events) if part.deed is not deeds.STARTS_TURN else ():
-            items += attend(report.campaign, part.character, event.condition, whose)
-        items += _ticks(report, part.character.id, part.events)
+            items += attend(summary.campaign, part.character, event.condition, whose)
+        items += _ticks(summary, part.character.id, part.events)
         if part.deed is deeds.RESTS:
-            items += after_rest(report.campaign, part.character)
+            items += after_rest(summary.campaign, part.character)
     items = list({item.custom_id: item for item in items}.values())
     if len(items) > _MOST:
         items = items[:_MOST]
         if any(ev.only(ev.Ignored, part.events) for part in parts):
-            items.append(button("Escalate another (GM)", controls.EscalateAny(report.campaign)))
-    turn = report.result
-    up_next = turn.up_next if isinstance(turn, TurnPassed) else []
-    if options := [pickers.turn_option(each) for each in up_next if private or not each.character.hidden]:
+            items.append(button("Escalate another (GM)", controls.EscalateAny(summary.campaign)))
+    turn = summary.shows
+    up_next = turn.up_next if isinstance(turn, TurnEnded) else []
+    if options := [pickers.turn_option(each) for each in up_next]:
         items.append(
-            pickers.select("Start the next turn", controls.NextTurn(report.campaign, report.action, 0), options)
+            pickers.select("Start the next turn", controls.NextTurn(summary.campaign, summary.action, 0), options)
         )
     return items
 
@@ -71,7 +73,7 @@ def _clearing(campaign: int, character: Character, held: Condition) -> controls.
     return controls.ClearHeld(campaign, character.id, held.id, key_of(held.name))
 
 
-def foe_menu(control: controls.HarmFoe, foes: list[Character]) -> Card:
+def foe_menu(control: controls.HarmFoe, foes: list[Listing]) -> Card:
     """Ask the GM who takes the harm that a character dealt."""
     if not foes:
         return notice("Nobody else has a Harm track here. Give a foe one with /gm npc.")
@@ -82,59 +84,61 @@ def foe_menu(control: controls.HarmFoe, foes: list[Character]) -> Card:
     )
 
 
-def _ticks(report: Report, owner: int, events: list[ev.Event]) -> Iterator[Item]:
-    for event in ev.only(ev.ClockEvent, events) if report.deed not in (deeds.UNDONE, deeds.REDONE) else ():
+def _ticks(summary: Summary, owner: int, events: list[ev.Event]) -> Iterator[Item]:
+    for event in ev.only(ev.ClockEvent, events) if summary.whole.deed not in (deeds.UNDONE, deeds.REDONE) else ():
         whose = "" if owner else " (GM)"
         if not isinstance(event, ev.ClockRemoved):
             for amount in (1, -1):
-                yield button(f"{amount:+}{whose}", controls.ClockPress(report.campaign, owner, event.clock.id, amount))
+                yield button(f"{amount:+}{whose}", controls.ClockPress(summary.campaign, owner, event.clock.id, amount))
 
 
-def _clearing_away(report: Report) -> Iterator[Item]:
-    if isinstance(ended := report.result, SceneEnded) and ended.extras:
-        scene = (report.campaign, report.action, ended.scene)
+def _clearing_away(summary: Summary) -> Iterator[Item]:
+    if isinstance(ended := summary.shows, SceneEnded) and ended.extras:
+        scene = (summary.campaign, summary.action, ended.scene)
         yield button(f"Clear away {counted(ended.extras, 'extra')} (GM)", controls.ClearAway(*scene, only_down=False))
         if 0 < ended.down < ended.extras:
             yield button(f"Clear away the {ended.down} down (GM)", controls.ClearAway(*scene, only_down=True))
 
 
-def _again(report: Report, part: Part, whose: str) -> Iterator[Item]:
+def _again(summary: Summary, part: Part, whose: str) -> Iterator[Item]:
     for rolled in ev.only(ev.Rolled, part.events) if part.deed is deeds.ROLLS else ():
         asked = rolled.attempt
         control = controls.RollAgain(
-            report.campaign,
-            report.action,
+            summary.campaign,
+            summary.action,
             part.character.id,
             rolled.approach,
             asked.action,
             asked.bonus,
             asked.threat,
-            report.private,
-            next((offer.id for offer in report.offers if offer.roller == part.character.id), 0),
+            summary.rolled_in_private,
+            summary.offers.get(part.character.id, 0),
         )
         yield button(f"Roll again{whose}", control)
 
 
-def _escalations(report: Report, part: Part, whose: str) -> Iterator[Item]:
+def _escalations(summary: Summary, part: Part, whose: str) -> Iterator[Item]:
     minors = {
         key_of(event.condition.name): event.condition
         for event in part.events
         if isinstance(event, ev.Ignored | ev.Renewed) and event.condition.tier is Tier.MINOR
     }
     for key, minor in minors.items():
-        entry = minor.entry_in(report.rules)
+        entry = minor.entry_in(summary.rules)
         label = f"Escalate {fit(minor.name, 20)} to {fit(entry.upgrade, 20) if entry and entry.upgrade else 'Major'}"
-        yield button(f"{label}{whose} (GM)", controls.Escalate(report.campaign, report.action, part.character.id, key))
+        yield button(
+            f"{label}{whose} (GM)", controls.Escalate(summary.campaign, summary.action, part.character.id, key)
+        )
 
 
-def _restraint(report: Report, part: Part, whose: str) -> Iterator[Item]:
-    held, origin = part.character.restraint, (report.campaign, report.action, part.character.id)
+def _restraint(summary: Summary, part: Part, whose: str) -> Iterator[Item]:
+    held, origin = part.character.restraint, (summary.campaign, summary.action, part.character.id)
     about_it = any(
         isinstance(event, ev.Struggled) or (isinstance(event, ev.ConditionEvent) and event.condition.level)
         for event in part.events
     )
-    if held and about_it and report.deed not in (deeds.UNDONE, deeds.REDONE):
-        if held.level < len(report.rules.holds):
+    if held and about_it and summary.whole.deed not in (deeds.UNDONE, deeds.REDONE):
+        if held.level < len(summary.rules.holds):
             yield button(f"Tighten{whose} (GM)", controls.Hold(*origin, tighten=True))
         yield button(f"Loosen{whose} (GM)", controls.Hold(*origin, tighten=False))
         yield button(f"Break free{whose}", controls.BreakFree(*origin), ButtonStyle.primary)

@@ -1,7 +1,7 @@
 """Turns something that was told into markdown, outcome first."""
 
+from bot.text.markdown import bold, escape
 from bot.text.narration import Role, Told
-from bot.ui.markdown import bold, escape
 
 
 def title(told: Told) -> str:

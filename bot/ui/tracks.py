@@ -7,9 +7,9 @@ from bot.engine.names import counted
 from bot.engine.rules import Rules
 from bot.engine.sheet import Attempt, Character, Clock, Condition, Question
 from bot.engine.terms import Box, Side
-from bot.text import wording
+from bot.text import questions, wording
+from bot.text.markdown import bold, escape, mention
 from bot.text.wording import DOT
-from bot.ui.markdown import bold, escape, mention
 
 _PLAIN_ROLL = Attempt()
 
@@ -51,7 +51,7 @@ def segments(filled: int, size: int) -> str:
 
 def clock(shown: Clock) -> str:
     """Draw a clock."""
-    return f"{bold(shown.name)} {segments(shown.ticks, shown.size)}" + (f"{DOT}hidden" if shown.hidden else "")
+    return DOT.join([f"{bold(shown.name)} {segments(shown.ticks, shown.size)}", *shown.audience.tag()])
 
 
 def extra_state(character: Character, rules: Rules) -> list[str]:
@@ -75,7 +75,7 @@ def in_brief(
     if character.questions:
         second.append("waiting: " + ", ".join(dict.fromkeys(waiting(character, q) for q in character.questions)))
     lines = [DOT.join(first), escape(DOT.join(second)), DOT.join(map(clock, character.clocks))]
-    return "- " + "\n  ".join(filter(None, lines))
+    return "\n  ".join(filter(None, lines))
 
 
 def standing(character: Character) -> list[str]:
@@ -87,7 +87,7 @@ def standing(character: Character) -> list[str]:
 
 def waiting(character: Character, question: Question) -> str:
     """Say in a few plain words what a question waits for."""
-    return wording.waiting(question, character.condition(question.condition))
+    return questions.waiting(question, character.condition(question.condition))
 
 
 def _dots(filled: int, size: int) -> str:
@@ -95,9 +95,8 @@ def _dots(filled: int, size: int) -> str:
 
 
 def _npc(character: Character) -> str:
-    if character.extra:
-        return "Hidden extra" if character.hidden else "Extra"
-    return "Hidden NPC" if character.hidden else "NPC"
+    kind = " ".join([*character.audience.tag(), "extra" if character.extra else "NPC"])
+    return kind[0].upper() + kind[1:]
 
 
 def _heading(character: Character, side: Side, rules: Rules) -> str:

@@ -1,27 +1,26 @@
 """Draws a turn, with the menu that passes it on."""
 
-from bot.play import casts
-from bot.play.live import Turn
-from bot.play.report import Who
-from bot.text import wording
-from bot.ui import cards, controls, markdown, pickers, summary_buttons, tracks
-from bot.ui.cards import Card, Item, button
-from bot.ui.markdown import bold, escape
+from bot.play.state.listing import group_name
+from bot.play.views.live import TurnCard
+from bot.text import markdown, wording
+from bot.text.markdown import bold, escape
+from bot.ui import cards, controls, pickers, summary_buttons, tracks
+from bot.ui.cards import Address, Card, Item, button
 
 _MOST_ATTENDED = 5
 
 
-def draw(turn: Turn) -> Card:
+def draw(turn: TurnCard) -> Card:
     """Draw a turn as it stands."""
     character = turn.character
     if character is None and not turn.vacant:
         return Card(escape(f"{turn.lines[-1].told.headline}.") if turn.lines else "That turn was taken back.")
     items = [*shortcuts(turn.campaign), *_menu(turn)]
     if character is None:
-        return Card("That character is gone. Who goes next?", items=items, is_open=True)
+        return Card("That character is gone. Who goes next?", items=items)
     urgent = [held for held in character.conditions if (entry := held.entry_in(turn.rules)) and entry.each_turn]
     lines = [
-        tracks.in_brief(character, turn.rules, without=urgent, with_standing=False).removeprefix("- "),
+        tracks.in_brief(character, turn.rules, without=urgent, with_standing=False),
         *(escape(f"Needs attention · {wording.reminder(held, turn.rules)}") for held in urgent),
     ]
     items += [
@@ -29,15 +28,10 @@ def draw(turn: Turn) -> Card:
     ]
     whose = f"{bold(character.name)}'s"
     if turn.sharing > 1:
-        whose, lines = f"{bold(f'{casts.group_name(character.name)} ×{turn.sharing}')}: their", lines[1:]
-    pings = [Who(character.player)] if character.player else []
-    return Card(
-        "".join(f"{who.mention}, " for who in pings) + f"{whose} turn.",
-        cards.embed("", markdown.fitted(lines, markdown.PAGE)) if lines else None,
-        items,
-        pings=pings,
-        is_open=True,
-    )
+        whose, lines = f"{bold(f'{group_name(character.name)} ×{turn.sharing}')}: their", lines[1:]
+    embed = cards.embed("", markdown.fitted(lines, markdown.PAGE)) if lines else None
+    to = Address((character.player,), pings_actor=False) if character.player else None
+    return Card(f"{whose} turn.", embed, items, to=to)
 
 
 def shortcuts(campaign: int) -> list[Item]:
@@ -45,6 +39,6 @@ def shortcuts(campaign: int) -> list[Item]:
     return [button("Sheet", controls.OwnSheet(campaign)), button("GM screen", controls.Screen(campaign, "open"))]
 
 
-def _menu(turn: Turn) -> list[Item]:
+def _menu(turn: TurnCard) -> list[Item]:
     options = [pickers.turn_option(each) for each in turn.up_next]
-    return pickers.menu("Start the next turn", controls.PassTurn(turn.campaign, turn.key.id), options)
+    return pickers.menu("Start the next turn", controls.PassTurn(turn.campaign, turn.id), options)

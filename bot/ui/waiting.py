@@ -3,40 +3,37 @@
 import discord
 
 from bot.engine.names import fit
-from bot.play import answers
-from bot.play.report import Prompt
-from bot.play.waiting import PAGE, Item, Waiting
-from bot.store.copies import Copy
+from bot.play.state.report import Prompt
+from bot.play.views.waiting import PAGE, Item, Waiting
+from bot.text import markdown, questions
+from bot.text.markdown import escape
 from bot.text.wording import DOT
-from bot.ui import cards, controls, harm_offers, markdown, pickers, prompts, tracks
+from bot.ui import cards, controls, harm_offers, pickers, prompts, tracks
 from bot.ui.cards import Card, button
-from bot.ui.markdown import escape
 
 _MENU_ROW, _LAST_ROW = 3, 4
 
 
 def draw(shown: Waiting) -> Card:
     """Draw a page of the list."""
-    chosen = shown.chosen
+    chosen, shortlist = shown.chosen, str(shown.shortlist)
     if chosen is None:
-        return Card("Nothing is waiting for you.", private=True, whole=True, lists_waiting=True)
+        return Card("Nothing is waiting for you.", private=True)
     if isinstance(chosen.what, Prompt):
-        prompt = prompts.draw(chosen.what, scope=shown.scope)
-        content, items = prompt.content or "", list(prompt.items or ())
+        prompt = prompts.draw(shown.campaign, chosen.what, shortlist)
+        content, items = prompt.content or "", list(prompt.items)
     else:
-        content, items = (
-            escape(f"Give {harm_offers.terms(chosen.what)}?"),
-            harm_offers.buttons(shown.campaign, chosen.id, shown.scope),
-        )
+        content = escape(f"Give {harm_offers.terms(chosen.what)}?")
+        items = harm_offers.buttons(shown.campaign, chosen.id, shortlist)
     numbered = list(enumerate(shown.items, shown.start + 1))
     if shown.total > 1:
         options = [(str(item.id), f"{number}. {_about(item)}") for number, (item, _) in numbered]
-        items.append(pickers.select("Answer another", controls.WaitingPage(shown.campaign, shown.scope, 0), options))
+        items.append(pickers.select("Answer another", controls.WaitingPage(shown.campaign, shortlist, 0), options))
         items[-1].row = _MENU_ROW
-    lines = [_line(number, item, copy, shown) for number, (item, copy) in numbered]
+    lines = [_line(number, item, link, shown) for number, (item, link) in numbered]
     embed = cards.embed(f"Waiting: {shown.total}", markdown.fitted(lines, markdown.PAGE))
     content = content[0].upper() + content[1:]
-    return Card(content, embed, [*items, *_last_row(shown, chosen)], private=True, whole=True, lists_waiting=True)
+    return Card(content, embed, [*items, *_last_row(shown, chosen)], private=True)
 
 
 def _about(item: Item) -> str:
@@ -46,30 +43,28 @@ def _about(item: Item) -> str:
     return f"{what.roller.name if what.roller else ''}'s roll offers {harm_offers.terms(what)}"
 
 
-def _line(number: int, item: Item, copy: Copy | None, shown: Waiting) -> str:
+def _line(number: int, item: Item, link: str | None, shown: Waiting) -> str:
     about = escape(fit(_about(item), 130))
     facts = [f"**{about}**" if item is shown.chosen else about]
-    if item.secret:
-        facts.append("private")
-    facts.append(discord.utils.format_dt(discord.utils.snowflake_time(item.cause), "R"))
-    if copy and not item.secret:
-        facts.append(f"[its card](https://discord.com/channels/{shown.server}/{copy.channel_id}/{copy.message_id})")
+    facts += [*item.audience.tag("private"), discord.utils.format_dt(discord.utils.snowflake_time(item.cause), "R")]
+    if link:
+        facts.append(f"[its card]({link})")
     return f"{number}\\. {DOT.join(facts)}"
 
 
 def _last_row(shown: Waiting, chosen: Item) -> list[cards.Item]:
-    campaign, scope, number = shown.campaign, shown.scope, shown.start // PAGE
+    campaign, shortlist, number = shown.campaign, str(shown.shortlist), shown.start // PAGE
     wanted: list[tuple[str, controls.Control]] = []
     if shown.for_gm and isinstance(chosen.what, Prompt):
         wanted.append(
-            ("Dismiss", controls.Answer(campaign, chosen.id, chosen.what.question.step, answers.DISMISS, scope))
+            ("Dismiss", controls.Answer(campaign, chosen.id, chosen.what.question.step, questions.DISMISS, shortlist))
         )
     elif shown.for_gm:
-        wanted.append(("Dismiss", controls.DismissHarm(campaign, chosen.id, scope)))
-    if shown.for_gm and not chosen.secret:
-        wanted.append(("Nudge", controls.Nudge(campaign, chosen.id, scope)))
+        wanted.append(("Dismiss", controls.DismissHarm(campaign, chosen.id, shortlist)))
+    if shown.can_nudge:
+        wanted.append(("Nudge", controls.Nudge(campaign, chosen.id, shortlist)))
     if number:
-        wanted.append(("Previous", controls.WaitingPage(campaign, scope, number - 1, turning=True)))
+        wanted.append(("Previous", controls.WaitingPage(campaign, shortlist, number - 1, turning=True)))
     if shown.start + PAGE < shown.total:
-        wanted.append(("Next", controls.WaitingPage(campaign, scope, number + 1, turning=True)))
+        wanted.append(("Next", controls.WaitingPage(campaign, shortlist, number + 1, turning=True)))
     return [button(label, control, row=_LAST_ROW) for label, control in wanted]

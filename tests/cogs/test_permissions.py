@@ -3,7 +3,10 @@
 import pytest
 
 from bot.engine.terms import Approach, Harm
-from bot.play import casts, chases, clocks, harm_offers
+from bot.play.lookup import casts
+from bot.play import chases
+from bot.play import clocks
+from bot.play import harm_offers
 from bot.ui import cards, controls, tasks
 from scripts import fill_docs
 from tests.simulated import controls_of, told

@@ -3,7 +3,7 @@
 from collections import Counter
 
 from bot.engine.terms import Ask
-from bot.play.card_keys import Key
+from bot.play.state.records import Key
 from bot.store.history import UNDOABLE
 from tests.laws.evening import GMS, Press
 

@@ -5,7 +5,8 @@ What a copy's buttons ask is also held against the sheets, since a fresh drawing
 
 from bot.engine.terms import Ask
 from bot.play import boards
-from bot.play.card_keys import DOWNTIME, Key
+from bot.play.state.records import CardKind
+from bot.play.state.records import Key
 from bot.store.copies import OLD_BOARD
 from bot.ui import controls as ids
 from bot.ui import live

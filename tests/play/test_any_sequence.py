@@ -15,10 +15,20 @@ from bot.engine.errors import RefusedError
 from bot.engine.restrained import Struggle
 from bot.engine.sheet import Attempt, Blow
 from bot.engine.terms import Action, Approach, Ask, Box, Harm, Lasts, Response, Spend, Tier
-from bot.play import answers, calls, characters, conditions, harm, restraint, rolling, scenes, turns, undo, waiting
+from bot.play import answers
+from bot.play import calls
+from bot.play import characters
+from bot.play import conditions
+from bot.play import harm
+from bot.play import restraint
+from bot.play import rolling
+from bot.play import scenes
+from bot.play import turns
+from bot.play import undo
+from bot.play.views import waiting
 from bot.play.game import Game
-from bot.play.held import labels
-from bot.play.listing import listing_of
+from bot.play.lookup.held import labels
+from bot.play.state.listing import listing_of
 from bot.store.database import open_database
 from bot.store.formats import character_file
 from bot.ui import prompts, replies, screen, sheets, summaries

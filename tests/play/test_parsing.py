@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from bot.engine.errors import InputError
-from bot.play import parsing
+from bot.store.formats import parsing
 from bot.store.formats import character_file
 
 FILE = b'{"name": "Mira"}'

@@ -9,7 +9,14 @@ import pytest
 
 from bot.engine.sheet import Blow, Condition
 from bot.engine.terms import Harm, Tier
-from bot.play import campaigns, characters, harm, roster, servers, suggestions, undo, views
+from bot.play import campaigns
+from bot.play import characters
+from bot.play import harm
+from bot.play.lookup import roster
+from bot.play import servers
+from bot.play.views import suggestions
+from bot.play import undo
+from bot.play import views
 from bot.play.game import Game
 from bot.store import erasing, history, subjects
 from bot.store.database import WRITES_AHEAD, open_database

@@ -5,7 +5,14 @@ import pytest
 from bot.engine.errors import NotAllowedError, RuleError
 from bot.engine.rules import HouseRules
 from bot.engine.terms import Approach, Harm
-from bot.play import answers, characters, harm, house_rules, roster, subjects, undo, views
+from bot.play import answers
+from bot.play import characters
+from bot.play import harm
+from bot.play import house_rules
+from bot.play.lookup import roster
+from bot.play.state import subjects
+from bot.play import undo
+from bot.play import views
 from bot.play.errors import UndoRefusedError
 from bot.text.deeds import Deed
 from tests.direct import ANA, BEN, GM

@@ -1,6 +1,8 @@
 """Writes an export so that it can be sent and read back: spaced for editing if it fits, and compressed if it must."""
 
 import gzip
+import re
+import unicodedata
 import zlib
 from typing import NamedTuple
 
@@ -39,6 +41,14 @@ def pack(keys: dict[str, object], bounds: Bounds) -> bytes:
     raise LimitError(
         "That is too large to send, even compressed. Whoever hosts the bot can save it with `harmtrack backup`."
     )
+
+
+def file_name(name: str, extension: str, data: bytes) -> str:
+    """Name an export safely. Discord may drop letters that are not ASCII, so a name with any also gets a checksum."""
+    words = re.findall(r"[^\W_]+", unicodedata.normalize("NFC", name).lower())
+    if not (words and name.isascii()):
+        words.append(f"{zlib.crc32(name.encode()) >> 16:04x}")
+    return f"{'-'.join(words)}.{extension}{'.gz' if is_packed(data) else ''}"
 
 
 def is_packed(data: bytes) -> bool:

@@ -1,7 +1,7 @@
 """A character's open questions, as the `waiting` key of a file."""
 
 from collections.abc import Iterator
-from typing import Annotated, Literal
+from typing import Annotated
 
 import msgspec
 from msgspec import Meta, Struct
@@ -20,7 +20,7 @@ _Position = Annotated[int, Meta(ge=1, le=1000)]
 class WaitingFile(Struct, omit_defaults=True):
     """A question. `condition` and `mark` count from 1, in the file's `conditions` and `permanent`."""
 
-    ask: Literal["panic", "stress", "describe", "resist", "reminder", "call"]
+    ask: Ask
     box: Box | None = None
     late: bool = False
     harm: Harm | None = None
@@ -50,7 +50,7 @@ def to_file(character: Character) -> list[WaitingFile]:
             "late": question.late,
             "harm": blow and blow.harm,
             "points": blow.points if blow else question.points or None,
-            "condition": positions.get(question.condition) if question.ask is Ask.REMINDER else None,
+            "condition": positions.get(question.condition) if question.ask is not Ask.DESCRIBE else None,
             "mark": positions.get(question.mark),
             "approach": blow.approach if blow else question.approach,
             "action": question.attempt.action if question.ask is Ask.CALL else None,
@@ -75,7 +75,10 @@ def from_file(files: list[WaitingFile], character: Character, rules: Rules, plac
 def _question(
     file: WaitingFile, character: Character, conditions: list[Condition], marks: list[Condition], rules: Rules
 ) -> Question:
-    match ask := Ask(file.ask):
+    """Check the kinds that must agree with the sheet. Any other kind is whatever its keys say."""
+    match ask := file.ask:
+        case Ask.FIGHT | Ask.FLIGHT | Ask.FREEZE:
+            raise InputError(f"{ask.label} goes under the key responses.")
         case Ask.PANIC:
             if file.box and not (rules.boxes[file.box].panic and character.marked(file.box)):
                 raise InputError("A panic's box must be panicked or unstable, and be in harm.boxes.")
@@ -101,9 +104,11 @@ def _question(
                 attempt=Attempt(Action.REACTION, threat=file.threat),
                 resist_with=approaches_in(file.resist_with),
             )
-        case _:
-            attempt = Attempt(file.action or Action.BASIC, file.bonus, file.threat)
-            return Question(ask, attempt=attempt, approach=file.approach, note=valid_note(file.note))
+    attempt = Attempt(file.action or Action.BASIC, file.bonus, file.threat)
+    about = _at(conditions, file.condition, "condition", "conditions").id if file.condition else 0
+    box = file.box if file.box and character.marked(file.box) else None
+    note, points = valid_note(file.note), file.points or 0
+    return Question(ask, box=box, points=points, condition=about, attempt=attempt, approach=file.approach, note=note)
 
 
 def _as_listed(character: Character) -> tuple[list[Condition], list[Condition]]:

@@ -1,0 +1,1 @@
+"""Every form, each declared once with its fields and its use case."""

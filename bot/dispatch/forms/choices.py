@@ -1,0 +1,73 @@
+"""What the menus of the GM's forms offer."""
+
+from bot.engine import names
+from bot.play import clocks
+from bot.play.lookup import casts, held, roster
+from bot.play.state.records import CAMPAIGN, key_of
+from bot.play.state.table import Table
+from bot.play.views import suggestions
+from bot.play.views.suggestions import Names
+from bot.text.wording import DOT
+from bot.ui.pickers import Option, option_for
+
+_LONGEST_VALUE = 100
+
+
+def anyone(table: Table) -> list[Option]:
+    """List the groups, and then everyone in play."""
+    known = table.viewer.in_play()
+    has_party = sum(bool(each.player) for each in known) > 1
+    groups = (each for each in _groups(table, Names.GM_ONLY) if has_party or each[0] != names.PARTY)
+    return [*groups, *map(option_for, known)]
+
+
+def standing(table: Table) -> list[Option]:
+    """List those who could take a turn."""
+    return [option_for(each) for each in table.viewer.in_play() if not each.down]
+
+
+def seen_by_all(table: Table) -> list[Option]:
+    """List those whom the table knows of."""
+    return list(map(option_for, table.public.in_play()))
+
+
+def to_reveal(table: Table) -> list[Option]:
+    """List those whom the table does not know of, groups first."""
+    unseen = (each for each in table.viewer.in_play() if not table.public.sees(each))
+    return [*_groups(table, Names.HIDDEN), *map(option_for, unseen)]
+
+
+def away_or_back(table: Table) -> list[Option]:
+    """List the player characters, each with what picking them would say."""
+    return [(str(each.id), f"{each.name} is {'back' if each.away else 'away'}") for each in roster.party(table)]
+
+
+def catalogue(table: Table) -> list[Option]:
+    """List the conditions whose names fit a menu."""
+    entries = (entry for entry in table.rules.conditions if names.units(entry.name) <= _LONGEST_VALUE)
+    return [(entry.name, f"{entry.name}{DOT}{entry.tier.label}") for entry in entries]
+
+
+def held_conditions(table: Table) -> list[Option]:
+    """List pairs such as `Mira: Winded`, since one menu cannot depend on another."""
+    return [
+        (f"{character.id}/{condition.id}/{key_of(condition.name)}", f"{names.fit(character.name, 40)}: {label}")
+        for character in table.viewer.sheets(table.viewer.in_play())
+        for label, condition in held.labels(character).items()
+    ]
+
+
+def all_clocks(table: Table) -> list[Option]:
+    """List the campaign's clocks, and those of the player characters here."""
+    known = [(CAMPAIGN, "", clock) for clock in clocks.of_campaign(table, table.viewer)]
+    for character in table.viewer.sheets(casts.cast(table, roster.party(table))):
+        known += [(character.id, f"{names.fit(character.name, 30)}: ", clock) for clock in character.clocks]
+    return [
+        (f"{owner}/{clock.id}", DOT.join([whose + clock.name, f"{clock.ticks}/{clock.size}", *clock.audience.tag()]))
+        for owner, whose, clock in known
+    ]
+
+
+def _groups(table: Table, takes: Names) -> list[Option]:
+    found = suggestions.groups(table, table.viewer.in_play(), takes)
+    return [(each.value, "The party" if each.value == names.PARTY else each.value) for each in found]

@@ -1,0 +1,111 @@
+"""How a form is declared.
+
+A declaration is a function that asks a `Form` for each field's value, and returns the use case that takes them. It runs
+when the form opens, where asking adds the field and the use case is dropped, and again when the form comes back filled.
+"""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple, TypeVar
+
+from bot.dispatch.presses import BETWEEN
+from bot.engine.errors import InputError, NotFoundError
+from bot.engine.names import quote
+from bot.engine.terms import Term
+from bot.play.game import UseCase
+from bot.play.state.table import Table
+from bot.ui import forms
+from bot.ui.cards import MENU_SIZE
+from bot.ui.pickers import Option
+
+T = TypeVar("T", bound=Term)
+D = TypeVar("D")
+ALL = "all"
+
+
+class PickFirst(NamedTuple):
+    """More choices than a form's menu holds, of which one is to be picked before the form opens."""
+
+    question: str
+    options: list[Option]
+
+
+@dataclass
+class Form:
+    """A form that is being opened, or with `values` one that was filled in."""
+
+    table: Table
+    values: Mapping[str, str] | None = None
+    picked: str | None = None  # The answer to `pick_first`.
+    about: int | None = None  # Whom it is for, if it need not ask.
+    title: str = ""
+    fields: list[forms.Field] = field(default_factory=list)
+    pick_first: PickFirst | None = None
+
+    def text(self, name: str, label: str, default: str = "", *, required: bool = False) -> str:
+        """Ask for something typed."""
+        if self.values is None:
+            self.fields.append(forms.text(name, label, default, required=required))
+        return (self.values or {}).get(name, "")
+
+    def menu(
+        self, name: str, label: str, options: Iterable[Option], default: str | None = None, *, required: bool = False
+    ) -> str | None:
+        """Ask for one of some options. With no options there is no field."""
+        if self.values is None and (options := list(options)):
+            self.fields.append(forms.menu(name, label, options, default, required=required, several=False))
+        return (self.values or {}).get(name)
+
+    def several(self, name: str, label: str, options: Iterable[Option]) -> list[str]:
+        """Ask for any number of some options."""
+        if self.values is None and (options := list(options)):
+            self.fields.append(forms.menu(name, label, options, None, required=False, several=True))
+        return self._split(name)
+
+    def who(self, choices: Callable[[Table], list[Option]], label: str = "Who", *, several: bool = True) -> list[str]:
+        """Ask whom or what the form is for."""
+        if self.about is not None:
+            return [str(self.about)]
+        if self.values is None:
+            options = [option for option in choices(self.table) if self.picked in (None, option[0])]
+            if not options:
+                raise NotFoundError("There is nothing here to use that on yet.")
+            if len(options) > MENU_SIZE:
+                self.pick_first = PickFirst(f"{self.title}: {label.lower()}?", options)
+            only = options[0][0] if len(options) == 1 else None
+            self.fields.append(forms.menu("who", label, options[:MENU_SIZE], only, required=True, several=several))
+        return self._split("who")
+
+    def term(self, name: str, label: str, kind: type[T], default: D) -> T | D:
+        """Ask for a word of the game. An empty menu gives the default."""
+        chosen = self.menu(name, label, terms(kind), None if default is None else str(default))
+        return next((each for each in kind if each == chosen), default)
+
+    def number(self, name: str, label: str, least: int, most: int, default: D) -> int | D:
+        """Ask for a number in a range. An empty menu gives the default."""
+        chosen = whole(self.menu(name, label, numbers(least, most), None if default is None else str(default)), name)
+        return default if chosen is None else chosen
+
+    def _split(self, name: str) -> list[str]:
+        return self.values[name].split(BETWEEN) if self.values and name in self.values else []
+
+
+Declaration = Callable[[Form], UseCase]
+
+
+def terms(words: Iterable[Term]) -> list[Option]:
+    """Make options of some words of the game."""
+    return [(word.value, word.label) for word in words]
+
+
+def numbers(least: int, most: int) -> list[Option]:
+    """Make options of a range of numbers."""
+    return [(str(n), str(n)) for n in range(least, most + 1)]
+
+
+def whole(typed: str | None, name: str) -> int | None:
+    """Read a whole number from a field. An empty one, or All, has none."""
+    try:
+        return None if not typed or typed == ALL else int(typed)
+    except ValueError:
+        raise InputError(f"{name.capitalize()} must be a whole number, not {quote(typed or '')}.") from None

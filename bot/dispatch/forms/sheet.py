@@ -1,0 +1,101 @@
+"""The forms that are about one character: a roll, harm, healing and breaking free."""
+
+from collections.abc import Iterable
+
+from bot.dispatch.forms.form import ALL, Form, numbers, terms, whole
+from bot.engine import limits, rolls
+from bot.engine.restrained import Struggle
+from bot.engine.sheet import Attempt, Blow, Character
+from bot.engine.terms import Action, Approach, Box, Harm, Spend
+from bot.play import buttons, harm, harm_offers, restraint, rolling
+from bot.play.errors import StaleError
+from bot.play.game import UseCase
+from bot.play.lookup import roster
+from bot.ui import controls
+from bot.ui.cards import MENU_SIZE
+from bot.ui.pickers import option_for
+
+_HELPED, _UNHINDERED = 1, 2
+
+
+def roll(control: controls.SheetRoll, form: Form) -> UseCase:
+    """Ask what to roll, and show each approach's pool."""
+    character = roster.controlled(form.table, control.character)
+    is_private = control.private or not form.table.public.sees(character)
+    form.title = f"{'Private roll' if is_private else 'Roll'}: {character.name}"
+    approach = _approach(form, "Approach", character, Attempt(), required=True)
+    action = form.term("action", "Action type", Action, Action.BASIC)
+    attempt = Attempt(
+        action, form.number("bonus", "Bonus dice", -3, 6, 0), form.number("threat", "Added threat", 0, 10, 0)
+    )
+    foes = map(option_for, harm_offers.targets(form.table, character)[:MENU_SIZE])
+    foe = whole(form.menu("target", "Target, for a Clash", foes), "target")
+    return lambda table: rolling.roll(
+        table, character.id, Approach(approach or ""), attempt, private=control.private, target=foe
+    )
+
+
+def take_harm(control: controls.SheetHarm, form: Form) -> UseCase:
+    """Ask what harm to take."""
+    form.title = f"Harm: {roster.controlled(form.table, control.character).name}"
+    kind, points = type_and_amount(form)
+    return lambda table: harm.take(table, control.character, kind, points)
+
+
+def attend(control: controls.Attend, form: Form) -> UseCase:
+    """Ask the GM what harm a condition that needs attention does."""
+    [character] = roster.for_gm(form.table, control.character)
+    if character.condition(control.condition) is None:
+        raise StaleError
+    form.title, blow = f"Harm: {character.name}", Blow(*type_and_amount(form))
+    return lambda table: harm.give(table, character.id, blow)
+
+
+def heal(control: controls.SheetHeal, form: Form) -> UseCase:
+    """Ask what to clear, out of what is marked."""
+    [character] = roster.for_gm(form.table, control.character)
+    form.title, (box, marks) = f"Heal: {character.name}", box_and_marks(form, filter(character.marked, Box))
+    return lambda table: harm.heal(table, character.id, box, marks)
+
+
+def break_free(control: controls.BreakFree, form: Form) -> UseCase:
+    """Ask for the Impact, or for an approach to roll. What is left empty is as the control has it."""
+    buttons.require_standing(form.table, control.origin)
+    character = form.table.viewer.sheet(restraint.struggler(form.table, control.character, Struggle()))
+    form.title = f"Break free: {character.name}"
+    approach = _approach(form, "Let the bot roll with", character, Attempt(bonus=control.bonus, threat=control.threat))
+    impact = whole(form.text("impact", "Or give the Impact that you rolled"), "impact")
+    threat = form.number("threat", "Opposition's threat, if the bot rolls", 0, limits.DICE, control.threat)
+    spend = form.term("spend", "Spend what is left to", Spend, control.spend)
+    # Two yes-or-no questions share a menu, because a form has five fields.
+    ways = [(0, "Nothing"), (_HELPED, "An ally helps")]
+    entries = (held.entry_in(form.table.rules) for held in character.conditions)
+    if control.ignore_injury or any(entry and entry.impact for entry in entries):
+        ways.append((_UNHINDERED, "The injury has no bearing"))
+        ways.append((_HELPED | _UNHINDERED, "An ally helps, and the injury has no bearing"))
+    given = str(_HELPED * control.assisted | _UNHINDERED * control.ignore_injury)
+    chosen = int(form.menu("assisted", "What else counts", [(str(n), label) for n, label in ways], given) or given)
+    struggle = Struggle(spend, assisted=bool(chosen & _HELPED), ignore_injury=bool(chosen & _UNHINDERED))
+    attempt = Attempt(bonus=control.bonus, threat=threat) if approach else Attempt()
+    return lambda table: restraint.break_free(table, character.id, impact, approach, attempt, struggle)
+
+
+def type_and_amount(form: Form) -> tuple[Harm, int]:
+    """Ask for some harm."""
+    return form.term("type", "Type", Harm, Harm.PHYSICAL), form.number("amount", "Amount", 1, limits.HARM, 1)
+
+
+def box_and_marks(form: Form, boxes: Iterable[Box]) -> tuple[Box | None, int | None]:
+    """Ask what to clear and how much of it. None is all."""
+    box = form.menu("box", "Clear", [*terms(boxes), (ALL, "All")], required=True)
+    marks = form.menu("amount", "How much Fatigue or Fog", [(ALL, "All of it"), *numbers(1, 3)], ALL)
+    return Box(box) if box and box != ALL else None, whole(marks, "amount")
+
+
+def _approach(
+    form: Form, label: str, character: Character, attempt: Attempt, *, required: bool = False
+) -> Approach | None:
+    sheet, rules = form.table.viewer.sheet(character), form.table.rules
+    pools = ((each.value, f"{each.label} {rolls.build_pool(sheet, each, attempt, rules).pool}") for each in Approach)
+    chosen = form.menu("approach", label, pools, required=required)
+    return Approach(chosen) if chosen else None

@@ -1,0 +1,48 @@
+"""Joins each view to its drawing. These run on the reader's thread."""
+
+from dataclasses import replace
+
+from bot.dispatch.forms.screen import SCREEN_FORMS
+from bot.play.lookup.roster import Named
+from bot.play.state.records import Key, Shortlist
+from bot.play.state.table import Table
+from bot.play.views import live, sheets, waiting
+from bot.ui import live as live_card
+from bot.ui import screen as screen_card
+from bot.ui import sheets as sheet_cards
+from bot.ui import waiting as waiting_card
+from bot.ui.cards import Card, Live
+
+
+def live_card_of(table: Table, key: Key, *, private: bool = False, number: int = 0) -> Card:
+    """Draw a live card, or one of its later pages."""
+    card, is_open = live_card.draw(live.read(table, key, table.reader(private=private)), number)
+    return replace(card, live=Live(key, is_open), private=private)
+
+
+def sheet(table: Table, named: Named, number: int = 0, *, private: bool, own: bool = False) -> Card:
+    """Draw a sheet. One that is `own` is private only because a Sheet button opened it, so its rolls are public."""
+    shown = sheets.sheet(table, named, private=private)
+    return sheet_cards.sheet(shown, number, own=own, rolls_in_private=private and not own)
+
+
+def party(table: Table, number: int = 0) -> Card:
+    """Draw the party."""
+    return sheet_cards.party(sheets.lineup(table, table.public), number)
+
+
+def own_characters(table: Table, number: int = 0) -> Card:
+    """Draw the caller's characters."""
+    return sheet_cards.listing(sheets.own(table), number)
+
+
+def screen(table: Table, number: int = 0) -> Card:
+    """Draw the GM's screen."""
+    table.require_gm()
+    forms = [(name, form.label, form.row) for name, form in SCREEN_FORMS.items()]
+    return screen_card.draw(sheets.lineup(table, table.viewer), len(waiting.items(table, Shortlist())), forms, number)
+
+
+def what_waits(table: Table, shortlist: Shortlist, chosen: int = 0, number: int = 0) -> Card:
+    """Draw the private list of what waits, at an item or at a page."""
+    return waiting_card.draw(waiting.page(table, waiting.items(table, shortlist), shortlist, chosen, number))

@@ -1,0 +1,77 @@
+"""Turns a card into what discord.py sends, and decides whom it pings."""
+
+import io
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import discord
+
+from bot.dispatch.callers import reachable
+from bot.play.state.report import Who
+from bot.store import patches
+from bot.ui.cards import Buttons, Card, Item
+
+
+class Post(NamedTuple):
+    """A card as a new message. A ping for the `gm` opens it, and is no part of a live card's drawing."""
+
+    card: Card
+    players: Sequence[int] = ()
+    gm: Who | None = None
+
+    def as_message(self) -> dict[str, Any]:
+        """Give the arguments that send this to a channel."""
+        card, gm = self.card, self.gm
+        arguments: dict[str, Any] = {"content": card.text, "embed": card.embed, "view": _view(card.items)}
+        if gm:
+            rest = card.text if card.to and card.to.players else card.content
+            arguments["content"] = f"{gm.mention}, {rest or 'this is for you.'}"
+        if card.file:
+            arguments["file"] = discord.File(io.BytesIO(card.file.data), card.file.name)
+        if pinged := [*map(Who, self.players), *filter(None, [gm])]:
+            users, roles = ([discord.Object(who.id) for who in pinged if who.is_role == kind] for kind in (False, True))
+            arguments["allowed_mentions"] = discord.AllowedMentions(everyone=False, users=users, roles=roles)
+        return {key: value for key, value in arguments.items() if value is not None}
+
+
+def addressed(
+    cards: list[Card], interaction: discord.Interaction, gm: Who | None, *, is_gm: bool, acted: bool, wake_gm: bool
+) -> list[Post]:
+    """Add the pings. A GM is never pinged by their own action, and a player who only looks pings nobody else."""
+    user, public = interaction.user.id, [card for card in cards if not card.private]
+    for_gm = [card for card in public if card.to and card.to.pings_gm] or (public[-1:] if wake_gm else [])
+
+    def post(card: Card) -> Post:
+        players = card.to.players if card.to and not card.private else ()
+        if is_gm or (card.to and not card.to.pings_actor):
+            players = tuple(each for each in players if each != user)
+        elif not acted:
+            players = tuple(each for each in players if each == user)
+        wants_gm = not is_gm and any(card is each for each in for_gm)
+        return Post(card, players, reachable(gm, interaction) if wants_gm else None)
+
+    return list(map(post, cards))
+
+
+def as_edit(edit: Card | Buttons) -> dict[str, Any]:
+    """Give the arguments that turn a message into a card, or change its buttons."""
+    if isinstance(edit, Buttons):
+        return {"view": _view(edit.items)} | ({"content": edit.content} if edit.content else {})
+    files = {"attachments": [discord.File(io.BytesIO(edit.file.data), edit.file.name)]} if edit.file else {}
+    return {"content": edit.text, "embed": edit.embed, "view": _view(edit.items)} | files
+
+
+def digest(card: Card) -> int:
+    """Give a fingerprint of all that an edit would send."""
+    items = [item.to_component_dict() for item in card.items]
+    return patches.fingerprint([card.text, card.embed and card.embed.to_dict(), items])
+
+
+def _view(items: Sequence[Item]) -> discord.ui.View | None:
+    if not items:
+        return None
+    view = discord.ui.View(timeout=None)
+    for item in items:
+        view.add_item(item)
+    view.stop()  # A stopped view is not kept by discord.py. Our own router takes every press.
+    return view

@@ -1,0 +1,65 @@
+"""For each kind of message that has controls, the way to draw it afresh when one of them is pressed."""
+
+from functools import partial
+
+from bot.dispatch import pages, presses
+from bot.dispatch.exchange import Draw, Redraw
+from bot.dispatch.game_client import Interaction
+from bot.play.state.records import CardKind, Key, Shortlist
+from bot.play.state.table import Table
+from bot.play.views import live
+from bot.ui import controls
+from bot.ui.cards import Card
+
+_OnASheet = controls.SheetRoll | controls.SheetHarm | controls.SheetHeal | controls.BreakFree | controls.Away
+
+
+def live_card(key: Key, interaction: Interaction) -> Redraw:
+    """Redraw a live card, for whoever can read the message that it is on."""
+    return partial(pages.live_card_of, key=key, private=presses.is_private(interaction))
+
+
+def menu_on(key: Key, interaction: Interaction) -> Redraw | None:
+    """Redraw a live card when something is picked from its menu, but not for the button that lists more choices."""
+    return live_card(key, interaction) if presses.picked(interaction) else None
+
+
+def shared_card(control: controls.CardPress | controls.ChasePress, interaction: Interaction) -> Redraw | None:
+    """Redraw a card that several share, but not the private picker that asks whom a press is for."""
+    key = Key.parse(control.card) if isinstance(control, controls.CardPress) else Key(CardKind.CHASE, control.chase)
+    return None if presses.is_private(interaction) else live_card(key, interaction)
+
+
+def waiting_list(shortlist: str, chosen: int, number: int = 0) -> Draw:
+    """Redraw a private list of what waits, at an item or at a page."""
+    return partial(pages.what_waits, shortlist=Shortlist.parse(shortlist), chosen=chosen, number=number)
+
+
+def question(control: controls.Answer | controls.Describe | controls.GmAction, interaction: Interaction) -> Redraw:
+    """Redraw a question's card, or the list that it is on."""
+
+    def card(table: Table) -> Card | None:
+        key = live.key_of_question(table, control.question)
+        return key and pages.live_card_of(table, key)
+
+    return waiting_list(control.shortlist, control.question) if presses.is_private(interaction) else card
+
+
+def offer(
+    control: controls.ApplyHarm | controls.ChangeHarm | controls.DismissHarm, interaction: Interaction
+) -> Redraw | None:
+    """Redraw an offer's card or the list that it is on, but not the picker of its target."""
+    if presses.picked(interaction) is not None:
+        return None
+    if control.shortlist == controls.NO_LIST:
+        return live_card(Key(CardKind.OFFER, control.offer), interaction)
+    return waiting_list(control.shortlist, control.offer)
+
+
+def sheet(control: _OnASheet, interaction: Interaction) -> Redraw | None:
+    """Redraw a sheet, unless the press only opens a form. Break free is also a command's form, and on summaries."""
+    if isinstance(control, controls.BreakFree) and (control.origin or not interaction.message):
+        return None
+    if not (presses.is_form(interaction) or isinstance(control, controls.Away)):
+        return None
+    return partial(pages.sheet, named=control.character, private=presses.is_private(interaction), own=control.own)

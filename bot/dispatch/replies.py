@@ -1,0 +1,106 @@
+"""Puts a whole reply together, in at most three public messages and two private."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from bot.dispatch import pages
+from bot.engine.names import units
+from bot.play.state.records import Key, Shortlist
+from bot.play.state.report import Prompt, Report, Who
+from bot.play.state.table import Table
+from bot.play.views import replies
+from bot.play.views.replies import Summary
+from bot.store import copies
+from bot.text import markdown
+from bot.text.markdown import escape
+from bot.ui import summaries
+from bot.ui.cards import Address, Buttons, Card, notice
+
+MOST_PUBLIC, MOST_PRIVATE = 3, 2
+_MORE_WAITS = "More is waiting: /pending has it."
+_WHY_PRIVATE = "Done. This reply is private because the command's options give away a hidden NPC."
+
+
+class Followed(NamedTuple):
+    """What it takes to post live cards and follow them: the GM to ping, and the newest action when they were drawn."""
+
+    campaign: int
+    gm: Who | None
+    drawn_after: int | None
+
+
+@dataclass(frozen=True)
+class Reply:
+    """New messages, and an edit of the one that was pressed."""
+
+    cards: Sequence[Card] = ()
+    edit: Card | Buttons | None = None
+    report: Report | None = None  # Of the action or the look that it answers.
+    committed: bool = False
+    followed: Followed | None = None
+
+
+def summarise(report: Report, actor: str, shown: Collection[Key] = ()) -> list[Card]:
+    """Draw an action's summaries, less what some live cards show. `actor` is the name of whoever acted."""
+    return _drawn(replies.summaries(report, shown), actor)
+
+
+def has_cards(report: Report) -> bool:
+    """Tell whether an action's reply takes more than its summaries."""
+    cards = report.cards
+    return bool(cards.opens or cards.updates or cards.offers or cards.prompts or cards.wake_gm)
+
+
+def with_cards(table: Table, report: Report, actor: str, *, pressed: bool, in_reach: bool) -> list[Card]:
+    """Draw an action's summaries, the live cards that it opens, and what it asks of a GM who made it.
+
+    What went onto a card that it answered is not told again, if that was `pressed` or has a copy that is `in_reach`.
+    """
+    keys, answered = replies.cards(report), report.cards.updates
+    is_posted = answered and (pressed or (in_reach and copies.newest(table.db, table.id, str(answered))))
+    will_show = answered and is_posted and not report.is_private and not pages.live_card_of(table, answered).has_more
+    told = replies.summaries(report, [*keys, answered] if answered and will_show else keys)
+    cards = _drawn(told, actor)
+    if len(keys) > MOST_PUBLIC - sum(not card.private for card in cards):
+        keys = dict(list(keys.items())[: MOST_PUBLIC - 1])
+        cards = _drawn([*told[:-1], replace(told[-1], asides=[*told[-1].asides, _MORE_WAITS])], actor)
+    cards += [pages.live_card_of(table, key, private=private) for key, private in keys.items()]
+    if (own := replies.asked_of_actor(report)) or (len(report.cards.offers) > 1 and report.viewer.is_gm):
+        cards.append(for_gm(table, own, report.action))
+    if report.cards.wake_gm and all(card.private for card in cards):  # An edit pings nobody.
+        cards.append(Card(escape(f"there is an answer: {replies.headline(report)}."), to=Address(pings_gm=True)))
+    return cards
+
+
+def for_gm(table: Table, prompts: list[Prompt], action: int = 0) -> Card:
+    """Draw the one private card with what is asked of a GM."""
+    causes = {prompt.question.cause for prompt in prompts} or {action}
+    shortlist = Shortlist("action", causes.pop()) if len(causes) == 1 else Shortlist()
+    return pages.what_waits(table, shortlist, prompts[0].question.id if prompts else 0)
+
+
+def with_notices(cards: list[Card], report: Report | None) -> list[Card]:
+    """Add what the caller alone is told: as a message of its own, or above the last private one if there is no room."""
+    private, notices = [card for card in cards if card.private], replies.notices(report) if report else []
+    if len(private) > MOST_PRIVATE:
+        cards = [card for card in cards if not any(card is other for other in private[MOST_PRIVATE:])]
+        private, notices = private[:MOST_PRIVATE], [*notices, _MORE_WAITS]
+    if not notices:
+        return cards
+    if len(private) < MOST_PRIVATE:
+        return [*cards, notice("\n".join(notices))]
+    last = private[-1]
+    room = max(markdown.CONTENT - units(last.text or ""), 100)
+    joined = replace(last, content=f"{markdown.fitted(map(escape, notices), room)}\n{last.text or ''}", to=None)
+    return [joined if card is last else card for card in cards]
+
+
+def private_first(cards: list[Card]) -> list[Card]:
+    """Start with a private message, since anyone can read a command's options behind a first reply that is public."""
+    first = next((card for card in cards if card.private), None) or notice(_WHY_PRIVATE)
+    return [first, *(card for card in cards if card is not first)]
+
+
+def _drawn(told: list[Summary], actor: str) -> list[Card]:
+    return [card for summary in told if (card := summaries.draw(summary, actor))]

@@ -1,0 +1,27 @@
+"""Notices when a role, a channel or a board that a campaign relies on has gone."""
+
+from dataclasses import replace
+
+from bot.play.state.table import Table
+
+
+def repair(table: Table) -> None:
+    """Drop what has gone from the campaigns that the caller runs, and say how to put each thing right."""
+    caller = table.caller
+    for campaign in list(table.campaigns.values()):
+        roles, channels = caller.existing(campaign.gm_roles), caller.existing(campaign.channels)
+        board, found = campaign.board, []
+        if roles != campaign.gm_roles:
+            found.append(f"A GM role of {campaign.name} was deleted. Add another with /campaign gm add.")
+        if channels != campaign.channels:
+            found.append(
+                f"A channel of {campaign.name} was deleted. The campaign is safe: "
+                "run /campaign use in the channel where it should go on."
+            )
+        if board and board.trouble:
+            found.append(f"The board of {campaign.name} has stopped: {board.trouble}. Post a new one with /gm board.")
+            board = None
+        if found and (caller.runs(campaign) or caller.manages_server):
+            table.campaigns[campaign.id] = replace(campaign, gm_roles=roles, channels=channels, board=board)
+            for advice in found:
+                table.whisper(advice)

@@ -1,0 +1,113 @@
+"""Keeps what live cards are drawn from in step with the sheets, whichever way a change came."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from bot.engine.sheet import Character
+from bot.engine.terms import Ask
+from bot.play.state import lines
+from bot.play.state.kinds import CARD_LINE, CHASE, HARM_OFFER, SCENE
+from bot.play.state.listing import group_name
+from bot.play.state.records import OPEN, CardKind, Key
+from bot.play.state.subjects import KINDS
+from bot.play.state.table import Table
+from bot.store import subjects
+from bot.store.history import UNDOABLE
+from bot.text import deeds, questions, wording
+from bot.text.narration import Line, Role, Told
+
+
+def write(table: Table) -> None:
+    """Give a line to each question that was answered or dropped, each turn that ended and each Downtime action."""
+    if table.log.kind not in UNDOABLE:
+        return
+    _turns(table)
+    for _, before, after in table.characters.changes():
+        if before and after and table.public.sees(after):
+            _questions(table, before, after)
+            part = table.report.parts.get(after.id)
+            if part and part.deed in (deeds.RESTS, deeds.RECOVERS) and after.downtime:
+                lines.add(table, Key(CardKind.DOWNTIME, after.downtime), after)
+
+
+def touched(table: Table) -> set[str]:
+    """Name the closed cards and the offers that this action may have changed. Other open cards are always checked."""
+    keys = {line.card for _, *pair in table.subjects(CARD_LINE).changes() for line in pair if line}
+    is_first_time = table.log.kind in UNDOABLE  # What an undo or a Redo brings back has been on cards before.
+    for card, kind in ((CardKind.OFFER, HARM_OFFER.name), (CardKind.CHASE, CHASE.name), (CardKind.SCENE, SCENE.name)):
+        changes = table.subjects(KINDS[kind]).changes()
+        keys |= {str(Key(card, id_)) for id_, before, _ in changes if before or not is_first_time}
+    renamed = set()
+    for id_, before, after in table.characters.changes():
+        keys |= set(_cards_of(table, before)) ^ set(_cards_of(table, after))
+        if is_first_time and not before:
+            continue
+        if _identity(before) != _identity(after):
+            renamed.add(id_)
+        if _public_portrait(before) != _public_portrait(after):
+            owned = subjects.owned(table.db, table.id, id_)
+            keys |= {str(Key(CardKind.OFFER, offer)) for kind, offer in owned if kind == HARM_OFFER.name}
+    return keys | _cards_naming(table, renamed) if renamed else keys
+
+
+def _identity(character: Character | None) -> object:
+    return character and (character.name, character.player, character.audience)
+
+
+def _public_portrait(character: Character | None) -> str | None:
+    return character.portrait if character and character.audience.is_public else None
+
+
+def _cards_naming(table: Table, ids: set[int]) -> set[str]:
+    keys = {card for id_ in ids for card in subjects.tags_owned(table.db, table.id, CARD_LINE.name, id_)}
+    keys |= {
+        str(Key(CardKind.CHASE, each.id)) for each in table.subjects(CHASE).values() if not ids.isdisjoint(each.runners)
+    }
+    offers = table.subjects(HARM_OFFER).tagged(OPEN).values()
+    return keys | {str(Key(CardKind.OFFER, each.id)) for each in offers if each.roller in ids or each.target in ids}
+
+
+def _cards_of(table: Table, character: Character | None) -> Iterator[str]:
+    if character and table.public.sees(character) and not character.retired:
+        yield from (str(table.key_of(character, question)) for question in character.questions)
+        if character.turn:
+            yield str(Key(CardKind.TURN, character.turn))
+        if character.actions:
+            yield str(Key(CardKind.DOWNTIME, character.downtime))
+
+
+def _turns(table: Table) -> None:
+    ended: dict[int, list[Character]] = {}
+    for _, before, after in table.characters.changes():
+        if before and before.turn and before.turn != (after and after.turn) and table.public.sees(after or before):
+            ended.setdefault(before.turn, []).append(after or before)
+    for turn, (first, *others) in ended.items():
+        deed = deeds.GROUP_ENDS_TURN if others else deeds.ENDS_TURN
+        headline = deed.told(first.name, f"{group_name(first.name)} ×{len(others) + 1}")
+        table.subjects(CARD_LINE)[turn] = lines.make(table, Key(CardKind.TURN, turn), first, Told(headline, []))
+
+
+def _questions(table: Table, before: Character, after: Character) -> None:
+    now, stored, report = {each.id: each for each in after.questions}, table.subjects(CARD_LINE), table.report
+    for question in before.questions:
+        answered = question.id in table.answered
+        is_chased = question.needs_answer and not now.get(question.id, question).needs_answer
+        if not (answered or is_chased) and (question.id in now or not question.needs_answer):
+            continue
+        apart = False
+        if (answered or is_chased) and not report.is_private:
+            told = report.parts[after.id].told(table.rules)
+            choice = table.log.choice or ("Chase" if is_chased else "Roll")
+            if question.ask is Ask.FREEZE and report.note:  # No summary will show what caused the harm.
+                told = replace(told, lines=[Line(f"“{report.note}”"), *told.lines])
+            apart = [offer.roller for offer in report.cards.offers] == [after.id]
+            if apart:  # The roll has a card of its own, with its dice.
+                told = replace(told, lines=[line for line in told.lines if line.role is not Role.WORKING])
+        else:
+            what = questions.waiting(question, before.condition(question.condition))
+            told, choice = Told(f"{after.name}: no longer waiting", [Line(wording.sentence(what))]), ""
+        if earlier := stored.get(question.id):  # Stress is placed a point at a time.
+            told = replace(told, lines=[*earlier.told.kept_lines, *told.lines])
+        line = lines.make(table, table.key_of(before, question), after, told)
+        note = question.blow.note if question.blow else ""
+        stored[question.id] = replace(line, choice=choice, note=note, told_apart=apart)

@@ -1,0 +1,71 @@
+"""What every reply must say, whichever use case ran: what was lost, what was made up, and who is now active."""
+
+from bot.engine import events as ev
+from bot.engine import losses, names
+from bot.engine.names import fold, listed
+from bot.engine.terms import Tier
+from bot.play.lookup import roster
+from bot.play.state.listing import Listing
+from bot.play.state.report import Part
+from bot.play.state.table import Table
+from bot.store.history import UNDOABLE
+from bot.text import deeds
+
+
+def add(table: Table, index_before: dict[int, Listing]) -> None:
+    """Complete the report of a use case that has just run."""
+    _losses(table)
+    if table.log.kind in UNDOABLE:
+        _made_up(table)
+    _active(table, index_before)
+
+
+def _losses(table: Table) -> None:
+    parts = table.report.parts
+    for id_, before, after in table.characters.changes():
+        if before and after:
+            part = parts.get(id_) or Part(after, before)
+            if part.names_losses:
+                continue
+            if untold := list(losses.untold(before, after, part.events, table.answered, table.rules)):
+                part.events += untold
+                parts[id_] = part
+
+
+def _made_up(table: Table) -> None:
+    """Point out a new condition that is not in the catalogue, if it looks like a slip or came from a file."""
+    rules, found = table.rules_now, {}
+    for part in table.report.parts.values():
+        before = part.before.conditions if part.before else ()
+        if part.character.conditions is before:
+            continue
+        had = {fold(held.name) for held in before}
+        for held in part.character.conditions:
+            if not (fold(held.name) in had or held.entry_in(rules) or held.box or held.tier is Tier.PERMANENT):
+                found[held.name] = bool(ev.only(ev.Gained, part.events))
+    said = []
+    for name in list(found)[: names.SHOWN]:
+        near = names.hint(name, (entry.name for entry in rules.conditions))
+        if near or not found[name]:
+            said.append(f"{name} is not in the catalogue, so it was made up.{near}")
+    if more := list(found)[names.SHOWN :]:
+        said.append(f"So were {listed(more)}.")
+    if said:
+        table.whisper(" ".join([*said, "/undo takes that back."]))
+
+
+def _active(table: Table, index_before: dict[int, Listing]) -> None:
+    """Say so when a player who had a character now plays another. It stays out of the other's history."""
+    moved = [(index_before.get(id_), table.index.get(id_)) for id_, _, _ in table.characters.changes()]
+    for player in {
+        each.player for old, new in moved if _standing(old) != _standing(new) for each in (old, new) if each
+    }:
+        was, now = (roster.active_among(index.values(), player) for index in (index_before, table.index))
+        if was and now and was.id != now.id:
+            part = table.report.parts.get(now.id)
+            if not (part and part.deed is deeds.BECOMES_ACTIVE):
+                table.say(f"{now.name} is now the active character, in place of {was.name}.")
+
+
+def _standing(listing: Listing | None) -> object:
+    return listing and (listing.player, listing.retired, listing.chosen)

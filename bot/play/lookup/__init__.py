@@ -1,0 +1,1 @@
+"""Finds the characters and conditions that someone means."""

@@ -1,0 +1,109 @@
+"""Who is where: the open scenes, this channel's cast, and the groups that a name can stand for."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+
+from bot.engine.errors import NotFoundError
+from bot.engine.names import EVERYONE, NPCS, PARTY, fold, listed, quote
+from bot.engine.sheet import Character
+from bot.play.state.kinds import SCENE
+from bot.play.state.listing import Listing, Someone, group_key, group_name
+from bot.play.state.records import OPEN, Scene
+from bot.play.state.table import Table
+
+_GROUP = re.compile(r"(all|hidden)\s+(.+)", re.IGNORECASE)
+
+
+def scenes(table: Table) -> dict[int, Scene]:
+    """Give the named scenes that are open, oldest first."""
+    return dict(sorted(table.subjects(SCENE).tagged(OPEN).items(), key=lambda pair: (pair[1].started, pair[1].name)))
+
+
+def scene_in(table: Table, channel: int) -> Scene | None:
+    """Find a channel's named scene. A thread does not share its parent's."""
+    return next((scene for scene in scenes(table).values() if scene.channel == channel), None)
+
+
+def cast(table: Table, among: Iterable[Listing], channel: int | None = None) -> list[Listing]:
+    """Keep those in play who are in a channel's scene, or where it has none, in no named scene."""
+    open_, here = scenes(table), scene_in(table, table.caller.channel if channel is None else channel)
+    return [each for each in among if not each.retired and open_.get(each.scene) == here]
+
+
+def is_active(character: Someone) -> bool:
+    """Tell whether someone takes part in groups, turns and menus of targets."""
+    return not (character.away or character.down or character.retired)
+
+
+def brought_here(table: Table, npc: Character) -> Character:
+    """Put an NPC in this channel's named scene, if it has one."""
+    here = scene_in(table, table.caller.channel)
+    return replace(npc, scene=here.id) if here else npc
+
+
+def fellows(among: Iterable[Listing], extra: Someone) -> list[Listing]:
+    """Keep the extras of one's own group, who take one turn and one line of the board together."""
+    key = group_key(extra)
+    return [each for each in among if each.is_extra and group_key(each) == key]
+
+
+def group(table: Table, typed: str, known: list[Listing], channel: int | None = None) -> list[Listing] | None:
+    """Find whom a group's name stands for, and say who was left out. Anything else is no group."""
+    key, named = fold(typed), _GROUP.fullmatch(typed.strip())
+    here = list(filter(is_active, cast(table, known, channel)))
+    if key in (PARTY, EVERYONE):
+        return _players(table, known, list(filter(is_active, known)) if key == EVERYONE else here)
+    if key == NPCS:
+        return _npcs(table, [each for each in here if not each.player], "No NPC is here. /gm npc makes one.")
+    if named is None:
+        return None
+    spellings = {fold(named[2]), fold(named[2]).removesuffix("s"), fold(named[2]).removesuffix("es")}
+    alike = [each for each in known if not each.player and fold(group_name(each.name)) == fold(named[2])] or [
+        each for each in known if not each.player and fold(group_name(each.name)) in spellings
+    ]
+    if not alike:
+        return None
+    return _npcs(
+        table,
+        [each for each in here if each in alike],
+        f"None of {quote(typed)} is here and standing.",
+        hidden=named[1].lower() == "hidden",
+    )
+
+
+def say_left_out(table: Table, known: Iterable[Listing], included: Iterable[Someone]) -> None:
+    """Say which player characters a group passed over, and why."""
+    ids, open_ = {each.id for each in included}, scenes(table)
+
+    def why(each: Listing) -> str:
+        return "away" if each.away else f"in {open_[each.scene].name}" if each.scene in open_ else "not in this scene"
+
+    out = [f"{each.name} ({why(each)})" for each in known if each.player and not each.retired and each.id not in ids]
+    if out:
+        table.say(f"Left out: {listed(out)}.")
+
+
+def _players(table: Table, known: list[Listing], here: list[Listing]) -> list[Listing]:
+    players = [each for each in known if each.player and not each.retired]
+    if not players:
+        raise NotFoundError("Nobody is in the party yet. Each player joins with /character create.")
+    found = [each for each in here if each.player]
+    if all(each.away for each in players):
+        raise NotFoundError("Every player character is away. Name them, or bring them back with Away on /gm screen.")
+    if not found:
+        raise NotFoundError("Every player character is away or in another scene. Name them, or write everyone.")
+    say_left_out(table, players, found)
+    return found
+
+
+def _npcs(table: Table, here: list[Listing], otherwise: str, *, hidden: bool = False) -> list[Listing]:
+    found = [each for each in here if each.hidden == hidden]
+    skipped = [] if hidden else [each.name for each in here if each.hidden]
+    passed_over = f"A group passes over hidden NPCs, so it left out {listed(skipped)}." if skipped else ""
+    if not found:
+        raise NotFoundError(f"{otherwise} {passed_over}".strip())
+    if passed_over:
+        table.whisper(passed_over)
+    table.report.names_a_secret |= hidden
+    return found

@@ -1,0 +1,91 @@
+"""Finds the condition that someone means, among those that some characters hold."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from bot.engine import limits, names
+from bot.engine.errors import InputError, NotFoundError, RuleError
+from bot.engine.names import fold, listed, quote
+from bot.engine.rules import Rules
+from bot.engine.sheet import PERMANENT_MARK, Character, Condition
+from bot.engine.terms import Ask, Box, Harm, Response
+
+_NOTE_IN_LABEL = 28  # With the longest name and a number, a label still fits a menu's 100 characters.
+
+
+def labels(character: Character) -> dict[str, Condition]:
+    """Give each of a character's conditions a label of its own that can stand in a list."""
+    found: dict[str, Condition] = {}
+    taken = set()
+    for held in character.conditions:
+        short = replace(held, note=names.fit(held.note, _NOTE_IN_LABEL))
+        label = short.label().replace(",", "").replace(names.LABEL_MARK, "")
+        if fold(label) in taken or not fold(label):
+            label += f" #{held.id}"
+        found[label] = held
+        taken.add(fold(label))
+    return found
+
+
+def finder(characters: Sequence[Character], typed: str, rules: Rules | None) -> Callable[[Character], Condition]:
+    """Settle what was typed once, across all these characters, and give the way to find it on each."""
+    name = names.unlabel(typed)
+    known = {character.id: labels(character) for character in characters}
+    everyones = [pair for each in known.values() for pair in each.items()]
+    key = fold(name)
+    if not any(key in _spellings(label, held) for label, held in everyones):
+        if rules and (advice := elsewhere(name, rules, clearing=True)):
+            raise RuleError(advice)
+        if not (rules and _is_a_condition(name, rules)):
+            key = _completed(name, everyones)
+
+    def find(character: Character) -> Condition:
+        own = known[character.id]
+        matches = {label: held for label, held in own.items() if key in _spellings(label, held)}
+        if not matches:
+            has = f" They have {listed(own) or 'none'}." if len(characters) == 1 else ""
+            raise NotFoundError(f"No condition on {character.name} called {quote(name)}.{names.hint(name, own) or has}")
+        exact = [held for label, held in matches.items() if fold(label) == key or len(matches) == 1]
+        if not exact:
+            raise InputError(f"{quote(name)} could be {listed(matches, 'or')}. Which one?")
+        return exact[0]
+
+    return find
+
+
+def elsewhere(name: str, rules: Rules, *, clearing: bool = False) -> str | None:
+    """If this is a word of the game but no condition, say which command is for it."""
+    key = fold(name)
+    if rules.entry(name):
+        return None
+    if box := next((box for box in Box if key == box), None):
+        way = f"Clear it with /gm heal box:{box.label}" if clearing else f"Mark it with /gm mark box:{box.label}"
+        return f"{box.label} is a box on the Harm track, not a condition. {way}, if you are the GM."
+    if hold := next((hold for hold in rules.holds if fold(hold.name) == key), None):
+        return f"{hold.name} is a level of Restrained. The GM sets that with /gm restrain."
+    if key in tuple(Response):
+        way = "dismisses one from /pending" if clearing else "asks for one with /gm panic"
+        return f"{Response(key).label} is a response to panic, not a condition. The GM {way}."
+    if key == Ask.PANIC:
+        return "Panic is a question, not a condition. The GM asks it with /gm panic, and dismisses it from /pending."
+    if key in tuple(Harm):
+        return f"{Harm(key).label} is a type of harm, not a condition. /harm and /gm harm give it."
+    return None
+
+
+def _is_a_condition(name: str, rules: Rules) -> bool:
+    return bool(rules.entry(name) or rules.box_of(name)) or fold(name) == fold(PERMANENT_MARK)
+
+
+def _spellings(label: str, held: Condition) -> tuple[str, ...]:
+    return fold(held.name), fold(label), fold(held.name + held.note), fold(held.label(limits.NOTE))
+
+
+def _completed(start: str, everyones: list[tuple[str, Condition]]) -> str:
+    """Take a start of a name for that name, or else a start of a note for that condition, if only one fits."""
+    for choices in ([held.name for _, held in everyones], [label for label, _ in everyones]):
+        try:
+            return fold(names.pick(start, {fold(choice): choice for choice in choices}.values(), "condition"))
+        except NotFoundError:
+            continue
+    return fold(start)

@@ -1,0 +1,205 @@
+"""Finds the characters that someone means, among those that exist for them. Only those found have their sheet read."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from bot.engine import names
+from bot.engine.errors import InputError, NotFoundError, RuleError
+from bot.engine.names import fold
+from bot.engine.sheet import Character
+from bot.play.errors import StaleError
+from bot.play.lookup import casts
+from bot.play.state.listing import Listing, Someone
+from bot.play.state.table import Table
+from bot.text.wording import DOT
+
+Named = str | int | tuple[str | int, ...] | None
+"""A character as typed, or the id in a button, or what was picked in a form, or None for the caller's active one."""
+
+HIDDEN, VISIBLE = "hidden", "visible"
+_UNNAMED = fold(names.UNNAMED)
+
+
+def sheets(table: Table, listings: Iterable[Listing]) -> list[Character]:
+    """Read some characters' sheets whole, to change them. The viewer reads those that are to be shown."""
+    return table.characters.many(listing.id for listing in listings)
+
+
+def party(table: Table) -> list[Listing]:
+    """List the player characters in play."""
+    found = [listing for listing in table.viewer.in_play() if listing.player]
+    if not found:
+        raise NotFoundError("Nobody is in the party yet. Each player joins with /character create.")
+    return found
+
+
+def active(table: Table, player: int) -> Listing | None:
+    """Give the character in play that a player made or chose last."""
+    return active_among(table.index.values(), player)
+
+
+def active_among(listings: Iterable[Listing], player: int | None) -> Listing | None:
+    """Find a player's active character among some listings."""
+    theirs = (each for each in listings if player and each.player == player and not each.retired)
+    return max(theirs, key=lambda listing: (listing.chosen, fold(listing.name)), default=None)
+
+
+def find(table: Table, named: Named, *, retired: bool = False) -> Character:
+    """Find one character, whoever plays them."""
+    return table.characters[_one(table, named, retired=retired).id]
+
+
+def listed(table: Table, named: Named, *, channel: int | None = None) -> list[Listing]:
+    """Find one character, a list of them, or a group of the cast here or in another channel. Each comes once."""
+    if isinstance(named, tuple):
+        return list(
+            {listing.id: listing for each in named for listing in listed(table, each, channel=channel)}.values()
+        )
+    if not isinstance(named, str):
+        return [_one(table, named)]
+    found: dict[int, Listing] = {}
+    for name in dict.fromkeys(names.split(named)):
+        typed = names.unlabel(name)
+        meant = None if _called(table, typed) else casts.group(table, typed, table.viewer.listings(), channel)
+        meant = meant or [_one(table, name)]
+        found |= {listing.id: listing for listing in meant}
+    return list(found.values())
+
+
+def several(table: Table, named: Named) -> list[Character]:
+    """Read the sheets of one character, a list of them or a group."""
+    return sheets(table, listed(table, named))
+
+
+def controlled(table: Table, named: Named, *, retired: bool = False) -> Character:
+    """Find one character whom the caller may act for."""
+    character = find(table, named, retired=retired)
+    table.require_control(character)
+    return character
+
+
+def all_controlled(table: Table, named: Named) -> list[Character]:
+    """Find some characters, all of whom the caller may act for."""
+    found = listed(table, named)
+    for listing in found:
+        table.require_control(listing)
+    return sheets(table, found)
+
+
+def for_gm(table: Table, named: Named) -> list[Character]:
+    """Find the characters of a command that only a GM may use."""
+    table.require_gm()
+    return several(table, named)
+
+
+def require_in_play(character: Someone) -> None:
+    """Refuse a retired character."""
+    if character.retired:
+        raise RuleError(f"{character.name} is retired. Bring them back with /character use.")
+
+
+def require_free(
+    table: Table, name: str, *, for_id: int | None = None, hidden: bool = False, advice: str = "Pick another name."
+) -> None:
+    """Refuse a name that is taken. A hidden NPC's is taken only for another hidden one, or nobody could be told."""
+    key = fold(name)
+    for other in table.index.values():
+        if other.id != for_id and other.hidden == hidden and fold(other.name) == key:
+            state = "a retired character" if other.retired else "a character"
+            raise InputError(f"This campaign already has {state} named {other.name}. {advice}")
+
+
+def _one(table: Table, named: Named, *, retired: bool = False) -> Listing:
+    if named is None:
+        found = active(table, table.caller.user)
+        if found is None:
+            raise NotFoundError(why_no_character(table))
+    elif isinstance(named, int):
+        found = table.viewer.listing(named)
+        if found is None:
+            raise StaleError
+    elif isinstance(named, tuple):
+        return _one(table, named[0], retired=retired)
+    else:
+        found = _by_name(table, named, retired=retired)
+    if not retired:
+        require_in_play(found)
+    table.report.names_a_secret |= not table.public.sees(found)
+    return found
+
+
+def _by_name(table: Table, typed: str, *, retired: bool) -> Listing:
+    name, _, label = typed.partition(names.LABEL_MARK)
+    if not (matches := _called(table, name)):
+        if fold(name) in (names.PARTY, names.EVERYONE, names.NPCS) or "," in name:
+            raise InputError("This command takes one character at a time.")
+        choices = {fold(c.name): c.name for c in table.viewer.listings() if retired or not c.retired}
+        matches = _called(table, names.pick(name.strip(), choices.values(), "character", _where_to_look(table)))
+    if len(matches) == 1:
+        if label.strip() == (VISIBLE if matches[0].hidden else HIDDEN):
+            raise NotFoundError(f"No {label.strip()} character is called {matches[0].name}. Leave out the tag.")
+        table.report.names_a_secret |= label.strip() in (HIDDEN, VISIBLE)
+        return matches[0]
+    known = handles(matches)
+    meant = [each for each in matches if known[each.id].partition(DOT)[2] == label.strip()]
+    if len({each.hidden for each in matches}) > 1:
+        table.report.names_a_secret = True
+    elif not meant:
+        meant = [each for each in matches if each.name == names.tidy(name)]
+    if len(meant) != 1:
+        who = "A hidden NPC shares" if any(each.hidden for each in matches) else "Several characters share"
+        either = names.listed((f'"{each}"' for each in known.values()), "or")
+        raise InputError(f"{who} that name. Write {either}.")
+    return meant[0]
+
+
+def handles(listings: Iterable[Listing]) -> dict[int, str]:
+    """Give what to type for each character: the name, and after it what tells apart those that compare alike."""
+    alike = defaultdict(list)
+    for listing in listings:
+        alike[fold(_spoken(listing))].append(listing)
+    found = {}
+    for group in alike.values():
+        if len(group) == 1:
+            found[group[0].id] = _spoken(group[0])
+            continue
+        mixed = len({each.hidden for each in group}) > 1
+        for each in group:
+            twins = sorted((twin.name, twin.id) for twin in group if twin.hidden == each.hidden)
+            tags = [HIDDEN if each.hidden else VISIBLE] if mixed else []
+            if len(twins) > 1:
+                tags.append(f"#{twins.index((each.name, each.id)) + 1}")
+            found[each.id] = DOT.join(filter(None, [_spoken(each), " ".join(tags)]))
+    return found
+
+
+def _spoken(listing: Listing) -> str:
+    """Give a name that can be typed. An old one may be made of nothing that can be seen."""
+    return listing.name if fold(listing.name) else names.UNNAMED
+
+
+def _called(table: Table, name: str) -> list[Listing]:
+    key = fold(name)
+    return [each for each in table.index.values() if (fold(each.name) or _UNNAMED) == key and table.viewer.sees(each)]
+
+
+def why_no_character(table: Table) -> str:
+    """Tell a caller with no active character what became of theirs, and the way on."""
+    user, known = table.caller.user, table.viewer.listings()
+    otherwise = ", or name one with the character option" if table.is_gm else ""
+    if retired := [each.name for each in known if each.player == user]:
+        return (
+            f"You have no character in play: {names.listed(retired)} retired. "
+            f"Bring one back with /character use, or make one with /character create{otherwise}."
+        )
+    if given := [each.name for each in known if each.former_player == user]:
+        return (
+            f"You have no character now: the GM gave {names.listed(given)} to another player, and can give them back "
+            f"with /gm assign. Or make one with /character create{otherwise}."
+        )
+    return f"You have no character here yet. Make one with /character create{otherwise}."
+
+
+def _where_to_look(table: Table) -> str:
+    where = f" This channel plays the campaign {table.campaign.name}." if len(table.campaigns) > 1 else ""
+    return f"{where} /party shows who is here, and /character create makes someone new."

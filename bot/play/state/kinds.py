@@ -1,0 +1,41 @@
+"""The kinds of subject. Declaring one here is all that it takes to have it saved, logged and undone."""
+
+from dataclasses import dataclass
+
+from bot.engine.chases import Chase
+from bot.engine.rules import HouseRules
+from bot.engine.sheet import Character, Clock
+from bot.play.state.listing import Listing, listing_of
+from bot.play.state.records import ENDED, OPEN, CardLine, HarmOffer, Recap, Scene
+from bot.play.state.subjects import declare, declare_listed
+
+
+@dataclass(frozen=True)
+class CampaignName:
+    """A campaign's name, as something to undo. It is read from the campaign's settings, which follow it."""
+
+    name: str
+
+
+@dataclass(frozen=True)
+class Selection:
+    """The characters whom a list of what waits is for, kept because they are too many for its buttons to carry."""
+
+    characters: tuple[int, ...]
+
+
+CHARACTER = declare_listed("character", Character, Listing, listing_of)
+HOUSE_RULES = declare("rules", HouseRules)
+CAMPAIGN_NAME = declare("name", CampaignName)
+CARD_LINE = declare("line", CardLine, tag_of=lambda line: line.card, owner_of=lambda line: line.character)
+HARM_OFFER = declare(
+    "offer", HarmOffer, tag_of=lambda offer: None if offer.ended else OPEN, owner_of=lambda offer: offer.roller
+)
+CLOCK = declare("clock", Clock)
+CHASE = declare("chase", Chase, tag_of=lambda chase: None if chase.recapped else ENDED if chase.ended else OPEN)
+SCENE = declare("scene", Scene, tag_of=lambda scene: OPEN if scene.is_open else None)
+RECAP_OF_SCENE = declare("recap", Recap)
+SELECTION = declare("selection", Selection)
+
+ONLY = 0
+"""The id of a subject of which a campaign has one."""

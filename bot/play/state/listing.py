@@ -1,0 +1,96 @@
+"""What is known of every character in a campaign before any sheet is read, and how they are ordered and grouped."""
+
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import TypeVar
+
+import msgspec
+
+from bot.engine.audience import GMS, PUBLIC, Audience
+from bot.engine.names import REMEMBERED, fold
+from bot.engine.sheet import Character
+
+_NUMBER, _LAST_NUMBER = re.compile(r"\d+"), re.compile(r"\s*\d+$")
+
+
+class Listing(msgspec.Struct, array_like=True, frozen=True, gc=False):
+    """A character's line in the index. It is stored as a list, so a new field goes last, with a default."""
+
+    id: int
+    name: str
+    player: int | None
+    hidden: bool
+    retired: bool
+    chosen: int
+    turn_in: int | None
+    questions: tuple[int, ...]
+    former_player: int | None = None
+    causes: tuple[int, ...] = ()  # The action that raised each question.
+    turn: int = 0
+    downtime: int = 0
+    scene: int = 0
+    away: bool = False
+    round: int = 0
+    is_extra: bool = False
+    down: bool = False
+
+    @property
+    def audience(self) -> Audience:
+        """Who may know that they exist."""
+        return GMS if self.hidden else PUBLIC
+
+
+Someone = Character | Listing
+S = TypeVar("S", Character, Listing)
+
+
+def listing_of(character: Character) -> Listing:
+    """Give a character's line."""
+    return Listing(
+        character.id,
+        character.name,
+        character.player,
+        character.hidden,
+        character.retired,
+        character.chosen,
+        character.turn_in,
+        tuple(question.id for question in character.questions),
+        character.former_player,
+        tuple(question.cause for question in character.questions),
+        character.turn,
+        character.downtime,
+        character.scene,
+        character.away,
+        character.round,
+        character.is_extra,
+        character.down,
+    )
+
+
+def ordered(listings: Iterable[Listing]) -> list[Listing]:
+    """Put player characters first, and Bandit 2 before Bandit 10."""
+    return sorted(listings, key=lambda each: (not each.player, _order(each.name), each.hidden))
+
+
+def group_name(name: str) -> str:
+    """Give what is left of `Cultist 2` without its number."""
+    return _LAST_NUMBER.sub("", name) or name
+
+
+def group_key(extra: Someone) -> tuple[str, bool]:
+    """Give what the extras of one group have in common."""
+    return fold(group_name(extra.name)), extra.hidden
+
+
+def in_groups(cast: Iterable[S]) -> list[list[S]]:
+    """Put the extras of each group together, and everyone else alone, in the order of their first."""
+    groups: dict[tuple[str, bool] | int, list[S]] = {}
+    for each in cast:
+        groups.setdefault(group_key(each) if each.is_extra else each.id, []).append(each)
+    return list(groups.values())
+
+
+@lru_cache(maxsize=REMEMBERED)
+def _order(name: str) -> str:
+    return _NUMBER.sub(lambda number: number[0].zfill(4), fold(name))

@@ -1,0 +1,189 @@
+"""What each kind of live card has to show, from stored state alone."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+from bot.engine import chases as engine_chases
+from bot.engine.chases import Chase
+from bot.engine.rules import Rules
+from bot.engine.sheet import Character
+from bot.engine.terms import Ask
+from bot.play import chases, turns
+from bot.play.state.kinds import CARD_LINE, CHASE, HARM_OFFER, SCENE
+from bot.play.state.listing import Listing
+from bot.play.state.records import CardKind, CardLine, HarmOffer, Key, Scene
+from bot.play.state.report import Prompt, UpNext
+from bot.play.state.table import Table
+from bot.play.state.viewer import Viewer
+from bot.play.views import sheets
+from bot.play.views.sheets import Lineup
+
+MOST_ON_THE_BOARD = 150
+
+
+@dataclass(frozen=True)
+class Member:
+    """A character on a gathered card, with what is still asked of them and how it has gone so far."""
+
+    character: Character
+    prompts: list[Prompt]
+    lines: list[CardLine]
+
+
+@dataclass(frozen=True)
+class GatheredCard:
+    """The questions of one kind that one action asked."""
+
+    campaign: int
+    key: Key
+    members: list[Member]
+    rules: Rules
+
+
+class DowntimeCard(GatheredCard):
+    """Those who were given actions together."""
+
+    @property
+    def rested(self) -> list[Character]:
+        """Those who have rested in this Downtime, and whose Exhausted the GM may clear."""
+        return [each.character for each in self.members if each.character.rested and self._is_in(each.character)]
+
+    def has_actions(self, member: Member) -> bool:
+        """Tell whether someone can still spend an action here."""
+        return self._is_in(member.character) and member.character.actions > 0 and not member.character.retired
+
+    def _is_in(self, character: Character) -> bool:
+        return character.downtime == self.key.id
+
+
+@dataclass(frozen=True)
+class TurnCard:
+    """A turn. It is `vacant` if its character was deleted before it ended."""
+
+    campaign: int
+    id: int
+    character: Character | None
+    vacant: bool
+    up_next: list[UpNext]
+    sharing: int  # How many extras take it together.
+    lines: list[CardLine]
+    rules: Rules
+
+
+@dataclass(frozen=True)
+class OfferCard:
+    """A roll that offers harm. `offer` is None once the roll is undone, or its roller erased or hidden."""
+
+    campaign: int
+    offer: HarmOffer | None
+    roller: Character | None
+    target: Listing | None
+    lines: list[CardLine]
+
+
+@dataclass(frozen=True)
+class ChaseCard:
+    """A Chase, which is None once its start is undone."""
+
+    campaign: int
+    chase: Chase | None
+    runners: list[Character]
+    due: list[int]
+    lines: list[CardLine]
+
+
+@dataclass(frozen=True)
+class SceneCard:
+    """A named scene, which is None once its start is undone, with its cast and the others who could join it."""
+
+    campaign: int
+    scene: Scene | None
+    cast: list[Listing]
+    others: list[Listing]
+
+
+LiveCard = Lineup | GatheredCard | TurnCard | OfferCard | ChaseCard | SceneCard
+
+
+def read(table: Table, key: Key, viewer: Viewer) -> LiveCard:
+    """Read any live card. Only a turn and an offer can be private, so the others are as everyone sees them."""
+    match key.kind:
+        case CardKind.BOARD:
+            return sheets.lineup(table, table.public, MOST_ON_THE_BOARD)
+        case CardKind.TURN:
+            return turn(table, key.id, viewer)
+        case CardKind.OFFER:
+            return offer(table, key.id, viewer)
+        case CardKind.CHASE:
+            return _chase(table, key)
+        case CardKind.SCENE:
+            return scene(table, key.id)
+        case CardKind.DOWNTIME:
+            return DowntimeCard(table.id, key, _members(table, key), table.rules)
+        case Ask():
+            return GatheredCard(table.id, key, _members(table, key), table.rules)
+
+
+def turn(table: Table, id_: int, viewer: Viewer) -> TurnCard:
+    """Find whose turn this is, and who could go next."""
+    taking = viewer.sheets(each for each in viewer.listings() if each.turn == id_)
+    vacant = {turn: channel for channel, turn in table.campaign.vacant_turns}
+    channel = taking[0].turn_in if taking else vacant.get(id_)
+    up_next = turns.round_in(table, channel, viewer).up_next if channel else []
+    whose, lines = taking[0] if taking else None, _lines(table, Key(CardKind.TURN, id_))
+    return TurnCard(table.id, id_, whose, id_ in vacant, up_next, len(taking), lines, table.rules)
+
+
+def scene(table: Table, id_: int) -> SceneCard:
+    """Find a named scene."""
+    known = table.public.in_play()
+    others = sorted((each for each in known if each.scene != id_), key=lambda each: bool(each.player))
+    return SceneCard(table.id, table.subjects(SCENE).get(id_), [each for each in known if each.scene == id_], others)
+
+
+def offer(table: Table, id_: int, viewer: Viewer) -> OfferCard:
+    """Find a roll's offer of harm. One that has closed outlasts a roller who is cleared away."""
+    found = table.subjects(HARM_OFFER).get(id_)
+    roller = viewer.listing(found.roller) if found else None
+    if not (found and (roller or (found.ended and viewer.hears_of(found.roller)))):
+        return OfferCard(table.id, None, None, None, [])
+    sheet, lines = (
+        viewer.sheet(table.characters[roller.id]) if roller else None,
+        _lines(table, Key(CardKind.OFFER, id_)),
+    )
+    return OfferCard(table.id, found, sheet, viewer.listing(found.target), lines)
+
+
+def key_of_question(table: Table, question_id: int) -> Key | None:
+    """Find the card that a question is on, or was."""
+    if asked := next((each for each in table.index.values() if question_id in each.questions), None):
+        character = table.characters[asked.id]
+        return next(table.key_of(character, question) for question in character.questions if question.id == question_id)
+    line = table.subjects(CARD_LINE).get(question_id)
+    return Key.parse(line.card) if line else None
+
+
+def _members(table: Table, key: Key) -> list[Member]:
+    lines = defaultdict(list)
+    for line in _lines(table, key):
+        lines[line.character].append(line)
+    on_it = (
+        each
+        for each in table.public.listings()
+        if each.id in lines or (key.id in (each.downtime, *each.causes) and not each.retired)
+    )
+    members = (Member(each, table.prompts_on(key, each), lines[each.id]) for each in table.public.sheets(on_it))
+    return [each for each in members if each.prompts or each.lines or each.character.downtime == key.id]
+
+
+def _chase(table: Table, key: Key) -> ChaseCard:
+    chase = table.subjects(CHASE).get(key.id)
+    runners = table.public.sheets(each for each in table.public.listings() if chase and each.id in chase.runners)
+    due = engine_chases.due(chase, chases.able(table, chase)) if chase else []
+    return ChaseCard(table.id, chase, runners, due, _lines(table, key))
+
+
+def _lines(table: Table, key: Key) -> list[CardLine]:
+    lines = table.subjects(CARD_LINE).tagged(str(key)).values()
+    shown = (line for line in lines if table.public.hears_of(line.character))
+    return sorted(shown, key=lambda line: (line.action, line.told.headline))

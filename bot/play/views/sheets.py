@@ -1,0 +1,66 @@
+"""Characters to look at: one sheet, everyone in play, or the caller's own."""
+
+from dataclasses import dataclass
+
+from bot.engine.rules import Rules
+from bot.engine.sheet import Character, Clock
+from bot.play import clocks
+from bot.play.lookup import casts, roster
+from bot.play.state.records import Scene
+from bot.play.state.table import Table
+from bot.play.state.viewer import Viewer
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """A character's sheet, and whether it may be shown only in private."""
+
+    campaign: int
+    character: Character
+    rules: Rules
+    private: bool
+    for_gm: bool
+
+
+@dataclass(frozen=True)
+class Lineup:
+    """Everyone in play, with the scenes and the campaign's clocks. `more` is whether some characters were left off."""
+
+    campaign: int
+    name: str
+    characters: list[Character]
+    more: bool
+    scenes: dict[int, Scene]
+    clocks: list[Clock]
+    rules: Rules
+
+
+@dataclass(frozen=True)
+class OwnCharacters:
+    """The caller's characters, retired ones too, or why they have none. A GM's list has everyone."""
+
+    campaign: int
+    characters: list[Character]
+    active: int | None
+    why_none: str
+
+
+def sheet(table: Table, named: roster.Named, *, private: bool) -> Sheet:
+    """Read the sheet of anyone who exists for the caller. One that the table does not see is always private."""
+    character = roster.find(table, named, retired=True)
+    private = private or not table.public.sees(character)
+    return Sheet(table.id, table.reader(private=private).sheet(character), table.rules, private, table.is_gm)
+
+
+def lineup(table: Table, viewer: Viewer, most: int | None = None) -> Lineup:
+    """Read what the board, /party or the GM's screen shows."""
+    known, seen = viewer.in_play(), clocks.of_campaign(table, viewer)
+    shown = viewer.sheets(known[:most])
+    return Lineup(table.id, table.name, shown, len(known) > len(shown), casts.scenes(table), seen, table.rules)
+
+
+def own(table: Table) -> OwnCharacters:
+    """Read the caller's characters."""
+    theirs = table.viewer.sheets(each for each in table.viewer.listings() if table.is_gm or table.owns(each))
+    active = roster.active(table, table.caller.user)
+    return OwnCharacters(table.id, theirs, active.id if active else None, roster.why_no_character(table))

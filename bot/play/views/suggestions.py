@@ -1,0 +1,176 @@
+"""What autocomplete offers. It shows nothing that the caller should not see, and reads few sheets for it."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable
+from enum import Enum, auto
+from typing import NamedTuple
+
+from bot.engine import names
+from bot.engine.errors import RefusedError
+from bot.engine.names import fold
+from bot.engine.terms import Tier
+from bot.play import campaigns, clocks, conditions
+from bot.play.lookup import casts, roster
+from bot.play.lookup import held as held_conditions
+from bot.play.state.listing import Listing, group_name
+from bot.play.state.table import Table
+from bot.text import topics, wording
+from bot.text.wording import DOT
+
+MOST = 25
+LONGEST = 100
+
+
+class Suggestion(NamedTuple):
+    """A value, and what is shown after it."""
+
+    value: str
+    detail: str = ""
+
+
+class Names(Enum):
+    """Whose names an option takes."""
+
+    ANYONE = auto()
+    OWN = auto()
+    GM_ONLY = auto()
+    HIDDEN = auto()
+
+
+def best(typed: str, options: Iterable[Suggestion], *, first: Collection[str] = ()) -> list[Suggestion]:
+    """Rank the options that match, with those in `first` ahead. If none does, offer the nearest."""
+    name, known = names.unlabel(typed), list(options)
+    ranked = [
+        (rank, option) for option in known if (rank := names.closeness(name, names.unlabel(option.value))) is not None
+    ]
+    ranked.sort(key=lambda pair: (pair[1].value not in first, pair[0]))
+    if not ranked and (near := names.nearest(name, (option.value for option in known))):
+        return [option for option in known if option.value == near]
+    return [option for _, option in ranked[:MOST]]
+
+
+def in_list(typed: str, options: Iterable[Suggestion], *, first: Collection[str] = ()) -> list[Suggestion]:
+    """Complete the last name of a list, and keep those before it."""
+    *earlier, last = (names.tidy(name) for name in typed.split(","))
+    used = {fold(name) for name in earlier}
+    start = "".join(f"{name}, " for name in earlier if name)
+    found = best(last, (option for option in options if fold(option.value) not in used), first=first)
+    return [Suggestion(start + value, detail) for value, detail in found if names.units(start + value) <= LONGEST]
+
+
+def characters(table: Table, typed: str, takes: Names, *, several: bool, retired: bool) -> list[Suggestion]:
+    """Suggest characters, the caller's own first."""
+    if not table.is_gm and takes in (Names.GM_ONLY, Names.HIDDEN):
+        return []
+    known = table.viewer.listings()
+    handles = roster.handles(known)
+    offered = {
+        handles[each.id]: each
+        for each in known
+        if (retired or not each.retired)
+        and (takes is Names.ANYONE or table.is_gm or table.owns(each))
+        and (takes is not Names.HIDDEN or each.hidden)
+    }
+    own = {value for value, each in offered.items() if table.owns(each)}
+    everyone = groups(table, known, takes) if several and table.is_gm else []
+    found = (in_list if several else best)(typed, [*everyone[:1], *map(Suggestion, offered), *everyone[1:]], first=own)
+    return _with_state(table, found, offered)
+
+
+def catalogue(table: Table, typed: str, *, gm_only: bool, several: bool = False) -> list[Suggestion]:
+    """Suggest conditions from the catalogue."""
+    if gm_only and not table.is_gm:
+        return []
+    return (in_list if several else best)(
+        typed, (Suggestion(entry.name, entry.tier.label) for entry in table.rules.conditions)
+    )
+
+
+def held(table: Table, typed: str, named: str | None, *, minors: bool, several: bool = False) -> list[Suggestion]:
+    """Suggest the conditions that the named characters have, or a list of their Minors."""
+    try:
+        table.require_gm()
+        holders = roster.listed(table, named) if named else table.viewer.in_play()
+    except RefusedError:
+        return []
+    options = {
+        label: Suggestion(label, condition.tier.label)
+        for character in table.viewer.sheets(holders[:MOST])
+        for label, condition in held_conditions.labels(character).items()
+        if not minors or condition.tier is Tier.MINOR
+    }
+    return (in_list if minors or several else best)(typed, options.values())
+
+
+def targets(table: Table, typed: str) -> list[Suggestion]:
+    """Suggest foes: those here who are standing, NPCs first. A Clash is public, so a hidden NPC comes last."""
+    here = [
+        each for each in casts.cast(table, table.viewer.listings()) if casts.is_active(each) and not table.owns(each)
+    ]
+    handles = roster.handles(table.viewer.listings())
+    offered = {handles[each.id]: each for each in sorted(here, key=lambda each: (each.hidden, bool(each.player)))}
+    return _with_state(table, best(typed, map(Suggestion, offered)), offered)
+
+
+def clock_names(table: Table, typed: str, named: str | None) -> list[Suggestion]:
+    """Suggest the clocks that the command could move."""
+    try:
+        known = clocks.within_reach(table, named or None)
+    except RefusedError:
+        return []
+    return best(typed, (Suggestion(clock.name, f"{clock.ticks}/{clock.size}") for clock in known))
+
+
+def rulings(table: Table, typed: str) -> list[Suggestion]:
+    """Suggest rulings to a GM, each with its value and its range."""
+    known = table.rules.rulings.items() if table.is_gm else ()
+    return best(
+        typed.replace(" ", "_"), (Suggestion(key, f"now {r.value}, from {r.least} to {r.most}") for key, r in known)
+    )
+
+
+def penalties(table: Table, typed: str) -> list[Suggestion]:
+    """Suggest a list of approaches to lose a die."""
+    return in_list(typed, (Suggestion(word.capitalize()) for word in conditions.PENALTY_WORDS if table.is_gm))
+
+
+def campaign_names(table: Table, typed: str) -> list[Suggestion]:
+    """Suggest the campaigns that the caller could give this channel to."""
+    allowed = (each for each in table.campaigns.values() if campaigns.may_set_up(table, each))
+    return best(typed, (Suggestion(each.name) for each in allowed if campaigns.may_set_up(table, table.campaign)))
+
+
+def rule_topics(table: Table, typed: str) -> list[Suggestion]:
+    """Suggest topics of the rules in force."""
+    return best(typed, map(Suggestion, topics.index(table.rules)))
+
+
+def groups(table: Table, known: list[Listing], takes: Names) -> list[Suggestion]:
+    """Suggest the groups that would find someone here."""
+    here = casts.cast(table, known)
+    if takes is Names.HIDDEN:  # Revealing also reaches a group that waits in no scene, if none of that name is here.
+        present = {group_name(each.name) for each in here if each.hidden}
+        here += [each for each in casts.cast(table, known, 0) if group_name(each.name) not in present]
+    npcs = [each for each in here if not each.player and casts.is_active(each)]
+    sizes = Counter((group_name(each.name), each.hidden) for each in npcs)
+    alike = [
+        Suggestion(f"{'hidden' if hidden else 'all'} {name}", f"{size} of them")
+        for (name, hidden), size in sizes.items()
+        if size > 1 and (hidden or takes is not Names.HIDDEN)
+    ]
+    if takes is not Names.GM_ONLY:
+        return alike if takes is Names.HIDDEN else []
+    found = [Suggestion(names.PARTY, "the player characters here"), *alike]
+    if sum(not each.hidden for each in npcs) > 1:
+        found.append(Suggestion(names.NPCS, "the NPCs here"))
+    return [*found, Suggestion(names.EVERYONE, "every player character")] if casts.scenes(table) else found
+
+
+def _with_state(table: Table, found: list[Suggestion], offered: dict[str, Listing]) -> list[Suggestion]:
+    """Show how each character is doing who ends a suggestion."""
+    shown = {value: offered[last] for value, _ in found if (last := value.rpartition(", ")[2]) in offered}
+    details = {}
+    for value, character in zip(shown, table.viewer.sheets(shown.values()), strict=True):
+        flags = {roster.HIDDEN: character.hidden, "retired": character.retired} if DOT not in value else {}
+        details[value] = DOT.join([*filter(flags.get, flags), *wording.marks(character, table.rules)])
+    return [Suggestion(value, details.get(value, detail)) for value, detail in found]

@@ -1,0 +1,82 @@
+"""Turns plain text into Discord's markdown, and long text into pages."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from bot.engine.names import units
+
+PAGE = 3800
+"""An embed's description holds 4,096 characters. The rest is room for a heading or a last line."""
+CONTENT = 1950
+"""A message's own text holds 2,000."""
+
+# discord.py's escape_markdown leaves links, mentions, emoji codes and numbered lists alive.
+_MARKUP = re.compile(
+    r"""
+    [\\*_~`|<>\[\]#@:&+.)-]     # One class first, which is quick to scan for. Then, which of them matter:
+    (?: (?<=[^:&+.)-])          # most always do;
+      | (?<=:)(?=\S)            # a colon, in a link or an emoji code;
+      | (?<=&)(?=\w+;)          # an ampersand, in an entity;
+      | (?<=^[-+])              # a bullet;
+      | (?<=\d[.)])(?=[ ])      # the number of a list item.
+    )""",
+    re.MULTILINE | re.VERBOSE,
+)
+
+
+def escape(text: str) -> str:
+    """Make text show letter for letter."""
+    return _MARKUP.sub(lambda found: "\\" + found[0], text)
+
+
+def bold(text: str) -> str:
+    """Show plain text in bold."""
+    return f"**{escape(text)}**"
+
+
+def mention(user: int) -> str:
+    """Mention a user. That pings only in a card's content, and only if the card is addressed to them."""
+    return f"<@{user}>"
+
+
+def pages(blocks: Iterable[str], size: int = PAGE) -> list[str]:
+    """Pack blocks of lines into as few pages as keep each block whole. There is always a first page."""
+    done: list[list[str]] = [[]]
+    room = size
+    for piece in (piece for block in blocks for piece in _pieces(block, size)):
+        needed = units(piece) + 1
+        if needed > room and done[-1]:
+            done.append([])
+            room = size
+        done[-1].append(piece)
+        room -= needed
+    return ["\n".join(page).strip() for page in done]
+
+
+def fitted(blocks: Iterable[str], size: int) -> str:
+    """Give as much of some blocks as fits a size, with an ellipsis if that is not all."""
+    first, *cut = pages(blocks, size - 2)
+    return first + " …" * bool(cut)
+
+
+def shared_out(blocks: list[str], size: int) -> list[str]:
+    """Fit some blocks into a size together. Short ones stay whole, and the long ones share what is left."""
+    fair = size
+    for left, block in zip(range(len(blocks), 0, -1), sorted(blocks, key=units), strict=True):
+        fair = size // left
+        if units(block) >= fair:
+            break
+        size -= units(block) + 1
+    return [block if units(block) < fair else fitted(block.split("\n"), fair) for block in blocks]
+
+
+def _pieces(block: str, size: int) -> Iterator[str]:
+    """Split a block that no page could hold: at line ends if it has any, or else at spaces."""
+    while units(block) >= size:
+        head = block[: size - 1]
+        if units(head) >= size:
+            head = head[: size // 2 - 1]
+        cut = next((at for at in (head.rfind("\n"), head.rfind(" ")) if at > 0), len(head))
+        yield block[:cut]
+        block = block[cut:].lstrip()
+    yield block

@@ -1,0 +1,242 @@
+"""Each kind of question: who answers it, what it says, and its buttons. `bot.play.answers` has what they do."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import cache
+from typing import Literal, NamedTuple
+
+from bot.engine import conditions, panic, track
+from bot.engine.rules import Rules
+from bot.engine.sheet import Character, Condition, Question
+from bot.engine.terms import Approach, Ask, Response, Tier
+from bot.text import wording
+from bot.text.markdown import bold, escape
+
+DISMISS, DONE, ROLL, TAKE = "dismiss", "done", "roll", "take"
+CHASE, NO_CHASE = "chase", "no-chase"
+DESCRIBE, DROP, ALL = "describe", "drop", "all-"
+ESCALATE, KEEP, CLEAR = "escalate", "keep", "clear"
+GM_ACTIONS = {"harm": "Harm", "condition": "Condition", "clock": "Clock"}
+"""What a Freeze offers that takes a form."""
+
+
+class Choice(NamedTuple):
+    """A button. Its value sits in posted messages, so it never changes."""
+
+    label: str
+    value: str
+    style: Literal["primary", "secondary", "danger"] = "primary"
+    row: int | None = None
+
+
+@dataclass(frozen=True)
+class Asked:
+    """A question, with whom it is about."""
+
+    character: Character
+    question: Question
+    rules: Rules
+
+    @property
+    def kind(self) -> "QuestionKind":
+        """How this kind of question is asked."""
+        return kind_of(self.question.ask)
+
+    @property
+    def name(self) -> str:
+        """The character's name, in bold."""
+        return bold(self.character.name)
+
+    @property
+    def held(self) -> Condition | None:
+        """The condition that the question is about."""
+        return self.character.condition(self.question.condition)
+
+
+@dataclass(frozen=True, kw_only=True)
+class QuestionKind:
+    """How one kind of question is asked. `topic` and `waits` are plain text, and the rest is markdown."""
+
+    topic: str  # Heads a gathered card once everyone has answered.
+    waits: Callable[[Question, str], str]  # A few words for a list, given the name of the question's condition.
+    to_one: Callable[[Asked], str]
+    choices: Callable[[Asked], Iterable[Choice]]
+    to_several: Callable[[Asked], str] = lambda _: "these wait for an answer."
+    unanswered: Callable[[Asked], str] = lambda asked: f"waits: {escape(waiting(asked.question, asked.held))}"
+    guide: Callable[[Asked], str] = lambda _: ""  # Under the question, when it is one character's.
+    did: Callable[[bool], str] = lambda _: ""  # In place of "chose" and the button, given whether there was a roll.
+    for_gm: Callable[[Question, Rules], bool] = lambda *_: False  # An NPC's questions are all the GM's.
+
+
+@cache
+def kind_of(ask: Ask) -> QuestionKind:
+    """Give the declaration of a kind of question."""
+    match ask:
+        case Ask.PANIC:
+            return QuestionKind(
+                topic="Panic",
+                waits=lambda *_: "Fight / Flight / Freeze",
+                to_one=lambda a: f"{a.name} {_panics_at(a) or 'panics'}. Fight, Flight or Freeze?",
+                choices=lambda _: (Choice(response.label, response) for response in Response),
+                to_several=lambda _: "Fight, Flight or Freeze?",
+                unanswered=lambda a: ", and ".join(filter(None, [_panics_at(a), "has yet to answer"])),
+                guide=lambda a: "\n".join(f"**{k.label}:** {escape(v.rule)}" for k, v in a.rules.responses.items()),
+            )
+        case Ask.STRESS:
+            return QuestionKind(
+                topic="Stress",
+                waits=lambda question, _: f"{question.points} Stress to place",
+                to_one=lambda a: f"{a.name} has {a.question.points} Stress to place. {_where_stress_can_go(a)}",
+                choices=_stress_choices,
+                to_several=lambda _: (
+                    "place your Stress. Fatigue and Fog each place one point, and All places the rest."
+                ),
+                unanswered=lambda a: f"has {a.question.points} Stress to place",
+            )
+        case Ask.DESCRIBE:
+            return QuestionKind(
+                topic="Describing",
+                waits=lambda _, held: f"{held} to describe",
+                to_one=_describe,
+                choices=lambda _: [Choice("Describe", DESCRIBE)],
+                to_several=lambda _: "describe what that has left.",
+                did=lambda _: "gave the description",
+                for_gm=lambda question, rules: bool(question.box and not rules.boxes[question.box].player_describes),
+            )
+        case Ask.RESIST:
+            return QuestionKind(
+                topic="Resistible harm",
+                waits=lambda question, _: f"{_amount(question)} to resist or take",
+                to_one=lambda a: f"{a.name} faces {_harm(a.question)}",
+                choices=lambda a: [
+                    *_by_approach("Resist: ", a.question.resist_with or Approach),
+                    Choice("Take it", TAKE, "danger", 2),
+                ],
+                to_several=lambda a: f"you face {_harm(a.question)}",
+                unanswered=lambda _: "has yet to answer",
+            )
+        case Ask.REMINDER:
+            return QuestionKind(
+                topic="Reminders",
+                waits=lambda _, held: f"a reminder about {held}",
+                to_one=lambda a: f"{a.name} still has {bold(a.held.label() if a.held else '')}. What becomes of it?",
+                choices=_reminder_choices,
+                for_gm=lambda *_: True,
+            )
+        case Ask.CALL:
+            return QuestionKind(
+                topic="The GM's call",
+                waits=lambda question, _: f"a called roll ({wording.asked(question.approach, question.attempt)})",
+                to_one=lambda a: f"the GM calls for a roll from {a.name}: {_called_for(a.question)}",
+                choices=lambda a: (
+                    [Choice("Roll", a.question.approach)] if a.question.approach else _by_approach("Roll ", Approach)
+                ),
+                to_several=lambda a: f"the GM calls for a roll: {_called_for(a.question)}",
+                unanswered=lambda _: "has yet to roll",
+                did=lambda _: "rolled",
+            )
+        case Ask.FIGHT:
+            return QuestionKind(
+                topic="Fight",
+                waits=lambda *_: "Fight's Clash",
+                to_one=_fights,
+                choices=lambda a: (Choice(f"Roll Clash with {x.label}", x) for x in panic.worst_physical(a.character)),
+                did=lambda _: "rolled",
+            )
+        case Ask.FLIGHT:
+            return QuestionKind(
+                topic="Flight",
+                waits=lambda *_: "Flight's threat on the next Chase roll",
+                to_one=lambda a: (
+                    f"{a.name} is in Flight: their next Chase roll is at +{a.rules.responses[Response.FLIGHT].threat}t."
+                ),
+                choices=lambda a: (
+                    [Choice("Chase", CHASE), Choice("No Chase", NO_CHASE, "secondary")] * a.question.needs_answer
+                ),
+                for_gm=lambda *_: True,
+            )
+        case Ask.FREEZE:
+            return QuestionKind(
+                topic="Freeze",
+                waits=lambda *_: "Freeze, until the GM acts",
+                to_one=lambda a: (
+                    f"{a.name} freezes, so make a GM Action, which ends the Freeze. "
+                    "If it calls for a roll, Roll botches it."
+                ),
+                choices=lambda _: [
+                    *(Choice(label, value, row=0) for value, label in GM_ACTIONS.items()),
+                    Choice("Roll", ROLL, row=1),
+                    Choice("Done", DONE, "secondary", 1),
+                ],
+                did=lambda rolled: "rolled" if rolled else "",
+                for_gm=lambda *_: True,
+            )
+
+
+def waiting(question: Question, about: Condition | None) -> str:
+    """Say in a few plain words what a question waits for. `about` is its condition, if it has one."""
+    return kind_of(question.ask).waits(question, about.name if about else "")
+
+
+def _panics_at(asked: Asked) -> str:
+    return f"is {asked.question.box.label}" if asked.question.box else ""
+
+
+def _describe(asked: Asked) -> str:
+    mark = ", and the permanent mark" if asked.question.mark else ""
+    return f"describe {asked.name}'s {asked.held.name if asked.held else 'condition'}{mark}."
+
+
+def _fights(asked: Asked) -> str:
+    tied = len(panic.worst_physical(asked.character)) > 1
+    return f"{asked.name} fights.{' Their worst physical approaches tie, so pick one.' if tied else ''}"
+
+
+def _reminder_choices(asked: Asked) -> Iterator[Choice]:
+    if (held := asked.held) and held.tier is not Tier.MAJOR and conditions.has_tiers(held):
+        yield Choice("Escalate", ESCALATE)
+    yield from (Choice("Keep", KEEP), Choice("Clear", CLEAR))
+
+
+def _by_approach(verb: str, approaches: Iterable[Approach]) -> Iterator[Choice]:
+    """Give a choice for each approach, two to a row, which is what fits a phone."""
+    return (Choice(verb + approach.label, approach, row=index // 2) for index, approach in enumerate(approaches))
+
+
+def _stress_choices(asked: Asked) -> Iterator[Choice]:
+    room = track.room_for_stress(asked.character, asked.rules)
+    yield from (Choice(box.label, box, row=0) for box in room)
+    if not room:
+        yield Choice("Drop it", DROP, "secondary", 0)
+    if asked.question.points > 1:
+        yield from (Choice(f"All {box.label}", ALL + box, "secondary", 1) for box in room)
+
+
+def _where_stress_can_go(asked: Asked) -> str:
+    room = track.room_for_stress(asked.character, asked.rules)
+    if len(room) > 1:
+        return "Fatigue or Fog?" + (" Each places one, and All the rest." if asked.question.points > 1 else "")
+    return f"Only {room[0].label} has room." if room else "Fatigue and Fog are both full."
+
+
+def _amount(question: Question) -> str:
+    return wording.amount(question.blow) if question.blow else "harm"
+
+
+def _harm(question: Question) -> str:
+    note, threat = _quoted(question.blow.note if question.blow else ""), question.attempt.threat
+    return f"{_amount(question)}.{note} Resist with a Reaction{f' at +{threat}t' if threat else ''}, or take it?"
+
+
+def _called_for(question: Question) -> str:
+    attempt = question.attempt
+    terms = [bold(wording.asked(question.approach, attempt))]
+    if not question.approach:
+        terms.append("with any approach")
+    if added := [f"{number:+}{unit}" for number, unit in ((attempt.bonus, "d"), (attempt.threat, "t")) if number]:
+        terms.append(f"at {' '.join(added)}")
+    return f"{', '.join(terms)}.{_quoted(question.note)}"
+
+
+def _quoted(note: str) -> str:
+    return f" *“{escape(note)}”*" if note else ""
