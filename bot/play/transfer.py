@@ -19,7 +19,6 @@ from bot.engine.rules import HouseRules, Rules
 from bot.engine.sheet import Character
 from bot.play import campaigns, characters, clocks, house_rules
 from bot.play.errors import StaleError
-from bot.play.game import UseCase
 from bot.play.lookup import roster
 from bot.play.state.kinds import CLOCK
 from bot.play.state.report import ImportAsked
@@ -76,7 +75,7 @@ def import_character(table: Table, file: character_file.CharacterFile, name: str
     prepare_character(table.rules, file, name)(table)
 
 
-def prepare_character(rules: Rules, file: character_file.CharacterFile, name: str | None) -> UseCase:
+def prepare_character(rules: Rules, file: character_file.CharacterFile, name: str | None) -> Callable[[Table], None]:
     """Do the slow part of `import_character`, and give the rest. That starts over if the rules have changed since."""
     character = character_file.sheet_from_file(
         file if name is None else msgspec.structs.replace(file, name=name), rules
@@ -122,7 +121,7 @@ def offer_campaign(table: Table, imported: campaign_file.Imported) -> None:
     prepare_offer(imported)(table)
 
 
-def prepare_offer(imported: campaign_file.Imported) -> UseCase:
+def prepare_offer(imported: campaign_file.Imported) -> Callable[[Table], None]:
     """Do the slow part of `offer_campaign`, and give the rest."""
     return partial(_offer, imported=imported, packed=gzip.compress(msgspec.json.encode(imported), 1))
 
@@ -150,7 +149,7 @@ def import_kept(table: Table, asked_in: int, *, as_new: bool) -> None:
     prepare_kept(kept(table, asked_in), asked_in, as_new=as_new)(table)
 
 
-def prepare_kept(data: bytes, asked_in: int, *, as_new: bool) -> UseCase:
+def prepare_kept(data: bytes, asked_in: int, *, as_new: bool) -> Callable[[Table], None]:
     """Do the slow part of `import_kept`, and give the rest. An earlier release kept its file uncompressed."""
     imported = msgspec.json.decode(
         gzip.decompress(data) if packing.is_packed(data) else data, type=campaign_file.Imported
