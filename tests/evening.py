@@ -1,10 +1,13 @@
-"""What the tests of extras, scenes and the recap share."""
+"""Steps of play that the tests of several areas share."""
+
+import json
 
 import simcord
 
 from tests.simulated import Seen
 
 GOOD, MESSY, PERFECT = (6, 1, 1), (4, 1, 1), (6, 6, 1)
+SOAKED = '\n[[conditions]]\nname = "Soaked"\ntier = "minor"\nmeaning = "drips"\npenalty = ["finesse"]\n'
 
 
 def thread(table, name):
@@ -51,3 +54,29 @@ async def clash(player, faces, target="Cultist 2", **options):
     player.server.simulation.dice.load(*faces)
     aim = {"target": target} if target else {"action": "clash"}
     return await player("roll", approach="finesse", **aim, **options)
+
+
+async def volley(table, who="party"):
+    return await table.gm("gm harm", character=who, type="physical", amount=2, resistible=True, note="crossbows")
+
+
+async def adopt(table, text):
+    """Put a file of house rules in force."""
+    await table.gm.press(await table.gm("campaign rules", file=("rules.toml", text.encode())), "Apply")
+
+
+async def copy_of(table):
+    """Import the campaign into another server."""
+    other, exported = await table.simulation.add_server("Another"), await table.gm("campaign export")
+    await other.gm("campaign import", file=("well.json", await exported.file()))
+    return other
+
+
+def upload(content, name="file.json"):
+    return name, content if isinstance(content, bytes) else json.dumps(content).encode()
+
+
+async def edited_rules(table, old="rest_clears = 3", new="rest_clears = 4", added=SOAKED):
+    text = (await (await table.gm("campaign rules")).file()).decode()
+    assert old in text
+    return upload((text.replace(old, new) + added).encode(), "rules.toml")

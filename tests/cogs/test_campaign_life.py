@@ -7,6 +7,8 @@ import random
 import pytest
 
 from bot.engine import limits
+from bot.play import campaigns
+from bot.play.caller import Caller
 from bot.store.formats import packing
 from tests.sheets import asks
 from tests.simulated import told
@@ -187,3 +189,21 @@ async def test_another_code_page_is_read_as_windows_1252_and_the_reply_shows_the
 async def test_a_name_in_windows_1252_is_read(table, name):
     await table.ana("character import", file=("c.json", f'{{"name": "{name}"}}'.encode("cp1252")))
     assert await table.character(name)
+
+
+@pytest.mark.parametrize("interrupted", [False, True])
+async def test_the_bot_finishes_erasing_a_large_campaign_by_itself(table, simulation, monkeypatch, interrupted):
+    async def rows():
+        return await simulation.game.database.read(lambda db: db.execute("SELECT count(*) FROM history").fetchone()[0])
+
+    await table.gm("gm npc", name="Bandit", count=9)
+    monkeypatch.setattr("bot.store.erasing._PIECE", (("subjects", 2), ("history", 2)))
+    if interrupted:
+        gm = Caller(action=1, at=0, server=table.guild.id, channel=1, parent=1, user=table.gm.id, has_gm_role=True)
+        await simulation.game.act(gm, campaigns.delete)
+        assert await rows()
+        await simulation.restart()
+    else:
+        asked = await table.gm("campaign delete")
+        await table.gm.press(asked, asked.labels[0])
+    assert await rows() == 1  # It says that a campaign was erased.

@@ -2,22 +2,14 @@
 
 import pytest
 
-from tests.simulated import Seen, remember
+from tests.evening import new, settled
+from tests.simulated import remember
 
 MESSY, GOOD, PERFECT = (4,), (6,), (6, 6)
 
 
-def new(seen):
-    return Seen(seen.result.followups)
-
-
 def posted(table):
     return len(table.shown_to(table.gm).public.messages)
-
-
-async def settled(table):
-    for _ in range(2):
-        await table.env.advance_time(2.5)
 
 
 async def run(player, card, faces=MESSY):
@@ -372,3 +364,24 @@ async def test_the_screen_starts_a_chase_with_one_form(table):
     form = await table.gm.press(await table.gm("gm screen"), "Chase")
     card = (await table.gm.fill(form, who="party", against="hounds", length="8", threat="1")).public
     assert (tracks(card), "hounds" in card, "+1t" in card) == (["0/8", "0/8"], True, True)
+
+
+async def test_the_card_of_a_chase_that_is_over_warns_of_nobody(table):
+    await table.gm("gm restrain", character="Mira")
+    card = await table.gm("gm chase", character="party")
+    assert "Mira is Restrained" in card
+    await table.gm("gm scene end")
+    await table.env.advance_time(3)
+    assert "Restrained" not in card
+
+
+async def test_the_card_of_a_chase_that_is_over_follows_its_runners_names(table):
+    card = await table.gm("gm chase", character="party")
+    await table.gm("gm scene end")
+    await table.env.advance_time(3)
+    await table.ana("character edit", name="Vesna")
+    await table.env.advance_time(3)
+    assert "Tobin and Vesna ○" in card
+    await table.gm.press(await table.gm("character delete", character="Tobin"), "Delete for good")
+    await table.env.advance_time(3)
+    assert "Tobin" not in card

@@ -4,17 +4,7 @@ import json
 
 import pytest
 
-from tests.evening import choices, menu
-from tests.simulated import Seen
-
-
-def new(seen):
-    return Seen(seen.result.followups)
-
-
-async def settled(table):
-    for _ in range(2):
-        await table.env.advance_time(2.5)
+from tests.evening import choices, menu, new, settled
 
 
 async def freezes(table, player, name):

@@ -5,30 +5,10 @@ import pytest
 
 from bot.engine.terms import Box
 from bot.store.rulebook import read_rules
-from bot.text import topics
-from tests.sheets import RULES, held, names, parse_marks
-from tests.simulated import remember, told
+from tests.sheets import asks, held, names, parse_marks
+from tests.simulated import told
 
-
-async def test_exposed_given_in_her_own_turn_clears_only_when_her_next_one_ends(table, simulation):
-    await table.ana("turn start")
-    await table.gm("gm condition add", character="Mira", name="Exposed")
-    ended = await table.ana("turn end")
-    await simulation.restart()
-    bens = await table.ben.pick(ended, "Tobin")
-    assert "Tobin's turn" in bens
-    turn = told(bens)
-    assert told(await table.person("Cal").pick(turn, "Mira")).refuses("another player's")
-    assert "Tobin's turn ends" in await table.ben.pick(turn, "Mira")
-    assert names(await table.character("Mira")) == ["Exposed"]
-    assert "Exposed clears" in await table.gm("turn end")
-    assert names(await table.character("Mira")) == []
-
-
-async def test_starting_a_turn_ends_only_the_one_open_in_that_channel(table):
-    await table.ana("turn start")
-    await table.ben.in_channel(table.guild.create_text_channel("elsewhere"))("turn start")
-    assert (await table.character("Mira")).turn_in == table.channel.id
+MIRA = {"character": "Mira"}
 
 
 async def test_when_the_scene_ends_only_winded_goes_and_the_gm_may_escalate_it(table, simulation):
@@ -51,35 +31,6 @@ async def test_a_breather_is_for_everyone_unless_characters_are_named(table):
     await table.gm("gm condition add", character="party", name="Shaken")
     await table.gm("gm scene breather", character="Tobin")
     assert [names(await table.character(name)) for name in ("Mira", "Tobin")] == [["Shaken"], []]
-
-
-async def test_bound_and_injured_impact_3_fails_and_impact_9_loosens_one_level(table, simulation):
-    assert "No changing band" in await table.gm("gm restrain", character="Mira", level=2)
-    await table.gm("gm condition add", character="Mira", name="Injured")
-    failed = await table.ana("breakfree", impact=3)
-    assert "still a struggle.\nMira struggles\n*Impact 3 - 1 Injured - 2 Bound leaves 0" in failed
-    await simulation.restart()
-    assert "Restrained 1, Controlled" in await table.ana.fill(await table.ana.press(failed, "Break free"), impact="9")
-    assert (await table.character("Mira")).restraint.level == 1
-
-
-async def test_breakfree_asks_then_rolls_and_getting_free_does_not_end_an_engagement(table, simulation):
-    await table.gm("gm restrain", character="Mira")
-    form = await table.ana("breakfree", threat=1, assisted=True)
-    simulation.dice.load(1, 1, 1)
-    freed = await table.ana.fill(form, approach="force")
-    assert "2d1t" in freed
-    assert "Impact 1 + 1 help - 1 Controlled leaves 1" in freed
-    assert "still in any Engagement" in freed
-
-
-async def test_tighten_and_loosen_count_once(table):
-    summary = await table.gm("gm restrain", character="Mira", note="a net")
-    tighten = remember(summary, "Tighten")
-    tighter = told(await table.gm.press(summary, "Tighten"))
-    assert told(await table.gm.press_as_it_was(tighten)).refuses("already answered")
-    assert ((await table.character("Mira")).restraint.level, summary.labels) == (2, ["Break free"])
-    assert "Controlled (a net)" in await table.gm.press(tighter, "Loosen")
 
 
 async def test_a_wound_costs_a_die_until_two_rests_clear_it_with_its_box_and_threat(table, simulation):
@@ -211,14 +162,101 @@ async def test_a_condition_added_to_a_copy_of_the_catalogue_works_with_no_change
     assert "Drips" in await table.ana("rules", topic="Soaked")
 
 
-async def test_every_rules_topic_is_listed_and_shown_with_its_rulings_marked(table):
-    listed = await table.ana("rules")
-    for topic, sections in topics.index(RULES).items():
-        shown = await table.ana("rules", topic=topic)
-        assert topic in listed
-        assert shown.text.count("Ruling:") == sum(bool(section.ruling) for section in sections)
-        assert "{" not in shown
-        assert "(s)" not in shown
-    assert "Ruling: It costs 1 action, adds 1 tick to every track and clears up to 3" in await table.ana(
-        "rules", topic="rest"
-    )
+async def test_a_list_of_conditions_is_given_and_cleared_in_one_action(table):
+    await table.gm("gm condition add", character="Mira", name="Cursed")
+    await table.gm("gm condition add", character="party", name="winded, Shaken, Winded, Cursed")
+    assert names(await table.character("Tobin")) == ["Winded", "Shaken", "Cursed"]
+    cleared = await table.gm("gm condition remove", character="Mira", name="Cursed, Winded")
+    assert ("Cursed and Winded are cleared" in cleared, names(await table.character("Mira"))) == (True, ["Shaken"])
+    await table.gm("undo")
+    assert names(await table.character("Mira")) == ["Cursed", "Winded", "Shaken"]
+
+
+async def test_a_list_with_a_slip_changes_nothing(table):
+    assert (await table.gm("gm condition add", character="Mira", name="Winded, Shakn")).refuses("Did you mean Shaken")
+    assert names(await table.character("Mira")) == []
+    await table.gm("gm condition add", character="Mira", name="Winded")
+    assert (await table.gm("gm condition remove", character="Mira", name="Winded, Shakn")).refuses("Shakn")
+    assert names(await table.character("Mira")) == ["Winded"]
+
+
+async def test_a_comma_in_a_conditions_note_makes_no_list(table):
+    for note in ("arm, left", "sword"):
+        await table.gm("gm condition add", character="Mira", name="Broken", note=note)
+    await table.gm("gm condition remove", character="Mira", name="Broken arm, left")
+    assert [condition.note for condition in (await table.character("Mira")).conditions] == ["sword"]
+
+
+async def test_a_new_condition_is_named_once(table):
+    seen = await table.gm("gm condition add", character="Tobin", name="Bleeding", note="a deep cut")
+    assert (seen.text.count("Bleeding"), "New (a deep cut)" in seen) == (1, True)
+
+
+async def test_escalate_is_no_longer_needed_once_the_gm_has_removed_the_minor(table):
+    await table.gm("gm condition add", **MIRA, name="Winded")
+    offer = await table.gm("gm condition add", **MIRA, name="Winded")
+    await table.gm("gm condition remove", **MIRA, name="Winded")
+    assert told(await table.gm.press(offer, "Escalate")).refuses("no longer needed")
+    assert names(await table.character("Mira")) == []
+
+
+async def test_escalating_after_the_scene_keeps_the_note_and_the_penalty(table):
+    await table.gm("gm condition add", **MIRA, name="Singed", note="lamp oil", penalty="finesse")
+    await table.gm.press(await table.gm("gm scene end"), "Escalate")
+    injured = held(await table.character("Mira"), "Injured")
+    assert (injured.note, injured.penalty) == ("lamp oil", ("finesse",))
+
+
+async def test_opening_downtime_leaves_the_scenes_escalate_on_offer(table):
+    await table.ana("condition", name="Winded")
+    ended = await table.gm("gm scene end")
+    await table.gm("gm downtime")
+    await table.gm.press(ended, "Escalate")
+    assert names(await table.character("Mira")) == ["Exhausted"]
+
+
+async def test_upgrading_into_a_major_that_is_held_keeps_both_penalties(table):
+    await table.gm("gm condition add", **MIRA, name="Exhausted", penalty="force")
+    await table.gm("gm condition add", **MIRA, name="Winded", penalty="finesse")
+    await table.gm("gm condition upgrade", **MIRA, name="Winded")
+    [exhausted] = (await table.character("Mira")).conditions
+    assert set(exhausted.penalty) == {"force", "finesse"}
+
+
+@pytest.mark.parametrize("approach", ["guile", "empathy", "none"])
+async def test_a_player_who_describes_an_instability_keeps_the_gms_approaches(table, approach):
+    asked = await table.gm("gm mark", **MIRA, box="unstable")
+    await table.gm("gm condition edit", **MIRA, name="Instability", penalty="guile, empathy")
+    await table.ana.fill(await table.ana.press(asked, "Describe"), note="voices", approach=approach)
+    instability = held(await table.character("Mira"), "Instability")
+    assert (instability.note, set(instability.penalty)) == ("voices", {"guile", "empathy"})
+
+
+@pytest.mark.parametrize("first", [{"note": "voices"}, {"note": "   ", "approach": "guile"}, {"note": "   "}])
+async def test_what_a_description_lacks_can_still_be_given(table, first):
+    asked = await table.gm("gm mark", **MIRA, box="unstable")
+    await table.ana.fill(await table.ana.press(asked, "Describe"), **first)
+    await table.ana.fill(await table.ana.press(await table.ana("pending"), "Describe"), note="voices", approach="guile")
+    mira = await table.character("Mira")
+    assert (mira.conditions[0].note, mira.conditions[0].penalty, asks(mira)) == ("voices", ("guile",), [])
+
+
+async def test_shortening_a_track_loses_no_tick(table):
+    await table.gm("gm mark", **MIRA, box="maimed")
+    await table.gm("gm condition tick", **MIRA, name="Scar", amount=3)
+    assert (await table.gm("gm condition edit", **MIRA, name="Scar", track=3)).refuses("3 ticks")
+    track = held(await table.character("Mira"), "Scar").track
+    assert (track.ticks, track.length) == (3, 4)
+
+
+async def test_a_rest_with_nothing_to_do_spends_nothing(table):
+    await table.gm("gm downtime")
+    assert (await table.ana("rest")).refuses("no action was spent")
+    assert (await table.character("Mira")).actions == 2
+
+
+async def test_a_group_command_skips_and_names_those_whom_it_does_not_fit(table):
+    await table.gm("gm restrain", character="Mira", note="a net")
+    assert held(await table.character("Mira"), "Restrained")
+    assert "Skipped Tobin" in await table.gm("gm restrain", character="party", level=0)
+    assert names(await table.character("Mira")) == []

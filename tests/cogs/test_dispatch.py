@@ -5,6 +5,7 @@ import pytest
 from discord import app_commands
 from msgspec import inspect
 
+from bot.dispatch import flood
 from bot.play import rolling
 from bot.ui import controls, live, summaries
 from tests.simulated import Seen
@@ -159,3 +160,12 @@ async def test_help_gives_a_player_and_a_gm_their_first_three_commands_and_any_c
 )
 async def test_a_newcomer_is_told_how_to_make_a_character(table, command, options):
     assert (await table.person("New")(command, **options)).refuses("/character create")
+
+
+async def test_suggestions_have_a_limit_of_their_own(table):
+    offered = [await table.ana.suggestions("sheet", "character") for _ in range(flood.MOST_SUGGESTIONS + 1)]
+    assert (all(offered[:-1]), offered[-1]) == (True, [])
+    assert await table.ben.suggestions("sheet", "character")
+    assert "Mira takes" in await table.ana("harm", type="fog")
+    await table.env.advance_time(flood.SECONDS)
+    assert await table.ana.suggestions("sheet", "character")

@@ -5,13 +5,6 @@ import pytest
 from tests.evening import GOOD, MESSY, boxes, choices, clash, held, menu, mob, new, settled
 
 
-@pytest.fixture
-async def cult(table):
-    """The table, with three cultists of two boxes."""
-    await mob(table.gm, 3)
-    return table
-
-
 async def fell(table, name):
     await table.gm("gm harm", character=name, type="physical", amount=2)
 
@@ -335,3 +328,16 @@ async def test_the_screen_makes_foes_and_reveals_them(table):
     shown = await table.gm.fill(await table.gm.press(screen, "Reveal"), who="hidden Rat")
     assert "Rat 3" in shown.public
     assert "Rat ×3 · extras" in await table.ana("party")
+
+
+async def test_a_closed_card_follows_an_extra_who_is_cleared_away_and_brought_back(table):
+    await table.gm("gm npc", name="Thug", boxes=2)
+    card = await table.gm("gm call", character="Thug")
+    end = await table.gm("gm scene end")
+    await table.env.advance_time(3)
+    await table.gm.press(end, "Clear away 1")
+    await table.env.advance_time(3)
+    assert "Thug" not in card
+    await table.gm("undo")
+    await table.env.advance_time(3)
+    assert "Thug" in card

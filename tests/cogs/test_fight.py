@@ -54,31 +54,6 @@ async def test_a_command_with_no_prompt_costs_one_request_and_one_transaction(ta
     ]
 
 
-async def test_a_roll_shows_whose_it_is_its_sorted_dice_and_every_source(table, simulation):
-    await table.gm("gm mark", character="Mira", box="fatigue", amount=4)
-    await table.gm("gm condition add", character="Mira", name="off balance")
-    simulation.dice.load(2, 5, 1, 3, 8)
-    assert (await table.ana("roll", approach="force", action="clash", bonus=1, threat=1)).text.splitlines() == [
-        "Botched: you take harm",
-        "Mira · Clash with Force · 3d2t",
-        "Off-Balance: minor disadvantage on physical actions; easily toppled, shoved or disarmed",
-        "*Dice 5, 2, 1 · Threat 8, 3 · the 8 cuts Messy to Botched*",
-        "*2d Force, +1d bonus · +1t Fatigue, +1t added*",
-        "",
-        "For the GM: 2 Physical harm to Mira.",
-    ]
-
-
-async def test_dice_and_odds(table, simulation):
-    simulation.dice.load(6, 4, 1)
-    rolled = await table.ben("dice", pool="0D 1T")
-    assert "Rolled by Ben\nMessy: success at a price\nRoll of 0d1t\n*Dice 6, 4 (no dice" in rolled
-    assert "Roll of 0d1t" in await table.ana.press(rolled, "Roll again")
-    assert "Perfect 7.4%\nGood 19.5%\nMessy 38.5%\nBotched 26.2%\nDire 8.3%" in await table.ana("odds", pool="3d2t")
-    assert (await table.ana("odds", pool="3d20")).refuses("3d2t")
-    assert (await table.ana("dice", pool="99999999d")).refuses("20 dice")
-
-
 async def test_a_second_press_is_told_privately_what_was_chosen(table):
     prompt = await table.gm("gm panic", character="Mira")
     fight, flight = remember(prompt, "Fight"), remember(prompt, "Flight")
@@ -86,22 +61,6 @@ async def test_a_second_press_is_told_privately_what_was_chosen(table):
     for person, button in ((table.ana, fight), (table.gm, flight)):
         assert told(await person.press_as_it_was(button)).refuses("Mira chooses Fight")
     assert asks(await table.character("Mira")) == [Ask.FIGHT]
-
-
-async def test_stress_is_placed_a_point_a_press_and_a_double_tap_counts_once(table):
-    prompt = (await table.ana("harm", type="stress", amount=2))[1]
-    fog = remember(prompt, "Fog")
-    await table.ana.press(prompt, "Fog")
-    assert told(await table.ana.press_as_it_was(fog)).refuses("already counted")
-    assert (await table.character("Mira")).marks == parse_marks("G1")
-    assert "1 Stress to place" in prompt
-    await table.ana.press(prompt, "Fatigue")
-    assert ((await table.character("Mira")).marks, prompt.labels) == (parse_marks("F1 G1"), [])
-
-
-async def test_summaries_say_what_was_left_over_or_dropped(table):
-    assert "2 points left over past the last box: the GM decides" in await table.ana("harm", type="physical", amount=9)
-    assert "2 points dropped" in await table.ana("harm", type="stress", amount=5)
 
 
 @pytest.mark.parametrize(("command", "options"), [("undo", {}), ("gm heal", {"character": "Mira", "box": "panicked"})])
@@ -114,34 +73,6 @@ async def test_a_prompt_whose_box_is_gone_is_no_longer_needed_and_loses_its_butt
     before = await table.characters()
     assert told(await table.ana.press_as_it_was(fight)).refuses("no longer needed")
     assert (prompt.labels, await table.characters()) == ([], before)
-
-
-async def test_freeze_pings_the_gm_whose_roll_button_botches(table, simulation):
-    ping = told(await table.ana.press(await table.gm("gm panic", character="Mira"), "Freeze"))
-    assert (ping.pinged, ping.labels) == ([table.gm.id], ["Harm", "Condition", "Clock", "Roll", "Done"])
-    assert (await table.ana("roll", approach="force", action="reaction")).refuses("no Reaction")
-    assert (await table.ana.press(ping, "Done")).refuses("Only a GM")
-    assert "Botched" in await table.gm.press(ping, "Roll")
-    assert (simulation.dice.thrown, asks(await table.character("Mira"))) == (0, [])
-
-
-@pytest.mark.parametrize(
-    ("who", "command", "options", "ends"),
-    [
-        ("gm", "gm harm", {"type": "physical"}, True),
-        ("gm", "gm harm", {"type": "physical", "resistible": True}, True),
-        ("gm", "gm condition add", {"name": "Winded"}, True),
-        ("gm", "gm restrain", {}, True),
-        ("gm", "roll", {"approach": "force"}, True),
-        ("ana", "roll", {"approach": "force"}, False),
-        ("ana", "harm", {"type": "physical"}, False),
-        ("ana", "condition", {"name": "Winded"}, False),
-    ],
-)
-async def test_freeze_ends_when_the_gm_acts_and_not_when_the_player_does(table, who, command, options, ends):
-    await table.ana.press(await table.gm("gm panic", character="Mira"), "Freeze")
-    await getattr(table, who)(command, character="Mira", **options)
-    assert asks(await table.character("Mira")) == ([] if ends else [Ask.FREEZE])
 
 
 async def test_no_line_needs_a_mention_that_does_not_ping(table):
@@ -200,25 +131,3 @@ async def test_pending_posts_questions_again_and_the_gm_answers_or_dismisses_the
     assert (await table.ana("pending")).refuses("Nothing is waiting")
     await table.gm.press(await table.gm("pending"), "Dismiss")
     assert asks(await table.character("Tobin")) == []
-
-
-async def test_heal_and_mark(table):
-    await table.gm("gm mark", character="Mira", box="fog", amount=4)
-    await table.gm("gm mark", character="Mira", box="panicked")
-    await table.gm("gm heal", character="party", box="fog", amount=3)
-    assert (await table.character("Mira")).marks == parse_marks("G1 Panicked")
-    assert (await table.gm("gm mark", character="Mira", box="wounded", amount=2)).refuses("from 0 to 1")
-    await table.gm("gm heal", character="Mira", box="all")
-    assert (await table.gm("gm heal", character="Mira", box="all")).refuses("nothing marked")
-
-
-async def test_resistible_harm_waits_for_resist_or_take(table, simulation):
-    prompts = await table.gm("gm harm", character="party", type="physical", amount=2, resistible=True, threat=1)
-    assert (await table.character("Mira")).marks == {}
-    simulation.dice.load(5, 1, 1, 1)
-    resisted = await table.ana.press(prompts, "Resist: Finesse")
-    assert "Mira · Reaction with Finesse · 3d1t" in resisted
-    assert (len(prompts.messages), resisted.result.followups, "Tobin has yet to answer" in prompts) == (1, [], True)
-    await table.ben.press(prompts, "Take")
-    assert prompts.labels == []
-    assert [(await table.character(name)).marked("fatigue") for name in ("Mira", "Tobin")] == [1, 2]

@@ -1,10 +1,17 @@
 """What following live cards costs: which cards an action has drawn again, and what is kept to edit them."""
 
+import asyncio
+import sqlite3
+import threading
+from functools import partial
+
+import discord
 import pytest
 
 from bot.dispatch import editing
+from bot.dispatch.router import Router
 from bot.ui import live
-from tests.evening import GOOD, clash, mob, settled
+from tests.evening import GOOD, clash, mob, settled, volley
 
 PICTURE = "https://example.com/mira.png"
 
@@ -84,3 +91,80 @@ async def test_only_so_many_tokens_are_kept_and_the_older_cards_follow_through_t
     await settled(table)
     assert all("Brother Ash" in roll for roll in rolls)
     assert through_channel == [rolls[0].messages[0].id]
+
+
+async def test_a_card_that_cannot_be_drawn_holds_up_no_other_and_catches_up_later(table, monkeypatch, caplog):
+    broken, sound, draw = await table.gm("gm panic", character="Mira"), await volley(table), live.draw
+
+    def faulty(at, key, **options):
+        if key.kind == "panic":
+            raise ValueError
+        return draw(at, key, **options)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(live, "draw", faulty)
+        await table.ana("character edit", name="Wren")
+        await settled(table)
+    assert ("Wren" in sound, "Wren" in broken, "could not be drawn" in caplog.text) == (True, False, True)
+    caplog.clear()
+    await table.ben.press(sound, "Take it")
+    await settled(table)
+    assert "Wren" in broken
+
+
+async def test_a_database_fault_while_a_card_is_drawn_is_still_tried_again(table, monkeypatch):
+    card, draw, full = await table.gm("gm panic", character="Mira"), live.draw, sqlite3.OperationalError("disk is full")
+    full.sqlite_errorcode, full.sqlite_errorname = sqlite3.SQLITE_FULL, "SQLITE_FULL"
+    faults = [full]
+
+    def faulty(at, key, **options):
+        if faults:
+            raise faults.pop()
+        return draw(at, key, **options)
+
+    monkeypatch.setattr(live, "draw", faulty)
+    await table.ana("character edit", name="Wren")
+    for _ in range(2):
+        await settled(table)
+    assert (faults, "Wren" in card) == ([], True)
+
+
+async def test_a_rename_reaches_closed_cards_a_few_at_a_time(table):
+    cards = []
+    for _ in range(7):
+        cards.append(await table.gm("gm call", character="Mira", approach="force"))
+        await table.ana.press(cards[-1], "Roll")
+        await settled(table)
+    await table.ana("character edit", name="Miriam")
+    assert ["Miriam" in card for card in cards] == [False] * 2 + [True] * 5
+    await settled(table)
+    assert all("Miriam" in card for card in cards)
+
+
+async def test_presses_on_one_message_take_turns_so_that_a_slow_edit_cannot_hide_a_later_one(table, monkeypatch):
+    call = await table.gm("gm call", character="party", approach="force")
+    held, editing, overtaken = [], asyncio.Event(), threading.Event()
+    route, edit_message = Router.route, discord.InteractionResponse.edit_message
+
+    async def together(router, interaction):
+        async def second():
+            await editing.wait()
+            await route(router, interaction)
+
+        held.append(interaction)
+        if len(held) == 2:
+            await asyncio.gather(route(router, held[0]), second())
+
+    async def first_is_slow(response, **edit):
+        if not editing.is_set():
+            editing.set()
+            await asyncio.to_thread(overtaken.wait, 0.3)
+        await edit_message(response, **edit)
+        overtaken.set()
+
+    router = table.env.bot.get_cog("Router")
+    monkeypatch.setitem(table.env.bot.extra_events, "on_interaction", [partial(together, router)])
+    monkeypatch.setattr(discord.InteractionResponse, "edit_message", first_is_slow)
+    for person in (table.ana, table.ben):
+        await person.actor.click(call.messages[0], label="Roll")
+    assert ("Mira · Force" in call, "Tobin · Force" in call, call.labels) == (True, True, [])

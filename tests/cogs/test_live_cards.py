@@ -5,8 +5,9 @@ from contextlib import closing
 
 import pytest
 
+from tests.evening import new, settled, volley
 from tests.sheets import parse_marks
-from tests.simulated import Seen, controls_of, remember
+from tests.simulated import controls_of, remember
 
 NAMES = ("Mira", "Tobin", "Sable", "Wren")
 MESSY = (4, 1, 1, 1)
@@ -21,11 +22,6 @@ async def four(table):
     return table
 
 
-def new(seen):
-    """The messages that a press added, where its response was an edit."""
-    return Seen(seen.result.followups)
-
-
 def cost(seen):
     """The public messages, the private ones and the pings."""
     return len(seen.public.messages), len(seen.messages) - len(seen.public.messages), len(seen.pinged)
@@ -35,18 +31,8 @@ def posted(table):
     return len(table.shown_to(table.person("Onlooker")).public.messages)
 
 
-async def settled(table):
-    """Let the keeper's pause pass."""
-    for _ in range(2):
-        await table.env.advance_time(2.5)
-
-
 async def marks(table, name):
     return (await table.character(name)).marks
-
-
-async def volley(table, who="party"):
-    return await table.gm("gm harm", character=who, type="physical", amount=2, resistible=True, note="crossbows")
 
 
 async def clash(table, player=None):
@@ -618,3 +604,57 @@ async def test_a_question_follows_its_character_to_a_new_player(table):
     card = await table.ben("pending")
     await table.ben.press(card, "Flight")
     assert "The player chose Flight for Rat" in card
+
+
+async def test_a_gathered_cards_dice_are_not_in_small_print(table):
+    card = await volley(table)
+    table.simulation.dice.load(*MESSY)
+    await table.ana.press(card, "Resist: Finesse")
+    assert ("Messy" in card, "-#" in card.raw) == (True, False)
+
+
+@pytest.mark.parametrize("who", ["Mira", "party"])
+async def test_a_closed_resist_card_keeps_its_note(table, who):
+    card = await volley(table, who)
+    for player in (table.ana, table.ben) if who == "party" else (table.ana,):
+        await player.press(card, "Take it")
+    assert (card.labels, card.text.count("crossbows")) == ([], 1)
+
+
+async def test_a_closed_card_says_who_described_or_rolled(table):
+    asked = (await table.ana("harm", type="physical", amount=6)).public[-1]
+    await table.gm.fill(await table.gm.press(asked, "Describe"), note="a split shin", approach="finesse")
+    assert "The GM gave the description for Mira." in asked
+    call = await table.gm("gm call", character="Tobin", approach="force")
+    table.simulation.dice.load(*MESSY)
+    await table.ben.press(call, "Roll")
+    assert ("The player rolled for Tobin." in call, "Messy" in call) == (True, True)
+
+
+async def test_a_closed_fight_card_leaves_the_roll_to_its_own_card(table):
+    fight = new(await table.ana.press(await table.gm("gm panic", character="Mira"), "Fight"))
+    table.simulation.dice.load(*MESSY)
+    rolled = new(await table.ana.press(fight, fight.labels[0]))
+    assert (fight.text, "Messy" in rolled) == ("The player rolled for Mira.", True)
+
+
+async def test_downtimes_summary_leaves_the_actions_to_the_card(table):
+    await table.gm("gm condition add", character="Tobin", name="Bleeding")
+    seen = await table.gm("gm downtime")
+    assert ("Bleeding" in seen[0], "Downtime actions left" in seen) == (True, False)
+    assert "Tobin · 2 actions left" in seen[-1]
+
+
+@pytest.mark.parametrize("command", ["gm scene end", "gm downtime"])
+async def test_a_retired_rollers_offer_lapses_with_the_scene(table, command):
+    card = await clash(table)
+    await table.ana("character retire", character="Mira")
+    await table.gm(command, character="Tobin")
+    await settled(table)
+    assert "Apply (GM)" in card.labels
+    await table.gm(command)
+    await settled(table)
+    assert ("lapsed with the scene" in card, card.labels) == (True, [])
+    await table.gm("undo")
+    await settled(table)
+    assert "Apply (GM)" in card.labels

@@ -5,6 +5,8 @@ import pytest
 from bot.engine import limits
 from tests.evening import GOOD, boxes, choices, clash, held, menu, mob, new, settled, thread
 
+MIRA = {"character": "Mira"}
+
 
 @pytest.fixture
 async def split(table):
@@ -281,3 +283,16 @@ async def test_downtime_closes_a_scene_that_everyone_has_left(split):
     await split.gm("gm scene leave", character="Tobin")
     await split.gm("gm downtime")
     assert "Crypt" not in await split.gm("party")
+
+
+async def test_a_scene_that_ends_for_one_says_for_whom(table):
+    assert "The scene ends for Mira" in await table.gm("gm scene end", **MIRA)
+
+
+async def test_a_scene_that_ends_in_a_turn_tells_each_thing_once(table):
+    await table.gm("gm condition add", **MIRA, name="Bleeding")
+    await table.gm("gm condition add", **MIRA, name="Winded", remind_after=1)
+    await table.ana("turn start")
+    reply = await table.gm("gm scene end")
+    assert reply.text.count("Bleeding") == 1
+    assert ("Winded clears" in reply, "still" in reply) == (True, False)

@@ -15,7 +15,6 @@ REFUSALS = ("Only a GM", "Only their player", "No character", "You have no chara
 MIRA = {"character": "Mira"}
 HELD = {"character": "Mira", "name": "Winded"}
 FILE = ("file.json", b'{"name": "Wren"}')
-
 # Who may use each command, with options that work for them. Someone from another server is no GM there.
 COMMANDS = {
     "character create": (EVERYWHERE, {"name": "Wren"}),
@@ -440,3 +439,11 @@ async def check_use(table, person, role, allowed, message, label, values):
     if role not in allowed:
         assert await state(table) == before
     assert "Shade" not in (seen.public if role == "gm" else seen).everything
+
+
+async def test_an_outsider_who_turns_a_list_is_refused(table, simulation):
+    await table.gm("gm panic", character="party")
+    listed = await table.gm("pending")
+    outsider = (await simulation.add_server("Elsewhere")).ana
+    copy = await copy_for(outsider, listed.messages[0])
+    assert was_refused(await outsider.pick(copy, listed.labels[3][1]))

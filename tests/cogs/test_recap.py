@@ -1,6 +1,7 @@
 """/recap: what the last scenes came to, and where things stand."""
 
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -243,3 +244,10 @@ async def test_someone_who_left_a_scene_and_came_back_has_one_line(table):
 async def test_a_panic_is_told_once(table, command, options, told):
     await table.ana.press(await table.gm(command, character="Mira", **options), "Flight")
     assert await chapters(table.ana) == ["This scene", f"- Mira: {told}"]
+
+
+async def test_a_recap_tells_its_chases_in_the_order_that_they_started(table):
+    rivals = [f"rival {letter}" for letter in "abcdef"]
+    for against in rivals:
+        await table.gm.press(await table.gm("gm chase", character="Mira", against=against), "End it")
+    assert re.findall(r"rival \w", (await table.ana("recap")).text) == rivals

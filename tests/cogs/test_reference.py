@@ -3,6 +3,8 @@
 import pytest
 
 from bot.engine.terms import Action, Approach, Box, Harm, Response, Result, Side
+from bot.text import topics
+from tests.sheets import RULES
 
 UNDEFINED = ["Effort", "Impact", "Engagement", "distance band", "disadvantage", "GM Action", "Chirurgeon", "Run"]
 TERMS = [term.label for kind in (Action, Approach, Box, Harm, Response, Result, Side) for term in kind]
@@ -76,3 +78,16 @@ async def test_help_suggests_a_players_commands_first_and_the_rules_too(table):
     assert offered[:5] == ["player", "GM", "character create", "roll", "sheet"]
     assert not [name for name in offered if name.startswith(("gm ", "campaign "))]
     assert (await table.ana.suggestions("help", "topic", "freez"))[0]["value"] == "Freeze"
+
+
+async def test_every_rules_topic_is_listed_and_shown_with_its_rulings_marked(table):
+    listed = await table.ana("rules")
+    for topic, sections in topics.index(RULES).items():
+        shown = await table.ana("rules", topic=topic)
+        assert topic in listed
+        assert shown.text.count("Ruling:") == sum(bool(section.ruling) for section in sections)
+        assert "{" not in shown
+        assert "(s)" not in shown
+    assert "Ruling: It costs 1 action, adds 1 tick to every track and clears up to 3" in await table.ana(
+        "rules", topic="rest"
+    )

@@ -3,6 +3,8 @@ import pytest
 from tests.sheets import names
 from tests.simulated import told
 
+MIRA = {"character": "Mira"}
+
 
 @pytest.fixture
 async def table(table):
@@ -96,3 +98,31 @@ async def test_a_private_roll_is_for_the_roller_and_the_gm(table):
     assert ["Guile" in await person("history") for person in (table.ana, table.gm, table.ben)] == [True, True, False]
     assert (await table.gm("undo", character="Mira")).is_private
     assert "Guile" not in await table.ben("history")
+
+
+async def test_a_hidden_npcs_downtime_actions_are_still_told_to_the_gm(table):
+    assert "2 Downtime actions left" in await table.gm("gm downtime", character="Mira, Shade")
+
+
+async def test_a_player_is_not_told_of_what_is_in_the_way_only_through_a_hidden_npc(table):
+    await table.ana("harm", type="fog")
+    await table.gm("gm harm", character="Mira, Shade", type="physical")
+    await table.gm("gm harm", character="Tobin, Shade", type="physical")
+    refusal = await table.ana("undo")
+    assert refusal.refuses("Mira takes 1 Physical harm")
+    assert "Tobin" not in refusal
+
+
+async def test_a_name_tagged_as_hidden_never_means_the_visible_character(table):
+    assert (await table.gm("gm harm", character="Mira · hidden", type="fog")).is_private
+    assert (await table.character("Mira")).marks == {}
+
+
+@pytest.mark.parametrize(("command", "options"), [("party", {}), ("gm harm", MIRA | {"type": "fog"})])
+async def test_a_hidden_npcs_reminder_reaches_the_gm_with_their_next_command(table, command, options):
+    await table.gm("gm condition add", character="Shade", name="Winded", remind_after=1)
+    await table.gm("turn start", character="Shade")
+    assert "Shade" not in (await table.ana("turn start")).everything
+    reply = await table.gm(command, **options)
+    assert ("Shade" in reply, "Keep" in reply.labels, "Shade" in reply.public) == (True, True, False)
+    assert "Keep" not in (await table.gm(command, **options)).labels

@@ -2,15 +2,10 @@
 
 import pytest
 
+from bot.ui import controls
 from tests.evening import GOOD, MESSY, boxes, choices, clash, menu, mob, new, settled, thread
 from tests.sheets import parse_marks
-
-
-@pytest.fixture
-async def cult(table):
-    """The table, with three cultists of two boxes."""
-    await mob(table.gm, 3)
-    return table
+from tests.simulated import remember, told
 
 
 def posted(table):
@@ -211,3 +206,54 @@ async def test_roll_again_keeps_its_target_once_the_fight_is_given_a_name(cult):
     roll = await clash(cult.ana, MESSY)
     await cult.gm("gm scene start", name="Docks")
     assert "2 Physical harm to Cultist 2" in await again(cult.ana, roll)
+
+
+@pytest.mark.parametrize(
+    ("faces", "terms"),
+    [
+        ([6, 6, 1], "3 Physical harm to the foe"),
+        ([6, 1, 1], "2 Physical harm to the foe"),
+        ([4, 1, 1], "1 Physical harm to Mira and 1 Physical harm to the foe"),
+        ([1, 1, 1], "2 Physical harm to Mira"),
+        ([1, 1, 8], "3 Physical harm to Mira"),
+    ],
+)
+async def test_a_clash_offers_light_ordinary_or_heavy_harm_and_applies_none(table, simulation, faces, terms):
+    simulation.dice.load(*faces)
+    clash = await table.ana("roll", approach="force", action="clash", threat=1)
+    assert clash.text.splitlines()[-1] == f"For the GM: {terms}."
+    assert clash.labels == ["Apply (GM)", "Change (GM)", "Roll again"]
+    assert (await table.character("Mira")).marks == {}
+
+
+async def test_harm_buttons_are_the_gms_and_count_once(table, simulation):
+    await table.gm("gm npc", name="Bandit")
+    simulation.dice.load(4, 1)
+    clash = await table.ana("roll", approach="force", action="clash")
+    apply = remember(clash, "Apply")
+    assert told(await table.ana.press(clash, "Apply")).refuses("Only a GM")
+    pickers = [told(await table.gm.press(clash, "Apply")) for _ in range(2)]
+    await table.gm.pick(pickers[0], "Bandit")
+    assert told(await table.gm.pick(pickers[1], "Bandit")).refuses("already applied")
+    assert told(await table.gm.press_as_it_was(apply)).refuses("already applied")
+    assert [(await table.character(name)).marks for name in ("Mira", "Bandit")] == [parse_marks("F1")] * 2
+    assert clash.labels == []
+
+
+async def test_the_harm_buttons_of_release_1_count_once(table, simulation):
+    await table.gm("gm npc", name="Bandit")
+    simulation.dice.load(4, 1)
+    clash = await table.ana("roll", approach="force", action="clash")
+    roll = controls.parse(clash.control("Roll again")[1]["custom_id"])
+    terms = f"{roll.campaign}:{roll.origin}:{roll.character}:physical:1"
+    ids = {"Roll again": roll.custom_id, "Harm Mira": f"harm:{terms}", "Harm foe": f"foe:{terms}"}
+    buttons = [{"type": 2, "style": 2, "label": label, "custom_id": id_} for label, id_ in ids.items()]
+    clash = await table.ana("dice", pool="1")  # Like a roll of release 1, it is no live card.
+    clash.messages[0]._message.components = [{"type": 1, "components": buttons}]
+    harm = remember(clash, "Harm Mira")
+    await table.gm.press(clash, "Harm Mira")
+    await table.gm.press_as_it_was(harm)
+    await table.gm.pick(await table.gm.press(clash, "Harm foe"), "Bandit")
+    assert told(await table.gm.press(clash, "Harm foe")).refuses("already answered")
+    assert [(await table.character(name)).marks for name in ("Mira", "Bandit")] == [parse_marks("F1")] * 2
+    assert clash.labels == ["Roll again"]

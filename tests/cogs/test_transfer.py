@@ -3,42 +3,18 @@ import json
 import discord
 import pytest
 
-from tests.sheets import names
+from tests.evening import adopt, upload
+from tests.sheets import held
 from tests.simulated import told
 
-HOUSE = '\n[[conditions]]\nname = "Soaked"\ntier = "minor"\nmeaning = "drips"\npenalty = ["finesse"]\n'
+MIRA = {"character": "Mira"}
+ONLY_RESTRAINED = '[[conditions]]\nname = "Restrained"\ntier = "major"\n'
 
 
-def upload(content, name="file.json"):
-    return name, content if isinstance(content, bytes) else json.dumps(content).encode()
-
-
-async def edited_rules(table, old="rest_clears = 3", new="rest_clears = 4", added=HOUSE):
-    text = (await (await table.gm("campaign rules")).file()).decode()
-    assert old in text
-    return upload((text.replace(old, new) + added).encode(), "rules.toml")
-
-
-@pytest.fixture
-async def played(table):
-    """A campaign with one of everything."""
-    await table.gm.press(await table.gm("campaign rules", file=await edited_rules(table)), "Apply")
-    await table.gm("campaign settings", name="The Well")
-    await table.gm("gm downtime")
-    await table.gm("gm npc", name="Shade", hidden=True)
-    await table.gm("gm npc", name="Bandit")
-    await table.ben("character create", name="Shade")
-    await table.ben("character retire")
-    await table.gm("gm harm", character="Mira", type="physical", amount=7, wound="torn “shoulder”", approach="force")
-    await table.ana.press(await table.gm("gm panic", character="Mira"), "Flight")
-    await table.gm("gm restrain", character="Mira", level=2)
-    await table.gm("gm condition add", character="Mira", name="Soaked", turns=3, remind_after=2)
-    await table.gm("gm condition add", character="Mira", name="Cursed", penalty="mental", track=5, lasts="cleared")
-    await table.gm("gm condition add", character="Mira", name="Exposed", tier="major")
-    await table.gm("gm condition tick", character="Mira", name="Wound")
-    await table.ana("turn start")
-    await table.ana("turn end")
-    return table
+async def mira_elsewhere(table):
+    other = await table.simulation.add_server("Elsewhere")
+    await other.gm("campaign import", file=("campaign.json", await (await table.gm("campaign export")).file()))
+    return await other.character("Mira")
 
 
 @pytest.mark.parametrize(("kind", "who"), [("character", "ana"), ("campaign", "gm")])
@@ -138,38 +114,67 @@ async def test_a_file_past_the_limit_is_refused_before_it_is_downloaded(table, m
     assert (await table.gm(command, file=upload(b" " * (size + 1)))).refuses(limit)
 
 
-async def test_house_rules_show_what_will_change_and_apply_only_when_confirmed(table, simulation):
-    proposal = await table.gm("campaign rules", file=await edited_rules(table))
-    assert proposal.refuses("- rest_clears: 3 → 4\n- Adds Soaked (Minor). drips\n- Soaked, penalty: none → finesse")
-    assert (await table.ana("condition", name="Soaked")).refuses("No condition")
-    await simulation.restart()
-    await table.gm.press(proposal, "Apply")
-    await table.ana("condition", name="Soaked")
-    assert "2d0t" in await table.ana("roll", approach="finesse")
-    assert "clears up to 4" in await table.ana("rules", topic="Rest")
-    assert "up to 3" in await (await simulation.add_server("Elsewhere")).ana("rules", topic="Rest")
+async def test_the_advice_on_a_clash_of_names_in_an_import_works(table):
+    file = ("c.json", json.dumps({"name": "Ice", "characters": [{"name": "Mira"}]}).encode())
+    refusal = await table.gm("campaign import", file=file, into="This campaign")
+    assert (refusal.refuses("/character edit"), "into:A new campaign" in refusal) == (True, True)
+    await table.gm("character edit", **MIRA, name="Sable")
+    assert "Mira is imported" in await table.gm("campaign import", file=file, into="This campaign")
+    assert "Mira is imported" in await table.gm("campaign import", file=file, into="A new campaign")
 
 
-async def test_a_character_keeps_a_condition_that_new_rules_drop(played):
-    proposal = await played.gm("campaign rules", reset=True)
-    assert "Drops Soaked" in proposal
-    await played.gm.press(proposal, "Apply")
-    assert "Soaked" in names(await played.character("Mira"))
-    rolled = await played.ana("roll", approach="finesse")
-    assert ("-1d Soaked" in rolled, "Soaked" in rolled.text.splitlines()[-1]) == (True, True)
-    assert any("Soaked" in line and "drips" in line for line in (await played.ana("sheet")).text.splitlines())
-    await played.gm("undo")
-    assert "up to 4" in await played.ana("rules", topic="Rest")
+async def test_an_export_says_which_house_rules_it_needs(table, simulation):
+    await adopt(table, "[rulings]\nmax_rating = 8")
+    await table.ana("character edit", force=7)
+    exported = await table.ana("character export")
+    assert ("max_rating of 7" in exported, "any campaign" in exported) == (True, False)
+    other = await simulation.add_server("Elsewhere")
+    assert (await other.ana("character import", file=("m.json", await exported.file()))).refuses("max_rating")
 
 
-async def test_only_the_newest_proposal_can_be_applied(table):
-    old = await table.gm("campaign rules", file=await edited_rules(table))
-    await table.gm("campaign rules", file=await edited_rules(table, added=""))
-    assert told(await table.gm.press(old, "Apply")).refuses("another replaced it")
+async def test_a_gm_who_imports_a_players_character_is_told_how_to_hand_them_over(table):
+    reply = await table.gm("character import", file=("w.json", b'{"name": "Wren"}'))
+    assert ("You are now Wren's player" in reply, "/gm assign" in told(reply)) == (True, True)
 
 
 @pytest.mark.parametrize(
-    ("new", "reply"), [("max_rating = 2", "Mira has a rating above"), ("max_rating = 5", "already in force")]
+    ("text", "cause"),
+    [('{"name": "Wren",\n}', "comma"), ('// mine\n{"name": "Wren"}', "comments"), ("```json\n{}\n```", "code fences")],
 )
-async def test_rules_that_change_nothing_or_strand_a_character_are_refused(table, new, reply):
-    assert (await table.gm("campaign rules", file=await edited_rules(table, "max_rating = 5", new, ""))).refuses(reply)
+async def test_a_slip_in_a_file_that_was_edited_by_hand_is_named(table, text, cause):
+    assert (await table.ana("character import", file=("w.json", text.encode()))).refuses(cause)
+
+
+async def test_an_import_gives_no_condition_a_duration_that_it_did_not_have(table):
+    await table.gm("gm condition add", character="Mira", name="Restrained")
+    await adopt(table, ONLY_RESTRAINED + "turns = 1")
+    assert held(await mira_elsewhere(table), "Restrained").turns == 0
+
+
+async def test_a_made_up_condition_stays_made_up_though_the_standard_rules_have_its_name(table):
+    await adopt(table, ONLY_RESTRAINED)
+    await table.gm("gm condition add", character="Mira", name="Shaken")
+    assert held(await mira_elsewhere(table), "Shaken").entry is None
+
+
+async def test_a_character_who_is_away_is_still_away_when_their_player_imports_them(table):
+    await table.ana.press(await table.ana("sheet"), "Away")
+    other = await table.simulation.add_server("Elsewhere")
+    await other.ana("character import", file=("mira.json", await (await table.ana("character export")).file()))
+    assert (await other.character("Mira")).away
+
+
+async def test_importing_a_campaign_leaves_a_players_active_character(table):
+    file = {"characters": [{"name": "Zed", "player": str(table.ana.id), "active": True}]}
+    await table.gm("campaign import", file=("c.json", json.dumps(file).encode()), into="This campaign")
+    assert (await table.character("Zed")).player == table.ana.id
+    assert "Mira" in await table.ana("sheet")
+
+
+async def test_the_files_of_different_names_can_be_told_apart_even_in_ascii(table):
+    files = []
+    for name in ("Jörg", "Jürg", "Ярослава", "Людмила"):
+        await table.ana("character create", name=name)
+        files.append((await table.ana("character export")).messages[0].attachments[0].filename)
+    assert files[0].startswith("jörg")
+    assert len({name.encode("ascii", "ignore") for name in files}) == len(files)

@@ -1,7 +1,8 @@
-import re
-
+from tests.evening import adopt
 from tests.sheets import asks, parse_marks
 from tests.simulated import remember, told
+
+MIRA = {"character": "Mira"}
 
 
 async def test_undo_takes_back_one_whole_action_with_its_answers_and_then_the_one_before(table):
@@ -89,17 +90,21 @@ async def test_undo_never_makes_two_characters_of_one_name(table):
     assert (await table.ana("undo")).refuses("already has a character named Mira")
 
 
-async def test_history_is_paged_and_says_who_did_what_and_when(table):
-    for _ in range(6):
-        await table.ana("roll", approach="force")
-    await table.gm("gm harm", character="Tobin", type="fog", note="the well speaks")
-    await table.gm("undo")
-    page = await table.ben("history")
-    assert page.is_private
-    text = re.sub(r"<t:\d+:R>", "when", page.text)
-    assert f'Tobin takes 1 Fog · "the well speaks"\n-# when · GM <@{table.gm.id}> · undone' in text
-    assert f"Undone · Tobin\n-# when · GM <@{table.gm.id}> · Took back: Tobin takes 1 Fog" in text
-    assert f"Mira · Force · 2d0t\n-# when · Player <@{table.ana.id}>" in text
-    assert "Mira joins the party" in await table.ben.press(page, "Older")
-    assert page.labels == ["Newer"]
-    assert "Mira" not in await table.ben("history", character="Tobin")
+async def test_the_advice_on_an_undo_that_a_name_blocks_works(table):
+    await table.ana("character edit", name="Sable")
+    await table.ben("character create", name="Mira")
+    refusal = await table.ana("undo")
+    assert refusal.refuses("/character edit")
+    await table.ben("character edit", name="Wren")
+    await table.ana.press(refusal, "Try again")
+    assert (await table.character("Mira")).player == table.ana.id
+
+
+async def test_the_advice_on_an_undo_that_a_rating_blocks_works(table):
+    await adopt(table, "[rulings]\nmax_rating = 8")
+    await table.ana("character edit", force=7)
+    refusal = await table.gm("undo")
+    assert refusal.refuses("/undo character:Mira")
+    await table.gm("undo", **MIRA)
+    await table.gm.press(refusal, "Try again")
+    assert (await table.stored()).rules.number("max_rating") == 5

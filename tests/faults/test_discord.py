@@ -10,6 +10,7 @@ from discord import Permissions
 from benchmarks import loopback, processes, seed
 from benchmarks.payloads import GM, PRIVATE_THREAD, PUBLIC_THREAD
 from bot.ui.boards import PERMISSIONS
+from tests.faults.playing import harm, until
 
 
 @asynccontextmanager
@@ -30,16 +31,6 @@ async def playing(folder, *, skew=0, member=True):
 async def table(tmp_path):
     async with playing(tmp_path) as running:
         yield running
-
-
-async def until(condition):
-    async with asyncio.timeout(loopback.PATIENCE):
-        while not condition():
-            await asyncio.sleep(0.02)
-
-
-def harm(server, **options):
-    return server.command(GM, "gm harm", **{"character": "Sable", "type": "mental"} | options)
 
 
 def pinged(message):

@@ -11,6 +11,7 @@ import pytest
 
 from benchmarks import loopback, processes, seed
 from benchmarks.payloads import GM
+from tests.faults.playing import harm
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="needs POSIX signals and limits")
 SERVERS = 200
@@ -49,10 +50,6 @@ def hit(server):
 
 def heal(server):
     return server.command(GM, "gm heal", character="Bandit 1, Bandit 2", box="unstable")
-
-
-def harm(server, **options):
-    return server.command(GM, "gm harm", **{"character": "Sable", "type": "mental"} | options)
 
 
 def fog(db, server):

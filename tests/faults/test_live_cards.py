@@ -10,7 +10,7 @@ from benchmarks import loopback, processes, seed
 from benchmarks.payloads import GM, PUBLIC_THREAD
 from bot.store import backups
 from bot.ui.boards import PERMISSIONS
-from tests.faults.test_discord import harm, until
+from tests.faults.playing import harm, until
 
 MIRA, TOBIN = 1, 2
 

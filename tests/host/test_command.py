@@ -22,6 +22,7 @@ from benchmarks.loopback import TOKEN
 from benchmarks.payloads import GM
 from bot import cli
 from bot.host import running
+from tests.host.command import finish, start
 
 posix_only = pytest.mark.skipif(os.name == "nt", reason="needs POSIX signals or a pseudo-terminal")
 
@@ -30,26 +31,6 @@ posix_only = pytest.mark.skipif(os.name == "nt", reason="needs POSIX signals or 
 async def discord():
     async with loopback.serve() as serving:
         yield serving
-
-
-async def start(port, folder, *arguments, token=TOKEN, settings=(), **streams):
-    streams = {
-        "stdin": asyncio.subprocess.DEVNULL,
-        "stdout": asyncio.subprocess.PIPE,
-        "stderr": asyncio.subprocess.STDOUT,
-    } | streams
-    environment = processes.environment(port, folder) | {"DISCORD_TOKEN": token, "BROWSER": "true"} | dict(settings)
-    return await asyncio.create_subprocess_exec(
-        processes.HARMTRACK, *arguments, cwd=folder, env=environment, start_new_session=True, **streams
-    )
-
-
-async def finish(port, folder, *arguments, token=TOKEN, settings=()):
-    process = await start(port, folder, *arguments, token=token, settings=settings)
-    output = (await asyncio.wait_for(process.communicate(), 60))[0].decode()
-    assert "Traceback" not in output
-    assert not token or token not in output
-    return process.returncode, output
 
 
 @posix_only

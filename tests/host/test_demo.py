@@ -8,7 +8,7 @@ from playwright.async_api import expect
 from benchmarks import loopback
 from bot.host import demo as demo_table
 from scripts import browser
-from tests.host.test_command import start
+from tests.host.command import start
 from tests.sheets import LoadedDice
 
 pytestmark = pytest.mark.skipif(

@@ -6,7 +6,7 @@ from dataclasses import replace
 from discord import Permissions
 
 from benchmarks import loopback, processes
-from tests.host.test_command import finish
+from tests.host.command import finish
 
 
 async def doctor(discord, folder, **options):

@@ -89,6 +89,7 @@ class Play(RuleBasedStateMachine):
         database = self.runner.run(self.stack.enter_async_context(open_database(Path(folder, "play.db"))))
         self.direct = Direct(Game(database, RULES, LoadedDice()))
         self.states = [{}]
+        self.exported = []  # Most steps leave most sheets as they were, and an export is slow to read.
         self.act(characters.create, "Mira", {Approach.FINESSE: 3})
         self.act(characters.create, LONG_NAME, {})
         self.act(characters.create_npcs, SECRET, 1, {}, hidden=True)
@@ -237,7 +238,8 @@ class Play(RuleBasedStateMachine):
     @invariant()
     def the_state_is_one_that_the_rules_allow_and_survives_an_export(self):
         check_campaign(self.states[-1].values(), RULES)
-        for character in self.states[-1].values():
+        for character in [each for each in self.states[-1].values() if each not in self.exported]:
+            self.exported.append(character)
             exported = character_file.write(character, RULES)
             imported = character_file.sheet_from_file(character_file.parse(exported), RULES)
             assert (

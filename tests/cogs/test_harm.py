@@ -1,0 +1,67 @@
+"""Giving, resisting and healing harm."""
+
+import pytest
+
+from tests.evening import copy_of
+from tests.sheets import parse_marks
+from tests.simulated import remember, told
+
+MIRA = {"character": "Mira"}
+
+
+@pytest.mark.parametrize(("given", "offered"), [("guile", ["Guile"]), ("physical", ["Force", "Discipline", "Finesse"])])
+async def test_resist_with_offers_only_those_approaches(table, given, offered):
+    labels = [*(f"Resist: {each}" for each in offered), "Take it"]
+    card = await table.gm("gm harm", character="party", type="physical", resist_with=given)
+    assert card.labels == labels
+    table.simulation.dice.load(6, 1)
+    await table.ana.press(card, labels[0])
+    assert "into none" in card
+    assert (await (await copy_of(table)).gm("pending")).labels[: len(labels)] == labels
+
+
+async def test_a_full_side_is_not_offered_for_stress_and_the_headline_is_what_was_marked(table):
+    fatigue = remember(await table.ana("harm", type="stress"), "Fatigue")
+    await table.gm("gm mark", **MIRA, box="fatigue", amount=4)
+    assert "Fatigue" not in (await table.ana("pending")).labels
+    reply = await table.ana.press_as_it_was(fatigue)
+    assert "as Fatigue" not in reply
+    assert ("as Fog" in reply) == ((await table.character("Mira")).marks == parse_marks("F4 G1"))
+
+
+async def test_stress_is_placed_a_point_a_press_and_a_double_tap_counts_once(table):
+    prompt = (await table.ana("harm", type="stress", amount=2))[1]
+    fog = remember(prompt, "Fog")
+    await table.ana.press(prompt, "Fog")
+    assert told(await table.ana.press_as_it_was(fog)).refuses("already counted")
+    assert (await table.character("Mira")).marks == parse_marks("G1")
+    assert "1 Stress to place" in prompt
+    await table.ana.press(prompt, "Fatigue")
+    assert ((await table.character("Mira")).marks, prompt.labels) == (parse_marks("F1 G1"), [])
+
+
+async def test_summaries_say_what_was_left_over_or_dropped(table):
+    assert "2 points left over past the last box: the GM decides" in await table.ana("harm", type="physical", amount=9)
+    assert "2 points dropped" in await table.ana("harm", type="stress", amount=5)
+
+
+async def test_heal_and_mark(table):
+    await table.gm("gm mark", character="Mira", box="fog", amount=4)
+    await table.gm("gm mark", character="Mira", box="panicked")
+    await table.gm("gm heal", character="party", box="fog", amount=3)
+    assert (await table.character("Mira")).marks == parse_marks("G1 Panicked")
+    assert (await table.gm("gm mark", character="Mira", box="wounded", amount=2)).refuses("from 0 to 1")
+    await table.gm("gm heal", character="Mira", box="all")
+    assert (await table.gm("gm heal", character="Mira", box="all")).refuses("nothing marked")
+
+
+async def test_resistible_harm_waits_for_resist_or_take(table, simulation):
+    prompts = await table.gm("gm harm", character="party", type="physical", amount=2, resistible=True, threat=1)
+    assert (await table.character("Mira")).marks == {}
+    simulation.dice.load(5, 1, 1, 1)
+    resisted = await table.ana.press(prompts, "Resist: Finesse")
+    assert "Mira · Reaction with Finesse · 3d1t" in resisted
+    assert (len(prompts.messages), resisted.result.followups, "Tobin has yet to answer" in prompts) == (1, [], True)
+    await table.ben.press(prompts, "Take")
+    assert prompts.labels == []
+    assert [(await table.character(name)).marked("fatigue") for name in ("Mira", "Tobin")] == [1, 2]
