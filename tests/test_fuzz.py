@@ -12,10 +12,10 @@ from bot.engine import dice, names
 from bot.engine.errors import RefusedError
 from bot.engine.sheet import Character
 from bot.play import conditions
-from bot.play.lookup import roster
-from bot.play.views import suggestions
 from bot.play.caller import Caller
+from bot.play.lookup import roster
 from bot.play.state.table import Table
+from bot.play.views import suggestions
 from bot.store import campaigns, schema
 from bot.store.formats import campaign_file, character_file, rules_file
 from bot.ui import controls

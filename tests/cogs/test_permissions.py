@@ -2,12 +2,11 @@
 
 import pytest
 
+from bot.dispatch.forms.screen import SCREEN_FORMS
 from bot.engine.terms import Approach, Harm
+from bot.play import chases, clocks, harm_offers
 from bot.play.lookup import casts
-from bot.play import chases
-from bot.play import clocks
-from bot.play import harm_offers
-from bot.ui import cards, controls, tasks
+from bot.ui import cards, controls
 from scripts import fill_docs
 from tests.simulated import controls_of, told
 
@@ -386,7 +385,7 @@ def test_the_table_names_every_kind_of_control():
 
 def test_the_table_names_every_form_of_the_screen():
     labels = [label for kind, _, _, label, values in CONTROLS if kind is controls.Screen and values]
-    assert all(task.label.startswith(tuple(labels)) for task in tasks.TASKS.values())
+    assert all(form.label.startswith(tuple(labels)) for form in SCREEN_FORMS.values())
 
 
 def menu_of(seen):

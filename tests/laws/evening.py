@@ -8,10 +8,7 @@ import simcord
 
 from bot.engine.names import fold
 from bot.engine.rules import HouseRules, Rules
-from bot.play.state.kinds import CHASE
-from bot.play.state.kinds import CLOCK
-from bot.play.state.kinds import RECAP_OF_SCENE
-from bot.play.state.kinds import SCENE
+from bot.play.state.kinds import CHASE, CLOCK, RECAP_OF_SCENE, SCENE
 from bot.store import history
 from tests.evening import thread
 from tests.laws import controls

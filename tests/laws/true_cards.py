@@ -3,13 +3,12 @@
 What a copy's buttons ask is also held against the sheets, since a fresh drawing could itself be wrong.
 """
 
+from bot.dispatch import pages
 from bot.engine.terms import Ask
-from bot.play import boards
-from bot.play.state.records import CardKind
-from bot.play.state.records import Key
+from bot.play.caller import Caller
+from bot.play.state.records import CardKind, Key
 from bot.store.copies import OLD_BOARD
 from bot.ui import controls as ids
-from bot.ui import live
 from tests.laws import controls
 from tests.laws.evening import Press
 
@@ -26,9 +25,10 @@ class TrueCards:
             assert not (unfollowed and controls.asking(each.components)), f"a card is not followed: {each.text!r}"
         due = self.newest() | self.pressed(step)
         keys = {Key.parse(self.cards[id_]) for id_ in due}
-        fresh = await self.evening.server.simulation.game.view(
-            boards.bystander(self.evening.server.guild.id, step.after.id),
-            lambda table: {key: live.draw(table, key) for key in keys},
+        server = self.evening.server
+        fresh = await server.simulation.game.view(
+            Caller(action=0, at=0, server=server.guild.id, channel=0, parent=0, user=0, campaign=step.after.id),
+            lambda table: {key: pages.live_card_of(table, key) for key in keys},
         )
         messages = self.evening.messages
         for id_ in due:
@@ -71,13 +71,15 @@ def check_asks_what_waits(key, message, state):
             assert key.id in state.chases, f"this Chase never was: {message.content!r}"
             assert not state.chases[key.id].ended, f"this Chase is over: {message.content!r}"
         elif isinstance(control, ids.CardPress):
-            resting = key.kind == DOWNTIME and any(each.actions and each.downtime == key.id for each in in_play)
+            resting = key.kind is CardKind.DOWNTIME and any(
+                each.actions and each.downtime == key.id for each in in_play
+            )
             assert waiting or resting, f"nobody is left to answer {message.content!r}"
 
 
 def as_drawn(card):
     embeds = [card.embed.to_dict()] if card.embed else []
-    return _parts(card.content, embeds, [item.to_component_dict() for item in card.items or ()])
+    return _parts(card.text, embeds, [item.to_component_dict() for item in card.items or ()])
 
 
 def _parts(content, embeds, items):

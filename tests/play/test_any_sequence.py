@@ -10,29 +10,22 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 
+from bot.dispatch import pages, replies
+from bot.dispatch.posts import Post
 from bot.engine.conditions import Terms
 from bot.engine.errors import RefusedError
 from bot.engine.restrained import Struggle
 from bot.engine.sheet import Attempt, Blow
 from bot.engine.terms import Action, Approach, Ask, Box, Harm, Lasts, Response, Spend, Tier
-from bot.play import answers
-from bot.play import calls
-from bot.play import characters
-from bot.play import conditions
-from bot.play import harm
-from bot.play import restraint
-from bot.play import rolling
-from bot.play import scenes
-from bot.play import turns
-from bot.play import undo
-from bot.play.views import waiting
+from bot.play import answers, calls, characters, conditions, harm, restraint, rolling, scenes, turns, undo
 from bot.play.game import Game
 from bot.play.lookup.held import labels
 from bot.play.state.listing import listing_of
+from bot.play.state.records import Shortlist
+from bot.play.views import waiting
 from bot.store.database import open_database
 from bot.store.formats import character_file
-from bot.ui import prompts, replies, screen, sheets, summaries
-from bot.ui import waiting as waiting_card
+from bot.ui import prompts
 from tests.allowed import check_campaign
 from tests.direct import GM, Direct
 from tests.sheets import RULES, LoadedDice
@@ -67,8 +60,8 @@ CHOICES = {
 
 
 def check_limits(card):
-    arguments = card.as_message()
-    assert len(card.content or "") <= 2000
+    arguments = Post(card).as_message()
+    assert len(card.text or "") <= 2000
     if embed := card.embed:
         assert (len(embed.title or "") <= 256, len(embed.description or "") <= 4096, len(embed) <= 6000) == (True,) * 3
     rows = arguments["view"].to_components() if card.items else []
@@ -76,18 +69,18 @@ def check_limits(card):
     assert len(rows) <= 5
     assert len({item["custom_id"] for item in items}) == len(items)
     assert all(len(item["custom_id"]) <= 100 and len(item.get("label", "")) <= 80 for item in items)
-    assert card.private or SECRET not in f"{card.content}{embed and embed.to_dict()}{items}"
+    assert card.private or SECRET not in f"{card.text}{embed and embed.to_dict()}{items}"
 
 
 def cards_after(table, report):
     """Draw an action's reply, its prompts, and the GM's list with each item chosen in turn."""
-    found = waiting.items(table)
+    found = waiting.items(table, Shortlist())
     return [
-        *summaries.draw(report),
-        *replies.draw(table, report, "Gwen", None, pressed=False),
-        *map(prompts.draw, report.prompts),
-        *(waiting_card.draw(waiting.page(table, found, waiting.EVERYTHING, item.id)) for item in found),
-        screen.draw(table),
+        *replies.summarise(report, "Gwen"),
+        *replies.with_cards(table, report, "Gwen", pressed=False, in_reach=True),
+        *(replace(prompts.draw(table.id, each), private=each.character.hidden) for each in report.prompts),
+        *(pages.what_waits(table, Shortlist(), item.id) for item in found),
+        pages.screen(table),
     ]
 
 
@@ -128,7 +121,7 @@ class Play(RuleBasedStateMachine):
             table = await self.direct.look()
             assert table.characters == seen[0] == self.states[-1]
             assert table.index == {id_: listing_of(each) for id_, each in table.characters.items()}
-            for card in (sheets.party(table), *(sheets.sheet(table, id_, private=False) for id_ in table.characters)):
+            for card in (pages.party(table), *(pages.sheet(table, id_, private=False) for id_ in table.characters)):
                 check_limits(card)
 
         self.runner.run(run())

@@ -7,8 +7,7 @@ import sys
 import pytest
 
 from bot.engine.errors import InputError
-from bot.store.formats import parsing
-from bot.store.formats import character_file
+from bot.store.formats import character_file, parsing
 
 FILE = b'{"name": "Mira"}'
 

@@ -9,15 +9,11 @@ import pytest
 
 from bot.engine.sheet import Blow, Condition
 from bot.engine.terms import Harm, Tier
-from bot.play import campaigns
-from bot.play import characters
-from bot.play import harm
-from bot.play.lookup import roster
-from bot.play import servers
-from bot.play.views import suggestions
-from bot.play import undo
-from bot.play import views
+from bot.play import campaigns, characters, harm, servers, undo
 from bot.play.game import Game
+from bot.play.lookup import roster
+from bot.play.views import sheets, suggestions
+from bot.play.views.history import page as history_page
 from bot.store import erasing, history, subjects
 from bot.store.database import WRITES_AHEAD, open_database
 from tests.direct import ANA, BEN, GM, Direct
@@ -69,11 +65,11 @@ async def test_an_action_reads_only_the_sheets_that_it_touches(direct, monkeypat
     monkeypatch.setattr(subjects, "bodies", lambda *asked: read.append(asked[-1]) or bodies(*asked))
     await direct.act(GM, harm.give, "mira", ONE_POINT)
     await direct.act(GM, undo.undo, None)
-    await direct.game.view(direct.caller(ANA), lambda table: views.sheet(table, None))
+    await direct.game.view(direct.caller(ANA), lambda table: sheets.sheet(table, None, private=False))
     assert read == [[mira.id]] * 3
     await direct.game.view(
         direct.caller(GM),
-        lambda table: suggestions.characters(table, "", suggestions.Scope.ANYONE, several=False, retired=False),
+        lambda table: suggestions.characters(table, "", suggestions.Names.ANYONE, several=False, retired=False),
     )
     assert [len(ids) for ids in read[3:]] == [suggestions.MOST]
 
@@ -143,9 +139,9 @@ async def steps(direct, user, use_case):
 
 
 QUERIES = {
-    "a GM's history": (GM, lambda table: views.history_page(table, None, 0)),
-    "a player's history": (ANA, lambda table: views.history_page(table, None, 0)),
-    "a quiet character's history": (ANA, lambda table: views.history_page(table, "Mira", 0)),
+    "a GM's history": (GM, lambda table: history_page(table, None, 0)),
+    "a player's history": (ANA, lambda table: history_page(table, None, 0)),
+    "a quiet character's history": (ANA, lambda table: history_page(table, "Mira", 0)),
     "undo from far back": (ANA, lambda table: undo.undo(table, None)),
     "undo on a quiet character": (GM, lambda table: undo.undo(table, "Mira")),
     "undo on a busy character": (GM, lambda table: undo.undo(table, "Tobin")),

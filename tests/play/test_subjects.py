@@ -5,15 +5,11 @@ import pytest
 from bot.engine.errors import NotAllowedError, RuleError
 from bot.engine.rules import HouseRules
 from bot.engine.terms import Approach, Harm
-from bot.play import answers
-from bot.play import characters
-from bot.play import harm
-from bot.play import house_rules
+from bot.play import answers, characters, harm, house_rules, undo
+from bot.play.errors import UndoRefusedError
 from bot.play.lookup import roster
 from bot.play.state import subjects
-from bot.play import undo
-from bot.play import views
-from bot.play.errors import UndoRefusedError
+from bot.play.views import history
 from bot.text.deeds import Deed
 from tests.direct import ANA, BEN, GM
 
@@ -37,7 +33,7 @@ async def direct(direct):
 
 
 async def headlines(direct):
-    page = await direct.game.view(direct.caller(ANA), lambda table: views.history_page(table, None, 0))
+    page = await direct.game.view(direct.caller(ANA), lambda table: history.page(table, None, 0))
     return [row.headline for row in page.rows]
 
 
