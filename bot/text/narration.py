@@ -1,9 +1,8 @@
 """Tells the engine's events as lines of plain text, for summaries and the history alike."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum, auto
-from functools import singledispatch
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
@@ -19,13 +18,13 @@ _ON_THE_TRACK = (ev.Marked, ev.Cleared, ev.Spilled)
 
 
 class Role(StrEnum):
-    """What a line is there for, so that a card can set it off."""
+    """What kind of line this is, so that a card can style it, move it or leave it out."""
 
     PLAIN = auto()
     VERDICT = auto()
     WORKING = auto()  # Dice, and where they came from.
     MEANING = auto()  # What /rules would say.
-    BALANCE = auto()  # What is left, which the next step makes untrue.
+    BALANCE = auto()  # A count of what remains, such as Stress to place. It is soon out of date.
 
 
 class Line(NamedTuple):
@@ -37,14 +36,14 @@ class Line(NamedTuple):
 
 @dataclass(frozen=True)
 class Told:
-    """Something that happened, in words. The headline is empty where it is one part of a larger deed."""
+    """Something that happened, in words. The headline is empty if the events were told without a `Deed`."""
 
     headline: str
     lines: list[Line]
 
     @property
     def kept_lines(self) -> list[Line]:
-        """The lines that are still worth reading after the next step."""
+        """The lines without the rule text, and without the counts that go out of date."""
         return [line for line in self.lines if line.role not in (Role.MEANING, Role.BALANCE)]
 
     @property
@@ -57,19 +56,14 @@ def tell(deed: Deed | None, name: str, about: str, events: Sequence[ev.Event], r
     """Tell a deed and its events in order, with all that moved on the track in one line."""
     lines: list[Line] = []
     moves = DOT.join(_track_piece(event, rules) for event in _merged(events))
-    if struggles := ev.only(ev.Struggled, events):  # Its verdict is on the hold, and the roll is only the working.
+    if struggles := ev.only(ev.Struggled, events):  # Breaking free has its own verdict, in place of the roll's.
         lines += _struggle(struggles[0], ev.roll_in(events), rules)
         events = [event for event in events if not isinstance(event, ev.Struggled | ev.Rolled)]
     for event in events:
-        if (
-            deed is GAINS
-            and isinstance(event, ev.Gained | ev.Renewed)
-            and wording.name(event.condition, rules) == about
-        ):
-            first, *rest = map(_as_line, _lines(event, rules))  # The headline has its name.
-            lines += [Line(first.text.replace(f": {about}", "", 1)), *rest]
+        if deed is GAINS and isinstance(event, ev.Gained | ev.Renewed):
+            lines += _as_lines(_held(event, rules, in_headline=about))
         elif not isinstance(event, _ON_THE_TRACK):
-            lines += map(_as_line, _lines(event, rules))
+            lines += _as_lines(line for area in _AREAS for line in area(event, rules))
         elif moves:
             lines.append(Line(moves[0].upper() + moves[1:]))
             moves = ""
@@ -79,7 +73,7 @@ def tell(deed: Deed | None, name: str, about: str, events: Sequence[ev.Event], r
 
 
 def _merged(events: Sequence[ev.Event]) -> Iterator[ev.Marked | ev.Cleared | ev.Spilled]:
-    """Join marks that follow each other in one box into `Fog 0 → 3`. A spill tells of its own mark."""
+    """Join marks that follow each other in one box into `Fog 0 → 3`. Skip a spill's mark, which the spill implies."""
     moves = (
         event
         for previous, event in pairwise((None, *events))
@@ -93,135 +87,127 @@ def _merged(events: Sequence[ev.Event]) -> Iterator[ev.Marked | ev.Cleared | ev.
 def _track_piece(event: ev.Marked | ev.Cleared | ev.Spilled, rules: Rules) -> str:
     if isinstance(event, ev.Spilled):
         return f"one {event.into.label} spills over" if event.room else f"no room for {event.into.label} to spill"
-    if rules.boxes[event.box].size > 1:
-        return f"{event.box.label} {event.before} → {event.after}"
-    return f"{'now' if event.after else 'no longer'} {event.box.label}"
+    return wording.box_change(event.box, event.before, event.after, rules)
 
 
-@singledispatch
-def _lines(event: ev.Event, _rules: Rules) -> Sequence[str | Line]:
-    raise NotImplementedError(f"{type(event).__name__} has no narration")
+def _as_lines(lines: Iterable[str | Line]) -> list[Line]:
+    return [line if isinstance(line, Line) else Line(line) for line in lines]
 
 
-@_lines.register
-def _(event: ev.LeftOver, _rules: Rules) -> list[str]:
-    return [f"{counted(event.points, 'point')} left over past the last box: the GM decides what happens."]
+def _harm(event: ev.Event, _rules: Rules) -> Iterator[str | Line]:
+    match event:
+        case ev.LeftOver(points):
+            yield f"{counted(points, 'point')} left over past the last box: the GM decides what happens."
+        case ev.Diverted(full, into):
+            yield f"{full.label} is full, so the rest goes to {into.label}."
+        case ev.StressDropped(points):
+            yield f"{counted(points, 'point')} dropped: Fatigue and Fog are both full."
+        case ev.StressWaiting(points):
+            yield Line(f"{points} Stress to place.", Role.BALANCE)
+        case ev.DescriptionUnused():
+            yield "This left no lasting condition, so its description was not used."
+        case ev.Resisted(given, taken):
+            yield f"Resisting turns {given} harm into {taken or 'none'}."
+        case ev.Unresisted():
+            yield "Frozen, so it cannot be resisted."
+        case ev.Overkill(points):
+            yield f"{counted(points, 'point')} left over."
+        case ev.StressSpares(points):
+            yield f"{counted(points, 'point')} dropped: Stress never marks an extra's last box."
 
 
-@_lines.register
-def _(event: ev.Diverted, _rules: Rules) -> list[str]:
-    return [f"{event.full.label} is full, so the rest goes to {event.into.label}."]
+def _sheet(event: ev.Event, _rules: Rules) -> Iterator[str | Line]:
+    match event:
+        case ev.BoxesMoved(before, extra):
+            moved = f"Boxes {before} → {extra.marked} of {extra.boxes}"
+            if extra.is_down:
+                yield f"{moved}{DOT}down: the GM says what that means."
+            else:
+                yield f"{moved}{DOT}up again" if before == extra.boxes else moved
+        case ev.ActionsLeft(actions):
+            yield Line(f"{counted(actions, 'Downtime action')} left.", Role.BALANCE)
+        case ev.ActionsLost(actions):
+            yield f"Downtime closes with {counted(actions, 'action')} unspent."
+        case ev.Rerated(approach, before, after):
+            yield f"{approach.label} {before} → {after}"
+        case ev.PortraitSet(link):
+            yield "Has a new portrait." if link else "No longer has a portrait."
 
 
-@_lines.register
-def _(event: ev.StressDropped, _rules: Rules) -> list[str]:
-    return [f"{counted(event.points, 'point')} dropped: Fatigue and Fog are both full."]
+def _answers(event: ev.Event, rules: Rules) -> Iterator[str | Line]:
+    match event:
+        case ev.Responded(late=True):
+            yield "That scene is over, so this is recorded and changes no roll."
+        case ev.Responded(response, repeated=True):
+            yield f"{response.label} was already waiting, and does not stack."
+        case ev.Responded(response):
+            yield Line(rules.responses[response].rule, Role.MEANING)
+        case ev.ResponseEnded(response):
+            yield f"{response.label} is over."
+        case ev.Dropped(question, about):
+            yield f"No longer waiting: {questions.waiting(question, about)}."
+        case ev.CallMet(call):
+            yield f"This answers the GM's call{f' ({call.note})' if call.note else ''}."
+        case ev.OfferDropped(takes, deals):
+            sides = [f"{wording.amount(blow)} to {how}" for blow, how in ((takes, "take"), (deals, "deal")) if blow]
+            yield f"No longer on offer: {listed(sides) or 'no harm'}."
 
 
-@_lines.register
-def _(event: ev.StressWaiting, _rules: Rules) -> list[Line]:
-    return [Line(f"{event.points} Stress to place.", Role.BALANCE)]
+def _conditions(event: ev.Event, rules: Rules) -> Iterator[str | Line]:
+    match event:
+        case ev.Gained() | ev.Renewed() | ev.Edited():
+            yield from _held(event, rules)
+        case ev.Ticked(held) if track := held.track:
+            yield f"{held.label()}: track {track.ticks}/{track.length}"
+        case ev.Lost(held) if (track := held.track) and 0 < track.ticks < track.length:
+            yield f"{held.label()} clears, at track {track.ticks}/{track.length}."
+        case ev.Lost(held):
+            yield f"{held.label()} clears."
+        case ev.Ignored(held):
+            yield f"{held.name} was ignored, so the GM may escalate it."
+        case ev.ReminderDue(held):
+            yield f"{held.label()} is still on, and its reminder is due."
+        case ev.NeedsAttention(held):
+            yield f"Needs attention · {wording.reminder(held, rules)}"
+        case ev.Stripped(held, note, penalty, ticks):
+            lost = [
+                note and f"the note “{note}”",
+                penalty and f"-1d {wording.approaches(penalty)}",
+                ticks and counted(ticks, "tick"),
+            ]
+            yield f"{held.name} loses {listed(str(each) for each in lost if each)}."
 
 
-@_lines.register
-def _(_event: ev.DescriptionUnused, _rules: Rules) -> list[str]:
-    return ["This left no lasting condition, so its description was not used."]
-
-
-@_lines.register
-def _(event: ev.Responded, rules: Rules) -> list[str | Line]:
-    if event.late:
-        return ["That scene is over, so this is recorded and changes no roll."]
-    if event.repeated:
-        return [f"{event.response.label} was already waiting, and does not stack."]
-    return [Line(rules.responses[event.response].rule, Role.MEANING)]
-
-
-@_lines.register
-def _(event: ev.ResponseEnded, _rules: Rules) -> list[str]:
-    return [f"{event.response.label} is over."]
-
-
-@_lines.register
-def _(event: ev.Resisted, _rules: Rules) -> list[str]:
-    return [f"Resisting turns {event.given} harm into {event.taken or 'none'}."]
-
-
-@_lines.register
-def _(_event: ev.Unresisted, _rules: Rules) -> list[str]:
-    return ["Frozen, so it cannot be resisted."]
-
-
-@_lines.register
-def _(event: ev.Gained | ev.Renewed | ev.Edited, rules: Rules) -> list[str | Line]:
-    held = event.condition
+def _held(event: ev.Gained | ev.Renewed | ev.Edited, rules: Rules, in_headline: str = "") -> Iterator[str | Line]:
+    """Describe a condition as it now is. Its name is left out if the headline already gives it."""
+    held, name = event.condition, wording.name(event.condition, rules)
     verb = {ev.Gained: "New", ev.Renewed: "Starts again", ev.Edited: "Now"}[type(event)]
-    line = DOT.join([f"{verb}: {wording.name_and_note(held, rules)}", *wording.facts(held, rules)])
-    meaning = wording.meaning(held, rules)
+    yield (verb if name == in_headline else f"{verb}: {name}") + wording.details(held, rules)
     if isinstance(event, ev.Gained) and not (held.entry_in(rules) or held.box or held.tier is Tier.PERMANENT):
-        return [line, "It is made up, not from the catalogue."]
-    return [line, Line(wording.sentence(meaning), Role.MEANING)] if meaning else [line]
+        yield "It is made up, not from the catalogue."
+    elif meaning := wording.meaning(held, rules):
+        yield Line(wording.sentence(meaning), Role.MEANING)
 
 
-@_lines.register
-def _(event: ev.Ticked, _rules: Rules) -> list[str]:
-    track = event.condition.track
-    return [f"{event.condition.label()}: track {track.ticks}/{track.length}"] if track else []
-
-
-@_lines.register
-def _(event: ev.Lost, _rules: Rules) -> list[str]:
-    track = event.condition.track
-    progress = f", at track {track.ticks}/{track.length}" if track and 0 < track.ticks < track.length else ""
-    return [f"{event.condition.label()} clears{progress}."]
-
-
-@_lines.register
-def _(event: ev.Ignored, _rules: Rules) -> list[str]:
-    return [f"{event.condition.name} was ignored, so the GM may escalate it."]
-
-
-@_lines.register
-def _(event: ev.ReminderDue, _rules: Rules) -> list[str]:
-    return [f"{event.condition.label()} is still on, and its reminder is due."]
-
-
-@_lines.register
-def _(event: ev.NeedsAttention, rules: Rules) -> list[str]:
-    return [f"Needs attention · {wording.reminder(event.condition, rules)}"]
-
-
-@_lines.register
-def _(event: ev.Rolled, rules: Rules) -> list[Line]:
-    return [
-        Line(wording.verdict(event.result, event.attempt.action, rules), Role.VERDICT),
-        Line(wording.thrown(event.throw), Role.WORKING),
-        Line(wording.sources(event.built), Role.WORKING),
-        *([Line(wording.bearing(event.reminders, rules))] if event.reminders else []),
-    ]
-
-
-@_lines.register
-def _(event: ev.BotchedByFreeze, rules: Rules) -> list[Line]:
-    return [
-        Line(wording.verdict(event.result, event.attempt.action, rules), Role.VERDICT),
-        Line("Frozen, so no dice are thrown.", Role.WORKING),
-    ]
-
-
-@_lines.register
-def _(event: ev.PoolRolled, rules: Rules) -> list[Line]:
-    return [
-        Line(wording.verdict(event.throw.result, Action.BASIC, rules), Role.VERDICT),
-        Line(wording.thrown(event.throw), Role.WORKING),
-        *([Line(f"Total {sum(event.throw.dice)}")] if event.with_total else []),
-    ]
-
-
-@_lines.register
-def _(event: ev.SumRolled, _rules: Rules) -> list[Line]:
-    faces = DOT.join(", ".join(map(str, kind)) for kind in event.total.faces)
-    return [Line(f"Total {event.total.total}", Role.VERDICT), Line(f"Dice {faces}", Role.WORKING)]
+def _rolls(event: ev.Event, rules: Rules) -> Iterator[Line]:
+    match event:
+        case ev.Rolled():
+            yield Line(wording.verdict(event.result, event.attempt.action, rules), Role.VERDICT)
+            yield Line(wording.thrown(event.throw), Role.WORKING)
+            yield Line(wording.sources(event.built), Role.WORKING)
+            if event.reminders:
+                yield Line(wording.bearing(event.reminders, rules))
+        case ev.BotchedByFreeze():
+            yield Line(wording.verdict(event.result, event.attempt.action, rules), Role.VERDICT)
+            yield Line("Frozen, so no dice are thrown.", Role.WORKING)
+        case ev.PoolRolled(throw, with_total):
+            yield Line(wording.verdict(throw.result, Action.BASIC, rules), Role.VERDICT)
+            yield Line(wording.thrown(throw), Role.WORKING)
+            if with_total:
+                yield Line(f"Total {sum(throw.dice)}")
+        case ev.SumRolled(rolled):
+            yield Line(f"Total {rolled.total}", Role.VERDICT)
+            yield Line("Dice " + DOT.join(", ".join(map(str, kind)) for kind in rolled.faces), Role.WORKING)
 
 
 def _struggle(event: ev.Struggled, roll: ev.Rolled | ev.BotchedByFreeze | None, rules: Rules) -> list[Line]:
@@ -237,132 +223,42 @@ def _struggle(event: ev.Struggled, roll: ev.Rolled | ev.BotchedByFreeze | None, 
         verdict = "The hold loosens by one level, the most that one action can do."
     if not isinstance(roll, ev.Rolled):
         return [Line(verdict, Role.VERDICT), Line(f"{working} leaves {event.left}", Role.WORKING)]
-    _, *dice = _lines(roll, rules)
+    _, *dice = _rolls(roll, rules)
     gives = Line(f"{working} leaves {event.left} ({roll.result.label} gives {impact})", Role.WORKING)
-    return [Line(verdict, Role.VERDICT), gives, *map(_as_line, dice)]
+    return [Line(verdict, Role.VERDICT), gives, *dice]
 
 
-def _as_line(line: str | Line) -> Line:
-    return line if isinstance(line, Line) else Line(line)
+def _clocks_and_chases(event: ev.Event, _rules: Rules) -> Iterator[str]:
+    match event:
+        case ev.ClockStarted(clock):
+            yield ", ".join(
+                [f"{clock.name}: {clock.ticks}/{clock.size}", *clock.audience.tag("hidden from the players")]
+            )
+        case ev.ClockTicked(clock, before):
+            yield f"{clock.name}: {before} → {clock.ticks}/{clock.size}"
+        case ev.ClockRemoved(clock):
+            yield f"{clock.name} is gone, at {clock.ticks}/{clock.size}."
+        case ev.ChaseEnded(chase):  # It is a kind of ChaseMoved, so it comes first.
+            yield wording.chase_result(chase)
+        case ev.ChaseMoved(chase):
+            yield f"Chase: {wording.chase_standing(chase)}."
+        case ev.LeftChase():
+            yield "No longer in the Chase."
 
 
-@_lines.register
-def _(event: ev.ActionsLeft, _rules: Rules) -> list[Line]:
-    return [Line(f"{counted(event.actions, 'Downtime action')} left.", Role.BALANCE)]
+def _campaign(event: ev.Event, _rules: Rules) -> Iterator[str]:
+    match event:
+        case ev.RulesChanged(before, after):
+            yield from house_rules.changes(before, after)
+        case ev.RulesAdopted():
+            yield "Its house rules are now in force."
+        case ev.TookBack(what):
+            yield f"Took back: {what}"
+        case ev.BroughtBack(what, details):
+            yield from (f"Brought back: {what}", *details)
+        case ev.Removed(name):
+            yield f"{name} is removed from the campaign. Redo brings them back."
 
 
-@_lines.register
-def _(event: ev.ActionsLost, _rules: Rules) -> list[str]:
-    return [f"Downtime closes with {counted(event.actions, 'action')} unspent."]
-
-
-@_lines.register
-def _(event: ev.Rerated, _rules: Rules) -> list[str]:
-    return [f"{event.approach.label} {event.before} → {event.after}"]
-
-
-@_lines.register
-def _(event: ev.RulesChanged, _rules: Rules) -> list[str]:
-    return house_rules.changes(event.before, event.after)
-
-
-@_lines.register
-def _(_event: ev.RulesAdopted, _rules: Rules) -> list[str]:
-    return ["Its house rules are now in force."]
-
-
-@_lines.register
-def _(event: ev.TookBack, _rules: Rules) -> list[str]:
-    return [f"Took back: {event.what}"]
-
-
-@_lines.register
-def _(event: ev.BroughtBack, _rules: Rules) -> list[str]:
-    return [f"Brought back: {event.what}", *event.details]
-
-
-@_lines.register
-def _(event: ev.Removed, _rules: Rules) -> list[str]:
-    return [f"{event.name} is removed from the campaign. Redo brings them back."]
-
-
-@_lines.register
-def _(event: ev.Dropped, _rules: Rules) -> list[str]:
-    return [f"No longer waiting: {questions.waiting(event.question, event.about)}."]
-
-
-@_lines.register
-def _(event: ev.CallMet, _rules: Rules) -> list[str]:
-    return [f"This answers the GM's call{f' ({event.call.note})' if event.call.note else ''}."]
-
-
-@_lines.register
-def _(event: ev.Stripped, _rules: Rules) -> list[str]:
-    lost = [
-        event.note and f"the note “{event.note}”",
-        event.penalty and f"-1d {wording.approaches(event.penalty)}",
-        event.ticks and counted(event.ticks, "tick"),
-    ]
-    return [f"{event.condition.name} loses {listed(str(each) for each in lost if each)}."]
-
-
-@_lines.register
-def _(event: ev.OfferDropped, _rules: Rules) -> list[str]:
-    sides = ((event.takes, "to take"), (event.deals, "to deal"))
-    return [
-        f"No longer on offer: {listed(f'{wording.amount(blow)} {how}' for blow, how in sides if blow) or 'no harm'}."
-    ]
-
-
-@_lines.register
-def _(event: ev.BoxesMoved, _rules: Rules) -> list[str]:
-    moved = f"Boxes {event.before} → {event.extra.marked} of {event.extra.boxes}"
-    if event.extra.is_down:
-        return [f"{moved}{DOT}down: the GM says what that means."]
-    return [f"{moved}{DOT}up again" if event.before == event.extra.boxes else moved]
-
-
-@_lines.register
-def _(event: ev.Overkill, _rules: Rules) -> list[str]:
-    return [f"{counted(event.points, 'point')} left over."]
-
-
-@_lines.register
-def _(event: ev.StressSpares, _rules: Rules) -> list[str]:
-    return [f"{counted(event.points, 'point')} dropped: Stress never marks an extra's last box."]
-
-
-@_lines.register
-def _(event: ev.ClockStarted, _rules: Rules) -> list[str]:
-    clock = event.clock
-    return [", ".join([f"{clock.name}: {clock.ticks}/{clock.size}", *clock.audience.tag("hidden from the players")])]
-
-
-@_lines.register
-def _(event: ev.ClockTicked, _rules: Rules) -> list[str]:
-    return [f"{event.clock.name}: {event.before} → {event.clock.ticks}/{event.clock.size}"]
-
-
-@_lines.register
-def _(event: ev.ClockRemoved, _rules: Rules) -> list[str]:
-    return [f"{event.clock.name} is gone, at {event.clock.ticks}/{event.clock.size}."]
-
-
-@_lines.register
-def _(event: ev.ChaseMoved, _rules: Rules) -> list[str]:
-    return [f"Chase: {wording.chase_standing(event.chase)}."]
-
-
-@_lines.register
-def _(event: ev.ChaseEnded, _rules: Rules) -> list[str]:
-    return [wording.chase_result(event.chase)]
-
-
-@_lines.register
-def _(_event: ev.LeftChase, _rules: Rules) -> list[str]:
-    return ["No longer in the Chase."]
-
-
-@_lines.register
-def _(event: ev.PortraitSet, _rules: Rules) -> list[str]:
-    return ["Has a new portrait." if event.link else "No longer has a portrait."]
+_AREAS = (_harm, _sheet, _answers, _conditions, _rolls, _clocks_and_chases, _campaign)
+"""Each gives the lines for its own kinds of event, and nothing for the rest. A test checks that none is missed."""

@@ -9,7 +9,7 @@ from bot.engine.events import BotchedByFreeze, BuiltPool, Rolled
 from bot.engine.names import counted, listed
 from bot.engine.rules import Entry, Rules
 from bot.engine.sheet import Attempt, Blow, Character, Condition
-from bot.engine.terms import Action, Approach, Harm, Lasts, Result, Side, Tier
+from bot.engine.terms import Action, Approach, Box, Harm, Lasts, Result, Side, Tier
 
 DOT = " · "
 DOWNTIME_CHOICES = {REST: "Rest"} | {box.value: f"Recover from {box.label}" for box in RECOVERABLE}
@@ -37,6 +37,13 @@ def marks(character: Character, rules: Rules) -> list[str]:
     ]
 
 
+def box_change(box: Box, before: int, after: int, rules: Rules) -> str:
+    """Say how a box changed, as in `Fog 1 → 3` or `now Panicked`."""
+    if rules.boxes[box].size > 1:
+        return f"{box.label} {before} → {after}"
+    return f"{'now' if after else 'no longer'} {box.label}"
+
+
 def amount(blow: Blow) -> str:
     """Say how much of what, as in `2 Mental harm` or `1 Stress`."""
     return f"{blow.points} {blow.harm.label}{' harm' if blow.harm in (Harm.PHYSICAL, Harm.MENTAL) else ''}"
@@ -49,9 +56,9 @@ def name(condition: Condition, rules: Rules) -> str:
     return condition.name
 
 
-def name_and_note(condition: Condition, rules: Rules) -> str:
-    """Name a condition, with its whole note."""
-    return name(condition, rules) + (f" ({condition.note})" if condition.note else "")
+def details(condition: Condition, rules: Rules) -> str:
+    """Give what follows a condition's name, as in ` (left arm) · Minor · this scene`."""
+    return DOT.join([f" ({condition.note})" if condition.note else "", *facts(condition, rules)])
 
 
 def facts(condition: Condition, rules: Rules) -> list[str]:
@@ -88,7 +95,8 @@ def entry_meaning(entry: Entry) -> str:
 
 def reminder(condition: Condition, rules: Rules) -> str:
     """Give a condition's one-line reminder."""
-    return ": ".join(filter(None, [name_and_note(condition, rules), meaning(condition, rules)]))
+    named = name(condition, rules) + (f" ({condition.note})" if condition.note else "")
+    return ": ".join(filter(None, [named, meaning(condition, rules)]))
 
 
 def bearing(conditions: Sequence[Condition], rules: Rules) -> str:

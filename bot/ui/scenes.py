@@ -60,10 +60,7 @@ def _chapter(chapter: Chapter) -> Iterator[str]:
 def _standing(story: Story) -> Iterator[str]:
     for character in story.characters:
         lasting = [held for held in character.conditions if held.track or held.tier is not Tier.MINOR]
-        lines = [
-            escape(DOT.join([wording.name_and_note(held, story.rules), *wording.facts(held, story.rules)]))
-            for held in lasting
-        ]
+        lines = [escape(wording.name(held, story.rules) + wording.details(held, story.rules)) for held in lasting]
         lines += map(tracks.clock, character.clocks)
         for question in character.questions:
             since = discord.utils.format_dt(discord.utils.snowflake_time(question.cause), "R")

@@ -10,7 +10,6 @@ from bot.engine.terms import Tier
 from bot.play.views.sheets import Lineup
 from bot.text import wording
 from bot.text.markdown import escape
-from bot.text.wording import DOT
 from bot.ui import controls, lineup, paging, tracks
 from bot.ui.cards import Card, button
 
@@ -40,5 +39,5 @@ def draw(shown: Lineup, waits: int, forms: Iterable[tuple[str, str, int]], numbe
 
 def _in_detail(character: Character, rules: Rules) -> str:
     lasting = [each for each in character.conditions if each.track or each.tier is Tier.PERMANENT]
-    details = [DOT.join([wording.name_and_note(each, rules), *wording.facts(each, rules)]) for each in lasting]
+    details = [wording.name(each, rules) + wording.details(each, rules) for each in lasting]
     return "\n  ".join([tracks.in_brief(character, rules, without=lasting), *map(escape, details)])

@@ -1,0 +1,65 @@
+"""Every kind of event has words."""
+
+from dataclasses import fields, is_dataclass, replace
+
+import pytest
+
+from bot.engine import events as ev
+from bot.engine.chases import Chase
+from bot.engine.dice import Pool, Throw
+from bot.engine.plain_dice import Total
+from bot.engine.rules import Rules
+from bot.engine.sheet import Attempt, Blow, Clock, Condition, Extra, Project, Question
+from bot.engine.terms import Approach, Ask, Box, Harm, Response, Spend, Tier
+from bot.text import deeds, narration
+from tests.sheets import RULES
+
+HELD = Condition(1, "Soaked", Tier.MAJOR, note="to the skin", track=Project(length=4, ticks=1))
+SAMPLES = {
+    int: 2,
+    bool: False,
+    str: "words",
+    tuple[str, ...]: ("words",),
+    tuple[tuple[int, str], ...]: ((2, "Impact"),),
+    tuple[Approach, ...]: (Approach.FORCE,),
+    tuple[Condition, ...]: (HELD,),
+    Approach: Approach.FORCE,
+    Approach | None: Approach.FORCE,
+    Attempt: Attempt(),
+    Blow | None: Blow(Harm.PHYSICAL, 1),
+    Box: Box.FOG,
+    Chase: Chase(1, 1, 6, ()),
+    Clock: Clock(1, "Alarm", 4),
+    Condition: HELD,
+    Condition | None: HELD,
+    Extra: Extra(3, 1),
+    Question: Question(Ask.PANIC),
+    Response: Response.FIGHT,
+    Rules: RULES,
+    Spend: Spend.LOOSEN,
+    Throw: Throw(Pool(1, 0), (4,), ()),
+    Total: Total("1d8", ((5,),), 5),
+    ev.BuiltPool: ev.BuiltPool((ev.Source(1, "Force"),), ()),
+}
+KINDS = [
+    kind
+    for kind in vars(ev).values()
+    if is_dataclass(kind) and issubclass(kind, ev.Event) and kind not in (ev.ConditionEvent, ev.ClockEvent)
+]
+
+
+def sample(kind):
+    if kind is ev.RulesChanged:
+        return kind(RULES, replace(RULES, conditions=RULES.conditions[1:]))
+    return kind(*(SAMPLES[field.type] for field in fields(kind)))
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_every_kind_of_event_has_words(kind):
+    assert narration.tell(None, "", "", [sample(kind)], RULES).lines
+
+
+@pytest.mark.parametrize(("about", "start"), [("Soaked", "New (to"), ("Dazed", "New: Soaked (to")])
+def test_a_new_condition_is_named_only_if_the_headline_does_not_name_it(about, start):
+    told = narration.tell(deeds.GAINS, "Mira", about, [ev.Gained(HELD)], RULES)
+    assert told.lines[0].text == f"{start} the skin) · Major · track 1/4"
