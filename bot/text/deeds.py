@@ -1,15 +1,15 @@
-"""What an action can be said to have done, to one character or at the table, each with its headline."""
+"""The headline of each kind of action, for one character or for the whole table."""
 
 from dataclasses import dataclass
 
 
 @dataclass(frozen=True, eq=False)
 class Deed:
-    """A headline with places for the character's `name` and for what it is `about`, and a line that goes with it."""
+    """A headline to fill in with `name` and `about`, and a last line. Deeds are compared by identity, not by words."""
 
     headline: str
     footnote: str = ""
-    only_heads: bool = False  # With no lines to head, it needs no summary.
+    only_heads: bool = False  # If no lines come under the headline, no summary is posted.
 
     def told(self, name: str, about: str) -> str:
         """Fill the headline in."""

@@ -13,8 +13,8 @@ CONTENT = 1950
 # discord.py's escape_markdown leaves links, mentions, emoji codes and numbered lists alive.
 _MARKUP = re.compile(
     r"""
-    [\\*_~`|<>\[\]#@:&+.)-]     # One class first, which is quick to scan for. Then, which of them matter:
-    (?: (?<=[^:&+.)-])          # most always do;
+    [\\*_~`|<>\[\]#@:&+.)-]     # Any of these characters (one class is quick to scan for), where it is markup:
+    (?: (?<=[^:&+.)-])          # all but the last six, anywhere;
       | (?<=:)(?=\S)            # a colon, in a link or an emoji code;
       | (?<=&)(?=\w+;)          # an ampersand, in an entity;
       | (?<=^[-+])              # a bullet;
@@ -53,7 +53,7 @@ def pages(blocks: Iterable[str], size: int = PAGE) -> list[str]:
     return ["\n".join(page).strip() for page in done]
 
 
-def fitted(blocks: Iterable[str], size: int) -> str:
+def fitted(blocks: Iterable[str], size: int = PAGE) -> str:
     """Give as much of some blocks as fits a size, with an ellipsis if that is not all."""
     first, *cut = pages(blocks, size - 2)
     return first + " …" * bool(cut)

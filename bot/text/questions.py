@@ -17,7 +17,7 @@ CHASE, NO_CHASE = "chase", "no-chase"
 DESCRIBE, DROP, ALL = "describe", "drop", "all-"
 ESCALATE, KEEP, CLEAR = "escalate", "keep", "clear"
 GM_ACTIONS = {"harm": "Harm", "condition": "Condition", "clock": "Clock"}
-"""What a Freeze offers that takes a form."""
+"""The buttons on a Freeze that open a form."""
 
 
 class Choice(NamedTuple):
@@ -31,7 +31,7 @@ class Choice(NamedTuple):
 
 @dataclass(frozen=True)
 class Asked:
-    """A question, with whom it is about."""
+    """A question, and the character that it is about."""
 
     character: Character
     question: Question
@@ -57,7 +57,7 @@ class Asked:
 class QuestionKind:
     """How one kind of question is asked. `topic` and `waits` are plain text, and the rest is markdown."""
 
-    topic: str  # Heads a gathered card once everyone has answered.
+    topic: str  # Heads a card that several share, once everyone has answered.
     waits: Callable[[Question, str], str]  # A few words for a list, given the name of the question's condition.
     to_one: Callable[[Asked], str]
     choices: Callable[[Asked], Iterable[Choice]]
@@ -70,7 +70,7 @@ class QuestionKind:
 
 @cache
 def kind_of(ask: Ask) -> QuestionKind:
-    """Give the declaration of a kind of question."""
+    """Give the words and buttons of a kind of question."""
     match ask:
         case Ask.PANIC:
             return QuestionKind(

@@ -23,7 +23,7 @@ _HOW_ROLLED = {
 
 
 class Section(NamedTuple):
-    """One thing that goes by a topic's name. Exhausted has two: a box and a condition."""
+    """One part of a topic. Exhausted has two: the box and the condition."""
 
     kind: str
     rule: str

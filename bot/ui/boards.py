@@ -10,7 +10,7 @@ from bot.ui.cards import Card
 PERMISSIONS = discord.Permissions(
     view_channel=True, send_messages=True, send_messages_in_threads=True, embed_links=True
 )
-"""All that the bot asks for. A reply takes none: they are for the board, old cards and failed replies."""
+"""All that the bot asks for. An interaction's reply needs none. They let it post and edit messages of its own."""
 
 
 def draw(shown: Lineup) -> Card:
@@ -39,11 +39,8 @@ def invitation(application_id: int) -> Card:
 
 def missing_permissions(has: discord.Permissions, *, in_thread: bool) -> list[str]:
     """Name what the bot lacks to keep a board in a channel, or in a thread."""
-    needed = {
-        "View Channel": has.view_channel,
-        "Send Messages in Threads" if in_thread else "Send Messages": has.send_messages_in_threads
-        if in_thread
-        else has.send_messages,
-        "Embed Links": has.embed_links,
-    }
-    return [name for name, granted in needed.items() if not granted]
+    send = ("Send Messages", has.send_messages)
+    if in_thread:
+        send = ("Send Messages in Threads", has.send_messages_in_threads)
+    needed = [("View Channel", has.view_channel), send, ("Embed Links", has.embed_links)]
+    return [name for name, granted in needed if not granted]

@@ -32,7 +32,7 @@ def draw(shown: ChaseCard) -> Card:
         *map(gathered.result, shown.lines[-_LAST_ROLLS:]),
     ]
     title = f"Chase: {chase.note}" if chase.note else "Chase"
-    embed = cards.embed(title, markdown.fitted(lines, markdown.PAGE), cards.PLAIN if chase.ended else cards.WARNING)
+    embed = cards.embed(title, markdown.fitted(lines), cards.PLAIN if chase.ended else cards.WARNING)
     if chase.ended:
         return Card(escape(wording.chase_result(chase)), embed)
     items, due = _buttons(shown.campaign, chase), [each for each in shown.runners if each.id in shown.due]

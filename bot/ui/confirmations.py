@@ -48,15 +48,14 @@ def erase_campaign(deletion: Deletion, export: File | None) -> Card:
 
 def import_into(summary: Summary, asked: ImportAsked) -> Card:
     """Ask whether a file joins this campaign or becomes one of its own."""
+    origin = (summary.campaign, summary.action)
     return cards.notice(
         f"That file is {asked.name}, with {counted(asked.characters, 'character')}, and this channel plays "
         f"{asked.here}, which has characters of its own. Merge adds them and any house rules "
         f"to it. New campaign leaves {asked.here} as it is, and plays the file in this channel.",
         [
-            button(
-                "New campaign", controls.ImportInto(summary.campaign, summary.action, as_new=True), ButtonStyle.primary
-            ),
-            button("Merge", controls.ImportInto(summary.campaign, summary.action, as_new=False)),
+            button("New campaign", controls.ImportInto(*origin, as_new=True), ButtonStyle.primary),
+            button("Merge", controls.ImportInto(*origin, as_new=False)),
             button("Cancel", controls.Cancel(summary.campaign)),
         ],
     )

@@ -17,7 +17,7 @@ Modifier = Annotated[int, Meta(ge=-99, le=99)]
 View = Literal["sheet", "party", "screen", "list", "history", "own", "recap"]
 CardKey = Annotated[str, Meta(pattern=r"^[a-z]+/[0-9]{1,19}/[01]$")]
 OnList = Annotated[str, Meta(pattern=r"^[a-z]?[0-9]{1,19}$")]
-"""The `Shortlist` of the private list of what waits that a control is on, or `NO_LIST`."""
+"""Which /pending list a control is on (a `Shortlist`), so that a press can redraw it. Elsewhere, `NO_LIST`."""
 NO_LIST = "0"
 
 
@@ -33,19 +33,19 @@ class Control(msgspec.Struct, array_like=True, frozen=True):
 
 
 class SingleUse(Control, frozen=True):
-    """A control on the summary of the action `origin`, good for one use while that action stands."""
+    """A control on the summary of the action `origin`, which works once, and not after that action is undone."""
 
     origin: Id
     character: Id
 
     @property
     def token(self) -> str:
-        """What using it spends. Controls with the same token are alternatives."""
+        """The key that is recorded when it is used. Of controls with the same token, only one can be used."""
         return f"{self.__struct_config__.tag}:{self.origin}:{self.character}"
 
 
 class Paged(Control, frozen=True, kw_only=True):
-    """A control that can be a menu in pages. One that is `turning` is a button to another page of it."""
+    """A control whose menu may need several pages. With `turning`, it is the button that shows another `page`."""
 
     page: Count = 0
     turning: bool = False
@@ -105,7 +105,7 @@ class ApplyHarm(Paged, frozen=True, tag="apply"):
 
 
 class ChangeHarm(Control, frozen=True, tag="change"):
-    """Change, on an offer of harm, and its form."""
+    """The Change button on an offer of harm, and its form."""
 
     offer: Id
     shortlist: OnList
@@ -125,14 +125,14 @@ class PassTurn(Paged, frozen=True, tag="pass"):
 
 
 class Attend(Control, frozen=True, tag="attend"):
-    """Harm, for a condition that needs attention, and its form."""
+    """The Harm button for a condition that needs attention, and its form."""
 
     character: Id
     condition: Id
 
 
 class ClearHeld(Control, frozen=True, tag="clear"):
-    """Treated, and what a Rest offers. `key` tells that the condition is still the same one."""
+    """The Treated button, or Clear after a Rest. `key` checks that the condition still has the same name."""
 
     character: Id
     condition: Id
@@ -175,7 +175,7 @@ class JoinScene(Paged, frozen=True, tag="join"):
 
 
 class ClockPress(Control, frozen=True, tag="clock"):
-    """+1 or -1. `owner` is 0 for a campaign's clock."""
+    """A clock's +1 or -1 button. `owner` is 0 for a campaign's clock."""
 
     owner: Id
     clock: Id
@@ -183,7 +183,7 @@ class ClockPress(Control, frozen=True, tag="clock"):
 
 
 class ClearAway(Control, frozen=True, tag="sweep"):
-    """Removes the extras of a scene that has ended, who still hold its id."""
+    """Removes the extras who were in a scene that has ended."""
 
     origin: Id
     scene: Id
@@ -191,7 +191,7 @@ class ClearAway(Control, frozen=True, tag="sweep"):
 
 
 class Away(Control, frozen=True, tag="away"):
-    """Away, or Back, on a sheet."""
+    """A sheet's Away or Back button."""
 
     character: Id
     away: bool
@@ -253,12 +253,12 @@ class Escalate(SingleUse, frozen=True, tag="escalate"):
 
     @property
     def token(self) -> str:
-        """What using it spends. Each Minor has its own."""
+        """The key that is recorded when it is used. Each Minor has its own."""
         return f"{super().token}:{self.minor}"
 
 
 class Hold(SingleUse, frozen=True, tag="hold"):
-    """Tighten or Loosen."""
+    """The Tighten or Loosen button for Restrained."""
 
     tighten: bool
 
@@ -281,7 +281,7 @@ class BreakFree(Control, frozen=True, tag="free"):
 
 
 class SheetRoll(Control, frozen=True, tag="sheet-roll"):
-    """Roll, on a sheet, and its form."""
+    """A sheet's Roll button, and its form."""
 
     character: Id
     private: bool
@@ -289,14 +289,14 @@ class SheetRoll(Control, frozen=True, tag="sheet-roll"):
 
 
 class SheetHarm(Control, frozen=True, tag="sheet-harm"):
-    """Harm, on a sheet, and its form."""
+    """A sheet's Harm button, and its form."""
 
     character: Id
     own: bool = False
 
 
 class SheetHeal(Control, frozen=True, tag="sheet-heal"):
-    """Heal, on a sheet, and its form."""
+    """A sheet's Heal button, and its form."""
 
     character: Id
     own: bool = False
@@ -311,7 +311,7 @@ class Page(Control, frozen=True, tag="page"):
 
 
 class UndoThrough(Control, frozen=True, tag="undo"):
-    """Undoes an action, with the later ones in its way."""
+    """Undoes an action, and the later ones that must be undone first."""
 
     action: Id
     through: Id
@@ -328,7 +328,7 @@ class UseHere(Control, frozen=True, tag="use"):
 
 
 class ImportInto(Control, frozen=True, tag="import"):
-    """Merge, or New campaign."""
+    """The Merge or New campaign button of /campaign import."""
 
     asked_in: Id
     as_new: bool

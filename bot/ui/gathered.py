@@ -1,4 +1,4 @@
-"""Draws the questions that one action asked: as a prompt if they are one character's, or else gathered."""
+"""Draws the questions that one action asked: a prompt for one character, or one card shared by several."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -12,7 +12,7 @@ from bot.text.markdown import bold, escape
 from bot.text.narration import Role
 from bot.text.questions import QuestionKind, kind_of
 from bot.text.wording import DOT
-from bot.ui import cards, controls, prompts, told
+from bot.ui import cards, controls, paging, prompts, told
 from bot.ui.cards import Address, Card, Item, button
 
 
@@ -33,16 +33,14 @@ def draw(card: GatheredCard, number: int = 0) -> Card:
 
 def paged(card: GatheredCard, content: str, blocks: list[str], items: Sequence[Item], number: int) -> Card:
     """Lay out a card that has a block for each member. Its later pages are read privately."""
-    pages = markdown.pages(blocks)
-    number = min(number, len(pages) - 1)
-    footer = f"Page {number + 1} of {len(pages)}" if len(pages) > 1 else None
-    more = [button("More", controls.CardPage(card.campaign, str(card.key), number + 1))] if pages[number + 1 :] else []
-    embed = cards.embed("", pages[number], cards.WARNING if items else cards.PLAIN, footer)
+    text, number, total = paging.pick(blocks, number)
+    more = [button("More", controls.CardPage(card.campaign, str(card.key), number + 1))] if number + 1 < total else []
+    embed = cards.embed("", text, cards.WARNING if items else cards.PLAIN, paging.footer(number, total))
     return Card(content, embed, [*(() if number else items), *more], has_more=bool(more))
 
 
 def result(line: CardLine) -> str:
-    """Put how it went for a character in a line or two, outcome first."""
+    """Sum up a character's result in a line or two, with the outcome before the dice."""
     verdict = [bold(line.told.verdict)] if line.told.verdict else []
     working = [text for text, role in line.told.lines if role is Role.WORKING]
     rest = [escape(text.rstrip(".")) for text, role in line.told.lines if role is Role.PLAIN]
@@ -54,7 +52,7 @@ def _asking(card: GatheredCard, prompt: Prompt) -> Card:
     drawn = prompts.draw(card.campaign, prompt)
     if not (so_far := "\n".join(map(result, card.members[0].lines))):
         return drawn
-    lines = markdown.fitted(filter(None, [so_far, prompt.kind.guide(prompt)]), markdown.PAGE)
+    lines = markdown.fitted(filter(None, [so_far, prompt.kind.guide(prompt)]))
     return replace(drawn, embed=cards.embed("", lines, cards.WARNING))
 
 
@@ -65,7 +63,7 @@ def _answered(card: GatheredCard, kind: QuestionKind) -> Card:
     who = "The GM" if last.by_gm else "The player"
     did = kind.did(last.told.verdict is not None) or f"chose {bold(last.choice)}"
     content = f"{who} {did} for {name}." if last.choice else f"That is no longer needed from {name}."
-    return Card(content + _note(card), cards.embed("", markdown.fitted([so_far], markdown.PAGE)) if so_far else None)
+    return Card(content + _note(card), cards.embed("", markdown.fitted([so_far])) if so_far else None)
 
 
 def _note(card: GatheredCard) -> str:

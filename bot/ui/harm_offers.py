@@ -25,23 +25,14 @@ def draw(shown: OfferCard) -> Card:
     state = _ENDINGS[offer.ended] if offer.ended else f"**For the GM:** {escape(terms(shown))}."
     note = [f"*“{escape(offer.note)}”*"] if offer.note else []
     lines = [*note, *told.body(offer.told), "", state, *map(gathered.result, shown.lines)]
-    embed = cards.embed(told.title(offer.told), markdown.fitted(lines, markdown.PAGE), cards.RESULTS[offer.result])
+    embed = cards.embed(told.title(offer.told), markdown.fitted(lines), cards.RESULTS[offer.result])
     cards.with_portrait(embed, shown.roller.portrait if shown.roller else "")
     if offer.ended:
         return Card(embed=embed)
     items = buttons(shown.campaign, offer.id)
     if again := offer.again:
-        control = controls.RollAgain(
-            shown.campaign,
-            offer.cause,
-            offer.roller,
-            offer.approach,
-            again.action,
-            again.bonus,
-            again.threat,
-            offer.private,
-            offer.id,
-        )
+        roll = (offer.approach, again.action, again.bonus, again.threat)
+        control = controls.RollAgain(shown.campaign, offer.cause, offer.roller, *roll, offer.private, offer.id)
         items.append(button("Roll again", control))
     return Card(embed=embed, items=items)
 

@@ -1,4 +1,4 @@
-"""Draws any live card, so that a reply and the keeper draw it alike."""
+"""Draws any live card: a message that the bot edits as the game changes."""
 
 from bot.play.views.live import ChaseCard, DowntimeCard, GatheredCard, LiveCard, OfferCard, SceneCard, TurnCard
 from bot.play.views.sheets import Lineup
@@ -7,7 +7,7 @@ from bot.ui.cards import Card
 
 
 def draw(shown: LiveCard, number: int = 0) -> tuple[Card, bool]:
-    """Draw a card, or one of its later pages, and tell whether it is open."""
+    """Draw a card, or one of its later pages, and tell whether it can still change."""
     match shown:
         case Lineup():
             return boards.draw(shown), True

@@ -2,9 +2,23 @@
 
 from collections.abc import Iterable, Sequence
 
+from msgspec.structs import replace
+
 from bot.text import markdown
 from bot.ui import cards, controls
 from bot.ui.cards import Card, Item, button
+
+
+def pick(blocks: Iterable[str], number: int, size: int = markdown.PAGE) -> tuple[str, int, int]:
+    """Give the text of a page, its number and how many there are. A number past the end gives the last page."""
+    pages = markdown.pages(blocks, size)
+    number = min(number, len(pages) - 1)
+    return pages[number], number, len(pages)
+
+
+def footer(number: int, total: int) -> str | None:
+    """Say which page this is, if there are several."""
+    return f"Page {number + 1} of {total}" if total > 1 else None
 
 
 def page(
@@ -16,21 +30,20 @@ def page(
     private: bool,
     refresh: bool = False,
 ) -> Card:
-    """Draw the page that a control asks for, or the last one if there are fewer."""
-    pages = markdown.pages(blocks)
-    number = min(control.number, len(pages) - 1)
-    footer = f"Page {number + 1} of {len(pages)}" if len(pages) > 1 else None
-    turning = turners(control, number, more=number + 1 < len(pages))
-    if refresh:
-        turning.insert(0, button("Refresh", controls.Page(control.campaign, control.view, control.character, number)))
-    return Card(embed=cards.embed(title, pages[number], footer=footer), items=[*items, *turning], private=private)
+    """Draw the page that a control asks for."""
+    text, number, total = pick(blocks, control.number)
+    again = [button("Refresh", replace(control, number=number))] if refresh else []
+    items = [*items, *again, *turners(control, number, more=number + 1 < total)]
+    return Card(embed=cards.embed(title, text, footer=footer(number, total)), items=items, private=private)
 
 
 def turners(
-    control: controls.Page, number: int, *, more: bool, labels: tuple[str, str] = ("Previous", "Next")
+    control: controls.Page | controls.SummaryPage,
+    number: int,
+    *,
+    more: bool,
+    labels: tuple[str, str] = ("Previous", "Next"),
 ) -> list[Item]:
     """Make the buttons to the pages on either side."""
-    wanted = [(labels[0], number - 1)] if number else []
-    if more:
-        wanted.append((labels[1], number + 1))
-    return [button(label, controls.Page(control.campaign, control.view, control.character, to)) for label, to in wanted]
+    back = [button(labels[0], replace(control, number=number - 1))] if number else []
+    return [*back, button(labels[1], replace(control, number=number + 1))] if more else back

@@ -39,7 +39,7 @@ def menu(placeholder: str, control: controls.Paged, options: Sequence[Option]) -
     if not options:
         return []
     page = min(control.page, (len(options) - 1) // MENU_SIZE)
-    # A page's buttons come after the menu's own id, which must differ from both.
+    # Discord needs each custom_id in a message to differ, so the menu and its buttons each carry their own page.
     items = [select(placeholder, msgspec.structs.replace(control, page=page), options[page * MENU_SIZE :])]
     if page:
         items.append(button("Earlier choices", msgspec.structs.replace(control, page=page - 1, turning=True)))

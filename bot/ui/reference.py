@@ -32,6 +32,11 @@ _FIRST_STEPS = {
 _MOST_USED = ("character create", "roll", "sheet")
 _GM_GROUPS = ("gm", "campaign")
 _AFTERWARDS = "`/undo` takes back a slip, `/pending` finds an open question, and `/rules` looks up a rule."
+_TIP = {
+    "player": "A GM has Manage Server or a role named GM, or is listed with `/campaign gm add`.",
+    "GM": "`/gm board` posts buttons that play without typing. Players start with `/character create`.",
+}
+_MORE_HELP = "Give `/help` a command to see its options, or a word of the game to see its rule."
 
 
 def odds(typed: str) -> Card:
@@ -50,12 +55,8 @@ def rules(in_force: Rules, typed: str | None) -> Card:
             for kind in dict.fromkeys(section.kind for section in sections):
                 by_kind[kind].append(name)
         lines = [f"{bold(kind + ':')} {escape(', '.join(found))}" for kind, found in by_kind.items()]
-        return Card(
-            embed=cards.embed(
-                "Rules topics", markdown.fitted(lines, markdown.PAGE), footer="Pick one with /rules topic"
-            ),
-            private=True,
-        )
+        embed = cards.embed("Rules topics", markdown.fitted(lines), footer="Pick one with /rules topic")
+        return Card(embed=embed, private=True)
     name, sections = topics.look_up(in_force, names.unlabel(typed))
     blocks = []
     for index, section in enumerate(sections):
@@ -109,17 +110,7 @@ def _command(command: Command, in_force: Rules) -> Card:
 
 def _first_steps(topic: str) -> Card:
     lines = [f"{number}. {step}" for number, step in enumerate(_FIRST_STEPS[topic], 1)]
-    other = (
-        "`/gm board` posts buttons that play without typing. Players start with `/character create`."
-        if topic == "GM"
-        else "A GM has Manage Server or a role named GM, or is listed with `/campaign gm add`."
-    )
-    lines += [
-        "",
-        _AFTERWARDS,
-        other,
-        "Give `/help` a command to see its options, or a word of the game to see its rule.",
-    ]
+    lines += ["", _AFTERWARDS, _TIP[topic], _MORE_HELP]
     return Card(embed=cards.embed(f"Your first three commands as a {topic}", "\n".join(lines)), private=True)
 
 

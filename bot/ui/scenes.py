@@ -28,7 +28,7 @@ def draw(shown: SceneCard) -> Card:
         *turns.shortcuts(shown.campaign),
         *pickers.menu("Bring someone in (GM)", controls.JoinScene(shown.campaign, scene.id), others),
     ]
-    embed = cards.embed(f"Scene: {scene.name}", markdown.fitted([f"**Cast:** {escape(cast)}"], markdown.PAGE))
+    embed = cards.embed(f"Scene: {scene.name}", markdown.fitted([f"**Cast:** {escape(cast)}"]))
     return Card(embed=embed, items=items)
 
 

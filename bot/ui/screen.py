@@ -18,19 +18,15 @@ _LAST_ROW = 4
 
 
 def draw(shown: Lineup, waits: int, forms: Iterable[tuple[str, str, int]], number: int) -> Card:
-    """Draw everyone for the GM, with a button for each of some forms: its name, label and row."""
-    buttons = [*forms, (END_SCENE, "End scene", _LAST_ROW - 1), (DOWNTIME, "Downtime", _LAST_ROW - 1)]
+    """Draw everyone for the GM. `forms` has the name, label and row of each button that opens a form."""
     items = [
-        button(label, controls.Screen(shown.campaign, name), ButtonStyle.primary, row) for name, label, row in buttons
+        button(label, controls.Screen(shown.campaign, name), ButtonStyle.primary, row)
+        for name, label, row in (*forms, (END_SCENE, "End scene", _LAST_ROW - 1), (DOWNTIME, "Downtime", _LAST_ROW - 1))
     ]
-    items += [
-        button(f"Waiting ({waits})" if waits else "Waiting", controls.Screen(shown.campaign, WAITING)),
-        button("Undo", controls.Screen(shown.campaign, UNDO)),
-    ]
-    page = controls.Page(shown.campaign, "screen", 0, number)
-    card = paging.page(
-        f"GM screen: {shown.name}", lineup.blocks(shown, _in_detail), page, items, private=True, refresh=True
-    )
+    items.append(button(f"Waiting ({waits})" if waits else "Waiting", controls.Screen(shown.campaign, WAITING)))
+    items.append(button("Undo", controls.Screen(shown.campaign, UNDO)))
+    page, blocks = controls.Page(shown.campaign, "screen", 0, number), lineup.blocks(shown, _in_detail)
+    card = paging.page(f"GM screen: {shown.name}", blocks, page, items, private=True, refresh=True)
     for item in card.items:
         if item.row is None:
             item.row = _LAST_ROW

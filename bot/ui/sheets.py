@@ -39,9 +39,8 @@ def sheet(shown: Sheet, number: int, *, own: bool, rolls_in_private: bool) -> Ca
 
 def party(shown: Lineup, number: int) -> Card:
     """Draw everyone whom the players know of."""
-    return paging.page(
-        "The party", lineup.blocks(shown), controls.Page(shown.campaign, "party", 0, number), private=False
-    )
+    control = controls.Page(shown.campaign, "party", 0, number)
+    return paging.page("The party", lineup.blocks(shown), control, private=False)
 
 
 def listing(shown: OwnCharacters, number: int) -> Card:
@@ -50,10 +49,9 @@ def listing(shown: OwnCharacters, number: int) -> Card:
         DOT.join([bold(each.name), tracks.player(each), *["active"] * (each.id == shown.active)])
         for each in shown.characters
     ]
-    pages = markdown.pages(blocks or [escape(shown.why_none)], markdown.CONTENT)
-    number = min(number, len(pages) - 1)
-    turners = paging.turners(controls.Page(shown.campaign, "list", 0, number), number, more=number + 1 < len(pages))
-    return Card(pages[number], items=turners, private=True)
+    text, number, total = paging.pick(blocks or [escape(shown.why_none)], number, markdown.CONTENT)
+    turners = paging.turners(controls.Page(shown.campaign, "list", 0, number), number, more=number + 1 < total)
+    return Card(text, items=turners, private=True)
 
 
 def _sheet_blocks(character: Character, rules: Rules) -> Iterator[str]:
@@ -62,13 +60,10 @@ def _sheet_blocks(character: Character, rules: Rules) -> Iterator[str]:
     else:
         yield from (f"\n{tracks.whole_side(character, side, rules)}" for side in Side)
     yield "\n" + told.aside("Ratings: " + DOT.join(tracks.ratings(character, side) for side in Side))
+    permanent = [held for held in character.conditions if held.tier is Tier.PERMANENT]
     sections = {
-        "Conditions": [_condition(held, rules) for held in character.conditions if held.tier is not Tier.PERMANENT],
-        "Permanent": [
-            "- " + escape(held.note or "a mark not yet described")
-            for held in character.conditions
-            if held.tier is Tier.PERMANENT
-        ],
+        "Conditions": [_condition(held, rules) for held in character.conditions if held not in permanent],
+        "Permanent": ["- " + escape(held.note or "a mark not yet described") for held in permanent],
         "Clocks": [f"- {tracks.clock(clock)}" for clock in character.clocks],
         "Waiting": ["- " + escape(tracks.waiting(character, question)) for question in character.questions],
     }
@@ -80,7 +75,5 @@ def _sheet_blocks(character: Character, rules: Rules) -> Iterator[str]:
 
 def _condition(held: Condition, rules: Rules) -> str:
     name = bold(wording.name(held, rules)) + (f" ({escape(held.note)})" if held.note else "")
-    meaning = wording.meaning(held, rules)
-    return (
-        "- " + DOT.join([name, *map(escape, wording.facts(held, rules))]) + (f": {escape(meaning)}" if meaning else "")
-    )
+    line = "- " + DOT.join([name, *map(escape, wording.facts(held, rules))])
+    return f"{line}: {escape(meaning)}" if (meaning := wording.meaning(held, rules)) else line

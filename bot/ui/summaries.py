@@ -11,11 +11,11 @@ from bot.play.views.replies import Summary
 from bot.text import deeds, markdown
 from bot.text.markdown import bold, escape
 from bot.text.wording import DOT
-from bot.ui import campaigns, cards, confirmations, controls, summary_buttons, told, tracks
+from bot.ui import campaigns, cards, confirmations, controls, paging, summary_buttons, told, tracks
 from bot.ui.cards import Card
 
 _FOR_ASIDES = 500
-_IN_A_LINE = 25  # Names. A page holds that many of the longest.
+_IN_A_LINE = 25  # The most names in one line. Even the longest names then fit on a page.
 _ARRIVALS = (deeds.JOINS, deeds.ENTERS, deeds.ENTERS_HIDDEN, deeds.IS_IMPORTED)
 _SHOW_RATINGS = (*_ARRIVALS, deeds.IS_RENAMED, deeds.IS_EDITED, deeds.IS_ASSIGNED)
 _EXTRAS_RESTORED: dict[tuple[deeds.Deed | None, bool], str] = {
@@ -26,15 +26,7 @@ _EXTRAS_RESTORED: dict[tuple[deeds.Deed | None, bool], str] = {
 }
 """What an undo or a Redo says of several extras, by whether it removed them or put them in."""
 _TOLD_TOGETHER = (deeds.TAKES, deeds.HEALS, deeds.GAINS, deeds.IS_HELD, deeds.IS_FREE, deeds.IS_REVEALED)
-_SHOW_TRACK = (
-    deeds.TAKES,
-    deeds.PLACES_STRESS,
-    deeds.HEALS,
-    deeds.HAS_TRACK_SET,
-    deeds.RESTS,
-    deeds.RECOVERS,
-    deeds.IS_REVEALED,
-)
+_MOVE_THE_TRACK = (deeds.TAKES, deeds.PLACES_STRESS, deeds.HEALS, deeds.HAS_TRACK_SET, deeds.RESTS, deeds.RECOVERS)
 
 
 def draw(summary: Summary, actor: str) -> Card | None:
@@ -56,17 +48,10 @@ def draw(summary: Summary, actor: str) -> Card | None:
 
 def page(told_whole: list[tuple[str, list[str]]], control: controls.SummaryPage) -> Card:
     """Draw privately a page of a summary that was too long for its message."""
-    pages = markdown.pages("\n".join([bold(headline), *map(escape, details)]) for headline, details in told_whole)
-    number = min(control.number, len(pages) - 1)
-    turns = {"Previous": number - 1, "Next": number + 1}
-    items = [
-        cards.button(label, controls.SummaryPage(control.campaign, control.action, to))
-        for label, to in turns.items()
-        if 0 <= to < len(pages)
-    ]
-    return Card(
-        embed=cards.embed("", pages[number], footer=f"Page {number + 1} of {len(pages)}"), items=items, private=True
-    )
+    blocks = ("\n".join([bold(headline), *map(escape, details)]) for headline, details in told_whole)
+    text, number, total = paging.pick(blocks, control.number)
+    items = paging.turners(control, number, more=number + 1 < total)
+    return Card(embed=cards.embed("", text, footer=f"Page {number + 1} of {total}"), items=items, private=True)
 
 
 def _summary(summary: Summary) -> Card:
@@ -113,7 +98,7 @@ def _ends_a_groups_turn(part: Part, first: Part) -> bool:
 
 
 def _blocks(summary: Summary, parts: list[Part]) -> list[str]:
-    """Tell of each character, but together of the extras who fare alike, or whom an undo or a Redo moves."""
+    """Give each character a block. Extras share one if the same happened to them, or an undo or a Redo moved them."""
     blocks = []
     moved = [part for part in parts if _only_comes_or_goes(summary, part)]
     for (deed, removed), words in _EXTRAS_RESTORED.items():
@@ -149,11 +134,9 @@ def _only_comes_or_goes(summary: Summary, part: Part) -> bool:
 
 
 def _block(summary: Summary, part: Part) -> str:
-    lines = [
-        told.block(part.told(summary.rules), part.character.name),
-        *(DOT.join(side) for side in _track(summary, part)),
-    ]
-    block = "\n".join(lines)
+    block = "\n".join(
+        [told.block(part.told(summary.rules), part.character.name), *map(DOT.join, _track(summary, part))]
+    )
     return f"\n{block}" if "\n" in block else block
 
 
@@ -178,11 +161,11 @@ def _track(summary: Summary, part: Part) -> list[tuple[str, str]]:
     elif part.deed in _ARRIVALS:
         shown = _shows_ratings(summary, part) and bool(part.character.marks)
     else:
-        shown = part.deed in _SHOW_TRACK or bool(ev.only(ev.Resisted, part.events))
+        shown = part.deed in (*_MOVE_THE_TRACK, deeds.IS_REVEALED) or bool(ev.only(ev.Resisted, part.events))
     before = part.before.marks if part.before else {}
     moved = {summary.rules.boxes[box].side for box in Box if before.get(box, 0) != part.character.marked(box)}
-    sides = tracks.sides(part.character, summary.rules) if shown else {}
-    return [drawn for side, drawn in sides.items() if side in moved or part.deed is deeds.IS_REVEALED]
+    sides = [side for side in Side if shown and (side in moved or part.deed is deeds.IS_REVEALED)]
+    return [tracks.side_in_brief(part.character, side, summary.rules) for side in sides]
 
 
 def _colour(parts: list[Part]) -> int:

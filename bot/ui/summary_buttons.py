@@ -43,17 +43,16 @@ def draw(summary: Summary) -> list[Item]:
         items = items[:_MOST]
         if any(ev.only(ev.Ignored, part.events) for part in parts):
             items.append(button("Escalate another (GM)", controls.EscalateAny(summary.campaign)))
-    turn = summary.shows
-    up_next = turn.up_next if isinstance(turn, TurnEnded) else []
-    if options := [pickers.turn_option(each) for each in up_next]:
+    if isinstance(turn := summary.shows, TurnEnded) and turn.up_next:
+        control = controls.NextTurn(summary.campaign, summary.action, 0)
         items.append(
-            pickers.select("Start the next turn", controls.NextTurn(summary.campaign, summary.action, 0), options)
+            pickers.select("Start the next turn", control, [pickers.turn_option(each) for each in turn.up_next])
         )
     return items
 
 
 def attend(campaign: int, character: Character, held: Condition, whose: str = "") -> list[Item]:
-    """Offer the GM what a condition that needs attention may come to."""
+    """Make the GM's Harm and Treated buttons for a condition that needs attention."""
     about = f"{fit(held.name, 20)}{whose} (GM)"
     return [
         button(f"Harm: {about}", controls.Attend(campaign, character.id, held.id), ButtonStyle.danger),
@@ -101,19 +100,10 @@ def _clearing_away(summary: Summary) -> Iterator[Item]:
 
 
 def _again(summary: Summary, part: Part, whose: str) -> Iterator[Item]:
+    who, private = part.character.id, summary.rolled_in_private
     for rolled in ev.only(ev.Rolled, part.events) if part.deed is deeds.ROLLS else ():
-        asked = rolled.attempt
-        control = controls.RollAgain(
-            summary.campaign,
-            summary.action,
-            part.character.id,
-            rolled.approach,
-            asked.action,
-            asked.bonus,
-            asked.threat,
-            summary.rolled_in_private,
-            summary.offers.get(part.character.id, 0),
-        )
+        roll = (rolled.approach, rolled.attempt.action, rolled.attempt.bonus, rolled.attempt.threat)
+        control = controls.RollAgain(summary.campaign, summary.action, who, *roll, private, summary.offers.get(who, 0))
         yield button(f"Roll again{whose}", control)
 
 
@@ -126,9 +116,8 @@ def _escalations(summary: Summary, part: Part, whose: str) -> Iterator[Item]:
     for key, minor in minors.items():
         entry = minor.entry_in(summary.rules)
         label = f"Escalate {fit(minor.name, 20)} to {fit(entry.upgrade, 20) if entry and entry.upgrade else 'Major'}"
-        yield button(
-            f"{label}{whose} (GM)", controls.Escalate(summary.campaign, summary.action, part.character.id, key)
-        )
+        control = controls.Escalate(summary.campaign, summary.action, part.character.id, key)
+        yield button(f"{label}{whose} (GM)", control)
 
 
 def _restraint(summary: Summary, part: Part, whose: str) -> Iterator[Item]:

@@ -1,4 +1,4 @@
-"""Turns something that was told into markdown, outcome first."""
+"""Turns a `Told` (a headline and its lines) into markdown, outcome first."""
 
 from bot.text.markdown import bold, escape
 from bot.text.narration import Role, Told

@@ -11,12 +11,12 @@ from bot.text import questions, wording
 from bot.text.markdown import bold, escape, mention
 from bot.text.wording import DOT
 
-_PLAIN_ROLL = Attempt()
 
-
-def sides(character: Character, rules: Rules) -> dict[Side, tuple[str, str]]:
-    """Draw each side of the Harm track, as a heading with its threat and a line with its marks."""
-    return {side: _side(character, side, rules) for side in Side}
+def side_in_brief(character: Character, side: Side, rules: Rules) -> tuple[str, str]:
+    """Draw a side of the Harm track, as a heading with its threat and a line with its marks."""
+    first, *others = rules.side(side)
+    boxes = [f"{first.label} {segments(character.marked(first), rules.boxes[first].size)}"]
+    return _heading(character, side, rules), DOT.join(boxes + [box.label for box in others if character.marked(box)])
 
 
 def whole_side(character: Character, side: Side, rules: Rules) -> str:
@@ -28,7 +28,7 @@ def whole_side(character: Character, side: Side, rules: Rules) -> str:
     empty = (box for box in rules.side(side) if not track.is_full(character, box, rules))
     following = next((box.label for box in empty), "nothing, as the side is full")
     marked = [box.label for box in rules.side(side)[1:] if character.marked(box)]
-    pools = (f"{each.label} {rolls.build_pool(character, each, _PLAIN_ROLL, rules).pool}" for each in side.approaches)
+    pools = (f"{each.label} {rolls.build_pool(character, each, Attempt(), rules).pool}" for each in side.approaches)
     heading = DOT.join([f"**{_heading(character, side, rules)}**", *marked, f"next: {following}"])
     return "\n".join([heading, boxes[0], DOT.join(boxes[1:]), DOT.join(pools)])
 
@@ -55,7 +55,7 @@ def clock(shown: Clock) -> str:
 
 
 def extra_state(character: Character, rules: Rules) -> list[str]:
-    """List what there is to say of one in a group of extras. Most have nothing."""
+    """List an extra's marks and conditions, for the line of its group."""
     extra, marks = character.extra, []
     if extra and extra.marked:
         marks = ["down" if extra.is_down else _dots(extra.marked, extra.boxes)]
@@ -79,7 +79,7 @@ def in_brief(
 
 
 def standing(character: Character) -> list[str]:
-    """List being away, an open turn and Downtime actions."""
+    """List whichever apply: away, taking their turn, Downtime actions left."""
     found = ["away"] if character.away else []
     found += ["taking their turn"] if character.turn_in else []
     return [*found, f"{counted(character.actions, 'Downtime action')} left"] if character.actions else found
@@ -101,13 +101,6 @@ def _npc(character: Character) -> str:
 
 def _heading(character: Character, side: Side, rules: Rules) -> str:
     return f"{side.label} +{sum(track.threat(character, side, rules).values())}t"
-
-
-def _side(character: Character, side: Side, rules: Rules) -> tuple[str, str]:
-    first, *others = rules.side(side)
-    marks, size = character.marked(first), rules.boxes[first].size
-    boxes = [f"{first.label} {segments(marks, size)}"]
-    return _heading(character, side, rules), DOT.join(boxes + [box.label for box in others if character.marked(box)])
 
 
 def _brief(condition: Condition, rules: Rules) -> str:

@@ -15,7 +15,9 @@ def draw(turn: TurnCard) -> Card:
     character = turn.character
     if character is None and not turn.vacant:
         return Card(escape(f"{turn.lines[-1].told.headline}.") if turn.lines else "That turn was taken back.")
-    items = [*shortcuts(turn.campaign), *_menu(turn)]
+    options = [pickers.turn_option(each) for each in turn.up_next]
+    items = shortcuts(turn.campaign)
+    items += pickers.menu("Start the next turn", controls.PassTurn(turn.campaign, turn.id), options)
     if character is None:
         return Card("That character is gone. Who goes next?", items=items)
     urgent = [held for held in character.conditions if (entry := held.entry_in(turn.rules)) and entry.each_turn]
@@ -23,22 +25,16 @@ def draw(turn: TurnCard) -> Card:
         tracks.in_brief(character, turn.rules, without=urgent, with_standing=False),
         *(escape(f"Needs attention · {wording.reminder(held, turn.rules)}") for held in urgent),
     ]
-    items += [
-        item for held in urgent[:_MOST_ATTENDED] for item in summary_buttons.attend(turn.campaign, character, held)
-    ]
+    for held in urgent[:_MOST_ATTENDED]:
+        items += summary_buttons.attend(turn.campaign, character, held)
     whose = f"{bold(character.name)}'s"
     if turn.sharing > 1:
         whose, lines = f"{bold(f'{group_name(character.name)} ×{turn.sharing}')}: their", lines[1:]
-    embed = cards.embed("", markdown.fitted(lines, markdown.PAGE)) if lines else None
+    embed = cards.embed("", markdown.fitted(lines)) if lines else None
     to = Address((character.player,), pings_actor=False) if character.player else None
     return Card(f"{whose} turn.", embed, items, to=to)
 
 
 def shortcuts(campaign: int) -> list[Item]:
-    """Make the buttons that open the presser's own controller."""
+    """Make the Sheet and GM screen buttons, which answer privately whoever presses them."""
     return [button("Sheet", controls.OwnSheet(campaign)), button("GM screen", controls.Screen(campaign, "open"))]
-
-
-def _menu(turn: TurnCard) -> list[Item]:
-    options = [pickers.turn_option(each) for each in turn.up_next]
-    return pickers.menu("Start the next turn", controls.PassTurn(turn.campaign, turn.id), options)

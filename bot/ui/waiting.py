@@ -31,7 +31,7 @@ def draw(shown: Waiting) -> Card:
         items.append(pickers.select("Answer another", controls.WaitingPage(shown.campaign, shortlist, 0), options))
         items[-1].row = _MENU_ROW
     lines = [_line(number, item, link, shown) for number, (item, link) in numbered]
-    embed = cards.embed(f"Waiting: {shown.total}", markdown.fitted(lines, markdown.PAGE))
+    embed = cards.embed(f"Waiting: {shown.total}", markdown.fitted(lines))
     content = content[0].upper() + content[1:]
     return Card(content, embed, [*items, *_last_row(shown, chosen)], private=True)
 
@@ -56,9 +56,8 @@ def _last_row(shown: Waiting, chosen: Item) -> list[cards.Item]:
     campaign, shortlist, number = shown.campaign, str(shown.shortlist), shown.start // PAGE
     wanted: list[tuple[str, controls.Control]] = []
     if shown.for_gm and isinstance(chosen.what, Prompt):
-        wanted.append(
-            ("Dismiss", controls.Answer(campaign, chosen.id, chosen.what.question.step, questions.DISMISS, shortlist))
-        )
+        step = chosen.what.question.step
+        wanted.append(("Dismiss", controls.Answer(campaign, chosen.id, step, questions.DISMISS, shortlist)))
     elif shown.for_gm:
         wanted.append(("Dismiss", controls.DismissHarm(campaign, chosen.id, shortlist)))
     if shown.can_nudge:
