@@ -107,7 +107,7 @@ def database(found: list[Source]) -> Setting:
     for source, line in _settings(DATABASE, found):
         if typed := line.value.strip().strip(_QUOTES):
             path = _database_path(typed, source.folder, source.place(line))
-            # Release 1 passed over such a line, so its host's campaigns are in the default place.
+            # Release 1 ignored such a line, so its host's campaigns are in the default place.
             if not line.standard and _can_see(default) and not _can_see(path):
                 raise ConfigError(
                     f"{DATABASE} in {source.place(line)} names {path}, which does not exist, and your campaigns are "
@@ -192,7 +192,7 @@ def _database_path(typed: str, folder: Path, place: str) -> Path:
 
 
 def _is_folder(path: Path) -> bool:
-    """Raise where the system will not look. From Python 3.14, `Path.is_dir` and `Path.exists` just say no."""
+    """Like `Path.is_dir`, but raise if permission is denied. From Python 3.14, that one just says no."""
     try:
         return stat.S_ISDIR(path.stat().st_mode)
     except (FileNotFoundError, NotADirectoryError):
@@ -200,7 +200,7 @@ def _is_folder(path: Path) -> bool:
 
 
 def _can_see(file: Path) -> bool:
-    return os.path.isfile(file)  # noqa: PTH113 - Path's raises in a folder that is shut to us, as under `sudo -u`.
+    return os.path.isfile(file)  # noqa: PTH113 - Path's raises in a folder that we may not read, as under `sudo -u`.
 
 
 def _files() -> list[Path]:

@@ -2,7 +2,6 @@
 
 import asyncio
 from contextlib import suppress
-from functools import partial
 from typing import Literal
 
 import discord
@@ -22,7 +21,7 @@ from bot.play.state.table import Table
 from bot.play.views.campaigns import deletion
 from bot.store.formats import packing
 from bot.ui import confirmations, controls, exports
-from bot.ui.cards import Card, File
+from bot.ui.cards import File
 
 
 class Campaigns(commands.GroupCog, group_name="campaign", group_description="Set up campaigns, GMs and house rules"):
@@ -83,9 +82,6 @@ class Campaigns(commands.GroupCog, group_name="campaign", group_description="Set
                 raise InputError("To set one ruling, give the ruling and value options, with no file and no reset.")
             house_rules.set_ruling(table, ruling, value)
 
-        def hand_out(table: Table) -> Card:
-            return exports.house_rules(house_rules.export(table))
-
         async def propose(exchange: Exchange) -> None:
             if file and reset:
                 raise InputError("Attach a file or reset the rules, not both.")
@@ -100,7 +96,7 @@ class Campaigns(commands.GroupCog, group_name="campaign", group_description="Set
         elif file or reset:
             await serving.serve(interaction, propose)
         else:
-            await serving.show(interaction, hand_out)
+            await serving.show(interaction, lambda table: exports.house_rules(house_rules.export(table)))
 
     @app_commands.command()
     async def export(self, interaction: Interaction) -> None:
@@ -123,16 +119,13 @@ class Campaigns(commands.GroupCog, group_name="campaign", group_description="Set
     ) -> None:
         """Bring a campaign's characters and house rules in from a file."""
         use_cases = {"This campaign": transfer.import_campaign, "A new campaign": transfer.import_as_new}
+        use_case = use_cases[into] if into else transfer.offer_campaign
 
         async def work(exchange: Exchange) -> None:
             table = await exchange.view(lambda table: table)
             async with exchange.interaction.client.campaign_files.upload(interaction.guild_id, file) as upload:
                 imported = await transfer.read_campaign(table, upload)
-                await exchange.act(
-                    partial(use_cases[into], imported=imported)
-                    if into
-                    else await asyncio.to_thread(transfer.prepare_offer, imported)
-                )
+                await exchange.act(lambda table: use_case(table, imported))
 
         await serving.serve(interaction, work)
 

@@ -15,7 +15,7 @@ from bot.dispatch.game_client import GameClient
 from bot.dispatch.replier import DELIVERY_FAULTS
 from bot.engine.errors import RefusedError
 from bot.play import servers
-from bot.store import backups, overdue
+from bot.store import backups
 from bot.store.errors import DatabaseFileError
 
 ROUND = timedelta(minutes=50)
@@ -59,7 +59,7 @@ class Chores(commands.Cog):
 
     @commands.Cog.listener()
     async def on_guild_remove(self, guild: discord.Guild) -> None:
-        """Start the 30 days. An outage is another event, and starts nothing."""
+        """Start the 30 days until the server's data is erased. Discord does not send this event for an outage."""
         await servers.left(self._bot.game, guild.id, self._bot.clock.now())
 
     @commands.Cog.listener()
@@ -73,26 +73,26 @@ class Chores(commands.Cog):
     async def _keep_going(self) -> None:
         # `tasks.loop` sleeps until a time on the wall clock, so a clock that is set back would stall it.
         while True:
-            await self._round(discord.utils.utcnow())  # The host's clock, by which doctor too dates a backup.
+            await self._round(discord.utils.utcnow())  # The host's clock, which doctor also uses for backups.
             await asyncio.sleep(ROUND.total_seconds())
 
     async def _round(self, now: datetime) -> None:
-        chores = {
+        chores: dict[str, Callable[[], Awaitable[None]]] = {
             "Erasing the data of servers that removed the bot": self._sweep,
             _ERASING: self._erase,
-            "Clearing away unfinished backups": self._tidy,
-            "The daily backup": self._back_up,
+            "Clearing away unfinished backups": lambda: asyncio.to_thread(backups.tidy, self._bot.game.database.path),
+            "The daily backup": lambda: self._back_up(now.date()),
         }
         failures = [failure for name, chore in chores.items() if (failure := await self._attempt(name, chore, now))]
         if failures and (self._told_at is None or abs(now - self._told_at) >= QUIET):
             await self._tell_owner(failures, now)
 
-    async def _attempt(self, name: str, chore: Callable[[datetime], Awaitable[None]], now: datetime) -> str | None:
+    async def _attempt(self, name: str, chore: Callable[[], Awaitable[None]], now: datetime) -> str | None:
         """Do a chore unless it was done today, and put any failure into words."""
         if self._done_on.get(name) == now.date():
             return None
         try:
-            await chore(now)
+            await chore()
         except _OfflineError:
             return None
         except (RefusedError, DatabaseFileError) as error:
@@ -104,13 +104,13 @@ class Chores(commands.Cog):
         self._done_on[name] = now.date()
         return None
 
-    async def _sweep(self, _now: datetime) -> None:
+    async def _sweep(self) -> None:
         present = await self._servers_present()
-        # Discord's clock, which that request has just set. Between requests it follows a host's that jumps ahead.
+        # That request has just synced our clock with Discord's, so a host's wrong date cannot erase data early.
         if erased := await servers.sweep(self._bot.game, present, self._bot.clock.now()):
             log.info("Erased %d campaign(s) of servers that removed the bot %d days ago.", erased, servers.GRACE.days)
 
-    async def _erase(self, _now: datetime) -> None:
+    async def _erase(self) -> None:
         await servers.finish_erasing(self._bot.game)
 
     async def _servers_present(self) -> set[int]:
@@ -124,17 +124,14 @@ class Chores(commands.Cog):
         # A server in an outage is still in the gateway's list, as unavailable.
         return listed | {guild.id for guild in self._bot.guilds}
 
-    async def _tidy(self, _now: datetime) -> None:
-        await asyncio.to_thread(backups.tidy, self._bot.game.database.path)
-
-    async def _back_up(self, now: datetime) -> None:
+    async def _back_up(self, today: date) -> None:
         database = self._bot.game.database
         try:
-            if made := await asyncio.to_thread(backups.make_daily, database.path, now.date()):
+            if made := await asyncio.to_thread(backups.make_daily, database.path, today):
                 log.info("Backed up to %s", made)
         except DatabaseFileError:
             with suppress(RefusedError):  # What stopped the backup may stop this too.
-                await database.write(lambda db: overdue.note_failure(db, now.date()))
+                await database.write(lambda db: backups.note_failure(db, today))
             raise
 
     async def _tell_owner(self, failures: list[str], now: datetime) -> None:

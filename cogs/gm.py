@@ -175,12 +175,8 @@ class GameMaster(commands.GroupCog, group_name="gm", group_description="Run the 
         """Give a condition."""
 
         def use_case(table: Table) -> None:
-            conditions.add(
-                table,
-                character,
-                name,
-                Terms(tier, note, conditions.penalty(penalty), lasts, turns, track, remind_after),
-            )
+            terms = Terms(tier, note, conditions.penalty(penalty), lasts, turns, track, remind_after)
+            conditions.add(table, character, name, terms)
 
         await serving.act(interaction, use_case)
 
@@ -242,12 +238,8 @@ class GameMaster(commands.GroupCog, group_name="gm", group_description="Run the 
         """Change a condition, or describe a permanent mark."""
 
         def use_case(table: Table) -> None:
-            conditions.edit(
-                table,
-                character,
-                name,
-                Terms(tier, note, conditions.penalty(penalty), lasts, turns, track, remind_after),
-            )
+            terms = Terms(tier, note, conditions.penalty(penalty), lasts, turns, track, remind_after)
+            conditions.edit(table, character, name, terms)
 
         await serving.act(interaction, use_case)
 

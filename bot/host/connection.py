@@ -24,7 +24,7 @@ _HELD_SECONDS = 3  # A session that ends sooner is one more failure.
 _CLOSE_SECONDS = 2
 _QUIET_FAILURES = 2  # A drop, and then a resume that is refused, are routine.
 _RESUME_FAILURES = 5  # After these, the fault may lie with the session or with its address.
-_FOR_GOOD, _TO_RESUME = 1000, 4000
+_FOR_GOOD, _TO_RESUME = 1000, 4000  # Close codes. The first ends the session, and the second keeps it.
 _SESSION_IS_GONE = (4007, 4009)  # Discord asks for a new session after these, and discord.py would resume.
 
 log = logging.getLogger(__name__)

@@ -1,4 +1,4 @@
-"""Checks an installation, a line to a finding. It changes nothing, and goes online only if asked."""
+"""Checks an installation, and prints a line for each check. It changes nothing, and goes online only if asked."""
 
 import asyncio
 import os
@@ -9,7 +9,7 @@ from pathlib import Path
 from bot import config
 from bot.host import online
 from bot.host.finding import Finding
-from bot.store import backups, files, overdue, schema
+from bot.store import backups, files, schema
 from bot.store.errors import DamagedError, DatabaseFileError
 from bot.store.rulebook import RulebookError, standard_rules
 
@@ -76,7 +76,10 @@ def _database(path: Path) -> Iterator[Finding]:
         version = files.check(path, schema.VERSION, thorough=True)
     except DamagedError as error:
         yield Finding("Integrity", str(error), fine=False)
-        yield _way_back(path, today)
+        good = backups.newest_good(path, today)
+        restore = f"Stop the bot, and give that file to `{config.command('restore')}`."
+        remedy = restore if good else "Restore one from elsewhere."
+        yield Finding("Backups", f"{_describe(good, path, today)}. {remedy}", fine=False)
         return
     behind = (
         f"; the next run backs it up and brings it to {schema.VERSION}" if version < schema.VERSION else ", the newest"
@@ -86,19 +89,11 @@ def _database(path: Path) -> Iterator[Finding]:
     yield _backups(path, today)
 
 
-def _way_back(path: Path, today: date) -> Finding:
-    good = backups.newest_good(path, today)
-    if good is None:
-        return Finding("Backups", f"{_describe(good, path, today)}. Restore one from elsewhere.", fine=False)
-    remedy = f"Stop the bot, and give that file to `{config.command('restore')}`."
-    return Finding("Backups", f"{_describe(good, path, today)}. {remedy}", fine=False)
-
-
 def _backups(path: Path, today: date) -> Finding:
     good = backups.newest_good(path, today)
     text = _describe(good, path, today)
     with files.reading(path) as db:
-        late = overdue.is_overdue(db, good.day if good else None, today)
+        late = backups.is_overdue(db, good.day if good else None, today)
     if late:
         remedy = f"`{config.command('backup')}` makes one now, or says what stops it."
         return Finding("Backups", f"{text}. For a database in use, a new one is overdue. {remedy}", fine=False)

@@ -1,4 +1,4 @@
-"""The way out to Discord: the proxy, the certificates, and a sentence for each way that it can fail."""
+"""Connecting to Discord: the proxy, the certificates, and a message for each way that it can fail."""
 
 import asyncio
 import base64
@@ -31,7 +31,7 @@ _FINAL_CLOSE_CODES = range(4010, 4015)  # The shards, the API's version or the i
 
 
 class DiscordError(Exception):
-    """Discord cannot be reached, or will not have us."""
+    """Discord cannot be reached, or has refused the bot."""
 
 
 class RefusedTokenError(DiscordError):
@@ -82,12 +82,12 @@ class Connector(aiohttp.TCPConnector):
     """
 
     def __init__(self) -> None:
-        self._way_out = proxy()
+        self._proxy = proxy()
         super().__init__(limit=0, ssl=_trust())
 
     async def connect(self, req: aiohttp.ClientRequest, *args: Any, **kwargs: Any) -> Connection:  # noqa: ANN401
         """Connect through the proxy, unless there is none or NO_PROXY names the host."""
-        if (through := self._way_out) and not urllib.request.proxy_bypass(f"{req.url.host}:{req.url.port}"):
+        if (through := self._proxy) and not urllib.request.proxy_bypass(f"{req.url.host}:{req.url.port}"):
             headers = {"Proxy-Authorization": f"Basic {through.credentials}"} if through.credentials else {}
             req.update_proxy(through.address, None, headers)
         return await super().connect(req, *args, **kwargs)

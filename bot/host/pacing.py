@@ -8,7 +8,7 @@ from collections.abc import Callable
 
 LONGEST_PAUSE = 30.0
 IDENTIFY_GAP = 5.0
-"""Discord takes one identify in this many seconds."""
+"""Discord allows one identify, the message that starts a new session, in this many seconds."""
 
 _IDENTIFY_REFILL = 180.0  # 480 a day. At 1,000 Discord resets the token.
 _SPARE_IDENTIFIES = 10

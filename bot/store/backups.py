@@ -1,17 +1,20 @@
-"""Making backups, finding the good ones, and putting one back."""
+"""Making backups, finding the good ones, telling when one is overdue, and putting one back."""
 
 import glob
 import re
 import sqlite3
 from contextlib import closing, suppress
-from datetime import UTC, date, datetime
+from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
 from typing import NamedTuple
 
-from bot.store import copies, files, schema
+from bot.store import copies, files, schema, upkeep
+from bot.store.database import Connection, first_value
 from bot.store.errors import DamagedError, DatabaseFileError
 
 DAILY_KEPT = 7
+_SLACK = timedelta(days=1)  # Play may run past midnight before the next day's backup is made.
+_FAILED_ON = "backup failed on"
 
 
 class Backup(NamedTuple):
@@ -40,7 +43,7 @@ def make(path: Path, target: Path | None) -> Path:
 
 
 def make_daily(path: Path, today: date) -> Path | None:
-    """Make today's backup unless a good one is there. Only then are those before the last seven good ones dropped."""
+    """Make today's backup unless a good one is there. Then delete those older than the last seven good ones."""
     target = files.backup_folder(path) / f"{path.stem}-daily-{today}.db"
     if needed := not _is_good(target):
         try:
@@ -89,6 +92,26 @@ def restore(path: Path, source: Path) -> Path | None:
             part.unlink(missing_ok=True)
         incoming.replace(path)
     return kept
+
+
+def note_failure(db: Connection, today: date) -> None:
+    """Record that the bot ran today and could not back up."""
+    upkeep.save_fact(db, _FAILED_ON, today.isoformat())
+
+
+def is_overdue(db: Connection, backed_up: date | None, today: date) -> bool:
+    """Tell whether the bot has been in use for over a day with no new backup. Days when it was off do not count."""
+    played = [min(found, today) for end in ("min", "max") if (found := _played_on(db, end))]
+    noted = upkeep.fact(db, _FAILED_ON)
+    failed = [date.fromisoformat(noted)] if noted and noted <= today.isoformat() else []
+    if backed_up is None or backed_up > today:
+        return bool(failed) or any(day - played[0] > _SLACK for day in played)
+    return any(day - backed_up > _SLACK for day in (*played, *failed))
+
+
+def _played_on(db: Connection, end: str) -> date | None:
+    at = first_value(db.execute(f"SELECT {end}(at) FROM history"), int)  # noqa: S608
+    return None if at is None else datetime.fromtimestamp(at, UTC).date()
 
 
 def _incoming(path: Path) -> Path:

@@ -8,13 +8,13 @@ NO_SERVER = 0
 
 # The most rows in a piece. A subject, or an old history row, can be tens of kilobytes, and all of it is overwritten.
 _PIECE = (("subjects", 100), ("history", 400))
-_DISOWN = f"""UPDATE campaigns SET server_id = {NO_SERVER}, is_default = 0, settings = '{{}}', proposed_rules = NULL,
-    left_at = NULL WHERE """  # noqa: S608
+_MARK_DELETED = f"""UPDATE campaigns SET server_id = {NO_SERVER}, is_default = 0, settings = '{{}}',
+    proposed_rules = NULL, left_at = NULL WHERE """  # noqa: S608
 
 
 def delete_campaign(db: Connection, campaign: int) -> None:
     """Take a campaign out of play, and erase its first piece, which for most campaigns is all of it."""
-    db.execute(_DISOWN + "id = ?", (campaign,))
+    db.execute(_MARK_DELETED + "id = ?", (campaign,))
     campaigns.drop_upload(db, campaign)
     _erase_piece_of(db, campaign)
 
@@ -25,7 +25,7 @@ def delete_servers(db: Connection, left_before: int) -> int:
     A server can have the commands without having the bot as a member, so one that still plays is spared.
     """
     cursor = db.execute(
-        _DISOWN  # noqa: S608
+        _MARK_DELETED  # noqa: S608
         + """id IN (SELECT id FROM campaigns WHERE left_at <= :then AND NOT EXISTS (
             SELECT 1 FROM campaigns AS sibling JOIN history ON history.campaign_id = sibling.id
             WHERE sibling.server_id = campaigns.server_id AND at > :then))""",

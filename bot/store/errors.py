@@ -17,10 +17,10 @@ _CAUSES = {
 
 
 class DatabaseFileError(Exception):
-    """A file cannot be used. The message tells the host the cause, then the way back."""
+    """A file cannot be used. The message tells the host the cause, then what to do."""
 
-    def __init__(self, cause: str, way_back: str = "") -> None:
-        super().__init__(f"{cause} {way_back}".strip())
+    def __init__(self, cause: str, remedy: str = "") -> None:
+        super().__init__(f"{cause} {remedy}".strip())
         self.cause = cause
 
 

@@ -11,29 +11,32 @@ from pathlib import Path
 
 import filelock
 
-from bot.store import integrity
 from bot.store.errors import DamagedError, DatabaseFileError, cause_of
 
 APPLICATION_ID = int.from_bytes(b"HRMT")
 DURABLE = ("synchronous = FULL", "fullfsync = ON")
 """Settings for any connection that writes. On macOS a plain fsync leaves the data in the drive's cache."""
 ABANDONED_SECONDS = 3600
-"""How long an unfinished copy must have lain untouched before nobody can still be writing it."""
+"""An unfinished copy that has not changed for this long counts as abandoned."""
 
 _MAGIC = b"SQLite format 3\x00"
 _APPLICATION_ID_AT = slice(68, 72)
-_WAY_BACK = "The file was left as it was. Put a backup in its place with the restore command."
+_TEXT_COLUMNS = """SELECT tables.name, columns.name
+    FROM sqlite_master AS tables, pragma_table_info(tables.name) AS columns
+    WHERE tables.type = 'table' AND columns.type = 'TEXT'"""
+_ZEROS = bytes(128)
+_REMEDY = "The file was left as it was. Put a backup in its place with the restore command."
 
 
 @contextmanager
 def explained(path: Path) -> Iterator[None]:
-    """Turn a fault of the file or the disk into a sentence."""
+    """Turn an error from SQLite or the disk into a `DatabaseFileError` that the host can act on."""
     try:
         yield
     except sqlite3.Error as error:
         cause = cause_of(error) or "cannot be read"
         if cause == "is damaged":
-            raise DamagedError(f"{path} {cause} ({error}).", _WAY_BACK) from error
+            raise DamagedError(f"{path} {cause} ({error}).", _REMEDY) from error
         raise DatabaseFileError(f"{path} {cause} ({error}).", "Mend that, and try again.") from error
     except OSError as error:
         raise DatabaseFileError(f"Cannot use {error.filename or path}: {error.strerror}.") from error
@@ -58,7 +61,7 @@ def owned(path: Path) -> Iterator[None]:
 def is_blank(path: Path) -> bool:
     """Tell whether there is no database here yet."""
     try:
-        return path.stat().st_size == 0  # From Python 3.14, `exists` would hide a folder that is shut to us.
+        return path.stat().st_size == 0  # From Python 3.14, `exists` just says no in a folder that we may not read.
     except FileNotFoundError:
         return True
 
@@ -94,7 +97,7 @@ def require_ours(path: Path) -> None:
         header = file.read(_APPLICATION_ID_AT.stop)
     if not header.startswith(_MAGIC):
         raise DamagedError(
-            f"{path} is not a database, or is damaged.", f"{_WAY_BACK} Or set HARMTRACK_DB to another file."
+            f"{path} is not a database, or is damaged.", f"{_REMEDY} Or set HARMTRACK_DB to another file."
         )
     if int.from_bytes(header[_APPLICATION_ID_AT]) != APPLICATION_ID:
         raise DatabaseFileError(
@@ -118,8 +121,18 @@ def check(path: Path, newest: int, *, thorough: bool) -> int:
 
 
 def _require_sound(db: sqlite3.Connection, path: Path, *, thorough: bool) -> None:
-    if damage := integrity.damage(db, thorough=thorough):
-        raise DamagedError(f"{path} is damaged ({damage}).", _WAY_BACK)
+    verdict: str = db.execute("PRAGMA integrity_check(1)" if thorough else "PRAGMA quick_check(1)").fetchone()[0]
+    if verdict != "ok":
+        raise DamagedError(f"{path} is damaged ({verdict.splitlines()[-1]}).", _REMEDY)
+    # SQLite's own check misses a long value whose last page was zeroed, because that page has no structure.
+    for table, column in db.execute(_TEXT_COLUMNS).fetchall() if thorough else ():
+        query = f"SELECT 1 FROM {_quoted(table)} WHERE substr(CAST({_quoted(column)} AS BLOB), ?) = ?"  # noqa: S608
+        if db.execute(query, (-len(_ZEROS), _ZEROS)).fetchone():
+            raise DamagedError(f"{path} is damaged (part of a value in {table}.{column} is zeroed).", _REMEDY)
+
+
+def _quoted(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'
 
 
 def require_writable(path: Path) -> None:
@@ -144,13 +157,13 @@ def copy(source: Path, target: Path) -> None:
             partial.unlink(missing_ok=True)
             try:
                 old.execute("VACUUM INTO ?", (address(partial),))
-                _settle(partial, target)
+                _check_and_rename(partial, target)
             finally:
                 partial.unlink(missing_ok=True)
                 Path(f"{partial}-journal").unlink(missing_ok=True)
 
 
-def _settle(partial: Path, target: Path) -> None:
+def _check_and_rename(partial: Path, target: Path) -> None:
     with partial.open("r+b") as file:
         os.fsync(file.fileno())  # An older SQLite does not sync what VACUUM INTO writes.
     try:
@@ -164,7 +177,7 @@ def _settle(partial: Path, target: Path) -> None:
 
 
 def clear_partials(folder: Path, pattern: str) -> None:
-    """Delete what killed copies left, on their way to names that match a glob. A copy under way is spared."""
+    """Delete abandoned, unfinished copies whose final names match a glob. One still being written is kept."""
     for ending in ("partial", "partial-journal"):
         for partial in folder.glob(f"{pattern}.*{ending}"):
             with suppress(FileNotFoundError):  # Its copy has just finished.

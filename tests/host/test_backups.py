@@ -12,7 +12,7 @@ from benchmarks.loopback import TOKEN
 from bot import cli
 from bot.play import characters
 from bot.play.game import Game
-from bot.store import backups, files, overdue, schema
+from bot.store import backups, files, schema
 from bot.store.database import open_database
 from bot.store.errors import DamagedError, DatabaseFileError
 from tests.damage import PAGE, zero_a_page
@@ -220,7 +220,7 @@ def test_doctor_finds_a_backup_overdue_by_days_of_use(path, capsys, played, back
         for row, days in enumerate(played):
             db.execute("UPDATE history SET at = ? WHERE id > ?", (int((now - timedelta(days)).timestamp()), row))
         if failed is not None:
-            overdue.note_failure(db, now.date() - timedelta(failed))
+            backups.note_failure(db, now.date() - timedelta(failed))
     if backed_up is not None:
         backups.make_daily(path, now.date() - timedelta(backed_up))
     cli.main(["doctor"])

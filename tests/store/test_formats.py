@@ -183,8 +183,8 @@ def house(data):
         (character, lambda: gzip.compress(b"[" + b"1," * (3 << 20), 1), "unpacks to more than 4 MiB"),
         (character, lambda: gzip.compress(b"[" + b"1," * 100_000), "more than 100,000 brackets and commas"),
         (campaign, lambda: gzip.compress(b"[" + b"{}," * 750_000), "more than 1,500,000 brackets and commas"),
-        (campaign, lambda: b'{"name": "' + b'\\",' * 200_000 + b'"}', "far past the limit of 1,000 characters"),
-        (campaign, lambda: json.dumps(dict.fromkeys(range(1001))).encode(), "too many keys"),
+        (campaign, lambda: b'{"name": "' + b'\\",' * 200_000 + b'"}', "no text in a file can pass 1,000"),
+        (campaign, lambda: json.dumps(dict.fromkeys(range(1001))).encode(), "unknown key"),
         (
             campaign,
             lambda: json.dumps({"characters": [{"name": "A", "permanent": [""] * 1000}] * 51}).encode(),

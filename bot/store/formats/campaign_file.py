@@ -1,6 +1,6 @@
 """A campaign as JSON: its name, house rules and characters. GMs, channels and history stay behind."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Annotated
@@ -50,7 +50,7 @@ class Imported:
     name: str
     house: HouseRules
     characters: list[Character]
-    renamed: tuple[tuple[str, str], ...] = ()  # Each name that compared alike with another, and its numbered form.
+    renamed: tuple[tuple[str, str], ...] = ()  # The old and new form of each name that had to be numbered.
     clocks: tuple[Clock, ...] = ()
 
 
@@ -60,7 +60,7 @@ def write(
     rules: Rules,
     characters: Iterable[Character],
     active: set[int],
-    clocks: Iterable[Clock] = (),
+    clocks: Sequence[Clock] = (),
 ) -> bytes:
     """Export a campaign. A player's id is text, because some editors round long numbers."""
     members = [
@@ -80,9 +80,9 @@ def write(
         "house_rules": house_rules,
         "characters": members,
     }
-    return packing.pack(
-        keys | ({"clocks": listed} if (listed := clocks_file.to_file(clocks)) else {}), packing.CAMPAIGN
-    )
+    if clocks:
+        keys["clocks"] = clocks_file.to_file(clocks)
+    return packing.pack(keys, packing.CAMPAIGN)
 
 
 def read(data: bytes, standard: Rules) -> Imported:
@@ -113,18 +113,13 @@ def read(data: bytes, standard: Rules) -> Imported:
         characters.append(replace(character, player=member.player, hidden=member.hidden, chosen=int(member.active)))
     if len(json.encode(characters)) > limits.STORED_BYTES:
         shape.refuse("characters", f"the limit is {limits.STORED_BYTES >> 20} MiB of sheets. Import them in two files.")
-    renamed = _number_twins(characters, [member.name for member in file.characters])
-    return Imported(
-        name,
-        standard.departures(rules),
-        characters,
-        tuple(renamed),
-        clocks_file.from_file(file.clocks, "clocks", on_a_sheet=False),
-    )
+    renamed = tuple(_number_twins(characters, [member.name for member in file.characters]))
+    clocks = clocks_file.from_file(file.clocks, "clocks", on_a_sheet=False)
+    return Imported(name, standard.departures(rules), characters, renamed, clocks)
 
 
 def _number_twins(characters: list[Character], written: list[str]) -> Iterator[tuple[str, str]]:
-    """Refuse a name that is given twice. Number one that an earlier release told apart, and that now compares alike."""
+    """Refuse a name that is given twice. If an earlier release took the two for different names, number the second."""
     taken = {fold(character.name) for character in characters}
     first: dict[tuple[str, bool], int] = {}  # A player may have taken a hidden NPC's name.
     for index, character in enumerate(characters):

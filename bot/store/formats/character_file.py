@@ -113,8 +113,8 @@ def parse(data: bytes) -> CharacterFile:
 
 
 def sheet_to_keys(character: Character, rules: Rules) -> dict[str, object]:
-    """Write a character as the keys of a `SheetFile`, less the extra ones that say nothing."""
-    extra = {
+    """Write a character as the keys of a `SheetFile`, leaving out the optional ones that are empty."""
+    optional = {
         "responses": [response for response in Response if character.waiting(Ask(response))],
         "waiting": waiting_file.to_file(character),
         "actions": character.actions,
@@ -135,19 +135,22 @@ def sheet_to_keys(character: Character, rules: Rules) -> dict[str, object]:
         "conditions": [
             _condition_to_file(held, rules) for held in character.conditions if held.tier is not Tier.PERMANENT
         ],
-    } | {key: value for key, value in extra.items() if value}
+    } | {key: value for key, value in optional.items() if value}
 
 
 def sheet_from_file(file: SheetFile, rules: Rules, place: str = "") -> Character:
     """Make a character with no id or player yet. A marked box that lacks its condition is given one."""
     with shape.at(shape.inside(place, "name")):
-        character = Character(0, valid_character_name(_seen(file.name)), {}, actions=file.actions, retired=file.retired)
-    character = replace(
-        character,
-        ratings={approach: _rating(file, approach, rules, place) for approach in Approach},
-        questions=tuple(Question(Ask(response)) for response in dict.fromkeys(file.responses)),
-    )
-    character = _with_trimmings(character, file, place)
+        name = valid_character_name(_or_unnamed(file.name))
+    ratings = {approach: _rating(file, approach, rules, place) for approach in Approach}
+    with shape.at(shape.inside(place, "portrait")):
+        portrait = valid_portrait(file.portrait)
+    with shape.at(shape.inside(place, "extra")):
+        extra = _extra(file)
+    character = Character(0, name, ratings, actions=file.actions, retired=file.retired, away=file.away, extra=extra)
+    responses = tuple(Question(Ask(response)) for response in dict.fromkeys(file.responses))
+    clocks = clocks_file.from_file(file.clocks, shape.inside(place, "clocks"), on_a_sheet=True)
+    character = replace(character, questions=responses, portrait=portrait, clocks=clocks)
     marks = {Box.FATIGUE: file.harm.fatigue, Box.FOG: file.harm.fog} | {Box(box): 1 for box in file.harm.boxes}
     for box, count in marks.items():
         character = character.with_marks(box, count)
@@ -169,25 +172,16 @@ def sheet_from_file(file: SheetFile, rules: Rules, place: str = "") -> Character
     return replace(character, questions=(*character.questions, *asked))
 
 
-def _with_trimmings(character: Character, file: SheetFile, place: str) -> Character:
-    with shape.at(shape.inside(place, "portrait")):
-        character = replace(character, portrait=valid_portrait(file.portrait), away=file.away)
-    with shape.at(shape.inside(place, "extra")):
-        if extra := file.extra:
-            if (
-                file.harm != HarmFile()
-                or file.responses
-                or any(each.ask not in ("call", "reminder") for each in file.waiting)
-            ):
-                raise RuleError("An extra has no Harm track, and no panic, Stress or harm waiting.")
-            character = replace(
-                character, extra=Extra(extra.boxes, limits.within("marked", extra.marked, 0, extra.boxes))
-            )
-    return replace(character, clocks=clocks_file.from_file(file.clocks, shape.inside(place, "clocks"), on_a_sheet=True))
+def _extra(file: SheetFile) -> Extra | None:
+    if file.extra is None:
+        return None
+    if file.harm != HarmFile() or file.responses or any(each.ask not in ("call", "reminder") for each in file.waiting):
+        raise RuleError("An extra has no Harm track, and no panic, Stress or harm waiting.")
+    return Extra(file.extra.boxes, limits.within("marked", file.extra.marked, 0, file.extra.boxes))
 
 
-def _seen(name: str) -> str:
-    """Stand in for a name that an earlier release allowed, and that is nothing or a keyword once it is compared."""
+def _or_unnamed(name: str) -> str:
+    """Replace a name that an earlier release allowed, but which is invisible or reads as `party`."""
     return UNNAMED if name.strip() and not name.isascii() and fold(name) in ("", PARTY) else name
 
 

@@ -4,7 +4,8 @@ import io
 import json
 import re
 from collections import Counter
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 
 import chardet
 import tomli
@@ -15,8 +16,6 @@ from bot.store.formats import packing
 
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
 _TOO_DEEP = "The file is nested far too deeply to be one of Harmtrack's."
-_TOO_LONG = "The file holds a number that is far too long."
-_MOST_KEYS = 1000
 # tomli takes quadratic time and memory over a key such as a.a.a.a…, and allows it 1,000 parts.
 _DEEP_KEY = re.compile(
     r"""(?:^|[{,])[ \t\[]*(?:(?:[\w-]+|"(?:[^"\\\n]|\\.)*"|'[^'\n]*')[ \t]*\.[ \t]*){8}""", re.MULTILINE
@@ -34,43 +33,41 @@ def decode(data: bytes) -> str:
 
 def read_json(data: bytes, bounds: packing.Bounds) -> object:
     """Parse JSON, and refuse a key that is given twice."""
-    text = _not_empty(packing.unpack(data, bounds))
-    try:
+    text = _text(data, bounds)
+    with _explained("JSON"):
         return json.loads(text, object_pairs_hook=_without_repeats)
-    except RecursionError:
-        raise InputError(_TOO_DEEP) from None
-    except json.JSONDecodeError as error:
-        ended = error.pos == len(text) or error.msg.startswith("Unterminated")
-        cause = "it is cut short" if ended else error.msg.removesuffix(" at")
-        raise _invalid("JSON", error, cause) from None
-    except ValueError:
-        raise InputError(_TOO_LONG) from None
 
 
 def read_toml(data: bytes) -> object:
     """Parse TOML 1.1."""
     if packing.is_packed(data):
         raise InputError("That file is compressed. Attach the house rules as plain text.")
-    text = _not_empty(packing.unpack(data, packing.SMALL))
+    text = _text(data, packing.SMALL)
     if _DEEP_KEY.search(text):
         raise InputError(_TOO_DEEP)
-    try:
+    with _explained("TOML"):
         return tomli.loads(text)
+
+
+@contextmanager
+def _explained(language: str) -> Iterator[None]:
+    """Turn a parser's error into a refusal that names the place and the cause."""
+    try:
+        yield
     except RecursionError:
         raise InputError(_TOO_DEEP) from None
-    except tomli.TOMLDecodeError as error:
-        raise _invalid("TOML", error, clip(error.msg, 100)) from None
+    except (json.JSONDecodeError, tomli.TOMLDecodeError) as error:
+        cause = clip(error.msg, 100).removesuffix(" at")
+        if language == "JSON" and (error.pos == len(error.doc) or cause.startswith("Unterminated")):
+            cause = "it is cut short"
+        place, hint = f"line {error.lineno}, column {error.colno}", _advice(language, error.doc, error.pos)
+        raise InputError(f"The file is not valid {language} at {place}: {cause[0].lower()}{cause[1:]}.{hint}") from None
     except ValueError:
-        raise InputError(_TOO_LONG) from None
+        raise InputError("The file holds a number that is far too long.") from None
 
 
-def _invalid(language: str, error: json.JSONDecodeError | tomli.TOMLDecodeError, cause: str) -> InputError:
-    place, hint = f"line {error.lineno}, column {error.colno}", _slip(language, error.doc, error.pos)
-    return InputError(f"The file is not valid {language} at {place}: {cause[0].lower()}{cause[1:]}.{hint}")
-
-
-def _slip(language: str, text: str, at: int) -> str:
-    """Name something that looks right to the eye: what a word processor or a chat put in, or another format allows."""
+def _advice(language: str, text: str, at: int) -> str:
+    """Point out a mistake that is hard to see, such as a word processor's curly quotes or a trailing comma."""
     found = text[at : at + 1]
     if found in {"“", "”", "„", "‘", "’"}:
         return ' It has curly quotes: use straight ones, as in "Winded".'
@@ -85,16 +82,14 @@ def _slip(language: str, text: str, at: int) -> str:
     return ""
 
 
-def _not_empty(data: bytes) -> str:
-    text = decode(data)
+def _text(data: bytes, bounds: packing.Bounds) -> str:
+    text = decode(packing.unpack(data, bounds))
     if not text or text.isspace():
         raise InputError("The file is empty.")
     return text
 
 
 def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
-    if len(pairs) > _MOST_KEYS:
-        raise InputError("The file has far too many keys in one place to be one of Harmtrack's.")
     found = dict(pairs)
     if len(found) < len(pairs):
         [(key, _)] = Counter(key for key, _ in pairs).most_common(1)

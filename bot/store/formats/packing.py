@@ -1,4 +1,4 @@
-"""Writes an export so that it can be sent and read back: spaced for editing if it fits, and compressed if it must."""
+"""Keeps files within their size limits. An export is indented if that fits, and compressed if nothing else does."""
 
 import gzip
 import re
@@ -13,15 +13,14 @@ from bot.engine.errors import InputError, LimitError
 
 _GZIP, _ZIP = b"\x1f\x8b", b"PK\x03\x04"
 _WITH_HEADER = 16 + zlib.MAX_WBITS
-_PIECE = 1 << 18
 
 
 class Bounds(NamedTuple):
-    """The most that a kind of file may hold: bytes as sent and once unpacked, and opening brackets and commas."""
+    """The most that a kind of file may hold."""
 
-    sent: int
-    unpacked: int
-    signs: int
+    sent: int  # Bytes, as the file is attached.
+    unpacked: int  # Bytes, once it is decompressed.
+    signs: int  # Opening brackets and commas, which is about how many values it has.
 
 
 SMALL = Bounds(limits.FILE_BYTES, limits.CHARACTER_UNPACKED_BYTES, limits.BRACKETS_AND_COMMAS)
@@ -73,11 +72,6 @@ def unpack(data: bytes, bounds: Bounds) -> bytes:
             raise InputError("The compressed file is cut short. Download it again.")
     if _brackets_and_commas(data) > signs:
         raise LimitError(f"That file has more than {signs:,} brackets and commas, which is the limit.")
-    for at in range(_PIECE, len(data), _PIECE):  # Each piece of a real file has many texts in it.
-        if data.count(b'"', at - _PIECE, at) - data.count(b'\\"', at - _PIECE, at) <= 1:
-            raise LimitError(
-                f"That file has a text or a gap far past the limit of {limits.TEXT_IN_A_FILE:,} characters."
-            )
     return data
 
 

@@ -1,6 +1,6 @@
 """Runs a file's parser where it cannot hold up the bot.
 
-A thread is not enough for a large file: a parser can keep Python's lock, and the process would keep the memory that
+A thread is not enough for a large file: a parser can hold the GIL, and the process would keep the memory that
 it took. So this module is also a program, which takes one job on its input and gives the result on its output.
 """
 

@@ -1,6 +1,6 @@
-"""Fits plain values to a file's declared shape: forgiving about spelling style, exact about meaning.
+"""Checks parsed values against a file's declared keys and types, and names the place of any that is wrong.
 
-msgspec alone would refuse the capitals, nulls and lone words that the manual allows, and never suggest what was meant.
+The manual allows capitals, nulls, and one word in place of a list. msgspec alone would refuse those.
 """
 
 import re
