@@ -1,16 +1,23 @@
 """Sets Python up for a process that answers many small requests on three threads."""
 
+import ctypes
 import gc
+import platform
 import sys
 
 _SWITCH_SECONDS = 0.0005
 _YOUNG_OBJECTS = 5000
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3  # From glibc's malloc.h.
 
 
 def tune() -> None:
     """Call this once everything is imported."""
     # A command takes the GIL some dozens of times, and beside a large import it waits this long for each.
     sys.setswitchinterval(_SWITCH_SECONDS)
-    # The collector stops every thread while it walks. It need never walk the modules, nor the rest so often.
+    # Garbage collection stops every thread, so have it skip what was imported, and run less often.
     gc.freeze()
     gc.set_threshold(_YOUNG_OBJECTS)
+    if platform.libc_ver()[0] == "glibc":
+        # Unless these are set, a large import raises them, and each thread then keeps up to 64 MB that it has freed.
+        ctypes.CDLL(None).mallopt(_M_MMAP_THRESHOLD, 1 << 20)
+        ctypes.CDLL(None).mallopt(_M_TRIM_THRESHOLD, 2 << 20)
