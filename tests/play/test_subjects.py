@@ -22,7 +22,7 @@ class Candle:
 
 @pytest.fixture
 def candle():
-    yield subjects.declare("candle", Candle)
+    yield subjects.SubjectKind("candle", Candle)
     del subjects.KINDS["candle"]
 
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from bot.engine.chases import Chase
 from bot.engine.rules import HouseRules
 from bot.engine.sheet import Character, Clock
-from bot.play.state.listing import Listing, listing_of
+from bot.play.state.listing import listing_of
 from bot.play.state.records import ENDED, OPEN, CardLine, HarmOffer, Recap, Scene
-from bot.play.state.subjects import declare, declare_listed
+from bot.play.state.subjects import SubjectKind
 
 
 @dataclass(frozen=True)
@@ -24,18 +24,18 @@ class Selection:
     characters: tuple[int, ...]
 
 
-CHARACTER = declare_listed("character", Character, Listing, listing_of)
-HOUSE_RULES = declare("rules", HouseRules)
-CAMPAIGN_NAME = declare("name", CampaignName)
-CARD_LINE = declare("line", CardLine, tag_of=lambda line: line.card, owner_of=lambda line: line.character)
-HARM_OFFER = declare(
+CHARACTER = SubjectKind("character", Character, listing_of=listing_of)
+HOUSE_RULES = SubjectKind("rules", HouseRules)
+CAMPAIGN_NAME = SubjectKind("name", CampaignName)
+CARD_LINE = SubjectKind("line", CardLine, tag_of=lambda line: line.card, owner_of=lambda line: line.character)
+HARM_OFFER = SubjectKind(
     "offer", HarmOffer, tag_of=lambda offer: None if offer.ended else OPEN, owner_of=lambda offer: offer.roller
 )
-CLOCK = declare("clock", Clock)
-CHASE = declare("chase", Chase, tag_of=lambda chase: None if chase.recapped else ENDED if chase.ended else OPEN)
-SCENE = declare("scene", Scene, tag_of=lambda scene: OPEN if scene.is_open else None)
-RECAP_OF_SCENE = declare("recap", Recap)
-SELECTION = declare("selection", Selection)
+CLOCK = SubjectKind("clock", Clock)
+CHASE = SubjectKind("chase", Chase, tag_of=lambda chase: None if chase.recapped else ENDED if chase.ended else OPEN)
+SCENE = SubjectKind("scene", Scene, tag_of=lambda scene: OPEN if scene.is_open else None)
+RECAP_OF_SCENE = SubjectKind("recap", Recap)
+SELECTION = SubjectKind("selection", Selection)
 
 ONLY = 0
 """The id of a subject of which a campaign has one."""

@@ -7,67 +7,47 @@ from typing import Any, Generic, TypeVar
 
 import msgspec
 
+from bot.play.state.listing import Listing
 from bot.store import patches, subjects
 from bot.store.campaigns import to_json
 from bot.store.database import Connection
 
 T = TypeVar("T")
-L = TypeVar("L")
+_LISTINGS = msgspec.json.Decoder(dict[int, Listing])
 
 
 @dataclass(frozen=True)
-class SubjectKind(Generic[T, L]):
+class SubjectKind(Generic[T]):
     """A kind of subject. `shape` is a frozen dataclass, stored as JSON under `name`."""
 
     name: str
     shape: type[T]
-    listing_shape: type[L]
-    listing_of: Callable[[T], L] | None
-    tag_of: Callable[[T], str | None] = lambda _: None
-    owner_of: Callable[[T], int | None] = lambda _: None
+    tag_of: Callable[[T], str | None] = lambda _: None  # What it is found by, if not by id.
+    owner_of: Callable[[T], int | None] = lambda _: None  # The character with whom it is erased.
+    listing_of: Callable[[T], Listing] | None = None  # Its line in an index, if its subjects are too large to search.
+
+    def __post_init__(self) -> None:
+        KINDS[self.name] = self
 
     @cached_property
     def bodies(self) -> msgspec.json.Decoder[dict[int, T]]:
         """Reads subjects by id."""
-        return _by_id(self.shape)
-
-    @cached_property
-    def listings(self) -> msgspec.json.Decoder[dict[int, L]]:
-        """Reads listings by id."""
-        return _by_id(self.listing_shape)
+        return msgspec.json.Decoder(dict[int, self.shape])  # type: ignore[name-defined]
 
 
-KINDS: dict[str, SubjectKind[Any, Any]] = {}
+KINDS: dict[str, SubjectKind[Any]] = {}
 
 
-def declare(
-    name: str,
-    shape: type[T],
-    *,
-    tag_of: Callable[[T], str | None] = lambda _: None,
-    owner_of: Callable[[T], int | None] = lambda _: None,
-) -> SubjectKind[T, None]:
-    """Declare a kind whose subjects are found by id or by a tag. One that a character owns is erased with them."""
-    KINDS[name] = SubjectKind(name, shape, type(None), None, tag_of, owner_of)
-    return KINDS[name]
-
-
-def declare_listed(name: str, shape: type[T], listing: type[L], listing_of: Callable[[T], L]) -> SubjectKind[T, L]:
-    """Declare a kind with an index, because a campaign's subjects may be too large to read for a search."""
-    KINDS[name] = SubjectKind(name, shape, listing, listing_of)
-    return KINDS[name]
-
-
-class Subjects(MutableMapping[int, T], Generic[T, L]):
+class Subjects(MutableMapping[int, T]):
     """One campaign's subjects of a kind, by id. Iterating reads them all, so search `index` where there is one."""
 
-    def __init__(self, kind: SubjectKind[T, L], db: Connection, campaign: int) -> None:
+    def __init__(self, kind: SubjectKind[T], db: Connection, campaign: int) -> None:
         self.kind = kind
         self._db = db
         self._campaign = campaign
         self._stored: dict[int, T | None] = {}
         self._now: dict[int, T | None] = {}
-        self._index: dict[int, L] | None = None
+        self._index: dict[int, Listing] | None = None
         self._tags_read: set[str] = set()
         self._read_all = False
 
@@ -90,19 +70,16 @@ class Subjects(MutableMapping[int, T], Generic[T, L]):
     def __len__(self) -> int:
         return sum(1 for _ in self)
 
-    def __repr__(self) -> str:
-        return repr(self._now)
-
     @property
-    def index(self) -> dict[int, L]:
+    def index(self) -> dict[int, Listing]:
         """Every subject's listing, with this action's changes so far."""
         if self._index is None:
-            self._index = self.kind.listings.decode(subjects.listings(self._db, self._campaign, self.kind.name))
+            self._index = _LISTINGS.decode(subjects.listings(self._db, self._campaign, self.kind.name))
         return self._index
 
     def know_index(self, stored: str) -> None:
         """Take listings that were loaded with the campaign."""
-        self._index = self.kind.listings.decode(stored)
+        self._index = _LISTINGS.decode(stored)
 
     def know(self, id_: int, subject: T | None) -> None:
         """Take a subject as it is stored."""
@@ -171,7 +148,7 @@ class Subjects(MutableMapping[int, T], Generic[T, L]):
         elif self.kind.listing_of:
             self.index.pop(id_, None)
 
-    def _listing(self, subject: T | None) -> L | None:
+    def _listing(self, subject: T | None) -> Listing | None:
         return self.kind.listing_of(subject) if subject is not None and self.kind.listing_of else None
 
     def _read(self, ids: list[int]) -> None:
@@ -180,7 +157,3 @@ class Subjects(MutableMapping[int, T], Generic[T, L]):
             found = self.kind.bodies.decode(stored)
             for id_ in unread:
                 self.know(id_, found.get(id_))
-
-
-def _by_id(shape: type[T]) -> msgspec.json.Decoder[dict[int, T]]:
-    return msgspec.json.Decoder(dict[int, shape])  # type: ignore[valid-type]

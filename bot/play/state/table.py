@@ -30,7 +30,6 @@ from bot.text.deeds import Deed
 from bot.text.narration import Told
 
 T = TypeVar("T")
-L = TypeVar("L")
 
 DEFAULT_NAME = "Main"
 # Several ids share a button's 100 characters. A character's and a question's need only differ within a campaign.
@@ -103,7 +102,7 @@ class Table:
         self._open("{}", None)
 
     def _open(self, listings: str, house: HouseRules | None) -> None:
-        self.opened: dict[str, Subjects[Any, Any]] = {}
+        self.opened: dict[str, Subjects[Any]] = {}
         self.characters = self.subjects(CHARACTER)
         self.characters.know_index(listings)
         self.subjects(HOUSE_RULES).know(ONLY, house)
@@ -113,7 +112,7 @@ class Table:
         self.public = self.viewer.public
         self.report = Report(self.id, self.caller.action, self.viewer, self.rules)
 
-    def subjects(self, kind: SubjectKind[T, L]) -> Subjects[T, L]:
+    def subjects(self, kind: SubjectKind[T]) -> Subjects[T]:
         """Give the campaign's subjects of a kind, to read and to change."""
         if kind.name not in self.opened:
             self.opened[kind.name] = Subjects(kind, self.db, self.id)

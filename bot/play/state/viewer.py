@@ -23,7 +23,7 @@ T = TypeVar("T", bound=_HasAudience)
 class Viewer:
     """One reader of a campaign. With no user it is the public channel, which sees what everyone may."""
 
-    characters: Subjects[Character, Listing]
+    characters: Subjects[Character]
     user: int = 0
     is_gm: bool = False
 
