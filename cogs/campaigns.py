@@ -119,13 +119,15 @@ class Campaigns(commands.GroupCog, group_name="campaign", group_description="Set
     ) -> None:
         """Bring a campaign's characters and house rules in from a file."""
         use_cases = {"This campaign": transfer.import_campaign, "A new campaign": transfer.import_as_new}
-        use_case = use_cases[into] if into else transfer.offer_campaign
 
         async def work(exchange: Exchange) -> None:
             table = await exchange.view(lambda table: table)
             async with exchange.interaction.client.campaign_files.upload(interaction.guild_id, file) as upload:
                 imported = await transfer.read_campaign(table, upload)
-                await exchange.act(lambda table: use_case(table, imported))
+                if into:
+                    await exchange.act(lambda table: use_cases[into](table, imported))
+                else:
+                    await exchange.act(await asyncio.to_thread(transfer.prepare_offer, imported))
 
         await serving.serve(interaction, work)
 

@@ -1,5 +1,7 @@
 """/character."""
 
+import asyncio
+
 import discord
 from discord import app_commands
 from discord.ext import commands
@@ -90,8 +92,9 @@ class Characters(commands.GroupCog, group_name="character", group_description="M
 
         def draw(table: Table) -> Card:
             name, data = transfer.export_character(table, character)
-            file = File(packing.file_name(name, "json", data), data)
-            return exports.character(name, file, transfer.needs_of(table, character))
+            return exports.character(
+                name, File(packing.file_name(name, "json", data), data), transfer.needs_of(table, character)
+            )
 
         await serving.show(interaction, draw)
 
@@ -102,8 +105,9 @@ class Characters(commands.GroupCog, group_name="character", group_description="M
 
         async def work(exchange: Exchange) -> None:
             async with exchange.interaction.client.small_files.upload(interaction.guild_id, file) as upload:
+                rules = await exchange.view(lambda table: table.rules)
                 parsed = await transfer.read_character(upload)
-                await exchange.act(lambda table: transfer.import_character(table, parsed, name))
+                await exchange.act(await asyncio.to_thread(transfer.prepare_character, rules, parsed, name))
 
         await serving.serve(interaction, work)
 

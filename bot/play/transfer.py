@@ -15,7 +15,8 @@ from bot.engine.audience import GMS, PUBLIC
 from bot.engine.errors import InputError, LimitError
 from bot.engine.events import RulesAdopted
 from bot.engine.names import fold, listed, numbered
-from bot.engine.rules import HouseRules
+from bot.engine.rules import HouseRules, Rules
+from bot.engine.sheet import Character
 from bot.play import campaigns, characters, clocks, house_rules
 from bot.play.errors import StaleError
 from bot.play.lookup import roster
@@ -71,9 +72,18 @@ def needs_of(table: Table, named: str | None) -> list[str]:
 
 def import_character(table: Table, file: character_file.CharacterFile, name: str | None) -> None:
     """Add a character as the caller's own. From a GM, an NPC stays an NPC, and a hidden one hidden."""
-    if name is not None:
-        file = msgspec.structs.replace(file, name=name)
-    character = character_file.sheet_from_file(file, table.rules)
+    prepare_character(table.rules, file, name)(table)
+
+
+def prepare_character(rules: Rules, file: character_file.CharacterFile, name: str | None) -> Callable[[Table], None]:
+    """Do the slow part of `import_character`, and give the rest. That starts over if the rules have changed since."""
+    character = character_file.sheet_from_file(
+        file if name is None else msgspec.structs.replace(file, name=name), rules
+    )
+    return lambda table: _admit(table, character, file) if table.rules == rules else import_character(table, file, name)
+
+
+def _admit(table: Table, character: Character, file: character_file.CharacterFile) -> None:
     user = table.caller.user
     if file.extra or (table.is_gm and (file.npc or file.hidden)):
         table.require_gm()
@@ -107,12 +117,21 @@ def export_campaign(table: Table) -> tuple[str, bytes]:
 
 
 def offer_campaign(table: Table, imported: campaign_file.Imported) -> None:
-    """Import a file. If it names a campaign and this one has characters, store it and ask the GM where it goes."""
+    """Import a file, unless it is another campaign's and this one has characters. Then keep it, and ask."""
+    prepare_offer(imported)(table)
+
+
+def prepare_offer(imported: campaign_file.Imported) -> Callable[[Table], None]:
+    """Do the slow part of `offer_campaign`, and give the rest."""
+    return partial(_offer, imported=imported, packed=gzip.compress(msgspec.json.encode(imported), 1))
+
+
+def _offer(table: Table, imported: campaign_file.Imported, packed: bytes) -> None:
     if not (imported.name and table.index):
         import_campaign(table, imported)
         return
     table.require_gm()
-    store.save_upload(table.db, table.id, table.caller.action, gzip.compress(msgspec.json.encode(imported), 1))
+    store.save_upload(table.db, table.id, table.caller.action, packed)
     table.log.kind, table.log.kept = Kind.SETUP, False
     table.report.shows = ImportAsked(imported.name, len(imported.characters), table.name)
 
@@ -131,7 +150,7 @@ def import_kept(table: Table, asked_in: int, *, as_new: bool) -> None:
 
 
 def prepare_kept(data: bytes, asked_in: int, *, as_new: bool) -> Callable[[Table], None]:
-    """Decode a stored file, which is slow, and give the use case that imports it. Older ones are not compressed."""
+    """Do the slow part of `import_kept`, and give the rest. An earlier release kept its file uncompressed."""
     imported = msgspec.json.decode(
         gzip.decompress(data) if packing.is_packed(data) else data, type=campaign_file.Imported
     )
