@@ -85,7 +85,7 @@ def test_name_lists(text):
     caller = Caller(action=1, at=0, server=1, channel=1, parent=1, user=1, has_gm_role=True)
     table = Table(db, caller, campaigns.load(db, 1), RULES, None, RULES, LoadedDice())
     table.characters.update({1: character, 2: Character(2, "mira", character.ratings, hidden=True)})
-    assert len(suggestions.characters(table, text, suggestions.Scope.GM_ONLY, several=True, retired=False)) <= 3
+    assert len(suggestions.characters(table, text, suggestions.Names.GM_ONLY, several=True, retired=False)) <= 3
     with suppress(RefusedError):
         assert roster.several(table, text)
     with suppress(RefusedError):

@@ -79,10 +79,10 @@ async def test_an_unexpected_error_is_logged_with_the_reference_that_the_reply_r
     caplog.clear()
 
 
-async def test_an_action_whose_live_card_cannot_be_drawn_changes_nothing(table, monkeypatch, caplog):
+async def test_an_action_whose_live_card_cannot_be_drawn_is_said_to_be_saved(table, monkeypatch, caplog):
     monkeypatch.setattr(live, "draw", lambda *_, **__: 1 / 0)
-    assert (await table.gm("gm panic", character="Mira")).refuses("nothing changed")
-    assert not (await table.character("Mira")).questions
+    assert (await table.gm("gm panic", character="Mira")).refuses("That was saved")
+    assert (await table.character("Mira")).questions
     caplog.clear()
 
 
@@ -130,6 +130,7 @@ async def test_every_control_has_a_handler_and_fits_in_100_characters(simulation
     # Any other id is taken to be as long as Discord's own.
     drawn_ids = {"campaign": 2**52, "character": 2**40, "offer": 2**40}
     texts = {"choice": "all-fatigue", "card": f"reminder/{2**63 - 1}/1", "task": "end-scene", "pool": "20d20t"}
+    texts["shortlist"] = f"a{2**63 - 1}"
 
     def longest_of(field):
         match field.type:

@@ -8,9 +8,8 @@ from functools import partial
 import discord
 import pytest
 
-from bot.dispatch import editing
+from bot.dispatch import editing, pages
 from bot.dispatch.router import Router
-from bot.ui import live
 from tests.evening import GOOD, clash, mob, settled, volley
 
 PICTURE = "https://example.com/mira.png"
@@ -26,8 +25,8 @@ async def roll(table):
 
 
 async def test_play_goes_on_without_drawing_the_offers_that_wait(table, roll, monkeypatch):
-    drawn, draw = [], live.draw
-    monkeypatch.setattr(live, "draw", lambda *asked, **how: drawn.append(asked[1].kind) or draw(*asked, **how))
+    drawn, draw = [], pages.live_card_of
+    monkeypatch.setattr(pages, "live_card_of", lambda *asked, **how: drawn.append(asked[1].kind) or draw(*asked, **how))
     await table.gm("gm harm", character="Mira, Cultist 2", type="physical")
     await mob(table.gm, 2, name="Rat")
     await table.gm("gm panic", character="Tobin")
@@ -94,7 +93,7 @@ async def test_only_so_many_tokens_are_kept_and_the_older_cards_follow_through_t
 
 
 async def test_a_card_that_cannot_be_drawn_holds_up_no_other_and_catches_up_later(table, monkeypatch, caplog):
-    broken, sound, draw = await table.gm("gm panic", character="Mira"), await volley(table), live.draw
+    broken, sound, draw = await table.gm("gm panic", character="Mira"), await volley(table), pages.live_card_of
 
     def faulty(at, key, **options):
         if key.kind == "panic":
@@ -102,7 +101,7 @@ async def test_a_card_that_cannot_be_drawn_holds_up_no_other_and_catches_up_late
         return draw(at, key, **options)
 
     with monkeypatch.context() as patch:
-        patch.setattr(live, "draw", faulty)
+        patch.setattr(pages, "live_card_of", faulty)
         await table.ana("character edit", name="Wren")
         await settled(table)
     assert ("Wren" in sound, "Wren" in broken, "could not be drawn" in caplog.text) == (True, False, True)
@@ -113,7 +112,8 @@ async def test_a_card_that_cannot_be_drawn_holds_up_no_other_and_catches_up_late
 
 
 async def test_a_database_fault_while_a_card_is_drawn_is_still_tried_again(table, monkeypatch):
-    card, draw, full = await table.gm("gm panic", character="Mira"), live.draw, sqlite3.OperationalError("disk is full")
+    card, draw = await table.gm("gm panic", character="Mira"), pages.live_card_of
+    full = sqlite3.OperationalError("disk is full")
     full.sqlite_errorcode, full.sqlite_errorname = sqlite3.SQLITE_FULL, "SQLITE_FULL"
     faults = [full]
 
@@ -122,7 +122,7 @@ async def test_a_database_fault_while_a_card_is_drawn_is_still_tried_again(table
             raise faults.pop()
         return draw(at, key, **options)
 
-    monkeypatch.setattr(live, "draw", faulty)
+    monkeypatch.setattr(pages, "live_card_of", faulty)
     await table.ana("character edit", name="Wren")
     for _ in range(2):
         await settled(table)

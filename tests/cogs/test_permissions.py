@@ -1,5 +1,7 @@
 """Every command, autocomplete, button and form, found from the bot itself, as five kinds of people."""
 
+from dataclasses import replace
+
 import pytest
 
 from bot.dispatch.forms.screen import SCREEN_FORMS
@@ -82,7 +84,7 @@ async def people(table, simulation):
 
 
 def in_play(table):
-    ticking = clocks.of_campaign(table, with_hidden=True)
+    ticking = clocks.of_campaign(table, replace(table.viewer, is_gm=True))
     return harm_offers.waiting(table), chases.under_way(table), dict(casts.scenes(table)), ticking
 
 
@@ -145,7 +147,9 @@ async def test_only_a_gm_changes_the_clocks_of_the_campaign(table, people, name,
 
     async def of_campaign():
         caller = (await table.stored()).caller
-        return await table.simulation.game.view(caller, lambda table: clocks.of_campaign(table, with_hidden=True))
+        return await table.simulation.game.view(
+            caller, lambda table: clocks.of_campaign(table, replace(table.viewer, is_gm=True))
+        )
 
     before = await of_campaign()
     for role in refused_first(GM_ONLY):
