@@ -64,7 +64,7 @@ def as_edit(edit: Card | Buttons) -> dict[str, Any]:
 def digest(card: Card) -> int:
     """Give a fingerprint of all that an edit would send."""
     items = [item.to_component_dict() for item in card.items]
-    return patches.fingerprint([card.text, card.embed and card.embed.to_dict(), items])
+    return patches.fingerprint([card.text, None if card.embed is None else card.embed.to_dict(), items])
 
 
 def _view(items: Sequence[Item]) -> discord.ui.View | None:
