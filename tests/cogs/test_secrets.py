@@ -1,7 +1,8 @@
 import pytest
 
+from tests.evening import MESSY, settled
 from tests.sheets import names
-from tests.simulated import told
+from tests.simulated import remember, told
 
 MIRA = {"character": "Mira"}
 
@@ -126,3 +127,57 @@ async def test_a_hidden_npcs_reminder_reaches_the_gm_with_their_next_command(tab
     reply = await table.gm(command, **options)
     assert ("Shade" in reply, "Keep" in reply.labels, "Shade" in reply.public) == (True, True, False)
     assert "Keep" not in (await table.gm(command, **options)).labels
+
+
+@pytest.fixture
+async def hide_wren(table):
+    """Reveal Wren. Calling this takes that back, and leaves all that has happened since."""
+    other = table.person("Gil", table.gm_role)
+    await other("gm npc", name="Wren", hidden=True)
+    await other("gm reveal", character="Wren")
+
+    async def hide():
+        await other("undo")
+        await settled(table)
+        assert (await table.character("Wren")).hidden
+
+    return hide
+
+
+async def test_a_card_drops_the_line_of_an_npc_who_is_hidden_again(table, hide_wren):
+    chase = await table.gm("gm chase", character="Mira, Wren")
+    table.simulation.dice.load(*MESSY)
+    await table.gm("roll", character="Wren", approach="force", action="chase")
+    await table.gm.press(chase, "End it")
+    await settled(table)
+    assert "Wren · Chase with Force" in chase
+    await hide_wren()
+    assert ("Mira" in chase, "Wren" in chase) == (True, False)
+
+
+async def test_the_pages_of_a_long_summary_drop_an_npc_who_is_hidden_again(table, hide_wren):
+    crowd = [f"{letter * 60} {number}" for letter in "xy" for number in range(1, 26)]
+    for letter in "xy":
+        await table.gm("gm npc", name=letter * 60, count=25)
+    summary = await table.gm("gm scene breather", character=", ".join(["Wren", *crowd]))
+
+    async def tells_of_wren(person):
+        page = await person.press(summary, "Read it all")
+        assert "x" * 60 in page
+        return "Wren" in page
+
+    assert await tells_of_wren(table.ana)
+    await hide_wren()
+    assert (await tells_of_wren(table.ana), await tells_of_wren(table.gm)) == (False, True)
+
+
+async def test_a_player_is_told_of_their_own_private_roll_in_the_way_of_an_undo_and_not_of_the_gms(table):
+    await table.ana("harm", type="fog")
+    await table.ana("roll", approach="force")
+    offer = remember(await table.ana("undo"), "Undo")
+    for roller, note in ((table.ana, "a feint"), (table.gm, "a trap")):
+        await table.ana.press(await table.gm("gm panic", **MIRA), "Fight")  # Its Clash changes her sheet.
+        await roller("roll", **MIRA, approach="discipline", action="clash", private=True, note=note)
+    assert "a trap" in await table.gm("history")
+    refusal = told(await table.ana.press_as_it_was(offer))
+    assert (refusal.refuses("a feint"), "a trap" in refusal) == (True, False)

@@ -1,5 +1,6 @@
 """Live cards against the real process: tokens that run out, bursts, crashes, restores and missing permissions."""
 
+import asyncio
 import re
 from contextlib import asynccontextmanager
 from dataclasses import replace
@@ -63,6 +64,24 @@ async def shows(channel, message, words):
     await until(lambda: words in str(channel.messages[message["id"]]))
 
 
+@asynccontextmanager
+async def slow_request(discord, method, path):
+    """Keep the bot's next such request waiting until the block ends. Gives an event that is set when it arrives."""
+    handle, arrived, released = discord.handle, asyncio.Event(), asyncio.Event()
+
+    async def slowly(request):
+        if request.method == method and path in request.path and not arrived.is_set():
+            arrived.set()
+            await released.wait()
+        return await handle(request)
+
+    discord.handle = slowly
+    try:
+        yield arrived
+    finally:
+        released.set()
+
+
 def later(discord, server, minutes):
     discord.skew += minutes * 60
     return server.ago(-minutes * 60)
@@ -88,6 +107,24 @@ async def test_a_burst_of_changes_makes_few_edits_and_ends_true(discord, server,
     await shows(channel, posted, "Fog 3")
     assert channel.edits <= 10
     assert channel.messages[card["id"]] is card
+
+
+async def test_a_card_follows_a_change_that_was_made_while_it_was_being_posted(discord, server, bot):
+    async with slow_request(discord, "POST", "/webhooks/") as posting:
+        reply = await discord.send(harm(server, character="Mira", amount=5))
+        await until(posting.is_set)
+        await discord.ask(server.command(MIRA, "character edit", name="Vesna"), "Vesna")
+    card = await reply.saying("Flight")
+    await shows(discord.channel(server), card, "Vesna")
+
+
+async def test_a_card_follows_a_change_that_was_made_while_it_was_being_edited(discord, server, bot):
+    channel, posted = discord.channel(server), await board(discord, server)
+    async with slow_request(discord, "PATCH", posted["id"]) as editing:
+        await discord.ask(harm(server), "Fog 0 → 1")
+        await until(editing.is_set)
+        await discord.ask(harm(server), "Fog 1 → 2")
+    await shows(channel, posted, "Fog 2")
 
 
 async def test_a_kill_between_a_commit_and_its_edits_ends_true_after_the_restart(discord, server, tmp_path):
