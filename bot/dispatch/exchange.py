@@ -12,6 +12,7 @@ from bot.dispatch.forms.form import Declaration, Form
 from bot.dispatch.game_client import Interaction
 from bot.dispatch.replier import Replier
 from bot.dispatch.replies import Followed, Reply
+from bot.engine.audience import PUBLIC
 from bot.engine.errors import RefusedError
 from bot.play import buttons
 from bot.play.caller import Caller
@@ -27,6 +28,8 @@ from bot.ui.cards import Buttons, Card
 T = TypeVar("T")
 Draw = Callable[[Table], Card]
 Redraw = Callable[[Table], Card | None]
+
+_CARDS_MISSING = "Its cards could not be drawn just now. /pending has whatever waits."
 
 
 class SavedButNotShownError(Exception):
@@ -158,6 +161,7 @@ class Exchange:
         if self.redraw or replies.has_cards(report):
             with suppress(RefusedError):  # The campaign cannot be read just now, and the summaries need no query.
                 return await interaction.client.game.view(replace(self.caller, campaign=report.campaign), draw)
+            report.remarks[_CARDS_MISSING] = PUBLIC
         return Reply(replies.summarise(report, actor), edit, report, committed=True)
 
     def _completed(self, table: Table, reply: Reply) -> Reply:

@@ -7,6 +7,7 @@ from msgspec import inspect
 
 from bot.dispatch import flood
 from bot.play import rolling
+from bot.store.errors import UnavailableError
 from bot.ui import controls, live, summaries
 from tests.simulated import Seen
 
@@ -170,3 +171,13 @@ async def test_suggestions_have_a_limit_of_their_own(table):
     assert "Mira takes" in await table.ana("harm", type="fog")
     await table.env.advance_time(flood.SECONDS)
     assert await table.ana.suggestions("sheet", "character")
+
+
+async def test_an_action_whose_cards_cannot_be_read_is_told_with_the_way_to_them(table, monkeypatch):
+    async def unavailable(*_):
+        raise UnavailableError("is too busy")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(table.simulation.game.database, "read", unavailable)
+        assert "/pending has whatever waits" in (await table.gm("gm call", character="Mira")).public
+    assert "Roll Force" in (await table.ana("pending")).labels

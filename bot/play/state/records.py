@@ -57,7 +57,7 @@ _KINDS: dict[str, CardKind | Ask] = {kind: kind for kinds in (CardKind, Ask) for
 class Shortlist(NamedTuple):
     """What a private list of what waits is limited to. An action's list has what it asked of a GM."""
 
-    of: Literal["everyone", "character", "selection", "action"] = "everyone"
+    of: Literal["everyone", "character", "selection", "action", "old"] = "everyone"
     id: int = 0
 
     def __str__(self) -> str:
@@ -65,8 +65,10 @@ class Shortlist(NamedTuple):
 
     @classmethod
     def parse(cls, text: str) -> "Shortlist":
-        """Read one back. Release 2 wrote a bare number, whose list now has everything."""
-        kinds = (cls("character"), cls("selection"), cls("action"))
+        """Read one back. Release 2 wrote a bare id, of any of these, or 1 for everyone."""
+        if text.isdigit():
+            return cls("old", int(text)) if int(text) > 1 else cls()
+        kinds = (cls("character"), cls("selection"), cls("action"), cls("old"))
         return next((kind._replace(id=int(text[1:])) for kind in kinds if text[0] == kind.of[0]), cls())
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Protocol, TypeVar
 
 from bot.engine.audience import Audience
+from bot.engine.events import ClockEvent, Event
 from bot.engine.sheet import Character
 from bot.play.state.listing import Listing, ordered
 from bot.play.state.subjects import Subjects
@@ -53,6 +54,10 @@ class Viewer:
     def sheets(self, listings: Iterable[Listing]) -> list[Character]:
         """Read some sheets, each as `sheet` gives it."""
         return [self.sheet(each) for each in self.characters.many(each.id for each in self.only(listings))]
+
+    def events(self, events: Iterable[Event]) -> list[Event]:
+        """Keep the events that the reader may be told, of something that they see."""
+        return [event for event in events if not isinstance(event, ClockEvent) or self.sees(event.clock)]
 
     def listing(self, id_: int | None) -> Listing | None:
         """Find a character who exists for the reader."""

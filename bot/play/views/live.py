@@ -145,7 +145,8 @@ def offer(table: Table, id_: int, viewer: Viewer) -> OfferCard:
     """Find a roll's offer of harm. One that has closed outlasts a roller who is cleared away."""
     found = table.subjects(HARM_OFFER).get(id_)
     roller = viewer.listing(found.roller) if found else None
-    if not (found and (roller or (found.ended and viewer.hears_of(found.roller)))):
+    is_known = found and (viewer.sees(found) or (roller and roller.player == viewer.user))
+    if not (found and is_known and (roller or (found.ended and viewer.hears_of(found.roller)))):
         return OfferCard(table.id, None, None, None, [])
     sheet, lines = (
         viewer.sheet(table.characters[roller.id]) if roller else None,

@@ -1,7 +1,7 @@
 """Makes of a report what each reader is shown. It needs no query, so it can run after the commit."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from bot.engine.rules import Rules
 from bot.play.state.records import CardKind, Key
@@ -79,7 +79,9 @@ def _summary(report: Report, viewer: Viewer, parts: list[Part], shown: Collectio
         report.action,
         report.rules,
         private=viewer is report.viewer,
-        whole=Whole() if report.whole.is_told_by(shown) else report.whole,
+        whole=Whole()
+        if report.whole.is_told_by(shown)
+        else replace(report.whole, events=viewer.events(report.whole.events)),
         parts=[_as_seen(part, viewer) for part in parts],
         note=report.note,
         asides=asides,
@@ -91,7 +93,7 @@ def _summary(report: Report, viewer: Viewer, parts: list[Part], shown: Collectio
 
 
 def _as_seen(part: Part, viewer: Viewer) -> Part:
-    events = [event for event in part.events if not isinstance(event, part.history_only)]
+    events = [event for event in viewer.events(part.events) if not isinstance(event, part.history_only)]
     before = part.before and viewer.sheet(part.before)
     return Part(viewer.sheet(part.character), before, deed=part.deed, about=part.about, events=events)
 

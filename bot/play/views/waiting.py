@@ -47,10 +47,10 @@ class Waiting:
 
 def items(table: Table, shortlist: Shortlist, named: str | None = None) -> list[Item]:
     """List what the caller may answer, oldest first."""
-    selection = table.subjects(SELECTION).get(shortlist.id) if shortlist.of == "selection" else None
+    selection = table.subjects(SELECTION).get(shortlist.id) if shortlist.of in ("selection", "old") else None
     whose = set(selection.characters if selection else table.index if shortlist.of == "everyone" else ())
-    whose |= {shortlist.id} if shortlist.of == "character" else set()
-    cause = shortlist.id if shortlist.of == "action" else None
+    whose |= {shortlist.id} if shortlist.of in ("character", "old") else set()
+    cause = shortlist.id if shortlist.of in ("action", "old") else None
     found = [
         Item(each.question.id, each.question.cause, each.key, each, each.character.audience)
         for each in answers.pending(table, named)

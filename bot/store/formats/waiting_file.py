@@ -83,6 +83,9 @@ def _question(
             if file.box and not (rules.boxes[file.box].panic and character.marked(file.box)):
                 raise InputError("A panic's box must be panicked or unstable, and be in harm.boxes.")
             return Question(ask, box=file.box, late=file.late)
+        case Ask.CALL:
+            attempt = Attempt(file.action or Action.BASIC, file.bonus, file.threat)
+            return Question(ask, attempt=attempt, approach=file.approach, note=valid_note(file.note))
         case Ask.STRESS:
             return Question(ask, points=file.points or 1)
         case Ask.DESCRIBE:
@@ -104,11 +107,10 @@ def _question(
                 attempt=Attempt(Action.REACTION, threat=file.threat),
                 resist_with=approaches_in(file.resist_with),
             )
-    attempt = Attempt(file.action or Action.BASIC, file.bonus, file.threat)
     about = _at(conditions, file.condition, "condition", "conditions").id if file.condition else 0
     box = file.box if file.box and character.marked(file.box) else None
     note, points = valid_note(file.note), file.points or 0
-    return Question(ask, box=box, points=points, condition=about, attempt=attempt, approach=file.approach, note=note)
+    return Question(ask, box=box, points=points, condition=about, approach=file.approach, note=note)
 
 
 def _as_listed(character: Character) -> tuple[list[Condition], list[Condition]]:
