@@ -72,7 +72,7 @@ def from_file(files: list[WaitingFile], character: Character, rules: Rules, plac
             yield _question(file, character, conditions, marks, rules)
 
 
-def _question(
+def _question(  # noqa: C901 - A case for each kind.
     file: WaitingFile, character: Character, conditions: list[Condition], marks: list[Condition], rules: Rules
 ) -> Question:
     """Check the kinds that must agree with the sheet. Any other kind is whatever its keys say."""
