@@ -1,5 +1,6 @@
 """What each release stored and posted still opens whole. A release's folder is never edited."""
 
+import hashlib
 import json
 import re
 import shutil
@@ -12,16 +13,18 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+import msgspec
 import pytest
 
 from bot.engine.errors import NotFoundError
 from bot.engine.rules import HouseRules
-from bot.play import transfer, undo
+from bot.play import restoring, transfer, undo
 from bot.play.caller import Caller
 from bot.play.errors import UndoRefusedError
 from bot.play.game import Game
 from bot.play.state.listing import listing_of
-from bot.store import schema
+from bot.play.state.subjects import KINDS
+from bot.store import history, patches, schema
 from bot.store.database import open_database
 from bot.store.formats import rules_file
 from bot.ui import controls
@@ -121,6 +124,36 @@ async def test_its_history_undoes_back_to_before_the_house_rules(release, old_da
     }
 
 
+def release_2_fingerprints(path):
+    """Release 2 hashed a subject just as it stored it."""
+    with closing(sqlite3.connect(f"{path.as_uri()}?immutable=1", uri=True)) as db:
+        return {
+            (kind, id_, body): int.from_bytes(hashlib.blake2b(body.encode(), digest_size=7).digest())
+            for kind, id_, body in db.execute("SELECT kind, id, body FROM subjects")
+        }
+
+
+def test_every_subject_of_release_2_keeps_its_fingerprint():
+    for (kind, _, body), fingerprint in release_2_fingerprints(RELEASES[1] / "harmtrack.db").items():
+        subject = msgspec.json.decode(body, type=KINDS[kind].shape)
+        assert patches.fingerprint(subject) == fingerprint, f"a new field of a {kind} must be ADDED_LATER"
+
+
+async def test_a_redo_that_release_2_posted_still_works(tmp_path):
+    path, gm = Path(shutil.copy(RELEASES[1] / "harmtrack.db", tmp_path)), gm_of(RELEASES[1])
+    (_, mira, body), left_as = next(pair for pair in release_2_fingerprints(path).items() if '"Mira"' in pair[0][2])
+    with closing(sqlite3.connect(path)) as db, db:  # As if Mira's last change had made her away, and been undone.
+        db.execute(
+            """UPDATE history SET undone = 1, undone_by = 7, after = '[[["away"], true]]', left_as = ?
+            WHERE id = (SELECT max(id) FROM history WHERE subject_id = ?)""",
+            (left_as, mira),
+        )
+    async with open_database(path) as database:
+        game = Game(database, RULES)
+        await game.act(gm, lambda table: restoring.bring_back(table, history.undone_by(table.db, table.id, 7)))
+        assert (json.loads(body)["away"], (await game.look(gm)).characters[mira].away) == (False, True)
+
+
 # By the start of a release 1 button's label: who presses it, what they put in its form, and what they are shown.
 PRESSES = {
     "Describe": ("gm", {"note": "a long burn"}, "a long burn"),
@@ -158,7 +191,7 @@ def pytest_generate_tests(metafunc):
             for control in row["components"]
         ]
         metafunc.parametrize(("release", "posted"), found)
-    else:
+    elif "release" in metafunc.fixturenames:
         metafunc.parametrize("release", RELEASES, ids=lambda path: path.name)
 
 

@@ -158,11 +158,16 @@ def _become(character: Character, olds: list[Condition], name: str, terms: Terms
     for old in olds:
         _require_tiers(old)
         outcome = outcome.then(remove, old)
-    return outcome.then(_inherit, olds, name, terms, rules)
+    return outcome.then(_inherit, olds, name, terms, rules, olds[0].id)
 
 
-def _inherit(character: Character, olds: list[Condition], name: str, terms: Terms, rules: Rules) -> Outcome:
-    """Give a condition with the note, -1d and track of those it replaces. One already held gains only the -1d."""
+def _inherit(
+    character: Character, olds: list[Condition], name: str, terms: Terms, rules: Rules, id_: int | None = None
+) -> Outcome:
+    """Give a condition with the note, -1d and track of those it replaces. One already held gains only the -1d.
+
+    A condition that only changes tier is still the same one, and passes on its `id_`.
+    """
     outcome = give(character, name, terms, rules)
     [event] = ev.only(ev.ConditionEvent, outcome.events)
     new = event.condition
@@ -170,6 +175,7 @@ def _inherit(character: Character, olds: list[Condition], name: str, terms: Term
         same = (old.entry for old in olds if fold(old.name) == fold(name))
         new = replace(
             new,
+            id=id_ or new.id,
             note=new.note or clip("; ".join(dict.fromkeys(old.note for old in olds if old.note)), limits.NOTE),
             track=new.track or next((old.track for old in olds if old.track), None),
             entry=new.entry or next(same, None),
@@ -177,7 +183,8 @@ def _inherit(character: Character, olds: list[Condition], name: str, terms: Term
     penalty = approaches_in([approach for each in (new, *olds) for approach in each.penalty_in(rules)])
     if penalty != new.penalty_in(rules):
         new = replace(new, penalty=penalty)
-    return Outcome(outcome.character.with_condition(new), (type(event)(new),))
+    given = tuple(new if held.id == event.condition.id else held for held in outcome.character.conditions)
+    return Outcome(replace(outcome.character, conditions=given), (type(event)(new),))
 
 
 def _require_tiers(condition: Condition) -> None:

@@ -1,4 +1,4 @@
-"""A character's sheet. These classes are stored as JSON: a new field needs a default, a rename a migration."""
+"""A character's sheet. These classes are stored as JSON: a new field is `ADDED_LATER`, a rename needs a migration."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -8,6 +8,7 @@ from bot.engine.audience import GMS, PUBLIC, Audience
 from bot.engine.errors import LimitError
 from bot.engine.names import clip
 from bot.engine.rules import Entry, Rules
+from bot.engine.storing import ADDED_LATER
 from bot.engine.terms import Action, Approach, Ask, Box, Harm, Lasts, Response, Tier
 
 PERMANENT_MARK = "Permanent mark"
@@ -172,6 +173,8 @@ class Character:
     away: bool = False
     round: int = 0  # The latest round of this scene in which they had a turn.
     since: Since | None = None
+    # The highest id of any condition that they have lost. Sheets that differ only in this are the same in play.
+    last_lost: int = field(default=0, compare=False, metadata=ADDED_LATER)
 
     @property
     def audience(self) -> Audience:
@@ -207,8 +210,8 @@ class Character:
 
     @property
     def next_condition_id(self) -> int:
-        """An id that none of the character's conditions has."""
-        return 1 + max((held.id for held in self.conditions), default=0)
+        """An id that none of the character's conditions has or had, so that an old button never meets a new one."""
+        return 1 + max([self.last_lost, *(held.id for held in self.conditions)])
 
     def with_marks(self, box: Box, marks: int) -> "Character":
         """Set the marks in a box, with no side effect."""
@@ -225,6 +228,7 @@ class Character:
         return replace(
             self,
             conditions=tuple(held for held in self.conditions if held.id != condition.id),
+            last_lost=max(self.last_lost, condition.id),
             questions=tuple(
                 replace(question, mark=0) if question.mark == condition.id else question
                 for question in self.questions

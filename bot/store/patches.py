@@ -13,6 +13,8 @@ from typing import Any, TypeVar
 
 import msgspec
 
+from bot.engine.storing import ADDED_LATER
+
 T = TypeVar("T")
 _Path = tuple[str | int, ...]
 
@@ -34,8 +36,21 @@ def apply(patch: str, new: T | None, shape: type[T]) -> T | None:
 
 
 def fingerprint(state: object) -> int:
-    """Give a number that tells one state from another, and fits a column."""
-    return int.from_bytes(hashlib.blake2b(msgspec.json.encode(state), digest_size=7).digest())
+    """Give a number that tells one state from another, fits a column, and is the same in every release."""
+    return int.from_bytes(hashlib.blake2b(msgspec.json.encode(_as_first_stored(state)), digest_size=7).digest())
+
+
+def _as_first_stored(state: object) -> object:
+    """Leave out each field that was added later and holds its default, so that an earlier release's Redo still fits."""
+    if is_dataclass(state):
+        own = getattr(state, "__dict__", None)  # msgspec does not write a default that it did not read.
+        values = ((field, getattr(state, field.name)) for field in fields(state) if own is None or field.name in own)
+        return {
+            field.name: _as_first_stored(value)
+            for field, value in values
+            if not (field.metadata == ADDED_LATER and value == field.default)
+        }
+    return [_as_first_stored(each) for each in state] if isinstance(state, tuple | list) else state
 
 
 def _edits(old: object, new: object, path: _Path) -> Iterator[tuple[object, ...]]:

@@ -108,3 +108,10 @@ def test_the_limit_refuses_a_41st_condition_but_never_harm():
     with pytest.raises(LimitError, match="40"):
         give(character, "Winded")
     assert "Wound" in names(track.take_harm(character, Side.PHYSICAL, 1, RULES).character)
+
+
+def test_a_lost_conditions_id_is_never_given_to_another():
+    bleeding = mira("", "Bleeding")
+    [old] = bleeding.conditions
+    [new] = give(conditions.remove(bleeding, old).character, "Shaken").conditions
+    assert new.id != old.id

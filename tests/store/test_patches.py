@@ -63,6 +63,10 @@ def test_a_patch_leads_back_from_a_change_in_the_middle_of_a_list(start, was, no
     assert patches.apply(patches.back_to(old, new), new, Character) == old
 
 
+def test_a_field_that_was_added_later_counts_in_a_fingerprint_once_it_is_set():
+    assert patches.fingerprint(replace(mira(), last_lost=1)) != patches.fingerprint(mira())
+
+
 @given(characters, st.none() | characters)
 def test_a_whole_sheet_as_release_1_logged_it_is_a_patch_too(old, new):
     assert patches.apply(to_json(old), new, Character) == old
