@@ -8,7 +8,7 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.dispatch import boards, presses, serving
+from bot.dispatch import boards, serving
 from bot.dispatch.exchange import Exchange
 from bot.dispatch.game_client import Interaction
 from bot.dispatch.options import CampaignName, Ruling, described, person
@@ -146,7 +146,7 @@ class Campaigns(commands.GroupCog, group_name="campaign", group_description="Set
 
     @on_press()
     async def _use_here(self, control: controls.UseHere, exchange: Exchange) -> None:
-        await exchange.act(lambda table: campaigns.use(table, control.campaign), presses.retired(exchange.interaction))
+        await exchange.act(lambda table: campaigns.use(table, control.campaign))
 
     @on_press()
     async def _import_into(self, control: controls.ImportInto, exchange: Exchange) -> None:

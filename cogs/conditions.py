@@ -56,6 +56,5 @@ class Conditions(commands.Cog):
         await exchange.act(
             lambda table: conditions.change_held(
                 table, control.character, control.condition, control.key, conditions.REMOVE
-            ),
-            presses.retired(exchange.interaction),
+            )
         )

@@ -41,7 +41,7 @@ class HarmTrack(commands.Cog):
         if picked is None and (foes := await exchange.view(foes_to_pick)) is not None:
             await exchange.ask(offer_card.pick_target(control, foes), control)
         else:
-            done = None if picked is None else Card("Done.")
+            done = None if picked is None else Card("Done.")  # On a list, its redraw takes the picker's place.
             await exchange.act(lambda table: harm_offers.apply(table, control.offer, picked), done)
 
     @on_press(redraws.offer)

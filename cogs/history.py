@@ -3,7 +3,7 @@
 from discord import app_commands
 from discord.ext import commands
 
-from bot.dispatch import presses, serving
+from bot.dispatch import serving
 from bot.dispatch.exchange import Exchange
 from bot.dispatch.game_client import Interaction
 from bot.dispatch.options import Anyone, OwnOrRetired, described
@@ -34,4 +34,4 @@ class History(commands.Cog):
 
     @on_press()
     async def _redo(self, control: controls.Redo, exchange: Exchange) -> None:
-        await exchange.act(lambda table: undo.redo(table, control.undo), presses.retired(exchange.interaction))
+        await exchange.act(lambda table: undo.redo(table, control.undo))

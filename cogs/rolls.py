@@ -74,14 +74,13 @@ class Rolls(commands.Cog):
             buttons.require_standing(table, control.origin)
             attempt = Attempt(control.action, control.bonus, control.threat)
             foe = harm_offers.kept_target(table, control.offer) if control.action is Action.CLASH else None
-            rolling.roll(table, control.character, control.approach, attempt, private=control.private, target=foe)
+            who, note = control.character, buttons.note_of(table, control.origin)
+            rolling.roll(table, who, control.approach, attempt, private=control.private, target=foe, note=note)
 
         try:
             await exchange.act(use_case)
         except StaleError as refusal:
-            if not presses.is_beside(
-                exchange.interaction, controls.ApplyHarm(control.campaign, control.offer, controls.NO_LIST)
-            ):
+            if not presses.is_beside(exchange.interaction, controls.ApplyHarm):
                 raise
             offer = redraws.live_card(Key(CardKind.OFFER, control.offer), exchange.interaction)
             await replace(exchange, redraw=offer).send([notice(str(refusal))])  # Its other buttons are out of date too.

@@ -91,4 +91,4 @@ class Scenes(commands.Cog):
             buttons.require_standing(table, control.origin)
             characters.clear_away(table, control.scene, only_down=control.only_down)
 
-        await exchange.act(use_case, presses.retired(exchange.interaction))
+        await exchange.act(use_case)

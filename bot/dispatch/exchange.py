@@ -10,6 +10,7 @@ from bot.dispatch import posts, presses, replies
 from bot.dispatch.callers import caller_of, has_bot
 from bot.dispatch.forms.form import Declaration, Form
 from bot.dispatch.game_client import Interaction
+from bot.dispatch.once import Press
 from bot.dispatch.replier import Replier
 from bot.dispatch.replies import Followed, Reply
 from bot.engine.audience import PUBLIC
@@ -23,7 +24,7 @@ from bot.play.state.report import Prompt, Report
 from bot.play.state.table import Table
 from bot.store import upkeep
 from bot.ui import boards, controls, forms, pickers
-from bot.ui.cards import Buttons, Card
+from bot.ui.cards import Buttons, Card, button
 
 T = TypeVar("T")
 Draw = Callable[[Table], Card]
@@ -42,13 +43,13 @@ class Exchange:
 
     interaction: Interaction
     replier: Replier
-    campaign: int | None = None  # The one that a control names.
+    press: Press | None = None
     redraw: Redraw | None = None  # Draws the pressed message afresh. Any reply corrects it.
 
     @cached_property
     def caller(self) -> Caller:
         """Who is acting, and where."""
-        return caller_of(self.interaction, self.campaign)
+        return caller_of(self.interaction, self.press.control.campaign if self.press else None)
 
     async def view(self, view: Callable[[Table], T]) -> T:
         """Read something, off the event loop, with no reply."""
@@ -57,6 +58,9 @@ class Exchange:
     async def act(self, use_case: UseCase, edit: Card | Buttons | None = None) -> Report:
         """Run a use case, and once it is on disk reply with its summaries and the cards that it opens."""
         client, caller = self.interaction.client, self.caller
+        if self.press:
+            use_case = self.press.counted(use_case)
+            edit = edit or presses.once_counted(self.interaction, self.press.control)
         await self.replier.require_awaited()
         report = await client.game.act(caller, use_case)
         try:
@@ -80,7 +84,7 @@ class Exchange:
             buttons.spend(table, control.origin, control.token)
             use_case(table)
 
-        await self.act(spending, presses.retired(self.interaction))
+        await self.act(spending)
 
     async def act_for_whom(self, use_case: UseCase, control: controls.Paged) -> None:
         """Act from a card that several share, or from the private picker that first asks whom the press is for."""
@@ -94,8 +98,12 @@ class Exchange:
         await self.ask(pickers.ask(str(which), control, list(map(pickers.option_for, which.among))), control)
 
     async def ask(self, picker: Card, control: controls.Paged) -> None:
-        """Show a private picker, or turn the page of the one that was pressed."""
-        await (self._deliver(Reply(edit=picker)) if control.turning else self.send([picker]))
+        """Show a private picker. It takes the place of another of its pages, or of a list that its answer redraws."""
+        on_list = controls.list_of(control)
+        if on_list:
+            back = button("Back", controls.WaitingPage(control.campaign, on_list, 0, turning=True))
+            picker = replace(picker, items=[*picker.items, back])
+        await (self._deliver(Reply(edit=picker)) if control.turning or on_list else self.send([picker]))
 
     async def form(self, declaration: Declaration, control: controls.Control) -> None:
         """Open a form, or run its use case once it is filled in."""
@@ -110,6 +118,8 @@ class Exchange:
 
         def declared(table: Table) -> Form:
             declaration(form := Form(table, picked=picked))
+            if self.press:
+                self.press.require_meaning(table)
             return form
 
         form = await self.view(declared)
@@ -167,8 +177,8 @@ class Exchange:
     def _completed(self, table: Table, reply: Reply) -> Reply:
         """Add the pressed message as it now is, and what it takes to ping the GM and to follow live cards."""
         if fresh := self._redrawn(table):
-            is_true = reply.cards and not reply.committed and presses.shows(self.interaction, fresh)
-            reply = replace(reply, edit=None if is_true else fresh)
+            may_stay = reply.cards and not (reply.committed or presses.is_pick(self.interaction))
+            reply = replace(reply, edit=None if may_stay and presses.shows(self.interaction, fresh) else fresh)
         drawn = [*reply.cards, *filter(None, [fresh])]
         drawn_after = upkeep.newest_action(table.db, table.id) if any(c.live and not c.private for c in drawn) else None
         return replace(reply, followed=Followed(table.id, table.gm_to_ping(), drawn_after))
@@ -189,7 +199,8 @@ class Exchange:
             cards = replies.private_first(cards)
         gm = followed.gm if followed else None
         addressed = posts.addressed(cards, interaction, gm, is_gm=is_gm, acted=reply.committed, wake_gm=wake_gm)
-        sent = await self.replier.send(addressed, reply.edit, committed=reply.committed)
+        edit = presses.renewed(interaction) if reply.edit is None and presses.is_pick(interaction) else reply.edit
+        sent = await self.replier.send(addressed, edit, committed=reply.committed)
         if followed and sent:
             await interaction.client.keeper.record(self.caller.server, followed.campaign, followed.drawn_after, sent)
 

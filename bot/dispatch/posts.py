@@ -9,6 +9,7 @@ import discord
 from bot.dispatch.callers import reachable
 from bot.play.state.report import Who
 from bot.store import patches
+from bot.ui import controls
 from bot.ui.cards import Buttons, Card, Item
 
 
@@ -63,7 +64,7 @@ def as_edit(edit: Card | Buttons) -> dict[str, Any]:
 
 def digest(card: Card) -> int:
     """Give a fingerprint of all that an edit would send."""
-    items = [item.to_component_dict() for item in card.items]
+    items = [{**item.to_component_dict(), "custom_id": controls.unstamped(item.custom_id or "")} for item in card.items]
     return patches.fingerprint([card.text, None if card.embed is None else card.embed.to_dict(), items])
 
 
@@ -72,6 +73,7 @@ def _view(items: Sequence[Item]) -> discord.ui.View | None:
         return None
     view = discord.ui.View(timeout=None)
     for item in items:
+        item.custom_id = controls.stamped(item.custom_id or "")
         view.add_item(item)
     view.stop()  # A stopped view is not kept by discord.py. Our own router takes every press.
     return view

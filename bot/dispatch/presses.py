@@ -1,6 +1,6 @@
 """Reads what was pressed or filled in, and takes used buttons off their message."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 import discord
@@ -11,6 +11,7 @@ from bot.ui.cards import Buttons, Card, Item
 
 BETWEEN = ","
 """Between the values of a form's menu that takes several."""
+TICKED = "yes"
 
 
 def custom_id(interaction: discord.Interaction) -> str:
@@ -26,6 +27,11 @@ def is_form(interaction: discord.Interaction) -> bool:
 def is_private(interaction: discord.Interaction) -> bool:
     """Tell whether the message that was pressed is one that only the presser sees."""
     return interaction.message is not None and interaction.message.flags.ephemeral
+
+
+def is_pick(interaction: discord.Interaction) -> bool:
+    """Tell whether something was picked from a menu, which keeps that pick until its message is edited."""
+    return picked_value(interaction) is not None
 
 
 def picked(interaction: discord.Interaction) -> int | None:
@@ -48,24 +54,36 @@ def shows(interaction: discord.Interaction, card: Card) -> bool:
     return (
         message.content.endswith((card.text if card.to and card.to.players else card.content) or "")
         and words == ([(card.embed.title, card.embed.description)] if card.embed else [])
-        and {item.custom_id for item in _items(message)} == {item.custom_id for item in card.items}
+        and _ids(_items(interaction)) == _ids(card.items)
     )
 
 
 def filled_in(interaction: discord.Interaction) -> dict[str, str]:
-    """Give a form's values by field, less those left empty."""
-    fields = (row.get("component") or row["components"][0] for row in _data(interaction).get("components", ()))
-    values = {
-        field["custom_id"]: (field.get("value") or BETWEEN.join(field.get("values") or ())).strip() for field in fields
-    }
+    """Give a form's values by field, less those left empty. A check box that is ticked gives `TICKED`."""
+    values = {}
+    for row in _data(interaction).get("components", ()):
+        for field in filter(None, [row.get("component"), *row.get("components", ())]):
+            value = field.get("value") or BETWEEN.join(field.get("values") or ())
+            values[field["custom_id"]] = TICKED if value is True else value.strip()
     return {name: value for name, value in values.items() if value}
 
 
-def is_beside(interaction: discord.Interaction, control: controls.Control) -> bool:
-    """Tell whether the pressed message also has this control."""
-    return interaction.message is not None and any(
-        item.custom_id == control.custom_id for item in _items(interaction.message)
-    )
+def is_beside(interaction: discord.Interaction, kind: type[controls.Control]) -> bool:
+    """Tell whether the pressed message also has a control of some kind."""
+    start = f"{kind.__struct_config__.tag}:"
+    return any((item.custom_id or "").startswith(start) for item in _items(interaction))
+
+
+def once_counted(interaction: discord.Interaction, control: controls.Control) -> Buttons | None:
+    """Give the edit for a message whose control has counted. A form has a stamp of its own, and Roll again has none."""
+    if is_form(interaction) or control.once_for_each_card:
+        return None
+    return retired(interaction) if control.is_used_up else renewed(interaction)
+
+
+def renewed(interaction: discord.Interaction) -> Buttons:
+    """Give the edit that puts the same controls back, newly stamped and with nothing picked."""
+    return Buttons(list(_items(interaction)))
 
 
 def retired(interaction: discord.Interaction) -> Buttons | None:
@@ -73,7 +91,7 @@ def retired(interaction: discord.Interaction) -> Buttons | None:
     if interaction.message is None:
         return None
     used = _used_up(custom_id(interaction))
-    return Buttons([item for item in _items(interaction.message) if _family(item.custom_id or "") not in used])
+    return Buttons([item for item in _items(interaction) if _family(item.custom_id or "") not in used])
 
 
 def _used_up(custom_id: str) -> list[object]:
@@ -116,8 +134,13 @@ def _family(custom_id: str) -> object:
             return control
 
 
-def _items(message: discord.Message) -> Iterator[Item]:
-    for item in discord.ui.View.from_message(message, timeout=None).children:
+def _ids(items: Iterable[Item]) -> set[str]:
+    return {controls.unstamped(item.custom_id or "") for item in items}
+
+
+def _items(interaction: discord.Interaction) -> Iterator[Item]:
+    message = interaction.message
+    for item in discord.ui.View.from_message(message, timeout=None).children if message else ():
         if isinstance(item, discord.ui.Button | discord.ui.Select):
             yield item
 

@@ -49,11 +49,9 @@ def offer(
     control: controls.ApplyHarm | controls.ChangeHarm | controls.DismissHarm, interaction: Interaction
 ) -> Redraw | None:
     """Redraw an offer's card or the list that it is on, but not the picker of its target."""
-    if presses.picked(interaction) is not None:
-        return None
-    if control.shortlist == controls.NO_LIST:
-        return live_card(Key(CardKind.OFFER, control.offer), interaction)
-    return waiting_list(control.shortlist, control.offer)
+    if on_list := controls.list_of(control):
+        return waiting_list(on_list, control.offer)
+    return None if presses.is_pick(interaction) else live_card(Key(CardKind.OFFER, control.offer), interaction)
 
 
 def sheet(control: _OnASheet, interaction: Interaction) -> Redraw | None:

@@ -10,6 +10,7 @@ from discord.ext import commands
 from bot.dispatch import presses, serving
 from bot.dispatch.exchange import Exchange, Redraw
 from bot.dispatch.game_client import Interaction
+from bot.dispatch.once import Press
 from bot.ui import controls
 
 C = TypeVar("C", bound=controls.Control)
@@ -47,7 +48,9 @@ class Router(commands.Cog):
         async def work(exchange: Exchange) -> None:
             control = controls.parse(presses.custom_id(interaction))
             handler = self.handlers[type(control)]
-            exchange = replace(exchange, campaign=control.campaign, redraw=handler.redraw(control, interaction))
+            message = interaction.message.id if interaction.message else 0
+            press = Press(control, presses.custom_id(interaction), message, presses.picked_value(interaction))
+            exchange = replace(exchange, press=press, redraw=handler.redraw(control, interaction))
             async with interaction.client.keeper.turn_at((interaction.message or interaction).id):
                 await serving.explained(exchange, handler(control, exchange))
 

@@ -12,6 +12,7 @@ import discord
 from bot.dispatch import presses
 from bot.dispatch.exchange import Draw, Exchange, SavedButNotShownError
 from bot.dispatch.game_client import Interaction
+from bot.dispatch.once import RedrawError
 from bot.dispatch.replier import Replier, TooLateError
 from bot.engine.errors import NotAllowedError, RefusedError
 from bot.play.errors import AlreadyAppliedError, StaleError, UndoRefusedError
@@ -64,6 +65,8 @@ async def explained(exchange: Exchange, work: Awaitable[object]) -> None:
         log.info("Interaction %d arrived after Discord had given up on it, and was not applied.", interaction.id)
     except RefusedError as refusal:
         edit = presses.retired(interaction) if isinstance(refusal, StaleError) else None
+        if isinstance(refusal, RedrawError) and exchange.press:
+            edit = presses.once_counted(interaction, exchange.press.control) or edit
         if not interaction.client.is_closed():
             # Without the bot as a member, a role named GM cannot be seen.
             await exchange.send([_refusal(refusal)], edit, invite=isinstance(refusal, NotAllowedError))

@@ -22,3 +22,8 @@ def require_unspent(table: Table, token: str) -> None:
     """Refuse a button that was already used, and say for what if the caller may know."""
     if row := history.spender(table.db, table.id, token):
         raise (StaleError(f"That was already answered: {row.headline}.") if table.viewer.reads(row) else StaleError())
+
+
+def note_of(table: Table, origin: int) -> str:
+    """Give the note of the roll that a button is under."""
+    return next((row.note for row in history.standing(table.db, table.id, [origin]) if row.note), "")

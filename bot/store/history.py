@@ -58,6 +58,8 @@ class Row(NamedTuple):
     undone_by: int | None = None
     after: str | None = None
     left_as: int | None = None
+    press: int | None = None
+    note: str | None = None
 
     @property
     def known_to(self) -> Audience:
@@ -180,6 +182,11 @@ def spender(db: Connection, campaign: int, button: str) -> Row | None:
         {"campaign": campaign, "button": button},
     )
     return next(iter(rows), None)
+
+
+def was_pressed(db: Connection, press: int) -> bool:
+    """Tell whether a press has made an action, even one that was undone."""
+    return db.execute("SELECT 1 FROM history WHERE press = ? LIMIT 1", (press,)).fetchone() is not None
 
 
 def was_undone(db: Connection, campaign: int, action: int) -> bool:

@@ -35,16 +35,17 @@ def draw(shown: ChaseCard) -> Card:
     embed = cards.embed(title, markdown.fitted(lines), cards.PLAIN if chase.ended else cards.WARNING)
     if chase.ended:
         return Card(escape(wording.chase_result(chase)), embed)
-    items, due = _buttons(shown.campaign, chase), [each for each in shown.runners if each.id in shown.due]
+    items, due = _buttons(shown, chase), [each for each in shown.runners if each.id in shown.due]
     if chase.is_tied:
         return Card("both tracks are full, so you decide.", embed, items, to=Address(pings_gm=True))
     content = escape(f"the Chase is on. Due to roll: {listed(each.name for each in due) or 'nobody'}.")
     return Card(content, embed, items, to=Address(cards.players(each.player for each in due)))
 
 
-def _buttons(campaign: int, chase: Chase) -> list[Item]:
+def _buttons(card: ChaseCard, chase: Chase) -> list[Item]:
     def press(label: str, choice: str, row: int, style: ButtonStyle = ButtonStyle.secondary) -> Item:
-        return button(label, controls.ChasePress(campaign, chase.id, choice), style, row)
+        shown = controls.of_lines(card.lines) if choice in tuple(Approach) else controls.of_chase(chase)
+        return button(label, controls.ChasePress(card.campaign, chase.id, choice, shown=shown), style, row)
 
     if chase.is_tied:
         first = [press("Runners win (GM)", End.RUNNERS, 0), press("Opposition wins (GM)", End.OPPOSITION, 0)]

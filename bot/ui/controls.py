@@ -3,13 +3,19 @@
 Posted buttons outlive releases: never change a tag or reorder fields, and add a field only last, with a default.
 """
 
-from typing import Annotated, Literal, Union
+import secrets
+import zlib
+from collections.abc import Iterable
+from typing import Annotated, ClassVar, Literal, Union
 
 import msgspec
 from msgspec import Meta
 
+from bot.engine.chases import Chase
+from bot.engine.sheet import Condition
 from bot.engine.terms import Action, Approach, Harm, Spend
 from bot.play.errors import StaleError
+from bot.play.state.records import CardLine, HarmOffer, Scene
 
 Id = Annotated[int, Meta(ge=0, le=2**63 - 1)]
 Count = Annotated[int, Meta(ge=0, le=1_000_000)]
@@ -19,12 +25,19 @@ CardKey = Annotated[str, Meta(pattern=r"^[a-z]+/[0-9]{1,19}/[01]$")]
 OnList = Annotated[str, Meta(pattern=r"^[a-z]?[0-9]{1,19}$")]
 """Which /pending list a control is on (a `Shortlist`), so that a press can redraw it. Elsewhere, `NO_LIST`."""
 NO_LIST = "0"
+_STAMP = "~"
+_ROLLED_AGAIN = "That has been rolled again already, so nothing changed. Use Roll again on the newer roll."
 
 
 class Control(msgspec.Struct, array_like=True, frozen=True):
     """Every control names its campaign, so it works wherever its message is."""
 
     campaign: Id
+
+    is_used_up: ClassVar[bool] = False  # It leaves its message once it has counted.
+    for_each_presser: ClassVar[bool] = False  # Several people can each press it once, for their own character.
+    once_for_each_card: ClassVar[bool] = False  # It takes no stamp, so a redraw does not renew it.
+    if_repeated: ClassVar[str] = "That press was already counted, so nothing more changed."
 
     @property
     def custom_id(self) -> str:
@@ -38,6 +51,8 @@ class SingleUse(Control, frozen=True):
     origin: Id
     character: Id
 
+    is_used_up = True
+
     @property
     def token(self) -> str:
         """The key that is recorded when it is used. Of controls with the same token, only one can be used."""
@@ -49,6 +64,12 @@ class Paged(Control, frozen=True, kw_only=True):
 
     page: Count = 0
     turning: bool = False
+
+
+class PagedAndChecked(Paged, frozen=True, kw_only=True):
+    """A paged control that carries what it was `shown` with."""
+
+    shown: Id = 0
 
 
 class Answer(Control, frozen=True, tag="answer"):
@@ -68,11 +89,13 @@ class Describe(Control, frozen=True, tag="describe"):
     shortlist: OnList = NO_LIST
 
 
-class CardPress(Paged, frozen=True, tag="card"):
+class CardPress(PagedAndChecked, frozen=True, tag="card"):
     """A choice on a card that several share, and the menu that asks whom it is for."""
 
     card: CardKey
     choice: str
+
+    for_each_presser = True
 
 
 class CardPage(Control, frozen=True, tag="more"):
@@ -97,14 +120,14 @@ class Nudge(Control, frozen=True, tag="nudge"):
     shortlist: OnList
 
 
-class ApplyHarm(Paged, frozen=True, tag="apply"):
+class ApplyHarm(PagedAndChecked, frozen=True, tag="apply"):
     """Gives the harm that a roll offers, and the menu that asks for its target."""
 
     offer: Id
     shortlist: OnList
 
 
-class ChangeHarm(Control, frozen=True, tag="change"):
+class ChangeHarm(PagedAndChecked, frozen=True, tag="change"):
     """The Change button on an offer of harm, and its form."""
 
     offer: Id
@@ -116,6 +139,7 @@ class DismissHarm(Control, frozen=True, tag="spare"):
 
     offer: Id
     shortlist: OnList
+    shown: Id = 0
 
 
 class PassTurn(Paged, frozen=True, tag="pass"):
@@ -129,6 +153,7 @@ class Attend(Control, frozen=True, tag="attend"):
 
     character: Id
     condition: Id
+    shown: Id = 0
 
 
 class ClearHeld(Control, frozen=True, tag="clear"):
@@ -137,6 +162,8 @@ class ClearHeld(Control, frozen=True, tag="clear"):
     character: Id
     condition: Id
     key: Id
+
+    is_used_up = True
 
 
 class EscalateAny(Paged, frozen=True, tag="escalate-any"):
@@ -147,7 +174,7 @@ class OwnSheet(Control, frozen=True, tag="own-sheet"):
     """Opens the presser's own sheet."""
 
 
-class Screen(Paged, frozen=True, tag="screen"):
+class Screen(PagedAndChecked, frozen=True, tag="screen"):
     """A button of the GM's screen, the menu that may come before its form, and that form."""
 
     task: str
@@ -161,11 +188,13 @@ class GmAction(Paged, frozen=True, tag="act"):
     shortlist: OnList = NO_LIST
 
 
-class ChasePress(Paged, frozen=True, tag="chase"):
+class ChasePress(PagedAndChecked, frozen=True, tag="chase"):
     """A button on a Chase's card, and the menu that asks whom a roll is for."""
 
     chase: Id
     choice: str
+
+    for_each_presser = True
 
 
 class JoinScene(Paged, frozen=True, tag="join"):
@@ -188,6 +217,8 @@ class ClearAway(Control, frozen=True, tag="sweep"):
     origin: Id
     scene: Id
     only_down: bool
+
+    is_used_up = True
 
 
 class Away(Control, frozen=True, tag="away"):
@@ -212,6 +243,8 @@ class CallRoll(Control, frozen=True, tag="call"):
     group: Count
     approach: Approach
 
+    for_each_presser = True
+
 
 class RollAgain(Control, frozen=True, tag="again"):
     """Makes a roll again, with the pool that the sheet gives now. A Clash's `offer` of harm knows its target."""
@@ -225,11 +258,17 @@ class RollAgain(Control, frozen=True, tag="again"):
     private: bool
     offer: Id = 0
 
+    once_for_each_card = True
+    if_repeated = _ROLLED_AGAIN
+
 
 class DiceAgain(Control, frozen=True, tag="dice"):
     """Rolls a bare pool again."""
 
     pool: str
+
+    once_for_each_card = True
+    if_repeated = _ROLLED_AGAIN
 
 
 class HarmRoller(SingleUse, frozen=True, tag="harm"):
@@ -261,6 +300,7 @@ class Hold(SingleUse, frozen=True, tag="hold"):
     """The Tighten or Loosen button for Restrained."""
 
     tighten: bool
+    shown: Id = 0
 
 
 class NextTurn(SingleUse, frozen=True, tag="turn"):
@@ -280,7 +320,7 @@ class BreakFree(Control, frozen=True, tag="free"):
     own: bool = False
 
 
-class SheetRoll(Control, frozen=True, tag="sheet-roll"):
+class SheetRoll(Paged, frozen=True, tag="sheet-roll"):
     """A sheet's Roll button, and its form."""
 
     character: Id
@@ -322,9 +362,13 @@ class Redo(Control, frozen=True, tag="redo"):
 
     undo: Id
 
+    is_used_up = True
+
 
 class UseHere(Control, frozen=True, tag="use"):
     """Gives the channel to the campaign that was just made."""
+
+    is_used_up = True
 
 
 class ImportInto(Control, frozen=True, tag="import"):
@@ -354,16 +398,65 @@ class Cancel(Control, frozen=True, tag="cancel"):
     """Declines a confirmation."""
 
 
-KINDS = tuple(
-    kind for base in (Control, SingleUse, Paged) for kind in base.__subclasses__() if kind not in (SingleUse, Paged)
-)
+Checked = CardPress | ApplyHarm | ChangeHarm | DismissHarm | ChasePress | Screen | Hold | Attend
+"""The controls that carry what they were `shown` with, as one of the functions below gives it. 0 is not checked."""
+
+_BASES = (Control, SingleUse, Paged, PagedAndChecked)
+KINDS = tuple(kind for base in _BASES for kind in base.__subclasses__() if kind not in _BASES)
 _ANY_KIND = Union[KINDS]  # type: ignore[valid-type]  # noqa: UP007
+_UNSTAMPED = tuple(f"{kind.__struct_config__.tag}:" for kind in KINDS if kind.once_for_each_card)
+
+
+def list_of(control: Control) -> str | None:
+    """Give the private list of what waits that a control is on, if it is on one."""
+    on_list = getattr(control, "shortlist", NO_LIST)
+    return None if on_list == NO_LIST else on_list
+
+
+def of_lines(lines: Iterable[CardLine]) -> int:
+    """Give the newest action on a card that several share, so that each presser is held only to their own answers."""
+    return max((line.action for line in lines), default=1)
+
+
+def of_offer(offer: HarmOffer) -> int:
+    """Stand for who would take what."""
+    return _checksum(*(blow and f"{blow.points} {blow.harm}" for blow in (offer.takes, offer.deals)), offer.target)
+
+
+def of_chase(chase: Chase) -> int:
+    """Stand for both tracks and the round."""
+    return _checksum(chase.ours, chase.theirs, chase.length, chase.rolled)
+
+
+def of_hold(held: Condition) -> int:
+    """Stand for one hold at one level."""
+    return _checksum(held.id, held.level)
+
+
+def of_scene(scene: Scene | None) -> int:
+    """Stand for a channel's named scene, or for its having none."""
+    return scene.id if scene else 1
+
+
+def _checksum(*parts: object) -> int:
+    return zlib.crc32(repr(parts).encode()) + 1
+
+
+def stamped(custom_id: str) -> str:
+    """Make a control's id new, so that it can count once more, and a phone does not refill its form."""
+    bare = unstamped(custom_id)
+    return bare if bare.startswith(_UNSTAMPED) else f"{bare}{_STAMP}{secrets.token_urlsafe(4)}"
+
+
+def unstamped(custom_id: str) -> str:
+    """Give a control's id as it was drawn."""
+    return custom_id.partition(_STAMP)[0]
 
 
 def parse(custom_id: str) -> Control:
     """Read a control back."""
     try:
-        control: Control = msgspec.convert(custom_id.split(":"), _ANY_KIND, strict=False)
+        control: Control = msgspec.convert(unstamped(custom_id).split(":"), _ANY_KIND, strict=False)
     except (msgspec.ValidationError, UnicodeError):
         raise StaleError("This bot does not know that button, so nothing changed.") from None
     return control

@@ -15,7 +15,7 @@ from bot.text import narration
 from bot.text.markdown import bold, escape
 from bot.text.narration import Line
 from bot.text.wording import DOT, DOWNTIME_CHOICES
-from bot.ui import cards, controls, gathered, summary_buttons
+from bot.ui import cards, gathered, summary_buttons
 from bot.ui.cards import Address, Card, Item, button
 
 _MOST_OFFERS = 10
@@ -28,7 +28,7 @@ def draw(card: DowntimeCard, number: int = 0) -> Card:
     items: list[Item] = []
     for choice, label in DOWNTIME_CHOICES.items():
         if any(_preview(member.character, choice, card.rules) for member in resting):
-            items.append(button(label, controls.CardPress(card.campaign, str(card.key), choice), ButtonStyle.primary))
+            items.append(button(label, gathered.press(card, choice), ButtonStyle.primary))
     items += [item for each in card.rested for item in summary_buttons.after_rest(card.campaign, each)][:_MOST_OFFERS]
     if resting:
         to = Address(cards.players(member.character.player for member in resting))

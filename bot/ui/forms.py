@@ -15,7 +15,7 @@ Field = Label[Modal]
 
 def form(title: str, control: controls.Control, fields: list[Field]) -> Modal:
     """Make a form."""
-    made = Modal(title=fit(title, 45), custom_id=control.custom_id, timeout=None)
+    made = Modal(title=fit(title, 45), custom_id=controls.stamped(control.custom_id), timeout=None)
     for field in fields:
         made.add_item(field)
     made.stop()  # discord.py would keep it in memory, and lose it at a restart. Our own router takes it.

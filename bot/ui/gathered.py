@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 from bot.engine.terms import Ask
 from bot.play.state.records import CardLine
@@ -27,8 +28,14 @@ def draw(card: GatheredCard, number: int = 0) -> Card:
     blocks = [_line(member) for member in card.members]
     if not asked:
         return paged(card, f"{kind.topic}: nothing more is waiting.{_note(card)}", blocks, [], number)
-    items = prompts.buttons(asked, lambda choice: controls.CardPress(card.campaign, str(card.key), choice))
+    items = prompts.buttons(asked, partial(press, card))
     return replace(paged(card, kind.to_several(asked[0]), blocks, items, number), to=to)
+
+
+def press(card: GatheredCard, choice: str) -> controls.CardPress:
+    """Make the control of one of a card's choices."""
+    shown = controls.of_lines(line for member in card.members for line in member.lines)
+    return controls.CardPress(card.campaign, str(card.key), choice, shown=shown)
 
 
 def paged(card: GatheredCard, content: str, blocks: list[str], items: Sequence[Item], number: int) -> Card:

@@ -3,7 +3,7 @@
 from discord import ButtonStyle
 
 from bot.play.state.listing import Listing
-from bot.play.state.records import APPLIED, DISMISSED, LAPSED, NO_ONE
+from bot.play.state.records import APPLIED, DISMISSED, LAPSED, NO_ONE, HarmOffer
 from bot.play.views.live import OfferCard
 from bot.text import markdown, wording
 from bot.text.markdown import escape
@@ -29,7 +29,7 @@ def draw(shown: OfferCard) -> Card:
     cards.with_portrait(embed, shown.roller.portrait if shown.roller else "")
     if offer.ended:
         return Card(embed=embed)
-    items = buttons(shown.campaign, offer.id)
+    items = buttons(shown.campaign, offer)
     if again := offer.again:
         roll = (offer.approach, again.action, again.bonus, again.threat)
         control = controls.RollAgain(shown.campaign, offer.cause, offer.roller, *roll, offer.private, offer.id)
@@ -47,12 +47,16 @@ def terms(shown: OfferCard) -> str:
     return " and ".join(f"{wording.amount(blow)} to {who}" for blow, who in sides if blow) or "no harm"
 
 
-def buttons(campaign: int, offer: int, shortlist: str = controls.NO_LIST) -> list[Item]:
+def buttons(campaign: int, offer: HarmOffer, shortlist: str = controls.NO_LIST) -> list[Item]:
     """Make Apply and Change, for the roll's card or for a private list."""
     whose = " (GM)" if shortlist == controls.NO_LIST else ""
     return [
-        button(f"Apply{whose}", controls.ApplyHarm(campaign, offer, shortlist), ButtonStyle.danger),
-        button(f"Change{whose}", controls.ChangeHarm(campaign, offer, shortlist)),
+        button(
+            f"Apply{whose}",
+            controls.ApplyHarm(campaign, offer.id, shortlist, shown=controls.of_offer(offer)),
+            ButtonStyle.danger,
+        ),
+        button(f"Change{whose}", controls.ChangeHarm(campaign, offer.id, shortlist, shown=controls.of_offer(offer))),
     ]
 
 

@@ -55,7 +55,9 @@ def attend(campaign: int, character: Character, held: Condition, whose: str = ""
     """Make the GM's Harm and Treated buttons for a condition that needs attention."""
     about = f"{fit(held.name, 20)}{whose} (GM)"
     return [
-        button(f"Harm: {about}", controls.Attend(campaign, character.id, held.id), ButtonStyle.danger),
+        button(
+            f"Harm: {about}", controls.Attend(campaign, character.id, held.id, key_of(held.name)), ButtonStyle.danger
+        ),
         button(f"Treated: {about}", _clearing(campaign, character, held), ButtonStyle.success),
     ]
 
@@ -128,6 +130,6 @@ def _restraint(summary: Summary, part: Part, whose: str) -> Iterator[Item]:
     )
     if held and about_it and summary.whole.deed not in (deeds.UNDONE, deeds.REDONE):
         if held.level < len(summary.rules.holds):
-            yield button(f"Tighten{whose} (GM)", controls.Hold(*origin, tighten=True))
-        yield button(f"Loosen{whose} (GM)", controls.Hold(*origin, tighten=False))
+            yield button(f"Tighten{whose} (GM)", controls.Hold(*origin, tighten=True, shown=controls.of_hold(held)))
+        yield button(f"Loosen{whose} (GM)", controls.Hold(*origin, tighten=False, shown=controls.of_hold(held)))
         yield button(f"Break free{whose}", controls.BreakFree(*origin), ButtonStyle.primary)

@@ -24,7 +24,7 @@ def draw(shown: Waiting) -> Card:
         content, items = prompt.content or "", list(prompt.items)
     else:
         content = escape(f"Give {harm_offers.terms(chosen.what)}?")
-        items = harm_offers.buttons(shown.campaign, chosen.id, shortlist)
+        items = harm_offers.buttons(shown.campaign, chosen.what.offer, shortlist) if chosen.what.offer else []
     numbered = list(enumerate(shown.items, shown.start + 1))
     if shown.total > 1:
         options = [(str(item.id), f"{number}. {_about(item)}") for number, (item, _) in numbered]
@@ -58,8 +58,8 @@ def _last_row(shown: Waiting, chosen: Item) -> list[cards.Item]:
     if shown.for_gm and isinstance(chosen.what, Prompt):
         step = chosen.what.question.step
         wanted.append(("Dismiss", controls.Answer(campaign, chosen.id, step, questions.DISMISS, shortlist)))
-    elif shown.for_gm:
-        wanted.append(("Dismiss", controls.DismissHarm(campaign, chosen.id, shortlist)))
+    elif not isinstance(chosen.what, Prompt) and (offer := chosen.what.offer):
+        wanted.append(("Dismiss", controls.DismissHarm(campaign, offer.id, shortlist, controls.of_offer(offer))))
     if shown.can_nudge:
         wanted.append(("Nudge", controls.Nudge(campaign, chosen.id, shortlist)))
     if number:

@@ -86,5 +86,8 @@ def _parts(content, embeds, items):
     return (
         (content or "").removeprefix("GM, "),
         [(each.get("title"), each.get("description"), each.get("footer")) for each in embeds],
-        {each["custom_id"]: (each.get("label"), [o["label"] for o in each.get("options", [])]) for each in items},
+        {
+            ids.unstamped(each["custom_id"]): (each.get("label"), [o["label"] for o in each.get("options", [])])
+            for each in items
+        },
     )

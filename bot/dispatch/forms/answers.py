@@ -11,7 +11,6 @@ from bot.play.game import UseCase
 from bot.play.state.records import NO_ONE
 from bot.text import questions, wording
 from bot.ui import controls
-from bot.ui.cards import MENU_SIZE
 from bot.ui.pickers import option_for
 
 _NO_PENALTY, _UNDECIDED = "none", "later"
@@ -57,7 +56,7 @@ def change_harm(control: controls.ChangeHarm, form: Form) -> UseCase:
 
     takes = side("takes", form.table.index[offer.roller].name, offer.takes)
     deals = side("deals", "The target", offer.deals)
-    likely = sorted(harm_offers.foes(form.table, offer.id), key=lambda foe: foe.id != offer.target)[: MENU_SIZE - 2]
+    likely = sorted(harm_offers.foes(form.table, offer.id), key=lambda foe: foe.id != offer.target)
     options = [*map(option_for, likely), (str(NO_ONE), "No one"), (_UNDECIDED, "Ask me at Apply")]
     was = _UNDECIDED if offer.target is None else str(offer.target)
     target = form.menu("target", "Target", options, was) or was

@@ -21,6 +21,7 @@ from bot.ui.pickers import Option
 T = TypeVar("T", bound=Term)
 D = TypeVar("D")
 ALL = "all"
+_SKIP = "skip"
 
 
 class PickFirst(NamedTuple):
@@ -53,13 +54,16 @@ class Form:
     ) -> str | None:
         """Ask for one of some options. With no options there is no field."""
         if self.values is None and (options := list(options)):
+            options, default = self._fitted(label, options, default)
             self.fields.append(forms.menu(name, label, options, default, required=required, several=False))
         return (self.values or {}).get(name)
 
     def several(self, name: str, label: str, options: Iterable[Option]) -> list[str]:
         """Ask for any number of some options."""
         if self.values is None and (options := list(options)):
-            self.fields.append(forms.menu(name, label, options, None, required=False, several=True))
+            self.fields.append(
+                forms.menu(name, label, *self._fitted(label, options, None), required=False, several=True)
+            )
         return self._split(name)
 
     def who(self, choices: Callable[[Table], list[Option]], label: str = "Who", *, several: bool = True) -> list[str]:
@@ -85,6 +89,15 @@ class Form:
         """Ask for a number in a range. An empty menu gives the default."""
         chosen = whole(self.menu(name, label, numbers(least, most), None if default is None else str(default)), name)
         return default if chosen is None else chosen
+
+    def _fitted(self, label: str, options: list[Option], default: str | None) -> tuple[list[Option], str | None]:
+        """Fit options that need not be used to a menu. Of too many, one is picked first, and the menu starts with it."""
+        if len(options) <= MENU_SIZE:
+            return options, default
+        if self.picked is None:
+            self.pick_first = PickFirst(f"{self.title}. {label}?", [(_SKIP, "Skip this"), *options])
+        default = self.picked if any(value == self.picked for value, _ in options) else default
+        return sorted(options, key=lambda option: option[0] != default)[:MENU_SIZE], default
 
     def _split(self, name: str) -> list[str]:
         return self.values[name].split(BETWEEN) if self.values and name in self.values else []

@@ -180,5 +180,5 @@ def _away(form: Form) -> UseCase:
 @_on_screen("scene", "Scene", row=3)
 def _scene(form: Form) -> UseCase:
     name = form.text("name", "Name", required=True)
-    cast = form.several("who", "Cast, if not the players in no scene", choices.seen_by_all(form.table)[:MENU_SIZE])
+    cast = form.several("who", "Cast, if not the players in no scene", choices.seen_by_all(form.table))
     return lambda table: scenes.start_scene(table, name, _named(cast) or None)

@@ -12,7 +12,6 @@ from bot.play.errors import StaleError
 from bot.play.game import UseCase
 from bot.play.lookup import roster
 from bot.ui import controls
-from bot.ui.cards import MENU_SIZE
 from bot.ui.pickers import option_for
 
 _HELPED, _UNHINDERED = 1, 2
@@ -28,7 +27,7 @@ def roll(control: controls.SheetRoll, form: Form) -> UseCase:
     attempt = Attempt(
         action, form.number("bonus", "Bonus dice", -3, 6, 0), form.number("threat", "Added threat", 0, 10, 0)
     )
-    foes = map(option_for, harm_offers.targets(form.table, character)[:MENU_SIZE])
+    foes = map(option_for, harm_offers.targets(form.table, character))
     foe = whole(form.menu("target", "Target, for a Clash", foes), "target")
     return lambda table: rolling.roll(
         table, character.id, Approach(approach or ""), attempt, private=control.private, target=foe

@@ -109,6 +109,8 @@ def _row(table: Table, told: Told, audience: Audience) -> Row:
         spends=log.spends,
         undone=False,
         before=None,
+        press=log.press,
+        note=note if note and log.kind is Kind.ROLL else None,
         whom=log.whom.mention if log.whom else None,
     )
 

@@ -59,6 +59,7 @@ class Log:
     by_gm: bool = False
     cause: int | None = None  # The action whose question this answers.
     spends: str | None = None  # The one-time button that this uses.
+    press: int | None = None  # A fingerprint of the press, if it is one.
     whom: Who | None = None  # The user or role that it is about.
     choice: str = ""  # The label of the answer, if this is one.
     for_gms: Told | None = None  # What a public action also did, which only a GM may read.
