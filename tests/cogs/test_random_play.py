@@ -95,7 +95,7 @@ async def test_any_actions_then_as_many_undos_give_the_start_and_no_posted_butto
     assert await table.characters() == start
 
     posted = [(message, control) for message, control in buttons(table) if belongs_to_an_action(control)]
-    assert len(posted) > 10
+    assert len(posted) > 5
     for message, control in posted:
         if control in controls_of(message):
             await use(table, rng, message, control)

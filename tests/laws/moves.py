@@ -8,6 +8,7 @@ from bot.ui import controls as ids
 from tests.laws import controls
 from tests.laws.evening import GMS, PLAYERS, Press, Typed
 from tests.sheets import RULES
+from tests.simulated import raw_text
 
 NAMES = ["Mira", "Mirabel", "Tobin", "Rat", "Rat 1", "Rat 10", "Old Tobin", "Shade", "Shadow", "Thug"]
 CONDITIONS = [
@@ -150,6 +151,32 @@ def answer(c):
         if controls.asking([control])
     ]
     return offered and Press(c.anyone, *c.pick(offered[-c.pick([8, len(offered)]) :]))
+
+
+@move(5)
+def replay(c):
+    """Send an earlier press again, or press another control of the same drawing."""
+    there = c.evening.messages
+    presses = [each.move for each in c.evening.steps if isinstance(each.move, Press)]
+    if not (presses := [each for each in presses if each.copy.message.id in there]):
+        return None
+    old = c.pick(presses[-c.pick([3, len(presses)]) :])
+    return old if c.chance(0.5) else replace(old, label=c.pick(list(controls.labels(old.copy.components))))
+
+
+@move(3)
+def take_off_a_card(c):
+    """Clear away, retire or delete someone whom a card that is still in the channel tells of."""
+    messages, state = c.evening.messages, c.evening.state
+    text = " ".join(raw_text(each.message) for each in c.evening.copies[-20:] if each.message.id in messages)
+    on_cards = [each for each in c.cast if each.name in text and not each.retired]
+    if not (on_cards and state.copies):
+        return None
+    who = c.pick(on_cards)
+    screens = [each for each in c.evening.within_reach(c.gm) if "Clear away" in controls.labels(each.components)]
+    if who.extra and c.chance(0.7):
+        return Press(c.gm, screens[-1], "Clear away") if screens else Typed(c.gm, "gm screen")
+    return Typed(c.gm, c.pick(["character delete", "character retire"]), {"character": c.name_of(who)})
 
 
 @move(8)

@@ -81,7 +81,7 @@ def portable(character, rules):
         replace(each, id=0, entry=each.entry_in(rules), penalty=each.penalty_in(rules), **of_a_turn) for each in held
     ]
     of_a_card = {"turn": 0, "downtime": 0, "rested": False}
-    of_a_scene = {"turn_in": None, "ignored": (), "scene": 0, "round": 0, "since": None}
+    of_a_scene = {"turn_in": None, "ignored": (), "scene": 0, "round": 0, "since": None, "last_lost": 0}
     clocks = tuple(replace(each, id=0) for each in character.clocks)
     sheet = asdict(replace(character, id=0, chosen=0, former_player=None, clocks=clocks, **of_a_card, **of_a_scene))
     listed = {"condition": conditions, "question": questions}

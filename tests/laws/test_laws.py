@@ -12,6 +12,7 @@ from tests.laws.no_guess import NoGuess
 from tests.laws.no_trace import NoTrace
 from tests.laws.nothing_lost import NothingLost
 from tests.laws.one_card import OneCard
+from tests.laws.one_press import OnePress
 from tests.laws.one_step import OneStep
 from tests.laws.round_trip import RoundTrip
 from tests.laws.true_cards import TrueCards
@@ -42,13 +43,19 @@ async def under_the_laws(evening, rng):
     """Open an evening, and give the function that plays and judges each further move."""
     elsewhere = await evening.server.simulation.add_server("Elsewhere")
     laws = [NothingLost(evening), NoGuess(evening), OneStep(), RoundTrip(elsewhere)]
-    laws += [OneCard(evening), TrueCards(evening)]
+    laws += [OneCard(evening), TrueCards(evening), OnePress(evening)]
 
-    async def play(move):
+    async def judge(move):
         step = await evening.play(move, rng.random())
         for law in laws:
             with judged(law, evening):
                 await law.check(step)
+        return step
+
+    async def play(move):
+        step = await judge(move)
+        if isinstance(move, Press) and step.logged and not step.forms and move.copy.message.id in evening.messages:
+            await judge(move)
         return step
 
     for move in OPENING:

@@ -91,7 +91,7 @@ class Form:
         return default if chosen is None else chosen
 
     def _fitted(self, label: str, options: list[Option], default: str | None) -> tuple[list[Option], str | None]:
-        """Fit options that need not be used to a menu. Of too many, one is picked first, and the menu starts with it."""
+        """Fit an optional menu's options. Of too many, one is picked first, and the menu starts with it."""
         if len(options) <= MENU_SIZE:
             return options, default
         if self.picked is None:
