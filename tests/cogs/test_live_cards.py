@@ -279,7 +279,7 @@ async def test_a_turn_pings_its_player_unless_they_started_it_and_they_can_pass_
     await table.gm("gm scene end")
     own = await table.ana("turn start")
     assert cost(own) == (1, 0, 0)
-    assert (await table.ben.pick(own, "Mira · has acted")).is_private
+    assert new(await table.ben.pick(own, "Mira · has acted")).is_private
     passed = new(await table.ana.pick(own, "Tobin"))
     assert (cost(passed), passed.pinged, own.labels) == ((1, 0, 1), [table.ben.id], [])
     assert (await table.gm("turn start", character="Mira")).pinged == [table.ana.id]

@@ -178,9 +178,9 @@ async def test_roll_again_has_no_target_once_that_is_out_of_the_fight(cult, why)
 
 async def test_roll_again_keeps_a_hidden_target_for_the_gm_alone(table):
     await table.gm("gm npc", name="Spy", hidden=True)
-    roll = (await clash(table.gm, MESSY, "Spy", character="Mira")).public
-    assert str((await table.character("Spy")).id) not in roll.control("Roll again")[1]["custom_id"]
     for person in (table.ana, table.gm):
+        roll = (await clash(table.gm, MESSY, "Spy", character="Mira")).public
+        assert str((await table.character("Spy")).id) not in roll.control("Roll again")[1]["custom_id"]
         assert "2 Physical harm to the foe" in (await again(person, roll)).public
     waiting = (await table.gm("pending")).text
     assert (waiting.count("2 Physical harm to the foe"), waiting.count("2 Physical harm to Spy")) == (1, 1)
