@@ -124,10 +124,19 @@ def valid_name(text: str) -> str:
 
 
 def valid_character_name(text: str) -> str:
-    """Do as `valid_name`, and refuse the word that means everyone."""
+    """Do as `valid_name`, and refuse `party`. A name from a file need only pass this."""
     name = valid_name(text)
     if fold(name) == PARTY:
         raise InputError(f'{quote(name)} cannot be a name, because "party" means every player character.')
+    return name
+
+
+def new_character_name(text: str, was: str = "") -> str:
+    """Do as `valid_character_name`, and refuse the other groups' words, unless that `was` the name already."""
+    name = valid_character_name(text)
+    means = {EVERYONE: "the player characters of every scene", NPCS: "every NPC in the scene"}.get(fold(name))
+    if means and fold(name) != fold(was):
+        raise InputError(f'{quote(name)} cannot be a name, because "{fold(name)}" means {means}.')
     return name
 
 

@@ -37,6 +37,12 @@ def end(character: Character, response: Response) -> Outcome:
     return Outcome(character.without_question(waiting), (ev.ResponseEnded(response),))
 
 
+def came_before_freeze(character: Character, question: Question) -> bool:
+    """Tell whether a frozen character was asked this before they froze, so that it is not the GM Action."""
+    freeze = character.waiting(Ask.FREEZE)
+    return freeze is not None and question in character.questions[: character.questions.index(freeze)]
+
+
 def after_gm_action(outcome: Outcome) -> Outcome:
     """Follow a GM Action on a character, which ends their Freeze."""
     return outcome.then(end, Response.FREEZE)

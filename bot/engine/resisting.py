@@ -38,3 +38,20 @@ def resist(character: Character, blow: Blow, approach: Approach, attempt: Attemp
     }.get(ev.only(ev.Rolled, outcome.events)[0].result, 0)
     outcome = outcome.noting(ev.Resisted(blow.points, taken))
     return outcome.then(track.take_blow, replace(blow, points=taken), rules) if taken else outcome
+
+
+def harm_met(character: Character, approach: Approach, action: Action | None) -> Question | None:
+    """Find the oldest waiting harm that a roll resists, if it is a Reaction."""
+    if action is not Action.REACTION or character.waiting(Ask.FREEZE):
+        return None
+    harms = (question for question in character.questions if question.ask is Ask.RESIST)
+    return next((each for each in harms if approach in (each.resist_with or Approach)), None)
+
+
+def meet_harm(
+    character: Character, harm: Question, approach: Approach, attempt: Attempt, rules: Rules, die: Die
+) -> Outcome:
+    """Resist waiting harm with a Reaction that the player rolled unasked, at the greater of the two threats."""
+    [blow] = filter(None, [harm.blow])
+    joined = replace(attempt, threat=max(attempt.threat, harm.attempt.threat))
+    return resist(character.without_question(harm), blow, approach, joined, rules, die)

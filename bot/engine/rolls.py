@@ -63,9 +63,18 @@ def called_roll(character: Character, approach: Approach, attempt: Attempt, rule
     return roll(character, approach, attempt, rules, die, capped=True)
 
 
+def answer_call(
+    character: Character, call: Question, approach: Approach, attempt: Attempt, rules: Rules, die: Die
+) -> Outcome:
+    """Make a call's roll. One that was called for before a Freeze is rolled as usual, and does not end it."""
+    if panic.came_before_freeze(character, call):
+        return roll(character.without_question(call), approach, attempt, rules, die, capped=True)
+    return called_roll(character.without_question(call), approach, attempt, rules, die)
+
+
 def call_met(character: Character, approach: Approach, action: Action | None) -> Question | None:
     """Find the oldest call that a roll fits. With no action type named, it fits any."""
-    calls = (question for question in character.questions if question.ask is Ask.CALL)
+    calls = (q for q in character.questions if q.ask is Ask.CALL and not _must_wait(character, q))
     return next((q for q in calls if q.approach in (None, approach) and action in (None, q.attempt.action)), None)
 
 
@@ -75,12 +84,17 @@ def meet_call(
     """Answer a call with a roll that the player made unasked, at the greater of the two threats."""
     asked = call.attempt
     joined = replace(attempt, action=asked.action, threat=max(attempt.threat, asked.threat))
-    return called_roll(character.without_question(call), approach, joined, rules, die).noting(ev.CallMet(call))
+    return answer_call(character, call, approach, joined, rules, die).noting(ev.CallMet(call))
 
 
 def botch(character: Character, approach: Approach | None, attempt: Attempt) -> Outcome:
     """Botch a frozen character's roll with no dice thrown, which ends the Freeze."""
     return panic.after_gm_action(Outcome(character, (ev.BotchedByFreeze(approach, attempt),)))
+
+
+def _must_wait(character: Character, call: Question) -> bool:
+    """Tell whether this is a Reaction that a later Freeze has put off until the GM has acted."""
+    return call.attempt.action is Action.REACTION and panic.came_before_freeze(character, call)
 
 
 def _disadvantage(character: Character, approach: Approach, action: Action, rules: Rules) -> list[Source]:

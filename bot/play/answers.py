@@ -135,9 +135,8 @@ def answer_call(table: Table, character: Character, question: Question, choice: 
     """Make the roll that the GM called for."""
     approach = question.approach or _one_of(Approach, choice)
     table.log.choice = "Roll"
-    character = character.without_question(question)
     attempt = chases.pursued(table, character, question.attempt, question.attempt.action)
-    rolling.record(table, rolls.called_roll(character, approach, attempt, table.rules, table.die))
+    rolling.record(table, rolls.answer_call(character, question, approach, attempt, table.rules, table.die))
 
 
 def _one_of(kind: type[E], choice: str) -> E:
@@ -176,7 +175,7 @@ def _resist(table: Table, character: Character, question: Question, choice: str)
         raise StaleError
     if choice == TAKE:
         table.log.choice = "Take it"
-        harm.land(table, resisting.give(character, blow, table.rules), blow)
+        harm.land(table, track.take_blow(character, blow, table.rules), blow)  # It came before any Freeze, which stays.
         return
     if question.resist_with and choice not in question.resist_with:
         raise RuleError(f"{character.name} can resist that only with {wording.approaches(question.resist_with)}.")

@@ -8,14 +8,17 @@ from itertools import islice
 from bot.engine import limits
 from bot.engine.errors import InputError, LimitError, NotFoundError, RuleError
 from bot.engine.events import Event, Outcome, PortraitSet, Rerated
-from bot.engine.names import fold, numbered, valid_character_name, valid_portrait
+from bot.engine.names import fold, new_character_name, numbered, valid_character_name, valid_portrait
 from bot.engine.sheet import Character, Extra
 from bot.engine.terms import Approach
 from bot.play import chases, harm_offers, recap, scenes, turns
 from bot.play.errors import StaleError
 from bot.play.lookup import casts, groups, roster
 from bot.play.lookup.roster import Named
+from bot.play.state import lines
 from bot.play.state.kinds import CHARACTER
+from bot.play.state.listing import group_name
+from bot.play.state.records import CLEARED_AWAY
 from bot.play.state.report import Who
 from bot.play.state.subjects import KINDS
 from bot.play.state.table import Table, new_id
@@ -34,10 +37,12 @@ _MAY_BE_A_PAGE = (
 
 
 def create(table: Table, name: str, ratings: Ratings, portrait: str = "") -> None:
-    """Make the caller a character, and make it their active one."""
-    name = valid_character_name(name)
+    """Make the caller a character in this channel's scene, and make it their active one."""
+    name = new_character_name(name)
     character = Character(0, name, _rated(table, {}, ratings), table.caller.user, chosen=next_choice(table))
-    admit(table, replace(character, portrait=_portrait(table, portrait)), deeds.JOINS)
+    admit(table, casts.brought_here(table, replace(character, portrait=_portrait(table, portrait))), deeds.JOINS)
+    if scene := casts.scene_in(table, table.caller.channel):
+        table.say(f"{deeds.JOINS_SCENE.told(name, scene.name)}.")
 
 
 def create_npcs(
@@ -50,15 +55,20 @@ def create_npcs(
     boxes: int | None = None,
     portrait: str = "",
 ) -> None:
-    """Make an NPC in this channel's scene, or several with the next free numbers. With boxes, they are extras."""
+    """Make NPCs in this channel's scene. With boxes, they are extras.
+
+    Several take the next free numbers, and so does one who comes alone to a numbered group.
+    """
     table.require_gm()
-    name, rated = valid_character_name(name), _rated(table, {}, ratings)
+    name, rated = new_character_name(name), _rated(table, {}, ratings)
     limits.within("The count", number, 1, MOST_AT_ONCE)
     extra = None if boxes is None else Extra(limits.within("An extra's boxes", boxes, 1, limits.BOXES))
     # The numbers of those who are seen must not show that any were skipped.
-    taken = {fold(other.name) for other in table.index.values() if hidden or not other.hidden}
+    known = [other for other in table.index.values() if hidden or not other.hidden]
+    taken, npcs = {fold(other.name) for other in known}, (each for each in known if not (each.player or each.retired))
+    has_group = any(fold(group_name(each.name)) == fold(name) != fold(each.name) for each in npcs)
     free = (each for each in numbered(name) if fold(each) not in taken)
-    for each in islice(free, number) if number > 1 else [name]:
+    for each in islice(free, number) if number > 1 or has_group else [name]:
         character = Character(0, valid_character_name(each), rated, hidden=hidden, extra=extra)
         character = casts.brought_here(table, replace(character, portrait=_portrait(table, portrait)))
         admit(table, character, deeds.ENTERS_HIDDEN if hidden else deeds.ENTERS)
@@ -77,7 +87,7 @@ def edit(table: Table, named: Named, name: str | None, ratings: Ratings, portrai
     character = roster.controlled(table, named, retired=True)
     edited = replace(character, ratings=_rated(table, character.ratings, ratings))
     if name is not None:
-        edited = replace(edited, name=valid_character_name(name))
+        edited = replace(edited, name=new_character_name(name, character.name))
         roster.require_free(table, edited.name, for_id=character.id, hidden=character.hidden)
     if portrait is not None:
         edited = replace(edited, portrait=_portrait(table, portrait))
@@ -121,6 +131,7 @@ def delete(table: Table, named: Named) -> None:
     """Erase a character and their history for good."""
     character = roster.controlled(table, named, retired=True)
     del table.characters[character.id]
+    lines.mark_erasure(table, character)
     history.erase(table.db, table.id, CHARACTER.name, character.id)
     for kind, id_ in subjects.owned(table.db, table.id, character.id):
         del table.subjects(KINDS[kind])[id_]
@@ -154,7 +165,7 @@ def clear_away(table: Table, scene: int | None = None, *, only_down: bool = Fals
         table.apply(Outcome(extra), deeds.IS_CLEARED_AWAY)
         chases.drop_out(table, extra)
         recap.clear_away(table, extra)
-    harm_offers.lapse(table, {extra.id for extra in extras})
+    harm_offers.lapse(table, {extra.id for extra in extras}, CLEARED_AWAY)
     for extra in extras:
         del table.characters[extra.id]
     turns.vacate(table, *extras)
@@ -191,7 +202,7 @@ def reveal(table: Table, named: Named, name: str | None) -> None:
     def show(character: Character) -> None:
         if not character.hidden:
             raise RuleError(f"{character.name} is not hidden.")
-        shown = replace(character, hidden=False, name=valid_character_name(name or character.name))
+        shown = replace(character, hidden=False, name=new_character_name(name or character.name, character.name))
         try:
             roster.require_free(table, shown.name)
         except InputError:

@@ -61,11 +61,11 @@ def land(table: Table, outcome: Outcome, blow: Blow, *, gathered: bool = False) 
 
 
 def heal(table: Table, named: Named, box: Box | None, marks: int | None) -> None:
-    """Clear some of a box's marks, or all of them, or with no box the whole track."""
+    """Clear some of a box's marks, or all of them, or with no box the whole track. An extra needs no box named."""
     characters = roster.for_gm(table, named)
     if marks is not None:
         limits.within("The amount", marks, 1, limits.HARM)
-        if box is None:
+        if box is None and not all(each.extra for each in characters):
             raise InputError("All clears the whole track, and takes no amount.")
 
     def clear(character: Character) -> None:

@@ -15,10 +15,12 @@ from bot.play.lookup import casts, roster
 from bot.play.state import lines
 from bot.play.state.kinds import HARM_OFFER
 from bot.play.state.listing import Listing, Someone
-from bot.play.state.records import APPLIED, DISMISSED, LAPSED, NO_ONE, OPEN, CardKind, HarmOffer, Key
+from bot.play.state.records import APPLIED, CLEARED_AWAY, DISMISSED, LAPSED, NO_ONE, OPEN, CardKind, HarmOffer, Key
 from bot.play.state.report import OfferChanged, Part
 from bot.play.state.table import Table, new_id
 from bot.text import deeds
+
+_HOW_IT_LAPSED = {LAPSED: "lapsed with the scene", CLEARED_AWAY: "lapsed when the extra who rolled was cleared away"}
 
 
 def make(table: Table, part: Part, target: int | None = None) -> None:
@@ -58,11 +60,13 @@ def opened(table: Table, offer_id: int) -> HarmOffer:
     """Find an offer that a GM may still act on, or say what became of it."""
     table.require_gm("give that harm")
     offer = table.subjects(HARM_OFFER).get(offer_id)
+    if offer and offer.ended:
+        how = _HOW_IT_LAPSED.get(offer.ended, f"was already {offer.ended}")
+        raise StaleError(f"That harm {how}, so nothing changed.")
+    if offer is None and lines.has_erasure(table, Key(CardKind.OFFER, offer_id)):
+        raise StaleError("The character who rolled has been deleted, so nothing changed.")
     if offer is None or offer.roller not in table.index:
         raise StaleError
-    if offer.ended:
-        how = "lapsed with the scene" if offer.ended == LAPSED else f"was already {offer.ended}"
-        raise StaleError(f"That harm {how}, so nothing changed.")
     return offer
 
 
@@ -144,11 +148,11 @@ def dismiss(table: Table, offer_id: int) -> None:
     table.tell_on(Key(CardKind.OFFER, offer_id))
 
 
-def lapse(table: Table, rollers: Container[int]) -> None:
-    """Close the offers of those whose scene has ended. One from a private roll goes as privately as it came."""
+def lapse(table: Table, rollers: Container[int], how: str = LAPSED) -> None:
+    """Close the offers of those whose scene has ended, or who are cleared away. A private roll's goes privately."""
     for offer in waiting(table):
         if offer.roller in rollers:
-            table.subjects(HARM_OFFER)[offer.id] = replace(offer, ended=LAPSED)
+            table.subjects(HARM_OFFER)[offer.id] = replace(offer, ended=how)
             roller = table.characters[offer.roller]
             if offer.audience & roller.audience == roller.audience:
                 table.apply(Outcome(roller, (_dropped(offer),)))

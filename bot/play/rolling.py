@@ -2,14 +2,14 @@
 
 from dataclasses import replace
 
-from bot.engine import dice, limits, plain_dice, rolls
+from bot.engine import dice, limits, plain_dice, resisting, rolls
 from bot.engine import events as ev
 from bot.engine.errors import InputError
 from bot.engine.names import valid_note
-from bot.engine.sheet import Attempt, Character
+from bot.engine.sheet import Attempt, Character, Question
 from bot.engine.terms import Action, Approach, Ask
 from bot.play import chases, harm_offers, scenes
-from bot.play.lookup import groups, roster
+from bot.play.lookup import casts, groups, roster
 from bot.play.lookup.roster import Named
 from bot.play.state.table import Table
 from bot.store.history import Kind
@@ -29,7 +29,7 @@ def roll(
     target: Named = None,
     note: str = "",
 ) -> None:
-    """Roll from the sheet. In public, that answers the oldest call that it fits.
+    """Roll from the sheet. In public, that answers the oldest call or resistible harm that it fits.
 
     `basic` and `own_bonus` say that a Basic action and a bonus of 0 were given, and not just left out.
     """
@@ -43,13 +43,16 @@ def roll(
     action = attempt.action if basic or attempt.action is not Action.BASIC else None
 
     def roll_for(character: Character) -> None:
-        call = None if private else rolls.call_met(character, approach, action)
-        made = chases.pursued(table, character, attempt, (call.attempt if call else attempt).action)
-        if call:
-            made = made if own_bonus or made.bonus else replace(made, bonus=call.attempt.bonus)
-            outcome = rolls.meet_call(character, call, approach, made, table.rules, table.die)
-            table.answered.add(call.id)
-            table.log.cause, table.log.spends = call.cause, str(call.id)
+        met = None if private else _question_met(character, approach, action)
+        made = chases.pursued(table, character, attempt, (met.attempt if met else attempt).action)
+        if met:
+            made = made if own_bonus or made.bonus else replace(made, bonus=met.attempt.bonus)
+            meet = rolls.meet_call if met.ask is Ask.CALL else resisting.meet_harm
+            outcome = meet(character, met, approach, made, table.rules, table.die)
+            table.answered.add(met.id)
+            table.log.cause, table.log.spends = met.cause, str(met.id)
+            if met.blow and len(characters) == 1:
+                table.report.note = table.report.note or met.blow.note
         else:  # A GM who rolls for a player's character has called for that roll.
             rule = rolls.called_roll if character.player and not table.owns(character) else rolls.roll
             outcome = rule(character, approach, made, table.rules, table.die)
@@ -90,15 +93,22 @@ def record(table: Table, outcome: ev.Outcome, deed: Deed = deeds.ROLLS_WHEN_ASKE
     part = table.apply(outcome, deed, wording.roll(made))
     chases.count(table, part)
     harm_offers.make(table, part, target)
+    if part.before and part.before.waiting(Ask.PANIC):
+        table.say(f"{part.character.name}'s panic still waits: Fight, Flight or Freeze, from /pending.", part.audience)
+
+
+def _question_met(character: Character, approach: Approach, action: Action | None) -> Question | None:
+    met = (rolls.call_met(character, approach, action), resisting.harm_met(character, approach, action))
+    return min(filter(None, met), key=character.questions.index, default=None)
 
 
 def _aim_at(table: Table, named: Named, action: Action, rollers: list[Character]) -> int:
-    """Find a Clash's foe. An NPC joins the scene in which it is targeted."""
+    """Find a Clash's foe. An NPC joins the scene in which it is targeted, as does anyone who is in none."""
     if action is not Action.CLASH:
         raise InputError("Only a Clash has a target. Set the action option to Clash, or leave the target option out.")
     foe = roster.find(table, named)
     if foe in rollers:
         raise InputError(f"{foe.name} cannot be their own target.")
-    if foe.player is None and not table.report.is_private:
+    if (foe.player is None or foe.scene not in casts.scenes(table)) and not table.report.is_private:
         scenes.draw_in(table, foe)
     return foe.id

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from bot.engine import scenes
 from bot.engine.errors import RuleError
 from bot.engine.events import NeedsAttention, Outcome
+from bot.engine.names import unlabel
 from bot.engine.sheet import Character
 from bot.play.errors import StaleError
 from bot.play.lookup import casts, roster
@@ -40,8 +41,9 @@ def round_in(table: Table, channel: int, viewer: Viewer) -> Round:
 
 
 def start_turn(table: Table, named: Named) -> None:
-    """Start a character's turn, which ends the one open in this channel."""
-    character = roster.controlled(table, named)
+    """Start the turn of a character or a group of extras, which ends the one open in this channel."""
+    character = roster.controlled(table, _first_of_group(table, named))
+    _require_standing(character)
     if character.turn_in is not None:
         where = "" if character.turn_in == table.caller.channel else " in another channel"
         raise RuleError(f"It is already {character.name}'s turn{where}, so nothing changed. /turn end ends it.")
@@ -56,10 +58,12 @@ def pass_turn(table: Table, named: Named, turn: int = 0) -> None:
     first = roster.find(table, named)
     if not any(map(table.owns, here)):
         table.require_control(first)
-    if first.down:
-        raise RuleError(f"{first.name} is down, and takes no turn. /gm heal stands them up.")
     standing = filter(casts.is_active, casts.cast(table, table.index.values())) if first.extra else ()
-    going = {each.id: each for each in (first, *roster.sheets(table, ordered(casts.fellows(standing, first))))}
+    group = roster.sheets(table, ordered(casts.fellows(standing, first)))
+    if group and first.down:  # A menu names a group by whoever was its first when it was drawn.
+        first = group[0]
+    _require_standing(first)
+    going = {each.id: each for each in (first, *group)}
     number, key = round_in(table, channel, table.public).number, Key(CardKind.TURN, new_id())
     for other in here:
         if other.id not in going:
@@ -68,7 +72,8 @@ def pass_turn(table: Table, named: Named, turn: int = 0) -> None:
                 ended.cards[key] = ()
     for each in going.values():
         outcome = scenes.start_turn(each, channel, table.rules)
-        is_counted = not each.hidden and casts.cast(table, [table.index[each.id]])
+        is_here = each.scene not in casts.scenes(table) or casts.cast(table, [table.index[each.id]])
+        is_counted = is_here and not each.hidden
         started = replace(outcome.character, turn=key.id, away=False, round=number if is_counted else each.round)
         if each.away and table.public.sees(each):
             table.say(f"{each.name} is no longer away.")
@@ -86,7 +91,7 @@ def end_turn(table: Table, named: Named) -> None:
         named = here[0].id
     elif named is None and table.is_gm and not roster.active(table, table.caller.user):
         raise RuleError("No turn is open in this channel. Start one with /turn start.")
-    character = roster.controlled(table, named)
+    character = roster.controlled(table, _first_of_group(table, named))
     if character.turn_in is None:
         raise RuleError(f"It is not {character.name}'s turn. Start it with /turn start.")
     for each in _taking_turn(table, character.turn_in):
@@ -103,6 +108,17 @@ def vacate(table: Table, *gone: Character) -> None:
         taken = {each.turn for each in table.index.values()}
         still = tuple((channel, turn) for channel, turn in vacant.items() if turn not in taken)
         table.campaign = replace(table.campaign, vacant_turns=still)
+
+
+def _first_of_group(table: Table, named: Named) -> Named:
+    """Let `all Rat` stand for its first, if they are extras who share a turn."""
+    groups = in_groups(roster.alike(table, unlabel(named))) if isinstance(named, str) else []
+    return groups[0][0].id if len(groups) == 1 else named
+
+
+def _require_standing(character: Character) -> None:
+    if character.down:
+        raise RuleError(f"{character.name} is down, and takes no turn. /gm heal stands them up.")
 
 
 def _taking_turn(table: Table, channel: int | None = None) -> list[Character]:

@@ -65,6 +65,7 @@ class QuestionKind:
     unanswered: Callable[[Asked], str] = lambda asked: f"waits: {escape(waiting(asked.question, asked.held))}"
     guide: Callable[[Asked], str] = lambda _: ""  # Under the question, when it is one character's.
     did: Callable[[bool], str] = lambda _: ""  # In place of "chose" and the button, given whether there was a roll.
+    unneeded: Callable[[str], str] = lambda name: f"That is no longer needed from {name}."  # It went unanswered.
     for_gm: Callable[[Question, Rules], bool] = lambda *_: False  # An NPC's questions are all the GM's.
 
 
@@ -169,6 +170,7 @@ def kind_of(ask: Ask) -> QuestionKind:
                     Choice("Done", DONE, "secondary", 1),
                 ],
                 did=lambda rolled: "rolled" if rolled else "",
+                unneeded=lambda name: f"{name} comes out of the Freeze.",
                 for_gm=lambda *_: True,
             )
 

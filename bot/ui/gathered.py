@@ -20,10 +20,12 @@ from bot.ui.cards import Address, Card, Item, button
 def draw(card: GatheredCard, number: int = 0) -> Card:
     """Draw a card as it stands."""
     if not card.members:
-        return Card("That is no longer needed.")
+        return Card(
+            "That was for a character who has since been deleted." if card.erased else "That is no longer needed."
+        )
     kind, asked = kind_of(Ask(card.key.kind)), [member.prompts[0] for member in card.members if member.prompts]
     to = Address(() if card.key.for_gm else cards.players(each.character.player for each in asked), card.key.for_gm)
-    if len(card.members) == 1:
+    if len(card.members) == 1 and (asked or not card.erased):
         return replace(_asking(card, asked[0]), to=to) if asked else _answered(card, kind)
     blocks = [_line(member) for member in card.members]
     if not asked:
@@ -69,7 +71,7 @@ def _answered(card: GatheredCard, kind: QuestionKind) -> Card:
     last, name = member.lines[-1], bold(member.character.name)
     who = "The GM" if last.by_gm else "The player"
     did = kind.did(last.told.verdict is not None) or f"chose {bold(last.choice)}"
-    content = f"{who} {did} for {name}." if last.choice else f"That is no longer needed from {name}."
+    content = f"{who} {did} for {name}." if last.choice else kind.unneeded(name)
     return Card(content + _note(card), cards.embed("", markdown.fitted([so_far])) if so_far else None)
 
 

@@ -3,7 +3,7 @@
 from discord import ButtonStyle
 
 from bot.play.state.listing import Listing
-from bot.play.state.records import APPLIED, DISMISSED, LAPSED, NO_ONE, HarmOffer
+from bot.play.state.records import APPLIED, CLEARED_AWAY, DISMISSED, LAPSED, NO_ONE, HarmOffer
 from bot.play.views.live import OfferCard
 from bot.text import markdown, wording
 from bot.text.markdown import escape
@@ -14,6 +14,7 @@ _ENDINGS = {
     APPLIED: "The GM applied its harm.",
     DISMISSED: "The GM dismissed its harm.",
     LAPSED: "Its harm lapsed with the scene.",
+    CLEARED_AWAY: "Its harm lapsed when the extra who rolled was cleared away.",
 }
 
 
@@ -21,7 +22,9 @@ def draw(shown: OfferCard) -> Card:
     """Draw the roll, and under it the harm that waits or how that ended."""
     offer = shown.offer
     if offer is None:
-        return Card("That roll was taken back.")
+        why = "That roll was erased when its character was deleted." if shown.erased else "That roll was taken back."
+        dealt = markdown.fitted(map(gathered.result, shown.lines))
+        return Card(why, cards.embed("", dealt) if dealt else None)
     state = _ENDINGS[offer.ended] if offer.ended else f"**For the GM:** {escape(terms(shown))}."
     note = [f"*“{escape(offer.note)}”*"] if offer.note else []
     lines = [*note, *told.body(offer.told), "", state, *map(gathered.result, shown.lines)]

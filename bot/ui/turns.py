@@ -14,7 +14,8 @@ def draw(turn: TurnCard) -> Card:
     """Draw a turn as it stands."""
     character = turn.character
     if character is None and not turn.vacant:
-        return Card(escape(f"{turn.lines[-1].told.headline}.") if turn.lines else "That turn was taken back.")
+        gone = "That was the turn of a character who has since been deleted." if turn.erased else None
+        return Card(escape(f"{turn.lines[-1].told.headline}.") if turn.lines else gone or "That turn was taken back.")
     options = [pickers.turn_option(each) for each in turn.up_next]
     items = shortcuts(turn.campaign)
     items += pickers.menu("Start the next turn", controls.PassTurn(turn.campaign, turn.id), options)

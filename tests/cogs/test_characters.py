@@ -130,3 +130,25 @@ async def test_questions_wait_for_a_retired_character(table):
 async def test_a_change_of_active_character_is_told(table):
     assert "Wren is now the active character" in await table.ana("character create", name="Wren")
     assert "Mira is now the active character" in await table.ana("character retire")
+
+
+async def test_a_character_made_during_a_named_scene_joins_it(table):
+    await table.gm("gm scene start", name="Docks")
+    assert "Sable joins Docks" in await table.person("Cal")("character create", name="Sable")
+    assert "Sable takes" in await table.gm("gm harm", character="party", type="fog")
+
+
+@pytest.mark.parametrize(
+    ("who", "command", "options", "joins"),
+    [
+        ("ben", "roll", {"approach": "force"}, True),
+        ("ben", "turn start", {}, True),
+        ("ana", "roll", {"approach": "force", "target": "Tobin"}, True),
+        ("ben", "roll", {"approach": "force", "private": True}, False),
+        ("ben", "character edit", {"force": 2}, False),
+    ],
+)
+async def test_someone_in_no_scene_joins_by_acting_or_being_targeted(table, who, command, options, joins):
+    await table.gm("gm scene start", name="Docks", character="Mira")
+    await getattr(table, who)(command, **options)
+    assert ((await table.character("Tobin")).scene == (await table.character("Mira")).scene) == joins

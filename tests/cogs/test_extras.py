@@ -3,6 +3,7 @@
 import pytest
 
 from tests.evening import GOOD, MESSY, boxes, choices, clash, held, menu, mob, new, settled
+from tests.simulated import as_it_was, controls_of
 
 
 async def fell(table, name):
@@ -330,14 +331,62 @@ async def test_the_screen_makes_foes_and_reveals_them(table):
     assert "Rat ×3 · extras" in await table.ana("party")
 
 
-async def test_a_closed_card_follows_an_extra_who_is_cleared_away_and_brought_back(table):
+async def test_a_closed_card_keeps_an_extra_who_is_cleared_away_and_brought_back(table):
     await table.gm("gm npc", name="Thug", boxes=2)
     card = await table.gm("gm call", character="Thug")
     end = await table.gm("gm scene end")
     await table.env.advance_time(3)
     await table.gm.press(end, "Clear away 1")
     await table.env.advance_time(3)
-    assert "Thug" not in card
+    closed = card.text
     await table.gm("undo")
     await table.env.advance_time(3)
-    assert "Thug" in card
+    assert ("Thug" in closed, card.text) == (True, closed)
+
+
+async def test_one_who_comes_alone_to_a_numbered_group_takes_the_next_number(table):
+    await mob(table.gm, 3, name="Rat")
+    assert "Rat 4 enters" in await table.gm("gm npc", name="Rat")
+    assert "Rat 5 enters" in await table.gm("gm npc", name="Rat", boxes=1)
+    assert "Rat 9 enters" in await table.gm("gm npc", name="Rat 9")
+    await mob(table.gm, 2, name="Spy", hidden=True)
+    assert "Spy enters" in await table.gm("gm npc", name="Spy")
+
+
+async def test_a_menu_drawn_before_a_groups_first_went_down_gives_the_rest_their_turn(cult):
+    turn = await cult.ana("turn start")
+    [(message, control)] = [(m, c) for m in turn.messages for c in controls_of(m) if "options" in c]
+    drawn, first = list(message._message.components), await cult.character("Cultist 1")
+    await fell(cult, "Cultist 1")
+    with as_it_was(message, drawn):
+        await cult.ana.actor.select(message, [str(first.id)], custom_id=control["custom_id"])
+    assert "Cultist ×2: their turn" in cult.shown_to(cult.ana)
+    assert (await cult.gm("turn start", character="Cultist 1")).refuses("Cultist 1 is down")
+
+
+async def test_a_groups_name_starts_and_ends_its_turn(cult):
+    assert "Cultist ×3: their turn" in await cult.gm("turn start", character="all Cultist")
+    assert "Cultist ×3: their turn ends" in await cult.gm("turn end", character="all Cultists")
+    await cult.gm("gm npc", name="Guard", count=2)
+    assert (await cult.gm("turn start", character="all Guard")).refuses("Guard 1 and Guard 2. Which one?")
+
+
+async def test_a_group_as_a_target_asks_which_unless_only_one_stands(cult):
+    await fell(cult, "Cultist 1")
+    assert (await cult.ana("roll", approach="force", target="all Cultist")).refuses(
+        "Cultist 2 and Cultist 3. Which one?"
+    )
+    await fell(cult, "Cultist 2")
+    assert "harm to Cultist 3" in await clash(cult.ana, GOOD, "all Cultist")
+
+
+async def test_an_extras_sheet_heals_some_boxes_or_all(table):
+    await mob(table.gm, 1, boxes=5, name="Ogre")
+    await table.gm("gm harm", character="Ogre", type="physical", amount=4)
+    sheet = await table.gm("sheet", character="Ogre")
+    form = await table.gm.press(sheet, "Heal")
+    assert list(choices(form, "amount")) == ["All of them", "1", "2", "3", "4"]
+    await table.gm.fill(form, amount="2")
+    assert await boxes(table) == {"Ogre": 2}
+    await table.gm.fill(await table.gm.press(sheet, "Heal"))
+    assert await boxes(table) == {"Ogre": 0}

@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests.evening import copy_of
-from tests.sheets import parse_marks
+from tests.evening import GOOD, MESSY, copy_of, new, settled, volley
+from tests.sheets import asks, parse_marks
 from tests.simulated import remember, told
 
 MIRA = {"character": "Mira"}
@@ -65,3 +65,44 @@ async def test_resistible_harm_waits_for_resist_or_take(table, simulation):
     await table.ben.press(prompts, "Take")
     assert prompts.labels == []
     assert [(await table.character(name)).marked("fatigue") for name in ("Mira", "Tobin")] == [1, 2]
+
+
+async def test_a_reaction_from_the_sheet_answers_harm_that_waits(table, simulation):
+    card = await volley(table, "Mira")
+    form = await table.ana.press(await table.ana("sheet"), "Roll")
+    simulation.dice.load(*MESSY)
+    roll = new(await table.ana.fill(form, approach="finesse", action="reaction"))
+    await settled(table)
+    mira = await table.character("Mira")
+    assert (mira.marks, asks(mira), "Apply (GM)" in roll.labels, "crossbows" in roll) == (
+        parse_marks("F1"),
+        [],
+        False,
+        True,
+    )
+    assert ("Resist" in card, "Messy" in card, card.labels) == (True, True, [])
+    assert "Nothing is waiting" in await table.gm("pending")
+
+
+async def test_a_typed_reaction_answers_the_oldest_harm_that_it_may_resist_at_its_threat(table, simulation):
+    for amount, options in ((1, {"resist_with": "guile"}), (2, {"threat": 2}), (3, {})):
+        await table.gm("gm harm", **MIRA, type="physical", amount=amount, resistible=True, **options)
+    simulation.dice.load(*GOOD, 1, 1)
+    assert "3d2t" in await table.ana("roll", approach="finesse", action="reaction", threat=1)
+    assert [each.blow.points for each in (await table.character("Mira")).questions] == [1, 3]
+
+
+@pytest.mark.parametrize("options", [{}, {"action": "clash"}, {"action": "reaction", "private": True}])
+async def test_only_a_public_reaction_answers_harm(table, options):
+    await volley(table, "Mira")
+    await table.ana("roll", approach="finesse", **options)
+    assert asks(await table.character("Mira")) == ["resist"]
+
+
+@pytest.mark.parametrize("order", [["call", "resist"], ["resist", "call"]])
+async def test_a_reaction_answers_a_call_or_a_harm_whichever_is_older(table, simulation, order):
+    for ask in order:
+        await (table.gm("gm call", **MIRA, action="reaction") if ask == "call" else volley(table, "Mira"))
+    simulation.dice.load(*GOOD)
+    await table.ana("roll", approach="finesse", action="reaction")
+    assert asks(await table.character("Mira")) == order[1:]

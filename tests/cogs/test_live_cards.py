@@ -5,7 +5,7 @@ from contextlib import closing
 
 import pytest
 
-from tests.evening import new, settled, volley
+from tests.evening import mob, new, settled, volley
 from tests.sheets import parse_marks
 from tests.simulated import controls_of, remember
 
@@ -658,3 +658,93 @@ async def test_a_retired_rollers_offer_lapses_with_the_scene(table, command):
     await table.gm("undo")
     await settled(table)
     assert "Apply (GM)" in card.labels
+
+
+async def delete(table, name):
+    await table.gm.press(await table.gm("character delete", character=name), "Delete")
+    await settled(table)
+
+
+async def clear_away(table):
+    await table.gm.fill(await table.gm.press(await table.gm("gm screen"), "Clear away"), which="all")
+    await settled(table)
+
+
+@pytest.mark.parametrize("who", ["all Rat", "Rat 2", "Mira, all Rat"])
+async def test_a_calls_rolls_and_its_note_stay_when_the_extras_are_cleared_away(table, who):
+    await mob(table.gm, 4, name="Rat")
+    card = await table.gm("gm call", character=who, approach="force", action="clash", note="the swarm")
+    await table.gm.press(card, "Roll")
+    if "Mira" in who:
+        await table.ana.press(card, "Roll")
+    rolled = card.text
+    await clear_away(table)
+    assert (card.text, "Rat 2" in card, "the swarm" in card, card.labels) == (rolled, True, True, [])
+
+
+async def test_an_extra_who_is_cleared_away_before_rolling_is_no_longer_waited_for(table):
+    await mob(table.gm, 2, name="Rat")
+    card = await table.gm("gm call", character="all Rat", approach="force")
+    await table.gm("roll", character="Rat 1", approach="force")
+    await clear_away(table)
+    assert ("Rat 1 · Force" in card, "Rat 2: no longer waiting" in card, card.labels) == (True, True, [])
+    await table.gm("undo")
+    await settled(table)
+    assert ("Rat 2 has yet to roll" in card, card.labels) == (True, ["Roll"])
+
+
+async def test_a_call_keeps_the_rolls_of_all_but_the_deleted(table):
+    card = await table.gm("gm call", character="party", approach="force", action="clash")
+    for player in (table.ana, table.ben):
+        await player.press(card, "Roll")
+    await delete(table, "Mira")
+    assert ("Mira" in card, "Tobin · Clash with Force" in card) == (False, True)
+    await delete(table, "Tobin")
+    assert card.text == "That was for a character who has since been deleted."
+
+
+async def test_an_offer_says_that_its_roller_was_cleared_away(table):
+    await mob(table.gm, 1, name="Rat")
+    table.simulation.dice.load(4)
+    card = await table.gm("roll", character="Rat", approach="force", target="Mira")
+    apply = remember(card, "Apply")
+    await clear_away(table)
+    assert ("Messy" in card, "was cleared away" in card, "scene" in card) == (True, True, False)
+    assert "was cleared away, so nothing changed" in await table.gm.press_as_it_was(apply)
+
+
+async def test_offers_and_turns_say_that_their_character_was_deleted(table):
+    turn, waiting = await table.ana("turn start"), await clash(table)
+    table.simulation.dice.load(*MESSY)
+    applied = await table.ana("roll", approach="force", target="Tobin")
+    await table.gm.press(applied, "Apply")
+    apply = remember(waiting, "Apply")
+    await delete(table, "Mira")
+    await table.gm.pick(turn, "Tobin")
+    for card in (turn, waiting, applied):
+        assert ("deleted" in card, "taken back" in card, "Mira" in card) == (True, False, False)
+    assert "Tobin takes 1 Physical harm" in applied
+    assert "has been deleted, so nothing changed" in await table.gm.press_as_it_was(apply)
+
+
+@pytest.mark.parametrize("route", ["change", "reset"])
+async def test_a_hidden_npcs_reminder_reaches_the_gm_with_a_reply_that_has_no_summary(table, route):
+    await table.gm("campaign rules", ruling="harm", value=3)
+    await table.gm("gm npc", name="Shade", hidden=True)
+    await table.gm("gm condition add", character="Shade", name="Winded", remind_after=1)
+    await table.gm("turn start", character="Shade")
+    form = await table.gm.press(await clash(table), "Change")
+    await table.ana("turn start")
+    reply = await (
+        table.gm.fill(form, takes_amount="2") if route == "change" else table.gm("campaign rules", reset=True)
+    )
+    assert ("Shade" in reply, "Keep" in reply.labels, "Shade" in reply.public) == (True, True, False)
+
+
+async def test_a_hidden_npc_who_is_made_a_target_through_change_is_asked_about_privately(table):
+    await table.gm("gm npc", name="Shade", hidden=True)
+    card, shade = await clash(table), await table.character("Shade")
+    form = await table.gm.press(card, "Change")
+    await table.gm.fill(form, deals_type="mental", deals_amount="5", target=str(shade.id))
+    reply = await table.gm.press(card, "Apply")
+    assert ("Freeze" in reply.labels, "Shade" in reply.public) == (True, False)

@@ -325,3 +325,18 @@ async def test_naming_the_visible_one_of_two_is_answered_privately_first(table, 
     assert reply[0].is_private
     assert "Shade" in reply.public
     assert "visible" not in reply.public.everything
+
+
+@pytest.mark.parametrize("name", ["Everyone", "NPCs"])
+async def test_a_groups_word_is_refused_as_a_new_name_but_kept_from_old_data(table, name):
+    await table.gm("gm npc", name="Shade", hidden=True)
+    for command, options in (
+        ("character create", {}),
+        ("gm npc", {}),
+        ("character edit", {"character": "Mira"}),
+        ("gm reveal", {"character": "Shade"}),
+    ):
+        assert (await table.gm(command, name=name, **options)).refuses("cannot be a name")
+    await table.ana("character import", file=("old.json", json.dumps({"name": name}).encode()))
+    await table.ana("character edit", name=name, force=4)
+    assert (await table.character(name)).ratings["force"] == 4

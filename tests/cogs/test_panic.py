@@ -3,7 +3,8 @@
 import pytest
 
 from bot.engine.terms import Ask
-from tests.sheets import asks
+from tests.evening import GOOD, clash, settled
+from tests.sheets import asks, parse_marks
 from tests.simulated import told
 
 MIRA = {"character": "Mira"}
@@ -32,11 +33,66 @@ async def test_a_worsened_condition_ends_a_freeze(table, command, options):
     assert asks(await table.character("Mira")) == []
 
 
-async def test_taking_waiting_harm_ends_a_freeze(table):
+async def test_taking_harm_that_came_before_a_freeze_does_not_end_it(table):
     harm = await table.gm("gm harm", **MIRA, type="fog", resistible=True)
     await freeze(table)
     await table.ana.press(harm, "Take it")
-    assert asks(await table.character("Mira")) == []
+    mira = await table.character("Mira")
+    assert (asks(mira), mira.marks) == (["freeze"], parse_marks("G1"))
+
+
+@pytest.mark.parametrize("typed", [False, True])
+async def test_a_call_that_came_before_a_freeze_is_rolled_and_does_not_end_it(table, simulation, typed):
+    call = await table.gm("gm call", **MIRA, approach="finesse")
+    await freeze(table)
+    simulation.dice.load(*GOOD)
+    assert "Good" in await (table.ana("roll", approach="finesse") if typed else table.ana.press(call, "Roll"))
+    assert asks(await table.character("Mira")) == ["freeze"]
+
+
+async def test_a_reaction_called_for_before_a_freeze_waits_until_it_is_over(table):
+    call = await table.gm("gm call", **MIRA, approach="force", action="reaction")
+    await freeze(table)
+    assert "no Reaction until the GM has acted" in await table.ana.press(call, "Roll")
+    assert (await table.ana("roll", approach="force")).public.messages
+    assert asks(await table.character("Mira")) == ["call", "freeze"]
+
+
+async def test_a_freezes_card_says_that_the_screens_harm_ended_it(table):
+    card = told(await table.ana.press(await table.gm("gm panic", **MIRA), "Freeze"))
+    form = await table.gm.press(await table.gm("gm screen"), "Harm")
+    await table.gm.fill(form, who=str((await table.character("Mira")).id), type="physical", amount="2")
+    await settled(table)
+    assert card.text == "Mira comes out of the Freeze.\nMira takes 2 Physical harm\nThat ends Mira's Freeze."
+    await table.gm("undo")
+    await settled(table)
+    assert "Done" in card.labels
+
+
+@pytest.mark.parametrize(
+    ("command", "options", "how"),
+    [
+        ("gm condition add", MIRA | {"name": "Winded"}, "Mira: Winded"),
+        ("roll", MIRA | {"approach": "force"}, "Botched"),
+        ("roll", MIRA | {"approach": "force", "private": True}, "Mira's Freeze is over"),
+        ("gm scene end", {}, "The scene ends"),
+    ],
+)
+async def test_a_freezes_card_says_what_else_ended_it_unless_that_was_private(table, command, options, how):
+    card = told(await table.ana.press(await table.gm("gm panic", **MIRA), "Freeze"))
+    await table.gm(command, **options)
+    await settled(table)
+    assert ("comes out of the Freeze" in card, how in card, card.labels) == (True, True, [])
+    assert ("Botched" in card) == (how == "Botched")
+
+
+async def test_a_roll_says_that_a_panic_waits_until_it_is_answered(table):
+    panic = await table.gm("gm panic", **MIRA)
+    assert "Mira's panic still waits" in (await table.ana("roll", approach="force")).public
+    assert "Mira's panic still waits" in await clash(table.ana, GOOD, target=None)
+    assert "panic" not in await table.ben("roll", approach="force")
+    await table.ana.press(panic, "Flight")
+    assert "panic" not in await table.ana("roll", approach="force")
 
 
 async def test_a_freeze_never_botches_fights_clash(table, simulation):

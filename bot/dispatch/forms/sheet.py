@@ -53,7 +53,12 @@ def attend(control: controls.Attend, form: Form) -> UseCase:
 def heal(control: controls.SheetHeal, form: Form) -> UseCase:
     """Ask what to clear, out of what is marked."""
     [character] = roster.for_gm(form.table, control.character)
-    form.title, (box, marks) = f"Heal: {character.name}", box_and_marks(form, filter(character.marked, Box))
+    form.title = f"Heal: {character.name}"
+    if character.extra:
+        amounts = [(ALL, "All of them"), *numbers(1, character.extra.marked)]
+        box, marks = None, whole(form.menu("amount", "How many boxes", amounts, ALL), "amount")
+    else:
+        box, marks = box_and_marks(form, filter(character.marked, Box))
     return lambda table: harm.heal(table, character.id, box, marks)
 
 

@@ -1,8 +1,11 @@
-"""Notices who is at the table: a player who is back, and a GM who has stepped away and is to be pinged, once."""
+"""Notices who is at the table: whoever turns up by acting, and a GM who has stepped away and is to be pinged."""
 
 from dataclasses import replace
 
 from bot.engine.events import Outcome
+from bot.play import scenes
+from bot.play.lookup import casts
+from bot.play.state.report import Part
 from bot.play.state.table import Table
 from bot.store.history import UNDOABLE
 from bot.text import deeds
@@ -10,19 +13,27 @@ from bot.text import deeds
 AWAY_SECONDS = 600
 _PINGED = 0
 _CHANNELS = 25
+_ACTS = (deeds.ROLLS, deeds.ROLLS_WHEN_ASKED, deeds.ROLLS_TO_BREAK_FREE, deeds.STRUGGLES, deeds.STARTS_TURN)
 
 
 def welcome_back(table: Table) -> None:
-    """Count a character as back once their player acts for them."""
-    for part in list(table.report.parts.values()) if table.log.kind in UNDOABLE else ():
-        if (
-            part.character.away
-            and table.owns(part.character)
-            and part.deed not in (None, deeds.GOES_AWAY, deeds.IS_IMPORTED)
-            and not table.report.is_private
-        ):
+    """Count those who act in public as present: no longer away, and in this channel's scene if they were in none."""
+    if table.log.kind not in UNDOABLE or table.report.is_private:
+        return
+    for part in list(table.report.parts.values()):
+        is_back = table.owns(part.character) and part.deed not in (None, deeds.GOES_AWAY, deeds.IS_IMPORTED)
+        if part.character.away and is_back:
             table.apply(Outcome(replace(part.character, away=False)))
             table.say(f"{part.character.name} is no longer away.")
+        if part.deed in _ACTS:
+            _draw_in(table, part)
+
+
+def _draw_in(table: Table, part: Part) -> None:
+    scene = casts.scene_in(table, table.caller.channel)
+    if scene and part.character.scene not in casts.scenes(table):
+        scenes.draw_in(table, part.character)
+        table.say(f"{deeds.JOINS_SCENE.told(part.character.name, scene.name)}.", part.audience)
 
 
 def note(table: Table) -> None:

@@ -23,7 +23,9 @@ def write(table: Table) -> None:
         return
     _turns(table)
     for _, before, after in table.characters.changes():
-        if before and after and table.public.sees(after):
+        if before and not after and table.public.sees(before):  # Cleared away.
+            _questions(table, before, replace(before, questions=()))
+        elif before and after and table.public.sees(after):
             _questions(table, before, after)
             part = table.report.parts.get(after.id)
             if part and part.deed in (deeds.RESTS, deeds.RECOVERS) and after.downtime:
@@ -97,17 +99,29 @@ def _questions(table: Table, before: Character, after: Character) -> None:
         apart = False
         if (answered or is_chased) and not report.is_private:
             told = report.parts[after.id].told(table.rules)
-            choice = table.log.choice or ("Chase" if is_chased else "Roll")
+            choice = table.log.choice or ("Chase" if is_chased else "Resist" if question.ask is Ask.RESIST else "Roll")
             if question.ask is Ask.FREEZE and report.note:  # No summary will show what caused the harm.
                 told = replace(told, lines=[Line(f"“{report.note}”"), *told.lines])
             apart = [offer.roller for offer in report.cards.offers] == [after.id]
             if apart:  # The roll has a card of its own, with its dice.
                 told = replace(told, lines=[line for line in told.lines if line.role is not Role.WORKING])
+        elif question.ask is Ask.FREEZE:
+            told, choice = _how_freeze_ended(table, after), ""
         else:
             what = questions.waiting(question, before.condition(question.condition))
             told, choice = Told(f"{after.name}: no longer waiting", [Line(wording.sentence(what))]), ""
         if earlier := stored.get(question.id):  # Stress is placed a point at a time.
             told = replace(told, lines=[*earlier.told.kept_lines, *told.lines])
         line = lines.make(table, table.key_of(before, question), after, told)
-        note = question.blow.note if question.blow else ""
+        note = question.blow.note if question.blow else question.note
         stored[question.id] = replace(line, choice=choice, note=note, told_apart=apart)
+
+
+def _how_freeze_ended(table: Table, character: Character) -> Told:
+    """Name what ended a Freeze from outside its card, if everyone may know of that."""
+    report, part = table.report, table.report.parts.get(character.id)
+    cause = (part if part and part.deed else report.whole).told(table.rules)
+    if not (cause.headline and (report.audience & report.whole.audience).is_public):
+        return Told(f"{character.name}'s Freeze is over", [])
+    details = [cause.verdict, report.note and f"“{report.note}”", f"That ends {character.name}'s Freeze."]
+    return Told(cause.headline, [Line(text) for text in details if text])

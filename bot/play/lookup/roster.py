@@ -18,6 +18,7 @@ Named = str | int | tuple[str | int, ...] | None
 
 HIDDEN, VISIBLE = "hidden", "visible"
 _UNNAMED = fold(names.UNNAMED)
+_GROUP_WORDS = (names.PARTY, names.EVERYONE, names.NPCS)
 
 
 def sheets(table: Table, listings: Iterable[Listing]) -> list[Character]:
@@ -64,6 +65,13 @@ def listed(table: Table, named: Named, *, channel: int | None = None) -> list[Li
         meant = meant or [_one(table, name)]
         found |= {listing.id: listing for listing in meant}
     return list(found.values())
+
+
+def alike(table: Table, typed: str) -> list[Listing]:
+    """Find whom `all Rat` or `hidden Rat` stands for. Anything else finds nobody."""
+    if _called(table, typed) or fold(typed) in _GROUP_WORDS:
+        return []
+    return casts.group(table, typed, table.viewer.listings()) or []
 
 
 def several(table: Table, named: Named) -> list[Character]:
@@ -131,8 +139,10 @@ def _one(table: Table, named: Named, *, retired: bool = False) -> Listing:
 def _by_name(table: Table, typed: str, *, retired: bool) -> Listing:
     name, _, label = typed.partition(names.LABEL_MARK)
     if not (matches := _called(table, name)):
-        if fold(name) in (names.PARTY, names.EVERYONE, names.NPCS) or "," in name:
+        if fold(name) in _GROUP_WORDS or "," in name:
             raise InputError("This command takes one character at a time.")
+        if group := alike(table, name):
+            return _only_one_of(group, name)
         choices = {fold(c.name): c.name for c in table.viewer.listings() if retired or not c.retired}
         matches = _called(table, names.pick(name.strip(), choices.values(), "character", _where_to_look(table)))
     if len(matches) == 1:
@@ -151,6 +161,12 @@ def _by_name(table: Table, typed: str, *, retired: bool) -> Listing:
         either = names.listed((f'"{each}"' for each in known.values()), "or")
         raise InputError(f"{who} that name. Write {either}.")
     return meant[0]
+
+
+def _only_one_of(group: list[Listing], typed: str) -> Listing:
+    if len(group) > 1:
+        raise InputError(f"{names.quote(typed)} is {names.listed(each.name for each in group)}. Which one?")
+    return group[0]
 
 
 def handles(listings: Iterable[Listing]) -> dict[int, str]:

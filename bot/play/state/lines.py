@@ -1,9 +1,11 @@
 """Writes the lines from which a live card tells how it went for each character."""
 
 from bot.engine.sheet import Character
-from bot.play.state.kinds import CARD_LINE
-from bot.play.state.records import CardLine, Key
+from bot.engine.terms import Ask
+from bot.play.state.kinds import CARD_LINE, HARM_OFFER
+from bot.play.state.records import NO_ONE, CardKind, CardLine, Key
 from bot.play.state.table import Table, new_id
+from bot.store import subjects
 from bot.text.narration import Told
 
 
@@ -16,4 +18,22 @@ def add(table: Table, key: Key, character: Character) -> None:
 
 def make(table: Table, key: Key, character: Character, told: Told) -> CardLine:
     """Make a line of this action's."""
-    return CardLine(str(key), character.id, table.caller.action, told, by_gm=not table.owns(character))
+    by_gm = not table.owns(character)
+    return CardLine(str(key), character.id, table.caller.action, told, by_gm=by_gm, name=character.name)
+
+
+def mark_erasure(table: Table, character: Character) -> None:
+    """Leave an empty line on each card that tells of someone who is being deleted, so that it can say so."""
+    owned = subjects.owned(table.db, table.id, character.id)
+    cards = {str(Key(CardKind.OFFER, id_)) for kind, id_ in owned if kind == HARM_OFFER.name}
+    told_on = subjects.tags_owned(table.db, table.id, CARD_LINE.name, character.id)
+    cards |= {card for card in told_on if card.partition("/")[0] in (CardKind.TURN, *Ask)}
+    if character.turn:
+        cards.add(str(Key(CardKind.TURN, character.turn)))
+    for card in cards:
+        table.subjects(CARD_LINE)[new_id()] = CardLine(card, NO_ONE, table.caller.action, Told("", []))
+
+
+def has_erasure(table: Table, key: Key) -> bool:
+    """Tell whether a card once told of someone who has since been deleted."""
+    return any(line.character == NO_ONE for line in table.subjects(CARD_LINE).tagged(str(key)).values())

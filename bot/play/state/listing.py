@@ -68,7 +68,7 @@ def listing_of(character: Character) -> Listing:
     )
 
 
-def ordered(listings: Iterable[Listing]) -> list[Listing]:
+def ordered(listings: Iterable[S]) -> list[S]:
     """Put player characters first, and Bandit 2 before Bandit 10."""
     return sorted(listings, key=lambda each: (not each.player, _order(each.name), each.hidden))
 

@@ -1,7 +1,7 @@
 """What names a live card, the stored things that live cards are drawn from, and the values that their buttons carry."""
 
 import zlib
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum, auto
 from typing import Literal, NamedTuple
 
@@ -9,14 +9,15 @@ from bot.engine.audience import GMS, PUBLIC, Audience
 from bot.engine.chases import Chase
 from bot.engine.names import fold
 from bot.engine.sheet import Attempt, Blow
+from bot.engine.storing import ADDED_LATER
 from bot.engine.terms import Approach, Ask, Result
 from bot.play.errors import StaleError
 from bot.text.narration import Told
 
 OPEN, ENDED = "open", "ended"
-APPLIED, DISMISSED, LAPSED = "applied", "dismissed", "lapsed"
+APPLIED, DISMISSED, LAPSED, CLEARED_AWAY = "applied", "dismissed", "lapsed", "cleared away"
 NO_ONE = CAMPAIGN = 0
-"""In place of a character's id: as the target of a Clash, and as the owner of a clock."""
+"""In place of a character's id: as the target of a Clash, the owner of a clock, or on the line of someone deleted."""
 NEXT_ROUND = "next"
 CHASE_TICKS = {"ours+": (1, 0), "ours-": (-1, 0), "theirs+": (0, 1), "theirs-": (0, -1)}
 
@@ -87,8 +88,9 @@ class CardLine:
     told: Told
     choice: str = ""  # The label of the answer, if it was one.
     by_gm: bool = False
-    note: str = ""  # What the harm was, which the card gave while it asked.
+    note: str = ""  # What the harm or the call was for, which the card gave while it asked.
     told_apart: bool = False  # It is a roll with a card of its own.
+    name: str = field(default="", metadata=ADDED_LATER)  # For when the character has been cleared away.
 
 
 @dataclass(frozen=True)

@@ -10,8 +10,9 @@ from bot.engine.sheet import Character
 from bot.engine.terms import Ask
 from bot.play import chases, turns
 from bot.play.state.kinds import CARD_LINE, CHASE, HARM_OFFER, SCENE
-from bot.play.state.listing import Listing
-from bot.play.state.records import CardKind, CardLine, HarmOffer, Key, Scene
+from bot.play.state.lines import has_erasure
+from bot.play.state.listing import Listing, ordered
+from bot.play.state.records import NO_ONE, CardKind, CardLine, HarmOffer, Key, Scene
 from bot.play.state.report import Prompt, UpNext
 from bot.play.state.table import Table
 from bot.play.state.viewer import Viewer
@@ -38,6 +39,7 @@ class GatheredCard:
     key: Key
     members: list[Member]
     rules: Rules
+    erased: bool = False  # Someone who answered it has been deleted.
 
 
 class DowntimeCard(GatheredCard):
@@ -68,6 +70,7 @@ class TurnCard:
     sharing: int  # How many extras take it together.
     lines: list[CardLine]
     rules: Rules
+    erased: bool  # Its character has been deleted.
 
 
 @dataclass(frozen=True)
@@ -79,6 +82,7 @@ class OfferCard:
     roller: Character | None
     target: Listing | None
     lines: list[CardLine]
+    erased: bool = False  # Its roller has been deleted.
 
 
 @dataclass(frozen=True)
@@ -121,7 +125,7 @@ def read(table: Table, key: Key, viewer: Viewer) -> LiveCard:
         case CardKind.DOWNTIME:
             return DowntimeCard(table.id, key, _members(table, key), table.rules)
         case Ask():
-            return GatheredCard(table.id, key, _members(table, key), table.rules)
+            return GatheredCard(table.id, key, _members(table, key), table.rules, has_erasure(table, key))
 
 
 def turn(table: Table, id_: int, viewer: Viewer) -> TurnCard:
@@ -130,8 +134,9 @@ def turn(table: Table, id_: int, viewer: Viewer) -> TurnCard:
     vacant = {turn: channel for channel, turn in table.campaign.vacant_turns}
     channel = taking[0].turn_in if taking else vacant.get(id_)
     up_next = turns.round_in(table, channel, viewer).up_next if channel else []
-    whose, lines = taking[0] if taking else None, _lines(table, Key(CardKind.TURN, id_))
-    return TurnCard(table.id, id_, whose, id_ in vacant, up_next, len(taking), lines, table.rules)
+    whose, key = taking[0] if taking else None, Key(CardKind.TURN, id_)
+    lines, erased = _lines(table, key), has_erasure(table, key)
+    return TurnCard(table.id, id_, whose, id_ in vacant, up_next, len(taking), lines, table.rules, erased)
 
 
 def scene(table: Table, id_: int) -> SceneCard:
@@ -143,16 +148,15 @@ def scene(table: Table, id_: int) -> SceneCard:
 
 def offer(table: Table, id_: int, viewer: Viewer) -> OfferCard:
     """Find a roll's offer of harm. One that has closed outlasts a roller who is cleared away."""
-    found = table.subjects(HARM_OFFER).get(id_)
-    roller = viewer.listing(found.roller) if found else None
-    is_known = found and (viewer.sees(found) or (roller and roller.player == viewer.user))
-    if not (found and is_known and (roller or (found.ended and viewer.hears_of(found.roller)))):
+    found, key = table.subjects(HARM_OFFER).get(id_), Key(CardKind.OFFER, id_)
+    if found is None:
+        return OfferCard(table.id, None, None, None, _lines(table, key), has_erasure(table, key))
+    roller = viewer.listing(found.roller)
+    is_known = viewer.sees(found) or (roller and roller.player == viewer.user)
+    if not (is_known and (roller or (found.ended and viewer.hears_of(found.roller)))):
         return OfferCard(table.id, None, None, None, [])
-    sheet, lines = (
-        viewer.sheet(table.characters[roller.id]) if roller else None,
-        _lines(table, Key(CardKind.OFFER, id_)),
-    )
-    return OfferCard(table.id, found, sheet, viewer.listing(found.target), lines)
+    sheet = viewer.sheet(table.characters[roller.id]) if roller else None
+    return OfferCard(table.id, found, sheet, viewer.listing(found.target), _lines(table, key))
 
 
 def key_of_question(table: Table, question_id: int) -> Key | None:
@@ -164,6 +168,11 @@ def key_of_question(table: Table, question_id: int) -> Key | None:
     return Key.parse(line.card) if line else None
 
 
+def _stand_in(line: CardLine) -> Character:
+    """Make a blank sheet for an extra who has been cleared away. Release 2's lines did not keep the name."""
+    return Character(line.character, line.name or "an extra", {}, retired=True)
+
+
 def _members(table: Table, key: Key) -> list[Member]:
     lines = defaultdict(list)
     for line in _lines(table, key):
@@ -173,7 +182,9 @@ def _members(table: Table, key: Key) -> list[Member]:
         for each in table.public.listings()
         if each.id in lines or (key.id in (each.downtime, *each.causes) and not each.retired)
     )
-    members = (Member(each, table.prompts_on(key, each), lines[each.id]) for each in table.public.sheets(on_it))
+    cleared_away = [_stand_in(theirs[-1]) for id_, theirs in lines.items() if id_ not in table.index]
+    characters = ordered([*table.public.sheets(on_it), *cleared_away])
+    members = (Member(each, table.prompts_on(key, each), lines[each.id]) for each in characters)
     return [each for each in members if each.prompts or each.lines or each.character.downtime == key.id]
 
 
@@ -186,5 +197,5 @@ def _chase(table: Table, key: Key) -> ChaseCard:
 
 def _lines(table: Table, key: Key) -> list[CardLine]:
     lines = table.subjects(CARD_LINE).tagged(str(key)).values()
-    shown = (line for line in lines if table.public.hears_of(line.character))
+    shown = (line for line in lines if line.character != NO_ONE and table.public.hears_of(line.character))
     return sorted(shown, key=lambda line: (line.action, line.told.headline))
