@@ -7,9 +7,11 @@ from enum import StrEnum, auto
 from bot.engine import limits
 from bot.engine.errors import RuleError
 from bot.engine.rules import Rules
+from bot.engine.sheet import Character
 from bot.engine.terms import Action, Result
 
 FIRST_RUNNER, EACH_RUNNER = 4, 2
+_BOUND = 2
 
 
 class End(StrEnum):
@@ -61,6 +63,11 @@ def leave(chase: Chase, gone: Collection[int]) -> Chase:
     """Take runners out. With none left it is over."""
     runners = tuple(runner for runner in chase.runners if runner not in gone)
     return replace(chase, runners=runners) if runners else replace(chase, ended=End.STOPPED)
+
+
+def can_run(character: Character) -> bool:
+    """Tell whether someone is free enough to Run: neither Bound nor Pinned."""
+    return character.restraint is None or character.restraint.level < _BOUND
 
 
 def due(chase: Chase, able: Collection[int]) -> list[int]:

@@ -91,11 +91,12 @@ def opened(table: Table, chase_id: int) -> Chase:
 def able(table: Table, chase: Chase) -> list[int]:
     """List the runners whom a round waits for."""
     known = filter(None, map(table.index.get, chase.runners))
-    return [each.id for each in known if casts.is_active(each) and not each.hidden]
+    present = roster.sheets(table, (each for each in known if casts.is_active(each) and not each.hidden))
+    return [each.id for each in present if chases.can_run(each)]
 
 
 def pursued(table: Table, character: Character, attempt: Attempt, action: Action) -> Attempt:
-    """Before a runner's Chase roll: refuse it out of turn or in private, and add the Chase's threat."""
+    """Before a runner's Chase roll: refuse it out of turn, in private or in bonds, and add the Chase's threat."""
     chase = of(table, character.id) if action is Action.CHASE else None
     if chase is None:
         return attempt
@@ -103,6 +104,8 @@ def pursued(table: Table, character: Character, attempt: Attempt, action: Action
         raise RuleError(f"{character.name} runs in a Chase, so that roll must be public. Leave the private option out.")
     if chase.is_tied:
         raise RuleError("Both tracks of the Chase are full, so it is for the GM to decide.")
+    if not (chases.can_run(character) or table.is_gm):
+        raise RuleError(f"{character.name} is held too tightly to run. Break free first, or ask the GM to roll.")
     if character.id not in (due := chases.due(chase, [*able(table, chase), character.id])):
         waiting = listed(table.index[runner].name for runner in due)
         raise RuleError(

@@ -34,7 +34,10 @@ def run(table: Table, chase_id: int, approach: Approach, picked: int | None) -> 
     able = chases.able(table, chase)
     runners = table.characters.many(filter(table.public.listing, chase.runners))
     due = [each for each in runners if each.id in engine_chases.due(chase, able)]
-    among = due if table.is_gm or any(map(table.owns, due)) else runners
+    if table.is_gm:  # Only they can roll for someone who is held.
+        among = [each for each in runners if each in due or not engine_chases.can_run(each)]
+    else:
+        among = due if any(map(table.owns, due)) else runners
     runner = _whose(table, among, picked, "a place in this Chase")
     rolling.roll(table, runner.id, approach, Attempt(Action.CHASE))
     table.tell_on(Key(CardKind.CHASE, chase_id))

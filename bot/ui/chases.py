@@ -2,8 +2,9 @@
 
 from discord import ButtonStyle
 
-from bot.engine.chases import Chase, End
+from bot.engine.chases import Chase, End, can_run
 from bot.engine.names import listed
+from bot.engine.sheet import Character
 from bot.engine.terms import Approach
 from bot.play.state.records import NEXT_ROUND
 from bot.play.views.live import ChaseCard
@@ -27,7 +28,7 @@ def draw(shown: ChaseCard) -> Card:
         f"{bold(runners)} {tracks.segments(chase.ours, chase.length)}",
         f"{bold(chase.against or 'The opposition')} {tracks.segments(chase.theirs, chase.length)}",
         *([f"Each roll is at +{chase.threat}t."] if chase.threat else []),
-        *(escape(f"{each.name} is Restrained, and may not be able to run.") for each in held),
+        *(escape(f"{each.name} is Restrained, and {_running(each)}.") for each in held),
         "",
         *map(gathered.result, shown.lines[-_LAST_ROLLS:]),
     ]
@@ -57,3 +58,7 @@ def _buttons(card: ChaseCard, chase: Chase) -> list[Item]:
         press("Next round (GM)", NEXT_ROUND, 4),
         press("End it (GM)", End.STOPPED, 4),
     ]
+
+
+def _running(held: Character) -> str:
+    return "may not be able to run" if can_run(held) else "cannot run"

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.evening import new, settled
-from tests.simulated import remember
+from tests.simulated import remember, told
 
 MESSY, GOOD, PERFECT = (4,), (6,), (6, 6)
 
@@ -385,3 +385,15 @@ async def test_the_card_of_a_chase_that_is_over_follows_its_runners_names(table)
     await table.gm.press(await table.gm("character delete", character="Tobin"), "Delete for good")
     await table.env.advance_time(3)
     assert "Tobin" not in card
+
+
+@pytest.mark.parametrize("level", [2, 3])
+async def test_a_held_runner_is_refused_and_the_round_goes_on_without_them(table, level):
+    card = await table.gm("gm chase", character="party", length=20)
+    await table.gm("gm restrain", character="Tobin", level=level)
+    assert (await table.ben("roll", approach="force", action="chase")).refuses("held too tightly to run")
+    assert told(await table.ben.press(card, "Roll Force")).refuses("held too tightly to run")
+    assert ("Tobin is Restrained, and cannot run" in card, "Due to roll: Mira." in card) == (True, True)
+    for _ in range(2):
+        assert not (await table.ana("roll", approach="force", action="chase")).is_private
+    assert not (await table.gm("roll", character="Tobin", approach="force", action="chase")).is_private
