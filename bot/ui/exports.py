@@ -11,7 +11,8 @@ def character(name: str, file: File, needs: list[str]) -> Card:
     """Hand over a character. `needs` are the house rules without which a campaign would refuse them."""
     where = f"a campaign whose house rules have {listed(needs)}" if needs else "any campaign with the standard limits"
     return _card(
-        f"Here is {bold(name)}, with all that waits for them. Their turn and their history stay behind. "
+        f"Here is {bold(name)}, with their open questions. Their turn, their history and any harm that their rolls "
+        "offer stay behind. "
         f"/character import reads this file in {where}.",
         file,
     )
@@ -20,8 +21,9 @@ def character(name: str, file: File, needs: list[str]) -> Card:
 def campaign(name: str, file: File) -> Card:
     """Hand over a campaign."""
     return _card(
-        f"Here is {bold(name)}, with its hidden NPCs, its house rules and all that waits. Its history, GMs, channels, "
-        "turns, scenes and Chases stay behind. /campaign import reads this file in any server.",
+        f"Here is {bold(name)}, with its hidden NPCs, its house rules and its open questions. Its history, GMs, "
+        "channels, turns, scenes, Chases and any harm that a roll offers stay behind. "
+        "/campaign import reads this file in any server.",
         file,
     )
 
