@@ -20,7 +20,7 @@ class History(commands.Cog):
     @described(character="Only on this character. For a GM, whoever did it")
     async def undo_(self, interaction: Interaction, character: OwnOrRetired | None = None) -> None:
         """Take back your last action. Use it again for the one before."""
-        await serving.act(interaction, lambda table: undo.undo(table, character))
+        await serving.act(interaction, lambda table: undo.undo(table, character, ask_first=True))
 
     @app_commands.command(name="history")
     @described(character="Who, if not everyone")

@@ -34,10 +34,11 @@ class Questions(commands.Cog):
 
         def draw(table: Table, shortlist: Shortlist) -> list[Card]:
             found = waiting.items(table, Shortlist(), character)
-            keys = dict.fromkeys(item.key for item in found)
+            keys = dict.fromkeys(item.key for item in waiting.here(found))
             if table.is_gm or not 0 < len(keys) <= replies.MOST_PUBLIC:
                 return [waiting_card.draw(waiting.page(table, found, shortlist))]
-            return [pages.live_card_of(table, key) for key in keys]
+            cards, counts = [pages.live_card_of(table, key) for key in keys], waiting.elsewhere(found)
+            return [*cards, waiting_card.only_elsewhere(counts)] if counts else cards
 
         async def work(exchange: Exchange) -> None:
             shortlist = await _shortlist(exchange, character) if character else Shortlist()

@@ -9,17 +9,18 @@ from bot.dispatch.forms.screen import SCREEN_FORMS
 from bot.dispatch.game_client import Interaction
 from bot.dispatch.router import on_press
 from bot.play import scenes, undo
-from bot.play.errors import StaleError
+from bot.play.errors import ElsewhereError, StaleError
 from bot.play.game import UseCase
+from bot.play.lookup import casts, reach
 from bot.play.state.records import Shortlist
 from bot.play.state.table import Table
-from bot.ui import controls, screen
+from bot.ui import confirmations, controls, screen
 from bot.ui.cards import Card
 
 _AT_ONCE: dict[str, UseCase] = {
     screen.END_SCENE: lambda table: scenes.end_scene(table, None),
     screen.DOWNTIME: lambda table: scenes.open_downtime(table, None, None),
-    screen.UNDO: lambda table: undo.undo(table, None),
+    screen.UNDO: lambda table: undo.undo(table, None, ask_first=True),
 }
 
 
@@ -46,11 +47,32 @@ class Screen(commands.Cog):
         elif control.task == screen.WAITING:
             await exchange.show(_waiting, lists_waiting=True)
         elif control.task in _AT_ONCE:
-            await exchange.act(at_once)
+            try:
+                await exchange.act(at_once)
+            except ElsewhereError as refusal:
+                if control.task == screen.UNDO:  # It has its own offer.
+                    raise
+                agree = controls.ReachAcross(control.campaign, control.task, await exchange.view(_here))
+                await exchange.send([confirmations.reach_across(refusal.scene, screen.LABELS[control.task], agree)])
         elif control.task in SCREEN_FORMS:
             await exchange.form(declare, control)
         else:
             raise StaleError
+
+    @on_press()
+    async def _reach_across(self, control: controls.ReachAcross, exchange: Exchange) -> None:
+        def agreed(table: Table) -> None:
+            table.require_gm()
+            if control.task not in screen.LABELS or control.here != _here(table):
+                raise StaleError("This channel's scene has changed since you were asked, so nothing was done.")
+            reach.allow(table)
+            _AT_ONCE[control.task](table)
+
+        await exchange.confirm(agreed)
+
+
+def _here(table: Table) -> int:
+    return controls.of_scene(casts.scene_in(table, table.caller.channel))
 
 
 def _waiting(table: Table) -> Card:

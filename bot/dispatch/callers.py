@@ -31,6 +31,7 @@ def caller_of(interaction: discord.Interaction, campaign: int | None = None) -> 
         manages_server=interaction.permissions.manage_guild or interaction.permissions.administrator,
         has_gm_role=any(map(is_gm_role, user.roles)),
         campaign=campaign,
+        pressed=interaction.message is not None,
         is_deleted=is_deleted,
     )
 

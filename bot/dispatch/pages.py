@@ -3,10 +3,13 @@
 from dataclasses import replace
 
 from bot.dispatch.forms.screen import SCREEN_FORMS
+from bot.play.finish import remarks
+from bot.play.lookup import casts
 from bot.play.lookup.roster import Named
 from bot.play.state.records import Key, Shortlist
 from bot.play.state.table import Table
 from bot.play.views import live, sheets, waiting
+from bot.text.markdown import escape
 from bot.ui import live as live_card
 from bot.ui import screen as screen_card
 from bot.ui import sheets as sheet_cards
@@ -40,7 +43,10 @@ def screen(table: Table, number: int = 0) -> Card:
     """Draw the GM's screen."""
     table.require_gm()
     forms = [(name, form.label, form.row) for name, form in SCREEN_FORMS.items()]
-    return screen_card.draw(sheets.lineup(table, table.viewer), len(waiting.items(table, Shortlist())), forms, number)
+    found = waiting.items(table, Shortlist())
+    elsewhere = dict.fromkeys(casts.other_scenes(table).values(), 0) | waiting.elsewhere(found)
+    card = screen_card.draw(sheets.screen(table), len(waiting.here(found)), elsewhere, forms, number)
+    return replace(card, content=escape(remarks.other_campaign(table)) or None)
 
 
 def what_waits(table: Table, shortlist: Shortlist, chosen: int = 0, number: int = 0) -> Card:

@@ -121,6 +121,7 @@ def _family(custom_id: str) -> object:
             | controls.EraseCampaign()
             | controls.ApplyRules()
             | controls.ImportInto()
+            | controls.ReachAcross()
             | controls.Cancel()
         ):
             return controls.Cancel

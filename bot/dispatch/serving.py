@@ -15,9 +15,9 @@ from bot.dispatch.game_client import Interaction
 from bot.dispatch.once import RedrawError
 from bot.dispatch.replier import Replier, TooLateError
 from bot.engine.errors import NotAllowedError, RefusedError
-from bot.play.errors import AlreadyAppliedError, StaleError, UndoRefusedError
+from bot.play.errors import AlreadyAppliedError, ElsewhereError, StaleError, UndoRefusedError
 from bot.play.game import UseCase
-from bot.ui import controls
+from bot.ui import confirmations, controls
 from bot.ui.cards import Card, button, notice
 
 _NOTHING_CHANGED = "Something went wrong, and nothing changed"
@@ -83,4 +83,6 @@ def _refusal(error: RefusedError) -> Card:
     if isinstance(error, UndoRefusedError) and (other := error.offer):
         control = controls.UndoThrough(other.campaign, other.action, other.through)
         return notice(str(error), [button(other.label, control, discord.ButtonStyle.danger)])
+    if isinstance(error, ElsewhereError):
+        return confirmations.elsewhere(error)
     return notice(str(error))

@@ -6,9 +6,10 @@ from bot.store import history
 
 
 def require_standing(table: Table, origin: int) -> None:
-    """Refuse a button whose action was undone."""
+    """Refuse a button whose action was undone. Any other may reach the scenes that its action did."""
     if history.was_undone(table.db, table.id, origin):
         raise StaleError("That was undone, so its buttons are no longer needed.")
+    table.log.follows = origin
 
 
 def spend(table: Table, origin: int, token: str) -> None:

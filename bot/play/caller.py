@@ -24,6 +24,7 @@ class Caller:
     manages_server: bool = False
     has_gm_role: bool = False  # A role named GM.
     campaign: int | None = None  # A button names its campaign, and so outlives a change of channel.
+    pressed: bool = False  # It came from a message, and was not typed.
     is_deleted: Callable[[int], bool] = _never  # Asked of a role's or a channel's id.
 
     def existing(self, ids: tuple[int, ...]) -> tuple[int, ...]:

@@ -43,3 +43,20 @@ class UndoRefusedError(RuleError):
     def __init__(self, message: str, offer: OtherUndo | None = None) -> None:
         super().__init__(message)
         self.offer = offer
+
+
+@dataclass(frozen=True)
+class OtherScene:
+    """A scene in another channel, as the caller is told of it."""
+
+    name: str
+    channel: int
+
+
+class ElsewhereError(RefusedError):
+    """An action would reach into another scene, where `who` is. A GM may have the undo on `offer` all the same."""
+
+    def __init__(self, scene: OtherScene, who: str = "", offer: OtherUndo | None = None) -> None:
+        what = f"{who} is not here, but in {scene.name}" if who else f"that belongs to another scene, {scene.name}"
+        super().__init__(f"Nothing changed: {what}.")
+        self.scene, self.offer = scene, offer

@@ -13,6 +13,7 @@ from bot.play import recap
 from bot.play.caller import Caller
 from bot.play.errors import AlreadyAppliedError, StaleError
 from bot.play.finish import attendance, campaign_repairs, card_lines, remarks, saving
+from bot.play.lookup import reach
 from bot.play.state.kinds import CHARACTER, CLOCK, SCENE
 from bot.play.state.report import Report
 from bot.play.state.table import Table
@@ -67,6 +68,7 @@ class Game:
                 raise AlreadyAppliedError
             index = dict(table.index)
             use_case(table)
+            reach.check(table)
             attendance.welcome_back(table)
             recap.note_changes(table)
             remarks.add(table, index)

@@ -11,7 +11,7 @@ from bot.engine.sheet import Blow
 from bot.engine.terms import Harm
 from bot.play import harm
 from bot.play.errors import StaleError
-from bot.play.lookup import casts, roster
+from bot.play.lookup import casts, reach, roster
 from bot.play.state import lines
 from bot.play.state.kinds import HARM_OFFER
 from bot.play.state.listing import Listing, Someone
@@ -88,7 +88,10 @@ def standing_target(table: Table, offer_id: int) -> int | None:
     """Give an offer's target, if they are still in the fight and exist for the caller."""
     offer = table.subjects(HARM_OFFER).get(offer_id)
     target = table.viewer.listing(offer.target) if offer else None
-    return target.id if target and not (target.down or target.retired) else None
+    if not (offer and target) or target.down or target.retired:
+        return None
+    has_left = target.scene in casts.other_scenes(table).keys() - reach.opened_by(table, offer.cause)
+    return None if has_left else target.id
 
 
 def kept_target(table: Table, offer_id: int) -> int | None:

@@ -7,12 +7,12 @@ from bot.engine import downtime, limits, scenes
 from bot.engine.audience import PUBLIC
 from bot.engine.errors import LimitError, RuleError
 from bot.engine.events import ActionsLeft, Outcome
-from bot.engine.names import valid_name
+from bot.engine.names import listed, valid_name
 from bot.engine.sheet import Character
 from bot.engine.terms import Box
 from bot.play import chases, harm_offers, recap
 from bot.play.errors import StaleError
-from bot.play.lookup import casts, groups, roster
+from bot.play.lookup import casts, groups, reach, roster
 from bot.play.lookup.roster import Named
 from bot.play.state.kinds import SCENE
 from bot.play.state.listing import Listing
@@ -32,6 +32,8 @@ def start_scene(table: Table, name: str, named: Named) -> None:
     table.require_gm()
     name, old = valid_name(name), casts.scene_in(table, table.caller.channel)
     chosen = None if named is None else roster.listed(table, named)
+    if chosen:
+        reach.allow(table)
     if old:
         end_scene(table, None)
         table.report.remarks = {text: to for text, to in table.report.remarks.items() if not to.is_public}
@@ -44,6 +46,7 @@ def start_scene(table: Table, name: str, named: Named) -> None:
     table.subjects(SCENE)[scene.id] = scene
     for character in roster.sheets(table, chosen):
         _move(table, character, scene.id, None)
+    _say_who_has_actions(table, chosen)
     key = Key(CardKind.SCENE, scene.id)
     table.announce(deeds.SCENE_GIVES_WAY if old else deeds.SCENE_STARTS, name, on=None if old else key)
     table.report.cards.opens[key] = PUBLIC
@@ -52,6 +55,7 @@ def start_scene(table: Table, name: str, named: Named) -> None:
 def join(table: Table, named: Named, scene_id: int | None = None) -> None:
     """Bring characters into this channel's scene, or the one whose card was used. Groups are for those in none."""
     table.require_gm()
+    reach.allow(table)
     scene = casts.scene_in(table, table.caller.channel) if scene_id is None else casts.scenes(table).get(scene_id)
     if scene is None:
         raise RuleError("No named scene is open here. Start one with /gm scene start.")
@@ -162,14 +166,38 @@ def spend(table: Table, named: Named, choice: str) -> None:
 
 def rest(table: Table, named: Named, fatigue: int | None) -> None:
     """Spend a Downtime action on Rest."""
-    characters = roster.all_controlled(table, named)
-    groups.each(table, characters, lambda each: table.apply(downtime.rest(each, fatigue, table.rules), deeds.RESTS))
+    _take_time(table, named, lambda each: downtime.rest(each, fatigue, table.rules), deeds.RESTS)
 
 
 def recover(table: Table, named: Named, box: Box) -> None:
     """Spend Downtime actions to clear Exhausted or Panicked."""
-    characters = roster.all_controlled(table, named)
-    groups.each(table, characters, lambda each: table.apply(downtime.recover(each, box, table.rules), deeds.RECOVERS))
+    _take_time(table, named, lambda each: downtime.recover(each, box, table.rules), deeds.RECOVERS)
+
+
+def _take_time(table: Table, named: Named, rule: Callable[[Character], Outcome], deed: Deed) -> None:
+    def take(character: Character) -> None:
+        outcome = rule(character)
+        if busy := _under_way_around(table, character):
+            raise RuleError(f"{character.name} cannot Rest or Recover while {busy} is open in their scene.")
+        table.apply(outcome, deed)
+
+    groups.each(table, roster.all_controlled(table, named), take)
+
+
+def _under_way_around(table: Table, character: Character) -> str | None:
+    """Name any turn or Chase in a character's scene. A hidden NPC's turn does not count, as that would give it away."""
+    open_ = casts.scenes(table)
+    cast = [each for each in table.public.in_play() if open_.get(each.scene) == open_.get(character.scene)]
+    if any(each.turn_in for each in cast):
+        return "a turn"
+    running = {runner for chase in chases.under_way(table) for runner in chase.runners}
+    return "a Chase" if any(each.id in running for each in cast) else None
+
+
+def _say_who_has_actions(table: Table, cast: list[Listing]) -> None:
+    sheets = roster.sheets(table, table.public.only(cast))
+    if left := [f"{each.name} ({each.actions})" for each in sheets if each.actions]:
+        table.say(f"Still with Downtime actions: {listed(left)}.")
 
 
 def _cast_or(table: Table, named: str | None) -> list[Listing]:

@@ -7,7 +7,7 @@ from bot.engine.errors import LimitError, NotFoundError, RuleError
 from bot.engine.names import clip, listed
 from bot.play import restoring
 from bot.play.errors import OtherUndo, StaleError, UndoRefusedError
-from bot.play.lookup import roster
+from bot.play.lookup import reach, roster
 from bot.play.state.table import Table
 from bot.store import history
 from bot.store.history import UNDOABLE, Kind, Row
@@ -40,8 +40,11 @@ class _Plan:
         return self.in_the_way[-1] if self.in_the_way else self.action
 
 
-def undo(table: Table, named: str | None) -> None:
-    """Take back the caller's last action. A GM who names a character takes back anyone's last on them."""
+def undo(table: Table, named: str | None, *, ask_first: bool = False) -> None:
+    """Take back the caller's last action. A GM who names a character takes back anyone's last on them.
+
+    With `ask_first`, a GM who names nobody is asked before it reaches another scene.
+    """
     character = None if named is None else roster.controlled(table, named, retired=True)
     whose = None if character and table.is_gm else table.caller.user
     on = character.id if character else None
@@ -57,11 +60,24 @@ def undo(table: Table, named: str | None) -> None:
         fit = earlier and not earlier.by_gm and not earlier.made_its_subject and not _later_changes(table, [earlier])
         offer = _instead(table, _readable(table, earlier)) if fit else None
         raise UndoRefusedError("Your last action was a roll, which only the GM can take back.", offer)
-    undo_through(table, _action_of(last), _action_of(last))
+    action = _action_of(last)
+    table.log.follows = None if table.caller.pressed else action
+    if ask_first and table.is_gm and not character:
+        table.log.asks_first = _instead(table, _readable(table, last)) or OtherUndo(table.id, action, action, "Undo it")
+    _undo(table, action, action)
 
 
 def undo_through(table: Table, action: int, through: int) -> None:
-    """Take back an action, with the later ones in its way if `through` is still the last of those."""
+    """Take back an action, with the later ones in its way if `through` is still the last of those.
+
+    It answers a question that named them, so a GM who agrees may reach another scene.
+    """
+    reach.allow(table)
+    table.log.follows = action
+    _undo(table, action, through)
+
+
+def _undo(table: Table, action: int, through: int) -> None:
     own = history.standing(table.db, table.id, [action])
     if not own or own[0].kind not in UNDOABLE:
         raise StaleError("That was already undone.")
@@ -84,7 +100,7 @@ def redo(table: Table, undone_by: int) -> None:
     plan = _Plan(rows[0].action, rows)
     _require_allowed(table, plan, "redo", with_others=bool(plan.in_the_way))
     restoring.bring_back(table, rows)
-    table.log.cause = plan.action
+    table.log.cause, table.log.follows = plan.action, undone_by
 
 
 def _action_of(row: Row) -> int:

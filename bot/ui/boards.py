@@ -18,6 +18,7 @@ def draw(shown: Lineup) -> Card:
     first, *more = markdown.pages(lineup.blocks(shown))
     whole = not (more or shown.more)
     footer = "This board keeps itself up to date." if whole else "Not everyone fits here: /party has the rest."
+    footer += f" Its buttons are for the campaign {shown.name}."
     embed = cards.embed(shown.name, first, footer=footer)
     return Card(embed=embed, items=turns.shortcuts(shown.campaign))
 

@@ -4,11 +4,12 @@ from discord import ButtonStyle
 
 from bot.engine.names import counted, listed
 from bot.engine.sheet import Character
+from bot.play.errors import ElsewhereError, OtherScene
 from bot.play.state.report import ImportAsked
 from bot.play.views.campaigns import Deletion
 from bot.play.views.replies import Summary
 from bot.text import markdown
-from bot.text.markdown import escape
+from bot.text.markdown import bold, escape
 from bot.ui import cards, controls
 from bot.ui.cards import Card, File, Item, button
 
@@ -71,6 +72,22 @@ def house_rules(summary: Summary) -> Card:
         private=True,
         file=File("changes.txt", "\n".join(lines).encode()) if more else None,
     )
+
+
+def reach_across(scene: OtherScene, label: str, control: controls.Control) -> Card:
+    """Ask a GM before something that names nobody changes another scene."""
+    return Card(
+        f"That would reach another scene: {bold(scene.name)}, in <#{scene.channel}>. Do it from here all the same?",
+        items=_yes_or_no(label, control, ButtonStyle.danger),
+        private=True,
+    )
+
+
+def elsewhere(refusal: ElsewhereError) -> Card:
+    """Refuse what is another scene's business, with a link to its channel. For a GM's undo, ask instead."""
+    if undo := refusal.offer:
+        return reach_across(refusal.scene, undo.label, controls.UndoThrough(undo.campaign, undo.action, undo.through))
+    return Card(f"{escape(str(refusal))} That scene is played in <#{refusal.scene.channel}>.", private=True)
 
 
 def _yes_or_no(label: str, control: controls.Control, style: ButtonStyle) -> list[Item]:

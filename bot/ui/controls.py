@@ -180,6 +180,13 @@ class Screen(PagedAndChecked, frozen=True, tag="screen"):
     task: str
 
 
+class ReachAcross(Control, frozen=True, tag="across"):
+    """Confirms End scene or Downtime on the GM's screen, where it reaches another scene. `here` is from `of_scene`."""
+
+    task: str
+    here: Id
+
+
 class GmAction(Paged, frozen=True, tag="act"):
     """Harm, Condition or Clock on a Freeze, the menu that may come before its form, and that form."""
 

@@ -10,14 +10,16 @@ from bot.text.markdown import bold, escape
 from bot.text.wording import DOT
 from bot.ui import tracks
 
-_NOBODY = "Nobody is here yet. Each player joins with /character create."
+NOBODY = "Nobody is here yet. Each player joins with /character create."
 _MOST_IN_A_LINE = 12
 
 
-def blocks(shown: Lineup, draw: Callable[[Character, Rules], str] = tracks.in_brief) -> Iterator[str]:
+def blocks(
+    shown: Lineup, draw: Callable[[Character, Rules], str] = tracks.in_brief, nobody: str = NOBODY
+) -> Iterator[str]:
     """Draw who is where, with the channels if the party is split, or say how the first character joins."""
     if not shown.characters:
-        yield _NOBODY
+        yield nobody
     is_split = len(shown.scenes) > 1 or any(each.player and each.scene not in shown.scenes for each in shown.characters)
     for scene in (*shown.scenes.values(), None):
         cast = [each for each in shown.characters if shown.scenes.get(each.scene) == scene]

@@ -2,11 +2,14 @@
 
 import discord
 
-from bot.engine.names import fit
+from bot.engine.names import fit, listed
+from bot.play.errors import OtherScene
+from bot.play.state.listing import group_name
 from bot.play.state.report import Prompt
+from bot.play.views.live import ChaseCard, OfferCard, TurnCard
 from bot.play.views.waiting import PAGE, Item, Waiting
 from bot.text import markdown, questions
-from bot.text.markdown import escape
+from bot.text.markdown import bold, escape
 from bot.text.wording import DOT
 from bot.ui import cards, controls, harm_offers, pickers, prompts, tracks
 from bot.ui.cards import Card, button
@@ -18,35 +21,56 @@ def draw(shown: Waiting) -> Card:
     """Draw a page of the list."""
     chosen, shortlist = shown.chosen, str(shown.shortlist)
     if chosen is None:
-        return Card("Nothing is waiting for you.", private=True)
+        return only_elsewhere(shown.elsewhere, f"Nothing is waiting for you{' here' if shown.elsewhere else ''}.")
     if isinstance(chosen.what, Prompt):
         prompt = prompts.draw(shown.campaign, chosen.what, shortlist)
         content, items = prompt.content or "", list(prompt.items)
-    else:
+    elif isinstance(chosen.what, OfferCard):
         content = escape(f"Give {harm_offers.terms(chosen.what)}?")
         items = harm_offers.buttons(shown.campaign, chosen.what.offer, shortlist) if chosen.what.offer else []
+    else:
+        content, items = escape(f"{_about(chosen)}. Its card has the buttons."), []
     numbered = list(enumerate(shown.items, shown.start + 1))
     if shown.total > 1:
         options = [(str(item.id), f"{number}. {_about(item)}") for number, (item, _) in numbered]
         items.append(pickers.select("Answer another", controls.WaitingPage(shown.campaign, shortlist, 0), options))
         items[-1].row = _MENU_ROW
     lines = [_line(number, item, link, shown) for number, (item, link) in numbered]
-    embed = cards.embed(f"Waiting: {shown.total}", markdown.fitted(lines))
+    embed = cards.embed(f"Waiting: {shown.total}", markdown.fitted([*lines, *elsewhere(shown.elsewhere)]))
     content = content[0].upper() + content[1:]
     return Card(content, embed, [*items, *_last_row(shown, chosen)], private=True)
+
+
+def only_elsewhere(counts: dict[OtherScene, int], *first: str) -> Card:
+    """Draw just what waits in other scenes."""
+    return Card(markdown.fitted([*first, *elsewhere(counts)], markdown.CONTENT), private=True)
+
+
+def elsewhere(counts: dict[OtherScene, int]) -> list[str]:
+    """Say how much waits in each other scene, with a link to its channel."""
+    return [f"{count} waiting in {bold(scene.name)}{DOT}<#{scene.channel}>" for scene, count in counts.items()]
 
 
 def _about(item: Item) -> str:
     what = item.what
     if isinstance(what, Prompt):
         return f"{what.character.name}: {tracks.waiting(what.character, what.question)}"
+    if isinstance(what, ChaseCard):
+        return f"{listed(each.name for each in what.runners)}: the Chase is a dead heat"
+    if isinstance(what, TurnCard):
+        name = what.character.name if what.character else ""
+        return (
+            f"{group_name(name)} ×{what.sharing}: their turn is open" if what.sharing > 1 else f"{name}'s turn is open"
+        )
     return f"{what.roller.name if what.roller else ''}'s roll offers {harm_offers.terms(what)}"
 
 
 def _line(number: int, item: Item, link: str | None, shown: Waiting) -> str:
     about = escape(fit(_about(item), 130))
     facts = [f"**{about}**" if item is shown.chosen else about]
-    facts += [*item.audience.tag("private"), discord.utils.format_dt(discord.utils.snowflake_time(item.cause), "R")]
+    facts += item.audience.tag("private")
+    if item.cause:
+        facts.append(discord.utils.format_dt(discord.utils.snowflake_time(item.cause), "R"))
     if link:
         facts.append(f"[its card]({link})")
     return f"{number}\\. {DOT.join(facts)}"
@@ -58,7 +82,7 @@ def _last_row(shown: Waiting, chosen: Item) -> list[cards.Item]:
     if shown.for_gm and isinstance(chosen.what, Prompt):
         step = chosen.what.question.step
         wanted.append(("Dismiss", controls.Answer(campaign, chosen.id, step, questions.DISMISS, shortlist)))
-    elif not isinstance(chosen.what, Prompt) and (offer := chosen.what.offer):
+    elif isinstance(chosen.what, OfferCard) and (offer := chosen.what.offer):
         wanted.append(("Dismiss", controls.DismissHarm(campaign, offer.id, shortlist, controls.of_offer(offer))))
     if shown.can_nudge:
         wanted.append(("Nudge", controls.Nudge(campaign, chosen.id, shortlist)))

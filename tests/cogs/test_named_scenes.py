@@ -94,11 +94,11 @@ async def test_an_ambush_made_before_the_scene_is_revealed_as_a_group(table):
     assert (await where(table))["Cultist ×2"] == "Docks"
 
 
-async def test_an_npc_targeted_from_another_scene_leaves_its_turn_and_chase(split):
+async def test_an_npc_that_a_gm_targets_from_another_scene_leaves_its_turn_and_chase(split):
     await split.crypt("gm npc", name="Priest")
     await split.crypt("gm chase", character="Tobin, Priest")
     await split.crypt("turn start", character="Priest")
-    seen = await clash(split.ana, GOOD, "Priest")
+    seen = await clash(split.docks, GOOD, "Priest", **MIRA)
     assert ("Priest joins Docks" in seen, "Chase" in seen) == (True, True)
     assert (await split.character("Priest")).turn_in is None
 

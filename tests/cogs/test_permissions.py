@@ -10,6 +10,7 @@ from bot.play import chases, clocks, harm_offers
 from bot.play.lookup import casts
 from bot.ui import cards, controls
 from scripts import fill_docs
+from tests.evening import thread
 from tests.simulated import controls_of, told
 
 ROLES = ["owner", "other player", "gm", "other gm", "outsider"]
@@ -247,6 +248,11 @@ async def blocked_undo(table):
     return await table.gm("undo")
 
 
+async def downtime_for_another_scene(table):
+    await table.gm.in_channel(thread(table, "crypt"))("gm scene start", name="Crypt", character="Tobin")
+    return told(await table.gm.press(await table.gm("gm screen"), "Downtime"))
+
+
 def typed(who, command, **options):
     return lambda table: getattr(table, who)(command, **options)
 
@@ -372,6 +378,7 @@ CONTROLS = [
     (controls.SheetHeal, GM_ONLY, typed("gm", "sheet", **MIRA), "Heal", {"box": "all"}),
     (controls.Page, GM_ONLY, long_screen, "Next", None),
     (controls.Page, ANYONE, typed("gm", "history"), "Older", None),
+    (controls.ReachAcross, GM_ONLY, downtime_for_another_scene, "Downtime", None),
     (controls.UndoThrough, GM_ONLY, blocked_undo, "Undo", None),
     (controls.EraseCharacter, OWNER, typed("ana", "character delete"), "Delete", None),
     (controls.EraseCampaign, GM_ONLY, typed("gm", "campaign delete"), "Delete", None),

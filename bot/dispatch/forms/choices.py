@@ -1,8 +1,9 @@
-"""What the menus of the GM's forms offer."""
+"""What the menus of the GM's forms offer. Only a new scene's cast can be picked from another scene."""
 
 from bot.engine import names
 from bot.play import clocks
-from bot.play.lookup import casts, held, roster
+from bot.play.lookup import casts, held, reach, roster
+from bot.play.state.listing import Listing
 from bot.play.state.records import CAMPAIGN, key_of
 from bot.play.state.table import Table
 from bot.play.views import suggestions
@@ -14,16 +15,17 @@ _LONGEST_VALUE = 100
 
 
 def anyone(table: Table) -> list[Option]:
-    """List the groups, and then everyone in play."""
-    known = table.viewer.in_play()
+    """List the groups, and then everyone within reach."""
+    known = _here(table)
     has_party = sum(bool(each.player) for each in known) > 1
-    groups = (each for each in _groups(table, Names.GM_ONLY) if has_party or each[0] != names.PARTY)
+    wanted = {names.PARTY: has_party, names.EVERYONE: not casts.other_scenes(table)}
+    groups = (each for each in _groups(table, Names.GM_ONLY) if wanted.get(each[0], True))
     return [*groups, *map(option_for, known)]
 
 
 def standing(table: Table) -> list[Option]:
     """List those who could take a turn."""
-    return [option_for(each) for each in table.viewer.in_play() if not each.down]
+    return [option_for(each) for each in _here(table) if not each.down]
 
 
 def seen_by_all(table: Table) -> list[Option]:
@@ -33,13 +35,14 @@ def seen_by_all(table: Table) -> list[Option]:
 
 def to_reveal(table: Table) -> list[Option]:
     """List those whom the table does not know of, groups first."""
-    unseen = (each for each in table.viewer.in_play() if not table.public.sees(each))
+    unseen = (each for each in _here(table) if not table.public.sees(each))
     return [*_groups(table, Names.HIDDEN), *map(option_for, unseen)]
 
 
 def away_or_back(table: Table) -> list[Option]:
     """List the player characters, each with what picking them would say."""
-    return [(str(each.id), f"{each.name} is {'back' if each.away else 'away'}") for each in roster.party(table)]
+    party = reach.within(table, roster.party(table))
+    return [(str(each.id), f"{each.name} is {'back' if each.away else 'away'}") for each in party]
 
 
 def catalogue(table: Table) -> list[Option]:
@@ -52,7 +55,7 @@ def held_conditions(table: Table) -> list[Option]:
     """List pairs such as `Mira: Winded`, since one menu cannot depend on another."""
     return [
         (f"{character.id}/{condition.id}/{key_of(condition.name)}", f"{names.fit(character.name, 40)}: {label}")
-        for character in table.viewer.sheets(table.viewer.in_play())
+        for character in table.viewer.sheets(_here(table))
         for label, condition in held.labels(character).items()
     ]
 
@@ -66,6 +69,10 @@ def all_clocks(table: Table) -> list[Option]:
         (f"{owner}/{clock.id}", DOT.join([whose + clock.name, f"{clock.ticks}/{clock.size}", *clock.audience.tag()]))
         for owner, whose, clock in known
     ]
+
+
+def _here(table: Table) -> list[Listing]:
+    return reach.within(table, table.viewer.in_play())
 
 
 def _groups(table: Table, takes: Names) -> list[Option]:

@@ -1,5 +1,7 @@
 """What every reply must say, whichever use case ran: what was lost, what was made up, and who is now active."""
 
+from itertools import chain
+
 from bot.engine import events as ev
 from bot.engine import losses, names
 from bot.engine.names import fold, listed
@@ -8,7 +10,7 @@ from bot.play.lookup import roster
 from bot.play.state.listing import Listing
 from bot.play.state.report import Part
 from bot.play.state.table import Table
-from bot.store.history import UNDOABLE
+from bot.store.history import UNDOABLE, Kind
 from bot.text import deeds
 
 
@@ -17,7 +19,23 @@ def add(table: Table, index_before: dict[int, Listing]) -> None:
     _losses(table)
     if table.log.kind in UNDOABLE:
         _made_up(table)
-    _active(table, index_before)
+    if table.report.whole.deed is not deeds.CAMPAIGN_ARRIVES:  # The index is then another campaign's.
+        _active(table, index_before)
+    if table.log.kind is not Kind.SETUP and (warning := other_campaign(table)):
+        table.whisper(warning)
+
+
+def other_campaign(table: Table) -> str:
+    """Say whose a button is, if its channel has gone over to another campaign."""
+    every = table.campaigns.values()
+    bound = (each for each in every if table.caller.parent in each.channels)
+    here = next(chain(bound, (each for each in every if each.is_default)), None)
+    if not table.caller.pressed or here is None or here.id == table.id:
+        return ""
+    return (
+        f"This is {table.name}'s, but the channel now plays {here.name}, and so does a typed /undo. "
+        f"Undo on {table.name}'s GM screen is for {table.name}."
+    )
 
 
 def _losses(table: Table) -> None:

@@ -7,6 +7,7 @@ from dataclasses import replace
 from bot.engine.errors import NotFoundError
 from bot.engine.names import EVERYONE, NPCS, PARTY, fold, listed, quote
 from bot.engine.sheet import Character
+from bot.play.errors import OtherScene
 from bot.play.state.kinds import SCENE
 from bot.play.state.listing import Listing, Someone, group_key, group_name
 from bot.play.state.records import OPEN, Scene
@@ -23,6 +24,12 @@ def scenes(table: Table) -> dict[int, Scene]:
 def scene_in(table: Table, channel: int) -> Scene | None:
     """Find a channel's named scene. A thread does not share its parent's."""
     return next((scene for scene in scenes(table).values() if scene.channel == channel), None)
+
+
+def other_scenes(table: Table, also: Iterable[Scene] = ()) -> dict[int, OtherScene]:
+    """Give the named scenes of other channels. Each refusal, count and remark gets their names from here."""
+    others = (scene for scene in (*scenes(table).values(), *also) if scene.channel != table.caller.channel)
+    return {scene.id: OtherScene(scene.name, scene.channel) for scene in others}
 
 
 def cast(table: Table, among: Iterable[Listing], channel: int | None = None) -> list[Listing]:
@@ -74,7 +81,7 @@ def group(table: Table, typed: str, known: list[Listing], channel: int | None = 
 
 def say_left_out(table: Table, known: Iterable[Listing], included: Iterable[Someone]) -> None:
     """Say which player characters a group passed over, and why."""
-    ids, open_ = {each.id for each in included}, scenes(table)
+    ids, open_ = {each.id for each in included}, scenes(table) | other_scenes(table)
 
     def why(each: Listing) -> str:
         return "away" if each.away else f"in {open_[each.scene].name}" if each.scene in open_ else "not in this scene"

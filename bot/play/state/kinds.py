@@ -24,6 +24,14 @@ class Selection:
     characters: tuple[int, ...]
 
 
+@dataclass(frozen=True)
+class Reach:
+    """The other scenes that a GM's action reached from a channel. It is kept under that action's id."""
+
+    channel: int
+    scenes: tuple[int, ...]
+
+
 CHARACTER = SubjectKind("character", Character, listing_of=listing_of)
 HOUSE_RULES = SubjectKind("rules", HouseRules)
 CAMPAIGN_NAME = SubjectKind("name", CampaignName)
@@ -36,6 +44,7 @@ CHASE = SubjectKind("chase", Chase, tag_of=lambda chase: None if chase.recapped 
 SCENE = SubjectKind("scene", Scene, tag_of=lambda scene: OPEN if scene.is_open else None)
 RECAP_OF_SCENE = SubjectKind("recap", Recap)
 SELECTION = SubjectKind("selection", Selection)
+REACH = SubjectKind("reach", Reach)
 
 ONLY = 0
 """The id of a subject of which a campaign has one."""

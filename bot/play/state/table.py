@@ -16,6 +16,7 @@ from bot.engine.rules import HouseRules, Rules
 from bot.engine.sheet import Character, Question
 from bot.engine.terms import Ask
 from bot.play.caller import Caller
+from bot.play.errors import OtherUndo
 from bot.play.state.kinds import CAMPAIGN_NAME, CHARACTER, HOUSE_RULES, ONLY, CampaignName
 from bot.play.state.listing import Listing, Someone
 from bot.play.state.records import Key
@@ -64,6 +65,9 @@ class Log:
     choice: str = ""  # The label of the answer, if this is one.
     for_gms: Told | None = None  # What a public action also did, which only a GM may read.
     kept: bool = True  # False for something that only looks or asks.
+    reaches_across: bool = False  # A GM has let it touch other scenes.
+    asks_first: OtherUndo | None = None  # What a GM is offered in its place, if it would touch another scene.
+    follows: int | None = None  # The action that it undoes, or whose button it uses. It may reach as far as that did.
     ends_scene_of: set[int] = field(default_factory=set)
 
 

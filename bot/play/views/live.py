@@ -119,7 +119,7 @@ def read(table: Table, key: Key, viewer: Viewer) -> LiveCard:
         case CardKind.OFFER:
             return offer(table, key.id, viewer)
         case CardKind.CHASE:
-            return _chase(table, key)
+            return chase(table, key)
         case CardKind.SCENE:
             return scene(table, key.id)
         case CardKind.DOWNTIME:
@@ -188,7 +188,8 @@ def _members(table: Table, key: Key) -> list[Member]:
     return [each for each in members if each.prompts or each.lines or each.character.downtime == key.id]
 
 
-def _chase(table: Table, key: Key) -> ChaseCard:
+def chase(table: Table, key: Key) -> ChaseCard:
+    """Find a Chase, and whose roll is due."""
     chase = table.subjects(CHASE).get(key.id)
     runners = table.public.sheets(each for each in table.public.listings() if chase and each.id in chase.runners)
     due = engine_chases.due(chase, chases.able(table, chase)) if chase else []

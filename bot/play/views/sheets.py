@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from bot.engine.rules import Rules
 from bot.engine.sheet import Character, Clock
 from bot.play import clocks
-from bot.play.lookup import casts, roster
+from bot.play.lookup import casts, reach, roster
 from bot.play.state.records import Scene
 from bot.play.state.table import Table
 from bot.play.state.viewer import Viewer
@@ -53,10 +53,18 @@ def sheet(table: Table, named: roster.Named, *, private: bool) -> Sheet:
 
 
 def lineup(table: Table, viewer: Viewer, most: int | None = None) -> Lineup:
-    """Read what the board, /party or the GM's screen shows."""
+    """Read what the board or /party shows."""
     known, seen = viewer.in_play(), clocks.of_campaign(table, viewer)
     shown = viewer.sheets(known[:most])
     return Lineup(table.id, table.name, shown, len(known) > len(shown), casts.scenes(table), seen, table.rules)
+
+
+def screen(table: Table) -> Lineup:
+    """Read what the GM's screen shows: this scene, and those who are in no named one."""
+    shown, others = table.viewer.sheets(reach.within(table, table.viewer.in_play())), casts.other_scenes(table)
+    scenes = {id_: scene for id_, scene in casts.scenes(table).items() if id_ not in others}
+    seen = clocks.of_campaign(table, table.viewer)
+    return Lineup(table.id, table.name, shown, more=False, scenes=scenes, clocks=seen, rules=table.rules)
 
 
 def own(table: Table) -> OwnCharacters:

@@ -1,19 +1,21 @@
-"""Everything that waits for someone, as one private list."""
+"""What waits for someone in this scene, as one private list, with a count of what waits in each other scene."""
 
+from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 
-from bot.engine.audience import Audience
-from bot.play import answers, harm_offers
-from bot.play.errors import StaleError
-from bot.play.lookup import roster
+from bot.engine.audience import PUBLIC, Audience
+from bot.play import answers, chases, harm_offers
+from bot.play.errors import ElsewhereError, OtherScene, StaleError
+from bot.play.lookup import casts, reach, roster
 from bot.play.state.kinds import SELECTION, Selection
-from bot.play.state.listing import ordered
+from bot.play.state.listing import Listing, ordered
 from bot.play.state.records import CardKind, Key, Shortlist
 from bot.play.state.report import Prompt
 from bot.play.state.subjects import Subjects
 from bot.play.state.table import Table
 from bot.play.views import live
-from bot.play.views.live import OfferCard
+from bot.play.views.live import ChaseCard, OfferCard, TurnCard
 from bot.store import copies, patches
 from bot.store.database import Connection
 
@@ -22,13 +24,19 @@ PAGE = 10
 
 @dataclass(frozen=True)
 class Item:
-    """A question, or a roll's offer of harm."""
+    """A question, or a roll's offer of harm, a Chase's dead heat or an open turn."""
 
     id: int
-    cause: int
+    cause: int  # The action that it dates from. A turn has none.
     key: Key
-    what: Prompt | OfferCard
+    what: Prompt | OfferCard | ChaseCard | TurnCard
     audience: Audience
+    elsewhere: OtherScene | None  # The other scene that it waits in.
+
+    @property
+    def is_asked(self) -> bool:
+        """Whether its card is open. Flight is listed until its Chase roll, but asks nothing once the Chase is on."""
+        return not isinstance(self.what, Prompt) or self.what.question.needs_answer
 
 
 @dataclass(frozen=True)
@@ -43,36 +51,41 @@ class Waiting:
     items: list[tuple[Item, str | None]]  # Each with the link to its card.
     chosen: Item | None
     can_nudge: bool
+    elsewhere: dict[OtherScene, int]
 
 
 def items(table: Table, shortlist: Shortlist, named: str | None = None) -> list[Item]:
-    """List what the caller may answer, oldest first."""
+    """List what the caller may answer in any scene, oldest first. Turns come last, as one is nearly always open."""
     selection = table.subjects(SELECTION).get(shortlist.id) if shortlist.of in ("selection", "old") else None
     whose = set(selection.characters if selection else table.index if shortlist.of == "everyone" else ())
     whose |= {shortlist.id} if shortlist.of in ("character", "old") else set()
     cause = shortlist.id if shortlist.of in ("action", "old") else None
-    found = [
-        Item(each.question.id, each.question.cause, each.key, each, each.character.audience)
-        for each in answers.pending(table, named)
-        if each.character.id in whose or (each.question.cause == cause and each.key.for_gm)
-    ]
-    rollers = ordered(roster.listed(table, named)) if named else table.viewer.in_play()
-    place = {each.id: at for at, each in enumerate(rollers)}
-    offers = [offer for offer in harm_offers.waiting(table) if offer.roller in place] if table.is_gm else []
-    for offer in sorted(offers, key=lambda offer: place[offer.roller]):
-        if offer.roller in whose or offer.cause == cause:
-            card = live.offer(table, offer.id, table.viewer)
-            found.append(Item(offer.id, offer.cause, Key(CardKind.OFFER, offer.id), card, offer.audience))
-    return sorted(found, key=lambda item: item.cause)
+    known = ordered(roster.listed(table, named)) if named else table.viewer.in_play()
+    listed, others = [each for each in known if each.id in whose], casts.other_scenes(table)
+    found = [*_questions(table, named, whose, cause, others)]
+    if table.is_gm:
+        found += [*_offers(table, known, whose, cause, others), *_dead_heats(table, listed, others)]
+    return [*sorted(found, key=lambda item: item.cause), *_turns(table, listed, others)]
+
+
+def here(found: list[Item]) -> list[Item]:
+    """Keep what can be answered in this channel."""
+    return [item for item in found if item.elsewhere is None]
+
+
+def elsewhere(found: list[Item]) -> dict[OtherScene, int]:
+    """Count what waits in each other scene."""
+    return Counter(item.elsewhere for item in found if item.elsewhere)
 
 
 def page(table: Table, found: list[Item], shortlist: Shortlist, chosen: int = 0, number: int = 0) -> Waiting:
     """Give the page that has an item, or else a page by its number with its first item chosen."""
+    found, counts = here(found), elsewhere(found)
     at = next((at for at, item in enumerate(found) if item.id == chosen), min(number * PAGE, max(0, len(found) - 1)))
     start, first = at - at % PAGE, found[at] if found else None
     shown = [(item, _link(table, item)) for item in found[start : start + PAGE]]
-    can_nudge = table.is_gm and first is not None and table.public.sees(first)
-    return Waiting(table.id, shortlist, table.is_gm, len(found), start, shown, first, can_nudge)
+    can_nudge = table.is_gm and first is not None and first.is_asked and table.public.sees(first)
+    return Waiting(table.id, shortlist, table.is_gm, len(found), start, shown, first, can_nudge, counts)
 
 
 def shortlist_of(table: Table, named: str | None) -> tuple[Shortlist, Selection | None]:
@@ -96,9 +109,55 @@ def to_nudge(table: Table, item_id: int) -> Key:
     """Find the card that a GM wants posted again."""
     table.require_gm("nudge")
     item = next((item for item in table.public.only(items(table, Shortlist())) if item.id == item_id), None)
-    if item is None:
-        raise StaleError
+    if item is None or not item.is_asked:
+        raise StaleError("That has closed, so there is nothing to nudge.")
+    if item.elsewhere:
+        raise ElsewhereError(item.elsewhere)
     return item.key
+
+
+def _questions(
+    table: Table, named: str | None, whose: set[int], cause: int | None, others: dict[int, OtherScene]
+) -> Iterator[Item]:
+    for prompt in answers.pending(table, named):
+        character, question = prompt.character, prompt.question
+        if character.id in whose or (question.cause == cause and prompt.key.for_gm):
+            away = _unless_opened(table, character.scene, question.cause, others)
+            yield Item(question.id, question.cause, prompt.key, prompt, character.audience, away)
+
+
+def _offers(
+    table: Table, rollers: list[Listing], whose: set[int], cause: int | None, others: dict[int, OtherScene]
+) -> Iterator[Item]:
+    place = {each.id: at for at, each in enumerate(rollers)}
+    offers = [offer for offer in harm_offers.waiting(table) if offer.roller in place]
+    for offer in sorted(offers, key=lambda offer: place[offer.roller]):
+        if offer.roller in whose or offer.cause == cause:
+            card = live.offer(table, offer.id, table.viewer)
+            away = _unless_opened(table, table.index[offer.roller].scene, offer.cause, others)
+            yield Item(offer.id, offer.cause, Key(CardKind.OFFER, offer.id), card, offer.audience, away)
+
+
+def _dead_heats(table: Table, runners: list[Listing], others: dict[int, OtherScene]) -> Iterator[Item]:
+    for chase in chases.under_way(table):
+        if chase.is_tied and any(each.id in chase.runners for each in runners):
+            key = Key(CardKind.CHASE, chase.id)
+            yield Item(chase.id, chase.cause, key, live.chase(table, key), PUBLIC, _played_in(chase.channel, others))
+
+
+def _turns(table: Table, among: list[Listing], others: dict[int, OtherScene]) -> Iterator[Item]:
+    taking = {each.turn: each for each in among if each.turn and (table.is_gm or table.owns(each))}
+    for id_, each in taking.items():
+        card = live.turn(table, id_, table.viewer)
+        yield Item(id_, 0, Key(CardKind.TURN, id_), card, each.audience, _played_in(each.turn_in, others))
+
+
+def _unless_opened(table: Table, scene: int, cause: int, others: dict[int, OtherScene]) -> OtherScene | None:
+    return others[scene] if scene in others and scene not in reach.opened_by(table, cause) else None
+
+
+def _played_in(channel: int | None, among: dict[int, OtherScene]) -> OtherScene | None:
+    return next((scene for scene in among.values() if scene.channel == channel), None)
 
 
 def _link(table: Table, item: Item) -> str | None:

@@ -1,0 +1,93 @@
+"""How far an action may reach. A scene's business stays in its scene, unless a GM says otherwise.
+
+Another scene is a named one that is open in another channel. Whoever is in no named scene is within reach of all.
+"""
+
+from collections.abc import Iterable
+
+from bot.play.errors import ElsewhereError, OtherScene
+from bot.play.lookup import casts
+from bot.play.state.kinds import CHASE, HARM_OFFER, REACH, SCENE, Reach
+from bot.play.state.listing import Listing, Someone
+from bot.play.state.records import OPEN
+from bot.play.state.table import Table
+from bot.store.history import Kind
+from bot.text import deeds
+
+_NO_SCENES_BUSINESS = (deeds.BECOMES_ACTIVE, deeds.STAYS_ACTIVE, deeds.IS_EDITED, deeds.IS_RENAMED)
+
+
+def within(table: Table, among: Iterable[Listing]) -> list[Listing]:
+    """Keep those who are in no other scene."""
+    others = casts.other_scenes(table)
+    return [each for each in among if each.scene not in others]
+
+
+def opened_by(table: Table, action: int | None) -> set[int]:
+    """Give the scenes that an action reached from this channel. What it posted here can be answered here."""
+    made = table.subjects(REACH).stored(action) if action else None
+    return set(made.scenes) if made and made.channel == table.caller.channel else set()
+
+
+def allow(table: Table) -> None:
+    """Let the action reach any scene, if it is a GM's. They have named someone, or were asked and agreed."""
+    table.log.reaches_across = table.is_gm
+
+
+def check(table: Table) -> None:
+    """Refuse an action that has touched another scene without leave, and remember one that had it."""
+    log = table.log
+    if log.kind is Kind.SETUP or not log.kept:
+        return
+    just_ended = [old for _, old, _ in table.subjects(SCENE).changes() if old and old.is_open]
+    if not (others := casts.other_scenes(table, also=just_ended)):
+        return
+    touched = [each for each in _characters_touched(table) if each.scene in others]
+    changed = _scenes_changed(table, others)
+    if not (touched or changed):
+        return
+    if not _has_leave(table):
+        opened = opened_by(table, log.cause) | opened_by(table, log.follows)
+        for each in touched:
+            if each.scene not in opened and not _is_exempt(table, each):
+                raise ElsewhereError(others[each.scene], each.name, log.asks_first)
+        for id_, scene in others.items():
+            if id_ in changed - opened:
+                raise ElsewhereError(scene, offer=log.asks_first)
+    reached = changed | {each.scene for each in touched}
+    table.subjects(REACH)[table.caller.action] = Reach(table.caller.channel, tuple(sorted(reached)))
+
+
+def _has_leave(table: Table) -> bool:
+    """Tell whether a GM has agreed, or said whom it is for in a command, or is changing the rules for everyone."""
+    if table.log.reaches_across:
+        return True
+    return table.is_gm and not table.log.asks_first and (table.house_changed or not table.caller.pressed)
+
+
+def _characters_touched(table: Table) -> list[Someone]:
+    """List those whom the action changes, aims at or tells of, both as they were and as they are."""
+    ids = [id_ for id_, _, _ in table.characters.changes()] + [*table.report.parts]
+    ids += [offer.roller for _, *pair in table.subjects(HARM_OFFER).changes() for offer in pair if offer]
+    ids += [offer.target for offer in table.report.cards.offers if offer.target]
+    states = (each for id_ in dict.fromkeys(ids) for each in (table.characters.stored(id_), table.characters.get(id_)))
+    return table.viewer.only(filter(None, states))
+
+
+def _scenes_changed(table: Table, others: dict[int, OtherScene]) -> set[int]:
+    """Find those of some scenes that the action starts or ends, or whose Chase it changes."""
+    changed = {id_ for id_, _, _ in table.subjects(SCENE).changes()}
+    chases = (chase for _, *pair in table.subjects(CHASE).changes() for chase in pair)
+    chased_in = {chase.channel for chase in chases if chase and not chase.ended}
+    return {id_ for id_, scene in others.items() if id_ in changed or scene.channel in chased_in}
+
+
+def _is_exempt(table: Table, character: Someone) -> bool:
+    """Tell whether someone is only being chosen or edited, or already had a turn or a place in a Chase here."""
+    part, was = table.report.parts.get(character.id), table.characters.stored(character.id)
+    if (part and part.deed in _NO_SCENES_BUSINESS) or (was and was.turn_in == table.caller.channel):
+        return True
+    chases = table.subjects(CHASE)
+    before = filter(None, map(chases.stored, {*chases.tagged(OPEN), *(id_ for id_, _, _ in chases.changes())}))
+    here = (each for each in before if each.channel == table.caller.channel and not each.ended)
+    return any(character.id in each.runners for each in here)
