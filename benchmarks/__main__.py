@@ -22,6 +22,7 @@ PARTS = {
     "scale": speed.scale,
     "heavy": sizes.heavy,
     "history": sizes.history,
+    "waiting": sizes.waiting,
     "neighbours": neighbours.measure,
     "memory": speed.memory,
 }

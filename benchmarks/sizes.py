@@ -21,6 +21,7 @@ from benchmarks.seed import HISTORY_ROWS
 
 SAMPLES = OLD_ACTIONS
 """Of each case. With one more command to each, that is as many as the flood limit lets one user send."""
+QUESTIONS = 200
 
 
 class Step(NamedTuple):
@@ -47,11 +48,21 @@ def _harm(seat: int, name: str) -> Step:
     return _step(seat, "gm harm", f"{name} takes 1", character=name, type="physical")
 
 
+def _stress(seat: int) -> Step:
+    return _step(seat, "gm harm", "Stress", character="Mira", type="stress")
+
+
 # Each case has a seat of its own, to stay under the flood limit.
 _HEAVY = [
     Case("`/dice`", _step(SEATS["Tobin"], "dice", "'embeds': [{", pool="3d2t")),
     Case("`/sheet`", _step(SEATS["Mira"], "sheet", "Fatigue")),
     Case("`/gm harm`", _harm(GM - 1, "Mira"), then=_step(GM - 1, "gm heal", "heals", character="Mira", box="all")),
+]
+_WAITING = [
+    Case("`/gm harm` to that character", _harm(GM - 1, "Mira"), then=_step(GM - 2, "undo", "Mira", character="Mira")),
+    Case("One more question", _stress(GM - 3), then=_step(GM - 4, "undo", "Mira", character="Mira")),
+    Case("Their `/roll`", _step(SEATS["Mira"], "roll", "'embeds': [{", approach="force")),
+    Case("`/gm harm` to another", _harm(GM - 5, "Wren"), then=_step(GM - 6, "undo", "Wren", character="Wren")),
 ]
 _HISTORIES = [
     (
@@ -124,6 +135,18 @@ async def history(bench: Bench) -> None:
             for case in cases
         ],
     )
+
+
+async def waiting(bench: Bench) -> None:
+    """Time commands at a table where many questions wait on one character, each on a card in the channel."""
+    few, many = Server(0), Server(1)
+    filler = extremes.harm_and_heal("Tobin")
+    bot = await _start(bench, [extremes.party(server, filler, HISTORY_ROWS) for server in (few, many)])
+    for server, count in ((few, 1), (many, QUESTIONS)):
+        for number in range(count):
+            await _take(bot, bench.tally, "Asking", _stress(GM - 10 - number // 20), server)
+    rows = [await _compare(bot, bench.tally, case, few, many) for case in _WAITING]
+    print_table(["Median ms", "One question", f"{QUESTIONS} questions", "Ratio"], rows)
 
 
 async def _start(bench: Bench, plans: Sequence[Plan]) -> Bot:
