@@ -29,8 +29,8 @@ class Channel:
     has_bot: bool = True
     old_edits_left: int = 5  # Of messages over an hour old.
     edits: int = 0
-    refusals: int = 0  # While it was archived, or the bot was shut out.
-    failing: set[str] = field(default_factory=set)  # The messages whose edits meet an outage.
+    refusals: int = 0  # Of any edit or deletion.
+    failing: dict[str, ApiError] = field(default_factory=dict)  # What some messages' edits meet, but for a press's.
     messages: dict[str, Json] = field(default_factory=dict)
     posted: list[Json] = field(default_factory=list)  # Those that were not a reply to an interaction.
 
@@ -47,12 +47,17 @@ class Channel:
         _check_limits(body)
         if id_ not in self.messages:
             raise ApiError(404, 10008, "Unknown Message")
-        if id_ in self.failing:
-            raise ApiError(503, 0, "Service Unavailable")
-        self._require_unarchived()
+        self._require_changeable()
         parts = {key: body[key] for key in ("content", "embeds", "components", "attachments") if key in body}
         self.messages[id_] = self.messages[id_] | parts
         return self.messages[id_]
+
+    def edit(self, id_: str, body: Json) -> Json:
+        """Edit a message by a request of its own, and not as the response to a press."""
+        if id_ in self.failing:
+            self.refusals += 1
+            raise self.failing[id_]
+        return self.change(id_, body)
 
     def serve(self, method: str, path: list[str], body: Json) -> Json:
         """Answer a request under /channels/{id}."""
@@ -75,7 +80,7 @@ class Channel:
             case "PATCH", ["messages", id_]:
                 self._require_editable(id_)
                 self.edits += 1
-                return self.change(id_, body)
+                return self.edit(id_, body)
             case "DELETE", ["messages", id_]:
                 self._require_editable(id_)
                 return self.messages.pop(id_)
@@ -87,19 +92,23 @@ class Channel:
         if not may_send:
             raise ApiError(403, 50013, "Missing Permissions")
 
-    def _require_unarchived(self) -> None:
+    def _require_changeable(self) -> None:
         if self.archived:
             self.refusals += 1
             raise ApiError(400, 50083, "Thread is archived")
+        if self.locked:
+            self.refusals += 1
+            raise ApiError(403, 160005, "Thread is locked")
 
     def _require_editable(self, id_: str) -> None:
         if id_ not in self.messages or self.messages[id_]["flags"] & EPHEMERAL:
             raise ApiError(404, 10008, "Unknown Message")
-        self._require_unarchived()
+        self._require_changeable()
         if payloads.age(id_, self.server.skew) > _OLD_SECONDS:
             self.old_edits_left -= 1
             if self.old_edits_left < 0:
                 self.old_edits_left = 5
+                self.refusals += 1
                 cause = "Maximum number of edits to messages older than 1 hour reached."
                 raise ApiError(429, 30046, cause, retry_after=0.5)
 

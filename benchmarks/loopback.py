@@ -232,7 +232,7 @@ class Loopback:
         if payloads.age(reply.id, self.skew) > _TOKEN_SECONDS:
             raise ApiError(401, 50027, "Invalid Webhook Token")
         if path:
-            reply.add(reply.channel.change(reply.original or "" if path[-1] == "@original" else path[-1], body))
+            reply.add(reply.channel.edit(reply.original or "" if path[-1] == "@original" else path[-1], body))
         else:
             reply.add(reply.channel.add(body))
         return reply.messages[-1]

@@ -1,4 +1,4 @@
-"""What the bot does between commands: backups, and erasing the data of servers that removed it."""
+"""What the bot does between commands: backups, pruning, and erasing the data of servers that removed it."""
 
 import asyncio
 import logging
@@ -80,6 +80,7 @@ class Chores(commands.Cog):
         chores: dict[str, Callable[[], Awaitable[None]]] = {
             "Erasing the data of servers that removed the bot": self._sweep,
             _ERASING: self._erase,
+            "Forgetting long-closed cards": lambda: servers.prune(self._bot.game, self._bot.clock.now()),
             "Clearing away unfinished backups": lambda: asyncio.to_thread(backups.tidy, self._bot.game.database.path),
             "The daily backup": lambda: self._back_up(now.date()),
         }

@@ -6,8 +6,9 @@ import discord
 
 from bot.dispatch import pages
 from bot.dispatch.callers import has_bot
-from bot.dispatch.editing import trouble_with
+from bot.dispatch.editing import BarredError, trouble_with
 from bot.dispatch.exchange import Exchange, SavedButNotShownError
+from bot.dispatch.one_try import NotNowError
 from bot.dispatch.posts import Post, digest
 from bot.dispatch.replier import DELIVERY_FAULTS
 from bot.engine.errors import NotAllowedError, RefusedError
@@ -51,8 +52,8 @@ async def post(exchange: Exchange) -> None:
 
 async def take_down(exchange: Exchange, board: Board) -> None:
     """Delete a board that no campaign has, if it is still there."""
-    with suppress(*DELIVERY_FAULTS):
-        await exchange.interaction.client.keeper.editor.delete(board.channel, board.message)
+    with suppress(*DELIVERY_FAULTS, BarredError, NotNowError):
+        await exchange.interaction.client.keeper.editor.show(board.channel, board.message, None)
 
 
 def _draw(table: Table) -> Card:

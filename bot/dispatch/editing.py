@@ -1,22 +1,38 @@
-"""Edits a public message by its interaction's token while that lasts, or else through its channel."""
+"""Edits or deletes a public message by its interaction's token while that lasts, or else through its channel."""
 
 import time
 from collections import OrderedDict
+from contextlib import suppress
+from enum import Enum, auto
 
 import discord
 
+from bot.dispatch.one_try import one_try
 from bot.dispatch.posts import as_edit
-from bot.dispatch.replier import Edit, Sent
-from bot.store.copies import Copy
+from bot.dispatch.replier import Sent, Token
 from bot.ui.cards import Card
 
 _TOKEN_SECONDS = 14 * 60  # A token lasts 15 minutes. It is a credential, so it is kept in memory only.
 _MOST_TOKENS = 3000  # Each takes about a kilobyte.
-_MISSING_ACCESS, _ARCHIVED = 50001, 50083
+UNKNOWN_CHANNEL, _UNKNOWN_MESSAGE, _MISSING_ACCESS, _ARCHIVED, _LOCKED = 10003, 10008, 50001, 50083, 160005
 
 
-class ShutError(Exception):
-    """A message's thread is archived, and stays so until someone else opens it."""
+class Barrier(Enum):
+    """What keeps the bot from editing in a channel, until someone changes it."""
+
+    NO_ACCESS = auto()  # A token still works.
+    NO_EMBEDS = auto()  # Likewise.
+    ARCHIVED = auto()  # The board may reopen it.
+    LOCKED = auto()
+    CLOSED = auto()  # Nothing works, and Discord has not said why.
+
+
+class BarredError(Exception):
+    """An edit met a barrier. Any refusal of Discord's is its cause."""
+
+    def __init__(self, barrier: Barrier) -> None:
+        super().__init__(barrier.name)
+        self.barrier = barrier
 
 
 class Editor:
@@ -24,56 +40,79 @@ class Editor:
 
     def __init__(self, client: discord.Client) -> None:
         self._client = client
-        self._by_token: OrderedDict[int, tuple[float, Edit]] = OrderedDict()
+        self._tokens: OrderedDict[int, tuple[float, Token]] = OrderedDict()
 
     def remember(self, sent: Sent) -> None:
-        """Keep the way to edit a reply, and drop those that have run out, or the oldest if there are too many."""
+        """Keep a reply's token, and drop those that have run out, or the oldest if there are too many."""
         now = time.monotonic()
-        while self._by_token and next(iter(self._by_token.values()))[0] <= now:
-            self._by_token.popitem(last=False)
-        if sent.edit:
-            self._by_token[sent.copy.message_id] = now + _TOKEN_SECONDS, sent.edit
-            self._by_token.move_to_end(sent.copy.message_id)
-        if len(self._by_token) > _MOST_TOKENS:
-            self._by_token.popitem(last=False)
+        while self._tokens and next(iter(self._tokens.values()))[0] <= now:
+            self._tokens.popitem(last=False)
+        if sent.token:
+            self._tokens[sent.copy.message_id] = now + _TOKEN_SECONDS, sent.token
+            self._tokens.move_to_end(sent.copy.message_id)
+        if len(self._tokens) > _MOST_TOKENS:
+            self._tokens.popitem(last=False)
 
-    async def edit(self, copy: Copy, card: Card, *, may_reopen: bool) -> None:
-        """Make a copy show a card."""
-        try:
-            await self._edit(copy, card)
-        except discord.HTTPException as error:
-            if error.code != _ARCHIVED:
-                raise
-            if not (may_reopen and await self._reopen(copy.channel_id)):
-                raise ShutError from error
-            await self._edit(copy, card)
+    def token_for(self, message: int) -> Token | None:
+        """Give a message's token, if it is still good."""
+        until, token = self._tokens.get(message, (0, None))
+        return token if time.monotonic() < until else None
 
-    async def delete(self, channel: int, message: int) -> None:
-        """Delete a message."""
-        await self._message(channel, message).delete()
-
-    async def _edit(self, copy: Copy, card: Card) -> None:
-        until, by_token = self._by_token.get(copy.message_id, (0, None))
-        if by_token and time.monotonic() < until:
+    async def show(self, channel: int, message: int, card: Card | None, *, may_reopen: bool = False) -> None:
+        """Make a message show a card, or with None delete it. A fault that may pass is not tried again."""
+        async with one_try():
             try:
-                await by_token(**as_edit(card))
-            except discord.HTTPException as error:
-                if error.code == _ARCHIVED or is_passing(error):  # The token is still good.
+                await self._show(channel, message, card)
+            except BarredError as error:
+                if not (may_reopen and error.barrier is Barrier.ARCHIVED):
                     raise
-                self._by_token.pop(copy.message_id, None)
+                await self._reopen(channel)
+                await self._show(channel, message, card)
+
+    async def _show(self, channel: int, message: int, card: Card | None) -> None:
+        if token := self.token_for(message):
+            try:
+                await (token.edit(**as_edit(card)) if card else token.delete())
+            except discord.HTTPException as error:
+                self._raise_if_barred(channel, error, Barrier.CLOSED)
+                if error.code == _UNKNOWN_MESSAGE or is_passing(error):
+                    raise
+                self._tokens.pop(message, None)
             else:
                 return
-        await self._message(copy.channel_id, copy.message_id).edit(**as_edit(card))
-
-    async def _reopen(self, channel: int) -> bool:
-        thread = await self._client.fetch_channel(channel)
-        if not isinstance(thread, discord.Thread) or thread.locked:
-            return False
+        if card and card.embed and self._would_drop_embeds(channel):
+            raise BarredError(Barrier.NO_EMBEDS)
+        posted = self._message(channel, message)
         try:
+            await (posted.edit(**as_edit(card)) if card else posted.delete())
+        except discord.HTTPException as error:
+            self._raise_if_barred(channel, error, Barrier.NO_ACCESS)
+            raise
+
+    def _raise_if_barred(self, channel: int, error: discord.HTTPException, if_forbidden: Barrier) -> None:
+        if error.code == _ARCHIVED or isinstance(error, discord.Forbidden):
+            known = self._client.get_channel(channel)
+            if error.code == _LOCKED or (isinstance(known, discord.Thread) and known.locked):
+                raise BarredError(Barrier.LOCKED) from error
+            raise BarredError(Barrier.ARCHIVED if error.code == _ARCHIVED else if_forbidden) from error
+
+    def _would_drop_embeds(self, channel: int) -> bool:
+        """Tell whether Discord would take an edit through a channel, and leave its embed out without a word."""
+        known = self._client.get_channel(channel)
+        if isinstance(known, discord.abc.GuildChannel | discord.Thread) and known.guild.me:
+            with suppress(discord.ClientException):  # A thread's parent is not known.
+                may = known.permissions_for(known.guild.me)
+                return may.view_channel and not may.embed_links
+        return False
+
+    async def _reopen(self, channel: int) -> None:
+        try:
+            thread = await self._client.fetch_channel(channel)
+            if not isinstance(thread, discord.Thread) or thread.locked:
+                raise BarredError(Barrier.LOCKED)
             await thread.edit(archived=False)
-        except discord.Forbidden:
-            return False
-        return True
+        except discord.Forbidden as error:
+            raise BarredError(Barrier.CLOSED) from error
 
     def _message(self, channel: int, message: int) -> discord.PartialMessage:
         return self._client.get_partial_messageable(channel).get_partial_message(message)
@@ -88,6 +127,8 @@ def trouble_with(error: discord.HTTPException) -> str:
     """Say why a board cannot be posted or edited."""
     if isinstance(error, discord.NotFound):
         return "its message or its channel was deleted"
+    if error.code == _LOCKED:
+        return "its thread is locked"
     if error.code == _MISSING_ACCESS:
         return "the bot is shut out. Add the bot to the thread if that is private, or else let it view the channel"
     if isinstance(error, discord.Forbidden):

@@ -65,7 +65,7 @@ class Exchange:
         report = await client.game.act(caller, use_case)
         try:
             if self.interaction.app_permissions.view_channel:
-                client.keeper.reached(caller.server, report.campaign)
+                client.keeper.reached(caller.channel)
             if report.cards.behind:
                 client.keeper.changed(caller.server, report.campaign)
             await self._deliver(await self._reply_to(report, edit))

@@ -6,7 +6,7 @@ from typing import Any
 import discord
 from discord.ext import commands
 
-from bot.dispatch import flood, uploads
+from bot.dispatch import flood, one_try, uploads
 from bot.dispatch.clock import DiscordClock
 from bot.dispatch.keeper import Keeper
 from bot.play.game import Game
@@ -17,9 +17,11 @@ class GameClient(commands.AutoShardedBot):
 
     def __init__(self, game: Game, board_gap: float, **options: Any) -> None:  # noqa: ANN401
         self.clock = DiscordClock()
-        super().__init__(command_prefix=(), help_command=None, http_trace=self.clock.trace(), **options)
+        super().__init__(
+            command_prefix=(), help_command=None, http_trace=one_try.watching(self.clock.trace()), **options
+        )
         self.game = game
-        self.keeper = Keeper(self, game, board_gap)
+        self.keeper = Keeper(self, game, self.clock, board_gap)
         self.flood = flood.Flood(flood.MOST)
         self.suggestion_flood = flood.Flood(flood.MOST_SUGGESTIONS)
         self.small_files, self.campaign_files = uploads.Line(), uploads.Line()  # A campaign can take seconds.

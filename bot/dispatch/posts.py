@@ -30,8 +30,7 @@ class Post(NamedTuple):
         if card.file:
             arguments["file"] = discord.File(io.BytesIO(card.file.data), card.file.name)
         if pinged := [*map(Who, self.players), *filter(None, [gm])]:
-            users, roles = ([discord.Object(who.id) for who in pinged if who.is_role == kind] for kind in (False, True))
-            arguments["allowed_mentions"] = discord.AllowedMentions(everyone=False, users=users, roles=roles)
+            arguments["allowed_mentions"] = _mentioning(pinged)
         return {key: value for key, value in arguments.items() if value is not None}
 
 
@@ -54,18 +53,39 @@ def addressed(
     return list(map(post, cards))
 
 
-def as_edit(edit: Card | Buttons) -> dict[str, Any]:
-    """Give the arguments that turn a message into a card, or change its buttons."""
+def as_edit(edit: Card | Buttons, of: discord.Message | None = None) -> dict[str, Any]:
+    """Give the arguments that turn a message into a card, or change the buttons `of` one.
+
+    An edit pings nobody, but it takes the highlight from anyone whose mention it does not allow.
+    """
     if isinstance(edit, Buttons):
-        return {"view": _view(edit.items)} | ({"content": edit.content} if edit.content else {})
+        had = (
+            [*(Who(user.id) for user in of.mentions), *(Who(role.id, True) for role in of.role_mentions)] if of else []
+        )
+        content = {"content": edit.content} if edit.content else {}
+        return {"view": _view(edit.items), "allowed_mentions": _mentioning(had)} | content
+    waited_for = _mentioning([*map(Who, edit.to.players)] if edit.to and not edit.private else [])
     files = {"attachments": [discord.File(io.BytesIO(edit.file.data), edit.file.name)]} if edit.file else {}
-    return {"content": edit.text, "embed": edit.embed, "view": _view(edit.items)} | files
+    return {
+        "content": edit.text,
+        "embed": edit.embed,
+        "view": _view(edit.items),
+        "allowed_mentions": waited_for,
+    } | files
 
 
 def digest(card: Card) -> int:
-    """Give a fingerprint of all that an edit would send."""
+    """Give a fingerprint of all that an edit would send. A closed card is not edited for its portrait alone."""
+    embed = None if card.embed is None else dict(card.embed.to_dict())
+    if embed and card.live and not card.live.is_open:
+        embed.pop("thumbnail", None)
     items = [{**item.to_component_dict(), "custom_id": controls.unstamped(item.custom_id or "")} for item in card.items]
-    return patches.fingerprint([card.text, None if card.embed is None else card.embed.to_dict(), items])
+    return patches.fingerprint([card.text, embed, items])
+
+
+def _mentioning(whom: Sequence[Who]) -> discord.AllowedMentions:
+    users, roles = ([discord.Object(who.id) for who in whom if who.is_role == kind] for kind in (False, True))
+    return discord.AllowedMentions(everyone=False, users=users, roles=roles)
 
 
 def _view(items: Sequence[Item]) -> discord.ui.View | None:

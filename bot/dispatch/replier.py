@@ -3,8 +3,9 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
+from typing import NamedTuple, cast
 
 import aiohttp
 import discord
@@ -23,16 +24,21 @@ _ALREADY_ACKNOWLEDGED = 40060
 log = logging.getLogger(__name__)
 
 
-Edit = Callable[..., Awaitable[object]]
-_Place = tuple[int, Edit | None]
+class Token(NamedTuple):
+    """The ways to change a reply while its interaction's token lasts."""
+
+    edit: Callable[..., Awaitable[object]]
+    delete: Callable[[], Awaitable[object]]
 
 
-@dataclass(frozen=True)
-class Sent:
-    """A live card that Discord took, with the way to edit it while the interaction's token lasts."""
+class Sent(NamedTuple):
+    """A live card that Discord took."""
 
     copy: Copy
-    edit: Edit | None
+    token: Token | None
+
+
+_Place = tuple[int, Token | None]
 
 
 class _Original:
@@ -119,8 +125,9 @@ class Replier:
         async def send(post: Post) -> _Place:
             return (await channel.send(**post.as_message())).id, None
 
-        if edit and pressed and not pressed.flags.ephemeral:
-            await _delivered(channel.get_partial_message(pressed.id).edit(**as_edit(edit)))
+        would_blank = isinstance(edit, Card) and edit.embed and not self._interaction.app_permissions.embed_links
+        if edit and pressed and not pressed.flags.ephemeral and not would_blank:
+            await _delivered(channel.get_partial_message(pressed.id).edit(**as_edit(edit, pressed)))
         for post in posts:
             if not post.card.private and not await self._deliver(post, send):
                 return
@@ -136,29 +143,31 @@ class Replier:
 
     async def _answer(self, post: Post) -> _Place:
         response = await self._interaction.response.send_message(**post.as_message(), ephemeral=post.card.private)
-        return response.message_id or 0, self._editor(_Original())
+        return response.message_id or 0, self._token(_Original())
 
     async def _complete(self, post: Post) -> _Place:
         return (await self._interaction.edit_original_response(**as_edit(post.card))).id, None
 
     async def _follow_up(self, post: Post) -> _Place:
         message = await self._interaction.followup.send(**post.as_message(), ephemeral=post.card.private, wait=True)
-        return message.id, self._editor(message.id)
+        return message.id, self._token(message.id)
 
     async def _edit_pressed(self, edit: Card | Buttons, *, deferred: bool) -> None:
         interaction = self._interaction
-        await (interaction.edit_original_response if deferred else interaction.response.edit_message)(**as_edit(edit))
+        send = interaction.edit_original_response if deferred else interaction.response.edit_message
+        await send(**as_edit(edit, interaction.message))
         if isinstance(edit, Card) and interaction.message:
-            self._note(edit, interaction.message.id, self._editor(_Original()))
+            self._note(edit, interaction.message.id, self._token(_Original()))
 
-    def _note(self, card: Card, message: int, edit: Edit | None) -> None:
+    def _note(self, card: Card, message: int, token: Token | None) -> None:
         if card.live and not card.private:
             key, channel = str(card.live.key), self._interaction.channel_id or 0
-            self._sent.append(Sent(Copy(message, channel, key, digest(card), card.live.is_open), edit))
+            self._sent.append(Sent(Copy(message, channel, key, digest(card), card.live.is_open), token))
 
-    def _editor(self, message: int | _Original) -> Edit:
-        """Give the way to edit a reply. It is kept for minutes, so it holds the token and not the whole interaction."""
-        return partial(self._interaction.followup.edit_message, message)
+    def _token(self, message: int | _Original) -> Token:
+        """Give a reply's token. It is kept for minutes, so it does not hold the whole interaction."""
+        webhook, id_ = self._interaction.followup, cast("int", message)
+        return Token(partial(webhook.edit_message, id_), partial(webhook.delete_message, id_))
 
     def _defer(self) -> None:
         # A command is deferred privately, since it may yet turn out to hold a secret.

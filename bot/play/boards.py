@@ -1,8 +1,7 @@
-"""Placing the board, and giving it up."""
+"""Placing the board, and leaving word for the GM when it or other cards cannot be edited."""
 
 from dataclasses import replace
 
-from bot.play.state.records import CardKind, Key
 from bot.play.state.table import Table
 from bot.store import campaigns, copies
 from bot.store.campaigns import Board
@@ -20,9 +19,7 @@ def place(table: Table, board: Board, shows: int | None = None) -> None:
     table.campaign = replace(table.campaign, board=board)
     campaigns.save_campaign(table.db, table.campaign)
     # It starts behind, since someone may have acted while it was being posted.
-    copies.record(
-        table.db, table.id, [Copy(board.message, board.channel, str(Key(CardKind.BOARD)), shows, True, behind=1)]
-    )
+    copies.record(table.db, table.id, Copy(board.message, board.channel, copies.BOARD, shows, True, behind=1))
     table.log.kind, table.report.cards.behind = Kind.SETUP, True
     table.keep_private()
     table.announce(deeds.BOARD_IS_UP)
@@ -34,3 +31,10 @@ def give_up(db: Connection, server: int, message: int, trouble: str) -> None:
         if campaign.board and campaign.board.message == message:
             campaigns.save_campaign(db, replace(campaign, board=replace(campaign.board, trouble=trouble)))
             copies.retire_board(db, message)
+
+
+def advise(db: Connection, server: int, campaign_id: int, trouble: str) -> None:
+    """Record why some cards that are still followed cannot be edited for now, for their GM's next command."""
+    for campaign in campaigns.load(db, server).campaigns:
+        if campaign.id == campaign_id and trouble not in campaign.card_troubles:
+            campaigns.save_campaign(db, replace(campaign, card_troubles=(*campaign.card_troubles, trouble)))

@@ -1,10 +1,11 @@
-"""Erasing what was deleted, and a server's data once the bot has been out of it for long enough."""
+"""Erasing what was deleted or is no longer needed, and the data of a server that the bot left long ago."""
 
 from collections.abc import Collection
 from datetime import datetime, timedelta
+from functools import partial
 
 from bot.play.game import Game
-from bot.store import erasing, upkeep
+from bot.store import erasing, pruning, upkeep
 from bot.store.database import Connection
 
 GRACE = timedelta(days=30)
@@ -40,3 +41,9 @@ async def finish_erasing(game: Game) -> None:
     while await game.tend(erasing.erase_piece):
         pass
     await game.database.scrub()
+
+
+async def prune(game: Game, now: datetime) -> None:
+    """Drop the notes about messages that are long past, a campaign to a transaction."""
+    for campaign in await game.database.read(pruning.overgrown):
+        await game.tend(partial(pruning.prune, campaign=campaign, now=int(now.timestamp())))

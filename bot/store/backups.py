@@ -81,7 +81,7 @@ def restore(path: Path, source: Path) -> Path | None:
         incoming = _incoming(path)
         files.copy(source, incoming)
         with closing(sqlite3.connect(incoming)) as db, db:
-            copies.distrust(db)
+            copies.after_restore(db, _copies_in(path))
         kept = files.backup_name(path, "replaced") if path.exists() else None
         files.backup_folder(path).mkdir(mode=0o700, exist_ok=True)
         # Moved, not copied, so that a damaged database is kept too, with any log that a crash left.
@@ -112,6 +112,13 @@ def is_overdue(db: Connection, backed_up: date | None, today: date) -> bool:
 def _played_on(db: Connection, end: str) -> date | None:
     at = first_value(db.execute(f"SELECT {end}(at) FROM history"), int)  # noqa: S608
     return None if at is None else datetime.fromtimestamp(at, UTC).date()
+
+
+def _copies_in(path: Path) -> list[tuple[int, copies.Copy]]:
+    """List the live cards that a database follows, unless it is missing or too damaged to say."""
+    with suppress(sqlite3.Error), closing(sqlite3.connect(files.address(path, read_only=True), uri=True)) as db:
+        return copies.everywhere(db)
+    return []
 
 
 def _incoming(path: Path) -> Path:

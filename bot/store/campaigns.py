@@ -33,6 +33,7 @@ class Campaign:
     untold: tuple[int, ...] = ()  # Questions about hidden NPCs that a player's action raised, and no GM has seen.
     gm_seen: tuple[tuple[int, int], ...] = ()  # When a GM last acted in each channel, or 0 once they have been pinged.
     vacant_turns: tuple[tuple[int, int], ...] = ()  # By channel, a turn whose character was deleted before it ended.
+    card_troubles: tuple[str, ...] = ()  # Why some live cards cannot be edited, until a GM has been told.
 
 
 @dataclass(frozen=True, slots=True)

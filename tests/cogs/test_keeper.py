@@ -1,4 +1,4 @@
-"""What following live cards costs: which cards an action has drawn again, and what is kept to edit them."""
+"""The keeper: which copies it edits and in what order, what that costs, and how it meets trouble."""
 
 import asyncio
 import sqlite3
@@ -7,12 +7,34 @@ from functools import partial
 
 import discord
 import pytest
+from simcord.backend.models import Overwrite
 
-from bot.dispatch import editing, pages
+from bot.dispatch import editing, follower, pages
 from bot.dispatch.router import Router
-from tests.evening import GOOD, clash, mob, settled, volley
+from bot.store import copies
+from tests.evening import GOOD, clash, mob, settled, thread, volley
+from tests.simulated import remember
 
 PICTURE = "https://example.com/mira.png"
+PAST_ITS_TOKEN = 15 * 60
+
+
+def edits(table):
+    return sum(request.method == "PATCH" and "/messages/" in request.path for request in table.env.http_requests)
+
+
+async def calls(gm, count, who="Mira"):
+    return [await gm("gm call", character=who, approach="force") for _ in range(count)]
+
+
+def points_to(older, newer):
+    return older.text.endswith(f"/{newer.messages[0].id}") and not older.labels
+
+
+async def set_bot_permissions(table, channel, **permissions):
+    allow, deny = discord.PermissionOverwrite(**permissions).pair()
+    table.env.backend.set_overwrite(channel.id, Overwrite(table.env.bot.user.id, 1, allow.value, deny.value))
+    await table.env.settle()
 
 
 @pytest.fixture
@@ -44,25 +66,14 @@ async def test_an_offer_follows_its_targets_name(table, roll):
     assert "2 Physical harm to Cultist 2" in roll
 
 
-@pytest.mark.parametrize("applied", [False, True], ids=["open", "closed"])
-async def test_an_offer_follows_its_rollers_portrait(table, roll, applied):
-    if applied:
-        await table.gm.press(roll, "Apply")
+async def test_a_new_portrait_reaches_an_open_card_and_no_closed_one(table, roll):
+    closed = await clash(table.ana, GOOD)
+    await table.gm.press(closed, "Apply")
+    before = edits(table)
     await table.ana("character edit", portrait=PICTURE)
     await settled(table)
-    assert roll.messages[0].embeds[0].thumbnail.url == PICTURE
-
-
-async def test_a_closed_offer_follows_its_roller_away_and_back(table):
-    await mob(table.gm, 2, portrait=PICTURE)
-    roll = await clash(table.gm, (6,), "Mira", character="Cultist 1")
-    await table.gm.press(roll, "Apply")
-    await table.gm.press(await table.gm("gm scene end"), "Clear away")
-    await settled(table)
-    assert roll.messages[0].embeds[0].thumbnail.url is None
-    await table.gm("undo")
-    await settled(table)
-    assert roll.messages[0].embeds[0].thumbnail.url == PICTURE
+    assert [each.messages[0].embeds[0].thumbnail.url for each in (roll, closed)] == [PICTURE, None]
+    assert edits(table) == before + 1
 
 
 async def test_a_closed_offer_follows_its_roller_into_hiding_and_out_again(table):
@@ -168,3 +179,139 @@ async def test_presses_on_one_message_take_turns_so_that_a_slow_edit_cannot_hide
     for person in (table.ana, table.ben):
         await person.actor.click(call.messages[0], label="Roll")
     assert ("Mira · Force" in call, "Tobin · Force" in call, call.labels) == (True, True, [])
+
+
+async def test_a_card_that_is_posted_again_leaves_a_pointer_so_no_copy_keeps_an_undone_answer(table):
+    first, second = await table.gm("gm panic", character="Mira"), await table.ana("pending")
+    await table.ana.press(second, "Freeze")
+    third = (await table.ana("undo")).public[-1]
+    await table.ana.press(third, "Fight")
+    await settled(table)
+    assert (points_to(first, second), points_to(second, third), "Freeze" in third) == (True, True, False)
+
+
+async def test_a_late_press_on_an_older_copy_counts_and_leaves_it_a_pointer(table):
+    first = await table.gm("gm panic", character="Mira")
+    stale, second = remember(first, "Flight"), await table.ana("pending")
+    await table.ana.press_as_it_was(stale)
+    await settled(table)
+    assert (points_to(first, second), second.labels) == (True, [])
+
+
+async def test_a_copy_in_another_channel_stays_a_card_since_its_readers_may_not_see_the_newer(table):
+    first = await table.gm("gm panic", character="Mira")
+    ana = table.ana.in_channel(thread(table, "Aside"))
+    second = await ana("pending")
+    await ana.press(second, "Flight")
+    await settled(table)
+    assert (first.text, first.labels) == (second.text, [])
+
+
+async def test_those_still_waited_for_keep_their_mention(table):
+    card = await volley(table)
+    await table.ana.press(card, "Take it")
+    assert card.pinged == [table.ben.id]
+    await table.ben("character edit", name="Tam")
+    await settled(table)
+    assert ("Tam" in card, card.pinged) == (True, [table.ben.id])
+
+
+async def test_a_lost_channel_is_tried_once_and_again_when_it_is_back(table):
+    lost = table.guild.create_text_channel("lost")
+    cards = await calls(table.gm.in_channel(lost), 7)
+    await table.env.advance_time(PAST_ITS_TOKEN)
+    await set_bot_permissions(table, lost, view_channel=False)
+    before = edits(table)
+    await table.ana("character edit", name="Wren")
+    for _ in range(6):
+        await table.ana("harm", type="fog")
+        await table.ana("undo")
+        await table.env.advance_time(60)
+    assert edits(table) == before + 1
+    await set_bot_permissions(table, lost, view_channel=True)
+    await settled(table)
+    assert all("Wren" in card for card in cards)
+
+
+@pytest.mark.parametrize("status", [403, 503])
+async def test_a_channel_that_refuses_every_edit_is_tried_less_and_less_though_play_goes_on_there(table, status):
+    await calls(table.gm, 7)
+    await table.env.advance_time(PAST_ITS_TOKEN)
+    table.env.inject_error("PATCH", "/channels/*/messages/*", status=status, times=100)
+    before = edits(table)
+    await table.ana("character edit", name="Wren")
+    for _ in range(20):
+        await table.ana("dice", pool="1d6")
+        await table.env.advance_time(10)
+    assert 1 < edits(table) - before < 10
+
+
+async def test_the_other_edits_go_on_when_one_fails(table):
+    cards = await calls(table.gm, 3)
+    await table.env.advance_time(PAST_ITS_TOKEN)
+    table.env.inject_error("PATCH", f"/channels/*/messages/{cards[-1].messages[0].id}", status=503)
+    await table.ana("character edit", name="Wren")
+    assert ["Wren" in card for card in cards] == [True, True, False]
+    await settled(table)
+    assert "Wren" in cards[-1]
+
+
+async def test_the_board_and_open_cards_go_before_those_that_have_just_closed(table):
+    await table.gm("gm board")
+    board, still_open = table.shown_to(table.ana)[-1], await table.gm("gm panic", character="Mira, Tobin")
+    closing = await calls(table.gm, 8)
+    await settled(table)
+    await table.gm("character retire", character="Mira")
+    assert ("Mira" in board, table.ana.id in still_open.pinged) == (False, False)
+    assert sum(not card.labels for card in closing) == follower.MOST_EDITED - 2
+    await settled(table)
+    assert not any(card.labels for card in closing)
+
+
+async def test_edits_of_cards_over_an_hour_old_are_paced(table):
+    cards = await calls(table.gm, 5)
+    await table.env.advance_time(3600)
+    await table.ana("character edit", name="Wren")
+    await table.env.advance_time(5.5)
+    assert sum("Wren" in card for card in cards) == 3
+    await settled(table)
+    assert all("Wren" in card for card in cards)
+
+
+async def test_without_embed_links_an_old_card_is_left_alone_and_the_gm_is_told(table):
+    card = await volley(table)
+    await table.env.advance_time(PAST_ITS_TOKEN)
+    await set_bot_permissions(table, table.channel, embed_links=False)
+    before = edits(table)
+    await table.ana("character edit", name="Wren")
+    assert "Embed Links" in await table.gm("gm harm", character="Tobin", type="fog")
+    await settled(table)
+    assert "Embed Links" not in await table.gm("gm harm", character="Tobin", type="fog")
+    assert edits(table) == before
+    await set_bot_permissions(table, table.channel, embed_links=True)
+    await settled(table)
+    assert "Wren" in card
+
+
+async def test_a_round_draws_only_so_many_cards_and_none_for_someone_who_did_not_change(table, monkeypatch):
+    monkeypatch.setattr(follower, "MOST_DRAWN", 3)
+    await calls(table.gm, 7)
+    await settled(table)
+    drawn, draw = [], pages.live_card_of
+    monkeypatch.setattr(pages, "live_card_of", lambda *asked, **how: drawn.append(asked[1]) or draw(*asked, **how))
+    await table.ben("harm", type="fog")
+    assert drawn == []
+    await table.ana("harm", type="fog")
+    assert len(drawn) == 3
+    await settled(table)
+    assert len(drawn) == len(set(drawn)) == 7
+
+
+@pytest.mark.parametrize(("age", "route"), [(0, "/webhooks/"), (PAST_ITS_TOKEN, "/channels/")])
+async def test_a_copy_with_nothing_to_show_is_deleted_by_its_token_or_else_through_its_channel(table, age, route):
+    [card] = (await table.gm("gm panic", character="Mira")).messages
+    await table.env.advance_time(age)
+    await table.simulation.game.tend(lambda db: copies.retire_board(db, card.id))
+    await table.gm("gm board")
+    assert card.id not in [message.id for message in table.channel.history()]
+    assert [route in each.path for each in table.env.http_requests if each.method == "DELETE"] == [True]

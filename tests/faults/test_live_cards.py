@@ -2,18 +2,21 @@
 
 import asyncio
 import re
-from contextlib import asynccontextmanager
+import sqlite3
+from contextlib import AsyncExitStack, asynccontextmanager, closing
 from dataclasses import replace
 
 import pytest
 
 from benchmarks import loopback, processes, seed
+from benchmarks.channels import ApiError
 from benchmarks.payloads import GM, PUBLIC_THREAD
 from bot.store import backups
 from bot.ui.boards import PERMISSIONS
 from tests.faults.playing import harm, until
 
 MIRA, TOBIN = 1, 2
+OUTAGE = ApiError(503, 0, "Service Unavailable")
 
 
 @pytest.fixture
@@ -55,9 +58,13 @@ async def board(discord, server):
     return discord.channel(server).posted[-1]
 
 
-async def answer_from_a_copy(discord, server):
-    copy = await (await discord.send(server.command(MIRA, "pending"))).saying("Flight")
-    await discord.ask(server.press(MIRA, copy, "Flight"), "chose **Flight**")
+async def answer_from_the_list(discord, server):
+    listed = await (await discord.send(server.command(GM, "pending"))).saying("Flight")
+    await discord.ask(server.press(GM, listed, "Flight"))
+
+
+async def closes(channel, message):
+    await until(lambda: "Freeze" not in str(channel.messages[message["id"]]["components"]))
 
 
 async def shows(channel, message, words):
@@ -65,12 +72,13 @@ async def shows(channel, message, words):
 
 
 @asynccontextmanager
-async def slow_request(discord, method, path):
+async def slow_request(discord, method, path, which=lambda _: True):
     """Keep the bot's next such request waiting until the block ends. Gives an event that is set when it arrives."""
     handle, arrived, released = discord.handle, asyncio.Event(), asyncio.Event()
 
     async def slowly(request):
-        if request.method == method and path in request.path and not arrived.is_set():
+        if request.method == method and path in request.path and which(request) and not arrived.is_set():
+            await request.read()  # Discord carries it out even if the bot has gone by then.
             arrived.set()
             await released.wait()
         return await handle(request)
@@ -89,8 +97,8 @@ def later(discord, server, minutes):
 
 async def test_a_card_whose_token_has_run_out_follows_through_the_channel(discord, server, bot):
     channel, card = discord.channel(server), await panic(discord, server)
-    await answer_from_a_copy(discord, later(discord, server, 20))
-    await shows(channel, card, "chose **Flight**")
+    await answer_from_the_list(discord, later(discord, server, 20))
+    await closes(channel, card)
     assert (channel.edits, channel.messages[card["id"]]["components"]) == (1, [])
 
 
@@ -131,31 +139,50 @@ async def test_a_kill_between_a_commit_and_its_edits_ends_true_after_the_restart
     channel = discord.channel(server)
     async with running(discord, tmp_path):
         posted, card = await board(discord, server), await panic(discord, server)
-        channel.failing = {posted["id"], card["id"]}
-        await answer_from_a_copy(discord, server)
+        channel.failing = dict.fromkeys([posted["id"], card["id"]], OUTAGE)
+        await answer_from_the_list(discord, server)
         await discord.ask(harm(server))
-    assert "chose" not in str(channel.messages[card["id"]])
-    channel.failing = set()
+    assert channel.messages[card["id"]] is card
+    channel.failing = {}
     async with running(discord, tmp_path):
-        await shows(channel, card, "chose **Flight**")
+        await closes(channel, card)
         await shows(channel, posted, "Fog 1")
 
 
-async def test_a_restore_turns_the_cards_back(discord, server, tmp_path):
+async def test_a_kill_during_an_edit_ends_true_though_the_change_was_undone(discord, server, tmp_path):
+    channel = discord.channel(server)
+    async with AsyncExitStack() as first_run:
+        await first_run.enter_async_context(running(discord, tmp_path))
+        posted = await board(discord, server)
+        async with slow_request(discord, "PATCH", posted["id"]) as editing:
+            await discord.ask(harm(server))
+            await until(editing.is_set)
+            await discord.ask(server.command(GM, "undo"))
+            await first_run.aclose()
+    await shows(channel, posted, "Fog 1")
+    async with running(discord, tmp_path):
+        await until(lambda: "Fog 1" not in str(channel.messages[posted["id"]]))
+
+
+async def test_a_restore_turns_back_the_cards_and_a_board_that_has_since_moved(discord, server, tmp_path):
     channel = discord.channel(server)
     async with running(discord, tmp_path) as bot:
         posted, card = await board(discord, server), await panic(discord, server)
         await discord.ask(harm(server))
         await shows(channel, posted, "Fog 1")
         saved = backups.make(bot.database, None)
-        await discord.ask(server.press(MIRA, card, "Flight"), "chose **Flight**")
+        await discord.ask(server.press(MIRA, card, "Flight"))
         await discord.ask(harm(server))
         await shows(channel, posted, "Fog 2")
+        later_card, moved = await panic(discord, server, "Tobin"), await board(discord, server)
     backups.restore(bot.database, saved)
     async with running(discord, tmp_path):
-        await shows(channel, posted, "Fog 1")
+        await shows(channel, moved, "Fog 1")
+        await until(lambda: posted["id"] not in channel.messages)
+        await closes(channel, later_card)
         await shows(channel, card, "Fight, Flight or Freeze?")
-        await discord.ask(server.press(MIRA, channel.messages[card["id"]], "Fight"), "chose **Fight**")
+        await discord.ask(server.press(MIRA, channel.messages[card["id"]], "Fight"))
+        await closes(channel, card)
 
 
 async def test_with_no_channel_permissions_everything_but_the_board_plays(discord, server, bot):
@@ -163,8 +190,8 @@ async def test_with_no_channel_permissions_everything_but_the_board_plays(discor
     channel = discord.channel(server)
     await discord.ask(server.command(GM, "gm board"), "The board needs")
     card = await panic(discord, server)
-    await answer_from_a_copy(discord, server)
-    await shows(channel, card, "chose **Flight**")
+    await answer_from_the_list(discord, server)
+    await closes(channel, card)
     await discord.ask(server.command(TOBIN, "turn start"), "'s turn")
     await discord.ask(harm(server, character="Tobin"))
     downtime = await (await discord.send(server.command(GM, "gm downtime"))).saying("Spend your actions")
@@ -179,21 +206,20 @@ async def test_a_card_that_was_out_of_reach_follows_again_once_a_press_brings_a_
     await discord.ask(server.command(GM, "character retire", character="Sable"))
     await until(lambda: channel.refusals)
     await discord.ask(server.press(TOBIN, card, "Flight"), "Tobin")
-    copy = await (await discord.send(server.command(MIRA, "pending"))).saying("Flight")
-    await discord.ask(server.press(MIRA, copy, "Flight"), "nothing more is waiting")
-    await shows(channel, card, "nothing more is waiting")
+    await answer_from_the_list(discord, server)
+    await closes(channel, card)
 
 
 async def test_a_card_in_an_archived_thread_waits_for_someone_to_open_it(discord, server, bot):
     inside = replace(server, thread=PUBLIC_THREAD)
     thread, card = discord.channel(inside), await panic(discord, inside)
     thread.archived = True
-    await answer_from_a_copy(discord, server)
+    await answer_from_the_list(discord, server)
     await until(lambda: thread.refusals)
     await discord.ask(server.command(MIRA, "sheet"))
     assert (thread.archived, thread.messages[card["id"]]) == (True, card)
     await discord.reopen(inside)
-    await shows(thread, card, "chose **Flight**")
+    await closes(thread, card)
     assert thread.edits == 0, "its token was still good"
 
 
@@ -226,3 +252,80 @@ async def test_with_no_channel_permissions_an_answer_from_the_gms_list_is_still_
     listed = await discord.ask(server.command(GM, "pending"))
     answered = await discord.send(server.press(GM, listed.messages[0], "Flight"))
     assert "Mira chooses Flight" in str(await answered.public())
+
+
+@asynccontextmanager
+async def refusing(channel, cards, error):
+    channel.failing = dict.fromkeys((card["id"] for card in cards), error)
+    yield lambda: channel.refusals
+    channel.failing = {}
+
+
+@asynccontextmanager
+async def hanging_on(discord, card):
+    def is_of_card(request):
+        return any(reply.original == card["id"] and token in request.path for token, reply in discord.replies.items())
+
+    async with slow_request(discord, "PATCH", "/messages/", is_of_card) as arrived:
+        yield arrived.is_set
+
+
+FAULTS = {
+    "403": ApiError(403, 50001, "Missing Access"),
+    "503": OUTAGE,
+    "429": ApiError(429, 0, "You are being rate limited.", retry_after=1.0),
+    "hang": None,
+}
+
+
+async def test_a_channels_trouble_holds_up_no_press_and_no_other_channel(tmp_path):
+    """Each fault has a server of its own, so that their waits overlap."""
+    await seed.seed(tmp_path / processes.DATABASE, len(FAULTS))
+    async with loopback.serve(len(FAULTS)) as discord, running(discord, tmp_path), asyncio.TaskGroup() as plays:
+        for server, fault in zip(discord.servers, FAULTS, strict=True):
+            plays.create_task(play_through(discord, server, fault))
+
+
+async def play_through(discord, server, fault):
+    inside = replace(server, thread=PUBLIC_THREAD)
+    channel, thread, posted = discord.channel(server), discord.channel(inside), await board(discord, server)
+    older = [await call(discord, inside, seat) for seat in range(-1, -4, -1)]
+    card = await panic(discord, inside, "Mira, Tobin")  # The newest, so the first to be edited.
+    trouble = refusing(thread, [*older, card], FAULTS[fault]) if FAULTS[fault] else hanging_on(discord, card)
+    async with trouble as is_met:
+        await discord.ask(server.command(MIRA, "character edit", name="Vesna"))
+        await until(is_met)
+        pressed = await discord.ask(inside.press(TOBIN, card, "Flight"), "Vesna")
+        assert not pressed.deferred, fault
+        after_the_press = thread.messages[card["id"]]["embeds"]
+        for seat in range(1, 7):
+            await discord.ask(inside.command(seat, "dice", pool="1d6"))
+        await discord.ask(harm(server))
+        await shows(channel, posted, "Fog 1")
+        assert not any("Vesna" in str(thread.messages[each["id"]]) for each in older), fault
+    await discord.reopen(inside)
+    for each in older:
+        await shows(thread, each, "Vesna")
+    await until(lambda: thread.messages[card["id"]]["embeds"] == after_the_press)
+    assert thread.refusals < 10, fault
+
+
+async def test_a_locked_thread_keeps_its_board_and_the_gm_is_told_to_unlock_it(discord, server, bot):
+    inside = replace(server, thread=PUBLIC_THREAD)
+    thread, posted = discord.channel(inside), await board(discord, inside)
+    thread.locked = True
+    await discord.ask(server.command(MIRA, "harm", type="mental"))
+    await until(lambda: stored(bot, "thread is locked"))
+    await discord.ask(harm(server, amount=2), "Unlock it")
+    await discord.reopen(inside)
+    await shows(thread, posted, "Fog 2")
+    assert thread.refusals == 1
+
+
+def stored(bot, words):
+    with closing(sqlite3.connect(bot.database)) as db:
+        return any(words in settings for (settings,) in db.execute("SELECT settings FROM campaigns"))
+
+
+async def call(discord, server, seat):
+    return await (await discord.send(server.command(seat, "gm call", character="Mira", approach="force"))).public()

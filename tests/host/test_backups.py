@@ -169,7 +169,7 @@ def test_a_copy_that_the_disk_spoils_is_not_kept(path, monkeypatch):
 def test_a_backup_is_one_file_without_the_free_pages(path):
     play(path, "Mira")
     live = path.stat().st_size
-    change(path, "INSERT INTO facts VALUES ('big', hex(randomblob(500000))); DELETE FROM facts")
+    change(path, "INSERT INTO facts VALUES ('big', hex(randomblob(1000000))); DELETE FROM facts")
     saved = backups.make(path, None)
     assert saved.stat().st_size <= live < path.stat().st_size / 10
     assert list(saved.parent.iterdir()) == [saved]

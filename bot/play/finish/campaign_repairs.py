@@ -21,7 +21,10 @@ def repair(table: Table) -> None:
         if board and board.trouble:
             found.append(f"The board of {campaign.name} has stopped: {board.trouble}. Post a new one with /gm board.")
             board = None
+        found += [f"Some cards of {campaign.name} are out of date: {trouble}." for trouble in campaign.card_troubles]
         if found and (caller.runs(campaign) or caller.manages_server):
-            table.campaigns[campaign.id] = replace(campaign, gm_roles=roles, channels=channels, board=board)
+            table.campaigns[campaign.id] = replace(
+                campaign, gm_roles=roles, channels=channels, board=board, card_troubles=()
+            )
             for advice in found:
                 table.whisper(advice)

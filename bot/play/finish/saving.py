@@ -4,12 +4,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from bot.engine.audience import GMS, Audience
-from bot.play.finish import attendance, card_lines, unseen
+from bot.play.finish import attendance, behind, unseen
 from bot.play.state.kinds import CHARACTER, HOUSE_RULES, ONLY
-from bot.play.state.records import CardKind
 from bot.play.state.report import Part, Prompt
 from bot.play.state.table import Table
-from bot.store import campaigns, copies, erasing, history
+from bot.store import campaigns, erasing, history
 from bot.store.history import UNDOABLE, AudienceCode, Kind, Row
 from bot.text import deeds
 from bot.text.narration import Role, Told
@@ -38,8 +37,7 @@ def save(table: Table) -> None:
     if (HOUSE_RULES.name, ONLY) in patches:  # A proposal was compared with the old ones.
         campaigns.drop_proposal(db, table.id)
     if patches or table.campaigns.get(table.id) not in table.snapshot.campaigns:
-        # Offers of harm pile up until the scene ends, and little can change one.
-        report.cards.behind |= copies.mark_behind(db, table.id, card_lines.touched(table), spared=CardKind.OFFER)
+        report.cards.behind |= behind.mark(table)
 
 
 def _update_settings(table: Table) -> None:

@@ -1,0 +1,208 @@
+"""Brings one channel's copies up to date, a round at a time. It shares no wait and no trouble with another channel."""
+
+import logging
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import timedelta
+from functools import partial
+
+import discord
+
+from bot.dispatch import pages
+from bot.dispatch.clock import DiscordClock
+from bot.dispatch.editing import UNKNOWN_CHANNEL, BarredError, Barrier, Editor, is_passing, trouble_with
+from bot.dispatch.locks import PressLocks
+from bot.dispatch.one_try import NotNowError
+from bot.dispatch.posts import digest
+from bot.dispatch.replier import DELIVERY_FAULTS
+from bot.dispatch.trouble import Access, Faults
+from bot.engine.errors import RefusedError
+from bot.play import boards
+from bot.play.caller import nobody
+from bot.play.errors import StaleError
+from bot.play.game import Game
+from bot.play.state.records import Key
+from bot.play.state.table import Table
+from bot.store import copies
+from bot.store.copies import BOARD, OLD_BOARD, Copy, Due
+from bot.store.database import Connection
+from bot.ui import moved
+from bot.ui.cards import Card
+
+MOST_DRAWN, MOST_EDITED = 20, 5
+"""What one round may do, however much is behind."""
+
+_MOST_LISTED = 50
+_OLD = timedelta(minutes=59)  # Discord allows about three edits in six seconds of messages over an hour old.
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Tools:
+    """What every channel's follower works with."""
+
+    game: Game
+    editor: Editor
+    locks: PressLocks
+    clock: DiscordClock
+
+
+@dataclass
+class _Round:
+    is_crowded: bool  # More is behind than it can edit.
+    drawn: int = 0
+    edited: int = 0
+    edited_old: bool = False
+
+
+class Follower:
+    """One channel's edits. `next_round` is when it has more to do, or None."""
+
+    def __init__(self, tools: Tools, server: int, channel: int) -> None:
+        self.server, self.channel = server, channel
+        self.next_round: float | None = None
+        self.access = Access()
+        self._faults = Faults()
+        self._tools = tools
+
+    def come_back(self, at: float = 0) -> None:
+        """Ask for a round at some time, or else as soon as may be."""
+        self.next_round = at if self.next_round is None else min(at, self.next_round)
+
+    async def do_round(self) -> None:
+        """Edit the copies that are most wanted, and ask for another round if more are left."""
+        self.next_round = None
+        self.access.heed_sign()
+        listing = partial(copies.due, server=self.server, channel=self.channel, most=_MOST_LISTED)
+        behind = await self._tools.game.database.read(listing, self.server)
+        self._faults.keep_to({due.message for due in behind})
+        queue = sorted(behind, key=lambda due: self._faults.place_of(due.message))
+        round_ = _Round(is_crowded=len(queue) > MOST_EDITED)
+        for due in queue:
+            if self._may_try(due, round_) and not await self._attempt(due, round_):
+                queue.append(due)
+        if len(behind) == _MOST_LISTED and round_.drawn and not self.access.barrier:
+            self.come_back()
+        if self.access.barrier and self.access.has_sign:
+            self.come_back(self.access.wait.until)
+
+    def _may_try(self, due: Due, round_: _Round) -> bool:
+        has_token = self._tools.editor.token_for(due.message) is not None
+        if not self.access.allows(has_token=has_token, is_board=due.card == BOARD):
+            return False
+        ready_at = self._faults.ready_at(due.message)
+        is_spent = round_.drawn >= MOST_DRAWN or round_.edited >= MOST_EDITED
+        is_paced = round_.edited_old and self._is_old(due)
+        if ready_at > time.monotonic() or is_spent or is_paced or self._tools.locks.at(due.message).locked():
+            self.come_back(ready_at)
+            return False
+        return True
+
+    async def _attempt(self, due: Due, round_: _Round) -> bool:
+        """Deal with one copy and with whatever goes wrong. Tell if that is all for it in this round."""
+        try:
+            return await self._update(due, round_)
+        except StaleError:  # The campaign was deleted.
+            pass
+        except BarredError as error:
+            await self._barred(due, error)
+        except discord.HTTPException as error:
+            await (self._failed(due, error) if is_passing(error) else self._refused(due, error))
+        except (*DELIVERY_FAULTS, NotNowError, RefusedError) as error:
+            await self._failed(due, error)
+        except Exception:  # It stays behind, until the channel's next change.
+            log.exception("The live card %s could not be drawn.", due.card)
+        return True
+
+    async def _update(self, due: Due, round_: _Round) -> bool:
+        game, lock = self._tools.game, self._tools.locks.at(due.message)
+        presses = lock.presses
+        round_.drawn += 1
+        copy, card = await game.view(nobody(self.server, due.campaign), partial(_draw, message=due.message))
+        if copy is None:
+            return True
+        if lock.presses != presses:
+            self.come_back()
+            return True
+        is_open = bool(card and card.live and card.live.is_open)
+        shown = copy._replace(shows=digest(card) if card else None, is_open=is_open)
+        if card is None or shown.shows != copy.shows:
+            if round_.is_crowded and copy.is_open and not is_open:  # It has just closed, so the open ones go first.
+                await self._note(partial(copies.caught_up, copy=copy._replace(is_open=False, behind=0)))
+                return False
+            await self._show(due, card, round_)
+        if lock.presses != presses:  # There is no telling whose edit Discord took last.
+            await lock.wait_until_free()
+            await self._note(partial(copies.doubt, message=due.message))
+            self.come_back()
+        elif card and card.live:
+            await self._note(partial(copies.caught_up, copy=shown))
+        else:  # It is gone, or only points to a newer copy.
+            await self._note(partial(copies.forget, message=due.message))
+        return True
+
+    async def _show(self, due: Due, card: Card | None, round_: _Round) -> None:
+        editor = self._tools.editor
+        round_.edited += 1
+        round_.edited_old |= self._is_old(due)
+        await editor.show(self.channel, due.message, card, may_reopen=due.card == BOARD)
+        if not editor.token_for(due.message):  # It went through the channel, so nothing bars that.
+            self.access = Access()
+
+    async def _failed(self, due: Due, error: Exception) -> None:
+        # A client error's text can hold the address, and with it an interaction's token.
+        cause = error if isinstance(error, discord.HTTPException | NotNowError | RefusedError) else type(error).__name__
+        log.warning("A live card could not be edited, and will be tried again (%s).", cause)
+        self._faults.failed(due.message, error.pause if isinstance(error, NotNowError) else 0)
+        self.come_back(self._faults.ready_at(due.message))
+        await self._tools.locks.at(due.message).wait_until_free()
+        await self._note(partial(copies.doubt, message=due.message))  # Discord may have carried it out all the same.
+
+    async def _refused(self, due: Due, error: discord.HTTPException) -> None:
+        if due.card == BOARD:
+            await self._give_up_board(due, error)
+        if error.code == UNKNOWN_CHANNEL:
+            self.access.barrier = Barrier.NO_ACCESS
+            await self._note(partial(copies.forget_channel, campaign=due.campaign, channel=self.channel))
+        elif isinstance(error, discord.NotFound) or due.card != BOARD:  # A press on it has it followed again.
+            await self._note(partial(copies.forget, message=due.message))
+        if not isinstance(error, discord.NotFound):
+            log.warning("Discord refused an edit of the live card %s (%s).", due.card, error)
+
+    async def _barred(self, due: Due, error: BarredError) -> None:
+        self.access.barrier = barrier = error.barrier
+        if barrier is Barrier.NO_ACCESS and due.card == BOARD and isinstance(error.__cause__, discord.HTTPException):
+            await self._give_up_board(due, error.__cause__)
+        elif (advice := _ADVICE.get(barrier)) and not self.access.gm_was_told:
+            await self._tools.game.tend(lambda db: boards.advise(db, self.server, due.campaign, advice))
+            self.access.gm_was_told = True
+
+    async def _give_up_board(self, due: Due, error: discord.HTTPException) -> None:
+        await self._tools.game.tend(lambda db: boards.give_up(db, self.server, due.message, trouble_with(error)))
+
+    def _is_old(self, due: Due) -> bool:
+        return self._tools.clock.now() - discord.utils.snowflake_time(due.message) > _OLD
+
+    async def _note(self, note: Callable[[Connection], None]) -> None:
+        await self._tools.game.database.write_unsynced(note, self.server)
+
+
+_ADVICE = {
+    Barrier.LOCKED: "a thread is locked. Unlock it, and they will catch up",
+    Barrier.NO_EMBEDS: "the bot lacks Embed Links in their channel. Allow that, and they will catch up",
+}
+
+
+def _draw(table: Table, message: int) -> tuple[Copy | None, Card | None]:
+    """Give a copy, if it is still behind, and what it should show. With no card, it is to be deleted."""
+    copy = copies.find(table.db, message)
+    if copy is None or not copy.behind:
+        return None, None
+    if copy.card == OLD_BOARD:
+        return copy, None
+    newest = copies.newest(table.db, table.id, copy.card, copy.channel_id)
+    if newest and newest != copy:
+        return copy, moved.draw(table.caller.server, newest.channel_id, newest.message_id)
+    return copy, pages.live_card_of(table, Key.parse(copy.card))

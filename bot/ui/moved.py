@@ -1,0 +1,8 @@
+"""Draws what is left in a live card's place once it has been posted again."""
+
+from bot.ui.cards import Card
+
+
+def draw(server: int, channel: int, message: int) -> Card:
+    """Point to the newer copy."""
+    return Card(f"Continued below: https://discord.com/channels/{server}/{channel}/{message}")
