@@ -452,7 +452,7 @@ async def test_each_button_of_the_screen_is_one_press_and_at_most_one_form(table
     assert "Break free" in (await use(table, screen, "Restrain", "Tobin")).labels
     assert (await use(table, screen, "Call", "Mira", approach="force")).pinged == [table.ana.id]
     assert (await use(table, screen, "Turn", "Tobin")).pinged == [table.ben.id]
-    assert "Waiting: 1" in await table.gm.press(screen, "Waiting (1)")
+    assert "Waiting: 2" in await table.gm.press(screen, "Waiting (2)")
     assert "scene" in new(await table.gm.press(screen, "End scene")).public
     assert "Downtime is open" in new(await table.gm.press(screen, "Downtime")).public
     assert "Redo" in new(await table.gm.press(screen, "Undo")).labels

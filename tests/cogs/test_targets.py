@@ -199,7 +199,7 @@ async def test_roll_again_leaves_a_target_who_has_gone_to_another_scene(cult, na
 
 async def test_roll_again_keeps_a_target_in_the_rollers_scene_from_a_channel_with_none(cult):
     await cult.gm.in_channel(thread(cult, "roof"))("gm scene start", name="Roof", character="party, npcs")
-    assert "2 Physical harm to Cultist 2" in await again(cult.ana, await clash(cult.ana, MESSY))
+    assert "2 Physical harm to Cultist 2" in await again(cult.gm, await clash(cult.gm, MESSY, character="Mira"))
 
 
 async def test_roll_again_keeps_its_target_once_the_fight_is_given_a_name(cult):

@@ -14,6 +14,7 @@ from tests.laws.nothing_lost import NothingLost
 from tests.laws.one_card import OneCard
 from tests.laws.one_press import OnePress
 from tests.laws.one_step import OneStep
+from tests.laws.own_scene import OwnScene
 from tests.laws.round_trip import RoundTrip
 from tests.laws.true_cards import TrueCards
 
@@ -43,7 +44,7 @@ async def under_the_laws(evening, rng):
     """Open an evening, and give the function that plays and judges each further move."""
     elsewhere = await evening.server.simulation.add_server("Elsewhere")
     laws = [NothingLost(evening), NoGuess(evening), OneStep(), RoundTrip(elsewhere)]
-    laws += [OneCard(evening), TrueCards(evening), OnePress(evening)]
+    laws += [OneCard(evening), TrueCards(evening), OnePress(evening), OwnScene()]
 
     async def judge(move):
         step = await evening.play(move, rng.random())
