@@ -22,7 +22,7 @@ def chromium() -> str | None:
 async def phone(url: str, height: int = 900, scale: int = 1) -> AsyncIterator[Page]:
     """Open the demo at a phone's width."""
     async with async_playwright() as playwright:
-        browser = await playwright.chromium.launch(executable_path=chromium(), args=_OFFLINE)
+        browser = await playwright.chromium.launch(executable_path=chromium(), args=["--disable-gpu", *_OFFLINE])
         try:
             page = await browser.new_page(viewport={"width": PHONE, "height": height}, device_scale_factor=scale)
             page.set_default_timeout(15_000)

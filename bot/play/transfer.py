@@ -14,12 +14,12 @@ from bot.engine import limits
 from bot.engine.audience import GMS, PUBLIC
 from bot.engine.errors import InputError, LimitError
 from bot.engine.events import RulesAdopted
-from bot.engine.names import fold, listed, numbered
+from bot.engine.names import fold, listed, new_character_name, numbered
 from bot.engine.rules import HouseRules, Rules
 from bot.engine.sheet import Character
 from bot.play import campaigns, characters, clocks, house_rules
 from bot.play.errors import StaleError
-from bot.play.lookup import roster
+from bot.play.lookup import casts, roster
 from bot.play.state.kinds import CLOCK
 from bot.play.state.report import ImportAsked
 from bot.play.state.table import DEFAULT_NAME, Table, new_id
@@ -78,7 +78,7 @@ def import_character(table: Table, file: character_file.CharacterFile, name: str
 def prepare_character(rules: Rules, file: character_file.CharacterFile, name: str | None) -> Callable[[Table], None]:
     """Do the slow part of `import_character`, and give the rest. That starts over if the rules have changed since."""
     character = character_file.sheet_from_file(
-        file if name is None else msgspec.structs.replace(file, name=name), rules
+        file if name is None else msgspec.structs.replace(file, name=new_character_name(name)), rules
     )
     return lambda table: _admit(table, character, file) if table.rules == rules else import_character(table, file, name)
 
@@ -94,7 +94,7 @@ def _admit(table: Table, character: Character, file: character_file.CharacterFil
     else:
         character = replace(character, player=user, chosen=characters.next_choice(table))
     roster.require_free(table, character.name, hidden=character.hidden, advice="Give another with the name option.")
-    characters.admit(table, character, deeds.IS_IMPORTED)
+    characters.admit(table, casts.brought_here(table, character), deeds.IS_IMPORTED)
     _say_what_waits(table)
 
 

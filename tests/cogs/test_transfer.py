@@ -178,3 +178,17 @@ async def test_the_files_of_different_names_can_be_told_apart_even_in_ascii(tabl
         files.append((await table.ana("character export")).messages[0].attachments[0].filename)
     assert files[0].startswith("jörg")
     assert len({name.encode("ascii", "ignore") for name in files}) == len(files)
+
+
+async def test_an_imported_character_joins_the_scene_and_keeps_which_call_came_before_their_freeze(table):
+    await table.gm("gm call", character="Mira", approach="force")
+    await table.ana.press(await table.gm("gm panic", character="Mira"), "Freeze")
+    file = upload(await (await table.ana("character export")).file())
+    await table.gm("gm scene start", name="Docks", character="Tobin")
+    assert (await table.ben("character import", file=file, name="everyone")).refuses("cannot be a name")
+    await table.ben("character import", file=file, name="Twin")
+    twin = await table.character("Twin")
+    assert ([each.ask for each in twin.questions], twin.scene) == (
+        ["call", "freeze"],
+        (await table.character("Tobin")).scene,
+    )

@@ -1,20 +1,15 @@
 import asyncio
-import os
 import re
 
-import pytest
 from playwright.async_api import expect
 
 from benchmarks import loopback
-from bot.host import demo as demo_table
 from scripts import browser
 from tests.host.command import start
+from tests.host.phone import NEEDS_CHROMIUM, at_the_table
 from tests.sheets import LoadedDice
 
-pytestmark = pytest.mark.skipif(
-    not browser.chromium() and not os.environ.get("CI"),
-    reason="the demo's browser test needs Chromium, on the PATH or in CHROMIUM",
-)
+pytestmark = NEEDS_CHROMIUM
 
 
 async def lines_of_buttons(page, label):
@@ -65,41 +60,11 @@ async def test_the_demo_plays_in_a_real_browser_as_its_welcome_says(tmp_path):
             await demo.wait()
 
 
-class Phone:
-    """One page that the table passes round. It leaves a picture of each step in `folder`."""
-
-    def __init__(self, page, env, folder):
-        self.page, self.env, self.folder = page, env, folder
-        self.steps = 0
-
-    async def be(self, name):
-        await browser.view_as(self.page, name)
-
-    async def press(self, label, picked=None, typed=None):
-        self.env.backend.advance_clock(2)
-        await browser.press(self.page, label)
-        if picked:
-            await browser.submit(self.page, picked, typed)
-
-    async def sees(self, *phrases):
-        for words in phrases:
-            await expect(browser.conversation(self.page)).to_contain_text(words)
-        assert await browser.conversation(self.page).evaluate("list => list.scrollWidth <= list.clientWidth")
-        self.steps += 1
-        await browser.conversation(self.page).locator("> *").last.scroll_into_view_if_needed()
-        await self.page.screenshot(path=self.folder / f"{self.steps:02}.png")
-
-
 async def test_a_table_plays_a_fight_and_downtime_on_a_phone_from_buttons(tmp_path, no_logged_errors):
     dice = LoadedDice()
-    async with (
-        demo_table.table(dice) as table,
-        table.env.preview(table.channel, viewers=[table.gm, table.ana, table.ben], layout="channel") as preview,
-        browser.phone(preview.url) as page,
-    ):
-        phone = Phone(page, table.env, tmp_path)
+    async with at_the_table(dice, tmp_path) as (table, phone):
         await table.gm.slash(table.channel, "gm npc", name="Bandit", count=2, force=2)
-        await browser.type_command(page, "/gm board")
+        await browser.type_command(phone.page, "/gm board")
         await phone.sees("This board keeps itself up to date.")
         await an_ambush(phone, dice)
         await a_panic(phone, dice)

@@ -1,61 +1,82 @@
-"""Law 7: every live card is true. The two newest copies follow the state, and any other corrects itself at a press.
+"""Law 7: every live card is true, in every copy that is still there and does not point to a newer one.
 
 What a copy's buttons ask is also held against the sheets, since a fresh drawing could itself be wrong.
 """
 
+import re
+from dataclasses import replace
+from functools import partial
+
 from bot.dispatch import pages
 from bot.engine.terms import Ask
-from bot.play.caller import Caller
+from bot.play.caller import nobody
 from bot.play.state.records import CardKind, Key
 from bot.store.copies import OLD_BOARD
 from bot.ui import controls as ids
 from tests.laws import controls
-from tests.laws.evening import Press
+
+_GMS_PING = re.compile(r"^<@&?\d+>, (this is for you\.)?")
+_RESULT = re.compile(r"(?:Dire|Botched|Messy|Good|Perfect): ")
 
 
 class TrueCards:
     def __init__(self, evening):
         self.evening = evening
-        self.cards = {}  # The card that each public message was posted as. The bot forgets all but the newest.
+        self.cards = {}  # The card that each public message was posted as. The bot forgets some.
 
     async def check(self, step):
         self.cards |= step.after.copies
         for each in step.posted:
             unfollowed = each.owner is None and each.message.id not in self.cards
             assert not (unfollowed and controls.asking(each.components)), f"a card is not followed: {each.text!r}"
-        due = self.newest() | self.pressed(step)
-        keys = {Key.parse(self.cards[id_]) for id_ in due}
-        server = self.evening.server
-        fresh = await server.simulation.game.view(
-            Caller(action=0, at=0, server=server.guild.id, channel=0, parent=0, user=0, campaign=step.after.id),
-            lambda table: {key: pages.live_card_of(table, key) for key in keys},
-        )
-        messages = self.evening.messages
-        for id_ in due:
-            key, message = Key.parse(self.cards[id_]), messages[id_]
+        server, messages = self.evening.server, self.evening.messages
+        shown = [
+            (Key.parse(card), messages[id_]) for id_, card in self.cards.items() if is_card(card, messages.get(id_))
+        ]
+        for key, message in shown:
             check_asks_what_waits(key, message, step.after)
-            shows, should = self.as_shown(message), as_drawn(fresh[key])
-            assert shows == should, f"a copy of {key} shows\n{shows}\nand not\n{should}"
+        await check_drawn_afresh(server.simulation.game, nobody(server.guild.id, step.after.id), shown)
+        if any("is cleared away" in row.headline for row in step.logged if row.kind == "play"):
+            self.check_results_stay(step)
 
-    def newest(self):
-        copies, messages = {}, self.evening.messages
-        for id_, card in sorted(self.cards.items()):
-            if id_ in messages and card != OLD_BOARD:
-                copies.setdefault(card, []).append(id_)
-        return {id_ for each in copies.values() for id_ in each[-2:]}
+    def check_results_stay(self, step):
+        was = {each.message.id: each.text for earlier in self.evening.steps[: step.number] for each in earlier.drawn}
+        for each in step.drawn:
+            before = _RESULT.findall(was.get(each.message.id, "")) if each.message.id in self.cards else []
+            assert len(_RESULT.findall(each.text)) >= len(before), f"Clear away took a roll off {each.text!r}"
 
-    def as_shown(self, message):
-        """Read a message, less any ping for the GM, which is added as it is sent and is no part of the drawing."""
-        content = message.content
-        for id_ in self.evening.gm_ids:
-            content = content.removeprefix(f"<@{id_}>, ").removeprefix(f"<@&{id_}>, ")
-        return _parts(content.removesuffix("this is for you."), message.embeds, controls.found_in(message.components))
 
-    def pressed(self, step):
-        if not isinstance(step.move, Press) or step.move.copy.message.id not in self.cards:
-            return set()
-        control, _ = controls.labels(step.move.copy.components)[step.move.label]
-        return {step.move.copy.message.id} if controls.asking([control]) else set()
+async def check_copies(env, game):
+    """Check each copy that the bot follows in a simulated Discord with one campaign, and count them."""
+    query = "SELECT server_id, campaign_id, channel_id, message_id, card FROM copies, campaigns"
+    rows = await game.database.read(lambda db: db.execute(query).fetchall())
+    found = [(card, env.backend.messages[channel].get(id_)) for _, _, channel, id_, card in rows]
+    shown = [(Key.parse(card), message) for card, message in found if is_card(card, message)]
+    await check_drawn_afresh(game, nobody(*rows[0][:2]), shown)
+    return len(shown)
+
+
+def is_card(card, message):
+    return message and card != OLD_BOARD and "discord.com/channels" not in message.content
+
+
+async def check_drawn_afresh(game, caller, shown):
+    def draw(keys, table):
+        return {key: as_drawn(pages.live_card_of(table, key)) for key in keys}
+
+    for channel in {message.channel_id for _, message in shown}:
+        here = [(key, message) for key, message in shown if message.channel_id == channel]
+        fresh = await game.view(replace(caller, channel=channel), partial(draw, {key for key, _ in here}))
+        for key, message in here:
+            assert (shows := as_shown(message, fresh[key][0])) == fresh[key], (
+                f"a copy of {key} shows\n{shows}\nand not\n{fresh[key]}"
+            )
+
+
+def as_shown(message, expected):
+    """Read a message, less any ping for the GM, which is added as it is sent and is no part of the drawing."""
+    content = message.content if message.content == expected else _GMS_PING.sub("", message.content, 1)
+    return _parts(content, message.embeds, controls.found_in(message.components))
 
 
 def check_asks_what_waits(key, message, state):

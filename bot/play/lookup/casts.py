@@ -43,10 +43,10 @@ def is_active(character: Someone) -> bool:
     return not (character.away or character.down or character.retired)
 
 
-def brought_here(table: Table, npc: Character) -> Character:
-    """Put an NPC in this channel's named scene, if it has one."""
+def brought_here(table: Table, newcomer: Character) -> Character:
+    """Put a new character in this channel's named scene, if it has one."""
     here = scene_in(table, table.caller.channel)
-    return replace(npc, scene=here.id) if here else npc
+    return replace(newcomer, scene=here.id) if here else newcomer
 
 
 def fellows(among: Iterable[Listing], extra: Someone) -> list[Listing]:

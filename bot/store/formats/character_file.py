@@ -1,6 +1,7 @@
 """A character as JSON. The open turn and history stay behind."""
 
 from dataclasses import replace
+from itertools import takewhile
 from typing import Annotated, Literal
 
 import msgspec
@@ -168,8 +169,9 @@ def sheet_from_file(file: SheetFile, rules: Rules, place: str = "") -> Character
             for number, note in enumerate(file.permanent, character.next_condition_id)
         )
         character = replace(character, conditions=(*character.conditions, *permanent))
-    asked = waiting_file.from_file(file.waiting, character, rules, shape.inside(place, "waiting"))
-    return replace(character, questions=(*character.questions, *asked))
+    asked = [*waiting_file.from_file(file.waiting, character, rules, shape.inside(place, "waiting"))]
+    older = len([*takewhile(lambda each: each.before_freeze, file.waiting)])
+    return replace(character, questions=(*asked[:older], *responses, *asked[older:]))
 
 
 def _extra(file: SheetFile) -> Extra | None:

@@ -6,7 +6,7 @@ from typing import Annotated
 import msgspec
 from msgspec import Meta, Struct
 
-from bot.engine import limits
+from bot.engine import limits, panic
 from bot.engine.errors import InputError
 from bot.engine.names import valid_note
 from bot.engine.rules import Rules, approaches_in
@@ -34,6 +34,7 @@ class WaitingFile(Struct, omit_defaults=True):
     note: str = ""
     wound: str = ""
     resist_with: Annotated[list[Approach], Meta(max_length=20)] = []
+    before_freeze: bool = False
 
 
 def to_file(character: Character) -> list[WaitingFile]:
@@ -59,6 +60,7 @@ def to_file(character: Character) -> list[WaitingFile]:
             "note": blow.note if blow else question.note,
             "wound": blow.wound if blow else "",
             "resist_with": question.resist_with,
+            "before_freeze": panic.came_before_freeze(character, question),
         }
         found.append(msgspec.convert(msgspec.to_builtins(keys), WaitingFile))
     return found

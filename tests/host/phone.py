@@ -1,0 +1,58 @@
+"""A simulated table in Chromium, at a phone's width."""
+
+import os
+from contextlib import asynccontextmanager
+
+import pytest
+from playwright.async_api import expect
+
+from bot.host import demo
+from scripts import browser
+
+NEEDS_CHROMIUM = pytest.mark.skipif(
+    not browser.chromium() and not os.environ.get("CI"),
+    reason="the browser tests need Chromium, on the PATH or in CHROMIUM",
+)
+
+
+class Phone:
+    """One page that the table passes round. It leaves a picture of each step in `folder`."""
+
+    def __init__(self, page, env, folder):
+        self.page, self.env, self.folder = page, env, folder
+        self.steps = 0
+
+    async def be(self, name):
+        await browser.view_as(self.page, name)
+
+    async def press(self, label, picked=None, typed=None):
+        self.env.backend.advance_clock(2)
+        await browser.press(self.page, label)
+        if picked is not None:
+            await browser.submit(self.page, picked, typed)
+
+    async def press_on(self, words, label):
+        """Press a button of the newest message that has some words."""
+        self.env.backend.advance_clock(2)
+        message = browser.conversation(self.page).locator("> *").filter(has_text=words).last
+        await message.get_by_role("button", name=label, exact=True).click()
+        await browser.settled(self.page)
+
+    async def sees(self, *phrases):
+        for words in phrases:
+            await expect(browser.conversation(self.page)).to_contain_text(words)
+        assert await browser.conversation(self.page).evaluate("list => list.scrollWidth <= list.clientWidth")
+        self.steps += 1
+        await browser.conversation(self.page).locator("> *").last.scroll_into_view_if_needed()
+        await self.page.screenshot(path=self.folder / f"{self.steps:02}.png")
+
+
+@asynccontextmanager
+async def at_the_table(dice, folder):
+    """Give the demo's table, with its two characters, and a phone on its channel."""
+    async with (
+        demo.table(dice) as table,
+        table.env.preview(table.channel, viewers=[table.gm, table.ana, table.ben], layout="channel") as preview,
+        browser.phone(preview.url) as page,
+    ):
+        yield table, Phone(page, table.env, folder)
