@@ -68,12 +68,11 @@ def join(table: Table, named: Named, scene_id: int | None = None) -> None:
     groups.each(table, roster.sheets(table, roster.listed(table, named, channel=0)), bring)
 
 
-def draw_in(table: Table, character: Character) -> None:
-    """Have someone join this channel's named scene, if it has one, and say so if that takes them out of another."""
+def draw_in(table: Table, npc: Character) -> None:
+    """Have an NPC, or anyone in no scene, join this channel's named scene. Say so if that takes them out of another."""
     scene = casts.scene_in(table, table.caller.channel)
-    if scene and character.scene != scene.id:
-        deed = deeds.JOINS_SCENE if character.scene in casts.scenes(table) else None
-        _move(table, character, scene.id, deed, scene.name)
+    if scene and npc.scene != scene.id:
+        _move(table, npc, scene.id, deeds.JOINS_SCENE if npc.scene in casts.scenes(table) else None, scene.name)
 
 
 def leave(table: Table, named: Named) -> None:

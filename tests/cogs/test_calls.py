@@ -1,6 +1,5 @@
 """The GM calls for a roll, and the players answer."""
 
-from bot.dispatch.keeper import GAP
 from tests.sheets import asks
 from tests.simulated import told
 
@@ -67,11 +66,10 @@ async def test_a_typed_roll_answers_the_oldest_call_that_it_fits_at_the_greater_
 
 
 async def test_a_call_lapses_with_the_scene_and_undo_brings_it_back(table):
-    call = await table.gm("gm call", **MIRA, approach="force", note="the gate")
+    await table.gm("gm call", **MIRA, approach="force", note="the gate")
     assert "Force" in await table.gm("gm scene end")
     assert asks(await table.character("Mira")) == []
-    await table.gm("undo")
-    await table.env.advance_time(GAP)
+    call = (await table.gm("undo")).public[-1]
     assert "2d0t" in await table.ana.press(call, "Roll")
 
 

@@ -95,7 +95,7 @@ async def test_flight_joins_this_channels_chase(table, options, length):
     first = await table.gm("gm chase", character="Tobin", **options)
     card = new(await table.gm.press(await flees(table, table.ana, "Mira"), "Chase"))
     await settled(table)
-    assert ("Mira and Tobin" in card, tracks(card), tracks(first)) == (True, *[[f"0/{length}"] * 2] * 2)
+    assert ("Mira and Tobin" in card, tracks(card), first.labels) == (True, [f"0/{length}"] * 2, [])
 
 
 async def test_a_runner_who_chooses_flight_stays_in_their_chase(table):
@@ -210,7 +210,7 @@ async def test_the_gm_is_asked_to_decide_a_dead_heat(table, label, words):
     assert (await typed(table.ana)).refuses("for the GM to decide")
     assert words in new(await table.gm.press(tie, label))
     await settled(table)
-    assert (words in card, card.labels) == (True, [])
+    assert (words in tie, tie.labels, card.labels) == (True, [], [])
 
 
 async def test_the_gm_can_end_it_and_an_old_button_then_says_so(table):

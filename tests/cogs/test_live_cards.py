@@ -177,21 +177,12 @@ async def test_a_card_too_long_for_one_message_has_private_pages_and_its_picker_
     assert (await marks(table, names[-1]), "Fatigue 0 → 2" in answered.public) == (parse_marks("F2"), True)
 
 
-async def test_the_two_newest_copies_follow_and_an_older_one_corrects_itself(table):
-    oldest = await table.gm("gm panic", character="Mira")
-    second, newest = await table.ana("pending"), await table.ana("pending")
-    await table.ana.press(newest, "Flight")
-    await settled(table)
-    assert (second.text, second.labels, oldest.labels) == (newest.text, [], ["Fight", "Flight", "Freeze"])
-    assert new(await table.ana.press(oldest, "Fight")).is_private
-    assert (oldest.text, oldest.labels) == (newest.text, [])
-
-
 async def test_undo_opens_a_card_again_for_that_player_alone_and_redo_closes_it(table):
     card = await volley(table)
     await table.ana.press(card, "Take it")
     await table.ben.press(card, "Take it")
     undone = await table.ana("undo")
+    card = undone.public[-1]
     await settled(table)
     assert ("Mira has yet to answer" in card, "Tobin takes" in card, "Take it" in card.labels) == (True, True, True)
     await table.ana.press(undone, "Redo")
@@ -327,14 +318,15 @@ async def test_the_gms_list_gives_each_items_age_and_card_and_answers_dismisses_
     listed = await table.gm("pending")
     assert listed.raw.count(":R>") == 2
     assert all(f"/{table.channel.id}/{card.messages[0].id})" in listed.raw for card in (first, second))
+    asked = first.text
     again = (await table.gm.press(listed, "Nudge")).public
-    assert (again.text, again.pinged, again.is_private) == (first.text, [table.ana.id], False)
+    assert (again.text, again.pinged, again.is_private) == (asked, [table.ana.id], False)
     await table.gm.pick(listed, listed.labels[3][1])
     await table.gm.press(listed, "Dismiss")
     await table.gm.press(listed, "Flight")
     await settled(table)
     assert (first.labels, again.labels, second.labels) == ([], [], [])
-    assert ("The GM chose Flight" in first, await marks(table, "Tobin")) == (True, parse_marks(""))
+    assert ("The GM chose Flight" in again, await marks(table, "Tobin")) == (True, parse_marks(""))
 
 
 async def test_the_gms_list_has_pages(table):
@@ -688,8 +680,7 @@ async def test_an_extra_who_is_cleared_away_before_rolling_is_no_longer_waited_f
     await table.gm("roll", character="Rat 1", approach="force")
     await clear_away(table)
     assert ("Rat 1 · Force" in card, "Rat 2: no longer waiting" in card, card.labels) == (True, True, [])
-    await table.gm("undo")
-    await settled(table)
+    card = (await table.gm("undo")).public[-1]
     assert ("Rat 2 has yet to roll" in card, card.labels) == (True, ["Roll"])
 
 

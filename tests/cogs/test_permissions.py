@@ -407,7 +407,7 @@ async def copy_for(person, message):
     """Put the same controls in front of someone who would not normally be shown them."""
     result = await person("odds", pool="1")
     stored = result.messages[0]._message
-    stored.components, stored.flags = list(message._message.components), message._message.flags
+    stored.components, stored.flags = list(message.components), message.flags
     return result
 
 
@@ -429,8 +429,9 @@ async def test_a_button_menu_or_form(table, people, roles, kind, allowed, post, 
     posted = await post(table)
     message, control = posted.control(label) if label else menu_of(posted)
     assert isinstance(controls.parse(control["custom_id"]), kind)
+    as_posted = replace(message._message)  # A press on a newer copy turns the message itself into a pointer.
     for role in roles:
-        await check_use(table, people[role], role, allowed, message, label, values)
+        await check_use(table, people[role], role, allowed, as_posted, label, values)
 
 
 async def check_use(table, person, role, allowed, message, label, values):
@@ -458,5 +459,5 @@ async def test_an_outsider_who_turns_a_list_is_refused(table, simulation):
     await table.gm("gm panic", character="party")
     listed = await table.gm("pending")
     outsider = (await simulation.add_server("Elsewhere")).ana
-    copy = await copy_for(outsider, listed.messages[0])
+    copy = await copy_for(outsider, listed.messages[0]._message)
     assert was_refused(await outsider.pick(copy, listed.labels[3][1]))

@@ -35,10 +35,10 @@ async def test_a_mob_clashes_and_is_cleared_away_while_another_scene_runs_in_a_t
         await sees("Cultist 1 · Clash with Force", "Cultist 3 · Clash with Force")
         await phone.press("GM screen")
         await phone.press("Waiting")
-        for left in (3, 2, 1):
+        for left, target in ((3, "Mira"), (2, "No one"), (1, "Mira")):  # The page ignores the same pick twice running.
             await sees(f"Waiting: {left}", "1 waiting in The crypt")
             await phone.press_on("Waiting:", "Apply")
-            await browser.pick(phone.page, "Pick one", "Mira")
-        await sees("Nothing is waiting for you here.", "Fatigue 3")
+            await browser.pick(phone.page, "Pick one", target)
+        await sees("Nothing is waiting for you here.", "Fatigue 2")
         await phone.press("Clear away", {})
         await sees("3 extras cleared away", "Cultist 3 · Clash with Force", "they rush the pier")

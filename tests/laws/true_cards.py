@@ -33,6 +33,10 @@ class TrueCards:
         shown = [
             (Key.parse(card), messages[id_]) for id_, card in self.cards.items() if is_card(card, messages.get(id_))
         ]
+        newest = {(self.cards[id_], messages[id_].channel_id): id_ for id_ in sorted(self.cards.keys() & messages)}
+        assert {each.id for _, each in shown} == {id_ for (card, _), id_ in newest.items() if card != OLD_BOARD}, (
+            "a channel's newest copy of a card, and no other, must show it"
+        )
         for key, message in shown:
             check_asks_what_waits(key, message, step.after)
         await check_drawn_afresh(server.simulation.game, nobody(server.guild.id, step.after.id), shown)

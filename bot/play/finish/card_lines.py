@@ -33,7 +33,7 @@ def write(table: Table) -> None:
 
 
 def touched(table: Table) -> set[str]:
-    """Name the closed cards and the offers that this action may have changed. Other open cards are always checked."""
+    """Name the closed cards and the offers that this action may have changed. `behind.mark` adds the open ones."""
     keys = {line.card for _, *pair in table.subjects(CARD_LINE).changes() for line in pair if line}
     is_first_time = table.log.kind in UNDOABLE  # What an undo or a Redo brings back has been on cards before.
     for card, kind in ((CardKind.OFFER, HARM_OFFER.name), (CardKind.CHASE, CHASE.name), (CardKind.SCENE, SCENE.name)):
@@ -47,6 +47,9 @@ def touched(table: Table) -> set[str]:
         if _identity(before) != _identity(after):
             renamed.add(id_)
         if _public_portrait(before) != _public_portrait(after):
+            offers = table.subjects(HARM_OFFER).tagged(OPEN).values()
+            keys |= {str(Key(CardKind.OFFER, each.id)) for each in offers if each.roller == id_}
+        if not (before and after and before.audience == after.audience):  # Even a closed offer says if they are gone.
             owned = subjects.owned(table.db, table.id, id_)
             keys |= {str(Key(CardKind.OFFER, offer)) for kind, offer in owned if kind == HARM_OFFER.name}
     return keys | _cards_naming(table, renamed) if renamed else keys
