@@ -23,6 +23,7 @@ from cogs.restraint import Restraint
 from cogs.rolls import Rolls
 from cogs.scenes import Scenes
 from cogs.screen import Screen
+from cogs.secrets import Secrets
 from cogs.sheets import Sheets
 
 AREAS = (
@@ -40,6 +41,7 @@ AREAS = (
     Reference,
     GameMaster,
     Screen,
+    Secrets,
     Campaigns,
 )
 

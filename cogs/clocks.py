@@ -11,6 +11,7 @@ from bot.dispatch.options import ClockName, Own, described
 from bot.dispatch.router import on_press
 from bot.engine import limits
 from bot.play import clocks
+from bot.play.state.table import Table
 from bot.ui import controls
 
 _WHOSE = "Whose it is, if not yours, or for a GM the campaign's"
@@ -22,9 +23,7 @@ class Clocks(
     """A campaign's clocks, and a character's."""
 
     @app_commands.command()
-    @described(
-        name="What it counts", size="Its segments", character=_WHOSE, hidden="Keep a campaign's clock from the players"
-    )
+    @described(name="What it counts", size="Its segments", character=_WHOSE, hidden="Keep it from the players (GM)")
     async def add(
         self,
         interaction: Interaction,
@@ -49,6 +48,28 @@ class Clocks(
         await serving.act(interaction, lambda table: clocks.tick(table, name, amount, character))
 
     @app_commands.command()
+    @described(
+        name="The clock",
+        character=_WHOSE,
+        new_name="Its new name",
+        size="Its segments",
+        hidden="Hide it, or show it (GM)",
+    )
+    async def edit(
+        self,
+        interaction: Interaction,
+        name: ClockName,
+        character: Own | None = None,
+        new_name: str | None = None,
+        size: Range[int, limits.SHORTEST, limits.TRACK] | None = None,
+        hidden: bool | None = None,
+    ) -> None:
+        """Rename or resize a clock, hide it, or show it."""
+        await serving.act(
+            interaction, lambda table: clocks.edit(table, name, character, new_name=new_name, size=size, hidden=hidden)
+        )
+
+    @app_commands.command()
     @described(name="The clock", character=_WHOSE)
     async def remove(self, interaction: Interaction, name: ClockName, character: Own | None = None) -> None:
         """Take a clock away."""
@@ -56,4 +77,8 @@ class Clocks(
 
     @on_press()
     async def _tick(self, control: controls.ClockPress, exchange: Exchange) -> None:
-        await exchange.act(lambda table: clocks.tick(table, control.clock, control.amount, control.owner))
+        def use_case(table: Table) -> None:
+            table.log.follows = control.origin
+            clocks.tick(table, control.clock, control.amount, control.owner)
+
+        await exchange.act(use_case)

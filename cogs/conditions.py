@@ -19,7 +19,8 @@ from bot.ui.cards import Card
 
 def _to_escalate(control: controls.EscalateAny, table: Table) -> Card:
     pairs = [
-        (f"{each.id}/{key_of(minor.name)}", f"{each.name}: {minor.name}") for each, minor in conditions.ignored(table)
+        (f"{each.id}/{key_of(minor.handle)}", f"{each.name}: {minor.handle}")
+        for each, minor in conditions.ignored(table)
     ]
     return pickers.ask("Escalate which?" if pairs else "Nothing is left to escalate.", control, pairs)
 

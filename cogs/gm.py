@@ -1,11 +1,15 @@
 """/gm. Discord takes a group whole, so its commands are all here. Who is a GM is decided in `play`."""
 
+from functools import partial
+
 import discord
 from discord import app_commands
 from discord.app_commands import Range
 from discord.ext import commands
 
 from bot.dispatch import boards, pages, serving
+from bot.dispatch.exchange import Exchange
+from bot.dispatch.forms import secrets
 from bot.dispatch.game_client import Interaction
 from bot.dispatch.options import (
     ABox,
@@ -17,16 +21,20 @@ from bot.dispatch.options import (
     AnyCondition,
     AnyConditions,
     ApproachOrSide,
+    ASecret,
     ATier,
     Bonus,
     Held,
     HeldList,
     HeldMinors,
     HiddenNpcs,
+    Kind,
+    NotedOn,
     Penalty,
     Points,
     Rating,
     Reminder,
+    ShownNpcs,
     Targets,
     Threat,
     TrackLength,
@@ -40,8 +48,10 @@ from bot.engine.conditions import Terms
 from bot.engine.rules import approaches_in
 from bot.engine.sheet import Attempt, Blow
 from bot.engine.terms import Action
-from bot.play import calls, characters, chases, conditions, harm, restraint, scenes
+from bot.play import calls, characters, chases, conditions, harm, restraint, revealing, scenes
+from bot.play import notes as gm_notes
 from bot.play.state.table import Table
+from bot.ui import controls
 
 _WHO = "A name, a list, or a group such as party"
 _HELD = {"character": _WHO, "name": "A condition that they have"}
@@ -171,11 +181,12 @@ class GameMaster(commands.GroupCog, group_name="gm", group_description="Run the 
         turns: Turns | None = None,
         track: TrackLength | None = None,
         remind_after: Reminder | None = None,
+        secret: ASecret | None = None,
     ) -> None:
         """Give a condition."""
 
         def use_case(table: Table) -> None:
-            terms = Terms(tier, note, conditions.penalty(penalty), lasts, turns, track, remind_after)
+            terms = Terms(tier, note, conditions.penalty(penalty), lasts, turns, track, remind_after, secret)
             conditions.add(table, character, name, terms)
 
         await serving.act(interaction, use_case)
@@ -234,11 +245,12 @@ class GameMaster(commands.GroupCog, group_name="gm", group_description="Run the 
         turns: Turns | None = None,
         track: TrackLength | None = None,
         remind_after: Reminder | None = None,
+        secret: ASecret | None = None,
     ) -> None:
         """Change a condition, or describe a permanent mark."""
 
         def use_case(table: Table) -> None:
-            terms = Terms(tier, note, conditions.penalty(penalty), lasts, turns, track, remind_after)
+            terms = Terms(tier, note, conditions.penalty(penalty), lasts, turns, track, remind_after, secret)
             conditions.edit(table, character, name, terms)
 
         await serving.act(interaction, use_case)
@@ -256,10 +268,16 @@ class GameMaster(commands.GroupCog, group_name="gm", group_description="Run the 
         await serving.act(interaction, lambda table: conditions.tick(table, character, name, amount))
 
     @scene.command()
-    @described(name="The scene's name", character="Its cast, if not the players who are in no scene")
-    async def start(self, interaction: Interaction, name: str, character: Targets | None = None) -> None:
+    @described(
+        name="The scene's name",
+        character="Its cast, if not the players who are in no scene",
+        private="Keep it from those not in it",
+    )
+    async def start(
+        self, interaction: Interaction, name: str, character: Targets | None = None, private: bool | None = None
+    ) -> None:
         """Start a named scene in this channel or thread."""
-        await serving.act(interaction, lambda table: scenes.start_scene(table, name, character))
+        await serving.act(interaction, lambda table: scenes.start_scene(table, name, character, private=private))
 
     @scene.command()
     @described(character=_WHO)
@@ -300,16 +318,18 @@ class GameMaster(commands.GroupCog, group_name="gm", group_description="Run the 
 
     @app_commands.command()
     @described(
-        name="The NPC's name",
-        count="Make several, numbered",
+        name="A new name, or one from the bestiary",
+        count="Make several, or 0 for the bestiary alone",
         hidden="Keep it from the players",
-        boxes="Make extras, with this many plain boxes",
+        boxes="Make extras, with this many plain boxes. 0 is the whole track",
+        veiled="Show who it is, and none of its numbers",
+        notes="Your notes on it",
     )
     async def npc(
         self,
         interaction: Interaction,
-        name: str,
-        count: Range[int, 1, characters.MOST_AT_ONCE] = 1,
+        name: Kind,
+        count: Range[int, 0, characters.MOST_AT_ONCE] = 1,
         hidden: bool = False,
         force: Rating | None = None,
         discipline: Rating | None = None,
@@ -317,23 +337,51 @@ class GameMaster(commands.GroupCog, group_name="gm", group_description="Run the 
         guile: Rating | None = None,
         intuition: Rating | None = None,
         empathy: Rating | None = None,
-        boxes: Range[int, 1, limits.BOXES] | None = None,
+        boxes: Range[int, 0, limits.BOXES] | None = None,
         portrait: str = "",
+        veiled: bool | None = None,
+        notes: str = "",
     ) -> None:
         """Make an NPC. Its questions come to you."""
         given = ratings(force, discipline, finesse, guile, intuition, empathy)
         await serving.act(
             interaction,
             lambda table: characters.create_npcs(
-                table, name, count, given, hidden=hidden, boxes=boxes, portrait=portrait
+                table, name, count, given, hidden=hidden, boxes=boxes, portrait=portrait, veiled=veiled, notes=notes
             ),
         )
 
     @app_commands.command()
-    @described(character="A hidden NPC, or several with commas", name="A new name to go by")
-    async def reveal(self, interaction: Interaction, character: HiddenNpcs, name: str | None = None) -> None:
-        """Show a hidden NPC to the players."""
-        await serving.act(interaction, lambda table: characters.reveal(table, character, name))
+    @described(character="An NPC, or several with commas", name="A new name to go by", veiled="Keep its numbers back")
+    async def reveal(
+        self, interaction: Interaction, character: HiddenNpcs, name: str | None = None, veiled: bool | None = None
+    ) -> None:
+        """Show a hidden NPC to the players, or unveil a veiled one."""
+        await serving.act(interaction, lambda table: revealing.reveal(table, character, name, veiled=veiled))
+
+    @app_commands.command()
+    @described(character="An NPC, or several with commas")
+    async def hide(self, interaction: Interaction, character: ShownNpcs) -> None:
+        """Hide an NPC again."""
+        await serving.act(interaction, lambda table: revealing.hide(table, character))
+
+    @app_commands.command()
+    @described(character="Who, if not the campaign", text="A line to add. Leave it out to edit them all")
+    async def notes(self, interaction: Interaction, character: NotedOn | None = None, text: str = "") -> None:
+        """Keep notes that only GMs can read."""
+
+        def control_for(table: Table) -> controls.Notes:
+            owner = gm_notes.owner(table, character)
+            return controls.Notes(table.id, owner.id if owner else 0)
+
+        async def edit(exchange: Exchange) -> None:
+            control = await exchange.view(control_for)
+            await exchange.open_form(partial(secrets.write_notes, control), control)
+
+        if text.strip():
+            await serving.act(interaction, lambda table: gm_notes.add(table, character, text))
+        else:
+            await serving.serve(interaction, edit)
 
     @app_commands.command()
     @described(character=_WHO, player="Their new player")

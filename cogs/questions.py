@@ -5,7 +5,7 @@ from functools import partial
 from discord import app_commands
 from discord.ext import commands
 
-from bot.dispatch import pages, presses, redraws, replies, serving
+from bot.dispatch import pages, presses, redraws, serving
 from bot.dispatch.exchange import Exchange
 from bot.dispatch.forms import answers as answer_forms
 from bot.dispatch.game_client import Interaction
@@ -30,19 +30,14 @@ class Questions(commands.Cog):
     @app_commands.command()
     @described(character="Who, if not everyone that you can answer for")
     async def pending(self, interaction: Interaction, character: OwnList | None = None) -> None:
-        """See what is waiting. A GM can answer, dismiss or nudge any of it."""
+        """See privately what is waiting. A GM can answer, dismiss or nudge any of it."""
 
-        def draw(table: Table, shortlist: Shortlist) -> list[Card]:
-            found = waiting.items(table, Shortlist(), character)
-            keys = dict.fromkeys(item.key for item in waiting.here(found))
-            if table.is_gm or not 0 < len(keys) <= replies.MOST_PUBLIC:
-                return [waiting_card.draw(waiting.page(table, found, shortlist))]
-            cards, counts = [pages.live_card_of(table, key) for key in keys], waiting.elsewhere(found)
-            return [*cards, waiting_card.only_elsewhere(counts)] if counts else cards
+        def draw(shortlist: Shortlist, table: Table) -> Card:
+            return waiting_card.draw(waiting.page(table, waiting.items(table, Shortlist(), character), shortlist))
 
         async def work(exchange: Exchange) -> None:
             shortlist = await _shortlist(exchange, character) if character else Shortlist()
-            await exchange.post(lambda table: draw(table, shortlist))
+            await exchange.show(partial(draw, shortlist), lists_waiting=True)
 
         await serving.serve(interaction, work)
 

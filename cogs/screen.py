@@ -2,7 +2,7 @@
 
 from discord.ext import commands
 
-from bot.dispatch import pages, presses
+from bot.dispatch import once, pages, presses
 from bot.dispatch.exchange import Exchange, Redraw
 from bot.dispatch.forms.form import Form
 from bot.dispatch.forms.screen import SCREEN_FORMS
@@ -11,7 +11,7 @@ from bot.dispatch.router import on_press
 from bot.play import scenes, undo
 from bot.play.errors import ElsewhereError, StaleError
 from bot.play.game import UseCase
-from bot.play.lookup import casts, reach
+from bot.play.lookup import reach
 from bot.play.state.records import Shortlist
 from bot.play.state.table import Table
 from bot.ui import confirmations, controls, screen
@@ -46,13 +46,15 @@ class Screen(commands.Cog):
             await exchange.show(pages.screen)
         elif control.task == screen.WAITING:
             await exchange.show(_waiting, lists_waiting=True)
+        elif control.task == screen.BESTIARY:
+            await exchange.show(pages.bestiary)
         elif control.task in _AT_ONCE:
             try:
                 await exchange.act(at_once)
             except ElsewhereError as refusal:
                 if control.task == screen.UNDO:  # It has its own offer.
                     raise
-                agree = controls.ReachAcross(control.campaign, control.task, await exchange.view(_here))
+                agree = controls.ReachAcross(control.campaign, control.task, await exchange.view(once.moment))
                 await exchange.send([confirmations.reach_across(refusal.scene, screen.LABELS[control.task], agree)])
         elif control.task in SCREEN_FORMS:
             await exchange.form(declare, control)
@@ -63,16 +65,12 @@ class Screen(commands.Cog):
     async def _reach_across(self, control: controls.ReachAcross, exchange: Exchange) -> None:
         def agreed(table: Table) -> None:
             table.require_gm()
-            if control.task not in screen.LABELS or control.here != _here(table):
+            if control.task not in screen.LABELS or control.here != once.moment(table):
                 raise StaleError("This channel's scene has changed since you were asked, so nothing was done.")
             reach.allow(table)
             _AT_ONCE[control.task](table)
 
         await exchange.confirm(agreed)
-
-
-def _here(table: Table) -> int:
-    return controls.of_scene(casts.scene_in(table, table.caller.channel))
 
 
 def _waiting(table: Table) -> Card:

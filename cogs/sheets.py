@@ -13,7 +13,7 @@ from bot.play.errors import StaleError
 from bot.play.state.table import Table
 from bot.play.views import history as history_view
 from bot.play.views import recap
-from bot.ui import controls, history, scenes, summaries
+from bot.ui import controls, summaries
 from bot.ui.cards import Card
 
 
@@ -38,19 +38,25 @@ class Sheets(commands.Cog):
         self, interaction: Interaction, count: Range[int, 1, recap.MOST] = 3, private: bool = False
     ) -> None:
         """Tell what the last scenes came to, and where things stand."""
-        await serving.show(interaction, lambda table: scenes.recap(recap.story(table, count), private=private))
+        await serving.show(
+            interaction, lambda table: pages.page(table, controls.Page(table.id, "recap", count, 0), private=private)
+        )
 
     @on_press()
     async def _turn_page(self, control: controls.Page, exchange: Exchange) -> None:
         private = presses.is_private(exchange.interaction)
 
         def draw(table: Table) -> Card:
-            card = _page(table, control, private=private)
+            card = pages.page(table, control, private=private)
             if card.private and not private:  # The character has been hidden since.
                 raise StaleError
             return card
 
         await exchange.show(draw, in_place=True)
+
+    @on_press()
+    async def _no_button(self, control: controls.MoreButtons, exchange: Exchange) -> None:
+        raise StaleError  # A pick from it comes as the button that was picked.
 
     @on_press()
     async def _own_sheet(self, control: controls.OwnSheet, exchange: Exchange) -> None:
@@ -62,20 +68,3 @@ class Sheets(commands.Cog):
         await exchange.show(
             lambda table: summaries.page(history_view.action(table, control.action), control), in_place=in_place
         )
-
-
-def _page(table: Table, control: controls.Page, *, private: bool) -> Card:
-    who, number = control.character or None, control.number
-    match control.view:
-        case "history":
-            return history.page(history_view.page(table, who, number))
-        case "recap":
-            return scenes.recap(recap.story(table, control.character), number, private=private)
-        case "sheet" | "own":
-            return pages.sheet(table, who, number, private=private, own=control.view == "own")
-        case "party":
-            return pages.party(table, number)
-        case "screen":
-            return pages.screen(table, number)
-        case "list":
-            return pages.own_characters(table, number)

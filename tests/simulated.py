@@ -11,8 +11,10 @@ from bot.client import Harmtrack
 from bot.play.caller import Caller
 from bot.play.game import Game
 from bot.store.database import open_database
+from bot.ui import controls
 from tests.sheets import RULES, LoadedDice
 
+MENU = 3
 PACE = 0.4
 """Seconds between two actions: quick play, inside the flood limit."""
 
@@ -30,7 +32,24 @@ def raw_text(message):
 
 
 def controls_of(message):
-    return [control for row in message.components for control in row["components"]]
+    """List a message's controls, with each choice of its menu of further buttons as one more button."""
+    return [each for row in message.components for control in row["components"] for each in unfolded(control)]
+
+
+def unfolded(control):
+    if not control["custom_id"].startswith("buttons:"):
+        return [control]
+    menu = control["custom_id"]
+    return [
+        {"type": 2, "label": each["label"], "custom_id": controls.as_button(menu, each["value"]), "in_menu": menu}
+        for each in control["options"]
+    ]
+
+
+def tap(actor, message, control):
+    if menu := control.get("in_menu"):
+        return actor.select(message, [controls.unstamped(control["custom_id"])], custom_id=menu)
+    return actor.click(message, custom_id=control["custom_id"])
 
 
 class Seen:
@@ -59,10 +78,10 @@ class Seen:
 
     @property
     def labels(self):
-        controls = [control for message in self.messages for control in controls_of(message)]
         return [
             label
-            for control in controls
+            for message in self.messages
+            for control in controls_of(message)
             for label in [control.get("label") or [o["label"] for o in control["options"]]]
         ]
 
@@ -93,7 +112,7 @@ class Seen:
     def control(self, label):
         found = [(m, c) for m in self.messages for c in controls_of(m) if c.get("label", "").startswith(label)]
         assert found, f"no button {label!r} in {self}"
-        return found[0]
+        return min(found, key=lambda pair: pair[1]["label"] != label)
 
     async def file(self):
         return await self.messages[0].attachments[0].read()
@@ -125,13 +144,13 @@ class Person:
 
     async def press(self, seen, label):
         message, control = seen.control(label)
-        return await self._do(self.actor.click(message, custom_id=control["custom_id"]))
+        return await self._do(tap(self.actor, message, control))
 
     async def press_as_it_was(self, remembered):
         """Press on a client that has not yet been shown the message's edit."""
         message, control, components = remembered
         with as_it_was(message, components):
-            return await self._do(self.actor.click(message, custom_id=control["custom_id"]))
+            return await self._do(tap(self.actor, message, control))
 
     async def pick(self, seen, label):
         [(message, menu)] = [(m, c) for m in seen.messages for c in controls_of(m) if "options" in c][:1]
@@ -140,7 +159,7 @@ class Person:
 
     async def fill(self, seen, **values):
         menus = {
-            row["component"]["custom_id"] for row in seen.result.modal["components"] if "options" in row["component"]
+            row["component"]["custom_id"] for row in seen.result.modal["components"] if row["component"]["type"] == MENU
         }
         filled = {name: [value] if name in menus else value for name, value in values.items()}
         return await self._do(self.actor.submit_modal(seen.result, filled))

@@ -18,6 +18,10 @@ def caller_of(interaction: discord.Interaction, campaign: int | None = None) -> 
     def is_deleted(id_: int) -> bool:
         return knows_server and not (id_ == parent or guild.get_role(id_) or guild.get_channel(id_))
 
+    def is_restricted() -> bool:
+        place = guild.get_channel(parent) if knows_server else None  # Only a member is sent the overwrites.
+        return place is not None and not place.permissions_for(guild.default_role).view_channel
+
     return Caller(
         action=interaction.id,
         at=int(interaction.created_at.timestamp()),
@@ -32,6 +36,8 @@ def caller_of(interaction: discord.Interaction, campaign: int | None = None) -> 
         has_gm_role=any(map(is_gm_role, user.roles)),
         campaign=campaign,
         pressed=interaction.message is not None,
+        in_private_thread=channel.type is discord.ChannelType.private_thread,
+        is_restricted=is_restricted,
         is_deleted=is_deleted,
     )
 

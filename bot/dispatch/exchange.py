@@ -10,7 +10,7 @@ from bot.dispatch import posts, presses, replies
 from bot.dispatch.callers import caller_of, has_bot
 from bot.dispatch.forms.form import Declaration, Form
 from bot.dispatch.game_client import Interaction
-from bot.dispatch.once import Press
+from bot.dispatch.once import Press, RedrawError
 from bot.dispatch.replier import Replier
 from bot.dispatch.replies import Followed, Reply
 from bot.engine.audience import PUBLIC
@@ -20,7 +20,7 @@ from bot.play.caller import Caller
 from bot.play.errors import WhichError
 from bot.play.finish import campaign_repairs, unseen
 from bot.play.game import UseCase
-from bot.play.state.report import Prompt, Report
+from bot.play.state.report import Report
 from bot.play.state.table import Table
 from bot.store import upkeep
 from bot.ui import boards, controls, forms, pickers
@@ -126,31 +126,40 @@ class Exchange:
         if form.pick_first and isinstance(control, controls.Paged):
             await self.ask(pickers.ask(form.pick_first.question, control, form.pick_first.options), control)
         else:
-            await self.replier.open_form(forms.form(form.title, control, form.fields))
+            await self.replier.open_form(forms.form(form.title, form.control or control, form.fields))
 
     async def show(self, draw: Draw, *, in_place: bool = False, lists_waiting: bool = False) -> None:
         """Reply with something that only looks, or put it `in_place` of the pressed message.
 
-        A GM is also told what has gone from their campaign, and asked the secret questions that they have yet to see.
+        A GM is also told what has gone from their campaign, and anyone the secrets that wait for them.
         """
 
-        def look(table: Table) -> tuple[Reply, list[Prompt]]:
+        def look(table: Table) -> tuple[Reply, int, unseen.Delivered]:
             campaign_repairs.repair(table)
-            card, new = draw(table), unseen.prompts(table)
-            asked = [replies.for_gm(table, new)] if new and not lists_waiting else []
+            card, new = draw(table), unseen.deliver(table)
+            asked = [replies.for_gm(table, new.prompts)] if new.prompts and not lists_waiting else []
             reply = Reply(asked, card, table.report) if in_place else Reply([card, *asked], report=table.report)
-            return self._completed(table, reply), new
+            return self._completed(table, reply), table.id, new
 
-        reply, new = await self.view(look)
+        reply, campaign, new = await self.view(look)
         await self._deliver(reply)
         if new:
-            await self.interaction.client.game.tend(lambda db: unseen.forget(db, self.caller.server, new))
+            await self.interaction.client.game.tend(lambda db: unseen.forget(db, self.caller.server, campaign, new))
 
     async def post(self, draw: Callable[[Table], Sequence[Card]]) -> None:
-        """Reply with just some cards, such as live ones that are to be posted again."""
-        await self._deliver(
-            await self.view(lambda table: self._completed(table, Reply(draw(table), None, table.report)))
-        )
+        """Reply with just some cards, such as live ones that are to be posted again. A press does that once."""
+        reposted = self.interaction.client.reposted
+        if self.press and self.press in reposted:
+            raise RedrawError(self.press.control.if_repeated)
+        edit = presses.renewed(self.interaction) if self.press else None
+
+        def look(table: Table) -> Reply:
+            reply = self._completed(table, Reply(draw(table), None, table.report))
+            return replace(reply, edit=reply.edit or edit)
+
+        reply = await self.view(look)
+        reposted.extend(filter(None, [self.press]))
+        await self._deliver(reply)
 
     async def send(self, cards: Sequence[Card], edit: Card | Buttons | None = None, *, invite: bool = False) -> None:
         """Reply with what needs nothing from the game, such as a refusal."""

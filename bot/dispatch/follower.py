@@ -120,7 +120,9 @@ class Follower:
         game, lock = self._tools.game, self._tools.locks.at(due.message)
         presses = lock.presses
         round_.drawn += 1
-        copy, card = await game.view(nobody(self.server, due.campaign), partial(_draw, message=due.message))
+        copy, card = await game.view(
+            nobody(self.server, due.campaign, self.channel), partial(_draw, message=due.message)
+        )
         if copy is None:
             return True
         if lock.presses != presses:

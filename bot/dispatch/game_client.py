@@ -1,6 +1,8 @@
 """The client that every Cog works with."""
 
 import asyncio
+from collections import deque
+from collections.abc import Hashable
 from typing import Any
 
 import discord
@@ -26,6 +28,7 @@ class GameClient(commands.AutoShardedBot):
         self.suggestion_flood = flood.Flood(flood.MOST_SUGGESTIONS)
         self.small_files, self.campaign_files = uploads.Line(), uploads.Line()  # A campaign can take seconds.
         self.serving: set[asyncio.Task[Any]] = set()
+        self.reposted: deque[Hashable] = deque(maxlen=1000)  # The last presses that posted a card with no action.
         self.stopping = False
         self.invited: set[tuple[int, int]] = set()  # Each server and GM that has been given the invite link.
 

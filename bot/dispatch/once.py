@@ -9,7 +9,6 @@ from dataclasses import dataclass
 from bot.engine.terms import Approach
 from bot.play.errors import StaleError
 from bot.play.game import UseCase
-from bot.play.lookup import casts
 from bot.play.state.kinds import CARD_LINE, CHASE, HARM_OFFER
 from bot.play.state.records import CardKind, Key, key_of
 from bot.play.state.table import Table
@@ -78,6 +77,11 @@ class Press:
 _CHANGED = "That has changed since it was shown, so nothing was done. Look again before you press."
 
 
+def moment(table: Table) -> int:
+    """Give what End scene and Downtime are `shown` with."""
+    return controls.of_scene(table.scene_id, (each.downtime for each in table.index.values()))
+
+
 def _shared_card(control: controls.Control) -> Key | None:
     """Name the card of a control that acts for the presser's own character."""
     if isinstance(control, controls.ChasePress) and control.choice in tuple(Approach):
@@ -105,6 +109,6 @@ def _shown_now(table: Table, control: controls.Checked) -> int | None:
             )
             return key_of(held.name) if held else None
         case controls.Screen():
-            return controls.of_scene(casts.scene_in(table, table.caller.channel))
+            return moment(table)
         case controls.CardPress():
             return None

@@ -14,7 +14,7 @@ from bot.dispatch.game_client import GameClient, Interaction
 from bot.engine import downtime, limits
 from bot.engine.errors import InputError, RefusedError
 from bot.engine.names import fit
-from bot.engine.terms import Action, Approach, Box, Harm, Lasts, Side, Spend, Term, Tier
+from bot.engine.terms import Action, Approach, Box, Harm, Lasts, Secret, Side, Spend, Term, Tier
 from bot.play import characters
 from bot.play.state.report import Who
 from bot.play.state.table import Table
@@ -25,6 +25,7 @@ from bot.ui import reference
 
 F = TypeVar("F", bound=Callable[..., Any])
 Suggest = Callable[[Table, str, Interaction], list[Suggestion]]
+_SECRECY: dict[Term, str] = {Secret.GM: "GM only", Secret.PLAYER: "Player and GM", Secret.NO: "No"}
 _PATIENCE = 2.0  # Autocomplete cannot be deferred, so a late one offers nothing.
 
 # The descriptions of options that many commands share. /gm repeats them, and has 8,000 characters in all.
@@ -44,6 +45,7 @@ _COMMON = {
     "turns": "Lasts this many of their turns",
     "track": "Length of its project track (up to 12 as standard)",
     "remind_after": "Remind you after this many turns",
+    "secret": "Who knows of it, if not everyone",
     "tier": "Minor, Major or Lasting",
 } | {approach.value: f"{approach.label} rating (0 to 5 as standard)" for approach in Approach}
 
@@ -138,6 +140,9 @@ OwnOrRetired = Transform[str, _characters(Names.OWN, retired=True)]
 OwnList = Transform[str, _characters(Names.OWN, several=True)]
 Targets = Transform[str, _characters(Names.GM_ONLY, several=True)]
 HiddenNpcs = Transform[str, _characters(Names.HIDDEN, several=True)]
+ShownNpcs = Transform[str, _characters(Names.SHOWN, several=True)]
+NotedOn = Transform[str, _characters(Names.GM_ONLY, retired=True)]
+Kind = Transform[str, Suggested(lambda table, typed, _: suggestions.kinds(table, typed))]
 Catalogued = Transform[str, Suggested(lambda table, typed, _: suggestions.catalogue(table, typed, gm_only=False))]
 AnyCondition = Transform[str, Suggested(lambda table, typed, _: suggestions.catalogue(table, typed, gm_only=True))]
 AnyConditions = Transform[
@@ -165,6 +170,7 @@ ABoxOrAll = Transform[Box | None, OneOf(Box, none="All")]
 Recoverable = Transform[Box, OneOf(downtime.RECOVERABLE)]
 ASpend = Transform[Spend, OneOf(Spend)]
 ATier = Transform[Tier, OneOf([Tier.MINOR, Tier.MAJOR, Tier.LASTING])]
+ASecret = Transform[Secret, OneOf(_SECRECY, labels=_SECRECY)]
 ADuration = Transform[Lasts, OneOf(Lasts, labels={Lasts.SCENE: "This scene", Lasts.CLEARED: "Until cleared"})]
 
 Rating = Range[int, 0, limits.RATING]

@@ -2,15 +2,21 @@
 
 from dataclasses import replace
 
+from bot.dispatch import once
 from bot.dispatch.forms.screen import SCREEN_FORMS
+from bot.play import bestiary as kinds
 from bot.play.finish import remarks
 from bot.play.lookup import casts
 from bot.play.lookup.roster import Named
 from bot.play.state.records import Key, Shortlist
 from bot.play.state.table import Table
-from bot.play.views import live, sheets, waiting
+from bot.play.views import history, live, recap, sheets, waiting
 from bot.text.markdown import escape
+from bot.ui import bestiary as bestiary_card
+from bot.ui import controls
+from bot.ui import history as history_card
 from bot.ui import live as live_card
+from bot.ui import scenes as scene_cards
 from bot.ui import screen as screen_card
 from bot.ui import sheets as sheet_cards
 from bot.ui import waiting as waiting_card
@@ -20,6 +26,9 @@ from bot.ui.cards import Card, Live
 def live_card_of(table: Table, key: Key, *, private: bool = False, number: int = 0) -> Card:
     """Draw a live card, or one of its later pages."""
     card, is_open = live_card.draw(live.read(table, key, table.reader(private=private)), number)
+    if card.to and (scene := table.scene) and scene.private:
+        outsiders = frozenset(each for each in card.to.players if not table.privacy.has_had(scene.id, each))
+        card = replace(card, to=card.to._replace(unpinged=outsiders))
     return replace(card, live=Live(key, is_open), private=private)
 
 
@@ -29,9 +38,37 @@ def sheet(table: Table, named: Named, number: int = 0, *, private: bool, own: bo
     return sheet_cards.sheet(shown, number, own=own, rolls_in_private=private and not own)
 
 
-def party(table: Table, number: int = 0) -> Card:
+def party(table: Table, number: int = 0, *, private: bool = False) -> Card:
     """Draw the party."""
-    return sheet_cards.party(sheets.lineup(table, table.public), number)
+    return replace(sheet_cards.party(sheets.lineup(table, table.reader(private=private)), number), private=private)
+
+
+def bestiary(table: Table, number: int = 0, menu_page: int = 0) -> Card:
+    """Draw the bestiary."""
+    table.require_gm()
+    page, forget = controls.Page(table.id, "bestiary", 0, number), controls.Forget(table.id, page=menu_page)
+    return bestiary_card.draw(kinds.sheets(table), table.rules, page, forget)
+
+
+def page(table: Table, control: controls.Page, *, private: bool, own: bool = False) -> Card:
+    """Draw a page of any view."""
+    who, number = control.character or None, control.number
+    match control.view:
+        case "history":
+            return history_card.page(history.page(table, who, number))
+        case "recap":
+            story = recap.story(table, control.character, table.reader(private=private))
+            return scene_cards.recap(story, number, private=private)
+        case "sheet" | "own":
+            return sheet(table, who, number, private=private, own=own or control.view == "own")
+        case "party":
+            return party(table, number, private=private)
+        case "screen":
+            return screen(table, number)
+        case "list":
+            return own_characters(table, number)
+        case "bestiary":
+            return bestiary(table, number)
 
 
 def own_characters(table: Table, number: int = 0) -> Card:
@@ -42,10 +79,12 @@ def own_characters(table: Table, number: int = 0) -> Card:
 def screen(table: Table, number: int = 0) -> Card:
     """Draw the GM's screen."""
     table.require_gm()
-    forms = [(name, form.label, form.row) for name, form in SCREEN_FORMS.items()]
+    forms = {name: form.label for name, form in SCREEN_FORMS.items()}
     found = waiting.items(table, Shortlist())
     elsewhere = dict.fromkeys(casts.other_scenes(table).values(), 0) | waiting.elsewhere(found)
-    card = screen_card.draw(sheets.screen(table), len(waiting.here(found)), elsewhere, forms, number)
+    card = screen_card.draw(
+        sheets.screen(table), len(waiting.here(found)), elsewhere, forms, once.moment(table), number
+    )
     return replace(card, content=escape(remarks.other_campaign(table)) or None)
 
 

@@ -42,7 +42,7 @@ def addressed(
     for_gm = [card for card in public if card.to and card.to.pings_gm] or (public[-1:] if wake_gm else [])
 
     def post(card: Card) -> Post:
-        players = card.to.players if card.to and not card.private else ()
+        players = card.to.pinged if card.to and not card.private else ()
         if is_gm or (card.to and not card.to.pings_actor):
             players = tuple(each for each in players if each != user)
         elif not acted:
@@ -64,7 +64,7 @@ def as_edit(edit: Card | Buttons, of: discord.Message | None = None) -> dict[str
         )
         content = {"content": edit.content} if edit.content else {}
         return {"view": _view(edit.items), "allowed_mentions": _mentioning(had)} | content
-    waited_for = _mentioning([*map(Who, edit.to.players)] if edit.to and not edit.private else [])
+    waited_for = _mentioning([*map(Who, edit.to.pinged)] if edit.to and not edit.private else [])
     files = {"attachments": [discord.File(io.BytesIO(edit.file.data), edit.file.name)]} if edit.file else {}
     return {
         "content": edit.text,

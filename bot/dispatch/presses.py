@@ -15,8 +15,8 @@ TICKED = "yes"
 
 
 def custom_id(interaction: discord.Interaction) -> str:
-    """Give the id of the button, menu or form."""
-    return str(_data(interaction).get("custom_id", ""))
+    """Give the id of the button, menu or form. A pick from the menu of a card's further buttons is that button."""
+    return _picked_button(interaction) or str(_data(interaction).get("custom_id", ""))
 
 
 def is_form(interaction: discord.Interaction) -> bool:
@@ -31,7 +31,7 @@ def is_private(interaction: discord.Interaction) -> bool:
 
 def is_pick(interaction: discord.Interaction) -> bool:
     """Tell whether something was picked from a menu, which keeps that pick until its message is edited."""
-    return picked_value(interaction) is not None
+    return bool(_data(interaction).get("values"))
 
 
 def picked(interaction: discord.Interaction) -> int | None:
@@ -42,7 +42,12 @@ def picked(interaction: discord.Interaction) -> int | None:
 
 def picked_value(interaction: discord.Interaction) -> str | None:
     """Give whatever was picked from a menu."""
-    return next(iter(_data(interaction).get("values") or ()), None)
+    return None if _picked_button(interaction) else next(iter(_data(interaction).get("values") or ()), None)
+
+
+def _picked_button(interaction: discord.Interaction) -> str | None:
+    data = _data(interaction)
+    return controls.as_button(data["custom_id"], data["values"][0]) if data.get("values") else None
 
 
 def shows(interaction: discord.Interaction, card: Card) -> bool:
@@ -91,7 +96,11 @@ def retired(interaction: discord.Interaction) -> Buttons | None:
     if interaction.message is None:
         return None
     used = _used_up(custom_id(interaction))
-    return Buttons([item for item in _items(interaction) if _family(item.custom_id or "") not in used])
+    items = [item for item in _items(interaction) if _family(item.custom_id or "") not in used]
+    for menu in (item for item in items if isinstance(item, discord.ui.Select)):
+        buttons = ((each, controls.as_button(menu.custom_id, each.value)) for each in menu.options)
+        menu.options = [each for each, button in buttons if not (button and _family(button) in used)]
+    return Buttons([item for item in items if not isinstance(item, discord.ui.Select) or item.options])
 
 
 def _used_up(custom_id: str) -> list[object]:

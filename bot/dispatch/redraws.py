@@ -51,7 +51,7 @@ def offer(
     """Redraw an offer's card or the list that it is on, but not the picker of its target."""
     if on_list := controls.list_of(control):
         return waiting_list(on_list, control.offer)
-    return None if presses.is_pick(interaction) else live_card(Key(CardKind.OFFER, control.offer), interaction)
+    return None if presses.picked_value(interaction) else live_card(Key(CardKind.OFFER, control.offer), interaction)
 
 
 def sheet(control: _OnASheet, interaction: Interaction) -> Redraw | None:

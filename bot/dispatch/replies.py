@@ -19,7 +19,7 @@ from bot.ui.cards import Address, Buttons, Card, notice
 
 MOST_PUBLIC, MOST_PRIVATE = 3, 2
 _MORE_WAITS = "More is waiting: /pending has it."
-_WHY_PRIVATE = "Done. This reply is private because the command's options give away a hidden NPC."
+_WHY_PRIVATE = "Done. This reply is private because the command's options give away a secret."
 
 
 class Followed(NamedTuple):

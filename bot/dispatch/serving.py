@@ -65,7 +65,8 @@ async def explained(exchange: Exchange, work: Awaitable[object]) -> None:
         log.info("Interaction %d arrived after Discord had given up on it, and was not applied.", interaction.id)
     except RefusedError as refusal:
         edit = presses.retired(interaction) if isinstance(refusal, StaleError) else None
-        if isinstance(refusal, RedrawError) and exchange.press:
+        is_picker = presses.picked_value(interaction) and not exchange.redraw  # It would be as stale the next time.
+        if isinstance(refusal, RedrawError) and exchange.press and not is_picker:
             edit = presses.once_counted(interaction, exchange.press.control) or edit
         if not interaction.client.is_closed():
             # Without the bot as a member, a role named GM cannot be seen.

@@ -5,23 +5,30 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True, slots=True)
 class Audience:
-    """Everyone, or else the GMs and some players."""
+    """Everyone, or else the GMs and some players. Any of its `scenes` that is private narrows that to its cast."""
 
     players: frozenset[int] | None = None
+    scenes: frozenset[int] = frozenset()
 
     @classmethod
     def of(cls, *players: int) -> "Audience":
         """Make the audience of the GMs and these players."""
         return cls(frozenset(players))
 
+    @classmethod
+    def inside(cls, scene: int | None) -> "Audience":
+        """Make the audience of what belongs to a scene. It follows the scene, which a GM can make private later."""
+        return cls(scenes=frozenset([scene])) if scene else PUBLIC
+
     def __and__(self, other: "Audience") -> "Audience":
-        if self.players is None or other.players is None:
-            return other if self.players is None else self
-        return Audience(self.players & other.players)
+        if other is PUBLIC or self is PUBLIC:
+            return self if other is PUBLIC else other
+        limits = [each for each in (self.players, other.players) if each is not None]
+        return Audience(frozenset.intersection(*limits) if limits else None, self.scenes | other.scenes)
 
     @property
     def is_public(self) -> bool:
-        """Whether everyone may know."""
+        """Whether everyone may know, as long as none of its scenes is private. Only a viewer can tell that."""
         return self.players is None
 
     def tag(self, word: str = "hidden") -> list[str]:

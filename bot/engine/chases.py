@@ -1,13 +1,15 @@
 """A Chase: a race between the runners' track and the opposition's."""
 
 from collections.abc import Collection
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import StrEnum, auto
 
 from bot.engine import limits
+from bot.engine.audience import Audience
 from bot.engine.errors import RuleError
 from bot.engine.rules import Rules
 from bot.engine.sheet import Character
+from bot.engine.storing import ADDED_LATER
 from bot.engine.terms import Action, Result
 
 FIRST_RUNNER, EACH_RUNNER = 4, 2
@@ -41,6 +43,12 @@ class Chase:
     cause: int = 0  # The action that started it.
     recapped: bool = False  # The end of its scene has taken it into the recap.
     left_in: int | None = None  # The scene whose recap it is for, once a runner has gone from there.
+    scene: int = field(default=0, metadata=ADDED_LATER)  # The named scene that it started in.
+
+    @property
+    def audience(self) -> Audience:
+        """Who may know of it."""
+        return Audience.inside(self.scene)
 
     @property
     def is_tied(self) -> bool:

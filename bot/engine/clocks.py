@@ -26,3 +26,10 @@ def tick(clock: Clock, amount: int) -> ev.ClockTicked:
     if ticks == clock.ticks:
         raise RuleError(f"That leaves {clock.name} as it is, at {ticks}/{clock.size}.")
     return ev.ClockTicked(replace(clock, ticks=ticks), clock.ticks)
+
+
+def resized(clock: Clock, size: int) -> Clock:
+    """Give a clock another size, which must hold the ticks that it has."""
+    if limits.within("A clock's size", size, limits.SHORTEST, limits.TRACK) < clock.ticks:
+        raise RuleError(f"{clock.name} has {clock.ticks} ticks, so it cannot be smaller. Take some off first.")
+    return replace(clock, size=size)

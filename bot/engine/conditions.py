@@ -9,7 +9,9 @@ from bot.engine.events import Outcome
 from bot.engine.names import clip, counted, fold
 from bot.engine.rules import RESTRAINED, Rules, approaches_in
 from bot.engine.sheet import PERMANENT_MARK, Character, Condition, Project
-from bot.engine.terms import Approach, Ask, Lasts, Tier
+from bot.engine.terms import Approach, Ask, Lasts, Secret, Tier
+
+_WIDENING = (Secret.GM, Secret.PLAYER, Secret.NO)
 
 
 @dataclass(frozen=True)
@@ -23,11 +25,13 @@ class Terms:
     turns: int | None = None
     track: int | None = None
     remind_after: int | None = None
+    secret: Secret | None = None
 
 
 def give(character: Character, name: str, terms: Terms, rules: Rules) -> Outcome:
     """Give a condition from the catalogue, or a made-up one. One that they have starts again."""
-    if held := _twin(character, name, terms.note):
+    secret = _secrecy_for(character, terms.secret or Secret.NO)
+    if held := _twin(character, name, terms.note, secret):
         renewed = replace(held, turns_left=held.turns, remind_in=held.remind_after, counting=False)
         if held.tier is Tier.MINOR and not terms.tier and (entry := held.entry_in(rules)) and entry.tier is Tier.MAJOR:
             terms = replace(terms, tier=Tier.MAJOR)
@@ -35,8 +39,8 @@ def give(character: Character, name: str, terms: Terms, rules: Rules) -> Outcome
         return Outcome(put(character, renewed), (ev.Renewed(renewed),))
     if sum(held.tier is not Tier.PERMANENT for held in character.conditions) >= limits.CONDITIONS:
         raise LimitError(f"{character.name} has {limits.CONDITIONS} conditions, which is the limit.")
-    condition = on_terms(fresh(character, name, rules), terms, rules)
-    ignored = tuple(each for each in character.ignored if fold(each.name) != fold(name))
+    condition = with_secrecy(character, on_terms(fresh(character, name, rules), terms, rules), secret)
+    ignored = tuple(each for each in character.ignored if fold(each.handle) != fold(condition.handle))
     return Outcome(replace(character, ignored=ignored).with_condition(condition), (ev.Gained(condition),))
 
 
@@ -64,7 +68,7 @@ def put(character: Character, condition: Condition) -> Character:
     """Put a condition on the sheet, unless it would be the second of one that nobody has twice."""
     for other in character.conditions:
         single = condition.box or condition.level or condition.tier is other.tier is Tier.MINOR
-        if single and other.id != condition.id and fold(other.name) == fold(condition.name):
+        if single and other.id != condition.id and _are_alike(other, condition.name, condition.secret):
             raise RuleError(f"A character can have only one {other.name} of this kind.")
     return character.with_condition(condition)
 
@@ -73,11 +77,58 @@ def edit(character: Character, condition: Condition, terms: Terms, rules: Rules)
     """Change a condition's terms. One that now has a description and a penalty needs no Describe."""
     edited = on_terms(condition, terms, rules)
     character = put(character, edited)
+    if terms.secret and _secrecy_for(character, terms.secret) is not condition.secret:
+        return set_secrecy(character, edited, terms.secret, rules)
     if edited.note and edited.penalty is not None:
         for question in character.questions:
             if question.ask is Ask.DESCRIBE and question.condition == edited.id:
                 character = character.without_question(question)
     return Outcome(character, (ev.Edited(edited),))
+
+
+def can_be_secret(condition: Condition) -> bool:
+    """Tell whether a condition can be kept from the table. Restrained cannot, nor what the track gives."""
+    return has_tiers(condition)
+
+
+def with_secrecy(character: Character, condition: Condition, secret: Secret) -> Condition:
+    """Give a condition that is not on the sheet some secrecy, and the id that goes with it."""
+    if secret is Secret.NO:
+        return replace(condition, secret=secret, id=character.next_condition_id)
+    if not can_be_secret(condition):
+        why = "the table sees who is held" if condition.level else "it is as public as the Harm track"
+        raise RuleError(f"{condition.name} cannot be secret: {why}.")
+    return replace(condition, secret=secret, id=character.next_secret_id)
+
+
+def set_secrecy(character: Character, condition: Condition, secret: Secret, rules: Rules) -> Outcome:
+    """Change who knows of a condition. Whoever learns of it is told as if it were new, and it joins any twin."""
+    secret, character = _secrecy_for(character, secret), character.without_condition(condition)
+    new = with_secrecy(character, replace(condition, remind_in=condition.remind_in or condition.remind_after), secret)
+    if twin := _twin(character, condition.name, None, secret):
+        new = _joined(twin, condition, rules)
+    character = character.with_condition(new)
+    if _WIDENING.index(secret) < _WIDENING.index(condition.secret):
+        return Outcome(character, (ev.Concealed(new, condition.id),))
+    return Outcome(character, (ev.Renewed(new) if twin else ev.Gained(new), ev.Disclosed(condition)))
+
+
+def _joined(kept: Condition, other: Condition, rules: Rules) -> Condition:
+    """Make one of two conditions of a name, with the worse tier, and the notes, -1d and track of both."""
+    kept = _in_tier(kept, other.tier) if kept.tier is Tier.MINOR and other.tier is not Tier.MINOR else kept
+    penalty = approaches_in([*kept.penalty_in(rules), *other.penalty_in(rules)])
+    return replace(
+        kept,
+        note=clip("; ".join(dict.fromkeys(filter(None, [kept.note, other.note]))), limits.NOTE),
+        penalty=kept.penalty if penalty == kept.penalty_in(rules) else penalty,
+        track=kept.track or other.track,
+        turns_left=kept.turns,
+    )
+
+
+def _secrecy_for(character: Character, wanted: Secret) -> Secret:
+    """Keep an NPC's secret for the GM alone, so that handing them to a player does not give it away."""
+    return Secret.GM if wanted is Secret.PLAYER and not character.player else wanted
 
 
 def remove(character: Character, condition: Condition) -> Outcome:
@@ -140,13 +191,19 @@ def combine(character: Character, minors: list[Condition], name: str, terms: Ter
     for minor in minors:
         if minor.tier is not Tier.MINOR:
             raise RuleError(f"Only Minor conditions combine, and {minor.label()} is {minor.tier.label}.")
+    if len({minor.secret for minor in minors}) > 1:
+        raise RuleError("Conditions combine only if the same people know of them. Reveal the secret one first.")
     return _become(character, minors, name, replace(terms, tier=Tier.MAJOR), rules)
 
 
-def _twin(character: Character, name: str, note: str | None) -> Condition | None:
+def _are_alike(held: Condition, name: str, secret: Secret) -> bool:
+    return held.secret is secret and fold(held.name) == fold(name)
+
+
+def _twin(character: Character, name: str, note: str | None, secret: Secret) -> Condition | None:
     """Find the condition that this one would repeat. A Major with another note is a second one."""
     for held in character.conditions:
-        if fold(held.name) != fold(name) or held.box or held.tier is Tier.PERMANENT:
+        if not _are_alike(held, name, secret) or held.box or held.tier is Tier.PERMANENT:
             continue
         if held.tier is Tier.MINOR or held.level or not note or fold(note) == fold(held.note):
             return held
@@ -168,7 +225,7 @@ def _inherit(
 
     A condition that only changes tier is still the same one, and passes on its `id_`.
     """
-    outcome = give(character, name, terms, rules)
+    outcome = give(character, name, replace(terms, secret=olds[0].secret), rules)
     [event] = ev.only(ev.ConditionEvent, outcome.events)
     new = event.condition
     if isinstance(event, ev.Gained):
@@ -202,7 +259,7 @@ def _in_tier(condition: Condition, tier: Tier) -> Condition:
 
 def on_terms(condition: Condition, terms: Terms, rules: Rules) -> Condition:
     """Set what the terms name, and refuse those that this condition cannot have."""
-    if condition.tier is Tier.PERMANENT and terms != Terms(note=terms.note):
+    if condition.tier is Tier.PERMANENT and terms != Terms(note=terms.note, secret=terms.secret):
         raise RuleError("A permanent mark has only a description. Change it with the note option.")
     if terms.tier and terms.tier is not condition.tier:
         _require_tiers(condition)

@@ -2,8 +2,9 @@
 
 from dataclasses import replace
 
-from bot.engine import conditions, limits, track
+from bot.engine import conditions, limits, secrecy, track
 from bot.engine import events as ev
+from bot.engine.audience import GMS
 from bot.engine.errors import RuleError
 from bot.engine.events import Outcome
 from bot.engine.names import counted, fold
@@ -34,14 +35,15 @@ def rest(character: Character, fatigue: int | None, rules: Rules) -> Outcome:
     for held in character.conditions:
         if held.track:
             outcome = outcome.then(conditions.tick, held, rules.number("rest_ticks"))
-    if not outcome.events and not needing_rest(character):
+    known = (event for event in outcome.events if secrecy.of_event(character, event) != GMS or not character.player)
+    if not any(known) and not needing_rest(character):
         raise RuleError(f"A Rest would clear nothing and tick nothing for {character.name}, so no action was spent.")
     return Outcome(replace(outcome.character, rested=True), outcome.events).then(grant, left)
 
 
 def needing_rest(character: Character) -> list[Condition]:
     """List the conditions that the GM may clear after a Rest: Exhausted, which is not the box."""
-    return [held for held in character.conditions if fold(held.name) == Box.EXHAUSTED]
+    return [held for held in character.conditions if fold(held.name) == Box.EXHAUSTED and not held.is_secret]
 
 
 def spend(character: Character, choice: str, rules: Rules) -> Outcome:

@@ -4,12 +4,13 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Concatenate, ParamSpec, TypeVar
 
+from bot.engine.audience import GMS, PUBLIC, Audience
 from bot.engine.chases import Chase
 from bot.engine.dice import Pool, Throw
 from bot.engine.plain_dice import Total
 from bot.engine.rules import Rules
 from bot.engine.sheet import Attempt, Blow, Character, Clock, Condition, Extra, Question
-from bot.engine.terms import Approach, Box, Response, Result, Spend
+from bot.engine.terms import Approach, Box, Look, Response, Result, Spend
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -17,6 +18,11 @@ T = TypeVar("T")
 
 class Event:
     """Something that happened."""
+
+    @property
+    def audience(self) -> Audience:
+        """Who may be told. `secrecy.of_event` adds what depends on the character."""
+        return PUBLIC
 
 
 @dataclass(frozen=True)
@@ -168,6 +174,17 @@ class Stripped(ConditionEvent):
     ticks: int = 0
 
 
+@dataclass(frozen=True)
+class Concealed(ConditionEvent):
+    """Fewer people know of it now. It `was` the condition with another id."""
+
+    was: int
+
+
+class Disclosed(ConditionEvent):
+    """It was this secret, and goes on as a condition that more people know of."""
+
+
 class Ignored(ConditionEvent):
     """The scene ended on this Minor, and it has an upgrade."""
 
@@ -228,6 +245,44 @@ class BotchedByFreeze(Event):
     def result(self) -> Result:
         """How it went."""
         return Result.BOTCHED
+
+
+@dataclass(frozen=True)
+class RolledUnseen(Event):
+    """A roll as the table is told it, where it may not see the dice."""
+
+    approach: Approach | None
+    attempt: Attempt
+    result: Result
+    reminders: tuple[Condition, ...]
+
+
+@dataclass(frozen=True)
+class Looks(Event):
+    """How hurt a character seems, where the table may not see their track."""
+
+    look: Look
+
+
+@dataclass(frozen=True)
+class NotesChanged(Event):
+    """The GM's notes have gained some lines, and lost others."""
+
+    added: tuple[str, ...]
+    removed: tuple[str, ...]
+
+    @property
+    def audience(self) -> Audience:
+        """Only the GMs."""
+        return GMS
+
+
+@dataclass(frozen=True)
+class KindWritten(Event):
+    """The bestiary has a new kind, or one in place of what it was `before`."""
+
+    kind: Character
+    before: Character | None
 
 
 @dataclass(frozen=True)
@@ -306,6 +361,18 @@ class ClockEvent(Event):
 
     clock: Clock
 
+    @property
+    def audience(self) -> Audience:
+        """Whoever may know of the clock."""
+        return self.clock.audience
+
+
+@dataclass(frozen=True)
+class ClockEdited(ClockEvent):
+    """It has a new name or size, or is hidden again."""
+
+    before: Clock
+
 
 class ClockStarted(ClockEvent):
     """It is new."""
@@ -327,6 +394,11 @@ class ChaseMoved(Event):
     """A Chase's tracks now stand so."""
 
     chase: Chase
+
+    @property
+    def audience(self) -> Audience:
+        """Whoever may know of the Chase."""
+        return self.chase.audience
 
 
 class ChaseEnded(ChaseMoved):
@@ -403,6 +475,9 @@ class Removed(Event):
     name: str
 
 
-def roll_in(events: Iterable[Event]) -> Rolled | BotchedByFreeze | None:
+Roll = Rolled | BotchedByFreeze | RolledUnseen
+
+
+def roll_in(events: Iterable[Event]) -> Roll | None:
     """Find a character's roll among some events."""
-    return next((event for event in events if isinstance(event, Rolled | BotchedByFreeze)), None)
+    return next((event for event in events if isinstance(event, Roll)), None)

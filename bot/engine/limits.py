@@ -4,6 +4,8 @@ from bot.engine.errors import LimitError
 
 NAME = 64
 NOTE = 300
+NOTES = 4000
+BESTIARY = 200
 HARM = 20
 DICE = 20
 RATING = 10

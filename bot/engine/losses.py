@@ -3,6 +3,7 @@
 from collections.abc import Container, Iterator, Sequence
 
 from bot.engine import events as ev
+from bot.engine import notes
 from bot.engine.rules import Rules
 from bot.engine.sheet import Character, Condition, Question
 
@@ -18,6 +19,8 @@ def untold(
     if before.extra and after.extra and after.extra.marked < before.extra.marked and not ev.only(ev.BoxesMoved, told):
         yield ev.BoxesMoved(before.extra.marked, after.extra)
     yield from _clocks(before, after, told)
+    if before.notes != after.notes and not ev.only(ev.NotesChanged, told):
+        yield notes.change(before.notes, after.notes)
     if before.conditions != after.conditions:
         yield from _conditions(before, after, told, rules)
     still_asked = {question.id for question in after.questions}
@@ -27,7 +30,9 @@ def untold(
 
 
 def _conditions(before: Character, after: Character, told: Sequence[ev.Event], rules: Rules) -> Iterator[ev.Event]:
-    lost, now = {event.condition.id for event in ev.only(ev.Lost, told)}, {held.id: held for held in after.conditions}
+    lost = {event.condition.id for event in told if isinstance(event, ev.Lost | ev.Disclosed)}
+    lost |= {event.was for event in ev.only(ev.Concealed, told)}
+    now = {held.id: held for held in after.conditions}
     for old in before.conditions:
         new = now.get(old.id)
         if old.id in lost or new is old or new == old:

@@ -49,7 +49,12 @@ def after_gm_action(outcome: Outcome) -> Outcome:
 
 
 def after_gm_change(before: Character, outcome: Outcome, rules: Rules) -> Outcome:
-    """Follow a GM's change to a sheet. A new mark, or a new or worsened condition, is a GM Action."""
+    """Follow a GM's change to a sheet. A new mark, or a new or worsened condition, is a GM Action.
+
+    Giving or changing a secret is not.
+    """
+    if any(event.condition.is_secret for event in ev.only(ev.ConditionEvent, outcome.events)):
+        return outcome
     added = [event.condition for event in outcome.events if isinstance(event, ev.Gained | ev.Renewed)]
     is_eased = ev.only(ev.Lost, outcome.events) and all(new.tier is Tier.MINOR for new in added)
     edits = ((before.condition(each.condition.id), each.condition) for each in ev.only(ev.Edited, outcome.events))

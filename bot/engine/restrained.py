@@ -65,8 +65,9 @@ def break_free(character: Character, impact: int, struggle: Struggle, rules: Rul
     if struggle.assisted:
         terms.append((rules.number("impact_assisted"), "help"))
     if not struggle.ignore_injury:
-        entries = dict.fromkeys(held.entry_in(rules) for held in character.conditions)
-        terms += [(entry.impact, entry.name) for entry in entries if entry and entry.impact]
+        named = {held.entry_in(rules) for held in character.conditions if not held.is_secret}
+        entries = dict.fromkeys(held.entry_in(rules) for held in character.in_force)
+        terms += [(entry.impact, entry.name if entry in named else "") for entry in entries if entry and entry.impact]
     terms.append((-level, rules.holds[level - 1].name))
     left = max(0, sum(amount for amount, _ in terms))
     outcome = Outcome(character, (ev.Struggled(tuple(terms), left, struggle.spend, level),))

@@ -20,7 +20,11 @@ def build_pool(character: Character, approach: Approach, attempt: Attempt, rules
     dice = [Source(character.ratings[approach], approach.label)]
     if attempt.bonus:
         dice.append(Source(attempt.bonus, "bonus"))
-    dice += [Source(-1, held.label()) for held in character.conditions if approach in held.penalty_in(rules)]
+    dice += [
+        Source(-1, "" if held.is_secret else held.label())
+        for held in character.in_force
+        if approach in held.penalty_in(rules)
+    ]
     threat = [Source(count, box.label) for box, count in track.threat(character, approach.side, rules).items()]
     if attempt.threat:
         threat.append(Source(attempt.threat, "added"))
@@ -50,7 +54,8 @@ def roll(
     built = build_pool(character, approach, attempt, rules)
     if capped:
         built = BuiltPool(_within_limit(built.dice), _within_limit(built.threat))
-    reminders = tuple(held for held in character.conditions if _bears_on(held, approach, attempt.action, rules))
+    open_ = (held for held in character.conditions if not held.is_secret)
+    reminders = tuple(held for held in open_ if _bears_on(held, approach, attempt.action, rules))
     if response:
         character = panic.end(character, response).character
     return Outcome(character, (ev.Rolled(approach, attempt, built, throw(built.pool, die), reminders),))
@@ -102,8 +107,8 @@ def _disadvantage(character: Character, approach: Approach, action: Action, rule
     if not (rules.number("minor_threat") or rules.number("major_threat")):
         return []
     priced = (
-        Source(rules.number(f"{held.tier}_threat"), held.name)
-        for held in character.conditions
+        Source(rules.number(f"{held.tier}_threat"), "" if held.is_secret else held.name)
+        for held in character.in_force
         if held.tier in (Tier.MINOR, Tier.MAJOR)
         and (entry := held.entry_in(rules))
         and entry.disadvantage

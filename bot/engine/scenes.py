@@ -99,7 +99,7 @@ def _settle_questions(outcome: Outcome) -> Outcome:
     )
     # An earlier scene's stay, because opening Downtime ends the scene again while its Escalate is still on offer.
     cleared = (event.condition for event in ev.only(ev.Ignored, outcome.events))
-    ignored = tuple({fold(minor.name): minor for minor in (*character.ignored, *cleared)}.values())
+    ignored = tuple({fold(minor.handle): minor for minor in (*character.ignored, *cleared)}.values())
     gone = [due for due in ev.only(ev.ReminderDue, outcome.events) if not character.condition(due.condition.id)]
     return Outcome(
         replace(character, questions=tuple(questions), ignored=ignored),

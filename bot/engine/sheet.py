@@ -4,14 +4,20 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 from bot.engine import limits
-from bot.engine.audience import GMS, PUBLIC, Audience
+from bot.engine.audience import GMS, Audience
 from bot.engine.errors import LimitError
 from bot.engine.names import clip
 from bot.engine.rules import Entry, Rules
 from bot.engine.storing import ADDED_LATER
-from bot.engine.terms import Action, Approach, Ask, Box, Harm, Lasts, Response, Tier
+from bot.engine.terms import Action, Approach, Ask, Box, Harm, Lasts, Response, Secret, Tier
 
 PERMANENT_MARK = "Permanent mark"
+_SECRET_IDS = 1_000_000  # Secret conditions are numbered from here, so that no open one's id tells of them.
+_SECRET_TAGS = {
+    Secret.GM: "secret",
+    Secret.PLAYER: "secret, shared with the player",
+    Secret.UNTOLD: "secret, and the player has yet to be told",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,6 +49,22 @@ class Condition:
     entry: Entry | None = None  # The catalogue's entry as it was, in case house rules drop it.
     new_duration: bool = False  # It was set in the open turn, which therefore does not count for it.
     new_reminder: bool = False
+    secret: Secret = field(default=Secret.NO, metadata=ADDED_LATER)
+
+    @property
+    def is_secret(self) -> bool:
+        """Whether it is kept from the table."""
+        return self.secret is not Secret.NO
+
+    @property
+    def tags(self) -> list[str]:
+        """The words that mark it as a secret, for a reader who knows it."""
+        return [_SECRET_TAGS[self.secret]] if self.is_secret else []
+
+    @property
+    def handle(self) -> str:
+        """Its name, told apart from an open condition's if it is secret."""
+        return f"{self.name} [secret]" if self.is_secret else self.name
 
     def label(self, note_length: int = 40) -> str:
         """Name the condition with the start of its note, as in `Broken (left arm)`."""
@@ -99,6 +121,7 @@ class Question:
     approach: Approach | None = None  # Call: None leaves it to the player.
     note: str = ""  # Call.
     resist_with: tuple[Approach, ...] = ()  # Resist: the approaches allowed, if not all.
+    scene: int = field(default=0, metadata=ADDED_LATER)  # The named scene that it was asked in.
 
     @property
     def needs_answer(self) -> bool:
@@ -128,11 +151,17 @@ class Clock:
     size: int
     ticks: int = 0
     hidden: bool = False
+    made_in: int = field(default=0, metadata=ADDED_LATER)  # A named scene, whose privacy it shares.
 
     @property
     def audience(self) -> Audience:
         """Who may know of it."""
-        return GMS if self.hidden else PUBLIC
+        return GMS if self.hidden else Audience.inside(self.made_in)
+
+    @property
+    def tags(self) -> list[str]:
+        """The word that marks it as a secret. A viewer leaves `made_in` only if that scene is private."""
+        return ["hidden"] if self.hidden else ["private"] if self.made_in else []
 
 
 @dataclass(frozen=True, slots=True)
@@ -175,11 +204,20 @@ class Character:
     since: Since | None = None
     # The highest id of any condition that they have lost. Sheets that differ only in this are the same in play.
     last_lost: int = field(default=0, compare=False, metadata=ADDED_LATER)
+    last_secret_lost: int = field(default=0, compare=False, metadata=ADDED_LATER)
+    made_in: int = field(default=0, metadata=ADDED_LATER)  # An NPC's named scene, whose privacy it shares.
+    veiled: bool = field(default=False, metadata=ADDED_LATER)
+    notes: str = field(default="", metadata=ADDED_LATER)  # The GM's.
 
     @property
     def audience(self) -> Audience:
         """Who may know that they exist."""
-        return GMS if self.hidden else PUBLIC
+        return GMS if self.hidden else Audience.inside(self.made_in)
+
+    @property
+    def tags(self) -> list[str]:
+        """The words that mark them as a secret. A viewer leaves `made_in` only if that scene is private."""
+        return (["hidden"] if self.hidden else ["private"] if self.made_in else []) + ["veiled"] * self.veiled
 
     @property
     def is_extra(self) -> bool:
@@ -204,6 +242,11 @@ class Character:
         return next((held for held in self.conditions if held.id == condition_id), None)
 
     @property
+    def in_force(self) -> tuple[Condition, ...]:
+        """The conditions that cost them something. On a player's character a secret does not, or it would show."""
+        return tuple(held for held in self.conditions if not held.is_secret) if self.player else self.conditions
+
+    @property
     def restraint(self) -> Condition | None:
         """The character's Restrained condition."""
         return next((held for held in self.conditions if held.level), None)
@@ -211,7 +254,12 @@ class Character:
     @property
     def next_condition_id(self) -> int:
         """An id that none of the character's conditions has or had, so that an old button never meets a new one."""
-        return 1 + max([self.last_lost, *(held.id for held in self.conditions)])
+        return 1 + max([self.last_lost, *(held.id for held in self.conditions if not held.is_secret)])
+
+    @property
+    def next_secret_id(self) -> int:
+        """The same, for a secret condition."""
+        return 1 + max([_SECRET_IDS, self.last_secret_lost, *(held.id for held in self.conditions)])
 
     def with_marks(self, box: Box, marks: int) -> "Character":
         """Set the marks in a box, with no side effect."""
@@ -228,7 +276,8 @@ class Character:
         return replace(
             self,
             conditions=tuple(held for held in self.conditions if held.id != condition.id),
-            last_lost=max(self.last_lost, condition.id),
+            last_lost=max(self.last_lost, 0 if condition.is_secret else condition.id),
+            last_secret_lost=max(self.last_secret_lost, condition.id if condition.is_secret else 0),
             questions=tuple(
                 replace(question, mark=0) if question.mark == condition.id else question
                 for question in self.questions

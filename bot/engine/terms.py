@@ -111,6 +111,24 @@ class Lasts(Term):
     CLEARED = auto()
 
 
+class Secret(Term):
+    """Who knows of a condition, besides the GMs."""
+
+    NO = auto()
+    GM = auto()
+    PLAYER = auto()
+    UNTOLD = auto()  # As PLAYER, on a sheet that a GM is shown before the player has been told. It is never stored.
+
+
+class Look(Term):
+    """How hurt a veiled NPC is, as the table sees it."""
+
+    UNHURT = auto()
+    HURT = auto()
+    BADLY_HURT = "badly hurt"
+    DOWN = auto()
+
+
 class Spend(Term):
     """What leftover Impact buys a character who is breaking free."""
 

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import TypeVar
 
-from bot.engine import conditions, panic, resisting, rolls, scenes, track
+from bot.engine import conditions, panic, resisting, rolls, scenes, secrecy, track
+from bot.engine.audience import Audience
 from bot.engine.errors import InputError, RuleError
 from bot.engine.events import ClockEvent, Marked, Outcome, only
 from bot.engine.names import valid_note
@@ -51,7 +52,7 @@ def pending(table: Table, named: str | None) -> list[Prompt]:
 def open_question(table: Table, question_id: int, step: int) -> Prompt:
     """Find a question that the caller may answer, or say what became of it."""
     asked = next((each for each in table.index.values() if question_id in each.questions), None)
-    if asked is None or not table.viewer.sees(asked):
+    if asked is None or not table.viewer.sees(asked) or not _knows(table, asked.id, question_id):
         buttons.require_unspent(table, str(question_id))
         raise StaleError
     character = table.characters[asked.id]
@@ -64,7 +65,18 @@ def open_question(table: Table, question_id: int, step: int) -> Prompt:
     if question.step != step:
         raise StaleError("That press was already counted. The buttons now show what is left.")
     table.log.cause, table.log.spends = question.cause, str(question_id)
+    if not table.public.knows(Audience.inside(question.scene)):  # The answer would tell of a private scene.
+        table.keep_private()
     return prompt
+
+
+def _knows(table: Table, character: int, question_id: int) -> bool:
+    return any(each.id == question_id for each in table.viewer.sheet(table.characters[character]).questions)
+
+
+def _tell_on_its_card(table: Table, prompt: Prompt) -> None:
+    if prompt.audience.is_public:
+        table.tell_on(prompt.key)
 
 
 def answer(table: Table, question_id: int, step: int, choice: str) -> None:
@@ -74,11 +86,13 @@ def answer(table: Table, question_id: int, step: int, choice: str) -> None:
     table.log.choice = choice.capitalize()
     if choice == DISMISS:
         table.require_gm("dismiss a question")
-        table.apply(Outcome(character.without_question(question)), deeds.IS_EXCUSED)
+        table.apply(
+            Outcome(character.without_question(question)), deeds.IS_EXCUSED, to=secrecy.of_question(character, question)
+        )
     else:
         _effect_of(question.ask)(table, character, question, choice)
         table.answered.add(question.id)
-    table.tell_on(prompt.key)
+    _tell_on_its_card(table, prompt)
 
 
 def describe(table: Table, question_id: int, step: int, description: Description) -> None:
@@ -104,7 +118,7 @@ def describe(table: Table, question_id: int, step: int, description: Description
     table.log.choice = "Describe"
     still_asked = question in outcome.character.questions
     table.apply(outcome, deeds.CONDITION_CHANGES if still_asked else deeds.CONDITION_IS_DESCRIBED, lasting.name)
-    table.tell_on(prompt.key)
+    _tell_on_its_card(table, prompt)
 
 
 def _penalty(table: Table, lasting: Condition, description: Description) -> tuple[Approach, ...] | None:
@@ -120,12 +134,12 @@ def gm_action(table: Table, question_id: int, label: str, act: Callable[[Charact
     prompt = open_question(table, question_id, 0)
     if prompt.question.ask is not Ask.FREEZE:
         raise StaleError
-    table.apply(Outcome(prompt.character), deeds.UNFREEZES)
+    table.apply(Outcome(prompt.character), deeds.UNFREEZES, to=secrecy.of_question(prompt.character, prompt.question))
     act(prompt.character)  # They are still frozen, so harm cannot be resisted.
     table.apply(panic.after_gm_action(Outcome(table.characters[prompt.character.id])))
-    table.log.choice = DONE.capitalize() if table.log.for_gms else label
+    table.log.choice = DONE.capitalize() if table.report.has_secrets else label
     table.answered.add(question_id)
-    table.tell_on(prompt.key)
+    _tell_on_its_card(table, prompt)
     for part in table.report.parts.values():
         if only(ClockEvent, part.events):  # A clock's tick needs its summary, which has +1 and -1.
             part.cards.clear()

@@ -25,6 +25,8 @@ class Caller:
     has_gm_role: bool = False  # A role named GM.
     campaign: int | None = None  # A button names its campaign, and so outlives a change of channel.
     pressed: bool = False  # It came from a message, and was not typed.
+    in_private_thread: bool = False
+    is_restricted: Callable[[], bool] = lambda: False  # Whether the channel is shut to @everyone.
     is_deleted: Callable[[int], bool] = _never  # Asked of a role's or a channel's id.
 
     def existing(self, ids: tuple[int, ...]) -> tuple[int, ...]:
@@ -39,6 +41,6 @@ class Caller:
         return self.manages_server or self.has_gm_role
 
 
-def nobody(server: int, campaign: int) -> Caller:
-    """Describe the bot's own look at a campaign, which sees what every player may."""
-    return Caller(action=0, at=0, server=server, channel=0, parent=0, user=0, campaign=campaign)
+def nobody(server: int, campaign: int, channel: int = 0) -> Caller:
+    """Describe the bot's own look at a campaign, which sees what a channel may."""
+    return Caller(action=0, at=0, server=server, channel=channel, parent=0, user=0, campaign=campaign)

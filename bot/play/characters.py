@@ -1,20 +1,22 @@
 """Making, changing and removing characters."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from itertools import islice
 
 from bot.engine import limits
-from bot.engine.errors import InputError, LimitError, NotFoundError, RuleError
+from bot.engine.errors import InputError, LimitError, RuleError
 from bot.engine.events import Event, Outcome, PortraitSet, Rerated
-from bot.engine.names import fold, new_character_name, numbered, valid_character_name, valid_portrait
+from bot.engine.names import fold, new_character_name, numbered, unlabel, valid_character_name, valid_portrait
+from bot.engine.notes import valid as valid_notes
 from bot.engine.sheet import Character, Extra
 from bot.engine.terms import Approach
-from bot.play import chases, harm_offers, recap, scenes, turns
+from bot.play import bestiary, chases, harm_offers, house_rules, recap, turns
 from bot.play.errors import StaleError
 from bot.play.lookup import casts, groups, roster
 from bot.play.lookup.roster import Named
+from bot.play.revealing import reveal
 from bot.play.state import lines
 from bot.play.state.kinds import CHARACTER
 from bot.play.state.listing import group_name
@@ -24,8 +26,10 @@ from bot.play.state.subjects import KINDS
 from bot.play.state.table import Table, new_id
 from bot.store import campaigns, history, subjects
 from bot.store.history import Kind
-from bot.text import deeds
+from bot.text import deeds, wording
 from bot.text.deeds import Deed
+
+__all__ = ["reveal"]  # It is promised at this path as well.
 
 Ratings = Mapping[Approach, int | None]
 MOST_AT_ONCE = 25
@@ -41,7 +45,7 @@ def create(table: Table, name: str, ratings: Ratings, portrait: str = "") -> Non
     name = new_character_name(name)
     character = Character(0, name, _rated(table, {}, ratings), table.caller.user, chosen=next_choice(table))
     admit(table, casts.brought_here(table, replace(character, portrait=_portrait(table, portrait))), deeds.JOINS)
-    if scene := casts.scene_in(table, table.caller.channel):
+    if (scene := table.scene) and not scene.private:
         table.say(f"{deeds.JOINS_SCENE.told(name, scene.name)}.")
 
 
@@ -54,24 +58,58 @@ def create_npcs(
     hidden: bool,
     boxes: int | None = None,
     portrait: str = "",
+    veiled: bool | None = None,
+    notes: str = "",
 ) -> None:
-    """Make NPCs in this channel's scene. With boxes, they are extras.
+    """Make NPCs in this channel's scene, or with a number of 0 only their kind. What is left out comes from the kind.
 
-    Several take the next free numbers, and so does one who comes alone to a numbered group.
+    With boxes they are extras. Several take the next free numbers, and so does one who comes to a numbered group.
     """
     table.require_gm()
-    name, rated = new_character_name(name), _rated(table, {}, ratings)
-    limits.within("The count", number, 1, MOST_AT_ONCE)
-    extra = None if boxes is None else Extra(limits.within("An extra's boxes", boxes, 1, limits.BOXES))
+    name = new_character_name(unlabel(name) if bestiary.find(table, unlabel(name)) else name)
+    limits.within("The count", number, 0, MOST_AT_ONCE)
+    kind = bestiary.find(table, name)
+    blank = replace(kind, id=0, name=name) if kind else Character(0, name, _rated(table, {}, {}))
+    sheet = replace(
+        blank,
+        ratings=_rated(table, blank.ratings, ratings),
+        extra=blank.extra
+        if boxes is None
+        else Extra(limits.within("An extra's boxes", boxes, 1, limits.BOXES))
+        if boxes
+        else None,
+        portrait=_portrait(table, portrait) if portrait else blank.portrait,
+        veiled=blank.veiled if veiled is None else veiled,
+        notes=valid_notes(notes) or blank.notes,
+    )
+    if not number:
+        bestiary.write(table, sheet)
+        return
+    if misfit := house_rules.misfit(sheet, table.rules):
+        raise RuleError(f"The bestiary's {name} has {misfit}. Give lower ratings, or forget that kind.")
+    table.report.names_a_secret |= bool(sheet.veiled or notes)
+    for each in _free_names(table, name, number, hidden=hidden):
+        npc = casts.brought_here(table, replace(sheet, name=valid_character_name(each), hidden=hidden))
+        admit(table, npc, deeds.ENTERS_HIDDEN if hidden else deeds.ENTERS)
+    if kind:
+        table.whisper(f"What you left out came from the bestiary's {kind.name}: {wording.kind(kind, table.rules)}.")
+    elif boxes or portrait or veiled or any(each is not None for each in ratings.values()):
+        if bestiary.is_full(table):
+            table.whisper(f"That kind was not written down. {bestiary.FULL}")
+        else:
+            bestiary.keep(table, replace(sheet, notes=""))
+
+
+def _free_names(table: Table, name: str, number: int, *, hidden: bool) -> Iterable[str]:
     # The numbers of those who are seen must not show that any were skipped.
-    known = [other for other in table.index.values() if hidden or not other.hidden]
+    known = table.viewer.listings() if hidden else table.public.listings()
     taken, npcs = {fold(other.name) for other in known}, (each for each in known if not (each.player or each.retired))
     has_group = any(fold(group_name(each.name)) == fold(name) != fold(each.name) for each in npcs)
-    free = (each for each in numbered(name) if fold(each) not in taken)
-    for each in islice(free, number) if number > 1 or has_group else [name]:
-        character = Character(0, valid_character_name(each), rated, hidden=hidden, extra=extra)
-        character = casts.brought_here(table, replace(character, portrait=_portrait(table, portrait)))
-        admit(table, character, deeds.ENTERS_HIDDEN if hidden else deeds.ENTERS)
+    return (
+        islice((each for each in numbered(name) if fold(each) not in taken), number)
+        if number > 1 or has_group
+        else [name]
+    )
 
 
 def admit(table: Table, character: Character, deed: Deed) -> None:
@@ -99,8 +137,9 @@ def edit(table: Table, named: Named, name: str | None, ratings: Ratings, portrai
         if character.ratings[approach] != edited.ratings[approach]
     )
     if edited.portrait != character.portrait:
-        events += (PortraitSet(edited.portrait),)
+        events = (PortraitSet(edited.portrait), *events)
     deed = deeds.IS_EDITED if edited.name == character.name else deeds.IS_RENAMED
+    table.report.names_a_secret |= character.veiled
     table.apply(Outcome(edited, events), deed, character.name)
 
 
@@ -147,7 +186,7 @@ def delete(table: Table, named: Named) -> None:
 def clear_away(table: Table, scene: int | None = None, *, only_down: bool = False) -> None:
     """Remove the visible extras of a scene that has ended, or this channel's, in one action that can be undone."""
     table.require_gm("clear extras away")
-    seen = table.public.listings()
+    seen = [each for each in table.viewer.listings() if not each.hidden]
     if scene is None:
         here = [each for each in casts.cast(table, seen) if each.is_extra]
     else:
@@ -175,44 +214,21 @@ def assign(table: Table, named: Named, player: int) -> None:
     """Hand characters to a player. An NPC becomes a player character."""
 
     def hand_over(character: Character) -> None:
-        if character.hidden:
-            raise RuleError(f"{character.name} is hidden. Show them with /gm reveal first.")
+        if character.veiled or not table.everyone.sees(character):
+            raise RuleError(
+                f"{character.name} is {table.viewer.sheet(character).tags[0]}. Show them with /gm reveal first."
+            )
         if character.extra:
             raise RuleError(f"{character.name} is an extra, with no Harm track for a player to keep.")
         if character.player == player:
             raise RuleError(f"{character.name} is already theirs.")
         assigned = replace(
-            character, player=player, chosen=behind_active(table, player), former_player=character.player
+            character, player=player, chosen=behind_active(table, player), former_player=character.player, made_in=0
         )
         table.apply(Outcome(assigned), deeds.IS_ASSIGNED)
 
     groups.each(table, roster.for_gm(table, named), hand_over)
     table.log.whom = Who(player)
-
-
-def reveal(table: Table, named: Named, name: str | None) -> None:
-    """Show hidden NPCs to the players, under a new name if theirs was taken meanwhile."""
-    try:
-        characters = roster.for_gm(table, named)
-    except NotFoundError:  # A group may have been made before this scene started, and so be in none.
-        characters = roster.sheets(table, roster.listed(table, named, channel=0))
-    if name is not None and len(characters) > 1:
-        raise InputError("A new name is for one NPC at a time.")
-
-    def show(character: Character) -> None:
-        if not character.hidden:
-            raise RuleError(f"{character.name} is not hidden.")
-        shown = replace(character, hidden=False, name=new_character_name(name or character.name, character.name))
-        try:
-            roster.require_free(table, shown.name)
-        except InputError:
-            raise RuleError(f"The name {shown.name} is taken. Run /gm reveal again, with a new name.") from None
-        scenes.draw_in(table, character)
-        moved = table.characters[character.id]
-        scene = moved.scene if moved.scene in casts.scenes(table) else 0  # An ended scene's Clear away is not for them.
-        table.apply(Outcome(replace(moved, hidden=False, name=shown.name, scene=scene)), deeds.IS_REVEALED)
-
-    groups.each(table, characters, show)
 
 
 def next_choice(table: Table) -> int:

@@ -36,8 +36,8 @@ def start(
     key = Key(CardKind.CHASE, old.id if old else new_id())
 
     def enter(character: Character) -> None:
-        if character.hidden or character.down:
-            raise RuleError(f"{character.name} is {'hidden' if character.hidden else 'down'}, and runs in no Chase.")
+        if character.down or not table.public.sees(character):
+            raise RuleError(f"{character.name} is {'down' if character.down else 'hidden'}, and runs in no Chase.")
         if (running := of(table, character.id)) and running != old:
             raise RuleError(f"{character.name} already runs in another channel's Chase. End that from its card first.")
         # Flight goes on waiting for the first roll, but has no more to ask of the GM.
@@ -58,6 +58,7 @@ def start(
         limits.within("Threat", threat, 0, limits.DICE),
         length_was_set=length is not None,
         cause=table.caller.action,
+        scene=table.scene_id,
     )
     for runner in joining if old else ():
         chase = chases.join(chase, runner)
@@ -151,9 +152,9 @@ def drop_out(table: Table, character: Character, *, unless_in: int | None = None
     """End a character's place in a Chase, unless that is in a channel where they stay."""
     if (chase := of(table, character.id)) and chase.channel != unless_in:
         left = table.subjects(CHASE)[chase.id] = chases.leave(chase, _gone(table, chase, [character.id]))
-        table.apply(Outcome(table.characters[character.id], (ev.LeftChase(),)))
+        table.apply(Outcome(table.characters[character.id], (ev.LeftChase(),)), to=chase.audience)
         if left.ended:
-            table.report.whole.events.append(ev.ChaseEnded(left))
+            table.confide(left.audience, None, events=[ev.ChaseEnded(left)])
 
 
 def forget(table: Table, deleted: Character) -> None:
@@ -167,7 +168,7 @@ def close_with_scene(table: Table, runners: Collection[int], *, also_here: bool)
     for chase in under_way(table):
         if (also_here and chase.channel == table.caller.channel) or _is_emptied(table, chase, runners):
             closed = table.subjects(CHASE)[chase.id] = replace(chase, ended=End.STOPPED)
-            table.report.whole.events.append(ev.ChaseEnded(closed))
+            table.confide(closed.audience, None, events=[ev.ChaseEnded(closed)])
         else:
             for character in table.characters.many(each for each in chase.runners if each in runners):
                 drop_out(table, character)

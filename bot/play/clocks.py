@@ -1,5 +1,6 @@
-"""Clocks. A campaign's are the GM's, and can be hidden. A character's are their player's too."""
+"""Clocks. A campaign's are the GM's, and a character's are their player's too. Only a GM hides or shows one."""
 
+from collections import Counter
 from dataclasses import replace
 
 from bot.engine import clocks, limits, names
@@ -14,23 +15,22 @@ from bot.play.state.kinds import CLOCK
 from bot.play.state.records import CAMPAIGN
 from bot.play.state.table import Table, new_id
 from bot.play.state.viewer import Viewer
-from bot.text import deeds, narration
+from bot.text import deeds
 from bot.text.deeds import Deed
 
 
 def of_campaign(table: Table, viewer: Viewer) -> list[Clock]:
-    """List by name the campaign's clocks that a reader sees."""
-    return sorted(viewer.only(table.subjects(CLOCK).values()), key=lambda clock: names.fold(clock.name))
+    """List by name the campaign's clocks that a reader sees, for showing."""
+    return sorted(viewer.clocks(table.subjects(CLOCK).values()), key=lambda clock: names.fold(clock.name))
 
 
 def add(table: Table, name: str, size: int, named: Named = None, *, hidden: bool = False) -> None:
     """Start a clock: the campaign's if a GM names nobody, and else a character's."""
     owner = _owner(table, named)
-    if owner and hidden:
-        raise InputError("Only a campaign's clock can be hidden. A GM makes one by leaving the character option out.")
-    most = limits.CLOCKS_ON_A_SHEET if owner else limits.CLOCKS
-    clock = replace(clocks.make(name, size, _clocks_of(table, owner), most, hidden=hidden), id=new_id())
-    _change(table, owner, ev.ClockStarted(clock), deeds.CLOCK_STARTS)
+    if hidden:
+        table.require_gm("hide a clock")
+    clock = clocks.make(name, size, _clocks_of(table, owner), _most(owner), hidden=hidden)
+    _change(table, owner, ev.ClockStarted(replace(clock, id=new_id(), made_in=table.scene_id)), deeds.CLOCK_STARTS)
 
 
 def tick(table: Table, name: str | int, amount: int = 1, named: Named = None) -> None:
@@ -40,15 +40,53 @@ def tick(table: Table, name: str | int, amount: int = 1, named: Named = None) ->
     _change(table, owner, ticked, deeds.CLOCK_FILLS if ticked.clock.ticks == clock.size else deeds.CLOCK_TICKS)
 
 
+def edit(
+    table: Table,
+    name: str | int,
+    named: Named = None,
+    *,
+    new_name: str | None = None,
+    size: int | None = None,
+    hidden: bool | None = None,
+) -> None:
+    """Rename or resize a clock, hide it, or show it. Showing one that is not hidden lets it out of a private scene."""
+    owner, old = _find(table, name, named)
+    clock = replace(old, name=names.valid_name(new_name or old.name))
+    clock = clock if size is None else clocks.resized(clock, size)
+    if hidden is not None:
+        table.require_gm("hide or show a clock")
+        made_in = (
+            old.made_in
+            if hidden
+            else table.scene_id
+            if old.hidden
+            else 0
+            if not table.everyone.sees(old)
+            else old.made_in
+        )
+        clock = replace(clock, hidden=hidden, made_in=made_in)
+    if clock == old:
+        raise InputError(f"That leaves {old.name} as it is. Give a new name or size, or say whether it is hidden.")
+    is_shown = not clock.hidden and clock.audience != old.audience
+    if is_shown or names.fold(clock.name) != names.fold(old.name):
+        others = [each for each in _clocks_of(table, owner) if each.id != old.id]
+        clocks.make(clock.name, clock.size, others, len(others) + 1)  # It refuses a name that is taken.
+    table.report.names_a_secret |= not table.public.sees(old)
+    event, deed = (
+        (ev.ClockStarted(clock), deeds.CLOCK_STARTS) if is_shown else (ev.ClockEdited(clock, old), deeds.CLOCK_CHANGES)
+    )
+    _change(table, owner, event, deed)
+
+
 def remove(table: Table, name: str, named: Named = None) -> None:
     """Take a clock away."""
     owner, clock = _find(table, name, named)
     _change(table, owner, ev.ClockRemoved(clock), deeds.CLOCK_GOES)
 
 
-def within_reach(table: Table, named: Named) -> list[Clock]:
-    """List the clocks that a command with this character option could mean."""
-    return _clocks_of(table, _owner(table, named))
+def within_reach(table: Table, named: Named) -> dict[str, Clock]:
+    """Give the clocks that a command with this character option could mean, by what to type for each."""
+    return _handles(table, _clocks_of(table, _owner(table, named)))
 
 
 def _owner(table: Table, named: Named) -> Character | None:
@@ -58,8 +96,23 @@ def _owner(table: Table, named: Named) -> Character | None:
     return roster.controlled(table, named)
 
 
+def _most(owner: Character | None) -> int:
+    return limits.CLOCKS_ON_A_SHEET if owner else limits.CLOCKS
+
+
 def _clocks_of(table: Table, owner: Character | None) -> list[Clock]:
-    return table.viewer.only(owner.clocks) if owner else of_campaign(table, table.viewer)
+    if owner:
+        return table.viewer.only(owner.clocks)
+    return sorted(table.viewer.only(table.subjects(CLOCK).values()), key=lambda clock: names.fold(clock.name))
+
+
+def _handles(table: Table, known: list[Clock]) -> dict[str, Clock]:
+    """Tell apart a secret clock from one of the same name, which a player can start since they do not know of it."""
+    uses = Counter(names.fold(clock.name) for clock in known)
+    return {
+        "".join([clock.name, *(f" [{tag}]" for tag in shown.tags if uses[names.fold(clock.name)] > 1)]): clock
+        for clock, shown in zip(known, table.viewer.clocks(known), strict=True)
+    }
 
 
 def _find(table: Table, name: str | int, named: Named) -> tuple[Character | None, Clock]:
@@ -69,7 +122,7 @@ def _find(table: Table, name: str | int, named: Named) -> tuple[Character | None
         if clock := next((clock for clock in known if clock.id == name), None):
             return owner, clock
         raise StaleError("That clock is gone, so nothing changed.")
-    by_name, typed = {clock.name: clock for clock in known}, names.unlabel(name)
+    by_name, typed = _handles(table, known), names.unlabel(name)
     if owner is None:
         advice = " For a character's, give the character option."
         return None, by_name[names.pick(typed, by_name, "clock of the campaign's called", advice)]
@@ -85,6 +138,7 @@ def _is_among(typed: str, known: list[Clock]) -> bool:
 
 def _change(table: Table, owner: Character | None, event: ev.ClockEvent, deed: Deed) -> None:
     clock, is_gone = event.clock, isinstance(event, ev.ClockRemoved)
+    table.report.names_a_secret |= not table.public.sees(clock)
     if owner:
         by_id = {each.id: each for each in (*owner.clocks, clock)}
         kept = tuple(each for each in by_id.values() if not (is_gone and each.id == clock.id))
@@ -94,9 +148,4 @@ def _change(table: Table, owner: Character | None, event: ev.ClockEvent, deed: D
         del table.subjects(CLOCK)[clock.id]
     else:
         table.subjects(CLOCK)[clock.id] = clock
-    if not table.public.sees(clock) and table.report.parts:  # The rest of this action is public.
-        table.log.for_gms = told = narration.tell(deed, "", clock.name, [event], table.rules)
-        table.whisper(f"{told.headline}. {told.lines[0].text}.")
-        return
-    table.announce(deed, clock.name, [event])
-    table.report.whole.audience, table.report.names_a_secret = clock.audience, not table.public.sees(clock)
+    table.confide(clock.audience, deed, clock.name, [event])

@@ -6,14 +6,14 @@ from dataclasses import replace
 
 import msgspec
 
-from bot.engine import conditions, names
+from bot.engine import conditions, names, secrecy
 from bot.engine.conditions import Terms
 from bot.engine.errors import InputError, NotFoundError, RuleError
-from bot.engine.events import Outcome
+from bot.engine.events import Disclosed, Outcome, only
 from bot.engine.names import fold
 from bot.engine.rules import EVERY_ROLL, approaches_in
 from bot.engine.sheet import Character, Condition
-from bot.engine.terms import Approach, Side
+from bot.engine.terms import Approach, Secret, Side
 from bot.play.errors import StaleError
 from bot.play.lookup import groups, held, roster
 from bot.play.lookup.roster import Named
@@ -26,7 +26,7 @@ from bot.text.deeds import Deed
 NO_PENALTY = "none"
 PENALTY_WORDS = (*Approach, *Side, EVERY_ROLL, NO_PENALTY)
 NO_NOTE = "-"
-REMOVE, WORSEN, EASE = "remove", "worsen", "ease"
+REMOVE, WORSEN, EASE, REVEAL = "remove", "worsen", "ease", "reveal"
 
 
 def take(table: Table, named: Named, name: str, note: str | None) -> None:
@@ -49,6 +49,7 @@ def add(table: Table, named: Named, name: str, terms: Terms) -> None:
     """Give a condition as the GM: the catalogue's if it has that name, or else a made-up one. Or give several."""
     characters = roster.for_gm(table, named)
     given = _new_names(table, name, characters)
+    table.report.names_a_secret |= terms.secret not in (None, Secret.NO)
 
     def give(character: Character) -> None:
         outcome = Outcome(character)
@@ -72,12 +73,14 @@ def remove(table: Table, named: Named, name: str) -> None:
 
     def clear(character: Character) -> None:
         olds = _found([character], wanted.values()) or [next(iter(wanted.values()))(character)]
-        outcome = Outcome(character)
-        for old in olds:
-            outcome = outcome.then(conditions.remove, old)
-        table.apply(
-            outcome, deeds.LOSES if len(olds) == 1 else deeds.LOSES_SEVERAL, names.listed(old.name for old in olds)
-        )
+        for audience in dict.fromkeys(secrecy.of_condition(character, old) for old in olds):
+            alike = [old for old in olds if secrecy.of_condition(character, old) == audience]
+            outcome = Outcome(table.characters[character.id])
+            for old in alike:
+                outcome = outcome.then(conditions.remove, old)
+            deed = deeds.LOSES if len(alike) == 1 else deeds.LOSES_SEVERAL
+            table.apply(outcome, deed, names.listed(old.name for old in alike), to=audience)
+            table.report.names_a_secret |= not audience.is_public
 
     groups.each(table, characters, clear)
 
@@ -86,7 +89,7 @@ def edit(table: Table, named: Named, name: str, terms: Terms) -> None:
     """Change a condition's terms."""
     table.require_gm()
     if terms == Terms():
-        raise InputError("Say what to change: a note, a penalty, a duration, a track or a reminder.")
+        raise InputError("Say what to change: a note, a penalty, a duration, a track, a reminder or its secrecy.")
 
     def rule(character: Character, old: Condition) -> Outcome:
         outcome = conditions.edit(character, old, _tidied(terms), table.rules)
@@ -149,13 +152,17 @@ def escalate(table: Table, named: Named, minor: int, origin: int = 0) -> None:
 
 
 def change_held(table: Table, named: Named, condition: int, key: int, change: str) -> None:
-    """Remove, worsen or ease a condition that a button or a menu named, if it is still that one."""
+    """Remove, worsen, ease or reveal a condition that a button or a menu named, if it is still that one."""
     [character] = roster.for_gm(table, named)
     old = character.condition(condition)
     if old is None or key_of(old.name) != key:
         raise StaleError(f"{character.name} no longer has that condition, so nothing changed.")
     if change == WORSEN:
         table.impose(conditions.upgrade(character, old, None, table.rules), deeds.CONDITION_WORSENS, old.name)
+    elif change == REVEAL:
+        if not old.is_secret:
+            raise RuleError(f"{character.name}'s {old.name} is no secret.")
+        table.apply(conditions.set_secrecy(character, old, Secret.NO, table.rules), deeds.GAINS, old.name)
     elif change == EASE:
         table.apply(conditions.downgrade(character, old, None, table.rules), deeds.CONDITION_EASES, old.name)
     else:
@@ -183,7 +190,7 @@ def held_by(character: Character, typed: str) -> Condition:
 
 
 def _with_key(among: Iterable[Condition], key: int) -> Condition | None:
-    return next((each for each in among if key_of(each.name) == key), None)
+    return next((each for each in among if key_of(each.handle) == key), None)
 
 
 def _ignored_in_release_1(table: Table, character: Character, origin: int) -> list[Condition]:
@@ -243,6 +250,8 @@ def _change(table: Table, named: Named, name: str, deed: Deed, rule: Callable[[C
 
     def change(character: Character) -> None:
         old = find(character)
-        table.impose(rule(character, old), deed, old.name)
+        outcome = rule(character, old)
+        table.report.names_a_secret |= not secrecy.of_condition(character, old).is_public
+        table.impose(outcome, deeds.GAINS if only(Disclosed, outcome.events) else deed, old.name)
 
     groups.each(table, characters, change)

@@ -53,10 +53,15 @@ class OtherScene:
     channel: int
 
 
+UNKNOWN = OtherScene("", 0)
+"""Any private scene that the caller does not know of."""
+
+
 class ElsewhereError(RefusedError):
     """An action would reach into another scene, where `who` is. A GM may have the undo on `offer` all the same."""
 
     def __init__(self, scene: OtherScene, who: str = "", offer: OtherUndo | None = None) -> None:
-        what = f"{who} is not here, but in {scene.name}" if who else f"that belongs to another scene, {scene.name}"
+        where = f"in {scene.name}" if scene.name else "elsewhere"
+        what = f"{who} is not here, but {where}" if who else f"that belongs to another scene, {scene.name or where}"
         super().__init__(f"Nothing changed: {what}.")
         self.scene, self.offer = scene, offer

@@ -9,12 +9,11 @@ import msgspec
 
 from bot.engine.dice import Die
 from bot.engine.rules import HouseRules, Rules
-from bot.play import recap
+from bot.play import recap, transfer
 from bot.play.caller import Caller
 from bot.play.errors import AlreadyAppliedError, StaleError
-from bot.play.finish import attendance, campaign_repairs, card_lines, remarks, saving
+from bot.play.finish import attendance, campaign_repairs, card_lines, remarks, saving, witnesses
 from bot.play.lookup import reach
-from bot.play.state.kinds import CHARACTER, CLOCK, SCENE
 from bot.play.state.report import Report
 from bot.play.state.table import Table
 from bot.store import campaigns
@@ -46,8 +45,8 @@ class Game:
         """Run a view with every character already read, so that what it returns may hold on to them."""
 
         def whole(table: Table) -> T:
-            for subjects in (table.subjects(CHARACTER), table.subjects(CLOCK), table.subjects(SCENE)):
-                subjects.read_all()
+            transfer.read_all(table)
+            table.privacy.read_for(caller.user)
             return view(table)
 
         return await self.view(caller, whole)
@@ -70,6 +69,7 @@ class Game:
             use_case(table)
             reach.check(table)
             attendance.welcome_back(table)
+            witnesses.note(table)
             recap.note_changes(table)
             remarks.add(table, index)
             card_lines.write(table)

@@ -4,23 +4,39 @@ from collections.abc import Container
 from dataclasses import replace
 
 from bot.engine import events as ev
-from bot.engine import limits, resisting
+from bot.engine import limits, resisting, track
+from bot.engine.audience import GMS, Audience
 from bot.engine.errors import InputError
 from bot.engine.events import Outcome
 from bot.engine.sheet import Blow
-from bot.engine.terms import Harm
+from bot.engine.terms import Ask, Harm
 from bot.play import harm
 from bot.play.errors import StaleError
 from bot.play.lookup import casts, reach, roster
 from bot.play.state import lines
 from bot.play.state.kinds import HARM_OFFER
 from bot.play.state.listing import Listing, Someone
-from bot.play.state.records import APPLIED, CLEARED_AWAY, DISMISSED, LAPSED, NO_ONE, OPEN, CardKind, HarmOffer, Key
+from bot.play.state.records import (
+    APPLIED,
+    CLEARED_AWAY,
+    DISMISSED,
+    LAPSED,
+    NO_ONE,
+    OPEN,
+    WITHDRAWN,
+    CardKind,
+    HarmOffer,
+    Key,
+)
 from bot.play.state.report import OfferChanged, Part
 from bot.play.state.table import Table, new_id
 from bot.text import deeds
 
-_HOW_IT_LAPSED = {LAPSED: "lapsed with the scene", CLEARED_AWAY: "lapsed when the extra who rolled was cleared away"}
+_HOW_IT_LAPSED = {
+    LAPSED: "lapsed with the scene",
+    CLEARED_AWAY: "lapsed when the extra who rolled was cleared away",
+    WITHDRAWN: "lapsed when the NPC who rolled was hidden",
+}
 
 
 def make(table: Table, part: Part, target: int | None = None) -> None:
@@ -41,9 +57,11 @@ def make(table: Table, part: Part, target: int | None = None) -> None:
             again=rolled.attempt if part.deed is deeds.ROLLS else None,
             takes=takes,
             deals=deals,
-            private=not (table.report.audience & part.audience).is_public,
+            private=not table.public.knows(table.report.audience & part.audience),
             target=target,
             note=table.report.note,
+            scene=table.scene_id,
+            in_private_thread=table.in_private_thread,
         )
         table.subjects(HARM_OFFER)[offer.id] = offer
         table.report.cards.offers.append(offer)
@@ -119,13 +137,16 @@ def apply(table: Table, offer_id: int, target: int | None = None) -> None:
     _close(table, replace(offer, target=target), APPLIED)
     for who, blow in ((offer.roller, offer.takes), (target, offer.deals)):
         if who and blow:
-            harm.land(table, resisting.give(roster.find(table, who), blow, table.rules), blow, gathered=on_both)
+            character = roster.find(table, who)
+            freeze = character.waiting(Ask.FREEZE)  # Harm from before a Freeze is not the GM Action that ends it.
+            rule = track.take_blow if freeze and freeze.cause > offer.cause else resisting.give
+            harm.land(table, rule(character, blow, table.rules), blow, gathered=on_both)
             if table.public.sees(offer):
                 lines.add(table, key, table.characters[who])
     if target and offer.deals:
         _offer_what_is_left(table, offer, table.report.parts[target], offer.deals)
     if not table.report.parts:
-        table.apply(Outcome(table.characters[offer.roller]), deeds.HARMS_NO_ONE)
+        table.apply(Outcome(table.characters[offer.roller]), deeds.HARMS_NO_ONE, to=_told_to(table, offer))
     table.tell_on(key)
 
 
@@ -137,7 +158,7 @@ def change(table: Table, offer_id: int, takes: Blow | None, deals: Blow | None, 
     if target:
         roster.find(table, target)
     table.subjects(HARM_OFFER)[offer_id] = replace(offer, takes=takes, deals=deals, target=target)
-    table.apply(Outcome(table.characters[offer.roller]), deeds.OFFER_CHANGES)
+    table.apply(Outcome(table.characters[offer.roller]), deeds.OFFER_CHANGES, to=_told_to(table, offer))
     table.log.cause, table.report.shows = offer.cause, OfferChanged()
     table.keep_private(offer.private)
 
@@ -146,8 +167,9 @@ def dismiss(table: Table, offer_id: int) -> None:
     """Decide that a roll harms nobody."""
     offer = opened(table, offer_id)
     _close(table, offer, DISMISSED)
-    table.apply(Outcome(table.characters[offer.roller], (_dropped(offer),)), deeds.HARMS_NO_ONE)
-    table.keep_private(offer.private)
+    table.apply(
+        Outcome(table.characters[offer.roller], (_dropped(offer),)), deeds.HARMS_NO_ONE, to=_told_to(table, offer)
+    )
     table.tell_on(Key(CardKind.OFFER, offer_id))
 
 
@@ -156,17 +178,18 @@ def lapse(table: Table, rollers: Container[int], how: str = LAPSED) -> None:
     for offer in waiting(table):
         if offer.roller in rollers:
             table.subjects(HARM_OFFER)[offer.id] = replace(offer, ended=how)
-            roller = table.characters[offer.roller]
-            if offer.audience & roller.audience == roller.audience:
-                table.apply(Outcome(roller, (_dropped(offer),)))
-            else:
-                table.whisper(f"The harm that {roller.name}'s private roll offered has lapsed.")
+            table.apply(Outcome(table.characters[offer.roller], (_dropped(offer),)), to=_told_to(table, offer))
+
+
+def _told_to(table: Table, offer: HarmOffer) -> Audience:
+    """Give who may be told here what becomes of an offer."""
+    return GMS if offer.in_private_thread and not table.in_private_thread else offer.audience
 
 
 def _offer_what_is_left(table: Table, offer: HarmOffer, felled: Part, dealt: Blow) -> None:
     """Keep the offer open for the next extra of the group, if one went down with harm to spare."""
     spare, extra = ev.only(ev.Overkill, felled.events), felled.character
-    standing = casts.fellows(targets(table, extra), extra) if spare and not extra.hidden else []
+    standing = casts.fellows(targets(table, extra), extra) if spare and table.public.sees(extra) else []
     if others := [each for each in standing if each.id != offer.roller]:
         left = replace(offer, takes=None, deals=replace(dealt, points=spare[0].points), target=others[0].id)
         table.subjects(HARM_OFFER)[offer.id] = left

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from bot.engine import events as ev
+from bot.engine import secrecy
 from bot.engine.chases import Chase
 from bot.engine.rules import Rules
 from bot.engine.scenes import end_scene
@@ -24,18 +25,17 @@ def note_changes(table: Table) -> None:
     if table.log.kind not in UNDOABLE:
         return
     for id_, before, after in table.characters.changes():
-        if (
-            not before
-            or not after
-            or not (after.audience & before.audience).is_public
-            or id_ in table.log.ends_scene_of
-        ):
+        if not (before and after) or id_ in table.log.ends_scene_of or not _is_seen_alike(before, after):
             continue
         part = table.report.parts.get(id_)
         panics = tuple(event.response for event in ev.only(ev.Responded, part.events)) if part else ()
         if panics or (after.since is None and _as_it_stands(before) != _as_it_stands(after)):
             since = after.since or _as_it_stands(before)
             table.characters[id_] = replace(after, since=replace(since, panics=since.panics + panics))
+
+
+def _is_seen_alike(before: Character, after: Character) -> bool:
+    return not (before.hidden or after.hidden) and before.veiled == after.veiled
 
 
 def leave(table: Table, character: Character) -> Character:
@@ -60,7 +60,9 @@ def record(table: Table, characters: list[Character], whole: list[Scene | None])
     open_ = casts.scenes(table)
     by_scene: dict[Scene | None, list[Character]] = {scene: [] for scene in whole}
     for character in characters:
-        if table.public.sees(character):  # What clears with the scene is no part of what it came to.
+        if table.public.inside(character.scene).sees(
+            character
+        ):  # What clears with the scene is no part of what it came to.
             by_scene.setdefault(open_.get(character.scene), []).append(end_scene(character, table.rules).character)
     for scene, cast in by_scene.items():
         if scene in whole:
@@ -95,12 +97,17 @@ def _leave_with(table: Table, scene: int, character: Character) -> None:
 
 
 def _add_line(table: Table, scene: int, character: Character) -> None:
-    if table.public.sees(character) and (net := net_change(character, table.rules)):
+    if table.public.inside(scene).sees(character) and (net := net_change(character, table.rules)):
         table.subjects(CARD_LINE)[new_id()] = CardLine(_tag(scene), character.id, table.caller.action, net)
 
 
 def _as_it_stands(character: Character) -> Since:
-    held = tuple(changes.label(each) for each in character.conditions)
+    """Keep what the table can see of how a character stands."""
+    held = tuple(
+        changes.label(each) for each in character.conditions if secrecy.of_condition(character, each).is_public
+    )
+    if character.veiled:
+        return Since({}, held, int(character.down))
     return Since(dict(character.marks), held, character.extra.marked if character.extra else 0)
 
 

@@ -11,15 +11,14 @@ from bot.engine.errors import RuleError
 from bot.engine.names import fold
 from bot.engine.sheet import Character
 from bot.play import chases, house_rules, turns
-from bot.play.lookup import casts
+from bot.play.lookup import casts, roster
 from bot.play.state.kinds import CHARACTER, CHASE, CLOCK, RECAP_OF_SCENE, SCENE
 from bot.play.state.listing import Someone
-from bot.play.state.report import Part
 from bot.play.state.subjects import KINDS
 from bot.play.state.table import Table
 from bot.store import history, patches
 from bot.store.history import AudienceCode, Kind, Row
-from bot.text import deeds, narration
+from bot.text import deeds
 from bot.text.wording import DOT
 
 PRIVATE = "something private"
@@ -95,33 +94,25 @@ def _read_characters(table: Table, rows: list[Row]) -> None:
 
 
 def _report(table: Table, rows: list[Row]) -> None:
+    """Tell of each row to those who may read it."""
     report, rows = table.report, worded(rows)
-    table.keep_private(all(row.audience is AudienceCode.ACTOR for row in rows))
-    for_gms, are_secret = [], []
+    is_open = [table.public.reads(row) for row in rows]
+    table.keep_private(not any(is_open) and any(row.audience is AudienceCode.ACTOR for row in rows))
     for row in rows:
-        character = _character_of(table, row)
-        is_hidden = character is not None and not table.public.sees(character)
-        are_secret.append(is_hidden or row.known_to == GMS)
-        if character is None and row.known_to == GMS:
-            for_gms.append(_event(table, row, told=True))
-            continue
-        told = row.known_to.is_public or report.is_private or is_hidden
-        if character:
-            new = Part(character, table.characters.stored(character.id), names_losses=table.log.kind is Kind.REDO)
-            part = report.parts.setdefault(character.id, new)
-            part.events.append(_event(table, row, told=told))
-            part.names_losses &= told  # A Redo repeats all that the action first said, unless that was private.
+        event = _event(table, row)
+        if character := _character_of(table, row):
+            table.part_for(character, row.known_to).events.append(event)
+            # A Redo repeats all that the action first said, if each reader is told all of that here.
+            report.parts[character.id].names_losses = (
+                table.log.kind is Kind.REDO and row.audience is not AudienceCode.ACTOR
+            )
         else:
-            report.whole.events.append(_event(table, row, told=told))
+            table.confide(row.known_to, None, events=[event])
     for id_, part in report.parts.items():
         if id_ not in table.index and table.log.kind is Kind.UNDO:
             part.events.append(ev.Removed(part.character.name))
-    if all(are_secret):
+    if not (report.whole.events or any(part.events for part in table.public.only(report.parts.values()))):
         report.whole.audience = GMS
-        report.whole.events += for_gms
-    else:
-        for line in narration.tell(None, "", "", for_gms, table.rules).lines:
-            table.say(line.text, GMS)
 
 
 def _character_of(table: Table, row: Row) -> Character | None:
@@ -131,11 +122,10 @@ def _character_of(table: Table, row: Row) -> Character | None:
     return table.characters.get(row.subject_id) or table.characters.stored(row.subject_id)
 
 
-def _event(table: Table, row: Row, *, told: bool) -> ev.Event:
+def _event(table: Table, row: Row) -> ev.Event:
     if table.log.kind is Kind.REDO:
-        return ev.BroughtBack(row.headline, tuple(row.details)) if told else ev.BroughtBack(PRIVATE, ())
-    details = row.details if row.subject_id is None else row.details[:1]
-    return ev.TookBack(DOT.join([row.headline, *details]) if told else PRIVATE)
+        return ev.BroughtBack(row.headline, tuple(row.details))
+    return ev.TookBack(DOT.join([row.headline, *(row.details if row.subject_id is None else row.details[:1])]))
 
 
 def _require_fit(table: Table) -> None:
@@ -204,12 +194,16 @@ def _repeats(things: Iterable[object]) -> bool:
 
 def _require_alone(table: Table, old: Character | None, new: Character) -> None:
     """Refuse a name, or a channel's turn, that someone else has taken meanwhile."""
-    renamed = old is None or (old.name, old.hidden) != (new.name, new.hidden)
+    renamed = old is None or (old.name, old.audience) != (new.name, new.audience)
     has_turn_again = new.turn_in is not None and new.turn_in != (old and old.turn_in)
     for other in table.index.values() if renamed or has_turn_again else ():
         if other.id == new.id:
             continue
-        if renamed and other.hidden == new.hidden and fold(other.name) == fold(new.name):
+        if (
+            renamed
+            and roster.tag_of(table, other) == roster.tag_of(table, new)
+            and roster.clashes(table, other, new.name, hidden=new.hidden)
+        ):
             raise RuleError(
                 f"Nothing changed: this campaign already has a character named {other.name}. "
                 "Rename that one with /character edit, and try again."

@@ -2,8 +2,9 @@
 
 from dataclasses import replace
 
-from bot.engine import dice, limits, plain_dice, resisting, rolls
+from bot.engine import dice, limits, plain_dice, resisting, rolls, veils
 from bot.engine import events as ev
+from bot.engine.audience import Audience
 from bot.engine.errors import InputError
 from bot.engine.names import valid_note
 from bot.engine.sheet import Attempt, Character, Question
@@ -43,7 +44,7 @@ def roll(
     action = attempt.action if basic or attempt.action is not Action.BASIC else None
 
     def roll_for(character: Character) -> None:
-        met = None if private else _question_met(character, approach, action)
+        met = None if private else _question_met(table, character, approach, action)
         made = chases.pursued(table, character, attempt, (met.attempt if met else attempt).action)
         if met:
             made = made if own_bonus or made.bonus else replace(made, bonus=met.attempt.bonus)
@@ -88,27 +89,35 @@ def check(attempt: Attempt) -> None:
 
 def record(table: Table, outcome: ev.Outcome, deed: Deed = deeds.ROLLS_WHEN_ASKED, target: int | None = None) -> None:
     """Report an outcome that starts with a roll, headed by whose it is and what was asked."""
-    [made] = filter(None, [ev.roll_in(outcome.events)])
+    [made] = filter(None, [ev.roll_in(veils.with_result_apart(outcome).events)])
     table.log.kind = Kind.ROLL
     part = table.apply(outcome, deed, wording.roll(made))
     chases.count(table, part)
     harm_offers.make(table, part, target)
-    if part.before and part.before.waiting(Ask.PANIC):
-        table.say(f"{part.character.name}'s panic still waits: Fight, Flight or Freeze, from /pending.", part.audience)
+    if part.before and (panic := part.before.waiting(Ask.PANIC)):
+        audience = table.prompt(part.before, panic).audience
+        table.say(f"{part.character.name}'s panic still waits: Fight, Flight or Freeze, from /pending.", audience)
 
 
-def _question_met(character: Character, approach: Approach, action: Action | None) -> Question | None:
+def _question_met(table: Table, character: Character, approach: Approach, action: Action | None) -> Question | None:
+    """Find what a roll answers, of the questions that may be spoken of here."""
+    known = (each for each in character.questions if table.public.knows(Audience.inside(each.scene)))
+    character = replace(character, questions=tuple(known))
     met = (rolls.call_met(character, approach, action), resisting.harm_met(character, approach, action))
     return min(filter(None, met), key=character.questions.index, default=None)
 
 
 def _aim_at(table: Table, named: Named, action: Action, rollers: list[Character]) -> int:
-    """Find a Clash's foe. An NPC joins the scene in which it is targeted, as does anyone who is in none."""
+    """Find a Clash's foe. An NPC joins the scene in which it is targeted, as does anyone who is in none.
+
+    Nobody joins a private scene that way.
+    """
     if action is not Action.CLASH:
         raise InputError("Only a Clash has a target. Set the action option to Clash, or leave the target option out.")
     foe = roster.find(table, named)
     if foe in rollers:
         raise InputError(f"{foe.name} cannot be their own target.")
-    if (foe.player is None or foe.scene not in casts.scenes(table)) and not table.report.is_private:
+    is_open = not (table.report.is_private or table.privacy.is_private(table.scene_id))
+    if is_open and (foe.player is None or foe.scene not in casts.scenes(table)):
         scenes.draw_in(table, foe)
     return foe.id

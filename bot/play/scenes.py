@@ -10,7 +10,7 @@ from bot.engine.events import ActionsLeft, Outcome
 from bot.engine.names import listed, valid_name
 from bot.engine.sheet import Character
 from bot.engine.terms import Box
-from bot.play import chases, harm_offers, recap
+from bot.play import chases, harm_offers, private_scenes, recap
 from bot.play.errors import StaleError
 from bot.play.lookup import casts, groups, reach, roster
 from bot.play.lookup.roster import Named
@@ -27,8 +27,11 @@ from bot.text.wording import DOWNTIME_CHOICES
 __all__ = ["end_turn", "start_turn"]  # These two are promised at this path as well.
 
 
-def start_scene(table: Table, name: str, named: Named) -> None:
-    """Start a named scene here. One that is open here ends first, but play that had no name just goes on."""
+def start_scene(table: Table, name: str, named: Named, *, private: bool | None = None) -> None:
+    """Start a named scene here. One that is open here ends first, but play that had no name just goes on.
+
+    Unless the GM says, it is private if they name its cast in a secluded place. A private one has no default cast.
+    """
     table.require_gm()
     name, old = valid_name(name), casts.scene_in(table, table.caller.channel)
     chosen = None if named is None else roster.listed(table, named)
@@ -39,10 +42,13 @@ def start_scene(table: Table, name: str, named: Named) -> None:
         table.report.remarks = {text: to for text, to in table.report.remarks.items() if not to.is_public}
     elif len(casts.scenes(table)) >= limits.SCENES:
         raise LimitError(f"A campaign can have {limits.SCENES} open scenes. End one with /gm scene end.")
-    if chosen is None:
+    private = named is not None and private_scenes.is_secluded(table) if private is None else private
+    if chosen is None and private:
+        chosen = []
+    elif chosen is None:
         chosen = [each for each in casts.cast(table, table.viewer.in_play()) if each.player]
         casts.say_left_out(table, table.viewer.in_play(), chosen)
-    scene = Scene(new_id(), name, table.caller.channel, table.caller.at)
+    scene = Scene(new_id(), name, table.caller.channel, table.caller.at, private=private)
     table.subjects(SCENE)[scene.id] = scene
     for character in roster.sheets(table, chosen):
         _move(table, character, scene.id, None)
@@ -81,7 +87,8 @@ def leave(table: Table, named: Named) -> None:
     def take_out(character: Character) -> None:
         if (scene := casts.scenes(table).get(character.scene)) is None:
             raise RuleError(f"{character.name} is in no named scene.")
-        _move(table, character, 0, deeds.LEAVES_SCENE, scene.name)
+        _move(table, character, 0, None)
+        table.apply(Outcome(table.characters[character.id]), deeds.LEAVES_SCENE, scene.name, to=scene.audience)
 
     groups.each(table, roster.for_gm(table, named), take_out)
 

@@ -1,7 +1,7 @@
 """Exporting and importing characters and campaigns, and reading the files that come in."""
 
 import gzip
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain, islice
@@ -16,12 +16,13 @@ from bot.engine.errors import InputError, LimitError
 from bot.engine.events import RulesAdopted
 from bot.engine.names import fold, listed, new_character_name, numbered
 from bot.engine.rules import HouseRules, Rules
-from bot.engine.sheet import Character
-from bot.play import campaigns, characters, clocks, house_rules
+from bot.engine.sheet import Character, Clock
+from bot.play import bestiary, campaigns, characters, clocks, house_rules, notes
 from bot.play.errors import StaleError
 from bot.play.lookup import casts, roster
-from bot.play.state.kinds import CLOCK
+from bot.play.state.kinds import BESTIARY, CAMPAIGN_NOTES, CHARACTER, CLOCK, SCENE
 from bot.play.state.report import ImportAsked
+from bot.play.state.subjects import KINDS
 from bot.play.state.table import DEFAULT_NAME, Table, new_id
 from bot.store import campaigns as store
 from bot.store.formats import campaign_file, character_file, packing, parsing, rules_file
@@ -30,6 +31,7 @@ from bot.text import deeds
 from bot.text.deeds import Deed
 
 T = TypeVar("T")
+N = TypeVar("N", Character, Clock)
 _AS_NEW = "run /campaign import again with into:A new campaign."
 
 
@@ -61,13 +63,16 @@ async def read_rules(table: Table, upload: Upload) -> HouseRules:
 def export_character(table: Table, named: str | None) -> tuple[str, bytes]:
     """Give a character's name and file."""
     character = roster.controlled(table, named, retired=True)
-    return character.name, character_file.write(table.viewer.sheet(character), table.rules)
+    return character.name, character_file.write(_for_a_file(table.viewer.sheet(character)), table.rules)
 
 
 def needs_of(table: Table, named: str | None) -> list[str]:
     """List the house rules without which a campaign would refuse a character's file."""
     character = roster.controlled(table, named, retired=True)
-    return [f"a {key} of {value} or more" for key, value in house_rules.needs(character, table.standard).items()]
+    return [
+        f"a {key} of {value} or more"
+        for key, value in house_rules.needs(table.viewer.sheet(character), table.standard).items()
+    ]
 
 
 def import_character(table: Table, file: character_file.CharacterFile, name: str | None) -> None:
@@ -85,9 +90,9 @@ def prepare_character(rules: Rules, file: character_file.CharacterFile, name: st
 
 def _admit(table: Table, character: Character, file: character_file.CharacterFile) -> None:
     user = table.caller.user
-    if file.extra or (table.is_gm and (file.npc or file.hidden)):
+    if file.extra or (table.is_gm and (file.npc or file.hidden or file.veiled)):
         table.require_gm()
-        character = replace(character, hidden=file.hidden)
+        character = replace(character, hidden=file.hidden, veiled=file.veiled)
     elif table.is_gm:
         character = replace(character, player=user, chosen=characters.behind_active(table, user))
         table.whisper(f"You are now {character.name}'s player. /gm assign hands them to someone else.")
@@ -101,19 +106,45 @@ def _admit(table: Table, character: Character, file: character_file.CharacterFil
 def to_export(table: Table) -> Table:
     """Read all that `export_campaign` needs, so that its slow work can be done off the database's thread."""
     table.require_gm()
-    table.characters.read_all()
-    table.subjects(CLOCK).read_all()
+    read_all(table)
     return table
+
+
+def read_all(table: Table) -> None:
+    """Read every subject that a file can hold, and the scenes, which say what is private."""
+    for kind in (CHARACTER, CLOCK, SCENE, BESTIARY, CAMPAIGN_NOTES):
+        table.subjects(KINDS[kind.name]).read_all()
 
 
 def export_campaign(table: Table) -> tuple[str, bytes]:
     """Give the campaign's name and file, hidden NPCs and all."""
     table.require_gm()
-    members = table.viewer.sheets(table.viewer.listings())
+    members = _named_apart(map(_for_a_file, table.viewer.sheets(table.viewer.listings())))
     playing = (roster.active(table, player) for player in {each.player for each in members if each.player})
     active = {character.id for character in playing if character}
-    held = clocks.of_campaign(table, table.viewer)
-    return table.name, campaign_file.write(table.name, table.house, table.rules, members, active, held)
+    held = [replace(each, hidden=bool(each.tags)) for each in clocks.of_campaign(table, table.viewer)]
+    prepared = campaign_file.Prepared(notes.of(table, None), tuple(bestiary.sheets(table)))
+    return table.name, campaign_file.write(table.name, table.house, table.rules, members, active, held, prepared)
+
+
+def _for_a_file(shown: Character) -> Character:
+    """Hide what a private scene kept, since the scene stays behind."""
+    held = _named_apart(replace(each, hidden=bool(each.tags)) for each in shown.clocks)
+    return replace(shown, hidden=shown.hidden or bool(shown.made_in), clocks=tuple(held))
+
+
+def _named_apart(things: Iterable[N]) -> list[N]:
+    """Add a number to a hidden thing whose name another has, as one from a private scene may."""
+    every, kept = list(things), []
+    taken = {fold(each.name) for each in every}
+    used: set[str] = set()
+    for thing in every:
+        name = thing.name
+        if thing.hidden and fold(name) in used:
+            name = next(each for each in numbered(name[: limits.NAME - 4].rstrip()) if fold(each) not in taken | used)
+        used |= {fold(name)} if thing.hidden else set()
+        kept.append(replace(thing, name=name))
+    return kept
 
 
 def offer_campaign(table: Table, imported: campaign_file.Imported) -> None:
@@ -206,14 +237,27 @@ def _add_contents(table: Table, imported: campaign_file.Imported, deed: Deed) ->
         id_ = new_id()
         table.subjects(CLOCK)[id_] = replace(clock, id=id_)
     house_rules.check_fit(table, table.rules_now)
+    _add_what_was_prepared(table, imported.prepared)
     if imported.renamed:
         changes = listed(f"{old} is now {new}" for old, new in imported.renamed)
         table.whisper(f"Some names in the file compare alike, so {changes}.")
     _say_what_waits(table)
 
 
+def _add_what_was_prepared(table: Table, prepared: campaign_file.Prepared) -> None:
+    if prepared.notes and prepared.notes not in notes.of(table, None):
+        notes.add(table, None, prepared.notes)
+    replaced = [kind.name for kind in prepared.bestiary if bestiary.find(table, kind.name)]
+    for kind in prepared.bestiary:
+        bestiary.keep(table, kind)
+    if prepared.bestiary:
+        instead = f" The file's {listed(replaced)} took the place of this campaign's." if replaced else ""
+        table.whisper(f"The bestiary now has {listed(kind.name for kind in prepared.bestiary)}.{instead}")
+
+
 def _say_what_waits(table: Table) -> None:
-    if waiting := [part for part in table.report.parts.values() if part.character.questions]:
+    asked = (part.character for part in table.report.parts.values())
+    if waiting := [table.prompt(character, each) for character in asked for each in character.questions]:
         table.say("/pending has what was waiting.", PUBLIC if table.public.only(waiting) else GMS)
 
 

@@ -58,7 +58,8 @@ def pass_turn(table: Table, named: Named, turn: int = 0) -> None:
     first = roster.find(table, named)
     if not any(map(table.owns, here)):
         table.require_control(first)
-    standing = filter(casts.is_active, casts.cast(table, table.index.values())) if first.extra else ()
+    alike = (each for each in table.index.values() if table.public.sees(each) == table.public.sees(first))
+    standing = filter(casts.is_active, casts.cast(table, alike)) if first.extra else ()
     group = roster.sheets(table, ordered(casts.fellows(standing, first)))
     if group and first.down:  # A menu names a group by whoever was its first when it was drawn.
         first = group[0]
@@ -73,7 +74,7 @@ def pass_turn(table: Table, named: Named, turn: int = 0) -> None:
     for each in going.values():
         outcome = scenes.start_turn(each, channel, table.rules)
         is_here = each.scene not in casts.scenes(table) or casts.cast(table, [table.index[each.id]])
-        is_counted = is_here and not each.hidden
+        is_counted = is_here and table.public.sees(each)
         started = replace(outcome.character, turn=key.id, away=False, round=number if is_counted else each.round)
         if each.away and table.public.sees(each):
             table.say(f"{each.name} is no longer away.")

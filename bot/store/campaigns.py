@@ -30,7 +30,9 @@ class Campaign:
     gm_roles: tuple[int, ...] = ()
     last_gm: int | None = None  # Whoever last acted as GM is the one to ping.
     board: Board | None = None
-    untold: tuple[int, ...] = ()  # Questions about hidden NPCs that a player's action raised, and no GM has seen.
+    untold: tuple[int, ...] = ()  # Secret questions that a player's action raised, and no GM has seen.
+    told: tuple[int, ...] = ()  # The shared secrets that their player has been told, as `Listing.shared` has them.
+    undone_scenes: tuple[int, ...] = ()  # Private scenes whose start was undone. What is left of them stays private.
     gm_seen: tuple[tuple[int, int], ...] = ()  # When a GM last acted in each channel, or 0 once they have been pinged.
     vacant_turns: tuple[tuple[int, int], ...] = ()  # By channel, a turn whose character was deleted before it ended.
     card_troubles: tuple[str, ...] = ()  # Why some live cards cannot be edited, until a GM has been told.

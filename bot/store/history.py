@@ -27,13 +27,16 @@ class AudienceCode(StrEnum):
 
     ALL = auto()
     ACTOR = auto()
+    PLAYER = auto()
     GM = auto()
     NOBODY = auto()
 
     @classmethod
-    def of(cls, audience: Audience) -> "AudienceCode":
-        """Give the code of an audience whose only player, if it names any, is whoever acted."""
-        return cls.ALL if audience.is_public else cls.ACTOR if audience.players else cls.GM
+    def of(cls, audience: Audience, actor: int) -> "AudienceCode":
+        """Give the code of an audience that names one player at most."""
+        if not audience.players:
+            return cls.ALL if audience.is_public else cls.GM
+        return cls.ACTOR if actor in audience.players else cls.PLAYER
 
 
 class Row(NamedTuple):
@@ -60,11 +63,15 @@ class Row(NamedTuple):
     left_as: int | None = None
     press: int | None = None
     note: str | None = None
+    player: int | None = None
+    scene: int | None = None
 
     @property
     def known_to(self) -> Audience:
         """Who may read it."""
-        return {AudienceCode.ALL: PUBLIC, AudienceCode.ACTOR: Audience.of(self.user_id)}.get(self.audience, GMS)
+        reader = {AudienceCode.ACTOR: self.user_id, AudienceCode.PLAYER: self.player}.get(self.audience)
+        players = PUBLIC if self.audience is AudienceCode.ALL else Audience.of(reader) if reader else GMS
+        return players & Audience.inside(self.scene)
 
     @property
     def made_its_subject(self) -> bool:
@@ -106,18 +113,22 @@ def page(
     hidden: Collection[int],
     skip: int,
     count: int,
+    unseen_scenes: Collection[int] = (),
 ) -> list[Row]:
     """List rows, newest first: all of them, or those that one player may read."""
     wanted = {"campaign": campaign, "character": character, "player": player, "hidden": json.dumps(list(hidden))}
+    wanted["scenes"] = json.dumps(list(unseen_scenes))
     if character is not None:
         index, whose = "history_of_subject", _OF_CHARACTER
     else:
         index, whose = "history_of_audience", "coalesce(subject_id, 0) NOT IN (SELECT value FROM json_each(:hidden))"
     here = f"WHERE campaign_id = :campaign AND {whose}"
     if player is None:
-        readable = f"INDEXED BY {index} {here} AND audience IN ('all', 'actor', 'gm')"
+        readable = f"INDEXED BY {index} {here} AND audience IN ('all', 'actor', 'player', 'gm')"
     else:
+        here += " AND (user_id = :player OR coalesce(scene, 0) NOT IN (SELECT value FROM json_each(:scenes)))"
         readable = f"""INDEXED BY {index} {here} AND audience = 'all'
+        UNION ALL {_SELECT} INDEXED BY history_of_player {here} AND audience = 'player' AND player = :player
         UNION ALL {_SELECT} INDEXED BY history_of_actor {here} AND audience = 'actor' AND user_id = :player"""
     return _select(
         db, f"{readable} ORDER BY id DESC LIMIT :count OFFSET :skip", wanted | {"skip": skip, "count": count}
@@ -187,6 +198,16 @@ def spender(db: Connection, campaign: int, button: str) -> Row | None:
 def was_pressed(db: Connection, press: int) -> bool:
     """Tell whether a press has made an action, even one that was undone."""
     return db.execute("SELECT 1 FROM history WHERE press = ? LIMIT 1", (press,)).fetchone() is not None
+
+
+def knows_scene(db: Connection, campaign: int, scene: int) -> bool:
+    """Tell whether a scene's rows say that they are its own, which an earlier release's do not."""
+    rows = db.execute(
+        """SELECT scene IS NOT NULL FROM history INDEXED BY history_of_subject
+        WHERE campaign_id = ? AND subject_id = ? AND subject_kind = 'scene' ORDER BY id LIMIT 1""",
+        (campaign, scene),
+    )
+    return bool(first_value(rows, int))
 
 
 def was_undone(db: Connection, campaign: int, action: int) -> bool:

@@ -10,6 +10,7 @@ class Deed:
     headline: str
     footnote: str = ""
     only_heads: bool = False  # If no lines come under the headline, no summary is posted.
+    may_be_secret: bool = False  # Only whoever may know of its first event is told of it.
 
     def told(self, name: str, about: str) -> str:
         """Fill the headline in."""
@@ -22,24 +23,29 @@ ENTERS = Deed("{name} enters")
 ENTERS_HIDDEN = Deed("{name} enters, hidden from the players")
 IS_IMPORTED = Deed("{name} is imported")
 IS_RENAMED = Deed("{about} is now {name}")
-IS_EDITED = Deed("{name} changes")
+IS_EDITED = Deed("{name} changes", may_be_secret=True)
 BECOMES_ACTIVE = Deed("{name} is now the active character")
 STAYS_ACTIVE = Deed("{name} is the active character")
 RETURNS = Deed("{name} is back in play")
 RETIRES = Deed("{name} retires", "/character use brings them back, with all that waits for them.")
 IS_ASSIGNED = Deed("{name} has a new player")
 IS_REVEALED = Deed("{name} is revealed")
+IS_UNVEILED = Deed("{name} is unveiled")
+IS_VEILED = Deed("{name} is veiled", "The table sees how hurt they look, and none of their numbers.")
+IS_HIDDEN = Deed("{name} is hidden again", "What the table was told stays told.")
+IN_SECRET = Deed("{name}, in secret")
+HAS_NOTES = Deed("Notes on {name}", may_be_secret=True)
 
 # Harm and panic.
 TAKES = Deed("{name} takes {about}")
 FACES = Deed("{name} faces {about}", "Nothing is marked until they resist it or take it.")
-PLACES_STRESS = Deed("{name} takes Stress as {about}")
-SHEDS_STRESS = Deed("{name} has no room for Stress")
+PLACES_STRESS = Deed("{name} takes Stress as {about}", may_be_secret=True)
+SHEDS_STRESS = Deed("{name} has no room for Stress", may_be_secret=True)
 HEALS = Deed("{name} heals")
-HAS_TRACK_SET = Deed("{name} has their track set")
+HAS_TRACK_SET = Deed("{name} has their track set", may_be_secret=True)
 PANICS = Deed("{name} panics", "The story calls for it.")
-RESPONDS = Deed("{name} chooses {about}")
-UNFREEZES = Deed("{name} can act again")
+RESPONDS = Deed("{name} chooses {about}", may_be_secret=True)
+UNFREEZES = Deed("{name} can act again", may_be_secret=True)
 IS_EXCUSED = Deed("{name}'s question is dismissed")
 
 # Rolls.
@@ -51,17 +57,17 @@ HARMS_NO_ONE = Deed("{name}'s roll harms no one")
 IS_CALLED_ON = Deed("{name} is called on: {about}")
 
 # Conditions.
-GAINS = Deed("{name}: {about}")
-LOSES = Deed("{name}'s {about} is cleared")
-LOSES_SEVERAL = Deed("{name}'s {about} are cleared")
-CONDITION_CHANGES = Deed("{name}'s {about} changes")
-CONDITION_IS_DESCRIBED = Deed("{name}'s {about} is described")
-CONDITION_TICKS = Deed("{name}'s {about} ticks")
-CONDITION_WORSENS = Deed("{name}'s {about} gets worse")
-CONDITION_EASES = Deed("{name}'s {about} eases")
-CONDITION_ESCALATES = Deed("{name}'s {about} escalates")
-CONDITION_STAYS = Deed("{name}'s {about} stays")
-CONDITIONS_COMBINE = Deed("{name}'s conditions combine")
+GAINS = Deed("{name}: {about}", may_be_secret=True)
+LOSES = Deed("{name}'s {about} is cleared", may_be_secret=True)
+LOSES_SEVERAL = Deed("{name}'s {about} are cleared", may_be_secret=True)
+CONDITION_CHANGES = Deed("{name}'s {about} changes", may_be_secret=True)
+CONDITION_IS_DESCRIBED = Deed("{name}'s {about} is described", may_be_secret=True)
+CONDITION_TICKS = Deed("{name}'s {about} ticks", may_be_secret=True)
+CONDITION_WORSENS = Deed("{name}'s {about} gets worse", may_be_secret=True)
+CONDITION_EASES = Deed("{name}'s {about} eases", may_be_secret=True)
+CONDITION_ESCALATES = Deed("{name}'s {about} escalates", may_be_secret=True)
+CONDITION_STAYS = Deed("{name}'s {about} stays", may_be_secret=True)
+CONDITIONS_COMBINE = Deed("{name}'s conditions combine", may_be_secret=True)
 IS_HELD = Deed("{name} is {about}")
 IS_FREE = Deed("{name} is free")
 STRUGGLES = Deed("{name} struggles")
@@ -84,11 +90,13 @@ GOES_AWAY = Deed("{name} is away", "They are left out of groups and rounds until
 IS_BACK = Deed("{name} is back")
 IS_CLEARED_AWAY = Deed("{name} is cleared away")
 RUNS = Deed("{name} runs in the Chase")
-IS_NOT_CHASED = Deed("No Chase follows {name}")
+IS_NOT_CHASED = Deed("No Chase follows {name}", may_be_secret=True)
 IN_A_RECAP = Deed("{name}")
 SCENE_STARTS = Deed("The scene {about} starts")
 SCENE_GIVES_WAY = Deed("The scene ends, and {about} starts")
 NAMED_SCENE_ENDS = Deed("The scene ends: {about}", "Passing conditions clear. The Harm track stays.")
+SCENE_IS_PRIVATE = Deed("{about} is now private", "Only the GMs and those who were in it can read of it.")
+SCENE_IS_PUBLIC = Deed("{about} is now public", "Everyone can read of it, and sees the NPCs and clocks made in it.")
 CHASE_MOVES = Deed("The GM moves the Chase")
 CHASE_GOES_ON = Deed("The Chase's next round starts")
 CHASE_IS_TIED = Deed("The Chase is a dead heat")
@@ -97,15 +105,20 @@ CLOCK_STARTS = Deed("New clock: {about}")
 CLOCK_TICKS = Deed("The clock {about} moves")
 CLOCK_FILLS = Deed("The clock {about} is full")
 CLOCK_GOES = Deed("The clock {about} is removed")
+CLOCK_CHANGES = Deed("The clock {about} changes")
 ON_A_SHEET = {
-    CLOCK_STARTS: Deed("{name} has a new clock: {about}"),
-    CLOCK_TICKS: Deed("{name}'s clock {about} moves"),
-    CLOCK_FILLS: Deed("{name}'s clock {about} is full"),
-    CLOCK_GOES: Deed("{name}'s clock {about} is removed"),
+    CLOCK_STARTS: Deed("{name} has a new clock: {about}", may_be_secret=True),
+    CLOCK_TICKS: Deed("{name}'s clock {about} moves", may_be_secret=True),
+    CLOCK_FILLS: Deed("{name}'s clock {about} is full", may_be_secret=True),
+    CLOCK_GOES: Deed("{name}'s clock {about} is removed", may_be_secret=True),
+    CLOCK_CHANGES: Deed("{name}'s clock {about} changes", may_be_secret=True),
 }
 
 # The table as a whole. These never name a character, who might be hidden or erased.
 SOMETHING_CHANGES = Deed("Something changes")
+CAMPAIGN_HAS_NOTES = Deed("Notes on the campaign")
+KIND_IS_WRITTEN = Deed("{about} is in the bestiary")
+KIND_IS_FORGOTTEN = Deed("{about} leaves the bestiary", "NPCs of that kind stay as they are.")
 POOL_IS_ROLLED = Deed("Roll of {about}")
 SCENE_ENDS = Deed("The scene ends", "Passing conditions clear. The Harm track stays.")
 BREATHER = Deed("A brief rest", "Minor conditions clear. The Harm track stays.")

@@ -58,7 +58,7 @@ def tell(deed: Deed | None, name: str, about: str, events: Sequence[ev.Event], r
     moves = DOT.join(_track_piece(event, rules) for event in _merged(events))
     if struggles := ev.only(ev.Struggled, events):  # Breaking free has its own verdict, in place of the roll's.
         lines += _struggle(struggles[0], ev.roll_in(events), rules)
-        events = [event for event in events if not isinstance(event, ev.Struggled | ev.Rolled)]
+        events = [event for event in events if not isinstance(event, ev.Struggled | ev.Rolled | ev.RolledUnseen)]
     for event in events:
         if deed is GAINS and isinstance(event, ev.Gained | ev.Renewed):
             lines += _as_lines(_held(event, rules, in_headline=about))
@@ -130,6 +130,8 @@ def _sheet(event: ev.Event, _rules: Rules) -> Iterator[str | Line]:
             yield f"Downtime closes with {counted(actions, 'action')} unspent."
         case ev.Rerated(approach, before, after):
             yield f"{approach.label} {before} → {after}"
+        case ev.Looks(look):
+            yield f"Now {look}."
         case ev.PortraitSet(link):
             yield "Has a new portrait." if link else "No longer has a portrait."
 
@@ -200,6 +202,10 @@ def _rolls(event: ev.Event, rules: Rules) -> Iterator[Line]:
         case ev.BotchedByFreeze():
             yield Line(wording.verdict(event.result, event.attempt.action, rules), Role.VERDICT)
             yield Line("Frozen, so no dice are thrown.", Role.WORKING)
+        case ev.RolledUnseen():
+            yield Line(wording.verdict(event.result, event.attempt.action, rules), Role.VERDICT)
+            if event.reminders:
+                yield Line(wording.bearing(event.reminders, rules))
         case ev.PoolRolled(throw, with_total):
             yield Line(wording.verdict(throw.result, Action.BASIC, rules), Role.VERDICT)
             yield Line(wording.thrown(throw), Role.WORKING)
@@ -210,9 +216,11 @@ def _rolls(event: ev.Event, rules: Rules) -> Iterator[Line]:
             yield Line("Dice " + DOT.join(", ".join(map(str, kind)) for kind in rolled.faces), Role.WORKING)
 
 
-def _struggle(event: ev.Struggled, roll: ev.Rolled | ev.BotchedByFreeze | None, rules: Rules) -> list[Line]:
+def _struggle(event: ev.Struggled, roll: ev.Roll | None, rules: Rules) -> list[Line]:
     (impact, _), *others = event.terms
-    working = " ".join([f"Impact {impact}", *(f"{'-' if n < 0 else '+'} {abs(n)} {name}" for n, name in others)])
+    working = " ".join(
+        [f"Impact {impact}", *(f"{'-' if n < 0 else '+'} {abs(n)} {name}".strip() for n, name in others)]
+    )
     if not event.left:
         verdict = "It fails, though it is still a struggle."
     elif event.spend is Spend.REPOSITION:
@@ -236,6 +244,11 @@ def _clocks_and_chases(event: ev.Event, _rules: Rules) -> Iterator[str]:
             )
         case ev.ClockTicked(clock, before):
             yield f"{clock.name}: {before} → {clock.ticks}/{clock.size}"
+        case ev.ClockEdited(clock, before):
+            now = ", ".join(
+                [f"{clock.name}: {clock.ticks}/{clock.size}", *clock.audience.tag("hidden from the players")]
+            )
+            yield f"{before.name}: {before.ticks}/{before.size} → {now}"
         case ev.ClockRemoved(clock):
             yield f"{clock.name} is gone, at {clock.ticks}/{clock.size}."
         case ev.ChaseEnded(chase):  # It is a kind of ChaseMoved, so it comes first.
@@ -260,5 +273,19 @@ def _campaign(event: ev.Event, _rules: Rules) -> Iterator[str]:
             yield f"{name} is removed from the campaign. Redo brings them back."
 
 
-_AREAS = (_harm, _sheet, _answers, _conditions, _rolls, _clocks_and_chases, _campaign)
+def _preparation(event: ev.Event, rules: Rules) -> Iterator[str]:
+    match event:
+        case ev.Concealed(held):
+            yield f"Now: {wording.name(held, rules)}{wording.details(held, rules)}"
+        case ev.Disclosed(held):
+            yield f"{held.label()} has been made known."
+        case ev.NotesChanged(added, removed):
+            yield from (f"Added: {line}" for line in added)
+            yield from (f"Taken out: {line}" for line in removed)
+        case ev.KindWritten(kind, before):
+            yield wording.kind(kind, rules)
+            yield from [f"It was: {wording.kind(before, rules)}"] if before else []
+
+
+_AREAS = (_harm, _sheet, _answers, _conditions, _rolls, _clocks_and_chases, _campaign, _preparation)
 """Each gives the lines for its own kinds of event, and nothing for the rest. A test checks that none is missed."""

@@ -1,15 +1,17 @@
 """How conditions, pools and dice are put into words, wherever they are shown."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from bot.engine.chases import Chase, End
 from bot.engine.dice import Throw
 from bot.engine.downtime import RECOVERABLE, REST
-from bot.engine.events import BotchedByFreeze, BuiltPool, Rolled
+from bot.engine.events import BotchedByFreeze, BuiltPool, Roll, Rolled
 from bot.engine.names import counted, listed
 from bot.engine.rules import Entry, Rules
 from bot.engine.sheet import Attempt, Blow, Character, Condition
-from bot.engine.terms import Action, Approach, Box, Harm, Lasts, Result, Side, Tier
+from bot.engine.terms import Action, Approach, Box, Harm, Lasts, Result, Secret, Side, Tier
+from bot.engine.veils import Glimpse
 
 DOT = " · "
 DOWNTIME_CHOICES = {REST: "Rest"} | {box.value: f"Recover from {box.label}" for box in RECOVERABLE}
@@ -30,6 +32,8 @@ def sentence(phrase: str) -> str:
 
 def marks(character: Character, rules: Rules) -> list[str]:
     """List what is marked, as in `Fog 4` and `Panicked`."""
+    if isinstance(character, Glimpse):
+        return [character.look]
     if extra := character.extra:
         return ["down" if extra.is_down else f"{extra.marked} of {extra.boxes} marked"]
     return [
@@ -76,7 +80,7 @@ def facts(condition: Condition, rules: Rules) -> list[str]:
         found.append(f"reminder in {counted(condition.remind_in, 'turn')}")
     if condition.track:
         found.append(f"track {condition.track.ticks}/{condition.track.length}")
-    return found
+    return found + condition.tags
 
 
 def meaning(condition: Condition, rules: Rules) -> str:
@@ -110,6 +114,25 @@ def bearing(conditions: Sequence[Condition], rules: Rules) -> str:
     return f"{held}{DOT}{figures} in all" if figures else held
 
 
+def kind(sheet: Character, rules: Rules) -> str:
+    """Sum up a kind of NPC in a line."""
+    ratings = ", ".join(f"{each.label} {sheet.ratings[each]}" for each in Approach)
+    boxes = f"boxes: {sheet.extra.boxes}" if sheet.extra else "the whole track"
+    held = (name(each, rules) for each in sheet.conditions)
+    return DOT.join([ratings, boxes, *sheet.tags, *held, *["a portrait"] * bool(sheet.portrait), *has_notes(sheet)])
+
+
+def shared_secret(character: Character, held: Condition, rules: Rules) -> str:
+    """Tell a player of a secret on their character."""
+    what = DOT.join(filter(None, [held.name + details(replace(held, secret=Secret.NO), rules), meaning(held, rules)]))
+    return f"Only you and the GM know this of {character.name}: {what}."
+
+
+def has_notes(character: Character) -> list[str]:
+    """Say that there are notes on someone, if there are."""
+    return ["has notes"] if character.notes else []
+
+
 def asked(approach: Approach | None, attempt: Attempt) -> str:
     """Say what a roll is, as in `Clash with Force`."""
     if approach is None:
@@ -117,9 +140,10 @@ def asked(approach: Approach | None, attempt: Attempt) -> str:
     return approach.label if attempt.action is Action.BASIC else f"{attempt.action.label} with {approach.label}"
 
 
-def roll(made: Rolled | BotchedByFreeze) -> str:
+def roll(made: Roll) -> str:
     """Say what was rolled, as in `Clash with Force · 2d1t`."""
-    return asked(made.approach, made.attempt) + DOT + (str(made.throw.pool) if isinstance(made, Rolled) else "frozen")
+    pool = [str(made.throw.pool)] if isinstance(made, Rolled) else ["frozen"] * isinstance(made, BotchedByFreeze)
+    return DOT.join([asked(made.approach, made.attempt), *pool])
 
 
 def verdict(result: Result, action: Action, rules: Rules) -> str:
@@ -130,8 +154,8 @@ def verdict(result: Result, action: Action, rules: Rules) -> str:
 def sources(built: BuiltPool) -> str:
     """Say where each die and each threat die came from."""
     rating, *others = built.dice
-    dice = [f"{rating.dice}d {rating.name}", *(f"{source.dice:+}d {source.name}" for source in others)]
-    threat = [f"{source.dice:+}t {source.name}" for source in built.threat]
+    dice = [f"{rating.dice}d {rating.name}", *(f"{source.dice:+}d {source.name}".strip() for source in others)]
+    threat = [f"{source.dice:+}t {source.name}".strip() for source in built.threat]
     return DOT.join(", ".join(half) for half in (dice, threat) if half)
 
 

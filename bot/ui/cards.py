@@ -11,7 +11,7 @@ from bot.engine.names import fit, units
 from bot.engine.terms import Result
 from bot.play.state.records import Key
 from bot.text import markdown
-from bot.ui.controls import Control
+from bot.ui.controls import Control, MoreButtons
 
 Item = discord.ui.Button[discord.ui.View] | discord.ui.Select[discord.ui.View]
 
@@ -19,6 +19,7 @@ Item = discord.ui.Button[discord.ui.View] | discord.ui.Select[discord.ui.View]
 PLAIN, HARM, GOOD, WARNING = 0x7A869A, 0xD9534F, 0x3FA66B, 0xE0A030
 RESULTS = {Result.DIRE: HARM, Result.BOTCHED: HARM, Result.MESSY: WARNING, Result.GOOD: GOOD, Result.PERFECT: GOOD}
 MENU_SIZE = 25
+MOST_BUTTONS = 10
 _MOST_PINGED = 50
 
 
@@ -28,6 +29,12 @@ class Address(NamedTuple):
     players: tuple[int, ...] = ()
     pings_gm: bool = False
     pings_actor: bool = True  # Even if it is their own action that posts it.
+    unpinged: frozenset[int] = frozenset()  # Those who are named, but whom a ping would bring into a private scene.
+
+    @property
+    def pinged(self) -> tuple[int, ...]:
+        """The players whom it may ping."""
+        return tuple(each for each in self.players if each not in self.unpinged)
 
 
 class File(NamedTuple):
@@ -95,6 +102,19 @@ def with_portrait(made: discord.Embed, link: str) -> discord.Embed:
 def button(label: str, control: Control, style: ButtonStyle = ButtonStyle.secondary, row: int | None = None) -> Item:
     """Make a button. Labels are not markdown."""
     return discord.ui.Button(label=fit(label, 80), custom_id=control.custom_id, style=style, row=row)
+
+
+def few(campaign: int, items: Sequence[Item], most: int = MOST_BUTTONS) -> list[Item]:
+    """Keep the first buttons, and put the rest in a menu."""
+    buttons = [item for item in items if isinstance(item, discord.ui.Button)]
+    rest = buttons[most:][:MENU_SIZE]
+    if not rest:
+        return list(items)
+    choices = [discord.SelectOption(label=each.label or "", value=each.custom_id or "") for each in rest]
+    menu = discord.ui.Select[discord.ui.View](
+        custom_id=MoreButtons(campaign).custom_id, placeholder="More", options=choices
+    )
+    return [*(item for item in items if item not in buttons[most:]), menu]
 
 
 def notice(message: str, items: Sequence[Item] = ()) -> Card:

@@ -14,6 +14,7 @@ from bot.ui import cards, controls
 from bot.ui.cards import Card, File, Item, button
 
 _NO_EXPORT = "Its export is too large to attach. Whoever hosts the bot can save it first with `harmtrack backup`."
+_WAY_OUT = " A GM can take someone out of it with /gm scene leave."
 
 
 def erase_character(campaign: int, character: Character) -> Card:
@@ -87,7 +88,8 @@ def elsewhere(refusal: ElsewhereError) -> Card:
     """Refuse what is another scene's business, with a link to its channel. For a GM's undo, ask instead."""
     if undo := refusal.offer:
         return reach_across(refusal.scene, undo.label, controls.UndoThrough(undo.campaign, undo.action, undo.through))
-    return Card(f"{escape(str(refusal))} That scene is played in <#{refusal.scene.channel}>.", private=True)
+    link = f" That scene is played in <#{refusal.scene.channel}>.{_WAY_OUT}" if refusal.scene.channel else ""
+    return Card(escape(str(refusal)) + link, private=True)
 
 
 def _yes_or_no(label: str, control: controls.Control, style: ButtonStyle) -> list[Item]:

@@ -15,12 +15,13 @@ from bot.engine.chases import Chase
 from bot.engine.sheet import Condition
 from bot.engine.terms import Action, Approach, Harm, Spend
 from bot.play.errors import StaleError
-from bot.play.state.records import CardLine, HarmOffer, Scene
+from bot.play.state.records import CardLine, HarmOffer
 
 Id = Annotated[int, Meta(ge=0, le=2**63 - 1)]
 Count = Annotated[int, Meta(ge=0, le=1_000_000)]
 Modifier = Annotated[int, Meta(ge=-99, le=99)]
-View = Literal["sheet", "party", "screen", "list", "history", "own", "recap"]
+View = Literal["sheet", "party", "screen", "list", "history", "own", "recap", "bestiary"]
+PlayersView = Literal["sheet", "party", "history", "recap", "waiting"]
 CardKey = Annotated[str, Meta(pattern=r"^[a-z]+/[0-9]{1,19}/[01]$")]
 OnList = Annotated[str, Meta(pattern=r"^[a-z]?[0-9]{1,19}$")]
 """Which /pending list a control is on (a `Shortlist`), so that a press can redraw it. Elsewhere, `NO_LIST`."""
@@ -216,6 +217,7 @@ class ClockPress(Control, frozen=True, tag="clock"):
     owner: Id
     clock: Id
     amount: Modifier
+    origin: Id = 0
 
 
 class ClearAway(Control, frozen=True, tag="sweep"):
@@ -357,6 +359,57 @@ class Page(Control, frozen=True, tag="page"):
     number: Count
 
 
+class MoreButtons(Control, frozen=True, tag="buttons"):
+    """The menu that holds the buttons for which a card has no room. Each choice's value is a button's own id."""
+
+
+class Notes(Control, frozen=True, tag="notes"):
+    """Opens the GM's notes on a character, or with 0 on the campaign. Their form carries what it was `shown` with."""
+
+    character: Id
+    shown: Id = 0
+
+
+class RevealHeld(Control, frozen=True, tag="reveal"):
+    """Reveals a secret condition. `key` checks that it still has the same name."""
+
+    character: Id
+    condition: Id
+    key: Id
+    on_sheet: bool = False
+
+    is_used_up = True
+
+
+class SwitchScene(Control, frozen=True, tag="private"):
+    """Makes a scene private, or public."""
+
+    scene: Id
+    private: bool
+
+
+class SaveKind(Control, frozen=True, tag="save"):
+    """Writes an NPC into the bestiary."""
+
+    character: Id
+
+
+class Forget(Paged, frozen=True, tag="forget"):
+    """The bestiary's menu."""
+
+
+class PickSheet(Paged, frozen=True, tag="pick-sheet"):
+    """Asks a GM whose private sheet to open."""
+
+
+class ViewAs(Paged, frozen=True, tag="view-as"):
+    """Shows a GM a page of what a character's player gets. With no character, it asks whose."""
+
+    character: Id = 0
+    view: PlayersView = "sheet"
+    number: Count = 0
+
+
 class UndoThrough(Control, frozen=True, tag="undo"):
     """Undoes an action, and the later ones that must be undone first."""
 
@@ -440,9 +493,14 @@ def of_hold(held: Condition) -> int:
     return _checksum(held.id, held.level)
 
 
-def of_scene(scene: Scene | None) -> int:
-    """Stand for a channel's named scene, or for its having none."""
-    return scene.id if scene else 1
+def of_scene(scene: int, downtimes: Iterable[int]) -> int:
+    """Stand for a channel's named scene or its having none, and for the Downtime that each character was last given."""
+    return _checksum(scene, sorted({*downtimes} - {0}))
+
+
+def of_notes(text: str) -> int:
+    """Stand for some notes, letter for letter."""
+    return _checksum(text)
 
 
 def _checksum(*parts: object) -> int:
@@ -453,6 +511,14 @@ def stamped(custom_id: str) -> str:
     """Make a control's id new, so that it can count once more, and a phone does not refill its form."""
     bare = unstamped(custom_id)
     return bare if bare.startswith(_UNSTAMPED) else f"{bare}{_STAMP}{secrets.token_urlsafe(4)}"
+
+
+def as_button(menu_id: str, value: str) -> str | None:
+    """Give the id of the button that a pick stands for, with its menu's stamp, if that menu is `MoreButtons`."""
+    bare, mark, stamp = menu_id.partition(_STAMP)
+    if bare.partition(":")[0] != MoreButtons.__struct_config__.tag:
+        return None
+    return value if value.startswith(_UNSTAMPED) else value + mark + stamp
 
 
 def unstamped(custom_id: str) -> str:

@@ -21,8 +21,8 @@ def character(name: str, file: File, needs: list[str]) -> Card:
 def campaign(name: str, file: File) -> Card:
     """Hand over a campaign."""
     return _card(
-        f"Here is {bold(name)}, with its hidden NPCs, its house rules and its open questions. Its history, GMs, "
-        "channels, turns, scenes, Chases and any harm that a roll offers stay behind. "
+        f"Here is {bold(name)}, with all its secrets, its bestiary, its house rules and its open questions. "
+        "Its history, GMs, channels, turns, scenes, Chases and any harm that a roll offers stay behind. "
         "/campaign import reads this file in any server.",
         file,
     )

@@ -3,12 +3,12 @@
 from collections.abc import Iterable
 
 import discord
-from discord.ui import Label, Modal, Select, TextInput
+from discord.ui import Label, Modal, RadioGroup, Select, TextInput
 
 from bot.engine import limits
 from bot.engine.names import fit, units
 from bot.ui import controls
-from bot.ui.pickers import Option
+from bot.ui.pickers import Option, choice
 
 Field = Label[Modal]
 
@@ -22,20 +22,31 @@ def form(title: str, control: controls.Control, fields: list[Field]) -> Modal:
     return made
 
 
-def text(name: str, label: str, default: str, *, required: bool) -> Field:
+def text(name: str, label: str, default: str, *, required: bool, hint: str = "") -> Field:
     """Make a field to type in."""
     most = max(limits.NOTE, units(default))
     component = TextInput[Modal](custom_id=name, default=default or None, required=required, max_length=most)
+    return Label(text=fit(label, 45), description=hint or None, component=component)
+
+
+def paragraph(name: str, label: str, default: str, most: int) -> Field:
+    """Make a field to type some lines in."""
+    style = discord.TextStyle.paragraph
+    component = TextInput[Modal](custom_id=name, style=style, default=default or None, required=False, max_length=most)
     return Label(text=fit(label, 45), component=component)
+
+
+def radio(name: str, label: str, options: Iterable[Option], default: str) -> Field:
+    """Make a field with all of its few choices in view."""
+    choices = [discord.RadioGroupOption(label=shown, value=value, default=value == default) for value, shown in options]
+    return Label(text=fit(label, 45), component=RadioGroup[Modal](custom_id=name, options=choices, required=False))
 
 
 def menu(
     name: str, label: str, options: Iterable[Option], default: str | None, *, required: bool, several: bool
 ) -> Field:
     """Make a field to pick from."""
-    choices = [
-        discord.SelectOption(label=fit(shown, 100), value=value, default=value == default) for value, shown in options
-    ]
+    choices = [choice(option, is_default=option[0] == default) for option in options]
     component = Select[Modal](
         custom_id=name,
         options=choices,

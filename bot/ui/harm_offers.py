@@ -3,7 +3,7 @@
 from discord import ButtonStyle
 
 from bot.play.state.listing import Listing
-from bot.play.state.records import APPLIED, CLEARED_AWAY, DISMISSED, LAPSED, NO_ONE, HarmOffer
+from bot.play.state.records import APPLIED, CLEARED_AWAY, DISMISSED, LAPSED, NO_ONE, WITHDRAWN, HarmOffer
 from bot.play.views.live import OfferCard
 from bot.text import markdown, wording
 from bot.text.markdown import escape
@@ -15,6 +15,7 @@ _ENDINGS = {
     DISMISSED: "The GM dismissed its harm.",
     LAPSED: "Its harm lapsed with the scene.",
     CLEARED_AWAY: "Its harm lapsed when the extra who rolled was cleared away.",
+    WITHDRAWN: "Its harm was not given.",
 }
 
 

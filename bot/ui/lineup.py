@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterator
 
 from bot.engine.rules import Rules
 from bot.engine.sheet import Character
+from bot.engine.terms import Look
+from bot.engine.veils import Glimpse
 from bot.play.state.listing import group_name, in_groups
 from bot.play.views.sheets import Lineup
 from bot.text.markdown import bold, escape
@@ -24,7 +26,9 @@ def blocks(
     for scene in (*shown.scenes.values(), None):
         cast = [each for each in shown.characters if shown.scenes.get(each.scene) == scene]
         if scene:
-            yield f"\n{bold(scene.name)}" + (f"{DOT}<#{scene.channel}>" if is_split else "")
+            yield DOT.join(
+                [f"\n{bold(scene.name)}", *scene.tags, *[f"<#{scene.channel}>"] * bool(is_split and scene.channel)]
+            )
         elif cast and shown.scenes:
             yield "\n**In no named scene**"
         for first, *others in in_groups(cast):
@@ -37,7 +41,7 @@ def blocks(
 def _group(extras: list[Character], rules: Rules) -> str:
     """Count a group, and name those of it who have something to show."""
     name = group_name(extras[0].name)
-    facts = [bold(f"{name} ×{len(extras)}"), " ".join([*extras[0].audience.tag(), "extras"])]
+    facts = [bold(f"{name} ×{len(extras)}"), " ".join([*extras[0].tags, "extras"])]
     if any(each.turn_in for each in extras):
         facts.append("taking their turn")
     states = [
@@ -47,4 +51,4 @@ def _group(extras: list[Character], rules: Rules) -> str:
     ]
     if more := len(states[_MOST_IN_A_LINE:]):
         states = [*states[:_MOST_IN_A_LINE], f"and {more} more"]
-    return DOT.join([*facts, *map(escape, states or ["unharmed"])])
+    return DOT.join([*facts, *map(escape, states or [Look.UNHURT if isinstance(extras[0], Glimpse) else "unharmed"])])

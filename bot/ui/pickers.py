@@ -14,7 +14,7 @@ from bot.ui import controls
 from bot.ui.cards import MENU_SIZE, Card, Item, button
 
 Option = tuple[str, str]
-"""A choice's value, and its label."""
+"""A choice's value, and its label. A second line of the label is its description."""
 
 
 def option_for(character: Someone) -> Option:
@@ -28,9 +28,17 @@ def turn_option(up_next: UpNext) -> Option:
     return str(up_next.character.id), DOT.join([up_next.label, *marks])
 
 
+def choice(option: Option, *, is_default: bool = False) -> discord.SelectOption:
+    """Make an option a menu's."""
+    label, _, more = option[1].partition("\n")
+    return discord.SelectOption(
+        label=fit(label, 100), value=option[0], description=fit(more, 100) or None, default=is_default
+    )
+
+
 def select(placeholder: str, control: controls.Control, options: Sequence[Option]) -> Item:
     """Make a menu of as many choices as fit."""
-    choices = [discord.SelectOption(label=fit(label, 100), value=value) for value, label in options[:MENU_SIZE]]
+    choices = list(map(choice, options[:MENU_SIZE]))
     return discord.ui.Select(custom_id=control.custom_id, placeholder=fit(placeholder, 100), options=choices)
 
 

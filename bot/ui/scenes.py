@@ -5,7 +5,8 @@ from collections.abc import Iterator
 import discord
 
 from bot.engine.names import listed
-from bot.engine.terms import Tier
+from bot.engine.terms import Look, Tier
+from bot.engine.veils import Glimpse
 from bot.play.views.live import SceneCard
 from bot.play.views.recap import Chapter, Story
 from bot.text import markdown, wording
@@ -24,11 +25,18 @@ def draw(shown: SceneCard) -> Card:
         return Card(f"{bold(scene.name)} has ended.")
     cast = ", ".join(each.name + (" (away)" if each.away else "") for each in shown.cast) or "nobody yet"
     others = [pickers.option_for(each) for each in shown.others]
+    other_way = "Make public (GM)" if scene.private else "Make private (GM)"
     items = [
         *turns.shortcuts(shown.campaign),
+        cards.button(other_way, controls.SwitchScene(shown.campaign, scene.id, not scene.private)),
         *pickers.menu("Bring someone in (GM)", controls.JoinScene(shown.campaign, scene.id), others),
     ]
-    embed = cards.embed(f"Scene: {scene.name}", markdown.fitted([f"**Cast:** {escape(cast)}"]))
+    footer = (
+        "Private: only the GMs and its cast can read of it elsewhere. Sheets stay public."
+        if scene.private
+        else "Public"
+    )
+    embed = cards.embed(f"Scene: {scene.name}", markdown.fitted([f"**Cast:** {escape(cast)}"]), footer=footer)
     return Card(embed=embed, items=items)
 
 
@@ -65,7 +73,12 @@ def _standing(story: Story) -> Iterator[str]:
         for question in character.questions:
             since = discord.utils.format_dt(discord.utils.snowflake_time(question.cause), "R")
             lines.append(f"Waiting: {escape(tracks.waiting(character, question))}, asked {since}")
-        marks = [] if character.extra and not character.extra.marked else wording.marks(character, story.rules)
+        is_whole = (
+            character.look is Look.UNHURT
+            if isinstance(character, Glimpse)
+            else character.extra and not character.extra.marked
+        )
+        marks = [] if is_whole else wording.marks(character, story.rules)
         if marks or lines:
             yield "\n  ".join([f"- {bold(character.name)}{DOT}{listed(marks) or 'unharmed'}", *lines])
     yield from (f"- {tracks.clock(clock)}" for clock in story.clocks)

@@ -8,11 +8,12 @@ from discord import ButtonStyle
 from bot.engine.rules import Rules
 from bot.engine.sheet import Character, Condition
 from bot.engine.terms import Side, Tier
+from bot.engine.veils import Glimpse
 from bot.play.views.sheets import Lineup, OwnCharacters, Sheet
 from bot.text import markdown, wording
 from bot.text.markdown import bold, escape
 from bot.text.wording import DOT
-from bot.ui import cards, controls, lineup, paging, told, tracks
+from bot.ui import cards, controls, lineup, paging, summary_buttons, told, tracks
 from bot.ui.cards import Card, button
 
 
@@ -32,7 +33,12 @@ def sheet(shown: Sheet, number: int, *, own: bool, rolls_in_private: bool) -> Ca
         items.append(button("Heal (GM)", controls.SheetHeal(campaign, character.id, own), ButtonStyle.success))
     page = controls.Page(campaign, "own" if own else "sheet", character.id, number)
     blocks, items = _sheet_blocks(character, shown.rules), [] if character.retired else items
+    if shown.is_gms_own:
+        items.append(button("Notes", controls.Notes(campaign, character.id)))
+        items += [] if character.player else [button("Save", controls.SaveKind(campaign, character.id))]
     card = paging.page(character.name, blocks, page, items, private=shown.private, refresh=True)
+    reveals = [summary_buttons.reveal(campaign, character, held, on_sheet=True) for held in shown.to_reveal]
+    card = replace(card, items=cards.few(campaign, [*card.items, *reveals]))
     content = DOT.join([tracks.player(character), *tracks.standing(character)])
     return replace(card, content=content, embed=card.embed and cards.with_portrait(card.embed, character.portrait))
 
@@ -55,22 +61,27 @@ def listing(shown: OwnCharacters, number: int) -> Card:
 
 
 def _sheet_blocks(character: Character, rules: Rules) -> Iterator[str]:
-    if extra := character.extra:
-        yield f"**{'Down' if extra.is_down else 'Boxes'}** {tracks.segments(extra.marked, extra.boxes)}"
-    else:
-        yield from (f"\n{tracks.whole_side(character, side, rules)}" for side in Side)
-    yield "\n" + told.aside("Ratings: " + DOT.join(tracks.ratings(character, side) for side in Side))
+    yield from [bold(character.look.label)] if isinstance(character, Glimpse) else _numbers(character, rules)
     permanent = [held for held in character.conditions if held.tier is Tier.PERMANENT]
     sections = {
         "Conditions": [_condition(held, rules) for held in character.conditions if held not in permanent],
         "Permanent": ["- " + escape(held.note or "a mark not yet described") for held in permanent],
         "Clocks": [f"- {tracks.clock(clock)}" for clock in character.clocks],
         "Waiting": ["- " + escape(tracks.waiting(character, question)) for question in character.questions],
+        "Your notes": [escape(line) for line in character.notes.splitlines()],
     }
     for heading, blocks in sections.items():
         if blocks:
             yield f"\n**{heading}**\n{blocks[0]}"
             yield from blocks[1:]
+
+
+def _numbers(character: Character, rules: Rules) -> Iterator[str]:
+    if extra := character.extra:
+        yield f"**{'Down' if extra.is_down else 'Boxes'}** {tracks.segments(extra.marked, extra.boxes)}"
+    else:
+        yield from (f"\n{tracks.whole_side(character, side, rules)}" for side in Side)
+    yield "\n" + told.aside("Ratings: " + DOT.join(tracks.ratings(character, side) for side in Side))
 
 
 def _condition(held: Condition, rules: Rules) -> str:

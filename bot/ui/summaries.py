@@ -5,6 +5,7 @@ from dataclasses import replace
 from bot.engine import events as ev
 from bot.engine.names import counted
 from bot.engine.terms import Box, Side
+from bot.engine.veils import Glimpse
 from bot.play.state.listing import group_name
 from bot.play.state.report import ImportAsked, OfferChanged, Part, RulesProposed, Settings
 from bot.play.views.replies import Summary
@@ -17,7 +18,7 @@ from bot.ui.cards import Card
 _FOR_ASIDES = 500
 _IN_A_LINE = 25  # The most names in one line. Even the longest names then fit on a page.
 _ARRIVALS = (deeds.JOINS, deeds.ENTERS, deeds.ENTERS_HIDDEN, deeds.IS_IMPORTED)
-_SHOW_RATINGS = (*_ARRIVALS, deeds.IS_RENAMED, deeds.IS_EDITED, deeds.IS_ASSIGNED)
+_SHOW_RATINGS = (*_ARRIVALS, deeds.IS_RENAMED, deeds.IS_EDITED, deeds.IS_ASSIGNED, deeds.IS_UNVEILED)
 _EXTRAS_RESTORED: dict[tuple[deeds.Deed | None, bool], str] = {
     (deeds.UNDONE, False): "Took back: {} cleared away",
     (deeds.UNDONE, True): "Took back: {} enter{}. They are removed from the campaign. Redo brings them back.",
@@ -26,7 +27,11 @@ _EXTRAS_RESTORED: dict[tuple[deeds.Deed | None, bool], str] = {
 }
 """What an undo or a Redo says of several extras, by whether it removed them or put them in."""
 _TOLD_TOGETHER = (deeds.TAKES, deeds.HEALS, deeds.GAINS, deeds.IS_HELD, deeds.IS_FREE, deeds.IS_REVEALED)
-_MOVE_THE_TRACK = (deeds.TAKES, deeds.PLACES_STRESS, deeds.HEALS, deeds.HAS_TRACK_SET, deeds.RESTS, deeds.RECOVERS)
+_MOVE_THE_TRACK = (
+    *(deeds.TAKES, deeds.PLACES_STRESS, deeds.HEALS, deeds.HAS_TRACK_SET),
+    *(deeds.RESTS, deeds.RECOVERS, deeds.IN_SECRET),
+)
+_SHOW_THE_TRACK = (deeds.IS_REVEALED, deeds.IS_UNVEILED)
 
 
 def draw(summary: Summary, actor: str) -> Card | None:
@@ -81,9 +86,8 @@ def _summary(summary: Summary) -> Card:
         embed.add_field(name=heading, value=marks, inline=False)
     if alone and (ev.roll_in(alone.events) or _shows_ratings(summary, alone)):
         cards.with_portrait(embed, alone.character.portrait)
-    items = summary_buttons.draw(summary)
-    if more:
-        items.append(cards.button("Read it all", controls.SummaryPage(summary.campaign, summary.action, 0)))
+    read_on = [cards.button("Read it all", controls.SummaryPage(summary.campaign, summary.action, 0))] if more else []
+    items = cards.few(summary.campaign, [*read_on, *summary_buttons.draw(summary)])
     is_players = alone and alone.character.player and _shows_ratings(summary, alone)
     return Card(tracks.player(alone.character) if alone and is_players else None, embed, items, private=summary.private)
 
@@ -141,7 +145,7 @@ def _block(summary: Summary, part: Part) -> str:
 
 
 def _ratings(summary: Summary, part: Part) -> list[str]:
-    if not _shows_ratings(summary, part):
+    if not _shows_ratings(summary, part) or isinstance(part.character, Glimpse):
         return []
     sides = [tracks.ratings(part.character, side) for side in Side]
     if extra := part.character.extra:
@@ -154,17 +158,17 @@ def _shows_ratings(summary: Summary, part: Part) -> bool:
 
 
 def _track(summary: Summary, part: Part) -> list[tuple[str, str]]:
-    if part.character.extra:
+    if part.character.extra or isinstance(part.character, Glimpse):
         return []
     if summary.whole.deed in (deeds.UNDONE, deeds.REDONE):
         shown = part.before is not None and part.before.marks != part.character.marks
     elif part.deed in _ARRIVALS:
         shown = _shows_ratings(summary, part) and bool(part.character.marks)
     else:
-        shown = part.deed in (*_MOVE_THE_TRACK, deeds.IS_REVEALED) or bool(ev.only(ev.Resisted, part.events))
+        shown = part.deed in (*_MOVE_THE_TRACK, *_SHOW_THE_TRACK) or bool(ev.only(ev.Resisted, part.events))
     before = part.before.marks if part.before else {}
     moved = {summary.rules.boxes[box].side for box in Box if before.get(box, 0) != part.character.marked(box)}
-    sides = [side for side in Side if shown and (side in moved or part.deed is deeds.IS_REVEALED)]
+    sides = [side for side in Side if shown and (side in moved or part.deed in _SHOW_THE_TRACK)]
     return [tracks.side_in_brief(part.character, side, summary.rules) for side in sides]
 
 
@@ -174,7 +178,12 @@ def _colour(parts: list[Part]) -> int:
         return cards.GOOD if struggles[0].left else cards.HARM
     if len(parts) == 1 and (roll := ev.roll_in(events)):
         return cards.RESULTS[roll.result]
-    if ev.only(ev.Marked, events) or any(each.extra.marked > each.before for each in ev.only(ev.BoxesMoved, events)):
+    is_struck = any(part.deed is deeds.TAKES and ev.only(ev.Looks, part.events) for part in parts)
+    if (
+        is_struck
+        or ev.only(ev.Marked, events)
+        or any(each.extra.marked > each.before for each in ev.only(ev.BoxesMoved, events))
+    ):
         return cards.HARM
     if ev.only(ev.Gained, events):
         return cards.WARNING

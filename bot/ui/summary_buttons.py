@@ -32,12 +32,17 @@ def draw(summary: Summary) -> list[Item]:
         items.append(button("Use here", controls.UseHere(summary.shows.campaign), ButtonStyle.primary))
     for part in parts:
         whose = f" · {fit(part.character.name, 30)}" if len(parts) > 1 else ""
-        items += [*_again(summary, part, whose), *_escalations(summary, part, whose), *_restraint(summary, part, whose)]
-        for event in ev.only(ev.NeedsAttention, part.events) if part.deed is not deeds.STARTS_TURN else ():
-            items += attend(summary.campaign, part.character, event.condition, whose)
+        items += _again(summary, part, whose)
+        if summary.for_gm or not summary.private:
+            items += [
+                *_escalations(summary, part, whose),
+                *_restraint(summary, part, whose),
+                *_attention(summary, part, whose),
+            ]
         items += _ticks(summary, part.character.id, part.events)
         if part.deed is deeds.RESTS:
             items += after_rest(summary.campaign, part.character)
+    items += [reveal(summary.campaign, character, held, named=len(parts) > 1) for character, held in summary.to_reveal]
     items = list({item.custom_id: item for item in items}.values())
     if len(items) > _MOST:
         items = items[:_MOST]
@@ -60,6 +65,14 @@ def attend(campaign: int, character: Character, held: Condition, whose: str = ""
         ),
         button(f"Treated: {about}", _clearing(campaign, character, held), ButtonStyle.success),
     ]
+
+
+def reveal(
+    campaign: int, character: Character, held: Condition, *, on_sheet: bool = False, named: bool = False
+) -> Item:
+    """Make the button that tells the table of a condition."""
+    control = controls.RevealHeld(campaign, character.id, held.id, key_of(held.name), on_sheet)
+    return button(f"Reveal {fit(held.name, 30)}" + f" · {fit(character.name, 30)}" * named, control)
 
 
 def after_rest(campaign: int, character: Character) -> list[Item]:
@@ -90,7 +103,10 @@ def _ticks(summary: Summary, owner: int, events: list[ev.Event]) -> Iterator[Ite
         whose = "" if owner else " (GM)"
         if not isinstance(event, ev.ClockRemoved):
             for amount in (1, -1):
-                yield button(f"{amount:+}{whose}", controls.ClockPress(summary.campaign, owner, event.clock.id, amount))
+                yield button(
+                    f"{amount:+}{whose}",
+                    controls.ClockPress(summary.campaign, owner, event.clock.id, amount, summary.action),
+                )
 
 
 def _clearing_away(summary: Summary) -> Iterator[Item]:
@@ -103,15 +119,21 @@ def _clearing_away(summary: Summary) -> Iterator[Item]:
 
 def _again(summary: Summary, part: Part, whose: str) -> Iterator[Item]:
     who, private = part.character.id, summary.rolled_in_private
-    for rolled in ev.only(ev.Rolled, part.events) if part.deed is deeds.ROLLS else ():
+    rolled = ev.roll_in(part.events) if part.deed is deeds.ROLLS and not ev.only(ev.Resisted, part.events) else None
+    if rolled and rolled.approach and not isinstance(rolled, ev.BotchedByFreeze):
         roll = (rolled.approach, rolled.attempt.action, rolled.attempt.bonus, rolled.attempt.threat)
         control = controls.RollAgain(summary.campaign, summary.action, who, *roll, private, summary.offers.get(who, 0))
         yield button(f"Roll again{whose}", control)
 
 
+def _attention(summary: Summary, part: Part, whose: str) -> Iterator[Item]:
+    for event in ev.only(ev.NeedsAttention, part.events) if part.deed is not deeds.STARTS_TURN else ():
+        yield from attend(summary.campaign, part.character, event.condition, whose)
+
+
 def _escalations(summary: Summary, part: Part, whose: str) -> Iterator[Item]:
     minors = {
-        key_of(event.condition.name): event.condition
+        key_of(event.condition.handle): event.condition
         for event in part.events
         if isinstance(event, ev.Ignored | ev.Renewed) and event.condition.tier is Tier.MINOR
     }

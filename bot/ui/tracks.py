@@ -6,7 +6,8 @@ from bot.engine import rolls, track
 from bot.engine.names import counted
 from bot.engine.rules import Rules
 from bot.engine.sheet import Attempt, Character, Clock, Condition, Question
-from bot.engine.terms import Box, Side
+from bot.engine.terms import Box, Look, Side
+from bot.engine.veils import Glimpse
 from bot.text import questions, wording
 from bot.text.markdown import bold, escape, mention
 from bot.text.wording import DOT
@@ -51,13 +52,16 @@ def segments(filled: int, size: int) -> str:
 
 def clock(shown: Clock) -> str:
     """Draw a clock."""
-    return DOT.join([f"{bold(shown.name)} {segments(shown.ticks, shown.size)}", *shown.audience.tag()])
+    return DOT.join([f"{bold(shown.name)} {segments(shown.ticks, shown.size)}", *shown.tags])
 
 
 def extra_state(character: Character, rules: Rules) -> list[str]:
     """List an extra's marks and conditions, for the line of its group."""
-    extra, marks = character.extra, []
-    if extra and extra.marked:
+    extra = character.extra
+    marks: list[str] = []
+    if isinstance(character, Glimpse):
+        marks = [character.look] if character.look is not Look.UNHURT else []
+    elif extra and extra.marked:
         marks = ["down" if extra.is_down else _dots(extra.marked, extra.boxes)]
     return [*marks, *(_brief(held, rules) for held in character.conditions)]
 
@@ -95,7 +99,7 @@ def _dots(filled: int, size: int) -> str:
 
 
 def _npc(character: Character) -> str:
-    kind = " ".join([*character.audience.tag(), "extra" if character.extra else "NPC"])
+    kind = " ".join([*character.tags, "extra" if character.extra else "NPC"])
     return kind[0].upper() + kind[1:]
 
 
@@ -105,4 +109,5 @@ def _heading(character: Character, side: Side, rules: Rules) -> str:
 
 def _brief(condition: Condition, rules: Rules) -> str:
     shares_a_box_name = condition.name.lower() in tuple(Box)
-    return f"{condition.name} ({condition.tier.label})" if shares_a_box_name else wording.name(condition, rules)
+    notes = ", ".join([*[condition.tier.label] * shares_a_box_name, *condition.tags])
+    return wording.name(condition, rules) + (f" ({notes})" if notes else "")

@@ -21,7 +21,8 @@ def draw(shown: Waiting) -> Card:
     """Draw a page of the list."""
     chosen, shortlist = shown.chosen, str(shown.shortlist)
     if chosen is None:
-        return only_elsewhere(shown.elsewhere, f"Nothing is waiting for you{' here' if shown.elsewhere else ''}.")
+        lines = [f"Nothing is waiting for you{' here' if shown.elsewhere else ''}.", *elsewhere(shown.elsewhere)]
+        return Card(markdown.fitted(lines, markdown.CONTENT), private=True)
     if isinstance(chosen.what, Prompt):
         prompt = prompts.draw(shown.campaign, chosen.what, shortlist)
         content, items = prompt.content or "", list(prompt.items)
@@ -41,14 +42,12 @@ def draw(shown: Waiting) -> Card:
     return Card(content, embed, [*items, *_last_row(shown, chosen)], private=True)
 
 
-def only_elsewhere(counts: dict[OtherScene, int], *first: str) -> Card:
-    """Draw just what waits in other scenes."""
-    return Card(markdown.fitted([*first, *elsewhere(counts)], markdown.CONTENT), private=True)
-
-
 def elsewhere(counts: dict[OtherScene, int]) -> list[str]:
     """Say how much waits in each other scene, with a link to its channel."""
-    return [f"{count} waiting in {bold(scene.name)}{DOT}<#{scene.channel}>" for scene, count in counts.items()]
+    return [
+        f"{count} waiting in {bold(scene.name)}{DOT}<#{scene.channel}>" if scene.name else f"{count} waiting elsewhere"
+        for scene, count in counts.items()
+    ]
 
 
 def _about(item: Item) -> str:

@@ -3,7 +3,7 @@
 import random
 
 from bot.ui import controls as ids
-from tests.simulated import as_it_was
+from tests.simulated import as_it_was, tap, unfolded
 
 BUTTON, MENU, TEXT, RADIO, CHECKBOXES, CHECKBOX = 2, 3, 4, 21, 22, 23
 ASKING = (ids.Answer, ids.Describe, ids.CardPress, ids.ApplyHarm, ids.ChangeHarm, ids.PassTurn)
@@ -14,7 +14,7 @@ def found_in(components):
     """Give each control, however deep in rows, labels and containers."""
     for component in components:
         if "custom_id" in component:
-            yield component
+            yield from unfolded(component)
         yield from found_in(component.get("components", []))
         yield from found_in(component[key] for key in ("component", "accessory") if key in component)
 
@@ -42,7 +42,7 @@ async def use(person, copy, label):
     (control, value), message = labels(copy.components)[label], copy.message
     with as_it_was(message, list(copy.components)):
         if control["type"] == BUTTON:
-            return await person._do(person.actor.click(message, custom_id=control["custom_id"]))
+            return await person._do(tap(person.actor, message, control))
         return await person._do(person.actor.select(message, [value], custom_id=control["custom_id"]))
 
 

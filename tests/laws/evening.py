@@ -73,6 +73,7 @@ class State:
     rules: Rules
     characters: dict
     history: list  # Newest first.
+    standing: set  # The actions that can be undone, even those whose words went with a deleted character.
     keys: dict  # The card that each question is on.
     copies: dict  # The card that each followed message shows.
     clocks: dict  # The campaign's own.
@@ -220,13 +221,17 @@ async def state_of(server):
 
     def read(db):
         rows = history.page(db, table.id, character=None, player=None, hidden=[], skip=0, count=-1)
-        return rows, dict(db.execute("SELECT message_id, card FROM copies WHERE campaign_id = ?", (table.id,)))
+        kinds = db.execute("SELECT action, kind FROM history WHERE campaign_id = ? AND NOT undone", (table.id,))
+        standing = {action for action, kind in kinds if kind in history.UNDOABLE}
+        copies = dict(db.execute("SELECT message_id, card FROM copies WHERE campaign_id = ?", (table.id,)))
+        return rows, standing, copies
 
-    rows, copies = await server.simulation.game.database.read(read)
+    rows, standing, copies = await server.simulation.game.database.read(read)
     keys = {
         question.id: table.key_of(each, question) for each in table.characters.values() for question in each.questions
     }
     others = await server.simulation.game.view(
         table.caller, lambda table: [dict(table.subjects(kind)) for kind in (CLOCK, SCENE, CHASE, RECAP_OF_SCENE)]
     )
-    return State(table.id, table.name, table.house, table.rules, dict(table.characters), rows, keys, copies, *others)
+    characters = dict(table.characters)
+    return State(table.id, table.name, table.house, table.rules, characters, rows, standing, keys, copies, *others)

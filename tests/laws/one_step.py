@@ -29,7 +29,7 @@ class OneStep:
         check_places(step.after)
         check_recaps(step.after)
         assert not self.deleted & step.after.characters.keys(), "someone who was deleted is back"
-        was, now = standing(step.before), standing(step.after)
+        was, now = step.before.standing, step.after.standing
         kind = step.logged[0].kind if step.logged else None
         if isinstance(step.move, Press) and step.move.label == "Redo":
             self.check_redo(step, now - was)
@@ -114,10 +114,6 @@ def check_recaps(state):
     assert {id_ for id_, each in state.recaps.items() if each.name} == ended, "each ended scene has one recap"
     told = sorted(chase.id for each in state.recaps.values() for chase in each.chases)
     assert told == sorted(id_ for id_, each in state.chases.items() if each.recapped), "each Chase is told once"
-
-
-def standing(state):
-    return {row.action for row in state.history if row.kind in UNDOABLE and not row.undone}
 
 
 def present(subjects):

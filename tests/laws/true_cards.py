@@ -104,7 +104,7 @@ def check_asks_what_waits(key, message, state):
 
 def as_drawn(card):
     embeds = [card.embed.to_dict()] if card.embed else []
-    return _parts(card.text, embeds, [item.to_component_dict() for item in card.items or ()])
+    return _parts(card.text, embeds, controls.found_in(item.to_component_dict() for item in card.items or ()))
 
 
 def _parts(content, embeds, items):

@@ -1,7 +1,8 @@
 """What the menus of the GM's forms offer. Only a new scene's cast can be picked from another scene."""
 
 from bot.engine import names
-from bot.play import clocks
+from bot.engine.sheet import Character, Clock, Condition
+from bot.play import clocks, private_scenes, revealing
 from bot.play.lookup import casts, held, reach, roster
 from bot.play.state.listing import Listing
 from bot.play.state.records import CAMPAIGN, key_of
@@ -11,6 +12,8 @@ from bot.play.views.suggestions import Names
 from bot.text.wording import DOT
 from bot.ui.pickers import Option, option_for
 
+CONDITION, CLOCK = "condition", "clock"
+"""What starts the value of a choice that is no character, in a menu that has both."""
 _LONGEST_VALUE = 100
 
 
@@ -33,10 +36,41 @@ def seen_by_all(table: Table) -> list[Option]:
     return list(map(option_for, table.public.in_play()))
 
 
+def everyone_here(table: Table) -> list[Option]:
+    """List everyone within reach."""
+    return list(map(option_for, _here(table)))
+
+
 def to_reveal(table: Table) -> list[Option]:
-    """List those whom the table does not know of, groups first."""
-    unseen = (each for each in _here(table) if not table.public.sees(each))
-    return [*_groups(table, Names.HIDDEN), *map(option_for, unseen)]
+    """List the NPCs, conditions and clocks that can be revealed, each with what that would tell the table."""
+    options = _groups(table, Names.HIDDEN)
+    for npc in roster.sheets(table, (each for each in _here(table) if each.veiled or not table.everyone.sees(each))):
+        label = DOT.join([npc.name, *table.viewer.sheet(npc).tags])
+        options.append((str(npc.id), f"{label}\nTells: {revealing.learned(table, revealing.as_revealed(table, npc))}"))
+    for character in table.viewer.sheets(table.public.only(_here(table))):
+        options += [
+            (f"{CONDITION}/{_held_value(character, each)}", f"{character.name}: {each.name}\nTells: {each.label(80)}")
+            for each in character.conditions
+            if each.is_secret
+        ]
+    return options + [
+        (f"{CLOCK}/{value}", f"{label}\nTells: its name and ticks")
+        for value, label, clock in _clocks(table)
+        if clock.tags
+    ]
+
+
+def to_hide(table: Table) -> list[Option]:
+    """List the NPCs who are not hidden."""
+    return [option_for(each) for each in _here(table) if not (each.player or each.hidden)]
+
+
+def scenes(table: Table) -> list[Option]:
+    """List every named scene, each with how it stands."""
+    return [
+        (str(each.id), DOT.join([each.name, *(each.tags or ["public"]), *([] if each.is_open else ["ended"])]))
+        for each in private_scenes.newest_first(table)
+    ]
 
 
 def away_or_back(table: Table) -> list[Option]:
@@ -54,21 +88,29 @@ def catalogue(table: Table) -> list[Option]:
 def held_conditions(table: Table) -> list[Option]:
     """List pairs such as `Mira: Winded`, since one menu cannot depend on another."""
     return [
-        (f"{character.id}/{condition.id}/{key_of(condition.name)}", f"{names.fit(character.name, 40)}: {label}")
+        (_held_value(character, condition), f"{names.fit(character.name, 40)}: {label}")
         for character in table.viewer.sheets(_here(table))
         for label, condition in held.labels(character).items()
     ]
 
 
 def all_clocks(table: Table) -> list[Option]:
-    """List the campaign's clocks, and those of the player characters here."""
+    """List the campaign's clocks, and those of the characters here."""
+    return [(value, label) for value, label, _ in _clocks(table)]
+
+
+def _clocks(table: Table) -> list[tuple[str, str, Clock]]:
     known = [(CAMPAIGN, "", clock) for clock in clocks.of_campaign(table, table.viewer)]
-    for character in table.viewer.sheets(casts.cast(table, roster.party(table))):
+    for character in table.viewer.sheets(casts.cast(table, table.viewer.in_play())):
         known += [(character.id, f"{names.fit(character.name, 30)}: ", clock) for clock in character.clocks]
     return [
-        (f"{owner}/{clock.id}", DOT.join([whose + clock.name, f"{clock.ticks}/{clock.size}", *clock.audience.tag()]))
+        (f"{owner}/{clock.id}", DOT.join([whose + clock.name, f"{clock.ticks}/{clock.size}", *clock.tags]), clock)
         for owner, whose, clock in known
     ]
+
+
+def _held_value(character: Character, condition: Condition) -> str:
+    return f"{character.id}/{condition.id}/{key_of(condition.name)}"
 
 
 def _here(table: Table) -> list[Listing]:

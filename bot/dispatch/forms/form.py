@@ -16,6 +16,7 @@ from bot.play.game import UseCase
 from bot.play.state.table import Table
 from bot.ui import forms
 from bot.ui.cards import MENU_SIZE
+from bot.ui.controls import Control
 from bot.ui.pickers import Option
 
 T = TypeVar("T", bound=Term)
@@ -42,12 +43,25 @@ class Form:
     title: str = ""
     fields: list[forms.Field] = field(default_factory=list)
     pick_first: PickFirst | None = None
+    control: Control | None = None  # What it carries, if not the control that opened it.
 
-    def text(self, name: str, label: str, default: str = "", *, required: bool = False) -> str:
+    def text(self, name: str, label: str, default: str = "", *, required: bool = False, hint: str = "") -> str:
         """Ask for something typed."""
         if self.values is None:
-            self.fields.append(forms.text(name, label, default, required=required))
+            self.fields.append(forms.text(name, label, default, required=required, hint=hint))
         return (self.values or {}).get(name, "")
+
+    def paragraph(self, name: str, label: str, default: str, most: int) -> str:
+        """Ask for some lines of text."""
+        if self.values is None:
+            self.fields.append(forms.paragraph(name, label, default, most))
+        return (self.values or {}).get(name, "")
+
+    def radio(self, name: str, label: str, options: Iterable[Option], default: str) -> str:
+        """Ask for one of a few options, all in view."""
+        if self.values is None:
+            self.fields.append(forms.radio(name, label, options, default))
+        return (self.values or {}).get(name, default)
 
     def menu(
         self, name: str, label: str, options: Iterable[Option], default: str | None = None, *, required: bool = False
@@ -80,6 +94,12 @@ class Form:
             self.fields.append(forms.menu("who", label, options[:MENU_SIZE], only, required=True, several=several))
         return self._split("who")
 
+    def whom(
+        self, choices: Callable[[Table], list[Option]], label: str = "Who", *, several: bool = True
+    ) -> tuple[str | int, ...]:
+        """Do as `who`, for characters and groups."""
+        return named(self.who(choices, label, several=several))
+
     def term(self, name: str, label: str, kind: type[T], default: D) -> T | D:
         """Ask for a word of the game. An empty menu gives the default."""
         chosen = self.menu(name, label, terms(kind), None if default is None else str(default))
@@ -104,6 +124,11 @@ class Form:
 
 
 Declaration = Callable[[Form], UseCase]
+
+
+def named(picked: Iterable[str]) -> tuple[str | int, ...]:
+    """Read what a menu of characters and groups gave."""
+    return tuple(int(each) if each.isdigit() else each for each in picked)
 
 
 def terms(words: Iterable[Term]) -> list[Option]:

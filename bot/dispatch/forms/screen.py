@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from bot.dispatch.forms import choices, sheet
-from bot.dispatch.forms.form import ALL, Declaration, Form, PickFirst, numbers, terms, whole
+from bot.dispatch.forms import choices, secrets, sheet
+from bot.dispatch.forms.form import ALL, Declaration, Form, PickFirst, named, terms, whole
 from bot.engine import limits
 from bot.engine.conditions import Terms
 from bot.engine.errors import InputError, NotFoundError
@@ -24,44 +24,39 @@ class ScreenForm(NamedTuple):
     """A form, with its button."""
 
     label: str
-    row: int
     declare: Declaration
 
 
 SCREEN_FORMS: dict[str, ScreenForm] = {}
 
 
-def _on_screen(name: str, label: str, row: int) -> Callable[[Declaration], None]:
-    """Give a form a button. Its name sits in posted screens, so it never changes. On a phone, only row 1 wraps."""
-    return lambda declare: SCREEN_FORMS.update({name: ScreenForm(label, row, declare)})
-
-
-def _named(picked: list[str]) -> tuple[str | int, ...]:
-    return tuple(int(each) if each.isdigit() else each for each in picked)
+def _on_screen(name: str, label: str) -> Callable[[Declaration], None]:
+    """Give a form a button. Its name sits in posted screens, so it never changes."""
+    return lambda declare: SCREEN_FORMS.update({name: ScreenForm(label, declare)})
 
 
 def _is_hidden(form: Form) -> bool:
     return form.menu("hidden", "Hidden from the players?", [("no", "No"), ("yes", "Yes")], "no") == "yes"
 
 
-@_on_screen("harm", "Harm", row=0)
+@_on_screen("harm", "Harm")
 def _harm(form: Form) -> UseCase:
-    who, (kind, points) = _named(form.who(choices.anyone)), sheet.type_and_amount(form)
+    who, (kind, points) = form.whom(choices.anyone), sheet.type_and_amount(form)
     ways = [("no", "It just lands"), *((f"resistible {n}", f"Resistible, at +{n}t") for n in range(5))]
     resist = form.menu("resist", "Can they resist it?", [] if form.about else ways, "no")  # Nobody frozen can.
     threat, blow = (resist or "").partition(" ")[2], Blow(kind, points, form.text("note", "What caused it"))
     return lambda table: harm.give(table, who, blow, resistible=bool(threat), threat=int(threat or 0))
 
 
-@_on_screen("heal", "Heal", row=0)
+@_on_screen("heal", "Heal")
 def _heal(form: Form) -> UseCase:
-    who, (box, marks) = _named(form.who(choices.anyone)), sheet.box_and_marks(form, Box)
+    who, (box, marks) = form.whom(choices.anyone), sheet.box_and_marks(form, Box)
     return lambda table: harm.heal(table, who, box, marks)
 
 
-@_on_screen("call", "Call", row=0)
+@_on_screen("call", "Call")
 def _call(form: Form) -> UseCase:
-    who = _named(form.who(choices.anyone))
+    who = form.whom(choices.anyone)
     approach = form.term("approach", "Approach, or leave it to them", Approach, None)
     action = form.term("action", "Action type", Action, Action.BASIC)
     threat = form.number("threat", "Added threat", 0, 10, 0)
@@ -69,18 +64,18 @@ def _call(form: Form) -> UseCase:
     return lambda table: calls.call(table, who, approach, Attempt(action, threat=threat), note)
 
 
-@_on_screen("restrain", "Restrain", row=0)
+@_on_screen("restrain", "Restrain")
 def _restrain(form: Form) -> UseCase:
-    who = _named(form.who(choices.anyone))
+    who = form.whom(choices.anyone)
     holds = [(str(level), hold.name) for level, hold in enumerate(form.table.rules.holds, 1)]
     level = form.menu("level", "Level", [("tighter", "One level tighter"), *holds, ("0", "Free")], "tighter")
     note = form.text("note", "What holds them") or None
     return lambda table: restraint.restrain(table, who, int(level) if level and level.isdigit() else None, note)
 
 
-@_on_screen("condition", "Condition: add", row=1)
+@_on_screen("condition", "Condition: add")
 def _add_condition(form: Form) -> UseCase:
-    who = _named(form.who(choices.anyone))
+    who = form.whom(choices.anyone)
     known = form.menu("name", "Condition", choices.catalogue(form.table)[:MENU_SIZE])
     other = form.text("other", "Or type another, or make one up")
     penalty = approaches_in(form.several("penalty", "-1d on", terms(Approach))) or None
@@ -88,16 +83,18 @@ def _add_condition(form: Form) -> UseCase:
 
     def add(table: Table) -> None:
         if bool(known) == bool(other):
-            raise InputError("Pick a condition from the menu or type one, but not both.")
+            raise InputError(f"Pick a condition from the menu or type one{', but not both' if known else ''}.")
         conditions.add(table, who, known or other, Terms(note=note, penalty=penalty))
 
     return add
 
 
-@_on_screen("change", "Condition: change", row=1)
+@_on_screen("change", "Condition: change")
 def _change_conditions(form: Form) -> UseCase:
     held = form.who(choices.held_conditions, "Which")
-    changes = [(each, each.capitalize()) for each in (conditions.REMOVE, conditions.WORSEN, conditions.EASE)]
+    changes = [
+        (each, each.capitalize()) for each in (conditions.REMOVE, conditions.WORSEN, conditions.EASE, conditions.REVEAL)
+    ]
     change = form.menu("do", "What happens", changes, conditions.REMOVE, required=True) or conditions.REMOVE
 
     def change_each(table: Table) -> None:
@@ -107,44 +104,35 @@ def _change_conditions(form: Form) -> UseCase:
     return change_each
 
 
-@_on_screen("foes", "Foes", row=1)
-def _foes(form: Form) -> UseCase:
-    name = form.text("name", "Name", required=True)
-    count = form.number("count", "How many", 1, characters.MOST_AT_ONCE, 1)
-    boxes = form.menu("boxes", "Boxes each", [(ALL, "The whole Harm track"), *numbers(1, limits.BOXES)], "2")
-    hidden = _is_hidden(form)
-    return lambda table: characters.create_npcs(table, name, count, {}, hidden=hidden, boxes=whole(boxes, "boxes"))
+_on_screen("secret", "Secret condition")(secrets.secret_condition)
+_on_screen("foes", "Foes")(secrets.foes)
+_on_screen("reveal", "Reveal")(secrets.reveal)
+_on_screen("hide", "Hide")(secrets.hide)
 
 
-@_on_screen("reveal", "Reveal", row=1)
-def _reveal(form: Form) -> UseCase:
-    who, name = _named(form.who(choices.to_reveal)), form.text("name", "A new name to go by")
-    return lambda table: characters.reveal(table, who, name or None)
-
-
-@_on_screen("clear", "Clear away", row=1)
+@_on_screen("clear", "Clear away")
 def _clear_away(form: Form) -> UseCase:
     options = [(ALL, "All of them"), ("down", "Those who are down")]
     which = form.menu("which", "Which of this scene's extras", options, ALL, required=True)
     return lambda table: characters.clear_away(table, only_down=which == "down")
 
 
-@_on_screen("turn", "Turn", row=2)
+@_on_screen("turn", "Turn")
 def _turn(form: Form) -> UseCase:
-    who = _named(form.who(choices.standing, "Whose turn", several=False))
+    who = form.whom(choices.standing, "Whose turn", several=False)
     return lambda table: turns.start_turn(table, who)
 
 
-@_on_screen("chase", "Chase", row=2)
+@_on_screen("chase", "Chase")
 def _chase(form: Form) -> UseCase:
-    who, against = _named(form.who(choices.anyone, "Who runs")), form.text("against", "Against whom")
+    who, against = form.whom(choices.anyone, "Who runs"), form.text("against", "Against whom")
     length = form.number("length", "Length, if not the usual", limits.SHORTEST, limits.TRACK, None)
     threat = form.number("threat", "Threat on each roll", 0, 10, 0)
     note = form.text("note", "What it is about")
     return lambda table: chases.start(table, who, against, length, threat, note)
 
 
-@_on_screen("clock", "Clock", row=2)
+@_on_screen("clock", "Clock")
 def _clock(form: Form) -> UseCase:
     known = [option for option in choices.all_clocks(form.table) if form.picked in (None, option[0])]
     if len(known) > MENU_SIZE:
@@ -161,7 +149,7 @@ def _clock(form: Form) -> UseCase:
 
     def tick_or_start(table: Table) -> None:
         if bool(ticked) == bool(name):
-            raise InputError("Pick a clock to tick or name a new one, but not both.")
+            raise InputError(f"Pick a clock to tick or name a new one{', but not both' if name else ''}.")
         if ticked:
             owner, clock = map(int, ticked.split("/"))
             clocks.tick(table, clock, amount, owner)
@@ -171,14 +159,29 @@ def _clock(form: Form) -> UseCase:
     return tick_or_start
 
 
-@_on_screen("away", "Away", row=2)
+@_on_screen("own-clock", "Clock: on a character")
+def _clock_on_a_sheet(form: Form) -> UseCase:
+    who, name = form.whom(choices.everyone_here, "Whose", several=False), form.text("name", "Called", required=True)
+    size, hidden = form.number("size", "Its segments", limits.SHORTEST, limits.TRACK, 4), _is_hidden(form)
+    return lambda table: clocks.add(table, name, size, who, hidden=hidden)
+
+
+_on_screen("clock-edit", "Clock: edit")(secrets.edit_clock)
+
+
+@_on_screen("away", "Away")
 def _away(form: Form) -> UseCase:
-    who = _named(form.who(choices.away_or_back, "Who is away, or back"))
+    who = form.whom(choices.away_or_back, "Who is away, or back")
     return lambda table: scenes.set_away(table, who)
 
 
-@_on_screen("scene", "Scene", row=3)
+@_on_screen("scene", "Scene")
 def _scene(form: Form) -> UseCase:
     name = form.text("name", "Name", required=True)
     cast = form.several("who", "Cast, if not the players in no scene", choices.seen_by_all(form.table))
-    return lambda table: scenes.start_scene(table, name, _named(cast) or None)
+    ways = [("auto", "Only if you name its cast in a private place"), ("yes", "Yes"), ("no", "No")]
+    private = {"yes": True, "no": False}.get(form.radio("private", "Private?", ways, "auto"))
+    return lambda table: scenes.start_scene(table, name, named(cast) or None, private=private)
+
+
+_on_screen("privacy", "Scene: privacy")(secrets.scene_privacy)

@@ -10,7 +10,7 @@ from bot.engine.terms import Action, Approach, Box, Harm, Spend
 from bot.play import buttons, harm, harm_offers, restraint, rolling
 from bot.play.errors import StaleError
 from bot.play.game import UseCase
-from bot.play.lookup import roster
+from bot.play.lookup import reach, roster
 from bot.ui import controls
 from bot.ui.pickers import option_for
 
@@ -20,6 +20,7 @@ _HELPED, _UNHINDERED = 1, 2
 def roll(control: controls.SheetRoll, form: Form) -> UseCase:
     """Ask what to roll, and show each approach's pool."""
     character = roster.controlled(form.table, control.character)
+    reach.require_here(form.table, character)
     is_private = control.private or not form.table.public.sees(character)
     form.title = f"{'Private roll' if is_private else 'Roll'}: {character.name}"
     approach = _approach(form, "Approach", character, Attempt(), required=True)
@@ -36,7 +37,9 @@ def roll(control: controls.SheetRoll, form: Form) -> UseCase:
 
 def take_harm(control: controls.SheetHarm, form: Form) -> UseCase:
     """Ask what harm to take."""
-    form.title = f"Harm: {roster.controlled(form.table, control.character).name}"
+    character = roster.controlled(form.table, control.character)
+    reach.require_here(form.table, character)
+    form.title = f"Harm: {character.name}"
     kind, points = type_and_amount(form)
     return lambda table: harm.take(table, control.character, kind, points)
 
@@ -73,7 +76,7 @@ def break_free(control: controls.BreakFree, form: Form) -> UseCase:
     spend = form.term("spend", "Spend what is left to", Spend, control.spend)
     # Two yes-or-no questions share a menu, because a form has five fields.
     ways = [(0, "Nothing"), (_HELPED, "An ally helps")]
-    entries = (held.entry_in(form.table.rules) for held in character.conditions)
+    entries = (held.entry_in(form.table.rules) for held in character.in_force)
     if control.ignore_injury or any(entry and entry.impact for entry in entries):
         ways.append((_UNHINDERED, "The injury has no bearing"))
         ways.append((_HELPED | _UNHINDERED, "An ally helps, and the injury has no bearing"))

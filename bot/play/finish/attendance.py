@@ -30,8 +30,8 @@ def welcome_back(table: Table) -> None:
 
 
 def _draw_in(table: Table, part: Part) -> None:
-    scene = casts.scene_in(table, table.caller.channel)
-    if scene and part.character.scene not in casts.scenes(table):
+    scene = table.scene
+    if scene and not scene.private and part.character.scene not in casts.scenes(table):
         scenes.draw_in(table, part.character)
         table.say(f"{deeds.JOINS_SCENE.told(part.character.name, scene.name)}.", part.audience)
 

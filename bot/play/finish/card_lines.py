@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from bot.engine import secrecy
 from bot.engine.sheet import Character
 from bot.engine.terms import Ask
 from bot.play.state import lines
@@ -46,9 +47,9 @@ def touched(table: Table) -> set[str]:
             continue
         if _identity(before) != _identity(after):
             renamed.add(id_)
-        if _public_portrait(before) != _public_portrait(after):
+        if _on_an_offer(before) != _on_an_offer(after):
             offers = table.subjects(HARM_OFFER).tagged(OPEN).values()
-            keys |= {str(Key(CardKind.OFFER, each.id)) for each in offers if each.roller == id_}
+            keys |= {str(Key(CardKind.OFFER, each.id)) for each in offers if id_ in (each.roller, each.target)}
         if not (before and after and before.audience == after.audience):  # Even a closed offer says if they are gone.
             owned = subjects.owned(table.db, table.id, id_)
             keys |= {str(Key(CardKind.OFFER, offer)) for kind, offer in owned if kind == HARM_OFFER.name}
@@ -56,11 +57,11 @@ def touched(table: Table) -> set[str]:
 
 
 def _identity(character: Character | None) -> object:
-    return character and (character.name, character.player, character.audience)
+    return character and (character.name, character.player, character.audience, character.veiled)
 
 
-def _public_portrait(character: Character | None) -> str | None:
-    return character.portrait if character and character.audience.is_public else None
+def _on_an_offer(character: Character | None) -> object:
+    return character and (character.portrait, character.down, character.retired)
 
 
 def _cards_naming(table: Table, ids: set[int]) -> set[str]:
@@ -73,7 +74,7 @@ def _cards_naming(table: Table, ids: set[int]) -> set[str]:
 
 
 def _cards_of(table: Table, character: Character | None) -> Iterator[str]:
-    if character and table.public.sees(character) and not character.retired:
+    if character and not (character.hidden or character.retired):
         yield from (str(table.key_of(character, question)) for question in character.questions)
         if character.turn:
             yield str(Key(CardKind.TURN, character.turn))
@@ -84,8 +85,8 @@ def _cards_of(table: Table, character: Character | None) -> Iterator[str]:
 def _turns(table: Table) -> None:
     ended: dict[int, list[Character]] = {}
     for _, before, after in table.characters.changes():
-        if before and before.turn and before.turn != (after and after.turn) and table.public.sees(after or before):
-            ended.setdefault(before.turn, []).append(after or before)
+        if before and before.turn and before.turn != (after and after.turn) and not before.hidden:
+            ended.setdefault(before.turn, []).append(before)
     for turn, (first, *others) in ended.items():
         deed = deeds.GROUP_ENDS_TURN if others else deeds.ENDS_TURN
         headline = deed.told(first.name, f"{group_name(first.name)} ×{len(others) + 1}")
@@ -98,6 +99,8 @@ def _questions(table: Table, before: Character, after: Character) -> None:
         answered = question.id in table.answered
         is_chased = question.needs_answer and not now.get(question.id, question).needs_answer
         if not (answered or is_chased) and (question.id in now or not question.needs_answer):
+            continue
+        if not secrecy.of_question(before, question).is_public:
             continue
         apart = False
         if (answered or is_chased) and not report.is_private:
@@ -124,7 +127,7 @@ def _how_freeze_ended(table: Table, character: Character) -> Told:
     """Name what ended a Freeze from outside its card, if everyone may know of that."""
     report, part = table.report, table.report.parts.get(character.id)
     cause = (part if part and part.deed else report.whole).told(table.rules)
-    if not (cause.headline and (report.audience & report.whole.audience).is_public):
+    if not (cause.headline and table.public.knows(report.audience & report.whole.audience)):
         return Told(f"{character.name}'s Freeze is over", [])
     details = [cause.verdict, report.note and f"“{report.note}”", f"That ends {character.name}'s Freeze."]
     return Told(cause.headline, [Line(text) for text in details if text])

@@ -1,14 +1,14 @@
 """What every reply must say, whichever use case ran: what was lost, what was made up, and who is now active."""
 
+from dataclasses import replace
 from itertools import chain
 
 from bot.engine import events as ev
-from bot.engine import losses, names
+from bot.engine import losses, names, veils
 from bot.engine.names import fold, listed
 from bot.engine.terms import Tier
 from bot.play.lookup import roster
 from bot.play.state.listing import Listing
-from bot.play.state.report import Part
 from bot.play.state.table import Table
 from bot.store.history import UNDOABLE, Kind
 from bot.text import deeds
@@ -17,6 +17,7 @@ from bot.text import deeds
 def add(table: Table, index_before: dict[int, Listing]) -> None:
     """Complete the report of a use case that has just run."""
     _losses(table)
+    _looks(table)
     if table.log.kind in UNDOABLE:
         _made_up(table)
     if table.report.whole.deed is not deeds.CAMPAIGN_ARRIVES:  # The index is then another campaign's.
@@ -39,15 +40,26 @@ def other_campaign(table: Table) -> str:
 
 
 def _losses(table: Table) -> None:
-    parts = table.report.parts
+    report = table.report
     for id_, before, after in table.characters.changes():
-        if before and after:
-            part = parts.get(id_) or Part(after, before)
-            if part.names_losses:
-                continue
-            if untold := list(losses.untold(before, after, part.events, table.answered, table.rules)):
-                part.events += untold
-                parts[id_] = part
+        parts = report.parts_of(id_) if id_ in report.parts else []
+        if before and after and not (parts and parts[0].names_losses):
+            told = [event for part in parts for event in part.events]
+            # An undo can take a veil off, and what was lost under it was never the table's to know.
+            table.add_events(
+                replace(after, veiled=True) if before.veiled and not after.veiled else after,
+                list(losses.untold(before, after, told, table.answered, table.rules)),
+            )
+
+
+def _looks(table: Table) -> None:
+    """Tell the table how hurt a veiled NPC is, in place of the numbers."""
+    for part in table.report.parts.values():
+        now, was = part.character, part.before
+        if now.veiled and not now.hidden and was and was.veiled and now.id in table.index:
+            look = veils.look_of(now)
+            if look is not veils.look_of(was) or part.deed in (deeds.TAKES, deeds.HEALS):
+                part.events.append(ev.Looks(look))
 
 
 def _made_up(table: Table) -> None:
@@ -60,7 +72,7 @@ def _made_up(table: Table) -> None:
         had = {fold(held.name) for held in before}
         for held in part.character.conditions:
             if not (fold(held.name) in had or held.entry_in(rules) or held.box or held.tier is Tier.PERMANENT):
-                found[held.name] = bool(ev.only(ev.Gained, part.events))
+                found[held.name] = part.deed is not deeds.IS_IMPORTED
     said = []
     for name in list(found)[: names.SHOWN]:
         near = names.hint(name, (entry.name for entry in rules.conditions))

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from bot.engine.audience import GMS, Audience
 from bot.play.finish import attendance, behind, unseen
-from bot.play.state.kinds import CHARACTER, HOUSE_RULES, ONLY
+from bot.play.state.kinds import CHARACTER, HOUSE_RULES, ONLY, SCENE
 from bot.play.state.report import Part, Prompt
 from bot.play.state.table import Table
 from bot.store import campaigns, erasing, history
@@ -20,10 +20,10 @@ _Patches = dict[tuple[str, int], str]
 def save(table: Table) -> None:
     """Save the difference between the table and what is stored."""
     db, report = table.db, table.report
-    parts = report.parts.values()
-    if parts and not table.public.only(parts) and (report.names_a_secret or not report.whole.deed):
-        report.whole.audience = GMS  # It touched only secrets, so players are not to know even that it happened.
-    report.cards.prompts += [prompt for part in parts for prompt in _raised(table, part)]
+    if _touched_only_secrets(table):
+        report.whole.audience = GMS  # Players are not to know even that it happened.
+    report.cards.prompts += [prompt for part in report.parts.values() for prompt in _raised(table, part)]
+    table.privacy.read_for(table.caller.user)
     patches: _Patches = {}
     if table.id in table.campaigns:
         _update_settings(table)
@@ -40,19 +40,42 @@ def save(table: Table) -> None:
         report.cards.behind |= behind.mark(table)
 
 
+def _touched_only_secrets(table: Table) -> bool:
+    report, seen = table.report, table.public.only(table.report.parts.values())
+    if report.whole.deed:
+        return bool(report.parts) and not seen and report.names_a_secret
+    has_secrets = report.has_secrets or len(seen) < len(report.parts)
+    return has_secrets and not (report.whole.events or any(part.deed or part.events for part in seen))
+
+
 def _update_settings(table: Table) -> None:
-    """Keep the campaign's name, the GM to ping, and the secret questions that a GM has yet to be shown."""
-    campaign, report = table.campaign, table.report
-    acted = table.log.by_gm and table.log.kind is not Kind.SETUP and report.whole.audience.is_public
-    kept_back = [prompt.question.id for prompt in report.prompts if not table.viewer.sees(prompt.character)]
-    shown = [prompt for prompt in report.prompts if table.viewer.sees(prompt.character)]
-    report.cards.prompts = shown + [prompt for prompt in unseen.prompts(table) if prompt not in shown]
+    """Keep the campaign's name, the GM to ping, who has yet to be told which secret, and which scenes were undone."""
+    report, delivered = table.report, unseen.deliver(table)
+    campaign, is_open = delivered.noted_in(table.campaign), report.whole.audience & Audience.inside(_scene_of(table))
+    acted = table.log.by_gm and table.log.kind is not Kind.SETUP and table.everyone.knows(is_open)
+    shown = [prompt for prompt in report.prompts if table.is_gm or table.public.sees(prompt)]
+    kept_back = [each.question.id for each in report.prompts if each not in shown and each.key.for_gm]
+    report.cards.prompts = shown + [prompt for prompt in delivered.prompts if prompt not in shown]
+    scenes = {id_: (old, new) for id_, old, new in table.subjects(SCENE).changes()}
+    undone = [id_ for id_, (old, new) in scenes.items() if old and old.private and not new]
+    shared = {key for each in table.index.values() for key in each.shared} if campaign.told else set()
     table.campaign = replace(
         campaign,
         name=table.name,
         last_gm=table.caller.user if acted else campaign.last_gm,
         untold=() if table.is_gm else (*campaign.untold, *kept_back),
+        told=tuple(key for key in campaign.told if key in shared),
+        undone_scenes=(*(each for each in campaign.undone_scenes if each not in scenes), *undone),
     )
+
+
+def _scene_of(table: Table) -> int:
+    """Give the named scene that an action belongs to. Where one gives way to another, a private one has it."""
+    if table.log.scene or table.log.kind is Kind.SETUP:
+        return table.log.scene
+    here, changes = table.caller.channel, table.subjects(SCENE).changes()
+    ended = (old.id for _, old, _ in changes if old and old.is_open and old.channel == here)
+    return max(filter(None, [table.scene_id, *ended]), key=table.privacy.is_private, default=0)
 
 
 def _save_campaigns(table: Table) -> None:
@@ -64,33 +87,35 @@ def _save_campaigns(table: Table) -> None:
 
 
 def _rows(table: Table, patches: _Patches) -> list[Row]:
-    """Make a row for each character, one for the whole action if it has words, and one for each other subject."""
-    report, unlogged = table.report, dict(patches)
+    """Make a row for each part, one for the whole action if it has words, and one for each other subject."""
+    report, unlogged, scene = table.report, dict(patches), _scene_of(table)
     whole, audience = report.whole.told(table.rules), report.whole.audience
-    rows = []
-    for id_, part in report.parts.items():
-        told = part.told(table.rules)
+    whole = replace(whole, headline=whole.headline or deeds.SOMETHING_CHANGES.headline)
+    rows, is_told_openly = [], False
+    for part in (*report.parts.values(), *report.secret_parts.values()):
+        told, id_ = part.told(table.rules), part.character.id
         if told.headline or told.lines:
+            told = replace(told, headline=told.headline or f"{whole.headline} · {part.character.name}")
             patch = unlogged.pop((CHARACTER.name, id_), None)
-            told = replace(
-                told,
-                headline=told.headline
-                or f"{whole.headline or deeds.SOMETHING_CHANGES.headline} · {part.character.name}",
-            )
-            rows.append(_row(table, told, part.audience)._replace(subject_id=id_, before=patch))
-    stands_alone = report.whole.deed and audience.is_public and all(row.known_to == GMS for row in rows)
-    if not rows or report.whole.events or stands_alone:
-        whole = replace(whole, headline=whole.headline or deeds.SOMETHING_CHANGES.headline)
-        rows.insert(0, _row(table, whole, audience))
-    if table.log.for_gms:
-        rows.append(_row(table, table.log.for_gms, GMS))
+            rows.append(_row(table, told, part.audience, scene)._replace(subject_id=id_, before=patch))
+            is_told_openly |= table.public.sees(part)
+    for each in report.secret_wholes:
+        told = each.told(table.rules)
+        rows.append(_row(table, replace(told, headline=told.headline or whole.headline), each.audience, scene))
+    if not rows or report.whole.events or (report.whole.deed and audience.is_public and not is_told_openly):
+        rows.insert(0, _row(table, whole, audience, scene))
     silent = rows[0]._replace(summary="", audience=AudienceCode.NOBODY)
     return rows + [silent._replace(subject_kind=k, subject_id=id_, before=way) for (k, id_), way in unlogged.items()]
 
 
-def _row(table: Table, told: Told, audience: Audience) -> Row:
+def _row(table: Table, told: Told, audience: Audience, scene: int) -> Row:
     caller, log, note = table.caller, table.log, table.report.note
     headline = f'{told.headline} · "{note}"' if note else told.headline
+    audience &= table.report.audience
+    if log.kind is Kind.ROLL and table.in_private_thread:
+        audience &= Audience.of(caller.user)
+    scene, *others = sorted(filter(table.privacy.is_private, {scene, *audience.scenes})) or [scene]
+    code = AudienceCode.GM if others else AudienceCode.of(audience, caller.user)  # A row can name only one scene.
     return Row(
         id=None,
         campaign_id=table.id if table.id in table.campaigns else _default(table),
@@ -102,7 +127,7 @@ def _row(table: Table, told: Told, audience: Audience) -> Row:
         subject_kind=CHARACTER.name,
         subject_id=None,
         summary="\n".join([headline, *(line.text for line in told.lines if line.role is not Role.MEANING)]),
-        audience=AudienceCode.of(audience & table.report.audience),
+        audience=code,
         cause=log.cause,
         spends=log.spends,
         undone=False,
@@ -110,6 +135,8 @@ def _row(table: Table, told: Told, audience: Audience) -> Row:
         press=log.press,
         note=note if note and log.kind is Kind.ROLL else None,
         whom=log.whom.mention if log.whom else None,
+        player=min(audience.players or (), default=None) if code is AudienceCode.PLAYER else None,
+        scene=scene or None,
     )
 
 

@@ -1,15 +1,50 @@
-"""Questions about hidden NPCs that a player's action raised. A GM gets them with their next command."""
+"""Secrets that wait for someone's next command, since a private reply reaches only whoever acted.
 
-from dataclasses import replace
+A GM gets the secret questions that a player's action raised. A player gets the secrets that are shared with them.
+"""
 
+from dataclasses import dataclass, replace
+
+from bot.engine.terms import Secret
+from bot.play.state.listing import shared_key
 from bot.play.state.report import Prompt
 from bot.play.state.table import Table
 from bot.store import campaigns
+from bot.store.campaigns import Campaign
 from bot.store.database import Connection
+from bot.text import wording
 
 
-def prompts(table: Table) -> list[Prompt]:
-    """List those that still wait, if the caller is a GM."""
+@dataclass(frozen=True)
+class Delivered:
+    """What a caller has just been shown: some questions, and the keys of some shared secrets."""
+
+    prompts: list[Prompt]
+    shared: list[int]
+
+    def __bool__(self) -> bool:
+        return bool(self.prompts or self.shared)
+
+    def noted_in(self, campaign: Campaign) -> Campaign:
+        """Give a campaign's settings once these no longer wait."""
+        shown = {prompt.question.id for prompt in self.prompts}
+        untold = tuple(each for each in campaign.untold if each not in shown)
+        return replace(campaign, untold=untold, told=(*campaign.told, *self.shared))
+
+
+def deliver(table: Table) -> Delivered:
+    """Tell the caller the secrets that are newly shared with them, and list the questions to show a GM."""
+    return Delivered(_prompts(table), _tell_shared(table))
+
+
+def forget(db: Connection, server: int, campaign_id: int, delivered: Delivered) -> None:
+    """Note what was shown by a command that only looks."""
+    for campaign in campaigns.load(db, server).campaigns:
+        if campaign.id == campaign_id:
+            campaigns.save_campaign(db, delivered.noted_in(campaign))
+
+
+def _prompts(table: Table) -> list[Prompt]:
     untold = set(table.campaign.untold)
     if not (untold and table.is_gm):
         return []
@@ -17,9 +52,13 @@ def prompts(table: Table) -> list[Prompt]:
     return [table.prompt(each, question) for each in asked for question in each.questions if question.id in untold]
 
 
-def forget(db: Connection, server: int, shown: list[Prompt]) -> None:
-    """Note that a GM was shown some by a command that only looks."""
-    ids = {prompt.question.id for prompt in shown}
-    for campaign in campaigns.load(db, server).campaigns:
-        if ids.intersection(campaign.untold):
-            campaigns.save_campaign(db, replace(campaign, untold=tuple(set(campaign.untold) - ids)))
+def _tell_shared(table: Table) -> list[int]:
+    told, keys = set(table.campaign.told), []
+    own = (each.id for each in table.index.values() if each.shared and table.owns(each) and set(each.shared) - told)
+    for character in table.characters.many(own):
+        for held in character.conditions:
+            if held.secret is Secret.PLAYER and (key := shared_key(character, held)) not in told:
+                keys.append(key)
+                if not table.is_gm:
+                    table.whisper(wording.shared_secret(character, held, table.rules))
+    return keys

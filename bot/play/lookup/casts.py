@@ -7,18 +7,30 @@ from dataclasses import replace
 from bot.engine.errors import NotFoundError
 from bot.engine.names import EVERYONE, NPCS, PARTY, fold, listed, quote
 from bot.engine.sheet import Character
-from bot.play.errors import OtherScene
+from bot.play.errors import UNKNOWN, OtherScene
 from bot.play.state.kinds import SCENE
 from bot.play.state.listing import Listing, Someone, group_key, group_name
-from bot.play.state.records import OPEN, Scene
+from bot.play.state.records import ELSEWHERE, OPEN, Scene
 from bot.play.state.table import Table
+from bot.play.state.viewer import Viewer
 
 _GROUP = re.compile(r"(all|hidden)\s+(.+)", re.IGNORECASE)
 
 
 def scenes(table: Table) -> dict[int, Scene]:
     """Give the named scenes that are open, oldest first."""
-    return dict(sorted(table.subjects(SCENE).tagged(OPEN).items(), key=lambda pair: (pair[1].started, pair[1].name)))
+    open_ = (each for each in table.subjects(SCENE).tagged(OPEN).values() if each.is_open)
+    return {each.id: each for each in sorted(open_, key=lambda each: (each.started, each.name))}
+
+
+def seen_by(table: Table, viewer: Viewer) -> dict[int, Scene]:
+    """Give the open scenes that a reader knows of, and then the one place where they see everyone else."""
+    open_ = scenes(table)
+    known = {id_: scene for id_, scene in open_.items() if viewer.sees(scene)}
+    is_anyone_elsewhere = (
+        any(each.scene in open_.keys() - known.keys() for each in viewer.in_play()) if known != open_ else False
+    )
+    return known | {ELSEWHERE.id: ELSEWHERE} if is_anyone_elsewhere else known
 
 
 def scene_in(table: Table, channel: int) -> Scene | None:
@@ -27,9 +39,9 @@ def scene_in(table: Table, channel: int) -> Scene | None:
 
 
 def other_scenes(table: Table, also: Iterable[Scene] = ()) -> dict[int, OtherScene]:
-    """Give the named scenes of other channels. Each refusal, count and remark gets their names from here."""
+    """Give the named scenes of other channels. Each refusal and count gets their names from here."""
     others = (scene for scene in (*scenes(table).values(), *also) if scene.channel != table.caller.channel)
-    return {scene.id: OtherScene(scene.name, scene.channel) for scene in others}
+    return {each.id: OtherScene(each.name, each.channel) if table.viewer.sees(each) else UNKNOWN for each in others}
 
 
 def cast(table: Table, among: Iterable[Listing], channel: int | None = None) -> list[Listing]:
@@ -44,9 +56,11 @@ def is_active(character: Someone) -> bool:
 
 
 def brought_here(table: Table, newcomer: Character) -> Character:
-    """Put a new character in this channel's named scene, if it has one."""
-    here = scene_in(table, table.caller.channel)
-    return replace(newcomer, scene=here.id) if here else newcomer
+    """Put a new character in this channel's named scene, if it has one. Only a GM adds to a private one."""
+    here = table.scene
+    if here is None or (here.private and newcomer.player):
+        return newcomer
+    return replace(newcomer, scene=here.id, made_in=0 if newcomer.player else here.id)
 
 
 def fellows(among: Iterable[Listing], extra: Someone) -> list[Listing]:
@@ -81,10 +95,12 @@ def group(table: Table, typed: str, known: list[Listing], channel: int | None = 
 
 def say_left_out(table: Table, known: Iterable[Listing], included: Iterable[Someone]) -> None:
     """Say which player characters a group passed over, and why."""
-    ids, open_ = {each.id for each in included}, scenes(table) | other_scenes(table)
+    ids, open_ = {each.id for each in included}, scenes(table)
 
     def why(each: Listing) -> str:
-        return "away" if each.away else f"in {open_[each.scene].name}" if each.scene in open_ else "not in this scene"
+        if each.away or each.scene not in open_:
+            return "away" if each.away else "not in this scene"
+        return f"in {open_[each.scene].name}" if table.public.sees(open_[each.scene]) else "elsewhere"
 
     out = [f"{each.name} ({why(each)})" for each in known if each.player and not each.retired and each.id not in ids]
     if out:
@@ -105,8 +121,8 @@ def _players(table: Table, known: list[Listing], here: list[Listing]) -> list[Li
 
 
 def _npcs(table: Table, here: list[Listing], otherwise: str, *, hidden: bool = False) -> list[Listing]:
-    found = [each for each in here if each.hidden == hidden]
-    skipped = [] if hidden else [each.name for each in here if each.hidden]
+    found = [each for each in here if table.public.sees(each) != hidden]
+    skipped = [] if hidden else [each.name for each in here if not table.public.sees(each)]
     passed_over = f"A group passes over hidden NPCs, so it left out {listed(skipped)}." if skipped else ""
     if not found:
         raise NotFoundError(f"{otherwise} {passed_over}".strip())

@@ -22,9 +22,8 @@ def each(table: Table, characters: Sequence[Character], do: Callable[[Character]
         first = skipped[0][1]
         reasons = list(dict.fromkeys(str(error) for _, error in skipped))
         raise type(first)(" ".join(reasons[:_WITH_REASONS])) from first
-    for audience in dict.fromkeys(character.audience for character, _ in skipped):
-        for sentence in _told([pair for pair in skipped if pair[0].audience == audience]):
-            table.say(sentence, audience)
+    for sentence in _told(skipped):  # Why something does not fit can be a secret.
+        table.whisper(sentence)
 
 
 def _told(skipped: list[tuple[Character, RefusedError]]) -> list[str]:

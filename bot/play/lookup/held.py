@@ -18,7 +18,7 @@ def labels(character: Character) -> dict[str, Condition]:
     found: dict[str, Condition] = {}
     taken = set()
     for held in character.conditions:
-        short = replace(held, note=names.fit(held.note, _NOTE_IN_LABEL))
+        short = replace(held, name=held.handle, note=names.fit(held.note, _NOTE_IN_LABEL - 9 * held.is_secret))
         label = short.label().replace(",", "").replace(names.LABEL_MARK, "")
         if fold(label) in taken or not fold(label):
             label += f" #{held.id}"
@@ -45,6 +45,8 @@ def finder(characters: Sequence[Character], typed: str, rules: Rules | None) -> 
         if not matches:
             has = f" They have {listed(own) or 'none'}." if len(characters) == 1 else ""
             raise NotFoundError(f"No condition on {character.name} called {quote(name)}.{names.hint(name, own) or has}")
+        # Of an open condition and a secret one, the bare name is the open one's.
+        matches = {label: held for label, held in matches.items() if not held.is_secret} or matches
         exact = [held for label, held in matches.items() if fold(label) == key or len(matches) == 1]
         if not exact:
             raise InputError(f"{quote(name)} could be {listed(matches, 'or')}. Which one?")
@@ -78,7 +80,7 @@ def _is_a_condition(name: str, rules: Rules) -> bool:
 
 
 def _spellings(label: str, held: Condition) -> tuple[str, ...]:
-    return fold(held.name), fold(label), fold(held.name + held.note), fold(held.label(limits.NOTE))
+    return fold(held.name), fold(held.handle), fold(label), fold(held.name + held.note), fold(held.label(limits.NOTE))
 
 
 def _completed(start: str, everyones: list[tuple[str, Condition]]) -> str:

@@ -14,13 +14,23 @@ from bot.play.state.table import Table
 from bot.store.history import Kind
 from bot.text import deeds
 
-_NO_SCENES_BUSINESS = (deeds.BECOMES_ACTIVE, deeds.STAYS_ACTIVE, deeds.IS_EDITED, deeds.IS_RENAMED)
+_NO_SCENES_BUSINESS = (
+    *(deeds.BECOMES_ACTIVE, deeds.STAYS_ACTIVE, deeds.IS_EDITED, deeds.IS_RENAMED),
+    *(deeds.GOES_AWAY, deeds.IS_BACK),
+)
 
 
 def within(table: Table, among: Iterable[Listing]) -> list[Listing]:
     """Keep those who are in no other scene."""
     others = casts.other_scenes(table)
     return [each for each in among if each.scene not in others]
+
+
+def require_here(table: Table, character: Someone) -> None:
+    """Refuse to open a form for someone in another scene, where `check` would refuse it once it was filled in."""
+    others = casts.other_scenes(table)
+    if character.scene in others and not _is_exempt(table, character):
+        raise ElsewhereError(others[character.scene], character.name)
 
 
 def opened_by(table: Table, action: int | None) -> set[int]:
@@ -83,7 +93,7 @@ def _scenes_changed(table: Table, others: dict[int, OtherScene]) -> set[int]:
 
 
 def _is_exempt(table: Table, character: Someone) -> bool:
-    """Tell whether someone is only being chosen or edited, or already had a turn or a place in a Chase here."""
+    """Tell whether someone is only chosen, edited or marked away, or already had a turn or ran in a Chase here."""
     part, was = table.report.parts.get(character.id), table.characters.stored(character.id)
     if (part and part.deed in _NO_SCENES_BUSINESS) or (was and was.turn_in == table.caller.channel):
         return True

@@ -16,7 +16,7 @@ from bot.text.wording import DOT
 Named = str | int | tuple[str | int, ...] | None
 """A character as typed, or the id in a button, or what was picked in a form, or None for the caller's active one."""
 
-HIDDEN, VISIBLE = "hidden", "visible"
+HIDDEN, PRIVATE, VISIBLE = "hidden", "private", "visible"
 _UNNAMED = fold(names.UNNAMED)
 _GROUP_WORDS = (names.PARTY, names.EVERYONE, names.NPCS)
 
@@ -109,12 +109,21 @@ def require_in_play(character: Someone) -> None:
 def require_free(
     table: Table, name: str, *, for_id: int | None = None, hidden: bool = False, advice: str = "Pick another name."
 ) -> None:
-    """Refuse a name that is taken. A hidden NPC's is taken only for another hidden one, or nobody could be told."""
-    key = fold(name)
+    """Refuse a name that is taken."""
     for other in table.index.values():
-        if other.id != for_id and other.hidden == hidden and fold(other.name) == key:
+        if other.id != for_id and clashes(table, other, name, hidden=hidden):
             state = "a retired character" if other.retired else "a character"
             raise InputError(f"This campaign already has {state} named {other.name}. {advice}")
+
+
+def clashes(table: Table, other: Listing, name: str, *, hidden: bool) -> bool:
+    """Tell whether someone has a name. One who is unseen here leaves it free, or a refusal would tell of them."""
+    return fold(other.name) == fold(name) and (other.hidden if hidden else table.public.sees(other))
+
+
+def tag_of(table: Table, character: Someone) -> str:
+    """Give the word that tells someone from a namesake whom more or fewer people know of."""
+    return HIDDEN if character.hidden else VISIBLE if table.everyone.sees(character) else PRIVATE
 
 
 def _one(table: Table, named: Named, *, retired: bool = False) -> Listing:
@@ -150,9 +159,9 @@ def _by_name(table: Table, typed: str, *, retired: bool) -> Listing:
             raise NotFoundError(f"No {label.strip()} character is called {matches[0].name}. Leave out the tag.")
         table.report.names_a_secret |= label.strip() in (HIDDEN, VISIBLE)
         return matches[0]
-    known = handles(matches)
+    known = handles(table, matches)
     meant = [each for each in matches if known[each.id].partition(DOT)[2] == label.strip()]
-    if len({each.hidden for each in matches}) > 1:
+    if len({tag_of(table, each) for each in matches}) > 1:
         table.report.names_a_secret = True
     elif not meant:
         meant = [each for each in matches if each.name == names.tidy(name)]
@@ -169,7 +178,7 @@ def _only_one_of(group: list[Listing], typed: str) -> Listing:
     return group[0]
 
 
-def handles(listings: Iterable[Listing]) -> dict[int, str]:
+def handles(table: Table, listings: Iterable[Listing]) -> dict[int, str]:
     """Give what to type for each character: the name, and after it what tells apart those that compare alike."""
     alike = defaultdict(list)
     for listing in listings:
@@ -179,10 +188,10 @@ def handles(listings: Iterable[Listing]) -> dict[int, str]:
         if len(group) == 1:
             found[group[0].id] = _spoken(group[0])
             continue
-        mixed = len({each.hidden for each in group}) > 1
+        mixed = len({tag_of(table, each) for each in group}) > 1
         for each in group:
-            twins = sorted((twin.name, twin.id) for twin in group if twin.hidden == each.hidden)
-            tags = [HIDDEN if each.hidden else VISIBLE] if mixed else []
+            twins = sorted((twin.name, twin.id) for twin in group if tag_of(table, twin) == tag_of(table, each))
+            tags = [tag_of(table, each)] if mixed else []
             if len(twins) > 1:
                 tags.append(f"#{twins.index((each.name, each.id)) + 1}")
             found[each.id] = DOT.join(filter(None, [_spoken(each), " ".join(tags)]))

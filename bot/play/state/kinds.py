@@ -6,7 +6,7 @@ from bot.engine.chases import Chase
 from bot.engine.rules import HouseRules
 from bot.engine.sheet import Character, Clock
 from bot.play.state.listing import listing_of
-from bot.play.state.records import ENDED, OPEN, CardLine, HarmOffer, Recap, Scene
+from bot.play.state.records import ENDED, OPEN, CardLine, HarmOffer, Recap, Scene, Witness
 from bot.play.state.subjects import SubjectKind
 
 
@@ -15,6 +15,13 @@ class CampaignName:
     """A campaign's name, as something to undo. It is read from the campaign's settings, which follow it."""
 
     name: str
+
+
+@dataclass(frozen=True)
+class CampaignNotes:
+    """The GM's notes on the campaign."""
+
+    text: str = ""
 
 
 @dataclass(frozen=True)
@@ -41,7 +48,11 @@ HARM_OFFER = SubjectKind(
 )
 CLOCK = SubjectKind("clock", Clock)
 CHASE = SubjectKind("chase", Chase, tag_of=lambda chase: None if chase.recapped else ENDED if chase.ended else OPEN)
-SCENE = SubjectKind("scene", Scene, tag_of=lambda scene: OPEN if scene.is_open else None)
+# Every action needs both the open scenes and the private ones, so one tag finds them all.
+SCENE = SubjectKind("scene", Scene, tag_of=lambda scene: OPEN if scene.is_open or scene.private else None)
+WITNESS = SubjectKind("witness", Witness, tag_of=lambda witness: str(witness.player))
+BESTIARY = SubjectKind("bestiary", Character, listing_of=listing_of)
+CAMPAIGN_NOTES = SubjectKind("notes", CampaignNotes)
 RECAP_OF_SCENE = SubjectKind("recap", Recap)
 SELECTION = SubjectKind("selection", Selection)
 REACH = SubjectKind("reach", Reach)

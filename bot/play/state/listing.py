@@ -1,15 +1,17 @@
 """What is known of every character in a campaign before any sheet is read, and how they are ordered and grouped."""
 
 import re
+import zlib
 from collections.abc import Iterable
 from functools import lru_cache
 from typing import TypeVar
 
 import msgspec
 
-from bot.engine.audience import GMS, PUBLIC, Audience
+from bot.engine.audience import GMS, Audience
 from bot.engine.names import REMEMBERED, fold
-from bot.engine.sheet import Character
+from bot.engine.sheet import Character, Condition
+from bot.engine.terms import Secret
 
 _NUMBER, _LAST_NUMBER = re.compile(r"\d+"), re.compile(r"\s*\d+$")
 
@@ -34,11 +36,14 @@ class Listing(msgspec.Struct, array_like=True, frozen=True, gc=False):
     round: int = 0
     is_extra: bool = False
     down: bool = False
+    made_in: int = 0
+    veiled: bool = False
+    shared: tuple[int, ...] = ()  # The `shared_key` of each secret that their player may know.
 
     @property
     def audience(self) -> Audience:
         """Who may know that they exist."""
-        return GMS if self.hidden else PUBLIC
+        return GMS if self.hidden else Audience.inside(self.made_in)
 
 
 Someone = Character | Listing
@@ -65,7 +70,15 @@ def listing_of(character: Character) -> Listing:
         character.round,
         character.is_extra,
         character.down,
+        character.made_in,
+        character.veiled,
+        tuple(shared_key(character, held) for held in character.conditions if held.secret is Secret.PLAYER),
     )
+
+
+def shared_key(character: Character, held: Condition) -> int:
+    """Stand for one secret as one player was told it. A new name, note or player calls for another telling."""
+    return zlib.crc32(repr((character.id, character.player, held.id, held.name, held.note)).encode())
 
 
 def ordered(listings: Iterable[S]) -> list[S]:

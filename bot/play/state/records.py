@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum, auto
 from typing import Literal, NamedTuple
 
-from bot.engine.audience import GMS, PUBLIC, Audience
+from bot.engine.audience import GMS, Audience
 from bot.engine.chases import Chase
 from bot.engine.names import fold
 from bot.engine.sheet import Attempt, Blow
@@ -16,6 +16,7 @@ from bot.text.narration import Told
 
 OPEN, ENDED = "open", "ended"
 APPLIED, DISMISSED, LAPSED, CLEARED_AWAY = "applied", "dismissed", "lapsed", "cleared away"
+WITHDRAWN = "withdrawn"
 NO_ONE = CAMPAIGN = 0
 """In place of a character's id: as the target of a Clash, the owner of a clock, or on the line of someone deleted."""
 NEXT_ROUND = "next"
@@ -110,11 +111,13 @@ class HarmOffer:
     target: int | None = None  # None has yet to be chosen, and 0 is no one.
     ended: str = ""
     note: str = ""
+    scene: int = field(default=0, metadata=ADDED_LATER)  # The named scene that it was rolled in.
+    in_private_thread: bool = field(default=False, metadata=ADDED_LATER)  # Its card is there, and nowhere else.
 
     @property
     def audience(self) -> Audience:
         """Who may know of it, besides whoever rolled."""
-        return GMS if self.private else PUBLIC
+        return GMS if self.private else Audience.inside(self.scene)
 
 
 @dataclass(frozen=True)
@@ -126,6 +129,29 @@ class Scene:
     channel: int
     started: int
     is_open: bool = True
+    private: bool = field(default=False, metadata=ADDED_LATER)
+
+    @property
+    def audience(self) -> Audience:
+        """Who may know of it."""
+        return Audience.inside(self.id)
+
+    @property
+    def tags(self) -> list[str]:
+        """The word that marks it as private."""
+        return ["private"] if self.private else []
+
+
+ELSEWHERE = Scene(-1, "Elsewhere", 0, 0)
+"""Where a reader sees the cast of every private scene that they do not know of."""
+
+
+@dataclass(frozen=True)
+class Witness:
+    """A player who has been in a scene's cast."""
+
+    scene: int
+    player: int
 
 
 @dataclass(frozen=True)

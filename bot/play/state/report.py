@@ -3,6 +3,7 @@
 from collections.abc import Container
 from dataclasses import dataclass, field
 
+from bot.engine import secrecy
 from bot.engine.audience import PUBLIC, Audience
 from bot.engine.events import Event
 from bot.engine.rules import Rules
@@ -37,6 +38,11 @@ class Prompt(Asked):
     """An open question, with the card that it is on."""
 
     key: Key
+
+    @property
+    def audience(self) -> Audience:
+        """Who may know of it."""
+        return self.character.audience & secrecy.of_question(self.character, self.question)
 
 
 @dataclass(kw_only=True)
@@ -73,11 +79,12 @@ class Part(_Happening):
     before: Character | None
     history_only: EventTypes = ()  # The kinds of event that no summary tells.
     names_losses: bool = False  # Its events already name all that the character lost.
+    known_to: Audience = PUBLIC  # Narrower for a part that is one of the report's secrets.
 
     @property
     def audience(self) -> Audience:
         """Who may know of it."""
-        return self.character.audience
+        return self.character.audience & self.known_to
 
     def told(self, rules: Rules) -> Told:
         """Put this into words."""
@@ -175,6 +182,9 @@ class Report:
     audience: Audience = PUBLIC  # Narrower for an action that was made in private.
     whole: Whole = field(default_factory=Whole)
     parts: dict[int, Part] = field(default_factory=dict)
+    # What the channel may not be told is kept out of those two, so that nothing made from them can give it away.
+    secret_wholes: list[Whole] = field(default_factory=list)
+    secret_parts: dict[tuple[int, Audience], Part] = field(default_factory=dict)
     note: str = ""
     remarks: dict[str, Audience] = field(default_factory=dict)  # Said in the reply, and not kept in the history.
     shows: Shows | None = None  # What only this sort of action has to show.
@@ -185,6 +195,15 @@ class Report:
     def is_private(self) -> bool:
         """Whether the action was made in private."""
         return not self.audience.is_public
+
+    @property
+    def has_secrets(self) -> bool:
+        """Whether some of it is kept apart from the channel."""
+        return bool(self.secret_wholes or self.secret_parts)
+
+    def parts_of(self, character: int) -> list[Part]:
+        """List all that it did to a character, secrets included."""
+        return [self.parts[character], *(part for (id_, _), part in self.secret_parts.items() if id_ == character)]
 
     @property
     def prompts(self) -> list[Prompt]:

@@ -73,6 +73,8 @@ class Subjects(MutableMapping[int, T]):
     @property
     def index(self) -> dict[int, Listing]:
         """Every subject's listing, with this action's changes so far."""
+        if self._index is None and self._read_all and (listing_of := self.kind.listing_of):
+            self._index = {id_: listing_of(each) for id_, each in self._now.items() if each is not None}
         if self._index is None:
             self._index = _LISTINGS.decode(subjects.listings(self._db, self._campaign, self.kind.name))
         return self._index
@@ -93,12 +95,20 @@ class Subjects(MutableMapping[int, T]):
 
     def tagged(self, tag: str) -> dict[int, T]:
         """Give the subjects that have a tag, with this action's changes so far."""
+        self.read_tagged(tag)
+        return {id_: each for id_, each in self._now.items() if each is not None and self.kind.tag_of(each) == tag}
+
+    def read_tagged(self, tag: str) -> None:
+        """Read the subjects that have a tag."""
         if tag not in self._tags_read and not self._read_all:
             found = self.kind.bodies.decode(subjects.tagged(self._db, self._campaign, self.kind.name, tag))
             for id_ in found.keys() - self._stored.keys():
                 self.know(id_, found[id_])
             self._tags_read.add(tag)
-        return {id_: each for id_, each in self._now.items() if each is not None and self.kind.tag_of(each) == tag}
+
+    def peek(self, id_: int) -> tuple[T | None, T | None]:
+        """Give a subject as it was and as it is, but only if it has been read."""
+        return self._stored.get(id_), self._now.get(id_)
 
     def read_all(self) -> None:
         """Read every subject, after which nothing here needs the database."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from itertools import chain, count
 from typing import Any, TypeVar
 
-from bot.engine import panic
+from bot.engine import panic, secrecy, veils
 from bot.engine.audience import PUBLIC, Audience
 from bot.engine.dice import Die
 from bot.engine.errors import NotAllowedError
@@ -17,18 +17,18 @@ from bot.engine.sheet import Character, Question
 from bot.engine.terms import Ask
 from bot.play.caller import Caller
 from bot.play.errors import OtherUndo
-from bot.play.state.kinds import CAMPAIGN_NAME, CHARACTER, HOUSE_RULES, ONLY, CampaignName
+from bot.play.state.kinds import CAMPAIGN_NAME, CHARACTER, HOUSE_RULES, ONLY, SCENE, WITNESS, CampaignName
 from bot.play.state.listing import Listing, Someone
-from bot.play.state.records import Key
-from bot.play.state.report import EventTypes, Part, Prompt, Report, Who
+from bot.play.state.privacy import Privacy
+from bot.play.state.records import OPEN, Key, Scene
+from bot.play.state.report import EventTypes, Part, Prompt, Report, Who, Whole
 from bot.play.state.subjects import SubjectKind, Subjects
 from bot.play.state.viewer import Viewer
 from bot.store.campaigns import Campaign, Snapshot
 from bot.store.database import Connection
 from bot.store.history import Kind
-from bot.text import questions
+from bot.text import deeds, questions
 from bot.text.deeds import Deed
-from bot.text.narration import Told
 
 T = TypeVar("T")
 
@@ -63,7 +63,7 @@ class Log:
     press: int | None = None  # A fingerprint of the press, if it is one.
     whom: Who | None = None  # The user or role that it is about.
     choice: str = ""  # The label of the answer, if this is one.
-    for_gms: Told | None = None  # What a public action also did, which only a GM may read.
+    scene: int = 0  # The named scene whose privacy it shares, if not this channel's.
     kept: bool = True  # False for something that only looks or asks.
     reaches_across: bool = False  # A GM has let it touch other scenes.
     asks_first: OtherUndo | None = None  # What a GM is offered in its place, if it would touch another scene.
@@ -113,9 +113,16 @@ class Table:
         self.subjects(HOUSE_RULES).know(ONLY, house)
         self.subjects(CAMPAIGN_NAME).know(ONLY, CampaignName(self.campaign.name))
         self.is_gm = self.caller.runs(self.campaign)
-        self.viewer = Viewer(self.characters, self.caller.user, self.is_gm)
-        self.public = self.viewer.public
+        self.privacy = Privacy(self.subjects(SCENE), self.subjects(WITNESS), self.campaign.undone_scenes)
+        caller = self.caller
+        self.viewer = Viewer(self.characters, self.privacy, caller.channel, caller.user, self.is_gm, self.campaign.told)
+        self.public, self.everyone = self.viewer.public, self.viewer.everyone
         self.report = Report(self.id, self.caller.action, self.viewer, self.rules)
+
+    def as_player(self, user: int) -> "Table":
+        """Open the same campaign for someone else, to see what they would be shown."""
+        caller = replace(self.caller, user=user, roles=frozenset(), manages_server=False, has_gm_role=False)
+        return Table(self.db, caller, self.snapshot, self.standard, self.house, self.rules, self.die)
 
     def subjects(self, kind: SubjectKind[T]) -> Subjects[T]:
         """Give the campaign's subjects of a kind, to read and to change."""
@@ -127,6 +134,23 @@ class Table:
     def index(self) -> dict[int, Listing]:
         """Every character's name, player and flags. Searching this reads no sheet."""
         return self.characters.index
+
+    @property
+    def scene(self) -> Scene | None:
+        """This channel's named scene. A thread does not share its parent's."""
+        known = self.subjects(SCENE).tagged(OPEN).values()
+        return next((each for each in known if each.is_open and each.channel == self.caller.channel), None)
+
+    @property
+    def scene_id(self) -> int:
+        """The id of that scene, or 0."""
+        return scene.id if (scene := self.scene) else 0
+
+    @property
+    def in_private_thread(self) -> bool:
+        """Whether this is a private thread with no named scene and no board, where a roll is kept as a private one."""
+        board = self.campaign.board
+        return self.caller.in_private_thread and not (self.scene or (board and board.channel == self.caller.channel))
 
     @property
     def house(self) -> HouseRules:
@@ -198,24 +222,46 @@ class Table:
         """Give the reader of a reply. A public one shows what everyone may see, even when a GM asked for it."""
         return self.viewer if private else self.public
 
-    def apply(self, outcome: Outcome, deed: Deed | None = None, about: str = "") -> Part:
-        """Take a character's new state, and add what happened to the report."""
+    def apply(self, outcome: Outcome, deed: Deed | None = None, about: str = "", *, to: Audience = PUBLIC) -> Part:
+        """Take a character's new state, and add what happened to the report. Give the part that the channel may know.
+
+        Each event goes to those who may know of it, and with `to`, to no more than those.
+        """
         character = outcome.character
         if not all(question.id for question in character.questions):
             questions = (q if q.id else self._raised(character, q) for q in character.questions)
             character = replace(character, questions=tuple(questions))
         self.characters[character.id] = character
-        part = self.report.parts.setdefault(character.id, Part(character, self.characters.stored(character.id)))
-        part.character = character
-        part.events += outcome.events
+        self.report.parts.setdefault(character.id, Part(character, self.characters.stored(character.id)))
+        for each in self.report.parts_of(character.id):
+            each.character = character
+        self.add_events(character, veils.with_result_apart(outcome).events, to)
         if deed:
+            is_narrower = deed.may_be_secret and outcome.events
+            part = self.part_for(character, to & secrecy.of_event(character, outcome.events[0]) if is_narrower else to)
             part.deed, part.about = deed, about
-        return part
+        return self.report.parts[character.id]
+
+    def add_events(self, character: Character, events: Iterable[Event], to: Audience = PUBLIC) -> None:
+        """Report more of what happened to a character."""
+        for event in events:
+            self.part_for(character, to & secrecy.of_event(character, event)).events.append(event)
+
+    def part_for(self, character: Character, audience: Audience) -> Part:
+        """Give the part of the report that has what an audience is told of a character."""
+        report, before = self.report, self.characters.stored(character.id)
+        main = report.parts.get(character.id) or report.parts.setdefault(character.id, Part(character, before))
+        if audience is PUBLIC or character.hidden or self.public.knows(audience):
+            return main
+        secret = Part(character, before, deed=deeds.IN_SECRET, known_to=audience)
+        return report.secret_parts.setdefault((character.id, audience), secret)
 
     def _raised(self, character: Character, question: Question) -> Question:
         """Give a new question its id and cause. Imported calls and harms differ in their terms, so share no card."""
         apart = question.ask in (Ask.CALL, Ask.RESIST) and character.id not in self.index
-        return replace(question, id=new_id(), cause=self.caller.action + (next(self._serial) if apart else 0))
+        cause = self.caller.action + (next(self._serial) if apart else 0)
+        scene = self.scene_id if character.scene == self.scene_id or not character.player else 0
+        return replace(question, id=new_id(), cause=cause, scene=scene)
 
     def impose(self, outcome: Outcome, deed: Deed, about: str = "") -> None:
         """Apply a GM's change to a character's track or conditions, which may be the GM Action that ends a Freeze."""
@@ -223,14 +269,25 @@ class Table:
 
     def ask(self, outcome: Outcome, deed: Deed, about: str = "", shows: EventTypes = ()) -> None:
         """Apply an outcome that ends in a question, whose card tells of the deed and `shows` some kinds of event."""
-        part = self.apply(outcome, deed, about)
-        part.cards[self.key_of(part.character, part.character.questions[-1])] = shows
+        audience = secrecy.of_question(outcome.character, outcome.character.questions[-1])
+        part = self.apply(outcome, deed, about, to=PUBLIC if shows else audience)
+        if self.public.knows(audience):
+            part.cards[self.key_of(part.character, part.character.questions[-1])] = shows
 
     def announce(self, deed: Deed, about: str = "", events: Iterable[Event] = (), *, on: Key | None = None) -> None:
         """Report what the action did at the table as a whole, and any live card that says all of it."""
         whole = self.report.whole
         whole.deed, whole.about, whole.cards = deed, about, {on: (Event,)} if on else {}
         whole.events += events
+
+    def confide(self, to: Audience, deed: Deed | None, about: str = "", events: Iterable[Event] = ()) -> None:
+        """Do as `announce`, for something that may be a secret."""
+        if not self.public.knows(to):
+            self.report.secret_wholes.append(Whole(to, deed=deed, about=about, events=list(events)))
+        elif deed:
+            self.announce(deed, about, events)
+        else:
+            self.report.whole.events += events
 
     def tell_on(self, key: Key) -> None:
         """Say that the action answers a live card, which shows all that it has done to those whom the table sees."""
@@ -257,16 +314,17 @@ class Table:
     def key_of(self, character: Character, question: Question) -> Key:
         """Name the card that a question is on. A call has one card for everyone in it whom the table sees."""
         apart = question.ask is not Ask.CALL and self.is_for_gm(character, question)
-        return Key(question.ask, question.cause, for_gm=apart or not self.public.sees(character))
+        return Key(question.ask, question.cause, for_gm=apart or character.hidden)
 
     def prompt(self, character: Character, question: Question) -> Prompt:
         """Give a question with the card that it is on."""
         return Prompt(character, question, self.rules, self.key_of(character, question))
 
     def prompts_on(self, key: Key, character: Character) -> list[Prompt]:
-        """List what a card still asks of a character."""
+        """List what a public card still asks of a character."""
         asked = (q for q in character.questions if q.cause == key.id and q.needs_answer and not character.retired)
-        return [Prompt(character, each, self.rules, key) for each in asked if self.key_of(character, each) == key]
+        on_it = (q for q in asked if self.key_of(character, q) == key and secrecy.of_question(character, q).is_public)
+        return [Prompt(character, each, self.rules, key) for each in on_it]
 
     def gm_to_ping(self) -> Who | None:
         """Give whoever last acted as GM, or else someone who is listed."""

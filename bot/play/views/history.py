@@ -36,6 +36,7 @@ def page(table: Table, named: roster.Named, number: int) -> HistoryPage:
         hidden=[each.id for each in table.index.values() if not viewer.sees(each)],
         skip=number * PAGE,
         count=PAGE + 1,
+        unseen_scenes=() if viewer.is_gm else viewer.unseen_scenes(),
     )
     whose = (character.id, character.name) if character else (0, "")
     return HistoryPage(table.id, *whose, number, list(filter(viewer.reads, rows[:PAGE])), len(rows) > PAGE)

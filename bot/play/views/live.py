@@ -113,7 +113,7 @@ def read(table: Table, key: Key, viewer: Viewer) -> LiveCard:
     """Read any live card. Only a turn and an offer can be private, so the others are as everyone sees them."""
     match key.kind:
         case CardKind.BOARD:
-            return sheets.lineup(table, table.public, MOST_ON_THE_BOARD)
+            return sheets.lineup(table, table.everyone, MOST_ON_THE_BOARD)
         case CardKind.TURN:
             return turn(table, key.id, viewer)
         case CardKind.OFFER:
@@ -151,12 +151,15 @@ def offer(table: Table, id_: int, viewer: Viewer) -> OfferCard:
     found, key = table.subjects(HARM_OFFER).get(id_), Key(CardKind.OFFER, id_)
     if found is None:
         return OfferCard(table.id, None, None, None, _lines(table, key), has_erasure(table, key))
+    viewer = viewer.inside(found.scene)
     roller = viewer.listing(found.roller)
     is_known = viewer.sees(found) or (roller and roller.player == viewer.user)
-    if not (is_known and (roller or (found.ended and viewer.hears_of(found.roller)))):
+    if not (is_known and (roller or found.ended)):
         return OfferCard(table.id, None, None, None, [])
     sheet = viewer.sheet(table.characters[roller.id]) if roller else None
-    return OfferCard(table.id, found, sheet, viewer.listing(found.target), _lines(table, key))
+    target = viewer.listing(found.target)
+    is_out = target and not found.ended and (target.down or target.retired)  # Apply will ask for another.
+    return OfferCard(table.id, found, sheet, None if is_out else target, _lines(table, key))
 
 
 def key_of_question(table: Table, question_id: int) -> Key | None:
@@ -169,7 +172,7 @@ def key_of_question(table: Table, question_id: int) -> Key | None:
 
 
 def _stand_in(line: CardLine) -> Character:
-    """Make a blank sheet for an extra who has been cleared away. Release 2's lines did not keep the name."""
+    """Make a blank sheet for someone who has been cleared away or hidden. Release 2's lines did not keep the name."""
     return Character(line.character, line.name or "an extra", {}, retired=True)
 
 
@@ -182,21 +185,24 @@ def _members(table: Table, key: Key) -> list[Member]:
         for each in table.public.listings()
         if each.id in lines or (key.id in (each.downtime, *each.causes) and not each.retired)
     )
-    cleared_away = [_stand_in(theirs[-1]) for id_, theirs in lines.items() if id_ not in table.index]
-    characters = ordered([*table.public.sheets(on_it), *cleared_away])
-    members = (Member(each, table.prompts_on(key, each), lines[each.id]) for each in characters)
+    gone = [_stand_in(theirs[-1]) for id_, theirs in lines.items() if not table.public.listing(id_)]
+    members = (
+        Member(table.public.sheet(each), table.prompts_on(key, each), lines[each.id])
+        for each in ordered([*table.characters.many(each.id for each in on_it), *gone])
+    )
     return [each for each in members if each.prompts or each.lines or each.character.downtime == key.id]
 
 
 def chase(table: Table, key: Key) -> ChaseCard:
     """Find a Chase, and whose roll is due."""
     chase = table.subjects(CHASE).get(key.id)
-    runners = table.public.sheets(each for each in table.public.listings() if chase and each.id in chase.runners)
+    viewer = table.public.inside(chase.scene if chase else 0)
+    runners = viewer.sheets(each for each in viewer.listings() if chase and each.id in chase.runners)
     due = engine_chases.due(chase, chases.able(table, chase)) if chase else []
     return ChaseCard(table.id, chase, runners, due, _lines(table, key))
 
 
 def _lines(table: Table, key: Key) -> list[CardLine]:
     lines = table.subjects(CARD_LINE).tagged(str(key)).values()
-    shown = (line for line in lines if line.character != NO_ONE and table.public.hears_of(line.character))
-    return sorted(shown, key=lambda line: (line.action, line.told.headline))
+    shown = (line for line in lines if line.character != NO_ONE)
+    return sorted(shown, key=lambda line: (line.action, line.told.headline, [each.text for each in line.told.lines]))

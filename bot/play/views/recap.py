@@ -1,8 +1,9 @@
-"""What the last scenes came to, and where things stand, as any player may see it."""
+"""What the last scenes came to, and where things stand, as one reader may see it."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from bot.engine.audience import Audience
 from bot.engine.rules import Rules
 from bot.engine.sheet import Character, Clock
 from bot.play import clocks
@@ -10,8 +11,9 @@ from bot.play.lookup import casts
 from bot.play.recap import UNNAMED, chases_of, lines_under, net_change
 from bot.play.state.kinds import RECAP_OF_SCENE
 from bot.play.state.listing import Listing, listing_of, ordered
-from bot.play.state.records import Recap, Scene
+from bot.play.state.records import ELSEWHERE, Recap, Scene
 from bot.play.state.table import Table
+from bot.play.state.viewer import Viewer
 from bot.text import deeds
 from bot.text.narration import Line, Told
 
@@ -39,22 +41,24 @@ class Story:
     rules: Rules
 
 
-def story(table: Table, scenes: int) -> Story:
-    """Tell the last scenes, those still open included."""
-    shown = table.public.sheets(table.public.in_play())
-    ended = sorted(table.subjects(RECAP_OF_SCENE).values(), key=lambda recap: (recap.action, recap.started))[-scenes:]
-    chapters = [Chapter(recap, _told(table, recap.id)) for recap in ended]
-    open_ = casts.scenes(table)
-    for scene in (*sorted(open_.values(), key=lambda each: each.started), None):
+def story(table: Table, scenes: int, viewer: Viewer) -> Story:
+    """Tell the last scenes that a reader knows of, those still open included."""
+    shown = viewer.sheets(viewer.in_play())
+    known = (each for each in table.subjects(RECAP_OF_SCENE).values() if viewer.knows(Audience.inside(each.id)))
+    ended = sorted(known, key=lambda recap: (recap.action, recap.started))[-scenes:]
+    chapters = [
+        Chapter(replace(each, chases=tuple(viewer.only(each.chases))), _told(table, viewer, each.id)) for each in ended
+    ]
+    open_ = casts.seen_by(table, viewer)
+    for scene in (*(each for each in open_.values() if each is not ELSEWHERE), None):
         cast, place = [each for each in shown if open_.get(each.scene) == scene], scene or Scene(UNNAMED, "", 0, 0)
-        ran, told = chases_of(table, cast, place.id), _told(table, place.id, cast)
+        ran, told = viewer.only(chases_of(table, cast, place.id)), _told(table, viewer, place.id, cast)
         if scene or ran or told:
             chapters.append(Chapter(Recap(0, 0, place.name, place.channel, place.started, 0, tuple(ran)), told))
-    seen = clocks.of_campaign(table, table.public)
-    return Story(table.id, table.name, scenes, chapters, shown, seen, table.rules)
+    return Story(table.id, table.name, scenes, chapters, shown, clocks.of_campaign(table, viewer), table.rules)
 
 
-def _told(table: Table, scene: int, cast: Iterable[Character] = ()) -> list[Told]:
+def _told(table: Table, viewer: Viewer, scene: int, cast: Iterable[Character] = ()) -> list[Told]:
     """Give each character one account: their stored lines, and for those still in the `cast`, the change so far."""
     stored = sorted(lines_under(table, scene).values(), key=lambda line: line.action)
     nets = [(line.character, line.told) for line in stored]
@@ -65,5 +69,5 @@ def _told(table: Table, scene: int, cast: Iterable[Character] = ()) -> list[Told
         lines.setdefault(id_, []).extend(net.lines)
         # A deleted character's lines are erased, so one who is not in the index is an extra who was cleared away.
         known[id_] = table.index.get(id_) or listing_of(Character(id_, net.headline, {}))
-    shown = ordered(table.public.only(known.values()))
+    shown = ordered(viewer.only(known.values()))
     return [Told(deeds.IN_A_RECAP.told(each.name, ""), lines[each.id]) for each in shown]

@@ -1,12 +1,15 @@
 """Makes of a report what each reader is shown. It needs no query, so it can run after the commit."""
 
 from collections.abc import Collection
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
+from bot.engine.events import Concealed, Edited, Gained, Renewed, Rolled, RolledUnseen, only
 from bot.engine.rules import Rules
+from bot.engine.sheet import Character, Condition
 from bot.play.state.records import CardKind, Key
 from bot.play.state.report import Part, Prompt, Report, Shows, TurnEnded, Whole
 from bot.play.state.viewer import Viewer
+from bot.text import deeds
 
 
 @dataclass(frozen=True)
@@ -25,6 +28,8 @@ class Summary:
     removed: set[int]  # Those of its characters who are no longer in the campaign.
     offers: dict[int, int]  # By whoever rolled, the offer of harm that they made.
     rolled_in_private: bool
+    for_gm: bool
+    to_reveal: list[tuple[Character, Condition]]  # The secrets that it tells of, which its reader could reveal.
 
     @property
     def has_news(self) -> bool:
@@ -38,7 +43,7 @@ def cards(report: Report) -> dict[Key, bool]:
     offers = report.cards.offers if len(report.cards.offers) == 1 else []
     audiences = {Key(CardKind.OFFER, offer.id): offer.audience for offer in offers} | report.cards.opens
     asked = {each.key: False for each in _new_prompts(report) if not _is_for_actor(report, each)}
-    return {key: not audience.is_public for key, audience in audiences.items()} | asked
+    return {key: not report.viewer.public.knows(audience) for key, audience in audiences.items()} | asked
 
 
 def asked_of_actor(report: Report) -> list[Prompt]:
@@ -48,21 +53,23 @@ def asked_of_actor(report: Report) -> list[Prompt]:
 
 def summaries(report: Report, shown: Collection[Key]) -> list[Summary]:
     """Give a private summary of what only the caller may know and a public one of the rest, beside some live cards."""
-    parts = [part for part in report.viewer.only(report.parts.values()) if not part.is_told_by(shown)]
-    parts, public = [part for part in parts if part.deed or part.events], report.viewer.public
-    secret, open_ = [part for part in parts if not public.sees(part)], public.only(parts)
+    viewer, public = report.viewer, report.viewer.public
+    parts = [part for part in report.parts.values() if (part.deed or part.events) and not part.is_told_by(shown)]
+    secret = viewer.only([*(part for part in parts if not public.sees(part)), *report.secret_parts.values()])
+    whole, apart = Whole() if report.whole.is_told_by(shown) else report.whole, viewer.only(report.secret_wholes)
     asides = [remark for remark, audience in report.remarks.items() if public.knows(audience)]
-    if len(report.cards.offers) > 1 and not report.viewer.is_gm:
+    if len(report.cards.offers) > 1 and not viewer.is_gm:
         asides.append("The GM's /pending has the harm that these offer.")
     if not public.knows(report.audience & report.whole.audience):
-        return [_summary(report, report.viewer, secret + open_, shown, asides)]
-    apart = [_summary(report, report.viewer, secret, shown, [])] if secret else []
-    return [*apart, _summary(report, public, open_, shown, asides)]
+        return [_summary(report, viewer, [whole, *apart], [*secret, *public.only(parts)], asides, report.shows)]
+    told_apart = [_summary(report, viewer, apart, secret, [], None)] if secret or apart else []
+    return [*told_apart, _summary(report, public, [whole], public.only(parts), asides, report.shows)]
 
 
 def notices(report: Report) -> list[str]:
     """List the remarks that are for the caller alone."""
-    return [remark for remark, to in report.remarks.items() if report.viewer.knows(to) and not to.is_public]
+    viewer = report.viewer
+    return [remark for remark, to in report.remarks.items() if viewer.knows(to) and not viewer.public.knows(to)]
 
 
 def headline(report: Report) -> str:
@@ -70,32 +77,47 @@ def headline(report: Report) -> str:
     return report.viewer.public.only(report.parts.values())[0].told(report.rules).headline
 
 
-def _summary(report: Report, viewer: Viewer, parts: list[Part], shown: Collection[Key], asides: list[str]) -> Summary:
-    shows = report.shows
+def _summary(
+    report: Report, viewer: Viewer, wholes: list[Whole], parts: list[Part], asides: list[str], shows: Shows | None
+) -> Summary:
     if isinstance(shows, TurnEnded):
         shows = TurnEnded([each for each in shows.up_next if viewer.sees(each.character)])
+    headed = next((each for each in wholes if each.deed), Whole())
+    by_character: dict[int, list[Part]] = {}
+    for part in parts:
+        by_character.setdefault(part.character.id, []).append(part)
+    seen = [_as_seen(each, viewer) for each in by_character.values()]
     return Summary(
         report.campaign,
         report.action,
         report.rules,
         private=viewer is report.viewer,
-        whole=Whole()
-        if report.whole.is_told_by(shown)
-        else replace(report.whole, events=viewer.events(report.whole.events)),
-        parts=[_as_seen(part, viewer) for part in parts],
+        whole=Whole(deed=headed.deed, about=headed.about, events=[event for each in wholes for event in each.events]),
+        parts=seen,
         note=report.note,
         asides=asides,
         shows=shows,
-        removed={part.character.id for part in parts if not viewer.listing(part.character.id)},
+        removed={id_ for id_ in by_character if id_ not in viewer.characters.index},
         offers={offer.roller: offer.id for offer in report.cards.offers},
         rolled_in_private=report.is_private,
+        for_gm=viewer.is_gm,
+        to_reveal=[(part.character, held) for part in seen for held in _new_secrets(part) if viewer.is_gm],
     )
 
 
-def _as_seen(part: Part, viewer: Viewer) -> Part:
-    events = [event for event in viewer.events(part.events) if not isinstance(event, part.history_only)]
-    before = part.before and viewer.sheet(part.before)
-    return Part(viewer.sheet(part.character), before, deed=part.deed, about=part.about, events=events)
+def _as_seen(parts: list[Part], viewer: Viewer) -> Part:
+    """Make one part of all that a reader is told of a character."""
+    first = next((part for part in parts if part.deed and part.deed is not deeds.IN_SECRET), parts[0])
+    events = [event for part in parts for event in part.events if not isinstance(event, part.history_only)]
+    if only(Rolled, events):  # It says all that the table's version of it does.
+        events = [event for event in events if not isinstance(event, RolledUnseen)]
+    before = first.before and viewer.sheet(first.before)
+    return Part(viewer.sheet(first.character), before, deed=first.deed, about=first.about, events=events)
+
+
+def _new_secrets(part: Part) -> list[Condition]:
+    told_of = {event.condition.id for event in part.events if isinstance(event, Gained | Renewed | Edited | Concealed)}
+    return [held for held in part.character.conditions if held.is_secret and held.id in told_of]
 
 
 def _new_prompts(report: Report) -> list[Prompt]:
@@ -103,4 +125,4 @@ def _new_prompts(report: Report) -> list[Prompt]:
 
 
 def _is_for_actor(report: Report, prompt: Prompt) -> bool:
-    return report.viewer.is_gm and prompt.key.for_gm
+    return report.viewer.is_gm and (prompt.key.for_gm or not report.viewer.public.sees(prompt))

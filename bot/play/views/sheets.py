@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from bot.engine.rules import Rules
-from bot.engine.sheet import Character, Clock
-from bot.play import clocks
+from bot.engine.sheet import Character, Clock, Condition
+from bot.play import clocks, notes
 from bot.play.lookup import casts, reach, roster
 from bot.play.state.records import Scene
 from bot.play.state.table import Table
@@ -20,6 +20,8 @@ class Sheet:
     rules: Rules
     private: bool
     for_gm: bool
+    is_gms_own: bool  # Only a GM reads it, so it can offer their notes and their secrets.
+    to_reveal: list[Condition]
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,7 @@ class Lineup:
     scenes: dict[int, Scene]
     clocks: list[Clock]
     rules: Rules
+    notes: str = ""
 
 
 @dataclass(frozen=True)
@@ -49,14 +52,17 @@ def sheet(table: Table, named: roster.Named, *, private: bool) -> Sheet:
     """Read the sheet of anyone who exists for the caller. One that the table does not see is always private."""
     character = roster.find(table, named, retired=True)
     private = private or not table.public.sees(character)
-    return Sheet(table.id, table.reader(private=private).sheet(character), table.rules, private, table.is_gm)
+    reader = table.reader(private=private)
+    shown = reader.sheet(character)
+    secrets = [held for held in shown.conditions if held.is_secret and reader.is_gm]
+    return Sheet(table.id, shown, table.rules, private, table.is_gm, reader.is_gm, secrets)
 
 
 def lineup(table: Table, viewer: Viewer, most: int | None = None) -> Lineup:
     """Read what the board or /party shows."""
     known, seen = viewer.in_play(), clocks.of_campaign(table, viewer)
     shown = viewer.sheets(known[:most])
-    return Lineup(table.id, table.name, shown, len(known) > len(shown), casts.scenes(table), seen, table.rules)
+    return Lineup(table.id, table.name, shown, len(known) > len(shown), casts.seen_by(table, viewer), seen, table.rules)
 
 
 def screen(table: Table) -> Lineup:
@@ -64,7 +70,16 @@ def screen(table: Table) -> Lineup:
     shown, others = table.viewer.sheets(reach.within(table, table.viewer.in_play())), casts.other_scenes(table)
     scenes = {id_: scene for id_, scene in casts.scenes(table).items() if id_ not in others}
     seen = clocks.of_campaign(table, table.viewer)
-    return Lineup(table.id, table.name, shown, more=False, scenes=scenes, clocks=seen, rules=table.rules)
+    return Lineup(
+        table.id,
+        table.name,
+        shown,
+        more=False,
+        scenes=scenes,
+        clocks=seen,
+        rules=table.rules,
+        notes=notes.of(table, None),
+    )
 
 
 def own(table: Table) -> OwnCharacters:

@@ -9,7 +9,7 @@ from bot.engine import names
 from bot.engine.errors import RefusedError
 from bot.engine.names import fold
 from bot.engine.terms import Tier
-from bot.play import campaigns, clocks, conditions
+from bot.play import bestiary, campaigns, clocks, conditions
 from bot.play.lookup import casts, roster
 from bot.play.lookup import held as held_conditions
 from bot.play.state.listing import Listing, group_name
@@ -35,6 +35,7 @@ class Names(Enum):
     OWN = auto()
     GM_ONLY = auto()
     HIDDEN = auto()
+    SHOWN = auto()  # NPCs who are not hidden.
 
 
 def best(typed: str, options: Iterable[Suggestion], *, first: Collection[str] = ()) -> list[Suggestion]:
@@ -60,16 +61,17 @@ def in_list(typed: str, options: Iterable[Suggestion], *, first: Collection[str]
 
 def characters(table: Table, typed: str, takes: Names, *, several: bool, retired: bool) -> list[Suggestion]:
     """Suggest characters, the caller's own first."""
-    if not table.is_gm and takes in (Names.GM_ONLY, Names.HIDDEN):
+    if not table.is_gm and takes in (Names.GM_ONLY, Names.HIDDEN, Names.SHOWN):
         return []
     known = table.viewer.listings()
-    handles = roster.handles(known)
+    handles = roster.handles(table, known)
     offered = {
         handles[each.id]: each
         for each in known
         if (retired or not each.retired)
         and (takes is Names.ANYONE or table.is_gm or table.owns(each))
-        and (takes is not Names.HIDDEN or each.hidden)
+        and (takes is not Names.HIDDEN or each.veiled or not table.everyone.sees(each))
+        and (takes is not Names.SHOWN or not (each.player or each.hidden))
     }
     own = {value for value, each in offered.items() if table.owns(each)}
     everyone = groups(table, known, takes) if several and table.is_gm else []
@@ -107,7 +109,7 @@ def targets(table: Table, typed: str) -> list[Suggestion]:
     here = [
         each for each in casts.cast(table, table.viewer.listings()) if casts.is_active(each) and not table.owns(each)
     ]
-    handles = roster.handles(table.viewer.listings())
+    handles = roster.handles(table, table.viewer.listings())
     offered = {handles[each.id]: each for each in sorted(here, key=lambda each: (each.hidden, bool(each.player)))}
     return _with_state(table, best(typed, map(Suggestion, offered)), offered)
 
@@ -118,7 +120,13 @@ def clock_names(table: Table, typed: str, named: str | None) -> list[Suggestion]
         known = clocks.within_reach(table, named or None)
     except RefusedError:
         return []
-    return best(typed, (Suggestion(clock.name, f"{clock.ticks}/{clock.size}") for clock in known))
+    return best(typed, (Suggestion(name, f"{clock.ticks}/{clock.size}") for name, clock in known.items()))
+
+
+def kinds(table: Table, typed: str) -> list[Suggestion]:
+    """Suggest the bestiary's kinds to a GM. A new name is as welcome, so nothing that is only near is offered."""
+    found = best(typed, (Suggestion(each.name, "in the bestiary") for each in bestiary.listed(table)))
+    return [each for each in found if names.closeness(names.unlabel(typed), each.value) is not None]
 
 
 def rulings(table: Table, typed: str) -> list[Suggestion]:
@@ -152,7 +160,7 @@ def groups(table: Table, known: list[Listing], takes: Names) -> list[Suggestion]
         present = {group_name(each.name) for each in here if each.hidden}
         here += [each for each in casts.cast(table, known, 0) if group_name(each.name) not in present]
     npcs = [each for each in here if not each.player and casts.is_active(each)]
-    sizes = Counter((group_name(each.name), each.hidden) for each in npcs)
+    sizes = Counter((group_name(each.name), not table.public.sees(each)) for each in npcs)
     alike = [
         Suggestion(f"{'hidden' if hidden else 'all'} {name}", f"{size} of them")
         for (name, hidden), size in sizes.items()
@@ -171,6 +179,6 @@ def _with_state(table: Table, found: list[Suggestion], offered: dict[str, Listin
     shown = {value: offered[last] for value, _ in found if (last := value.rpartition(", ")[2]) in offered}
     details = {}
     for value, character in zip(shown, table.viewer.sheets(shown.values()), strict=True):
-        flags = {roster.HIDDEN: character.hidden, "retired": character.retired} if DOT not in value else {}
-        details[value] = DOT.join([*filter(flags.get, flags), *wording.marks(character, table.rules)])
+        flags = [*character.tags, *["retired"] * character.retired] if DOT not in value else []
+        details[value] = DOT.join([*flags, *wording.marks(character, table.rules)])
     return [Suggestion(value, details.get(value, detail)) for value, detail in found]

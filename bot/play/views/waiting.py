@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from bot.engine.audience import PUBLIC, Audience
+from bot.engine.audience import Audience
 from bot.play import answers, chases, harm_offers
 from bot.play.errors import ElsewhereError, OtherScene, StaleError
 from bot.play.lookup import casts, reach, roster
@@ -122,9 +122,9 @@ def _questions(
 ) -> Iterator[Item]:
     for prompt in answers.pending(table, named):
         character, question = prompt.character, prompt.question
-        if character.id in whose or (question.cause == cause and prompt.key.for_gm):
+        if character.id in whose or (question.cause == cause and (prompt.key.for_gm or not table.public.sees(prompt))):
             away = _unless_opened(table, character.scene, question.cause, others)
-            yield Item(question.id, question.cause, prompt.key, prompt, character.audience, away)
+            yield Item(question.id, question.cause, prompt.key, prompt, prompt.audience, away)
 
 
 def _offers(
@@ -143,7 +143,9 @@ def _dead_heats(table: Table, runners: list[Listing], others: dict[int, OtherSce
     for chase in chases.under_way(table):
         if chase.is_tied and any(each.id in chase.runners for each in runners):
             key = Key(CardKind.CHASE, chase.id)
-            yield Item(chase.id, chase.cause, key, live.chase(table, key), PUBLIC, _played_in(chase.channel, others))
+            yield Item(
+                chase.id, chase.cause, key, live.chase(table, key), chase.audience, _played_in(chase.channel, others)
+            )
 
 
 def _turns(table: Table, among: list[Listing], others: dict[int, OtherScene]) -> Iterator[Item]:

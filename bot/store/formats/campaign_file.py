@@ -7,7 +7,7 @@ from typing import Annotated
 
 from msgspec import Meta, Struct, field, json
 
-from bot.engine import limits
+from bot.engine import limits, notes
 from bot.engine.names import fold, numbered, quote, valid_name
 from bot.engine.rules import HouseRules, Rules
 from bot.engine.sheet import Character, Clock
@@ -39,8 +39,21 @@ class CampaignFile(Struct, kw_only=True):
     version: Annotated[int, Meta(ge=1, le=VERSION)] = VERSION
     name: str = ""
     house_rules: HouseRulesFile = field(default_factory=HouseRulesFile)
-    characters: Annotated[list[MemberFile], Meta(max_length=limits.CHARACTERS)]
+    characters: Annotated[list[MemberFile], Meta(max_length=limits.CHARACTERS)] = []
     clocks: Annotated[list[clocks_file.ClockFile], Meta(max_length=limits.CLOCKS)] = []
+    notes: str = ""
+    bestiary: Annotated[list[character_file.SheetFile], Meta(max_length=limits.BESTIARY)] = []
+
+
+@dataclass(frozen=True)
+class Prepared:
+    """What only a campaign's GMs know of: their notes on it, and its bestiary."""
+
+    notes: str = ""
+    bestiary: tuple[Character, ...] = ()
+
+
+_NOTHING = Prepared()
 
 
 @dataclass(frozen=True)
@@ -52,6 +65,7 @@ class Imported:
     characters: list[Character]
     renamed: tuple[tuple[str, str], ...] = ()  # The old and new form of each name that had to be numbered.
     clocks: tuple[Clock, ...] = ()
+    prepared: Prepared = Prepared()
 
 
 def write(
@@ -61,6 +75,7 @@ def write(
     characters: Iterable[Character],
     active: set[int],
     clocks: Sequence[Clock] = (),
+    prepared: Prepared = _NOTHING,
 ) -> bytes:
     """Export a campaign. A player's id is text, because some editors round long numbers."""
     members = [
@@ -80,15 +95,20 @@ def write(
         "house_rules": house_rules,
         "characters": members,
     }
-    if clocks:
-        keys["clocks"] = clocks_file.to_file(clocks)
-    return packing.pack(keys, packing.CAMPAIGN)
+    optional = {
+        "clocks": clocks_file.to_file(clocks),
+        "notes": prepared.notes,
+        "bestiary": [character_file.sheet_to_keys(kind, rules) for kind in prepared.bestiary],
+    }
+    return packing.pack(keys | {key: value for key, value in optional.items() if value}, packing.CAMPAIGN)
 
 
 def read(data: bytes, standard: Rules) -> Imported:
     """Read a campaign, and check its characters against its own house rules."""
     file = shape.fit(decoding.read_json(data, packing.CAMPAIGN), CampaignFile, format_name=FORMAT, version=VERSION)
-    held = sum(len(each.conditions) + len(each.permanent) + len(each.waiting) for each in file.characters)
+    held = sum(
+        len(each.conditions) + len(each.permanent) + len(each.waiting) for each in (*file.characters, *file.bestiary)
+    )
     if held > limits.HELD_IN_A_FILE:
         shape.refuse("characters", f"the limit is {limits.HELD_IN_A_FILE:,} conditions, marks and questions in all.")
     with shape.at("name"):
@@ -107,15 +127,28 @@ def read(data: bytes, standard: Rules) -> Imported:
     characters = []
     for index, member in enumerate(file.characters):
         place = shape.item_at("characters", index, member.name)
-        if member.player and (member.npc or member.hidden or member.extra):
-            shape.refuse(place, "a character with a player cannot be an NPC, an extra or hidden.")
+        if member.player and (member.npc or member.hidden or member.extra or member.veiled):
+            shape.refuse(place, "a character with a player cannot be an NPC, an extra, veiled or hidden.")
         character = character_file.sheet_from_file(member, rules, place)
-        characters.append(replace(character, player=member.player, hidden=member.hidden, chosen=int(member.active)))
+        character = replace(character, player=member.player, hidden=member.hidden, veiled=member.veiled)
+        characters.append(replace(character, chosen=int(member.active)))
     if len(json.encode(characters)) > limits.STORED_BYTES:
         shape.refuse("characters", f"the limit is {limits.STORED_BYTES >> 20} MiB of sheets. Import them in two files.")
     renamed = tuple(_number_twins(characters, [member.name for member in file.characters]))
     clocks = clocks_file.from_file(file.clocks, "clocks", on_a_sheet=False)
-    return Imported(name, standard.departures(rules), characters, renamed, clocks)
+    return Imported(name, standard.departures(rules), characters, renamed, clocks, _prepared(file, rules))
+
+
+def _prepared(file: CampaignFile, rules: Rules) -> Prepared:
+    kinds = []
+    for index, kind in enumerate(file.bestiary):
+        place = shape.item_at("bestiary", index, kind.name)
+        sheet = character_file.sheet_from_file(kind, rules, place)
+        if sheet.marks or sheet.clocks or sheet.questions or any(not held.is_secret for held in sheet.conditions):
+            shape.refuse(place, "a kind is unmarked, with no clocks, and only secret conditions.")
+        kinds.append(replace(sheet, veiled=kind.veiled))
+    with shape.at("notes"):
+        return Prepared(notes.valid(file.notes), tuple(kinds))
 
 
 def _number_twins(characters: list[Character], written: list[str]) -> Iterator[tuple[str, str]]:

@@ -7,12 +7,12 @@ from typing import Annotated, Literal
 import msgspec
 from msgspec import Meta, Struct, field
 
-from bot.engine import conditions, limits, track
+from bot.engine import conditions, limits, notes, track
 from bot.engine.errors import RuleError
 from bot.engine.names import PARTY, UNNAMED, fold, valid_character_name, valid_name, valid_note, valid_portrait
 from bot.engine.rules import Rules, approaches_in
 from bot.engine.sheet import PERMANENT_MARK, Character, Condition, Extra, Project, Question
-from bot.engine.terms import Approach, Ask, Box, Lasts, Response, Tier
+from bot.engine.terms import Approach, Ask, Box, Lasts, Response, Secret, Tier
 from bot.store.formats import clocks_file, decoding, packing, rules_file, shape, waiting_file
 from bot.store.rulebook import standard_rules
 
@@ -74,6 +74,7 @@ class ConditionFile(Struct, omit_defaults=True):
     remind_in: Turns | None = None
     house_rule: rules_file.EntryFile | None = None
     made_up: bool = False
+    secret: Literal["gm", "player"] | None = None
 
 
 class SheetFile(Struct, kw_only=True):
@@ -89,11 +90,13 @@ class SheetFile(Struct, kw_only=True):
     actions: Annotated[int, Meta(ge=0, le=limits.ACTIONS)] = 0
     portrait: str = ""
     extra: ExtraFile | None = None
-    clocks: Annotated[list[clocks_file.ClockFile], Meta(max_length=limits.CLOCKS_ON_A_SHEET)] = []
+    clocks: Annotated[list[clocks_file.ClockFile], Meta(max_length=clocks_file.MOST_ON_A_SHEET)] = []
     away: bool = False
     npc: bool = False
     hidden: bool = False
     retired: bool = False
+    veiled: bool = False
+    notes: str = ""
 
 
 class CharacterFile(SheetFile, kw_only=True):
@@ -126,6 +129,8 @@ def sheet_to_keys(character: Character, rules: Rules) -> dict[str, object]:
         "npc": character.player is None,
         "hidden": character.hidden,
         "retired": character.retired,
+        "veiled": character.veiled,
+        "notes": character.notes,
     }
     return {
         "name": character.name,
@@ -151,7 +156,10 @@ def sheet_from_file(file: SheetFile, rules: Rules, place: str = "") -> Character
     character = Character(0, name, ratings, actions=file.actions, retired=file.retired, away=file.away, extra=extra)
     responses = tuple(Question(Ask(response)) for response in dict.fromkeys(file.responses))
     clocks = clocks_file.from_file(file.clocks, shape.inside(place, "clocks"), on_a_sheet=True)
-    character = replace(character, questions=responses, portrait=portrait, clocks=clocks)
+    with shape.at(shape.inside(place, "notes")):
+        character = replace(
+            character, questions=responses, portrait=portrait, clocks=clocks, notes=notes.valid(file.notes)
+        )
     marks = {Box.FATIGUE: file.harm.fatigue, Box.FOG: file.harm.fog} | {Box(box): 1 for box in file.harm.boxes}
     for box, count in marks.items():
         character = character.with_marks(box, count)
@@ -209,6 +217,7 @@ def _condition_to_file(held: Condition, rules: Rules) -> ConditionFile:
         "penalty": held.penalty,
         "track": held.track,
         "lasts": held.lasts,
+        "secret": None if not held.is_secret else Secret.GM if held.secret is Secret.GM else Secret.PLAYER,
         "remind_in": held.remind_in if held.remind_after else None,
         "made_up": entry is None and standard_rules().entry(held.name) is not None,
         "house_rule": entry if entry != standard_rules().entry(held.name) else None,
@@ -248,7 +257,8 @@ def _with_condition(character: Character, file: ConditionFile, rules: Rules, pla
             held = replace(held, lasts=None, turns=0, turns_left=0)
         if entry and held.penalty is None and not set(entry.penalty) <= set(held.penalty_in(rules)):
             held = replace(held, penalty=entry.penalty)  # This campaign's own entry would take the -1d away.
-        return conditions.put(character, _with_progress(held, file))
+        held = conditions.with_secrecy(character, _with_progress(held, file), Secret(file.secret or Secret.NO))
+        return conditions.put(character, held)
 
 
 def _with_progress(held: Condition, file: ConditionFile) -> Condition:

@@ -10,9 +10,11 @@ from bot.engine import clocks, limits
 from bot.engine.sheet import Clock
 from bot.store.formats import shape
 
+MOST_ON_A_SHEET = 2 * limits.CLOCKS_ON_A_SHEET  # A player can fill a sheet that a GM has filled with hidden ones.
+
 
 class ClockFile(Struct):
-    """A clock. Only a campaign's can be hidden."""
+    """A clock."""
 
     name: str
     size: Annotated[int, Meta(ge=limits.SHORTEST, le=limits.TRACK)]
@@ -30,10 +32,10 @@ def from_file(files: list[ClockFile], place: str, *, on_a_sheet: bool) -> tuple[
     read: list[Clock] = []
     for index, file in enumerate(files):
         here = shape.item_at(place, index, file.name)
-        if file.hidden and on_a_sheet:
-            shape.refuse(here, "only a campaign's clock can be hidden.")
         with shape.at(here):
-            most = limits.CLOCKS_ON_A_SHEET if on_a_sheet else limits.CLOCKS
-            clock = clocks.make(file.name, file.size, read, most, hidden=file.hidden)
+            alike = [each for each in read if each.hidden == file.hidden] if on_a_sheet else read
+            clock = clocks.make(
+                file.name, file.size, alike, MOST_ON_A_SHEET if on_a_sheet else limits.CLOCKS, hidden=file.hidden
+            )
             read.append(replace(clock, id=index + 1, ticks=limits.within("Its ticks", file.ticks, 0, file.size)))
     return tuple(read)

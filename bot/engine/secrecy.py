@@ -1,0 +1,37 @@
+"""Who may know each part of a sheet and each event, among those who know of the character."""
+
+from bot.engine import events as ev
+from bot.engine.audience import GMS, PUBLIC, Audience
+from bot.engine.sheet import Character, Condition, Question
+from bot.engine.terms import Ask, Secret, Tier
+
+_ASKED_IN_THE_OPEN = (Ask.CALL, Ask.RESIST, Ask.REMINDER)  # Every other kind comes from the track.
+_UNDER_A_VEIL = (
+    *(ev.Marked, ev.Cleared, ev.Spilled, ev.LeftOver, ev.BoxesMoved, ev.Overkill, ev.DescriptionUnused),
+    *(ev.Diverted, ev.StressDropped, ev.StressWaiting, ev.StressSpares),
+    *(ev.Responded, ev.ResponseEnded, ev.Unresisted, ev.Rerated, ev.Rolled, ev.BotchedByFreeze),
+)
+
+
+def of_condition(character: Character, held: Condition) -> Audience:
+    """Give a condition's audience. One that comes with a box is as public as the track."""
+    if held.is_secret:
+        return Audience.of(character.player) if held.secret is not Secret.GM and character.player else GMS
+    return GMS if character.veiled and (held.box or held.tier is Tier.PERMANENT) else PUBLIC
+
+
+def of_question(character: Character, question: Question, about: Condition | None = None) -> Audience:
+    """Give a question's audience. `about` is its condition, if that has left the sheet."""
+    if character.veiled and question.ask not in _ASKED_IN_THE_OPEN:
+        return GMS
+    about = about or (character.condition(question.condition) if question.condition else None)
+    return (of_condition(character, about) if about else PUBLIC) & Audience.inside(question.scene)
+
+
+def of_event(character: Character, event: ev.Event) -> Audience:
+    """Give the audience of something that happened to a character."""
+    if isinstance(event, ev.ConditionEvent):
+        return of_condition(character, event.condition)
+    if isinstance(event, ev.Dropped):
+        return of_question(character, event.question, event.about)
+    return GMS if character.veiled and isinstance(event, _UNDER_A_VEIL) else event.audience

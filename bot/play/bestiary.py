@@ -1,0 +1,103 @@
+"""The bestiary: kinds of NPC, each an unmarked sheet under a name with no number. Only GMs know of it."""
+
+from dataclasses import replace
+
+from bot.engine import conditions, limits, names
+from bot.engine.audience import GMS
+from bot.engine.errors import LimitError, NotFoundError, RuleError
+from bot.engine.events import KindWritten
+from bot.engine.names import fold
+from bot.engine.sheet import Character, Extra, Project
+from bot.play.errors import StaleError
+from bot.play.lookup import roster
+from bot.play.lookup.roster import Named
+from bot.play.state.kinds import BESTIARY
+from bot.play.state.listing import Listing, group_name, ordered
+from bot.play.state.table import Table, new_id
+from bot.text import deeds
+
+FULL = f"The bestiary can hold {limits.BESTIARY} kinds. Make room with Forget, under Bestiary on /gm screen."
+
+
+def listed(table: Table) -> list[Listing]:
+    """List the kinds by name. For anyone but a GM there are none."""
+    return ordered(table.subjects(BESTIARY).index.values()) if table.is_gm else []
+
+
+def sheets(table: Table) -> list[Character]:
+    """Read every kind."""
+    return table.subjects(BESTIARY).many(each.id for each in listed(table))
+
+
+def find(table: Table, name: str) -> Character | None:
+    """Find the kind of an NPC's name, with or without a number."""
+    key = fold(group_name(name))
+    found = next((each for each in listed(table) if fold(each.name) == key), None)
+    return table.subjects(BESTIARY)[found.id] if found else None
+
+
+def is_full(table: Table) -> bool:
+    """Tell whether a new kind would be one too many."""
+    return len(table.subjects(BESTIARY).index) >= limits.BESTIARY
+
+
+def keep(table: Table, sheet: Character) -> Character:
+    """Store the kind of a sheet, in place of any of that name, and give it."""
+    old = find(table, sheet.name)
+    if old is None and is_full(table):
+        raise LimitError(FULL)
+    kind = replace(unmarked(sheet), id=old.id if old else new_id())
+    table.subjects(BESTIARY)[kind.id] = kind
+    return kind
+
+
+def write(table: Table, sheet: Character) -> None:
+    """Store a kind, and tell the GM what it now is."""
+    old, kind = find(table, sheet.name), keep(table, sheet)
+    if kind == old:
+        raise RuleError(f"The bestiary has {kind.name} like that already.")
+    table.confide(GMS, deeds.KIND_IS_WRITTEN, kind.name, [KindWritten(kind, old)])
+
+
+def save(table: Table, named: Named) -> None:
+    """Make an NPC's kind what that NPC now is, with its notes and its secret conditions."""
+    [npc] = roster.for_gm(table, named)
+    if npc.player:
+        raise RuleError(f"{npc.name} is a player's character, and the bestiary is for NPCs.")
+    write(table, npc)
+
+
+def forget(table: Table, kind_id: int) -> None:
+    """Take a kind out."""
+    table.require_gm()
+    if (kind := table.subjects(BESTIARY).get(kind_id)) is None:
+        raise StaleError("That kind is no longer in the bestiary, so nothing changed.")
+    del table.subjects(BESTIARY)[kind_id]
+    table.confide(GMS, deeds.KIND_IS_FORGOTTEN, kind.name)
+
+
+def named(table: Table, kind_id: str) -> Character:
+    """Find a kind that was picked from a menu."""
+    if not kind_id.isdigit() or (kind := table.subjects(BESTIARY).get(int(kind_id))) is None:
+        raise NotFoundError("That kind is no longer in the bestiary, so nothing changed.")
+    return kind
+
+
+def unmarked(sheet: Character) -> Character:
+    """Keep of a sheet what every NPC of its kind starts with."""
+    name, extra = names.tidy(group_name(sheet.name)), sheet.extra and Extra(sheet.extra.boxes)
+    kind = Character(
+        0, name, sheet.ratings, portrait=sheet.portrait, extra=extra, veiled=sheet.veiled, notes=sheet.notes
+    )
+    for held in (each for each in sheet.conditions if each.is_secret):
+        fresh = replace(
+            held,
+            turns_left=held.turns,
+            remind_in=held.remind_after,
+            track=held.track and Project(0, held.track.length),
+            counting=False,
+            new_duration=False,
+            new_reminder=False,
+        )
+        kind = kind.with_condition(conditions.with_secrecy(kind, fresh, held.secret))
+    return kind

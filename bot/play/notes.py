@@ -1,0 +1,44 @@
+"""The GM's notes, on a character or on the campaign. Nobody else is told even that there are any."""
+
+from dataclasses import replace
+
+from bot.engine import notes
+from bot.engine.audience import GMS
+from bot.engine.errors import InputError
+from bot.engine.events import Outcome
+from bot.engine.sheet import Character
+from bot.play.lookup import roster
+from bot.play.lookup.roster import Named
+from bot.play.state.kinds import CAMPAIGN_NOTES, ONLY, CampaignNotes
+from bot.play.state.table import Table
+from bot.text import deeds
+
+
+def owner(table: Table, named: Named) -> Character | None:
+    """Find whom some notes are on. With nobody named, they are the campaign's."""
+    table.require_gm("read or write the GM's notes")
+    return roster.find(table, named, retired=True) if named else None
+
+
+def of(table: Table, character: Character | None) -> str:
+    """Read the notes on a character, or on the campaign."""
+    table.require_gm("read or write the GM's notes")
+    return character.notes if character else table.subjects(CAMPAIGN_NOTES).get(ONLY, CampaignNotes()).text
+
+
+def add(table: Table, named: Named, line: str) -> None:
+    """Add a line at the end."""
+    write(table, named, f"{of(table, owner(table, named))}\n{line}")
+
+
+def write(table: Table, named: Named, text: str) -> None:
+    """Replace the notes."""
+    character = owner(table, named)
+    old, new = of(table, character), notes.valid(text)
+    if new == old:
+        raise InputError("That leaves the notes as they were.")
+    if character:
+        table.apply(Outcome(replace(character, notes=new), (notes.change(old, new),)), deeds.HAS_NOTES)
+    else:
+        table.subjects(CAMPAIGN_NOTES)[ONLY] = CampaignNotes(new)
+        table.confide(GMS, deeds.CAMPAIGN_HAS_NOTES, events=[notes.change(old, new)])

@@ -1,0 +1,59 @@
+"""Whether a scene is private: unless the GM says, when it starts, and as they switch it afterwards."""
+
+from dataclasses import replace
+
+from bot.engine.audience import Audience
+from bot.engine.errors import RuleError
+from bot.engine.names import fold
+from bot.play import recap
+from bot.play.errors import StaleError
+from bot.play.lookup import reach
+from bot.play.state.kinds import SCENE, WITNESS
+from bot.play.state.records import CardKind, Key, Scene, Witness
+from bot.play.state.table import Table, new_id
+from bot.store import history
+from bot.text import deeds
+
+
+def is_secluded(table: Table) -> bool:
+    """Tell whether this is a private thread, or shut to @everyone. Where the board is, a table plays in the open."""
+    caller, board = table.caller, table.campaign.board
+    if board and board.channel in (caller.channel, 0 if caller.in_private_thread else caller.parent):
+        return False
+    return caller.in_private_thread or caller.is_restricted()
+
+
+def newest_first(table: Table) -> list[Scene]:
+    """List every named scene for a GM, the open ones first."""
+    table.require_gm()
+    return sorted(table.subjects(SCENE).values(), key=lambda each: (each.is_open, each.started), reverse=True)
+
+
+def switch(table: Table, scene_id: int, *, private: bool) -> None:
+    """Make a scene private or public, even one that has ended."""
+    table.require_gm("make a scene private or public")
+    reach.allow(table)
+    if (scene := table.subjects(SCENE).get(scene_id)) is None:
+        raise StaleError
+    if scene.private == private:
+        raise RuleError(f"{scene.name} is {'private' if private else 'public'} already.")
+    if not private:
+        _require_free_names(table, scene)
+    table.subjects(SCENE)[scene.id] = replace(scene, private=private)
+    table.log.scene = scene.id
+    table.keep_private()
+    table.announce(deeds.SCENE_IS_PRIVATE if private else deeds.SCENE_IS_PUBLIC, scene.name)
+    table.report.cards.updates = Key(CardKind.SCENE, scene.id)
+    if private and not history.knows_scene(table.db, table.id, scene.id):
+        told_of = {line.character for line in recap.lines_under(table, scene.id).values()}
+        for each in table.index.values():
+            if each.player and (each.scene == scene.id or each.id in told_of):
+                table.subjects(WITNESS)[new_id()] = Witness(scene.id, each.player)
+        table.say("It is older than private scenes: its name and recap are hidden, but its old history stays readable.")
+
+
+def _require_free_names(table: Table, scene: Scene) -> None:
+    taken = {fold(each.name) for each in table.everyone.listings()}
+    for each in table.index.values():
+        if each.audience == Audience.inside(scene.id) and fold(each.name) in taken:
+            raise RuleError(f"The table knows another {each.name}. Rename one of them with /character edit first.")

@@ -1,0 +1,18 @@
+"""Draws the bestiary."""
+
+from bot.engine.rules import Rules
+from bot.engine.sheet import Character
+from bot.text import wording
+from bot.text.markdown import bold, escape
+from bot.text.wording import DOT
+from bot.ui import controls, paging, pickers
+from bot.ui.cards import Card
+
+_EMPTY = "No kinds yet. Foes on the GM screen, or /gm npc, writes down the first NPC of each name."
+
+
+def draw(kinds: list[Character], rules: Rules, page: controls.Page, forget: controls.Forget) -> Card:
+    """Draw a page of kinds, with a page of the menu that forgets one."""
+    blocks = [f"- {bold(kind.name)}{DOT}{escape(wording.kind(kind, rules))}" for kind in kinds] or [_EMPTY]
+    menu = pickers.menu("Forget a kind", forget, [(str(kind.id), f"Forget {kind.name}") for kind in kinds])
+    return paging.page("Bestiary", blocks, page, menu, private=True)
