@@ -58,8 +58,12 @@ async def type_command(page: Page, command: str) -> None:
 
 
 async def press(page: Page, label: str) -> None:
-    """Press the newest button whose label starts with these words."""
-    await conversation(page).get_by_role("button", name=_starting(label)).last.click()
+    """Press the newest button whose label starts with these words, or else pick it from the newest More menu."""
+    buttons = conversation(page).get_by_role("button", name=_starting(label))
+    if not await buttons.count():
+        await pick(page, "More", label)
+        return
+    await buttons.last.click()
     await settled(page)
 
 
@@ -72,6 +76,10 @@ async def submit(page: Page, picked: Mapping[str, str | list[str]], typed: Mappi
     """Fill in the open form by its fields' labels, and submit it."""
     form = page.get_by_role("dialog")
     for label, options in picked.items():
+        group = form.get_by_role("radiogroup", name=_starting(label))
+        if isinstance(options, str) and await group.count():
+            await group.get_by_role("radio", name=_starting(options)).check()
+            continue
         menu = form.get_by_role("combobox", name=_starting(label))
         await _choose(page, menu, [options] if isinstance(options, str) else options)
         if await menu.get_attribute("aria-expanded") == "true":  # A menu that takes several stays open.

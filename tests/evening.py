@@ -2,18 +2,19 @@
 
 import json
 
+import discord
 import simcord
 
-from tests.simulated import Seen
+from tests.simulated import Seen, told
 
 GOOD, MESSY, PERFECT = (6, 1, 1), (4, 1, 1), (6, 6, 1)
 SOAKED = '\n[[conditions]]\nname = "Soaked"\ntier = "minor"\nmeaning = "drips"\npenalty = ["finesse"]\n'
 
 
-def thread(table, name):
-    return simcord.ChannelHandle(
-        table.env, table.guild, table.env.backend.create_thread(table.channel.id, name, table.gm.id)
-    )
+def thread(table, name, *, private=False):
+    kind = discord.ChannelType.private_thread if private else discord.ChannelType.public_thread
+    made = table.env.backend.create_thread(table.channel.id, name, table.gm.id, type=kind.value)
+    return simcord.ChannelHandle(table.env, table.guild, made)
 
 
 def new(seen):
@@ -80,3 +81,21 @@ async def edited_rules(table, old="rest_clears = 3", new="rest_clears = 4", adde
     text = (await (await table.gm("campaign rules")).file()).decode()
     assert old in text
     return upload((text.replace(old, new) + added).encode(), "rules.toml")
+
+
+async def nudge(gm, **options):
+    """Post again the card of the first thing that waits."""
+    return told(await gm.press(await gm("pending", **options), "Nudge")).public
+
+
+async def on_screen(gm, label, /, **values):
+    """Press a button of a new screen, and fill in its form if there are values."""
+    seen = await gm.press(await gm("gm screen"), label)
+    return await gm.fill(seen, **values) if values else told(seen)
+
+
+async def readable(person, *characters):
+    """All that someone is shown by the commands that only look."""
+    seen = [await person(command) for command in ("party", "history", "recap", "pending", "character list")]
+    seen += [await person(command, character=name) for name in characters for command in ("sheet", "history")]
+    return " ".join(each.everything for each in seen)

@@ -8,6 +8,7 @@ import pytest
 BOT = Path(__file__).parent.parent / "bot"
 SECRECY = {
     *("hidden", "audience", "known_to", "is_public", "is_private", "names_a_secret", "GMS", "PUBLIC"),
+    *("secret", "is_secret", "veiled", "made_in"),
     *("viewer", "knows", "sees", "hears_of", "reads"),
 }
 

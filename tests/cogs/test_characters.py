@@ -3,7 +3,7 @@
 import pytest
 
 from scripts import fill_docs
-from tests.evening import copy_of
+from tests.evening import copy_of, menu
 from tests.sheets import asks, parse_marks
 from tests.simulated import told
 
@@ -123,7 +123,9 @@ async def test_questions_wait_for_a_retired_character(table):
     assert told(await table.ana.press(panic, "Flight")).refuses("retired")
     await table.ana("character use", **MIRA)
     assert (await table.character("Mira")).questions == waiting
-    await table.ana.press(await table.ana("pending"), "Flight")
+    listed = await table.ana("pending")
+    await table.ana.pick(listed, menu(listed)[1])
+    await table.ana.press(listed, "Flight")
     assert asks(await table.character("Mira")) == ["resist", "freeze", "flight"]
 
 

@@ -43,7 +43,7 @@ async def test_a_campaigns_clock_is_the_gms_and_a_characters_is_their_players_to
     assert "0 → 1/6" in await table.ana.press(boat, "+1")
     assert "1 → 2/6" in await table.gm("clock tick", name="Boat", character="Mira")
     assert (await table.gm("clock tick", name="Boat")).refuses("give the character option")
-    assert (await table.ana("clock add", name="Plot", size=4, hidden=True)).refuses("Only a campaign's clock")
+    assert (await table.ana("clock add", name="Plot", size=4, hidden=True)).refuses("Only a GM")
 
 
 async def test_the_exact_name_of_a_campaigns_clock_never_ticks_another(table):
@@ -218,7 +218,7 @@ async def test_the_screen_starts_a_clock_and_ticks_it(table):
     started = await table.gm.fill(await table.gm.press(screen, "Clock"), name="Doom", size="6", hidden="yes")
     assert (started.is_private, "Doom ○○○○○○ 0/6" in screen) == (True, True)
     assert ((await tick_from(table, screen, "Doom")).is_private, "1/6" in screen) == (True, True)
-    assert "not both" in await table.gm.fill(await table.gm.press(screen, "Clock"))
+    assert "Pick a clock" in await table.gm.fill(await table.gm.press(screen, "Clock"))
 
 
 async def test_a_freeze_offers_the_gm_alone_five_ways_on(table):

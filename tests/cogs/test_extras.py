@@ -390,3 +390,10 @@ async def test_an_extras_sheet_heals_some_boxes_or_all(table):
     assert await boxes(table) == {"Ogre": 2}
     await table.gm.fill(await table.gm.press(sheet, "Heal"))
     assert await boxes(table) == {"Ogre": 0}
+
+
+async def test_an_offer_stops_naming_a_target_who_is_down(cult):
+    first, second = await clash(cult.ana, GOOD), await clash(cult.ben, (6,))
+    await cult.gm.press(first, "Apply")
+    await settled(cult)
+    assert "harm to Cultist 2." not in second

@@ -3,6 +3,7 @@ import re
 import pytest
 
 from bot.engine.terms import Ask
+from tests.evening import nudge
 from tests.sheets import asks, held, parse_marks
 from tests.simulated import remember, told
 
@@ -118,11 +119,13 @@ async def test_the_player_describes_an_instability_but_not_its_track(table):
     assert held(await table.character("Mira"), "Instability").penalty == ("empathy",)
 
 
-async def test_pending_posts_questions_again_and_the_gm_answers_or_dismisses_them(table):
+async def test_nudge_posts_questions_again_and_the_gm_answers_or_dismisses_them(table):
     lost = await table.gm("gm panic", character="party")
     table.env.backend.delete_message(table.channel.id, lost.messages[0].id)
-    again = await table.ana("pending")
-    assert (again.public.labels, again.pinged) == (["Fight", "Flight", "Freeze"], [table.ana.id])
+    own = await table.ana("pending")
+    assert (own.is_private, own.labels[:3], own.pinged) == (True, ["Fight", "Flight", "Freeze"], [])
+    again = await nudge(table.gm, character="Mira")
+    assert (again.labels, table.ana.id in again.pinged) == (["Fight", "Flight", "Freeze"], True)
     listed = await table.gm("pending")
     assert (listed.is_private, len(listed.messages)) == (True, 1)
     await table.gm.press(listed, "Dismiss")

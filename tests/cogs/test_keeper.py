@@ -12,7 +12,7 @@ from simcord.backend.models import Overwrite
 from bot.dispatch import editing, follower, pages
 from bot.dispatch.router import Router
 from bot.store import copies
-from tests.evening import GOOD, clash, mob, settled, thread, volley
+from tests.evening import GOOD, clash, mob, nudge, settled, thread, volley
 from tests.simulated import remember
 
 PICTURE = "https://example.com/mira.png"
@@ -76,7 +76,7 @@ async def test_a_new_portrait_reaches_an_open_card_and_no_closed_one(table, roll
     assert edits(table) == before + 1
 
 
-async def test_a_closed_offer_follows_its_roller_into_hiding_and_out_again(table):
+async def test_a_closed_offer_stays_told_when_its_roller_is_hidden_again(table):
     other = table.person("Gil", table.gm_role)
     await other("gm npc", name="Spy", finesse=3, hidden=True)
     await other("gm reveal", character="Spy")
@@ -85,7 +85,7 @@ async def test_a_closed_offer_follows_its_roller_into_hiding_and_out_again(table
     await settled(table)
     undone = await other("undo")
     await settled(table)
-    assert ((await table.character("Spy")).hidden, "Spy" in roll) == (True, False)
+    assert ((await table.character("Spy")).hidden, "Spy" in roll) == (True, True)
     await other.press(undone, "Redo")
     await settled(table)
     assert "The GM dismissed its harm" in roll
@@ -182,7 +182,7 @@ async def test_presses_on_one_message_take_turns_so_that_a_slow_edit_cannot_hide
 
 
 async def test_a_card_that_is_posted_again_leaves_a_pointer_so_no_copy_keeps_an_undone_answer(table):
-    first, second = await table.gm("gm panic", character="Mira"), await table.ana("pending")
+    first, second = await table.gm("gm panic", character="Mira"), await nudge(table.gm)
     await table.ana.press(second, "Freeze")
     third = (await table.ana("undo")).public[-1]
     await table.ana.press(third, "Fight")
@@ -192,7 +192,7 @@ async def test_a_card_that_is_posted_again_leaves_a_pointer_so_no_copy_keeps_an_
 
 async def test_a_late_press_on_an_older_copy_counts_and_leaves_it_a_pointer(table):
     first = await table.gm("gm panic", character="Mira")
-    stale, second = remember(first, "Flight"), await table.ana("pending")
+    stale, second = remember(first, "Flight"), await nudge(table.gm)
     await table.ana.press_as_it_was(stale)
     await settled(table)
     assert (points_to(first, second), second.labels) == (True, [])
@@ -200,9 +200,9 @@ async def test_a_late_press_on_an_older_copy_counts_and_leaves_it_a_pointer(tabl
 
 async def test_a_copy_in_another_channel_stays_a_card_since_its_readers_may_not_see_the_newer(table):
     first = await table.gm("gm panic", character="Mira")
-    ana = table.ana.in_channel(thread(table, "Aside"))
-    second = await ana("pending")
-    await ana.press(second, "Flight")
+    aside = thread(table, "Aside")
+    second = await nudge(table.gm.in_channel(aside))
+    await table.ana.in_channel(aside).press(second, "Flight")
     await settled(table)
     assert (first.text, first.labels) == (second.text, [])
 

@@ -5,7 +5,7 @@ from contextlib import closing
 
 import pytest
 
-from tests.evening import mob, new, settled, volley
+from tests.evening import mob, new, nudge, settled, volley
 from tests.sheets import parse_marks
 from tests.simulated import controls_of, remember
 
@@ -593,7 +593,8 @@ async def test_a_question_follows_its_character_to_a_new_player(table):
     await table.gm("gm npc", name="Rat")
     await table.gm("gm panic", character="Rat")
     await table.gm("gm assign", character="Rat", player=table.ben.actor)
-    card = await table.ben("pending")
+    assert "Rat" in await table.ben("pending")
+    card = await nudge(table.gm)
     await table.ben.press(card, "Flight")
     assert "The player chose Flight for Rat" in card
 

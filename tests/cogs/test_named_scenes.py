@@ -276,7 +276,7 @@ async def test_the_screen_starts_and_ticks_a_clock(table):
     form = await table.gm.press(screen, "Clock")
     await table.gm.fill(form, clock=choices(form, "clock")["Alarm · 0/6"], amount="2")
     assert "2/6" in screen
-    assert "but not both" in await table.gm.fill(await table.gm.press(screen, "Clock"))
+    assert "Pick a clock" in await table.gm.fill(await table.gm.press(screen, "Clock"))
 
 
 async def test_downtime_closes_a_scene_that_everyone_has_left(split):

@@ -10,6 +10,7 @@ from bot.play import characters, conditions
 from bot.play.caller import Caller
 from bot.ui import cards, controls, forms, pickers
 from tests.sheets import names, parse_marks
+from tests.simulated import told
 
 UNSEEN = "\u180e"
 
@@ -199,7 +200,7 @@ async def test_a_party_of_100_can_all_be_read_and_harmed(table):
         await read_all(table.gm, await table.gm("character list")),
     ):
         assert all(name in text for name in names)
-    picker = await table.gm.press(await table.gm("gm scene end"), "Escalate another")
+    picker = told(await table.gm.press(await table.gm("gm scene end"), "Escalate another"))
     offered = list(picker.labels[0])
     while "More choices" in picker.labels:
         await table.gm.press(picker, "More choices")

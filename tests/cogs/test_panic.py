@@ -136,3 +136,10 @@ async def test_freeze_ends_when_the_gm_acts_and_not_when_the_player_does(table, 
     await table.ana.press(await table.gm("gm panic", character="Mira"), "Freeze")
     await getattr(table, who)(command, character="Mira", **options)
     assert asks(await table.character("Mira")) == ([] if ends else [Ask.FREEZE])
+
+
+async def test_applying_harm_that_was_offered_before_a_freeze_does_not_end_it(cult):
+    offer = await clash(cult.ana, (1, 1, 1))
+    await cult.ana.press(await cult.gm("gm panic", character="Mira"), "Freeze")
+    await cult.gm.press(offer, "Apply")
+    assert (await cult.character("Mira")).questions

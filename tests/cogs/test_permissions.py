@@ -10,7 +10,7 @@ from bot.play import chases, clocks, harm_offers
 from bot.play.lookup import casts
 from bot.ui import cards, controls
 from scripts import fill_docs
-from tests.evening import thread
+from tests.evening import on_screen, thread
 from tests.simulated import controls_of, told
 
 ROLES = ["owner", "other player", "gm", "other gm", "outsider"]
@@ -38,6 +38,7 @@ COMMANDS = {
     **dict.fromkeys(["dice", "odds"], (EVERYWHERE, {"pool": "2d"})),
     "clock add": (OWNER, MIRA | {"name": "Forge", "size": 4}),
     **dict.fromkeys(["clock tick", "clock remove"], (OWNER, MIRA | {"name": "Map"})),
+    "clock edit": (OWNER, MIRA | {"name": "Map", "size": 6}),
     "gm harm": (GM_ONLY, MIRA | {"type": "fog"}),
     **dict.fromkeys(["gm heal", "gm mark"], (GM_ONLY, MIRA | {"box": "fatigue"})),
     **dict.fromkeys(["gm panic", "gm restrain", "gm call", "gm chase"], (GM_ONLY, MIRA)),
@@ -49,6 +50,8 @@ COMMANDS = {
     **dict.fromkeys(["gm scene end", "gm scene breather", "gm downtime", "gm screen", "gm board"], (GM_ONLY, {})),
     **dict.fromkeys(["gm npc", "gm scene start", "campaign create", "campaign settings"], (GM_ONLY, {"name": "Wren"})),
     "gm reveal": (GM_ONLY, {"character": "Shade"}),
+    "gm hide": (GM_ONLY, MIRA),
+    "gm notes": (GM_ONLY, MIRA | {"text": "Shade follows her"}),
     "gm assign": (GM_ONLY, MIRA | {"player": "self"}),
     "campaign use": (GM_ONLY, {"name": "The North"}),
     "campaign gm add": (GM_ONLY, {"who": "self"}),
@@ -141,7 +144,12 @@ async def test_a_command_and_its_autocomplete(table, people, name):
 
 @pytest.mark.parametrize(
     ("name", "options"),
-    [("add", {"name": "Doom", "size": 4}), ("tick", {"name": "Alarm"}), ("remove", {"name": "Alarm"})],
+    [
+        ("add", {"name": "Doom", "size": 4}),
+        ("tick", {"name": "Alarm"}),
+        ("remove", {"name": "Alarm"}),
+        ("edit", {"name": "Alarm", "size": 6}),
+    ],
 )
 async def test_only_a_gm_changes_the_clocks_of_the_campaign(table, people, name, options):
     await table.gm("clock add", name="Alarm", size=4)
@@ -290,6 +298,21 @@ async def screen_with_a_spy(table):
     return await table.gm("gm screen")
 
 
+async def screen_of_a_scene(table):
+    await table.gm("gm scene start", name="The well")
+    return await screen_after_harm(table)
+
+
+async def own_sheet_of_a_foe(table):
+    await table.gm("gm npc", name="Rat")
+    return await table.gm("sheet", character="Rat", private=True)
+
+
+async def bestiary(table):
+    await table.gm("gm npc", name="Rat", count=0, boxes=1)
+    return await on_screen(table.gm, "Bestiary")
+
+
 async def reminded(table):
     await table.gm("gm condition add", **MIRA, name="Shaken", remind_after=1)
     await table.ana("turn end")
@@ -304,7 +327,7 @@ async def undone(table):
 
 CAMPAIGN_FILE = ("ice.json", b'{"name": "Ice", "characters": [{"name": "Wren"}]}')
 RULES_FILE = ("rules.toml", b"[rulings]\nharm = 5")
-FIRST, LAST = 0, -1  # Stand for those choices in a form's menu.
+FIRST = 0  # Stands for that choice in a form's menu.
 # Each kind of control: who may use it, how it gets posted, its label, and what goes in its form or menu.
 CONTROLS = [
     (controls.Answer, OWNER, typed("gm", "gm panic", **MIRA), "Fight", None),
@@ -344,7 +367,12 @@ CONTROLS = [
     (controls.Screen, GM_ONLY, screen_after_harm, "Call", {"who": "party"}),
     (controls.Screen, GM_ONLY, screen_after_harm, "Turn", {"who": FIRST}),
     (controls.Screen, GM_ONLY, screen_after_harm, "Foes", {"name": "Rat"}),
-    (controls.Screen, GM_ONLY, screen_with_a_spy, "Reveal", {"who": LAST}),
+    (controls.Screen, GM_ONLY, screen_with_a_spy, "Reveal", {"who": "Spy"}),
+    (controls.Screen, GM_ONLY, screen_with_extras, "Hide", {"who": FIRST}),
+    (controls.Screen, GM_ONLY, screen_after_harm, "Secret condition", {"who": "party", "name": "Shade's mark"}),
+    (controls.Screen, GM_ONLY, screen_of_a_scene, "Scene: privacy", {"who": FIRST}),
+    (controls.Screen, GM_ONLY, screen_after_harm, "Clock: on a character", {"who": FIRST, "name": "Oath"}),
+    (controls.Screen, GM_ONLY, screen_after_harm, "Clock: edit", {"who": FIRST, "name": "Oath"}),
     (controls.Screen, GM_ONLY, screen_with_extras, "Clear away", {"which": "all"}),
     (controls.Screen, GM_ONLY, screen_after_harm, "Scene", {"name": "The well"}),
     (controls.Screen, GM_ONLY, screen_after_harm, "Chase", {"who": "party"}),
@@ -352,8 +380,16 @@ CONTROLS = [
     (controls.Screen, GM_ONLY, screen_after_harm, "Away", {"who": FIRST}),
     *(
         (controls.Screen, GM_ONLY, screen_after_harm, label, None)
-        for label in ("End scene", "Downtime", "Waiting", "Undo")
+        for label in ("End scene", "Downtime", "Waiting", "Undo", "Bestiary")
     ),
+    (controls.Notes, GM_ONLY, screen_after_harm, "Notes", {"notes": "Shade lies"}),
+    (controls.Notes, GM_ONLY, own_sheet_of_a_foe, "Notes", {"notes": "Shade's pet"}),
+    (controls.SaveKind, GM_ONLY, own_sheet_of_a_foe, "Save", None),
+    (controls.Forget, GM_ONLY, bestiary, "", "Forget Rat"),
+    (controls.PickSheet, GM_ONLY, screen_after_harm, "Sheet", None),
+    (controls.ViewAs, GM_ONLY, screen_after_harm, "View as player", None),
+    (controls.RevealHeld, GM_ONLY, typed("gm", "gm condition add", **MIRA, name="Hexed", secret="gm"), "Reveal", None),
+    (controls.SwitchScene, GM_ONLY, scene_without_mira, "Make private", None),
     (controls.ChasePress, OWNER, typed("gm", "gm chase", **MIRA), "Roll Force", None),
     *(
         (controls.ChasePress, GM_ONLY, typed("gm", "gm chase", **MIRA), label, None)
@@ -391,12 +427,13 @@ CONTROLS = [
 
 
 def test_the_table_names_every_kind_of_control():
-    assert {kind for kind, *_ in CONTROLS} == set(controls.KINDS)
+    """A choice of the More menu is pressed as its button, as most of the screen's are here."""
+    assert {kind for kind, *_ in CONTROLS} == set(controls.KINDS) - {controls.MoreButtons}
 
 
 def test_the_table_names_every_form_of_the_screen():
     labels = [label for kind, _, _, label, values in CONTROLS if kind is controls.Screen and values]
-    assert all(form.label.startswith(tuple(labels)) for form in SCREEN_FORMS.values())
+    assert {form.label for form in SCREEN_FORMS.values()} == set(labels)
 
 
 def menu_of(seen):
@@ -434,6 +471,13 @@ async def test_a_button_menu_or_form(table, people, roles, kind, allowed, post, 
         await check_use(table, people[role], role, allowed, as_posted, label, values)
 
 
+def value_of(options, wanted):
+    """Give what a form sends for its first choice, or for one whose label starts with a name."""
+    if wanted == FIRST:
+        return options[0]["value"]
+    return next((each["value"] for each in options if each["label"].startswith(wanted)), wanted)
+
+
 async def check_use(table, person, role, allowed, message, label, values):
     before, copy = await state(table), await copy_for(person, message)
     seen = await (person.pick(copy, values) if isinstance(values, str) else person.press(copy, label))
@@ -447,7 +491,7 @@ async def check_use(table, person, role, allowed, message, label, values):
                 form.result._interaction.response_kind,
             )
         menus = {row["component"]["custom_id"]: row["component"] for row in form.result.modal["components"]}
-        filled = {key: menus[key]["options"][at]["value"] if at in (FIRST, LAST) else at for key, at in values.items()}
+        filled = {key: value_of(menus[key].get("options", []), wanted) for key, wanted in values.items()}
         seen = await person.fill(seen, **filled)
         assert was_refused(seen) == (role not in allowed), f"{role}: {seen}"
     if role not in allowed:

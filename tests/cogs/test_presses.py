@@ -162,3 +162,33 @@ async def test_a_forms_menu_reaches_everyone_past_25(table, label):
     [zealot] = [each for each in menu(last) if each.startswith("Zealot 15")]
     form = await presser.pick(last, zealot)
     assert zealot in choices(form, "who" if label == "Scene" else "target")
+
+
+async def test_a_screen_drawn_before_downtime_does_not_open_it_again(table):
+    await table.gm("gm harm", character="Mira", type="physical", amount=4)
+    screen = await table.gm("gm screen")
+    await table.ana.press(await table.gm("gm downtime"), "Rest")
+    await table.gm.press(screen, "Downtime")
+    assert (await table.character("Mira")).actions == 1
+
+
+async def test_a_screen_drawn_before_downtime_does_not_close_it(table):
+    screen = await table.gm("gm screen")
+    await table.gm("gm downtime")
+    await table.gm.press(screen, "End scene")
+    assert (await table.character("Mira")).actions == 2
+
+
+async def test_two_taps_on_nudge_ping_once(table):
+    await table.gm("gm panic", character="Mira")
+    nudge = remember(await table.gm("pending"), "Nudge")
+    assert told(await table.gm.press_as_it_was(nudge)).pinged
+    assert not told(await table.gm.press_as_it_was(nudge)).pinged
+
+
+async def test_a_picker_that_has_gone_stale_is_not_left_to_be_refused_for_ever(table):
+    card = await table.gm("gm harm", character="party", type="stress", amount=3)
+    picker = told(await table.gm.press(card, "Fog"))
+    await table.ana.press(card, "Fatigue")
+    await table.gm.pick(picker, "Mira")
+    assert not picker.labels or "has changed" not in told(await table.gm.pick(picker, "Mira"))

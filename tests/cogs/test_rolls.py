@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from tests.evening import MESSY, clash, copy_of, settled
+from tests.evening import MESSY, clash, copy_of, settled, volley
 from tests.simulated import remember
 
 
@@ -92,3 +92,9 @@ async def test_a_roll_shows_whose_it_is_its_sorted_dice_and_every_source(table, 
         "",
         "For the GM: 2 Physical harm to Mira.",
     ]
+
+
+async def test_a_reaction_that_resisted_harm_has_no_roll_again(table):
+    await volley(table, "Mira")
+    table.simulation.dice.load(*MESSY)
+    assert "Roll again" not in (await table.ana("roll", approach="finesse", action="reaction")).labels

@@ -144,7 +144,7 @@ async def hide_wren(table):
     return hide
 
 
-async def test_a_card_drops_the_line_of_an_npc_who_is_hidden_again(table, hide_wren):
+async def test_a_card_keeps_what_it_told_of_an_npc_who_is_hidden_again(table, hide_wren):
     chase = await table.gm("gm chase", character="Mira, Wren")
     table.simulation.dice.load(*MESSY)
     await table.gm("roll", character="Wren", approach="force", action="chase")
@@ -152,7 +152,8 @@ async def test_a_card_drops_the_line_of_an_npc_who_is_hidden_again(table, hide_w
     await settled(table)
     assert "Wren · Chase with Force" in chase
     await hide_wren()
-    assert ("Mira" in chase, "Wren" in chase) == (True, False)
+    assert ("Mira" in chase, "Wren · Chase with Force" in chase) == (True, True)
+    assert "Wren" not in await table.ana("party")
 
 
 async def test_the_pages_of_a_long_summary_drop_an_npc_who_is_hidden_again(table, hide_wren):

@@ -2,7 +2,21 @@
 
 import pytest
 
-from tests.evening import GOOD, MESSY, boxes, choices, clash, edited_rules, held, menu, mob, new, thread, upload
+from tests.evening import (
+    GOOD,
+    MESSY,
+    boxes,
+    choices,
+    clash,
+    edited_rules,
+    held,
+    menu,
+    mob,
+    new,
+    on_screen,
+    thread,
+    upload,
+)
 from tests.simulated import remember, told
 
 
@@ -16,10 +30,6 @@ async def split(table):
     await table.crypt("gm scene start", name="Crypt", character="Tobin")
     await table.crypt("gm npc", name="Ghoul", boxes=5)
     return table
-
-
-async def on_screen(gm, label):
-    return told(await gm.press(await gm("gm screen"), label))
 
 
 async def test_waiting_and_the_screen_are_this_scenes_and_count_the_rest(split):
@@ -214,3 +224,24 @@ async def test_the_list_moves_on_once_an_offers_target_is_picked(table):
     await table.gm.press(listed, "Apply")
     await table.gm.pick(listed, "Cultist 2")
     assert ("Nothing is waiting" in listed, all((await boxes(table)).values())) == (True, True)
+
+
+async def test_a_clock_that_a_gm_adds_by_naming_someone_can_be_ticked_where_it_is(split):
+    card = await split.gm("clock add", name="Oath", size=4, character="Tobin")
+    assert "0 → 1/4" in told(await split.gm.press(card, "+1"))
+
+
+async def test_a_player_can_go_away_from_the_boards_sheet_while_their_scene_is_in_a_thread(split):
+    await split.ben_at_docks.press(await split.ben_at_docks("sheet"), "Away")
+    assert (await split.character("Tobin")).away
+
+
+async def test_a_form_that_will_be_refused_for_its_scene_does_not_open(split):
+    assert not (await split.ben_at_docks.press(await split.ben_at_docks("sheet"), "Roll")).result.modal
+
+
+async def test_a_scene_whose_thread_was_deleted_gives_a_way_on(split):
+    split.env.backend.delete_channel(split.crypt.channel.id)
+    await split.env.settle()
+    refusal = await split.ben_at_docks("roll", approach="force")
+    assert not refusal.is_private or "/gm scene" in refusal

@@ -31,6 +31,13 @@ class Phone:
         if picked is not None:
             await browser.submit(self.page, picked, typed)
 
+    async def more(self, label, picked=None, typed=None):
+        """Open a new screen, and pick from its More menu."""
+        await self.press("GM screen")
+        await browser.pick(self.page, "More", label)
+        if picked is not None:
+            await browser.submit(self.page, picked, typed)
+
     async def press_on(self, words, label):
         """Press a button of the newest message that has some words."""
         self.env.backend.advance_clock(2)

@@ -40,5 +40,5 @@ async def test_a_mob_clashes_and_is_cleared_away_while_another_scene_runs_in_a_t
             await phone.press_on("Waiting:", "Apply")
             await browser.pick(phone.page, "Pick one", target)
         await sees("Nothing is waiting for you here.", "Fatigue 2")
-        await phone.press("Clear away", {})
+        await phone.more("Clear away", {})
         await sees("3 extras cleared away", "Cultist 3 · Clash with Force", "they rush the pier")

@@ -1,6 +1,6 @@
 """Every kind of event has words."""
 
-from dataclasses import fields, is_dataclass, replace
+from dataclasses import fields, replace
 
 import pytest
 
@@ -9,8 +9,8 @@ from bot.engine.chases import Chase
 from bot.engine.dice import Pool, Throw
 from bot.engine.plain_dice import Total
 from bot.engine.rules import Rules
-from bot.engine.sheet import Attempt, Blow, Clock, Condition, Extra, Project, Question
-from bot.engine.terms import Approach, Ask, Box, Harm, Response, Spend, Tier
+from bot.engine.sheet import Attempt, Blow, Character, Clock, Condition, Extra, Project, Question
+from bot.engine.terms import Approach, Ask, Box, Harm, Look, Response, Result, Spend, Tier
 from bot.text import deeds, narration
 from tests.sheets import RULES
 
@@ -28,13 +28,17 @@ SAMPLES = {
     Attempt: Attempt(),
     Blow | None: Blow(Harm.PHYSICAL, 1),
     Box: Box.FOG,
+    Character: Character(1, "Ghoul", dict.fromkeys(Approach, 1)),
+    Character | None: None,
     Chase: Chase(1, 1, 6, ()),
     Clock: Clock(1, "Alarm", 4),
     Condition: HELD,
     Condition | None: HELD,
     Extra: Extra(3, 1),
+    Look: Look.HURT,
     Question: Question(Ask.PANIC),
     Response: Response.FIGHT,
+    Result: Result.GOOD,
     Rules: RULES,
     Spend: Spend.LOOSEN,
     Throw: Throw(Pool(1, 0), (4,), ()),
@@ -44,7 +48,9 @@ SAMPLES = {
 KINDS = [
     kind
     for kind in vars(ev).values()
-    if is_dataclass(kind) and issubclass(kind, ev.Event) and kind not in (ev.ConditionEvent, ev.ClockEvent)
+    if isinstance(kind, type)
+    and issubclass(kind, ev.Event)
+    and kind not in (ev.Event, ev.ConditionEvent, ev.ClockEvent)
 ]
 
 
