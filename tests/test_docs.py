@@ -101,7 +101,7 @@ async def test_a_pages_scenes_play_as_written(page, simulation):
             name, options = typed(step)
             seen = await people[who](name, **options)
         assert [line for line in reply.splitlines() if line.strip() not in seen] == [], (step, seen)
-        assert reply or "hidden:True" in step or not seen.is_private, f"{step} was refused: {seen}"
+        assert reply or not seen.is_private, f"{step} was refused: {seen}"
 
 
 async def test_the_example_files_import(simulation):
