@@ -76,11 +76,11 @@ async def submit(page: Page, picked: Mapping[str, str | list[str]], typed: Mappi
     """Fill in the open form by its fields' labels, and submit it."""
     form = page.get_by_role("dialog")
     for label, options in picked.items():
-        group = form.get_by_role("radiogroup", name=_starting(label))
-        if isinstance(options, str) and await group.count():
+        menu = form.get_by_role("combobox", name=_starting(label))
+        if isinstance(options, str) and not await menu.count():
+            group = form.get_by_role("radiogroup", name=_starting(label))
             await group.get_by_role("radio", name=_starting(options)).check()
             continue
-        menu = form.get_by_role("combobox", name=_starting(label))
         await _choose(page, menu, [options] if isinstance(options, str) else options)
         if await menu.get_attribute("aria-expanded") == "true":  # A menu that takes several stays open.
             await menu.dispatch_event("click")

@@ -29,7 +29,7 @@ async def test_the_demo_plays_in_a_real_browser_as_its_welcome_says(tmp_path):
                 shown = expect(browser.conversation(page))
                 await shown.to_contain_text("Try this first")
                 await browser.press(page, "GM screen")
-                assert await lines_of_buttons(page, "Harm") <= 4
+                assert await lines_of_buttons(page, "Harm") == 4
                 await browser.press(page, "Harm")
                 await browser.submit(page, {"Who": "Mira", "Type": "Mental"})
                 await browser.view_as(page, "Ana")
