@@ -99,3 +99,8 @@ async def readable(person, *characters):
     seen = [await person(command) for command in ("party", "history", "recap", "pending", "character list")]
     seen += [await person(command, character=name) for name in characters for command in ("sheet", "history")]
     return " ".join(each.everything for each in seen)
+
+
+async def put_up_the_board(table):
+    await table.gm("gm board")
+    return table.shown_to(table.ana)[-1]

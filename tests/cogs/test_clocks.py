@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.evening import choices, menu, new, settled
+from tests.evening import choices, copy_of, menu, new, on_screen, readable, settled
 
 
 async def freezes(table, player, name):
@@ -311,3 +311,51 @@ async def test_a_hidden_npcs_freeze_is_answered_in_private(table):
     await table.gm.press(waiting, "Freeze")
     told = await table.gm.fill(await table.gm.press(await table.gm("pending"), "Harm"), type="physical")
     assert (told.is_private, "Fatigue 0 → 1" in told) == (True, True)
+
+
+@pytest.mark.parametrize("whose", [{}, {"character": "Mira"}], ids=["campaign", "character"])
+async def test_a_clock_is_hidden_shown_and_hidden_again_and_that_is_undone_and_redone(table, whose):
+    async def is_seen():
+        return "Doom" in (await table.ana("party")).text + (await table.ana("sheet")).text
+
+    assert (await table.gm("clock add", name="Doom", size=4, hidden=True, **whose)).is_private
+    assert (await table.gm("clock tick", name="Doom", **whose)).is_private
+    assert "Doom" not in await readable(table.ana, "Mira")
+    assert "1/4" in (await table.gm("clock edit", name="Doom", hidden=False, **whose)).public
+    assert (await table.gm("clock edit", name="Doom", hidden=True, **whose)).is_private
+    assert not await is_seen()
+    undone = await table.gm("undo")
+    assert await is_seen()
+    await table.gm.press(undone, "Redo")
+    assert not await is_seen()
+
+
+async def test_a_player_renames_and_resizes_their_clock_and_cannot_hide_it(table):
+    await table.ana("clock add", name="Boat", size=6)
+    await table.ana("clock add", name="Net", size=6)
+    await table.ana("clock tick", name="Boat", amount=3)
+    await table.ana("clock edit", name="Boat", new_name="Ship", size=8)
+    assert (await table.ana("clock edit", name="Ship", hidden=True)).refuses("Only a GM")
+    assert (await table.ana("clock edit", name="Ship", new_name="net")).refuses("already")
+    assert [(each.name, each.ticks, each.size) for each in (await table.character("Mira")).clocks] == [
+        ("Ship", 3, 8),
+        ("Net", 0, 6),
+    ]
+
+
+async def test_a_player_may_take_a_hidden_clocks_name_and_both_travel(table):
+    await table.gm("clock add", name="Doom", size=4, hidden=True, character="Mira")
+    await table.ana("clock add", name="Doom", size=6)
+    assert "1/6" in await table.ana("clock tick", name="Doom")
+    assert [each["size"] for each in (await (await table.ana("character export")).json())["clocks"]] == [6]
+    copied = await (await copy_of(table)).character("Mira")
+    assert [(each.size, each.hidden) for each in copied.clocks] == [(4, True), (6, False)]
+
+
+async def test_the_screen_hides_a_clock_on_a_character_and_edits_and_shows_it(table):
+    mira = str((await table.character("Mira")).id)
+    assert (await on_screen(table.gm, "Clock: on a character", who=mira, name="Doom", hidden="yes")).is_private
+    form = await table.gm.press(await table.gm("gm screen"), "Clock: edit")
+    [doom] = choices(form, "who").values()
+    shown = (await table.gm.fill(form, who=doom, name="Fever", size="6", hidden="no")).public
+    assert ("Fever: 0/6" in shown, "Doom" in shown) == (True, False)

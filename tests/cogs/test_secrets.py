@@ -1,3 +1,7 @@
+import re
+import sqlite3
+from contextlib import closing
+
 import pytest
 
 from tests.evening import MESSY, settled
@@ -182,3 +186,23 @@ async def test_a_player_is_told_of_their_own_private_roll_in_the_way_of_an_undo_
     assert "a trap" in await table.gm("history")
     refusal = told(await table.ana.press_as_it_was(offer))
     assert (refusal.refuses("a feint"), "a trap" in refusal) == (True, False)
+
+
+@pytest.mark.parametrize("kind", ["character", "campaign"])
+async def test_secrets_are_erased_with_their_character_or_campaign(table, kind):
+    await table.gm("gm notes", **MIRA, text="zq-note")
+    await table.gm("gm condition add", **MIRA, name="zq-condition", secret="player")
+    await table.gm("clock add", **MIRA, name="zq-clock", size=4, hidden=True)
+    if kind == "campaign":
+        await table.gm("gm notes", text="zq-plot")
+        await table.gm("gm npc", name="zq-kind", count=0, boxes=1)
+        await table.gm("gm scene start", name="zq-scene", private=True, **MIRA)
+
+    def stored():
+        with closing(sqlite3.connect(table.simulation.path)) as db:
+            return set(re.findall(r"zq-\w+", "".join(db.iterdump())))
+
+    assert len(stored()) == (6 if kind == "campaign" else 3)
+    await table.gm.press(await table.gm(f"{kind} delete", **MIRA if kind == "character" else {}), "Delete")
+    await settled(table)
+    assert stored() == set()

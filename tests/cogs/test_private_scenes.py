@@ -1,0 +1,146 @@
+"""Scenes that only the GMs and their cast can read of."""
+
+import json
+import shutil
+from pathlib import Path
+
+import discord
+import pytest
+
+from tests.evening import choices, on_screen, put_up_the_board, readable, settled, thread
+from tests.simulated import Simulation, told
+
+WORDS = ("Crypt", "Ghoul", "Dawn", "the lid", "whispers", "hounds")
+
+
+def learned(text):
+    return [word for word in WORDS if word in text]
+
+
+@pytest.fixture
+async def crypt(table):
+    """Tobin is in a private thread, where one of everything has happened."""
+    place = thread(table, "aside", private=True)
+    table.env.backend.add_thread_member(place.id, table.ben.id)
+    table.inside, table.ben_inside = table.gm.in_channel(place), table.ben.in_channel(place)
+    table.card = await table.inside("gm scene start", name="Crypt", character="Tobin")
+    await table.inside("gm npc", name="Ghoul", boxes=2)
+    await table.inside("clock add", name="Dawn", size=4)
+    await table.ben_inside("roll", approach="force", note="the lid")
+    await table.inside("gm call", character="Tobin", note="whispers")
+    await table.inside("gm chase", character="Tobin", against="hounds")
+    await table.inside("gm condition add", character="Tobin", name="Cursed", tier="major")
+    return table
+
+
+async def test_others_learn_only_that_its_cast_is_elsewhere_and_their_sheets(crypt):
+    board = await put_up_the_board(crypt)
+    assert learned(board.everything + await readable(crypt.ana, "Tobin")) == []
+    assert "elsewhere" in board.text.lower()
+    assert "Cursed" in await crypt.ana("sheet", character="Tobin")
+    await crypt.inside("gm scene end")
+    assert learned(await readable(crypt.ana, "Tobin")) == []
+    assert learned((await crypt.gm("recap")).public.text + (await crypt.gm("party")).public.text) == []
+
+
+async def test_its_cast_reads_of_it_in_private_even_after_leaving(crypt):
+    await crypt.inside("gm scene leave", character="Tobin")
+    assert "Ghoul" in await readable(crypt.ben)
+    assert learned(crypt.shown_to(crypt.ana).everything) == []
+
+
+async def test_public_replies_in_its_channel_show_its_things_only_while_it_is_open(crypt):
+    assert {"Crypt", "Ghoul", "Dawn"} <= set(learned((await crypt.inside("party")).public.text))
+    await crypt.inside("gm scene end")
+    assert learned((await crypt.inside("party")).public.text) == []
+
+
+async def test_nobody_joins_it_or_is_pinged_there_by_being_targeted(crypt):
+    for command, options in (("gm panic", {}), ("gm call", {}), ("roll", {"approach": "force"})):
+        assert crypt.ana.id not in (await crypt.inside(command, character="Mira", **options)).pinged
+    await crypt.inside("roll", character="Ghoul", approach="force", target="Mira")
+    assert not (await crypt.character("Mira")).scene
+    await crypt.inside("gm scene join", character="Mira")
+    assert "Ghoul" in await readable(crypt.ana)
+
+
+async def test_it_has_no_default_cast_and_no_player_walks_in(table):
+    await on_screen(table.gm, "Scene", name="Crypt", private="yes")
+    await table.ana("roll", approach="force")
+    await table.ben("character create", name="Wren")
+    assert not any(each.scene for each in (await table.characters()).values())
+
+
+@pytest.mark.parametrize(
+    ("place", "has_board", "options", "is_private"),
+    [
+        ("channel", False, {}, False),
+        ("channel", False, {"private": True}, True),
+        ("private thread", False, {}, True),
+        ("private thread", False, {"private": False}, False),
+        ("private thread", False, {"character": None}, False),
+        ("shut", False, {}, True),
+        ("shut", True, {}, False),
+        ("thread of shut", False, {}, True),
+        ("thread of shut", True, {}, False),
+        ("private thread of shut", True, {}, True),
+    ],
+)
+async def test_where_a_scene_is_private_unless_the_gm_says(table, place, has_board, options, is_private):
+    if "shut" in place:
+        sees = {table.guild.default_role: False, table.gm_role: True, table.env.bot.user: True}
+        rights = {who: discord.PermissionOverwrite(view_channel=can) for who, can in sees.items()}
+        table.channel = table.guild.create_text_channel("shut", overwrites=rights)
+    if has_board:
+        await table.gm.in_channel(table.channel)("gm board")
+    where = thread(table, "aside", private="private" in place) if "thread" in place else table.channel
+    given = {key: value for key, value in ({"character": "Tobin"} | options).items() if value is not None}
+    card = await table.gm.in_channel(where)("gm scene start", name="Crypt", **given)
+    assert ("Private" in card, "Public" in card) == (is_private, not is_private)
+
+
+async def test_its_card_switches_it_and_that_is_undone_and_redone(crypt):
+    await crypt.inside.press(crypt.card, "Make public")
+    assert "Ghoul" in await readable(crypt.ana)
+    undone = await crypt.inside("undo")
+    await settled(crypt)
+    assert ("Private" in crypt.card, learned(await readable(crypt.ana))) == (True, [])
+    await crypt.inside.press(undone, "Redo")
+    assert "Ghoul" in await readable(crypt.ana)
+
+
+async def test_the_screen_makes_an_ended_scene_private(table):
+    await table.gm("gm scene start", name="Crypt", character="Tobin")
+    await table.ben("roll", approach="force", note="the lid")
+    await table.gm("gm scene end")
+    form = await table.gm.press(await table.gm("gm screen"), "Scene: privacy")
+    await table.gm.fill(form, who=next(iter(choices(form, "who").values())), private="yes")
+    assert (learned(await readable(table.ana)), "Crypt" in await readable(table.ben)) == ([], True)
+
+
+async def test_reveal_lets_one_npc_or_clock_out(crypt):
+    await crypt.inside("gm reveal", character="Ghoul")
+    assert learned(await readable(crypt.ana)) == ["Ghoul"]
+    await crypt.inside("clock edit", name="Dawn", hidden=False)
+    assert learned(await readable(crypt.ana)) == ["Ghoul", "Dawn"]
+
+
+async def test_a_roll_in_a_private_thread_with_no_scene_is_private_in_the_history(table):
+    aside = table.gm.in_channel(thread(table, "aside", private=True))
+    assert not (await aside("roll", character="Mira", approach="force", note="the lid")).is_private
+    assert "the lid" in await table.gm("history")
+    assert "the lid" not in await readable(table.ben, "Mira")
+
+
+async def test_an_earlier_releases_scene_loses_its_name_and_the_reply_says_what_stays(tmp_path, no_logged_errors):
+    release = Path(__file__).parents[1] / "fixtures" / "release-2"
+    about = json.loads((release / "table.json").read_bytes())
+    async with Simulation.running(Path(shutil.copy(release / "harmtrack.db", tmp_path))) as simulation:
+        server = await simulation.add_server(id=about["server"])
+        admin = server.admin()
+        await admin("campaign gm add", who=admin.actor)
+        assert "The docks" in await server.ana("party")
+        form = await admin.press(await admin("gm screen"), "Scene: privacy")
+        switched = await admin.fill(form, who=next(iter(choices(form, "who").values())))
+        assert "old history stays readable" in told(switched)
+        assert "The docks" not in (await server.ana("party")).text + (await server.ana("recap")).text
