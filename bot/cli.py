@@ -38,6 +38,7 @@ def parser() -> argparse.ArgumentParser:
     demo = add("demo", "try the bot in your browser, with no token", _demo)
     demo.add_argument("--port", type=int, help="the loopback port to serve on (default: any free one)")
     demo.add_argument("--no-browser", action="store_true", help="print the address, and open nothing")
+    demo.add_argument("--empty", action="store_true", help="start from a server that has just added the bot")
     add("setup", "get a token from Discord, check it and save it", _setup)
     check = add("doctor", "check the settings, the database, its backups and the rule files", _doctor)
     check.add_argument("--online", action="store_true", help="also ask Discord about the token, commands and servers")
@@ -89,7 +90,7 @@ def _demo(options: argparse.Namespace) -> int:
     from bot.host import demo  # It needs the packages that were just ensured.
 
     running.start_logging(level=logging.WARNING)
-    asyncio.run(demo.play(options.port, open_browser=not options.no_browser))
+    asyncio.run(demo.play(options.port, open_browser=not options.no_browser, empty=options.empty))
     return 0
 
 

@@ -51,7 +51,7 @@ class Harmtrack(GameClient):
         """Load the Cogs, sync the commands if they changed, and say how to add the bot to a server."""
         if not self.cogs:  # A network fault below has this hook run again.
             await cogs.load(self)
-        await command_list.sync_if_changed(self.tree, self.game.database)
+        self.command_ids = await command_list.sync_if_changed(self.tree, self.game.database)
         self._announce(f"Add the bot to a server with this link:\n{boards.invite_link(self.application_id or 0)}")
 
     async def on_ready(self) -> None:

@@ -19,14 +19,17 @@ from cogs.harm import HarmTrack
 from cogs.history import History
 from cogs.questions import Questions
 from cogs.reference import Reference
+from cogs.reminders import Reminders
 from cogs.restraint import Restraint
 from cogs.rolls import Rolls
 from cogs.scenes import Scenes
 from cogs.screen import Screen
 from cogs.secrets import Secrets
 from cogs.sheets import Sheets
+from cogs.welcome import Welcome
 
 AREAS = (
+    Welcome,
     Characters,
     Sheets,
     HarmTrack,
@@ -49,7 +52,7 @@ AREAS = (
 async def load(bot: GameClient) -> None:
     """Add every Cog to the bot."""
     areas = [area() for area in AREAS]
-    for cog in (*areas, Router(areas), Chores(bot)):
+    for cog in (*areas, Router(areas), Chores(bot), Reminders(bot)):
         await bot.add_cog(cog)
 
 

@@ -13,6 +13,7 @@ from bot.dispatch.exchange import Exchange
 from bot.dispatch.game_client import Interaction
 from bot.dispatch.options import CampaignName, Ruling, described, person
 from bot.dispatch.router import on_press
+from bot.engine import limits
 from bot.engine.errors import InputError, LimitError
 from bot.engine.rules import HouseRules
 from bot.play import campaigns, house_rules, transfer
@@ -42,10 +43,15 @@ class Campaigns(commands.GroupCog, group_name="campaign", group_description="Set
         await serving.act(interaction, lambda table: campaigns.use(table, name))
 
     @app_commands.command()
-    @described(name="A new name for it")
-    async def settings(self, interaction: Interaction, name: str | None = None) -> None:
-        """See this campaign's GMs, channels and board, or rename it."""
-        await serving.act(interaction, lambda table: campaigns.settings(table, name))
+    @described(name="A new name for it", remind_after="Hours until whoever is waited for is reminded, or 0 for never")
+    async def settings(
+        self,
+        interaction: Interaction,
+        name: str | None = None,
+        remind_after: app_commands.Range[int, 0, limits.REMINDER_HOURS] | None = None,
+    ) -> None:
+        """See this campaign's GMs, channels and board, rename it, or turn reminders on."""
+        await serving.act(interaction, lambda table: campaigns.settings(table, name, remind_after))
 
     @gms.command()
     @described(who="A user or a role")

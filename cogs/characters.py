@@ -9,8 +9,9 @@ from discord.ext import commands
 from bot.dispatch import pages, serving
 from bot.dispatch.exchange import Exchange
 from bot.dispatch.game_client import Interaction
-from bot.dispatch.options import OwnList, OwnOrRetired, Rating, described, ratings
+from bot.dispatch.options import AFate, OwnList, OwnOrRetired, Rating, described, ratings
 from bot.dispatch.router import on_press
+from bot.engine.terms import Fate
 from bot.play import characters, transfer
 from bot.play.lookup import roster
 from bot.play.state.table import Table
@@ -71,10 +72,12 @@ class Characters(commands.GroupCog, group_name="character", group_description="M
         await serving.show(interaction, pages.own_characters)
 
     @app_commands.command()
-    @described(character="A name, or names with commas, if not your active character")
-    async def retire(self, interaction: Interaction, character: OwnList | None = None) -> None:
+    @described(character="A name, or names with commas, if not your active character", fate="How they leave (Retires)")
+    async def retire(
+        self, interaction: Interaction, character: OwnList | None = None, fate: AFate = Fate.RETIRES, note: str = ""
+    ) -> None:
         """Take characters out of play, and keep their record."""
-        await serving.act(interaction, lambda table: characters.retire(table, character))
+        await serving.act(interaction, lambda table: characters.retire(table, character, fate, note))
 
     @app_commands.command()
     @described()

@@ -292,10 +292,10 @@ class GameMaster(commands.GroupCog, group_name="gm", group_description="Run the 
         await serving.act(interaction, lambda table: scenes.leave(table, character))
 
     @scene.command(name="end")
-    @described(character=_EVERYONE)
-    async def end_scene(self, interaction: Interaction, character: Targets | None = None) -> None:
+    @described(character=_EVERYONE, note="Your own line for the recap")
+    async def end_scene(self, interaction: Interaction, character: Targets | None = None, note: str = "") -> None:
         """End the scene: Minors clear, and turns and Downtime close."""
-        await serving.act(interaction, lambda table: scenes.end_scene(table, character))
+        await serving.act(interaction, lambda table: scenes.end_scene(table, character, note))
 
     @scene.command()
     @described(character=_EVERYONE)

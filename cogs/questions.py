@@ -15,6 +15,7 @@ from bot.engine.errors import RefusedError
 from bot.engine.terms import Ask
 from bot.play import answers, gathered
 from bot.play.errors import WhichError
+from bot.play.lookup import roster
 from bot.play.state.records import Key, Shortlist
 from bot.play.state.table import Table
 from bot.play.views import waiting
@@ -80,6 +81,13 @@ class Questions(commands.Cog):
     async def _more_of_a_card(self, control: controls.CardPage, exchange: Exchange) -> None:
         key = Key.parse(control.card)
         await exchange.show(lambda table: pages.live_card_of(table, key, private=True, number=control.number))
+
+    @on_press()
+    async def _waiting_for(self, control: controls.WaitingFor, exchange: Exchange) -> None:
+        def draw(table: Table) -> Card:
+            return pages.what_waits(table, Shortlist("character", roster.controlled(table, control.character).id))
+
+        await exchange.show(draw, lists_waiting=True)
 
     @on_press()
     async def _turn_the_list(self, control: controls.WaitingPage, exchange: Exchange) -> None:

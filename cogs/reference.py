@@ -24,5 +24,7 @@ class Reference(commands.Cog):
         """Get started, or look up a command or a rule."""
         await serving.show(
             interaction,
-            lambda table: reference.help_for(all_commands(interaction), table.rules, topic, is_gm=table.is_gm),
+            lambda table: reference.help_for(
+                all_commands(interaction), interaction.client.command_ids, table.rules, topic, is_gm=table.is_gm
+            ),
         )

@@ -7,7 +7,7 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.dispatch import presses, redraws, serving
-from bot.dispatch.exchange import Exchange
+from bot.dispatch.exchange import Exchange, Redraw
 from bot.dispatch.forms import sheet
 from bot.dispatch.game_client import Interaction
 from bot.dispatch.options import AnAction, AnApproach, Bonus, Foe, OwnList, Threat, described
@@ -20,6 +20,11 @@ from bot.play.state.records import CardKind, Key
 from bot.play.state.table import Table
 from bot.ui import controls, reference
 from bot.ui.cards import notice
+
+
+def _turn_once_filled_in(control: controls.TurnRoll, interaction: Interaction) -> Redraw | None:
+    is_on_its_card = presses.is_form(interaction) and not presses.is_private(interaction)
+    return redraws.live_card(Key(CardKind.TURN, control.turn), interaction) if is_on_its_card else None
 
 
 class Rolls(commands.Cog):
@@ -88,6 +93,10 @@ class Rolls(commands.Cog):
     @on_press()
     async def _dice_again(self, control: controls.DiceAgain, exchange: Exchange) -> None:
         await exchange.act(lambda table: rolling.roll_pool(table, control.pool))
+
+    @on_press(_turn_once_filled_in)
+    async def _roll_from_a_turn(self, control: controls.TurnRoll, exchange: Exchange) -> None:
+        await exchange.form(partial(sheet.turn_roll, control), control)
 
     @on_press(redraws.sheet)
     async def _roll_from_sheet(self, control: controls.SheetRoll, exchange: Exchange) -> None:

@@ -13,8 +13,10 @@ from bot.play.errors import StaleError
 from bot.play.state.table import Table
 from bot.play.views import history as history_view
 from bot.play.views import recap
-from bot.ui import controls, summaries
-from bot.ui.cards import Card
+from bot.store.formats import packing
+from bot.ui import controls, exports, summaries
+from bot.ui import recap as recap_card
+from bot.ui.cards import Card, File
 
 
 class Sheets(commands.Cog):
@@ -61,6 +63,18 @@ class Sheets(commands.Cog):
     @on_press()
     async def _own_sheet(self, control: controls.OwnSheet, exchange: Exchange) -> None:
         await exchange.show(lambda table: pages.sheet(table, None, private=True, own=True))
+
+    @on_press()
+    async def _sheet_of(self, control: controls.SheetOf, exchange: Exchange) -> None:
+        await exchange.show(lambda table: pages.sheet(table, control.character, private=True, own=True))
+
+    @on_press()
+    async def _journal(self, control: controls.Journal, exchange: Exchange) -> None:
+        def draw(table: Table) -> Card:
+            data = recap_card.journal(recap.story(table, 0, table.viewer))
+            return exports.journal(table.name, File(packing.file_name(table.name, "md", data), data))
+
+        await exchange.show(draw)
 
     @on_press()
     async def _read_a_summary(self, control: controls.SummaryPage, exchange: Exchange) -> None:

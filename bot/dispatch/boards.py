@@ -1,6 +1,7 @@
 """Posting a board, which is the one reply that goes through the channel."""
 
 from contextlib import suppress
+from dataclasses import replace
 
 import discord
 
@@ -14,40 +15,71 @@ from bot.dispatch.replier import DELIVERY_FAULTS
 from bot.engine.errors import NotAllowedError, RefusedError
 from bot.engine.names import listed
 from bot.play import boards
+from bot.play.game import UseCase
 from bot.play.state.records import CardKind, Key
 from bot.play.state.table import Table
 from bot.store.campaigns import Board
+from bot.text import deeds
 from bot.ui.boards import invitation, missing_permissions
 from bot.ui.cards import Card
 
 
 async def post(exchange: Exchange) -> None:
-    """Post the message and then record it, or refuse with what the bot lacks here."""
-    interaction, channel = exchange.interaction, exchange.interaction.channel_id or 0
+    """Post the board in this channel, or refuse with what the bot lacks here."""
+    interaction = exchange.interaction
+    thread = interaction.channel if isinstance(interaction.channel, discord.Thread) else None
+    await _post(exchange, interaction.app_permissions, thread, lambda _: None)
+
+
+async def set_up(exchange: Exchange, channel_id: int) -> None:
+    """Post the board in the channel that a GM picked, and pin it if the bot may."""
+    guild = exchange.interaction.guild
+    channel = guild.get_channel(channel_id) if guild else None
+    allowed = channel.permissions_for(channel.guild.me) if channel else discord.Permissions.none()
+
+    def say_where(table: Table) -> None:
+        table.announce(deeds.TABLE_IS_SET, channel.name if channel else "")
+
+    message = await _post(replace(exchange, channel=channel_id), allowed, None, say_where)
+    if message and allowed.pin_messages:
+        with suppress(*DELIVERY_FAULTS):  # The channel may have all the pins that it can hold.
+            await message.pin()
+
+
+async def _post(
+    exchange: Exchange, allowed: discord.Permissions, thread: discord.Thread | None, then: UseCase
+) -> discord.Message | None:
+    """Post the message and then record it."""
+    interaction, channel = exchange.interaction, exchange.caller.channel
     card = await exchange.view(_draw)
     if not has_bot(interaction):
         await exchange.send([invitation(interaction.application_id)])
-        return
-    thread = interaction.channel if isinstance(interaction.channel, discord.Thread) else None
-    if missing := missing_permissions(interaction.app_permissions, in_thread=thread is not None):
+        return None
+    if missing := missing_permissions(allowed, in_thread=thread is not None):
         raise NotAllowedError(
-            f"The board needs the bot to have {listed(missing)} here. All other commands work without."
+            f"The board needs the bot to have {listed(missing)} in its channel. All other commands work without."
         )
     await exchange.replier.require_awaited()
     try:
-        message = await exchange.interaction.client.get_partial_messageable(channel).send(**Post(card).as_message())
+        message = await interaction.client.get_partial_messageable(channel).send(**Post(card).as_message())
     except discord.HTTPException as error:
         if thread and thread.is_private() and isinstance(error, discord.Forbidden):
             raise NotAllowedError(
                 "This thread is private. Add the bot to the thread by mentioning it here, then run /gm board again."
             ) from error
         raise RefusedError(f"The board could not be posted: {trouble_with(error)}.") from error
+
+    def place(table: Table) -> None:
+        boards.place(table, Board(channel, message.id), digest(card))
+        then(table)
+
     try:
-        await exchange.act(lambda table: boards.place(table, Board(channel, message.id), digest(card)))
+        await exchange.act(place)
     except Exception as error:
         if not isinstance(error, SavedButNotShownError):
             await take_down(exchange, Board(channel, message.id))
         raise
+    return message
 
 
 async def take_down(exchange: Exchange, board: Board) -> None:

@@ -52,12 +52,11 @@ def is_gm_role(role: discord.Role) -> bool:
     return role.name.strip().casefold() == "gm"
 
 
-def reachable(who: Who | None, interaction: discord.Interaction) -> Who | None:
+def reachable(who: Who | None, guild: discord.Guild | None, *, may_ping_any_role: bool) -> Who | None:
     """Give someone whom a ping will reach. For a GM who is unknown, or a role that is silent, that is the owner."""
-    guild = interaction.guild
     if guild is None or (who and not who.is_role):
         return who
     role = guild.get_role(who.id) if who else next(filter(is_gm_role, guild.roles), None)
-    if role and not role.is_default() and (role.mentionable or interaction.app_permissions.mention_everyone):
+    if role and not role.is_default() and (role.mentionable or may_ping_any_role):
         return Who(role.id, is_role=True)
     return Who(guild.owner_id) if guild.owner_id else who

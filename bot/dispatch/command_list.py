@@ -23,16 +23,17 @@ def differing(tree: app_commands.CommandTree[Any], fetched: list[app_commands.Ap
     return sorted(name for name in ours | held if ours.get(name) != held.get(name))
 
 
-async def sync_if_changed(tree: app_commands.CommandTree[Any], database: Database) -> None:
-    """Sync unless these very commands were sent last, and nothing else has replaced them since."""
+async def sync_if_changed(tree: app_commands.CommandTree[Any], database: Database) -> dict[str, int]:
+    """Sync unless these very commands were sent last, and nothing has replaced them since. Give their ids by name."""
     payload = [tree.client.application_id, [command.to_dict(tree) for command in tree.get_commands()]]
     digest = hashlib.sha256(json.dumps(payload, sort_keys=True).encode()).hexdigest()
     sent_last = await database.read(lambda db: upkeep.fact(db, "commands"))
-    if digest == sent_last and not differing(tree, await tree.fetch_commands()):
-        return
-    await tree.sync()
-    await database.write(lambda db: upkeep.save_fact(db, "commands", digest))
-    log.info("Sent Discord the commands.")
+    held = await tree.fetch_commands() if digest == sent_last else []
+    if differing(tree, held):
+        held = await tree.sync()
+        await database.write(lambda db: upkeep.save_fact(db, "commands", digest))
+        log.info("Sent Discord the commands.")
+    return {command.name: command.id for command in held}
 
 
 def _outline(node: Mapping[str, Any]) -> list[object]:

@@ -45,11 +45,13 @@ class Exchange:
     replier: Replier
     press: Press | None = None
     redraw: Redraw | None = None  # Draws the pressed message afresh. Any reply corrects it.
+    channel: int | None = None  # The one that it acts in, if not the one that it came from.
 
     @cached_property
     def caller(self) -> Caller:
         """Who is acting, and where."""
-        return caller_of(self.interaction, self.press.control.campaign if self.press else None)
+        caller = caller_of(self.interaction, (self.press.control.campaign or None) if self.press else None)
+        return replace(caller, channel=self.channel, parent=self.channel) if self.channel else caller
 
     async def view(self, view: Callable[[Table], T]) -> T:
         """Read something, off the event loop, with no reply."""

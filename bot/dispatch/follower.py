@@ -204,7 +204,10 @@ def _draw(table: Table, message: int) -> tuple[Copy | None, Card | None]:
         return None, None
     if copy.card == OLD_BOARD:
         return copy, None
+    card = pages.live_card_of(table, Key.parse(copy.card))
+    if card.live and card.live.is_spent:
+        return copy, None
     newest = copies.newest(table.db, table.id, copy.card, copy.channel_id)
     if newest and newest != copy:
-        return copy, moved.draw(table.caller.server, newest.channel_id, newest.message_id)
-    return copy, pages.live_card_of(table, Key.parse(copy.card))
+        return copy, moved.draw(newest.link(table.caller.server))
+    return copy, card

@@ -71,7 +71,8 @@ class Keeper:
 
         def save(db: Connection) -> set[int]:
             late = int(upkeep.newest_action(db, campaign) != drawn_after)
-            return {copy.channel_id for copy, _ in sent if copies.record(db, campaign, copy._replace(behind=late))}
+            noted = (copy._replace(behind=late or copy.behind) for copy, _ in sent)
+            return {copy.channel_id for copy in noted if copies.record(db, campaign, copy)}
 
         for each in sent:
             self.editor.remember(each)

@@ -14,7 +14,7 @@ from bot.dispatch.game_client import GameClient, Interaction
 from bot.engine import downtime, limits
 from bot.engine.errors import InputError, RefusedError
 from bot.engine.names import fit
-from bot.engine.terms import Action, Approach, Box, Harm, Lasts, Secret, Side, Spend, Term, Tier
+from bot.engine.terms import Action, Approach, Box, Fate, Harm, Lasts, Secret, Side, Spend, Term, Tier
 from bot.play import characters
 from bot.play.state.report import Who
 from bot.play.state.table import Table
@@ -168,6 +168,7 @@ AHarm = Transform[Harm, OneOf(Harm)]
 ABox = Transform[Box, OneOf(Box)]
 ABoxOrAll = Transform[Box | None, OneOf(Box, none="All")]
 Recoverable = Transform[Box, OneOf(downtime.RECOVERABLE)]
+AFate = Transform[Fate, OneOf(Fate)]
 ASpend = Transform[Spend, OneOf(Spend)]
 ATier = Transform[Tier, OneOf([Tier.MINOR, Tier.MAJOR, Tier.LASTING])]
 ASecret = Transform[Secret, OneOf(_SECRECY, labels=_SECRECY)]

@@ -16,7 +16,7 @@ from bot.ui import bestiary as bestiary_card
 from bot.ui import controls
 from bot.ui import history as history_card
 from bot.ui import live as live_card
-from bot.ui import scenes as scene_cards
+from bot.ui import recap as recap_card
 from bot.ui import screen as screen_card
 from bot.ui import sheets as sheet_cards
 from bot.ui import waiting as waiting_card
@@ -25,11 +25,12 @@ from bot.ui.cards import Card, Live
 
 def live_card_of(table: Table, key: Key, *, private: bool = False, number: int = 0) -> Card:
     """Draw a live card, or one of its later pages."""
-    card, is_open = live_card.draw(live.read(table, key, table.reader(private=private)), number)
+    shown = live.read(table, key, table.reader(private=private))
+    card, is_open = live_card.draw(shown, number)
     if card.to and (scene := table.scene) and scene.private:
         outsiders = frozenset(each for each in card.to.players if not table.privacy.has_had(scene.id, each))
         card = replace(card, to=card.to._replace(unpinged=outsiders))
-    return replace(card, live=Live(key, is_open), private=private)
+    return replace(card, live=Live(key, is_open, not is_open and live_card.is_spent(shown)), private=private)
 
 
 def sheet(table: Table, named: Named, number: int = 0, *, private: bool, own: bool = False) -> Card:
@@ -38,9 +39,9 @@ def sheet(table: Table, named: Named, number: int = 0, *, private: bool, own: bo
     return sheet_cards.sheet(shown, number, own=own, rolls_in_private=private and not own)
 
 
-def party(table: Table, number: int = 0, *, private: bool = False) -> Card:
+def party(table: Table, number: int = 0) -> Card:
     """Draw the party."""
-    return replace(sheet_cards.party(sheets.lineup(table, table.reader(private=private)), number), private=private)
+    return sheet_cards.party(sheets.lineup(table, table.public), number)
 
 
 def bestiary(table: Table, number: int = 0, menu_page: int = 0) -> Card:
@@ -58,11 +59,11 @@ def page(table: Table, control: controls.Page, *, private: bool, own: bool = Fal
             return history_card.page(history.page(table, who, number))
         case "recap":
             story = recap.story(table, control.character, table.reader(private=private))
-            return scene_cards.recap(story, number, private=private)
+            return recap_card.draw(story, number, private=private)
         case "sheet" | "own":
             return sheet(table, who, number, private=private, own=own or control.view == "own")
         case "party":
-            return party(table, number, private=private)
+            return party(table, number)
         case "screen":
             return screen(table, number)
         case "list":

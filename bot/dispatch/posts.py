@@ -48,7 +48,8 @@ def addressed(
         elif not acted:
             players = tuple(each for each in players if each == user)
         wants_gm = not is_gm and any(card is each for each in for_gm)
-        return Post(card, players, reachable(gm, interaction) if wants_gm else None)
+        may = wants_gm and interaction.app_permissions.mention_everyone
+        return Post(card, players, reachable(gm, interaction.guild, may_ping_any_role=may) if wants_gm else None)
 
     return list(map(post, cards))
 

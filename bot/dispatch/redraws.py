@@ -11,7 +11,14 @@ from bot.play.views import live
 from bot.ui import controls
 from bot.ui.cards import Card
 
-_OnASheet = controls.SheetRoll | controls.SheetHarm | controls.SheetHeal | controls.BreakFree | controls.Away
+_OnASheet = (
+    controls.SheetRoll
+    | controls.SheetHarm
+    | controls.SheetHeal
+    | controls.BreakFree
+    | controls.Away
+    | controls.EditSheet
+)
 
 
 def live_card(key: Key, interaction: Interaction) -> Redraw:

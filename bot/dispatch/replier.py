@@ -162,7 +162,9 @@ class Replier:
     def _note(self, card: Card, message: int, token: Token | None) -> None:
         if card.live and not card.private:
             key, channel = str(card.live.key), self._interaction.channel_id or 0
-            self._sent.append(Sent(Copy(message, channel, key, digest(card), card.live.is_open), token))
+            self._sent.append(
+                Sent(Copy(message, channel, key, digest(card), card.live.is_open, int(card.live.is_spent)), token)
+            )
 
     def _token(self, message: int | _Original) -> Token:
         """Give a reply's token. It is kept for minutes, so it does not hold the whole interaction."""

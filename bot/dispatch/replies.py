@@ -69,7 +69,7 @@ def with_cards(table: Table, report: Report, actor: str, *, pressed: bool, in_re
     if (own := replies.asked_of_actor(report)) or (len(report.cards.offers) > 1 and report.viewer.is_gm):
         cards.append(for_gm(table, own, report.action))
     if report.cards.wake_gm and all(card.private for card in cards):  # An edit pings nobody.
-        cards.append(Card(escape(f"there is an answer: {replies.headline(report)}."), to=Address(pings_gm=True)))
+        cards.append(Card(escape(f"over to you. {replies.headline(report)}."), to=Address(pings_gm=True)))
     return cards
 
 

@@ -48,7 +48,9 @@ def draw(table: Table, control: controls.ViewAs) -> Card:
     items += filter(None, (_turner(item, control) for item in card.items))
     heading = f"This is what {bold(whose.name)}'s player gets."
     is_short = len(card.content or "") < _ROOM
-    return replace(card, content=f"{heading}\n{card.content or ''}" if is_short else card.content, items=items)
+    return replace(
+        card, content=f"{heading}\n{card.content or ''}" if is_short else card.content, items=items, private=True
+    )
 
 
 def _turner(item: Item, control: controls.ViewAs) -> Item | None:

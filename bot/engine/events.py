@@ -469,6 +469,29 @@ class BroughtBack(Event):
 
 
 @dataclass(frozen=True)
+class BoxIsBack(Event):
+    """An undo or a Redo left a box with this many marks."""
+
+    box: Box
+    marks: int
+
+
+@dataclass(frozen=True)
+class BoxesAreBack(Event):
+    """It left an extra's boxes so."""
+
+    extra: Extra
+
+
+class ConditionIsBack(ConditionEvent):
+    """It left a condition so."""
+
+
+class ClockIsBack(ClockEvent):
+    """It left a clock so."""
+
+
+@dataclass(frozen=True)
 class Removed(Event):
     """An undo took back a character's arrival."""
 

@@ -12,11 +12,12 @@ def untold(
     before: Character, after: Character, told: Sequence[ev.Event], answered: Container[int], rules: Rules
 ) -> Iterator[ev.Event]:
     """Give an event for each mark, condition, part of a condition and unanswered question that went in silence."""
-    cleared = {event.box for event in ev.only(ev.Cleared, told)}
+    cleared = {event.box for event in told if isinstance(event, ev.Cleared | ev.BoxIsBack)}
     for box, marks in before.marks.items():
         if after.marked(box) < marks and box not in cleared:
             yield ev.Cleared(box, marks, after.marked(box))
-    if before.extra and after.extra and after.extra.marked < before.extra.marked and not ev.only(ev.BoxesMoved, told):
+    are_told = any(isinstance(event, ev.BoxesMoved | ev.BoxesAreBack) for event in told)
+    if before.extra and after.extra and after.extra.marked < before.extra.marked and not are_told:
         yield ev.BoxesMoved(before.extra.marked, after.extra)
     yield from _clocks(before, after, told)
     if before.notes != after.notes and not ev.only(ev.NotesChanged, told):

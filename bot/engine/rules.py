@@ -9,6 +9,7 @@ from bot.engine.terms import Action, Approach, Box, Response, Result, Side, Tier
 
 EVERY_ROLL = "all"
 RESTRAINED = "Restrained"
+HARM_TRACK = "harm_track"
 
 
 def approaches_in(words: Collection[str]) -> tuple[Approach, ...]:
@@ -26,6 +27,8 @@ class Passage:
 
     rule: str = ""
     ruling: str = ""
+    needs_track: bool = False
+    without_track: str = ""  # In place of both, at a table with no Harm track.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -88,6 +91,13 @@ class Entry:
         """Tell whether a roll shows this condition."""
         return action in self.shown_on or _covers(self.shown_on, approach)
 
+    @property
+    def sides(self) -> tuple[Side, ...]:
+        """The sides whose actions it can bear on. An action type can be on either."""
+        return tuple(
+            side for side in Side if any(self.bears_on(x, action) for x in side.approaches for action in Action)
+        )
+
 
 @dataclass(frozen=True)
 class Hold:
@@ -132,6 +142,11 @@ class Rules:
     def number(self, ruling: str) -> int:
         """Look up a numeric ruling."""
         return self.rulings[ruling].value
+
+    @property
+    def has_track(self) -> bool:
+        """Whether the campaign plays the Harm track, with all that goes with it: pools, panic, Chases and Downtime."""
+        return bool(self.number(HARM_TRACK))
 
     def side(self, side: Side) -> list[Box]:
         """List one side's boxes in the order that harm marks them."""

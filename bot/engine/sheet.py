@@ -9,7 +9,7 @@ from bot.engine.errors import LimitError
 from bot.engine.names import clip
 from bot.engine.rules import Entry, Rules
 from bot.engine.storing import ADDED_LATER
-from bot.engine.terms import Action, Approach, Ask, Box, Harm, Lasts, Response, Secret, Tier
+from bot.engine.terms import Action, Approach, Ask, Box, Fate, Harm, Lasts, Response, Secret, Tier
 
 PERMANENT_MARK = "Permanent mark"
 _SECRET_IDS = 1_000_000  # Secret conditions are numbered from here, so that no open one's id tells of them.
@@ -192,7 +192,7 @@ class Character:
     turn_in: int | None = None  # The channel where their turn is open.
     ignored: tuple[Condition, ...] = ()  # The Minors that a scene's end cleared, and the GM may yet escalate.
     former_player: int | None = None
-    turn: int = 0  # The id of their open turn, which `play` gives it.
+    turn: int = 0  # The id of their open turn: the action that started it, or in release 2 any number.
     downtime: int = 0  # The same for their latest Downtime.
     rested: bool = False  # In the Downtime that is open.
     portrait: str = ""
@@ -206,6 +206,8 @@ class Character:
     last_lost: int = field(default=0, compare=False, metadata=ADDED_LATER)
     last_secret_lost: int = field(default=0, compare=False, metadata=ADDED_LATER)
     made_in: int = field(default=0, metadata=ADDED_LATER)  # An NPC's named scene, whose privacy it shares.
+    fate: Fate = field(default=Fate.RETIRES, metadata=ADDED_LATER)  # How they left play, if they have.
+    fate_by_gm: bool = field(default=False, metadata=ADDED_LATER)
     veiled: bool = field(default=False, metadata=ADDED_LATER)
     notes: str = field(default="", metadata=ADDED_LATER)  # The GM's.
 

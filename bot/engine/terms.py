@@ -129,6 +129,13 @@ class Look(Term):
     DOWN = auto()
 
 
+class Fate(Term):
+    """How a character leaves play."""
+
+    RETIRES = auto()
+    DIES = auto()
+
+
 class Spend(Term):
     """What leftover Impact buys a character who is breaking free."""
 

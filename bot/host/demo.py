@@ -6,7 +6,7 @@ import webbrowser
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import simcord
@@ -24,9 +24,12 @@ _WELCOME = """\
 1. Press **GM screen** on the board above, then **Harm**. Pick Mira and Mental: one point makes her panic.
 2. At the top, switch **Viewing as** to Ana, and press **Flight**. As the GM, press **Chase**. \
 As Ana, **Roll Finesse** until a track fills.
-3. As Ben, press **Sheet**, then **Roll**. Pick Force, and a Bandit as the target. As the GM, **Apply** the harm.
-4. On the GM screen, tick the **Clock** or **End scene**. **Undo** takes things back. Then type `/recap` or `/help`."""
+3. As Ben, press **Sheet**, then **Roll**. Pick Force, and a Bandit to Clash with. \
+As the GM, **Apply**: whoever came off worse is harmed.
+4. On the GM screen, give a **Turn**, or **End scene**. **Undo** takes things back. Then type `/recap` or `/help`."""
+_FROM_EMPTY = "The bot has just been added. As the GM, press **Start here**. Then, as anyone, press **Join**."
 _TICK = 0.25
+_EARLIER = timedelta(minutes=1)  # The table's clock starts behind, so that its history is in the past.
 
 
 @dataclass(frozen=True)
@@ -41,27 +44,29 @@ class DemoTable:
 
 
 @asynccontextmanager
-async def table(die: Die = system_die) -> AsyncIterator[DemoTable]:
-    """Start the bot on a temporary database, and make the characters through its own commands."""
+async def table(die: Die = system_die, *, empty: bool = False) -> AsyncIterator[DemoTable]:
+    """Start the bot on a temporary database. Unless the server is to be `empty`, make two characters."""
     with tempfile.TemporaryDirectory(prefix="harmtrack-demo-") as folder:
         async with open_database(Path(folder, "demo.db")) as database:
             # The page redraws only after an action, so a board's edit cannot be left for later.
             bot = Harmtrack(Game(database, standard_rules(), die), shard_count=1, board_gap=0)
             env = simcord.Env(bot, check_errors=False, settle_timeout=30)
             env.backend.edit_bot_profile("Harmtrack")
-            env.backend.advance_clock(max(0.0, (datetime.now(UTC) - env.now()).total_seconds()))
+            env.backend.advance_clock(max(0.0, (datetime.now(UTC) - _EARLIER - env.now()).total_seconds()))
             await env.start()
             try:
-                yield await _seat_everyone(env)
+                yield await _seat_everyone(env, empty=empty)
             finally:
                 await env.shutdown()
 
 
-async def play(port: int | None, *, open_browser: bool) -> None:
+async def play(port: int | None, *, open_browser: bool, empty: bool = False) -> None:
     """Serve the table on the loopback address until it is closed or stopped."""
-    async with table() as demo, AsyncExitStack() as stack:
-        await open_the_fight(demo)
-        await demo.env.bot.get_partial_messageable(demo.channel.id).send(_WELCOME)
+    steps = _FROM_EMPTY if empty else _WELCOME
+    async with table(empty=empty) as demo, AsyncExitStack() as stack:
+        if not empty:
+            await open_the_fight(demo)
+            await demo.env.bot.get_partial_messageable(demo.channel.id).send(_WELCOME)
         preview = demo.env.preview(demo.channel, viewers=[demo.gm, demo.ana, demo.ben], layout="channel", port=port)
         try:
             await stack.enter_async_context(preview)
@@ -69,7 +74,7 @@ async def play(port: int | None, *, open_browser: bool) -> None:
             raise config.ConfigError(f"The demo could not start: {error}") from None
 
         async def serve() -> None:
-            print(f"The demo table is at {preview.url}\n\n{_WELCOME.replace('**', '')}\n")
+            print(f"The demo table is at {preview.url}\n\n{steps.replace('**', '')}\n")
             print(f"Nothing here is saved. Ctrl-C ends the demo, and `{config.command('setup')}` sets up the real bot.")
             if open_browser:
                 await asyncio.to_thread(webbrowser.open, preview.url)
@@ -93,12 +98,16 @@ async def open_the_fight(demo: DemoTable) -> None:
     await gm.slash(channel, "gm board")
 
 
-async def _seat_everyone(env: simcord.Env) -> DemoTable:
+async def _seat_everyone(env: simcord.Env, *, empty: bool) -> DemoTable:
     server = env.create_guild("Harmtrack demo")
     channel = server.create_text_channel("the-well", topic="A demo table. Nothing here is saved.")
     gm = server.add_member(env.create_user("GM"), roles=[server.create_role("GM")])
     ana, ben = (server.add_member(env.create_user(name)) for name in ("Ana", "Ben"))
     await env.settle()
+    if empty:  # A simulated server has no channel yet when the bot is added, so it is told again.
+        env.bot.dispatch("guild_join", env.bot.get_guild(server.id))
+        await env.settle()
+        return DemoTable(env, channel, gm, ana, ben)
     await ana.slash(channel, "character create", name="Mira", force=2, discipline=1, finesse=3, intuition=2)
     await ben.slash(channel, "character create", name="Tobin", force=3, discipline=2, empathy=2)
     return DemoTable(env, channel, gm, ana, ben)

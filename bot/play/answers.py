@@ -16,6 +16,7 @@ from bot.engine.terms import Action, Approach, Ask, Box, Response
 from bot.play import buttons, chases, harm, rolling
 from bot.play.errors import StaleError
 from bot.play.lookup import roster
+from bot.play.state.kinds import SCENE
 from bot.play.state.report import Prompt
 from bot.play.state.table import Table
 from bot.text import deeds, wording
@@ -65,8 +66,10 @@ def open_question(table: Table, question_id: int, step: int) -> Prompt:
     if question.step != step:
         raise StaleError("That press was already counted. The buttons now show what is left.")
     table.log.cause, table.log.spends = question.cause, str(question_id)
-    if not table.public.knows(Audience.inside(question.scene)):  # The answer would tell of a private scene.
-        table.keep_private()
+    if not table.public.knows(Audience.inside(question.scene)):  # The answer tells of a private scene.
+        scene = table.subjects(SCENE).get(question.scene)
+        table.log.scene = question.scene
+        table.keep_private(not (scene and scene.channel == table.caller.channel))
     return prompt
 
 
@@ -162,7 +165,7 @@ def _one_of(kind: type[E], choice: str) -> E:
 
 def _panic(table: Table, character: Character, question: Question, choice: str) -> None:
     response = _one_of(Response, choice)
-    table.apply(panic.respond(character, question, response), deeds.RESPONDS, response.label)
+    table.apply(panic.respond(character, question, response), deeds.RESPONDS, deeds.RESPONSES[response])
 
 
 def _stress(table: Table, character: Character, question: Question, choice: str) -> None:
@@ -177,7 +180,7 @@ def _stress(table: Table, character: Character, question: Question, choice: str)
         outcome = track.place_stress(character, question, Box(side), table.rules)
     if marked := only(Marked, outcome.events):
         table.log.choice = marked[0].box.label
-        table.apply(outcome, deeds.PLACES_STRESS, marked[0].box.label)
+        table.apply(outcome, deeds.PLACES_STRESS)
     else:
         table.log.choice = "Drop it"
         table.apply(outcome, deeds.SHEDS_STRESS)

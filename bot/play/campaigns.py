@@ -58,15 +58,21 @@ def bind(table: Table, target: Campaign) -> None:
         table.campaigns[campaign.id] = replace(campaign, channels=tuple(channels))
 
 
-def settings(table: Table, name: str | None) -> None:
-    """Show the campaign's settings, and rename it if asked."""
+def settings(table: Table, name: str | None, remind_after: int | None = None) -> None:
+    """Show the campaign's settings. If asked, rename it, or set the hours after which it reminds someone."""
     _set_up(table, "see its settings")
-    if name is None or names.tidy(name) == table.name:
-        table.announce(deeds.SETTINGS_ARE_SHOWN, table.name)
-        table.log.kept = False
-    else:
+    was = table.campaign.remind_after
+    if remind_after is not None:
+        hours = limits.within("The hours before a reminder", remind_after, 0, limits.REMINDER_HOURS)
+        table.campaign = replace(table.campaign, remind_after=hours)
+    if name is not None and names.tidy(name) != table.name:
         table.name, table.log.kind = _free_name(table, name, for_id=table.id), Kind.PLAY
         table.announce(deeds.CAMPAIGN_IS_RENAMED, table.name)
+    elif table.campaign.remind_after != was:
+        table.announce(deeds.REMINDERS_CHANGE, table.name)
+    else:
+        table.announce(deeds.SETTINGS_ARE_SHOWN, table.name)
+        table.log.kept = False
     table.keep_private()
     _show(table)
 

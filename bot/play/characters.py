@@ -8,10 +8,18 @@ from itertools import islice
 from bot.engine import limits
 from bot.engine.errors import InputError, LimitError, RuleError
 from bot.engine.events import Event, Outcome, PortraitSet, Rerated
-from bot.engine.names import fold, new_character_name, numbered, unlabel, valid_character_name, valid_portrait
+from bot.engine.names import (
+    fold,
+    new_character_name,
+    numbered,
+    unlabel,
+    valid_character_name,
+    valid_note,
+    valid_portrait,
+)
 from bot.engine.notes import valid as valid_notes
 from bot.engine.sheet import Character, Extra
-from bot.engine.terms import Approach
+from bot.engine.terms import Approach, Fate
 from bot.play import bestiary, chases, harm_offers, house_rules, recap, turns
 from bot.play.errors import StaleError
 from bot.play.lookup import casts, groups, roster
@@ -92,7 +100,7 @@ def create_npcs(
         npc = casts.brought_here(table, replace(sheet, name=valid_character_name(each), hidden=hidden))
         admit(table, npc, deeds.ENTERS_HIDDEN if hidden else deeds.ENTERS)
     if kind:
-        table.whisper(f"What you left out came from the bestiary's {kind.name}: {wording.kind(kind, table.rules)}.")
+        table.whisper(f"From the bestiary's {kind.name}, unless you gave another: {wording.kind(kind, table.rules)}.")
     elif boxes or portrait or veiled or any(each is not None for each in ratings.values()):
         if bestiary.is_full(table):
             table.whisper(f"That kind was not written down. {bestiary.FULL}")
@@ -146,24 +154,33 @@ def edit(table: Table, named: Named, name: str | None, ratings: Ratings, portrai
 def use(table: Table, named: Named) -> None:
     """Make a character the caller's active one, and bring them out of retirement if need be."""
     character = roster.controlled(table, named, retired=True)
+    if character.fate_by_gm:
+        table.require_gm(f"bring {character.name} back, since a GM gave that death")
+    back = replace(character, retired=False, fate=Fate.RETIRES, fate_by_gm=False)
     playing = roster.active(table, table.caller.user)
     if playing and playing.id == character.id:
         table.apply(Outcome(character), deeds.STAYS_ACTIVE)
     elif table.owns(character):
-        chosen = replace(character, retired=False, chosen=next_choice(table))
+        chosen = replace(back, chosen=next_choice(table))
         table.apply(Outcome(chosen), deeds.BECOMES_ACTIVE)
     elif character.retired:
-        table.apply(Outcome(replace(character, retired=False)), deeds.RETURNS)
+        table.apply(Outcome(back), deeds.RETURNS)
     else:
         raise RuleError(f"{character.name} is not yours. Act for them with the character option, or use /gm assign.")
 
 
-def retire(table: Table, named: Named) -> None:
+def retire(table: Table, named: Named, fate: Fate = Fate.RETIRES, note: str = "") -> None:
     """Take characters out of play and keep their record. Their turn lapses, and their questions wait for them."""
+    table.report.note = valid_note(note)
     for character in roster.all_controlled(table, named):
-        retired = replace(character, retired=True, turn_in=None, turn=0)
-        table.apply(Outcome(retired), deeds.RETIRES)
+        by_gm = fate is Fate.DIES and table.is_gm
+        retired = replace(character, retired=True, turn_in=None, turn=0, fate=fate, fate_by_gm=by_gm)
+        retired = recap.leave_play(table, retired, table.report.note)
+        table.apply(Outcome(retired), deeds.DIES if fate is Fate.DIES else deeds.RETIRES)
         chases.drop_out(table, retired)
+        turns.vacate(table, character)
+    if fate is Fate.RETIRES:
+        table.whisper("/character use brings them back, with all that waits for them.")
 
 
 def delete(table: Table, named: Named) -> None:

@@ -37,7 +37,9 @@ def start(
 
     def enter(character: Character) -> None:
         if character.down or not table.public.sees(character):
-            raise RuleError(f"{character.name} is {'down' if character.down else 'hidden'}, and runs in no Chase.")
+            raise RuleError(
+                f"{character.name} is {'down' if character.down else 'hidden from this channel'}, and runs in no Chase."
+            )
         if (running := of(table, character.id)) and running != old:
             raise RuleError(f"{character.name} already runs in another channel's Chase. End that from its card first.")
         # Flight goes on waiting for the first roll, but has no more to ask of the GM.
@@ -186,4 +188,8 @@ def _is_emptied(table: Table, chase: Chase, leaving: Collection[int]) -> bool:
 def _keep(table: Table, chase: Chase) -> None:
     table.subjects(CHASE)[chase.id] = chase
     if chase.ended or chase.is_tied:
-        table.announce(deeds.CHASE_ENDS if chase.ended else deeds.CHASE_IS_TIED, events=[ev.ChaseEnded(chase)])
+        table.announce(
+            deeds.CHASE_ENDS if chase.ended else deeds.CHASE_IS_TIED,
+            events=[ev.ChaseEnded(chase)],
+            on=Key(CardKind.CHASE, chase.id),
+        )

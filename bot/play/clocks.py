@@ -68,7 +68,7 @@ def edit(
     if clock == old:
         raise InputError(f"That leaves {old.name} as it is. Give a new name or size, or say whether it is hidden.")
     is_shown = not clock.hidden and clock.audience != old.audience
-    if is_shown or names.fold(clock.name) != names.fold(old.name):
+    if clock.audience != old.audience or names.fold(clock.name) != names.fold(old.name):
         others = [each for each in _clocks_of(table, owner) if each.id != old.id]
         clocks.make(clock.name, clock.size, others, len(others) + 1)  # It refuses a name that is taken.
     table.report.names_a_secret |= not table.public.sees(old)

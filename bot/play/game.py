@@ -12,7 +12,7 @@ from bot.engine.rules import HouseRules, Rules
 from bot.play import recap, transfer
 from bot.play.caller import Caller
 from bot.play.errors import AlreadyAppliedError, StaleError
-from bot.play.finish import attendance, campaign_repairs, card_lines, remarks, saving, witnesses
+from bot.play.finish import attendance, campaign_repairs, card_lines, moments, remarks, saving, witnesses
 from bot.play.lookup import reach
 from bot.play.state.report import Report
 from bot.play.state.table import Table
@@ -71,6 +71,7 @@ class Game:
             attendance.welcome_back(table)
             witnesses.note(table)
             recap.note_changes(table)
+            moments.note(table)
             remarks.add(table, index)
             card_lines.write(table)
             campaign_repairs.repair(table)

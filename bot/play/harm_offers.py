@@ -30,6 +30,7 @@ from bot.play.state.records import (
 )
 from bot.play.state.report import OfferChanged, Part
 from bot.play.state.table import Table, new_id
+from bot.store import subjects
 from bot.text import deeds
 
 _HOW_IT_LAPSED = {
@@ -100,6 +101,12 @@ def targets(table: Table, of: Someone) -> list[Listing]:
     here = (each for each in table.viewer.in_play() if open_.get(each.scene) == open_.get(of.scene))
     others = (each for each in here if each.id != of.id and casts.is_active(each))
     return sorted(others, key=lambda other: (other.player is None) == (of.player is None))
+
+
+def last_clash(table: Table, roller: int) -> HarmOffer | None:
+    """Find a character's last Clash, to have its foe and its approach picked already for the next."""
+    id_ = subjects.last_clash(table.db, table.id, roller)
+    return table.subjects(HARM_OFFER).get(id_) if id_ else None
 
 
 def standing_target(table: Table, offer_id: int) -> int | None:

@@ -5,7 +5,6 @@ from dataclasses import replace
 from bot.engine import events as ev
 from bot.engine import secrecy
 from bot.engine.chases import Chase
-from bot.engine.rules import Rules
 from bot.engine.scenes import end_scene
 from bot.engine.sheet import Character, Since
 from bot.play.lookup import casts
@@ -13,11 +12,13 @@ from bot.play.state.kinds import CARD_LINE, CHASE, RECAP_OF_SCENE
 from bot.play.state.records import ENDED, CardLine, Recap, Scene
 from bot.play.state.table import Table, new_id
 from bot.store.history import UNDOABLE
-from bot.text import changes, deeds
+from bot.text import changes
 from bot.text.narration import Line, Told
 
 UNNAMED = 0
 """Stands for the id of the scene that has no name, for as long as that goes on."""
+TRIED, FILLED = "tried", "filled"
+"""The `choice` of a line that tells of a roll with a note, or of a full clock. Any other tells of a character."""
 
 
 def note_changes(table: Table) -> None:
@@ -52,6 +53,23 @@ def clear_away(table: Table, extra: Character) -> None:
     _leave_with(table, scene, end_scene(extra, table.rules).character)
 
 
+def leave_play(table: Table, character: Character, note: str) -> Character:
+    """Keep for the recap what their scene did to a character who retires or dies, and that they did."""
+    scene = character.scene if character.scene in casts.scenes(table) else UNNAMED
+    if table.public.inside(scene).sees(character):
+        how = Line(changes.FATES[character.fate] + (f" ({note})" if note else ""))
+        so_far = net.lines if (net := net_change(character)) else []
+        told = Told(character.name, [*so_far, how])
+        table.subjects(CARD_LINE)[new_id()] = CardLine(_tag(scene), character.id, table.caller.action, told)
+    return replace(character, since=None)
+
+
+def keep(table: Table, character: int, told: Told, kind: str, note: str = "") -> None:
+    """Keep a line for the recap of this channel's scene."""
+    line = CardLine(_tag(table.scene_id), character, table.caller.action, told, choice=kind, note=note)
+    table.subjects(CARD_LINE)[new_id()] = line
+
+
 def record(table: Table, characters: list[Character], whole: list[Scene | None]) -> None:
     """Keep a recap of each scene that these characters were in. An unnamed one in which nothing happened has none.
 
@@ -77,10 +95,12 @@ def record(table: Table, characters: list[Character], whole: list[Scene | None])
 def _close(table: Table, scene: Scene | None, cast: list[Character], left_in: int | None) -> None:
     """Keep one recap: of a cast, and of those who left the scene `left_in` before its end."""
     ran, earlier = chases_of(table, cast, left_in), {} if left_in is None else lines_under(table, left_in)
-    if not (scene or ran or earlier or any(net_change(each, table.rules) for each in cast)):
+    if not (scene or ran or earlier or table.report.note or any(map(net_change, cast))):
         return
     place, caller = scene or Scene(new_id(), "", table.caller.channel, 0), table.caller
-    recap = Recap(place.id, caller.action, place.name, place.channel, place.started, caller.at, tuple(ran))
+    recap = Recap(
+        place.id, caller.action, place.name, place.channel, place.started, caller.at, tuple(ran), table.report.note
+    )
     table.subjects(RECAP_OF_SCENE)[recap.id] = recap
     for chase in ran:
         table.subjects(CHASE)[chase.id] = replace(chase, recapped=True)
@@ -97,7 +117,7 @@ def _leave_with(table: Table, scene: int, character: Character) -> None:
 
 
 def _add_line(table: Table, scene: int, character: Character) -> None:
-    if table.public.inside(scene).sees(character) and (net := net_change(character, table.rules)):
+    if table.public.inside(scene).sees(character) and (net := net_change(character)):
         table.subjects(CARD_LINE)[new_id()] = CardLine(_tag(scene), character.id, table.caller.action, net)
 
 
@@ -111,11 +131,11 @@ def _as_it_stands(character: Character) -> Since:
     return Since(dict(character.marks), held, character.extra.marked if character.extra else 0)
 
 
-def net_change(character: Character, rules: Rules) -> Told | None:
+def net_change(character: Character) -> Told | None:
     """Tell how a character differs from before their scene, if they do."""
     since = character.since
-    lines = changes.between(since, _as_it_stands(character), character.extra, rules) if since else []
-    return Told(deeds.IN_A_RECAP.told(character.name, ""), [Line(text) for text in lines]) if lines else None
+    lines = changes.between(since, _as_it_stands(character), character) if since else []
+    return Told(character.name, [Line(text) for text in lines]) if lines else None
 
 
 def chases_of(table: Table, cast: list[Character], left_in: int | None = None) -> list[Chase]:

@@ -2,10 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from dataclasses import replace
 from itertools import groupby
 
 from bot.engine import events as ev
-from bot.engine import limits
+from bot.engine import limits, returns
 from bot.engine.audience import GMS
 from bot.engine.errors import RuleError
 from bot.engine.names import fold
@@ -14,6 +15,7 @@ from bot.play import chases, house_rules, turns
 from bot.play.lookup import casts, roster
 from bot.play.state.kinds import CHARACTER, CHASE, CLOCK, RECAP_OF_SCENE, SCENE
 from bot.play.state.listing import Someone
+from bot.play.state.records import CardKind, Key
 from bot.play.state.subjects import KINDS
 from bot.play.state.table import Table
 from bot.store import history, patches
@@ -54,6 +56,8 @@ def bring_back(table: Table, rows: list[Row]) -> None:
         if row.after is not None and row.subject_id is not None:
             subjects = table.subjects(KINDS[row.subject_kind])
             if patches.fingerprint(subjects.get(row.subject_id)) != row.left_as:
+                if _changed_in_secret(table, row.subject_id):
+                    raise RuleError(f"Nothing changed, because of {PRIVATE}. The GM can see what it is.")
                 what = _name(table, table.index.get(row.subject_id)) if row.subject_id in table.index else "part of it"
                 raise RuleError(
                     f"Nothing changed: {what} has changed since that undo. If that was another undo, redo that one "
@@ -66,6 +70,12 @@ def bring_back(table: Table, rows: list[Row]) -> None:
     table.log.kind = Kind.REDO
     table.announce(deeds.REDONE)
     _report(table, rows)
+
+
+def _changed_in_secret(table: Table, character: int) -> bool:
+    last = history.last(table.db, [table.id], user=None, character=character)
+    rows = history.standing(table.db, table.id, [last.action]) if last else []
+    return bool(rows) and not any(row.summary and table.viewer.reads(row) for row in rows)
 
 
 def worded(rows: list[Row]) -> list[Row]:
@@ -102,17 +112,31 @@ def _report(table: Table, rows: list[Row]) -> None:
         event = _event(table, row)
         if character := _character_of(table, row):
             table.part_for(character, row.known_to).events.append(event)
-            # A Redo repeats all that the action first said, if each reader is told all of that here.
-            report.parts[character.id].names_losses = (
-                table.log.kind is Kind.REDO and row.audience is not AudienceCode.ACTOR
-            )
         else:
             table.confide(row.known_to, None, events=[event])
     for id_, part in report.parts.items():
         if id_ not in table.index and table.log.kind is Kind.UNDO:
             part.events.append(ev.Removed(part.character.name))
+    _say_what_is_back(table)
+    if table.house_changed:
+        report.whole.events.append(ev.RulesChanged(table.rules, table.rules_now))
     if not (report.whole.events or any(part.events for part in table.public.only(report.parts.values()))):
         report.whole.audience = GMS
+
+
+def _say_what_is_back(table: Table) -> None:
+    """Report the state that is back, and post again the card of a turn that is, since its old one was removed."""
+    for _, before, after in table.characters.changes():
+        if before and after:
+            table.add_events(replace(after, veiled=before.veiled or after.veiled), returns.between(before, after))
+        if after and after.turn and after.turn != (before and before.turn) and after.turn_in == table.caller.channel:
+            table.report.cards.opens[Key(CardKind.TURN, after.turn)] = after.audience
+    for _, _, clock in table.subjects(CLOCK).changes():
+        if clock:
+            table.confide(clock.audience, None, events=[ev.ClockIsBack(clock)])
+    for _, _, chase in table.subjects(CHASE).changes():
+        if chase and not chase.ended:
+            table.confide(chase.audience, None, events=[ev.ChaseMoved(chase)])
 
 
 def _character_of(table: Table, row: Row) -> Character | None:
@@ -123,9 +147,12 @@ def _character_of(table: Table, row: Row) -> Character | None:
 
 
 def _event(table: Table, row: Row) -> ev.Event:
-    if table.log.kind is Kind.REDO:
-        return ev.BroughtBack(row.headline, tuple(row.details))
-    return ev.TookBack(DOT.join([row.headline, *(row.details if row.subject_id is None else row.details[:1])]))
+    """Name an action by its note, if it had one, or else by its headline."""
+    what = row.note or row.headline
+    details = row.details[:1] if row.kind is Kind.ROLL else []  # No state that is back shows how a roll went.
+    return (
+        ev.BroughtBack(what, tuple(details)) if table.log.kind is Kind.REDO else ev.TookBack(DOT.join([what, *details]))
+    )
 
 
 def _require_fit(table: Table) -> None:

@@ -49,7 +49,7 @@ def as_revealed(table: Table, npc: Character, veiled: bool | None = None) -> Cha
 def learned(table: Table, shown: Character) -> str:
     """List what the table sees of an NPC."""
     seen = table.public.sheet(shown)
-    numbers = ["how hurt"] if shown.veiled else ["ratings", "boxes" if shown.extra else "track"]
+    numbers = ["look of health"] if shown.veiled else ["ratings", "boxes" if shown.extra else "track"]
     held = [each.label(20) for each in seen.conditions] + [f"the clock {each.name}" for each in seen.clocks]
     return listed(["name", *["portrait"] * bool(seen.portrait), *numbers, *held])
 
@@ -86,7 +86,7 @@ def _show(table: Table, npc: Character, name: str | None, veiled: bool | None) -
     if is_new or not shown.veiled:
         part = table.apply(Outcome(shown), deeds.IS_REVEALED if is_new else deeds.IS_UNVEILED)
         part.names_losses, part.events = True, [] if is_new else part.events
-        table.whisper(f"Of {name}, the table now sees: {learned(table, shown)}.{_kept(table, shown)}")
+        table.whisper(f"The table now knows {name}'s {learned(table, shown)}.{_kept(table, shown)}")
     else:
         table.apply(Outcome(replace(shown, since=None)), deeds.IS_VEILED, to=GMS)
 

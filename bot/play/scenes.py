@@ -7,7 +7,7 @@ from bot.engine import downtime, limits, scenes
 from bot.engine.audience import PUBLIC
 from bot.engine.errors import LimitError, RuleError
 from bot.engine.events import ActionsLeft, Outcome
-from bot.engine.names import listed, valid_name
+from bot.engine.names import listed, valid_name, valid_note
 from bot.engine.sheet import Character
 from bot.engine.terms import Box
 from bot.play import chases, harm_offers, private_scenes, recap
@@ -48,7 +48,7 @@ def start_scene(table: Table, name: str, named: Named, *, private: bool | None =
     elif chosen is None:
         chosen = [each for each in casts.cast(table, table.viewer.in_play()) if each.player]
         casts.say_left_out(table, table.viewer.in_play(), chosen)
-    scene = Scene(new_id(), name, table.caller.channel, table.caller.at, private=private)
+    scene = Scene(new_id(), name, table.caller.channel, table.caller.at, private=private, cause=table.caller.action)
     table.subjects(SCENE)[scene.id] = scene
     for character in roster.sheets(table, chosen):
         _move(table, character, scene.id, None)
@@ -105,8 +105,9 @@ def set_away(table: Table, named: Named, *, away: bool | None = None) -> None:
     groups.each(table, roster.all_controlled(table, named), change)
 
 
-def end_scene(table: Table, named: str | None) -> None:
-    """End the scene, for this channel's cast unless some are named."""
+def end_scene(table: Table, named: str | None, note: str = "") -> None:
+    """End the scene, for this channel's cast unless some are named. The note is the GM's own line for the recap."""
+    table.report.note = valid_note(note)
     scene, listings = casts.scene_in(table, table.caller.channel), _cast_or(table, named)
     if named is not None:
         _end_for(table, listings, [], deeds.SCENE_ENDS_FOR, Outcome)
@@ -238,7 +239,8 @@ def _end_for(
     retired = {each.id for each in table.index.values() if each.retired and each.scene not in going_on}
     harm_offers.lapse(table, ids if deed else ids | retired)
     for scene in filter(None, whole):
-        table.subjects(SCENE)[scene.id] = replace(scene, is_open=False)
+        cast = tuple(each.id for each in listings if each.player and each.scene == scene.id)
+        table.subjects(SCENE)[scene.id] = replace(scene, is_open=False, cast=cast)
 
 
 def _close_downtime(table: Table, listings: Iterable[Listing], *, for_all: bool) -> None:

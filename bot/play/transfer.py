@@ -12,11 +12,12 @@ import msgspec
 from bot.engine import clocks as engine_clocks
 from bot.engine import limits
 from bot.engine.audience import GMS, PUBLIC
-from bot.engine.errors import InputError, LimitError
+from bot.engine.errors import InputError, LimitError, NotAllowedError
 from bot.engine.events import RulesAdopted
 from bot.engine.names import fold, listed, new_character_name, numbered
 from bot.engine.rules import HouseRules, Rules
 from bot.engine.sheet import Character, Clock
+from bot.engine.terms import Secret
 from bot.play import bestiary, campaigns, characters, clocks, house_rules, notes
 from bot.play.errors import StaleError
 from bot.play.lookup import casts, roster
@@ -93,6 +94,8 @@ def _admit(table: Table, character: Character, file: character_file.CharacterFil
     if file.extra or (table.is_gm and (file.npc or file.hidden or file.veiled)):
         table.require_gm()
         character = replace(character, hidden=file.hidden, veiled=file.veiled)
+    elif not table.is_gm and (character.notes or any(held.secret is Secret.GM for held in character.conditions)):
+        raise NotAllowedError("That file holds what only a GM may write. Ask a GM to import it, and to hand it to you.")
     elif table.is_gm:
         character = replace(character, player=user, chosen=characters.behind_active(table, user))
         table.whisper(f"You are now {character.name}'s player. /gm assign hands them to someone else.")

@@ -13,7 +13,7 @@ from bot.play.lookup.roster import Named
 from bot.play.state.listing import group_name, in_groups, ordered
 from bot.play.state.records import CardKind, Key
 from bot.play.state.report import TurnEnded, UpNext
-from bot.play.state.table import Table, new_id
+from bot.play.state.table import Table
 from bot.play.state.viewer import Viewer
 from bot.text import deeds
 
@@ -65,7 +65,7 @@ def pass_turn(table: Table, named: Named, turn: int = 0) -> None:
         first = group[0]
     _require_standing(first)
     going = {each.id: each for each in (first, *group)}
-    number, key = round_in(table, channel, table.public).number, Key(CardKind.TURN, new_id())
+    number, key = round_in(table, channel, table.public).number, Key(CardKind.TURN, table.caller.action)
     for other in here:
         if other.id not in going:
             ended = table.apply(scenes.end_turn(other, table.rules), deeds.ENDS_TURN)
@@ -99,6 +99,15 @@ def end_turn(table: Table, named: Named) -> None:
         table.apply(scenes.end_turn(each, table.rules), deeds.ENDS_TURN)
     up_next = round_in(table, table.caller.channel, table.viewer).up_next
     table.report.shows = TurnEnded(sorted(up_next, key=lambda each: each.character.id == character.id))
+
+
+def taking(table: Table, turn: int) -> list[Character]:
+    """Find who has a turn whose card was pressed, if the caller may act for them."""
+    found = roster.sheets(table, (each for each in table.viewer.in_play() if each.turn == turn and not each.down))
+    if not (turn and found):
+        raise StaleError("That turn is over, so nothing changed.")
+    table.require_control(found[0])
+    return found
 
 
 def vacate(table: Table, *gone: Character) -> None:

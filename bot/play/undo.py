@@ -3,7 +3,7 @@
 from collections.abc import Container
 from dataclasses import dataclass
 
-from bot.engine.errors import LimitError, NotFoundError, RuleError
+from bot.engine.errors import LimitError, NotAllowedError, NotFoundError, RuleError
 from bot.engine.names import clip, listed
 from bot.play import restoring
 from bot.play.errors import OtherUndo, StaleError, UndoRefusedError
@@ -132,6 +132,8 @@ def _instead(table: Table, row: Row | None) -> OtherUndo | None:
 
 def _require_allowed(table: Table, plan: _Plan, verb: str, *, with_others: bool) -> None:
     own, family = plan.rows[0], plan.family
+    if not (with_others or own.by_gm or table.is_gm or own.user_id == table.caller.user):
+        raise NotAllowedError(f"That was another player's action. Only that player or a GM can {verb} it.")
     if with_others or own.by_gm or own.user_id != table.caller.user:
         table.require_gm(f"{verb} that")
     if any(row.kind is Kind.ROLL and row.action in family for row in plan.rows):

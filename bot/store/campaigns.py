@@ -33,6 +33,9 @@ class Campaign:
     untold: tuple[int, ...] = ()  # Secret questions that a player's action raised, and no GM has seen.
     told: tuple[int, ...] = ()  # The shared secrets that their player has been told, as `Listing.shared` has them.
     undone_scenes: tuple[int, ...] = ()  # Private scenes whose start was undone. What is left of them stays private.
+    remind_after: int = 0  # Hours until whoever is waited for is reminded. 0 is never.
+    reminded: tuple[int, ...] = ()  # The open questions and turns that have had their reminder.
+    unreminded: tuple[int, ...] = ()  # Channels that refused a reminder, until a GM has been told.
     gm_seen: tuple[tuple[int, int], ...] = ()  # When a GM last acted in each channel, or 0 once they have been pinged.
     vacant_turns: tuple[tuple[int, int], ...] = ()  # By channel, a turn whose character was deleted before it ended.
     card_troubles: tuple[str, ...] = ()  # Why some live cards cannot be edited, until a GM has been told.

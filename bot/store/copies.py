@@ -21,6 +21,10 @@ class Copy(NamedTuple):
     is_open: bool
     behind: int = 0
 
+    def link(self, server: int) -> str:
+        """Give the address that jumps to it."""
+        return f"https://discord.com/channels/{server}/{self.channel_id}/{self.message_id}"
+
 
 class Due(NamedTuple):
     """A message that may be out of date."""

@@ -39,6 +39,17 @@ def owned(db: Connection, campaign: int, owner: int) -> list[tuple[str, int]]:
     return [(kind, id_) for kind, id_ in rows]
 
 
+def last_clash(db: Connection, campaign: int, roller: int) -> int | None:
+    """Find the offer of harm from the last Clash that a character rolled in the open."""
+    rows = db.execute(
+        """SELECT id FROM subjects WHERE campaign_id = ? AND owner = ? AND +kind = 'offer'
+        AND json_extract(body, '$.again.action') = 'clash' AND NOT json_extract(body, '$.private')
+        ORDER BY json_extract(body, '$.cause') DESC LIMIT 1""",
+        (campaign, roller),
+    )
+    return first_value(rows, int)
+
+
 def tags_owned(db: Connection, campaign: int, kind: str, owner: int) -> set[str]:
     """Give the tags of the subjects of a kind that go with a character."""
     rows = db.execute(

@@ -6,8 +6,8 @@ from collections.abc import Collection
 from bot.store.database import Connection, first_value
 from bot.store.erasing import NO_SERVER
 
-_NEWEST_ACTION = """(SELECT action FROM history WHERE campaign_id = campaigns.id AND audience IN ('all', 'actor', 'gm')
-    ORDER BY id DESC LIMIT 1)"""
+_NEWEST_ACTION = """(SELECT action FROM history WHERE campaign_id = campaigns.id
+    AND audience IN ('all', 'actor', 'player', 'gm') ORDER BY id DESC LIMIT 1)"""
 
 
 def fact(db: Connection, key: str) -> str | None:
@@ -25,6 +25,16 @@ def newest_action(db: Connection, campaign: int) -> int | None:
     """Give the last thing that happened in a campaign."""
     rows = db.execute(f"SELECT {_NEWEST_ACTION} FROM campaigns WHERE id = ?", (campaign,))  # noqa: S608
     return first_value(rows, int)
+
+
+def with_reminders(db: Connection) -> list[tuple[int, int]]:
+    """List the server and id of each campaign that has asked for reminders."""
+    rows = db.execute(
+        """SELECT server_id, id FROM campaigns INDEXED BY campaigns_with_reminders
+        WHERE json_extract(settings, '$.remind_after') > 0 AND left_at IS NULL AND server_id != ?""",
+        (NO_SERVER,),
+    )
+    return [(server, campaign) for server, campaign in rows]
 
 
 def mark_server(db: Connection, server: int, left_at: int | None) -> None:

@@ -1,12 +1,14 @@
-"""How one character differs between the start of a scene and its end, for the recap."""
+"""What a scene did to one character, for the recap. Fatigue and Fog come and go, so they are left out."""
 
 from collections import Counter
 
 from bot.engine.names import listed
-from bot.engine.rules import Rules
-from bot.engine.sheet import Condition, Extra, Since
-from bot.engine.terms import Box
-from bot.text import wording
+from bot.engine.sheet import Character, Condition, Since
+from bot.engine.terms import Box, Fate, Response
+from bot.engine.track import STRESS_BOXES
+
+_DID = {Response.FIGHT: "fought", Response.FLIGHT: "fled", Response.FREEZE: "froze"}
+FATES = {Fate.RETIRES: "retired", Fate.DIES: "died"}
 
 
 def label(condition: Condition) -> str:
@@ -14,20 +16,19 @@ def label(condition: Condition) -> str:
     return f"{condition.name} {condition.level}" if condition.level else condition.name
 
 
-def between(was: Since, now: Since, extra: Extra | None, rules: Rules) -> list[str]:
-    """List what differs, and how the character answered any panic in between."""
-    found, chosen = [], listed(response.label for response in was.panics)
-    for box in Box:
-        before, after = was.marks.get(box, 0), now.marks.get(box, 0)
-        if box is Box.PANICKED and after > before and chosen:
-            found.append(f"now {box.label}, and chose {chosen}")
-            chosen = ""
-        elif before != after:
-            found.append(wording.box_change(box, before, after, rules))
-    if extra and was.boxes != now.boxes:
-        found.append("down" if extra.is_down else f"boxes {was.boxes} → {now.boxes} of {extra.boxes}")
+def between(was: Since, now: Since, character: Character) -> list[str]:
+    """List what lasts of the difference, and how the character answered any panic in between."""
+    lasting = [box for box in Box if box not in STRESS_BOXES]
+    marked = [box for box in lasting if box in now.marks and box not in was.marks]
+    cleared = [box.label for box in lasting if box in was.marks and box not in now.marks]
     had, has = Counter(was.conditions), Counter(now.conditions)
-    found += [f"{verb} {listed(which)}" for verb, which in (("gained", has - had), ("lost", had - has)) if which]
-    if chosen:
-        found.append(f"panicked, and chose {chosen}")
-    return found
+    gained = [held for held in character.conditions if label(held) in has - had]
+    notes = {held.box: f" ({held.note})" for held in gained if held.box and held.note}
+    found = [f"panicked and {listed(dict.fromkeys(_DID[each] for each in was.panics))}"] if was.panics else []
+    if left := [box.label + notes.get(box, "") for box in marked if not (box is Box.PANICKED and was.panics)]:
+        found.append(f"was left {listed(left)}")
+    if others := [held.label() for held in gained if not held.box]:
+        found.append(f"gained {listed(others)}")
+    if over := [*cleared, *(name for name in had - has if not name.startswith(tuple(each.name for each in gained)))]:
+        found.append(f"got over {listed(dict.fromkeys(over))}")
+    return found + ["fell"] * (character.down and now.boxes > was.boxes)

@@ -27,7 +27,8 @@ IS_EDITED = Deed("{name} changes", may_be_secret=True)
 BECOMES_ACTIVE = Deed("{name} is now the active character")
 STAYS_ACTIVE = Deed("{name} is the active character")
 RETURNS = Deed("{name} is back in play")
-RETIRES = Deed("{name} retires", "/character use brings them back, with all that waits for them.")
+RETIRES = Deed("{name} retires")
+DIES = Deed("{name} dies")
 IS_ASSIGNED = Deed("{name} has a new player")
 IS_REVEALED = Deed("{name} is revealed")
 IS_UNVEILED = Deed("{name} is unveiled")
@@ -38,15 +39,17 @@ HAS_NOTES = Deed("Notes on {name}", may_be_secret=True)
 
 # Harm and panic.
 TAKES = Deed("{name} takes {about}")
-FACES = Deed("{name} faces {about}", "Nothing is marked until they resist it or take it.")
-PLACES_STRESS = Deed("{name} takes Stress as {about}", may_be_secret=True)
+FACES = Deed("{name} faces {about}")
+PLACES_STRESS = Deed("{name} takes Stress", may_be_secret=True)
 SHEDS_STRESS = Deed("{name} has no room for Stress", may_be_secret=True)
 HEALS = Deed("{name} heals")
 HAS_TRACK_SET = Deed("{name} has their track set", may_be_secret=True)
-PANICS = Deed("{name} panics", "The story calls for it.")
-RESPONDS = Deed("{name} chooses {about}", may_be_secret=True)
-UNFREEZES = Deed("{name} can act again", may_be_secret=True)
-IS_EXCUSED = Deed("{name}'s question is dismissed")
+PANICS = Deed("{name} panics")
+RESPONSES = {"fight": "fights", "flight": "flees", "freeze": "freezes"}
+"""What `RESPONDS` is about, for each answer to a panic."""
+RESPONDS = Deed("{name} {about}", may_be_secret=True)
+UNFREEZES = Deed("{name} comes out of the Freeze", may_be_secret=True)
+IS_EXCUSED = Deed("{name} need not answer")
 
 # Rolls.
 ROLLS = Deed("{name} · {about}")
@@ -68,6 +71,13 @@ CONDITION_EASES = Deed("{name}'s {about} eases", may_be_secret=True)
 CONDITION_ESCALATES = Deed("{name}'s {about} escalates", may_be_secret=True)
 CONDITION_STAYS = Deed("{name}'s {about} stays", may_be_secret=True)
 CONDITIONS_COMBINE = Deed("{name}'s conditions combine", may_be_secret=True)
+OF_SEVERAL = {
+    CONDITION_WORSENS: Deed("{name}'s {about} get worse", may_be_secret=True),
+    CONDITION_EASES: Deed("{name}'s {about} ease", may_be_secret=True),
+    LOSES: LOSES_SEVERAL,
+    GAINS: GAINS,
+}
+"""What a deed becomes when one action does it to several of a character's conditions."""
 IS_HELD = Deed("{name} is {about}")
 IS_FREE = Deed("{name} is free")
 STRUGGLES = Deed("{name} struggles")
@@ -86,15 +96,14 @@ RECOVERS = Deed("{name} recovers")
 # Scenes, Chases and clocks.
 JOINS_SCENE = Deed("{name} joins {about}")
 LEAVES_SCENE = Deed("{name} leaves {about}")
-GOES_AWAY = Deed("{name} is away", "They are left out of groups and rounds until they next act.")
+GOES_AWAY = Deed("{name} is away")
 IS_BACK = Deed("{name} is back")
 IS_CLEARED_AWAY = Deed("{name} is cleared away")
 RUNS = Deed("{name} runs in the Chase")
 IS_NOT_CHASED = Deed("No Chase follows {name}", may_be_secret=True)
-IN_A_RECAP = Deed("{name}")
 SCENE_STARTS = Deed("The scene {about} starts")
 SCENE_GIVES_WAY = Deed("The scene ends, and {about} starts")
-NAMED_SCENE_ENDS = Deed("The scene ends: {about}", "Passing conditions clear. The Harm track stays.")
+NAMED_SCENE_ENDS = Deed("The scene ends: {about}")
 SCENE_IS_PRIVATE = Deed("{about} is now private", "Only the GMs and those who were in it can read of it.")
 SCENE_IS_PUBLIC = Deed("{about} is now public", "Everyone can read of it, and sees the NPCs and clocks made in it.")
 CHASE_MOVES = Deed("The GM moves the Chase")
@@ -120,8 +129,8 @@ CAMPAIGN_HAS_NOTES = Deed("Notes on the campaign")
 KIND_IS_WRITTEN = Deed("{about} is in the bestiary")
 KIND_IS_FORGOTTEN = Deed("{about} leaves the bestiary", "NPCs of that kind stay as they are.")
 POOL_IS_ROLLED = Deed("Roll of {about}")
-SCENE_ENDS = Deed("The scene ends", "Passing conditions clear. The Harm track stays.")
-BREATHER = Deed("A brief rest", "Minor conditions clear. The Harm track stays.")
+SCENE_ENDS = Deed("The scene ends")
+BREATHER = Deed("A brief rest")
 DOWNTIME_OPENS = Deed("The scene ends, and Downtime opens", only_heads=True)
 DOWNTIME_CLOSES = Deed("Downtime closes")
 UNDONE = Deed("Undone")
@@ -138,6 +147,8 @@ BOARD_IS_UP = Deed(
 )
 
 # Campaigns.
+TABLE_IS_SET = Deed("The board is up in #{about}", "Each player presses Join there. GM screen has all that you need.")
+REMINDERS_CHANGE = Deed("{about}'s reminders change")
 CAMPAIGN_STARTS = Deed(
     "New campaign: {about}",
     "You are its GM. Press Use here to play it in this channel, or run /campaign use in another.",

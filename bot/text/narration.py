@@ -9,7 +9,7 @@ from typing import NamedTuple
 from bot.engine import events as ev
 from bot.engine.names import counted, listed
 from bot.engine.rules import Rules
-from bot.engine.terms import Action, Spend, Tier
+from bot.engine.terms import Action, Spend
 from bot.text import house_rules, questions, wording
 from bot.text.deeds import GAINS, Deed
 from bot.text.wording import DOT
@@ -59,6 +59,8 @@ def tell(deed: Deed | None, name: str, about: str, events: Sequence[ev.Event], r
     if struggles := ev.only(ev.Struggled, events):  # Breaking free has its own verdict, in place of the roll's.
         lines += _struggle(struggles[0], ev.roll_in(events), rules)
         events = [event for event in events if not isinstance(event, ev.Struggled | ev.Rolled | ev.RolledUnseen)]
+    if back := [piece for event in events if (piece := _back(event, rules))]:
+        lines.append(Line(f"{name} is back at {', '.join(back)}." if name else f"Back at {', '.join(back)}."))
     for event in events:
         if deed is GAINS and isinstance(event, ev.Gained | ev.Renewed):
             lines += _as_lines(_held(event, rules, in_headline=about))
@@ -67,9 +69,32 @@ def tell(deed: Deed | None, name: str, about: str, events: Sequence[ev.Event], r
         elif moves:
             lines.append(Line(moves[0].upper() + moves[1:]))
             moves = ""
+    if (made := ev.roll_in(events)) and (resisted := ev.only(ev.Resisted, events)):
+        verdict = Line(f"{made.result.label}: {name} takes {_share(resisted[0])}", Role.VERDICT)
+        lines = [verdict if line.role is Role.VERDICT else line for line in lines]
     if deed and deed.footnote:
         lines.append(Line(deed.footnote))
     return Told(deed.told(name, about) if deed else "", lines)
+
+
+def _share(resisted: ev.Resisted) -> str:
+    given, taken = resisted.given, resisted.taken
+    return f"all {given}" if taken == given else f"{taken} of {given}" if 0 < taken < given else str(taken or "none")
+
+
+def _back(event: ev.Event, rules: Rules) -> str:
+    """Give a piece of the state that an undo or a Redo has brought back."""
+    match event:
+        case ev.BoxIsBack(box, marks):
+            return f"{box.label} {marks}" if rules.boxes[box].size > 1 else f"{'' if marks else 'not '}{box.label}"
+        case ev.BoxesAreBack(extra):
+            return f"{extra.marked} of {extra.boxes} boxes"
+        case ev.ConditionIsBack(held):
+            facts = [held.note, *wording.facts(held, rules)]
+            return f"{wording.name(held, rules)} ({', '.join(filter(None, facts))})"
+        case ev.ClockIsBack(clock):
+            return f"{clock.name} {clock.ticks}/{clock.size}"
+    return ""
 
 
 def _merged(events: Sequence[ev.Event]) -> Iterator[ev.Marked | ev.Cleared | ev.Spilled]:
@@ -106,8 +131,6 @@ def _harm(event: ev.Event, _rules: Rules) -> Iterator[str | Line]:
             yield Line(f"{points} Stress to place.", Role.BALANCE)
         case ev.DescriptionUnused():
             yield "This left no lasting condition, so its description was not used."
-        case ev.Resisted(given, taken):
-            yield f"Resisting turns {given} harm into {taken or 'none'}."
         case ev.Unresisted():
             yield "Frozen, so it cannot be resisted."
         case ev.Overkill(points):
@@ -121,7 +144,7 @@ def _sheet(event: ev.Event, _rules: Rules) -> Iterator[str | Line]:
         case ev.BoxesMoved(before, extra):
             moved = f"Boxes {before} → {extra.marked} of {extra.boxes}"
             if extra.is_down:
-                yield f"{moved}{DOT}down: the GM says what that means."
+                yield f"{moved}{DOT}down"
             else:
                 yield f"{moved}{DOT}up again" if before == extra.boxes else moved
         case ev.ActionsLeft(actions):
@@ -139,7 +162,7 @@ def _sheet(event: ev.Event, _rules: Rules) -> Iterator[str | Line]:
 def _answers(event: ev.Event, rules: Rules) -> Iterator[str | Line]:
     match event:
         case ev.Responded(late=True):
-            yield "That scene is over, so this is recorded and changes no roll."
+            yield "That scene is over, so it changes no roll."
         case ev.Responded(response, repeated=True):
             yield f"{response.label} was already waiting, and does not stack."
         case ev.Responded(response):
@@ -149,7 +172,7 @@ def _answers(event: ev.Event, rules: Rules) -> Iterator[str | Line]:
         case ev.Dropped(question, about):
             yield f"No longer waiting: {questions.waiting(question, about)}."
         case ev.CallMet(call):
-            yield f"This answers the GM's call{f' ({call.note})' if call.note else ''}."
+            yield f"It answers the call{f' “{call.note}”' if call.note else ''}."
         case ev.OfferDropped(takes, deals):
             sides = [f"{wording.amount(blow)} to {how}" for blow, how in ((takes, "take"), (deals, "deal")) if blow]
             yield f"No longer on offer: {listed(sides) or 'no harm'}."
@@ -166,7 +189,7 @@ def _conditions(event: ev.Event, rules: Rules) -> Iterator[str | Line]:
         case ev.Lost(held):
             yield f"{held.label()} clears."
         case ev.Ignored(held):
-            yield f"{held.name} was ignored, so the GM may escalate it."
+            yield f"{held.name} was ignored."
         case ev.ReminderDue(held):
             yield f"{held.label()} is still on, and its reminder is due."
         case ev.NeedsAttention(held):
@@ -185,9 +208,7 @@ def _held(event: ev.Gained | ev.Renewed | ev.Edited, rules: Rules, in_headline: 
     held, name = event.condition, wording.name(event.condition, rules)
     verb = {ev.Gained: "New", ev.Renewed: "Starts again", ev.Edited: "Now"}[type(event)]
     yield (verb if name == in_headline else f"{verb}: {name}") + wording.details(held, rules)
-    if isinstance(event, ev.Gained) and not (held.entry_in(rules) or held.box or held.tier is Tier.PERMANENT):
-        yield "It is made up, not from the catalogue."
-    elif meaning := wording.meaning(held, rules):
+    if meaning := wording.meaning(held, rules):
         yield Line(wording.sentence(meaning), Role.MEANING)
 
 
@@ -196,7 +217,8 @@ def _rolls(event: ev.Event, rules: Rules) -> Iterator[Line]:
         case ev.Rolled():
             yield Line(wording.verdict(event.result, event.attempt.action, rules), Role.VERDICT)
             yield Line(wording.thrown(event.throw), Role.WORKING)
-            yield Line(wording.sources(event.built), Role.WORKING)
+            if len(event.built.dice) > 1 or event.built.threat:  # A bare rating is in the headline.
+                yield Line(wording.sources(event.built), Role.WORKING)
             if event.reminders:
                 yield Line(wording.bearing(event.reminders, rules))
         case ev.BotchedByFreeze():
@@ -270,7 +292,7 @@ def _campaign(event: ev.Event, _rules: Rules) -> Iterator[str]:
         case ev.BroughtBack(what, details):
             yield from (f"Brought back: {what}", *details)
         case ev.Removed(name):
-            yield f"{name} is removed from the campaign. Redo brings them back."
+            yield f"{name} is gone."
 
 
 def _preparation(event: ev.Event, rules: Rules) -> Iterator[str]:
@@ -284,7 +306,9 @@ def _preparation(event: ev.Event, rules: Rules) -> Iterator[str]:
             yield from (f"Taken out: {line}" for line in removed)
         case ev.KindWritten(kind, before):
             yield wording.kind(kind, rules)
-            yield from [f"It was: {wording.kind(before, rules)}"] if before else []
+            now = wording.kind(kind, rules).split(DOT)
+            if gone := [each for each in wording.kind(before, rules).split(DOT) if each not in now] if before else []:
+                yield f"It had: {DOT.join(gone)}"
 
 
 _AREAS = (_harm, _sheet, _answers, _conditions, _rolls, _clocks_and_chases, _campaign, _preparation)

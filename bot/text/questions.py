@@ -55,17 +55,14 @@ class Asked:
 
 @dataclass(frozen=True, kw_only=True)
 class QuestionKind:
-    """How one kind of question is asked. `topic` and `waits` are plain text, and the rest is markdown."""
+    """How one kind of question is asked. `waits` is plain text, and the rest is markdown."""
 
-    topic: str  # Heads a card that several share, once everyone has answered.
     waits: Callable[[Question, str], str]  # A few words for a list, given the name of the question's condition.
     to_one: Callable[[Asked], str]
     choices: Callable[[Asked], Iterable[Choice]]
     to_several: Callable[[Asked], str] = lambda _: "these wait for an answer."
     unanswered: Callable[[Asked], str] = lambda asked: f"waits: {escape(waiting(asked.question, asked.held))}"
     guide: Callable[[Asked], str] = lambda _: ""  # Under the question, when it is one character's.
-    did: Callable[[bool], str] = lambda _: ""  # In place of "chose" and the button, given whether there was a roll.
-    unneeded: Callable[[str], str] = lambda name: f"That is no longer needed from {name}."  # It went unanswered.
     for_gm: Callable[[Question, Rules], bool] = lambda *_: False  # An NPC's questions are all the GM's.
 
 
@@ -75,7 +72,6 @@ def kind_of(ask: Ask) -> QuestionKind:
     match ask:
         case Ask.PANIC:
             return QuestionKind(
-                topic="Panic",
                 waits=lambda *_: "Fight / Flight / Freeze",
                 to_one=lambda a: f"{a.name} {_panics_at(a) or 'panics'}. Fight, Flight or Freeze?",
                 choices=lambda _: (Choice(response.label, response) for response in Response),
@@ -85,7 +81,6 @@ def kind_of(ask: Ask) -> QuestionKind:
             )
         case Ask.STRESS:
             return QuestionKind(
-                topic="Stress",
                 waits=lambda question, _: f"{question.points} Stress to place",
                 to_one=lambda a: f"{a.name} has {a.question.points} Stress to place. {_where_stress_can_go(a)}",
                 choices=_stress_choices,
@@ -96,17 +91,14 @@ def kind_of(ask: Ask) -> QuestionKind:
             )
         case Ask.DESCRIBE:
             return QuestionKind(
-                topic="Describing",
                 waits=lambda _, held: f"{held} to describe",
                 to_one=_describe,
                 choices=lambda _: [Choice("Describe", DESCRIBE)],
                 to_several=lambda _: "describe what that has left.",
-                did=lambda _: "gave the description",
                 for_gm=lambda question, rules: bool(question.box and not rules.boxes[question.box].player_describes),
             )
         case Ask.RESIST:
             return QuestionKind(
-                topic="Resistible harm",
                 waits=lambda question, _: f"{_amount(question)} to resist or take",
                 to_one=lambda a: f"{a.name} faces {_harm(a.question)}",
                 choices=lambda a: [
@@ -118,7 +110,6 @@ def kind_of(ask: Ask) -> QuestionKind:
             )
         case Ask.REMINDER:
             return QuestionKind(
-                topic="Reminders",
                 waits=lambda _, held: f"a reminder about {held}",
                 to_one=lambda a: f"{a.name} still has {bold(a.held.label() if a.held else '')}. What becomes of it?",
                 choices=_reminder_choices,
@@ -126,7 +117,6 @@ def kind_of(ask: Ask) -> QuestionKind:
             )
         case Ask.CALL:
             return QuestionKind(
-                topic="The GM's call",
                 waits=lambda question, _: f"a called roll ({wording.asked(question.approach, question.attempt)})",
                 to_one=lambda a: f"the GM calls for a roll from {a.name}: {_called_for(a.question)}",
                 choices=lambda a: (
@@ -134,22 +124,18 @@ def kind_of(ask: Ask) -> QuestionKind:
                 ),
                 to_several=lambda a: f"the GM calls for a roll: {_called_for(a.question)}",
                 unanswered=lambda _: "has yet to roll",
-                did=lambda _: "rolled",
             )
         case Ask.FIGHT:
             return QuestionKind(
-                topic="Fight",
                 waits=lambda *_: "Fight's Clash",
                 to_one=_fights,
                 choices=lambda a: (Choice(f"Roll Clash with {x.label}", x) for x in panic.worst_physical(a.character)),
-                did=lambda _: "rolled",
             )
         case Ask.FLIGHT:
             return QuestionKind(
-                topic="Flight",
                 waits=lambda *_: "Flight's threat on the next Chase roll",
                 to_one=lambda a: (
-                    f"{a.name} is in Flight: their next Chase roll is at +{a.rules.responses[Response.FLIGHT].threat}t."
+                    f"{a.name} runs. A Chase's first roll is at +{a.rules.responses[Response.FLIGHT].threat}t."
                 ),
                 choices=lambda a: (
                     [Choice("Chase", CHASE), Choice("No Chase", NO_CHASE, "secondary")] * a.question.needs_answer
@@ -158,7 +144,6 @@ def kind_of(ask: Ask) -> QuestionKind:
             )
         case Ask.FREEZE:
             return QuestionKind(
-                topic="Freeze",
                 waits=lambda *_: "Freeze, until the GM acts",
                 to_one=lambda a: (
                     f"{a.name} freezes, so make a GM Action, which ends the Freeze. "
@@ -169,8 +154,6 @@ def kind_of(ask: Ask) -> QuestionKind:
                     Choice("Roll", ROLL, row=1),
                     Choice("Done", DONE, "secondary", 1),
                 ],
-                did=lambda rolled: "rolled" if rolled else "",
-                unneeded=lambda name: f"{name} comes out of the Freeze.",
                 for_gm=lambda *_: True,
             )
 
@@ -191,7 +174,7 @@ def _describe(asked: Asked) -> str:
 
 def _fights(asked: Asked) -> str:
     tied = len(panic.worst_physical(asked.character)) > 1
-    return f"{asked.name} fights.{' Their worst physical approaches tie, so pick one.' if tied else ''}"
+    return f"{asked.name} lashes out.{' The worst physical approaches tie, so pick one.' if tied else ''}"
 
 
 def _reminder_choices(asked: Asked) -> Iterator[Choice]:

@@ -13,6 +13,15 @@ from bot.text import wording
 
 _NOTATION = "3d2t"
 _IN_NOTATION = re.compile(r"[+-]?\d+(d|t|d\d+t)")
+_WHAT_FOR = {
+    Action.BASIC: "Any roll that is of no other type.",
+    Action.CLASH: "A roll to fight a foe, in which either side can be harmed.",
+    Action.CHASE: "A roll to get away, or to catch up.",
+    Action.COMPEL: "A roll to make someone do as you want.",
+    Action.CONTACT: "A roll to reach someone who can help.",
+    Action.GAMBIT: "A roll for a ploy.",
+    Action.REACTION: "A roll to avoid or resist what is done to you, such as harm from the GM.",
+}
 _HOW_ROLLED = {
     Result.PERFECT: "It takes two or more 6s, and threat never cuts it.",
     Result.GOOD: "It takes one 6, and no threat die that cuts it.",
@@ -33,7 +42,7 @@ class Section(NamedTuple):
 def look_up(rules: Rules, typed: str) -> tuple[str, list[Section]]:
     """Find a topic. Any pool, such as `2d1t`, finds how pools are written."""
     known = index(rules)
-    wanted = _NOTATION if is_notation(typed) and not rules.entry(typed) else typed
+    wanted = _NOTATION if is_notation(typed) and rules.has_track and not rules.entry(typed) else typed
     topic = names.pick(wanted, known, "rules topic", " /rules with no topic lists them all.")
     return topic, known[topic]
 
@@ -57,16 +66,29 @@ def _sections(rules: Rules) -> Iterator[tuple[str, Section]]:
     def told(kind: str, passage: Passage) -> Section:
         return Section(kind, *(_agreed(text.format_map(numbers)) for text in (passage.rule, passage.ruling)))
 
-    yield from ((name, told("General", passage)) for name, passage in rules.procedures.items())
-    for side in Side:
-        yield from ((name, _side(side, rules)) for name in ("Harm track", side.label))
-    for box, rule in rules.boxes.items():
-        yield from ((name, told("Box", rule)) for name in (box.label, rule.lasting) if name)
-    yield from ((response.label, told("Response", rule)) for response, rule in rules.responses.items())
+    for name, passage in rules.procedures.items():
+        if rules.has_track or not (passage.needs_track or passage.without_track):
+            yield name, told("General", passage)
+        elif passage.without_track:
+            yield name, told("General", Passage(rule=passage.without_track))
+    if rules.has_track:
+        for side in Side:
+            yield from ((name, _side(side, rules)) for name in ("Harm track", side.label))
+        for box, rule in rules.boxes.items():
+            yield from ((name, told("Box", rule)) for name in (box.label, rule.lasting) if name)
+        yield from ((response.label, told("Response", rule)) for response, rule in rules.responses.items())
+    yield from _conditions(rules)
+    yield from _rolls(rules) if rules.has_track else ()
+
+
+def _conditions(rules: Rules) -> Iterator[tuple[str, Section]]:
     yield from ((entry.name, _condition(entry, rules)) for entry in rules.conditions)
     for level, hold in enumerate(rules.holds, 1):
         section = Section("Level of Restrained", f"Level {level}, {hold.name}: {hold.limits}.")
         yield from ((hold.name, section), (RESTRAINED, section))
+
+
+def _rolls(rules: Rules) -> Iterator[tuple[str, Section]]:
     yield from ((approach.label, _approach(approach, rules)) for approach in Approach)
     yield from ((result.label, _result(result, rules)) for result in reversed(Result))
     yield from ((action.label, _action(action, rules)) for action in Action)
@@ -96,7 +118,7 @@ def _approach(approach: Approach, rules: Rules) -> Section:
     return Section(
         "Approach",
         f"One of the three {side} approaches. A roll with it has a die for each point of its rating, and the threat of "
-        f"the track's {side} side. The rule texts do not say which deeds it covers.",
+        f"the track's {side} side. Your table says which deeds it covers.",
         f"It is rated 0 to {rules.number('max_rating')}. The bot rolls whichever approach the table picks.",
     )
 
@@ -112,7 +134,7 @@ def _action(action: Action, rules: Rules) -> Section:
     meanings = "\n".join(f"{wording.verdict(result, action, rules)}." for result in reversed(Result))
     is_plain = not any(action in rule.actions for rule in rules.results.values())
     ruling = "The bot has no special rule for it: each result has its general meaning." if is_plain else ""
-    return Section("Action type", meanings, ruling)
+    return Section("Action type", f"{_WHAT_FOR[action]}\n{meanings}", ruling)
 
 
 def _agreed(text: str) -> str:
@@ -125,13 +147,13 @@ def _condition(entry: Entry, rules: Rules) -> Section:
     rule = [wording.sentence(meaning)] if meaning else []
     if entry.turns:
         rule.append(f"It clears after {counted(entry.turns, 'turn')} of the character's own.")
-    rolls = listed(word.capitalize() for word in entry.shown_on) or "no"
+    rolls = listed(word.capitalize() for word in (entry.shown_on if rules.has_track else entry.sides)) or "no"
     ruling = ["Shown on every roll." if EVERY_ROLL in entry.shown_on else f"Shown on {rolls} rolls."]
     if entry.each_turn:
         ruling.append("Pointed out on each turn.")
-    if entry.penalty:
+    if entry.penalty and rules.has_track:
         ruling.append(f"It gives -1d on {wording.approaches(entry.penalty)}.")
-    is_priced = entry.disadvantage and entry.tier in (Tier.MINOR, Tier.MAJOR)
+    is_priced = rules.has_track and entry.disadvantage and entry.tier in (Tier.MINOR, Tier.MAJOR)
     if is_priced and (threat := rules.number(f"{entry.tier}_threat")):
         ruling.append(f"Its disadvantage is +{threat}t on the rolls that show it.")
     if entry.upgrade:

@@ -1,6 +1,6 @@
 """How conditions, pools and dice are put into words, wherever they are shown."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from bot.engine.chases import Chase, End
@@ -88,7 +88,12 @@ def meaning(condition: Condition, rules: Rules) -> str:
     if condition.level:
         return rules.holds[condition.level - 1].limits
     entry = condition.entry_in(rules)
-    return entry_meaning(entry) if entry else ""
+    return entry_meaning(entry).replace(f"{entry.tier} disadvantage", _disadvantage(condition)) if entry else ""
+
+
+def _disadvantage(condition: Condition) -> str:
+    """Say how great a disadvantage is, which goes with the tier that the condition has now."""
+    return f"{condition.tier} disadvantage" if condition.tier in (Tier.MINOR, Tier.MAJOR) else "disadvantage"
 
 
 def entry_meaning(entry: Entry) -> str:
@@ -172,17 +177,48 @@ def thrown(throw: Throw) -> str:
     return DOT.join(pieces)
 
 
+def roll_call(names: Iterable[str]) -> str:
+    """List names, and give those of a numbered group by their numbers: `Cultist 1, 2, 4`."""
+    found, last = [], None
+    for name in names:
+        group, _, number = name.rpartition(" ")
+        found.append(number if number.isdigit() and group and group == last else name)
+        last = group if number.isdigit() else None
+    return ", ".join(found)
+
+
+def plural(name: str) -> str:
+    """Name several of a kind, by the usual English rules. A name that ends in s, or not in a letter, stays as it is."""
+    if name.endswith("s") or not (name[-1].isascii() and name[-1].isalpha()):
+        return name
+    for ending, several in (
+        ("man", "men"),
+        ("lf", "lves"),
+        ("ief", "ieves"),
+        ("x", "xes"),
+        ("ch", "ches"),
+        ("sh", "shes"),
+    ):
+        if name.endswith(ending) and name.lower() not in ("human", "shaman", "chief"):
+            return name.removesuffix(ending) + several
+    return name[:-1] + "ies" if name[-1] == "y" and name[-2:-1] not in "aeiou" else name + "s"
+
+
 def chase_standing(chase: Chase) -> str:
     """Say how both tracks of a Chase stand."""
     return f"runners {chase.ours}/{chase.length}, {chase.against or 'opposition'} {chase.theirs}/{chase.length}"
 
 
 def chase_result(chase: Chase) -> str:
+    """Say how a Chase ended, and where its tracks stood."""
+    return f"{chase_end(chase)}: {chase_standing(chase)}."
+
+
+def chase_end(chase: Chase) -> str:
     """Say how a Chase ended, or that it is for the GM to decide."""
-    how = {
+    return {
         End.RUNNERS: "The runners win the Chase",
         End.OPPOSITION: "The opposition wins the Chase",
         End.STOPPED: "The Chase ends with no winner",
         None: "Both tracks are full, so the GM decides",
     }[chase.ended]
-    return f"{how}: {chase_standing(chase)}."

@@ -4,23 +4,21 @@ import discord
 
 from bot.play.views.sheets import Lineup
 from bot.text import markdown
-from bot.ui import cards, lineup, turns
+from bot.ui import cards, lineup, turns, welcome
 from bot.ui.cards import Card
 
 PERMISSIONS = discord.Permissions(
-    view_channel=True, send_messages=True, send_messages_in_threads=True, embed_links=True
+    view_channel=True, send_messages=True, send_messages_in_threads=True, embed_links=True, pin_messages=True
 )
-"""All that the bot asks for. An interaction's reply needs none. They let it post and edit messages of its own."""
+"""All that the bot asks for. An interaction's reply needs none. They let it post, edit and pin its own messages."""
 
 
 def draw(shown: Lineup) -> Card:
     """Draw the party as a player would see it."""
     first, *more = markdown.pages(lineup.blocks(shown))
-    whole = not (more or shown.more)
-    footer = "This board keeps itself up to date." if whole else "Not everyone fits here: /party has the rest."
-    footer += f" Its buttons are for the campaign {shown.name}."
-    embed = cards.embed(shown.name, first, footer=footer)
-    return Card(embed=embed, items=turns.shortcuts(shown.campaign))
+    footer = "Not everyone fits here: /party has the rest." if more or shown.more else None
+    embed = cards.embed(f"Campaign: {shown.name}", first, footer=footer)
+    return Card(embed=embed, items=[welcome.join(shown.campaign), *turns.shortcuts(shown.campaign)])
 
 
 def invite_link(application_id: int) -> str:

@@ -1,6 +1,6 @@
 """Draws a campaign's settings."""
 
-from bot.engine.names import listed
+from bot.engine.names import counted, listed
 from bot.play.state.report import Settings, Who
 from bot.play.views.replies import Summary
 from bot.text import markdown
@@ -22,6 +22,7 @@ def settings(summary: Summary, shown: Settings) -> Card:
         f"**GMs:** {', '.join(gms) or 'anyone with Manage Server or a role named GM, until someone is listed'}",
         f"**Channels:** {'all that no other campaign uses' if campaign.is_default else channels}",
         f"**Board:** {f'in <#{board.channel}>' if board and not board.trouble else 'none. Post one with /gm board.'}",
+        f"**Reminders:** {'after ' + counted(campaign.remind_after, 'hour') if campaign.remind_after else 'off'}",
     ]
     if others:
         lines.append(f"**Other campaigns here:** {escape(listed(other.name for other in others))}")

@@ -46,10 +46,11 @@ class File(NamedTuple):
 
 
 class Live(NamedTuple):
-    """The live card that a message shows. An open one still waits for something."""
+    """The live card that a message shows. An open one waits for something, and a spent one has nothing to tell."""
 
     key: Key
     is_open: bool
+    is_spent: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -35,7 +35,7 @@ def draw(shown: ChaseCard) -> Card:
     title = f"Chase: {chase.note}" if chase.note else "Chase"
     embed = cards.embed(title, markdown.fitted(lines), cards.PLAIN if chase.ended else cards.WARNING)
     if chase.ended:
-        return Card(escape(wording.chase_result(chase)), embed)
+        return Card(f"{wording.chase_end(chase)}.", embed)
     items, due = _buttons(shown, chase), [each for each in shown.runners if each.id in shown.due]
     if chase.is_tied:
         return Card("both tracks are full, so you decide.", embed, items, to=Address(pings_gm=True))
@@ -52,12 +52,13 @@ def _buttons(card: ChaseCard, chase: Chase) -> list[Item]:
         first = [press("Runners win (GM)", End.RUNNERS, 0), press("Opposition wins (GM)", End.OPPOSITION, 0)]
     else:
         first = [press(f"Roll {each.label}", each, at // 2, ButtonStyle.primary) for at, each in enumerate(Approach)]
-    return [
+    items = [
         *first,
-        *(press(f"{label} (GM)", choice, 3) for choice, label in _TICKS.items()),
-        press("Next round (GM)", NEXT_ROUND, 4),
-        press("End it (GM)", End.STOPPED, 4),
+        press("Next round (GM)", NEXT_ROUND, 3),
+        press("End it (GM)", End.STOPPED, 3),
+        *(press(f"{label} (GM)", choice, 4) for choice, label in _TICKS.items()),
     ]
+    return cards.few(card.campaign, items, most=len(items) - len(_TICKS))
 
 
 def _running(held: Character) -> str:

@@ -26,6 +26,8 @@ CardKey = Annotated[str, Meta(pattern=r"^[a-z]+/[0-9]{1,19}/[01]$")]
 OnList = Annotated[str, Meta(pattern=r"^[a-z]?[0-9]{1,19}$")]
 """Which /pending list a control is on (a `Shortlist`), so that a press can redraw it. Elsewhere, `NO_LIST`."""
 NO_LIST = "0"
+ANY_CAMPAIGN = 0
+"""In place of a campaign's id, where there may be none yet: whichever the channel plays."""
 _STAMP = "~"
 _ROLLED_AGAIN = "That has been rolled again already, so nothing changed. Use Roll again on the newer roll."
 
@@ -357,6 +359,47 @@ class Page(Control, frozen=True, tag="page"):
     view: View
     character: Id
     number: Count
+
+
+class StartHere(Control, frozen=True, tag="start"):
+    """The welcome's button, and its form."""
+
+
+class Join(Control, frozen=True, tag="new"):
+    """Makes the presser a character. Someone who has one is first asked whether they want `another`."""
+
+    another: bool = False
+
+
+class EditSheet(Control, frozen=True, tag="edit"):
+    """The Edit button, and its form."""
+
+    character: Id
+    own: bool = False
+    on_sheet: bool = False
+
+
+class TurnRoll(Paged, frozen=True, tag="turn-roll"):
+    """Roll, or Clash or Attack, on a turn's card, and its form."""
+
+    turn: Id
+    is_clash: bool
+
+
+class SheetOf(Control, frozen=True, tag="sheet-of"):
+    """Opens one character's sheet privately."""
+
+    character: Id
+
+
+class WaitingFor(Control, frozen=True, tag="waits"):
+    """Opens the list of what waits for one character."""
+
+    character: Id
+
+
+class Journal(Control, frozen=True, tag="journal"):
+    """Sends the presser the whole campaign's story as a file."""
 
 
 class MoreButtons(Control, frozen=True, tag="buttons"):

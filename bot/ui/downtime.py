@@ -10,6 +10,7 @@ from bot.engine.events import ActionsLeft, Outcome
 from bot.engine.names import counted
 from bot.engine.rules import Rules
 from bot.engine.sheet import Character
+from bot.engine.veils import Glimpse
 from bot.play.views.live import DowntimeCard, Member
 from bot.text import narration
 from bot.text.markdown import bold, escape
@@ -27,29 +28,31 @@ def draw(card: DowntimeCard, number: int = 0) -> Card:
     blocks = [f"\n{_block(card, member)}" for member in card.members if member.lines or card.has_actions(member)]
     items: list[Item] = []
     for choice, label in DOWNTIME_CHOICES.items():
-        if any(_preview(member.character, choice, card.rules) for member in resting):
+        if any(isinstance(each.character, Glimpse) or _preview(each.character, choice, card.rules) for each in resting):
             items.append(button(label, gathered.press(card, choice), ButtonStyle.primary))
     items += [item for each in card.rested for item in summary_buttons.after_rest(card.campaign, each)][:_MOST_OFFERS]
     if resting:
         to = Address(cards.players(member.character.player for member in resting))
-        return replace(gathered.paged(card, "Downtime is open. Spend your actions.", blocks, items, number), to=to)
+        return replace(gathered.paged(card, "Downtime is open.", blocks, items, number), to=to)
     return gathered.paged(card, "Downtime is over.", blocks, items, number) if blocks else Card("Downtime is over.")
 
 
 def _block(card: DowntimeCard, member: Member) -> str:
     character = member.character
-    lines = [escape(f"{line.told.headline}: {_joined(line.told.kept_lines)}") for line in member.lines]
+    done = [f"{bold(line.told.headline)}: {escape(_joined(line.told.kept_lines))}" for line in member.lines]
     if not card.has_actions(member):
-        return "\n".join([f"{bold(character.name)}{DOT}no actions left", *lines])
+        return "\n".join(done)
+    bare = replace(character, conditions=tuple(replace(held, note="") for held in character.conditions))
     choices = []
     for choice, label in DOWNTIME_CHOICES.items():
-        if outcome := _preview(character, choice, card.rules):
+        if outcome := _preview(bare, choice, card.rules):
             events = [event for event in outcome.events if not isinstance(event, ActionsLeft)]
             effects = _joined(narration.tell(None, "", "", events, card.rules).kept_lines)
-            cost = counted(character.actions - outcome.character.actions, "action")
-            choices.append(f"- {bold(label)} would cost {cost}: {escape(effects)}")
-    heading = f"{bold(character.name)}{DOT}{counted(character.actions, 'action')} left"
-    return "\n".join([heading, *lines, *(choices or ["Nothing to clear."])])
+            choices.append(f"- {label}, for {character.actions - outcome.character.actions}: {escape(effects)}")
+    left = f"{counted(character.actions, 'action')} left"
+    *earlier, last = done or [bold(character.name)]
+    is_whole = not (choices or done or isinstance(character, Glimpse))
+    return "\n".join([*earlier, DOT.join([last, left, *["nothing to clear"] * is_whole]), *choices])
 
 
 def _joined(lines: list[Line]) -> str:

@@ -28,6 +28,11 @@ def campaign(name: str, file: File) -> Card:
     )
 
 
+def journal(name: str, file: File) -> Card:
+    """Hand over a campaign's story."""
+    return _card(f"Here is the story of {bold(name)}, as far as you know it.", file)
+
+
 def house_rules(data: bytes) -> Card:
     """Hand over the rules in force."""
     message = "These are the rules in force. Edit the file, then run /campaign rules again and attach it."

@@ -3,9 +3,8 @@
 from collections.abc import Iterable
 
 import discord
-from discord.ui import Label, Modal, RadioGroup, Select, TextInput
+from discord.ui import ChannelSelect, Label, Modal, RadioGroup, Select, TextInput
 
-from bot.engine import limits
 from bot.engine.names import fit, units
 from bot.ui import controls
 from bot.ui.pickers import Option, choice
@@ -22,9 +21,9 @@ def form(title: str, control: controls.Control, fields: list[Field]) -> Modal:
     return made
 
 
-def text(name: str, label: str, default: str, *, required: bool, hint: str = "") -> Field:
+def text(name: str, label: str, default: str, *, required: bool, hint: str, most: int) -> Field:
     """Make a field to type in."""
-    most = max(limits.NOTE, units(default))
+    most = max(most, units(default))
     component = TextInput[Modal](custom_id=name, default=default or None, required=required, max_length=most)
     return Label(text=fit(label, 45), description=hint or None, component=component)
 
@@ -33,6 +32,17 @@ def paragraph(name: str, label: str, default: str, most: int) -> Field:
     """Make a field to type some lines in."""
     style = discord.TextStyle.paragraph
     component = TextInput[Modal](custom_id=name, style=style, default=default or None, required=False, max_length=most)
+    return Label(text=fit(label, 45), component=component)
+
+
+def channel(name: str, label: str, default: int) -> Field:
+    """Make a field to pick a text channel in."""
+    component = ChannelSelect[Modal](
+        custom_id=name,
+        channel_types=[discord.ChannelType.text],
+        default_values=[discord.Object(default)],
+        required=True,
+    )
     return Label(text=fit(label, 45), component=component)
 
 

@@ -4,34 +4,35 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from bot.engine.terms import Ask
 from bot.play.state.records import CardLine
-from bot.play.state.report import Prompt
 from bot.play.views.live import GatheredCard, Member
 from bot.text import markdown
 from bot.text.markdown import bold, escape
 from bot.text.narration import Role
-from bot.text.questions import QuestionKind, kind_of
 from bot.text.wording import DOT
 from bot.ui import cards, controls, paging, prompts, told
 from bot.ui.cards import Address, Card, Item, button
 
+_DROPPED = ": no longer waiting"
+
 
 def draw(card: GatheredCard, number: int = 0) -> Card:
-    """Draw a card as it stands."""
-    if not card.members:
-        return Card(
-            "That was for a character who has since been deleted." if card.erased else "That is no longer needed."
-        )
-    kind, asked = kind_of(Ask(card.key.kind)), [member.prompts[0] for member in card.members if member.prompts]
-    to = Address(() if card.key.for_gm else cards.players(each.character.player for each in asked), card.key.for_gm)
-    if len(card.members) == 1 and (asked or not card.erased):
-        return replace(_asking(card, asked[0]), to=to) if asked else _answered(card, kind)
-    blocks = [_line(member) for member in card.members]
+    """Draw a card as it stands. One with no story is removed, and its words stay only if that fails."""
+    members = [each for each in card.members if each.prompts or _told(each)]
+    asked = [member.prompts[0] for member in members if member.prompts]
     if not asked:
-        return paged(card, f"{kind.topic}: nothing more is waiting.{_note(card)}", blocks, [], number)
+        return _closed(card, members, number) if has_story(card) else Card("That has passed.")
+    to = Address(() if card.key.for_gm else cards.players(each.character.player for each in asked), card.key.for_gm)
+    if len(members) == 1:
+        return replace(_asking(card, members[0]), to=to)
     items = prompts.buttons(asked, partial(press, card))
-    return replace(paged(card, kind.to_several(asked[0]), blocks, items, number), to=to)
+    return replace(paged(card, asked[0].kind.to_several(asked[0]), list(map(_line, members)), items, number), to=to)
+
+
+def has_story(card: GatheredCard) -> bool:
+    """Tell whether anything happened on a card that no other card tells."""
+    lines = [line for member in card.members for line in _told(member)]
+    return any(not line.told_apart or line.note for line in lines)
 
 
 def press(card: GatheredCard, choice: str) -> controls.CardPress:
@@ -40,46 +41,44 @@ def press(card: GatheredCard, choice: str) -> controls.CardPress:
     return controls.CardPress(card.campaign, str(card.key), choice, shown=shown)
 
 
-def paged(card: GatheredCard, content: str, blocks: list[str], items: Sequence[Item], number: int) -> Card:
+def paged(card: GatheredCard, content: str | None, blocks: list[str], items: Sequence[Item], number: int) -> Card:
     """Lay out a card that has a block for each member. Its later pages are read privately."""
     text, number, total = paging.pick(blocks, number)
     more = [button("More", controls.CardPage(card.campaign, str(card.key), number + 1))] if number + 1 < total else []
     embed = cards.embed("", text, cards.WARNING if items else cards.PLAIN, paging.footer(number, total))
-    return Card(content, embed, [*(() if number else items), *more], has_more=bool(more))
+    return Card(content, embed, cards.few(card.campaign, [*more, *(() if number else items)]), has_more=bool(more))
 
 
 def result(line: CardLine) -> str:
-    """Sum up a character's result in a line or two, with the outcome before the dice."""
-    verdict = [bold(line.told.verdict)] if line.told.verdict else []
-    working = [text for text, role in line.told.lines if role is Role.WORKING]
+    """Sum up a character's result in a line, with any dice in a second."""
+    dice = next((text for text, role in line.told.lines if role is Role.WORKING), "")
     rest = [escape(text.rstrip(".")) for text, role in line.told.lines if role is Role.PLAIN]
-    first = "\n".join([bold(line.told.headline), DOT.join([*verdict, *rest])]).strip()
-    return f"{first}\n{told.aside(DOT.join(working))}" if working else first
+    first = DOT.join([bold(line.told.headline), *filter(None, [escape(line.told.verdict or "")]), *rest])
+    return f"{first}\n{told.aside(dice)}" if dice else first
 
 
-def _asking(card: GatheredCard, prompt: Prompt) -> Card:
+def _told(member: Member) -> list[CardLine]:
+    """Keep the lines that tell something. Release 2 also wrote one, with no choice, for a question that was dropped."""
+    return [line for line in member.lines if line.told.headline and not line.told.headline.endswith(_DROPPED)]
+
+
+def _asking(card: GatheredCard, member: Member) -> Card:
+    prompt = member.prompts[0]
     drawn = prompts.draw(card.campaign, prompt)
-    if not (so_far := "\n".join(map(result, card.members[0].lines))):
+    if not (so_far := "\n".join(map(result, _told(member)))):
         return drawn
     lines = markdown.fitted(filter(None, [so_far, prompt.kind.guide(prompt)]))
     return replace(drawn, embed=cards.embed("", lines, cards.WARNING))
 
 
-def _answered(card: GatheredCard, kind: QuestionKind) -> Card:
-    [member] = card.members
-    so_far = "\n\n".join(told.block(line.told) for line in member.lines if not line.told_apart)
-    last, name = member.lines[-1], bold(member.character.name)
-    who = "The GM" if last.by_gm else "The player"
-    did = kind.did(last.told.verdict is not None) or f"chose {bold(last.choice)}"
-    content = f"{who} {did} for {name}." if last.choice else kind.unneeded(name)
-    return Card(content + _note(card), cards.embed("", markdown.fitted([so_far])) if so_far else None)
-
-
-def _note(card: GatheredCard) -> str:
-    note = next((line.note for member in card.members for line in member.lines if line.note), "")
-    return f" {told.aside(f'“{note}”')}" if note else ""
+def _closed(card: GatheredCard, members: list[Member], number: int) -> Card:
+    lines = [line for member in members for line in _told(member)]
+    note = next((told.aside(f"“{line.note}”") for line in lines if line.note), None)
+    if len(lines) == 1 and not (lines[0].told.kept_lines or note):
+        return Card(escape(f"{lines[0].told.headline}."))
+    return paged(card, note, list(map(_line, members)), [], number)
 
 
 def _line(member: Member) -> str:
     waits = [f"{first.name} {first.kind.unanswered(first)}." for first in member.prompts[:1]]
-    return "\n".join([*map(result, member.lines), *waits])
+    return "\n".join([*map(result, _told(member)), *waits])

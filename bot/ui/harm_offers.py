@@ -10,12 +10,13 @@ from bot.text.markdown import escape
 from bot.ui import cards, controls, gathered, pickers, told
 from bot.ui.cards import Card, Item, button
 
+_NO_HARM = "No harm is given."
 _ENDINGS = {
-    APPLIED: "The GM applied its harm.",
-    DISMISSED: "The GM dismissed its harm.",
-    LAPSED: "Its harm lapsed with the scene.",
-    CLEARED_AWAY: "Its harm lapsed when the extra who rolled was cleared away.",
-    WITHDRAWN: "Its harm was not given.",
+    APPLIED: "",
+    DISMISSED: _NO_HARM,
+    LAPSED: "The scene ends before any harm is given.",
+    CLEARED_AWAY: "The extra is cleared away before any harm is given.",
+    WITHDRAWN: _NO_HARM,
 }
 
 
@@ -27,8 +28,10 @@ def draw(shown: OfferCard) -> Card:
         dealt = markdown.fitted(map(gathered.result, shown.lines))
         return Card(why, cards.embed("", dealt) if dealt else None)
     state = _ENDINGS[offer.ended] if offer.ended else f"**For the GM:** {escape(terms(shown))}."
+    if offer.ended == APPLIED and not (offer.takes or (offer.deals and offer.target)):
+        state = _NO_HARM
     note = [f"*“{escape(offer.note)}”*"] if offer.note else []
-    lines = [*note, *told.body(offer.told), "", state, *map(gathered.result, shown.lines)]
+    lines = [*note, *told.body(offer.told), "", *filter(None, [state]), *map(gathered.result, shown.lines)]
     embed = cards.embed(told.title(offer.told), markdown.fitted(lines), cards.RESULTS[offer.result])
     cards.with_portrait(embed, shown.roller.portrait if shown.roller else "")
     if offer.ended:

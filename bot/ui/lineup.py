@@ -2,17 +2,17 @@
 
 from collections.abc import Callable, Iterator
 
+from bot.engine.names import listed
 from bot.engine.rules import Rules
 from bot.engine.sheet import Character
-from bot.engine.terms import Look
-from bot.engine.veils import Glimpse
 from bot.play.state.listing import group_name, in_groups
 from bot.play.views.sheets import Lineup
+from bot.text import wording
 from bot.text.markdown import bold, escape
 from bot.text.wording import DOT
 from bot.ui import tracks
 
-NOBODY = "Nobody is here yet. Each player joins with /character create."
+NOBODY = "Nobody is here yet. Each player presses Join on the board, or types /character create."
 _MOST_IN_A_LINE = 12
 
 
@@ -39,16 +39,21 @@ def blocks(
 
 
 def _group(extras: list[Character], rules: Rules) -> str:
-    """Count a group, and name those of it who have something to show."""
-    name = group_name(extras[0].name)
-    facts = [bold(f"{name} ×{len(extras)}"), " ".join([*extras[0].tags, "extras"])]
-    if any(each.turn_in for each in extras):
-        facts.append("taking their turn")
+    """Count those of a group who stand, and name any who have something to show."""
+    standing = sum(not each.down for each in extras)
+    facts = [
+        f"{standing} of {len(extras)} standing",
+        *extras[0].tags,
+        *["their turn"] * any(each.turn_in for each in extras),
+    ]
+    down = [each.name for each in extras if each.down]
     states = [
-        f"{each.name[len(name) :].strip() or each.name} {', '.join(state)}"
+        f"{each.name}: {', '.join(state)}"
         for each in extras
-        if (state := tracks.extra_state(each, rules))
+        if not each.down and (state := tracks.extra_state(each, rules))
     ]
     if more := len(states[_MOST_IN_A_LINE:]):
-        states = [*states[:_MOST_IN_A_LINE], f"and {more} more"]
-    return DOT.join([*facts, *map(escape, states or [Look.UNHURT if isinstance(extras[0], Glimpse) else "unharmed"])])
+        states = [*states[:_MOST_IN_A_LINE], f"And {more} more"]
+    if down and standing:
+        states.insert(0, f"{listed(down)} {'are' if down[1:] else 'is'} down")
+    return ". ".join([f"{bold(wording.plural(group_name(extras[0].name)))}: {', '.join(facts)}", *map(escape, states)])

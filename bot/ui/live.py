@@ -23,3 +23,10 @@ def draw(shown: LiveCard, number: int = 0) -> tuple[Card, bool]:
             return downtime.draw(shown, number), bool(shown.rested or any(map(shown.has_actions, shown.members)))
         case GatheredCard():
             return gathered.draw(shown, number), any(member.prompts for member in shown.members)
+
+
+def is_spent(shown: LiveCard) -> bool:
+    """Tell whether a card that has closed has nothing to tell, and is to be removed."""
+    if isinstance(shown, GatheredCard):
+        return not gathered.has_story(shown)
+    return isinstance(shown, TurnCard)

@@ -3,6 +3,6 @@
 from bot.ui.cards import Card
 
 
-def draw(server: int, channel: int, message: int) -> Card:
+def draw(link: str) -> Card:
     """Point to the newer copy."""
-    return Card(f"Continued below: https://discord.com/channels/{server}/{channel}/{message}")
+    return Card(f"Continued below: {link}")

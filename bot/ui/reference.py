@@ -1,7 +1,9 @@
 """Draws things to look up: odds, rules and help."""
 
+import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
@@ -12,14 +14,14 @@ from bot.engine.rules import Rules
 from bot.engine.terms import Result
 from bot.text import markdown, topics
 from bot.text.markdown import bold, escape
-from bot.ui import cards
+from bot.ui import cards, controls, turns, welcome
 from bot.ui.cards import Card
 
 Command = app_commands.Command[Any, ..., Any]
 
 _FIRST_STEPS = {
     "player": [
-        "`/character create` makes your character.",
+        "**Join**, or `/character create`, makes your character.",
         "`/roll` builds your pool from the sheet, and rolls it.",
         "`/sheet` shows your Harm and conditions, with buttons to roll and to take harm.",
     ],
@@ -34,7 +36,7 @@ _GM_GROUPS = ("gm", "campaign")
 _AFTERWARDS = "`/undo` takes back a slip, `/pending` finds an open question, and `/rules` looks up a rule."
 _TIP = {
     "player": "A GM has Manage Server or a role named GM, or is listed with `/campaign gm add`.",
-    "GM": "`/gm board` posts buttons that play without typing. Players start with `/character create`.",
+    "GM": "**Start here**, or `/gm board`, posts buttons that play without typing, with **Join** for the players.",
 }
 _MORE_HELP = "Give `/help` a command to see its options, or a word of the game to see its rule."
 
@@ -75,10 +77,12 @@ def help_topics(commands: Iterable[Command], in_force: Rules) -> list[str]:
     return [*own, *(name for name in topics.index(in_force) if names.fold(name) not in taken)]
 
 
-def help_for(commands: list[Command], in_force: Rules, typed: str | None, *, is_gm: bool) -> Card:
-    """Draw someone's first three commands, one command's options, or a rule."""
+def help_for(
+    commands: list[Command], ids: Mapping[str, int], in_force: Rules, typed: str | None, *, is_gm: bool
+) -> Card:
+    """Draw someone's first three commands, one command's options, or a rule. `ids` are Discord's, by top-level name."""
     if not typed:
-        return _first_steps("GM" if is_gm else "player")
+        return _first_steps("GM" if is_gm else "player", ids)
     if topics.is_notation(typed):
         return rules(in_force, typed)
     if typed.startswith("/"):
@@ -86,8 +90,8 @@ def help_for(commands: list[Command], in_force: Rules, typed: str | None, *, is_
     else:
         topic = names.pick(typed, help_topics(commands, in_force), "command or rule")
     if command := next((command for command in commands if command.qualified_name == topic), None):
-        return _command(command, in_force)
-    return _first_steps(topic) if topic in _FIRST_STEPS else rules(in_force, topic)
+        return replace(_command(command, in_force), content=_tappable(f"`/{topic}`", ids))
+    return _first_steps(topic, ids) if topic in _FIRST_STEPS else rules(in_force, topic)
 
 
 def _own_topics(commands: Iterable[Command]) -> list[str]:
@@ -108,10 +112,19 @@ def _command(command: Command, in_force: Rules) -> Card:
     return Card(embed=cards.embed(f"/{name}", "\n".join(lines).strip(), footer=footer), private=True)
 
 
-def _first_steps(topic: str) -> Card:
-    lines = [f"{number}. {step}" for number, step in enumerate(_FIRST_STEPS[topic], 1)]
+def _first_steps(topic: str, ids: Mapping[str, int]) -> Card:
+    lines = [f"**Your first three commands as a {topic}**"]
+    lines += [f"{number}. {step}" for number, step in enumerate(_FIRST_STEPS[topic], 1)]
     lines += ["", _AFTERWARDS, _TIP[topic], _MORE_HELP]
-    return Card(embed=cards.embed(f"Your first three commands as a {topic}", "\n".join(lines)), private=True)
+    items = [welcome.start_here(), welcome.join(controls.ANY_CAMPAIGN), *turns.shortcuts(controls.ANY_CAMPAIGN)]
+    return Card(_tappable("\n".join(lines), ids), items=items, private=True)
+
+
+def _tappable(text: str, ids: Mapping[str, int]) -> str:
+    """Turn each command into one that can be tapped, which works only in a message's content."""
+    return re.sub(
+        r"`/(([a-z]+)[a-z ]*)`", lambda found: f"</{found[1]}:{ids[found[2]]}>" if found[2] in ids else found[0], text
+    )
 
 
 def _percent(chance: Fraction) -> str:

@@ -14,7 +14,7 @@ from bot.text import markdown, wording
 from bot.text.markdown import bold, escape
 from bot.text.wording import DOT
 from bot.ui import cards, controls, lineup, paging, summary_buttons, told, tracks
-from bot.ui.cards import Card, button
+from bot.ui.cards import MOST_BUTTONS, Card, button
 
 
 def sheet(shown: Sheet, number: int, *, own: bool, rolls_in_private: bool) -> Card:
@@ -29,6 +29,10 @@ def sheet(shown: Sheet, number: int, *, own: bool, rolls_in_private: bool) -> Ca
     if character.player:
         away = controls.Away(campaign, character.id, not character.away, own)
         items.append(button("Back" if character.away else "Away", away))
+    if character.questions:
+        items.append(button(f"Waiting ({len(character.questions)})", controls.WaitingFor(campaign, character.id)))
+    if character.player or shown.is_gms_own:
+        items.append(button("Edit", controls.EditSheet(campaign, character.id, own, on_sheet=True)))
     if shown.for_gm:
         items.append(button("Heal (GM)", controls.SheetHeal(campaign, character.id, own), ButtonStyle.success))
     page = controls.Page(campaign, "own" if own else "sheet", character.id, number)
@@ -38,7 +42,9 @@ def sheet(shown: Sheet, number: int, *, own: bool, rolls_in_private: bool) -> Ca
         items += [] if character.player else [button("Save", controls.SaveKind(campaign, character.id))]
     card = paging.page(character.name, blocks, page, items, private=shown.private, refresh=True)
     reveals = [summary_buttons.reveal(campaign, character, held, on_sheet=True) for held in shown.to_reveal]
-    card = replace(card, items=cards.few(campaign, [*card.items, *reveals]))
+    turners = card.items[len(items) :]
+    room = MOST_BUTTONS - len(turners)
+    card = replace(card, items=cards.few(campaign, [*items[:room], *turners, *items[room:], *reveals]))
     content = DOT.join([tracks.player(character), *tracks.standing(character)])
     return replace(card, content=content, embed=card.embed and cards.with_portrait(card.embed, character.portrait))
 

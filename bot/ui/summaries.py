@@ -4,33 +4,22 @@ from dataclasses import replace
 
 from bot.engine import events as ev
 from bot.engine.names import counted
-from bot.engine.terms import Box, Side
+from bot.engine.terms import Side
 from bot.engine.veils import Glimpse
 from bot.play.state.listing import group_name
 from bot.play.state.report import ImportAsked, OfferChanged, Part, RulesProposed, Settings
 from bot.play.views.replies import Summary
-from bot.text import deeds, markdown
+from bot.text import deeds, markdown, wording
 from bot.text.markdown import bold, escape
 from bot.text.wording import DOT
-from bot.ui import campaigns, cards, confirmations, controls, paging, summary_buttons, told, tracks
+from bot.ui import campaigns, cards, confirmations, controls, paging, summary_buttons, told, tracks, undoing
 from bot.ui.cards import Card
 
 _FOR_ASIDES = 500
 _IN_A_LINE = 25  # The most names in one line. Even the longest names then fit on a page.
 _ARRIVALS = (deeds.JOINS, deeds.ENTERS, deeds.ENTERS_HIDDEN, deeds.IS_IMPORTED)
 _SHOW_RATINGS = (*_ARRIVALS, deeds.IS_RENAMED, deeds.IS_EDITED, deeds.IS_ASSIGNED, deeds.IS_UNVEILED)
-_EXTRAS_RESTORED: dict[tuple[deeds.Deed | None, bool], str] = {
-    (deeds.UNDONE, False): "Took back: {} cleared away",
-    (deeds.UNDONE, True): "Took back: {} enter{}. They are removed from the campaign. Redo brings them back.",
-    (deeds.REDONE, True): "Brought back: {} cleared away",
-    (deeds.REDONE, False): "Brought back: {} enter{}",
-}
-"""What an undo or a Redo says of several extras, by whether it removed them or put them in."""
 _TOLD_TOGETHER = (deeds.TAKES, deeds.HEALS, deeds.GAINS, deeds.IS_HELD, deeds.IS_FREE, deeds.IS_REVEALED)
-_MOVE_THE_TRACK = (
-    *(deeds.TAKES, deeds.PLACES_STRESS, deeds.HEALS, deeds.HAS_TRACK_SET),
-    *(deeds.RESTS, deeds.RECOVERS, deeds.IN_SECRET),
-)
 _SHOW_THE_TRACK = (deeds.IS_REVEALED, deeds.IS_UNVEILED)
 
 
@@ -64,9 +53,11 @@ def _summary(summary: Summary) -> Card:
     title, blocks = told.title(whole), [f"*“{escape(summary.note)}”*"] if summary.note else []
     blocks += told.body(whole)
     alone = parts[0] if len(parts) == 1 and not summary.whole.deed else None
-    if alone:
+    if summary.whole.deed in (deeds.UNDONE, deeds.REDONE):
+        title, blocks = undoing.draw(summary)
+    elif alone:
         own = alone.told(summary.rules)
-        title, blocks = told.title(own), [*blocks, *told.body(own), *_ratings(summary, alone)]
+        title, blocks = told.title(own), [*blocks, *told.body(own), *_threat(summary, alone), *_ratings(summary, alone)]
     elif parts and all(part.deed in (deeds.ENTERS, deeds.ENTERS_HIDDEN) for part in parts):
         title = f"{parts[0].character.name} {'to' if parts[2:] else 'and'} {parts[-1].character.name} enter"
         title += ", hidden from the players" if parts[0].deed is deeds.ENTERS_HIDDEN else ""
@@ -93,7 +84,7 @@ def _summary(summary: Summary) -> Card:
 
 
 def _names(parts: list[Part]) -> str:
-    return markdown.fitted([escape(", ".join(part.character.name for part in parts))], _FOR_ASIDES)
+    return markdown.fitted([escape(wording.roll_call(part.character.name for part in parts))], _FOR_ASIDES)
 
 
 def _ends_a_groups_turn(part: Part, first: Part) -> bool:
@@ -102,15 +93,8 @@ def _ends_a_groups_turn(part: Part, first: Part) -> bool:
 
 
 def _blocks(summary: Summary, parts: list[Part]) -> list[str]:
-    """Give each character a block. Extras share one if the same happened to them, or an undo or a Redo moved them."""
+    """Give each character a block. Extras share one if the same happened to them."""
     blocks = []
-    moved = [part for part in parts if _only_comes_or_goes(summary, part)]
-    for (deed, removed), words in _EXTRAS_RESTORED.items():
-        alike = [part for part in moved if (part.character.id in summary.removed) == removed]
-        if deed is summary.whole.deed and len(alike) > 1:
-            secrecy = "".join(alike[0].audience.tag(", hidden"))
-            blocks.append(f"{words.format(counted(len(alike), 'extra'), secrecy)}\n{_names(alike)}")
-            parts = [part for part in parts if part not in alike]
     fates: dict[tuple[deeds.Deed, str, tuple[str, ...]], list[str]] = {}
     for part in parts:
         if part.character.extra and part.deed and part.deed in _TOLD_TOGETHER:
@@ -131,26 +115,33 @@ def _each_of(names: list[str]) -> str:
     return f"Each of {', '.join(others)} and {last}" if others else last
 
 
-def _only_comes_or_goes(summary: Summary, part: Part) -> bool:
-    """Tell whether all that an undo or a Redo did to an extra was to put them in the campaign, or take them out."""
-    steps = [event for event in part.events if isinstance(event, ev.TookBack | ev.BroughtBack)]
-    return part.character.is_extra and len(steps) == 1 and (not part.before or part.character.id in summary.removed)
-
-
 def _block(summary: Summary, part: Part) -> str:
     block = "\n".join(
-        [told.block(part.told(summary.rules), part.character.name), *map(DOT.join, _track(summary, part))]
+        [
+            told.block(part.told(summary.rules), part.character.name),
+            *_threat(summary, part),
+            *map(DOT.join, _track(summary, part)),
+        ]
     )
     return f"\n{block}" if "\n" in block else block
 
 
 def _ratings(summary: Summary, part: Part) -> list[str]:
-    if not _shows_ratings(summary, part) or isinstance(part.character, Glimpse):
+    if isinstance(part.character, Glimpse):
+        is_met = part.deed in (deeds.ENTERS, deeds.IS_REVEALED) and part.character.look
+        return (
+            [told.aside(DOT.join([*part.character.tags, *wording.marks(part.character, summary.rules)]))]
+            if is_met
+            else []
+        )
+    if not _shows_ratings(summary, part):
         return []
-    sides = [tracks.ratings(part.character, side) for side in Side]
-    if extra := part.character.extra:
-        sides.insert(0, f"Extra {tracks.segments(extra.marked, extra.boxes)}")
-    return sides if part.character.player else [told.aside(DOT.join(sides))]
+    character, usual = part.character, summary.rules.number("default_rating")
+    if character.player:
+        return [tracks.ratings(character, side) for side in Side]
+    facts = [f"Extra {tracks.segments(extra.marked, extra.boxes)}"] if (extra := character.extra) else []
+    facts += [f"{each.label} {rating}" for each, rating in character.ratings.items() if rating != usual]
+    return [told.aside(DOT.join(facts))] if facts else []
 
 
 def _shows_ratings(summary: Summary, part: Part) -> bool:
@@ -158,18 +149,24 @@ def _shows_ratings(summary: Summary, part: Part) -> bool:
 
 
 def _track(summary: Summary, part: Part) -> list[tuple[str, str]]:
-    if part.character.extra or isinstance(part.character, Glimpse):
+    """Draw the sides of the track that the table has not seen before. What moved is already in the lines."""
+    character, is_new = part.character, part.deed in _ARRIVALS and _shows_ratings(summary, part)
+    if character.extra or isinstance(character, Glimpse):
         return []
-    if summary.whole.deed in (deeds.UNDONE, deeds.REDONE):
-        shown = part.before is not None and part.before.marks != part.character.marks
-    elif part.deed in _ARRIVALS:
-        shown = _shows_ratings(summary, part) and bool(part.character.marks)
-    else:
-        shown = part.deed in (*_MOVE_THE_TRACK, *_SHOW_THE_TRACK) or bool(ev.only(ev.Resisted, part.events))
-    before = part.before.marks if part.before else {}
-    moved = {summary.rules.boxes[box].side for box in Box if before.get(box, 0) != part.character.marked(box)}
-    sides = [side for side in Side if shown and (side in moved or part.deed in _SHOW_THE_TRACK)]
-    return [tracks.side_in_brief(part.character, side, summary.rules) for side in sides]
+    marked = {summary.rules.boxes[box].side for box in character.marks}
+    sides = [side for side in Side if part.deed in _SHOW_THE_TRACK or (is_new and side in marked)]
+    return [tracks.side_in_brief(character, side, summary.rules) for side in sides]
+
+
+def _threat(summary: Summary, part: Part) -> list[str]:
+    """Say what threat a side now gives, if that has changed."""
+    if part.before is None or part.deed in _SHOW_THE_TRACK or isinstance(part.before, Glimpse):
+        return []
+    was, now = (
+        {side: tracks.heading(each, side, summary.rules) for side in Side} for each in (part.before, part.character)
+    )
+    changed = [now[side] for side in Side if now[side] != was[side]]
+    return [DOT.join(changed)] if changed else []
 
 
 def _colour(parts: list[Part]) -> int:

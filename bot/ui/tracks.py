@@ -6,18 +6,20 @@ from bot.engine import rolls, track
 from bot.engine.names import counted
 from bot.engine.rules import Rules
 from bot.engine.sheet import Attempt, Character, Clock, Condition, Question
-from bot.engine.terms import Box, Look, Side
+from bot.engine.terms import Box, Fate, Look, Side
 from bot.engine.veils import Glimpse
 from bot.text import questions, wording
 from bot.text.markdown import bold, escape, mention
 from bot.text.wording import DOT
+
+_GONE = {Fate.RETIRES: "retired", Fate.DIES: "dead"}
 
 
 def side_in_brief(character: Character, side: Side, rules: Rules) -> tuple[str, str]:
     """Draw a side of the Harm track, as a heading with its threat and a line with its marks."""
     first, *others = rules.side(side)
     boxes = [f"{first.label} {segments(character.marked(first), rules.boxes[first].size)}"]
-    return _heading(character, side, rules), DOT.join(boxes + [box.label for box in others if character.marked(box)])
+    return heading(character, side, rules), DOT.join(boxes + [box.label for box in others if character.marked(box)])
 
 
 def whole_side(character: Character, side: Side, rules: Rules) -> str:
@@ -30,8 +32,8 @@ def whole_side(character: Character, side: Side, rules: Rules) -> str:
     following = next((box.label for box in empty), "nothing, as the side is full")
     marked = [box.label for box in rules.side(side)[1:] if character.marked(box)]
     pools = (f"{each.label} {rolls.build_pool(character, each, Attempt(), rules).pool}" for each in side.approaches)
-    heading = DOT.join([f"**{_heading(character, side, rules)}**", *marked, f"next: {following}"])
-    return "\n".join([heading, boxes[0], DOT.join(boxes[1:]), DOT.join(pools)])
+    title = DOT.join([f"**{heading(character, side, rules)}**", *marked, f"next: {following}"])
+    return "\n".join([title, boxes[0], DOT.join(boxes[1:]), DOT.join(pools)])
 
 
 def ratings(character: Character, side: Side) -> str:
@@ -42,7 +44,7 @@ def ratings(character: Character, side: Side) -> str:
 def player(character: Character) -> str:
     """Say whose a character is. Keep it out of embeds, where a mention can show as a bare number."""
     whose = f"Player character ({mention(character.player)})" if character.player else _npc(character)
-    return whose + (", retired" if character.retired else "")
+    return whose + (f", {_GONE[character.fate]}" if character.retired else "")
 
 
 def segments(filled: int, size: int) -> str:
@@ -103,7 +105,8 @@ def _npc(character: Character) -> str:
     return kind[0].upper() + kind[1:]
 
 
-def _heading(character: Character, side: Side, rules: Rules) -> str:
+def heading(character: Character, side: Side, rules: Rules) -> str:
+    """Name a side with its threat."""
     return f"{side.label} +{sum(track.threat(character, side, rules).values())}t"
 
 

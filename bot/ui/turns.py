@@ -1,5 +1,8 @@
 """Draws a turn, with the menu that passes it on."""
 
+from discord import ButtonStyle
+
+from bot.engine.sheet import Character
 from bot.play.state.listing import group_name
 from bot.play.views.live import TurnCard
 from bot.text import markdown, wording
@@ -11,29 +14,36 @@ _MOST_ATTENDED = 5
 
 
 def draw(turn: TurnCard) -> Card:
-    """Draw a turn as it stands."""
-    character = turn.character
+    """Draw a turn as it stands. Once it has passed its card is removed, and these words stay only if that fails."""
+    character, campaign = turn.character, turn.campaign
     if character is None and not turn.vacant:
-        gone = "That was the turn of a character who has since been deleted." if turn.erased else None
-        return Card(escape(f"{turn.lines[-1].told.headline}.") if turn.lines else gone or "That turn was taken back.")
+        return Card(escape(f"{turn.lines[-1].told.headline}.") if turn.lines else "That turn is over.")
     options = [pickers.turn_option(each) for each in turn.up_next]
-    items = shortcuts(turn.campaign)
-    items += pickers.menu("Start the next turn", controls.PassTurn(turn.campaign, turn.id), options)
+    menu = pickers.menu("Start the next turn", controls.PassTurn(campaign, turn.id), options)
     if character is None:
-        return Card("That character is gone. Who goes next?", items=items)
+        return Card("That character is gone. Who goes next?", items=[*shortcuts(campaign), *menu])
     urgent = [held for held in character.conditions if (entry := held.entry_in(turn.rules)) and entry.each_turn]
     lines = [
         tracks.in_brief(character, turn.rules, without=urgent, with_standing=False),
         *(escape(f"Needs attention · {wording.reminder(held, turn.rules)}") for held in urgent),
     ]
-    for held in urgent[:_MOST_ATTENDED]:
-        items += summary_buttons.attend(turn.campaign, character, held)
+    attended = [item for held in urgent[:_MOST_ATTENDED] for item in summary_buttons.attend(campaign, character, held)]
     whose = f"{bold(character.name)}'s"
     if turn.sharing > 1:
         whose, lines = f"{bold(f'{group_name(character.name)} ×{turn.sharing}')}: their", lines[1:]
     embed = cards.embed("", markdown.fitted(lines)) if lines else None
     to = Address((character.player,), pings_actor=False) if character.player else None
-    return Card(f"{whose} turn.", embed, items, to=to)
+    return Card(f"{whose} turn.", embed, cards.few(campaign, [*_to_act(turn, character), *menu, *attended]), to=to)
+
+
+def _to_act(turn: TurnCard, character: Character) -> list[Item]:
+    campaign, (own_sheet, screen) = turn.campaign, shortcuts(turn.campaign)
+    clash = controls.TurnRoll(campaign, turn.id, is_clash=True)
+    if not character.player:
+        sheet = button(f"{character.name}'s sheet", controls.SheetOf(campaign, character.id))
+        return [button("Attack (GM)", clash, ButtonStyle.danger), sheet, own_sheet, screen]
+    roll = button("Roll", controls.TurnRoll(campaign, turn.id, is_clash=False), ButtonStyle.primary)
+    return [button("Clash", clash, ButtonStyle.danger), roll, own_sheet, screen]
 
 
 def shortcuts(campaign: int) -> list[Item]:

@@ -31,7 +31,7 @@ def draw(shown: Waiting) -> Card:
         items = harm_offers.buttons(shown.campaign, chosen.what.offer, shortlist) if chosen.what.offer else []
     else:
         content, items = escape(f"{_about(chosen)}. Its card has the buttons."), []
-    numbered = list(enumerate(shown.items, shown.start + 1))
+    buttons, numbered = len(items), list(enumerate(shown.items, shown.start + 1))
     if shown.total > 1:
         options = [(str(item.id), f"{number}. {_about(item)}") for number, (item, _) in numbered]
         items.append(pickers.select("Answer another", controls.WaitingPage(shown.campaign, shortlist, 0), options))
@@ -39,7 +39,7 @@ def draw(shown: Waiting) -> Card:
     lines = [_line(number, item, link, shown) for number, (item, link) in numbered]
     embed = cards.embed(f"Waiting: {shown.total}", markdown.fitted([*lines, *elsewhere(shown.elsewhere)]))
     content = content[0].upper() + content[1:]
-    return Card(content, embed, [*items, *_last_row(shown, chosen)], private=True)
+    return Card(content, embed, [*items, *_last_row(shown, chosen, cards.MOST_BUTTONS - buttons)], private=True)
 
 
 def elsewhere(counts: dict[OtherScene, int]) -> list[str]:
@@ -75,7 +75,7 @@ def _line(number: int, item: Item, link: str | None, shown: Waiting) -> str:
     return f"{number}\\. {DOT.join(facts)}"
 
 
-def _last_row(shown: Waiting, chosen: Item) -> list[cards.Item]:
+def _last_row(shown: Waiting, chosen: Item, room: int) -> list[cards.Item]:
     campaign, shortlist, number = shown.campaign, str(shown.shortlist), shown.start // PAGE
     wanted: list[tuple[str, controls.Control]] = []
     if shown.for_gm and isinstance(chosen.what, Prompt):
@@ -85,8 +85,9 @@ def _last_row(shown: Waiting, chosen: Item) -> list[cards.Item]:
         wanted.append(("Dismiss", controls.DismissHarm(campaign, offer.id, shortlist, controls.of_offer(offer))))
     if shown.can_nudge:
         wanted.append(("Nudge", controls.Nudge(campaign, chosen.id, shortlist)))
-    if number:
+    is_last = shown.start + PAGE >= shown.total
+    if number and (is_last or room > len(wanted) + 1):  # Without it, Next still leads to a page that has it.
         wanted.append(("Previous", controls.WaitingPage(campaign, shortlist, number - 1, turning=True)))
-    if shown.start + PAGE < shown.total:
+    if not is_last:
         wanted.append(("Next", controls.WaitingPage(campaign, shortlist, number + 1, turning=True)))
     return [button(label, control, row=_LAST_ROW) for label, control in wanted]

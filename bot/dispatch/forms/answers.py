@@ -25,7 +25,9 @@ def describe(control: controls.Describe, form: Form) -> UseCase:
     form.title, has = f"{lasting.name}: {prompt.character.name}", lasting.penalty or ()
     note = form.text("note", "What is it?", lasting.note, required=True)
     label = f"-1d on (now {wording.approaches(has)})" if len(has) > 1 else "-1d on"
-    chosen = form.menu("approach", label, [*terms(Approach), (_NO_PENALTY, "No penalty")], has[0] if has else None)
+    chosen = form.menu(
+        "approach", label, [*terms(Approach), (_NO_PENALTY, "No penalty")], has[0] if has else None, required=True
+    )
     permanent = prompt.character.condition(prompt.question.mark)
     mark = form.text("mark", "The permanent mark, if it differs", permanent.note) if permanent else None
     lengths = numbers(1, table.rules.number("longest_track")) if table.is_gm and lasting.track else []

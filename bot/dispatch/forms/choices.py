@@ -12,8 +12,8 @@ from bot.play.views.suggestions import Names
 from bot.text.wording import DOT
 from bot.ui.pickers import Option, option_for
 
-CONDITION, CLOCK = "condition", "clock"
-"""What starts the value of a choice that is no character, in a menu that has both."""
+NPC, CONDITION, CLOCK = "npc", "condition", "clock"
+"""What starts the value of a choice, in a menu that has several kinds."""
 _LONGEST_VALUE = 100
 
 
@@ -42,11 +42,14 @@ def everyone_here(table: Table) -> list[Option]:
 
 
 def to_reveal(table: Table) -> list[Option]:
-    """List the NPCs, conditions and clocks that can be revealed, each with what that would tell the table."""
+    """List the NPCs, conditions and clocks that can be revealed, each with what that would tell the table.
+
+    Reveal goes one step further each time, so a value also says how secret its NPC or clock now is.
+    """
     options = _groups(table, Names.HIDDEN)
     for npc in roster.sheets(table, (each for each in _here(table) if each.veiled or not table.everyone.sees(each))):
-        label = DOT.join([npc.name, *table.viewer.sheet(npc).tags])
-        options.append((str(npc.id), f"{label}\nTells: {revealing.learned(table, revealing.as_revealed(table, npc))}"))
+        tags, tells = table.viewer.sheet(npc).tags, revealing.learned(table, revealing.as_revealed(table, npc))
+        options.append((f"{NPC}/{npc.id}/{'+'.join(tags)}", f"{DOT.join([npc.name, *tags])}\nTells: {tells}"))
     for character in table.viewer.sheets(table.public.only(_here(table))):
         options += [
             (f"{CONDITION}/{_held_value(character, each)}", f"{character.name}: {each.name}\nTells: {each.label(80)}")
@@ -54,8 +57,8 @@ def to_reveal(table: Table) -> list[Option]:
             if each.is_secret
         ]
     return options + [
-        (f"{CLOCK}/{value}", f"{label}\nTells: its name and ticks")
-        for value, label, clock in _clocks(table)
+        (f"{CLOCK}/{value}/{'+'.join(clock.tags)}", f"{label}\nTells: its name and ticks")
+        for value, label, clock in _clocks(table, table.public.in_play())
         if clock.tags
     ]
 
@@ -96,12 +99,12 @@ def held_conditions(table: Table) -> list[Option]:
 
 def all_clocks(table: Table) -> list[Option]:
     """List the campaign's clocks, and those of the characters here."""
-    return [(value, label) for value, label, _ in _clocks(table)]
+    return [(value, label) for value, label, _ in _clocks(table, table.viewer.in_play())]
 
 
-def _clocks(table: Table) -> list[tuple[str, str, Clock]]:
+def _clocks(table: Table, owners: list[Listing]) -> list[tuple[str, str, Clock]]:
     known = [(CAMPAIGN, "", clock) for clock in clocks.of_campaign(table, table.viewer)]
-    for character in table.viewer.sheets(casts.cast(table, table.viewer.in_play())):
+    for character in table.viewer.sheets(casts.cast(table, owners)):
         known += [(character.id, f"{names.fit(character.name, 30)}: ", clock) for clock in character.clocks]
     return [
         (f"{owner}/{clock.id}", DOT.join([whose + clock.name, f"{clock.ticks}/{clock.size}", *clock.tags]), clock)

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple, TypeVar
 
 from bot.dispatch.presses import BETWEEN
+from bot.engine import limits
 from bot.engine.errors import InputError, NotFoundError
 from bot.engine.names import quote
 from bot.engine.terms import Term
@@ -45,10 +46,19 @@ class Form:
     pick_first: PickFirst | None = None
     control: Control | None = None  # What it carries, if not the control that opened it.
 
-    def text(self, name: str, label: str, default: str = "", *, required: bool = False, hint: str = "") -> str:
+    def text(
+        self,
+        name: str,
+        label: str,
+        default: str = "",
+        *,
+        required: bool = False,
+        hint: str = "",
+        most: int = limits.NOTE,
+    ) -> str:
         """Ask for something typed."""
         if self.values is None:
-            self.fields.append(forms.text(name, label, default, required=required, hint=hint))
+            self.fields.append(forms.text(name, label, default, required=required, hint=hint, most=most))
         return (self.values or {}).get(name, "")
 
     def paragraph(self, name: str, label: str, default: str, most: int) -> str:
@@ -56,6 +66,11 @@ class Form:
         if self.values is None:
             self.fields.append(forms.paragraph(name, label, default, most))
         return (self.values or {}).get(name, "")
+
+    def channel(self, name: str, label: str) -> None:
+        """Ask for one of the server's text channels. This one is picked already."""
+        if self.values is None:
+            self.fields.append(forms.channel(name, label, self.table.caller.parent))
 
     def radio(self, name: str, label: str, options: Iterable[Option], default: str) -> str:
         """Ask for one of a few options, all in view."""

@@ -10,7 +10,7 @@ from bot.engine.conditions import Terms
 from bot.engine.errors import InputError, NotFoundError
 from bot.engine.rules import approaches_in
 from bot.engine.sheet import Attempt, Blow
-from bot.engine.terms import Action, Approach, Box
+from bot.engine.terms import Action, Approach, Box, Fate
 from bot.play import calls, characters, chases, clocks, conditions, harm, restraint, scenes, turns
 from bot.play.game import UseCase
 from bot.play.state.table import Table
@@ -182,6 +182,19 @@ def _scene(form: Form) -> UseCase:
     ways = [("auto", "Only if you name its cast in a private place"), ("yes", "Yes"), ("no", "No")]
     private = {"yes": True, "no": False}.get(form.radio("private", "Private?", ways, "auto"))
     return lambda table: scenes.start_scene(table, name, named(cast) or None, private=private)
+
+
+@_on_screen("last-word", "Scene: end with a line")
+def _end_scene(form: Form) -> UseCase:
+    note = form.text("note", "Your own line for the recap", required=True)
+    return lambda table: scenes.end_scene(table, None, note)
+
+
+@_on_screen("fate", "Retire or die")
+def _retire(form: Form) -> UseCase:
+    who, fate = form.whom(choices.everyone_here), Fate(form.radio("fate", "Who leaves play", terms(Fate), Fate.DIES))
+    note = form.text("note", "How")
+    return lambda table: characters.retire(table, who, fate, note)
 
 
 _on_screen("privacy", "Scene: privacy")(secrets.scene_privacy)

@@ -8,6 +8,7 @@ from bot.engine.errors import InputError
 from bot.engine.rules import approaches_in
 from bot.engine.terms import Approach, Secret
 from bot.play import bestiary, characters, clocks, conditions, notes, private_scenes, revealing
+from bot.play.errors import StaleError
 from bot.play.game import UseCase
 from bot.play.state.table import Table
 from bot.ui import controls
@@ -96,15 +97,21 @@ def reveal(form: Form) -> UseCase:
     name = form.text("name", "A new name for an NPC to go by")
 
     def reveal_each(table: Table) -> None:
+        table.require_gm()
+        offered = dict(choices.to_reveal(table))
+        if any(each.startswith((f"{choices.NPC}/", f"{choices.CLOCK}/")) and each not in offered for each in picked):
+            raise StaleError("Some of that has changed since the form opened, so nothing was told. Open Reveal again.")
         npcs: list[str | int] = []
         for each in picked:
             match each.split("/"):
                 case [choices.CONDITION, character, condition, key]:
                     conditions.change_held(table, int(character), int(condition), int(key), conditions.REVEAL)
-                case [choices.CLOCK, owner, clock]:
+                case [choices.CLOCK, owner, clock, _]:
                     clocks.edit(table, int(clock), int(owner), hidden=False)
+                case [choices.NPC, npc, _]:
+                    npcs.append(int(npc))
                 case _:
-                    npcs.append(int(each) if each.isdigit() else each)
+                    npcs.append(each)
         if npcs:
             revealing.reveal(table, tuple(npcs), name or None, veiled=veiled)
 

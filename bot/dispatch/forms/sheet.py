@@ -3,15 +3,17 @@
 from collections.abc import Iterable
 
 from bot.dispatch.forms.form import ALL, Form, numbers, terms, whole
-from bot.engine import limits, rolls
+from bot.engine import limits, panic, rolls
 from bot.engine.restrained import Struggle
 from bot.engine.sheet import Attempt, Blow, Character
-from bot.engine.terms import Action, Approach, Box, Harm, Spend
-from bot.play import buttons, harm, harm_offers, restraint, rolling
+from bot.engine.terms import Action, Approach, Ask, Box, Harm, Side, Spend
+from bot.play import buttons, harm, harm_offers, restraint, rolling, turns
 from bot.play.errors import StaleError
 from bot.play.game import UseCase
 from bot.play.lookup import reach, roster
+from bot.play.state.listing import group_name
 from bot.ui import controls
+from bot.ui.cards import MENU_SIZE
 from bot.ui.pickers import option_for
 
 _HELPED, _UNHINDERED = 1, 2
@@ -33,6 +35,41 @@ def roll(control: controls.SheetRoll, form: Form) -> UseCase:
     return lambda table: rolling.roll(
         table, character.id, Approach(approach or ""), attempt, private=control.private, target=foe
     )
+
+
+def turn_roll(control: controls.TurnRoll, form: Form) -> UseCase:
+    """Ask for a roll from a turn's card. Where a group of extras has the turn, ask which of them."""
+    group = turns.taking(form.table, control.turn)
+    if not control.is_clash:
+        return roll(controls.SheetRoll(control.campaign, group[0].id, private=False), form)
+    first, last = (
+        group[0],
+        max(
+            filter(None, (harm_offers.last_clash(form.table, each.id) for each in group)),
+            key=lambda offer: offer.cause,
+            default=None,
+        ),
+    )
+    form.title = f"{'Clash' if first.player else 'Attack'}: {group_name(first.name) if group[1:] else first.name}"
+    attackers = [option_for(each) for each in group[:MENU_SIZE] if group[1:]]
+    who = whole(form.menu("who", "Who attacks", attackers, str(first.id)), "who") or first.id
+    foes = [each for each in harm_offers.targets(form.table, first) if each.turn != control.turn]
+    was = str(last.target) if last and any(each.id == last.target for each in foes) else None
+    foe = whole(
+        form.menu("target", "Against", map(option_for, foes), was or (str(foes[0].id) if foes else None)), "target"
+    )
+    best = (
+        panic.worst_physical(first)[0]
+        if first.waiting(Ask.FIGHT)
+        else last.approach
+        if last
+        else max(Side.PHYSICAL.approaches, key=first.ratings.__getitem__)
+    )
+    approach = _approach(form, "With", first, Attempt(Action.CLASH), default=best)
+    bonus, threat = form.number("bonus", "Bonus dice", -3, 6, 0), form.number("threat", "Added threat", 0, 10, 0)
+    note = "" if group[1:] else form.text("note", "What they do")
+    attempt = Attempt(Action.CLASH, bonus, threat)
+    return lambda table: rolling.roll(table, who, approach or best, attempt, target=foe, note=note)
 
 
 def take_harm(control: controls.SheetHarm, form: Form) -> UseCase:
@@ -100,9 +137,15 @@ def box_and_marks(form: Form, boxes: Iterable[Box]) -> tuple[Box | None, int | N
 
 
 def _approach(
-    form: Form, label: str, character: Character, attempt: Attempt, *, required: bool = False
+    form: Form,
+    label: str,
+    character: Character,
+    attempt: Attempt,
+    *,
+    required: bool = False,
+    default: Approach | None = None,
 ) -> Approach | None:
     sheet, rules = form.table.viewer.sheet(character), form.table.rules
     pools = ((each.value, f"{each.label} {rolls.build_pool(sheet, each, attempt, rules).pool}") for each in Approach)
-    chosen = form.menu("approach", label, pools, required=required)
+    chosen = form.menu("approach", label, pools, default, required=required)
     return Approach(chosen) if chosen else None

@@ -53,7 +53,22 @@ def note(table: Table) -> None:
 
 
 def _has_news(table: Table) -> bool:
-    """Tell whether there is an answer or an offer of harm, or the turn has gone to an NPC."""
+    """Tell whether a card has had its last answer, harm is offered, or the turn has gone to an NPC."""
     report = table.report
     npcs_turn = any(part.character.turn_in and not part.character.player for part in report.parts.values())
-    return bool(table.answered or report.cards.offers or npcs_turn)
+    return bool(report.cards.offers or npcs_turn or _is_last_answer(table))
+
+
+def _is_last_answer(table: Table) -> bool:
+    answered = (
+        table.key_of(part.before, question)
+        for part in table.report.parts.values()
+        if part.before
+        for question in part.before.questions
+        if question.id in table.answered
+    )
+    for key in set(answered):
+        asked = table.characters.many(each.id for each in table.public.in_play() if key.id in each.causes)
+        if not any(table.prompts_on(key, each) for each in asked):
+            return True
+    return False

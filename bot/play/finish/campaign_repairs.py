@@ -22,9 +22,11 @@ def repair(table: Table) -> None:
             found.append(f"The board of {campaign.name} has stopped: {board.trouble}. Post a new one with /gm board.")
             board = None
         found += [f"Some cards of {campaign.name} are out of date: {trouble}." for trouble in campaign.card_troubles]
+        if campaign.unreminded:
+            found.append("A reminder could not be posted. The bot needs View Channel and Send Messages where you play.")
         if found and (caller.runs(campaign) or caller.manages_server):
             table.campaigns[campaign.id] = replace(
-                campaign, gm_roles=roles, channels=channels, board=board, card_troubles=()
+                campaign, gm_roles=roles, channels=channels, board=board, card_troubles=(), unreminded=()
             )
             for advice in found:
                 table.whisper(advice)

@@ -14,7 +14,7 @@ from bot.play.state.subjects import KINDS
 from bot.play.state.table import Table
 from bot.store import subjects
 from bot.store.history import UNDOABLE
-from bot.text import deeds, questions, wording
+from bot.text import deeds
 from bot.text.narration import Line, Role, Told
 
 
@@ -69,6 +69,9 @@ def _cards_naming(table: Table, ids: set[int]) -> set[str]:
     keys |= {
         str(Key(CardKind.CHASE, each.id)) for each in table.subjects(CHASE).values() if not ids.isdisjoint(each.runners)
     }
+    keys |= {
+        str(Key(CardKind.SCENE, each.id)) for each in table.subjects(SCENE).values() if not ids.isdisjoint(each.cast)
+    }
     offers = table.subjects(HARM_OFFER).tagged(OPEN).values()
     return keys | {str(Key(CardKind.OFFER, each.id)) for each in offers if each.roller in ids or each.target in ids}
 
@@ -108,16 +111,15 @@ def _questions(table: Table, before: Character, after: Character) -> None:
             choice = table.log.choice or ("Chase" if is_chased else "Resist" if question.ask is Ask.RESIST else "Roll")
             if question.ask is Ask.FREEZE and report.note:  # No summary will show what caused the harm.
                 told = replace(told, lines=[Line(f"“{report.note}”"), *told.lines])
-            apart = [offer.roller for offer in report.cards.offers] == [after.id]
-            if apart:  # The roll has a card of its own, with its dice.
+            apart = is_chased or [offer.roller for offer in report.cards.offers] == [after.id]
+            if apart:  # The roll or the Chase has a card of its own.
                 told = replace(told, lines=[line for line in told.lines if line.role is not Role.WORKING])
         elif question.ask is Ask.FREEZE:
             told, choice = _how_freeze_ended(table, after), ""
         else:
-            what = questions.waiting(question, before.condition(question.condition))
-            told, choice = Told(f"{after.name}: no longer waiting", [Line(wording.sentence(what))]), ""
+            told, choice = Told("", []), ""  # It went unanswered, which leaves the card nothing to tell.
         if earlier := stored.get(question.id):  # Stress is placed a point at a time.
-            told = replace(told, lines=[*earlier.told.kept_lines, *told.lines])
+            told = Told(told.headline or earlier.told.headline, [*earlier.told.kept_lines, *told.lines])
         line = lines.make(table, table.key_of(before, question), after, told)
         note = question.blow.note if question.blow else question.note
         stored[question.id] = replace(line, choice=choice, note=note, told_apart=apart)
@@ -128,6 +130,6 @@ def _how_freeze_ended(table: Table, character: Character) -> Told:
     report, part = table.report, table.report.parts.get(character.id)
     cause = (part if part and part.deed else report.whole).told(table.rules)
     if not (cause.headline and table.public.knows(report.audience & report.whole.audience)):
-        return Told(f"{character.name}'s Freeze is over", [])
-    details = [cause.verdict, report.note and f"“{report.note}”", f"That ends {character.name}'s Freeze."]
-    return Told(cause.headline, [Line(text) for text in details if text])
+        return Told(deeds.UNFREEZES.told(character.name, ""), [])
+    details = [cause.headline, cause.verdict, report.note and f"“{report.note}”"]
+    return Told(deeds.UNFREEZES.told(character.name, ""), [Line(text) for text in details if text])

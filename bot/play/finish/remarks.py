@@ -53,18 +53,18 @@ def _losses(table: Table) -> None:
 
 
 def _looks(table: Table) -> None:
-    """Tell the table how hurt a veiled NPC is, in place of the numbers."""
+    """Tell the table how hurt a veiled NPC is, whatever changed that."""
     for part in table.report.parts.values():
         now, was = part.character, part.before
         if now.veiled and not now.hidden and was and was.veiled and now.id in table.index:
             look = veils.look_of(now)
-            if look is not veils.look_of(was) or part.deed in (deeds.TAKES, deeds.HEALS):
+            if look is not veils.look_of(was) and not ev.only(ev.Looks, part.events):
                 part.events.append(ev.Looks(look))
 
 
 def _made_up(table: Table) -> None:
-    """Point out a new condition that is not in the catalogue, if it looks like a slip or came from a file."""
-    rules, found = table.rules_now, {}
+    """Point out a new condition that is not in the catalogue, since it may be a slip."""
+    rules, found = table.rules_now, dict[str, None]()
     for part in table.report.parts.values():
         before = part.before.conditions if part.before else ()
         if part.character.conditions is before:
@@ -72,12 +72,11 @@ def _made_up(table: Table) -> None:
         had = {fold(held.name) for held in before}
         for held in part.character.conditions:
             if not (fold(held.name) in had or held.entry_in(rules) or held.box or held.tier is Tier.PERMANENT):
-                found[held.name] = part.deed is not deeds.IS_IMPORTED
+                found[held.name] = None
     said = []
     for name in list(found)[: names.SHOWN]:
         near = names.hint(name, (entry.name for entry in rules.conditions))
-        if near or not found[name]:
-            said.append(f"{name} is not in the catalogue, so it was made up.{near}")
+        said.append(f"{name} is not in the catalogue, so it was made up.{near}")
     if more := list(found)[names.SHOWN :]:
         said.append(f"So were {listed(more)}.")
     if said:

@@ -73,9 +73,12 @@ def _scene_of(table: Table) -> int:
     """Give the named scene that an action belongs to. Where one gives way to another, a private one has it."""
     if table.log.scene or table.log.kind is Kind.SETUP:
         return table.log.scene
+    return max(filter(None, [table.scene_id, *_ended_here(table)]), key=table.privacy.is_private, default=0)
+
+
+def _ended_here(table: Table) -> list[int]:
     here, changes = table.caller.channel, table.subjects(SCENE).changes()
-    ended = (old.id for _, old, _ in changes if old and old.is_open and old.channel == here)
-    return max(filter(None, [table.scene_id, *ended]), key=table.privacy.is_private, default=0)
+    return [old.id for _, old, _ in changes if old and old.is_open and old.channel == here]
 
 
 def _save_campaigns(table: Table) -> None:
@@ -114,7 +117,8 @@ def _row(table: Table, told: Told, audience: Audience, scene: int) -> Row:
     audience &= table.report.audience
     if log.kind is Kind.ROLL and table.in_private_thread:
         audience &= Audience.of(caller.user)
-    scene, *others = sorted(filter(table.privacy.is_private, {scene, *audience.scenes})) or [scene]
+    scenes = {scene, *audience.scenes, *_ended_here(table)}
+    scene, *others = sorted(filter(table.privacy.is_private, scenes)) or [scene]
     code = AudienceCode.GM if others else AudienceCode.of(audience, caller.user)  # A row can name only one scene.
     return Row(
         id=None,
@@ -133,7 +137,7 @@ def _row(table: Table, told: Told, audience: Audience, scene: int) -> Row:
         undone=False,
         before=None,
         press=log.press,
-        note=note if note and log.kind is Kind.ROLL else None,
+        note=note or None,
         whom=log.whom.mention if log.whom else None,
         player=min(audience.players or (), default=None) if code is AudienceCode.PLAYER else None,
         scene=scene or None,

@@ -7,10 +7,12 @@ from bot.engine import names
 from bot.engine.errors import InputError, NotFoundError, RuleError
 from bot.engine.names import fold
 from bot.engine.sheet import Character
+from bot.engine.terms import Fate
 from bot.play.errors import StaleError
 from bot.play.lookup import casts
 from bot.play.state.listing import Listing, Someone
 from bot.play.state.table import Table
+from bot.text import changes
 from bot.text.wording import DOT
 
 Named = str | int | tuple[str | int, ...] | None
@@ -101,9 +103,10 @@ def for_gm(table: Table, named: Named) -> list[Character]:
 
 
 def require_in_play(character: Someone) -> None:
-    """Refuse a retired character."""
+    """Refuse a character who has retired or died."""
     if character.retired:
-        raise RuleError(f"{character.name} is retired. Bring them back with /character use.")
+        how = "dead" if character.fate is Fate.DIES else "retired"
+        raise RuleError(f"{character.name} is {how}. Bring them back with /character use.")
 
 
 def require_free(
@@ -212,9 +215,9 @@ def why_no_character(table: Table) -> str:
     """Tell a caller with no active character what became of theirs, and the way on."""
     user, known = table.caller.user, table.viewer.listings()
     otherwise = ", or name one with the character option" if table.is_gm else ""
-    if retired := [each.name for each in known if each.player == user]:
+    if gone := [f"{each.name} {changes.FATES[each.fate]}" for each in known if each.player == user]:
         return (
-            f"You have no character in play: {names.listed(retired)} retired. "
+            f"You have no character in play: {names.listed(gone)}. "
             f"Bring one back with /character use, or make one with /character create{otherwise}."
         )
     if given := [each.name for each in known if each.former_player == user]:

@@ -1,7 +1,6 @@
 """Writes the lines from which a live card tells how it went for each character."""
 
 from bot.engine.sheet import Character
-from bot.engine.terms import Ask
 from bot.play.state.kinds import CARD_LINE, HARM_OFFER
 from bot.play.state.records import NO_ONE, CardKind, CardLine, Key
 from bot.play.state.table import Table, new_id
@@ -23,13 +22,9 @@ def make(table: Table, key: Key, character: Character, told: Told) -> CardLine:
 
 
 def mark_erasure(table: Table, character: Character) -> None:
-    """Leave an empty line on each card that tells of someone who is being deleted, so that it can say so."""
+    """Leave an empty line on each offer that was rolled by someone who is being deleted, so that it can say so."""
     owned = subjects.owned(table.db, table.id, character.id)
     cards = {str(Key(CardKind.OFFER, id_)) for kind, id_ in owned if kind == HARM_OFFER.name}
-    told_on = subjects.tags_owned(table.db, table.id, CARD_LINE.name, character.id)
-    cards |= {card for card in told_on if card.partition("/")[0] in (CardKind.TURN, *Ask)}
-    if character.turn:
-        cards.add(str(Key(CardKind.TURN, character.turn)))
     for card in cards:
         table.subjects(CARD_LINE)[new_id()] = CardLine(card, NO_ONE, table.caller.action, Told("", []))
 

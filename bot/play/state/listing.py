@@ -11,7 +11,7 @@ import msgspec
 from bot.engine.audience import GMS, Audience
 from bot.engine.names import REMEMBERED, fold
 from bot.engine.sheet import Character, Condition
-from bot.engine.terms import Secret
+from bot.engine.terms import Fate, Secret
 
 _NUMBER, _LAST_NUMBER = re.compile(r"\d+"), re.compile(r"\s*\d+$")
 
@@ -39,6 +39,7 @@ class Listing(msgspec.Struct, array_like=True, frozen=True, gc=False):
     made_in: int = 0
     veiled: bool = False
     shared: tuple[int, ...] = ()  # The `shared_key` of each secret that their player may know.
+    fate: Fate = Fate.RETIRES
 
     @property
     def audience(self) -> Audience:
@@ -73,6 +74,7 @@ def listing_of(character: Character) -> Listing:
         character.made_in,
         character.veiled,
         tuple(shared_key(character, held) for held in character.conditions if held.secret is Secret.PLAYER),
+        character.fate,
     )
 
 

@@ -90,7 +90,7 @@ class CardLine:
     choice: str = ""  # The label of the answer, if it was one.
     by_gm: bool = False
     note: str = ""  # What the harm or the call was for, which the card gave while it asked.
-    told_apart: bool = False  # It is a roll with a card of its own.
+    told_apart: bool = False  # It is a roll or a Chase with a card of its own.
     name: str = field(default="", metadata=ADDED_LATER)  # For when the character has been cleared away.
 
 
@@ -130,6 +130,8 @@ class Scene:
     started: int
     is_open: bool = True
     private: bool = field(default=False, metadata=ADDED_LATER)
+    cause: int = field(default=0, metadata=ADDED_LATER)  # The action that started it.
+    cast: tuple[int, ...] = field(default=(), metadata=ADDED_LATER)  # Once it has ended, its player characters.
 
     @property
     def audience(self) -> Audience:
@@ -165,3 +167,4 @@ class Recap:
     started: int
     ended: int
     chases: tuple[Chase, ...]
+    note: str = field(default="", metadata=ADDED_LATER)  # The GM's own line.

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from bot.engine import secrecy
 from bot.engine.audience import PUBLIC, Audience
 from bot.engine.events import Event
+from bot.engine.names import listed
 from bot.engine.rules import Rules
 from bot.engine.sheet import Character
 from bot.play.state.listing import Listing
@@ -13,7 +14,7 @@ from bot.play.state.records import HarmOffer, Key
 from bot.play.state.viewer import Viewer
 from bot.store.campaigns import Board, Campaign
 from bot.text import narration
-from bot.text.deeds import Deed
+from bot.text.deeds import OF_SEVERAL, Deed
 from bot.text.narration import Told
 from bot.text.questions import Asked
 
@@ -79,12 +80,19 @@ class Part(_Happening):
     before: Character | None
     history_only: EventTypes = ()  # The kinds of event that no summary tells.
     names_losses: bool = False  # Its events already name all that the character lost.
+    things: tuple[str, ...] = ()  # What its deed is about, if it was done more than once.
     known_to: Audience = PUBLIC  # Narrower for a part that is one of the report's secrets.
 
     @property
     def audience(self) -> Audience:
         """Who may know of it."""
         return self.character.audience & self.known_to
+
+    def head(self, deed: Deed, about: str) -> None:
+        """Give it a headline. The same deed done to another condition names both."""
+        several = OF_SEVERAL.get(deed)
+        self.things = (*self.things, about) if several and self.deed in (deed, several) else (about,)
+        self.deed, self.about = several if self.things[1:] else deed, listed(self.things)
 
     def told(self, rules: Rules) -> Told:
         """Put this into words."""

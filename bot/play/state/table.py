@@ -10,7 +10,7 @@ from bot.engine import panic, secrecy, veils
 from bot.engine.audience import PUBLIC, Audience
 from bot.engine.dice import Die
 from bot.engine.errors import NotAllowedError
-from bot.engine.events import Event, Outcome
+from bot.engine.events import Event, Looks, Outcome
 from bot.engine.names import fold, numbered
 from bot.engine.rules import HouseRules, Rules
 from bot.engine.sheet import Character, Question
@@ -239,7 +239,9 @@ class Table:
         if deed:
             is_narrower = deed.may_be_secret and outcome.events
             part = self.part_for(character, to & secrecy.of_event(character, outcome.events[0]) if is_narrower else to)
-            part.deed, part.about = deed, about
+            part.head(deed, about)
+        if deed in (deeds.TAKES, deeds.HEALS) and character.veiled and not character.hidden:
+            self.add_events(character, [Looks(veils.look_of(character))])
         return self.report.parts[character.id]
 
     def add_events(self, character: Character, events: Iterable[Event], to: Audience = PUBLIC) -> None:

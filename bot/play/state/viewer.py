@@ -45,6 +45,10 @@ class Viewer:
         """A reader who is in no private scene's channel."""
         return Viewer(self.characters, self.privacy)
 
+    def at(self, channel: int) -> "Viewer":
+        """Give the same reader in another channel."""
+        return replace(self, channel=channel)
+
     def inside(self, scene: int) -> "Viewer":
         """Give the reader of a card that belongs to a scene, and so stays in its channel after the scene has ended."""
         return replace(self, scene=scene)

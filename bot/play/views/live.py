@@ -39,7 +39,6 @@ class GatheredCard:
     key: Key
     members: list[Member]
     rules: Rules
-    erased: bool = False  # Someone who answered it has been deleted.
 
 
 class DowntimeCard(GatheredCard):
@@ -70,7 +69,6 @@ class TurnCard:
     sharing: int  # How many extras take it together.
     lines: list[CardLine]
     rules: Rules
-    erased: bool  # Its character has been deleted.
 
 
 @dataclass(frozen=True)
@@ -125,7 +123,7 @@ def read(table: Table, key: Key, viewer: Viewer) -> LiveCard:
         case CardKind.DOWNTIME:
             return DowntimeCard(table.id, key, _members(table, key), table.rules)
         case Ask():
-            return GatheredCard(table.id, key, _members(table, key), table.rules, has_erasure(table, key))
+            return GatheredCard(table.id, key, _members(table, key), table.rules)
 
 
 def turn(table: Table, id_: int, viewer: Viewer) -> TurnCard:
@@ -135,15 +133,16 @@ def turn(table: Table, id_: int, viewer: Viewer) -> TurnCard:
     channel = taking[0].turn_in if taking else vacant.get(id_)
     up_next = turns.round_in(table, channel, viewer).up_next if channel else []
     whose, key = taking[0] if taking else None, Key(CardKind.TURN, id_)
-    lines, erased = _lines(table, key), has_erasure(table, key)
-    return TurnCard(table.id, id_, whose, id_ in vacant, up_next, len(taking), lines, table.rules, erased)
+    return TurnCard(table.id, id_, whose, id_ in vacant, up_next, len(taking), _lines(table, key), table.rules)
 
 
 def scene(table: Table, id_: int) -> SceneCard:
     """Find a named scene."""
+    if (found := table.subjects(SCENE).get(id_)) and not found.is_open:
+        return SceneCard(table.id, found, ordered(filter(None, map(table.public.listing, found.cast))), [])
     known = table.public.in_play()
     others = sorted((each for each in known if each.scene != id_), key=lambda each: bool(each.player))
-    return SceneCard(table.id, table.subjects(SCENE).get(id_), [each for each in known if each.scene == id_], others)
+    return SceneCard(table.id, found, [each for each in known if each.scene == id_], others)
 
 
 def offer(table: Table, id_: int, viewer: Viewer) -> OfferCard:

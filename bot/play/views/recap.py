@@ -8,13 +8,12 @@ from bot.engine.rules import Rules
 from bot.engine.sheet import Character, Clock
 from bot.play import clocks
 from bot.play.lookup import casts
-from bot.play.recap import UNNAMED, chases_of, lines_under, net_change
-from bot.play.state.kinds import RECAP_OF_SCENE
+from bot.play.recap import FILLED, TRIED, UNNAMED, chases_of, lines_under, net_change
+from bot.play.state.kinds import RECAP_OF_SCENE, SCENE
 from bot.play.state.listing import Listing, listing_of, ordered
-from bot.play.state.records import ELSEWHERE, Recap, Scene
+from bot.play.state.records import ELSEWHERE, CardLine, Recap, Scene
 from bot.play.state.table import Table
 from bot.play.state.viewer import Viewer
-from bot.text import deeds
 from bot.text.narration import Line, Told
 
 MOST = 10
@@ -22,15 +21,17 @@ MOST = 10
 
 @dataclass(frozen=True)
 class Chapter:
-    """A scene with each character's net change. One that is still open has not `ended`."""
+    """A scene, and what came of it. One that is still open has not `ended`."""
 
     recap: Recap
+    tried: dict[str, list[tuple[str, str]]]  # By a roll's note, who made it and how it went.
     characters: list[Told]
+    filled: list[str]  # The clocks.
 
 
 @dataclass(frozen=True)
 class Story:
-    """The last scenes, oldest first, and the state that they left."""
+    """Some scenes in the order that they began, and the state that they left."""
 
     campaign: int
     name: str
@@ -42,32 +43,54 @@ class Story:
 
 
 def story(table: Table, scenes: int, viewer: Viewer) -> Story:
-    """Tell the last scenes that a reader knows of, those still open included."""
-    shown = viewer.sheets(viewer.in_play())
+    """Tell the last scenes that a reader knows of, or with 0 all of them, and those that are still open."""
+    shown, named = viewer.sheets(viewer.in_play()), table.subjects(SCENE)
     known = (each for each in table.subjects(RECAP_OF_SCENE).values() if viewer.knows(Audience.inside(each.id)))
     ended = sorted(known, key=lambda recap: (recap.action, recap.started))[-scenes:]
-    chapters = [
-        Chapter(replace(each, chases=tuple(viewer.only(each.chases))), _told(table, viewer, each.id)) for each in ended
-    ]
+    chapters = [_chapter(table, viewer, each) for each in ended]
     open_ = casts.seen_by(table, viewer)
     for scene in (*(each for each in open_.values() if each is not ELSEWHERE), None):
         cast, place = [each for each in shown if open_.get(each.scene) == scene], scene or Scene(UNNAMED, "", 0, 0)
-        ran, told = viewer.only(chases_of(table, cast, place.id)), _told(table, viewer, place.id, cast)
-        if scene or ran or told:
-            chapters.append(Chapter(Recap(0, 0, place.name, place.channel, place.started, 0, tuple(ran)), told))
+        so_far = Recap(
+            place.id, 0, place.name, place.channel, place.started, 0, tuple(chases_of(table, cast, place.id))
+        )
+        chapter = _chapter(table, viewer, so_far, cast)
+        if scene or chapter.recap.chases or chapter.tried or chapter.characters or chapter.filled:
+            chapters.append(chapter)
+
+    def beginning(chapter: Chapter) -> tuple[bool, int, int]:
+        recap, scene = chapter.recap, named.get(chapter.recap.id) if chapter.recap.name else None
+        return recap.id == UNNAMED, recap.started or recap.ended, scene.cause if scene else recap.action
+
+    chapters.sort(key=beginning)
     return Story(table.id, table.name, scenes, chapters, shown, clocks.of_campaign(table, viewer), table.rules)
 
 
-def _told(table: Table, viewer: Viewer, scene: int, cast: Iterable[Character] = ()) -> list[Told]:
-    """Give each character one account: their stored lines, and for those still in the `cast`, the change so far."""
-    stored = sorted(lines_under(table, scene).values(), key=lambda line: line.action)
-    nets = [(line.character, line.told) for line in stored]
-    nets += [(each.id, net) for each in cast if (net := net_change(each, table.rules))]
+def _chapter(table: Table, viewer: Viewer, recap: Recap, cast: Iterable[Character] = ()) -> Chapter:
+    stored = (line for line in lines_under(table, recap.id).values() if viewer.hears_of(line.character))
+    lines = sorted(stored, key=lambda line: (line.action, line.told.headline))
+    tried: dict[str, list[tuple[str, str]]] = {}
+    for line in (each for each in lines if each.choice == TRIED):
+        name = known.name if (known := viewer.listing(line.character)) else line.told.headline
+        tried.setdefault(line.note, []).append((name, line.told.lines[0].text))
+    filled = [_clock(viewer, line) for line in lines if line.choice == FILLED]
+    nets = [(line.character, line.told) for line in lines if not line.choice]
+    nets += [(each.id, net) for each in cast if (net := net_change(table.characters[each.id]))]
+    seen = replace(recap, chases=tuple(viewer.only(recap.chases)))
+    return Chapter(seen, tried, _accounts(table, nets), list(dict.fromkeys(filled)))
+
+
+def _clock(viewer: Viewer, line: CardLine) -> str:
+    owner = viewer.listing(line.character)
+    return f"{owner.name}'s clock {line.told.headline}" if owner else f"The clock {line.told.headline}"
+
+
+def _accounts(table: Table, nets: list[tuple[int, Told]]) -> list[Told]:
+    """Give each character one account, of however many times they were in the scene."""
     lines: dict[int, list[Line]] = {}
     known: dict[int, Listing] = {}
     for id_, net in nets:
         lines.setdefault(id_, []).extend(net.lines)
         # A deleted character's lines are erased, so one who is not in the index is an extra who was cleared away.
         known[id_] = table.index.get(id_) or listing_of(Character(id_, net.headline, {}))
-    shown = ordered(viewer.only(known.values()))
-    return [Told(deeds.IN_A_RECAP.told(each.name, ""), lines[each.id]) for each in shown]
+    return [Told(each.name, lines[each.id]) for each in ordered(known.values())]

@@ -14,7 +14,7 @@ from bot.play.lookup import casts, roster
 from bot.play.lookup import held as held_conditions
 from bot.play.state.listing import Listing, group_name
 from bot.play.state.table import Table
-from bot.text import topics, wording
+from bot.text import changes, topics, wording
 from bot.text.wording import DOT
 
 MOST = 25
@@ -179,6 +179,6 @@ def _with_state(table: Table, found: list[Suggestion], offered: dict[str, Listin
     shown = {value: offered[last] for value, _ in found if (last := value.rpartition(", ")[2]) in offered}
     details = {}
     for value, character in zip(shown, table.viewer.sheets(shown.values()), strict=True):
-        flags = [*character.tags, *["retired"] * character.retired] if DOT not in value else []
+        flags = [*character.tags, *[changes.FATES[character.fate]] * character.retired] if DOT not in value else []
         details[value] = DOT.join([*flags, *wording.marks(character, table.rules)])
     return [Suggestion(value, details.get(value, detail)) for value, detail in found]

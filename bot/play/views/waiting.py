@@ -165,4 +165,4 @@ def _played_in(channel: int | None, among: dict[int, OtherScene]) -> OtherScene 
 
 def _link(table: Table, item: Item) -> str | None:
     copy = copies.newest(table.db, table.id, str(item.key)) if table.public.sees(item) else None
-    return copy and f"https://discord.com/channels/{table.caller.server}/{copy.channel_id}/{copy.message_id}"
+    return copy and copy.link(table.caller.server)

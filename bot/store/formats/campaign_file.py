@@ -41,7 +41,7 @@ class CampaignFile(Struct, kw_only=True):
     house_rules: HouseRulesFile = field(default_factory=HouseRulesFile)
     characters: Annotated[list[MemberFile], Meta(max_length=limits.CHARACTERS)] = []
     clocks: Annotated[list[clocks_file.ClockFile], Meta(max_length=limits.CLOCKS)] = []
-    notes: str = ""
+    notes: Annotated[str, Meta(max_length=limits.NOTES)] = ""
     bestiary: Annotated[list[character_file.SheetFile], Meta(max_length=limits.BESTIARY)] = []
 
 

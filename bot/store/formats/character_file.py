@@ -12,7 +12,7 @@ from bot.engine.errors import RuleError
 from bot.engine.names import PARTY, UNNAMED, fold, valid_character_name, valid_name, valid_note, valid_portrait
 from bot.engine.rules import Rules, approaches_in
 from bot.engine.sheet import PERMANENT_MARK, Character, Condition, Extra, Project, Question
-from bot.engine.terms import Approach, Ask, Box, Lasts, Response, Secret, Tier
+from bot.engine.terms import Approach, Ask, Box, Fate, Lasts, Response, Secret, Tier
 from bot.store.formats import clocks_file, decoding, packing, rules_file, shape, waiting_file
 from bot.store.rulebook import standard_rules
 
@@ -95,8 +95,10 @@ class SheetFile(Struct, kw_only=True):
     npc: bool = False
     hidden: bool = False
     retired: bool = False
+    fate: Fate | None = None
+    fate_by_gm: bool = False
     veiled: bool = False
-    notes: str = ""
+    notes: Annotated[str, Meta(max_length=limits.NOTES)] = ""
 
 
 class CharacterFile(SheetFile, kw_only=True):
@@ -129,6 +131,8 @@ def sheet_to_keys(character: Character, rules: Rules) -> dict[str, object]:
         "npc": character.player is None,
         "hidden": character.hidden,
         "retired": character.retired,
+        "fate": character.fate if character.fate is Fate.DIES else None,
+        "fate_by_gm": character.fate_by_gm,
         "veiled": character.veiled,
         "notes": character.notes,
     }
@@ -154,6 +158,10 @@ def sheet_from_file(file: SheetFile, rules: Rules, place: str = "") -> Character
     with shape.at(shape.inside(place, "extra")):
         extra = _extra(file)
     character = Character(0, name, ratings, actions=file.actions, retired=file.retired, away=file.away, extra=extra)
+    if file.fate:
+        character = replace(
+            character, retired=True, fate=file.fate, fate_by_gm=file.fate_by_gm and file.fate is Fate.DIES
+        )
     responses = tuple(Question(Ask(response)) for response in dict.fromkeys(file.responses))
     clocks = clocks_file.from_file(file.clocks, shape.inside(place, "clocks"), on_a_sheet=True)
     with shape.at(shape.inside(place, "notes")):

@@ -73,9 +73,15 @@ def _check_header(keys: dict[str, object], format_name: str, version: int) -> No
         )
 
 
+def _check_length(value: object, shape: inspect.Type, place: str) -> None:
+    own_limit = shape.max_length if isinstance(shape, inspect.StrType) else None
+    if isinstance(value, str) and len(value) > (most := own_limit or limits.TEXT_IN_A_FILE):
+        rule = "the limit is" if own_limit else "no text in a file can pass"
+        refuse(place, f"that is {len(value):,} characters, and {rule} {most:,}.")
+
+
 def _fit(value: object, shape: inspect.Type, place: str) -> object:
-    if isinstance(value, str) and len(value) > limits.TEXT_IN_A_FILE:
-        refuse(place, f"that is {len(value):,} characters, and no text in a file can pass {limits.TEXT_IN_A_FILE:,}.")
+    _check_length(value, shape, place)
     match shape:
         case inspect.UnionType():  # The shapes here use unions only for `X | None`.
             return _fit(value, shape.types[0], place)
@@ -93,6 +99,8 @@ def _fit(value: object, shape: inspect.Type, place: str) -> object:
             return _fit_whole(value, shape, place)
         case inspect.BoolType():
             return _TRUTHS[_fit_word(str(value) if isinstance(value, int) else value, _TRUTHS, place)]
+        case inspect.StrType(max_length=int()) if isinstance(value, str):  # Notes, whose lines are tidied one by one.
+            return value
         case _:
             return _fit_text(value, place)
 

@@ -1,0 +1,77 @@
+"""Who has been waited for too long, in a question or a turn. A reminder tells only what its channel may know."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from bot.engine.sheet import Character
+from bot.play.lookup import casts
+from bot.play.state.records import CardKind, Key
+from bot.play.state.report import Prompt, Who
+from bot.play.state.table import Table
+from bot.store import copies
+
+
+@dataclass(frozen=True)
+class Overdue:
+    """A question, or with no prompt a turn. Whoever is waited for is a player, or with none the GM."""
+
+    id: int
+    character: Character
+    prompt: Prompt | None
+    player: int | None
+    link: str | None  # To its card.
+
+
+@dataclass(frozen=True)
+class Reminder:
+    """All that is overdue in one channel."""
+
+    campaign: int
+    channel: int
+    overdue: list[Overdue]
+    gm: Who | None
+    outsiders: frozenset[int]  # Those whom a ping would bring into a private scene.
+
+
+def waiting(table: Table) -> set[int]:
+    """Give the ids of every open question and turn."""
+    return {id_ for each in table.index.values() for id_ in (*each.questions, each.turn) if id_}
+
+
+def due(table: Table, before: int) -> list[Reminder]:
+    """Gather by channel what was asked by an action older than some id, and has had no reminder."""
+    reminded, found = set(table.campaign.reminded), dict[int, dict[int, Overdue]]()
+    present = (each for each in table.index.values() if not (each.away or each.retired or each.hidden))
+    for character in table.characters.many(
+        each.id for each in present if {*each.questions, each.turn} - {0} - reminded
+    ):
+        for channel, each in _of(table, character, before):
+            if each.id not in reminded:
+                found.setdefault(channel, {}).setdefault(each.id, each)
+    return [_reminder(table, channel, list(overdue.values())) for channel, overdue in found.items()]
+
+
+def _of(table: Table, character: Character, before: int) -> Iterator[tuple[int, Overdue]]:
+    scene, board = casts.scenes(table).get(character.scene), table.campaign.board
+    home = scene.channel if scene else board.channel if board else None
+    for question in character.questions:
+        prompt = table.prompt(character, question)
+        copy = copies.newest(table.db, table.id, str(prompt.key))
+        channel = copy.channel_id if copy else home
+        if channel and question.needs_answer and question.cause < before and table.public.at(channel).sees(prompt):
+            player = None if table.is_for_gm(character, question) else character.player
+            yield channel, Overdue(question.id, character, prompt, player, _link(table, prompt.key))
+    if character.turn_in and 0 < character.turn < before and table.public.at(character.turn_in).sees(character):
+        link = _link(table, Key(CardKind.TURN, character.turn))
+        yield character.turn_in, Overdue(character.turn, character, None, character.player, link)
+
+
+def _reminder(table: Table, channel: int, overdue: list[Overdue]) -> Reminder:
+    scene, players = casts.scene_in(table, channel), {each.player for each in overdue if each.player}
+    outsiders = {each for each in players if scene and scene.private and not table.privacy.has_had(scene.id, each)}
+    return Reminder(table.id, channel, overdue, table.gm_to_ping(), frozenset(outsiders))
+
+
+def _link(table: Table, key: Key) -> str | None:
+    copy = copies.newest(table.db, table.id, str(key))
+    return copy and copy.link(table.caller.server)
