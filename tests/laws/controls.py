@@ -32,6 +32,11 @@ def labels(components):
     return found
 
 
+def buttons(components):
+    """Count the buttons, without those that are choices in a menu."""
+    return sum(control["type"] == BUTTON and "in_menu" not in control for control in found_in(components))
+
+
 def asking(components):
     """List the controls that settle something on a live card."""
     parsed = (ids.parse(control["custom_id"]) for control in found_in(components))
@@ -63,6 +68,8 @@ def _visible(field):
 
 
 def _value(field, rng):
+    if field["custom_id"] == "ratings":
+        return rng.choice(["2 1 1 0 1 0", "3", "strong"])
     if field["type"] == TEXT:
         return rng.choice(["2", "9", "deep gash", "old burn"])
     if field["type"] == CHECKBOX:

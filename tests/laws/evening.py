@@ -3,18 +3,27 @@
 import copy
 import random
 from dataclasses import dataclass, field
+from enum import StrEnum
 
+import discord
 import simcord
 
 from bot.engine.names import fold
 from bot.engine.rules import HouseRules, Rules
-from bot.play.state.kinds import CHASE, CLOCK, RECAP_OF_SCENE, SCENE
+from bot.play.state.kinds import BESTIARY, CAMPAIGN_NOTES, CHASE, CLOCK, ONLY, RECAP_OF_SCENE, SCENE, WITNESS
 from bot.store import history
 from tests.evening import thread
 from tests.laws import controls
 from tests.simulated import Seen
 
 GMS, PLAYERS = ("gm", "other_gm"), ("ana", "ben")
+_KINDS = (CLOCK, SCENE, CHASE, RECAP_OF_SCENE, BESTIARY, CAMPAIGN_NOTES, WITNESS)
+
+
+class Place(StrEnum):
+    TABLE = "channel"
+    THREAD = "thread"
+    PRIVATE_THREAD = "private thread"
 
 
 @dataclass(frozen=True)
@@ -24,11 +33,11 @@ class Typed:
     who: str
     command: str
     options: dict = field(default_factory=dict)
-    in_thread: bool = False
+    place: Place = Place.TABLE
 
     def __str__(self):
         shown = {key: value[0] if key == "file" else str(value) for key, value in self.options.items()}
-        return f"{self.who}{' in the thread' * self.in_thread}: /{self.command} {shown}"
+        return f"{self.who} in the {self.place}: /{self.command} {shown}"
 
 
 @dataclass(frozen=True)
@@ -41,7 +50,7 @@ class Copy:
     owner: str | None  # Who alone can see it.
     step: int
     is_new: bool  # It was posted in that step, and not edited.
-    in_thread: bool
+    place: Place
 
     @property
     def pinged(self):
@@ -58,8 +67,8 @@ class Press:
     command = None
 
     @property
-    def in_thread(self):
-        return self.copy.in_thread
+    def place(self):
+        return self.copy.place
 
     def __str__(self):
         return f"{self.who}: [{self.label}] from step {self.copy.step}, {self.copy.text[:60]!r}"
@@ -80,6 +89,10 @@ class State:
     scenes: dict
     chases: dict
     recaps: dict
+    bestiary: dict
+    notes: str  # On the campaign.
+    witnesses: set  # A scene and a player, for each who has been in its cast.
+    gms: set
 
     def scene_of(self, character):
         scene = self.scenes.get(character.scene)
@@ -100,7 +113,8 @@ class State:
 
     @property
     def subjects(self):
-        return {"name": self.name, "house": self.house, **self.characters, **self.clocks, **self.scenes, **self.chases}
+        things = self.characters | self.clocks | self.scenes | self.chases | self.bestiary
+        return {"name": self.name, "house": self.house, "notes": self.notes, **things}
 
 
 @dataclass(frozen=True)
@@ -140,8 +154,11 @@ class Evening:
         self.server = server
         other_gm = server.person("Gil", server.gm_role)
         self.people = {"gm": server.gm, "other_gm": other_gm, "ana": server.ana, "ben": server.ben}
+        self.people["cy"] = server.person("Cy")
         self.gm_ids = {server.gm.id, other_gm.id, server.gm_role.id}
         self.thread = thread(server, "aside")
+        self.private_thread = private_thread(server, self.people.values())
+        self.channels = dict(zip(Place, (server.channel, self.thread, self.private_thread), strict=True))
         self.steps, self.copies = [], []
         self.state = None
         self._shown, self._owners = {}, {}
@@ -150,13 +167,13 @@ class Evening:
     async def start(cls, simulation):
         evening = cls(await simulation.add_server())
         await evening.server.env.settle()
-        evening.state = await state_of(evening.server)
+        evening.state = await state_of(evening.server, evening.gm_ids)
         return evening
 
-    async def play(self, move, seed, unfilled=()):
-        """Play a move. The seed settles its dice, and what goes into any form."""
+    async def play(self, move, seed, unfilled=(), face=None):
+        """Play a move. The seed settles its dice, unless all show one `face`, and what goes into any form."""
         person, rng = self.people[move.who].in_channel(self.channel_of(move)), random.Random(seed)
-        self.server.simulation.dice.load(*(rng.randint(1, 6) for _ in range(40)))
+        self.server.simulation.dice.load(*(face or rng.randint(1, 6) for _ in range(40)))
         if isinstance(move, Typed):
             people = {key: self.people[who].actor for key, who in move.options.items() if key == "player"}
             replies = [await person(move.command, **move.options | people)]
@@ -164,8 +181,8 @@ class Evening:
             replies = [await controls.use(person, move.copy, move.label)]
         while replies[-1].result.modal:
             replies.append(await controls.fill(person, replies[-1], rng, unfilled))
-        await self.server.env.advance_time(3)  # Edits that follow in the background have settled by then.
-        before, self.state = self.state, await state_of(self.server)
+        await self._let_edits_settle()
+        before, self.state = self.state, await state_of(self.server, self.gm_ids)
         forms = [reply.result.modal for reply in replies[:-1]]
         drawn = self._drawn(move.who)
         step = Step(len(self.steps), move, person.id, person.channel.id, before, self.state, replies[-1], forms, drawn)
@@ -187,7 +204,7 @@ class Evening:
         return "\n".join(pages)
 
     def channel_of(self, move):
-        return self.thread if move.in_thread else self.server.channel
+        return self.channels[move.place]
 
     def within_reach(self, who):
         """List every copy with a control that someone has been shown, oldest first."""
@@ -200,7 +217,15 @@ class Evening:
     @property
     def messages(self):
         stored = self.server.env.backend.messages
-        return stored.get(self.server.channel.id, {}) | stored.get(self.thread.id, {})
+        return {id_: message for each in self.channels.values() for id_, message in stored.get(each.id, {}).items()}
+
+    async def _let_edits_settle(self):
+        """Wait for the edits that follow in the background. They are paced, so many take longer."""
+        query = "SELECT 1 FROM copies WHERE behind > 0"
+        for _ in range(5):
+            await self.server.env.advance_time(3)
+            if not await self.server.simulation.game.database.read(lambda db: db.execute(query).fetchone()):
+                return
 
     def _drawn(self, who):
         drawn = []
@@ -211,12 +236,21 @@ class Evening:
                 message = simcord.ResponseMessage(self.server.env, stored)
                 owner = self._owners.setdefault(id_, who if message.ephemeral else None)
                 components = copy.deepcopy(stored.components)
-                text, in_thread = Seen([message]).text, stored.channel_id == self.thread.id
-                drawn.append(Copy(message, components, text, owner, len(self.steps), is_new, in_thread))
+                text = Seen([message]).text
+                [place] = (place for place, each in self.channels.items() if each.id == stored.channel_id)
+                drawn.append(Copy(message, components, text, owner, len(self.steps), is_new, place))
         return drawn
 
 
-async def state_of(server):
+def private_thread(server, people):
+    backend, private = server.env.backend, discord.ChannelType.private_thread.value
+    made = backend.create_thread(server.channel.id, "cellar", server.gm.id, type=private)
+    for id_ in (backend.bot_user.id, *(each.id for each in people)):
+        backend.add_thread_member(made.id, id_)
+    return simcord.ChannelHandle(server.env, server.guild, made)
+
+
+async def state_of(server, gms=()):
     table = await server.stored()
 
     def read(db):
@@ -230,8 +264,9 @@ async def state_of(server):
     keys = {
         question.id: table.key_of(each, question) for each in table.characters.values() for question in each.questions
     }
-    others = await server.simulation.game.view(
-        table.caller, lambda table: [dict(table.subjects(kind)) for kind in (CLOCK, SCENE, CHASE, RECAP_OF_SCENE)]
+    *others, notes, witnesses = await server.simulation.game.view(
+        table.caller, lambda table: [dict(table.subjects(kind)) for kind in _KINDS]
     )
-    characters = dict(table.characters)
+    characters, been_in = dict(table.characters), {(each.scene, each.player) for each in witnesses.values()}
+    others += [notes[ONLY].text if notes else "", been_in, set(gms)]
     return State(table.id, table.name, table.house, table.rules, characters, rows, standing, keys, copies, *others)

@@ -3,10 +3,10 @@
 import json
 from dataclasses import replace
 
-from bot.engine.terms import Action, Approach, Box, Harm
+from bot.engine.terms import Action, Approach, Box, Harm, Secret
 from bot.ui import controls as ids
 from tests.laws import controls
-from tests.laws.evening import GMS, PLAYERS, Press, Typed
+from tests.laws.evening import GMS, PLAYERS, Place, Press, Typed
 from tests.sheets import RULES
 from tests.simulated import raw_text
 
@@ -39,10 +39,11 @@ def move(weight):
     return register
 
 
-def habits(rng):
+def habits(rng, without=()):
     """Weigh the moves for one evening. Each leans hard on a few, so that rare ones get to meet each other."""
-    favourites = rng.sample(list(MOVES), 3)
-    return {each: max(weight, 20) if each in favourites else weight for each, weight in MOVES.items()}
+    usual = {each: weight for each, weight in MOVES.items() if each not in without}
+    favourites = rng.sample(list(usual), 3)
+    return {each: max(weight, 20) if each in favourites else weight for each, weight in usual.items()}
 
 
 class Chooser:
@@ -73,9 +74,11 @@ class Chooser:
                 return self.placed(chosen)
 
     def placed(self, chosen):
-        """Type some commands in the thread, and more of them while it has a scene."""
-        odds = 0.4 if self.evening.state.scene_in(self.evening.thread.id) else 0.1
-        return replace(chosen, in_thread=True) if isinstance(chosen, Typed) and self.chance(odds) else chosen
+        """Type some commands in a thread, and more of them while it has a scene."""
+        for place in (Place.THREAD, Place.PRIVATE_THREAD) if isinstance(chosen, Typed) else ():
+            if self.chance(0.25 if self.evening.state.scene_in(self.evening.channels[place].id) else 0.05):
+                return replace(chosen, place=place)
+        return chosen
 
     def chance(self, odds):
         return self.rng.random() < odds
@@ -181,7 +184,7 @@ def take_off_a_card(c):
 
 @move(8)
 def ask_again(c):
-    """Post another copy of a card, with a player's /pending or a GM's Nudge."""
+    """Post another copy of a card, with Nudge."""
     if not any(each.questions for each in c.cast):
         return None
     lists = [each for each in c.evening.within_reach(c.anyone) if "Nudge" in controls.labels(each.components)]
@@ -292,7 +295,7 @@ def arrive(c):
     name, rating = c.pick(NAMES), c.some(force=[4, 5, 7], portrait=PORTRAITS[:2])
     if c.chance(0.3):
         return Typed(c.player, "character create", {"name": name} | rating)
-    kind = c.some(0.5, hidden=[True], boxes=[1, 2, 3]) | c.some(count=[2, 3])
+    kind = c.some(0.5, hidden=[True], boxes=[1, 2, 3]) | c.some(count=[2, 3, 2, 3, 0], veiled=[True, True, False])
     return Typed(c.gm, "gm npc", {"name": name} | rating | kind)
 
 
@@ -305,7 +308,7 @@ def come_and_go(c):
             c.acting("character edit", **c.some(0.6, name=NAMES, force=[1, 5, 7], portrait=PORTRAITS)),
             c.acting("character delete", lambda _: True),
             c.ruling("assign", character=c.one(), player=c.player),
-            c.ruling("reveal", character=c.one(lambda each: each.hidden), **c.some(name=NAMES)),
+            c.ruling("reveal", character=c.one(lambda each: each.hidden), **c.some(name=NAMES, veiled=[True, False])),
             c.ruling("reveal", character=f"hidden {c.pick(['Rat', 'Shade', 'Thug'])}"),
         ]
     )
@@ -337,11 +340,65 @@ def keep_clocks(c):
     return Typed(c.pick([who, c.anyone]), "clock tick", options | c.some(0.5, amount=[-1, 2, 9]))
 
 
+@move(12)
+def keep_secrets(c):
+    """Give, change or give away a secret condition, or a hidden clock."""
+    secret = c.pick([Secret.GM, Secret.PLAYER, Secret.NO])
+    held = [(each, condition) for each in c.cast for condition in each.conditions]
+    clocks = [({}, each) for each in c.evening.state.clocks.values()]
+    clocks += [({"character": c.name_of(owner)}, each) for owner in c.cast for each in owner.clocks]
+    if held and c.chance(0.3):
+        who, condition = c.pick([pair for pair in held if pair[1].is_secret] * 3 + held)
+        return c.ruling("condition edit", character=c.name_of(who), name=condition.handle, secret=secret)
+    if clocks and c.chance(0.3):
+        whose, clock = c.pick(sorted(clocks, key=lambda each: each[1].name))
+        changes = c.some(0.5, hidden=[True, False], new_name=CLOCKS, size=[2, 8])
+        return Typed(c.pick([c.gm, c.anyone]), "clock edit", {"name": c.slip(clock.name)} | whose | changes)
+    if c.chance(0.15):
+        return Typed(c.gm, "clock add", {"name": c.pick(CLOCKS), "size": 4, "character": c.one(), "hidden": True})
+    return c.ruling("condition add", name=c.pick(CONDITIONS), secret=secret, **c.terms())
+
+
+@move(2)
+def confide(c):
+    """Share a secret with Ana."""
+    hers = [each for each in c.cast if each.player == c.evening.people["ana"].id]
+    secret = {"name": c.pick(["Marked", "Haunted"]), "secret": Secret.PLAYER} | c.some(turns=[1], remind_after=[1])
+    return hers and c.ruling("condition add", character=c.name_of(c.pick(hers)), **secret)
+
+
+@move(8)
+def prepare(c):
+    """Write notes, hide and unveil NPCs, and press what only a GM's secrets have."""
+    wanted = (ids.Notes, ids.RevealHeld, ids.SwitchScene, ids.SaveKind, ids.Forget, ids.PickSheet, ids.ViewAs)
+    if c.chance(0.4) and (offered := offering(c, c.gm, c.pick(wanted))):
+        return Press(c.gm, *c.pick(offered[-4:]))
+    return c.pick(
+        [
+            Typed(c.gm, "gm notes", c.some(0.6, character=[c.one()], text=NOTES)),
+            Typed(c.gm, "gm npc", {"name": c.pick(NAMES), "veiled": True, "notes": "lies"} | c.some(hidden=[True])),
+            Typed(c.gm, "sheet", {"character": c.one(), "private": True}),
+            c.ruling("hide", character=c.one(lambda each: not (each.player or each.hidden))),
+            c.ruling("reveal", character=c.one(lambda each: each.veiled or each.made_in), **c.some(veiled=[True])),
+        ]
+    )
+
+
+def offering(c, who, wanted):
+    """List the controls of a type that someone was lately shown."""
+    return [
+        (copy, label)
+        for copy in c.evening.within_reach(who)[-40:]
+        for label, (control, _) in controls.labels(copy.components).items()
+        if isinstance(ids.parse(control["custom_id"]), wanted)
+    ]
+
+
 @move(7)
 def set_the_scene(c):
     if c.chance(0.3) or not any(each.is_open for each in c.evening.state.scenes.values()):
-        cast = c.some(0.6, character=[c.several()])
-        return Typed(c.gm, "gm scene start", {"name": c.pick(["Docks", "Crypt"])} | cast, in_thread=c.chance(0.4))
+        cast = c.some(0.6, character=[c.several()]) | c.some(private=[True, True, False])
+        return Typed(c.gm, "gm scene start", {"name": c.pick(["Docks", "Crypt"])} | cast, c.pick([Place.TABLE, *Place]))
     return c.ruling(c.pick(["scene join", "scene join", "scene leave"]))
 
 
@@ -350,13 +407,7 @@ def run_the_table(c):
     """Press what no command does: Away, Clear away, a Freeze's GM Action, and the forms of the GM's screen."""
     wanted = c.pick([ids.Away, ids.ClearAway, ids.GmAction, ids.ClockPress, ids.Screen, ids.Screen])
     who = c.anyone if wanted in (ids.Away, ids.ClockPress) else c.gm
-    offered = [
-        (copy, label)
-        for copy in c.evening.within_reach(who)[-40:]
-        for label, (control, _) in controls.labels(copy.components).items()
-        if isinstance(ids.parse(control["custom_id"]), wanted)
-    ]
-    if offered:
+    if offered := offering(c, who, wanted):
         return Press(who, *c.pick([each for each in offered if each[0] is offered[-1][0]]))
     if wanted is ids.GmAction:
         copies = [each for each in c.evening.within_reach(who)[-10:] if "Freeze" in controls.labels(each.components)]

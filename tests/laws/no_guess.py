@@ -1,10 +1,11 @@
 """Law 2: what someone types acts only on what it names."""
 
 import re
+from dataclasses import replace
 
 from bot.ui import controls as ids
-from tests.laws import controls
-from tests.laws.evening import GMS, Press, Typed
+from tests.laws import controls, knowing
+from tests.laws.evening import Press, Typed
 
 NOT_CONDITIONS = {
     *("fatigue", "fog", "stress", "wounded", "maimed", "panicked", "unstable"),
@@ -32,7 +33,7 @@ class NoGuess:
             )
             if "condition" in move.command:
                 check_conditions(move, targets, old, new, step.before.rules)
-        if move.command in ("clock tick", "clock remove"):
+        if move.command in ("clock tick", "clock remove", "clock edit"):
             check_clocks(step)
 
     def check_cleared(self, step):
@@ -60,7 +61,7 @@ def is_swept_along(step, targets, old, new):
     if command == "gm scene start":
         return step.before.scene_in(step.channel) and old in step.before.cast(step.channel)
     foe = step.move.options.get("target")
-    return foe and new.scene != old.scene and old in meant(foe, known_to(step.move.who, step.before), command)
+    return foe and new.scene != old.scene and old in meant(foe, known_to(step.user, step.before), command)
 
 
 def check_clocks(step):
@@ -69,10 +70,11 @@ def check_clocks(step):
     lists += [(each.clocks, step.after.characters[id_].clocks) for id_, each in step.before.characters.items()]
     touched = [(each, old) for old, new in lists for each in old if each not in new]
     assert len(touched) <= 1, "several clocks changed"
-    for clock, beside in touched:
+    for clock, there in touched:
+        beside = [each for each in there if knowing.knows(step.before, step.user, each)]
         exact = [each for each in beside if plain(each.name) == plain(typed)]
         fitting = exact or [each for each in beside if starts(typed, each.name)]
-        assert fitting == [clock], f"{typed!r} was taken for {clock.name}"
+        assert clock in fitting and len({each.name for each in fitting}) == 1, f"{typed!r} was taken for {clock.name}"
 
 
 def group_of(character):
@@ -90,14 +92,16 @@ def starts(typed, name):
     return any(re.match(re.escape(plain(typed)) + whole_number, "".join(words[at:])) for at in range(len(words)))
 
 
-def known_to(who, state):
-    return [each for each in state.characters.values() if who in GMS or not each.hidden]
+def known_to(user, state):
+    return [each for each in state.characters.values() if knowing.knows(state, user, each)]
 
 
 def named(step):
     state, command = step.before, step.move.command
     if "character" in step.move.options:
-        return listed(step.move, state, step.channel)
+        return listed(step.move, step.user, state, step.channel)
+    if command == "gm notes":
+        return []
     if command == "gm downtime":
         return list(state.characters.values())
     if command in FOR_THE_CAST:
@@ -106,9 +110,10 @@ def named(step):
     return [each for each in state.characters.values() if each is state.active.get(step.user)]
 
 
-def listed(move, state, channel):
+def listed(move, user, state, channel):
     """Give all whom a command's character option stands for."""
-    known, here = known_to(move.who, state), state.cast(None if move.command == "gm scene join" else channel)
+    known, here = known_to(user, state), state.cast(None if move.command == "gm scene join" else channel)
+    known = [replace(each, hidden=not knowing.shows_in(state, channel, each)) for each in known]
     items = [item.strip() for item in move.options["character"].split(",")]
     if move.command == "gm reveal" and not any(grouped(item, known, here) for item in items):
         here = state.cast(None)  # They may have been made before the scene here started.
@@ -116,10 +121,11 @@ def listed(move, state, channel):
 
 
 def grouped(typed, known, here):
+    here = {each.id for each in here}
     active = [each for each in known if not (each.retired or each.away or each.down)]
     if typed in ("party", "everyone"):
-        return [each for each in active if each.player and (typed == "everyone" or each in here)]
-    npcs, (word, _, name) = [each for each in active if each in here and not each.player], typed.partition(" ")
+        return [each for each in active if each.player and (typed == "everyone" or each.id in here)]
+    npcs, (word, _, name) = [each for each in active if each.id in here and not each.player], typed.partition(" ")
     if typed == "npcs":
         return [each for each in npcs if not each.hidden]
     wanted = (plain(name).removesuffix("s"), word == "hidden")
@@ -137,7 +143,7 @@ def meant(typed, known, command):
 
 
 def check_conditions(move, targets, old, new, rules):
-    verb, typed = move.command.split()[-1], move.options["name"]
+    verb, typed = move.command.split()[-1], move.options["name"].replace(" [secret]", "")
     catalogue = {plain(entry.name): entry.name for entry in rules.conditions}
     for name in {each.name for each in new.conditions} - {each.name for each in old.conditions}:
         assert plain(name) not in NOT_CONDITIONS - set(catalogue), f"{name} was made up anew"

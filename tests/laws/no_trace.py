@@ -1,29 +1,26 @@
-"""Law 5: a secret leaves no trace. One evening is played twice, and only once with its secrets.
+"""Law 5: a secret leaves no trace. One evening is played twice, and only once with what is kept from three readers.
 
-A hidden NPC that both evenings have can be revealed. The secrets are those that only one has.
+They are Ana, who shares secrets of her own with the GM, Ben, and the public channels. Cy is in on what they are not:
+see `secret_moves`. What both evenings have can be revealed. What only one has never is.
 """
 
 import json
 import re
 from dataclasses import replace
 
-from tests.laws import controls, moves
-from tests.laws.evening import GMS, PLAYERS, Press, Typed
+from bot.engine.terms import Secret
+from tests.laws import controls, knowing
+from tests.laws.evening import GMS, PLAYERS, Place, Typed
 from tests.laws.no_guess import listed
 
-SECRET_NAMES = ["Shade", "Mira", "Rat", "Rat 2", "Mirabel", "Thug", "Thug 3"]
-SECRET_CLOCKS = ["Doom", "Alarm", "Ambush"]
-ON_A_SECRET = [moves.give_harm, moves.set_track, moves.ask, moves.give_condition, moves.change_condition]
-ON_A_SECRET += [moves.act, moves.take_turn, moves.pass_time, moves.come_and_go, moves.look]
-ON_A_SECRET += [moves.set_the_scene, moves.chase, moves.keep_clocks]
-SUGGESTING = [("sheet", "character"), ("undo", "character"), ("condition", "name"), ("rules", "topic")]
-SUGGESTING += [("clock tick", "name"), ("roll", "target")]
+CHANNEL = None  # The owner of a public message.
+READERS = (*PLAYERS, CHANNEL)
 
 
 class NoTrace:
     def __init__(self, full, bare):
         self.full, self.bare = full, bare
-        self.secrets = set()
+        self.secrets = set()  # The subjects that only the full evening has.
         self.twins = {}  # The number of a step in the full evening, by its number in the bare one.
 
     async def play_shared(self, move, seed):
@@ -32,81 +29,47 @@ class NoTrace:
             return
         step = await self.full.play(mirrored, seed)
         if self.only_met_a_secret(step):
-            assert not [each for each in step.drawn if each.owner is None], "a secret's refusal is public"
-            return
-        bare = await self.bare.play(move, seed)
-        self.twins[bare.number] = step.number
-        with_them, without = for_players(self.full, step), for_players(self.bare, bare)
-        assert with_them == without, f"players can tell:\n{with_them}\n{without}"
+            assert not (await shown(self.full, step))[CHANNEL], "the channel can tell that a secret was met"
+        else:
+            await self.compare(step, await self.bare.play(move, seed))
 
-    async def play_secret(self, rng):
-        """Have a GM do something that concerns only secrets."""
-        move = self.secret_move(rng)
-        step = await self.full.play(move, rng.random(), unfilled=["target"])
+    async def play_apart(self, in_full, in_bare, face=None):
+        """Play two moves that differ only in what is kept from the readers."""
+        steps = await self.full.play(in_full, 0, face=face), await self.bare.play(in_bare, 0, face=face)
+        await self.compare(*steps)
+        return steps
+
+    async def play_secret(self, move, seed=0):
+        """Play in the full evening alone something that no reader may know of."""
+        step = await self.full.play(move, seed, unfilled=["target"])
         self.secrets |= step.after.subjects.keys() - step.before.subjects.keys()
-        assert not for_players(self.full, step), f"players were shown {for_players(self.full, step)}"
-        if step.move.command == "character delete" and step.reply.labels:
-            step = await self.full.play(Press(move.who, step.drawn[0], "Delete for good"), 0)
-            assert not for_players(self.full, step), f"players were shown {for_players(self.full, step)}"
+        for reader, seen in (await shown(self.full, step)).items():
+            assert not seen, f"{reader or 'the channel'} can tell: {seen}"
+        return step
 
-    async def check_suggestions(self, rng):
-        who, (command, option) = rng.choice(PLAYERS), rng.choice(SUGGESTING)
-        typed = rng.choice(SECRET_NAMES + SECRET_CLOCKS)[: rng.randint(0, 5)]
-        full, bare = [await each.people[who].suggestions(command, option, typed) for each in (self.full, self.bare)]
-        assert full == bare, f"suggestions for {typed!r} differ:\n{full}\n{bare}"
+    async def compare(self, step, twin):
+        self.twins[twin.number] = step.number
+        with_them, without = await shown(self.full, step), await shown(self.bare, twin)
+        for reader in READERS:
+            same = with_them[reader] == without[reader]
+            assert same, f"{reader or 'the channel'} can tell:\n{with_them[reader]}\n{without[reader]}"
 
-    def secret_move(self, rng):
-        characters = self.full.state.characters
-        cast = [each for id_, each in characters.items() if id_ in self.secrets]
-        chooser = moves.Chooser(rng, self.full, cast)
-        chooser.anyone = chooser.gm
-        if not cast or chooser.chance(0.1):
-            npc = {"name": rng.choice(SECRET_NAMES), "hidden": True} | chooser.some(boxes=[1, 2])
-            return chooser.placed(Typed(chooser.gm, "gm npc", npc))
-        if chooser.chance(0.2):
-            return self.on_a_secret_clock(chooser)
-        if chooser.chance(0.25) and (answers := self.secret_controls(chooser.gm)):
-            return rng.choice(answers[-8:])
-        # Starting a turn ends the open one, which is something that a secret may do to a visible character.
-        turn_is_open = any(each.turn_in for id_, each in characters.items() if id_ not in self.secrets)
-        barred = {"gm reveal", "gm assign", "gm scene start", "turn end", *(["turn start"] if turn_is_open else [])}
-        while (
-            move := chooser.draw(dict.fromkeys(ON_A_SECRET, 1))
-        ).command in barred or "character" not in move.options:
-            pass
-        options = {key: value for key, value in move.options.items() if key != "target"}  # A foe may be visible.
-        return replace(move, options=options | {"character": f"{rng.choice(cast).name} · hidden"})
-
-    def on_a_secret_clock(self, c):
-        names = [each.name for id_, each in self.full.state.clocks.items() if id_ in self.secrets]
-        if not names or c.chance(0.2):
-            return Typed(c.gm, "clock add", {"name": c.pick(SECRET_CLOCKS), "size": 3, "hidden": True})
-        return Typed(c.gm, c.pick(["clock tick", "clock tick", "clock remove"]), {"name": c.pick(sorted(names))})
-
-    def secret_controls(self, who):
-        """List the buttons that secret commands posted. A menu of foes could reach a visible character."""
-        shared = set(self.twins.values())
-        return [
-            Press(who, copy, label)
-            for copy in self.full.within_reach(who)
-            if copy.step not in shared and "· hidden" in str(self.full.steps[copy.step].move)
-            for label, (control, _) in controls.labels(copy.components).items()
-            if control["type"] == controls.BUTTON and "Next" not in label
-        ]
+    async def check_suggestions(self, who, command, option, typed, **filled):
+        evenings = (self.full, self.bare)
+        full, bare = [await each.people[who].suggestions(command, option, typed, **filled) for each in evenings]
+        assert full == bare, f"{who} can tell from the suggestions for {typed!r}:\n{full}\n{bare}"
 
     def mirror(self, move):
+        if move.place is Place.PRIVATE_THREAD:
+            return None
         if isinstance(move, Typed):
-            state, channel = self.full.state, self.full.channel_of(move).id
-            typed = [move.options[key] for key in ("character", "target") if key in move.options]
-            asked = [replace(move, options={"character": each}) for each in typed]
-            named = {each.id for one in asked for each in listed(one, state, channel)}
-            return None if named & self.secrets else move
+            return None if self.gives_away(move) else move
         text = neutral(self.bare, move.copy.text)
         alike = [
             [
                 each
                 for each in evening.steps[number].drawn
-                if each.owner == move.copy.owner and neutral(evening, each.text) == text
+                if (each.owner, each.place) == (move.copy.owner, move.place) and neutral(evening, each.text) == text
             ]
             for evening, number in [(self.bare, move.copy.step), (self.full, self.twins[move.copy.step])]
         ]
@@ -114,35 +77,70 @@ class NoTrace:
             return None
         copy = alike[1][alike[0].index(move.copy)]
         there = move.label in controls.labels(copy.components) and copy in self.full.within_reach(move.who)
-        return replace(move, copy=copy) if there else None
+        return replace(move, copy=copy) if there and move.label != "Save" else None  # A kind would keep the secrets.
+
+    def gives_away(self, move):
+        """Tell whether a command names a secret NPC, or hands a reader a character with what their player was told."""
+        state, channel, user = self.full.state, self.full.channel_of(move).id, self.full.people[move.who].id
+        typed = [move.options[key] for key in ("character", "target") if key in move.options]
+        asked = [replace(move, options={"character": each}) for each in typed]
+        named = [each for one in asked for each in listed(one, user, state, channel)]
+        inside = state.cast(self.full.private_thread.id) if state.scene_in(self.full.private_thread.id) else []
+        told = [each for each in named if any(held.secret is Secret.PLAYER for held in each.conditions)]
+        told += [each for each in inside if each.id in {one.id for one in named}]
+        if move.command == "gm assign" and any(each.player not in self.readers for each in told):
+            return True
+        return bool({each.id for each in named} & self.secrets)
+
+    @property
+    def readers(self):
+        return {self.full.people[who].id for who in PLAYERS}
 
     def only_met_a_secret(self, step):
-        about = {row.subject_id for row in step.logged if row.subject_id}
-        if (step.changed.keys() | about) - self.secrets:
-            return False
+        """Tell whether a move was refused over a secret, or was a GM's and took back or changed only secrets."""
         if step.move.who not in GMS:
-            return step.reply.is_private and "something private" in step.text
+            is_blocked = "something private" in step.text or step.move.who not in READERS
+            return is_blocked and step.reply.is_private and not step.changed
+        shared = {row.action for number in self.twins.values() for row in self.full.steps[number].logged}
+        if (step.before.standing ^ step.after.standing) & shared:
+            return False
+        if any(row.player in self.readers for row in step.logged):
+            return False
+        if any(self.in_common(step.before, key) != self.in_common(step.after, key) for key in step.changed):
+            return False
         asks_first = step.move.command in ("campaign rules", "character delete") and "Cancel" in step.reply.labels
-        return all(each.owner for each in step.drawn) and not asks_first
+        return all(each.owner or each.place is Place.PRIVATE_THREAD for each in step.drawn) and not asks_first
+
+    def in_common(self, state, key):
+        """Give as much of a subject as the bare evening has too."""
+        if key in self.secrets or key == "notes":
+            return None
+        if (character := state.characters.get(key)) is None:
+            return state.subjects.get(key)
+        if character.hidden or character.veiled:
+            return character  # It is in both, and is given no secret of one alone.
+        reader = character.player if character.player in self.readers else 0
+        known = knowing.sheet_for(state, reader, character)
+        ours = {0, *(id_ for id_, scene in state.scenes.items() if scene.channel != self.full.private_thread.id)}
+        asked = (
+            q for q in character.questions if q.scene in ours and (not q.condition or known.condition(q.condition))
+        )
+        clocks = (each for each in character.clocks if each.made_in in ours and not each.hidden)
+        return replace(known, questions=tuple(asked), clocks=tuple(clocks), since=None)
 
 
-def for_players(evening, step):
-    """Give all that a step showed to any player, with the ids that differ between two servers taken out."""
-    shown = [
-        [
-            each.owner,
-            each.in_thread,
-            each.message.content,
-            each.message._message.embeds,
-            each.components,
-            [file.filename for file in each.message.attachments],
-            each.message._message.ping_user_ids + each.message._message.ping_role_ids,
-        ]
-        for each in step.drawn
-        if each.owner not in GMS
-    ]
-    forms = step.forms if step.move.who in PLAYERS else []
-    return [neutral(evening, json.dumps(each, ensure_ascii=False)) for each in shown + forms]
+async def shown(evening, step):
+    """Give all that a step showed to each reader, with the ids that differ between two servers taken out."""
+    seen = {reader: [] for reader in READERS}
+    for each in step.drawn:
+        if each.owner in READERS and each.place is not Place.PRIVATE_THREAD:
+            stored = each.message._message
+            files = [(file.filename, (await file.read()).decode()) for file in each.message.attachments]
+            pings = stored.ping_user_ids + stored.ping_role_ids
+            seen[each.owner].append([each.place, stored.content, stored.embeds, each.components, files, pings])
+    if step.move.who in PLAYERS:
+        seen[step.move.who] += step.forms
+    return {who: [neutral(evening, json.dumps(each, ensure_ascii=False)) for each in seen[who]] for who in READERS}
 
 
 def neutral(evening, text):

@@ -3,7 +3,8 @@
 import re
 
 from bot.engine.terms import Ask
-from tests.laws.evening import GMS, Press
+from tests.laws import knowing
+from tests.laws.evening import Press
 
 WORDS_FOR = {
     Ask.PANIC: "Fight / Flight / Freeze",
@@ -25,7 +26,9 @@ CLAIMS = {
     r" retires$": lambda old, new: new.retired and not old.retired,
     r" is away$": lambda old, new: new.away and not old.away,
     r" is back$": lambda old, new: (old.away and not new.away) or (old.retired and not new.retired),
-    r" is revealed$": lambda old, new: old.hidden and not new.hidden,
+    r" is revealed$": lambda old, new: old.audience != new.audience,
+    r" is hidden( again)?$": lambda old, new: new.hidden and not old.hidden,
+    r" is unveiled$": lambda old, new: old.veiled and not new.veiled,
 }
 
 
@@ -38,15 +41,16 @@ class NothingLost:
         for id_ in step.before.characters.keys() & step.after.characters.keys():
             old, new = step.before.characters[id_], step.after.characters[id_]
             rows = [row for row in step.logged if row.subject_id == id_ and row.action == step.logged[0].action]
-            places = {"history": "\n".join(row.summary for row in rows)}
-            if step.move.who in GMS or not new.hidden:
-                places["reply"] = reply
-            for place, text in places.items():
-                for words in losses(old, new, step.before.rules):
+            places = {"history": ("\n".join(row.summary for row in rows), old, new)}
+            if knowing.knows(step.before, step.user, old) and knowing.knows(step.after, step.user, new):
+                sheets = (knowing.sheet_for(step.before, step.user, each) for each in (old, new))
+                places["reply"] = (reply, *sheets)
+            for place, (text, was, now) in places.items():
+                for words in losses(was, now, step.before.rules):
                     assert re.search(words, text, re.IGNORECASE), (
                         f"{new.name} lost {words!r}, and the {place} is silent"
                     )
-                unsaid = [q.ask for q in dropped(old, new) if not re.search(WORDS_FOR[q.ask], text, re.IGNORECASE)]
+                unsaid = [q.ask for q in dropped(was, now) if not re.search(WORDS_FOR[q.ask], text, re.IGNORECASE)]
                 answered = 1 if isinstance(step.move, Press) else 0
                 assert len(unsaid) <= answered, f"{new.name} lost {unsaid}, and the {place} is silent"
             for row in rows:
@@ -57,6 +61,10 @@ class NothingLost:
             for place, text in {"history": history, "reply": reply}.items():
                 is_named = (new and new.ticks >= old.ticks) or old.name in text
                 assert is_named, f"the clock {old.name} lost something, and the {place} is silent"
+        gone = [step.before.bestiary[id_].name for id_ in step.before.bestiary.keys() - step.after.bestiary.keys()]
+        for words in gone + ["notes"] * (step.before.notes not in step.after.notes):
+            for text in ("\n".join(row.summary for row in step.logged), reply):
+                assert words.lower() in text.lower(), f"{words} went without a word"
 
 
 def losses(old, new, rules):
@@ -64,7 +72,9 @@ def losses(old, new, rules):
     yield from (box.label for box, marks in old.marks.items() if new.marks.get(box, 0) < marks)
     ticks = {each.id: each.ticks for each in new.clocks}
     yield from (re.escape(each.name) for each in old.clocks if ticks.get(each.id, -1) < each.ticks)
-    if old.extra and new.extra.marked < old.extra.marked:
+    if old.notes not in new.notes:
+        yield "notes"
+    if old.extra and new.extra and new.extra.marked < old.extra.marked:
         yield r"box|\d/\d"
     for was in old.conditions:
         now = next((each for each in new.conditions if (each.id, each.name) == (was.id, was.name)), None)

@@ -3,9 +3,12 @@
 from collections import Counter
 
 from bot.engine.terms import Ask
-from bot.play.state.records import Key
+from bot.play.state.records import CardKind, Key
 from bot.store.history import UNDOABLE
+from tests.laws import controls, knowing
 from tests.laws.evening import GMS, Press
+
+MOST_BUTTONS = 10
 
 
 class OneCard:
@@ -28,6 +31,9 @@ class OneCard:
         assert max(kinds.values(), default=1) == 1, f"one event has several cards of a kind: {kinds}"
         self.check_pings(step, public, keys)
         check_asked(step, public)
+        for each in step.drawn:
+            count = controls.buttons(each.components)
+            assert count <= MOST_BUTTONS or is_crowded(each, step.after), f"{count} buttons on {each.text!r}"
 
     def check_pings(self, step, public, keys):
         by_gm = step.move.who in GMS
@@ -40,9 +46,17 @@ class OneCard:
             self.woken.discard(step.channel)
         for each in public:
             key = keys.get(each.message.id)
-            if self.gms & set(each.pinged) and not (key and key.for_gm):
+            if self.gms & set(each.pinged) and not (key and (key.for_gm or key.kind is CardKind.CHASE)):  # A dead heat.
                 assert step.channel not in self.woken, "a GM who stepped away is pinged again before they have acted"
                 self.woken.add(step.channel)
+
+
+def is_crowded(copy, state):
+    """Tell whether this is a Chase's card, Downtime or the Waiting list, which still have too many buttons."""
+    card = state.copies.get(copy.message.id, "")
+    return card.startswith((CardKind.CHASE, CardKind.DOWNTIME)) or copy.text.lstrip("# ").startswith(
+        ("Waiting", "Downtime")
+    )
 
 
 def check_asked(step, public):
@@ -56,5 +70,12 @@ def check_asked(step, public):
         known = {question.id for question in old.questions} if old else set()
         for question in new.questions:
             is_asked = question.id not in known and question.ask is not Ask.FLIGHT  # Flight takes no answer.
+            is_asked &= knowing.is_open(new, question) and may_be_pinged(step, new)
             if is_asked and new.player and not step.after.keys[question.id].for_gm:
                 assert new.player in pinged, f"{new.name} has a new {question.ask}, and their player is not pinged"
+
+
+def may_be_pinged(step, character):
+    """In a private scene, only those who have been in its cast are."""
+    here = step.after.scene_in(step.channel)
+    return not here or knowing.knows_scene(step.after, character.player, here.id)

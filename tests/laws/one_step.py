@@ -3,10 +3,11 @@
 The history is trusted only for which actions stand. What each did is taken from the sheets, and kept on a stack.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from bot.store.history import UNDOABLE, Kind
 from tests.allowed import check_campaign
+from tests.laws import knowing
 from tests.laws.evening import Press, Step, Typed
 
 
@@ -25,7 +26,7 @@ class OneStep:
         self.deleted = set()
 
     async def check(self, step):
-        check_campaign(step.after.characters.values(), step.after.rules)
+        check_campaign([told_apart(step.after, each) for each in step.after.characters.values()], step.after.rules)
         check_places(step.after)
         check_recaps(step.after)
         assert not self.deleted & step.after.characters.keys(), "someone who was deleted is back"
@@ -88,13 +89,22 @@ class OneStep:
                 each.changes.pop(subject, None)
 
 
+def told_apart(state, thing):
+    """Name apart whatever may share a name with something better known, since a secret is no bar to that."""
+    if thing.hidden or knowing.is_private(state, thing.made_in):
+        thing = replace(thing, name=f"{thing.name} of {0 if thing.hidden else thing.made_in}")
+    if thing.id not in state.characters:
+        return thing
+    return replace(thing, conditions=tuple(replace(each, name=each.name + each.secret) for each in thing.conditions))
+
+
 def check_places(state):
     chases = [each for each in state.chases.values() if not each.ended]
     for what, things in {
         "scenes in one channel": [each.channel for each in state.scenes.values() if each.is_open],
         "Chases in one channel": [each.channel for each in chases],
         "places in Chases for one runner": [id_ for each in chases for id_ in each.runners],
-        "clocks of one name": [each.name for each in state.clocks.values()],
+        "clocks of one name": [told_apart(state, each).name for each in state.clocks.values()],
     }.items():
         assert len(set(things)) == len(things), f"there are two {what}"
     for chase in chases:
@@ -103,7 +113,7 @@ def check_places(state):
         assert not [each.name for each in runners if each.hidden or each.retired], "a runner cannot run"
         assert 0 <= min(chase.ours, chase.theirs) <= max(chase.ours, chase.theirs) <= chase.length, chase
     for each in state.characters.values():
-        assert all(0 <= clock.ticks <= clock.size and not clock.hidden for clock in each.clocks), each
+        assert all(0 <= clock.ticks <= clock.size for clock in each.clocks), each
         if each.extra:
             assert 0 <= each.extra.marked <= each.extra.boxes, each
             assert (each.marks, each.player) == ({}, None), each

@@ -7,7 +7,7 @@ from bot.ui import controls as ids
 from tests.laws import controls
 from tests.laws.evening import GMS, Press, Typed
 
-AGREEING = (ids.UndoThrough, ids.ReachAcross, ids.ApplyRules, ids.JoinScene)
+AGREEING = (ids.UndoThrough, ids.ReachAcross, ids.ApplyRules, ids.JoinScene, ids.SwitchScene)
 FOR_EVERY_SCENE = ("gm downtime", "campaign rules")
 ENDING = ("gm scene end", "gm scene start")
 NO_SCENES_BUSINESS = ("character edit", "character use")
@@ -22,13 +22,18 @@ class OwnScene:
         if any(row.kind is Kind.SETUP for row in step.logged) or step.before.house != step.after.house:
             return
         touched, reached = scenes_touched(step), self.reached[step.channel]
-        if has_leave(step) or step.move.command in NO_SCENES_BUSINESS:
+        if has_leave(step) or step.move.command in NO_SCENES_BUSINESS or is_attendance(step):
             reached |= touched
         elif isinstance(step.move, Press) or step.move.command in ("undo", "pending"):
             touched -= reached  # What a GM posted here can be answered here, and taken back.
             assert not touched, f"a press, a list or an undo reached {touched}"
         else:
             assert not touched, f"a command reached {touched}"
+
+
+def is_attendance(step):
+    """Tell whether a step only said who is away, which is about a player and no scene's business."""
+    return step.logged and all(row.headline.endswith((" is away", " is back")) for row in step.logged)
 
 
 def has_leave(step):
@@ -38,7 +43,7 @@ def has_leave(step):
     if isinstance(move, Typed):
         return move.command in FOR_EVERY_SCENE or bool({"character", "target"} & move.options.keys())
     control = ids.parse(controls.labels(move.copy.components)[move.label][0]["custom_id"])
-    return isinstance(control, AGREEING) or (isinstance(control, ids.Screen) and control.task == "scene")
+    return isinstance(control, AGREEING) or (isinstance(control, ids.Screen) and control.task in ("scene", "privacy"))
 
 
 def other_scenes(step):

@@ -2,7 +2,8 @@
 
 from dataclasses import asdict, replace
 
-from bot.engine.terms import Response, Tier
+from bot.engine.terms import Ask, Response, Tier
+from tests.laws import knowing
 from tests.laws.evening import state_of
 
 
@@ -27,10 +28,15 @@ class RoundTrip:
         await self.empty()
         assert (there.name, there.rules) == (step.after.name, step.after.rules), "the name or the rules differ"
         assert clocks(there) == clocks(step.after), "the campaign's clocks differ"
-        here, arrived = cast(step.after), cast(there)
-        assert here.keys() == arrived.keys(), "the characters differ"
-        for key, sheet in here.items():
-            check_same(sheet, arrived[key])
+        assert there.notes == step.after.notes, "the campaign's notes differ"
+        assert len(there.characters) == len(step.after.characters), "the characters differ"
+        for part in (cast, bestiary):
+            here, arrived = part(step.after), part(there)
+            assert len(here) == len(arrived) or part is cast, "the bestiary differs"
+            for key, sheets in here.items():
+                assert key in arrived, f"{key} did not arrive"
+                if len(sheets) == 1:  # Secret namesakes, who all go as hidden, are numbered apart.
+                    check_same(sheets[0], arrived[key][0])
         assert again == file, "the second export differs"
 
     async def check_character(self, step):
@@ -41,11 +47,11 @@ class RoundTrip:
         assert "is imported" in imported, f"its own export was refused: {imported}"
         there = await state_of(self.elsewhere)
         await self.empty()
-        [(key, arrived)] = cast(there).items()
+        [(key, [arrived])] = cast(there).items()
         assert key[0] == sent["name"]
-        check_same(
-            cast(step.after)[key], arrived, but=("player", "active", "entry", "penalty")
-        )  # Other rules apply there.
+        known = {id_: knowing.sheet_for(step.after, step.user, each) for id_, each in step.after.characters.items()}
+        if len(sheets := cast(replace(step.after, characters=known))[key]) == 1:
+            check_same(sheets[0], arrived, but=("player", "active", "entry", "penalty"))  # Other rules apply there.
 
     async def empty(self):
         await self.elsewhere.gm.press(await self.elsewhere.gm("campaign delete"), "Delete for good")
@@ -58,23 +64,37 @@ def check_same(sent, arrived, but=()):
 
 
 def clocks(state):
-    return {replace(each, id=0) for each in state.clocks.values()}
+    found = (as_filed(state, each) for each in state.clocks.values())
+    return sorted((each.name.rstrip(" 0123456789"), each.size, each.ticks, each.hidden) for each in found)
+
+
+def as_filed(state, thing):
+    """A private scene's NPCs and clocks go as hidden."""
+    return replace(thing, id=0, hidden=knowing.is_secret(state, thing), made_in=0)
+
+
+def bestiary(state):
+    return {each.name: [portable(each, state)] for each in state.bestiary.values()}
 
 
 def cast(state):
-    return {
-        (each.name, each.hidden): portable(each, state.rules) | {"active": each in state.active.values()}
-        for each in state.characters.values()
-    }
+    found = {}
+    for each in state.characters.values():
+        sheet = portable(each, state) | {"active": each in state.active.values()}
+        found.setdefault((each.name, sheet["hidden"]), []).append(sheet)
+    return found
 
 
-def portable(character, rules):
+def portable(character, state):
     """Give every field of a sheet, less its ids and what belongs to a turn, a scene or the history."""
+    character, rules = as_filed(state, character), state.rules
+    travels = (q for q in character.questions if not (q.ask is Ask.CALL and knowing.is_private(state, q.scene)))
+    character = replace(character, questions=tuple(travels))
     held = sorted(character.conditions, key=lambda each: each.tier is Tier.PERMANENT)
     place = {0: 0} | {each.id: at for at, each in enumerate(held, 1)}
     of_a_turn = {"counting": False, "new_duration": False, "new_reminder": False}
     questions = [
-        replace(each, id=0, cause=0, step=0, condition=place[each.condition], mark=place[each.mark])
+        replace(each, id=0, cause=0, step=0, scene=0, condition=place[each.condition], mark=place[each.mark])
         for each in sorted(character.questions, key=lambda each: each.ask if each.ask in list(Response) else "")
     ]
     conditions = [
@@ -82,7 +102,8 @@ def portable(character, rules):
     ]
     of_a_card = {"turn": 0, "downtime": 0, "rested": False}
     of_a_scene = {"turn_in": None, "ignored": (), "scene": 0, "round": 0, "since": None, "last_lost": 0}
-    clocks = tuple(replace(each, id=0) for each in character.clocks)
+    of_a_scene["last_secret_lost"] = 0
+    clocks = tuple(as_filed(state, each) for each in character.clocks)
     sheet = asdict(replace(character, id=0, chosen=0, former_player=None, clocks=clocks, **of_a_card, **of_a_scene))
     listed = {"condition": conditions, "question": questions}
     fields = {

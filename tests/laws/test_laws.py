@@ -6,8 +6,9 @@
 import random
 from contextlib import contextmanager
 
+from tests.laws import secret_moves
 from tests.laws.evening import Evening, Press, Typed
-from tests.laws.moves import OPENING, Chooser, habits
+from tests.laws.moves import OPENING, Chooser, habits, keep_secrets, prepare
 from tests.laws.no_guess import NoGuess
 from tests.laws.no_trace import NoTrace
 from tests.laws.nothing_lost import NothingLost
@@ -18,7 +19,7 @@ from tests.laws.own_scene import OwnScene
 from tests.laws.round_trip import RoundTrip
 from tests.laws.true_cards import TrueCards
 
-MOVES = 150
+MOVES, TWIN_MOVES = 150, 100
 LULL = 16 * 60  # Seconds enough for a GM to count as away, and for every reply's token to run out.
 QUICK, FULL = range(2), range(130)
 
@@ -101,18 +102,38 @@ async def test_so_do_the_turns_of_a_scene_that_chance_seldom_reaches(simulation)
         assert (await gm("undo")).changed
 
 
-async def test_players_cannot_tell_an_evening_from_the_same_one_without_its_secrets(seed, simulation):
-    rng, full, bare = random.Random(seed), await Evening.start(simulation), await Evening.start(simulation)
-    law, weights = NoTrace(full, bare), habits(rng)
-    with judged(law, full):
-        for move in OPENING:
-            await law.play_shared(move, 0)
-        for _ in range(MOVES):
-            if rng.random() < 0.25:
-                await law.play_secret(rng)
-                await law.check_suggestions(rng)
+async def test_an_old_apply_is_judged_by_the_laws(simulation):
+    play = await under_the_laws(await Evening.start(simulation), random.Random(0))
+    await play(Typed("gm", "gm npc", {"name": "Bat", "count": 2, "boxes": 1}))
+    for _ in range(30):
+        roll = await play(Typed("ana", "roll", {"approach": "finesse", "target": "Bat 1", "bonus": 3}))
+        if "Good: " in (offer := roll.posted[-1]).text:
+            break
+        await play(Typed("gm", "undo", {"character": "Mira"}))
+    listed = (await play(Typed("gm", "pending"))).posted[-1]
+    assert (await play(Press("gm", listed, "Apply"))).changed  # A point is left over, for Bat 2.
+    await play(Press("gm", offer, "Apply (GM)"))
+
+
+async def twin_evenings(simulation, rng):
+    law = NoTrace(await Evening.start(simulation), await Evening.start(simulation))
+    for move in (*OPENING, *secret_moves.OPENING):
+        await law.play_shared(move, 0)
+    return law, secret_moves.Keeper(law, rng)
+
+
+async def test_no_reader_can_tell_an_evening_from_the_same_one_without_its_secrets(seed, simulation):
+    rng = random.Random(seed)
+    law, keeper = await twin_evenings(simulation, rng)
+    weights = habits(rng, without=[keep_secrets, prepare])  # They would give away what only one evening has.
+    unplayed = rng.sample(keeper.kinds, len(keeper.kinds))
+    with judged(law, law.full):
+        for _ in range(TWIN_MOVES):
+            if rng.random() < 0.3:
+                await (unplayed.pop() if unplayed else keeper.play_one)()
             else:
-                await law.play_shared(Chooser(rng, bare).choose(weights), rng.random())
-        for who in ("ana", "ben"):
-            await law.play_shared(Typed(who, "history"), 0)
-    assert law.secrets
+                await law.play_shared(Chooser(rng, law.bare).choose(weights), rng.random())
+        assert not unplayed, "the evening was too short for every kind of secret"
+        await keeper.look_around()
+        await keeper.campaign_file()
+        await keeper.look_around()

@@ -13,7 +13,7 @@ from bot.play.caller import nobody
 from bot.play.state.records import CardKind, Key
 from bot.store.copies import OLD_BOARD
 from bot.ui import controls as ids
-from tests.laws import controls
+from tests.laws import controls, knowing
 
 _GMS_PING = re.compile(r"^<@&?\d+>, (this is for you\.)?")
 _RESULT = re.compile(r"(?:Dire|Botched|Messy|Good|Perfect): ")
@@ -85,9 +85,13 @@ def as_shown(message, expected):
 
 def check_asks_what_waits(key, message, state):
     in_play = [each for each in state.characters.values() if not each.hidden and not each.retired]
-    waiting = [(q.id, q.step) for each in in_play for q in each.questions if state.keys[q.id] == key]
+    on_it = [
+        (each, q) for each in in_play for q in each.questions if state.keys[q.id] == key and knowing.is_open(each, q)
+    ]
+    waiting = [(q.id, q.step) for _, q in on_it]
+    in_sight = [q for each, q in on_it if knowing.shows_in(state, message.channel_id, each)]
     asked = controls.asking(message.components)
-    needs_buttons = waiting and key.kind != Ask.FLIGHT  # Flight takes no answer.
+    needs_buttons = in_sight and key.kind != Ask.FLIGHT  # Flight takes no answer.
     assert asked or not needs_buttons, f"{key} waits, and its card has no buttons: {message.content!r}"
     for control in asked:
         if isinstance(control, ids.Answer | ids.Describe):
