@@ -74,7 +74,8 @@ def check_clocks(step):
         beside = [each for each in there if knowing.knows(step.before, step.user, each)]
         exact = [each for each in beside if plain(each.name) == plain(typed)]
         fitting = exact or [each for each in beside if starts(typed, each.name)]
-        assert clock in fitting and len({each.name for each in fitting}) == 1, f"{typed!r} was taken for {clock.name}"
+        is_meant = clock in fitting and {each.name for each in fitting} == {clock.name}
+        assert is_meant, f"{typed!r} was taken for {clock.name}"
 
 
 def group_of(character):

@@ -56,15 +56,19 @@ class NothingLost:
             for row in rows:
                 for claim, is_true in CLAIMS.items():
                     assert not re.search(claim, row.headline) or is_true(old, new), f"untrue: {row.headline}"
-        for old, new in (step.changed[id_] for id_ in step.changed.keys() & step.before.clocks.keys()):
-            history = "\n".join(row.summary for row in step.logged)
-            for place, text in {"history": history, "reply": reply}.items():
-                is_named = (new and new.ticks >= old.ticks) or old.name in text
-                assert is_named, f"the clock {old.name} lost something, and the {place} is silent"
-        gone = [step.before.bestiary[id_].name for id_ in step.before.bestiary.keys() - step.after.bestiary.keys()]
-        for words in gone + ["notes"] * (step.before.notes not in step.after.notes):
-            for text in ("\n".join(row.summary for row in step.logged), reply):
-                assert words.lower() in text.lower(), f"{words} went without a word"
+        check_the_campaigns_own(step, reply)
+
+
+def check_the_campaigns_own(step, reply):
+    for old, new in (step.changed[id_] for id_ in step.changed.keys() & step.before.clocks.keys()):
+        history = "\n".join(row.summary for row in step.logged)
+        for place, text in {"history": history, "reply": reply}.items():
+            is_named = (new and new.ticks >= old.ticks) or old.name in text
+            assert is_named, f"the clock {old.name} lost something, and the {place} is silent"
+    gone = [step.before.bestiary[id_].name for id_ in step.before.bestiary.keys() - step.after.bestiary.keys()]
+    for words in gone + ["notes"] * (step.before.notes not in step.after.notes):
+        for text in ("\n".join(row.summary for row in step.logged), reply):
+            assert words.lower() in text.lower(), f"{words} went without a word"
 
 
 def losses(old, new, rules):

@@ -36,15 +36,20 @@ class Keeper:
         typed = self.pick(NAMES + CLOCKS + CONDITIONS)[: self.rng.randint(0, 5)]
         await self.law.check_suggestions(self.pick(PLAYERS), *self.pick(SUGGESTING), typed)
 
-    async def look_around(self, *names):
+    async def look_around(self):
         """Have the readers ask for all that sums a campaign up."""
         for command in ("party", "recap"):
             await self.law.play_shared(Typed(self.pick(PLAYERS), command), 0)
         for who in PLAYERS:
             for command in ("history", "pending", "character export"):
                 await self.law.play_shared(Typed(who, command), 0)
-        for name in names:
-            await self.law.play_shared(Typed(self.pick(PLAYERS), "sheet", {"character": name}), 0)
+
+    async def look_at(self, character):
+        """Have a reader, who is their player if they can be, read up on someone who has just been given a secret."""
+        own = [who for who in PLAYERS if self.full.people[who].id == character.player]
+        who, named = self.pick(own or PLAYERS), self.named(character)
+        await self.law.play_shared(Typed(who, "sheet", named | {"private": True}), 0)
+        await self.law.play_shared(Typed(who, "history", named), 0)
 
     async def hidden_npc(self):
         characters = self.full.state.characters
@@ -101,6 +106,7 @@ class Keeper:
 
     async def bestiary(self):
         await self.gm("gm npc", name=self.pick(["Ghoul", "Ambusher"]), count=0, force=self.rng.randint(1, 3))
+        await self.law.check_suggestions(self.pick(PLAYERS), "gm npc", "name", "")
 
     async def condition(self):
         if self.in_sight:
@@ -123,12 +129,14 @@ class Keeper:
         # What a secret does to an NPC's rolls may show.
         name, penalty = (self.pick(CONDITIONS), "physical") if who.player else ("Poisoned", "none")
         await self.gm("gm condition add", name=name, secret=secret, penalty=penalty, **self.named(who), **terms)
+        await self.look_at(who)
 
     async def private_roll(self):
         if (vesna := await self.confidant()) and self.rolls_unseen(vesna):
             options = {"approach": self.pick(list(Approach))}
             await self.secretly(Typed("cy", "roll", options | {"private": True}))
             await self.secretly(Typed("cy", "roll", options, Place.PRIVATE_THREAD))
+            await self.look_at(vesna)
 
     async def private_scene(self):
         """Hold one in both evenings, since its cast is seen to be elsewhere. Only one has its name and its business."""

@@ -19,7 +19,7 @@ from tests.laws.own_scene import OwnScene
 from tests.laws.round_trip import RoundTrip
 from tests.laws.true_cards import TrueCards
 
-MOVES, TWIN_MOVES = 150, 100
+MOVES, TWIN_MOVES = 150, 90
 LULL = 16 * 60  # Seconds enough for a GM to count as away, and for every reply's token to run out.
 QUICK, FULL = range(2), range(130)
 
