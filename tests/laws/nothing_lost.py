@@ -51,7 +51,7 @@ class NothingLost:
                         f"{new.name} lost {words!r}, and the {place} is silent"
                     )
                 unsaid = [q.ask for q in dropped(was, now) if not re.search(WORDS_FOR[q.ask], text, re.IGNORECASE)]
-                answered = 1 if isinstance(step.move, Press) else 0
+                answered = 1 if isinstance(step.move, Press) or any(row.cause for row in rows) else 0
                 assert len(unsaid) <= answered, f"{new.name} lost {unsaid}, and the {place} is silent"
             for row in rows:
                 for claim, is_true in CLAIMS.items():
@@ -82,6 +82,8 @@ def losses(old, new, rules):
         yield r"box|\d/\d"
     for was in old.conditions:
         now = next((each for each in new.conditions if (each.id, each.name) == (was.id, was.name)), None)
+        concealed = (each for each in new.conditions if each.is_secret and not old.condition(each.id))
+        now = now or next((each for each in concealed if each.name == was.name), None)  # It is numbered anew.
         if now is None:
             yield re.escape(was.name)
             continue

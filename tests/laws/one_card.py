@@ -76,6 +76,8 @@ def check_asked(step, public):
 
 
 def may_be_pinged(step, character):
-    """In a private scene, only those who have been in its cast are."""
+    """No GM is for a GM's action, and in a private scene only those who have been in its cast are."""
+    if step.move.who in GMS and character.player in step.after.gms:
+        return False
     here = step.after.scene_in(step.channel)
     return not here or knowing.knows_scene(step.after, character.player, here.id)
