@@ -37,16 +37,17 @@ class OneCard:
 
     def check_pings(self, step, public, keys):
         by_gm = step.move.who in GMS
+        gms = self.gms - (step.after.active.keys() - {step.user})  # One with a character is pinged as its player.
         for each in step.posted:
             assert not each.owner or not each.pinged, "a private message pings"
-            assert not by_gm or not self.gms & set(each.pinged), "a GM's own action pings a GM"
+            assert not by_gm or not gms & set(each.pinged), "a GM's own action pings a GM"
             for id_ in each.pinged:
                 assert each.message.content.count(f"{id_}>") == 1, "a message mentions someone twice"
         if by_gm and step.logged:
             self.woken.discard(step.channel)
         for each in public:
             key = keys.get(each.message.id)
-            if self.gms & set(each.pinged) and not (key and (key.for_gm or key.kind is CardKind.CHASE)):  # A dead heat.
+            if gms & set(each.pinged) and not (key and (key.for_gm or key.kind is CardKind.CHASE)):  # A dead heat.
                 assert step.channel not in self.woken, "a GM who stepped away is pinged again before they have acted"
                 self.woken.add(step.channel)
 
