@@ -110,7 +110,7 @@ class Campaigns(commands.GroupCog, group_name="campaign", group_description="Set
 
         async def work(exchange: Exchange) -> None:
             table = await exchange.view(transfer.to_export)
-            card = exports.campaign(table.name, await _export(table))
+            card = exports.campaign(table.name, await _export(table), has_track=table.rules.has_track)
             await exchange.show(lambda _: card)
 
         await serving.serve(interaction, work)

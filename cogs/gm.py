@@ -88,7 +88,7 @@ class GameMaster(commands.GroupCog, group_name="gm", group_description="Run the 
         threat: Threat = 0,
         resist_with: ApproachOrSide | None = None,
     ) -> None:
-        """Harm characters. Spills, conditions and prompts follow by themselves."""
+        """Harm characters. All that follows from it comes by itself."""
         blow = Blow(type, amount, note, wound, approach)
         allowed = approaches_in([resist_with]) if resist_with else ()
         await serving.act(
@@ -97,7 +97,7 @@ class GameMaster(commands.GroupCog, group_name="gm", group_description="Run the 
         )
 
     @app_commands.command()
-    @described(character=_WHO, box="What to clear", amount="How much Fatigue or Fog (all of it)")
+    @described(character=_WHO, box="What to clear", amount="How many marks (all of them)")
     async def heal(
         self, interaction: Interaction, character: Targets, box: ABoxOrAll, amount: Points | None = None
     ) -> None:
@@ -294,7 +294,7 @@ class GameMaster(commands.GroupCog, group_name="gm", group_description="Run the 
     @scene.command(name="end")
     @described(character=_EVERYONE, note="Your own line for the recap")
     async def end_scene(self, interaction: Interaction, character: Targets | None = None, note: str = "") -> None:
-        """End the scene: Minors clear, and turns and Downtime close."""
+        """End the scene: Minors clear, and turns close."""
         await serving.act(interaction, lambda table: scenes.end_scene(table, character, note))
 
     @scene.command()
@@ -321,7 +321,7 @@ class GameMaster(commands.GroupCog, group_name="gm", group_description="Run the 
         name="A new name, or one from the bestiary",
         count="Make several, or 0 for the bestiary alone",
         hidden="Keep it from the players",
-        boxes="Make extras, with this many plain boxes. 0 is the whole track",
+        boxes="Make extras, with this many plain boxes, or 0 for none",
         veiled="Show who it is, and none of its numbers",
         notes="Your notes on it",
     )

@@ -13,7 +13,7 @@ class Reference(commands.Cog):
     """Looking things up."""
 
     @app_commands.command()
-    @described(topic="Any word of the game, such as Freeze, Messy or Effort")
+    @described(topic="Any word of the game, such as Winded, Restrained or Effort")
     async def rules(self, interaction: Interaction, topic: RulesTopic | None = None) -> None:
         """Look up a rule, as this campaign plays it."""
         await serving.show(interaction, lambda table: reference.rules(table.rules, topic))

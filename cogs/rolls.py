@@ -10,16 +10,16 @@ from bot.dispatch import presses, redraws, serving
 from bot.dispatch.exchange import Exchange, Redraw
 from bot.dispatch.forms import sheet
 from bot.dispatch.game_client import Interaction
-from bot.dispatch.options import AnAction, AnApproach, Bonus, Foe, OwnList, Threat, described
+from bot.dispatch.options import AnAction, AnApproach, ASide, Bonus, Foe, Own, OwnList, Threat, described
 from bot.dispatch.router import on_press
 from bot.engine.sheet import Attempt
 from bot.engine.terms import Action
-from bot.play import buttons, harm_offers, rolling
+from bot.play import buttons, dice, harm_offers, rolling
 from bot.play.errors import StaleError
 from bot.play.state.records import CardKind, Key
 from bot.play.state.table import Table
 from bot.ui import controls, reference
-from bot.ui.cards import notice
+from bot.ui.cards import Card, notice
 
 
 def _turn_once_filled_in(control: controls.TurnRoll, interaction: Interaction) -> Redraw | None:
@@ -62,16 +62,36 @@ class Rolls(commands.Cog):
         await serving.act(interaction, use_case)
 
     @app_commands.command()
-    @described(pool="A pool, such as 3d2t, or plain dice, such as 2d8+1")
-    async def dice(self, interaction: Interaction, pool: str) -> None:
-        """Roll a bare pool, or plain dice."""
-        await serving.act(interaction, lambda table: rolling.roll_pool(table, pool))
+    @described(
+        pool="Dice, such as 2d8+1 or 4d6kh3, or a pool, such as 3d2t",
+        note="What the roll is for",
+        character="Whose roll it is, to list their conditions",
+        side="List only the conditions that bear on this side",
+    )
+    async def dice(
+        self,
+        interaction: Interaction,
+        pool: str,
+        note: str = "",
+        private: bool = False,
+        character: Own | None = None,
+        side: ASide | None = None,
+    ) -> None:
+        """Roll plain dice, or a bare pool."""
+        await serving.act(
+            interaction, lambda table: dice.roll(table, pool, character, side=side, note=note, private=private)
+        )
 
     @app_commands.command()
     @described()
     async def odds(self, interaction: Interaction, pool: str) -> None:
         """Show the exact odds of a pool."""
-        await serving.serve(interaction, lambda exchange: exchange.send([reference.odds(pool)]))
+
+        def draw(table: Table) -> Card:
+            table.require_track("A pool")
+            return reference.odds(pool)
+
+        await serving.show(interaction, draw)
 
     @on_press()
     async def _roll_again(self, control: controls.RollAgain, exchange: Exchange) -> None:
@@ -92,7 +112,10 @@ class Rolls(commands.Cog):
 
     @on_press()
     async def _dice_again(self, control: controls.DiceAgain, exchange: Exchange) -> None:
-        await exchange.act(lambda table: rolling.roll_pool(table, control.pool))
+        if control.origin:
+            await exchange.act(lambda table: dice.roll_again(table, control.origin))
+        else:
+            await exchange.act(lambda table: dice.roll(table, control.pool))
 
     @on_press(_turn_once_filled_in)
     async def _roll_from_a_turn(self, control: controls.TurnRoll, exchange: Exchange) -> None:

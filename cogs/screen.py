@@ -40,6 +40,8 @@ class Screen(commands.Cog):
         def declare(form: Form) -> UseCase:
             form.table.require_gm()
             form.title = SCREEN_FORMS[control.task].label
+            if SCREEN_FORMS[control.task].needs_track:
+                form.table.require_track("That")
             return SCREEN_FORMS[control.task].declare(form)
 
         if control.task == screen.OPEN:

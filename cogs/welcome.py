@@ -9,6 +9,7 @@ from discord.ext import commands
 from bot.dispatch import boards, presses, redraws
 from bot.dispatch.exchange import Exchange
 from bot.dispatch.forms import joining
+from bot.dispatch.forms.form import whole
 from bot.dispatch.posts import Post
 from bot.dispatch.replier import DELIVERY_FAULTS
 from bot.dispatch.router import on_press
@@ -34,7 +35,8 @@ class Welcome(commands.Cog):
     @on_press()
     async def _start_here(self, control: controls.StartHere, exchange: Exchange) -> None:
         if presses.is_form(exchange.interaction):
-            await boards.set_up(exchange, int(presses.filled_in(exchange.interaction)[joining.CHANNEL]))
+            filled = presses.filled_in(exchange.interaction)
+            await boards.set_up(exchange, int(filled[joining.CHANNEL]), whole(filled.get(joining.GAME), "game"))
         else:
             await exchange.open_form(joining.start_here, control)
 

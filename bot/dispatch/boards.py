@@ -14,11 +14,13 @@ from bot.dispatch.posts import Post, digest
 from bot.dispatch.replier import DELIVERY_FAULTS
 from bot.engine.errors import NotAllowedError, RefusedError
 from bot.engine.names import listed
-from bot.play import boards
+from bot.engine.rules import HARM_TRACK
+from bot.play import boards, house_rules
 from bot.play.game import UseCase
 from bot.play.state.records import CardKind, Key
 from bot.play.state.table import Table
 from bot.store.campaigns import Board
+from bot.store.history import Kind
 from bot.text import deeds
 from bot.ui.boards import invitation, missing_permissions
 from bot.ui.cards import Card
@@ -31,13 +33,16 @@ async def post(exchange: Exchange) -> None:
     await _post(exchange, interaction.app_permissions, thread, lambda _: None)
 
 
-async def set_up(exchange: Exchange, channel_id: int) -> None:
-    """Post the board in the channel that a GM picked, and pin it if the bot may."""
+async def set_up(exchange: Exchange, channel_id: int, harm_track: int | None) -> None:
+    """Post the board in the channel that a GM picked, pinned if the bot may, and play the game that they picked."""
     guild = exchange.interaction.guild
     channel = guild.get_channel(channel_id) if guild else None
     allowed = channel.permissions_for(channel.guild.me) if channel else discord.Permissions.none()
 
     def say_where(table: Table) -> None:
+        if harm_track not in (None, table.rules.number(HARM_TRACK)):
+            house_rules.set_ruling(table, HARM_TRACK, harm_track)
+            table.log.kind = Kind.PLAY  # So that the ruling can be undone, and what lapses with it.
         table.announce(deeds.TABLE_IS_SET, channel.name if channel else "")
 
     message = await _post(replace(exchange, channel=channel_id), allowed, None, say_where)

@@ -80,7 +80,7 @@ def own_characters(table: Table, number: int = 0) -> Card:
 def screen(table: Table, number: int = 0) -> Card:
     """Draw the GM's screen."""
     table.require_gm()
-    forms = {name: form.label for name, form in SCREEN_FORMS.items()}
+    forms = {name: form.label for name, form in SCREEN_FORMS.items() if table.rules.has_track or not form.needs_track}
     found = waiting.items(table, Shortlist())
     elsewhere = dict.fromkeys(casts.other_scenes(table).values(), 0) | waiting.elsewhere(found)
     card = screen_card.draw(

@@ -10,7 +10,7 @@ from bot.engine.dice import Pool, Throw
 from bot.engine.plain_dice import Total
 from bot.engine.rules import Rules
 from bot.engine.sheet import Attempt, Blow, Character, Clock, Condition, Extra, Question
-from bot.engine.terms import Approach, Box, Look, Response, Result, Spend
+from bot.engine.terms import Approach, Box, Look, Response, Result, Side, Spend
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -331,6 +331,21 @@ class SumRolled(Event):
     """Someone rolled plain dice."""
 
     total: Total
+
+
+@dataclass(frozen=True)
+class TotalUnseen(Event):
+    """What plain dice came to, where the table may not see them."""
+
+    total: int
+
+
+@dataclass(frozen=True)
+class Bearing(Event):
+    """The conditions that bear on a roll of typed dice: on one side, or with None on either."""
+
+    conditions: tuple[Condition, ...]
+    side: Side | None
 
 
 @dataclass(frozen=True)

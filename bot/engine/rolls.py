@@ -3,14 +3,14 @@
 from dataclasses import replace
 
 from bot.engine import events as ev
-from bot.engine import limits, panic, track
+from bot.engine import limits, panic, secrecy, track
 from bot.engine.dice import Die, throw
 from bot.engine.errors import RuleError
 from bot.engine.events import BuiltPool, Outcome, Source
 from bot.engine.names import listed
 from bot.engine.rules import Rules
 from bot.engine.sheet import Attempt, Character, Condition, Question
-from bot.engine.terms import Action, Approach, Ask, Response, Tier
+from bot.engine.terms import Action, Approach, Ask, Response, Side, Tier
 
 _USED_BY = {Action.CLASH: Response.FIGHT, Action.CHASE: Response.FLIGHT}
 
@@ -59,6 +59,13 @@ def roll(
     if response:
         character = panic.end(character, response).character
     return Outcome(character, (ev.Rolled(approach, attempt, built, throw(built.pool, die), reminders),))
+
+
+def bearing_on(character: Character, side: Side | None, rules: Rules) -> tuple[Condition, ...]:
+    """List the conditions to show with a roll of typed dice: all that the table sees, less the other side's."""
+    seen = (each for each in character.conditions if secrecy.of_condition(character, each).is_public)
+    in_play = (each for each in seen if each.tier is not Tier.PERMANENT and (rules.has_track or not each.box))
+    return tuple(each for each in in_play if side is None or side in each.sides_in(rules))
 
 
 def called_roll(character: Character, approach: Approach, attempt: Attempt, rules: Rules, die: Die) -> Outcome:

@@ -10,6 +10,7 @@ from bot.engine.terms import Action, Approach, Box, Response, Result, Side, Tier
 EVERY_ROLL = "all"
 RESTRAINED = "Restrained"
 HARM_TRACK = "harm_track"
+TRACK_IS_OFF = f"A GM turns it on with /campaign rules ruling:{HARM_TRACK} value:1."
 
 
 def approaches_in(words: Collection[str]) -> tuple[Approach, ...]:

@@ -8,7 +8,7 @@ from bot.engine.terms import Ask, Secret, Tier
 _ASKED_IN_THE_OPEN = (Ask.CALL, Ask.RESIST, Ask.REMINDER)  # Every other kind comes from the track.
 _UNDER_A_VEIL = (
     *(ev.Marked, ev.Cleared, ev.Spilled, ev.LeftOver, ev.BoxesMoved, ev.Overkill, ev.DescriptionUnused),
-    *(ev.BoxIsBack, ev.BoxesAreBack),
+    *(ev.BoxIsBack, ev.BoxesAreBack, ev.PoolRolled, ev.SumRolled),
     *(ev.Diverted, ev.StressDropped, ev.StressWaiting, ev.StressSpares),
     *(ev.Responded, ev.ResponseEnded, ev.Unresisted, ev.Rerated, ev.Rolled, ev.BotchedByFreeze),
 )

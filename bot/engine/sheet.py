@@ -9,7 +9,7 @@ from bot.engine.errors import LimitError
 from bot.engine.names import clip
 from bot.engine.rules import Entry, Rules
 from bot.engine.storing import ADDED_LATER
-from bot.engine.terms import Action, Approach, Ask, Box, Fate, Harm, Lasts, Response, Secret, Tier
+from bot.engine.terms import Action, Approach, Ask, Box, Fate, Harm, Lasts, Response, Secret, Side, Tier
 
 PERMANENT_MARK = "Permanent mark"
 _SECRET_IDS = 1_000_000  # Secret conditions are numbered from here, so that no open one's id tells of them.
@@ -73,6 +73,11 @@ class Condition:
     def entry_in(self, rules: Rules) -> Entry | None:
         """Give the catalogue's entry for this, unless it was made up."""
         return rules.entry(self.name) or self.entry
+
+    def sides_in(self, rules: Rules) -> tuple[Side, ...]:
+        """List the sides that it can bear on. A made-up one that costs no dice might bear on anything."""
+        entry, costs_on = self.entry_in(rules), {each.side for each in self.penalty_in(rules)}
+        return tuple(side for side in Side if side in costs_on or (side in entry.sides if entry else not costs_on))
 
     def penalty_in(self, rules: Rules) -> tuple[Approach, ...]:
         """List the approaches that lose a die to this."""

@@ -6,16 +6,16 @@ from bot.engine import conditions
 from bot.engine import events as ev
 from bot.engine.events import Outcome
 from bot.engine.rules import Rules
-from bot.engine.sheet import Character, Extra
-from bot.engine.terms import Look, Secret
+from bot.engine.sheet import Attempt, Character, Extra
+from bot.engine.terms import Look, Secret, Tier
 from bot.engine.track import STRESS_BOXES
 
 
 @dataclass(frozen=True, slots=True)
 class Glimpse(Character):
-    """A sheet with no ratings, track or count of boxes, and in their place one word for how hurt it is."""
+    """A sheet with no ratings, track or count of boxes, and in their place one word for how hurt it is, if any."""
 
-    look: Look = Look.UNHURT
+    look: Look | None = None
 
 
 def look_of(character: Character) -> Look:
@@ -30,20 +30,39 @@ def look_of(character: Character) -> Look:
 def glimpse(character: Character) -> Glimpse:
     """Take the numbers off a sheet."""
     extra = character.extra and Extra(1, int(character.down))
-    bare = replace(character, ratings={}, marks={}, extra=extra)
-    return Glimpse(**{each.name: getattr(bare, each.name) for each in fields(bare)}, look=look_of(character))
+    return _as_glimpse(replace(character, ratings={}, marks={}, extra=extra), look_of(character))
+
+
+def without_track(character: Character) -> Character:
+    """Give a sheet as a table sees it that plays only the conditions. An extra keeps its boxes."""
+    held = tuple(each for each in character.conditions if not (each.box or each.tier is Tier.PERMANENT))
+    bare = replace(character, ratings={}, marks={}, conditions=held)
+    return bare if character.extra else _as_glimpse(bare, None)
+
+
+def _as_glimpse(character: Character, look: Look | None) -> Glimpse:
+    return Glimpse(**{each.name: getattr(character, each.name) for each in fields(Character)}, look=look)
 
 
 def with_result_apart(outcome: Outcome) -> Outcome:
     """Put before a veiled character's roll what the table is told of it."""
-    made = ev.roll_in(outcome.events) if outcome.character.veiled and not outcome.character.hidden else None
-    if made is None:
+    if outcome.character.hidden or not outcome.character.veiled:
         return outcome
-    reminders = made.reminders if isinstance(made, ev.Rolled) else ()
-    shown = tuple(held for held in reminders if not held.box)
-    return Outcome(
-        outcome.character, (ev.RolledUnseen(made.approach, made.attempt, made.result, shown), *outcome.events)
-    )
+    return Outcome(outcome.character, (*filter(None, map(_as_told, outcome.events)), *outcome.events))
+
+
+def _as_told(event: ev.Event) -> ev.Event | None:
+    match event:
+        case ev.Rolled():
+            shown = tuple(held for held in event.reminders if not held.box)
+            return ev.RolledUnseen(event.approach, event.attempt, event.result, shown)
+        case ev.BotchedByFreeze():
+            return ev.RolledUnseen(event.approach, event.attempt, event.result, ())
+        case ev.PoolRolled(throw):
+            return ev.RolledUnseen(None, Attempt(), throw.result, ())
+        case ev.SumRolled(rolled):
+            return ev.TotalUnseen(rolled.total)
+    return None
 
 
 def keep_back(character: Character, rules: Rules) -> Outcome:

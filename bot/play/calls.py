@@ -15,6 +15,7 @@ from bot.text import deeds, wording
 def call(table: Table, named: Named, approach: Approach | None, attempt: Attempt, note: str) -> None:
     """Ask characters for a roll. A hidden NPC is asked apart, privately."""
     characters = roster.for_gm(table, named)
+    table.require_track("A call for a roll")
     rolling.check(attempt)
     table.report.note = valid_note(note)
     question = Question(Ask.CALL, attempt=attempt, approach=approach, note=table.report.note)

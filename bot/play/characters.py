@@ -236,7 +236,7 @@ def assign(table: Table, named: Named, player: int) -> None:
                 f"{character.name} is {table.viewer.sheet(character).tags[0]}. Show them with /gm reveal first."
             )
         if character.extra:
-            raise RuleError(f"{character.name} is an extra, with no Harm track for a player to keep.")
+            raise RuleError(f"{character.name} is an extra, with no sheet for a player to keep.")
         if character.player == player:
             raise RuleError(f"{character.name} is already theirs.")
         assigned = replace(
@@ -267,6 +267,8 @@ def _portrait(table: Table, typed: str) -> str:
 
 
 def _rated(table: Table, current: Mapping[Approach, int], given: Ratings) -> dict[Approach, int]:
+    if any(each is not None for each in given.values()):
+        table.require_track("A rating")
     default, most = table.rules.number("default_rating"), table.rules.number("max_rating")
     return {
         approach: current.get(approach, default)

@@ -28,6 +28,7 @@ def start(
 ) -> None:
     """Start a Chase in this channel, or have more runners join the one that is under way. Either posts its card."""
     characters, old = roster.for_gm(table, named), in_channel(table)
+    table.require_track("A Chase")
     if old and (against or length or threat or note):
         raise RuleError("This channel has a Chase already. Give only the character option, to have someone join it.")
     if length is not None:

@@ -49,6 +49,7 @@ def add(table: Table, named: Named, name: str, terms: Terms) -> None:
     """Give a condition as the GM: the catalogue's if it has that name, or else a made-up one. Or give several."""
     characters = roster.for_gm(table, named)
     given = _new_names(table, name, characters)
+    _require_playable(table, terms)
     table.report.names_a_secret |= terms.secret not in (None, Secret.NO)
 
     def give(character: Character) -> None:
@@ -88,6 +89,7 @@ def remove(table: Table, named: Named, name: str) -> None:
 def edit(table: Table, named: Named, name: str, terms: Terms) -> None:
     """Change a condition's terms."""
     table.require_gm()
+    _require_playable(table, terms)
     if terms == Terms():
         raise InputError("Say what to change: a note, a penalty, a duration, a track, a reminder or its secrecy.")
 
@@ -234,6 +236,11 @@ def _new_name(table: Table, typed: str) -> str:
 def _require_condition(table: Table, name: str) -> None:
     if advice := held.elsewhere(name, table.rules):
         raise InputError(advice)
+
+
+def _require_playable(table: Table, terms: Terms) -> None:
+    if terms.penalty:
+        table.require_track("A -1d")
 
 
 def _tidied(terms: Terms) -> Terms:

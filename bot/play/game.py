@@ -12,7 +12,7 @@ from bot.engine.rules import HouseRules, Rules
 from bot.play import recap, transfer
 from bot.play.caller import Caller
 from bot.play.errors import AlreadyAppliedError, StaleError
-from bot.play.finish import attendance, campaign_repairs, card_lines, moments, remarks, saving, witnesses
+from bot.play.finish import attendance, campaign_repairs, card_lines, moments, remarks, saving, trackless, witnesses
 from bot.play.lookup import reach
 from bot.play.state.report import Report
 from bot.play.state.table import Table
@@ -67,6 +67,7 @@ class Game:
                 raise AlreadyAppliedError
             index = dict(table.index)
             use_case(table)
+            trackless.settle(table)
             reach.check(table)
             attendance.welcome_back(table)
             witnesses.note(table)

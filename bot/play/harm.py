@@ -18,6 +18,7 @@ def take(table: Table, named: Named, harm: Harm, points: int) -> None:
     """Mark harm on one's own character. From a GM, on someone else's, it is the GM's harm."""
     blow = Blow(harm, limits.within("Harm", points, 1, limits.HARM))
     characters = roster.all_controlled(table, named)
+    blow = _as_played(table, blow, characters)
     for character in characters:
         rule = track.take_blow if table.owns(character) else resisting.give
         land(table, rule(character, blow, table.rules), blow, gathered=len(characters) > 1)
@@ -37,7 +38,7 @@ def give(
     limits.within("Harm", blow.points, 1, limits.HARM)
     if limits.within("Threat", threat, 0, limits.DICE) and not resistible:
         raise InputError("The threat option is for the roll to resist. Set resistible to True, or leave threat out.")
-    blow = replace(blow, note=valid_note(blow.note), wound=valid_note(blow.wound))
+    blow = _as_played(table, replace(blow, note=valid_note(blow.note), wound=valid_note(blow.wound)), characters)
 
     def strike(character: Character) -> None:
         if not resistible:
@@ -51,18 +52,30 @@ def give(
     groups.each(table, characters, strike)
 
 
+def _as_played(table: Table, blow: Blow, characters: list[Character]) -> Blow:
+    """With the Harm track off, harm is for extras alone, and has no type."""
+    _require_boxes(table, characters)
+    return blow if table.rules.has_track else Blow(Harm.PHYSICAL, blow.points, blow.note)
+
+
+def _require_boxes(table: Table, characters: list[Character]) -> None:
+    if other := next((each for each in characters if not each.extra), None):
+        table.require_track(f"Marking or healing {other.name}, who is no extra,")
+
+
 def land(table: Table, outcome: Outcome, blow: Blow, *, gathered: bool = False) -> None:
     """Report harm that has landed. Stress with no note needs no summary if it is `gathered` with others'."""
     table.report.note = blow.note
     if gathered and not blow.note and outcome.events == (StressWaiting(blow.points),):
         table.ask(outcome, deeds.TAKES, wording.amount(blow), shows=(StressWaiting,))
     else:
-        table.apply(outcome, deeds.TAKES, wording.amount(blow))
+        table.apply(outcome, deeds.TAKES, wording.amount(blow) if table.rules.has_track else f"{blow.points} harm")
 
 
 def heal(table: Table, named: Named, box: Box | None, marks: int | None) -> None:
     """Clear some of a box's marks, or all of them, or with no box the whole track. An extra needs no box named."""
     characters = roster.for_gm(table, named)
+    _require_boxes(table, characters)
     if marks is not None:
         limits.within("The amount", marks, 1, limits.HARM)
         if box is None and not all(each.extra for each in characters):
@@ -74,7 +87,9 @@ def heal(table: Table, named: Named, box: Box | None, marks: int | None) -> None
         else:
             outcome = track.clear(character, box, marks) if box else track.clear_all(character)
         if not outcome.events:
-            raise RuleError(f"{character.name} has {f'no {box.label}' if box else 'nothing'} marked.")
+            raise RuleError(
+                f"{character.name} has {f'no {box.label}' if box and not character.extra else 'nothing'} marked."
+            )
         table.apply(outcome, deeds.HEALS)
 
     groups.each(table, characters, clear)
@@ -82,6 +97,7 @@ def heal(table: Table, named: Named, box: Box | None, marks: int | None) -> None
 
 def mark(table: Table, named: Named, box: Box, marks: int | None) -> None:
     """Set a box to some marks, or add one, with no spill and no panic."""
+    table.require_track("Setting a box")
     characters, size = roster.for_gm(table, named), table.rules.boxes[box].size
     if marks is not None:
         limits.within(f"The amount of {box.label}", marks, 0, size)
@@ -100,4 +116,5 @@ def mark(table: Table, named: Named, box: Box, marks: int | None) -> None:
 
 def ask_panic(table: Table, named: Named) -> None:
     """Ask for Fight, Flight or Freeze with no box marked."""
+    table.require_track("Panic")
     groups.each(table, roster.for_gm(table, named), lambda character: table.ask(panic.ask(character), deeds.PANICS))

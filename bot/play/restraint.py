@@ -51,13 +51,16 @@ def break_free(
     """Try to break free, with the Impact rolled at the table or an approach for the bot to roll."""
     character = struggler(table, named, struggle)
     rolling.check(attempt)
+    if approach:
+        table.require_track("A roll with an approach", "Give the Impact that you rolled.")
     if approach and impact is None:
         outcome = restrained.roll_to_break_free(character, approach, attempt, struggle, table.rules, table.die)
         rolling.record(table, outcome, deeds.ROLLS_TO_BREAK_FREE)
     elif impact is None or approach:
-        raise InputError("Give the Impact that you rolled, or an approach for the bot to roll: one of the two.")
+        either = ", or an approach for the bot to roll: one of the two" if table.rules.has_track else ""
+        raise InputError(f"Give the Impact that you rolled{either}.")
     elif attempt != Attempt():
-        raise InputError("Bonus and threat are for the bot's roll. With an Impact of your own, leave them out.")
+        raise InputError("With an Impact of your own, leave out the options that are for the bot's roll.")
     else:
         limits.within("Impact", impact, 0, limits.IMPACT)
         table.apply(restrained.break_free(character, impact, struggle, table.rules), deeds.STRUGGLES)

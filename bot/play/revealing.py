@@ -50,6 +50,8 @@ def learned(table: Table, shown: Character) -> str:
     """List what the table sees of an NPC."""
     seen = table.public.sheet(shown)
     numbers = ["look of health"] if shown.veiled else ["ratings", "boxes" if shown.extra else "track"]
+    if not table.rules.has_track:
+        numbers = numbers[-1:] if shown.extra else []
     held = [each.label(20) for each in seen.conditions] + [f"the clock {each.name}" for each in seen.clocks]
     return listed(["name", *["portrait"] * bool(seen.portrait), *numbers, *held])
 

@@ -1,15 +1,15 @@
-"""Rolls: from a sheet, or of a bare pool."""
+"""Rolls from a sheet."""
 
 from dataclasses import replace
 
-from bot.engine import dice, limits, plain_dice, resisting, rolls, veils
 from bot.engine import events as ev
+from bot.engine import limits, resisting, rolls, veils
 from bot.engine.audience import Audience
 from bot.engine.errors import InputError
 from bot.engine.names import valid_note
 from bot.engine.sheet import Attempt, Character, Question
 from bot.engine.terms import Action, Approach, Ask
-from bot.play import chases, harm_offers, scenes
+from bot.play import chases, dice, harm_offers, scenes
 from bot.play.lookup import casts, groups, roster
 from bot.play.lookup.roster import Named
 from bot.play.state.table import Table
@@ -34,6 +34,7 @@ def roll(
 
     `basic` and `own_bonus` say that a Basic action and a bonus of 0 were given, and not just left out.
     """
+    table.require_track("A roll with an approach", "/dice rolls your own dice.")
     check(attempt)
     characters = roster.all_controlled(table, named)
     table.report.note = valid_note(note)
@@ -66,19 +67,7 @@ def roll(
 
 def roll_pool(table: Table, text: str) -> None:
     """Roll a pool, or plain dice, as typed."""
-    table.log.kind = Kind.ROLL
-    if plain_dice.is_sum(text):
-        total = plain_dice.throw(text, table.die)
-        table.announce(deeds.POOL_IS_ROLLED, total.written, [ev.SumRolled(total)])
-        return
-    try:
-        pool = dice.parse_pool(text)
-    except InputError as error:
-        raise InputError(f"{error} Plain dice are written as 2d8+1.") from None
-    throw, both = dice.throw(pool, table.die), plain_dice.counts_as_both(text) and pool.dice > 0
-    table.announce(
-        deeds.POOL_IS_ROLLED, f"{throw.pool.dice}d6" if both else str(throw.pool), [ev.PoolRolled(throw, both)]
-    )
+    dice.roll(table, text)
 
 
 def check(attempt: Attempt) -> None:

@@ -133,6 +133,7 @@ def breather(table: Table, named: str | None) -> None:
 def open_downtime(table: Table, named: str | None, actions: int | None) -> None:
     """End the player characters' scenes and give them their actions. With 0, just close Downtime."""
     table.require_gm()
+    table.require_track("Downtime")
     given = table.rules.number("downtime_actions") if actions is None else actions
     listings = table.viewer.in_play() if named is None else roster.listed(table, named)
     if limits.within("Actions", given, 0, limits.ACTIONS) == 0:
@@ -183,6 +184,8 @@ def recover(table: Table, named: Named, box: Box) -> None:
 
 
 def _take_time(table: Table, named: Named, rule: Callable[[Character], Outcome], deed: Deed) -> None:
+    table.require_track("Downtime")
+
     def take(character: Character) -> None:
         outcome = rule(character)
         if busy := _under_way_around(table, character):

@@ -11,17 +11,18 @@ import msgspec
 
 from bot.engine import clocks as engine_clocks
 from bot.engine import limits
-from bot.engine.audience import GMS, PUBLIC
+from bot.engine.audience import GMS, PUBLIC, Audience
 from bot.engine.errors import InputError, LimitError, NotAllowedError
 from bot.engine.events import RulesAdopted
 from bot.engine.names import fold, listed, new_character_name, numbered
 from bot.engine.rules import HouseRules, Rules
 from bot.engine.sheet import Character, Clock
-from bot.engine.terms import Secret
+from bot.engine.terms import Ask, Secret
 from bot.play import bestiary, campaigns, characters, clocks, house_rules, notes
 from bot.play.errors import StaleError
 from bot.play.lookup import casts, roster
 from bot.play.state.kinds import BESTIARY, CAMPAIGN_NOTES, CHARACTER, CLOCK, SCENE
+from bot.play.state.listing import group_name, ordered
 from bot.play.state.report import ImportAsked
 from bot.play.state.subjects import KINDS
 from bot.play.state.table import DEFAULT_NAME, Table, new_id
@@ -64,7 +65,7 @@ async def read_rules(table: Table, upload: Upload) -> HouseRules:
 def export_character(table: Table, named: str | None) -> tuple[str, bytes]:
     """Give a character's name and file."""
     character = roster.controlled(table, named, retired=True)
-    return character.name, character_file.write(_for_a_file(table.viewer.sheet(character)), table.rules)
+    return character.name, character_file.write(_for_a_file(table, table.viewer.known_of(character)), table.rules)
 
 
 def needs_of(table: Table, named: str | None) -> list[str]:
@@ -72,7 +73,7 @@ def needs_of(table: Table, named: str | None) -> list[str]:
     character = roster.controlled(table, named, retired=True)
     return [
         f"a {key} of {value} or more"
-        for key, value in house_rules.needs(table.viewer.sheet(character), table.standard).items()
+        for key, value in house_rules.needs(table.viewer.known_of(character), table.standard).items()
     ]
 
 
@@ -122,7 +123,7 @@ def read_all(table: Table) -> None:
 def export_campaign(table: Table) -> tuple[str, bytes]:
     """Give the campaign's name and file, hidden NPCs and all."""
     table.require_gm()
-    members = _named_apart(map(_for_a_file, table.viewer.sheets(table.viewer.listings())))
+    members = ordered(_named_apart(_for_a_file(table, each) for each in table.viewer.sheets(table.viewer.listings())))
     playing = (roster.active(table, player) for player in {each.player for each in members if each.player})
     active = {character.id for character in playing if character}
     held = [replace(each, hidden=bool(each.tags)) for each in clocks.of_campaign(table, table.viewer)]
@@ -130,10 +131,11 @@ def export_campaign(table: Table) -> tuple[str, bytes]:
     return table.name, campaign_file.write(table.name, table.house, table.rules, members, active, held, prepared)
 
 
-def _for_a_file(shown: Character) -> Character:
-    """Hide what a private scene kept, since the scene stays behind."""
+def _for_a_file(table: Table, shown: Character) -> Character:
+    """Hide what a private scene kept, and leave out its calls, since the scene stays behind."""
     held = _named_apart(replace(each, hidden=bool(each.tags)) for each in shown.clocks)
-    return replace(shown, hidden=shown.hidden or bool(shown.made_in), clocks=tuple(held))
+    asked = (q for q in shown.questions if q.ask is not Ask.CALL or table.everyone.knows(Audience.inside(q.scene)))
+    return replace(shown, hidden=shown.hidden or bool(shown.made_in), clocks=tuple(held), questions=tuple(asked))
 
 
 def _named_apart(things: Iterable[N]) -> list[N]:
@@ -144,7 +146,8 @@ def _named_apart(things: Iterable[N]) -> list[N]:
     for thing in every:
         name = thing.name
         if thing.hidden and fold(name) in used:
-            name = next(each for each in numbered(name[: limits.NAME - 4].rstrip()) if fold(each) not in taken | used)
+            stem = group_name(name)[: limits.NAME - 4].rstrip()
+            name = next(each for each in numbered(stem) if fold(each) not in taken | used)
         used |= {fold(name)} if thing.hidden else set()
         kept.append(replace(thing, name=name))
     return kept

@@ -65,6 +65,7 @@ class Row(NamedTuple):
     note: str | None = None
     player: int | None = None
     scene: int | None = None
+    dice: str | None = None
 
     @property
     def known_to(self) -> Audience:
@@ -193,6 +194,16 @@ def spender(db: Connection, campaign: int, button: str) -> Row | None:
         {"campaign": campaign, "button": button},
     )
     return next(iter(rows), None)
+
+
+def last_dice(db: Connection, campaign: int, character: int) -> list[Row]:
+    """List a character's last few rolls of typed dice, newest first."""
+    return _select(
+        db,
+        f"""INDEXED BY history_of_dice WHERE campaign_id = :campaign AND {_OF_CHARACTER} AND dice IS NOT NULL
+        ORDER BY id DESC LIMIT 20""",
+        {"campaign": campaign, "character": character},
+    )
 
 
 def was_pressed(db: Connection, press: int) -> bool:

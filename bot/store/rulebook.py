@@ -138,6 +138,7 @@ def _check_passages(rules: Rules) -> None:
         try:
             passage.rule.format_map(numbers)
             passage.ruling.format_map(numbers)
+            passage.without_track.format_map(numbers)
         except (LookupError, ValueError, AttributeError, TypeError) as error:
             shape.refuse(place, f"braces must hold the name of a number in rulings.toml ({error}).")
 

@@ -53,6 +53,7 @@ IS_EXCUSED = Deed("{name} need not answer")
 
 # Rolls.
 ROLLS = Deed("{name} · {about}")
+ROLLS_DICE = Deed("{name} · {about}")
 ROLLS_WHEN_ASKED = Deed("{name} · {about}")
 ROLLS_TO_BREAK_FREE = Deed("{name} · {about} · breaking free")
 OFFER_CHANGES = Deed("The harm that {name}'s roll offers is changed")

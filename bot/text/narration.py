@@ -197,7 +197,7 @@ def _conditions(event: ev.Event, rules: Rules) -> Iterator[str | Line]:
         case ev.Stripped(held, note, penalty, ticks):
             lost = [
                 note and f"the note “{note}”",
-                penalty and f"-1d {wording.approaches(penalty)}",
+                penalty and (f"-1d {wording.approaches(penalty)}" if rules.has_track else "its -1d"),
                 ticks and counted(ticks, "tick"),
             ]
             yield f"{held.name} loses {listed(str(each) for each in lost if each)}."
@@ -228,6 +228,10 @@ def _rolls(event: ev.Event, rules: Rules) -> Iterator[Line]:
             yield Line(wording.verdict(event.result, event.attempt.action, rules), Role.VERDICT)
             if event.reminders:
                 yield Line(wording.bearing(event.reminders, rules))
+
+
+def _typed_dice(event: ev.Event, rules: Rules) -> Iterator[Line]:
+    match event:
         case ev.PoolRolled(throw, with_total):
             yield Line(wording.verdict(throw.result, Action.BASIC, rules), Role.VERDICT)
             yield Line(wording.thrown(throw), Role.WORKING)
@@ -235,7 +239,11 @@ def _rolls(event: ev.Event, rules: Rules) -> Iterator[Line]:
                 yield Line(f"Total {sum(throw.dice)}")
         case ev.SumRolled(rolled):
             yield Line(f"Total {rolled.total}", Role.VERDICT)
-            yield Line("Dice " + DOT.join(", ".join(map(str, kind)) for kind in rolled.faces), Role.WORKING)
+            yield Line(wording.fell(rolled), Role.WORKING)
+        case ev.TotalUnseen(total):
+            yield Line(f"Total {total}", Role.VERDICT)
+        case ev.Bearing(held, side):
+            yield from map(Line, [wording.bearing(held, rules)] if side else wording.bearing_by_side(held, rules))
 
 
 def _struggle(event: ev.Struggled, roll: ev.Roll | None, rules: Rules) -> list[Line]:
@@ -311,5 +319,5 @@ def _preparation(event: ev.Event, rules: Rules) -> Iterator[str]:
                 yield f"It had: {DOT.join(gone)}"
 
 
-_AREAS = (_harm, _sheet, _answers, _conditions, _rolls, _clocks_and_chases, _campaign, _preparation)
+_AREAS = (_harm, _sheet, _answers, _conditions, _rolls, _typed_dice, _clocks_and_chases, _campaign, _preparation)
 """Each gives the lines for its own kinds of event, and nothing for the rest. A test checks that none is missed."""

@@ -8,6 +8,7 @@ from bot.engine.dice import Throw
 from bot.engine.downtime import RECOVERABLE, REST
 from bot.engine.events import BotchedByFreeze, BuiltPool, Roll, Rolled
 from bot.engine.names import counted, listed
+from bot.engine.plain_dice import Fell, Total
 from bot.engine.rules import Entry, Rules
 from bot.engine.sheet import Attempt, Blow, Character, Condition
 from bot.engine.terms import Action, Approach, Box, Harm, Lasts, Result, Secret, Side, Tier
@@ -33,7 +34,7 @@ def sentence(phrase: str) -> str:
 def marks(character: Character, rules: Rules) -> list[str]:
     """List what is marked, as in `Fog 4` and `Panicked`."""
     if isinstance(character, Glimpse):
-        return [character.look]
+        return [character.look] if character.look else []
     if extra := character.extra:
         return ["down" if extra.is_down else f"{extra.marked} of {extra.boxes} marked"]
     return [
@@ -70,7 +71,7 @@ def facts(condition: Condition, rules: Rules) -> list[str]:
     found = [] if condition.box or condition.tier is Tier.PERMANENT else [condition.tier.label]
     if (condition.box or condition.tier is Tier.PERMANENT) and not condition.note:
         found.append("not yet described")
-    if penalty := condition.penalty_in(rules):
+    if rules.has_track and (penalty := condition.penalty_in(rules)):
         found.append(f"-1d {approaches(penalty)}")
     if condition.lasts is Lasts.TURNS:
         found.append(f"{counted(condition.turns_left, 'turn')} left")
@@ -112,19 +113,43 @@ def bearing(conditions: Sequence[Condition], rules: Rules) -> str:
     """Sum up in a line the conditions that bear on a roll, with their Effort and their Impact added together."""
     if len(conditions) == 1:
         return reminder(conditions[0], rules)
-    entries = [entry for entry in dict.fromkeys(held.entry_in(rules) for held in conditions) if entry]
-    sums = {"Effort": sum(entry.effort for entry in entries), "Impact": sum(entry.impact for entry in entries)}
-    figures = ", ".join(f"{total:+} {word}" for word, total in sums.items() if total)
+    figures = _figures(conditions, rules)
     held = DOT.join(name(each, rules) if each.level else each.label(20) for each in conditions)
     return f"{held}{DOT}{figures} in all" if figures else held
 
 
+def bearing_by_side(conditions: Sequence[Condition], rules: Rules) -> list[str]:
+    """List conditions, and add up their Effort and Impact for each side apart, since an action is on only one."""
+    held = DOT.join(name(each, rules) if each.level else each.label(20) for each in conditions)
+    sums = {side: _figures([each for each in conditions if side in each.sides_in(rules)], rules) for side in Side}
+    return [held, *(f"{side.label}: {figures}" for side, figures in sums.items() if figures)]
+
+
+def _figures(conditions: Sequence[Condition], rules: Rules) -> str:
+    entries = [entry for entry in dict.fromkeys(held.entry_in(rules) for held in conditions) if entry]
+    sums = {"Effort": sum(entry.effort for entry in entries), "Impact": sum(entry.impact for entry in entries)}
+    return ", ".join(f"{total:+} {word}" for word, total in sums.items() if total)
+
+
+def fell(total: Total) -> str:
+    """Show plain dice as they fell, with the throws of one that exploded joined, and those that were dropped last."""
+
+    def kind(dice: Sequence[Fell]) -> str:
+        kept, dropped = (
+            ", ".join("+".join(map(str, each.faces)) for each in dice if each.is_kept is which)
+            for which in (True, False)
+        )
+        return f"{kept} (dropped {dropped})" if dropped else kept
+
+    return "Dice " + DOT.join(map(kind, total.fell))
+
+
 def kind(sheet: Character, rules: Rules) -> str:
     """Sum up a kind of NPC in a line."""
-    ratings = ", ".join(f"{each.label} {sheet.ratings[each]}" for each in Approach)
-    boxes = f"boxes: {sheet.extra.boxes}" if sheet.extra else "the whole track"
+    ratings = [", ".join(f"{each.label} {sheet.ratings[each]}" for each in Approach)] * rules.has_track
+    boxes = f"boxes: {sheet.extra.boxes}" if sheet.extra else "the whole track" if rules.has_track else "no boxes"
     held = (name(each, rules) for each in sheet.conditions)
-    return DOT.join([ratings, boxes, *sheet.tags, *held, *["a portrait"] * bool(sheet.portrait), *has_notes(sheet)])
+    return DOT.join([*ratings, boxes, *sheet.tags, *held, *["a portrait"] * bool(sheet.portrait), *has_notes(sheet)])
 
 
 def shared_secret(character: Character, held: Condition, rules: Rules) -> str:

@@ -274,9 +274,10 @@ class RollAgain(Control, frozen=True, tag="again"):
 
 
 class DiceAgain(Control, frozen=True, tag="dice"):
-    """Rolls a bare pool again."""
+    """Makes a roll of typed dice again. Release 2 carried the `pool`, which the history now has under `origin`."""
 
     pool: str
+    origin: Id = 0
 
     once_for_each_card = True
     if_repeated = _ROLLED_AGAIN

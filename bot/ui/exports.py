@@ -11,19 +11,19 @@ def character(name: str, file: File, needs: list[str]) -> Card:
     """Hand over a character. `needs` are the house rules without which a campaign would refuse them."""
     where = f"a campaign whose house rules have {listed(needs)}" if needs else "any campaign with the standard limits"
     return _card(
-        f"Here is {bold(name)}, with their open questions. Their turn, their history and any harm that their rolls "
-        "offer stay behind. "
+        f"Here is {bold(name)}, with their open questions. Their turn, their history, a private scene's calls "
+        "and any harm that their rolls offer stay behind. "
         f"/character import reads this file in {where}.",
         file,
     )
 
 
-def campaign(name: str, file: File) -> Card:
+def campaign(name: str, file: File, *, has_track: bool) -> Card:
     """Hand over a campaign."""
+    rest = ", scenes, Chases, a private scene's calls and any harm that a roll offers" if has_track else " and scenes"
     return _card(
         f"Here is {bold(name)}, with all its secrets, its bestiary, its house rules and its open questions. "
-        "Its history, GMs, channels, turns, scenes, Chases and any harm that a roll offers stay behind. "
-        "/campaign import reads this file in any server.",
+        f"Its history, GMs, channels, turns{rest} stay behind. /campaign import reads this file in any server.",
         file,
     )
 

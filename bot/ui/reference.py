@@ -10,8 +10,8 @@ from typing import Any
 from discord import app_commands
 
 from bot.engine import dice, names
-from bot.engine.rules import Rules
-from bot.engine.terms import Result
+from bot.engine.rules import TRACK_IS_OFF, Rules
+from bot.engine.terms import Approach, Result
 from bot.text import markdown, topics
 from bot.text.markdown import bold, escape
 from bot.ui import cards, controls, turns, welcome
@@ -31,6 +31,31 @@ _FIRST_STEPS = {
         "`/gm scene end` clears what lasted for the scene.",
     ],
 }
+_WITHOUT_TRACK = {
+    "player": [
+        "**Join**, or `/character create`, makes your character.",
+        "`/dice` rolls your own dice, and lists the conditions that bear on them.",
+        "`/sheet` shows your conditions, with a button to roll.",
+    ],
+    "GM": [
+        "`/gm condition add` gives a condition, and `/gm restrain` a hold.",
+        "`/turn start` marks turns, so that conditions run out by themselves.",
+        "`/gm scene end` clears what lasted for the scene.",
+    ],
+}
+_TRACKS_COMMANDS = {
+    "roll",
+    "odds",
+    "harm",
+    "rest",
+    "recover",
+    "gm mark",
+    "gm panic",
+    "gm call",
+    "gm chase",
+    "gm downtime",
+}
+_TRACKS_OPTIONS = {"approach", "bonus", "threat", "penalty", "wound", "resistible", "resist_with", *Approach}
 _MOST_USED = ("character create", "roll", "sheet")
 _GM_GROUPS = ("gm", "campaign")
 _AFTERWARDS = "`/undo` takes back a slip, `/pending` finds an open question, and `/rules` looks up a rule."
@@ -72,7 +97,7 @@ def rules(in_force: Rules, typed: str | None) -> Card:
 
 def help_topics(commands: Iterable[Command], in_force: Rules) -> list[str]:
     """List what /help can be asked about: a player's commands first, then a GM's, then the rules."""
-    own = _own_topics(commands)
+    own = [name for name in _own_topics(commands) if in_force.has_track or name not in _TRACKS_COMMANDS]
     taken = set(map(names.fold, own))
     return [*own, *(name for name in topics.index(in_force) if names.fold(name) not in taken)]
 
@@ -82,16 +107,18 @@ def help_for(
 ) -> Card:
     """Draw someone's first three commands, one command's options, or a rule. `ids` are Discord's, by top-level name."""
     if not typed:
-        return _first_steps("GM" if is_gm else "player", ids)
+        return _first_steps("GM" if is_gm else "player", ids, in_force)
     if topics.is_notation(typed):
         return rules(in_force, typed)
     if typed.startswith("/"):
         topic = names.pick(typed.lstrip("/ "), _own_topics(commands), "command")
     else:
-        topic = names.pick(typed, help_topics(commands, in_force), "command or rule")
+        topic = names.pick(
+            typed, dict.fromkeys([*help_topics(commands, in_force), *_TRACKS_COMMANDS]), "command or rule"
+        )
     if command := next((command for command in commands if command.qualified_name == topic), None):
         return replace(_command(command, in_force), content=_tappable(f"`/{topic}`", ids))
-    return _first_steps(topic, ids) if topic in _FIRST_STEPS else rules(in_force, topic)
+    return _first_steps(topic, ids, in_force) if topic in _FIRST_STEPS else rules(in_force, topic)
 
 
 def _own_topics(commands: Iterable[Command]) -> list[str]:
@@ -103,18 +130,22 @@ def _own_topics(commands: Iterable[Command]) -> list[str]:
 
 def _command(command: Command, in_force: Rules) -> Card:
     name, lines = command.qualified_name, [escape(command.description), ""]
+    if name in _TRACKS_COMMANDS and not in_force.has_track:
+        return cards.notice(f"That is for the Harm track, which this campaign has off. {TRACK_IS_OFF}")
     lines += [
         f"**{option.display_name}**{'' if option.required else ' (optional)'}: {escape(option.description)}"
         for option in command.parameters
+        if in_force.has_track or option.name not in _TRACKS_OPTIONS
     ]
     rule = next((topic for topic in topics.index(in_force) if names.fold(topic) == names.fold(name)), None)
     footer = f"For the rule, see /rules topic:{rule}" if rule else None
     return Card(embed=cards.embed(f"/{name}", "\n".join(lines).strip(), footer=footer), private=True)
 
 
-def _first_steps(topic: str, ids: Mapping[str, int]) -> Card:
+def _first_steps(topic: str, ids: Mapping[str, int], in_force: Rules) -> Card:
+    steps = (_FIRST_STEPS if in_force.has_track else _WITHOUT_TRACK)[topic]
     lines = [f"**Your first three commands as a {topic}**"]
-    lines += [f"{number}. {step}" for number, step in enumerate(_FIRST_STEPS[topic], 1)]
+    lines += [f"{number}. {step}" for number, step in enumerate(steps, 1)]
     lines += ["", _AFTERWARDS, _TIP[topic], _MORE_HELP]
     items = [welcome.start_here(), welcome.join(controls.ANY_CAMPAIGN), *turns.shortcuts(controls.ANY_CAMPAIGN)]
     return Card(_tappable("\n".join(lines), ids), items=items, private=True)

@@ -33,9 +33,9 @@ def draw(
     page = controls.Page(campaign, "screen", 0, number)
     card = paging.page(f"GM screen: {shown.name}", blocks, page, private=True, refresh=True)
     tasks = {name: button(label, controls.Screen(campaign, name), ButtonStyle.primary) for name, label in forms.items()}
-    for name, label in LABELS.items():
+    for name, label in LABELS.items() if shown.rules.has_track else [(END_SCENE, LABELS[END_SCENE])]:
         tasks[name] = button(label, controls.Screen(campaign, name, shown=moment), ButtonStyle.primary)
-    first = [tasks.pop(name) for name in (*_AT_HAND, END_SCENE if shown.scenes else "scene")]
+    first = [tasks.pop(name) for name in (*_AT_HAND, END_SCENE if shown.scenes else "scene") if name in tasks]
     always = [
         button(f"Waiting ({waits})" if waits else "Waiting", controls.Screen(campaign, WAITING)),
         button("Undo", controls.Screen(campaign, UNDO)),

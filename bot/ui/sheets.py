@@ -22,8 +22,9 @@ def sheet(shown: Sheet, number: int, *, own: bool, rolls_in_private: bool) -> Ca
     campaign, character = shown.campaign, shown.character
     items = [
         button("Roll", controls.SheetRoll(campaign, character.id, rolls_in_private, own), ButtonStyle.primary),
-        button("Harm", controls.SheetHarm(campaign, character.id, own), ButtonStyle.danger),
     ]
+    if tracks.takes_harm(character):
+        items.append(button("Harm", controls.SheetHarm(campaign, character.id, own), ButtonStyle.danger))
     if character.restraint:
         items.append(button("Break free", controls.BreakFree(campaign, 0, character.id, own=own)))
     if character.player:
@@ -33,7 +34,7 @@ def sheet(shown: Sheet, number: int, *, own: bool, rolls_in_private: bool) -> Ca
         items.append(button(f"Waiting ({len(character.questions)})", controls.WaitingFor(campaign, character.id)))
     if character.player or shown.is_gms_own:
         items.append(button("Edit", controls.EditSheet(campaign, character.id, own, on_sheet=True)))
-    if shown.for_gm:
+    if shown.for_gm and tracks.takes_harm(character):
         items.append(button("Heal (GM)", controls.SheetHeal(campaign, character.id, own), ButtonStyle.success))
     page = controls.Page(campaign, "own" if own else "sheet", character.id, number)
     blocks, items = _sheet_blocks(character, shown.rules), [] if character.retired else items
@@ -67,7 +68,10 @@ def listing(shown: OwnCharacters, number: int) -> Card:
 
 
 def _sheet_blocks(character: Character, rules: Rules) -> Iterator[str]:
-    yield from [bold(character.look.label)] if isinstance(character, Glimpse) else _numbers(character, rules)
+    if not isinstance(character, Glimpse):
+        yield from _numbers(character, rules)
+    elif character.look or not character.conditions:
+        yield bold(character.look.label) if character.look else "No conditions."
     permanent = [held for held in character.conditions if held.tier is Tier.PERMANENT]
     sections = {
         "Conditions": [_condition(held, rules) for held in character.conditions if held not in permanent],
@@ -87,7 +91,8 @@ def _numbers(character: Character, rules: Rules) -> Iterator[str]:
         yield f"**{'Down' if extra.is_down else 'Boxes'}** {tracks.segments(extra.marked, extra.boxes)}"
     else:
         yield from (f"\n{tracks.whole_side(character, side, rules)}" for side in Side)
-    yield "\n" + told.aside("Ratings: " + DOT.join(tracks.ratings(character, side) for side in Side))
+    if character.ratings:
+        yield "\n" + told.aside("Ratings: " + DOT.join(tracks.ratings(character, side) for side in Side))
 
 
 def _condition(held: Condition, rules: Rules) -> str:

@@ -128,7 +128,7 @@ def _block(summary: Summary, part: Part) -> str:
 
 def _ratings(summary: Summary, part: Part) -> list[str]:
     if isinstance(part.character, Glimpse):
-        is_met = part.deed in (deeds.ENTERS, deeds.IS_REVEALED) and part.character.look
+        is_met = part.deed in (deeds.ENTERS, deeds.IS_REVEALED) and part.character.tags
         return (
             [told.aside(DOT.join([*part.character.tags, *wording.marks(part.character, summary.rules)]))]
             if is_met

@@ -14,7 +14,7 @@ from bot.play.state.records import CAMPAIGN, key_of
 from bot.play.state.report import CampaignMade, Part, SceneEnded, TurnEnded
 from bot.play.views.replies import Summary
 from bot.text import deeds
-from bot.ui import controls, pickers
+from bot.ui import controls, pickers, tracks
 from bot.ui.cards import MENU_SIZE, Card, Item, button, notice
 
 _MOST = 15
@@ -24,8 +24,8 @@ def draw(summary: Summary) -> list[Item]:
     """List a summary's buttons. Where it tells of several characters, each label says whose it is."""
     parts = summary.parts
     items = [*_ticks(summary, CAMPAIGN, summary.whole.events), *_clearing_away(summary)]
-    if summary.whole.deed is deeds.POOL_IS_ROLLED:
-        items.append(button("Roll again", controls.DiceAgain(summary.campaign, summary.whole.about)))
+    if summary.whole.deed is deeds.POOL_IS_ROLLED or any(part.deed is deeds.ROLLS_DICE for part in parts):
+        items.append(button("Roll again", controls.DiceAgain(summary.campaign, "", summary.action)))
     if summary.whole.deed is deeds.UNDONE:
         items.append(button("Redo", controls.Redo(summary.campaign, summary.action)))
     if isinstance(summary.shows, CampaignMade):
@@ -59,12 +59,9 @@ def draw(summary: Summary) -> list[Item]:
 def attend(campaign: int, character: Character, held: Condition, whose: str = "") -> list[Item]:
     """Make the GM's Harm and Treated buttons for a condition that needs attention."""
     about = f"{fit(held.name, 20)}{whose} (GM)"
-    return [
-        button(
-            f"Harm: {about}", controls.Attend(campaign, character.id, held.id, key_of(held.name)), ButtonStyle.danger
-        ),
-        button(f"Treated: {about}", _clearing(campaign, character, held), ButtonStyle.success),
-    ]
+    harm = controls.Attend(campaign, character.id, held.id, key_of(held.name))
+    treated = button(f"Treated: {about}", _clearing(campaign, character, held), ButtonStyle.success)
+    return [button(f"Harm: {about}", harm, ButtonStyle.danger), treated] if tracks.takes_harm(character) else [treated]
 
 
 def reveal(

@@ -41,6 +41,11 @@ def ratings(character: Character, side: Side) -> str:
     return DOT.join(f"{approach.label} {character.ratings[approach]}" for approach in side.approaches)
 
 
+def takes_harm(character: Character) -> bool:
+    """Tell whether a sheet has anything to mark."""
+    return not isinstance(character, Glimpse) or character.look is not None
+
+
 def player(character: Character) -> str:
     """Say whose a character is. Keep it out of embeds, where a mention can show as a bare number."""
     whose = f"Player character ({mention(character.player)})" if character.player else _npc(character)
@@ -62,7 +67,7 @@ def extra_state(character: Character, rules: Rules) -> list[str]:
     extra = character.extra
     marks: list[str] = []
     if isinstance(character, Glimpse):
-        marks = [character.look] if character.look is not Look.UNHURT else []
+        marks = [character.look] if character.look and character.look is not Look.UNHURT else []
     elif extra and extra.marked:
         marks = ["down" if extra.is_down else _dots(extra.marked, extra.boxes)]
     return [*marks, *(_brief(held, rules) for held in character.conditions)]
@@ -74,7 +79,12 @@ def in_brief(
     """Draw a character in a line, and a second for conditions and what is waiting."""
     marks = wording.marks(character, rules)
     threats = [f"+{n}t {side}" for side in Side if (n := sum(track.threat(character, side, rules).values()))]
-    first = [bold(character.name), *([] if character.player else [_npc(character)]), *(marks or ["unharmed"]), *threats]
+    first = [
+        bold(character.name),
+        *([] if character.player else [_npc(character)]),
+        *(marks or ["unharmed"] * takes_harm(character)),
+        *threats,
+    ]
     second = [_brief(held, rules) for held in character.conditions if held not in without]
     if with_standing:
         second += standing(character)

@@ -39,11 +39,16 @@ def draw(turn: TurnCard) -> Card:
 def _to_act(turn: TurnCard, character: Character) -> list[Item]:
     campaign, (own_sheet, screen) = turn.campaign, shortcuts(turn.campaign)
     clash = controls.TurnRoll(campaign, turn.id, is_clash=True)
-    if not character.player:
-        sheet = button(f"{character.name}'s sheet", controls.SheetOf(campaign, character.id))
-        return [button("Attack (GM)", clash, ButtonStyle.danger), sheet, own_sheet, screen]
-    roll = button("Roll", controls.TurnRoll(campaign, turn.id, is_clash=False), ButtonStyle.primary)
-    return [button("Clash", clash, ButtonStyle.danger), roll, own_sheet, screen]
+    roll, has_clash = controls.TurnRoll(campaign, turn.id, is_clash=False), turn.rules.has_track
+    if character.player:
+        to_clash = [button("Clash", clash, ButtonStyle.danger)] * has_clash
+        return [*to_clash, button("Roll", roll, ButtonStyle.primary), own_sheet, screen]
+    act = (
+        button("Attack (GM)", clash, ButtonStyle.danger)
+        if has_clash
+        else button("Roll (GM)", roll, ButtonStyle.primary)
+    )
+    return [act, button(f"{character.name}'s sheet", controls.SheetOf(campaign, character.id)), own_sheet, screen]
 
 
 def shortcuts(campaign: int) -> list[Item]:

@@ -10,7 +10,7 @@ from bot.ui.cards import Card, Item, button
 def draw() -> Card:
     """Draw the one message that the bot posts unasked."""
     return Card(
-        "Harmtrack keeps your characters' harm and conditions, and builds their dice pools. "
+        "Harmtrack keeps your characters' harm and conditions, and rolls their dice. "
         "Whoever runs the game, press **Start here**. That takes Manage Server, or a role named GM.",
         items=[start_here()],
     )

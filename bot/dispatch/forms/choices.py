@@ -26,6 +26,15 @@ def anyone(table: Table) -> list[Option]:
     return [*groups, *map(option_for, known)]
 
 
+def with_boxes(table: Table) -> list[Option]:
+    """List those who can be harmed or healed: anyone, or with the Harm track off only the extras."""
+    if table.rules.has_track:
+        return anyone(table)
+    extras = [each for each in _here(table) if each.is_extra]
+    found = suggestions.groups(table, extras, Names.GM_ONLY)
+    return [*((each.value, each.value) for each in found if " " in each.value), *map(option_for, extras)]
+
+
 def standing(table: Table) -> list[Option]:
     """List those who could take a turn."""
     return [option_for(each) for each in _here(table) if not each.down]

@@ -46,6 +46,11 @@ class Form:
     pick_first: PickFirst | None = None
     control: Control | None = None  # What it carries, if not the control that opened it.
 
+    @property
+    def has_track(self) -> bool:
+        """Whether to ask for what belongs to the Harm track."""
+        return self.table.rules.has_track
+
     def text(
         self,
         name: str,

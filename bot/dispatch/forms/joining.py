@@ -11,14 +11,16 @@ from bot.play.lookup import roster
 from bot.play.state.table import Table
 from bot.ui import controls
 
-CHANNEL = "channel"
+CHANNEL, GAME = "channel", "game"
+_GAMES = [("1", "The Harm track, its dice pools, and conditions"), ("0", "Conditions alone, with our own dice")]
 
 
 def start_here(form: Form) -> UseCase:
-    """Ask a GM where the board goes. Posting it is no use case, so this one only checks who asks."""
+    """Ask a GM where and what they play. Posting the board is no use case, so this one only checks who asks."""
     form.table.require_gm("set the table up")
     form.title = "Start here"
     form.channel(CHANNEL, "Which channel do you play in?")
+    form.radio(GAME, "Which game do you play?", _GAMES, str(int(form.has_track)))
     return lambda table: table.require_gm("set the table up")
 
 
@@ -54,6 +56,7 @@ def _sheet(form: Form, name: str, rated: Mapping[Approach, int], portrait: str) 
             hint=f"Three ratings from 0 to {most}, as in 2 1 3",
         )
         for side in Side
+        if form.has_track
     }
     return name, typed, form.text("portrait", "A link to a portrait", portrait, most=limits.LINK)
 

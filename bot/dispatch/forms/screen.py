@@ -25,14 +25,15 @@ class ScreenForm(NamedTuple):
 
     label: str
     declare: Declaration
+    needs_track: bool
 
 
 SCREEN_FORMS: dict[str, ScreenForm] = {}
 
 
-def _on_screen(name: str, label: str) -> Callable[[Declaration], None]:
+def _on_screen(name: str, label: str, *, needs_track: bool = False) -> Callable[[Declaration], None]:
     """Give a form a button. Its name sits in posted screens, so it never changes."""
-    return lambda declare: SCREEN_FORMS.update({name: ScreenForm(label, declare)})
+    return lambda declare: SCREEN_FORMS.update({name: ScreenForm(label, declare, needs_track)})
 
 
 def _is_hidden(form: Form) -> bool:
@@ -41,20 +42,23 @@ def _is_hidden(form: Form) -> bool:
 
 @_on_screen("harm", "Harm")
 def _harm(form: Form) -> UseCase:
-    who, (kind, points) = form.whom(choices.anyone), sheet.type_and_amount(form)
+    who, (kind, points) = form.whom(choices.with_boxes), sheet.type_and_amount(form)
     ways = [("no", "It just lands"), *((f"resistible {n}", f"Resistible, at +{n}t") for n in range(5))]
-    resist = form.menu("resist", "Can they resist it?", [] if form.about else ways, "no")  # Nobody frozen can.
+    resist = form.menu(
+        "resist", "Can they resist it?", ways if form.has_track and not form.about else [], "no"
+    )  # Nobody frozen can.
     threat, blow = (resist or "").partition(" ")[2], Blow(kind, points, form.text("note", "What caused it"))
     return lambda table: harm.give(table, who, blow, resistible=bool(threat), threat=int(threat or 0))
 
 
 @_on_screen("heal", "Heal")
 def _heal(form: Form) -> UseCase:
-    who, (box, marks) = form.whom(choices.anyone), sheet.box_and_marks(form, Box)
+    who = form.whom(choices.with_boxes)
+    box, marks = sheet.box_and_marks(form, Box) if form.has_track else (None, sheet.boxes_to_clear(form, limits.BOXES))
     return lambda table: harm.heal(table, who, box, marks)
 
 
-@_on_screen("call", "Call")
+@_on_screen("call", "Call", needs_track=True)
 def _call(form: Form) -> UseCase:
     who = form.whom(choices.anyone)
     approach = form.term("approach", "Approach, or leave it to them", Approach, None)
@@ -78,7 +82,7 @@ def _add_condition(form: Form) -> UseCase:
     who = form.whom(choices.anyone)
     known = form.menu("name", "Condition", choices.catalogue(form.table)[:MENU_SIZE])
     other = form.text("other", "Or type another, or make one up")
-    penalty = approaches_in(form.several("penalty", "-1d on", terms(Approach))) or None
+    penalty = approaches_in(form.several("penalty", "-1d on", terms(Approach) * form.has_track)) or None
     note = form.text("note", "Note") or None
 
     def add(table: Table) -> None:
@@ -123,7 +127,7 @@ def _turn(form: Form) -> UseCase:
     return lambda table: turns.start_turn(table, who)
 
 
-@_on_screen("chase", "Chase")
+@_on_screen("chase", "Chase", needs_track=True)
 def _chase(form: Form) -> UseCase:
     who, against = form.whom(choices.anyone, "Who runs"), form.text("against", "Against whom")
     length = form.number("length", "Length, if not the usual", limits.SHORTEST, limits.TRACK, None)

@@ -58,8 +58,17 @@ def _new_foes(form: Form) -> UseCase:
     name = form.text("name", "Name", required=True)
     counts = [("0", "None yet: only write it in the bestiary"), *numbers(1, characters.MOST_AT_ONCE - 1)]
     count = whole(form.menu("count", "How many", counts, "1") or "1", "count") or 0
-    boxes = form.menu("boxes", "Boxes each", [(ALL, "The whole Harm track"), *numbers(1, limits.BOXES)], "2") or "2"
-    typed = form.text("ratings", "Ratings, as 2 1 1 0 1 0", hint=", ".join(each.label for each in Approach))
+    boxes = (
+        form.menu(
+            "boxes",
+            "Boxes each",
+            [(ALL, "The whole Harm track" if form.has_track else "No boxes"), *numbers(1, limits.BOXES)],
+            "2",
+        )
+        or "2"
+    )
+    hint = ", ".join(each.label for each in Approach)
+    typed = form.text("ratings", "Ratings, as 2 1 1 0 1 0", hint=hint) if form.has_track else ""
     hidden, veiled = _seen_as(form, "no")
 
     def create(table: Table) -> None:
@@ -80,7 +89,9 @@ def secret_condition(form: Form) -> UseCase:
     who = form.whom(choices.anyone)
     name = form.text("name", "Condition", required=True, hint="From the catalogue, or made up")
     secret = form.radio("secret", "Who knows", [(Secret.GM, "GM only"), (Secret.PLAYER, "Player and GM")], Secret.GM)
-    penalty = approaches_in(form.several("penalty", "-1d on (for a player, once it is revealed)", terms(Approach)))
+    penalty = approaches_in(
+        form.several("penalty", "-1d on (for a player, once it is revealed)", terms(Approach) * form.has_track)
+    )
     given = Terms(note=form.text("note", "Note") or None, penalty=penalty or None, secret=Secret(secret))
     return lambda table: conditions.add(table, who, name, given)
 
@@ -91,7 +102,7 @@ def reveal(form: Form) -> UseCase:
     ways = [
         (_AS_IT_IS, "As its line above says"),
         ("yes", "Veiled: its name, portrait and how hurt it is"),
-        ("no", "In full: its ratings, track and open conditions too"),
+        ("no", "In full, with its numbers and open conditions"),
     ]
     veiled = {"yes": True, "no": False}.get(form.radio("veiled", "An NPC comes out", ways, _AS_IT_IS))
     name = form.text("name", "A new name for an NPC to go by")

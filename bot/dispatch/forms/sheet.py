@@ -7,7 +7,7 @@ from bot.engine import limits, panic, rolls
 from bot.engine.restrained import Struggle
 from bot.engine.sheet import Attempt, Blow, Character
 from bot.engine.terms import Action, Approach, Ask, Box, Harm, Side, Spend
-from bot.play import buttons, harm, harm_offers, restraint, rolling, turns
+from bot.play import buttons, dice, harm, harm_offers, restraint, rolling, turns
 from bot.play.errors import StaleError
 from bot.play.game import UseCase
 from bot.play.lookup import reach, roster
@@ -17,6 +17,7 @@ from bot.ui.cards import MENU_SIZE
 from bot.ui.pickers import option_for
 
 _HELPED, _UNHINDERED = 1, 2
+_EITHER = "either"
 
 
 def roll(control: controls.SheetRoll, form: Form) -> UseCase:
@@ -25,6 +26,8 @@ def roll(control: controls.SheetRoll, form: Form) -> UseCase:
     reach.require_here(form.table, character)
     is_private = control.private or not form.table.public.sees(character)
     form.title = f"{'Private roll' if is_private else 'Roll'}: {character.name}"
+    if not form.has_track:
+        return _own_dice(form, character, private=control.private)
     approach = _approach(form, "Approach", character, Attempt(), required=True)
     action = form.term("action", "Action type", Action, Action.BASIC)
     attempt = Attempt(
@@ -37,11 +40,20 @@ def roll(control: controls.SheetRoll, form: Form) -> UseCase:
     )
 
 
+def _own_dice(form: Form, character: Character, *, private: bool) -> UseCase:
+    side, last = dice.last(form.table, character)
+    typed = form.text("dice", "Dice", last, required=True, hint="Such as 2d6+1, 4d6kh3 or d%")
+    chosen = form.radio("side", "Conditions to count", [*terms(Side), (_EITHER, "Both, each apart")], side or _EITHER)
+    side, note = None if chosen == _EITHER else Side(chosen), form.text("note", "What it is for")
+    return lambda table: dice.roll(table, typed, character.id, side=side, note=note, private=private)
+
+
 def turn_roll(control: controls.TurnRoll, form: Form) -> UseCase:
     """Ask for a roll from a turn's card. Where a group of extras has the turn, ask which of them."""
     group = turns.taking(form.table, control.turn)
     if not control.is_clash:
         return roll(controls.SheetRoll(control.campaign, group[0].id, private=False), form)
+    form.table.require_track("A Clash")
     first, last = (
         group[0],
         max(
@@ -95,9 +107,9 @@ def heal(control: controls.SheetHeal, form: Form) -> UseCase:
     [character] = roster.for_gm(form.table, control.character)
     form.title = f"Heal: {character.name}"
     if character.extra:
-        amounts = [(ALL, "All of them"), *numbers(1, character.extra.marked)]
-        box, marks = None, whole(form.menu("amount", "How many boxes", amounts, ALL), "amount")
+        box, marks = None, boxes_to_clear(form, character.extra.marked)
     else:
+        form.table.require_track("Healing anyone but an extra")
         box, marks = box_and_marks(form, filter(character.marked, Box))
     return lambda table: harm.heal(table, character.id, box, marks)
 
@@ -107,9 +119,15 @@ def break_free(control: controls.BreakFree, form: Form) -> UseCase:
     buttons.require_standing(form.table, control.origin)
     character = form.table.viewer.sheet(restraint.struggler(form.table, control.character, Struggle()))
     form.title = f"Break free: {character.name}"
-    approach = _approach(form, "Let the bot roll with", character, Attempt(bonus=control.bonus, threat=control.threat))
-    impact = whole(form.text("impact", "Or give the Impact that you rolled"), "impact")
-    threat = form.number("threat", "Opposition's threat, if the bot rolls", 0, limits.DICE, control.threat)
+    if form.has_track:
+        approach = _approach(
+            form, "Let the bot roll with", character, Attempt(bonus=control.bonus, threat=control.threat)
+        )
+        impact = whole(form.text("impact", "Or give the Impact that you rolled"), "impact")
+        threat = form.number("threat", "Opposition's threat, if the bot rolls", 0, limits.DICE, control.threat)
+    else:
+        approach, threat = None, 0
+        impact = whole(form.text("impact", "The Impact that you rolled", required=True), "impact")
     spend = form.term("spend", "Spend what is left to", Spend, control.spend)
     # Two yes-or-no questions share a menu, because a form has five fields.
     ways = [(0, "Nothing"), (_HELPED, "An ally helps")]
@@ -126,7 +144,13 @@ def break_free(control: controls.BreakFree, form: Form) -> UseCase:
 
 def type_and_amount(form: Form) -> tuple[Harm, int]:
     """Ask for some harm."""
-    return form.term("type", "Type", Harm, Harm.PHYSICAL), form.number("amount", "Amount", 1, limits.HARM, 1)
+    kind = form.term("type", "Type", Harm, Harm.PHYSICAL) if form.has_track else Harm.PHYSICAL
+    return kind, form.number("amount", "Amount", 1, limits.HARM, 1)
+
+
+def boxes_to_clear(form: Form, most: int) -> int | None:
+    """Ask how many of an extra's boxes to clear. None is all."""
+    return whole(form.menu("amount", "How many boxes", [(ALL, "All of them"), *numbers(1, most)], ALL), "amount")
 
 
 def box_and_marks(form: Form, boxes: Iterable[Box]) -> tuple[Box | None, int | None]:

@@ -13,7 +13,14 @@ from bot.text import deeds
 AWAY_SECONDS = 600
 _PINGED = 0
 _CHANNELS = 25
-_ACTS = (deeds.ROLLS, deeds.ROLLS_WHEN_ASKED, deeds.ROLLS_TO_BREAK_FREE, deeds.STRUGGLES, deeds.STARTS_TURN)
+_ACTS = (
+    deeds.ROLLS,
+    deeds.ROLLS_DICE,
+    deeds.ROLLS_WHEN_ASKED,
+    deeds.ROLLS_TO_BREAK_FREE,
+    deeds.STRUGGLES,
+    deeds.STARTS_TURN,
+)
 
 
 def welcome_back(table: Table) -> None:

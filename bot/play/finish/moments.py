@@ -1,6 +1,7 @@
 """Keeps for the recap what no sheet shows afterwards: what was tried and how it went, and which clocks filled."""
 
 from bot.engine import events as ev
+from bot.engine.plain_dice import Total
 from bot.play import recap
 from bot.play.state.records import NO_ONE
 from bot.play.state.table import Table
@@ -26,5 +27,12 @@ def note(table: Table) -> None:
 
 
 def _result(events: list[ev.Event]) -> str | None:
-    made = ev.roll_in(events)
-    return made.result.label if made else None
+    for event in events:
+        match event:
+            case ev.Rolled() | ev.BotchedByFreeze() | ev.RolledUnseen():
+                return event.result.label
+            case ev.PoolRolled(throw):
+                return throw.result.label
+            case ev.SumRolled(Total(total=total)) | ev.TotalUnseen(total):
+                return str(total)
+    return None

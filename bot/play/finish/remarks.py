@@ -56,7 +56,8 @@ def _looks(table: Table) -> None:
     """Tell the table how hurt a veiled NPC is, whatever changed that."""
     for part in table.report.parts.values():
         now, was = part.character, part.before
-        if now.veiled and not now.hidden and was and was.veiled and now.id in table.index:
+        is_shown = table.rules.has_track or now.extra
+        if is_shown and now.veiled and not now.hidden and was and was.veiled and now.id in table.index:
             look = veils.look_of(now)
             if look is not veils.look_of(was) and not ev.only(ev.Looks, part.events):
                 part.events.append(ev.Looks(look))

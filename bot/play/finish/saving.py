@@ -141,6 +141,7 @@ def _row(table: Table, told: Told, audience: Audience, scene: int) -> Row:
         whom=log.whom.mention if log.whom else None,
         player=min(audience.players or (), default=None) if code is AudienceCode.PLAYER else None,
         scene=scene or None,
+        dice=log.dice,
     )
 
 

@@ -9,10 +9,10 @@ from typing import Any, TypeVar
 from bot.engine import panic, secrecy, veils
 from bot.engine.audience import PUBLIC, Audience
 from bot.engine.dice import Die
-from bot.engine.errors import NotAllowedError
+from bot.engine.errors import NotAllowedError, RuleError
 from bot.engine.events import Event, Looks, Outcome
 from bot.engine.names import fold, numbered
-from bot.engine.rules import HouseRules, Rules
+from bot.engine.rules import TRACK_IS_OFF, HouseRules, Rules
 from bot.engine.sheet import Character, Question
 from bot.engine.terms import Ask
 from bot.play.caller import Caller
@@ -64,6 +64,7 @@ class Log:
     whom: Who | None = None  # The user or role that it is about.
     choice: str = ""  # The label of the answer, if this is one.
     scene: int = 0  # The named scene whose privacy it shares, if not this channel's.
+    dice: str | None = None  # A roll of typed dice, so that it can be made again.
     kept: bool = True  # False for something that only looks or asks.
     reaches_across: bool = False  # A GM has let it touch other scenes.
     asks_first: OtherUndo | None = None  # What a GM is offered in its place, if it would touch another scene.
@@ -115,7 +116,15 @@ class Table:
         self.is_gm = self.caller.runs(self.campaign)
         self.privacy = Privacy(self.subjects(SCENE), self.subjects(WITNESS), self.campaign.undone_scenes)
         caller = self.caller
-        self.viewer = Viewer(self.characters, self.privacy, caller.channel, caller.user, self.is_gm, self.campaign.told)
+        self.viewer = Viewer(
+            self.characters,
+            self.privacy,
+            caller.channel,
+            caller.user,
+            self.is_gm,
+            self.campaign.told,
+            has_track=self.rules.has_track,
+        )
         self.public, self.everyone = self.viewer.public, self.viewer.everyone
         self.report = Report(self.id, self.caller.action, self.viewer, self.rules)
 
@@ -203,6 +212,13 @@ class Table:
                 "Someone with Manage Server can make you one with /campaign gm add."
             )
         self.log.by_gm = True
+
+    def require_track(self, what: str, instead: str = "") -> None:
+        """Refuse something that belongs to the Harm track, at a table that plays only the conditions."""
+        if not self.rules.has_track:
+            raise RuleError(
+                f"{what} needs the Harm track, which this campaign has off. {TRACK_IS_OFF} {instead}".strip()
+            )
 
     def require_control(self, character: Someone) -> None:
         """Refuse anyone but the character's player or a GM."""

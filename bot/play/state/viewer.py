@@ -34,16 +34,17 @@ class Viewer:
     is_gm: bool = False
     told: tuple[int, ...] = ()  # The shared secrets that their player has been told.
     scene: int = 0  # One more scene that it knows of.
+    has_track: bool = True
 
     @property
     def public(self) -> "Viewer":
         """The channel that this reader is in."""
-        return Viewer(self.characters, self.privacy, self.channel)
+        return Viewer(self.characters, self.privacy, self.channel, has_track=self.has_track)
 
     @property
     def everyone(self) -> "Viewer":
         """A reader who is in no private scene's channel."""
-        return Viewer(self.characters, self.privacy)
+        return Viewer(self.characters, self.privacy, has_track=self.has_track)
 
     def at(self, channel: int) -> "Viewer":
         """Give the same reader in another channel."""
@@ -78,7 +79,12 @@ class Viewer:
         return [thing for thing in things if self.knows(thing.audience)]
 
     def sheet(self, character: Character) -> Character:
-        """Give a sheet without what the reader may not know. It is for showing, and must never be saved."""
+        """Give a sheet as the reader is shown it, which with the Harm track off has none. It must never be saved."""
+        known = self.known_of(character)
+        return known if self.has_track else veils.without_track(known)
+
+    def known_of(self, character: Character) -> Character:
+        """Give a sheet without what the reader may not know."""
         held = (each for each in character.conditions if self.knows(secrecy.of_condition(character, each)))
         shown = replace(
             character,

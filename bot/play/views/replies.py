@@ -3,7 +3,18 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from bot.engine.events import Concealed, Edited, Gained, Renewed, Rolled, RolledUnseen, only
+from bot.engine.events import (
+    BotchedByFreeze,
+    Concealed,
+    Edited,
+    Gained,
+    PoolRolled,
+    Renewed,
+    Rolled,
+    RolledUnseen,
+    SumRolled,
+    TotalUnseen,
+)
 from bot.engine.rules import Rules
 from bot.engine.sheet import Character, Condition
 from bot.play.state.records import CardKind, Key
@@ -109,8 +120,9 @@ def _as_seen(parts: list[Part], viewer: Viewer) -> Part:
     """Make one part of all that a reader is told of a character."""
     first = next((part for part in parts if part.deed and part.deed is not deeds.IN_SECRET), parts[0])
     events = [event for part in parts for event in part.events if not isinstance(event, part.history_only)]
-    if only(Rolled, events):  # It says all that the table's version of it does.
-        events = [event for event in events if not isinstance(event, RolledUnseen)]
+    if viewer.is_gm and len(parts) > 1:  # The roll in full says all that the table's version of it does.
+        is_whole = any(isinstance(event, Rolled | BotchedByFreeze | PoolRolled | SumRolled) for event in events)
+        events = [event for event in events if not (is_whole and isinstance(event, RolledUnseen | TotalUnseen))]
     before = first.before and viewer.sheet(first.before)
     return Part(viewer.sheet(first.character), before, deed=first.deed, about=first.about, events=events)
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from bot.engine import names
 from bot.engine.errors import RefusedError
 from bot.engine.names import fold
+from bot.engine.rules import HARM_TRACK
 from bot.engine.terms import Tier
 from bot.play import bestiary, campaigns, clocks, conditions
 from bot.play.lookup import casts, roster
@@ -19,6 +20,7 @@ from bot.text.wording import DOT
 
 MOST = 25
 LONGEST = 100
+_OF_ANY_TABLE = (HARM_TRACK, "longest_track", "impact_assisted")
 
 
 class Suggestion(NamedTuple):
@@ -131,7 +133,8 @@ def kinds(table: Table, typed: str) -> list[Suggestion]:
 
 def rulings(table: Table, typed: str) -> list[Suggestion]:
     """Suggest rulings to a GM, each with its value and its range."""
-    known = table.rules.rulings.items() if table.is_gm else ()
+    rules = table.rules
+    known = [pair for pair in rules.rulings.items() if table.is_gm and (rules.has_track or pair[0] in _OF_ANY_TABLE)]
     return best(
         typed.replace(" ", "_"), (Suggestion(key, f"now {r.value}, from {r.least} to {r.most}") for key, r in known)
     )
@@ -139,7 +142,8 @@ def rulings(table: Table, typed: str) -> list[Suggestion]:
 
 def penalties(table: Table, typed: str) -> list[Suggestion]:
     """Suggest a list of approaches to lose a die."""
-    return in_list(typed, (Suggestion(word.capitalize()) for word in conditions.PENALTY_WORDS if table.is_gm))
+    words = conditions.PENALTY_WORDS if table.is_gm and table.rules.has_track else ()
+    return in_list(typed, (Suggestion(word.capitalize()) for word in words))
 
 
 def campaign_names(table: Table, typed: str) -> list[Suggestion]:

@@ -1,0 +1,46 @@
+"""At a table with no Harm track nothing of it stays open, whether the rules have just changed or a file brought it."""
+
+from dataclasses import replace
+
+from bot.engine import downtime
+from bot.engine import events as ev
+from bot.engine.chases import End
+from bot.engine.errors import RuleError
+from bot.engine.rules import TRACK_IS_OFF
+from bot.engine.sheet import Character, Question
+from bot.engine.terms import Ask
+from bot.play import chases, harm_offers
+from bot.play.state.kinds import CHASE, HARM_OFFER
+from bot.play.state.records import DISMISSED
+from bot.play.state.table import Table
+from bot.store.history import UNDOABLE, Kind
+
+
+def settle(table: Table) -> None:
+    """Let questions, Chases, offers of harm and Downtime lapse. Marks and ratings stay, for when the track is back."""
+    if table.rules_now.has_track or (table.log.kind is Kind.SETUP and not table.house_changed):
+        return
+    changes = table.characters.changes()
+    changed = [*table.characters.values()] if table.house_changed else [new for _, _, new in changes if new]
+    is_stirred = table.house_changed or table.subjects(CHASE).changes() or table.subjects(HARM_OFFER).changes()
+    running, offered = (chases.under_way(table), harm_offers.waiting(table)) if is_stirred else ([], [])
+    if table.log.kind not in UNDOABLE:  # An undo or a Redo must leave things exactly as they were.
+        is_marked = any(old and new and (old.marks, old.ratings) != (new.marks, new.ratings) for _, old, new in changes)
+        if running or offered or any(map(_has_open, changed)) or (is_marked and not table.house_changed):
+            raise RuleError(f"Nothing changed, as that needs the Harm track. {TRACK_IS_OFF}")
+        return
+    for character in filter(_has_open, changed):
+        table.apply(downtime.close(replace(character, questions=_kept(character))))
+    for chase in running:
+        table.subjects(CHASE)[chase.id] = stopped = replace(chase, ended=End.STOPPED)
+        table.confide(chase.audience, None, events=[ev.ChaseEnded(stopped)])
+    if offered:
+        harm_offers.lapse(table, table.index, DISMISSED)
+
+
+def _kept(character: Character) -> tuple[Question, ...]:
+    return tuple(each for each in character.questions if each.ask is Ask.REMINDER)
+
+
+def _has_open(character: Character) -> bool:
+    return bool(character.actions or character.rested) or _kept(character) != character.questions
