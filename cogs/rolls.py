@@ -22,8 +22,8 @@ from bot.ui import controls, reference
 from bot.ui.cards import Card, notice
 
 
-def _turn_once_filled_in(control: controls.TurnRoll, interaction: Interaction) -> Redraw | None:
-    is_on_its_card = presses.is_form(interaction) and not presses.is_private(interaction)
+def _turns_card(control: controls.TurnRoll, interaction: Interaction) -> Redraw | None:
+    is_on_its_card = not presses.is_private(interaction)
     return redraws.live_card(Key(CardKind.TURN, control.turn), interaction) if is_on_its_card else None
 
 
@@ -117,7 +117,7 @@ class Rolls(commands.Cog):
         else:
             await exchange.act(lambda table: dice.roll(table, control.pool))
 
-    @on_press(_turn_once_filled_in)
+    @on_press(_turns_card)
     async def _roll_from_a_turn(self, control: controls.TurnRoll, exchange: Exchange) -> None:
         await exchange.form(partial(sheet.turn_roll, control), control)
 

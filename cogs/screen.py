@@ -1,11 +1,13 @@
 """The buttons of the GM's screen."""
 
+from functools import partial
+
 from discord.ext import commands
 
 from bot.dispatch import once, pages, presses
 from bot.dispatch.exchange import Exchange, Redraw
 from bot.dispatch.forms.form import Form
-from bot.dispatch.forms.screen import SCREEN_FORMS
+from bot.dispatch.forms.screen import SCREEN_FORMS, ScreenForm
 from bot.dispatch.game_client import Interaction
 from bot.dispatch.router import on_press
 from bot.play import scenes, undo
@@ -37,13 +39,6 @@ class Screen(commands.Cog):
             table.require_gm()
             _AT_ONCE[control.task](table)
 
-        def declare(form: Form) -> UseCase:
-            form.table.require_gm()
-            form.title = SCREEN_FORMS[control.task].label
-            if SCREEN_FORMS[control.task].needs_track:
-                form.table.require_track("That")
-            return SCREEN_FORMS[control.task].declare(form)
-
         if control.task == screen.OPEN:
             await exchange.show(pages.screen)
         elif control.task == screen.WAITING:
@@ -59,7 +54,7 @@ class Screen(commands.Cog):
                 agree = controls.ReachAcross(control.campaign, control.task, await exchange.view(once.moment))
                 await exchange.send([confirmations.reach_across(refusal.scene, screen.LABELS[control.task], agree)])
         elif control.task in SCREEN_FORMS:
-            await exchange.form(declare, control)
+            await exchange.form(partial(_declare, SCREEN_FORMS[control.task]), control)
         else:
             raise StaleError
 
@@ -73,6 +68,14 @@ class Screen(commands.Cog):
             _AT_ONCE[control.task](table)
 
         await exchange.confirm(agreed)
+
+
+def _declare(declared: ScreenForm, form: Form) -> UseCase:
+    form.table.require_gm()
+    if declared.needs_track:
+        form.table.require_track("That")
+    form.title = declared.label
+    return declared.declare(form)
 
 
 def _waiting(table: Table) -> Card:

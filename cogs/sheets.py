@@ -9,6 +9,7 @@ from bot.dispatch.exchange import Exchange
 from bot.dispatch.game_client import Interaction
 from bot.dispatch.options import Anyone, described
 from bot.dispatch.router import on_press
+from bot.engine.errors import NotFoundError
 from bot.play.errors import StaleError
 from bot.play.state.table import Table
 from bot.play.views import history as history_view
@@ -66,7 +67,12 @@ class Sheets(commands.Cog):
 
     @on_press()
     async def _sheet_of(self, control: controls.SheetOf, exchange: Exchange) -> None:
-        await exchange.show(lambda table: pages.sheet(table, control.character, private=True, own=True))
+        def draw(table: Table) -> Card:
+            if table.viewer.listing(control.character) is None:
+                raise NotFoundError("That character is gone.")
+            return pages.sheet(table, control.character, private=True, own=True)
+
+        await exchange.show(draw)
 
     @on_press()
     async def _journal(self, control: controls.Journal, exchange: Exchange) -> None:

@@ -139,9 +139,9 @@ class Follower:
             await lock.wait_until_free()
             await self._note(partial(copies.doubt, message=due.message))
             self.come_back()
-        elif card and card.live:
+        elif card:  # One that only points to a newer copy is followed too, so that it goes if that one does.
             await self._note(partial(copies.caught_up, copy=shown))
-        else:  # It is gone, or only points to a newer copy.
+        else:
             await self._note(partial(copies.forget, message=due.message))
         return True
 

@@ -67,8 +67,8 @@ def _throw(table: Table, text: str) -> tuple[str, str, ev.PoolRolled | ev.SumRol
     """Give a roll as it is written, its note, and how it fell. With the track on, what reads as a pool is one."""
     try:
         parsed = plain_dice.parse(text)
-    except (InputError, LimitError):
-        if not (found := _as_pool(text)):
+    except (InputError, LimitError) as error:
+        if not (found := _as_pool(text, is_sum=isinstance(error, LimitError) or not table.rules.has_track)):
             raise
         table.require_track("A pool")
         return str(found[0]), found[1], ev.PoolRolled(dice.throw(found[0], table.die))
@@ -80,10 +80,12 @@ def _throw(table: Table, text: str) -> tuple[str, str, ev.PoolRolled | ev.SumRol
     return parsed.written, parsed.note, ev.SumRolled(plain_dice.roll(parsed, table.die))
 
 
-def _as_pool(text: str) -> tuple[dice.Pool, str] | None:
-    """Read what is not plain dice as a pool with a note, if it is one."""
+def _as_pool(text: str, *, is_sum: bool) -> tuple[dice.Pool, str] | None:
+    """Read what is not plain dice as a pool with a note, if it is one. What `is_sum` gets a sum's refusal."""
     found = _POOL_AND_NOTE.fullmatch(tidy(text)) if len(text) < _LONGEST_POOL else None
     try:
         return (dice.parse_pool(found[1]), found[2] or found[3] or "") if found else None
-    except InputError:
+    except (InputError, LimitError) as error:
+        if isinstance(error, LimitError) and not is_sum:
+            raise
         return None

@@ -3,8 +3,10 @@
 from dataclasses import replace
 
 from bot.engine import events as ev
-from bot.engine import secrecy
+from bot.engine import secrecy, veils
 from bot.engine.chases import Chase
+from bot.engine.conditions import comes_with_a_box
+from bot.engine.rules import Rules
 from bot.engine.scenes import end_scene
 from bot.engine.sheet import Character, Since
 from bot.play.lookup import casts
@@ -58,7 +60,7 @@ def leave_play(table: Table, character: Character, note: str) -> Character:
     scene = character.scene if character.scene in casts.scenes(table) else UNNAMED
     if table.public.inside(scene).sees(character):
         how = Line(changes.FATES[character.fate] + (f" ({note})" if note else ""))
-        so_far = net.lines if (net := net_change(character)) else []
+        so_far = net.lines if (net := net_change(character, table.rules)) else []
         told = Told(character.name, [*so_far, how])
         table.subjects(CARD_LINE)[new_id()] = CardLine(_tag(scene), character.id, table.caller.action, told)
     return replace(character, since=None)
@@ -95,7 +97,7 @@ def record(table: Table, characters: list[Character], whole: list[Scene | None])
 def _close(table: Table, scene: Scene | None, cast: list[Character], left_in: int | None) -> None:
     """Keep one recap: of a cast, and of those who left the scene `left_in` before its end."""
     ran, earlier = chases_of(table, cast, left_in), {} if left_in is None else lines_under(table, left_in)
-    if not (scene or ran or earlier or table.report.note or any(map(net_change, cast))):
+    if not (scene or ran or earlier or table.report.note or any(net_change(each, table.rules) for each in cast)):
         return
     place, caller = scene or Scene(new_id(), "", table.caller.channel, 0), table.caller
     recap = Recap(
@@ -117,7 +119,7 @@ def _leave_with(table: Table, scene: int, character: Character) -> None:
 
 
 def _add_line(table: Table, scene: int, character: Character) -> None:
-    if table.public.inside(scene).sees(character) and (net := net_change(character)):
+    if table.public.inside(scene).sees(character) and (net := net_change(character, table.rules)):
         table.subjects(CARD_LINE)[new_id()] = CardLine(_tag(scene), character.id, table.caller.action, net)
 
 
@@ -131,9 +133,12 @@ def _as_it_stands(character: Character) -> Since:
     return Since(dict(character.marks), held, character.extra.marked if character.extra else 0)
 
 
-def net_change(character: Character) -> Told | None:
+def net_change(character: Character, rules: Rules) -> Told | None:
     """Tell how a character differs from before their scene, if they do."""
     since = character.since
+    if since and not rules.has_track:  # It may have been on when the scene began.
+        held = tuple(each for each in since.conditions if not comes_with_a_box(each, rules))
+        since, character = Since({}, held, since.boxes), veils.without_track(character)
     lines = changes.between(since, _as_it_stands(character), character) if since else []
     return Told(character.name, [Line(text) for text in lines]) if lines else None
 

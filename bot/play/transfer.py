@@ -123,7 +123,8 @@ def read_all(table: Table) -> None:
 def export_campaign(table: Table) -> tuple[str, bytes]:
     """Give the campaign's name and file, hidden NPCs and all."""
     table.require_gm()
-    members = ordered(_named_apart(_for_a_file(table, each) for each in table.viewer.sheets(table.viewer.listings())))
+    everyone = roster.sheets(table, table.viewer.listings())
+    members = ordered(_named_apart(_for_a_file(table, table.viewer.known_of(each)) for each in everyone))
     playing = (roster.active(table, player) for player in {each.player for each in members if each.player})
     active = {character.id for character in playing if character}
     held = [replace(each, hidden=bool(each.tags)) for each in clocks.of_campaign(table, table.viewer)]

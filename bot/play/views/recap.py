@@ -75,8 +75,8 @@ def _chapter(table: Table, viewer: Viewer, recap: Recap, cast: Iterable[Characte
         tried.setdefault(line.note, []).append((name, line.told.lines[0].text))
     filled = [_clock(viewer, line) for line in lines if line.choice == FILLED]
     nets = [(line.character, line.told) for line in lines if not line.choice]
-    nets += [(each.id, net) for each in cast if (net := net_change(table.characters[each.id]))]
-    seen = replace(recap, chases=tuple(viewer.only(recap.chases)))
+    nets += [(each.id, net) for each in cast if (net := net_change(table.characters[each.id], table.rules))]
+    seen = replace(recap, chases=tuple(viewer.only(recap.chases)) if table.rules.has_track else ())
     return Chapter(seen, tried, _accounts(table, nets), list(dict.fromkeys(filled)))
 
 
