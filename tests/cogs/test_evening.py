@@ -6,6 +6,7 @@ from tests.evening import GOOD, MESSY, new, settled
 from tests.simulated import Seen, told
 
 MOST_MESSAGES, MOST_WORDS, MOST_PRESSES = 24, 420, 15
+WORKINGS = r"waiting|no longer needed|The player|The GM applied|Took back|catalogue|keeps itself|\bbot\b|recorded"
 
 
 def channel(table):
@@ -72,6 +73,10 @@ async def test_an_evening_stays_within_its_budget(table):
     words = [each for each in left.text.split() if re.search("[A-Za-z]", each) and not re.search(r"\d", each)]
     assert len(left.messages) <= MOST_MESSAGES
     assert len(words) <= MOST_WORDS
+
+
+async def test_an_evening_never_speaks_of_its_own_workings(table):
+    assert re.findall(WORKINGS, (await play_an_evening(table)).text, re.IGNORECASE) == []
 
 
 async def test_from_the_welcome_five_people_have_sheets_and_one_has_rolled_in_15_presses(simulation):

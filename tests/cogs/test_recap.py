@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.evening import PERFECT, mob, thread
+from tests.evening import GOOD, MESSY, PERFECT, mob, thread
 from tests.simulated import Simulation
 
 RELEASE_1 = Path(__file__).parents[1] / "fixtures" / "release-1"
@@ -15,6 +15,11 @@ RELEASE_1 = Path(__file__).parents[1] / "fixtures" / "release-1"
 
 async def hurt(gm, who="Mira", amount=1, kind="physical"):
     return await gm("gm harm", character=who, type=kind, amount=amount)
+
+
+async def tire(gm, who="Mira"):
+    """Harm someone enough for it to outlast the scene."""
+    return await hurt(gm, who, 5)
 
 
 async def parts(person, **options):
@@ -28,17 +33,15 @@ async def test_a_campaign_with_no_past_says_so(table):
     assert (await table.ana("recap", private=True)).is_private
 
 
-async def test_a_scene_is_told_with_when_where_and_the_net_change(table):
+async def test_a_scene_is_told_with_when_and_what_lasts(table):
     await table.gm("gm scene start", name="Docks")
-    await hurt(table.gm, amount=3)
-    await table.gm("gm heal", character="Mira", box="fatigue", amount=1)
-    await hurt(table.gm, "Tobin")
-    await table.gm("gm heal", character="Tobin", box="all")
-    await table.gm("gm scene end")
+    await tire(table.gm, "party")
+    await table.gm("gm heal", character="Tobin", box="exhausted")
+    await table.gm("gm scene end", note="The ship sails.")
     await table.simulation.restart()
     _, heading, *lines = (await parts(table.ben))[0].strip().splitlines()
-    assert heading.startswith(f"Docks · in <#{table.channel.id}> · <t:")
-    assert lines == ["- Mira: Fatigue 0 → 2"]
+    assert heading.startswith("Docks · <t:")
+    assert lines == ["The ship sails.", "- Mira: was left Exhausted"]
 
 
 async def test_panics_and_chases_are_told(table):
@@ -47,9 +50,9 @@ async def test_panics_and_chases_are_told(table):
     table.simulation.dice.load(*PERFECT, 1)
     await table.ana("roll", approach="finesse", action="chase")
     await table.gm("gm scene end")
-    await hurt(table.gm)
+    await tire(table.gm)
     scenes, _ = await parts(table.ana)
-    assert [scenes.count(words) for words in ("A scene", "chose Flight", "rooftops", "so far")] == [1] * 4
+    assert [scenes.count(words) for words in ("A scene", "fled", "rooftops", "so far")] == [1] * 4
 
 
 async def test_the_last_three_are_told_unless_more_are_asked_for(table):
@@ -57,14 +60,14 @@ async def test_the_last_three_are_told_unless_more_are_asked_for(table):
     for name in names:
         await table.gm("gm scene start", name=name)
     await table.gm("gm scene end")
-    for options, told in (({}, names[1:]), ({"scenes": 1}, names[3:]), ({"scenes": 10}, names)):
+    for options, kept in (({}, names[1:]), ({"scenes": 1}, names[3:]), ({"scenes": 10}, names)):
         lines = (await parts(table.ana, **options))[0].splitlines()
-        assert [line.partition(" · ")[0] for line in lines if "<#" in line] == told
+        assert [line.partition(" · ")[0] for line in lines if "<t:" in line] == kept
 
 
 async def test_undo_takes_a_scenes_end_and_its_harm_out_of_the_recap(table):
     empty = await parts(table.ana)
-    await hurt(table.gm)
+    await tire(table.gm)
     await table.gm("gm scene end")
     ended = await parts(table.ana)
     undone = await table.gm("undo")
@@ -81,13 +84,12 @@ async def test_a_change_stays_with_the_scene_that_someone_left(table, ended):
     crypt = table.gm.in_channel(thread(table, "crypt"))
     await table.gm("gm scene start", name="Docks", character="Mira")
     await crypt("gm scene start", name="Crypt", character="Tobin")
-    await hurt(table.gm)
+    await tire(table.gm)
     await crypt("gm scene join", character="Mira")
-    await hurt(crypt, kind="mental")
+    await crypt("gm condition add", character="Mira", name="Bleeding")
     for gm in (table.gm, crypt) if ended else ():
         await gm("gm scene end")
-    lines = [line.partition(" · in")[0] for line in (await parts(table.ana))[0].splitlines()[1:] if line]
-    assert lines == ["Docks", "- Mira: Fatigue 0 → 1", "Crypt", "- Mira: Fog 0 → 1"]
+    assert await chapters(table.ana) == ["Docks", "- Mira: was left Exhausted", "Crypt", "- Mira: gained Bleeding"]
 
 
 async def test_nothing_hidden_leaves_a_trace_even_for_the_gm(table):
@@ -101,17 +103,19 @@ async def test_nothing_hidden_leaves_a_trace_even_for_the_gm(table):
 
 
 async def test_it_follows_a_new_name_and_forgets_a_deleted_character(table):
-    await hurt(table.gm, "party")
+    await tire(table.gm, "party")
+    for player in (table.ana, table.ben):
+        await player("roll", approach="force", note="the door")
     await table.gm("gm scene end")
     await table.ana("character edit", name="Wren")
     await table.ben.press(await table.ben("character delete", character="Tobin"), "Delete")
     recap = await table.ana("recap")
-    assert ("Wren: Fatigue 0 → 1" in recap, "Mira" in recap, "Tobin" in recap) == (True, False, False)
+    assert ("Wren: was left Exhausted" in recap, "Mira" in recap, "Tobin" in recap) == (True, False, False)
 
 
 async def test_where_things_stand_has_wounds_clocks_and_what_waits(table):
     asked = await hurt(table.gm, amount=6)
-    await table.gm.fill(await table.gm.press(asked, "Describe"), note="a *long* burn")
+    await table.gm.fill(await table.gm.press(asked, "Describe"), note="a *long* burn", approach="force")
     await table.gm("clock add", name="Alarm", size=4)
     await table.gm("gm panic", character="Tobin")
     recap = await table.ben("recap")
@@ -146,11 +150,11 @@ async def test_a_campaign_from_release_1_has_where_things_stand_at_once(tmp_path
 
 async def test_a_scene_that_ended_early_for_someone_is_told_once(table):
     await table.gm("gm scene start", name="Docks")
-    await hurt(table.gm, "party")
+    await tire(table.gm, "party")
     await table.gm("gm scene end", character="Mira")
     await table.gm("gm scene end")
     scenes, _ = await parts(table.ana)
-    assert (scenes.count("Docks"), scenes.count("Fatigue 0 → 1")) == (1, 2)
+    assert (scenes.count("Docks"), scenes.count("Mira, Tobin: was left Exhausted")) == (1, 1)
 
 
 async def test_a_minor_that_cleared_with_its_scene_is_not_told_as_gained(table):
@@ -177,10 +181,11 @@ async def test_extras_who_were_cleared_away_stay_in_their_scene(table, name, whe
         await table.gm("gm scene start", name=name)
     await mob(table.gm, 10)
     await table.gm("gm npc", name="Priest")
-    await hurt(table.gm, "Mira, Priest, Cultist 10")
-    await hurt(table.gm, "Cultist 2", 2)
+    await tire(table.gm, "Mira, Priest")
+    await hurt(table.gm, "Cultist 3")
+    await hurt(table.gm, "Cultist 10, Cultist 2", 2)
     await table.gm("gm condition add", character="Cultist 1", name="Winded")
-    told = ["- Mira: Fatigue 0 → 1", "- Cultist 2: down", "- Cultist 10: boxes 0 → 1 of 2", "- Priest: Fatigue 0 → 1"]
+    told = ["- Mira, Priest: was left Exhausted", "- Cultist 2, 10: fell"]
     if when == "before the end":
         await clear_away(table.gm)
         assert await chapters(table.ana) == [name or "This scene", *told]
@@ -196,7 +201,7 @@ async def test_extras_whom_undo_brings_back_are_told_once(table):
     await hurt(table.gm, "Cultist 1", 2)
     await clear_away(table.gm)
     await table.gm("undo")
-    assert await chapters(table.ana) == ["This scene", "- Cultist 1: down"]
+    assert await chapters(table.ana) == ["This scene", "- Cultist 1: fell"]
 
 
 @pytest.mark.parametrize("end", ["gm scene end", "gm downtime"])
@@ -212,13 +217,13 @@ async def test_the_chase_of_an_extra_who_was_cleared_away_is_told(table, end):
 @pytest.mark.parametrize("finished", [True, False])
 async def test_a_chase_stays_with_the_scene_that_its_runner_left_early(table, command, finished):
     await table.gm("gm scene start", name="Docks")
-    await hurt(table.gm, "party")
+    await tire(table.gm, "party")
     card = await table.gm("gm chase", character="Mira")
     if finished:
         await table.gm.press(card, "End it")
     await table.gm(command, character="Mira")
-    told = ["Docks", "- Mira: Fatigue 0 → 1", "- Tobin: Fatigue 0 → 1"]
-    told += ["- The Chase ends with no winner: runners 0/4, opposition 0/4."]
+    told = ["Docks", "- The Chase ends with no winner: runners 0/4, opposition 0/4."]
+    told += ["- Mira, Tobin: was left Exhausted"]
     assert await chapters(table.ana) == told
     for _ in range(2):
         await table.gm("gm scene end")
@@ -227,23 +232,17 @@ async def test_a_chase_stays_with_the_scene_that_its_runner_left_early(table, co
 
 async def test_someone_who_left_a_scene_and_came_back_has_one_line(table):
     await table.gm("gm scene start", name="Docks")
-    await hurt(table.gm)
+    await tire(table.gm)
     await table.gm("gm scene leave", character="Mira")
     await table.gm("gm scene join", character="Mira")
-    await hurt(table.gm, kind="mental")
-    assert await chapters(table.ana) == ["Docks", "- Mira: Fatigue 0 → 1 · Fog 0 → 1"]
+    await table.gm("gm condition add", character="Mira", name="Bleeding")
+    assert await chapters(table.ana) == ["Docks", "- Mira: was left Exhausted · gained Bleeding"]
 
 
-@pytest.mark.parametrize(
-    ("command", "options", "told"),
-    [
-        ("gm harm", {"type": "mental", "amount": 5}, "Fatigue 0 → 1 · Fog 0 → 4 · now Panicked, and chose Flight"),
-        ("gm panic", {}, "panicked, and chose Flight"),
-    ],
-)
-async def test_a_panic_is_told_once(table, command, options, told):
+@pytest.mark.parametrize(("command", "options"), [("gm harm", {"type": "mental", "amount": 5}), ("gm panic", {})])
+async def test_a_panic_is_told_once(table, command, options):
     await table.ana.press(await table.gm(command, character="Mira", **options), "Flight")
-    assert await chapters(table.ana) == ["This scene", f"- Mira: {told}"]
+    assert await chapters(table.ana) == ["This scene", "- Mira: panicked and fled"]
 
 
 async def test_a_recap_tells_its_chases_in_the_order_that_they_started(table):
@@ -251,3 +250,72 @@ async def test_a_recap_tells_its_chases_in_the_order_that_they_started(table):
     for against in rivals:
         await table.gm.press(await table.gm("gm chase", character="Mira", against=against), "End it")
     assert re.findall(r"rival \w", (await table.ana("recap")).text) == rivals
+
+
+async def test_fatigue_that_came_and_went_is_left_out(table):
+    await hurt(table.gm, "party", 3)
+    await table.gm("gm scene end")
+    assert await chapters(table.ana) == []
+
+
+async def test_what_was_tried_is_told_with_how_it_went_unless_it_was_private_or_undone(table):
+    call = await table.gm("gm call", character="party", approach="finesse", note="the watch")
+    for player, faces in ((table.ana, GOOD), (table.ben, MESSY)):
+        table.simulation.dice.load(*faces)
+        await player.press(call, "Roll")
+    await table.ana("roll", approach="force")
+    await table.ana("roll", approach="guile", note="a lie", private=True)
+    await table.ben("roll", approach="force", note="the door")
+    await table.gm("undo", character="Tobin")
+    assert await chapters(table.ana) == ["This scene", "- *the watch*: Mira Good, Tobin Messy"]
+
+
+async def test_a_clock_that_filled_is_told_once_unless_it_is_hidden(table):
+    for name, hidden in (("Alarm", False), ("Doom", True)):
+        await table.gm("clock add", name=name, size=2, hidden=hidden)
+        for amount in (2, -1, 1):
+            await table.gm("clock tick", name=name, amount=amount)
+    assert await chapters(table.ana) == ["This scene", "- The clock Alarm filled."]
+
+
+async def test_scenes_are_in_the_order_that_they_began_though_a_later_one_has_ended(table):
+    crypt = table.gm.in_channel(thread(table, "crypt"))
+    await table.gm("gm scene start", name="Docks", character="Mira")
+    await crypt("gm scene start", name="Crypt", character="Tobin")
+    await crypt("gm scene end")
+    assert (await chapters(table.ana))[::2] == ["Docks", "Crypt"]
+
+
+async def journal(person, recap):
+    reply = await person.press(recap, "Journal")
+    assert reply.is_private
+    assert reply.messages[0].attachments[0].filename.endswith(".md")
+    return (await reply.file()).decode()
+
+
+async def test_the_journal_tells_every_scene_as_markdown(table):
+    names = [f"Room {number}" for number in range(12)]
+    for name in names:
+        await table.gm("gm scene start", name=name)
+    await tire(table.gm)
+    await table.gm("gm scene end", note="# The *end*")
+    written = await journal(table.ana, await table.ana("recap"))
+    assert re.findall("^#+ (.+)", written, re.MULTILINE) == ["Main", *names, "Where things stand"]
+    assert ("- **Mira**: was left Exhausted" in written, "<t:" in written, "*end*" in written) == (True, False, False)
+
+
+async def test_the_journal_has_what_its_reader_may_see_whoever_posted_the_recap(table):
+    crypt = thread(table, "crypt", private=True)
+    table.env.backend.add_thread_member(crypt.id, table.ana.id)
+    gm = table.gm.in_channel(crypt)
+    await gm("gm scene start", name="Crypt", character="Mira", private=True)
+    await table.ana.in_channel(crypt)("roll", approach="guile", note="the idol")
+    await gm("gm scene end", note="A bargain.")
+    await table.gm("gm condition add", character="Mira", name="Poisoned", secret="player")
+    await table.gm("gm condition add", character="Tobin", name="Bleeding", secret="gm")
+    await table.gm("clock add", name="Doom", size=4, hidden=True)
+    recap, secrets = await table.gm("recap"), ["Crypt", "the idol", "A bargain", "Poisoned", "Bleeding", "Doom"]
+    assert [each for each in secrets if each in recap] == []
+    for reader, known in ((table.gm, secrets), (table.ana, secrets[:4]), (table.ben, [])):
+        written = await journal(reader, recap)
+        assert [each for each in secrets if each in written] == known

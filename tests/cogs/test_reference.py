@@ -1,5 +1,7 @@
 """Every word that the bot prints can be looked up."""
 
+import re
+
 import pytest
 
 from bot.engine.terms import Action, Approach, Box, Harm, Response, Result, Side
@@ -36,11 +38,34 @@ async def test_disadvantage_is_told_at_the_campaigns_own_price(table):
     assert "2t for a Minor's disadvantage or 0t for a Major's" in await table.ana("rules", topic="disadvantage")
 
 
-async def test_a_word_that_the_texts_do_not_define_says_so_and_what_the_bot_does(table):
+async def test_a_word_that_is_left_to_the_table_says_what_the_bot_does(table):
     for word in UNDEFINED:
-        shown = await table.ana("rules", topic=word)
-        assert "do not define it" in shown
-        assert "Ruling: The bot" in shown
+        assert "Ruling: The bot" in await table.ana("rules", topic=word)
+
+
+async def test_the_small_words_that_cards_print_are_topics(table):
+    printed = "pool, dice, light harm, Break free, bonus, rating, action type, party, box, cut, NPC"
+    for word in printed.split(", "):
+        assert title(await table.ana("rules", topic=word)).lower() == word.lower()
+
+
+async def test_a_reaction_is_explained_before_its_results(table):
+    assert "resist" in (await table.ana("rules", topic="Reaction")).text.partition("Perfect")[0].lower()
+
+
+@pytest.mark.parametrize("who", ["ana", "gm"])
+async def test_help_has_the_way_in_as_buttons_and_commands_that_can_be_tapped(table, who):
+    shown = await getattr(table, who)("help")
+    assert shown.labels == ["Start here", "Join", "Sheet", "GM screen"]
+    ids = {each.name: str(each.id) for each in await table.env.bot.tree.fetch_commands()}
+    tapped = re.findall(r"</(\w+)[a-z ]*:(\d+)>", shown.messages[0].content)
+    assert len(tapped) > 5
+    assert ([ids[name] for name, _ in tapped], "`/" in shown) == ([id_ for _, id_ in tapped], False)
+
+
+async def test_a_newcomer_joins_from_help(table):
+    cy = table.person("Cy")
+    assert "Wren joins" in await cy.fill(await cy.press(await cy("help"), "Join"), name="Wren")
 
 
 async def test_the_harm_track_has_every_box_in_order_with_what_it_brings(table):
@@ -86,6 +111,7 @@ async def test_every_rules_topic_is_listed_and_shown_with_its_rulings_marked(tab
         shown = await table.ana("rules", topic=topic)
         assert topic in listed
         assert shown.text.count("Ruling:") == sum(bool(section.ruling) for section in sections)
+        assert not re.search(r"\btexts?\b|\bsources?\b|rulebook|Augur", shown.text)
         assert "{" not in shown
         assert "(s)" not in shown
     assert "Ruling: It costs 1 action, adds 1 tick to every track and clears up to 3" in await table.ana(
