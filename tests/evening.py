@@ -94,6 +94,14 @@ async def on_screen(gm, label, /, **values):
     return await gm.fill(seen, **values) if values else told(seen)
 
 
+async def reveal_form(gm):
+    return await gm.press(await gm("gm screen"), "Reveal")
+
+
+async def reveal_first(gm, form):
+    return await gm.fill(form, who=next(iter(choices(form, "who").values())))
+
+
 async def readable(person, *characters):
     """All that someone is shown by the commands that only look."""
     seen = [await person(command) for command in ("party", "history", "recap", "pending", "character list")]

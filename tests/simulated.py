@@ -101,6 +101,13 @@ class Seen:
         return bool(self.messages) and not self.public.messages
 
     @property
+    def is_removed(self):
+        """Whether they have all been deleted. What is read of such a message is what it last showed."""
+        return bool(self.messages) and not any(
+            message.id in message._env.backend.messages[message._message.channel_id] for message in self.messages
+        )
+
+    @property
     def pinged(self):
         stored = [message._message for message in self.messages]
         assert not any(message.mention_everyone for message in stored)

@@ -156,7 +156,7 @@ async def test_a_redo_that_release_2_posted_still_works(tmp_path):
 
 # By the start of a release 1 button's label: who presses it, what they put in its form, and what they are shown.
 PRESSES = {
-    "Describe": ("gm", {"note": "a long burn"}, "a long burn"),
+    "Describe": ("gm", {"note": "a long burn", "approach": "force"}, "a long burn"),
     "Tighten": ("gm", None, "Pinned"),
     "Loosen": ("gm", None, "Controlled"),
     "Break free": ("Mira", {"impact": "9"}, "Controlled"),
@@ -173,9 +173,9 @@ PRESSES = {
     "Harm foe": ("gm", None, "Bandit 1 takes 1 Physical harm"),
     "Harm": ("Mira", {"type": "mental"}, "Mira takes 1 Mental harm"),
     "Heal": ("gm", {"box": "fog"}, "Mira heals"),
-    "Fight": ("Mira", None, "chose Fight"),
-    "Flight": ("Mira", None, "chose Flight"),
-    "Freeze": ("Mira", None, "chose Freeze"),
+    "Fight": ("Mira", None, "Mira fights"),
+    "Flight": ("Mira", None, "Mira flees"),
+    "Freeze": ("Mira", None, "Mira freezes"),
     "": ("gm", None, "Bandit 1's turn"),
 }
 

@@ -54,7 +54,7 @@ async def test_the_board_is_tried_again_when_discord_fails(table, board):
 async def test_posting_the_board_again_moves_it(table, board):
     await table.gm("gm board")
     assert board.messages[0].id not in [message.id for message in table.channel.history()]
-    assert table.shown_to(table.ana).text.count("keeps itself up to date") == 1
+    assert table.shown_to(table.ana).text.count("Campaign: Main") == 1
 
 
 async def test_when_the_board_is_deleted_play_goes_on_and_the_gm_is_told_once(table, board):
@@ -77,7 +77,7 @@ async def test_deleting_a_hidden_npc_does_not_edit_the_board(table):
     await table.gm("gm npc", name="Shade", hidden=True)
     await table.gm("gm board")
     await table.env.advance_time(3)
-    [board] = [each for each in table.shown_to(table.ana).messages if "keeps itself up to date" in Seen([each])]
+    [board] = [each for each in table.shown_to(table.ana).messages if "Campaign: Main" in Seen([each])]
     edited = board._message.edited_timestamp
     await table.gm.press(await table.gm("character delete", character="Shade"), "Delete for good")
     await table.env.advance_time(3)

@@ -40,10 +40,10 @@ async def test_a_call_gives_each_player_their_own_pool_and_gathers_the_results(t
 async def test_a_call_with_no_approach_lets_the_player_pick_and_botches_for_the_frozen(table):
     await table.ben.press(await table.gm("gm panic", character="Tobin"), "Freeze")
     call = await table.gm("gm call", character="party", action="reaction")
-    await table.ana.press(call, "Roll Guile")
+    picked = await table.ana.press(call, "Roll Guile")
     botched = await table.ben.press(call, "Roll Force")
-    assert "Mira · Reaction with Guile" in call
-    assert "Tobin · Reaction with Force · frozen\nBotched" in call
+    assert "Mira · Reaction with Guile" in told(picked)
+    assert ("Tobin · Reaction with Force · frozen" in told(botched), "Botched" in told(botched)) == (True, True)
     assert "For the GM: 2 Physical harm to Tobin." in told(botched)
     assert told(botched).labels == ["Apply (GM)", "Change (GM)"]
 

@@ -2,6 +2,7 @@ import sqlite3
 import subprocess
 import sys
 from contextlib import closing
+from datetime import timedelta
 
 import pytest
 import simcord
@@ -10,6 +11,12 @@ from bot.engine import limits
 from tests.simulated import told
 
 DAY = 24 * 60 * 60
+
+
+@pytest.fixture
+def rare_reminders(monkeypatch):
+    """A month has thousands of rounds of reminders, and each would have to be simulated."""
+    monkeypatch.setattr("cogs.reminders.ROUND", timedelta(days=1))
 
 
 @pytest.fixture
@@ -67,7 +74,7 @@ async def test_a_forum_is_bound_from_one_of_its_posts(table, north):
 async def test_a_prompt_still_works_after_its_channel_is_given_to_another_campaign(table, north):
     prompt = await table.gm("gm panic", character="Mira")
     await table.gm("campaign use", name="The North")
-    assert "chose Flight" in await table.ana.press(prompt, "Flight")
+    assert "Mira flees" in await table.ana.press(prompt, "Flight")
     await table.gm("campaign use", name="Main")
     assert "Flight" in await table.ana("sheet")
 
@@ -138,6 +145,7 @@ async def test_deleting_a_campaign_erases_it_and_no_other(table, north, simulati
     assert told(await table.ana.press(prompt, "Fight")).refuses("no longer needed")
 
 
+@pytest.mark.usefixtures("rare_reminders")
 async def test_a_servers_data_is_erased_30_days_after_the_bot_is_removed(table, simulation):
     table.env.backend.remove_guild(table.guild.id)
     await table.env.advance_time(29 * DAY)
@@ -146,6 +154,7 @@ async def test_a_servers_data_is_erased_30_days_after_the_bot_is_removed(table, 
     assert "Mira" not in dump(simulation)
 
 
+@pytest.mark.usefixtures("rare_reminders")
 async def test_an_outage_erases_nothing(table, simulation):
     table.env.backend.emit("GUILD_DELETE", {"id": str(table.guild.id), "unavailable": True})
     await table.env.advance_time(31 * DAY)

@@ -96,7 +96,7 @@ async def test_npcs_are_numbered_stay_out_of_the_party_and_ask_the_gm(table):
 async def test_a_player_who_left_still_shows_and_the_gm_answers_for_them_or_reassigns(table):
     table.guild.remove_member(table.ana.actor)
     assert "Mira" in await table.ben("party")
-    assert "chose Flight" in await table.gm.press(await table.gm("gm panic", character="Mira"), "Flight")
+    assert "Mira flees" in await table.gm.press(await table.gm("gm panic", character="Mira"), "Flight")
     await table.gm("gm assign", character="Mira", player=table.ben.actor)
     assert "Tobin" in await table.ben("sheet")
     assert "Mira takes" in await table.ben("harm", type="fog", character="Mira")
@@ -104,8 +104,8 @@ async def test_a_player_who_left_still_shows_and_the_gm_answers_for_them_or_reas
 
 async def test_a_sheet_has_buttons_to_roll_take_harm_and_for_a_gm_heal(table):
     sheet, gms = await table.ana("sheet"), await table.gm("sheet", character="Mira")
-    assert sheet.labels == ["Roll", "Harm", "Away", "Refresh"]
-    assert gms.labels == ["Roll", "Harm", "Away", "Heal (GM)", "Refresh"]
+    assert sheet.labels == ["Roll", "Harm", "Away", "Edit", "Refresh"]
+    assert gms.labels == ["Roll", "Harm", "Away", "Edit", "Heal (GM)", "Refresh"]
     assert "Chase with Finesse · 4d0t" in await table.ana.fill(
         await table.ana.press(sheet, "Roll"), approach="finesse", action="chase", bonus="1"
     )

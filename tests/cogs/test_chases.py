@@ -39,8 +39,8 @@ async def test_flight_starts_a_chase_that_is_won_after_a_restart_and_opened_agai
     await run(table.ana, card)
     assert ("Finesse · 3d1t" in card, "Flight" in card, tracks(card)) == (True, True, ["1/4", "1/4"])
     await table.simulation.restart()
-    end = new(await run(table.ana, card, PERFECT))
-    assert "The runners win the Chase: runners 4/4, opposition 1/4." in end.public
+    await run(table.ana, card, PERFECT)
+    assert "The runners win the Chase." in card
     assert (card.text.count("3d1t"), card.labels, tracks(card)) == (1, [], ["4/4", "1/4"])
     await table.gm("undo", character="Mira")
     await settled(table)
@@ -82,12 +82,14 @@ async def test_other_rolls_leave_flights_threat_for_the_chase(table):
 async def test_undo_offers_flights_chase_again_and_redo_starts_it(table):
     flight = await flees(table, table.ana, "Mira")
     card = new(await table.gm.press(flight, "Chase"))
+    await settled(table)
+    assert flight.is_removed
     undone = await table.gm("undo")
     await settled(table)
-    assert (flight.labels, card.labels, "taken back" in card) == (["Chase", "No Chase"], [], True)
+    assert (undone[-1].labels[:2], card.labels, "taken back" in card) == (["Chase", "No Chase"], [], True)
     await table.gm.press(undone, "Redo")
     await settled(table)
-    assert (flight.labels, tracks(card)) == ([], ["0/4", "0/4"])
+    assert ("No Chase" in (await table.gm("pending")).labels, tracks(card)) == (False, ["0/4", "0/4"])
 
 
 @pytest.mark.parametrize(("options", "length"), [({}, 6), ({"length": 4}, 4)])
@@ -157,7 +159,7 @@ async def test_other_rolls_and_other_people_tick_nothing(table):
     await table.ana("roll", approach="finesse")
     assert (await run(table.ben, card)).refuses("No character of yours has a place in this Chase")
     for label in ("+1 runners", "Next round", "End it"):
-        assert (await table.ana.press(card, label)).refuses("Only a GM")
+        assert told(await table.ana.press(card, label)).refuses("Only a GM")
     await settled(table)
     assert tracks(card) == ["0/4", "0/4"]
 
@@ -206,18 +208,19 @@ async def test_the_gm_is_asked_to_decide_a_dead_heat(table, label, words):
     card = await table.gm("gm chase", character="Mira", length=2)
     await run(table.ana, card)
     tie = new(await run(table.ana, card))
-    assert (tie.pinged, "dead heat" in tie) == ([table.gm.id], True)
+    assert (tie.pinged, "both tracks are full" in tie) == ([table.gm.id], True)
     assert (await typed(table.ana)).refuses("for the GM to decide")
-    assert words in new(await table.gm.press(tie, label))
+    await table.gm.press(tie, label)
     await settled(table)
     assert (words in tie, tie.labels, card.labels) == (True, [], [])
 
 
 async def test_the_gm_can_end_it_and_an_old_button_then_says_so(table):
     card = await table.gm("gm chase", character="Mira")
-    assert (await table.gm.press(card, "-1 runners")).refuses("as it is")
+    assert told(await table.gm.press(card, "-1 runners")).refuses("as it is")
     old = remember(card, "Roll Force")
-    assert "no winner" in new(await table.gm.press(card, "End it"))
+    await table.gm.press(card, "End it")
+    assert "no winner" in card
     assert "That Chase is over" in await table.ana.press_as_it_was(old)
     assert (card.labels, table.simulation.dice.thrown) == ([], 0)
 
@@ -295,7 +298,7 @@ async def test_a_deleted_runners_roll_is_named_as_that_when_it_blocks_an_undo(ta
     assert blocked.refuses("after it: “A Chase roll by a runner who has since been deleted”")
     undone = (await table.gm.press(blocked, "Undo both")).public
     await settled(table)
-    assert "Took back: A Chase roll by a runner who has since been deleted" in undone
+    assert "A Chase roll by a runner who has since been deleted" in undone
     assert (tracks(card), "Mira" in undone) == (["0/6", "0/6"], False)
 
 
@@ -304,8 +307,8 @@ async def test_undoing_a_deleted_runners_roll_tells_the_table(table):
     await typed(table.gm, character="Mira")
     await delete(table.ana, "Mira")
     undone = await table.gm("undo")
-    assert "Took back: A Chase roll by a runner who has since been deleted" in undone.public
-    assert "Brought back: A Chase roll" in (await table.gm.press(undone, "Redo")).public
+    assert "Undone: A Chase roll by a runner who has since been deleted" in undone.public
+    assert "Redone: A Chase roll" in (await table.gm.press(undone, "Redo")).public
     await settled(table)
     assert tracks(card) == ["1/6", "1/6"]
 
@@ -324,12 +327,12 @@ async def test_a_scenes_end_that_told_only_of_a_deleted_character_is_undone_as_t
         await table.gm("gm scene start", name=name)
     if chased:
         await table.gm.press(await table.gm("gm chase", character="Tobin"), "End it")
-    await table.gm("gm harm", character="Tobin", type="physical")
+    await table.gm("gm harm", character="Tobin", type="physical", amount=5)
     await table.gm("gm condition add", character="Mira", name="Winded")
     await table.gm("gm scene end")
     await delete(table.ana, "Mira")
     undone = await table.gm("undo")
-    assert ("Took back: A change of scene" in undone.public, "Mira" in undone) == (True, False)
+    assert ("Undone: A change of scene" in undone.public, "Mira" in undone) == (True, False)
 
 
 async def test_undo_does_not_open_a_chase_whose_runner_was_deleted(table):
@@ -356,8 +359,8 @@ async def test_what_the_gm_typed_shows_letter_for_letter_and_pings_nobody(table)
     words = f"*x* @everyone <@{table.ben.id}>"
     card = await table.gm("gm chase", character="Mira", against=words, note=words)
     assert card.text.count(words) == 2
-    end = new(await table.gm.press(card, "End it"))
-    assert (words in end, words in end.raw + card.raw, end.pinged) == (True, False, [])
+    await table.gm.press(card, "End it")
+    assert (card.text.count(words), words in card.raw, card.pinged) == (2, False, [])
 
 
 async def test_the_screen_starts_a_chase_with_one_form(table):

@@ -62,7 +62,7 @@ async def test_clocks_show_on_the_board_the_screen_the_sheet_and_in_the_history(
     await table.ana("clock tick", name="Boat")
     await settled(table)
     shown = table.shown_to(table.ben)
-    board = next(each for each in map(shown.__getitem__, range(len(shown.messages))) if "keeps itself" in each)
+    board = next(each for each in map(shown.__getitem__, range(len(shown.messages))) if "Campaign: Main" in each)
     for seen in (board, await table.gm("gm screen"), await table.ben("party")):
         assert ("Alarm ●○○○ 1/4" in seen, "Boat ●○ 1/2" in seen) == (True, True)
     assert "Boat ●○ 1/2" in await table.ana("sheet")
@@ -359,3 +359,11 @@ async def test_the_screen_hides_a_clock_on_a_character_and_edits_and_shows_it(ta
     [doom] = choices(form, "who").values()
     shown = (await table.gm.fill(form, who=doom, name="Fever", size="6", hidden="no")).public
     assert ("Fever: 0/6" in shown, "Doom" in shown) == (True, False)
+
+
+async def test_a_clock_is_hidden_beside_a_hidden_one_of_its_name_only_with_a_new_name(table):
+    await table.gm("clock add", name="Doom", size=4, character="Mira", hidden=True)
+    await table.ana("clock add", name="Doom", size=6)
+    assert (await table.gm("clock edit", name="Doom", character="Mira", hidden=True)).refuses("already")
+    await table.gm("clock edit", name="Doom", character="Mira", hidden=True, new_name="Fate")
+    assert len(await table.gm.suggestions("clock tick", "name", character="Mira")) == 2

@@ -52,7 +52,7 @@ async def test_a_wound_costs_a_die_until_two_rests_clear_it_with_its_box_and_thr
 
 async def test_a_scar_clears_with_rest_and_the_permanent_mark_stays_until_the_gm_removes_it(table, simulation):
     form = await table.gm.press(await table.gm("gm mark", character="Mira", box="maimed"), "Describe")
-    await table.gm.fill(form, note="a lost eye")
+    await table.gm.fill(form, note="a lost eye", approach="force")
     await table.gm("gm downtime", actions=4, character="Mira")
     for _ in range(4):
         await table.ana("rest")
@@ -232,10 +232,9 @@ async def test_a_player_who_describes_an_instability_keeps_the_gms_approaches(ta
     assert (instability.note, set(instability.penalty)) == ("voices", {"guile", "empathy"})
 
 
-@pytest.mark.parametrize("first", [{"note": "voices"}, {"note": "   ", "approach": "guile"}, {"note": "   "}])
-async def test_what_a_description_lacks_can_still_be_given(table, first):
+async def test_what_a_description_lacks_can_still_be_given(table):
     asked = await table.gm("gm mark", **MIRA, box="unstable")
-    await table.ana.fill(await table.ana.press(asked, "Describe"), **first)
+    await table.ana.fill(await table.ana.press(asked, "Describe"), note="   ", approach="guile")
     await table.ana.fill(await table.ana.press(await table.ana("pending"), "Describe"), note="voices", approach="guile")
     mira = await table.character("Mira")
     assert (mira.conditions[0].note, mira.conditions[0].penalty, asks(mira)) == ("voices", ("guile",), [])

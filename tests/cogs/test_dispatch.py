@@ -71,7 +71,7 @@ async def test_a_late_press_still_edits_its_prompt_and_a_late_refusal_leaves_it_
     slow(only_first=True)  # simcord cannot settle while the keeper waits its turn behind a stalled press.
     assert (await late(table, table.ben.actor.click(prompt.messages[0], label="Fight")))[-1].refuses("another player's")
     await late(table, table.ana.actor.click(prompt.messages[0], label="Fight"))
-    assert ("chose Fight" in prompt, prompt.labels) == (True, [])
+    assert ("Mira fights" in prompt, prompt.labels) == (True, [])
 
 
 async def test_an_unexpected_error_is_logged_with_the_reference_that_the_reply_repeats(table, monkeypatch, caplog):
@@ -153,8 +153,16 @@ async def test_every_control_has_a_handler_and_fits_in_100_characters(simulation
 
 
 async def test_help_gives_a_player_and_a_gm_their_first_three_commands_and_any_commands_options(table):
-    assert re.findall(r"\d\. `(.*?)`", (await table.ana("help")).text) == ["/character create", "/roll", "/sheet"]
-    assert re.findall(r"\d\. `(.*?)`", (await table.gm("help")).text) == ["/gm harm", "/gm call", "/gm scene end"]
+    assert re.findall(r"\d\. .*?<(/.*?):\d+>", (await table.ana("help")).text) == [
+        "/character create",
+        "/roll",
+        "/sheet",
+    ]
+    assert re.findall(r"\d\. .*?<(/.*?):\d+>", (await table.gm("help")).text) == [
+        "/gm harm",
+        "/gm call",
+        "/gm scene end",
+    ]
     for command in table.env.bot.tree.walk_commands():
         if isinstance(command, app_commands.Command):
             assert command.description in await table.ana("help", topic=f"/{command.qualified_name}")

@@ -51,7 +51,7 @@ async def test_extras_who_fare_alike_share_a_line(table):
     harmed = await table.gm("gm harm", character="Mira, all Cultist", type="physical")
     assert harmed.text.splitlines()[-2:] == [
         "Each of Cultist 1, Cultist 3, Cultist 4 and Cultist 5 takes 1 Physical harm · Boxes 0 → 1 of 2",
-        "Cultist 2 takes 1 Physical harm · Boxes 1 → 2 of 2 · down: the GM says what that means.",
+        "Cultist 2 takes 1 Physical harm · Boxes 1 → 2 of 2 · down",
     ]
     assert ("Mira takes 1 Physical harm\nFatigue 0 → 1" in harmed, harmed.text.count("Cultist")) == (True, 5)
     assert "Cultist 3 takes 1 Physical harm" in await table.ana("history", character="Cultist 3")
@@ -103,8 +103,8 @@ async def test_one_who_is_down_stays_on_the_groups_line_and_is_out_of_the_fight(
     board = await cult.gm("gm board")
     await fell(cult, "Cultist 2")
     await settled(cult)
-    [line] = [line for line in cult.shown_to(cult.ana).text.splitlines() if "×3" in line]
-    assert (board.messages != [], line) == (True, "- Cultist ×3 · extras · 2 down")
+    [line] = [line for line in cult.shown_to(cult.ana).text.splitlines() if "standing" in line]
+    assert (board.messages != [], line) == (True, "- Cultists: 2 of 3 standing. Cultist 2 is down")
     assert await suggested(cult.ana, "roll", "target") == ["Cultist 1", "Cultist 3", "Tobin"]
     assert "Cultist 2" not in choices(await cult.ana.press(await cult.ana("sheet"), "Roll"), "target")
     assert "Cultist ×2" in menu(await cult.ana("turn start"))
@@ -182,7 +182,7 @@ async def test_clearing_away_the_fallen_leaves_the_turn_with_the_rest(cult):
     assert card.text == "Cultist ×2: their turn."
     await cult.gm("turn end")
     await settled(cult)
-    assert (card.text, card.labels) == ("Cultist ×2: their turn ends.", [])
+    assert card.is_removed
 
 
 async def test_the_turn_of_a_group_that_was_cleared_away_can_be_passed_on(cult):
@@ -194,12 +194,13 @@ async def test_the_turn_of_a_group_that_was_cleared_away_can_be_passed_on(cult):
 
 
 async def test_a_turn_that_undo_gave_back_can_end(cult):
-    card = await cult.gm("turn start", character="Cultist 1")
+    await cult.gm("turn start", character="Cultist 1")
     await clear_away(cult.gm)
-    await cult.gm("undo")
+    card = (await cult.gm("undo")).public[-1]
+    assert "their turn" in card
     await cult.gm("turn end")
     await settled(cult)
-    assert card.labels == []
+    assert card.is_removed
 
 
 async def test_clear_away_takes_only_the_visible_extras_in_play(cult):
@@ -266,15 +267,15 @@ async def test_a_clear_away_is_undone_and_redone_in_a_line(cult):
     before = await cult.characters()
     await clear_away(cult.gm)
     undone = await cult.gm("undo")
-    assert undone.text.splitlines() == ["Undone", "Took back: 3 extras cleared away", "Cultist 1, Cultist 2, Cultist 3"]
+    assert undone.text.splitlines() == ["Undone: 3 extras cleared away", "Cultist 1, 2, 3"]
     assert await cult.characters() == before
-    assert "Brought back: 3 extras cleared away" in await cult.gm.press(undone, "Redo")
+    assert "Redone: 3 extras cleared away" in await cult.gm.press(undone, "Redo")
     assert await boxes(cult) == {}
 
 
 async def test_a_mobs_entrance_is_undone_in_a_line(cult):
     undone = await cult.gm("undo")
-    assert (len(undone.text.splitlines()), "3 extras enter" in undone, await boxes(cult)) == (3, True, {})
+    assert (len(undone.text.splitlines()), "3 extras enter" in undone, await boxes(cult)) == (2, True, {})
 
 
 async def test_undo_does_not_bring_back_an_extra_whose_name_was_taken(cult):
@@ -287,7 +288,7 @@ async def test_clear_away_says_what_harm_lapses_and_the_roll_stays_on_its_card(c
     roll = await clash(cult.gm, MESSY, "Mira", character="Cultist 1")
     assert "1 Physical harm" in await clear_away(cult.gm)
     await settled(cult)
-    assert ("Clash with Finesse" in roll, "lapsed" in roll, roll.labels) == (True, True, [])
+    assert ("Clash with Finesse" in roll, "before any harm" in roll, roll.labels) == (True, True, [])
 
 
 async def test_clear_away_is_refused_with_no_extras_or_after_an_undo(cult):
@@ -324,11 +325,11 @@ async def test_the_screen_makes_foes_and_reveals_them(table):
     screen = await table.gm("gm screen")
     await table.gm.fill(await table.gm.press(screen, "Foes"), name="Priest", boxes="all")
     made = await table.gm.fill(await table.gm.press(screen, "Foes"), name="Rat", count="3", boxes="1", hidden="yes")
-    assert (made.is_private, "Rat ×3 · hidden extras" in screen) == (True, True)
+    assert (made.is_private, "Rats: 3 of 3 standing, hidden" in screen) == (True, True)
     assert (await table.character("Priest")).extra is None
     shown = await table.gm.fill(await table.gm.press(screen, "Reveal"), who="hidden Rat")
     assert "Rat 3" in shown.public
-    assert "Rat ×3 · extras" in await table.ana("party")
+    assert "Rats: 3 of 3 standing" in await table.ana("party")
 
 
 async def test_a_closed_card_keeps_an_extra_who_is_cleared_away_and_brought_back(table):

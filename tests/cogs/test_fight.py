@@ -23,7 +23,7 @@ async def test_a_fight_from_the_first_blow_to_the_clash_with_a_restart_in_the_mi
     await simulation.restart()
     assert (await table.ben.press(prompt, "Fight")).refuses("another player's character")
     fight = await table.ana.press(prompt, "Fight")
-    assert "The player chose Fight for Mira" in prompt
+    assert prompt.text == "Mira fights."
     assert prompt.labels == []
     clash = await table.ana.press(fight, "Roll")
     assert "Mira · Clash with Discipline · 1d3t" in clash.public
@@ -60,20 +60,21 @@ async def test_a_second_press_is_told_privately_what_was_chosen(table):
     fight, flight = remember(prompt, "Fight"), remember(prompt, "Flight")
     await table.ana.press(prompt, "Fight")
     for person, button in ((table.ana, fight), (table.gm, flight)):
-        assert told(await person.press_as_it_was(button)).refuses("Mira chooses Fight")
+        assert told(await person.press_as_it_was(button)).refuses("Mira fights")
     assert asks(await table.character("Mira")) == [Ask.FIGHT]
 
 
 @pytest.mark.parametrize(("command", "options"), [("undo", {}), ("gm heal", {"character": "Mira", "box": "panicked"})])
-async def test_a_prompt_whose_box_is_gone_is_no_longer_needed_and_loses_its_buttons(table, command, options):
+async def test_a_prompt_whose_box_is_gone_is_removed_and_a_late_press_changes_nothing(table, command, options):
     prompt = (await table.gm("gm harm", character="Mira", type="mental", amount=5))[1]
     fight = remember(prompt, "Fight")
+    late = await table.ana("odds", pool="1")  # Stands for a client that still shows it.
     await table.gm(command, **options)
-    assert ("no longer needed" in prompt, prompt.labels) == (True, [])
+    assert prompt.is_removed
     await table.gm("gm harm", character="Mira", type="mental", amount=5)
     before = await table.characters()
-    assert told(await table.ana.press_as_it_was(fight)).refuses("no longer needed")
-    assert (prompt.labels, await table.characters()) == ([], before)
+    assert told(await table.ana.press_as_it_was((late.messages[0], *fight[1:]))).refuses("no longer needed")
+    assert await table.characters() == before
 
 
 async def test_no_line_needs_a_mention_that_does_not_ping(table):
@@ -82,9 +83,7 @@ async def test_no_line_needs_a_mention_that_does_not_ping(table):
     await table.ana.press(prompt, "Flight")
     shown = [prompt, await table.ana("sheet"), await table.ana("history"), await table.gm("campaign settings")]
     unread = [re.sub(r" ?<@&?\d+>", "", seen.text) for seen in shown]
-    for text, words in zip(
-        unread, ["The player chose Flight for Mira", "Player character", "· GM\n", "a role"], strict=True
-    ):
+    for text, words in zip(unread, ["Mira flees", "Player character", "· GM\n", "a role"], strict=True):
         assert words in text
 
 

@@ -16,17 +16,17 @@ async def test_resist_with_offers_only_those_approaches(table, given, offered):
     assert card.labels == labels
     table.simulation.dice.load(6, 1)
     await table.ana.press(card, labels[0])
-    assert "into none" in card
+    assert "Mira takes none" in card
     assert (await (await copy_of(table)).gm("pending")).labels[: len(labels)] == labels
 
 
-async def test_a_full_side_is_not_offered_for_stress_and_the_headline_is_what_was_marked(table):
+async def test_a_full_side_is_not_offered_for_stress_and_the_reply_says_what_was_marked(table):
     fatigue = remember(await table.ana("harm", type="stress"), "Fatigue")
     await table.gm("gm mark", **MIRA, box="fatigue", amount=4)
     assert "Fatigue" not in (await table.ana("pending")).labels
     reply = await table.ana.press_as_it_was(fatigue)
-    assert "as Fatigue" not in reply
-    assert ("as Fog" in reply) == ((await table.character("Mira")).marks == parse_marks("F4 G1"))
+    assert "Fatigue 4 →" not in reply
+    assert ("Fog 0 → 1" in reply) == ((await table.character("Mira")).marks == parse_marks("F4 G1"))
 
 
 async def test_stress_is_placed_a_point_a_press_and_a_double_tap_counts_once(table):
@@ -80,7 +80,7 @@ async def test_a_reaction_from_the_sheet_answers_harm_that_waits(table, simulati
         False,
         True,
     )
-    assert ("Resist" in card, "Messy" in card, card.labels) == (True, True, [])
+    assert ("crossbows" in card, "Messy: Mira takes 1 of 2" in card, card.labels) == (True, True, [])
     assert "Nothing is waiting" in await table.gm("pending")
 
 

@@ -88,7 +88,7 @@ async def test_a_closed_offer_stays_told_when_its_roller_is_hidden_again(table):
     assert ((await table.character("Spy")).hidden, "Spy" in roll) == (True, True)
     await other.press(undone, "Redo")
     await settled(table)
-    assert "The GM dismissed its harm" in roll
+    assert "No harm is given" in roll
 
 
 async def test_only_so_many_tokens_are_kept_and_the_older_cards_follow_through_the_channel(table, monkeypatch):
@@ -140,16 +140,17 @@ async def test_a_database_fault_while_a_card_is_drawn_is_still_tried_again(table
     assert (faults, "Wren" in card) == ([], True)
 
 
-async def test_a_rename_reaches_closed_cards_a_few_at_a_time(table):
+async def test_a_deletion_reaches_closed_cards_a_few_at_a_time(table):
     cards = []
     for _ in range(7):
-        cards.append(await table.gm("gm call", character="Mira", approach="force"))
-        await table.ana.press(cards[-1], "Roll")
+        cards.append(await table.gm("gm call", character="party", approach="force"))
+        for player in (table.ana, table.ben):
+            await player.press(cards[-1], "Roll")
         await settled(table)
-    await table.ana("character edit", name="Miriam")
-    assert ["Miriam" in card for card in cards] == [False] * 2 + [True] * 5
+    await table.ana.press(await table.ana("character delete"), "Delete")
+    assert ["Mira" not in card for card in cards] == [False] * 2 + [True] * 5
     await settled(table)
-    assert all("Miriam" in card for card in cards)
+    assert all("Mira" not in card and "Tobin" in card for card in cards)
 
 
 async def test_presses_on_one_message_take_turns_so_that_a_slow_edit_cannot_hide_a_later_one(table, monkeypatch):
@@ -263,9 +264,9 @@ async def test_the_board_and_open_cards_go_before_those_that_have_just_closed(ta
     await settled(table)
     await table.gm("character retire", character="Mira")
     assert ("Mira" in board, table.ana.id in still_open.pinged) == (False, False)
-    assert sum(not card.labels for card in closing) == follower.MOST_EDITED - 2
+    assert sum(card.is_removed for card in closing) == follower.MOST_EDITED - 2
     await settled(table)
-    assert not any(card.labels for card in closing)
+    assert all(card.is_removed for card in closing)
 
 
 async def test_edits_of_cards_over_an_hour_old_are_paced(table):

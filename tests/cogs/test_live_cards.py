@@ -72,7 +72,7 @@ async def test_downtime_costs_one_command_and_one_card(four):
     await four.gm("gm harm", character="party", type="physical", amount=4)
     before, card = posted(four), await four.gm("gm downtime")
     assert cost(card) == (1, 0, 4)
-    assert ("2 actions left" in card, "Rest would cost 1 action: Fatigue 4 →" in card) == (True, True)
+    assert ("2 actions left" in card, "Rest, for 1: Fatigue 4 →" in card) == (True, True)
     for player in four.players * 2:
         await player.press(card, "Rest")
     assert (posted(four) - before, card.labels, "Downtime is over" in card) == (1, [], True)
@@ -190,7 +190,7 @@ async def test_undo_opens_a_card_again_for_that_player_alone_and_redo_closes_it(
     assert (card.labels, "Mira takes" in card) == ([], True)
 
 
-async def test_a_call_follows_a_roll_made_by_command_and_closes_when_it_is_undone(table):
+async def test_a_call_follows_a_roll_made_by_command_and_goes_when_it_is_undone(table):
     card = await table.gm("gm call", character="party", approach="force")
     await table.ana("roll", approach="force")
     await settled(table)
@@ -198,7 +198,7 @@ async def test_a_call_follows_a_roll_made_by_command_and_closes_when_it_is_undon
     await table.ana("undo")
     await table.gm("undo")
     await settled(table)
-    assert (card.text, card.labels) == ("That is no longer needed.", [])
+    assert card.is_removed
 
 
 async def test_stress_can_be_split_and_all_places_what_is_left(table):
@@ -230,21 +230,21 @@ async def test_a_question_that_an_answer_raises_is_a_new_card_with_a_new_ping(ta
     assert (raised.labels, raised.pinged) == (["Fight", "Flight", "Freeze"], [table.ana.id])
 
 
-async def test_a_closed_card_follows_a_change_of_name(table):
+async def test_an_open_card_follows_a_change_of_name_and_a_closed_one_stays_as_told(table):
     card = await table.gm("gm panic", character="Mira")
-    await table.ana.press(card, "Flight")
+    flight = new(await table.ana.press(card, "Flight"))
     await table.ana("character edit", name="Miranda")
     await settled(table)
-    assert "for Miranda" in card
+    assert (card.text, "Miranda runs" in flight) == ("Mira flees.", True)
 
 
 async def test_downtime_follows_a_typed_rest_and_offers_to_recover(table):
     await table.gm("gm harm", character="Mira", type="physical", amount=5)
     card = await table.gm("gm downtime", actions=4)
-    assert "Recover from Exhausted would cost" in card
+    assert "Recover from Exhausted, for 1" in card
     await table.ana("rest")
     await settled(table)
-    assert "Mira · 3 actions left" in card
+    assert "3 actions left" in card
     assert (await table.ben.press(card, "Recover from Exhausted")).is_private
     await table.ana.press(card, "Recover from Exhausted")
     assert "Recover from Exhausted" not in card.labels
@@ -275,7 +275,7 @@ async def test_a_turn_pings_its_player_unless_they_started_it_and_they_can_pass_
     assert (cost(passed), passed.pinged, own.labels) == ((1, 0, 1), [table.ben.id], [])
     assert (await table.gm("turn start", character="Mira")).pinged == [table.ana.id]
     await settled(table)
-    assert passed.labels == []
+    assert passed.is_removed
 
 
 async def test_a_turns_menu_has_pages(table):
@@ -286,7 +286,7 @@ async def test_a_turns_menu_has_pages(table):
     assert picker.is_private
     started = await table.ana.pick(picker, "Wolf 10")
     await settled(table)
-    assert ("Wolf 10's turn" in started.public, turn.labels) == (True, [])
+    assert ("Wolf 10's turn" in started.public, turn.is_removed) == (True, True)
 
 
 async def test_a_turn_and_the_board_open_the_pressers_own_controller(table):
@@ -325,8 +325,8 @@ async def test_the_gms_list_gives_each_items_age_and_card_and_answers_dismisses_
     await table.gm.press(listed, "Dismiss")
     await table.gm.press(listed, "Flight")
     await settled(table)
-    assert (first.labels, again.labels, second.labels) == ([], [], [])
-    assert ("The GM chose Flight" in again, await marks(table, "Tobin")) == (True, parse_marks(""))
+    assert (first.labels, again.labels, second.is_removed) == ([], [], True)
+    assert ("Mira flees" in again, await marks(table, "Tobin")) == (True, parse_marks(""))
 
 
 async def test_the_gms_list_has_pages(table):
@@ -339,12 +339,13 @@ async def test_the_gms_list_has_pages(table):
     assert "12." not in listed
 
 
-async def test_a_gm_who_is_away_is_pinged_once_until_they_act_again(four):
+async def test_a_gm_who_is_away_is_pinged_at_the_last_answer_and_once_until_they_act_again(four):
     card = await volley(four)
     assert new(await four.ana.press(card, "Take it")).pinged == []
     await four.env.advance_time(601)
-    assert new(await four.ben.press(card, "Take it")).pinged == [four.gm.id]
-    assert new(await four.players[2].press(card, "Take it")).pinged == []
+    for player in four.players[1:3]:
+        assert new(await player.press(card, "Take it")).pinged == []
+    assert new(await four.players[3].press(card, "Take it")).pinged == [four.gm.id]
     assert (await clash(four)).pinged == []
     await four.gm("gm heal", character="Mira", box="all")
     await four.env.advance_time(601)
@@ -400,7 +401,7 @@ async def test_an_offer_lapses_with_the_scene(table):
     apply = remember(card, "Apply")
     assert "harm" in await table.gm("gm scene end")
     await settled(table)
-    assert ("lapsed with the scene" in card, card.labels) == (True, [])
+    assert ("scene ends before any harm" in card, card.labels) == (True, [])
     assert "lapsed with the scene, so nothing changed" in await table.gm.press_as_it_was(apply)
     assert "Nothing is waiting" in await table.gm("pending")
 
@@ -481,7 +482,8 @@ async def test_a_deleted_characters_name_is_gone_from_the_database_and_the_live_
     await settled(table)
     with closing(sqlite3.connect(simulation.path)) as db:
         assert [line for line in db.iterdump() if "Mira" in line] == []
-    assert [each for each in (card, own, others, turn, downtime) if "Mira" in each.everything] == []
+    assert turn.is_removed
+    assert [each for each in (card, own, others, downtime) if "Mira" in each.everything] == []
 
 
 async def test_a_second_picker_cannot_answer_twice(table):
@@ -586,7 +588,7 @@ async def test_a_revealed_npcs_question_can_be_nudged_and_answered(table):
     card = (await table.gm.press(await table.gm("pending"), "Nudge")).public
     assert (await table.ana.press(card, "Flight")).is_private
     await table.gm.press(card, "Flight")
-    assert "chose Flight for Shade" in card
+    assert "Shade flees" in card
 
 
 async def test_a_question_follows_its_character_to_a_new_player(table):
@@ -596,7 +598,7 @@ async def test_a_question_follows_its_character_to_a_new_player(table):
     assert "Rat" in await table.ben("pending")
     card = await nudge(table.gm)
     await table.ben.press(card, "Flight")
-    assert "The player chose Flight for Rat" in card
+    assert "Rat flees" in card
 
 
 async def test_a_gathered_cards_dice_are_not_in_small_print(table):
@@ -614,21 +616,22 @@ async def test_a_closed_resist_card_keeps_its_note(table, who):
     assert (card.labels, card.text.count("crossbows")) == ([], 1)
 
 
-async def test_a_closed_card_says_who_described_or_rolled(table):
+async def test_a_closed_card_says_what_was_described_or_rolled(table):
     asked = (await table.ana("harm", type="physical", amount=6)).public[-1]
     await table.gm.fill(await table.gm.press(asked, "Describe"), note="a split shin", approach="finesse")
-    assert "The GM gave the description for Mira." in asked
+    assert "Wound (a split shin)" in asked
     call = await table.gm("gm call", character="Tobin", approach="force")
     table.simulation.dice.load(*MESSY)
     await table.ben.press(call, "Roll")
-    assert ("The player rolled for Tobin." in call, "Messy" in call) == (True, True)
+    assert ("Tobin · Force" in call, "Messy" in call) == (True, True)
 
 
 async def test_a_closed_fight_card_leaves_the_roll_to_its_own_card(table):
     fight = new(await table.ana.press(await table.gm("gm panic", character="Mira"), "Fight"))
     table.simulation.dice.load(*MESSY)
     rolled = new(await table.ana.press(fight, fight.labels[0]))
-    assert (fight.text, "Messy" in rolled) == ("The player rolled for Mira.", True)
+    await settled(table)
+    assert (fight.is_removed, "Messy" in rolled) == (True, True)
 
 
 async def test_downtimes_summary_leaves_the_actions_to_the_card(table):
@@ -647,7 +650,7 @@ async def test_a_retired_rollers_offer_lapses_with_the_scene(table, command):
     assert "Apply (GM)" in card.labels
     await table.gm(command)
     await settled(table)
-    assert ("lapsed with the scene" in card, card.labels) == (True, [])
+    assert ("scene ends before any harm" in card, card.labels) == (True, [])
     await table.gm("undo")
     await settled(table)
     assert "Apply (GM)" in card.labels
@@ -680,19 +683,19 @@ async def test_an_extra_who_is_cleared_away_before_rolling_is_no_longer_waited_f
     card = await table.gm("gm call", character="all Rat", approach="force")
     await table.gm("roll", character="Rat 1", approach="force")
     await clear_away(table)
-    assert ("Rat 1 · Force" in card, "Rat 2: no longer waiting" in card, card.labels) == (True, True, [])
+    assert ("Rat 1 · Force" in card, "Rat 2" in card, card.labels) == (True, False, [])
     card = (await table.gm("undo")).public[-1]
     assert ("Rat 2 has yet to roll" in card, card.labels) == (True, ["Roll"])
 
 
 async def test_a_call_keeps_the_rolls_of_all_but_the_deleted(table):
-    card = await table.gm("gm call", character="party", approach="force", action="clash")
+    card = await table.gm("gm call", character="party", approach="force")
     for player in (table.ana, table.ben):
         await player.press(card, "Roll")
     await delete(table, "Mira")
-    assert ("Mira" in card, "Tobin · Clash with Force" in card) == (False, True)
+    assert ("Mira" in card, "Tobin · Force" in card) == (False, True)
     await delete(table, "Tobin")
-    assert card.text == "That was for a character who has since been deleted."
+    assert card.is_removed
 
 
 async def test_an_offer_says_that_its_roller_was_cleared_away(table):
@@ -701,11 +704,11 @@ async def test_an_offer_says_that_its_roller_was_cleared_away(table):
     card = await table.gm("roll", character="Rat", approach="force", target="Mira")
     apply = remember(card, "Apply")
     await clear_away(table)
-    assert ("Messy" in card, "was cleared away" in card, "scene" in card) == (True, True, False)
+    assert ("Messy" in card, "is cleared away" in card, "scene" in card) == (True, True, False)
     assert "was cleared away, so nothing changed" in await table.gm.press_as_it_was(apply)
 
 
-async def test_offers_and_turns_say_that_their_character_was_deleted(table):
+async def test_a_deleted_characters_offers_say_so_and_their_turn_can_be_passed_on(table):
     turn, waiting = await table.ana("turn start"), await clash(table)
     table.simulation.dice.load(*MESSY)
     applied = await table.ana("roll", approach="force", target="Tobin")
@@ -713,7 +716,9 @@ async def test_offers_and_turns_say_that_their_character_was_deleted(table):
     apply = remember(waiting, "Apply")
     await delete(table, "Mira")
     await table.gm.pick(turn, "Tobin")
-    for card in (turn, waiting, applied):
+    await settled(table)
+    assert turn.is_removed
+    for card in (waiting, applied):
         assert ("deleted" in card, "taken back" in card, "Mira" in card) == (True, False, False)
     assert "Tobin takes 1 Physical harm" in applied
     assert "has been deleted, so nothing changed" in await table.gm.press_as_it_was(apply)

@@ -1,5 +1,7 @@
 """Named scenes, rounds, and players who are away."""
 
+import re
+
 import pytest
 
 from bot.engine import limits
@@ -25,7 +27,7 @@ async def where(table):
     found, scene = {}, None
     for line in (await table.gm("party")).text.splitlines():
         if line.startswith("- "):
-            found[line[2:].partition(" · ")[0]] = scene
+            found[re.split(" · |: ", line[2:])[0]] = scene
         elif line and not line.startswith(" "):
             scene = None if line in ("The party", "In no named scene") else line.partition(" · ")[0]
     return found
@@ -37,7 +39,7 @@ async def go_away(player):
 
 async def test_ending_one_scene_leaves_the_other_alone_across_a_restart(split):
     await split.docks("gm npc", name="Spy", hidden=True)
-    await split.docks("gm harm", character="Mira, Spy", type="physical")
+    await split.docks("gm harm", character="Mira, Spy", type="physical", amount=5)
     turn, chase = await split.ben("turn start"), await split.crypt("gm chase", character="Tobin")
     tobin = await split.character("Tobin")
     await split.simulation.restart()
@@ -47,7 +49,7 @@ async def test_ending_one_scene_leaves_the_other_alone_across_a_restart(split):
     assert ("Tobin's turn." in turn, "the Chase is on" in chase) == (True, True)
     for reader in (split.ana, split.docks):
         recap = await reader("recap")
-        assert ("Docks" in recap, "Mira: Fatigue 0 → 1" in recap, "Spy" in recap.everything) == (True, True, False)
+        assert ("Docks" in recap, "Mira: was left Exhausted" in recap, "Spy" in recap.everything) == (True, True, False)
 
 
 async def test_ending_one_scene_spares_the_chase_of_someone_who_is_away(split):
@@ -91,7 +93,7 @@ async def test_an_ambush_made_before_the_scene_is_revealed_as_a_group(table):
     await table.gm("gm scene start", name="Docks")
     assert (await table.gm.suggestions("gm reveal", "character"))[0]["value"] == "hidden Cultist"
     await table.gm("gm reveal", character="hidden Cultists")
-    assert (await where(table))["Cultist ×2"] == "Docks"
+    assert (await where(table))["Cultists"] == "Docks"
 
 
 async def test_an_npc_that_a_gm_targets_from_another_scene_leaves_its_turn_and_chase(split):
@@ -170,7 +172,7 @@ async def test_a_scenes_card_follows_its_end_and_undo(table):
     assert ("*Docks*" in card.raw, card.pinged) == (False, [])
     await table.gm("gm scene end")
     await settled(table)
-    assert ("has ended" in card, "*Docks*" in card.raw, card.labels, card.pinged) == (True, False, [], [])
+    assert ("@everyone · Mira, Tobin" in card, "*Docks*" in card.raw, card.labels, card.pinged) == (True, False, [], [])
     await table.gm("undo")
     await settled(table)
     assert "Cast: Mira, Tobin" in card

@@ -79,6 +79,20 @@ async def test_only_a_gms_export_of_a_character_has_the_notes(table):
     assert (exported.is_private, (await exported.json())["notes"]) == (True, LINE)
 
 
+@pytest.mark.parametrize(
+    "kept",
+    [{"notes": LINE}, {"conditions": [{"name": "Hexed", "tier": "major", "secret": "gm"}]}],
+    ids=["notes", "secret"],
+)
+async def test_only_a_gm_imports_what_only_a_gm_may_write(table, kept):
+    file, before = upload({"name": "Wren"} | kept), await table.characters()
+    assert (await table.ana("character import", file=file)).refuses("only a GM may write")
+    assert await table.characters() == before
+    await table.gm("character import", file=file)
+    wren = await table.character("Wren")
+    assert (wren.notes, len(wren.conditions)) == (kept.get("notes", ""), len(kept.get("conditions", [])))
+
+
 async def test_a_merge_adds_to_the_campaigns_notes(table):
     await table.gm("gm notes", text=LINE)
     await table.gm("campaign import", file=upload({"notes": "more"}))

@@ -63,7 +63,7 @@ async def test_a_freezes_card_says_that_the_screens_harm_ended_it(table):
     form = await table.gm.press(await table.gm("gm screen"), "Harm")
     await table.gm.fill(form, who=str((await table.character("Mira")).id), type="physical", amount="2")
     await settled(table)
-    assert card.text == "Mira comes out of the Freeze.\nMira takes 2 Physical harm\nThat ends Mira's Freeze."
+    assert card.text == "Mira comes out of the Freeze · Mira takes 2 Physical harm"
     await table.gm("undo")
     await settled(table)
     assert "Done" in card.labels
@@ -74,7 +74,7 @@ async def test_a_freezes_card_says_that_the_screens_harm_ended_it(table):
     [
         ("gm condition add", MIRA | {"name": "Winded"}, "Mira: Winded"),
         ("roll", MIRA | {"approach": "force"}, "Botched"),
-        ("roll", MIRA | {"approach": "force", "private": True}, "Mira's Freeze is over"),
+        ("roll", MIRA | {"approach": "force", "private": True}, "Mira comes out of the Freeze."),
         ("gm scene end", {}, "The scene ends"),
     ],
 )

@@ -16,7 +16,15 @@ from tests.simulated import controls_of, told
 ROLES = ["owner", "other player", "gm", "other gm", "outsider"]
 GM_ONLY, OWNER, ANYONE, EVERYWHERE = {"gm"}, {"owner", "gm"}, set(ROLES) - {"outsider"}, set(ROLES)
 PLAYERS = {"owner", "other player"}
-REFUSALS = ("Only a GM", "Only their player", "No character", "You have no character", "no longer needed")
+REFUSALS = (
+    "Only a GM",
+    "Only their player",
+    "Only that player",
+    "Only the GM",
+    "No character",
+    "You have no character",
+    "no longer needed",
+)
 MIRA = {"character": "Mira"}
 HELD = {"character": "Mira", "name": "Winded"}
 FILE = ("file.json", b'{"name": "Wren"}')
@@ -241,6 +249,20 @@ async def own_turn(table):
     return await table.ana("turn start")
 
 
+async def foes_turn(table):
+    await table.gm("gm npc", name="Rat")
+    return await table.gm("turn start", character="Rat")
+
+
+async def sheet_with_a_question(table):
+    await table.gm("gm panic", **MIRA)
+    return await table.gm("sheet", **MIRA)
+
+
+async def joining_twice(table):
+    return told(await table.ana.press(await table.ana("help"), "Join"))
+
+
 async def bleeding(table):
     await table.ana("condition", name="Bleeding")
     return await own_turn(table)
@@ -327,7 +349,9 @@ async def undone(table):
 
 CAMPAIGN_FILE = ("ice.json", b'{"name": "Ice", "characters": [{"name": "Wren"}]}')
 RULES_FILE = ("rules.toml", b"[rulings]\nharm = 5")
+DESCRIPTION = {"note": "deep", "approach": "force"}
 FIRST = 0  # Stands for that choice in a form's menu.
+HERE = object()  # Stands for the table's channel.
 # Each kind of control: who may use it, how it gets posted, its label, and what goes in its form or menu.
 CONTROLS = [
     (controls.Answer, OWNER, typed("gm", "gm panic", **MIRA), "Fight", None),
@@ -340,8 +364,8 @@ CONTROLS = [
     (controls.GmAction, GM_ONLY, frozen, "Condition", {"other": "Shaken"}),
     (controls.GmAction, GM_ONLY, frozen, "Clock", {"name": "Alarm"}),
     (controls.Answer, GM_ONLY, reminded, "Clear", None),
-    (controls.Describe, GM_ONLY, typed("gm", "gm mark", **MIRA, box="wounded"), "Describe", {"note": "deep"}),
-    (controls.Describe, OWNER, typed("gm", "gm mark", **MIRA, box="unstable"), "Describe", {"note": "deep"}),
+    (controls.Describe, GM_ONLY, typed("gm", "gm mark", **MIRA, box="wounded"), "Describe", DESCRIPTION),
+    (controls.Describe, OWNER, typed("gm", "gm mark", **MIRA, box="unstable"), "Describe", DESCRIPTION),
     (controls.Answer, OWNER, typed("gm", "gm call", **MIRA, approach="force"), "Roll", None),
     (controls.Answer, GM_ONLY, listed(typed("gm", "gm panic", **MIRA)), "Dismiss", None),
     (controls.CardPress, OWNER, shared_panic, "Fight", None),
@@ -357,6 +381,10 @@ CONTROLS = [
     (controls.Attend, GM_ONLY, bleeding, "Harm", {"type": "fog"}),
     (controls.ClearHeld, GM_ONLY, bleeding, "Treated", None),
     (controls.EscalateAny, GM_ONLY, many_ignored, "Escalate another", None),
+    (controls.TurnRoll, OWNER, own_turn, "Clash", {"approach": "force"}),
+    (controls.TurnRoll, OWNER, own_turn, "Roll", {"approach": "force"}),
+    (controls.TurnRoll, GM_ONLY, foes_turn, "Attack", {"target": "Mira", "approach": "force"}),
+    (controls.SheetOf, ANYONE, foes_turn, "Rat's sheet", None),
     (controls.OwnSheet, PLAYERS, own_turn, "Sheet", None),
     (controls.Screen, GM_ONLY, own_turn, "GM screen", None),
     (controls.Screen, GM_ONLY, screen_after_harm, "Harm", {"who": "party", "type": "fog"}),
@@ -375,6 +403,8 @@ CONTROLS = [
     (controls.Screen, GM_ONLY, screen_after_harm, "Clock: edit", {"who": FIRST, "name": "Oath"}),
     (controls.Screen, GM_ONLY, screen_with_extras, "Clear away", {"which": "all"}),
     (controls.Screen, GM_ONLY, screen_after_harm, "Scene", {"name": "The well"}),
+    (controls.Screen, GM_ONLY, screen_of_a_scene, "Scene: end with a line", {"note": "They got out"}),
+    (controls.Screen, GM_ONLY, screen_after_harm, "Retire or die", {"who": FIRST, "fate": "dies"}),
     (controls.Screen, GM_ONLY, screen_after_harm, "Chase", {"who": "party"}),
     (controls.Screen, GM_ONLY, screen_after_harm, "Clock", {"name": "Alarm"}),
     (controls.Screen, GM_ONLY, screen_after_harm, "Away", {"who": FIRST}),
@@ -412,6 +442,12 @@ CONTROLS = [
     (controls.SheetRoll, OWNER, typed("gm", "sheet", **MIRA), "Roll", {"approach": "force"}),
     (controls.SheetHarm, OWNER, typed("gm", "sheet", **MIRA), "Harm", {"type": "fog"}),
     (controls.SheetHeal, GM_ONLY, typed("gm", "sheet", **MIRA), "Heal", {"box": "all"}),
+    (controls.EditSheet, OWNER, typed("gm", "sheet", **MIRA), "Edit", {"name": "Wren"}),
+    (controls.WaitingFor, OWNER, sheet_with_a_question, "Waiting", None),
+    (controls.Journal, ANYONE, typed("gm", "recap"), "Journal", None),
+    (controls.StartHere, GM_ONLY, typed("gm", "help"), "Start here", {"channel": HERE}),
+    (controls.Join, EVERYWHERE, typed("gm", "help"), "Join", None),
+    (controls.Join, ANYONE, joining_twice, "Join with another", {"name": "Wren"}),
     (controls.Page, GM_ONLY, long_screen, "Next", None),
     (controls.Page, ANYONE, typed("gm", "history"), "Older", None),
     (controls.ReachAcross, GM_ONLY, downtime_for_another_scene, "Downtime", None),
@@ -492,6 +528,7 @@ async def check_use(table, person, role, allowed, message, label, values):
             )
         menus = {row["component"]["custom_id"]: row["component"] for row in form.result.modal["components"]}
         filled = {key: value_of(menus[key].get("options", []), wanted) for key, wanted in values.items()}
+        filled |= {key: [person.channel] for key, wanted in values.items() if wanted is HERE}
         seen = await person.fill(seen, **filled)
         assert was_refused(seen) == (role not in allowed), f"{role}: {seen}"
     if role not in allowed:

@@ -7,7 +7,7 @@ from pathlib import Path
 import discord
 import pytest
 
-from tests.evening import choices, on_screen, put_up_the_board, readable, settled, thread
+from tests.evening import choices, on_screen, put_up_the_board, readable, reveal_first, reveal_form, settled, thread
 from tests.simulated import Simulation, told
 
 WORDS = ("Crypt", "Ghoul", "Dawn", "the lid", "whispers", "hounds")
@@ -144,3 +144,28 @@ async def test_an_earlier_releases_scene_loses_its_name_and_the_reply_says_what_
         switched = await admin.fill(form, who=next(iter(choices(form, "who").values())))
         assert "old history stays readable" in told(switched)
         assert "The docks" not in (await server.ana("party")).text + (await server.ana("recap")).text
+
+
+async def test_a_late_reveal_form_does_not_let_a_clock_out_of_a_private_scene(table):
+    aside = table.gm.in_channel(thread(table, "aside", private=True))
+    await aside("gm scene start", name="Crypt", character="Mira")
+    await aside("clock add", name="Flood", size=4, hidden=True)
+    late = await reveal_form(aside)
+    assert "Flood" in (await reveal_first(aside, await reveal_form(aside))).public
+    assert (await reveal_first(aside, late)).refuses("Open Reveal again")
+    assert "Flood" not in await table.ben("recap")
+    await reveal_first(aside, await reveal_form(aside))
+    assert "Flood" in await table.ben("recap")
+
+
+async def test_a_private_scenes_cast_does_not_read_how_the_private_scene_before_it_ended(table):
+    aside = table.gm.in_channel(thread(table, "aside", private=True))
+    await aside("gm scene start", name="Crypt", character="Mira")
+    await aside("gm chase", character="Mira", against="Hounds")
+    await aside("gm scene start", name="Tower", character="Tobin")
+    assert "Hounds" in await table.gm("history")
+    assert "Hounds" not in await table.ben("history")
+    assert "Tower" not in await table.ana("history")
+    await aside("undo")
+    assert "Hounds" not in await table.ben("history")
+    assert "Tower" not in await table.ana("history")

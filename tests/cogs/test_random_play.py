@@ -91,13 +91,13 @@ async def test_any_actions_then_as_many_undos_give_the_start_and_no_posted_butto
     for row in reversed(actors):
         characters = await table.characters()
         named = {"character": characters[row.subject_id].name} if row.user_id != table.gm.id else {}
-        assert "Took back" in await table.gm("undo", **named)
+        assert "Undone: " in await table.gm("undo", **named)
     assert await table.characters() == start
 
     posted = [(message, control) for message, control in buttons(table) if belongs_to_an_action(control)]
     assert len(posted) > 5
     for message, control in posted:
-        if control in controls_of(message):
+        if control in controls_of(message) and not Seen([message]).is_removed:
             await use(table, rng, message, control)
             assert await table.characters() == start
 

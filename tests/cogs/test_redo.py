@@ -39,7 +39,7 @@ async def test_an_undo_that_removes_a_character_says_so_and_redo_brings_them_bac
     before = await table.characters()
     undone = await table.ana("undo")
     assert len(await table.characters()) == 1
-    assert "Redo" in undone
+    assert ("Mira is gone" in undone, undone.labels) == (True, ["Redo"])
     await table.ana.press(undone, "Redo")
     assert await table.characters() == before
 
@@ -89,7 +89,7 @@ async def test_redo_is_for_whoever_could_have_made_the_undo(table):
     assert told(await table.ana.press(await table.gm("undo", **MIRA), "Redo")).refuses("Only a GM")
     await table.ana("harm", type="fatigue")
     undone = await table.ana("undo")
-    assert told(await table.ben.press(undone, "Redo")).refuses("Only a GM")
+    assert told(await table.ben.press(undone, "Redo")).refuses("Only that player or a GM")
     await table.gm.press(undone, "Redo")
     assert (await table.character("Mira")).marks == parse_marks("F1")
 
@@ -152,4 +152,4 @@ async def test_a_redo_tells_each_loss_once(table):
     await table.gm("gm harm", **MIRA, type="physical", amount=6)
     await table.gm("gm heal", **MIRA, box="all")
     redone = new(await table.gm.press(await table.gm("undo"), "Redo"))
-    assert [redone.text.count(loss) for loss in ("Fatigue 4 → 0", "Wound clears", "Wound to describe")] == [1, 1, 1]
+    assert [redone.text.count(loss) for loss in ("Fatigue 0", "Wound clears", "Wound to describe")] == [1, 1, 1]

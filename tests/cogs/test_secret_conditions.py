@@ -117,7 +117,7 @@ async def test_a_revealed_secret_is_told_as_a_new_condition_is(table):
     sheet = await table.gm("sheet", **MIRA, private=True)
     revealed = told(await table.gm.press(sheet, "Reveal Dazed")).public
     as_new = await table.gm("gm condition add", character="Tobin", name="Dazed", note="a blow")
-    assert revealed.text == as_new.text.replace("Tobin", "Mira")
+    assert revealed.text == as_new.public.text.replace("Tobin", "Mira")
     assert "Reveal Dazed" not in sheet.labels
 
 

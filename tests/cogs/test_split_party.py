@@ -153,7 +153,7 @@ async def test_an_old_board_says_whose_it_is_and_its_undo_is_its_own(table):
     await table.gm.press(await table.gm("campaign create", name="North"), "Use here")
     await table.gm("gm npc", name="Wolf")
     board = table.shown_to(table.gm)
-    assert "Its buttons are for the campaign Main" in board
+    assert "Campaign: Main" in board
     screen = await table.gm.press(board, "GM screen")
     assert "the channel now plays North" in screen
     added = await table.gm.fill(await table.gm.press(screen, "Foes"), name="Rat")

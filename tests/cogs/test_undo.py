@@ -14,9 +14,10 @@ async def test_undo_takes_back_one_whole_action_with_its_answers_and_then_the_on
     roll = remember(fight, "Roll")
     undone = await table.gm("undo")
     assert await table.characters() == middle
-    assert "Took back: Tobin faces 6 Mental harm" in undone
-    assert "Took back: Mira chooses Fight" in undone
-    assert told(await table.ana.press_as_it_was(roll)).refuses("no longer needed")
+    assert "Tobin faces 6 Mental harm" in undone
+    assert "Mira fights" in undone
+    late = (await table.ana("odds", pool="1")).messages[0]  # The card is gone, but a client may still show it.
+    assert told(await table.ana.press_as_it_was((late, *roll[1:]))).refuses("no longer needed")
     await table.gm("undo")
     assert await table.characters() == start
     assert (await table.gm("undo")).refuses("nothing of yours to undo")
@@ -108,3 +109,10 @@ async def test_the_advice_on_an_undo_that_a_rating_blocks_works(table):
     await table.gm("undo", **MIRA)
     await table.gm.press(refusal, "Try again")
     assert (await table.stored()).rules.number("max_rating") == 5
+
+
+async def test_an_undo_says_in_one_sentence_which_boxes_are_back(table):
+    await table.gm("gm harm", character="Mira", type="physical", amount=5)
+    undone = await table.gm("undo")
+    assert "Mira is back at Fatigue 0, Fog 0, and no longer Exhausted." in undone
+    assert "Mira is back at Fatigue 4, Fog 1, and Exhausted again." in await table.gm.press(undone, "Redo")

@@ -4,7 +4,17 @@ import re
 
 import pytest
 
-from tests.evening import GOOD, choices, copy_of, on_screen, put_up_the_board, readable, settled
+from tests.evening import (
+    GOOD,
+    choices,
+    copy_of,
+    on_screen,
+    put_up_the_board,
+    readable,
+    reveal_first,
+    reveal_form,
+    settled,
+)
 
 OGRE = {"character": "Ogre"}
 NUMBERS = re.compile(r"Fatigue|Fog|Exhausted|Wound|Boxes|Ratings|Force 4|Dice|\dd\b")
@@ -85,13 +95,14 @@ async def test_veiling_a_hidden_npc_keeps_back_all_but_restrained_even_once_it_i
 async def test_the_screen_makes_a_foe_who_comes_out_veiled_and_hides_it_again(table):
     await on_screen(table.gm, "Foes", name="Ogre", ratings="4 1 1 1 1 1", hidden="both")
     form = await table.gm.press(await table.gm("gm screen"), "Reveal")
-    assert "how hurt" in str(form.result.modal["components"][0])
+    assert "look of health" in str(form.result.modal["components"][0])
     [ogre] = choices(form, "who").values()
     await table.gm.fill(form, who=ogre)
     assert await look(table) == "unhurt"
-    await on_screen(table.gm, "Hide", who=ogre)
+    await on_screen(table.gm, "Hide", who=str((await table.character("Ogre")).id))
     assert (await table.ana("sheet", **OGRE)).refuses("No character")
-    await on_screen(table.gm, "Reveal", who=ogre, veiled="no")
+    form = await reveal_form(table.gm)
+    await table.gm.fill(form, who=next(iter(choices(form, "who").values())), veiled="no")
     assert "Force 4" in await table.ana("sheet", **OGRE)
 
 
@@ -126,3 +137,30 @@ async def test_a_veil_and_what_is_behind_it_travel_in_a_file(prepared):
     other = await copy_of(prepared)
     assert (await look(other), learned(await all_that_ana_knows(other))) == ("unhurt", ["Restrained"])
     assert len(learned((await other.gm("sheet", **OGRE, private=True)).text)) == 6
+
+
+async def test_a_late_reveal_form_does_not_unveil_a_foe_that_was_revealed_meanwhile(table):
+    await table.gm("gm npc", name="Ogre", hidden=True, veiled=True, force=5)
+    late = await reveal_form(table.gm)
+    assert "Ogre" in (await reveal_first(table.gm, await reveal_form(table.gm))).public
+    assert (await reveal_first(table.gm, late)).refuses("Open Reveal again")
+    assert (await table.character("Ogre")).veiled
+    assert "Force 5" in (await reveal_first(table.gm, await reveal_form(table.gm))).public
+
+
+async def test_reveal_offers_an_npcs_clock_only_once_the_table_knows_the_npc(table):
+    await table.gm("gm npc", name="Ogre", hidden=True, veiled=True)
+    await table.gm("clock add", name="Rage", size=4, character="Ogre", hidden=True)
+    form = await reveal_form(table.gm)
+    assert "Rage" not in str(choices(form, "who"))
+    await reveal_first(table.gm, form)
+    form = await reveal_form(table.gm)
+    [clock] = [value for label, value in choices(form, "who").items() if "Rage" in label]
+    assert "Rage" in (await table.gm.fill(form, who=clock)).public
+
+
+async def test_a_redo_says_once_how_hurt_a_veiled_foe_is(table):
+    await table.gm("gm npc", name="Ogre", veiled=True)
+    await table.gm("gm harm", character="Ogre", type="physical", amount=6)
+    redone = await table.gm.press(await table.gm("undo"), "Redo")
+    assert redone.public[-1].text.count("badly hurt") == 1

@@ -93,7 +93,7 @@ def test_the_rules_that_are_handed_out_read_back_unchanged():
     [
         ({"name": None}, "At the top of the file: the key name is missing"),
         ({"nmae": "x"}, 'unknown key "nmae". Did you mean name?'),
-        ({"zzz": "x"}, "npc, hidden, retired, veiled, notes, format, version."),
+        ({"zzz": "x"}, "npc, hidden, retired, fate, fate_by_gm, veiled, notes, format, version."),
         ({"conditions": [{"name": "Hex", "penalty": "zzz"}]}, 'guile, intuition, mental, physical, not "zzz"'),
         ({"NAME": "x"}, "name is given twice"),
         ({"name": "a, b"}, "At name: A name cannot hold a comma"),
@@ -125,7 +125,7 @@ def test_a_wrong_character_file_is_refused_with_the_place_and_the_cause(keys, me
     [
         ("rest_clears = 3", "rest_clear = 3", 'At rulings: unknown key "rest_clear". Did you mean rest_clears?'),
         ("rest_clears = 3", "rest_clears = 30", "At rulings.rest_clears: expected a whole number from 0 to 8"),
-        ("rest_clears = 3", "rest_clears 3", "line 35"),
+        ("rest_clears = 3", "rest_clears 3", f"line {STANDARD.splitlines().index('rest_clears = 3') + 1},"),
         ("default_rating = 1", "default_rating = 6", "cannot be more than max_rating"),
         (
             'upgrade = "Injured"',

@@ -10,7 +10,7 @@ from bot.engine.dice import Pool, Throw
 from bot.engine.plain_dice import Total
 from bot.engine.rules import Rules
 from bot.engine.sheet import Attempt, Blow, Character, Clock, Condition, Extra, Project, Question
-from bot.engine.terms import Approach, Ask, Box, Harm, Look, Response, Result, Spend, Tier
+from bot.engine.terms import Approach, Ask, Box, Harm, Look, Response, Result, Side, Spend, Tier
 from bot.text import deeds, narration
 from tests.sheets import RULES
 
@@ -40,6 +40,7 @@ SAMPLES = {
     Response: Response.FIGHT,
     Result: Result.GOOD,
     Rules: RULES,
+    Side | None: Side.PHYSICAL,
     Spend: Spend.LOOSEN,
     Throw: Throw(Pool(1, 0), (4,), ()),
     Total: Total("1d8", ((5,),), 5),
@@ -62,7 +63,12 @@ def sample(kind):
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_every_kind_of_event_has_words(kind):
-    assert narration.tell(None, "", "", [sample(kind)], RULES).lines
+    if kind is ev.Resisted:  # It is told in the verdict of its roll.
+        assert narration.tell(None, "Mira", "", [sample(ev.Rolled), ev.Resisted(2, 2)], RULES).verdict.endswith(
+            "Mira takes all 2"
+        )
+    else:
+        assert narration.tell(None, "", "", [sample(kind)], RULES).lines
 
 
 @pytest.mark.parametrize(("about", "start"), [("Soaked", "New (to"), ("Dazed", "New: Soaked (to")])
