@@ -5,7 +5,7 @@ import random
 from bot.ui import controls as ids
 from tests.simulated import as_it_was, tap, unfolded
 
-BUTTON, MENU, TEXT, RADIO, CHECKBOXES, CHECKBOX = 2, 3, 4, 21, 22, 23
+BUTTON, MENU, TEXT, CHANNEL_MENU, RADIO, CHECKBOXES, CHECKBOX = 2, 3, 4, 8, 21, 22, 23
 ASKING = (ids.Answer, ids.Describe, ids.CardPress, ids.ApplyHarm, ids.ChangeHarm, ids.PassTurn)
 ASKING += (ids.ChasePress, ids.JoinScene)
 
@@ -59,7 +59,7 @@ async def fill(person, seen, rng, unfilled=()):
             continue
         own = random.Random(f"{seed} {field['custom_id']}")
         if (own.random() < 0.6 and ("options" not in field or _visible(field))) or field.get("required"):
-            values[field["custom_id"]] = _value(field, own)
+            values[field["custom_id"]] = _value(field, own, person.server.channel)
     return await person._do(person.actor.submit_modal(seen.result, values))
 
 
@@ -67,9 +67,19 @@ def _visible(field):
     return [each for each in field["options"] if "· hidden" not in each["label"] and each["label"][:7] != "hidden "]
 
 
-def _value(field, rng):
+def _value(field, rng, channel):
     if field["custom_id"] == "ratings":
         return rng.choice(["2 1 1 0 1 0", "3", "strong"])
+    if field["custom_id"] in ("physical", "mental"):
+        return rng.choice(["2 1 3", "0 1 1", "strong"])
+    if field["custom_id"] == "dice":
+        return rng.choice(["2d6+1", "4d6kh3 to climb", "4d6", "4d6r1"])
+    if field["custom_id"] == "portrait":
+        return rng.choice(["https://example.com/a.png", ""])
+    if field["custom_id"] == "game":  # Only `moves.switch_the_track` changes it.
+        return next(each["value"] for each in field["options"] if each.get("default"))
+    if field["type"] == CHANNEL_MENU:
+        return [channel]
     if field["type"] == TEXT:
         return rng.choice(["2", "9", "deep gash", "old burn"])
     if field["type"] == CHECKBOX:

@@ -3,7 +3,7 @@
 import json
 from dataclasses import replace
 
-from bot.engine.terms import Action, Approach, Box, Harm, Secret
+from bot.engine.terms import Action, Approach, Box, Fate, Harm, Secret, Side
 from bot.ui import controls as ids
 from tests.laws import controls
 from tests.laws.evening import GMS, PLAYERS, Place, Press, Typed
@@ -28,6 +28,9 @@ OPENING = [
     Typed("gm", "gm board"),
     Typed("gm", "gm npc", {"name": "Shadow", "hidden": True}),
 ]
+TRACK_OFF = Typed("gm", "campaign rules", {"ruling": "harm_track", "value": 0})
+OPENING_WITHOUT_TRACK = [TRACK_OFF, Typed("ana", "character create", {"name": "Mira"}), *OPENING[1:]]
+DICE = ["3d2t", "4d6", "2d6+1", "d20 stealth", "4d6kh3", "3d6!", "d% # the trap", "4dF", "d66", "3d2", "4d6r1"]
 MOVES = {}
 
 
@@ -44,6 +47,12 @@ def habits(rng, without=()):
     usual = {each: weight for each, weight in MOVES.items() if each not in without}
     favourites = rng.sample(list(usual), 3)
     return {each: max(weight, 20) if each in favourites else weight for each, weight in usual.items()}
+
+
+def habits_without_track(rng):
+    """Weigh the moves for a table that never has the track on, and seldom asks for what needs it."""
+    seldom = dict.fromkeys([give_harm, set_track, chase], 1)
+    return habits(rng, without=[house_rules]) | seldom | {harm_an_extra: 6, roll_dice: 10}
 
 
 class Chooser:
@@ -303,7 +312,7 @@ def arrive(c):
 def come_and_go(c):
     return c.pick(
         [
-            c.acting("character retire"),
+            c.acting("character retire", **c.some(0.5, fate=Fate, note=NOTES)),
             *[Typed(c.anyone, "character use", {"character": c.one(lambda each: each.retired)})] * 2,
             c.acting("character edit", **c.some(0.6, name=NAMES, force=[1, 5, 7], portrait=PORTRAITS)),
             c.acting("character delete", lambda _: True),
@@ -415,9 +424,36 @@ def run_the_table(c):
     return c.acting("sheet") if wanted is ids.Away else Typed(c.gm, "gm screen")
 
 
-@move(1)
+@move(6)
+def play_from_cards(c):
+    """Press what a player does in place of typing: Join, Edit, the rolls on a sheet or a turn's card, and Journal."""
+    sources = {
+        ids.Join: Typed(c.anyone, "help"),
+        ids.EditSheet: c.acting("sheet"),
+        ids.SheetRoll: c.acting("sheet"),
+        ids.TurnRoll: c.acting("turn start"),
+        ids.DiceAgain: roll_dice(c),
+        ids.Journal: Typed(c.anyone, "recap"),
+    }
+    wanted = c.pick([*sources, ids.TurnRoll])
+    offered = offering(c, c.anyone, wanted)
+    return Press(c.anyone, *c.pick(offered[-2:])) if offered else sources[wanted]
+
+
+@move(3)
 def roll_dice(c):
-    return Typed(c.anyone, "dice", {"pool": c.pick(["3d2t", "2d6+1", "d20"])})
+    options = c.some(0.25, note=NOTES, private=[True], side=Side, character=[c.one()])
+    return Typed(c.anyone, "dice", {"pool": c.pick(DICE)} | options)
+
+
+def switch_the_track(c):
+    return Typed(c.gm, "campaign rules", {"ruling": "harm_track", "value": int(not c.evening.state.rules.has_track)})
+
+
+def harm_an_extra(c):
+    who = c.one(lambda each: each.extra)
+    heal = c.ruling("heal", character=who, box="all")
+    return heal if c.chance(0.3) else c.ruling("harm", character=who, type=c.pick(list(Harm)), amount=c.pick([1, 3]))
 
 
 @move(3)

@@ -52,6 +52,8 @@ class NoGuess:
 def is_swept_along(step, targets, old, new):
     """Tell whether the rules change someone who was not named, and only in the way that they say."""
     command = step.move.command
+    if command == "campaign rules" and not step.after.rules.has_track:
+        return replace(old, questions=new.questions, actions=0, rested=False, downtime=new.downtime) == new
     if command == "turn start":
         fellow = old.extra and any(each.extra and group_of(each) == group_of(old) for each in targets)
         return fellow or (old.turn_in == step.channel and not new.turn_in)

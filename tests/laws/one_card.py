@@ -33,7 +33,7 @@ class OneCard:
         check_asked(step, public)
         for each in step.drawn:
             count = controls.buttons(each.components)
-            assert count <= MOST_BUTTONS or is_crowded(each, step.after), f"{count} buttons on {each.text!r}"
+            assert count <= MOST_BUTTONS, f"{count} buttons on {each.text!r}"
 
     def check_pings(self, step, public, keys):
         by_gm = step.move.who in GMS
@@ -50,14 +50,6 @@ class OneCard:
             if gms & set(each.pinged) and not (key and (key.for_gm or key.kind is CardKind.CHASE)):  # A dead heat.
                 assert step.channel not in self.woken, "a GM who stepped away is pinged again before they have acted"
                 self.woken.add(step.channel)
-
-
-def is_crowded(copy, state):
-    """Tell whether this is a Chase's card, Downtime or the Waiting list, which still have too many buttons."""
-    card = state.copies.get(copy.message.id, "")
-    return card.startswith((CardKind.CHASE, CardKind.DOWNTIME)) or copy.text.lstrip("# ").startswith(
-        ("Waiting", "Downtime")
-    )
 
 
 def check_asked(step, public):

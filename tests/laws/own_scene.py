@@ -22,13 +22,21 @@ class OwnScene:
         if any(row.kind is Kind.SETUP for row in step.logged) or step.before.house != step.after.house:
             return
         touched, reached = scenes_touched(step), self.reached[step.channel]
-        if has_leave(step) or step.move.command in NO_SCENES_BUSINESS or is_attendance(step):
+        if has_leave(step) or is_an_edit(step.move) or is_attendance(step):
             reached |= touched
         elif isinstance(step.move, Press) or step.move.command in ("undo", "pending"):
             touched -= reached  # What a GM posted here can be answered here, and taken back.
             assert not touched, f"a press, a list or an undo reached {touched}"
         else:
             assert not touched, f"a command reached {touched}"
+
+
+def is_an_edit(move):
+    return move.command in NO_SCENES_BUSINESS if isinstance(move, Typed) else isinstance(pressed(move), ids.EditSheet)
+
+
+def pressed(move):
+    return ids.parse(controls.labels(move.copy.components)[move.label][0]["custom_id"])
 
 
 def is_attendance(step):
@@ -42,7 +50,7 @@ def has_leave(step):
         return False
     if isinstance(move, Typed):
         return move.command in FOR_EVERY_SCENE or bool({"character", "target"} & move.options.keys())
-    control = ids.parse(controls.labels(move.copy.components)[move.label][0]["custom_id"])
+    control = pressed(move)
     return isinstance(control, AGREEING) or (isinstance(control, ids.Screen) and control.task in ("scene", "privacy"))
 
 

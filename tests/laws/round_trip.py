@@ -19,9 +19,8 @@ class RoundTrip:
 
     async def check_campaign(self, step):
         gm, file = self.elsewhere.gm, await step.reply.file()
-        assert all(word in step.reply for word in ("history", "GMs", "channels", "turns", "scenes", "Chases")), (
-            "what stays behind is unsaid"
-        )
+        left = ["history", "GMs", "channels", "turns", "scenes", *["Chases"] * step.after.rules.has_track]
+        assert all(word in step.reply for word in left), "what stays behind is unsaid"
         imported = await gm("campaign import", file=("campaign.json", file))
         assert "is imported" in imported, f"its own export was refused: {imported}"
         there, again = await state_of(self.elsewhere), await (await gm("campaign export")).file()

@@ -6,11 +6,12 @@
 import random
 from contextlib import contextmanager
 
-from tests.laws import secret_moves
+from tests.laws import moves, secret_moves
 from tests.laws.evening import Evening, Press, Typed
 from tests.laws.moves import OPENING, Chooser, habits, keep_secrets, prepare
 from tests.laws.no_guess import NoGuess
 from tests.laws.no_trace import NoTrace
+from tests.laws.no_track import NoTrack
 from tests.laws.nothing_lost import NothingLost
 from tests.laws.one_card import OneCard
 from tests.laws.one_press import OnePress
@@ -19,7 +20,7 @@ from tests.laws.own_scene import OwnScene
 from tests.laws.round_trip import RoundTrip
 from tests.laws.true_cards import TrueCards
 
-MOVES, TWIN_MOVES = 150, 90
+MOVES, TWIN_MOVES, TRACKLESS_MOVES = 150, 90, 70
 LULL = 16 * 60  # Seconds enough for a GM to count as away, and for every reply's token to run out.
 QUICK, FULL = range(2), range(130)
 
@@ -30,6 +31,8 @@ def pytest_generate_tests(metafunc):
         seeds = range(*map(int, chosen.split(":")))
     if "seed" in metafunc.fixturenames:
         metafunc.parametrize("seed", seeds, scope="module")
+    if "rarer_seed" in metafunc.fixturenames:
+        metafunc.parametrize("rarer_seed", seeds[:1] if seeds is QUICK else seeds, scope="module")
 
 
 @contextmanager
@@ -41,11 +44,11 @@ def judged(law, evening):
         raise
 
 
-async def under_the_laws(evening, rng):
+async def under_the_laws(evening, rng, opening=OPENING, *more_laws):
     """Open an evening, and give the function that plays and judges each further move."""
     elsewhere = await evening.server.simulation.add_server("Elsewhere")
     laws = [NothingLost(evening), NoGuess(evening), OneStep(), RoundTrip(elsewhere)]
-    laws += [OneCard(evening), TrueCards(evening), OnePress(evening), OwnScene()]
+    laws += [OneCard(evening), TrueCards(evening), OnePress(evening), OwnScene(), *more_laws]
 
     async def judge(move):
         step = await evening.play(move, rng.random())
@@ -60,7 +63,7 @@ async def under_the_laws(evening, rng):
             await judge(move)
         return step
 
-    for move in OPENING:
+    for move in opening:
         await play(move)
     return play
 
@@ -77,6 +80,28 @@ async def test_every_step_of_an_evening_keeps_the_laws(seed, simulation):
         await play(Chooser(rng, evening).choose(weights))
     await play(Typed("gm", "campaign export"))
     assert sum(bool(step.changed) for step in evening.steps) > MOVES / 10, "too little happened to prove anything"
+
+
+async def test_an_evening_without_the_track_keeps_the_laws_and_never_speaks_of_it(rarer_seed, simulation):
+    rng, evening = random.Random(rarer_seed), await Evening.start(simulation)
+    weights, law = moves.habits_without_track(rng), NoTrack(evening)
+    play = await under_the_laws(evening, rng, moves.OPENING_WITHOUT_TRACK, law)
+    for _ in range(TRACKLESS_MOVES):
+        await play(Chooser(rng, evening).choose(weights))
+    await play(Typed("gm", "campaign export"))
+    await law.check_suggestions()
+    assert sum(bool(step.changed) for step in evening.steps) > TRACKLESS_MOVES / 10, "too little happened"
+
+
+async def test_an_evening_keeps_the_laws_while_the_track_is_switched_off_and_on(rarer_seed, simulation):
+    rng, evening = random.Random(rarer_seed), await Evening.start(simulation)
+    weights = habits(rng)
+    play = await under_the_laws(evening, rng)
+    for number in range(1, TRACKLESS_MOVES):
+        chooser = Chooser(rng, evening)
+        await play(chooser.choose(weights) if number % 20 else moves.switch_the_track(chooser))
+    await play(Typed("gm", "campaign export"))
+    assert not all(step.after.rules.has_track for step in evening.steps)
 
 
 async def test_so_do_the_turns_of_a_scene_that_chance_seldom_reaches(simulation):
