@@ -49,7 +49,7 @@ async def test_replayed_commands_change_nothing_and_fresh_ones_work_whatever_the
 
         fresh = await discord.ask(harm(server))
         assert ("Fog 0 → 1" in str(fresh.messages), fresh.deferred) == (True, False)
-        await discord.ask(server.press(1, prompt, "Flight"), "chose **Flight**")
+        await discord.ask(server.press(1, prompt, "Flight"), "flees")
         sheet = await discord.ask(server.command(1, "sheet"))
         await discord.ask(server.press(1, sheet.messages[0], "Roll"), "Bonus dice")
         assert discord.channel(server).posted == []
@@ -81,7 +81,7 @@ async def test_when_discord_refuses_a_committed_actions_reply_its_public_part_go
 
     discord.faults.extend([404, 404])
     await discord.send(server.press(3, prompt, "Flight"))
-    await until(lambda: "chose **Flight**" in channel.messages[prompt["id"]]["content"])
+    await until(lambda: "flees" in channel.messages[prompt["id"]]["content"])
 
 
 async def test_a_refused_reply_to_something_that_changed_nothing_is_not_posted(table):

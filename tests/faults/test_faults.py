@@ -145,8 +145,8 @@ async def test_of_two_presses_at_once_one_counts_and_the_other_is_told(bot):
     first, second = [
         await discord.send(server.press(seat, prompt, label)) for seat, label in ((1, "Fight"), (GM, "Flight"))
     ]
-    assert "Fight" in (await first.saying("chose"))["content"]
-    assert "Mira chooses Fight" in (await second.saying("already answered"))["content"]
+    assert (await first.saying("fights"))["content"] == "Mira fights."
+    assert "Mira fights" in (await second.saying("already answered"))["content"]
 
 
 async def test_50_writers_on_one_character_all_count_up_to_the_limit(bot, db):

@@ -179,7 +179,7 @@ async def test_a_restore_turns_back_the_cards_and_a_board_that_has_since_moved(d
     async with running(discord, tmp_path):
         await shows(channel, moved, "Fog 1")
         await until(lambda: posted["id"] not in channel.messages)
-        await closes(channel, later_card)
+        await until(lambda: later_card["id"] not in channel.messages)
         await shows(channel, card, "Fight, Flight or Freeze?")
         await discord.ask(server.press(MIRA, channel.messages[card["id"]], "Fight"))
         await closes(channel, card)
@@ -194,7 +194,7 @@ async def test_with_no_channel_permissions_everything_but_the_board_plays(discor
     await closes(channel, card)
     await discord.ask(server.command(TOBIN, "turn start"), "'s turn")
     await discord.ask(harm(server, character="Tobin"))
-    downtime = await (await discord.send(server.command(GM, "gm downtime"))).saying("Spend your actions")
+    downtime = await (await discord.send(server.command(GM, "gm downtime"))).saying("Downtime is open")
     await discord.ask(server.press(TOBIN, downtime, "Rest"), "1 action left")
     assert (channel.posted, channel.edits) == ([], 0)
 
@@ -251,7 +251,7 @@ async def test_with_no_channel_permissions_an_answer_from_the_gms_list_is_still_
     server = later(discord, server, 20)
     listed = await discord.ask(server.command(GM, "pending"))
     answered = await discord.send(server.press(GM, listed.messages[0], "Flight"))
-    assert "Mira chooses Flight" in str(await answered.public())
+    assert "Mira flees" in str(await answered.public())
 
 
 @asynccontextmanager

@@ -44,12 +44,12 @@ async def test_it_plays_stops_cleanly_and_starts_again_on_the_same_data_without_
         bot.process.send_signal(signal.SIGINT)
         assert await bot.process.wait() == 0
     async with processes.running(discord, tmp_path, [processes.HARMTRACK]) as bot:
-        assert "chose **Fight**" in (await (await discord.send(server.press(1, prompt, "Fight"))).saying())["content"]
+        assert "Mira fights" in (await (await discord.send(server.press(1, prompt, "Fight"))).saying())["content"]
         bot.process.terminate()
         assert await bot.process.wait() == 0
     assert (discord.syncs, discord.intents) == (1, 1)
     assert bot.output.count("https://discord.com/oauth2/authorize?client_id=") == 2
-    assert re.search(r"permissions=(\d+)", bot.output)[1] == str(1 << 10 | 1 << 11 | 1 << 14 | 1 << 38)
+    assert re.search(r"permissions=(\d+)", bot.output)[1] == str(1 << 10 | 1 << 11 | 1 << 14 | 1 << 38 | 1 << 51)
     assert str(tmp_path / "harmtrack.db") in bot.output
     assert not re.search(f"WARNING|ERROR|Traceback|{TOKEN}", bot.output)
 
@@ -72,7 +72,7 @@ async def test_it_starts_from_a_dot_env_as_an_editor_saves_it_and_plays_a_fight(
         await asyncio.wait_for(discord.connected.wait(), 60)
         await discord.ask(server.command(1, "character create", name="Mira"))
         harm = await discord.send(server.command(GM, "gm harm", character="Mira", type="mental", amount=5))
-        await discord.ask(server.press(1, await harm.saying("Freeze"), "Fight"), "chose **Fight**")
+        await discord.ask(server.press(1, await harm.saying("Freeze"), "Fight"), "Mira fights")
     assert (tmp_path / "Zoë\\new.db").exists()
 
 

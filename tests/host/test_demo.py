@@ -40,7 +40,7 @@ async def test_the_demo_plays_in_a_real_browser_as_its_welcome_says(tmp_path):
                 await browser.view_as(page, "Ana")
                 await browser.press(page, "Roll Finesse")
                 await shown.to_contain_text("Mira · Chase with Finesse · 3d3t")
-                assert await lines_of_buttons(page, "Roll Force") == 6
+                assert await lines_of_buttons(page, "Roll Force") == 4
                 await browser.view_as(page, "Ben")
                 await browser.press(page, "Sheet")
                 await browser.press(page, "Roll")
@@ -48,13 +48,14 @@ async def test_the_demo_plays_in_a_real_browser_as_its_welcome_says(tmp_path):
                 await browser.view_as(page, "GM")
                 await browser.press(page, "Apply")
                 # The dice are real, and what a Perfect leaves over keeps the offer open.
-                await shown.to_contain_text(re.compile("The GM applied its harm|1 point left over"))
+                await shown.to_contain_text(re.compile(r"(Tobin|Bandit 1) takes \d|No harm is given"))
+                await browser.press(page, "GM screen")
                 await browser.press(page, "Clock")
                 await browser.submit(page, {"Tick a clock": "Reinforcements"})
                 await shown.to_contain_text("Reinforcements: 4 → 5/6")
                 await browser.press(page, "End scene")
                 await browser.type_command(page, "/recap")
-                await shown.to_contain_text("now Panicked, and chose Flight")
+                await shown.to_contain_text("panicked and fled")
         finally:
             demo.terminate()
             await demo.wait()
@@ -65,7 +66,7 @@ async def test_a_table_plays_a_fight_and_downtime_on_a_phone_from_buttons(tmp_pa
     async with at_the_table(dice, tmp_path) as (table, phone):
         await table.gm.slash(table.channel, "gm npc", name="Bandit", count=2, force=2)
         await browser.type_command(phone.page, "/gm board")
-        await phone.sees("This board keeps itself up to date.")
+        await phone.sees("Campaign: Main")
         await an_ambush(phone, dice)
         await a_panic(phone, dice)
         await a_grapple(phone, dice)
@@ -101,7 +102,7 @@ async def a_panic(phone, dice):
     await phone.be("GM")
     await phone.press("Apply")
     await browser.pick(phone.page, "Pick one", "Bandit 1")
-    await phone.sees("The GM applied its harm.")
+    await phone.sees("Bandit 1 takes")
 
 
 async def a_grapple(phone, dice):
