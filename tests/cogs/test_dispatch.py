@@ -203,6 +203,6 @@ async def test_a_forms_check_box_is_read(table, monkeypatch, ticked, read):
         values.append(form.values)
         return lambda table: clocks.add(table, "Alarm", 4)
 
-    monkeypatch.setitem(SCREEN_FORMS, "harm", ScreenForm("Harm", declare))
+    monkeypatch.setitem(SCREEN_FORMS, "harm", ScreenForm("Harm", declare, needs_track=False))
     await on_screen(table.gm, "Harm", box=ticked)
     assert values[-1] == read
