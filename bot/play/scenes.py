@@ -242,7 +242,7 @@ def _end_for(
     retired = {each.id for each in table.index.values() if each.retired and each.scene not in going_on}
     harm_offers.lapse(table, ids if deed else ids | retired)
     for scene in filter(None, whole):
-        cast = tuple(each.id for each in listings if each.player and each.scene == scene.id)
+        cast = tuple(each.id for each in table.index.values() if each.player and each.scene == scene.id)
         table.subjects(SCENE)[scene.id] = replace(scene, is_open=False, cast=cast)
 
 

@@ -26,9 +26,9 @@ def between(was: Since, now: Since, character: Character) -> list[str]:
     notes = {held.box: f" ({held.note})" for held in gained if held.box and held.note}
     found = [f"panicked and {listed(dict.fromkeys(_DID[each] for each in was.panics))}"] if was.panics else []
     if left := [box.label + notes.get(box, "") for box in marked if not (box is Box.PANICKED and was.panics)]:
-        found.append(f"was left {listed(left)}")
+        found.append(f"ended {listed(left)}")
     if others := [held.label() for held in gained if not held.box]:
         found.append(f"gained {listed(others)}")
     if over := [*cleared, *(name for name in had - has if not name.startswith(tuple(each.name for each in gained)))]:
         found.append(f"got over {listed(dict.fromkeys(over))}")
-    return found + ["fell"] * (character.down and now.boxes > was.boxes)
+    return found + ["went down"] * (character.down and now.boxes > was.boxes)

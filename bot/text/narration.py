@@ -57,7 +57,7 @@ def tell(deed: Deed | None, name: str, about: str, events: Sequence[ev.Event], r
     lines: list[Line] = []
     moves = DOT.join(_track_piece(event, rules) for event in _merged(events))
     if struggles := ev.only(ev.Struggled, events):  # Breaking free has its own verdict, in place of the roll's.
-        lines += _struggle(struggles[0], ev.roll_in(events), rules)
+        lines += _struggle(struggles[0], name, ev.roll_in(events), rules)
         events = [event for event in events if not isinstance(event, ev.Struggled | ev.Rolled | ev.RolledUnseen)]
     if back := [piece for event in events if (piece := _back(event, rules))]:
         lines.append(Line(f"{name} is back at {', '.join(back)}." if name else f"Back at {', '.join(back)}."))
@@ -69,9 +69,14 @@ def tell(deed: Deed | None, name: str, about: str, events: Sequence[ev.Event], r
         elif moves:
             lines.append(Line(moves[0].upper() + moves[1:]))
             moves = ""
-    if (made := ev.roll_in(events)) and (resisted := ev.only(ev.Resisted, events)):
-        verdict = Line(f"{made.result.label}: {name} takes {_share(resisted[0])}", Role.VERDICT)
-        lines = [verdict if line.role is Role.VERDICT else line for line in lines]
+    if made := ev.roll_in(events):  # Its verdict names whoever rolled.
+        resisted = ev.only(ev.Resisted, events)
+        verdict = (
+            f"{made.result.label}: {name} takes {_share(resisted[0])}"
+            if resisted
+            else wording.verdict(made.result, made.attempt.action, rules, name)
+        )
+        lines = [Line(verdict, Role.VERDICT) if line.role is Role.VERDICT and not struggles else line for line in lines]
     if deed and deed.footnote:
         lines.append(Line(deed.footnote))
     return Told(deed.told(name, about) if deed else "", lines)
@@ -189,7 +194,7 @@ def _conditions(event: ev.Event, rules: Rules) -> Iterator[str | Line]:
         case ev.Lost(held):
             yield f"{held.label()} clears."
         case ev.Ignored(held):
-            yield f"{held.name} was ignored."
+            yield f"{held.name} was ignored, so it may escalate."
         case ev.ReminderDue(held):
             yield f"{held.label()} is still on, and its reminder is due."
         case ev.NeedsAttention(held):
@@ -246,19 +251,19 @@ def _typed_dice(event: ev.Event, rules: Rules) -> Iterator[Line]:
             yield from map(Line, [wording.bearing(held, rules)] if side else wording.bearing_by_side(held, rules))
 
 
-def _struggle(event: ev.Struggled, roll: ev.Roll | None, rules: Rules) -> list[Line]:
+def _struggle(event: ev.Struggled, who: str, roll: ev.Roll | None, rules: Rules) -> list[Line]:
     (impact, _), *others = event.terms
     working = " ".join(
         [f"Impact {impact}", *(f"{'-' if n < 0 else '+'} {abs(n)} {name}".strip() for n, name in others)]
     )
     if not event.left:
-        verdict = "It fails, though it is still a struggle."
+        verdict = f"{who} struggles, and is still held."
     elif event.spend is Spend.REPOSITION:
-        verdict = "Changes position, where the story allows, and stays Restrained."
+        verdict = f"{who} changes position, and stays Restrained."
     elif event.level == 1:
-        verdict = "Breaks free, but is still in any Engagement."
+        verdict = f"{who} breaks free, but is still in any Engagement."
     else:
-        verdict = "The hold loosens by one level, the most that one action can do."
+        verdict = f"{who} loosens the hold by one level, the most that one action can do."
     if not isinstance(roll, ev.Rolled):
         return [Line(verdict, Role.VERDICT), Line(f"{working} leaves {event.left}", Role.WORKING)]
     _, *dice = _rolls(roll, rules)

@@ -1,5 +1,6 @@
 """How conditions, pools and dice are put into words, wherever they are shown."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
@@ -176,9 +177,12 @@ def roll(made: Roll) -> str:
     return DOT.join([asked(made.approach, made.attempt), *pool])
 
 
-def verdict(result: Result, action: Action, rules: Rules) -> str:
-    """Say how a roll went and what that means, as in `Botched: you take harm`."""
-    return f"{result.label}: {rules.meaning(result, action).meaning}"
+def verdict(result: Result, action: Action, rules: Rules, name: str = "") -> str:
+    """Say how a roll went and what that means, as in `Botched: you take harm`, or with a name `Mira takes harm`."""
+    meaning = rules.meaning(result, action).meaning
+    if name:
+        meaning = re.sub(r"^you (\w+)", lambda found: f"{name} {found[1]}s", meaning)
+    return f"{result.label}: {meaning}"
 
 
 def sources(built: BuiltPool) -> str:
@@ -239,11 +243,14 @@ def chase_result(chase: Chase) -> str:
     return f"{chase_end(chase)}: {chase_standing(chase)}."
 
 
-def chase_end(chase: Chase) -> str:
+def chase_end(chase: Chase, runners: Sequence[str] = ()) -> str:
     """Say how a Chase ended, or that it is for the GM to decide."""
+    who, is_one = listed(runners) or "The runners", len(runners) == 1
     return {
-        End.RUNNERS: "The runners win the Chase",
-        End.OPPOSITION: "The opposition wins the Chase",
+        End.RUNNERS: f"{who} {'wins' if is_one else 'win'} the Chase",
+        End.OPPOSITION: f"{who} {'loses' if is_one else 'lose'} the Chase"
+        if runners
+        else "The opposition wins the Chase",
         End.STOPPED: "The Chase ends with no winner",
         None: "Both tracks are full, so the GM decides",
     }[chase.ended]

@@ -35,7 +35,7 @@ def draw(shown: ChaseCard) -> Card:
     title = f"Chase: {chase.note}" if chase.note else "Chase"
     embed = cards.embed(title, markdown.fitted(lines), cards.PLAIN if chase.ended else cards.WARNING)
     if chase.ended:
-        return Card(f"{wording.chase_end(chase)}.", embed)
+        return Card(escape(f"{wording.chase_end(chase, [each.name for each in shown.runners])}."), embed)
     items, due = _buttons(shown, chase), [each for each in shown.runners if each.id in shown.due]
     if chase.is_tied:
         return Card("both tracks are full, so you decide.", embed, items, to=Address(pings_gm=True))

@@ -48,7 +48,8 @@ def _block(card: DowntimeCard, member: Member) -> str:
         if outcome := _preview(bare, choice, card.rules):
             events = [event for event in outcome.events if not isinstance(event, ActionsLeft)]
             effects = _joined(narration.tell(None, "", "", events, card.rules).kept_lines)
-            choices.append(f"- {label}, for {character.actions - outcome.character.actions}: {escape(effects)}")
+            cost = counted(character.actions - outcome.character.actions, "action")
+            choices.append(f"- Could {label} ({cost}): {escape(effects)}")
     left = f"{counted(character.actions, 'action')} left"
     *earlier, last = done or [bold(character.name)]
     is_whole = not (choices or done or isinstance(character, Glimpse))

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
+from bot.engine.terms import Ask
 from bot.play.state.records import CardLine
 from bot.play.views.live import GatheredCard, Member
 from bot.text import markdown
@@ -74,9 +75,10 @@ def _asking(card: GatheredCard, member: Member) -> Card:
 def _closed(card: GatheredCard, members: list[Member], number: int) -> Card:
     lines = [line for member in members for line in _told(member)]
     note = next((told.aside(f"“{line.note}”") for line in lines if line.note), None)
+    heading = "Panic strikes." if card.key.kind is Ask.PANIC else note
     if len(lines) == 1 and not (lines[0].told.kept_lines or note):
-        return Card(escape(f"{lines[0].told.headline}."))
-    return paged(card, note, list(map(_line, members)), [], number)
+        return Card(" ".join(filter(None, [heading, escape(f"{lines[0].told.headline}.")])))
+    return paged(card, heading, list(map(_line, members)), [], number)
 
 
 def _line(member: Member) -> str:

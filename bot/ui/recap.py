@@ -51,18 +51,20 @@ def _name(chapter: Chapter) -> str:
 def _told(chapter: Chapter, *, gap: bool = False) -> list[str]:
     recap, alike = chapter.recap, dict[str, list[str]]()
     lines = [
-        f"- *{escape(tried)}*: {escape(', '.join(f'{name} {result}' for name, result in results))}"
+        f"- *{escape(tried)}*: "
+        + escape("; ".join(f"{result} for {listed(names)}" for result, names in results.items()))
         for tried, results in chapter.tried.items()
-    ]
-    lines += [
-        f"- {escape(wording.chase_result(chase))}" + (f" *“{escape(chase.note)}”*" if chase.note else "")
-        for chase in recap.chases
     ]
     for told in chapter.characters:
         alike.setdefault(DOT.join(line.text for line in told.lines), []).append(told.headline)
     lines += [f"- {bold(wording.roll_call(names))}: {escape(what)}" for what, names in alike.items()]
+    lines += [
+        f"- {escape(wording.chase_end(chase, chapter.runners[chase.id]))}, {chase.ours} to {chase.theirs}."
+        + (f" *“{escape(chase.note)}”*" if chase.note else "")
+        for chase in recap.chases
+    ]
     lines += [f"- {escape(clock)} filled." for clock in chapter.filled]
-    own = [escape(recap.note), *[""] * gap] if recap.note else []
+    own = [f"The GM: *“{escape(recap.note)}”*", *[""] * gap] if recap.note else []
     return own + (lines or ([] if own else ["- Nothing came of it that lasts."]))
 
 

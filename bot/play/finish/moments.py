@@ -22,7 +22,8 @@ def note(table: Table) -> None:
     for part in parts:
         asked = part.before.questions if part.before else ()
         called_for = next((each.note for each in asked if each.id in table.answered and each.note), "")
-        if (result := _result(part.events)) and (tried := report.note or called_for):
+        is_resisting = ev.only(ev.Resisted, part.events)  # Its note is the harm's, and not something that they tried.
+        if not is_resisting and (result := _result(part.events)) and (tried := report.note or called_for):
             recap.keep(table, part.character.id, Told(part.character.name, [Line(result)]), recap.TRIED, tried)
 
 

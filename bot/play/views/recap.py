@@ -24,7 +24,8 @@ class Chapter:
     """A scene, and what came of it. One that is still open has not `ended`."""
 
     recap: Recap
-    tried: dict[str, list[tuple[str, str]]]  # By a roll's note, who made it and how it went.
+    tried: dict[str, dict[str, list[str]]]  # By a roll's note and then by its result, who made it.
+    runners: dict[int, list[str]]  # By Chase.
     characters: list[Told]
     filled: list[str]  # The clocks.
 
@@ -69,15 +70,16 @@ def story(table: Table, scenes: int, viewer: Viewer) -> Story:
 def _chapter(table: Table, viewer: Viewer, recap: Recap, cast: Iterable[Character] = ()) -> Chapter:
     stored = (line for line in lines_under(table, recap.id).values() if viewer.hears_of(line.character))
     lines = sorted(stored, key=lambda line: (line.action, line.told.headline))
-    tried: dict[str, list[tuple[str, str]]] = {}
+    tried: dict[str, dict[str, list[str]]] = {}
     for line in (each for each in lines if each.choice == TRIED):
         name = known.name if (known := viewer.listing(line.character)) else line.told.headline
-        tried.setdefault(line.note, []).append((name, line.told.lines[0].text))
+        tried.setdefault(line.note, {}).setdefault(line.told.lines[0].text, []).append(name)
     filled = [_clock(viewer, line) for line in lines if line.choice == FILLED]
     nets = [(line.character, line.told) for line in lines if not line.choice]
     nets += [(each.id, net) for each in cast if (net := net_change(table.characters[each.id], table.rules))]
     seen = replace(recap, chases=tuple(viewer.only(recap.chases)) if table.rules.has_track else ())
-    return Chapter(seen, tried, _accounts(table, nets), list(dict.fromkeys(filled)))
+    runners = {chase.id: [each.name for each in map(viewer.listing, chase.runners) if each] for chase in seen.chases}
+    return Chapter(seen, tried, runners, _accounts(table, nets), list(dict.fromkeys(filled)))
 
 
 def _clock(viewer: Viewer, line: CardLine) -> str:
