@@ -2,6 +2,8 @@
 
 import asyncio
 import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import timedelta
 from functools import partial
 from http import HTTPStatus
@@ -27,6 +29,16 @@ ROUND = timedelta(minutes=5)
 log = logging.getLogger(__name__)
 
 
+@contextmanager
+def _put_off_by_a_fault() -> Iterator[None]:
+    try:
+        yield
+    except RefusedError as error:
+        log.warning("Reminders are put off for a few minutes: %s", error)
+    except Exception:
+        log.exception("Reminders are put off for a few minutes.")
+
+
 class Reminders(commands.Cog):
     """Looks every few minutes at each campaign that has asked for reminders."""
 
@@ -47,13 +59,10 @@ class Reminders(commands.Cog):
 
     async def _keep_going(self) -> None:
         while True:
-            try:
+            with _put_off_by_a_fault():
                 for server, campaign in await self._bot.game.database.read(upkeep.with_reminders):
-                    await self._remind(server, campaign)
-            except RefusedError as error:
-                log.warning("Reminders are put off for a few minutes: %s", error)
-            except Exception:
-                log.exception("Reminders are put off for a few minutes.")
+                    with _put_off_by_a_fault():  # So that one campaign's never holds up another's.
+                        await self._remind(server, campaign)
             await asyncio.sleep(ROUND.total_seconds())
 
     async def _remind(self, server: int, campaign: int) -> None:

@@ -59,6 +59,7 @@ class Scenes(commands.Cog):
     @on_press(lambda control, interaction: redraws.menu_on(Key(CardKind.TURN, control.turn), interaction))
     async def _pass_turn(self, control: controls.PassTurn, exchange: Exchange) -> None:
         def more(table: Table) -> Card:
+            turns.require_open(table, control.turn)
             up_next = live.turn(table, control.turn, table.viewer).up_next
             return pickers.ask("Who goes next?", control, [pickers.turn_option(each) for each in up_next])
 

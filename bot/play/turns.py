@@ -53,8 +53,8 @@ def start_turn(table: Table, named: Named) -> None:
 def pass_turn(table: Table, named: Named, turn: int = 0) -> None:
     """Start the next turn. Whoever has this one may pass it to anyone. `turn` is the one whose card was used."""
     channel, here, vacant = table.caller.channel, _taking_turn(table), dict(table.campaign.vacant_turns)
-    if turn and turn not in (*vacant.values(), *(each.turn for each in table.index.values())):
-        raise StaleError("That turn is over, so nothing changed. Use the menu on the newest turn, or /turn start.")
+    if turn:
+        require_open(table, turn)
     first = roster.find(table, named)
     if not any(map(table.owns, here)):
         table.require_control(first)
@@ -99,6 +99,12 @@ def end_turn(table: Table, named: Named) -> None:
         table.apply(scenes.end_turn(each, table.rules), deeds.ENDS_TURN)
     up_next = round_in(table, table.caller.channel, table.viewer).up_next
     table.report.shows = TurnEnded(sorted(up_next, key=lambda each: each.character.id == character.id))
+
+
+def require_open(table: Table, turn: int) -> None:
+    """Refuse to pass on a turn that has already passed."""
+    if turn not in (*dict(table.campaign.vacant_turns).values(), *(each.turn for each in table.index.values())):
+        raise StaleError("That turn is over, so nothing changed. Use the menu on the newest turn, or /turn start.")
 
 
 def taking(table: Table, turn: int) -> list[Character]:
