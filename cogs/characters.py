@@ -56,7 +56,7 @@ class Characters(commands.GroupCog, group_name="character", group_description="M
         empathy: Rating | None = None,
         portrait: str | None = None,
     ) -> None:
-        """Rename a character, or change their ratings or their portrait."""
+        """Rename a character, or change their numbers or their portrait."""
         given = ratings(force, discipline, finesse, guile, intuition, empathy)
         await serving.act(interaction, lambda table: characters.edit(table, character, name, given, portrait))
 

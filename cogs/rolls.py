@@ -63,7 +63,7 @@ class Rolls(commands.Cog):
 
     @app_commands.command()
     @described(
-        pool="Dice, such as 2d8+1 or 4d6kh3, or a pool, such as 3d2t",
+        pool="The dice, such as 2d8+1, 4d6kh3 or 3d2t",
         note="What the roll is for",
         character="Whose roll it is, to list their conditions",
         side="List only the conditions that bear on this side",
@@ -77,7 +77,7 @@ class Rolls(commands.Cog):
         character: Own | None = None,
         side: ASide | None = None,
     ) -> None:
-        """Roll plain dice, or a bare pool."""
+        """Roll the dice that you type."""
         await serving.act(
             interaction, lambda table: dice.roll(table, pool, character, side=side, note=note, private=private)
         )

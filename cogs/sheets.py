@@ -26,7 +26,7 @@ class Sheets(commands.Cog):
     @app_commands.command()
     @described()
     async def sheet(self, interaction: Interaction, character: Anyone | None = None, private: bool = False) -> None:
-        """Show a character's Harm, threat, approaches and conditions."""
+        """Show a character's sheet, with their harm and conditions."""
         await serving.show(interaction, lambda table: pages.sheet(table, character, private=private))
 
     @app_commands.command()

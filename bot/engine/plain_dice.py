@@ -18,7 +18,8 @@ _TERM = re.compile(
 )
 # A note starts with a word or a quotation mark. What starts as dice or as another bot's rule for them is never one.
 _NOTE = re.compile(
-    r"""$|[ ]?\#[ ]?|[ ](?!(?:[a-z]{1,3}[<>=]?[0-9]|(?:[kd][hl]|d[%f])(?!\w)))(?=[^\W\d_]|["“'‘])""", re.IGNORECASE
+    r"""$|[ ]?\#[ ]?|[ ](?![a-z]{1,3}[<>=]?[0-9]|[krx][ ][0-9]|(?:[kd][hl]|d[%f])(?!\w))(?=[^\W\d_]|["“'‘])""",
+    re.IGNORECASE,
 )
 _A_POOL = re.compile(r"0*([0-9]{1,2})d6")
 _SIGNS = str.maketrans(dict.fromkeys("−–—‐‑", "-"))  # noqa: RUF001
@@ -70,7 +71,8 @@ def parse(text: str) -> Sum:
     """Read a roll, or refuse it with the part that was not understood."""
     if len(text) > _LONGEST + limits.NOTE:
         raise LimitError(f"A roll can be {_LONGEST} characters long at most, and its note {limits.NOTE}.")
-    typed = tidy(text)
+    if not (typed := tidy(text)):
+        raise InputError(f"Give some dice. {_HOW}")
     plain = "".join(_plain(each) for each in typed)  # Letter for letter, so that the note can be cut from `typed`.
     terms: list[re.Match[str]] = []
     at = 0

@@ -138,7 +138,8 @@ def edit(table: Table, named: Named, name: str | None, ratings: Ratings, portrai
     if portrait is not None:
         edited = replace(edited, portrait=_portrait(table, portrait))
     if edited == character:
-        raise InputError(f"That changes nothing about {character.name}. Give a new name, rating or portrait.")
+        parts = "name, rating or portrait" if table.rules.has_track else "name or portrait"
+        raise InputError(f"That changes nothing about {character.name}. Give a new {parts}.")
     events: tuple[Event, ...] = tuple(
         Rerated(approach, character.ratings[approach], edited.ratings[approach])
         for approach in Approach

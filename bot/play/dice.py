@@ -34,12 +34,15 @@ def roll(
     table.report.note = valid_note(" ".join(filter(None, [typed_note, note])))
     table.log.kind, table.log.dice = Kind.ROLL, f"{side or ''} {written}"
     table.keep_private(private)
+    is_veiled = character is not None and character.veiled and not character.hidden
+    if table.rules.has_track and _MAY_MEAN_THREAT.fullmatch(written):
+        (table.whisper if is_veiled else table.say)(f"These are plain dice. The pool is written {written}t.")
     if character is None:
         table.announce(deeds.POOL_IS_ROLLED, written, [made])
         return
     bearing = ev.Bearing(rolls.bearing_on(character, side, table.rules), side)
     outcome = ev.Outcome(character, (made, bearing) if bearing.conditions else (made,))
-    table.apply(outcome, deeds.ROLLS_DICE, "a roll" if character.veiled and not character.hidden else written)
+    table.apply(outcome, deeds.ROLLS_DICE, "a roll" if is_veiled else written)
 
 
 def roll_again(table: Table, origin: int) -> None:
@@ -75,8 +78,6 @@ def _throw(table: Table, text: str) -> tuple[str, str, ev.PoolRolled | ev.SumRol
     if table.rules.has_track and plain_dice.counts_as_both(parsed.written):
         throw = dice.throw(dice.parse_pool(parsed.written), table.die)
         return parsed.written, parsed.note, ev.PoolRolled(throw, with_total=True)
-    if table.rules.has_track and _MAY_MEAN_THREAT.fullmatch(parsed.written):
-        table.say(f"These are plain dice. The pool is written {parsed.written}t.")
     return parsed.written, parsed.note, ev.SumRolled(plain_dice.roll(parsed, table.die))
 
 

@@ -134,9 +134,9 @@ def _say_what_is_back(table: Table) -> None:
     for _, _, clock in table.subjects(CLOCK).changes():
         if clock:
             table.confide(clock.audience, None, events=[ev.ClockIsBack(clock)])
-    for _, _, chase in table.subjects(CHASE).changes():
-        if chase and not chase.ended:
-            table.confide(chase.audience, None, events=[ev.ChaseMoved(chase)])
+    for _, was, chase in table.subjects(CHASE).changes():
+        if chase and not (chase.ended and was and was.ended):
+            table.confide(chase.audience, None, events=[ev.ChaseEnded(chase) if chase.ended else ev.ChaseMoved(chase)])
 
 
 def _character_of(table: Table, row: Row) -> Character | None:

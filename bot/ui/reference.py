@@ -116,6 +116,8 @@ def help_for(
         topic = names.pick(
             typed, dict.fromkeys([*help_topics(commands, in_force), *_TRACKS_COMMANDS]), "command or rule"
         )
+    if topic in _TRACKS_COMMANDS and not in_force.has_track:
+        return cards.notice(f"That is for the Harm track, which this campaign has off. {TRACK_IS_OFF}")
     if command := next((command for command in commands if command.qualified_name == topic), None):
         return replace(_command(command, in_force), content=_tappable(f"`/{topic}`", ids))
     return _first_steps(topic, ids, in_force) if topic in _FIRST_STEPS else rules(in_force, topic)
@@ -130,8 +132,6 @@ def _own_topics(commands: Iterable[Command]) -> list[str]:
 
 def _command(command: Command, in_force: Rules) -> Card:
     name, lines = command.qualified_name, [escape(command.description), ""]
-    if name in _TRACKS_COMMANDS and not in_force.has_track:
-        return cards.notice(f"That is for the Harm track, which this campaign has off. {TRACK_IS_OFF}")
     lines += [
         f"**{option.display_name}**{'' if option.required else ' (optional)'}: {escape(option.description)}"
         for option in command.parameters

@@ -88,6 +88,8 @@ def take_harm(control: controls.SheetHarm, form: Form) -> UseCase:
     """Ask what harm to take."""
     character = roster.controlled(form.table, control.character)
     reach.require_here(form.table, character)
+    if not character.extra:
+        form.table.require_track("Harming anyone but an extra")
     form.title = f"Harm: {character.name}"
     kind, points = type_and_amount(form)
     return lambda table: harm.take(table, control.character, kind, points)

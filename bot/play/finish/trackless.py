@@ -24,11 +24,11 @@ def settle(table: Table) -> None:
     changed = [*table.characters.values()] if table.house_changed else [new for _, _, new in changes if new]
     is_stirred = table.house_changed or table.subjects(CHASE).changes() or table.subjects(HARM_OFFER).changes()
     running, offered = (chases.under_way(table), harm_offers.waiting(table)) if is_stirred else ([], [])
-    if table.log.kind not in UNDOABLE:  # An undo or a Redo must leave things exactly as they were.
-        is_marked = any(old and new and (old.marks, old.ratings) != (new.marks, new.ratings) for _, old, new in changes)
-        if running or offered or any(map(_has_open, changed)) or (is_marked and not table.house_changed):
-            raise RuleError(f"Nothing changed, as that needs the Harm track. {TRACK_IS_OFF}")
-        return
+    is_marked = any(old and new and (old.marks, old.ratings) != (new.marks, new.ratings) for _, old, new in changes)
+    is_open = running or offered or any(map(_has_open, changed))
+    may_lapse = table.log.kind in UNDOABLE  # An undo or a Redo must leave things exactly as they were.
+    if (is_marked and not table.house_changed) or (is_open and not may_lapse):
+        raise RuleError(f"Nothing changed, as that needs the Harm track. {TRACK_IS_OFF}")
     for character in filter(_has_open, changed):
         table.apply(downtime.close(replace(character, questions=_kept(character))))
     for chase in running:

@@ -3,10 +3,11 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from bot.engine import limits, names
+from bot.engine import limits, names, veils
+from bot.engine.conditions import comes_with_a_box
 from bot.engine.errors import InputError, NotFoundError, RuleError
 from bot.engine.names import fold, listed, quote
-from bot.engine.rules import Rules
+from bot.engine.rules import TRACK_IS_OFF, Rules
 from bot.engine.sheet import PERMANENT_MARK, Character, Condition
 from bot.engine.terms import Ask, Box, Harm, Response
 
@@ -30,7 +31,8 @@ def labels(character: Character) -> dict[str, Condition]:
 def finder(characters: Sequence[Character], typed: str, rules: Rules | None) -> Callable[[Character], Condition]:
     """Settle what was typed once, across all these characters, and give the way to find it on each."""
     name = names.unlabel(typed)
-    known = {character.id: labels(character) for character in characters}
+    in_play = map(veils.without_track, characters) if rules and not rules.has_track else characters
+    known = {character.id: labels(character) for character in in_play}
     everyones = [pair for each in known.values() for pair in each.items()]
     key = fold(name)
     if not any(key in _spellings(label, held) for label, held in everyones):
@@ -60,6 +62,8 @@ def elsewhere(name: str, rules: Rules, *, clearing: bool = False) -> str | None:
     key = fold(name)
     if rules.entry(name):
         return None
+    if not rules.has_track and (key in (*Box, *Response, *Harm, Ask.PANIC) or comes_with_a_box(name, rules)):
+        return f"{quote(name)} belongs to the Harm track, which this campaign has off. {TRACK_IS_OFF}"
     if box := next((box for box in Box if key == box), None):
         way = f"Clear it with /gm heal box:{box.label}" if clearing else f"Mark it with /gm mark box:{box.label}"
         return f"{box.label} is a box on the Harm track, not a condition. {way}, if you are the GM."
