@@ -59,8 +59,7 @@ def tell(deed: Deed | None, name: str, about: str, events: Sequence[ev.Event], r
     if struggles := ev.only(ev.Struggled, events):  # Breaking free has its own verdict, in place of the roll's.
         lines += _struggle(struggles[0], name, ev.roll_in(events), rules)
         events = [event for event in events if not isinstance(event, ev.Struggled | ev.Rolled | ev.RolledUnseen)]
-    if back := _what_is_back(events, rules):
-        lines.append(Line(f"{name} is {back}." if name else f"{back[0].upper()}{back[1:]}."))
+    lines += _what_is_back(name, events, rules)
     for event in events:
         if deed is GAINS and isinstance(event, ev.Gained | ev.Renewed):
             lines += _as_lines(_held(event, rules, in_headline=about))
@@ -87,18 +86,23 @@ def _share(resisted: ev.Resisted) -> str:
     return f"all {given}" if taken == given else f"{taken} of {given}" if 0 < taken < given else str(taken or "none")
 
 
-def _what_is_back(events: Sequence[ev.Event], rules: Rules) -> str:
-    back = [piece for event in events if (piece := _back(event, rules))]
-    unmarked = [each.box.label for each in ev.only(ev.BoxIsBack, events) if not _back(each, rules)]
-    said = [f"back at {', '.join(back)}"] if back else []
-    return ", and is ".join(said + ([f"no longer {listed(unmarked)}"] if unmarked else []))
+def _what_is_back(name: str, events: Sequence[ev.Event], rules: Rules) -> list[Line]:
+    """Tell the state that an undo or a Redo has brought back, in one sentence."""
+    single = [each for each in ev.only(ev.BoxIsBack, events) if rules.boxes[each.box].size == 1]
+    states = {
+        "back at {}": ", ".join(filter(None, (_back(event, rules) for event in events if event not in single))),
+        "{} again": listed(each.box.label for each in single if each.marks),
+        "no longer {}": listed(each.box.label for each in single if not each.marks),
+    }
+    said = ", and ".join(words.format(what) for words, what in states.items() if what)
+    return [Line(f"{name} is {said}." if name else wording.sentence(said))] if said else []
 
 
 def _back(event: ev.Event, rules: Rules) -> str:
     """Give a piece of the state that an undo or a Redo has brought back."""
     match event:
         case ev.BoxIsBack(box, marks):
-            return f"{box.label} {marks}" if rules.boxes[box].size > 1 else box.label if marks else ""
+            return f"{box.label} {marks}"
         case ev.BoxesAreBack(extra):
             return f"{extra.marked} of {extra.boxes} boxes"
         case ev.ConditionIsBack(held):

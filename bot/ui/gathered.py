@@ -51,8 +51,8 @@ def paged(card: GatheredCard, content: str | None, blocks: list[str], items: Seq
 
 
 def result(line: CardLine) -> str:
-    """Sum up a character's result in a line, with any dice in a second."""
-    dice = next((text for text, role in line.told.lines if role is Role.WORKING), "")
+    """Sum up a character's result in a line, with any dice and where they came from in a second."""
+    dice = DOT.join(text for text, role in line.told.lines if role is Role.WORKING)
     rest = [escape(text.rstrip(".")) for text, role in line.told.lines if role is Role.PLAIN]
     first = DOT.join([bold(line.told.headline), *filter(None, [escape(line.told.verdict or "")]), *rest])
     return f"{first}\n{told.aside(dice)}" if dice else first
