@@ -127,7 +127,8 @@ class Keeper:
                     await follower.do_round()
                 except RefusedError:  # The database has logged why.
                     follower.come_back(time.monotonic() + 5 * GAP)
-                await _pause(self._gap)
+                if self._gap:  # Even a pause of no length would leave the demo's cards an action behind.
+                    await _pause(self._gap)
         except Exception:
             log.exception("A channel's live cards could not be followed.")
         finally:

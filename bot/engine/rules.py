@@ -62,6 +62,7 @@ class Meaning:
     deals: str = ""
     gains: int = 0
     concedes: int = 0
+    told: str = ""  # The meaning as it follows a name.
 
 
 @dataclass(frozen=True)

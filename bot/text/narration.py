@@ -268,7 +268,7 @@ def _struggle(event: ev.Struggled, who: str, roll: ev.Roll | None, rules: Rules)
         [f"Impact {impact}", *(f"{'-' if n < 0 else '+'} {abs(n)} {name}".strip() for n, name in others)]
     )
     if not event.left:
-        verdict = f"{who} struggles, and is still held."
+        verdict = f"{who} is still held."
     elif event.spend is Spend.REPOSITION:
         verdict = f"{who} changes position, and stays Restrained."
     elif event.level == 1:

@@ -1,6 +1,5 @@
 """How conditions, pools and dice are put into words, wherever they are shown."""
 
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
@@ -179,10 +178,8 @@ def roll(made: Roll) -> str:
 
 def verdict(result: Result, action: Action, rules: Rules, name: str = "") -> str:
     """Say how a roll went and what that means, as in `Botched: you take harm`, or with a name `Mira takes harm`."""
-    meaning = rules.meaning(result, action).meaning
-    if name:
-        meaning = re.sub(r"^you (\w+)", lambda found: f"{name} {found[1]}s", meaning)
-    return f"{result.label}: {meaning}"
+    meant = rules.meaning(result, action)
+    return f"{result.label}: {f'{name} {meant.told}' if name and meant.told else meant.meaning}"
 
 
 def sources(built: BuiltPool) -> str:

@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 
 import discord
 
+from bot.engine.chases import Chase
 from bot.engine.names import listed
 from bot.engine.terms import Look, Tier
 from bot.engine.veils import Glimpse
@@ -48,6 +49,12 @@ def _name(chapter: Chapter) -> str:
     return chapter.recap.name or ("A scene" if chapter.recap.ended else "This scene")
 
 
+def _chase(chase: Chase, runners: list[str]) -> str:
+    score = f"{chase.ours} to {chase.theirs}" + (f" against {chase.against}" if chase.against else "")
+    told = escape(f"{wording.chase_end(chase, runners)}, {score}.")
+    return f"- {told} *“{escape(chase.note)}”*" if chase.note else f"- {told}"
+
+
 def _told(chapter: Chapter, *, gap: bool = False) -> list[str]:
     recap, alike = chapter.recap, dict[str, list[str]]()
     lines = [
@@ -58,11 +65,7 @@ def _told(chapter: Chapter, *, gap: bool = False) -> list[str]:
     for told in chapter.characters:
         alike.setdefault(DOT.join(line.text for line in told.lines), []).append(told.headline)
     lines += [f"- {bold(wording.roll_call(names))}: {escape(what)}" for what, names in alike.items()]
-    lines += [
-        f"- {escape(wording.chase_end(chase, chapter.runners[chase.id]))}, {chase.ours} to {chase.theirs}."
-        + (f" *“{escape(chase.note)}”*" if chase.note else "")
-        for chase in recap.chases
-    ]
+    lines += [_chase(chase, chapter.runners[chase.id]) for chase in recap.chases]
     lines += [f"- {escape(clock)} filled." for clock in chapter.filled]
     own = [f"The GM: *“{escape(recap.note)}”*", *[""] * gap] if recap.note else []
     return own + (lines or ([] if own else ["- Nothing came of it that lasts."]))

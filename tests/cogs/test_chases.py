@@ -40,7 +40,7 @@ async def test_flight_starts_a_chase_that_is_won_after_a_restart_and_opened_agai
     assert ("Finesse · 3d1t" in card, "Flight" in card, tracks(card)) == (True, True, ["1/4", "1/4"])
     await table.simulation.restart()
     await run(table.ana, card, PERFECT)
-    assert "The runners win the Chase." in card
+    assert "Mira wins the Chase." in card
     assert (card.text.count("3d1t"), card.labels, tracks(card)) == (1, [], ["4/4", "1/4"])
     await table.gm("undo", character="Mira")
     await settled(table)
@@ -203,7 +203,7 @@ async def test_a_runner_cannot_roll_in_private(table):
     assert table.simulation.dice.thrown == 0
 
 
-@pytest.mark.parametrize(("label", "words"), [("Runners win", "The runners win"), ("Opposition", "opposition wins")])
+@pytest.mark.parametrize(("label", "words"), [("Runners win", "Mira wins"), ("Opposition", "Mira loses")])
 async def test_the_gm_is_asked_to_decide_a_dead_heat(table, label, words):
     card = await table.gm("gm chase", character="Mira", length=2)
     await run(table.ana, card)

@@ -23,7 +23,7 @@ async def test_with_no_fate_a_character_retires_and_the_recap_tells_it(table):
     await table.gm("gm harm", character="Mira", type="physical", amount=5)
     assert (await table.ana("character retire")).public.text == "Mira retires"
     await table.gm("gm scene end")
-    assert "Mira: was left Exhausted · retired" in await table.ben("recap")
+    assert "Mira: ended Exhausted · retired" in await table.ben("recap")
 
 
 async def test_the_screen_gives_a_fate(table):

@@ -23,7 +23,7 @@ async def test_a_fight_from_the_first_blow_to_the_clash_with_a_restart_in_the_mi
     await simulation.restart()
     assert (await table.ben.press(prompt, "Fight")).refuses("another player's character")
     fight = await table.ana.press(prompt, "Fight")
-    assert prompt.text == "Mira fights."
+    assert prompt.text == "Panic strikes. Mira fights."
     assert prompt.labels == []
     clash = await table.ana.press(fight, "Roll")
     assert "Mira · Clash with Discipline · 1d3t" in clash.public

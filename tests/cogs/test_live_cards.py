@@ -72,7 +72,7 @@ async def test_downtime_costs_one_command_and_one_card(four):
     await four.gm("gm harm", character="party", type="physical", amount=4)
     before, card = posted(four), await four.gm("gm downtime")
     assert cost(card) == (1, 0, 4)
-    assert ("2 actions left" in card, "Rest, for 1: Fatigue 4 →" in card) == (True, True)
+    assert ("2 actions left" in card, "Could Rest (1 action): Fatigue 4 →" in card) == (True, True)
     for player in four.players * 2:
         await player.press(card, "Rest")
     assert (posted(four) - before, card.labels, "Downtime is over" in card) == (1, [], True)
@@ -241,7 +241,7 @@ async def test_an_open_card_follows_a_change_of_name_and_a_closed_one_stays_as_t
 async def test_downtime_follows_a_typed_rest_and_offers_to_recover(table):
     await table.gm("gm harm", character="Mira", type="physical", amount=5)
     card = await table.gm("gm downtime", actions=4)
-    assert "Recover from Exhausted, for 1" in card
+    assert "Recover from Exhausted (1 action)" in card
     await table.ana("rest")
     await settled(table)
     assert "3 actions left" in card

@@ -49,7 +49,7 @@ async def test_ending_one_scene_leaves_the_other_alone_across_a_restart(split):
     assert ("Tobin's turn." in turn, "the Chase is on" in chase) == (True, True)
     for reader in (split.ana, split.docks):
         recap = await reader("recap")
-        assert ("Docks" in recap, "Mira: was left Exhausted" in recap, "Spy" in recap.everything) == (True, True, False)
+        assert ("Docks" in recap, "Mira: ended Exhausted" in recap, "Spy" in recap.everything) == (True, True, False)
 
 
 async def test_ending_one_scene_spares_the_chase_of_someone_who_is_away(split):

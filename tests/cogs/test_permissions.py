@@ -20,7 +20,7 @@ REFUSALS = (
     "Only a GM",
     "Only their player",
     "Only that player",
-    "Only the GM",
+    "Only the GM ",
     "No character",
     "You have no character",
     "no longer needed",

@@ -41,7 +41,7 @@ async def test_a_scene_is_told_with_when_and_what_lasts(table):
     await table.simulation.restart()
     _, heading, *lines = (await parts(table.ben))[0].strip().splitlines()
     assert heading.startswith("Docks · <t:")
-    assert lines == ["The ship sails.", "- Mira: was left Exhausted"]
+    assert lines == ["The GM: *“The ship sails.”*", "- Mira: ended Exhausted"]
 
 
 async def test_panics_and_chases_are_told(table):
@@ -89,7 +89,7 @@ async def test_a_change_stays_with_the_scene_that_someone_left(table, ended):
     await crypt("gm condition add", character="Mira", name="Bleeding")
     for gm in (table.gm, crypt) if ended else ():
         await gm("gm scene end")
-    assert await chapters(table.ana) == ["Docks", "- Mira: was left Exhausted", "Crypt", "- Mira: gained Bleeding"]
+    assert await chapters(table.ana) == ["Docks", "- Mira: ended Exhausted", "Crypt", "- Mira: gained Bleeding"]
 
 
 async def test_nothing_hidden_leaves_a_trace_even_for_the_gm(table):
@@ -110,7 +110,7 @@ async def test_it_follows_a_new_name_and_forgets_a_deleted_character(table):
     await table.ana("character edit", name="Wren")
     await table.ben.press(await table.ben("character delete", character="Tobin"), "Delete")
     recap = await table.ana("recap")
-    assert ("Wren: was left Exhausted" in recap, "Mira" in recap, "Tobin" in recap) == (True, False, False)
+    assert ("Wren: ended Exhausted" in recap, "Mira" in recap, "Tobin" in recap) == (True, False, False)
 
 
 async def test_where_things_stand_has_wounds_clocks_and_what_waits(table):
@@ -154,7 +154,7 @@ async def test_a_scene_that_ended_early_for_someone_is_told_once(table):
     await table.gm("gm scene end", character="Mira")
     await table.gm("gm scene end")
     scenes, _ = await parts(table.ana)
-    assert (scenes.count("Docks"), scenes.count("Mira, Tobin: was left Exhausted")) == (1, 1)
+    assert (scenes.count("Docks"), scenes.count("Mira, Tobin: ended Exhausted")) == (1, 1)
 
 
 async def test_a_minor_that_cleared_with_its_scene_is_not_told_as_gained(table):
@@ -185,7 +185,7 @@ async def test_extras_who_were_cleared_away_stay_in_their_scene(table, name, whe
     await hurt(table.gm, "Cultist 3")
     await hurt(table.gm, "Cultist 10, Cultist 2", 2)
     await table.gm("gm condition add", character="Cultist 1", name="Winded")
-    told = ["- Mira, Priest: was left Exhausted", "- Cultist 2, 10: fell"]
+    told = ["- Mira, Priest: ended Exhausted", "- Cultist 2, 10: fell"]
     if when == "before the end":
         await clear_away(table.gm)
         assert await chapters(table.ana) == [name or "This scene", *told]
@@ -201,7 +201,7 @@ async def test_extras_whom_undo_brings_back_are_told_once(table):
     await hurt(table.gm, "Cultist 1", 2)
     await clear_away(table.gm)
     await table.gm("undo")
-    assert await chapters(table.ana) == ["This scene", "- Cultist 1: fell"]
+    assert await chapters(table.ana) == ["This scene", "- Cultist 1: went down"]
 
 
 @pytest.mark.parametrize("end", ["gm scene end", "gm downtime"])
@@ -210,7 +210,7 @@ async def test_the_chase_of_an_extra_who_was_cleared_away_is_told(table, end):
     await table.gm("gm chase", character="Cultist 1")
     await clear_away(table.gm)
     await table.gm(end)
-    assert await chapters(table.ana) == ["A scene", "- The Chase ends with no winner: runners 0/4, opposition 0/4."]
+    assert await chapters(table.ana) == ["A scene", "- The Chase ends with no winner, 0 to 0."]
 
 
 @pytest.mark.parametrize("command", ["gm scene end", "gm scene leave"])
@@ -222,8 +222,7 @@ async def test_a_chase_stays_with_the_scene_that_its_runner_left_early(table, co
     if finished:
         await table.gm.press(card, "End it")
     await table.gm(command, character="Mira")
-    told = ["Docks", "- The Chase ends with no winner: runners 0/4, opposition 0/4."]
-    told += ["- Mira, Tobin: was left Exhausted"]
+    told = ["Docks", "- Mira, Tobin: ended Exhausted", "- The Chase ends with no winner, 0 to 0."]
     assert await chapters(table.ana) == told
     for _ in range(2):
         await table.gm("gm scene end")
@@ -236,7 +235,7 @@ async def test_someone_who_left_a_scene_and_came_back_has_one_line(table):
     await table.gm("gm scene leave", character="Mira")
     await table.gm("gm scene join", character="Mira")
     await table.gm("gm condition add", character="Mira", name="Bleeding")
-    assert await chapters(table.ana) == ["Docks", "- Mira: was left Exhausted · gained Bleeding"]
+    assert await chapters(table.ana) == ["Docks", "- Mira: ended Exhausted · gained Bleeding"]
 
 
 @pytest.mark.parametrize(("command", "options"), [("gm harm", {"type": "mental", "amount": 5}), ("gm panic", {})])
@@ -267,7 +266,7 @@ async def test_what_was_tried_is_told_with_how_it_went_unless_it_was_private_or_
     await table.ana("roll", approach="guile", note="a lie", private=True)
     await table.ben("roll", approach="force", note="the door")
     await table.gm("undo", character="Tobin")
-    assert await chapters(table.ana) == ["This scene", "- *the watch*: Mira Good, Tobin Messy"]
+    assert await chapters(table.ana) == ["This scene", "- *the watch*: Good for Mira; Messy for Tobin"]
 
 
 async def test_a_clock_that_filled_is_told_once_unless_it_is_hidden(table):
@@ -301,7 +300,7 @@ async def test_the_journal_tells_every_scene_as_markdown(table):
     await table.gm("gm scene end", note="# The *end*")
     written = await journal(table.ana, await table.ana("recap"))
     assert re.findall("^#+ (.+)", written, re.MULTILINE) == ["Main", *names, "Where things stand"]
-    assert ("- **Mira**: was left Exhausted" in written, "<t:" in written, "*end*" in written) == (True, False, False)
+    assert ("- **Mira**: ended Exhausted" in written, "<t:" in written, "*end*" in written) == (True, False, False)
 
 
 async def test_the_journal_has_what_its_reader_may_see_whoever_posted_the_recap(table):

@@ -13,7 +13,7 @@ async def test_a_roll_to_break_free_has_one_verdict(table, simulation):
     simulation.dice.load(6, 1)
     reply = await table.ana("breakfree", approach="force")
     assert "success" not in reply
-    assert reply.text.index("fails") < reply.text.index("Good")
+    assert reply.text.index("still held") < reply.text.index("Good")
 
 
 @pytest.mark.parametrize("own", [False, True])
@@ -48,7 +48,7 @@ async def test_bound_and_injured_impact_3_fails_and_impact_9_loosens_one_level(t
     assert "No changing band" in await table.gm("gm restrain", character="Mira", level=2)
     await table.gm("gm condition add", character="Mira", name="Injured")
     failed = await table.ana("breakfree", impact=3)
-    assert "still a struggle.\nMira struggles\n*Impact 3 - 1 Injured - 2 Bound leaves 0" in failed
+    assert "is still held.\nMira struggles\n*Impact 3 - 1 Injured - 2 Bound leaves 0" in failed
     await simulation.restart()
     assert "Restrained 1, Controlled" in await table.ana.fill(await table.ana.press(failed, "Break free"), impact="9")
     assert (await table.character("Mira")).restraint.level == 1

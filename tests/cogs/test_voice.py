@@ -10,7 +10,9 @@ from tests.simulated import told
 MIRA = {"character": "Mira"}
 
 
-@pytest.mark.parametrize(("choice", "words"), [("Fight", "Mira fights."), ("Flight", "Mira flees.")])
+@pytest.mark.parametrize(
+    ("choice", "words"), [("Fight", "Panic strikes. Mira fights."), ("Flight", "Panic strikes. Mira flees.")]
+)
 async def test_a_panic_is_told_as_what_the_character_does(table, choice, words):
     card = await table.gm("gm panic", **MIRA)
     await table.ana.press(card, choice)
@@ -61,7 +63,7 @@ async def test_one_undo_is_one_sentence_and_the_state_that_is_back(table):
 
 async def test_an_undo_that_unmarks_a_box_says_no_longer(table):
     await table.gm("gm harm", **MIRA, type="physical", amount=5)
-    assert "Mira is back at Fatigue 0, Fog 0, and is no longer Exhausted." in await table.gm("undo")
+    assert "Mira is back at Fatigue 0, Fog 0, and no longer Exhausted." in await table.gm("undo")
     await table.gm("gm mark", **MIRA, box="exhausted")
     assert (await table.gm("undo")).text.endswith("\nMira is no longer Exhausted.")
 

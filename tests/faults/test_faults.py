@@ -145,7 +145,7 @@ async def test_of_two_presses_at_once_one_counts_and_the_other_is_told(bot):
     first, second = [
         await discord.send(server.press(seat, prompt, label)) for seat, label in ((1, "Fight"), (GM, "Flight"))
     ]
-    assert (await first.saying("fights"))["content"] == "Mira fights."
+    assert (await first.saying("fights"))["content"] == "Panic strikes. Mira fights."
     assert "Mira fights" in (await second.saying("already answered"))["content"]
 
 

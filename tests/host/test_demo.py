@@ -115,7 +115,7 @@ async def a_grapple(phone, dice):
     await phone.sees("next: Maimed")
     dice.load(6, 2, 1, 1, 2, 3)
     await phone.press("Break free", {"Let the bot roll with": "Force"})
-    await phone.sees("Breaks free, but is still in any Engagement.")
+    await phone.sees("breaks free, but is still in any Engagement.")
     await browser.pick(phone.page, "Start the next turn", "Mira")
     await phone.be("GM")
     await phone.press("GM screen")

@@ -31,7 +31,7 @@ async def test_a_grapple_is_played_from_the_welcome_to_the_recap(tmp_path, no_lo
         await phone.press("Roll", {"Conditions": "Physical"}, {"Dice": "4d6kh3", "What it is for": "twist loose"})
         await phone.sees("Total 13", "dropped 1", "Injured · Winded", "+1 Effort, -1 Impact")
         await phone.press("Break free", {}, {"The Impact": "6"})
-        await phone.sees("Breaks free", "1 Injured")
+        await phone.sees("breaks free", "1 Injured")
         await phone.be("GM")
         await phone.more("Scene: end with a line", {}, {"line": "Out of the ogre's grip"})
         await browser.type_command(page, "/recap")
