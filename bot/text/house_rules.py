@@ -3,17 +3,22 @@
 from collections.abc import Iterator
 from dataclasses import fields
 
-from bot.engine.rules import Entry, Rules
+from bot.engine.rules import HARM_TRACK, Entry, Rules
 
 
 def changes(old: Rules, new: Rules) -> list[str]:
     """List what differs, a line to each ruling and to each key of a condition."""
     difference = old.departures(new)
     return [
-        *(f"{key}: {old.number(key)} → {value}" for key, value in difference.rulings.items()),
+        *(_ruling(key, old.number(key), value) for key, value in difference.rulings.items()),
         *(line for entry in difference.conditions for line in _entry_changes(old.entry(entry.name), entry)),
         *(f"Drops {name}. Anyone who has it keeps it." for name in difference.dropped),
     ]
+
+
+def _ruling(key: str, old: int, new: int) -> str:
+    game = f", so the table plays {'the Harm track' if new else 'conditions alone'}" if key == HARM_TRACK else ""
+    return f"{key}: {old} → {new}{game}"
 
 
 def _entry_changes(old: Entry | None, new: Entry) -> Iterator[str]:

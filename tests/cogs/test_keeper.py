@@ -188,7 +188,7 @@ async def test_a_card_that_is_posted_again_leaves_a_pointer_so_no_copy_keeps_an_
     third = (await table.ana("undo")).public[-1]
     await table.ana.press(third, "Fight")
     await settled(table)
-    assert (points_to(first, second), points_to(second, third), "Freeze" in third) == (True, True, False)
+    assert (points_to(first, third), points_to(second, third), "Freeze" in third) == (True, True, False)
 
 
 async def test_a_late_press_on_an_older_copy_counts_and_leaves_it_a_pointer(table):

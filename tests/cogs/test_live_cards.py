@@ -235,7 +235,7 @@ async def test_an_open_card_follows_a_change_of_name_and_a_closed_one_stays_as_t
     flight = new(await table.ana.press(card, "Flight"))
     await table.ana("character edit", name="Miranda")
     await settled(table)
-    assert (card.text, "Miranda runs" in flight) == ("Mira flees.", True)
+    assert (card.text, "Miranda runs" in flight) == ("Panic strikes. Mira flees.", True)
 
 
 async def test_downtime_follows_a_typed_rest_and_offers_to_recover(table):

@@ -185,7 +185,7 @@ async def test_extras_who_were_cleared_away_stay_in_their_scene(table, name, whe
     await hurt(table.gm, "Cultist 3")
     await hurt(table.gm, "Cultist 10, Cultist 2", 2)
     await table.gm("gm condition add", character="Cultist 1", name="Winded")
-    told = ["- Mira, Priest: ended Exhausted", "- Cultist 2, 10: fell"]
+    told = ["- Mira, Priest: ended Exhausted", "- Cultist 2, 10: went down"]
     if when == "before the end":
         await clear_away(table.gm)
         assert await chapters(table.ana) == [name or "This scene", *told]

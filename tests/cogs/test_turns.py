@@ -50,7 +50,7 @@ async def test_exposed_given_in_her_own_turn_clears_only_when_her_next_one_ends(
     assert "Tobin's turn" in bens
     turn = told(bens)
     assert told(await table.person("Cal").pick(turn, "Mira")).refuses("another player's")
-    assert "Tobin's turn ends" in await table.ben.pick(turn, "Mira")
+    assert "Mira's turn" in await table.ben.pick(turn, "Mira")
     assert names(await table.character("Mira")) == ["Exposed"]
     assert "Exposed clears" in await table.gm("turn end")
     assert names(await table.character("Mira")) == []

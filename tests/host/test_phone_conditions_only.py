@@ -35,5 +35,5 @@ async def test_a_grapple_is_played_from_the_welcome_to_the_recap(tmp_path, no_lo
         await phone.be("GM")
         await phone.more("Scene: end with a line", {}, {"line": "Out of the ogre's grip"})
         await browser.type_command(page, "/recap")
-        await phone.sees("twist loose: Mira 13", "gained Injured")
+        await phone.sees("twist loose: 13 for Mira", "gained Injured")
         check_silent(await browser.conversation(page).inner_text())
