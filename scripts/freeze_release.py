@@ -1,6 +1,6 @@
 """Keeps what this version stores and posts as a folder of fixtures, which every later version must still open.
 
-python -m scripts.freeze_release tests/fixtures/release-2
+python -m scripts.freeze_release tests/fixtures/release-4
 """
 
 import asyncio
@@ -56,6 +56,7 @@ async def freeze(folder: Path) -> None:
         await gm("gm call", character="party", approach="guile", note="keep quiet")
         await gm("roll", character="Tobin", approach="force", action="clash")
         await gm("sheet", character="Mira")
+        await _keep_secrets(gm)
         await _run_a_scene(gm)
         await gm("gm harm", character="Mira", type="mental", amount=4)
 
@@ -77,6 +78,24 @@ async def freeze(folder: Path) -> None:
         files.copy(bot.game.database.path, folder / "harmtrack.db")
 
 
+async def _keep_secrets(gm: Callable[..., Awaitable[object]]) -> None:
+    """Leave one of each kind of secret, a bestiary and a death, after a private scene that has ended."""
+    await gm("campaign settings", remind_after=24)
+    await gm("gm notes", text="The priest is lying.")
+    await gm("gm notes", character="Shade", text="Owes the priest a debt.")
+    await gm("gm npc", name="Ghoul", count=0, boxes=3, veiled=True)
+    await gm("gm npc", name="Priest", guile=3, veiled=True)
+    await gm("gm condition add", character="Priest", name="Fears fire", secret="gm", lasts="cleared")
+    await gm("gm condition add", character="Tobin", name="Poisoned", secret="player", lasts="cleared")
+    await gm("clock add", name="The fever", size=4, character="Tobin", hidden=True)
+    await gm("gm npc", name="Sexton")
+    await gm("gm scene start", name="The crypt", character="Sexton", private=True)
+    await gm("dice", pool="4d6kh3", character="Sexton", note="lift the lid")
+    await gm("character retire", character="Sexton", fate="dies")
+    await gm("gm scene end", note="The lid falls shut.")
+    await gm("sheet", character="Priest", private=True)
+
+
 async def _run_a_scene(gm: Callable[..., Awaitable[object]]) -> None:
     """Leave a named scene open, with extras, clocks, a Chase and harm on offer."""
     await gm("gm scene start", name="The docks", character="Mira, Tobin")
@@ -89,7 +108,9 @@ async def _run_a_scene(gm: Callable[..., Awaitable[object]]) -> None:
     await gm("roll", character="Tobin", approach="force", target="Rat 2", note="a boathook")
     await gm("gm harm", character="Tobin", type="physical", resist_with="physical")
     await gm("turn start", character="Rat 2")
-    await gm("gm screen")
+    await gm("dice", pool="2d8+1", character="Tobin", note="haul the rope")
+    for command in ("recap", "pending", "help", "gm screen"):
+        await gm(command)
 
 
 def _json(value: object) -> bytes:

@@ -29,7 +29,7 @@ from bot.store.database import open_database
 from bot.store.formats import rules_file
 from bot.ui import controls
 from tests.sheets import RULES
-from tests.simulated import Seen, Simulation
+from tests.simulated import Seen, Simulation, unfolded
 
 RELEASES = sorted((Path(__file__).parent / "fixtures").iterdir())
 
@@ -188,7 +188,8 @@ def pytest_generate_tests(metafunc):
             for release in releases
             for rows in read(release, "table.json")["posted"]
             for row in rows
-            for control in row["components"]
+            for component in row["components"]
+            for control in unfolded(component)
         ]
         metafunc.parametrize(("release", "posted"), found)
     elif "release" in metafunc.fixturenames:
@@ -197,10 +198,10 @@ def pytest_generate_tests(metafunc):
 
 async def test_every_button_of_a_later_release_still_works(release, posted, tmp_path, monkeypatch, no_logged_errors):
     about, (rows, control) = read(release, "table.json"), posted
-    assert controls.parse(control["custom_id"]).custom_id.startswith(control["custom_id"])
+    assert controls.parse(control["custom_id"]).custom_id.startswith(controls.unstamped(control["custom_id"]))
     async with Simulation.running(Path(shutil.copy(release / "harmtrack.db", tmp_path))) as simulation:
-        server, label = await simulation.add_server(id=about["server"]), control.get("label", "")
-        user = (await server.character("Mira")).player if label == "Sheet" else about["gm"]
+        server = await simulation.add_server(id=about["server"])
+        user = (await server.character("Mira")).player if "own-sheet" in control["custom_id"] else about["gm"]
         with monkeypatch.context() as patch:
             patch.setattr(simulation.env.backend, "snowflake", lambda: user)
             person = server.person("Returning")
