@@ -85,7 +85,8 @@ def digest(card: Card) -> int:
 
 
 def _mentioning(whom: Sequence[Who]) -> discord.AllowedMentions:
-    users, roles = ([discord.Object(who.id) for who in whom if who.is_role == kind] for kind in (False, True))
+    once = dict.fromkeys(whom)  # A GM may be a player too, and Discord refuses a message that names an id twice.
+    users, roles = ([discord.Object(who.id) for who in once if who.is_role == kind] for kind in (False, True))
     return discord.AllowedMentions(everyone=False, users=users, roles=roles)
 
 

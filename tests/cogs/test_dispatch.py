@@ -8,9 +8,12 @@ from msgspec import inspect
 
 from bot.dispatch import flood, presses
 from bot.dispatch.forms.screen import SCREEN_FORMS, ScreenForm
+from bot.dispatch.posts import Post
 from bot.play import clocks, rolling
+from bot.play.state.report import Who
 from bot.store.errors import UnavailableError
 from bot.ui import controls, live, summaries
+from bot.ui.cards import Card
 from tests.evening import on_screen
 from tests.simulated import Seen
 
@@ -206,3 +209,8 @@ async def test_a_forms_check_box_is_read(table, monkeypatch, ticked, read):
     monkeypatch.setitem(SCREEN_FORMS, "harm", ScreenForm("Harm", declare, needs_track=False))
     await on_screen(table.gm, "Harm", box=ticked)
     assert values[-1] == read
+
+
+def test_a_gm_who_is_also_the_player_waited_for_is_allowed_one_mention():
+    allowed = Post(Card("Describe it."), players=[7], gm=Who(7)).as_message()["allowed_mentions"]
+    assert allowed.to_dict()["users"] == [7]
