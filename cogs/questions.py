@@ -13,7 +13,7 @@ from bot.dispatch.options import OwnList, described
 from bot.dispatch.router import on_press
 from bot.engine.errors import RefusedError
 from bot.engine.terms import Ask
-from bot.play import answers, gathered
+from bot.play import answers, gathered, transfer
 from bot.play.errors import WhichError
 from bot.play.lookup import roster
 from bot.play.state.records import Key, Shortlist
@@ -100,6 +100,10 @@ class Questions(commands.Cog):
 
     @on_press()
     async def _cancel(self, control: controls.Cancel, exchange: Exchange) -> None:
+        if control.upload:
+            await exchange.interaction.client.game.tend(
+                lambda db: transfer.let_go(db, control.campaign, control.upload)
+            )
         await exchange.send([], Buttons(content="Cancelled. Nothing changed."))
 
 

@@ -27,6 +27,7 @@ from bot.play.state.report import ImportAsked
 from bot.play.state.subjects import KINDS
 from bot.play.state.table import DEFAULT_NAME, Table, new_id
 from bot.store import campaigns as store
+from bot.store.database import Connection
 from bot.store.formats import campaign_file, character_file, packing, parsing, rules_file
 from bot.store.history import Kind
 from bot.text import deeds
@@ -172,6 +173,12 @@ def _offer(table: Table, imported: campaign_file.Imported, packed: bytes) -> Non
     store.save_upload(table.db, table.id, table.caller.action, packed)
     table.log.kind, table.log.kept = Kind.SETUP, False
     table.report.shows = ImportAsked(imported.name, len(imported.characters), table.name)
+
+
+def let_go(db: Connection, campaign: int, asked_in: int) -> None:
+    """Forget the file that a GM was asked about, unless another has replaced it."""
+    if store.upload(db, campaign, asked_in) is not None:
+        store.drop_upload(db, campaign)
 
 
 def kept(table: Table, asked_in: int) -> bytes:

@@ -58,7 +58,7 @@ def import_into(summary: Summary, asked: ImportAsked) -> Card:
         [
             button("New campaign", controls.ImportInto(*origin, as_new=True), ButtonStyle.primary),
             button("Merge", controls.ImportInto(*origin, as_new=False)),
-            button("Cancel", controls.Cancel(summary.campaign)),
+            button("Cancel", controls.Cancel(*origin)),
         ],
     )
 

@@ -499,7 +499,9 @@ class ApplyRules(Control, frozen=True, tag="rules"):
 
 
 class Cancel(Control, frozen=True, tag="cancel"):
-    """Declines a confirmation."""
+    """Declines a confirmation. For an import, `upload` is the action that brought the file."""
+
+    upload: Id = 0
 
 
 Checked = CardPress | ApplyHarm | ChangeHarm | DismissHarm | ChasePress | Screen | Hold | Attend

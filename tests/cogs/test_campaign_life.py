@@ -58,6 +58,18 @@ async def test_merge_adds_the_file_to_this_campaign_and_cancel_does_nothing(tabl
     assert (len(stored.characters), stored.rules.number("rest_clears"), stored.campaign.name) == (4, 4, "Main")
 
 
+async def test_cancel_forgets_its_own_file_and_no_later_one(table):
+    async def kept():
+        return await table.env.bot.game.database.read(lambda db: db.execute("SELECT count(*) FROM uploads").fetchone())
+
+    file = ("c.json", b'{"name": "North", "characters": [{"name": "Wren"}]}')
+    first, second = [await table.gm("campaign import", file=file) for _ in range(2)]
+    await table.gm.press(first, "Cancel")
+    assert await kept() == (1,)
+    await table.gm.press(second, "Cancel")
+    assert await kept() == (0,)
+
+
 async def test_a_file_that_an_earlier_release_kept_uncompressed_is_imported(table, monkeypatch):
     monkeypatch.setattr(gzip, "compress", lambda data, _level: data)
     asked = await table.gm("campaign import", file=("c.json", b'{"name": "North", "characters": [{"name": "Wren"}]}'))
