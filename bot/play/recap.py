@@ -66,7 +66,7 @@ def leave_play(table: Table, character: Character, note: str) -> Character:
     return replace(character, since=None)
 
 
-def keep(table: Table, character: int, told: Told, kind: str, note: str = "") -> None:
+def keep(table: Table, character: int, told: Told, kind: str = "", note: str = "") -> None:
     """Keep a line for the recap of this channel's scene."""
     line = CardLine(_tag(table.scene_id), character, table.caller.action, told, choice=kind, note=note)
     table.subjects(CARD_LINE)[new_id()] = line

@@ -318,3 +318,9 @@ async def test_the_journal_has_what_its_reader_may_see_whoever_posted_the_recap(
     for reader, known in ((table.gm, secrets), (table.ana, secrets[:4]), (table.ben, [])):
         written = await journal(reader, recap)
         assert [each for each in secrets if each in written] == known
+
+
+async def test_someone_who_is_brought_back_is_not_left_for_dead(table):
+    await table.ana("character retire", fate="dies")
+    await table.ana("character use", character="Mira")
+    assert await chapters(table.ana) == ["This scene", "- Mira: died · came back"]
