@@ -85,8 +85,8 @@ async def _keep_secrets(gm: Callable[..., Awaitable[object]]) -> None:
     await gm("gm notes", character="Shade", text="Owes the priest a debt.")
     await gm("gm npc", name="Ghoul", count=0, boxes=3, veiled=True)
     await gm("gm npc", name="Priest", guile=3, veiled=True)
-    await gm("gm condition add", character="Priest", name="Fears fire", secret="gm", lasts="cleared")
-    await gm("gm condition add", character="Tobin", name="Poisoned", secret="player", lasts="cleared")
+    for who, name, known_to in (("Priest", "Fears fire", "gm"), ("Tobin", "Poisoned", "player")):
+        await gm("gm condition add", character=who, name=name, secret=known_to, lasts="cleared")
     await gm("clock add", name="The fever", size=4, character="Tobin", hidden=True)
     await gm("gm npc", name="Sexton")
     await gm("gm scene start", name="The crypt", character="Sexton", private=True)

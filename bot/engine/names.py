@@ -186,7 +186,7 @@ def nearest(typed: str, names: Iterable[str]) -> str | None:
     key = fold(typed[: limits.NOTE])[: limits.NAME]
     letters = set(key)  # A close comparison is slow, so only the names with the most letters in common get one.
     likely = heapq.nsmallest(_COMPARED_CLOSELY, by_key, lambda other: len(letters.symmetric_difference(other)))
-    near = difflib.get_close_matches(key, likely, n=1)
+    near = difflib.get_close_matches(key, likely, n=1, cutoff=0.65)
     return by_key[near[0]] if near else None
 
 

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from bot.engine import conditions, panic, track
 from bot.engine.rules import Rules
 from bot.engine.sheet import Character, Condition, Question
-from bot.engine.terms import Approach, Ask, Response, Tier
+from bot.engine.terms import Action, Approach, Ask, Response, Tier
 from bot.text import wording
 from bot.text.markdown import bold, escape
 
@@ -117,7 +117,7 @@ def kind_of(ask: Ask) -> QuestionKind:
             )
         case Ask.CALL:
             return QuestionKind(
-                waits=lambda question, _: f"a called roll ({wording.asked(question.approach, question.attempt)})",
+                waits=lambda question, _: f"a called roll ({_kind_of_roll(question)})",
                 to_one=lambda a: f"the GM calls for a roll from {a.name}: {_called_for(a.question)}",
                 choices=lambda a: (
                     [Choice("Roll", a.question.approach)] if a.question.approach else _by_approach("Roll ", Approach)
@@ -213,10 +213,18 @@ def _harm(question: Question) -> str:
     return f"{_amount(question)}.{note} Resist with a Reaction{f' at +{threat}t' if threat else ''}, or take it?"
 
 
+def _is_any_roll(question: Question) -> bool:
+    return question.approach is None and question.attempt.action is Action.BASIC
+
+
+def _kind_of_roll(question: Question) -> str:
+    return "any approach" if _is_any_roll(question) else wording.asked(question.approach, question.attempt)
+
+
 def _called_for(question: Question) -> str:
     attempt = question.attempt
-    terms = [bold(wording.asked(question.approach, attempt))]
-    if not question.approach:
+    terms = [bold(_kind_of_roll(question))]
+    if not (question.approach or _is_any_roll(question)):
         terms.append("with any approach")
     if added := [f"{number:+}{unit}" for number, unit in ((attempt.bonus, "d"), (attempt.threat, "t")) if number]:
         terms.append(f"at {' '.join(added)}")

@@ -104,3 +104,7 @@ async def test_a_call_that_the_track_takes_past_the_limit_is_rolled_at_the_limit
     await table.gm("gm harm", **MIRA, type="physical", amount=5)
     call = await table.gm("gm call", **MIRA, approach="force", threat=20)
     assert "2d20t" in await table.ana.press(call, "Roll")
+
+
+async def test_a_call_for_no_roll_in_particular_asks_for_any_approach(table):
+    assert "calls for a roll: any approach." in await table.gm("gm call", character="party")

@@ -259,3 +259,7 @@ async def test_a_group_command_skips_and_names_those_whom_it_does_not_fit(table)
     assert held(await table.character("Mira"), "Restrained")
     assert "Skipped Tobin" in await table.gm("gm restrain", character="party", level=0)
     assert names(await table.character("Mira")) == []
+
+
+async def test_a_made_up_condition_is_not_taken_for_a_slip_of_an_unlike_name(table):
+    assert "Did you mean" not in await table.gm("gm condition add", character="Mira", name="Cursed")
