@@ -270,9 +270,9 @@ def _add_what_was_prepared(table: Table, prepared: campaign_file.Prepared) -> No
 
 
 def _say_what_waits(table: Table) -> None:
-    asked = (part.character for part in table.report.parts.values())
-    if waiting := [table.prompt(character, each) for character in asked for each in character.questions]:
-        table.say("/pending has what was waiting.", PUBLIC if table.public.only(waiting) else GMS)
+    if asked := [part.character for part in table.report.parts.values() if part.character.questions]:
+        is_public = any(table.public.sees(table.prompt(who, each)) for who in asked for each in who.questions)
+        table.say("/pending has what was waiting.", PUBLIC if is_public else GMS)
 
 
 async def _read(upload: Upload, limit: int, parse: Callable[[bytes], T]) -> T:

@@ -19,5 +19,5 @@ def mark(table: Table) -> bool:
 
 def _questions_of_those_changed(table: Table) -> set[str]:
     """Name the cards that ask something of a changed sheet, since they show what each answer would do to it."""
-    asked = {(q.ask, q.cause) for _, _, now in table.characters.changes() if now for q in now.questions}
+    asked = {(q.ask, q.cause) for _, was, now in table.characters.changes() if was and now for q in now.questions}
     return {str(Key(ask, cause, for_gm)) for ask, cause in asked for for_gm in (False, True)}

@@ -42,9 +42,9 @@ def touched(table: Table) -> set[str]:
         keys |= {str(Key(card, id_)) for id_, before, _ in changes if before or not is_first_time}
     renamed = set()
     for id_, before, after in table.characters.changes():
-        keys |= set(_cards_of(table, before)) ^ set(_cards_of(table, after))
         if is_first_time and not before:
             continue
+        keys |= set(_cards_of(table, before)) ^ set(_cards_of(table, after))
         if _identity(before) != _identity(after):
             renamed.add(id_)
         if _on_an_offer(before) != _on_an_offer(after):

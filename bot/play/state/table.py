@@ -245,7 +245,8 @@ class Table:
         """
         character = outcome.character
         if not all(question.id for question in character.questions):
-            questions = (q if q.id else self._raised(character, q) for q in character.questions)
+            scene = self.scene_id if character.scene == self.scene_id or not character.player else 0
+            questions = (q if q.id else self._raised(character, q, scene) for q in character.questions)
             character = replace(character, questions=tuple(questions))
         self.characters[character.id] = character
         self.report.parts.setdefault(character.id, Part(character, self.characters.stored(character.id)))
@@ -274,11 +275,10 @@ class Table:
         secret = Part(character, before, deed=deeds.IN_SECRET, known_to=audience)
         return report.secret_parts.setdefault((character.id, audience), secret)
 
-    def _raised(self, character: Character, question: Question) -> Question:
+    def _raised(self, character: Character, question: Question, scene: int) -> Question:
         """Give a new question its id and cause. Imported calls and harms differ in their terms, so share no card."""
         apart = question.ask in (Ask.CALL, Ask.RESIST) and character.id not in self.index
         cause = self.caller.action + (next(self._serial) if apart else 0)
-        scene = self.scene_id if character.scene == self.scene_id or not character.player else 0
         return replace(question, id=new_id(), cause=cause, scene=scene)
 
     def impose(self, outcome: Outcome, deed: Deed, about: str = "") -> None:
