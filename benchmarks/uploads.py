@@ -13,7 +13,7 @@ from bot.engine.rules import RESTRAINED
 
 # With one emoji in it, Python keeps every character of a text in four bytes.
 _NOTE = ("🩸" + "Πονάει στο κρύο " * limits.NOTE)[: limits.NOTE - 1] + "."
-_SHORT_NOTE = _NOTE[:80]  # With notes this long, the most that a campaign may hold is also its largest size.
+_SHORT_NOTE = _NOTE[:190]  # With notes this long, the most that a campaign may hold is also its largest size.
 _PERMANENT_MARKS = 1000
 _DEPTH = 50
 _KEY_PARTS = 8

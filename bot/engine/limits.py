@@ -36,7 +36,7 @@ BRACKETS_AND_COMMAS = 100_000  # Each value in a file takes one, so these bound 
 CAMPAIGN_BRACKETS_AND_COMMAS = 1_500_000
 TEXT_IN_A_FILE = 1000
 QUESTIONS_IN_A_FILE = 1000  # On one character.
-HELD_IN_A_FILE = 50_000  # Conditions, permanent marks and questions, on all of a campaign's characters together.
+HELD_IN_A_FILE = 30_000  # Conditions, permanent marks and questions, on all of a campaign's characters together.
 STORED_BYTES = 32 * 1024 * 1024  # Of sheets in one import. Every other server's writes wait while they are saved.
 
 

@@ -59,11 +59,11 @@ def tags_owned(db: Connection, campaign: int, kind: str, owner: int) -> set[str]
 
 
 def save_bodies(
-    db: Connection, campaign: int, kind: str, written: Sequence[tuple[int, str, str | None, int | None]]
+    db: Connection, campaign: int, kind: str, written: Sequence[tuple[int, bytes, str | None, int | None]]
 ) -> None:
-    """Add or change subjects, each given as its id, body, tag and owner."""
+    """Add or change subjects, each given as its id, body in UTF-8, tag and owner."""
     db.executemany(
-        """INSERT INTO subjects (campaign_id, kind, id, body, tag, owner) VALUES (?, ?, ?, ?, ?, ?)
+        """INSERT INTO subjects (campaign_id, kind, id, body, tag, owner) VALUES (?, ?, ?, CAST(? AS TEXT), ?, ?)
         ON CONFLICT (campaign_id, kind, id) DO UPDATE SET body = excluded.body, tag = excluded.tag""",
         [(campaign, kind, *row) for row in written],
     )

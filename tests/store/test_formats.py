@@ -187,8 +187,8 @@ def house(data):
         (campaign, lambda: json.dumps(dict.fromkeys(range(1001))).encode(), "unknown key"),
         (
             campaign,
-            lambda: json.dumps({"characters": [{"name": "A", "permanent": [""] * 1000}] * 51}).encode(),
-            "the limit is 50,000 conditions, marks and questions",
+            lambda: json.dumps({"characters": [{"name": "A", "permanent": [""] * 1000}] * 31}).encode(),
+            "the limit is 30,000 conditions, marks and questions",
         ),
         (house, lambda: b"a = [" + b"1," * 100_000, "more than 100,000 brackets and commas"),
         (house, lambda: b"[" + b'"a" . ' * 9 + b"a]", "nested far too deeply"),

@@ -5,7 +5,7 @@ from itertools import chain
 
 from bot.engine import events as ev
 from bot.engine import losses, names, veils
-from bot.engine.names import fold, listed
+from bot.engine.names import fold
 from bot.engine.terms import Tier
 from bot.play.lookup import roster
 from bot.play.state.listing import Listing
@@ -68,7 +68,7 @@ def _made_up(table: Table) -> None:
     rules, found = table.rules_now, dict[str, None]()
     for part in table.report.parts.values():
         before = part.before.conditions if part.before else ()
-        if part.character.conditions is before:
+        if part.character.conditions is before or len(found) > names.SHOWN:
             continue
         had = {fold(held.name) for held in before}
         for held in part.character.conditions:
@@ -78,8 +78,8 @@ def _made_up(table: Table) -> None:
     for name in list(found)[: names.SHOWN]:
         near = names.hint(name, (entry.name for entry in rules.conditions))
         said.append(f"{name} is not in the catalogue, so it was made up.{near}")
-    if more := list(found)[names.SHOWN :]:
-        said.append(f"So were {listed(more)}.")
+    if len(found) > names.SHOWN:
+        said.append("So were others.")
     if said:
         table.whisper(" ".join([*said, "/undo takes that back."]))
 

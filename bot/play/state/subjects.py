@@ -142,7 +142,7 @@ class Subjects(MutableMapping[int, T]):
             subjects.remove(*place, gone)
         if kept:
             subjects.save_bodies(
-                *place, [(id_, to_json(new), kind.tag_of(new), kind.owner_of(new)) for id_, _, new in kept]
+                *place, [(id_, msgspec.json.encode(new), kind.tag_of(new), kind.owner_of(new)) for id_, _, new in kept]
             )
         if listed := [
             (id_, to_json(now)) for id_, old, new in kept if (now := self._listing(new)) != self._listing(old)
