@@ -81,12 +81,12 @@ class Reminders(commands.Cog):
                 await self._post(server, reminder)
             except DELIVERY_FAULTS as error:
                 is_refused = isinstance(error, discord.HTTPException) and error.status < HTTPStatus.TOO_MANY_REQUESTS
-                # A client error's text can hold an address, so only its kind is logged.
-                log.warning("A reminder could not be posted (%s).", error if is_refused else type(error).__name__)
                 if is_refused:
                     await game.tend(partial(note, add=set(), keep=waiting, unsent_in=reminder.channel))
                 else:
                     await game.tend(partial(note, add=set(), keep=waiting - ids))
+                # A client error's text can hold an address, so only its kind is logged.
+                log.warning("A reminder could not be posted (%s).", error if is_refused else type(error).__name__)
 
     async def _post(self, server: int, reminder: Reminder) -> None:
         card, guild = reminder_card.draw(reminder), self._bot.get_guild(server)
