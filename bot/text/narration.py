@@ -92,7 +92,7 @@ def _what_is_back(name: str, events: Sequence[ev.Event], rules: Rules) -> list[L
     states = {
         "back at {}": ", ".join(filter(None, (_back(event, rules) for event in events if event not in single))),
         "{} again": listed(each.box.label for each in single if each.marks),
-        "no longer {}": listed(each.box.label for each in single if not each.marks),
+        "no longer {}": listed((each.box.label for each in single if not each.marks), "or"),
     }
     said = ", and ".join(words.format(what) for words, what in states.items() if what)
     return [Line(f"{name} is {said}." if name else wording.sentence(said))] if said else []
@@ -180,13 +180,13 @@ def _answers(event: ev.Event, rules: Rules) -> Iterator[str | Line]:
         case ev.Responded(late=True):
             yield "That scene is over, so it changes no roll."
         case ev.Responded(response, repeated=True):
-            yield f"{response.label} was already waiting, and does not stack."
+            yield f"{response.label} has already set in, and does not stack."
         case ev.Responded(response):
             yield Line(rules.responses[response].rule, Role.MEANING)
         case ev.ResponseEnded(response):
             yield f"{response.label} is over."
         case ev.Dropped(question, about):
-            yield f"No longer waiting: {questions.waiting(question, about)}."
+            yield questions.lapsed(question, about)
         case ev.CallMet(call):
             yield f"It answers the call{f' “{call.note}”' if call.note else ''}."
         case ev.OfferDropped(takes, deals):

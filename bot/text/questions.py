@@ -55,9 +55,10 @@ class Asked:
 
 @dataclass(frozen=True, kw_only=True)
 class QuestionKind:
-    """How one kind of question is asked. `waits` is plain text, and the rest is markdown."""
+    """How one kind of question is asked. `waits` and `lapses` are plain text, and the rest is markdown."""
 
     waits: Callable[[Question, str], str]  # A few words for a list, given the name of the question's condition.
+    lapses: Callable[[Question, str], str]  # A sentence for when it goes with no answer, given the same.
     to_one: Callable[[Asked], str]
     choices: Callable[[Asked], Iterable[Choice]]
     to_several: Callable[[Asked], str] = lambda _: "these wait for an answer."
@@ -73,6 +74,7 @@ def kind_of(ask: Ask) -> QuestionKind:
         case Ask.PANIC:
             return QuestionKind(
                 waits=lambda *_: "Fight / Flight / Freeze",
+                lapses=lambda *_: "No longer faces Fight, Flight or Freeze.",
                 to_one=lambda a: f"{a.name} {_panics_at(a) or 'panics'}. Fight, Flight or Freeze?",
                 choices=lambda _: (Choice(response.label, response) for response in Response),
                 to_several=lambda _: "Fight, Flight or Freeze?",
@@ -82,6 +84,7 @@ def kind_of(ask: Ask) -> QuestionKind:
         case Ask.STRESS:
             return QuestionKind(
                 waits=lambda question, _: f"{question.points} Stress to place",
+                lapses=lambda question, _: f"No longer has {question.points} Stress to place.",
                 to_one=lambda a: f"{a.name} has {a.question.points} Stress to place. {_where_stress_can_go(a)}",
                 choices=_stress_choices,
                 to_several=lambda _: (
@@ -92,6 +95,7 @@ def kind_of(ask: Ask) -> QuestionKind:
         case Ask.DESCRIBE:
             return QuestionKind(
                 waits=lambda _, held: f"{held} to describe",
+                lapses=lambda _, held: f"No {held or 'condition'} is left to describe.",
                 to_one=_describe,
                 choices=lambda _: [Choice("Describe", DESCRIBE)],
                 to_several=lambda _: "describe what that has left.",
@@ -100,6 +104,7 @@ def kind_of(ask: Ask) -> QuestionKind:
         case Ask.RESIST:
             return QuestionKind(
                 waits=lambda question, _: f"{_amount(question)} to resist or take",
+                lapses=lambda question, _: f"No longer has {_amount(question)} to resist.",
                 to_one=lambda a: f"{a.name} faces {_harm(a.question)}",
                 choices=lambda a: [
                     *_by_approach("Resist: ", a.question.resist_with or Approach),
@@ -111,6 +116,7 @@ def kind_of(ask: Ask) -> QuestionKind:
         case Ask.REMINDER:
             return QuestionKind(
                 waits=lambda _, held: f"a reminder about {held}",
+                lapses=lambda _, held: f"No reminder about {held} is due.",
                 to_one=lambda a: f"{a.name} still has {bold(a.held.label() if a.held else '')}. What becomes of it?",
                 choices=_reminder_choices,
                 for_gm=lambda *_: True,
@@ -118,6 +124,7 @@ def kind_of(ask: Ask) -> QuestionKind:
         case Ask.CALL:
             return QuestionKind(
                 waits=lambda question, _: f"a called roll ({_kind_of_roll(question)})",
+                lapses=lambda question, _: f"No longer called on to roll ({_kind_of_roll(question)}).",
                 to_one=lambda a: f"the GM calls for a roll from {a.name}: {_called_for(a.question)}",
                 choices=lambda a: (
                     [Choice("Roll", a.question.approach)] if a.question.approach else _by_approach("Roll ", Approach)
@@ -128,12 +135,14 @@ def kind_of(ask: Ask) -> QuestionKind:
         case Ask.FIGHT:
             return QuestionKind(
                 waits=lambda *_: "Fight's Clash",
+                lapses=lambda *_: "Fight is over.",
                 to_one=_fights,
                 choices=lambda a: (Choice(f"Roll Clash with {x.label}", x) for x in panic.worst_physical(a.character)),
             )
         case Ask.FLIGHT:
             return QuestionKind(
                 waits=lambda *_: "Flight's threat on the next Chase roll",
+                lapses=lambda *_: "Flight is over.",
                 to_one=lambda a: (
                     f"{a.name} runs. A Chase's first roll is at +{a.rules.responses[Response.FLIGHT].threat}t."
                 ),
@@ -145,6 +154,7 @@ def kind_of(ask: Ask) -> QuestionKind:
         case Ask.FREEZE:
             return QuestionKind(
                 waits=lambda *_: "Freeze, until the GM acts",
+                lapses=lambda *_: "Freeze is over.",
                 to_one=lambda a: (
                     f"{a.name} freezes, so make a GM Action, which ends the Freeze. "
                     "If it calls for a roll, Roll botches it."
@@ -161,6 +171,11 @@ def kind_of(ask: Ask) -> QuestionKind:
 def waiting(question: Question, about: Condition | None) -> str:
     """Say in a few plain words what a question waits for. `about` is its condition, if it has one."""
     return kind_of(question.ask).waits(question, about.name if about else "")
+
+
+def lapsed(question: Question, about: Condition | None) -> str:
+    """Tell, in a sentence, of a question that went with no answer."""
+    return kind_of(question.ask).lapses(question, about.name if about else "")
 
 
 def _panics_at(asked: Asked) -> str:

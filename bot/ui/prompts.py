@@ -21,7 +21,7 @@ def draw(campaign: int, prompt: Prompt, shortlist: str = controls.NO_LIST) -> Ca
             return controls.GmAction(campaign, question.id, choice, shortlist)
         return controls.Answer(campaign, question.id, question.step, choice, shortlist)
 
-    late = "That scene is over, so the answer will only be recorded." if question.late else None
+    late = "That scene is over, so the answer changes no roll." if question.late else None
     embed = cards.embed("", guide, cards.WARNING, late) if guide else None
     return Card(prompt.kind.to_one(prompt), embed, buttons([prompt], control))
 

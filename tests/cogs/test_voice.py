@@ -68,6 +68,27 @@ async def test_an_undo_that_unmarks_a_box_says_no_longer(table):
     assert (await table.gm("undo")).text.endswith("\nMira is no longer Exhausted.")
 
 
+async def test_an_undo_that_unmarks_two_boxes_says_that_neither_is_marked(table):
+    await table.gm("gm harm", **MIRA, type="physical", amount=6)
+    assert "no longer Exhausted or Wounded." in await table.gm("undo")
+
+
+@pytest.mark.parametrize(
+    ("command", "options", "words"),
+    [
+        ("gm panic", {}, "No longer faces Fight, Flight or Freeze."),
+        ("gm call", {"approach": "finesse"}, "No longer called on to roll (Finesse)."),
+        ("gm harm", {"type": "stress", "amount": 2}, "No longer has 2 Stress to place."),
+        ("gm harm", {"type": "mental", "resistible": True}, "No longer has 1 Mental harm to resist."),
+        ("gm harm", {"type": "physical", "amount": 6}, "No Wound is left to describe."),
+    ],
+)
+async def test_a_question_that_goes_unanswered_is_told_as_the_characters_news(table, command, options, words):
+    await table.gm(command, **MIRA, **options)
+    reply = await table.gm("undo")
+    assert (words in reply, "waiting" in reply) == (True, False)
+
+
 async def back(person):
     """Undo, and give what is said of the state, without the title that names the action."""
     return (await person("undo")).text.partition("\n")[2]

@@ -7,7 +7,7 @@ from tests.laws import knowing
 from tests.laws.evening import Press
 
 WORDS_FOR = {
-    Ask.PANIC: "Fight / Flight / Freeze",
+    Ask.PANIC: "Fight, Flight or Freeze",
     Ask.STRESS: "Stress",
     Ask.DESCRIBE: "describe",
     Ask.RESIST: "resist",
