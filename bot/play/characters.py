@@ -36,7 +36,6 @@ from bot.store import campaigns, history, subjects
 from bot.store.history import Kind
 from bot.text import deeds, wording
 from bot.text.deeds import Deed
-from bot.text.narration import Line, Told
 
 __all__ = ["reveal"]  # It is promised at this path as well.
 
@@ -160,8 +159,8 @@ def use(table: Table, named: Named) -> None:
         table.require_gm(f"bring {character.name} back, since a GM gave that death")
     back = replace(character, retired=False, fate=Fate.RETIRES, fate_by_gm=False)
     playing = roster.active(table, table.caller.user)
-    if character.retired and table.public.sees(character):
-        recap.keep(table, character.id, Told(character.name, [Line("came back")]))
+    if character.retired:
+        recap.come_back(table, character)
     if playing and playing.id == character.id:
         table.apply(Outcome(character), deeds.STAYS_ACTIVE)
     elif table.owns(character):

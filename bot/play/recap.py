@@ -51,22 +51,23 @@ def leave(table: Table, character: Character) -> Character:
 
 def clear_away(table: Table, extra: Character) -> None:
     """Keep for the recap what their scene did to an extra who is about to be removed."""
-    scene = extra.scene if extra.scene in casts.scenes(table) else UNNAMED
-    _leave_with(table, scene, end_scene(extra, table.rules).character)
+    _leave_with(table, _scene_of(table, extra), end_scene(extra, table.rules).character)
 
 
 def leave_play(table: Table, character: Character, note: str) -> Character:
     """Keep for the recap what their scene did to a character who retires or dies, and that they did."""
-    scene = character.scene if character.scene in casts.scenes(table) else UNNAMED
-    if table.public.inside(scene).sees(character):
-        how = Line(changes.FATES[character.fate] + (f" ({note})" if note else ""))
-        so_far = net.lines if (net := net_change(character, table.rules)) else []
-        told = Told(character.name, [*so_far, how])
-        table.subjects(CARD_LINE)[new_id()] = CardLine(_tag(scene), character.id, table.caller.action, told)
+    how = Line(changes.FATES[character.fate] + (f" ({note})" if note else ""))
+    so_far = net.lines if (net := net_change(character, table.rules)) else []
+    _tell(table, _scene_of(table, character), character, [*so_far, how])
     return replace(character, since=None)
 
 
-def keep(table: Table, character: int, told: Told, kind: str = "", note: str = "") -> None:
+def come_back(table: Table, character: Character) -> None:
+    """Keep for the recap of their own scene, which tells how they left play, that a character is back in it."""
+    _tell(table, _scene_of(table, character), character, [Line("came back")])
+
+
+def keep(table: Table, character: int, told: Told, kind: str, note: str = "") -> None:
     """Keep a line for the recap of this channel's scene."""
     line = CardLine(_tag(table.scene_id), character, table.caller.action, told, choice=kind, note=note)
     table.subjects(CARD_LINE)[new_id()] = line
@@ -119,18 +120,31 @@ def _leave_with(table: Table, scene: int, character: Character) -> None:
 
 
 def _add_line(table: Table, scene: int, character: Character) -> None:
-    if table.public.inside(scene).sees(character) and (net := net_change(character, table.rules)):
-        table.subjects(CARD_LINE)[new_id()] = CardLine(_tag(scene), character.id, table.caller.action, net)
+    if net := net_change(character, table.rules):
+        _tell(table, scene, character, net.lines)
+
+
+def _tell(table: Table, scene: int, character: Character, lines: list[Line]) -> None:
+    if table.public.inside(scene).sees(character):
+        told = Told(character.name, lines)
+        table.subjects(CARD_LINE)[new_id()] = CardLine(_tag(scene), character.id, table.caller.action, told)
+
+
+def _scene_of(table: Table, character: Character) -> int:
+    return character.scene if character.scene in casts.scenes(table) else UNNAMED
 
 
 def _as_it_stands(character: Character) -> Since:
     """Keep what the table can see of how a character stands."""
-    held = tuple(
-        changes.label(each) for each in character.conditions if secrecy.of_condition(character, each).is_public
-    )
+    held = tuple(map(changes.label, _without_secrets(character).conditions))
     if character.veiled:
         return Since({}, held, int(character.down))
     return Since(dict(character.marks), held, character.extra.marked if character.extra else 0)
+
+
+def _without_secrets(character: Character) -> Character:
+    known = (each for each in character.conditions if secrecy.of_condition(character, each).is_public)
+    return replace(character, conditions=tuple(known))
 
 
 def net_change(character: Character, rules: Rules) -> Told | None:
@@ -139,7 +153,7 @@ def net_change(character: Character, rules: Rules) -> Told | None:
     if since and not rules.has_track:  # It may have been on when the scene began.
         held = tuple(each for each in since.conditions if not comes_with_a_box(each, rules))
         since, character = Since({}, held, since.boxes), veils.without_track(character)
-    lines = changes.between(since, _as_it_stands(character), character) if since else []
+    lines = changes.between(since, _as_it_stands(character), _without_secrets(character)) if since else []
     return Told(character.name, [Line(text) for text in lines]) if lines else None
 
 

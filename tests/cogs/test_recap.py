@@ -324,3 +324,19 @@ async def test_someone_who_is_brought_back_is_not_left_for_dead(table):
     await table.ana("character retire", fate="dies")
     await table.ana("character use", character="Mira")
     assert await chapters(table.ana) == ["This scene", "- Mira: died · came back"]
+
+
+@pytest.mark.parametrize("private", [False, True])
+async def test_a_return_is_told_with_the_death_and_not_in_the_scene_where_it_was_typed(table, private):
+    await table.ana("character retire", fate="dies")
+    await table.gm("gm scene start", name="Docks", character="Tobin", private=private)
+    await table.ana("character use", character="Mira")
+    assert [line for line in await chapters(table.ana) if "Mira" in line] == ["- Mira: died · came back"]
+
+
+async def test_a_secret_condition_is_not_told_along_with_a_public_one_of_its_name(table):
+    await table.gm("gm condition add", character="Mira", name="Cursed")
+    await table.gm("gm condition add", character="Mira", name="Cursed", note="nightshade", secret="gm")
+    assert await chapters(table.ben) == ["This scene", "- Mira: gained Cursed"]
+    await table.gm("gm scene end")
+    assert (await chapters(table.ben))[1:] == ["- Mira: gained Cursed"]
