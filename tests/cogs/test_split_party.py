@@ -245,3 +245,18 @@ async def test_a_scene_whose_thread_was_deleted_gives_a_way_on(split):
     await split.env.settle()
     refusal = await split.ben_at_docks("roll", approach="force")
     assert not refusal.is_private or "/gm scene" in refusal
+
+
+async def test_a_gm_who_names_nobody_does_not_reach_their_own_character_in_another_scene(split):
+    await split.crypt("character create", name="Wren")
+    await split.crypt("turn start", character="Wren")
+    assert told(await split.gm("turn end")).refuses(split.link)
+    assert told(await split.gm("roll", approach="force")).refuses(split.link)
+    assert "Wren's turn ends" in await split.gm("turn end", character="Wren")
+
+
+async def test_a_runner_elsewhere_does_not_move_the_chase_of_a_private_scene(table):
+    await table.gm("gm chase", character="Mira")
+    await table.gm("gm scene start", name="Vault", character="Tobin", private=True)
+    reply = await table.ana.in_channel(thread(table, "aside"))("roll", approach="force", action="chase")
+    assert (told(reply).refuses("scene"), "Vault" in reply) == (True, False)

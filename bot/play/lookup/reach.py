@@ -70,9 +70,10 @@ def check(table: Table) -> None:
 
 def _has_leave(table: Table) -> bool:
     """Tell whether a GM has agreed, or said whom it is for in a command, or is changing the rules for everyone."""
-    if table.log.reaches_across:
+    log = table.log
+    if log.reaches_across:
         return True
-    return table.is_gm and not table.log.asks_first and (table.house_changed or not table.caller.pressed)
+    return table.is_gm and not (log.asks_first or log.as_player) and (table.house_changed or not table.caller.pressed)
 
 
 def _characters_touched(table: Table) -> list[Someone]:
@@ -89,7 +90,9 @@ def _scenes_changed(table: Table, others: dict[int, OtherScene]) -> set[int]:
     changed = {id_ for id_, _, _ in table.subjects(SCENE).changes()}
     chases = (chase for _, *pair in table.subjects(CHASE).changes() for chase in pair)
     chased_in = {chase.channel for chase in chases if chase and not chase.ended}
-    return {id_ for id_, scene in others.items() if id_ in changed or scene.channel in chased_in}
+    # Not by the channels of `others`, which leaves out that of a scene that the caller does not know of.
+    chasing = {id_ for id_, scene in casts.scenes(table).items() if scene.channel in chased_in}
+    return others.keys() & (changed | chasing)
 
 
 def _is_exempt(table: Table, character: Someone) -> bool:

@@ -134,6 +134,7 @@ def _one(table: Table, named: Named, *, retired: bool = False) -> Listing:
         found = active(table, table.caller.user)
         if found is None:
             raise NotFoundError(why_no_character(table))
+        table.log.as_player = True
     elif isinstance(named, int):
         found = table.viewer.listing(named)
         if found is None:

@@ -67,6 +67,7 @@ class Log:
     dice: str | None = None  # A roll of typed dice, so that it can be made again.
     kept: bool = True  # False for something that only looks or asks.
     reaches_across: bool = False  # A GM has let it touch other scenes.
+    as_player: bool = False  # It is for the caller's active character, so even a GM has named nobody.
     asks_first: OtherUndo | None = None  # What a GM is offered in its place, if it would touch another scene.
     follows: int | None = None  # The action that it undoes, or whose button it uses. It may reach as far as that did.
     ends_scene_of: set[int] = field(default_factory=set)
