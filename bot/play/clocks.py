@@ -1,6 +1,7 @@
 """Clocks. A campaign's are the GM's, and a character's are their player's too. Only a GM hides or shows one."""
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import replace
 
 from bot.engine import clocks, limits, names
@@ -122,7 +123,8 @@ def _find(table: Table, name: str | int, named: Named) -> tuple[Character | None
         if clock := next((clock for clock in known if clock.id == name), None):
             return owner, clock
         raise StaleError("That clock is gone, so nothing changed.")
-    by_name, typed = _handles(table, known), names.unlabel(name)
+    by_name = _handles(table, known)
+    typed = _as_handle(name, by_name)
     if owner is None:
         advice = " For a character's, give the character option."
         return None, by_name[names.pick(typed, by_name, "clock of the campaign's called", advice)]
@@ -130,6 +132,13 @@ def _find(table: Table, name: str | int, named: Named) -> tuple[Character | None
         table.require_gm("change the campaign's clocks")
         raise NotFoundError(f"{names.quote(typed)} is the campaign's clock. Leave the character option out.")
     return owner, by_name[names.pick(typed, by_name, f"clock of {owner.name}'s called")]
+
+
+def _as_handle(text: str, handles: Iterable[str]) -> str:
+    """Drop what autocomplete showed after a name, unless it has the tag that tells two clocks of that name apart."""
+    name, *label = (part.strip() for part in text.split(names.LABEL_MARK))
+    tagged = {names.fold(f"{name} [{word}]") for word in label}
+    return next((each for each in handles if names.fold(each) in tagged), name)
 
 
 def _is_among(typed: str, known: list[Clock]) -> bool:

@@ -367,3 +367,10 @@ async def test_a_clock_is_hidden_beside_a_hidden_one_of_its_name_only_with_a_new
     assert (await table.gm("clock edit", name="Doom", character="Mira", hidden=True)).refuses("already")
     await table.gm("clock edit", name="Doom", character="Mira", hidden=True, new_name="Fate")
     assert len(await table.gm.suggestions("clock tick", "name", character="Mira")) == 2
+
+
+async def test_a_tag_after_the_name_picks_the_hidden_one_of_two_clocks(table):
+    await table.gm("clock add", name="Alarm", size=6, character="Mira", hidden=True)
+    await table.ana("clock add", name="Alarm", size=2)
+    await table.gm("clock tick", name="Alarm · hidden", character="Mira")
+    assert {each.hidden: each.ticks for each in (await table.character("Mira")).clocks} == {True: 1, False: 0}
