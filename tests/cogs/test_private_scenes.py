@@ -169,3 +169,14 @@ async def test_a_private_scenes_cast_does_not_read_how_the_private_scene_before_
     await aside("undo")
     assert "Hounds" not in await table.ben("history")
     assert "Tower" not in await table.ana("history")
+
+
+async def test_a_closed_chase_follows_the_privacy_of_its_runners_scene(table):
+    card = await table.gm("gm scene start", name="Docks")
+    await table.gm("gm npc", name="Shadow")
+    chase = await table.gm.in_channel(thread(table, "roofs"))("gm chase", character="Shadow")
+    await table.gm.press(chase, "End it")
+    for label, is_named in (("Make private", False), ("Make public", True)):
+        await table.gm.press(card, label)
+        await settled(table)
+        assert ("Shadow" in chase) is is_named

@@ -40,7 +40,7 @@ def touched(table: Table) -> set[str]:
     for card, kind in ((CardKind.OFFER, HARM_OFFER.name), (CardKind.CHASE, CHASE.name), (CardKind.SCENE, SCENE.name)):
         changes = table.subjects(KINDS[kind]).changes()
         keys |= {str(Key(card, id_)) for id_, before, _ in changes if before or not is_first_time}
-    renamed = set()
+    renamed = _made_in_switched_scenes(table)
     for id_, before, after in table.characters.changes():
         if is_first_time and not before:
             continue
@@ -54,6 +54,12 @@ def touched(table: Table) -> set[str]:
             owned = subjects.owned(table.db, table.id, id_)
             keys |= {str(Key(CardKind.OFFER, offer)) for kind, offer in owned if kind == HARM_OFFER.name}
     return keys | _cards_naming(table, renamed) if renamed else keys
+
+
+def _made_in_switched_scenes(table: Table) -> set[int]:
+    """Find the NPCs whom a scene hides or shows by becoming private or public."""
+    switched = {id_ for id_, old, new in table.subjects(SCENE).changes() if old and new and old.private != new.private}
+    return {each.id for each in table.index.values() if each.made_in in switched} if switched else set()
 
 
 def _identity(character: Character | None) -> object:
