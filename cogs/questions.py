@@ -5,7 +5,7 @@ from functools import partial
 from discord import app_commands
 from discord.ext import commands
 
-from bot.dispatch import pages, presses, redraws, serving
+from bot.dispatch import once, pages, presses, redraws, serving
 from bot.dispatch.exchange import Exchange
 from bot.dispatch.forms import answers as answer_forms
 from bot.dispatch.game_client import Interaction
@@ -100,6 +100,9 @@ class Questions(commands.Cog):
 
     @on_press()
     async def _cancel(self, control: controls.Cancel, exchange: Exchange) -> None:
+        if message := exchange.interaction.message:
+            beside = presses.custom_ids(exchange.interaction)
+            await exchange.view(lambda table: once.require_unconfirmed(table, message.id, beside))
         if control.upload:
             await exchange.interaction.client.game.tend(
                 lambda db: transfer.let_go(db, control.campaign, control.upload)

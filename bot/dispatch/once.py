@@ -4,6 +4,7 @@ Each message and each form gets a fresh stamp on its controls as it is sent, and
 made an action. A control whose effect depends on more than it names also carries what it was `shown` with.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from bot.engine.terms import Approach
@@ -34,7 +35,7 @@ class Press:
 
         def once(table: Table) -> None:
             who = table.caller.user if self.control.for_each_presser else 0
-            press = table.log.press = patches.fingerprint([self.message, self.custom_id, self.picked, who])
+            press = table.log.press = _fingerprint(self.message, self.custom_id, self.picked, who)
             is_repeat, holds = history.was_pressed(table.db, press), self._holds(table)
             use_case(table)
             if is_repeat:
@@ -75,6 +76,16 @@ class Press:
 
 
 _CHANGED = "That has changed since it was shown, so nothing was done. Look again before you press."
+
+
+def require_unconfirmed(table: Table, message: int, custom_ids: Iterable[str]) -> None:
+    """Refuse to cancel what one of a message's buttons has already done."""
+    if any(history.was_pressed(table.db, _fingerprint(message, each)) for each in custom_ids):
+        raise StaleError("That was confirmed first, so it was not cancelled.")
+
+
+def _fingerprint(message: int, custom_id: str, picked: str | None = None, who: int = 0) -> int:
+    return patches.fingerprint([message, custom_id, picked, who])
 
 
 def moment(table: Table) -> int:

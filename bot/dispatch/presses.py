@@ -75,8 +75,12 @@ def filled_in(interaction: discord.Interaction) -> dict[str, str]:
 
 def is_beside(interaction: discord.Interaction, kind: type[controls.Control]) -> bool:
     """Tell whether the pressed message also has a control of some kind."""
-    start = f"{kind.__struct_config__.tag}:"
-    return any((item.custom_id or "").startswith(start) for item in _items(interaction))
+    return any(each.startswith(f"{kind.__struct_config__.tag}:") for each in custom_ids(interaction))
+
+
+def custom_ids(interaction: discord.Interaction) -> list[str]:
+    """List the controls on the pressed message."""
+    return [item.custom_id or "" for item in _items(interaction)]
 
 
 def once_counted(interaction: discord.Interaction, control: controls.Control) -> Buttons | None:

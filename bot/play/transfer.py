@@ -185,7 +185,7 @@ def kept(table: Table, asked_in: int) -> bytes:
     """Fetch the file that a GM was asked about."""
     table.require_gm()
     if (data := store.upload(table.db, table.id, asked_in)) is None:
-        raise StaleError("That file is no longer needed: it was imported, or has lapsed. Run /campaign import again.")
+        raise StaleError("That file was imported or cancelled, or has lapsed. Run /campaign import again.")
     return data
 
 

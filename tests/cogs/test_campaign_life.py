@@ -11,7 +11,7 @@ from bot.play import campaigns
 from bot.play.caller import Caller
 from bot.store.formats import packing
 from tests.sheets import asks
-from tests.simulated import told
+from tests.simulated import remember, told
 
 
 @pytest.fixture
@@ -68,6 +68,32 @@ async def test_cancel_forgets_its_own_file_and_no_later_one(table):
     assert await kept() == (1,)
     await table.gm.press(second, "Cancel")
     assert await kept() == (0,)
+
+
+@pytest.mark.parametrize(
+    ("command", "options", "label"),
+    [
+        ("campaign import", {"file": ("c.json", b'{"name": "North", "characters": [{"name": "Wren"}]}')}, "Merge"),
+        ("character delete", {"character": "Mira"}, "Delete for good"),
+        ("campaign delete", {}, "Delete for good"),
+    ],
+)
+async def test_a_cancel_that_comes_after_the_confirmation_does_not_say_that_it_cancelled(
+    table, command, options, label
+):
+    asked = await table.gm(command, **options)
+    late = remember(asked, "Cancel")
+    await table.gm.press(asked, label)
+    reply = await table.gm.press_as_it_was(late)
+    assert ("Confirmed" in asked, "Cancelled" in reply, told(reply).refuses("")) == (True, False, True)
+
+
+async def test_an_export_that_would_hold_too_much_to_import_is_refused(table, monkeypatch):
+    monkeypatch.setattr(limits, "HELD_IN_A_FILE", 2)
+    await table.gm("gm condition add", character="party", name="Winded")
+    assert "reads this file" in await table.gm("campaign export")
+    await table.gm("gm panic", character="Mira")
+    assert told(await table.gm("campaign export")).refuses("A file holds 2 conditions, marks and questions")
 
 
 async def test_a_file_that_an_earlier_release_kept_uncompressed_is_imported(table, monkeypatch):

@@ -458,7 +458,7 @@ CONTROLS = [
     (controls.Redo, OWNER, undone, "Redo", None),
     (controls.UseHere, GM_ONLY, typed("gm", "campaign create", name="Ice"), "Use here", None),
     (controls.ImportInto, GM_ONLY, typed("gm", "campaign import", file=CAMPAIGN_FILE), "Merge", None),
-    (controls.Cancel, EVERYWHERE, typed("ana", "character delete"), "Cancel", None),
+    (controls.Cancel, ANYONE, typed("ana", "character delete"), "Cancel", None),
 ]
 
 

@@ -1,6 +1,6 @@
 """A campaign as JSON: its name, house rules and characters. GMs, channels and history stay behind."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Annotated
@@ -8,6 +8,7 @@ from typing import Annotated
 from msgspec import Meta, Struct, field, json
 
 from bot.engine import limits, notes
+from bot.engine.errors import LimitError
 from bot.engine.names import fold, numbered, quote, valid_name
 from bot.engine.rules import HouseRules, Rules
 from bot.engine.sheet import Character, Clock
@@ -72,12 +73,18 @@ def write(
     name: str,
     house: HouseRules,
     rules: Rules,
-    characters: Iterable[Character],
+    characters: Sequence[Character],
     active: set[int],
     clocks: Sequence[Clock] = (),
     prepared: Prepared = _NOTHING,
 ) -> bytes:
     """Export a campaign. A player's id is text, because some editors round long numbers."""
+    held = sum(len(each.conditions) + len(each.questions) for each in (*characters, *prepared.bestiary))
+    if held > limits.HELD_IN_A_FILE:
+        raise LimitError(
+            f"A file holds {limits.HELD_IN_A_FILE:,} conditions, marks and questions, and this campaign has more. "
+            "Whoever hosts the bot can save it with `harmtrack backup`."
+        )
     members = [
         character_file.sheet_to_keys(character, rules)
         | ({"player": str(character.player), "active": character.id in active} if character.player else {})
