@@ -9,7 +9,7 @@ from bot.play.lookup import groups, roster
 from bot.play.lookup.roster import Named
 from bot.play.state.records import Key
 from bot.play.state.table import Table
-from bot.text import deeds, wording
+from bot.text import deeds, questions, wording
 
 
 def call(table: Table, named: Named, approach: Approach | None, attempt: Attempt, note: str) -> None:
@@ -19,7 +19,7 @@ def call(table: Table, named: Named, approach: Approach | None, attempt: Attempt
     rolling.check(attempt)
     table.report.note = valid_note(note)
     question = Question(Ask.CALL, attempt=attempt, approach=approach, note=table.report.note)
-    asked = wording.asked(approach, attempt)
+    asked = "any roll" if questions.is_any_roll(question) else wording.asked(approach, attempt)
     groups.each(table, characters, lambda each: table.ask(Outcome(each.asked(question)), deeds.IS_CALLED_ON, asked))
 
 

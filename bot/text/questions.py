@@ -58,7 +58,7 @@ class QuestionKind:
     """How one kind of question is asked. `waits` and `lapses` are plain text, and the rest is markdown."""
 
     waits: Callable[[Question, str], str]  # A few words for a list, given the name of the question's condition.
-    lapses: Callable[[Question, str], str]  # A sentence for when it goes with no answer, given the same.
+    lapses: Callable[[Question, str], str]  # A sentence for when it goes unanswered. Others like it may remain.
     to_one: Callable[[Asked], str]
     choices: Callable[[Asked], Iterable[Choice]]
     to_several: Callable[[Asked], str] = lambda _: "these wait for an answer."
@@ -74,7 +74,7 @@ def kind_of(ask: Ask) -> QuestionKind:
         case Ask.PANIC:
             return QuestionKind(
                 waits=lambda *_: "Fight / Flight / Freeze",
-                lapses=lambda *_: "No longer faces Fight, Flight or Freeze.",
+                lapses=lambda *_: "A choice of Fight, Flight or Freeze falls away.",
                 to_one=lambda a: f"{a.name} {_panics_at(a) or 'panics'}. Fight, Flight or Freeze?",
                 choices=lambda _: (Choice(response.label, response) for response in Response),
                 to_several=lambda _: "Fight, Flight or Freeze?",
@@ -84,7 +84,7 @@ def kind_of(ask: Ask) -> QuestionKind:
         case Ask.STRESS:
             return QuestionKind(
                 waits=lambda question, _: f"{question.points} Stress to place",
-                lapses=lambda question, _: f"No longer has {question.points} Stress to place.",
+                lapses=lambda question, _: f"{question.points} Stress to place falls away.",
                 to_one=lambda a: f"{a.name} has {a.question.points} Stress to place. {_where_stress_can_go(a)}",
                 choices=_stress_choices,
                 to_several=lambda _: (
@@ -95,7 +95,7 @@ def kind_of(ask: Ask) -> QuestionKind:
         case Ask.DESCRIBE:
             return QuestionKind(
                 waits=lambda _, held: f"{held} to describe",
-                lapses=lambda _, held: f"No {held or 'condition'} is left to describe.",
+                lapses=lambda _, held: f"The {held or 'condition'} needs no description now.",
                 to_one=_describe,
                 choices=lambda _: [Choice("Describe", DESCRIBE)],
                 to_several=lambda _: "describe what that has left.",
@@ -104,7 +104,7 @@ def kind_of(ask: Ask) -> QuestionKind:
         case Ask.RESIST:
             return QuestionKind(
                 waits=lambda question, _: f"{_amount(question)} to resist or take",
-                lapses=lambda question, _: f"No longer has {_amount(question)} to resist.",
+                lapses=lambda question, _: f"{_amount(question)} to resist falls away.",
                 to_one=lambda a: f"{a.name} faces {_harm(a.question)}",
                 choices=lambda a: [
                     *_by_approach("Resist: ", a.question.resist_with or Approach),
@@ -116,7 +116,7 @@ def kind_of(ask: Ask) -> QuestionKind:
         case Ask.REMINDER:
             return QuestionKind(
                 waits=lambda _, held: f"a reminder about {held}",
-                lapses=lambda _, held: f"No reminder about {held} is due.",
+                lapses=lambda _, held: f"A reminder about {held} falls away.",
                 to_one=lambda a: f"{a.name} still has {bold(a.held.label() if a.held else '')}. What becomes of it?",
                 choices=_reminder_choices,
                 for_gm=lambda *_: True,
@@ -124,7 +124,7 @@ def kind_of(ask: Ask) -> QuestionKind:
         case Ask.CALL:
             return QuestionKind(
                 waits=lambda question, _: f"a called roll ({_kind_of_roll(question)})",
-                lapses=lambda question, _: f"No longer called on to roll ({_kind_of_roll(question)}).",
+                lapses=lambda question, _: f"A call for a roll ({_kind_of_roll(question)}) falls away.",
                 to_one=lambda a: f"the GM calls for a roll from {a.name}: {_called_for(a.question)}",
                 choices=lambda a: (
                     [Choice("Roll", a.question.approach)] if a.question.approach else _by_approach("Roll ", Approach)
@@ -228,18 +228,19 @@ def _harm(question: Question) -> str:
     return f"{_amount(question)}.{note} Resist with a Reaction{f' at +{threat}t' if threat else ''}, or take it?"
 
 
-def _is_any_roll(question: Question) -> bool:
+def is_any_roll(question: Question) -> bool:
+    """Tell whether a call leaves both the approach and the action open."""
     return question.approach is None and question.attempt.action is Action.BASIC
 
 
 def _kind_of_roll(question: Question) -> str:
-    return "any approach" if _is_any_roll(question) else wording.asked(question.approach, question.attempt)
+    return "any approach" if is_any_roll(question) else wording.asked(question.approach, question.attempt)
 
 
 def _called_for(question: Question) -> str:
     attempt = question.attempt
     terms = [bold(_kind_of_roll(question))]
-    if not (question.approach or _is_any_roll(question)):
+    if not (question.approach or is_any_roll(question)):
         terms.append("with any approach")
     if added := [f"{number:+}{unit}" for number, unit in ((attempt.bonus, "d"), (attempt.threat, "t")) if number]:
         terms.append(f"at {' '.join(added)}")

@@ -108,3 +108,8 @@ async def test_a_call_that_the_track_takes_past_the_limit_is_rolled_at_the_limit
 
 async def test_a_call_for_no_roll_in_particular_asks_for_any_approach(table):
     assert "calls for a roll: any approach." in await table.gm("gm call", character="party")
+
+
+async def test_the_history_tells_a_call_with_no_approach_as_one_for_any_roll(table):
+    await table.gm("gm call", character="Mira")
+    assert "Mira is called on: any roll" in await table.ana("history")

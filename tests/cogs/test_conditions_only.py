@@ -105,7 +105,7 @@ async def test_what_was_open_lapses_by_name_and_undo_brings_it_back(table):
         await table.gm(f"gm {command}", character="Tobin")
     before = dict(await table.characters())
     off = await switch(table, 0)
-    for words in ("The Chase ends", "Fight, Flight or Freeze", "called on to roll", "Downtime closes"):
+    for words in ("The Chase ends", "Fight, Flight or Freeze", "A call for a roll", "Downtime closes"):
         assert words in off
     for _ in range(5):
         await table.env.advance_time(3)

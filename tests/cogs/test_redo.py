@@ -152,4 +152,4 @@ async def test_a_redo_tells_each_loss_once(table):
     await table.gm("gm harm", **MIRA, type="physical", amount=6)
     await table.gm("gm heal", **MIRA, box="all")
     redone = new(await table.gm.press(await table.gm("undo"), "Redo"))
-    assert [redone.text.count(loss) for loss in ("Fatigue 0", "Wound clears", "left to describe")] == [1, 1, 1]
+    assert [redone.text.count(loss) for loss in ("Fatigue 0", "Wound clears", "no description")] == [1, 1, 1]

@@ -76,11 +76,11 @@ async def test_an_undo_that_unmarks_two_boxes_says_that_neither_is_marked(table)
 @pytest.mark.parametrize(
     ("command", "options", "words"),
     [
-        ("gm panic", {}, "No longer faces Fight, Flight or Freeze."),
-        ("gm call", {"approach": "finesse"}, "No longer called on to roll (Finesse)."),
-        ("gm harm", {"type": "stress", "amount": 2}, "No longer has 2 Stress to place."),
-        ("gm harm", {"type": "mental", "resistible": True}, "No longer has 1 Mental harm to resist."),
-        ("gm harm", {"type": "physical", "amount": 6}, "No Wound is left to describe."),
+        ("gm panic", {}, "A choice of Fight, Flight or Freeze falls away."),
+        ("gm call", {"approach": "finesse"}, "A call for a roll (Finesse) falls away."),
+        ("gm harm", {"type": "stress", "amount": 2}, "2 Stress to place falls away."),
+        ("gm harm", {"type": "mental", "resistible": True}, "1 Mental harm to resist falls away."),
+        ("gm harm", {"type": "physical", "amount": 6}, "The Wound needs no description now."),
     ],
 )
 async def test_a_question_that_goes_unanswered_is_told_as_the_characters_news(table, command, options, words):

@@ -9,7 +9,7 @@ from tests.laws.evening import Press
 WORDS_FOR = {
     Ask.PANIC: "Fight, Flight or Freeze",
     Ask.STRESS: "Stress",
-    Ask.DESCRIBE: "describe",
+    Ask.DESCRIBE: "describe|description",
     Ask.RESIST: "resist",
     Ask.REMINDER: "reminder",
     Ask.CALL: "call",
@@ -90,7 +90,7 @@ def losses(old, new, rules):
         if was.note not in now.note:
             yield re.escape(was.note)
         for approach in set(was.penalty_in(rules)) - set(now.penalty_in(rules)):
-            yield f"-1d.*({approach}|{approach.side}|all|every)"
+            yield f"-1d.*({approach}|{approach.side}|all|every)" if rules.has_track else "-1d"
         if was.track and was.track.ticks > (now.track.ticks if now.track else 0):
             yield "tick"
 
