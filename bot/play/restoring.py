@@ -13,7 +13,7 @@ from bot.engine.names import fold
 from bot.engine.sheet import Character
 from bot.play import chases, house_rules, turns
 from bot.play.lookup import casts, roster
-from bot.play.state.kinds import CHARACTER, CHASE, CLOCK, RECAP_OF_SCENE, SCENE
+from bot.play.state.kinds import BESTIARY, CHARACTER, CHASE, CLOCK, RECAP_OF_SCENE, SCENE
 from bot.play.state.listing import Someone
 from bot.play.state.records import CardKind, Key
 from bot.play.state.subjects import KINDS
@@ -178,7 +178,7 @@ def _require_fit(table: Table) -> None:
 
 
 def _require_apart(table: Table) -> None:
-    """Refuse two scenes or two Chases in one channel, a runner in two Chases, and two clocks of one name."""
+    """Refuse two scenes or two Chases in one channel, a runner in two Chases, and two clocks or kinds of one name."""
     if table.subjects(SCENE).changes():
         scenes = casts.scenes(table).values()
         if _repeats(scene.channel for scene in scenes) or len(scenes) > limits.SCENES:
@@ -195,6 +195,12 @@ def _require_apart(table: Table) -> None:
         clocks = table.subjects(CLOCK).values()
         if _repeats(fold(clock.name) for clock in clocks) or len(clocks) > limits.CLOCKS:
             raise RuleError("Nothing changed: another clock has taken its place. Use /clock remove, and try again.")
+    if table.subjects(BESTIARY).changes():
+        kinds = table.subjects(BESTIARY).index.values()
+        if _repeats(fold(kind.name) for kind in kinds) or len(kinds) > limits.BESTIARY:
+            raise RuleError(
+                "Nothing changed: another kind has taken its place in the bestiary. Forget that one, and try again."
+            )
 
 
 def _require_runners(table: Table) -> None:

@@ -111,3 +111,10 @@ async def test_a_full_bestiary_refuses_a_kind_and_never_an_npc(table):
     assert len(await kinds(table.gm)) == 200
     for label in ("Bestiary", "Foes"):
         assert "More choices" in (await on_screen(table.gm, label)).labels
+
+
+async def test_a_redo_does_not_bring_back_a_second_kind_of_one_name(table):
+    await table.gm("gm npc", name="Ghoul", force=4, count=0)
+    undone = await table.gm("undo")
+    await table.gm("gm npc", name="Ghoul", force=5, count=0)
+    assert told(await table.gm.press(undone, "Redo")).refuses("another kind has taken its place")

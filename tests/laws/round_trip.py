@@ -28,10 +28,10 @@ class RoundTrip:
         assert (there.name, there.rules) == (step.after.name, step.after.rules), "the name or the rules differ"
         assert clocks(there) == clocks(step.after), "the campaign's clocks differ"
         assert there.notes == step.after.notes, "the campaign's notes differ"
+        assert len(there.bestiary) == len(step.after.bestiary), "the bestiary differs"
         assert len(there.characters) == len(step.after.characters), "the characters differ"
         for part in (cast, bestiary):
             here, arrived = part(step.after), part(there)
-            assert len(here) == len(arrived) or part is cast, "the bestiary differs"
             for key, sheets in here.items():
                 assert key in arrived, f"{key} did not arrive"
                 if len(sheets) == 1:  # Secret namesakes, who all go as hidden, are numbered apart.
