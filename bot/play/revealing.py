@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from bot.engine import events as ev
 from bot.engine import veils
 from bot.engine.audience import GMS
 from bot.engine.errors import InputError, NotFoundError, RuleError
@@ -88,9 +89,16 @@ def _show(table: Table, npc: Character, name: str | None, veiled: bool | None) -
     if is_new or not shown.veiled:
         part = table.apply(Outcome(shown), deeds.IS_REVEALED if is_new else deeds.IS_UNVEILED)
         part.names_losses, part.events = True, [] if is_new else part.events
+        table.add_events(shown, _joined_to_secrets(table, moved) if moved.hidden and shown.veiled else [])
         table.whisper(f"The table now knows {name}'s {learned(table, shown)}.{_kept(table, shown)}")
     else:
         table.apply(Outcome(replace(shown, since=None)), deeds.IS_VEILED, to=GMS)
+
+
+def _joined_to_secrets(table: Table, npc: Character) -> list[ev.Event]:
+    """Tell of each condition that is kept back and so becomes one with a secret of its name."""
+    concealed = ev.only(ev.Concealed, veils.keep_back(npc, table.rules).events)
+    return [each for each in concealed if npc.condition(each.condition.id)]
 
 
 def _kept(table: Table, npc: Character) -> str:

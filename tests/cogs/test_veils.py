@@ -164,3 +164,12 @@ async def test_a_redo_says_once_how_hurt_a_veiled_foe_is(table):
     await table.gm("gm harm", character="Ogre", type="physical", amount=6)
     redone = await table.gm.press(await table.gm("undo"), "Redo")
     assert redone.public[-1].text.count("badly hurt") == 1
+
+
+async def test_a_reveal_tells_only_the_gm_that_a_condition_has_joined_a_secret_of_its_name(table):
+    await table.gm("gm npc", name="Wight", hidden=True)
+    await table.gm("gm condition add", character="Wight", name="Cursed", note="by the well")
+    await table.gm("gm condition add", character="Wight", name="Cursed", note="by the priest", secret="gm")
+    reply = await table.gm("gm reveal", character="Wight", veiled=True)
+    assert "Cursed (by the priest; by the well)" in reply
+    assert ("Cursed" in table.shown_to(table.ana), "Cursed" in await table.ana("history")) == (False, False)
