@@ -260,3 +260,11 @@ async def test_a_runner_elsewhere_does_not_move_the_chase_of_a_private_scene(tab
     await table.gm("gm scene start", name="Vault", character="Tobin", private=True)
     reply = await table.ana.in_channel(thread(table, "aside"))("roll", approach="force", action="chase")
     assert (told(reply).refuses("scene"), "Vault" in reply) == (True, False)
+
+
+async def test_a_nudge_does_not_ask_here_someone_on_the_card_who_has_gone_to_another_scene(table):
+    await table.gm("gm call", character="party")
+    crypt = table.gm.in_channel(thread(table, "crypt"))
+    await crypt("gm scene start", name="Crypt", character="Tobin")
+    reply = await table.gm.press(await table.gm("pending"), "Nudge")
+    assert told(reply).refuses(f"<#{crypt.channel.id}>")

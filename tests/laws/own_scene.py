@@ -1,11 +1,13 @@
 """Law 9: a scene's business stays in its scene. Only a GM who names someone, or is asked and agrees, reaches across."""
 
 from collections import defaultdict
+from dataclasses import replace
 
 from bot.store.history import Kind
 from bot.ui import controls as ids
 from tests.laws import controls
 from tests.laws.evening import GMS, Press, Typed
+from tests.laws.no_guess import listed
 
 AGREEING = (ids.UndoThrough, ids.ReachAcross, ids.ApplyRules, ids.JoinScene, ids.SwitchScene)
 FOR_EVERY_SCENE = ("gm downtime", "campaign rules")
@@ -23,7 +25,7 @@ class OwnScene:
             return
         touched, reached = scenes_touched(step), self.reached[step.channel]
         if has_leave(step) or is_an_edit(step.move) or is_attendance(step):
-            reached |= touched
+            reached |= touched | scenes_aimed_at(step)
         elif isinstance(step.move, Press) or step.move.command in ("undo", "pending"):
             touched -= reached  # What a GM posted here can be answered here, and taken back.
             assert not touched, f"a press, a list or an undo reached {touched}"
@@ -82,6 +84,15 @@ def scenes_touched(step):
         for id_, scene in others.items()
         if id_ in places or any(each.channel == scene.channel for each in chases)
     }
+
+
+def scenes_aimed_at(step):
+    """Find the other scene of a Clash's target, whom the roll itself may leave unchanged."""
+    if not (isinstance(step.move, Typed) and "target" in step.move.options and step.logged):
+        return set()
+    aimed = replace(step.move, options={"character": step.move.options["target"]})
+    places = {each.scene for each in listed(aimed, step.user, step.before, step.channel)}
+    return {(id_, scene.name) for id_, scene in other_scenes(step).items() if id_ in places}
 
 
 def visitors(step):

@@ -109,11 +109,13 @@ def keep(db: Connection, campaign: int, selection: Selection) -> None:
 def to_nudge(table: Table, item_id: int) -> Key:
     """Find the card that a GM wants posted again."""
     table.require_gm("nudge")
-    item = next((item for item in table.public.only(items(table, Shortlist())) if item.id == item_id), None)
+    known = table.public.only(items(table, Shortlist()))
+    item = next((item for item in known if item.id == item_id), None)
     if item is None or not item.is_asked:
         raise StaleError("That has closed, so there is nothing to nudge.")
-    if item.elsewhere:
-        raise ElsewhereError(item.elsewhere)
+    for sharer in known:  # A card asks everyone who is on it.
+        if sharer.key == item.key and sharer.is_asked and sharer.elsewhere:
+            raise ElsewhereError(sharer.elsewhere)
     return item.key
 
 
