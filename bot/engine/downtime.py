@@ -35,7 +35,8 @@ def rest(character: Character, fatigue: int | None, rules: Rules) -> Outcome:
     for held in character.conditions:
         if held.track:
             outcome = outcome.then(conditions.tick, held, rules.number("rest_ticks"))
-    known = (event for event in outcome.events if secrecy.of_event(character, event) != GMS or not character.player)
+    is_unseen = character.hidden or character.veiled  # For anyone else, being let Rest would give a secret away.
+    known = (event for event in outcome.events if is_unseen or secrecy.of_event(character, event) != GMS)
     if not any(known) and not needing_rest(character):
         raise RuleError(f"A Rest would clear nothing and tick nothing for {character.name}, so no action was spent.")
     return Outcome(replace(outcome.character, rested=True), outcome.events).then(grant, left)

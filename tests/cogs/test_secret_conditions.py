@@ -163,3 +163,10 @@ async def test_a_shared_secret_follows_its_character_to_a_new_player(table):
     await table.gm("gm assign", **MIRA, player=table.ben.actor)
     assert "Hexed" in await table.ben("party")
     assert "Hexed" not in await table.ana("sheet", **MIRA, private=True)
+
+
+async def test_an_npc_whom_all_see_is_not_let_rest_for_a_secret_alone(table):
+    await table.gm("gm npc", name="Guard")
+    await table.gm("gm condition add", character="Guard", name="Hexed", track=3, secret="gm")
+    await table.gm("gm downtime", character="Guard")
+    assert (await table.gm("rest", character="Guard")).refuses("clear nothing")
