@@ -8,7 +8,7 @@ from bot.text.wording import DOT
 from bot.ui import controls, paging, pickers
 from bot.ui.cards import Card
 
-_EMPTY = "No kinds yet. Foes, or /gm npc, writes down an NPC with ratings, boxes, a portrait or a veil."
+_EMPTY = "No kinds yet. Foes, or /gm npc, writes down an NPC with numbers, a portrait or a veil."
 
 
 def draw(kinds: list[Character], rules: Rules, page: controls.Page, forget: controls.Forget) -> Card:

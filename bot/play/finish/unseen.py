@@ -6,7 +6,7 @@ A GM gets the secret questions that a player's action raised. A player gets the 
 from dataclasses import dataclass, replace
 
 from bot.engine.terms import Secret
-from bot.play.state.listing import shared_key
+from bot.play.state.listing import ordered, shared_key
 from bot.play.state.report import Prompt
 from bot.play.state.table import Table
 from bot.store import campaigns
@@ -54,8 +54,8 @@ def _prompts(table: Table) -> list[Prompt]:
 
 def _tell_shared(table: Table) -> list[int]:
     told, keys = set(table.campaign.told), []
-    own = (each.id for each in table.index.values() if each.shared and table.owns(each) and set(each.shared) - told)
-    for character in table.characters.many(own):
+    own = (each for each in table.index.values() if each.shared and table.owns(each) and set(each.shared) - told)
+    for character in table.characters.many(each.id for each in ordered(own)):
         for held in character.conditions:
             if held.secret is Secret.PLAYER and (key := shared_key(character, held)) not in told:
                 keys.append(key)
