@@ -14,7 +14,7 @@ from bot.dispatch.router import on_press
 from bot.engine.errors import RefusedError
 from bot.engine.terms import Ask
 from bot.play import answers, gathered, transfer
-from bot.play.errors import WhichError
+from bot.play.gathered import WhichError
 from bot.play.lookup import roster
 from bot.play.state.records import Key, Shortlist
 from bot.play.state.table import Table

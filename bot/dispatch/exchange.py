@@ -17,9 +17,9 @@ from bot.engine.audience import PUBLIC
 from bot.engine.errors import RefusedError
 from bot.play import buttons
 from bot.play.caller import Caller
-from bot.play.errors import WhichError
 from bot.play.finish import campaign_repairs, unseen
 from bot.play.game import UseCase
+from bot.play.gathered import WhichError
 from bot.play.state.report import Report
 from bot.play.state.table import Table
 from bot.store import upkeep

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 from bot.engine.errors import RefusedError, RuleError
-from bot.engine.sheet import Character
 
 NO_LONGER_NEEDED = "That is no longer needed, so nothing changed."
 
@@ -17,14 +16,6 @@ class StaleError(RefusedError):
 
     def __init__(self, message: str = NO_LONGER_NEEDED) -> None:
         super().__init__(message)
-
-
-class WhichError(RefusedError):
-    """A press could be for any of several characters."""
-
-    def __init__(self, among: list[Character]) -> None:
-        super().__init__("Who is that for?")
-        self.among = among
 
 
 @dataclass(frozen=True)

@@ -1,15 +1,24 @@
 """Presses on a card that several characters share. Each acts for the presser's own character."""
 
 from bot.engine import chases as engine_chases
-from bot.engine.errors import NotAllowedError
+from bot.engine.errors import NotAllowedError, RefusedError
 from bot.engine.sheet import Attempt, Character
 from bot.engine.terms import Action, Approach, Ask
 from bot.play import answers, chases, rolling, scenes
-from bot.play.errors import StaleError, WhichError
+from bot.play.errors import StaleError
 from bot.play.lookup import groups, roster
+from bot.play.state.listing import Listing
 from bot.play.state.records import CardKind, Key
 from bot.play.state.report import Prompt
 from bot.play.state.table import Table
+
+
+class WhichError(RefusedError):
+    """A press could be for any of several characters."""
+
+    def __init__(self, among: list[Listing]) -> None:
+        super().__init__("Who is that for?")
+        self.among = among
 
 
 def press(table: Table, key: Key, choice: str, picked: int | None = None) -> None:
@@ -73,5 +82,5 @@ def _whose(table: Table, waiting: list[Character], picked: int | None, left: str
     if not able:
         raise NotAllowedError(f"No character of yours has {left}.")
     if len(able) > 1 or not (own or picked or able[0].player is None):
-        raise WhichError(able)
+        raise WhichError([each for each in table.viewer.listings() if any(each.id == one.id for one in able)])
     return able[0]

@@ -6,7 +6,7 @@ import discord
 import msgspec
 
 from bot.engine.names import fit
-from bot.play.state.listing import Someone
+from bot.play.state.listing import Listing
 from bot.play.state.report import UpNext
 from bot.text.markdown import escape
 from bot.text.wording import DOT
@@ -17,9 +17,9 @@ Option = tuple[str, str]
 """A choice's value, and its label. A second line of the label is its description."""
 
 
-def option_for(character: Someone) -> Option:
+def option_for(character: Listing) -> Option:
     """Make the choice of a character."""
-    return str(character.id), DOT.join([character.name, *character.audience.tag()])
+    return str(character.id), DOT.join([character.name, *character.tags])
 
 
 def turn_option(up_next: UpNext) -> Option:

@@ -180,3 +180,11 @@ async def test_a_closed_chase_follows_the_privacy_of_its_runners_scene(table):
         await table.gm.press(card, label)
         await settled(table)
         assert ("Shadow" in chase) is is_named
+
+
+async def test_a_menu_marks_an_npc_of_a_private_scene_and_not_one_of_a_public_scene(crypt):
+    await crypt.inside("gm scene end")
+    await crypt.gm("gm scene start", name="Docks")
+    await crypt.gm("gm npc", name="Guard")
+    form = await crypt.gm.press(await crypt.gm("gm screen"), "Harm")
+    assert {"Ghoul · private", "Guard"} <= choices(form, "who").keys()

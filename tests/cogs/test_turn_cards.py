@@ -133,3 +133,8 @@ async def test_the_screen_and_a_chase_have_ten_buttons_at_most_and_a_menu_for_th
     for card in (await table.gm("gm screen"), await table.gm("gm chase", character="Mira")):
         kinds = [each["type"] for row in card.messages[0].components for each in row["components"]]
         assert kinds.count(2) <= 10 < len(card.labels)
+
+
+async def test_a_hidden_npc_is_not_the_foe_who_is_picked_already(cult, turn):
+    await cult.gm("gm npc", name="Assassin", hidden=True)
+    assert picked(await cult.gm.press(turn, "Clash"))["target"] == "Cultist 1"

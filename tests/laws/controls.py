@@ -1,6 +1,7 @@
 """Finds controls and fills forms from what Discord was sent, knowing nothing of any one card."""
 
 import random
+import re
 
 from bot.ui import controls as ids
 from tests.simulated import as_it_was, tap, unfolded
@@ -64,7 +65,7 @@ async def fill(person, seen, rng, unfilled=()):
 
 
 def _visible(field):
-    return [each for each in field["options"] if "· hidden" not in each["label"] and each["label"][:7] != "hidden "]
+    return [each for each in field["options"] if not re.search("· (hidden|private)|^hidden ", each["label"])]
 
 
 def _value(field, rng, channel):

@@ -63,13 +63,12 @@ def turn_roll(control: controls.TurnRoll, form: Form) -> UseCase:
         ),
     )
     form.title = f"{'Clash' if first.player else 'Attack'}: {group_name(first.name) if group[1:] else first.name}"
-    attackers = [option_for(each) for each in group[:MENU_SIZE] if group[1:]]
+    attackers = [(str(each.id), each.name) for each in group[:MENU_SIZE] if group[1:]]
     who = whole(form.menu("who", "Who attacks", attackers, str(first.id)), "who") or first.id
     foes = [each for each in harm_offers.targets(form.table, first) if each.turn != control.turn]
-    was = str(last.target) if last and any(each.id == last.target for each in foes) else None
-    foe = whole(
-        form.menu("target", "Against", map(option_for, foes), was or (str(foes[0].id) if foes else None)), "target"
-    )
+    again = [each for each in foes if last and each.id == last.target]
+    likely = next((str(each.id) for each in (*again, *form.table.public.only(foes))), None)
+    foe = whole(form.menu("target", "Against", map(option_for, foes), likely), "target")
     best = (
         panic.worst_physical(first)[0]
         if first.waiting(Ask.FIGHT)

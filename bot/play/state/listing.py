@@ -46,6 +46,11 @@ class Listing(msgspec.Struct, array_like=True, frozen=True, gc=False):
         """Who may know that they exist."""
         return GMS if self.hidden else Audience.inside(self.made_in)
 
+    @property
+    def tags(self) -> list[str]:
+        """The word that marks them as a secret. `Viewer.listings` leaves `made_in` only if that scene is private."""
+        return ["hidden"] if self.hidden else ["private"] if self.made_in else []
+
 
 Someone = Character | Listing
 S = TypeVar("S", Character, Listing)

@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Protocol, TypeVar
 
+from msgspec import structs
+
 from bot.engine import secrecy, veils
 from bot.engine.audience import Audience
 from bot.engine.sheet import Character, Clock, Condition
@@ -123,7 +125,10 @@ class Viewer:
 
     def listings(self) -> list[Listing]:
         """List in order all who exist for the reader."""
-        return ordered(self.only(self.characters.index.values()))
+        return ordered(
+            structs.replace(each, made_in=self._if_private(each.made_in)) if each.made_in else each
+            for each in self.only(self.characters.index.values())
+        )
 
     def in_play(self) -> list[Listing]:
         """List those of them who are not retired."""
