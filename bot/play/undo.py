@@ -57,7 +57,7 @@ def undo(table: Table, named: str | None, *, ask_first: bool = False) -> None:
         )
     if last.kind is Kind.ROLL and not table.is_gm:
         earlier = history.last(table.db, [table.id], user=whose, character=on, kinds=[Kind.PLAY])
-        fit = earlier and not earlier.by_gm and not earlier.made_its_subject and not _later_changes(table, [earlier])
+        fit = earlier and not earlier.by_gm and not earlier.made_its_subject and not _is_overtaken(table, earlier)
         offer = _instead(table, _readable(table, earlier)) if fit else None
         raise UndoRefusedError("Your last action was a roll, which only the GM can take back.", offer)
     action = _action_of(last)
@@ -161,6 +161,12 @@ def _plan(table: Table, own: list[Row], unseen: Container[int | None] = ()) -> _
 def _later_changes(table: Table, rows: list[Row]) -> set[int]:
     """Find the next action that changed each subject of some rows."""
     return {action for row in rows if row.before for action in history.changes_after(table.db, row, 1)}
+
+
+def _is_overtaken(table: Table, row: Row) -> bool:
+    """Tell whether an action that the caller knows of has since changed a row's subject. A secret must not count."""
+    later = history.changes_after(table.db, row, MOST_IN_THE_WAY) if row.before else []
+    return any(map(table.viewer.reads, restoring.worded(history.standing(table.db, table.id, later))))
 
 
 def _blocked(table: Table, plan: _Plan) -> UndoRefusedError:

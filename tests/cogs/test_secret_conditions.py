@@ -170,3 +170,12 @@ async def test_an_npc_whom_all_see_is_not_let_rest_for_a_secret_alone(table):
     await table.gm("gm condition add", character="Guard", name="Hexed", track=3, secret="gm")
     await table.gm("gm downtime", character="Guard")
     assert (await table.gm("rest", character="Guard")).refuses("clear nothing")
+
+
+async def test_a_later_secret_does_not_take_away_the_offer_to_undo_an_earlier_action(table):
+    await table.ana("condition", name="Winded")
+    await table.gm("gm condition add", **HEXED, secret="gm")
+    await table.ana("roll", approach="force")
+    offered = await table.ana("undo")
+    assert offered.labels == ["Undo: Mira: Winded"]
+    assert told(await table.ana.press(offered, "Undo")).refuses("something private")

@@ -115,12 +115,16 @@ def named(step):
 
 def listed(move, user, state, channel):
     """Give all whom a command's character option stands for."""
-    known, here = known_to(user, state), state.cast(None if move.command == "gm scene join" else channel)
-    known = [replace(each, hidden=not knowing.shows_in(state, channel, each)) for each in known]
+    stored, here = known_to(user, state), state.cast(None if move.command == "gm scene join" else channel)
+    known = [replace(each, hidden=not knowing.shows_in(state, channel, each)) for each in stored]
     items = [item.strip() for item in move.options["character"].split(",")]
     if move.command == "gm reveal" and not any(grouped(item, known, here) for item in items):
         here = state.cast(None)  # They may have been made before the scene here started.
-    return [each for item in items for each in grouped(item, known, here) or meant(item, known, move.command)]
+    return [
+        each
+        for item in items
+        for each in grouped(item, known, here) or meant(item, known, move.command) or meant(item, stored, move.command)
+    ]
 
 
 def grouped(typed, known, here):

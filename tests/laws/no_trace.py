@@ -145,5 +145,5 @@ async def shown(evening, step):
 
 def neutral(evening, text):
     known = {str(person.id): who for who, person in evening.people.items()} | {str(evening.server.gm_role.id): "GM"}
-    text = re.sub(r'"custom_id": "[^"]*"|<t:\d+', "", text)
+    text = re.sub(r'"custom_id": "[^"]*"|"value": "[a-z-]+:\d[^"]*"|<t:\d+', "", text)
     return re.sub(r"\d{8,}", lambda found: known.get(found[0], "id"), text)
