@@ -103,6 +103,7 @@ class Questions(commands.Cog):
         if message := exchange.interaction.message:
             beside = presses.custom_ids(exchange.interaction)
             await exchange.view(lambda table: once.require_unconfirmed(table, message.id, beside))
+            exchange.interaction.client.cancelled.append(message.id)
         if control.upload:
             await exchange.interaction.client.game.tend(
                 lambda db: transfer.let_go(db, control.campaign, control.upload)

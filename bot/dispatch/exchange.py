@@ -17,6 +17,7 @@ from bot.engine.audience import PUBLIC
 from bot.engine.errors import RefusedError
 from bot.play import buttons
 from bot.play.caller import Caller
+from bot.play.errors import StaleError
 from bot.play.finish import campaign_repairs, unseen
 from bot.play.game import UseCase
 from bot.play.gathered import WhichError
@@ -61,6 +62,8 @@ class Exchange:
         """Run a use case, and once it is on disk reply with its summaries and the cards that it opens."""
         client, caller = self.interaction.client, self.caller
         if self.press:
+            if self.press.message in client.cancelled:
+                raise StaleError("That was cancelled first, so nothing changed.")
             use_case = self.press.counted(use_case)
             edit = edit or presses.once_counted(self.interaction, self.press.control)
         await self.replier.require_awaited()

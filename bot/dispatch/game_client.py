@@ -29,6 +29,7 @@ class GameClient(commands.AutoShardedBot):
         self.small_files, self.campaign_files = uploads.Line(), uploads.Line()  # A campaign can take seconds.
         self.serving: set[asyncio.Task[Any]] = set()
         self.reposted: deque[Hashable] = deque(maxlen=1000)  # The last presses that posted a card with no action.
+        self.cancelled: deque[int] = deque(maxlen=1000)  # The messages of the last confirmations that were declined.
         self.command_ids: dict[str, int] = {}
         self.stopping = False
         self.invited: set[tuple[int, int]] = set()  # Each server and GM that has been given the invite link.

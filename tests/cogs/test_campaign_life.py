@@ -88,6 +88,15 @@ async def test_a_cancel_that_comes_after_the_confirmation_does_not_say_that_it_c
     assert ("Confirmed" in asked, "Cancelled" in reply, told(reply).refuses("")) == (True, False, True)
 
 
+@pytest.mark.parametrize(("command", "options"), [("character delete", {"character": "Mira"}), ("campaign delete", {})])
+async def test_a_confirmation_that_comes_after_the_cancel_erases_nothing(table, command, options):
+    asked = await table.gm(command, **options)
+    late = remember(asked, "Delete for good")
+    await table.gm.press(asked, "Cancel")
+    assert told(await table.gm.press_as_it_was(late)).refuses("cancelled first")
+    assert "Mira" in await table.ana("party")
+
+
 async def test_an_export_that_would_hold_too_much_to_import_is_refused(table, monkeypatch):
     monkeypatch.setattr(limits, "HELD_IN_A_FILE", 2)
     await table.gm("gm condition add", character="party", name="Winded")
