@@ -124,7 +124,12 @@ def _find(table: Table, name: str | int, named: Named) -> tuple[Character | None
             return owner, clock
         raise StaleError("That clock is gone, so nothing changed.")
     by_name = _handles(table, known)
-    typed = _as_handle(name, by_name)
+    typed, *label = (part.strip() for part in name.split(names.LABEL_MARK))  # Autocomplete may have added the label.
+    if roster.HIDDEN in label:
+        by_name = {handle: clock for handle, clock in by_name.items() if clock.hidden}
+        if not by_name:
+            raise NotFoundError(f"No hidden clock is called {names.quote(typed)}. Leave out the tag.")
+    typed = _with_tag(typed, label, by_name)
     if owner is None:
         advice = " For a character's, give the character option."
         return None, by_name[names.pick(typed, by_name, "clock of the campaign's called", advice)]
@@ -134,9 +139,8 @@ def _find(table: Table, name: str | int, named: Named) -> tuple[Character | None
     return owner, by_name[names.pick(typed, by_name, f"clock of {owner.name}'s called")]
 
 
-def _as_handle(text: str, handles: Iterable[str]) -> str:
-    """Drop what autocomplete showed after a name, unless it has the tag that tells two clocks of that name apart."""
-    name, *label = (part.strip() for part in text.split(names.LABEL_MARK))
+def _with_tag(name: str, label: list[str], handles: Iterable[str]) -> str:
+    """Add to a name the word of its label that tells two clocks of that name apart, if it has one."""
     tagged = {names.fold(f"{name} [{word}]") for word in label}
     return next((each for each in handles if names.fold(each) in tagged), name)
 

@@ -104,6 +104,7 @@ def _aim_at(table: Table, named: Named, action: Action, rollers: list[Character]
     if action is not Action.CLASH:
         raise InputError("Only a Clash has a target. Set the action option to Clash, or leave the target option out.")
     foe = roster.find(table, named)
+    table.log.as_player = False  # Naming a foe is naming someone.
     if foe in rollers:
         raise InputError(f"{foe.name} cannot be their own target.")
     is_open = not (table.report.is_private or table.privacy.is_private(table.scene_id))

@@ -374,3 +374,8 @@ async def test_a_tag_after_the_name_picks_the_hidden_one_of_two_clocks(table):
     await table.ana("clock add", name="Alarm", size=2)
     await table.gm("clock tick", name="Alarm · hidden", character="Mira")
     assert {each.hidden: each.ticks for each in (await table.character("Mira")).clocks} == {True: 1, False: 0}
+
+
+async def test_the_tag_hidden_never_ticks_a_public_clock(table):
+    await table.gm("clock add", name="Alarm", size=6)
+    assert (await table.gm("clock tick", name="Alarm · hidden")).refuses("No hidden clock")

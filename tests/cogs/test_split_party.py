@@ -268,3 +268,8 @@ async def test_a_nudge_does_not_ask_here_someone_on_the_card_who_has_gone_to_ano
     await crypt("gm scene start", name="Crypt", character="Tobin")
     reply = await table.gm.press(await table.gm("pending"), "Nudge")
     assert told(reply).refuses(f"<#{crypt.channel.id}>")
+
+
+async def test_a_gm_who_names_a_foe_for_their_own_character_reaches_across(split):
+    await split.gm("character create", name="Wren")
+    assert "Ghoul joins Docks" in await split.gm("roll", approach="force", target="Ghoul")
