@@ -93,6 +93,7 @@ class State:
     notes: str  # On the campaign.
     witnesses: set  # A scene and a player, for each who has been in its cast.
     gms: set
+    undone_scenes: tuple  # The private ones whose start was undone.
 
     def scene_of(self, character):
         scene = self.scenes.get(character.scene)
@@ -268,5 +269,5 @@ async def state_of(server, gms=()):
         table.caller, lambda table: [dict(table.subjects(kind)) for kind in _KINDS]
     )
     characters, been_in = dict(table.characters), {(each.scene, each.player) for each in witnesses.values()}
-    others += [notes[ONLY].text if notes else "", been_in, set(gms)]
+    others += [notes[ONLY].text if notes else "", been_in, set(gms), table.campaign.undone_scenes]
     return State(table.id, table.name, table.house, table.rules, characters, rows, standing, keys, copies, *others)

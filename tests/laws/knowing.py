@@ -6,7 +6,7 @@ from bot.engine.terms import Ask, Secret, Tier
 
 
 def is_private(state, scene):
-    return scene in state.scenes and state.scenes[scene].private
+    return state.scenes[scene].private if scene in state.scenes else scene in state.undone_scenes
 
 
 def is_secret(state, thing):

@@ -92,7 +92,8 @@ def starts(typed, name):
     """Tell whether a word of the name starts this way, without cutting a number in two."""
     words = re.split(r"[\s-]", name.lower())
     whole_number = r"(?!\d)" if plain(typed)[-1:].isdigit() else ""
-    return any(re.match(re.escape(plain(typed)) + whole_number, "".join(words[at:])) for at in range(len(words)))
+    start = " ?".join(map(re.escape, plain(typed))) + whole_number
+    return any(re.match(start, " ".join(filter(None, words[at:]))) for at in range(len(words)))
 
 
 def known_to(user, state):
