@@ -165,7 +165,7 @@ class Loopback:
                 case ["api", "interactions", _, token, "callback"]:
                     return self._json(self._callback(self.replies[token], await self._body(request)))
                 case ["api", "webhooks", _, token, *path]:
-                    return self._json(self._webhook(self.replies[token], path, await self._body(request)))
+                    return self._json(self._webhook(self.replies.get(token), path, await self._body(request)))
                 case ["gateway"]:
                     return await self._gateway(request)
                 case ["attachments", id_]:
@@ -226,8 +226,8 @@ class Loopback:
         reply.seconds = time.perf_counter() - reply.sent
         return result
 
-    def _webhook(self, reply: Reply, path: list[str], body: Json) -> Json:
-        if reply.seconds is None:
+    def _webhook(self, reply: Reply | None, path: list[str], body: Json) -> Json:
+        if reply is None or reply.seconds is None:  # A card's edit can come after its reply was forgotten.
             raise ApiError(404, 10015, "Unknown Webhook")
         if payloads.age(reply.id, self.skew) > _TOKEN_SECONDS:
             raise ApiError(401, 50027, "Invalid Webhook Token")
