@@ -37,3 +37,13 @@ class Audience:
 
 
 PUBLIC, GMS = Audience(), Audience.of()
+
+
+def audience_of(made_in: int, *, hidden: bool) -> Audience:
+    """Give who may know of a character or a clock, which shares the privacy of the scene that it was made in."""
+    return GMS if hidden else Audience.inside(made_in)
+
+
+def tags_of(made_in: int, *, hidden: bool) -> list[str]:
+    """Give the word that marks one as a secret. A viewer leaves `made_in` only if that scene is private."""
+    return ["hidden"] if hidden else ["private"] if made_in else []

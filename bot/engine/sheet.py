@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 from bot.engine import limits
-from bot.engine.audience import GMS, Audience
+from bot.engine.audience import Audience, audience_of, tags_of
 from bot.engine.errors import LimitError
 from bot.engine.names import clip
 from bot.engine.rules import Entry, Rules
@@ -161,12 +161,12 @@ class Clock:
     @property
     def audience(self) -> Audience:
         """Who may know of it."""
-        return GMS if self.hidden else Audience.inside(self.made_in)
+        return audience_of(self.made_in, hidden=self.hidden)
 
     @property
     def tags(self) -> list[str]:
-        """The word that marks it as a secret. A viewer leaves `made_in` only if that scene is private."""
-        return ["hidden"] if self.hidden else ["private"] if self.made_in else []
+        """The word that marks it as a secret."""
+        return tags_of(self.made_in, hidden=self.hidden)
 
 
 @dataclass(frozen=True, slots=True)
@@ -219,12 +219,12 @@ class Character:
     @property
     def audience(self) -> Audience:
         """Who may know that they exist."""
-        return GMS if self.hidden else Audience.inside(self.made_in)
+        return audience_of(self.made_in, hidden=self.hidden)
 
     @property
     def tags(self) -> list[str]:
-        """The words that mark them as a secret. A viewer leaves `made_in` only if that scene is private."""
-        return (["hidden"] if self.hidden else ["private"] if self.made_in else []) + ["veiled"] * self.veiled
+        """The words that mark them as a secret."""
+        return tags_of(self.made_in, hidden=self.hidden) + ["veiled"] * self.veiled
 
     @property
     def is_extra(self) -> bool:

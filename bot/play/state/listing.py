@@ -8,7 +8,7 @@ from typing import TypeVar
 
 import msgspec
 
-from bot.engine.audience import GMS, Audience
+from bot.engine.audience import Audience, audience_of, tags_of
 from bot.engine.names import REMEMBERED, fold
 from bot.engine.sheet import Character, Condition
 from bot.engine.terms import Fate, Secret
@@ -44,12 +44,12 @@ class Listing(msgspec.Struct, array_like=True, frozen=True, gc=False):
     @property
     def audience(self) -> Audience:
         """Who may know that they exist."""
-        return GMS if self.hidden else Audience.inside(self.made_in)
+        return audience_of(self.made_in, hidden=self.hidden)
 
     @property
     def tags(self) -> list[str]:
-        """The word that marks them as a secret. `Viewer.listings` leaves `made_in` only if that scene is private."""
-        return ["hidden"] if self.hidden else ["private"] if self.made_in else []
+        """The word that marks them as a secret."""
+        return tags_of(self.made_in, hidden=self.hidden)
 
 
 Someone = Character | Listing
