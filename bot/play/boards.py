@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from bot.play.state.table import Table
 from bot.store import campaigns, copies
-from bot.store.campaigns import Board
+from bot.store.campaigns import Board, Campaign
 from bot.store.copies import Copy
 from bot.store.database import Connection
 from bot.store.history import Kind
@@ -35,6 +35,9 @@ def give_up(db: Connection, server: int, message: int, trouble: str) -> None:
 
 def advise(db: Connection, server: int, campaign_id: int, trouble: str) -> None:
     """Record why some cards that are still followed cannot be edited for now, for their GM's next command."""
-    for campaign in campaigns.load(db, server).campaigns:
-        if campaign.id == campaign_id and trouble not in campaign.card_troubles:
-            campaigns.save_campaign(db, replace(campaign, card_troubles=(*campaign.card_troubles, trouble)))
+
+    def with_trouble(campaign: Campaign) -> Campaign:
+        known = campaign.card_troubles
+        return campaign if trouble in known else replace(campaign, card_troubles=(*known, trouble))
+
+    campaigns.update(db, server, campaign_id, with_trouble)

@@ -1,5 +1,6 @@
 """A server's campaigns: their settings, and the one query that opens a campaign for an action."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import msgspec
@@ -97,6 +98,13 @@ def save_campaign(db: Connection, campaign: Campaign) -> None:
         " ON CONFLICT (id) DO UPDATE SET settings = excluded.settings WHERE server_id = excluded.server_id",
         (campaign.id, campaign.server, campaign.is_default, to_json(campaign)),
     )
+
+
+def update(db: Connection, server: int, campaign_id: int, change: Callable[[Campaign], Campaign]) -> None:
+    """Change a campaign's settings outside any action, unless it has been deleted."""
+    for campaign in load(db, server).campaigns:
+        if campaign.id == campaign_id and (changed := change(campaign)) != campaign:
+            save_campaign(db, changed)
 
 
 def drop_proposal(db: Connection, campaign: int) -> None:

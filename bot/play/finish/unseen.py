@@ -39,9 +39,7 @@ def deliver(table: Table) -> Delivered:
 
 def forget(db: Connection, server: int, campaign_id: int, delivered: Delivered) -> None:
     """Note what was shown by a command that only looks."""
-    for campaign in campaigns.load(db, server).campaigns:
-        if campaign.id == campaign_id:
-            campaigns.save_campaign(db, delivered.noted_in(campaign))
+    campaigns.update(db, server, campaign_id, delivered.noted_in)
 
 
 def _prompts(table: Table) -> list[Prompt]:
