@@ -27,8 +27,7 @@ def live_card_of(table: Table, key: Key, *, private: bool = False, number: int =
     """Draw a live card, or one of its later pages."""
     shown = live.read(table, key, table.reader(private=private))
     card, is_open = live_card.draw(shown, number)
-    if card.to and (scene := table.scene) and scene.private:
-        outsiders = frozenset(each for each in card.to.players if not table.privacy.has_had(scene.id, each))
+    if card.to and (outsiders := table.privacy.outsiders(table.scene, card.to.players)):
         card = replace(card, to=card.to._replace(unpinged=outsiders))
     return replace(card, live=Live(key, is_open, not is_open and live_card.is_spent(shown)), private=private)
 

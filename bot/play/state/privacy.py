@@ -1,5 +1,6 @@
 """Which scenes are private, and who has been in them."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from bot.play.state.records import OPEN, Scene, Witness
@@ -35,6 +36,10 @@ class Privacy:
     def has_had(self, id_: int, player: int) -> bool:
         """Tell whether a player has been in a scene's cast."""
         return Witness(id_, player) in self.witnesses.tagged(str(player)).values()
+
+    def outsiders(self, scene: Scene | None, players: Iterable[int]) -> frozenset[int]:
+        """Find those of some players whom a ping would bring into a private scene."""
+        return frozenset(each for each in players if scene and scene.private and not self.has_had(scene.id, each))
 
     def read_for(self, player: int) -> None:
         """Read all that these questions need about one player, so that they can be asked with no database."""

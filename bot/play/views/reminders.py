@@ -67,9 +67,9 @@ def _of(table: Table, character: Character, before: int) -> Iterator[tuple[int, 
 
 
 def _reminder(table: Table, channel: int, overdue: list[Overdue]) -> Reminder:
-    scene, players = casts.scene_in(table, channel), {each.player for each in overdue if each.player}
-    outsiders = {each for each in players if scene and scene.private and not table.privacy.has_had(scene.id, each)}
-    return Reminder(table.id, channel, overdue, table.gm_to_ping(), frozenset(outsiders))
+    players = (each.player for each in overdue if each.player)
+    outsiders = table.privacy.outsiders(casts.scene_in(table, channel), players)
+    return Reminder(table.id, channel, overdue, table.gm_to_ping(), outsiders)
 
 
 def _link(table: Table, key: Key) -> str | None:
