@@ -55,14 +55,17 @@ def _of(table: Table, character: Character, before: int) -> Iterator[tuple[int, 
     scene, board = casts.scenes(table).get(character.scene), table.campaign.board
     home = scene.channel if scene else board.channel if board else None
     for question in character.questions:
+        if not question.needs_answer or question.cause >= before:
+            continue
         prompt = table.prompt(character, question)
         copy = copies.newest(table.db, table.id, str(prompt.key))
         channel = copy.channel_id if copy else home
-        if channel and question.needs_answer and question.cause < before and table.public.at(channel).sees(prompt):
+        if channel and table.public.at(channel).sees(prompt):
             player = None if table.is_for_gm(character, question) else character.player
-            yield channel, Overdue(question.id, character, prompt, player, _link(table, prompt.key))
+            yield channel, Overdue(question.id, character, prompt, player, copy and copy.link(table.caller.server))
     if character.turn_in and 0 < character.turn < before and table.public.at(character.turn_in).sees(character):
-        link = _link(table, Key(CardKind.TURN, character.turn))
+        copy = copies.newest(table.db, table.id, str(Key(CardKind.TURN, character.turn)))
+        link = copy and copy.link(table.caller.server)
         yield character.turn_in, Overdue(character.turn, character, None, character.player, link)
 
 
@@ -70,8 +73,3 @@ def _reminder(table: Table, channel: int, overdue: list[Overdue]) -> Reminder:
     players = (each.player for each in overdue if each.player)
     outsiders = table.privacy.outsiders(casts.scene_in(table, channel), players)
     return Reminder(table.id, channel, overdue, table.gm_to_ping(), outsiders)
-
-
-def _link(table: Table, key: Key) -> str | None:
-    copy = copies.newest(table.db, table.id, str(key))
-    return copy and copy.link(table.caller.server)
