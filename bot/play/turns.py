@@ -10,7 +10,7 @@ from bot.engine.sheet import Character
 from bot.play.errors import StaleError
 from bot.play.lookup import casts, roster
 from bot.play.lookup.roster import Named
-from bot.play.state.listing import group_name, in_groups, ordered
+from bot.play.state.listing import group_label, in_groups, ordered
 from bot.play.state.records import CardKind, Key
 from bot.play.state.report import TurnEnded, UpNext
 from bot.play.state.table import Table
@@ -34,7 +34,7 @@ def round_in(table: Table, channel: int, viewer: Viewer) -> Round:
     is_over = all(number == current for number in latest.values())
     menu = []
     for first, *others in groups:
-        label = f"{group_name(first.name)} ×{len(others) + 1}" if others else first.name
+        label = group_label(first.name, len(others) + 1) if others else first.name
         menu.append(UpNext(first, label, has_acted=not is_over and latest.get(first.id) == current))
     menu.sort(key=lambda each: (each.character.turn_in == channel, each.has_acted))
     return Round(current + 1 if is_over else current, menu)

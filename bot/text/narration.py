@@ -9,6 +9,7 @@ from typing import NamedTuple
 from bot.engine import events as ev
 from bot.engine.names import counted, listed
 from bot.engine.rules import Rules
+from bot.engine.sheet import Clock
 from bot.engine.terms import Action, Spend
 from bot.text import house_rules, questions, wording
 from bot.text.deeds import GAINS, Deed
@@ -285,16 +286,11 @@ def _struggle(event: ev.Struggled, who: str, roll: ev.Roll | None, rules: Rules)
 def _clocks_and_chases(event: ev.Event, _rules: Rules) -> Iterator[str]:
     match event:
         case ev.ClockStarted(clock):
-            yield ", ".join(
-                [f"{clock.name}: {clock.ticks}/{clock.size}", *clock.audience.tag("hidden from the players")]
-            )
+            yield _clock(clock)
         case ev.ClockTicked(clock, before):
             yield f"{clock.name}: {before} → {clock.ticks}/{clock.size}"
         case ev.ClockEdited(clock, before):
-            now = ", ".join(
-                [f"{clock.name}: {clock.ticks}/{clock.size}", *clock.audience.tag("hidden from the players")]
-            )
-            yield f"{before.name}: {before.ticks}/{before.size} → {now}"
+            yield f"{before.name}: {before.ticks}/{before.size} → {_clock(clock)}"
         case ev.ClockRemoved(clock):
             yield f"{clock.name} is gone, at {clock.ticks}/{clock.size}."
         case ev.ChaseEnded(chase):  # It is a kind of ChaseMoved, so it comes first.
@@ -303,6 +299,10 @@ def _clocks_and_chases(event: ev.Event, _rules: Rules) -> Iterator[str]:
             yield f"Chase: {wording.chase_standing(chase)}."
         case ev.LeftChase():
             yield "No longer in the Chase."
+
+
+def _clock(clock: Clock) -> str:
+    return ", ".join([f"{clock.name}: {clock.ticks}/{clock.size}", *clock.audience.tag("hidden from the players")])
 
 
 def _campaign(event: ev.Event, _rules: Rules) -> Iterator[str]:

@@ -114,15 +114,19 @@ def bearing(conditions: Sequence[Condition], rules: Rules) -> str:
     if len(conditions) == 1:
         return reminder(conditions[0], rules)
     figures = _figures(conditions, rules)
-    held = DOT.join(name(each, rules) if each.level else each.label(20) for each in conditions)
+    held = _in_a_row(conditions, rules)
     return f"{held}{DOT}{figures} in all" if figures else held
 
 
 def bearing_by_side(conditions: Sequence[Condition], rules: Rules) -> list[str]:
     """List conditions, and add up their Effort and Impact for each side apart, since an action is on only one."""
-    held = DOT.join(name(each, rules) if each.level else each.label(20) for each in conditions)
+    held = _in_a_row(conditions, rules)
     sums = {side: _figures([each for each in conditions if side in each.sides_in(rules)], rules) for side in Side}
     return [held, *(f"{side.label}: {figures}" for side, figures in sums.items() if figures)]
+
+
+def _in_a_row(conditions: Sequence[Condition], rules: Rules) -> str:
+    return DOT.join(name(each, rules) if each.level else each.label(20) for each in conditions)
 
 
 def _figures(conditions: Sequence[Condition], rules: Rules) -> str:

@@ -6,7 +6,7 @@ from bot.engine import events as ev
 from bot.engine.names import counted
 from bot.engine.terms import Side
 from bot.engine.veils import Glimpse
-from bot.play.state.listing import group_name
+from bot.play.state.listing import group_label
 from bot.play.state.report import ImportAsked, OfferChanged, Part, RulesProposed, Settings
 from bot.play.views.replies import Summary
 from bot.text import deeds, markdown, wording
@@ -66,7 +66,7 @@ def _summary(summary: Summary) -> Card:
         title = f"{counted(len(parts), 'extra')} cleared away"
         blocks += [_names(parts), *(_block(summary, part) for part in parts if part.events)]
     elif parts[1:] and not summary.whole.deed and all(_ends_a_groups_turn(part, parts[0]) for part in parts):
-        title = deeds.GROUP_ENDS_TURN.told("", f"{group_name(parts[0].character.name)} ×{len(parts)}")
+        title = deeds.GROUP_ENDS_TURN.told("", group_label(parts[0].character.name, len(parts)))
         blocks += [_block(summary, part) for part in parts if part.events]
     else:
         blocks += _blocks(summary, parts)

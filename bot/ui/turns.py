@@ -3,7 +3,7 @@
 from discord import ButtonStyle
 
 from bot.engine.sheet import Character
-from bot.play.state.listing import group_name
+from bot.play.state.listing import group_label
 from bot.play.views.live import TurnCard
 from bot.text import markdown, wording
 from bot.text.markdown import bold, escape
@@ -30,7 +30,7 @@ def draw(turn: TurnCard) -> Card:
     attended = [item for held in urgent[:_MOST_ATTENDED] for item in summary_buttons.attend(campaign, character, held)]
     whose = f"{bold(character.name)}'s"
     if turn.sharing > 1:
-        whose, lines = f"{bold(f'{group_name(character.name)} ×{turn.sharing}')}: their", lines[1:]
+        whose, lines = f"{bold(group_label(character.name, turn.sharing))}: their", lines[1:]
     embed = cards.embed("", markdown.fitted(lines)) if lines else None
     to = Address((character.player,), pings_actor=False) if character.player else None
     return Card(f"{whose} turn.", embed, cards.few(campaign, [*_to_act(turn, character), *menu, *attended]), to=to)

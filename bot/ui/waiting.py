@@ -4,7 +4,7 @@ import discord
 
 from bot.engine.names import fit, listed
 from bot.play.errors import OtherScene
-from bot.play.state.listing import group_name
+from bot.play.state.listing import group_label
 from bot.play.state.report import Prompt
 from bot.play.views.live import ChaseCard, OfferCard, TurnCard
 from bot.play.views.waiting import PAGE, Item, Waiting
@@ -59,7 +59,7 @@ def _about(item: Item) -> str:
     if isinstance(what, TurnCard):
         name = what.character.name if what.character else ""
         return (
-            f"{group_name(name)} ×{what.sharing}: their turn is open" if what.sharing > 1 else f"{name}'s turn is open"
+            f"{group_label(name, what.sharing)}: their turn is open" if what.sharing > 1 else f"{name}'s turn is open"
         )
     return f"{what.roller.name if what.roller else ''}'s roll offers {harm_offers.terms(what)}"
 

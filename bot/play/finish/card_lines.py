@@ -8,7 +8,7 @@ from bot.engine.sheet import Character
 from bot.engine.terms import Ask
 from bot.play.state import lines
 from bot.play.state.kinds import CARD_LINE, CHASE, HARM_OFFER, SCENE
-from bot.play.state.listing import group_name
+from bot.play.state.listing import group_label
 from bot.play.state.records import OPEN, CardKind, Key
 from bot.play.state.subjects import KINDS
 from bot.play.state.table import Table
@@ -98,7 +98,7 @@ def _turns(table: Table) -> None:
             ended.setdefault(before.turn, []).append(before)
     for turn, (first, *others) in ended.items():
         deed = deeds.GROUP_ENDS_TURN if others else deeds.ENDS_TURN
-        headline = deed.told(first.name, f"{group_name(first.name)} ×{len(others) + 1}")
+        headline = deed.told(first.name, group_label(first.name, len(others) + 1))
         table.subjects(CARD_LINE)[turn] = lines.make(table, Key(CardKind.TURN, turn), first, Told(headline, []))
 
 

@@ -98,6 +98,11 @@ def group_name(name: str) -> str:
     return _LAST_NUMBER.sub("", name) or name
 
 
+def group_label(name: str, size: int) -> str:
+    """Name extras who share a turn, as in `Cultist ×3`, by the name of one of them."""
+    return f"{group_name(name)} ×{size}"
+
+
 def group_key(extra: Someone) -> tuple[str, bool]:
     """Give what the extras of one group have in common."""
     return fold(group_name(extra.name)), extra.hidden
