@@ -124,7 +124,7 @@ def kept_target(table: Table, offer_id: int) -> int | None:
     if (target := standing_target(table, offer_id)) is None:
         return None
     open_, roller = casts.scenes(table), table.index.get(table.subjects(HARM_OFFER)[offer_id].roller)
-    here = casts.scene_in(table, table.caller.channel) or open_.get(roller.scene if roller else 0)
+    here = table.scene or open_.get(roller.scene if roller else 0)
     return target if open_.get(table.index[target].scene) in (None, here) else None
 
 

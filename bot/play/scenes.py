@@ -33,7 +33,7 @@ def start_scene(table: Table, name: str, named: Named, *, private: bool | None =
     Unless the GM says, it is private if they name its cast in a secluded place. A private one has no default cast.
     """
     table.require_gm()
-    name, old = valid_name(name), casts.scene_in(table, table.caller.channel)
+    name, old = valid_name(name), table.scene
     chosen = None if named is None else roster.listed(table, named)
     if chosen:
         reach.allow(table)
@@ -62,7 +62,7 @@ def join(table: Table, named: Named, scene_id: int | None = None) -> None:
     """Bring characters into this channel's scene, or the one whose card was used. Groups are for those in none."""
     table.require_gm()
     reach.allow(table)
-    scene = casts.scene_in(table, table.caller.channel) if scene_id is None else casts.scenes(table).get(scene_id)
+    scene = table.scene if scene_id is None else casts.scenes(table).get(scene_id)
     if scene is None:
         raise RuleError("No named scene is open here. Start one with /gm scene start.")
 
@@ -76,7 +76,7 @@ def join(table: Table, named: Named, scene_id: int | None = None) -> None:
 
 def draw_in(table: Table, npc: Character) -> None:
     """Have an NPC, or anyone in no scene, join this channel's named scene. Say so if that takes them out of another."""
-    scene = casts.scene_in(table, table.caller.channel)
+    scene = table.scene
     if scene and npc.scene != scene.id:
         _move(table, npc, scene.id, deeds.JOINS_SCENE if npc.scene in casts.scenes(table) else None, scene.name)
 
@@ -108,7 +108,7 @@ def set_away(table: Table, named: Named, *, away: bool | None = None) -> None:
 def end_scene(table: Table, named: str | None, note: str = "") -> None:
     """End the scene, for this channel's cast unless some are named. The note is the GM's own line for the recap."""
     table.report.note = valid_note(note)
-    scene, listings = casts.scene_in(table, table.caller.channel), _cast_or(table, named)
+    scene, listings = table.scene, _cast_or(table, named)
     if named is not None:
         _end_for(table, listings, [], deeds.SCENE_ENDS_FOR, Outcome)
         return

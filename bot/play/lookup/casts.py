@@ -33,11 +33,6 @@ def seen_by(table: Table, viewer: Viewer) -> dict[int, Scene]:
     return known | {ELSEWHERE.id: ELSEWHERE} if is_anyone_elsewhere else known
 
 
-def scene_in(table: Table, channel: int) -> Scene | None:
-    """Find a channel's named scene. A thread does not share its parent's."""
-    return next((scene for scene in scenes(table).values() if scene.channel == channel), None)
-
-
 def other_scenes(table: Table, also: Iterable[Scene] = ()) -> dict[int, OtherScene]:
     """Give the named scenes of other channels. Each refusal and count gets their names from here."""
     others = (scene for scene in (*scenes(table).values(), *also) if scene.channel != table.caller.channel)
@@ -46,7 +41,7 @@ def other_scenes(table: Table, also: Iterable[Scene] = ()) -> dict[int, OtherSce
 
 def cast(table: Table, among: Iterable[Listing], channel: int | None = None) -> list[Listing]:
     """Keep those in play who are in a channel's scene, or where it has none, in no named scene."""
-    open_, here = scenes(table), scene_in(table, table.caller.channel if channel is None else channel)
+    open_, here = scenes(table), table.scene if channel is None else table.scene_in(channel)
     return [each for each in among if not each.retired and open_.get(each.scene) == here]
 
 

@@ -145,11 +145,15 @@ class Table:
         """Every character's name, player and flags. Searching this reads no sheet."""
         return self.characters.index
 
+    def scene_in(self, channel: int) -> Scene | None:
+        """Find a channel's named scene. A thread does not share its parent's."""
+        known = self.subjects(SCENE).tagged(OPEN).values()
+        return next((each for each in known if each.is_open and each.channel == channel), None)
+
     @property
     def scene(self) -> Scene | None:
-        """This channel's named scene. A thread does not share its parent's."""
-        known = self.subjects(SCENE).tagged(OPEN).values()
-        return next((each for each in known if each.is_open and each.channel == self.caller.channel), None)
+        """This channel's named scene."""
+        return self.scene_in(self.caller.channel)
 
     @property
     def scene_id(self) -> int:

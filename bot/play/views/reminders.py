@@ -71,5 +71,5 @@ def _of(table: Table, character: Character, before: int) -> Iterator[tuple[int, 
 
 def _reminder(table: Table, channel: int, overdue: list[Overdue]) -> Reminder:
     players = (each.player for each in overdue if each.player)
-    outsiders = table.privacy.outsiders(casts.scene_in(table, channel), players)
+    outsiders = table.privacy.outsiders(table.scene_in(channel), players)
     return Reminder(table.id, channel, overdue, table.gm_to_ping(), outsiders)
