@@ -81,11 +81,7 @@ def create_npcs(
     sheet = replace(
         blank,
         ratings=_rated(table, blank.ratings, ratings),
-        extra=blank.extra
-        if boxes is None
-        else Extra(limits.within("An extra's boxes", boxes, 1, limits.BOXES))
-        if boxes
-        else None,
+        extra=blank.extra if boxes is None else _extra_with(boxes),
         portrait=_portrait(table, portrait) if portrait else blank.portrait,
         veiled=blank.veiled if veiled is None else veiled,
         notes=valid_notes(notes) or blank.notes,
@@ -106,6 +102,10 @@ def create_npcs(
             table.whisper(f"That kind was not written down. {bestiary.FULL}")
         else:
             bestiary.keep(table, replace(sheet, notes=""))
+
+
+def _extra_with(boxes: int) -> Extra | None:
+    return Extra(limits.within("An extra's boxes", boxes, 1, limits.BOXES)) if boxes else None
 
 
 def _free_names(table: Table, name: str, number: int, *, hidden: bool) -> Iterable[str]:

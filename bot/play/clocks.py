@@ -56,16 +56,7 @@ def edit(
     clock = clock if size is None else clocks.resized(clock, size)
     if hidden is not None:
         table.require_gm("hide or show a clock")
-        made_in = (
-            old.made_in
-            if hidden
-            else table.scene_id
-            if old.hidden
-            else 0
-            if not table.everyone.sees(old)
-            else old.made_in
-        )
-        clock = replace(clock, hidden=hidden, made_in=made_in)
+        clock = replace(clock, hidden=hidden, made_in=old.made_in if hidden else _scene_once_shown(table, old))
     if clock == old:
         raise InputError(f"That leaves {old.name} as it is. Give a new name or size, or say whether it is hidden.")
     is_shown = not clock.hidden and clock.audience != old.audience
@@ -95,6 +86,13 @@ def _owner(table: Table, named: Named) -> Character | None:
         table.require_gm("change the campaign's clocks")
         return None
     return roster.controlled(table, named)
+
+
+def _scene_once_shown(table: Table, clock: Clock) -> int:
+    """Show a hidden clock to this channel's scene, and let any other out of a private one."""
+    if clock.hidden:
+        return table.scene_id
+    return clock.made_in if table.everyone.sees(clock) else 0
 
 
 def _most(owner: Character | None) -> int:

@@ -54,14 +54,8 @@ def turn_roll(control: controls.TurnRoll, form: Form) -> UseCase:
     if not control.is_clash:
         return roll(controls.SheetRoll(control.campaign, group[0].id, private=False), form)
     form.table.require_track("A Clash")
-    first, last = (
-        group[0],
-        max(
-            filter(None, (harm_offers.last_clash(form.table, each.id) for each in group)),
-            key=lambda offer: offer.cause,
-            default=None,
-        ),
-    )
+    clashes = filter(None, (harm_offers.last_clash(form.table, each.id) for each in group))
+    first, last = group[0], max(clashes, key=lambda offer: offer.cause, default=None)
     form.title = f"{'Clash' if first.player else 'Attack'}: {group_name(first.name) if group[1:] else first.name}"
     attackers = [(str(each.id), each.name) for each in group[:MENU_SIZE] if group[1:]]
     who = whole(form.menu("who", "Who attacks", attackers, str(first.id)), "who") or first.id
@@ -69,13 +63,10 @@ def turn_roll(control: controls.TurnRoll, form: Form) -> UseCase:
     again = [each for each in foes if last and each.id == last.target]
     likely = next((str(each.id) for each in (*again, *form.table.public.only(foes))), None)
     foe = whole(form.menu("target", "Against", map(option_for, foes), likely), "target")
-    best = (
-        panic.worst_physical(first)[0]
-        if first.waiting(Ask.FIGHT)
-        else last.approach
-        if last
-        else max(Side.PHYSICAL.approaches, key=first.ratings.__getitem__)
-    )
+    if first.waiting(Ask.FIGHT):
+        best = panic.worst_physical(first)[0]
+    else:
+        best = last.approach if last else max(Side.PHYSICAL.approaches, key=first.ratings.__getitem__)
     approach = _approach(form, "With", first, Attempt(Action.CLASH), default=best)
     bonus, threat = form.number("bonus", "Bonus dice", -3, 6, 0), form.number("threat", "Added threat", 0, 10, 0)
     note = "" if group[1:] else form.text("note", "What they do")
