@@ -10,6 +10,8 @@ import msgspec
 from benchmarks.payloads import GM, Json
 from bot.engine import limits
 from bot.engine.rules import RESTRAINED
+from bot.store.formats import packing
+from bot.store.formats.packing import Bounds
 
 # With one emoji in it, Python keeps every character of a text in four bytes.
 _NOTE = ("🩸" + "Πονάει στο κρύο " * limits.NOTE)[: limits.NOTE - 1] + "."
@@ -28,13 +30,6 @@ class Kind(NamedTuple):
     says: str
 
 
-class Bounds(NamedTuple):
-    """The most that a kind of file may hold."""
-
-    unpacked: int
-    brackets_and_commas: int
-
-
 class Upload(NamedTuple):
     """A file, which is made only when it is wanted."""
 
@@ -50,12 +45,12 @@ RULES = Kind("House rules", "campaign rules", GM, "what would change")
 
 def worst() -> Iterator[Upload]:
     """Give every file, kind by kind."""
-    yield from _invalid_json(CHARACTER, Bounds(limits.CHARACTER_UNPACKED_BYTES, limits.BRACKETS_AND_COMMAS))
+    yield from _invalid_json(CHARACTER, packing.SMALL)
     yield Upload(CHARACTER, "every list full", _character)
     yield Upload(RULES, "small values", _small_toml_values)
     yield Upload(RULES, "dotted keys", _dotted_keys)
     yield Upload(RULES, "a full catalogue", _catalogue)
-    yield from _invalid_json(CAMPAIGN, Bounds(limits.UNPACKED_BYTES, limits.CAMPAIGN_BRACKETS_AND_COMMAS))
+    yield from _invalid_json(CAMPAIGN, packing.CAMPAIGN)
     yield Upload(CAMPAIGN, "too many questions", _too_many_questions)
     yield Upload(CAMPAIGN, "the most characters", _most_characters)
     yield Upload(CAMPAIGN, "the fullest characters", _fullest_characters)
@@ -74,13 +69,13 @@ def _too_many_values(most: Bounds) -> bytes:
 
 def _nested_lists(most: Bounds) -> bytes:
     """Make a list of nearly every bracket that is allowed, and fill the rest of the size with texts between them."""
-    count = most.brackets_and_commas // (_DEPTH + 2) - 1
+    count = most.signs // (_DEPTH + 2) - 1
     item = (b"[" * _DEPTH + b"]" * _DEPTH + ',"🩸'.encode()).ljust(most.unpacked // count - 3, b"a") + b'"'
     return gzip.compress(b"[" + b",".join([item] * count) + b"]")
 
 
 def _unknown_keys(most: Bounds) -> bytes:
-    return _packed({str(number): "" for number in range(most.brackets_and_commas)})
+    return _packed({str(number): "" for number in range(most.signs)})
 
 
 def _windows_text(most: Bounds) -> bytes:

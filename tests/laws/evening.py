@@ -5,7 +5,6 @@ import random
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-import discord
 import simcord
 
 from bot.engine.names import fold
@@ -244,11 +243,10 @@ class Evening:
 
 
 def private_thread(server, people):
-    backend, private = server.env.backend, discord.ChannelType.private_thread.value
-    made = backend.create_thread(server.channel.id, "cellar", server.gm.id, type=private)
+    made, backend = thread(server, "cellar", private=True), server.env.backend
     for id_ in (backend.bot_user.id, *(each.id for each in people)):
         backend.add_thread_member(made.id, id_)
-    return simcord.ChannelHandle(server.env, server.guild, made)
+    return made
 
 
 async def state_of(server, gms=()):
