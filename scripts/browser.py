@@ -77,8 +77,9 @@ async def submit(page: Page, picked: Mapping[str, str | list[str]], typed: Mappi
     form = page.get_by_role("dialog")
     for label, options in picked.items():
         menu = form.get_by_role("combobox", name=_starting(label))
+        group = form.get_by_role("radiogroup", name=_starting(label))
+        await menu.or_(group).first.wait_for()  # Counting does not wait for the form to be drawn.
         if isinstance(options, str) and not await menu.count():
-            group = form.get_by_role("radiogroup", name=_starting(label))
             await group.get_by_role("radio", name=_starting(options)).check()
             continue
         await _choose(page, menu, [options] if isinstance(options, str) else options)

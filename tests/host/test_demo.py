@@ -43,6 +43,8 @@ async def test_the_demo_plays_in_a_real_browser_as_its_welcome_says(tmp_path):
                 assert await lines_of_buttons(page, "Roll Force") == 4
                 await browser.view_as(page, "Ben")
                 await browser.press(page, "Sheet")
+                # Until the sheet is drawn, the newest button that starts with Roll is the Chase's.
+                await browser.conversation(page).get_by_role("button", name="Roll", exact=True).wait_for()
                 await browser.press(page, "Roll")
                 await browser.submit(page, {"Approach": "Force", "Target": "Bandit 1"})
                 await browser.view_as(page, "GM")
