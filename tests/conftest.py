@@ -20,8 +20,15 @@ settings.load_profile("seeded")
 
 
 def pytest_addoption(parser):
+    parser.addoption("--slow", action="store_true", help="also run the tests that are marked slow")
     parser.addoption("--full", action="store_true", help="run the fault tests and the laws at their full size")
     parser.addoption("--evenings", metavar="FIRST:END", help="the seeds of the random evenings in tests/laws")
+
+
+def pytest_collection_modifyitems(config, items):
+    if not any(map(config.getoption, ("--slow", "--full", "--evenings"))):
+        config.hook.pytest_deselected(items=[item for item in items if item.get_closest_marker("slow")])
+        items[:] = [item for item in items if not item.get_closest_marker("slow")]
 
 
 def pytest_collection_finish():
