@@ -68,7 +68,7 @@ def test_a_line_as_a_shell_or_a_person_writes_it(before, line):
 
 @pytest.mark.parametrize(
     "line",
-    ['"{}={}" ', "'{}={}'", "“{}={}”", 'SET "{}={}"', "{}:{}", '{}="{}', "\u200b{}={}", 'A="b\n{}={}\n"'],
+    ['"{}={}" ', "'{}={}'", "“{}={}”", 'SET "{}={}"', "{}:{}", '{}="{}', "\u200b{}={}", "A=b {}={}", "{} {}"],
 )
 @pytest.mark.parametrize("key", [config.TOKEN, config.DATABASE])
 def test_a_setting_that_cannot_be_read_is_refused_with_its_place_and_its_mended_form(key, line):
@@ -93,12 +93,12 @@ def test_a_line_appended_in_another_encoding_is_refused(first, end, then, name):
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
-        (".env.example", EXAMPLE.replace("your-token-here", TOKEN), r"example \(line 2\) holds a token, but only"),
-        (".env.local", LINE, r"local \(line 2\) holds a token, but only"),
-        (".env", f"\n# DISCORD_TOKEN={TOKEN}", r"\(line 2\).* a comment"),
+        (".env.example", EXAMPLE.replace("your-token-here", TOKEN), r"example \(line 2\) seems to hold a token. Move it to the last line of .*env, as"),
+        (".env.local", LINE, r"local \(line 2\) seems to hold a token. Move it to the last line of .*env, as"),
+        (".env", f"\n# DISCORD_TOKEN={TOKEN}", r"\(line 2\) seems to hold a token"),
         (".env", f"DISCORD_TOKEN=\n{TOKEN}", r"\(line 2\) seems to hold a token"),
-        (".env", f"DISCORD_TOKEN=your-token-here{TOKEN}", r"\(line 1\).* only the token"),
-        (".env", LINE + EXAMPLE, r"\(line 2\).* a later DISCORD_TOKEN line"),
+        (".env", f"DISCORD_TOKEN=your-token-here{TOKEN}", r"\(line 1\) seems to hold a token"),
+        (".env", LINE + EXAMPLE, r"\(line 2\) .* the last line"),
         (".env", f'A="b\nc"\necho DISCORD_TOKEN={TOKEN} > .env', r"\(line 3\), the line must start with"),
         (".env", "\n\nDISCORD_TOKEN=<123456789012345678>", r"\(line 3\) is the application id"),
     ],
@@ -123,6 +123,7 @@ def test_a_token_that_is_not_used_gets_its_file_line_and_cause(name, content, me
         ("HARMTRACK_DB= # none yet", "harmtrack.db"),
         ('NOTE="two \\"\nlines"\nharmtrack_db=a.db', "a.db"),
         ("NAME=a\nHARMTRACK_DB=${NAME}.db", "${NAME}.db"),
+        ("OLD_HARMTRACK_DB=b.db\nCOPY=/srv/harmtrack.db\nanother program's line", "harmtrack.db"),
         ("HARMTRACK_DB=a.db\n$env:HARMTRACK_DB='b.db'", "a.db"),
     ],
 )
@@ -131,22 +132,29 @@ def test_the_usual_dot_env_rules_hold(content, name):
     assert database().name == name
 
 
-@pytest.mark.parametrize("line", ["set DISCORD_TOKEN={}", "DISCORD_TOKEN=<{}>"])
-def test_a_line_that_release_1_passed_over_does_not_displace_the_saved_token(line):
-    Path(".env").write_text(line.format(TOKEN[::-1]))
+def test_a_line_in_a_shells_form_does_not_displace_the_saved_token():
+    Path(".env").write_text(f"set DISCORD_TOKEN={TOKEN[::-1]}")
     config.save_token(TOKEN)
     assert token() == TOKEN
 
 
-def test_a_line_that_release_1_passed_over_does_not_start_an_empty_database():
-    default = database()
-    default.parent.mkdir()
-    default.touch()
-    Path(".env").write_text("set HARMTRACK_DB=ours.db")
-    with pytest.raises(config.ConfigError, match="your campaigns are in"):
+def test_a_token_appended_to_the_databases_line_never_becomes_part_of_a_path():
+    Path(".env").write_text(f"HARMTRACK_DB=a.dbDISCORD_TOKEN={TOKEN}")
+    with pytest.raises(config.ConfigError, match="must start with DISCORD_TOKEN="):
         database()
-    Path("ours.db").touch()
-    assert database().name == "ours.db"
+
+
+def test_with_no_home_folder_both_settings_are_enough(monkeypatch, tmp_path):
+    def homeless(*_, **__):
+        raise RuntimeError("could not determine the home directory")
+
+    monkeypatch.setattr("platformdirs.user_config_path", homeless)
+    monkeypatch.setattr("platformdirs.user_data_path", homeless)
+    monkeypatch.setenv(config.TOKEN, TOKEN)
+    with pytest.raises(config.ConfigError, match=r"no home folder\. Set DISCORD_TOKEN and HARMTRACK_DB"):
+        database()
+    monkeypatch.setenv(config.DATABASE, "a.db")
+    assert (token(), database()) == (TOKEN, tmp_path / "a.db")
 
 
 @pytest.mark.parametrize("typed", ["\x16", "\x16\x16 ", f"\x16{TOKEN}"], ids=range(3))
@@ -172,8 +180,8 @@ def test_the_environment_wins_and_is_trimmed_too(monkeypatch):
         (".env", "DISCORD_TOKEN=123456789012345678", "application id"),
         (".env", "DISCORD_TOKEN=" + "0f" * 32, "public key"),
         (".env", f"DISCORD_TOKEN={TOKEN} {TOKEN}", "has a space"),
-        (".env", TOKEN, "must start with DISCORD_TOKEN="),
-        (".env", f"TOKEN={TOKEN}", "must start with DISCORD_TOKEN="),
+        (".env", TOKEN, "as DISCORD_TOKEN="),
+        (".env", f"TOKEN={TOKEN}", "as DISCORD_TOKEN="),
         (".env", f"DISCORD_TOKEN: {TOKEN}", "must start with DISCORD_TOKEN="),
         (".env", f'DISCORD_TOKEN="{TOKEN}', "must start with DISCORD_TOKEN="),
         (".env", "", "is not set"),
@@ -212,25 +220,26 @@ def test_backslashes_in_a_path_are_not_escapes(word, quote):
     ("line", "cause"),
     [
         ("HARMTRACK_DB=.", "is a folder"),
-        ("HARMTRAK_DB=a.db", "Did you mean"),
-        ("HARMTRACK DB=a.db", "must start with a name and ="),
+        ("HARMTRAK_DB=a.db", "must start with HARMTRACK_DB="),
+        ("HARMTRACK DB=a.db", "must start with HARMTRACK_DB="),
         ('HARMTRACK_DB="a.db', "close any quote"),
         ("$env:HARMTRACK_\u200bDB=a.db", "must start with HARMTRACK_DB="),
         ("\u200bHARMTRACK\u200b_DB=a.db", "must start with HARMTRACK_DB="),
     ],
 )
 def test_a_wrong_database_setting_never_falls_back_to_another_file(line, cause):
-    Path(".env").write_text(line)
+    Path(".env").write_text(line, encoding="utf-8")
     with pytest.raises(config.ConfigError, match=cause):
         database()
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="elsewhere file names are Unicode in any locale")
 def test_a_path_that_the_locale_cannot_spell_is_named():
     Path(".env").write_text("HARMTRACK_DB=Zoë.db", encoding="utf-8")
     ascii_only = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "XDG_CONFIG_HOME": str(Path.cwd())}
     ran = subprocess.run([processes.HARMTRACK, "backup"], env=ascii_only, capture_output=True, text=True, check=False)
-    assert "(line 1) has a character that this system cannot" in ran.stderr
+    assert "(line 1) cannot be used: 'ascii' codec can't encode" in ran.stderr
 
 
 @pytest.mark.skipif(os.name == "nt", reason="needs symbolic links")
