@@ -1,4 +1,4 @@
-"""Sets Harmtrack up in `.venv` beside this file, the first time, and runs it.
+"""Installs Harmtrack's dependencies in `.venv`, the first time, and runs the source beside this file.
 
 python run.py                   runs the bot, or offers the demo if it has no token
 python run.py test              runs the tests
@@ -6,7 +6,6 @@ python run.py --install-demo    adds the demo's packages, as the bot does when i
 python run.py --help            lists everything else
 """
 
-import hashlib
 import os
 import re
 import signal
@@ -17,8 +16,7 @@ from pathlib import Path
 HERE = Path(__file__).resolve().parent
 PROJECT = HERE / "pyproject.toml"
 ENVIRONMENT = HERE / ".venv"
-PROGRAMS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
-PYTHON = PROGRAMS / ("python.exe" if os.name == "nt" else "python")
+PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 OLDEST_PYTHON = (3, 11)
 MOST_TEST_WORKERS = 12
 VERSION = ".".join(map(str, sys.version_info[:3]))
@@ -66,15 +64,26 @@ def make_environment() -> None:
     )
 
 
-def install(part: str, *packages: str) -> None:
-    """Install one part, unless that was done for this very pyproject.toml in this very folder."""
-    stamp = ENVIRONMENT / f"installed-{part}"
-    wanted = hashlib.sha256(PROJECT.read_bytes() + os.fsencode(HERE)).hexdigest()
-    if stamp.exists() and stamp.read_text() == wanted:
+def requirements(extra: str = "") -> "list[str]":
+    """Return the bot's dependencies from pyproject.toml, with those of an extra and of any extra that it names."""
+    import tomllib  # A Python that is too old has none, and must get as far as being told so.
+
+    project = tomllib.loads(PROJECT.read_text(encoding="utf-8"))["project"]
+    packages = list(project["dependencies"])
+    for package in project["optional-dependencies"][extra] if extra else []:
+        own = re.fullmatch(r"harmtrack\[(\w+)\]", package)
+        packages += requirements(own[1]) if own else [package]
+    return list(dict.fromkeys(packages))
+
+
+def install(part: str, packages: "list[str]") -> None:
+    """Install one part's packages, unless the same list was installed before."""
+    stamp, wanted = ENVIRONMENT / f"installed-{part}", "\n".join(packages).encode()
+    if stamp.exists() and stamp.read_bytes() == wanted:
         return
     print(f"Installing the {part} into {ENVIRONMENT}. This takes a minute, once.", flush=True)
     attempt([str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check", *packages])
-    stamp.write_text(wanted)
+    stamp.write_bytes(wanted)
 
 
 def attempt(command: "list[str]", otherwise: str = "") -> None:
@@ -89,16 +98,9 @@ def attempt(command: "list[str]", otherwise: str = "") -> None:
         sys.exit(f"The installation failed, for the reason above. {advice}".strip())
 
 
-def demo_packages() -> "list[str]":
-    """List the demo's packages without Harmtrack itself, which Windows cannot replace while it runs."""
-    import tomllib  # A Python that is too old has none, and must get as far as being told so.
-
-    return list(tomllib.loads(PROJECT.read_text(encoding="utf-8"))["project"]["optional-dependencies"]["demo"])
-
-
 def run_tests(arguments: "list[str]") -> int:
     """Run pytest with two workers to a core, since many tests wait for the disk or for a bot to reconnect."""
-    install("tests", "--editable", ".[test]")
+    install("tests", requirements("test"))
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # Or each bot that a test starts would compile the source again.
     workers = min(2 * (os.cpu_count() or 1), MOST_TEST_WORKERS)
     return subprocess.call([PYTHON, "-m", "pytest", f"-n{workers}", "--dist=worksteal", *arguments], cwd=HERE)
@@ -110,14 +112,16 @@ def main() -> int:
     if sys.version_info < OLDEST_PYTHON:
         sys.exit("Harmtrack needs Python 3.11 or later. Get it from https://www.python.org/downloads/")
     make_environment()
+    # An editable install would need a .pth file, which Python 3.11 misreads on Windows and skips if macOS hides it.
+    os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [str(HERE), os.environ.get("PYTHONPATH")]))
     if arguments[:1] == ["test"]:
         return run_tests(arguments[1:])
-    install("bot", "--editable", ".")
+    install("bot", requirements())
     if arguments == ["--install-demo"]:
-        install("demo", *demo_packages())
+        install("demo", requirements("demo"))
         return 0
     os.environ["HARMTRACK_LAUNCHER"] = str(HERE / "run.py")
-    command = [str(PROGRAMS / "harmtrack"), *arguments]
+    command = [str(PYTHON), "-P", "-m", "bot", *arguments]  # With -P, nothing is imported from the current folder.
     if os.name != "nt":
         os.execv(command[0], command)  # The bot takes this process over, so signals reach it.
     signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl-C reaches the bot too. Let it finish.

@@ -29,7 +29,7 @@ class Build:
 
 
 BARE = Build("Bare", processes.BARE, None)
-CURRENT = Build("Harmtrack", (processes.HARMTRACK, "run"), seed.seed)
+CURRENT = Build("Harmtrack", (*processes.COMMAND, "run"), seed.seed)
 
 
 async def of_revision(revision: str, folder: Path) -> Build:

@@ -175,7 +175,7 @@ async def _backup_megabytes(bot: Bot) -> float:
     folder = bot.database.parent
     file = folder / "weighed.db"
     settings = processes.environment(bot.discord.port, folder)
-    await builds.call(processes.HARMTRACK, "backup", file, cwd=folder, settings=settings)
+    await builds.call(*processes.COMMAND, "backup", file, cwd=folder, settings=settings)
     size = file.stat().st_size
     file.unlink()
     return size / 1e6

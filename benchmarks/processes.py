@@ -8,12 +8,16 @@ from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+import psutil
+
 from benchmarks.loopback import TOKEN, Loopback
 
 HERE = Path(__file__).parent
-HARMTRACK = os.environ.get("HARMTRACK_UNDER_TEST") or str(Path(sys.executable).with_name("harmtrack"))
-"""The installed command. CI points this at one that came from a wheel."""
+_INSTALLED = os.environ.get("HARMTRACK_UNDER_TEST")
+COMMAND = (_INSTALLED,) if _INSTALLED else (sys.executable, "-P", "-m", "bot")
+"""Runs this tree's source in `environment`, unless CI names a command that came from a wheel."""
 
+HARMTRACK = _INSTALLED or str(Path(sys.executable).with_name("harmtrack"))
 BARE = (sys.executable, str(HERE / "bare_bot.py"))
 LOG = "output.log"
 DATABASE = "harmtrack.db"
@@ -39,14 +43,15 @@ class Bot:
         return self.log.read_text(encoding="utf-8")
 
 
-def environment(port: int, folder: Path) -> dict[str, str]:
-    """Give an environment that reaches only the loopback Discord, and keeps all its files in one folder."""
+def environment(port: int, folder: Path, command: Sequence[str] = COMMAND) -> dict[str, str]:
+    """Return an environment that reaches only the loopback Discord, and keeps all its files in one folder."""
     homes = ("HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA")
     dropped = {key for key in os.environ if key.startswith("HARMTRACK_") or key.lower().endswith("_proxy")}
+    source = [HERE.parent] if command[0] == sys.executable else []  # An installed command has its own.
     return {
         **{key: value for key, value in os.environ.items() if key not in dropped},
         **dict.fromkeys(homes, str(folder)),
-        "PYTHONPATH": str(HERE / "redirect"),
+        "PYTHONPATH": os.pathsep.join(map(str, [HERE / "redirect", *source])),
         "LOOPBACK_PORT": str(port),
         "DISCORD_TOKEN": TOKEN,
         "HARMTRACK_DB": str(folder / DATABASE),
@@ -55,7 +60,7 @@ def environment(port: int, folder: Path) -> dict[str, str]:
 
 @asynccontextmanager
 async def started(
-    folder: Path, settings: Mapping[str, str], command: Sequence[str] = (HARMTRACK, "run")
+    folder: Path, settings: Mapping[str, str], command: Sequence[str] = (*COMMAND, "run")
 ) -> AsyncIterator[asyncio.subprocess.Process]:
     """Start a bot in a folder, with its output in `LOG` there, and kill it afterwards if it still runs."""
     with (folder / LOG).open("ab") as output:
@@ -65,16 +70,22 @@ async def started(
     try:
         yield process
     finally:
+        if sys.platform == "win32" and process.returncode is None:  # There the bot is a child of its launcher.
+            with suppress(psutil.NoSuchProcess):
+                children = psutil.Process(process.pid).children(recursive=True)
+                for child in reversed(children):
+                    child.kill()
+                psutil.wait_procs(children)
         with suppress(ProcessLookupError):
             process.kill()
         await process.wait()
 
 
 @asynccontextmanager
-async def running(discord: Loopback, folder: Path, command: Sequence[str] = (HARMTRACK, "run")) -> AsyncIterator[Bot]:
+async def running(discord: Loopback, folder: Path, command: Sequence[str] = (*COMMAND, "run")) -> AsyncIterator[Bot]:
     """Start a bot in a folder, wait until it is connected, and kill it afterwards if it still runs."""
     discord.connected.clear()
-    async with started(folder, environment(discord.port, folder), command) as process:
+    async with started(folder, environment(discord.port, folder, command), command) as process:
         bot = Bot(discord, process, folder / LOG)
         waits = [asyncio.create_task(discord.connected.wait()), asyncio.create_task(process.wait())]
         try:

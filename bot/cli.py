@@ -6,10 +6,9 @@ import io
 import logging
 import sys
 from collections.abc import Callable, Sequence
-from importlib.metadata import version
 from pathlib import Path
 
-from bot import config
+from bot import __version__, config
 from bot.host import demo_install, doctor, first_run, network, running, tuning
 from bot.store import backups
 from bot.store.errors import DatabaseFileError
@@ -25,7 +24,7 @@ def parser() -> argparse.ArgumentParser:
         description="A Discord bot that keeps a tabletop group's Harm tracks, conditions and dice pools.",
         epilog=f"Settings: {config.TOKEN} and {config.DATABASE}, in the environment or a .env file.",
     )
-    top.add_argument("--version", action="version", version=f"harmtrack {version('harmtrack')}")
+    top.add_argument("--version", action="version", version=f"harmtrack {__version__}")
     top.set_defaults(do=_run)
     commands = top.add_subparsers(title="commands", metavar="COMMAND")
 

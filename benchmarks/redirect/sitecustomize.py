@@ -4,13 +4,15 @@ That way the unmodified `harmtrack` command is what runs, and the bot needs no s
 """
 
 import os
+from importlib.util import find_spec
 
-import yarl
-from discord.gateway import DiscordWebSocket
-from discord.http import Route
+if find_spec("discord"):  # The Python that starts run.py has none.
+    import yarl
+    from discord.gateway import DiscordWebSocket
+    from discord.http import Route
 
-_ADDRESS = f"127.0.0.1:{os.environ['LOOPBACK_PORT']}"
-_WEB, _SOCKET = ("https", "wss") if os.environ.get("LOOPBACK_TLS") else ("http", "ws")
+    _ADDRESS = f"127.0.0.1:{os.environ['LOOPBACK_PORT']}"
+    _WEB, _SOCKET = ("https", "wss") if os.environ.get("LOOPBACK_TLS") else ("http", "ws")
 
-Route.BASE = f"{_WEB}://{_ADDRESS}/api/v10"
-DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(f"{_SOCKET}://{_ADDRESS}/gateway")
+    Route.BASE = f"{_WEB}://{_ADDRESS}/api/v10"
+    DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(f"{_SOCKET}://{_ADDRESS}/gateway")

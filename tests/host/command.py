@@ -1,4 +1,4 @@
-"""Runs the installed `harmtrack` command against the loopback Discord."""
+"""Runs the `harmtrack` command against the loopback Discord."""
 
 import asyncio
 
@@ -14,7 +14,7 @@ async def start(port, folder, *arguments, token=TOKEN, settings=(), **streams):
     } | streams
     environment = processes.environment(port, folder) | {"DISCORD_TOKEN": token, "BROWSER": "true"} | dict(settings)
     return await asyncio.create_subprocess_exec(
-        processes.HARMTRACK, *arguments, cwd=folder, env=environment, start_new_session=True, **streams
+        *processes.COMMAND, *arguments, cwd=folder, env=environment, start_new_session=True, **streams
     )
 
 

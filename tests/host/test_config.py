@@ -93,7 +93,11 @@ def test_a_line_appended_in_another_encoding_is_refused(first, end, then, name):
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
-        (".env.example", EXAMPLE.replace("your-token-here", TOKEN), r"example \(line 2\) seems to hold a token. Move it to the last line of .*env, as"),
+        (
+            ".env.example",
+            EXAMPLE.replace("your-token-here", TOKEN),
+            r"example \(line 2\) seems to hold a token. Move it to the last line of .*env, as",
+        ),
         (".env.local", LINE, r"local \(line 2\) seems to hold a token. Move it to the last line of .*env, as"),
         (".env", f"\n# DISCORD_TOKEN={TOKEN}", r"\(line 2\) seems to hold a token"),
         (".env", f"DISCORD_TOKEN=\n{TOKEN}", r"\(line 2\) seems to hold a token"),

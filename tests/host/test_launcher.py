@@ -1,10 +1,13 @@
 """run.py and the demo's late install, in a folder of their own and with nothing fetched."""
 
+import asyncio
+import gzip
 import importlib.util
 import os
 import shutil
 import subprocess
 import sys
+import sysconfig
 import venv
 from importlib.metadata import requires
 from pathlib import Path
@@ -12,6 +15,7 @@ from pathlib import Path
 import pytest
 from packaging.requirements import Requirement
 
+from benchmarks import loopback, processes
 from bot import cli, config
 from bot.host import demo_install
 
@@ -20,9 +24,11 @@ ROOT = Path(__file__).parents[2]
 
 @pytest.fixture
 def run(tmp_path, monkeypatch):
+    folder = tmp_path / "Zoé and friends"
+    folder.mkdir()
     for name in ("run.py", "pyproject.toml"):
-        shutil.copy(ROOT / name, tmp_path)
-    spec = importlib.util.spec_from_file_location("run", tmp_path / "run.py")
+        shutil.copy(ROOT / name, folder)
+    spec = importlib.util.spec_from_file_location("run", folder / "run.py")
     module = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(module)
     monkeypatch.setattr(os, "environ", os.environ.copy())
@@ -39,7 +45,8 @@ def steps(run, monkeypatch):
     return taken
 
 
-def test_the_bot_installs_only_itself_and_the_demo_comes_when_asked_for_each_once(run, steps, monkeypatch):
+@pytest.mark.slow
+def test_the_bot_installs_only_its_dependencies_and_the_demo_comes_when_asked_for_each_once(run, steps, monkeypatch):
     monkeypatch.setattr(os, "execv", lambda *_: sys.exit(0))
     monkeypatch.setattr(run.signal, "signal", lambda *_: sys.exit(0))
     monkeypatch.setattr(sys, "argv", ["run.py"])
@@ -49,11 +56,44 @@ def test_the_bot_installs_only_itself_and_the_demo_comes_when_asked_for_each_onc
     monkeypatch.setattr(sys, "argv", ["run.py", "--install-demo"])
     assert run.main() == run.main() == 0
     bot, demo = steps
-    assert bot.endswith("--editable .")
-    assert "simcord" in demo
-    assert "--editable" not in demo
+    assert ("discord.py" in bot, "simcord" in bot, "simcord" in demo) == (True, False, True)
 
 
+@pytest.mark.parametrize("extra", ["", "demo", "test"])
+def test_pip_is_never_asked_for_harmtrack_itself(run, extra):
+    names = {Requirement(package).name for package in run.requirements(extra)}
+    assert ("harmtrack" in names, "discord.py" in names, "simcord" in names) == (False, True, bool(extra))
+
+
+def test_a_changed_dependency_or_the_stamp_of_release_3_installs_again(run, steps):
+    (run.ENVIRONMENT / "installed-bot").write_text("0123456789abcdef" * 4)
+    for packages in (["one"], ["one"], ["one>=2"]):
+        run.install("bot", packages)
+    assert [step.split()[-1] for step in steps] == ["one", "one>=2"]
+
+
+@pytest.mark.slow
+async def test_it_runs_the_source_beside_it_and_not_a_bot_in_the_current_folder(run, steps, tmp_path):
+    for package in ("bot", "cogs", "data"):
+        shutil.copytree(ROOT / package, run.HERE / package)
+    (run.HERE / "bot" / "__init__.py").write_text("__version__ = 'beside run.py'")
+    run.install("bot", run.requirements())
+    (tmp_path / "bot").mkdir()
+    (tmp_path / "bot" / "__init__.py").write_text("raise SystemExit('The wrong bot')")
+    command = [sys.executable, str(run.HERE / "run.py")]
+    async with loopback.serve() as discord:
+        # The new .venv borrows this one's packages. Python reads no .pth file in a folder on PYTHONPATH.
+        borrowed = [str(processes.HERE / "redirect"), sysconfig.get_path("purelib")]
+        settings = processes.environment(discord.port, tmp_path) | {"PYTHONPATH": os.pathsep.join(borrowed)}
+        version = subprocess.check_output([*command, "--version"], env=settings, cwd=tmp_path, text=True)
+        assert version == "harmtrack beside run.py\n"
+        async with processes.started(tmp_path, settings, command):
+            await asyncio.wait_for(discord.connected.wait(), 120)
+            packed = discord.attach("mira.json.gz", gzip.compress(b'{"name": "Mira"}'))  # Parsed by a child process.
+            await discord.ask(discord.servers[0].command(1, "character import", file=packed), "is imported")
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize("change", ["another Python", "upgraded", "removed", "packages lost"])
 def test_an_environment_that_no_longer_fits_is_rebuilt(run, steps, change, monkeypatch, tmp_path):
     run.make_environment()
@@ -72,6 +112,7 @@ def test_an_environment_that_no_longer_fits_is_rebuilt(run, steps, change, monke
     assert "venv --clear" in step
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("said", "advice"),
     [
@@ -94,16 +135,18 @@ def test_a_failed_step_gets_the_advice_for_its_cause(run, said, advice, capsys):
 def test_the_demo_lists_all_that_simcords_preview_needs_but_av(run):
     needs = [need for need in map(Requirement, requires("simcord")) if need.marker]
     preview = {need.name for need in needs if need.marker.evaluate({"extra": "preview"})}
-    ours = [Requirement(package) for package in run.demo_packages()]
-    assert preview - {package.name for package in ours} == {"aiohttp", "av"}  # The bot itself brings aiohttp.
+    ours = [Requirement(package) for package in run.requirements("demo")]
+    assert preview - {package.name for package in ours} == {"av"}
     assert not any(package.extras for package in ours)
 
 
+@pytest.mark.slow
 def test_the_command_line_loads_none_of_the_demos_packages():
     check = f"import sys, bot.cli; sys.exit(any(name in sys.modules for name in {demo_install._MODULES}))"
     assert subprocess.call([sys.executable, "-c", check], cwd=ROOT) == 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("arguments", [["demo"], []], ids=["by name", "at the prompt"])
 def test_when_the_demo_cannot_be_installed_only_it_is_missing(arguments, tmp_path, monkeypatch, capfd):
     (tmp_path / "run.py").write_text("import sys; sys.exit(f'Failed at {sys.argv[1]}')")
