@@ -59,7 +59,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         print(error, f"`{config.command('setup')}` walks you through getting a token,", file=sys.stderr, end=" ")
         print(f"and `{config.command('demo')}` needs none.", file=sys.stderr)
     except (config.ConfigError, DatabaseFileError, RulebookError, network.DiscordError) as error:
-        print(error, file=sys.stderr)
+        print(doctor.explain(error), file=sys.stderr)
     except (KeyboardInterrupt, EOFError):
         print(file=sys.stderr)
         return _INTERRUPTED

@@ -16,7 +16,7 @@ from bot.dispatch import command_list
 from bot.dispatch.clock import DiscordClock
 from bot.engine.names import counted, listed, quote
 from bot.host import network
-from bot.store import backups, files, schema
+from bot.store import backups, files, inventory, schema
 from bot.store.errors import DamagedError, DatabaseFileError
 from bot.store.rulebook import RulebookError, standard_rules
 from bot.ui import boards
@@ -43,13 +43,21 @@ def examine(*, ask_discord: bool = False) -> bool:
     return all(finding.fine for finding in findings)
 
 
+def explain(error: Exception) -> str:
+    """Return an error's message, with the command to type if it names a backup to restore."""
+    if isinstance(error, DatabaseFileError) and error.backup:
+        return f"{error}\nTo restore that backup: " + config.command("restore", f'"{error.backup}"')
+    return str(error)
+
+
 def _settings() -> Iterator[Finding]:
     try:
         sources = config.sources()
     except config.ConfigError as error:
         yield Finding("Settings", str(error), fine=False)
         return
-    yield Finding("Settings", f"read from {', then '.join(source.name for source in sources)}")
+    places = dict.fromkeys(setting.source for source in sources for setting in source.values())
+    yield Finding("Settings", f"read from {', then '.join(places)}")
     yield _token(sources)
     try:
         setting = config.database(sources)
@@ -57,7 +65,7 @@ def _settings() -> Iterator[Finding]:
         with files.explained(Path(setting.value)):
             yield from _database(Path(setting.value))
     except (config.ConfigError, DatabaseFileError) as error:
-        yield Finding("Database", str(error), fine=False)
+        yield Finding("Database", explain(error), fine=False)
 
 
 def _token(sources: list[config.Source]) -> Finding:
@@ -78,6 +86,7 @@ def _database(path: Path) -> Iterator[Finding]:
     if not folder.is_dir() or not os.access(folder, os.W_OK):
         yield Finding("Database", f"cannot write in {folder}. Set {config.DATABASE} to another place.", fine=False)
         return
+    inventory.require_not_lost(path)
     if files.is_blank(path):
         yield Finding("Version", "no database yet; the first run makes it")
         return
@@ -87,7 +96,7 @@ def _database(path: Path) -> Iterator[Finding]:
         version = files.check(path, schema.VERSION, thorough=True)
     except DamagedError as error:
         yield Finding("Integrity", str(error), fine=False)
-        good = backups.newest_good(path, today)
+        good = inventory.newest_good(path, today)
         restore = f"Stop the bot, and give that file to `{config.command('restore')}`."
         remedy = restore if good else "Restore one from elsewhere."
         yield Finding("Backups", f"{_describe(good, path, today)}. {remedy}", fine=False)
@@ -101,7 +110,7 @@ def _database(path: Path) -> Iterator[Finding]:
 
 
 def _backups(path: Path, today: date) -> Finding:
-    good = backups.newest_good(path, today)
+    good = inventory.newest_good(path, today)
     text = _describe(good, path, today)
     with files.reading(path) as db:
         late = backups.is_overdue(db, good.day if good else None, today)
@@ -111,7 +120,7 @@ def _backups(path: Path, today: date) -> Finding:
     return Finding("Backups", text if good else f"{text}; the bot makes one on each day that it runs")
 
 
-def _describe(good: backups.Backup | None, path: Path, today: date) -> str:
+def _describe(good: inventory.Backup | None, path: Path, today: date) -> str:
     if good is None:
         return f"there is no good one in {files.backup_folder(path)}"
     days = (today - good.day).days

@@ -13,7 +13,7 @@ from weakref import WeakValueDictionary
 
 import aiosqlite
 
-from bot.store import files, schema
+from bot.store import files, inventory, schema
 from bot.store.errors import UnavailableError, cause_of
 
 T = TypeVar("T")
@@ -143,12 +143,18 @@ async def _run(worker: _Worker, work: Callable[[Connection], T], server: int | N
         raise
 
 
+def _prepare(path: Path) -> None:
+    inventory.require_not_lost(path)
+    with inventory.advised(path):
+        schema.prepare(path)
+
+
 @asynccontextmanager
 async def open_database(path: Path) -> AsyncIterator[Database]:
     """Own, check, migrate and open a database file. Closing it waits for the work that is queued."""
     async with AsyncExitStack() as stack:
         stack.enter_context(files.owned(path))
-        await asyncio.to_thread(schema.prepare, path)
+        await asyncio.to_thread(_prepare, path)
         writer, reader = _Worker(files.address(path), WRITES_AHEAD), _Worker(files.address(path, read_only=True))
         with files.explained(path):
             await stack.enter_async_context(writer)

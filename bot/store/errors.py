@@ -1,6 +1,7 @@
 """What can go wrong with the database, in words for whoever has to act on it."""
 
 import sqlite3
+from pathlib import Path
 
 from bot.engine.errors import RefusedError
 
@@ -19,9 +20,10 @@ _CAUSES = {
 class DatabaseFileError(Exception):
     """A file cannot be used. The message tells the host the cause, then what to do."""
 
-    def __init__(self, cause: str, remedy: str = "") -> None:
+    def __init__(self, cause: str, remedy: str = "", backup: Path | None = None) -> None:
         super().__init__(f"{cause} {remedy}".strip())
         self.cause = cause
+        self.backup = backup  # The one that the remedy says to restore.
 
 
 class DamagedError(DatabaseFileError):

@@ -18,8 +18,12 @@ DURABLE = ("synchronous = FULL", "fullfsync = ON")
 """Settings for any connection that writes. On macOS a plain fsync leaves the data in the drive's cache."""
 ABANDONED_SECONDS = 3600
 """An unfinished copy that has not changed for this long counts as abandoned."""
+SUFFIXES = ("", "-wal", "-shm", "-journal")
+"""What SQLite adds to a database's name for each of its files."""
+PRIVATE = 0o600
 
 _MAGIC = b"SQLite format 3\x00"
+_PAGE_COUNT_AT = slice(28, 32)
 _APPLICATION_ID_AT = slice(68, 72)
 _TEXT_COLUMNS = """SELECT tables.name, columns.name
     FROM sqlite_master AS tables, pragma_table_info(tables.name) AS columns
@@ -45,7 +49,7 @@ def explained(path: Path) -> Iterator[None]:
 @contextmanager
 def owned(path: Path) -> Iterator[None]:
     """Hold the operating system's lock on a database. It goes when the process does, however that ends."""
-    lock = filelock.FileLock(f"{path.resolve()}.lock", timeout=0)
+    lock = filelock.FileLock(f"{path.resolve()}.lock", timeout=0, mode=PRIVATE)
     with explained(path):
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         try:
@@ -64,6 +68,25 @@ def is_blank(path: Path) -> bool:
         return path.stat().st_size == 0  # From Python 3.14, `exists` just says no in a folder that we may not read.
     except FileNotFoundError:
         return True
+
+
+def has_no_tables(path: Path) -> bool:
+    """Tell whether this is an SQLite file with only its first page. Like `require_ours`, it drops POSIX locks."""
+    header = _header(path)
+    return header.startswith(_MAGIC) and int.from_bytes(header[_PAGE_COUNT_AT]) == 1
+
+
+def _header(path: Path) -> bytes:
+    with explained(path), path.open("rb") as file:
+        return file.read(_APPLICATION_ID_AT.stop)
+
+
+def make_private(path: Path) -> None:
+    """Close a database and its backups to other users. SQLite gives a new side file the database's mode."""
+    parts = [Path(f"{path.resolve()}{suffix}") for suffix in (*SUFFIXES, ".lock")]
+    for file in (*parts, *backup_folder(path).glob(f"{any_backup(path)}*")):
+        with suppress(OSError):  # It is absent, or someone else's, or on a disk that has no modes.
+            file.chmod(file.stat().st_mode & 0o700)
 
 
 def address(path: Path, *, read_only: bool = False) -> str:
@@ -93,12 +116,9 @@ def require_ours(path: Path) -> None:
 
     Closing a file drops all of a process's POSIX locks on it, so call this before opening the database.
     """
-    with explained(path), path.open("rb") as file:
-        header = file.read(_APPLICATION_ID_AT.stop)
+    header = _header(path)
     if not header.startswith(_MAGIC):
-        raise DamagedError(
-            f"{path} is not a database, or is damaged.", f"{_REMEDY} Or set HARMTRACK_DB to another file."
-        )
+        raise DamagedError(f"{path} is not a database, or is damaged.", _REMEDY)
     if int.from_bytes(header[_APPLICATION_ID_AT]) != APPLICATION_ID:
         raise DatabaseFileError(
             f"{path} is not a Harmtrack database: another program made it.",
@@ -114,7 +134,8 @@ def check(path: Path, newest: int, *, thorough: bool) -> int:
         if version > newest:
             raise DatabaseFileError(
                 f"{path} was written by a newer Harmtrack: its version is {version}, and this one knows {newest}.",
-                "The file was left as it was. Upgrade Harmtrack, or restore a backup from before the upgrade.",
+                "The file was left as it was. Upgrade Harmtrack, or restore the newest backup that has "
+                f"before-version-{newest + 1} in its name.",
             )
         _require_sound(db, path, thorough=thorough)
     return version
@@ -156,6 +177,7 @@ def copy(source: Path, target: Path) -> None:
             clear_partials(target.parent, glob.escape(target.name))
             partial.unlink(missing_ok=True)
             try:
+                partial.touch(PRIVATE)
                 old.execute("VACUUM INTO ?", (address(partial),))
                 _check_and_rename(partial, target)
             finally:
@@ -188,6 +210,11 @@ def clear_partials(folder: Path, pattern: str) -> None:
 def backup_folder(path: Path) -> Path:
     """Give the folder for a database's backups."""
     return path.parent / "backups"
+
+
+def any_backup(path: Path) -> str:
+    """Return a glob for the names of a database's backups."""
+    return f"{glob.escape(path.stem)}-*.db"
 
 
 def backup_name(path: Path, reason: str) -> Path:

@@ -1,8 +1,10 @@
 """Brings a database file up to this version, through the numbered scripts in `migrations/`."""
 
+import filecmp
+import logging
 import sqlite3
 from collections.abc import Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from importlib import resources
 from pathlib import Path
 
@@ -16,48 +18,74 @@ MIGRATIONS = tuple(
 )
 VERSION = len(MIGRATIONS)
 
+log = logging.getLogger(__name__)
+
 
 def prepare(path: Path, migrations: Sequence[str] = MIGRATIONS) -> None:
-    """Check the file, back it up if it is behind, and migrate it. A file that is refused is left as it was."""
-    files.require_writable(path)
-    _recover(path)
-    version = 0 if files.is_blank(path) else files.check(path, len(migrations), thorough=False)
-    if version == len(migrations):
-        return
-    if version:
-        files.copy(path, files.backup_name(path, f"before-version-{version + 1}"))
-    with files.explained(path), closing(sqlite3.connect(path, isolation_level=None)) as db:
-        files.make_durable(db)
-        # A script that rebuilds a table must not set off its cascades, and this cannot change mid-transaction.
-        db.execute("PRAGMA foreign_keys = OFF")
-        for number, script in enumerate(migrations[version:], version + 1):
+    """Check the file, back it up if it is behind, and migrate it. A file that is refused is left as it was.
+
+    All the scripts share one transaction, so an interrupted upgrade leaves no version in between.
+    """
+    with files.explained(path):
+        files.require_writable(path)
+        _recover(path)
+        if files.is_blank(path):
+            log.warning("There is no database at %s, so a new, empty one is being made.", path)
+            path.touch(files.PRIVATE)
+            version = 0
+        else:
+            version = files.check(path, len(migrations), thorough=False)
+        files.make_private(path)
+        if version == len(migrations):
+            return
+        if version:
+            backup = _back_up(path, version)
+            log.info("Upgrading the database to version %d. To go back, restore %s", len(migrations), backup)
+        with closing(sqlite3.connect(path, isolation_level=None)) as db:
+            files.make_durable(db)
+            # A script that rebuilds a table must not set off its cascades, and this cannot change mid-transaction.
+            db.execute("PRAGMA foreign_keys = OFF")
             try:
-                _apply(db, number, script)
+                _apply(db, migrations[version:], len(migrations))
             except sqlite3.Error as error:
                 db.rollback()
                 raise DatabaseFileError(
-                    f"Could not bring {path} up to version {number}: {error}. It is still whole at version "
-                    f"{number - 1}. Mend the cause and try again, or go back to the Harmtrack that you had."
+                    f"Could not bring {path} up to version {len(migrations)}: {error}. It is still whole at version "
+                    f"{version}, and needs no restoring. Mend the cause and try again, or go back to the Harmtrack "
+                    "that you had."
                 ) from error
+
+
+def _back_up(path: Path, version: int) -> Path:
+    """Back up before an upgrade, and delete the identical copy that an interrupted attempt left."""
+    reason = f"before-version-{version + 1}"
+    backup = files.backup_name(path, reason)
+    files.copy(path, backup)
+    for earlier in backup.parent.glob(files.any_backup(path.with_stem(f"{path.stem}-{reason}"))):
+        with suppress(OSError):  # A spare copy is no reason to stop.
+            if earlier != backup and filecmp.cmp(earlier, backup, shallow=False):
+                earlier.unlink()
+    return backup
 
 
 def _recover(path: Path) -> None:
     """Roll back a migration that was killed half way, which a read-only connection cannot do."""
     if Path(f"{path}-journal").exists() and not files.is_blank(path):
         files.require_ours(path)
-        with files.explained(path), closing(sqlite3.connect(path)) as db:
+        with closing(sqlite3.connect(path)) as db:
             files.make_durable(db)
             db.execute("PRAGMA user_version")
 
 
-def _apply(db: sqlite3.Connection, number: int, script: str) -> None:
+def _apply(db: sqlite3.Connection, scripts: Sequence[str], version: int) -> None:
     db.execute("BEGIN IMMEDIATE")
-    for statement in _statements(script):  # `executescript` would commit first.
-        db.execute(statement)
+    for script in scripts:
+        for statement in _statements(script):  # `executescript` would commit first.
+            db.execute(statement)
     if db.execute("PRAGMA foreign_key_check").fetchone():
         raise sqlite3.IntegrityError("it would leave rows that refer to nothing")
     db.execute(f"PRAGMA application_id = {files.APPLICATION_ID}")
-    db.execute(f"PRAGMA user_version = {number}")
+    db.execute(f"PRAGMA user_version = {version}")
     db.commit()
 
 

@@ -12,7 +12,7 @@ from benchmarks.loopback import TOKEN
 from bot import cli
 from bot.play import characters
 from bot.play.game import Game
-from bot.store import backups, files, schema
+from bot.store import backups, files, inventory, schema
 from bot.store.database import open_database
 from bot.store.errors import DamagedError, DatabaseFileError
 from tests.damage import PAGE, zero_a_page
@@ -66,10 +66,10 @@ def test_restore_mends_a_damaged_database(path):
 )
 def test_a_wrong_file_is_refused_and_nothing_is_overwritten(path, capsys, arguments, cause):
     play(path, "Mira")
-    Path("notes.txt").write_text("my notes")
+    Path("notes.txt").write_text("my notes", encoding="utf-8")
     assert cli.main(arguments) == 1
     assert cause in capsys.readouterr().err
-    assert (play(path), Path("notes.txt").read_text()) == (["Mira"], "my notes")
+    assert (play(path), Path("notes.txt").read_text(encoding="utf-8")) == (["Mira"], "my notes")
 
 
 def test_daily_backups_keep_the_last_seven_and_leave_others_alone(path):
@@ -84,7 +84,7 @@ def test_doctor_gives_a_line_for_each_thing_and_a_remedy_for_each_fault(path, ca
     assert cli.main(["doctor"]) == 1
     assert "harmtrack setup" in capsys.readouterr().out
     assert not path.parent.exists()
-    Path(".env").write_text(f"DISCORD_TOKEN={TOKEN}")
+    Path(".env").write_text(f"DISCORD_TOKEN={TOKEN}", encoding="utf-8")
     play(path, "Mira")
     assert cli.main(["doctor"]) == 0
     report = capsys.readouterr().out
@@ -117,7 +117,7 @@ def test_damaged_dailies_do_not_count_and_todays_is_made_again(path):
     good, *damaged = january(path, *range(1, 8))
     for daily in damaged:
         zero_a_page(daily)
-    assert backups.newest_good(path, date(2027, 1, 7)).file == good
+    assert inventory.newest_good(path, date(2027, 1, 7)).file == good
     assert january(path, 7) == damaged[-1:]
     newer = january(path, *range(8, 13))
     assert good.exists()
@@ -129,7 +129,7 @@ def test_dailies_dated_in_the_future_push_out_no_real_one(path):
     play(path, "Mira")
     future, real = january(path, *range(21, 28)), january(path, *range(1, 9))
     assert set(real[0].parent.iterdir()) == {*future, *real[1:]}
-    assert backups.newest_good(path, date(2027, 1, 8)).file == real[-1]
+    assert inventory.newest_good(path, date(2027, 1, 8)).file == real[-1]
 
 
 def test_whichever_page_is_zeroed_no_backup_is_made(path):
@@ -187,6 +187,108 @@ def test_what_a_killed_backup_left_is_cleared_and_one_under_way_is_spared(path, 
         os.utime(folder / name, (0, 0))
     clear(path)
     assert sorted(file.name for file in folder.glob("*partial*")) == spared
+
+
+def empty_sqlite_file(path):
+    path.unlink()
+    change(path, "PRAGMA journal_mode = WAL")
+
+
+def only_a_log(path):
+    path.write_bytes(b"")
+    Path(f"{path}-wal").write_bytes(b"the newest changes")
+
+
+def contents(folder):
+    return {file: file.read_bytes() for file in folder.rglob("*.db*") if file.suffix != ".lock"}
+
+
+LOSSES = [Path.unlink, lambda path: path.write_bytes(b""), empty_sqlite_file, only_a_log]
+
+
+@pytest.mark.parametrize("lose", LOSSES)
+def test_a_lost_database_is_refused_by_all_and_the_named_backup_brings_it_back(path, capsys, monkeypatch, lose):
+    monkeypatch.setenv("DISCORD_TOKEN", TOKEN)
+    play(path, "Mira")
+    _, good, damaged = (backups.make_daily(path, date(2020, 1, day)) for day in (1, 2, 3))
+    zero_a_page(damaged)
+    lose(path)
+    before = contents(path.parent)
+    with pytest.raises(DatabaseFileError, match=r"is (missing|empty).*restore command.*start afresh") as refusal:
+        play(path)
+    assert f"The newest good backup is {good}." in str(refusal.value)
+    for command in ("doctor", "backup"):
+        assert cli.main([command]) == 1
+        assert f'{refusal.value}\nTo restore that backup: harmtrack restore "{good}"' in "".join(capsys.readouterr())
+    assert contents(path.parent) == before
+    assert cli.main(["restore", str(good)]) == 0
+    assert set(before.values()) <= set(contents(path.parent).values())
+    assert play(path) == ["Mira"]
+
+
+@pytest.mark.parametrize("lose", LOSSES)
+def test_moving_what_the_refusal_names_starts_afresh_and_only_then_is_the_database_logged_as_new(path, caplog, lose):
+    play(path, "Mira")
+    caplog.clear()
+    play(path)
+    january(path, 1)
+    lose(path)
+    with pytest.raises(DatabaseFileError) as refusal:
+        play(path)
+    assert not caplog.text
+    named = str(refusal.value).split("instead, move ")[1].removesuffix(" to another folder.")
+    for each in named.replace("the backups in ", "").split(" and "):
+        Path(each).rename(Path(each).name)
+    assert play(path) == []
+    assert f"There is no database at {path}, so a new, empty one" in caplog.text
+
+
+def test_a_log_without_its_database_is_kept_though_there_is_no_backup(path):
+    play(path, "Mira")
+    only_a_log(path)
+    with pytest.raises(DatabaseFileError, match=r"put it back.*no good backup"):
+        play(path)
+    assert Path(f"{path}-wal").read_bytes() == b"the newest changes"
+
+
+def test_a_damaged_database_names_its_backup_at_the_start(path):
+    play(path, "Mira")
+    saved = backups.make(path, None)
+    path.write_bytes(b"ruined")
+    with pytest.raises(DamagedError) as refusal:
+        play(path)
+    assert refusal.value.backup == saved
+
+
+@pytest.mark.parametrize("lose", LOSSES[:2])
+def test_no_daily_is_made_of_a_database_that_is_lost_while_the_bot_runs(path, lose):
+    play(path, "Mira")
+    [good] = january(path, 1)
+    lose(path)
+    with pytest.raises(DamagedError, match="deleted or emptied") as refusal:
+        january(path, 2)
+    assert (refusal.value.backup, list(good.parent.iterdir())) == (good, [good])
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs POSIX file modes")
+async def test_only_the_owner_can_read_the_database_its_side_files_and_its_backups(path, request):
+    umask = os.umask(0)
+    request.addfinalizer(lambda: os.umask(umask))
+    files.backup_folder(path).mkdir(parents=True)
+
+    def modes():
+        return {file.name: file.stat().st_mode & 0o777 for file in Path().rglob("*.db*")}
+
+    async with open_database(path):
+        january(path, 1)
+        assert {"harmtrack.db-wal", "harmtrack.db-shm"} <= set(modes())
+        assert set(modes().values()) == {0o600}
+    backups.restore(path, backups.make(path, Path("saved.db")))
+    assert set(modes().values()) == {0o600}
+    for file in path.parent.rglob("*.db*"):  # As earlier releases left them.
+        file.chmod(0o644)
+    async with open_database(path):
+        assert set(modes().values()) == {0o600}
 
 
 @pytest.mark.skipif(os.name != "posix", reason="relies on //tmp being /tmp")

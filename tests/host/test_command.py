@@ -1,4 +1,4 @@
-"""The installed `harmtrack` command as a process of its own, in an empty folder, against the loopback Discord."""
+"""The `harmtrack` command. The slow tests run it as a process, in an empty folder, against the loopback Discord."""
 
 import asyncio
 import base64
@@ -34,6 +34,7 @@ async def discord():
 
 
 @posix_only
+@pytest.mark.slow
 async def test_it_plays_stops_cleanly_and_starts_again_on_the_same_data_without_syncing(discord, tmp_path):
     [server] = discord.servers
     async with processes.running(discord, tmp_path) as bot:
@@ -43,7 +44,7 @@ async def test_it_plays_stops_cleanly_and_starts_again_on_the_same_data_without_
         ).saying("Freeze")
         bot.process.send_signal(signal.SIGINT)
         assert await bot.process.wait() == 0
-    async with processes.running(discord, tmp_path, [processes.HARMTRACK]) as bot:
+    async with processes.running(discord, tmp_path, processes.COMMAND) as bot:
         assert "Mira fights" in (await (await discord.send(server.press(1, prompt, "Fight"))).saying())["content"]
         bot.process.terminate()
         assert await bot.process.wait() == 0
@@ -64,6 +65,7 @@ async def test_it_plays_stops_cleanly_and_starts_again_on_the_same_data_without_
     ],
     ids=["Notepad", "Notepad as ANSI", "PowerShell", "Unix"],
 )
+@pytest.mark.slow
 async def test_it_starts_from_a_dot_env_as_an_editor_saves_it_and_plays_a_fight(discord, tmp_path, encoding, text):
     [server] = discord.servers
     (tmp_path / ".env").write_bytes(text.format(TOKEN).encode(encoding))
@@ -77,6 +79,7 @@ async def test_it_starts_from_a_dot_env_as_an_editor_saves_it_and_plays_a_fight(
 
 
 @posix_only
+@pytest.mark.slow
 async def test_it_plays_while_its_output_is_paused_and_loses_no_line(discord, tmp_path):
     ours, theirs = os.pipe()
     os.set_blocking(theirs, False)
@@ -86,7 +89,7 @@ async def test_it_plays_while_its_output_is_paused_and_loses_no_line(discord, tm
     os.set_blocking(theirs, True)
     process = await start(discord.port, tmp_path, "run", stdout=theirs)
     os.close(theirs)
-    with os.fdopen(ours) as pipe:
+    with os.fdopen(ours, encoding="utf-8") as pipe:
         try:
             await asyncio.wait_for(discord.connected.wait(), 60)
             await discord.ask(discord.servers[0].command(1, "character create", name="Mira"))
@@ -97,6 +100,7 @@ async def test_it_plays_while_its_output_is_paused_and_loses_no_line(discord, tm
     assert re.search("The database is .*oauth2/authorize.*Stopped", output, re.DOTALL)
 
 
+@pytest.mark.slow
 def test_a_crash_is_logged_after_every_earlier_line_and_without_the_token():
     program = (
         "from bot.host import running\n"
@@ -112,16 +116,19 @@ def test_a_crash_is_logged_after_every_earlier_line_and_without_the_token():
 @pytest.mark.parametrize(
     ("token", "sentence"), [("", "DISCORD_TOKEN is not set"), ("not.the.token", "Discord refused the token")]
 )
+@pytest.mark.slow
 async def test_a_missing_or_refused_token_gets_a_sentence_and_a_failing_exit(discord, tmp_path, token, sentence):
     code, output = await finish(discord.port, tmp_path, "run", token=token)
     assert (code, sentence in output) == (1, True)
 
 
+@pytest.mark.slow
 async def test_a_proxy_that_cannot_be_used_gets_a_sentence_and_a_failing_exit(discord, tmp_path):
     code, output = await finish(discord.port, tmp_path, "run", settings={"HTTPS_PROXY": "socks5://a:hunter2@127.0.0.1"})
     assert (code, "SOCKS" in output, "hunter2" in output) == (1, True, False)
 
 
+@pytest.mark.slow
 async def test_while_the_bot_runs_a_backup_works_but_a_second_bot_and_a_restore_are_refused(discord, tmp_path):
     async with processes.running(discord, tmp_path):
         await discord.ask(discord.servers[0].command(1, "character create", name="Mira"))
@@ -133,9 +140,10 @@ async def test_while_the_bot_runs_a_backup_works_but_a_second_bot_and_a_restore_
 
 
 @pytest.mark.parametrize("command", ["doctor", "run", "demo"])
+@pytest.mark.slow
 async def test_a_damaged_rule_file_is_named(discord, tmp_path, command):
     shutil.copytree(Path(data.__file__).parent, tmp_path / "data")
-    (tmp_path / "data" / "rulings.toml").write_text("[rulings")
+    (tmp_path / "data" / "rulings.toml").write_text("[rulings", encoding="utf-8")
     process = await asyncio.create_subprocess_exec(
         sys.executable,
         "-c",  # That puts the folder, and the damaged copy in it, first on the path.
@@ -145,24 +153,43 @@ async def test_a_damaged_rule_file_is_named(discord, tmp_path, command):
         stdout=asyncio.subprocess.PIPE,
         stderr=asyncio.subprocess.STDOUT,
     )
-    output = (await asyncio.wait_for(process.communicate(), 60))[0].decode()
+    output = (await asyncio.wait_for(process.communicate(), 60))[0].decode(errors="replace")
     assert (process.returncode, "rulings.toml is damaged" in output, "Traceback" in output) == (1, True, False)
 
 
-@pytest.mark.parametrize("command", [["doctor"], ["run"], ["backup"], ["restore", "saved.db"]], ids=" ".join)
+@pytest.mark.parametrize("command", [["doctor"], ["backup"], ["restore", "saved.db"]], ids=" ".join)
+@pytest.mark.skipif(os.name == "nt", reason="Windows takes too long a name for a missing file")
+def test_a_place_that_the_system_will_not_look_in_gets_a_sentence(tmp_path, monkeypatch, capsys, command):
+    monkeypatch.setenv("HARMTRACK_DB", str(tmp_path / ("a" * 300)))  # Too long a name, since no permission stops root.
+    assert (cli.main(command), "File name too long" in "".join(capsys.readouterr())) == (1, True)
+
+
 @pytest.mark.parametrize("setting", ["HARMTRACK_DB", "XDG_DATA_HOME"])
 @posix_only
-async def test_a_place_that_the_system_will_not_look_in_gets_a_sentence(discord, tmp_path, command, setting):
-    shut = str(tmp_path / ("a" * 300))  # Too long a name, since no permission stops root.
+@pytest.mark.slow
+async def test_it_does_not_start_in_a_place_that_the_system_will_not_look_in(discord, tmp_path, setting):
+    shut = str(tmp_path / ("a" * 300))
     settings = {"HARMTRACK_DB": "", "XDG_CONFIG_HOME": shut, setting: shut}
-    code, output = await finish(discord.port, tmp_path, *command, settings=settings)
+    code, output = await finish(discord.port, tmp_path, "run", settings=settings)
     assert (code, "File name too long" in output) == (1, True)
 
 
+@pytest.mark.slow
+async def test_it_says_that_a_database_is_new_and_does_not_start_once_that_is_lost(discord, tmp_path):
+    async with processes.running(discord, tmp_path) as bot:
+        await discord.ask(discord.servers[0].command(1, "character create", name="Mira"))
+        assert (await finish(discord.port, tmp_path, "backup"))[0] == 0
+    assert "a new, empty one" in bot.output
+    bot.database.unlink()
+    code, output = await finish(discord.port, tmp_path, "run")
+    assert (code, "harmtrack restore" in output, bot.database.exists()) == (1, True, False)
+
+
 @pytest.mark.parametrize(("flag", "says"), [("--version", r"harmtrack \d+\.\d+"), ("--help", "doctor")])
-async def test_version_and_help(discord, tmp_path, flag, says):
-    code, output = await finish(discord.port, tmp_path, flag)
-    assert (code, bool(re.search(says, output))) == (0, True)
+def test_version_and_help(capsys, flag, says):
+    with pytest.raises(SystemExit) as ended:
+        cli.main([flag])
+    assert (ended.value.code, bool(re.search(says, capsys.readouterr().out))) == (0, True)
 
 
 class Terminal:
@@ -208,6 +235,7 @@ async def first_run(discord, tmp_path):
 
 
 @posix_only
+@pytest.mark.slow
 async def test_the_guided_set_up_checks_the_token_saves_it_unseen_and_starts_the_bot(first_run, discord, tmp_path):
     await first_run.expect("Type 1 or 2", "2")
     await first_run.expect("It will not show", "123456789012345678")
@@ -219,18 +247,19 @@ async def test_the_guided_set_up_checks_the_token_saves_it_unseen_and_starts_the
     await first_run.expect("oauth2/authorize")
     await asyncio.wait_for(discord.connected.wait(), 60)
     [saved] = tmp_path.rglob(".env")
-    assert (saved.read_text(), saved.stat().st_mode & 0o777) == (f"DISCORD_TOKEN={TOKEN}\n", 0o600)
+    assert (saved.read_text(encoding="utf-8"), saved.stat().st_mode & 0o777) == (f"DISCORD_TOKEN={TOKEN}\n", 0o600)
     assert TOKEN not in first_run.screen
 
 
 def test_the_set_up_names_a_broken_dot_env_before_it_asks_for_a_token(monkeypatch, capsys):
-    Path(".env").write_text('HARMTRACK_DB="ours.db')
+    Path(".env").write_text('HARMTRACK_DB="ours.db', encoding="utf-8")
     monkeypatch.setattr(cli, "_has_terminal", lambda: True)
     monkeypatch.setattr("getpass.getpass", pytest.fail)
     assert (cli.main(["setup"]), "close any quote" in capsys.readouterr().err) == (1, True)
 
 
 @posix_only
+@pytest.mark.slow
 async def test_with_no_token_the_demo_is_one_key_away_and_touches_no_database(first_run, tmp_path):
     await first_run.expect("Type 1 or 2", "")
     await first_run.expect("Ctrl-C ends the demo")
@@ -243,6 +272,7 @@ async def test_with_no_token_the_demo_is_one_key_away_and_touches_no_database(fi
 
 
 @posix_only
+@pytest.mark.slow
 async def test_a_set_up_that_cannot_reach_discord_tries_again_or_saves_the_token_unchecked(tmp_path):
     with socket.socket() as free:
         free.bind(("127.0.0.1", 0))
@@ -258,7 +288,7 @@ async def test_a_set_up_that_cannot_reach_discord_tries_again_or_saves_the_token
         await terminal.expect("The bot keeps trying")
         async with loopback.serve(port=port):
             await terminal.expect("oauth2/authorize")
-    assert TOKEN in next(tmp_path.rglob(".env")).read_text()
+    assert TOKEN in next(tmp_path.rglob(".env")).read_text(encoding="utf-8")
     assert TOKEN not in terminal.screen
 
 

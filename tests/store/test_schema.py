@@ -53,7 +53,7 @@ def foreign(path):
     [
         (cut_short, "is damaged", "restore"),
         (overwritten, "is damaged", "restore"),
-        (lambda path: path.write_text("my diary"), "not a database", "HARMTRACK_DB"),
+        (lambda path: path.write_bytes(b"my diary"), "not a database", "HARMTRACK_DB"),
         (foreign, "another program", "HARMTRACK_DB"),
         (lambda path: run(path, "PRAGMA user_version = 99"), "newer Harmtrack", "Upgrade"),
     ],
@@ -114,6 +114,31 @@ def test_a_migration_that_fails_half_way_leaves_the_file_as_it_was(path, script)
     assert path.read_bytes() == before
 
 
+def test_an_upgrade_that_is_interrupted_twice_leaves_one_backup_which_the_log_names(path, caplog):
+    caplog.set_level("INFO", "bot")
+    steps = [f"CREATE TABLE step_{number} (id);" for number in range(3)]
+    for done in (1, 2):
+        with pytest.raises(DatabaseFileError, match="needs no restoring"):
+            schema.prepare(path, [*schema.MIGRATIONS, *steps[:done], "NONSENSE"])
+        assert value(path, "PRAGMA user_version") == schema.VERSION
+    schema.prepare(path, [*schema.MIGRATIONS, *steps])
+    [backup] = files.backup_folder(path).iterdir()
+    assert value(backup, "PRAGMA user_version") == schema.VERSION
+    assert caplog.messages[-1].endswith(f"To go back, restore {backup}")
+    assert f"before-version-{schema.VERSION + 1}" in backup.name
+    with pytest.raises(DatabaseFileError, match=f"newest backup that has before-version-{schema.VERSION + 1} in"):
+        schema.prepare(path)
+
+
+def test_an_upgrade_keeps_an_earlier_attempts_backup_if_there_was_play_between(path):
+    with pytest.raises(DatabaseFileError):
+        schema.prepare(path, [*schema.MIGRATIONS, "NONSENSE"])
+    run(path, "DELETE FROM subjects")
+    schema.prepare(path, [*schema.MIGRATIONS, ""])
+    assert {value(file, "SELECT count(*) FROM subjects") for file in files.backup_folder(path).iterdir()} == {0, 1}
+
+
+@pytest.mark.slow
 def test_a_migration_that_is_killed_half_way_is_rolled_back_at_the_next_start(path):
     dying = """import os, sqlite3, sys
 db = sqlite3.connect(sys.argv[1], isolation_level=None)
