@@ -99,10 +99,10 @@ def attempt(command: "list[str]", otherwise: str = "") -> None:
 
 
 def run_tests(arguments: "list[str]") -> int:
-    """Run pytest with two workers to a core, since many tests wait for the disk or for a bot to reconnect."""
+    """Run pytest on every core. The slow tests mostly wait, so they get two workers to a core."""
     install("tests", requirements("test"))
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # Or each bot that a test starts would compile the source again.
-    workers = min(2 * (os.cpu_count() or 1), MOST_TEST_WORKERS)
+    workers = min((2 if "--slow" in arguments else 1) * (os.cpu_count() or 1), MOST_TEST_WORKERS)
     return subprocess.call([PYTHON, "-m", "pytest", f"-n{workers}", "--dist=worksteal", *arguments], cwd=HERE)
 
 

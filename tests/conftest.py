@@ -1,3 +1,4 @@
+import gc
 import logging
 import os
 
@@ -11,7 +12,7 @@ from bot.store.database import open_database
 from bot.store.rulebook import standard_rules
 from tests.direct import Direct
 from tests.sheets import LoadedDice
-from tests.simulated import Simulation
+from tests.simulated import Simulation, just_started
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
@@ -34,6 +35,7 @@ def pytest_collection_modifyitems(config, items):
 def pytest_collection_finish():
     """Set Python up as the real bot does. Untuned, the collector takes a quarter of a simulated test's time."""
     tuning.tune()
+    gc.set_threshold(100_000)  # Each test leaves a whole bot behind, and nobody is waiting for a reply.
 
 
 @pytest.fixture(autouse=True)
@@ -61,17 +63,13 @@ def no_logged_errors(caplog):
 
 @pytest.fixture
 async def simulation(tmp_path, no_logged_errors):
-    async with Simulation.running(tmp_path / "harmtrack.db") as running:
+    async with Simulation.after(just_started, tmp_path) as running:
         yield running
 
 
 @pytest.fixture
 async def table(simulation):
-    """A server with a GM, Ana who plays Mira, and Ben who plays Tobin."""
-    server = await simulation.add_server()
-    await server.ana("character create", name="Mira", force=2, discipline=1, finesse=3)
-    await server.ben("character create", name="Tobin")
-    return server
+    return await simulation.add_table()
 
 
 @pytest.fixture

@@ -1,19 +1,29 @@
 """Plays the real bot, on a real database file, through simcord."""
 
+import io
 import json
+import pickle
 import re
+import shutil
+import tempfile
 from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
+from pathlib import Path
+from typing import NamedTuple
+from unittest import mock
 
 import discord
 import simcord
 
 from bot.client import Harmtrack
+from bot.dispatch import command_list
 from bot.play.caller import Caller
 from bot.play.game import Game
-from bot.store.database import open_database
+from bot.store import backups
 from bot.ui import controls
+from tests import lockstep
 from tests.sheets import RULES, LoadedDice
 
+DATABASE = "harmtrack.db"
 MENU = 3
 PACE = 0.4
 """Seconds between two actions: quick play, inside the flood limit."""
@@ -234,11 +244,33 @@ class Server:
         return Seen([simcord.ResponseMessage(self.env, stored[message.id]) for message in visible])
 
 
-class BriskEnv(simcord.Env):
-    """Looks more often at whether the bot has settled. Each edit in the background would cost 50 ms of waiting."""
+class _Played(NamedTuple):
+    files: dict
+    discord: bytes
+    command_ids: dict
 
-    async def _settle_internal(self, **options):
-        await super()._settle_internal(**options | {"idle": 0.001})
+
+_PLAYED = {}
+
+
+class _Saver(pickle.Pickler):
+    """Leaves out the running bot, for `_Loader` to put another in its place."""
+
+    def persistent_id(self, value):
+        return type(value) if isinstance(value, Simulation | lockstep.Env) else None
+
+
+class _Loader(pickle.Unpickler):
+    def __init__(self, data, simulation):
+        super().__init__(io.BytesIO(data))
+        self._simulation = simulation
+
+    def persistent_load(self, kind):
+        return self._simulation if kind is Simulation else self._simulation.env
+
+
+async def just_started(simulation):
+    """The scene in which nothing has happened yet."""
 
 
 class Simulation:
@@ -251,20 +283,68 @@ class Simulation:
     @classmethod
     @asynccontextmanager
     async def running(cls, path, *, seconds_later=0):
+        """Start the bot from scratch, on a file that may already exist."""
         simulation = cls(path)
-        async with simulation._stack:
-            simulation.env = env = BriskEnv(await simulation._new_bot(), settle_timeout=30)
+        async with simulation._attached() as env:
             env.backend.advance_clock(seconds_later)
             await env.start()
+            yield simulation
+
+    @classmethod
+    @asynccontextmanager
+    async def after(cls, scene, folder, *, database=None):
+        """Start the bot where `await scene(simulation)` left off, with a copy of what that returned in `.scene`.
+
+        A process plays each scene once, from scratch or from a `database` file, and each test gets its own copy of the
+        files and of Discord. To the bot that is a restart, so it has lost its replies' tokens.
+        """
+        if (scene, database) not in _PLAYED:
+            _PLAYED[scene, database] = await cls._play(scene, database)
+        played, simulation = _PLAYED[scene, database], cls(folder / DATABASE)
+        for name, data in played.files.items():
+            (folder / name).parent.mkdir(exist_ok=True)
+            (folder / name).write_bytes(data)
+        async with simulation._attached() as env:
+            env.backend, simulation.scene = _Loader(played.discord, simulation).load()
+            with (  # The scene's own start did both, and checking them again would be a third of a short test.
+                mock.patch.object(command_list, "sync_if_changed", return_value=dict(played.command_ids)),
+                mock.patch.object(backups, "make_daily", return_value=None),
+            ):
+                await env.start()
+            yield simulation
+
+    @classmethod
+    async def _play(cls, scene, database):
+        with tempfile.TemporaryDirectory() as name:
+            folder, pickled = Path(name), io.BytesIO()
+            if database:
+                shutil.copyfile(database, folder / DATABASE)
+            async with cls.running(folder / DATABASE) as simulation:
+                returned = await scene(simulation)
+            files = {each.relative_to(folder): each.read_bytes() for each in folder.rglob("*.db")}
+        _Saver(pickled).dump((simulation.env.backend, returned))
+        return _Played(files, pickled.getvalue(), simulation.env.bot.command_ids)
+
+    @asynccontextmanager
+    async def _attached(self):
+        async with self._stack:
+            self.env = lockstep.Env(await self._new_bot())
             try:
-                yield simulation
+                yield self.env
             finally:
-                await env.shutdown()
-            env.raise_errors()
+                await self.env.shutdown()
+            self.env.raise_errors()
 
     async def add_server(self, name="The well", **options):
         server = Server(self, name, **options)
         await self.env.settle()
+        return server
+
+    async def add_table(self):
+        """Add a server with a GM, Ana who plays Mira, and Ben who plays Tobin."""
+        server = await self.add_server()
+        await server.ana("character create", name="Mira", force=2, discipline=1, finesse=3)
+        await server.ben("character create", name="Tobin")
         return server
 
     async def restart(self):
@@ -273,6 +353,6 @@ class Simulation:
         await self.env.restart_bot(await self._new_bot())
 
     async def _new_bot(self):
-        database = await self._stack.enter_async_context(open_database(self.path))
+        database = await self._stack.enter_async_context(lockstep.open_database(self.path))
         self.game = Game(database, self.rules, self.dice)
         return Harmtrack(self.game, shard_count=1)

@@ -2,12 +2,15 @@
 
 import math
 
+import pytest
+
 from benchmarks import load, loopback, outcomes, processes, seed
 from benchmarks.builds import CURRENT
 from benchmarks.outcomes import Outcome, Tally
 from benchmarks.payloads import GM
 
 
+@pytest.mark.slow
 async def test_refusals_and_missed_deadlines_are_counted_and_flatter_no_figure(tmp_path):
     def late(server, turn):
         return load.sheet(server.ago(4), turn)

@@ -29,7 +29,7 @@ from bot.store.database import open_database
 from bot.store.formats import rules_file
 from bot.ui import controls
 from tests.sheets import RULES
-from tests.simulated import Seen, Simulation, unfolded
+from tests.simulated import Seen, Simulation, just_started, unfolded
 
 RELEASES = sorted((Path(__file__).parent / "fixtures").iterdir())
 
@@ -199,7 +199,7 @@ def pytest_generate_tests(metafunc):
 async def test_every_button_of_a_later_release_still_works(release, posted, tmp_path, monkeypatch, no_logged_errors):
     about, (rows, control) = read(release, "table.json"), posted
     assert controls.parse(control["custom_id"]).custom_id.startswith(controls.unstamped(control["custom_id"]))
-    async with Simulation.running(Path(shutil.copy(release / "harmtrack.db", tmp_path))) as simulation:
+    async with Simulation.after(just_started, tmp_path, database=release / "harmtrack.db") as simulation:
         server = await simulation.add_server(id=about["server"])
         user = (await server.character("Mira")).player if "own-sheet" in control["custom_id"] else about["gm"]
         with monkeypatch.context() as patch:
@@ -220,7 +220,7 @@ async def test_every_button_of_release_1_still_works(release, posted, tmp_path, 
     assert controls.parse(control["custom_id"]).custom_id.startswith(control["custom_id"])
     label = control.get("label", "")
     who, form, shown = next(press for start, press in PRESSES.items() if label.startswith(start))
-    async with Simulation.running(Path(shutil.copy(release / "harmtrack.db", tmp_path))) as simulation:
+    async with Simulation.after(just_started, tmp_path, database=release / "harmtrack.db") as simulation:
         server = await simulation.add_server(id=about["server"])
         user = about["gm"] if who == "gm" else (await server.character(who)).player
         with monkeypatch.context() as patch:

@@ -40,7 +40,7 @@ def slow(simulation, monkeypatch):
 
 async def late(table, action):
     result = await action
-    await table.env.advance_time(1.4)  # simcord refuses a first response after three seconds.
+    await table.env.advance_time(2)  # simcord refuses a first response after three seconds.
     assert result.acknowledged
     for _ in range(5):  # A reply that holds a live card takes several trips.
         await table.env.advance_time(5)

@@ -11,7 +11,7 @@ from bot.play.lookup import casts
 from bot.ui import cards, controls
 from scripts import fill_docs
 from tests.evening import on_screen, thread
-from tests.simulated import controls_of, told
+from tests.simulated import Simulation, controls_of, told
 
 ROLES = ["owner", "other player", "gm", "other gm", "outsider"]
 GM_ONLY, OWNER, ANYONE, EVERYWHERE = {"gm"}, {"owner", "gm"}, set(ROLES) - {"outsider"}, set(ROLES)
@@ -70,8 +70,8 @@ COMMANDS = {
 FOUND = {command.qualified_name: command for command in fill_docs.commands()}
 
 
-@pytest.fixture
-async def people(table, simulation):
+async def a_busy_table(simulation):
+    table = await simulation.add_table()
     rival, north = table.person("Rhea"), table.guild.create_text_channel("north")
     await table.gm("campaign create", name="The North")
     await table.gm.in_channel(north)("campaign use", name="The North")
@@ -93,6 +93,17 @@ async def people(table, simulation):
     await table.ana("condition", name="Singed")
     outsider = (await simulation.add_server("Elsewhere")).ana
     return dict(zip(ROLES, [table.ana, table.ben, table.gm, rival, outsider], strict=True))
+
+
+@pytest.fixture
+async def people(tmp_path, no_logged_errors):
+    async with Simulation.after(a_busy_table, tmp_path) as simulation:
+        yield simulation.scene
+
+
+@pytest.fixture
+def table(people):
+    return people["gm"].server
 
 
 def in_play(table):
@@ -536,7 +547,8 @@ async def check_use(table, person, role, allowed, message, label, values):
     assert "Shade" not in (seen.public if role == "gm" else seen).everything
 
 
-async def test_an_outsider_who_turns_a_list_is_refused(table, simulation):
+async def test_an_outsider_who_turns_a_list_is_refused(simulation):
+    table = await simulation.add_table()
     await table.gm("gm panic", character="party")
     listed = await table.gm("pending")
     outsider = (await simulation.add_server("Elsewhere")).ana

@@ -13,13 +13,13 @@ from collections import deque
 from contextlib import asynccontextmanager, closing, suppress
 
 import pytest
-import trustme
 from aiohttp import web
 
 from benchmarks import loopback, processes, seed
 from benchmarks.loopback import TOKEN
 from benchmarks.payloads import GM
 
+pytestmark = pytest.mark.slow
 posix_only = pytest.mark.skipif(os.name == "nt", reason="needs POSIX signals")
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="only Linux trusts SSL_CERT_FILE")
 DAY = 24 * 3600
@@ -284,6 +284,8 @@ async def tunnel(reader, writer):
 @pytest.fixture
 async def behind_tls(tmp_path):
     """A Discord that speaks TLS on a port, and the settings with which a bot trusts it."""
+    import trustme  # Only here, as its cryptography package does not load under Wine.
+
     authority, context = trustme.CA(), ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
     authority.issue_cert("127.0.0.1").configure_cert(context)
     authority.cert_pem.write_to_path(tmp_path / "roots.pem")

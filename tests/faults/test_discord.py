@@ -12,6 +12,8 @@ from benchmarks.payloads import GM, PRIVATE_THREAD, PUBLIC_THREAD
 from bot.ui.boards import PERMISSIONS
 from tests.faults.playing import harm, until
 
+pytestmark = pytest.mark.slow
+
 
 @asynccontextmanager
 async def playing(folder, *, skew=0, member=True):

@@ -13,7 +13,7 @@ from benchmarks import loopback, processes, seed
 from benchmarks.payloads import GM
 from tests.faults.playing import harm
 
-pytestmark = pytest.mark.skipif(os.name == "nt", reason="needs POSIX signals and limits")
+pytestmark = [pytest.mark.slow, pytest.mark.skipif(os.name == "nt", reason="needs POSIX signals and limits")]
 SERVERS = 200
 
 

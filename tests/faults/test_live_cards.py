@@ -15,6 +15,7 @@ from bot.store import backups
 from bot.ui.boards import PERMISSIONS
 from tests.faults.playing import harm, until
 
+pytestmark = pytest.mark.slow
 MIRA, TOBIN = 1, 2
 OUTAGE = ApiError(503, 0, "Service Unavailable")
 

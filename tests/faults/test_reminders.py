@@ -9,6 +9,7 @@ from benchmarks import loopback, processes, seed
 from benchmarks.payloads import GM
 from tests.faults.playing import until
 
+pytestmark = pytest.mark.slow
 UNSENT = "A reminder could not be posted"
 
 

@@ -9,10 +9,13 @@ from playwright.async_api import expect
 from bot.host import demo
 from scripts import browser
 
-NEEDS_CHROMIUM = pytest.mark.skipif(
-    not browser.chromium() and not os.environ.get("CI"),
-    reason="the browser tests need Chromium, on the PATH or in CHROMIUM",
-)
+IN_A_BROWSER = [
+    pytest.mark.slow,
+    pytest.mark.skipif(
+        not browser.chromium() and not os.environ.get("CI"),
+        reason="the browser tests need Chromium, on the PATH or in CHROMIUM",
+    ),
+]
 
 
 class Phone:

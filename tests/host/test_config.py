@@ -109,8 +109,8 @@ def test_a_line_appended_in_another_encoding_is_refused(first, end, then, name):
     ids=range(8),
 )
 def test_a_token_that_is_not_used_gets_its_file_line_and_cause(name, content, message):
-    Path(".env").write_text(EXAMPLE)
-    Path(name).write_text(content)
+    Path(".env").write_text(EXAMPLE, "utf-8")
+    Path(name).write_text(content, "utf-8")
     with pytest.raises(config.ConfigError, match=message) as raised:
         token()
     assert TOKEN.lower() not in str(raised.value).lower()
@@ -132,7 +132,7 @@ def test_a_token_that_is_not_used_gets_its_file_line_and_cause(name, content, me
     ],
 )
 def test_the_usual_dot_env_rules_hold(content, name):
-    Path(".env").write_text(content)
+    Path(".env").write_text(content, "utf-8")
     assert database().name == name
 
 
@@ -193,7 +193,7 @@ def test_the_environment_wins_and_is_trimmed_too(monkeypatch):
     ids=range(12),
 )
 def test_a_missing_or_wrong_token_gets_its_cause_and_is_not_repeated(name, content, cause, caplog):
-    Path(name).write_text(content)
+    Path(name).write_text(content, "utf-8")
     with pytest.raises(config.ConfigError, match=cause) as raised:
         token()
     assert TOKEN.lower() not in f"{raised.value}{caplog.text}".lower()

@@ -6,10 +6,10 @@ from playwright.async_api import expect
 from benchmarks import loopback
 from scripts import browser
 from tests.host.command import start
-from tests.host.phone import NEEDS_CHROMIUM, at_the_table
+from tests.host.phone import IN_A_BROWSER, at_the_table
 from tests.sheets import LoadedDice
 
-pytestmark = NEEDS_CHROMIUM
+pytestmark = IN_A_BROWSER
 
 
 async def lines_of_buttons(page, label):

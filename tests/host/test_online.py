@@ -3,10 +3,13 @@
 import re
 from dataclasses import replace
 
+import pytest
 from discord import Permissions
 
 from benchmarks import loopback, processes
 from tests.host.command import finish
+
+pytestmark = pytest.mark.slow
 
 
 async def doctor(discord, folder, **options):

@@ -3,11 +3,11 @@
 import simcord
 
 from scripts import browser
-from tests.host.phone import NEEDS_CHROMIUM, at_the_table
+from tests.host.phone import IN_A_BROWSER, at_the_table
 from tests.laws.true_cards import check_copies
 from tests.sheets import LoadedDice
 
-pytestmark = NEEDS_CHROMIUM
+pytestmark = IN_A_BROWSER
 
 
 async def test_a_mob_clashes_and_is_cleared_away_while_another_scene_runs_in_a_thread(tmp_path, no_logged_errors):

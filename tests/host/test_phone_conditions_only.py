@@ -2,11 +2,11 @@
 
 from bot.host import demo
 from scripts import browser
-from tests.host.phone import NEEDS_CHROMIUM, Phone
+from tests.host.phone import IN_A_BROWSER, Phone
 from tests.laws.no_track import check_silent
 from tests.sheets import LoadedDice
 
-pytestmark = NEEDS_CHROMIUM
+pytestmark = IN_A_BROWSER
 
 
 async def test_a_grapple_is_played_from_the_welcome_to_the_recap(tmp_path, no_logged_errors):

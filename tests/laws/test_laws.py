@@ -5,8 +5,9 @@
 
 import random
 from contextlib import contextmanager
+from dataclasses import replace
 
-from tests.laws import moves, secret_moves
+from tests.laws import controls, moves, secret_moves
 from tests.laws.evening import Evening, Press, Typed
 from tests.laws.moves import OPENING, Chooser, habits, keep_secrets, prepare
 from tests.laws.no_guess import NoGuess
@@ -102,6 +103,30 @@ async def test_an_evening_keeps_the_laws_while_the_track_is_switched_off_and_on(
         await play(chooser.choose(weights) if number % 20 else moves.switch_the_track(chooser))
     await play(Typed("gm", "campaign export"))
     assert not all(step.after.rules.has_track for step in evening.steps)
+
+
+async def test_undoing_every_action_gives_the_start_and_no_button_that_they_posted_changes_it(seed, simulation):
+    rng, evening = random.Random(seed), await Evening.start(simulation)
+    play = await under_the_laws(evening, rng)
+    start, opened = evening.state, len(evening.steps)
+    weights = dict.fromkeys([moves.give_harm, moves.give_condition, moves.ask, moves.act, moves.answer], 1)
+    for _ in range(45):
+        move = Chooser(rng, evening).draw(weights)
+        await play(replace(move, who="gm") if isinstance(move, Press) else move)
+    assert evening.state.characters != start.characters
+    posted = [each for each in evening.copies if each.step >= opened and each.owner is None]
+
+    while rows := [row for row in evening.state.history if row.action in evening.state.standing - start.standing]:
+        who = evening.state.characters[rows[0].subject_id]
+        assert "Undone: " in (await play(Typed("gm", "undo", {"character": who.name}))).text
+    assert evening.state.characters == start.characters
+
+    offered = [(each, *control) for each in posted for control in controls.labels(each.components).items()]
+    pressed = [Press("gm", each, label) for each, label, (control, _) in offered if controls.asking([control])]
+    assert len(pressed) > 5
+    for press in pressed:
+        if press.copy.message.id in evening.messages:
+            assert not (await play(press)).changed
 
 
 async def test_so_do_the_turns_of_a_scene_that_chance_seldom_reaches(simulation):

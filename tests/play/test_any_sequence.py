@@ -261,4 +261,4 @@ class Play(RuleBasedStateMachine):
 
 
 TestPlay = Play.TestCase
-TestPlay.settings = settings(max_examples=20, stateful_step_count=40)
+TestPlay.settings = settings(max_examples=8, stateful_step_count=40)

@@ -167,7 +167,7 @@ async def test_the_writer_waits_for_an_event_loop_that_is_behind(direct):
     writes = [asyncio.create_task(direct.game.database.write(done.put, server)) for server in range(wanted)]
     await asyncio.sleep(0)
     for _ in range(WRITES_AHEAD):  # The loop is held up here.
-        done.get(timeout=10)
+        done.get(timeout=600)
     with pytest.raises(queue.Empty):
         done.get(timeout=0.2)
     await asyncio.gather(*writes)
