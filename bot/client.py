@@ -4,6 +4,7 @@ import asyncio
 import logging
 from collections.abc import Callable
 
+import aiohttp
 import discord
 from discord import app_commands
 
@@ -16,6 +17,8 @@ from bot.ui import boards
 
 DRAIN_SECONDS = 20.0
 """How long a stop waits for replies: more than a write can wait for its turn and for a lock."""
+SYNC_SECONDS = 10.0
+"""How long a start waits for Discord to take the commands. After that they are sent while the bot plays."""
 
 log = logging.getLogger(__name__)
 
@@ -32,6 +35,7 @@ class Harmtrack(GameClient):
         announce: Callable[[str], object] = log.info,
         shard_count: int | None = None,
         board_gap: float = keeper.GAP,
+        connector: aiohttp.BaseConnector | None = None,
     ) -> None:
         super().__init__(
             game,
@@ -42,22 +46,25 @@ class Harmtrack(GameClient):
             allowed_installs=app_commands.AppInstallationType(guild=True),
             max_messages=None,
             shard_count=shard_count,
+            connector=connector,
             tree_cls=Tree,
         )
         self._announce = announce
-        self._was_ready = False
+        self._syncing: asyncio.Task[None] | None = None
 
     async def setup_hook(self) -> None:
         """Load the Cogs, sync the commands if they changed, and say how to add the bot to a server."""
-        if not self.cogs:  # A network fault below has this hook run again.
-            await cogs.load(self)
-        self.command_ids = await command_list.sync_if_changed(self.tree, self.game.database)
-        self._announce(f"Add the bot to a server with this link:\n{boards.invite_link(self.application_id or 0)}")
+        await cogs.load(self)
+        self._syncing = asyncio.create_task(command_list.keep_sending(self))
+        await asyncio.wait([self._syncing], timeout=SYNC_SECONDS)
+        if not self.told.invite:
+            self.told.invite = True
+            self._announce(f"Add the bot to a server with this link:\n{boards.invite_link(self.application_id or 0)}")
 
     async def on_ready(self) -> None:
         """Say so, once: every new session ends up here."""
-        if not self._was_ready:
-            self._was_ready = True
+        if not self.told.ready:
+            self.told.ready = True
             log.info("Ready, in %d server(s). Ctrl-C stops the bot.", len(self.guilds))
 
     async def on_shard_ready(self, _shard: int) -> None:
@@ -72,6 +79,8 @@ class Harmtrack(GameClient):
 
     async def close(self) -> None:
         """Finish what is under way, and disconnect."""
+        if self._syncing:
+            self._syncing.cancel()
         await self.drain()
         await self.keeper.stop()
         await super().close()

@@ -26,7 +26,7 @@ from cogs.scenes import Scenes
 from cogs.screen import Screen
 from cogs.secrets import Secrets
 from cogs.sheets import Sheets
-from cogs.welcome import Welcome
+from cogs.welcome import Greeter, Welcome
 
 AREAS = (
     Welcome,
@@ -52,7 +52,7 @@ AREAS = (
 async def load(bot: GameClient) -> None:
     """Add every Cog to the bot."""
     areas = [area() for area in AREAS]
-    for cog in (*areas, Router(areas), Chores(bot), Reminders(bot)):
+    for cog in (*areas, Router(areas), Greeter(bot), Chores(bot), Reminders(bot)):
         await bot.add_cog(cog)
 
 

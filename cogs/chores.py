@@ -39,7 +39,6 @@ class Chores(commands.Cog):
         self._rounds: asyncio.Task[None] | None = None
         self._erasing: set[asyncio.Task[str | None]] = set()
         self._done_on: dict[str, date] = {}
-        self._told_at: datetime | None = None
 
     async def cog_unload(self) -> None:
         """Stop the chores."""
@@ -85,7 +84,8 @@ class Chores(commands.Cog):
             "The daily backup": lambda: self._back_up(now.date()),
         }
         failures = [failure for name, chore in chores.items() if (failure := await self._attempt(name, chore, now))]
-        if failures and (self._told_at is None or abs(now - self._told_at) >= QUIET):
+        told_at = self._bot.told.failure_at
+        if failures and (told_at is None or abs(now - told_at) >= QUIET):
             await self._tell_owner(failures, now)
 
     async def _attempt(self, name: str, chore: Callable[[], Awaitable[None]], now: datetime) -> str | None:
@@ -144,4 +144,4 @@ class Chores(commands.Cog):
         except Exception:
             log.exception("Could not send the bot's owner a direct message about that.")
         else:
-            self._told_at = now
+            self._bot.told.failure_at = now

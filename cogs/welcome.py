@@ -1,6 +1,7 @@
 """The way in: a new server's welcome, Start here, Join and Edit."""
 
 import logging
+from contextlib import suppress
 from functools import partial
 
 import discord
@@ -10,27 +11,54 @@ from bot.dispatch import boards, presses, redraws
 from bot.dispatch.exchange import Exchange
 from bot.dispatch.forms import joining
 from bot.dispatch.forms.form import whole
+from bot.dispatch.game_client import GameClient
 from bot.dispatch.posts import Post
 from bot.dispatch.replier import DELIVERY_FAULTS
 from bot.dispatch.router import on_press
+from bot.engine.errors import RefusedError
 from bot.play.lookup import roster
+from bot.store import upkeep
 from bot.ui import controls, welcome
 
 log = logging.getLogger(__name__)
 
 
-class Welcome(commands.Cog):
-    """From an invitation to a table where everyone has a sheet, with nothing typed but names and numbers."""
+class Greeter(commands.Cog):
+    """Posts one welcome in each new server."""
+
+    def __init__(self, bot: GameClient) -> None:
+        self._bot = bot
 
     @commands.Cog.listener()
     async def on_guild_join(self, guild: discord.Guild) -> None:
-        """Post the welcome in the server's system channel, or else in the first one where the bot may."""
+        """Welcome a server that has just added the bot."""
+        with suppress(RefusedError):  # The database has logged why.
+            await self._bot.game.database.write(partial(upkeep.mark_welcomed, servers=[guild.id]))
+            await self._welcome(guild)
+
+    @commands.Cog.listener()
+    async def on_ready(self) -> None:
+        """Welcome the servers that added the bot while it was away. They are marked first, so none gets two."""
+        guilds = {guild.id: guild for guild in self._bot.guilds if not guild.unavailable}
+        with suppress(RefusedError):
+            for server in await self._bot.game.database.write(partial(upkeep.mark_welcomed, servers=guilds)):
+                await self._welcome(guilds[server])
+
+    async def _welcome(self, guild: discord.Guild) -> None:
+        """Post in the system channel, or the first one where the bot may. Failing that, the next start tries again."""
         places = filter(None, [guild.system_channel, *guild.text_channels])
         if channel := next((each for each in places if each.permissions_for(guild.me).send_messages), None):
             try:
                 await channel.send(**Post(welcome.draw()).as_message())
             except DELIVERY_FAULTS as error:
                 log.info("A new server's welcome was not posted (%s). /help has its button.", type(error).__name__)
+            else:
+                return
+        await self._bot.game.database.write(partial(upkeep.forget_welcome, server=guild.id))
+
+
+class Welcome(commands.Cog):
+    """From an invitation to a table where everyone has a sheet, with nothing typed but names and numbers."""
 
     @on_press()
     async def _start_here(self, control: controls.StartHere, exchange: Exchange) -> None:

@@ -35,8 +35,8 @@ async def post(exchange: Exchange) -> None:
 
 async def set_up(exchange: Exchange, channel_id: int, harm_track: int | None) -> None:
     """Post the board in the channel that a GM picked, pinned if the bot may, and play the game that they picked."""
-    guild = exchange.interaction.guild
-    channel = guild.get_channel(channel_id) if guild else None
+    channel = await _picked(exchange.interaction, channel_id)
+    thread = channel if isinstance(channel, discord.Thread) else None
     allowed = channel.permissions_for(channel.guild.me) if channel else discord.Permissions.none()
 
     def say_where(table: Table) -> None:
@@ -45,10 +45,21 @@ async def set_up(exchange: Exchange, channel_id: int, harm_track: int | None) ->
             table.log.kind = Kind.PLAY  # So that the ruling can be undone, and what lapses with it.
         table.announce(deeds.TABLE_IS_SET, channel.name if channel else "")
 
-    message = await _post(replace(exchange, channel=channel_id), allowed, None, say_where)
+    place = (channel_id, thread.parent_id if thread else channel_id)
+    message = await _post(replace(exchange, place=place), allowed, thread, say_where)
     if message and allowed.pin_messages:
         with suppress(*DELIVERY_FAULTS):  # The channel may have all the pins that it can hold.
             await message.pin()
+
+
+async def _picked(interaction: discord.Interaction, id_: int) -> discord.abc.GuildChannel | discord.Thread | None:
+    """Find a channel or thread. discord.py keeps no thread that is archived, or private and without the bot."""
+    if not (interaction.guild and has_bot(interaction)):
+        return None
+    try:
+        return interaction.guild.get_channel_or_thread(id_) or await interaction.guild.fetch_channel(id_)
+    except discord.HTTPException as error:
+        raise RefusedError(f"The board could not be posted: {trouble_with(error)}.") from error
 
 
 async def _post(
@@ -70,7 +81,7 @@ async def _post(
     except discord.HTTPException as error:
         if thread and thread.is_private() and isinstance(error, discord.Forbidden):
             raise NotAllowedError(
-                "This thread is private. Add the bot to the thread by mentioning it here, then run /gm board again."
+                "The thread is private. Add the bot to the thread by mentioning it there, then try again."
             ) from error
         raise RefusedError(f"The board could not be posted: {trouble_with(error)}.") from error
 

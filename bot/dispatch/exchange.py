@@ -46,13 +46,13 @@ class Exchange:
     replier: Replier
     press: Press | None = None
     redraw: Redraw | None = None  # Draws the pressed message afresh. Any reply corrects it.
-    channel: int | None = None  # The one that it acts in, if not the one that it came from.
+    place: tuple[int, int] | None = None  # The channel that it acts in and its parent, if not where it came from.
 
     @cached_property
     def caller(self) -> Caller:
         """Who is acting, and where."""
         caller = caller_of(self.interaction, (self.press.control.campaign or None) if self.press else None)
-        return replace(caller, channel=self.channel, parent=self.channel) if self.channel else caller
+        return replace(caller, channel=self.place[0], parent=self.place[1]) if self.place else caller
 
     async def view(self, view: Callable[[Table], T]) -> T:
         """Read something, off the event loop, with no reply."""

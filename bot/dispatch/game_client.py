@@ -3,6 +3,8 @@
 import asyncio
 from collections import deque
 from collections.abc import Hashable
+from dataclasses import dataclass
+from datetime import datetime
 from typing import Any
 
 import discord
@@ -12,6 +14,15 @@ from bot.dispatch import flood, one_try, uploads
 from bot.dispatch.clock import DiscordClock
 from bot.dispatch.keeper import Keeper
 from bot.play.game import Game
+
+
+@dataclass
+class Told:
+    """What the host has been told, which the client that follows an outage must not repeat."""
+
+    invite: bool = False
+    ready: bool = False
+    failure_at: datetime | None = None
 
 
 class GameClient(commands.AutoShardedBot):
@@ -31,6 +42,7 @@ class GameClient(commands.AutoShardedBot):
         self.reposted: deque[Hashable] = deque(maxlen=1000)  # The last presses that posted a card with no action.
         self.cancelled: deque[int] = deque(maxlen=1000)  # The messages of the last confirmations that were declined.
         self.command_ids: dict[str, int] = {}
+        self.told = Told()
         self.stopping = False
         self.invited: set[tuple[int, int]] = set()  # Each server and GM that has been given the invite link.
 

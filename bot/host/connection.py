@@ -1,176 +1,147 @@
-"""Keeps the bot connected through any network fault.
+"""Makes a new client, after a pause, whenever discord.py cannot keep the last one connected.
 
-discord.py speaks the gateway's protocol, but when to reconnect is decided here. Its own loop has no hook for that. It
-ends if the login fails or a frame is garbled, reopens a closing socket with no pause, starts new sessions fast enough
-to have Discord reset the token, and can back off for a quarter of an hour.
+With `reconnect=False`, discord.py still reopens a socket that closes and resumes its session, and raises if the network
+fails. That avoids its backoff of up to 17 minutes. It reopens with no pause and no limit, so `_Client` watches it.
 """
 
 import asyncio
-import itertools
 import logging
+import random
+import time
 from contextlib import suppress
-
-import aiohttp
-from discord.gateway import DiscordWebSocket, ReconnectWebSocket
-from yarl import URL
+from datetime import timedelta
+from typing import Any
 
 from bot.client import Harmtrack
-from bot.host import network, pacing
-from bot.host.network import DiscordError, UnreachableError
-from bot.host.outage import Outage
+from bot.dispatch.game_client import Told
+from bot.host import network
+from bot.host.network import BlockedError, UnreachableError
+from bot.play.game import Game
 
-_OPEN_SECONDS = 75  # Longer than discord.py waits on a silent socket, so that it can close that one itself.
-_HELD_SECONDS = 3  # A session that ends sooner is one more failure.
-_CLOSE_SECONDS = 2
-_QUIET_FAILURES = 2  # A drop, and then a resume that is refused, are routine.
-_RESUME_FAILURES = 5  # After these, the fault may lie with the session or with its address.
-_FOR_GOOD, _TO_RESUME = 1000, 4000  # Close codes. The first ends the session, and the second keeps it.
-_SESSION_IS_GONE = (4007, 4009)  # Discord asks for a new session after these, and discord.py would resume.
+LONGEST_PAUSE = 30.0
+PATIENCE = 30.0  # For a session to open, or to resume.
+HELD = 10.0  # A connection that ends sooner has failed.
+SESSION_GAP = 5.0  # Discord allows one new session in this time.
+SPARE_SESSIONS, SESSION_REFILL = 100, 180.0  # At most 580 a day. At 1,000 Discord resets the token.
 
 log = logging.getLogger(__name__)
+logging.getLogger("discord.shard").setLevel(logging.CRITICAL)  # A traceback every 5 seconds while the gateway is down.
 
 
-class SteadyHarmtrack(Harmtrack):
-    """The bot on a real network. Its shards are run here, so discord.py's `shards` and `latency` say nothing."""
+class Supervisor:
+    """Outlives the clients. It paces them, and logs each outage once."""
 
-    _gateways: dict[int, URL]
-    outage: Outage
-    identifies: pacing.Identifies
+    def __init__(self) -> None:
+        self.told = Told()
+        self._failures = 0
+        self._last_session = self._refilled_at = float("-inf")
+        self._lost_at = 0.0
+        self._causes: set[str] = set()
 
-    async def stay_connected(self, token: str, what: str) -> None:
+    async def run(self, game: Game, token: str, what: str) -> None:
         """Play until cancelled, or until Discord refuses for good. `what` names the token in a sentence."""
-        self._gateways, self.outage = {}, Outage()
-        await self._log_in(token, what)
-        self.identifies = pacing.Identifies(len(self._gateways))
-        shards = [asyncio.create_task(_Shard(self, *each).run(what)) for each in self._gateways.items()]
-        try:
-            ended, _ = await asyncio.wait(shards, return_when=asyncio.FIRST_COMPLETED)
-            ended.pop().result()
-        finally:
-            for shard in shards:
-                shard.cancel()
-            await asyncio.gather(*shards, return_exceptions=True)
+        while True:
+            client = _Client(game, self)
+            try:
+                with network.reaching_discord(what):
+                    await client.play(token)
+            except UnreachableError as fault:
+                self.lost(fault)
+            await asyncio.sleep(self.pause(time.monotonic(), client.shard_count or 1))
 
-    async def launch_shard(self, gateway: URL, shard_id: int, *, initial: bool = False) -> None:  # noqa: ARG002
-        """Note a shard that Discord asks for."""
-        self._gateways[shard_id] = gateway
+    def pause(self, now: float, shards: int) -> float:
+        """Give the seconds until the next client: longer with each failure, and until its sessions can be spared."""
+        backoff = min(2.0 ** min(self._failures - 1, 10), LONGEST_PAUSE) * random.uniform(0.75, 1)  # noqa: S311
+        return max(backoff, self._refilled_at - (SPARE_SESSIONS - shards) * SESSION_REFILL - now)
+
+    def count_session(self, now: float) -> float:
+        """Count a new session, and give the few seconds that it must wait."""
+        self._last_session = max(now, self._last_session + SESSION_GAP)
+        self._refilled_at = max(now, self._refilled_at) + SESSION_REFILL
+        return self._last_session - now
+
+    def lost(self, fault: UnreachableError) -> None:
+        """Log an outage's first fault. Of the later ones, log only a new one that the host may have to mend."""
+        if not self._failures:
+            self._lost_at = time.monotonic()
+        if not self._failures or (isinstance(fault, BlockedError) and str(fault) not in self._causes):
+            log.warning("Offline. %s The bot keeps trying.", fault)
+            self._causes.add(str(fault))
+        self._failures += 1
+
+    def back(self, since: float) -> None:
+        """End the outage, if there is one."""
+        if self._failures:
+            log.info("Online, after %s without Discord.", timedelta(seconds=round(since - self._lost_at)))
+        self._failures, self._causes = 0, set()
+
+
+class _Client(Harmtrack):
+    """Has one session for each shard. In a second, discord.py would still list servers that removed the bot."""
+
+    def __init__(self, game: Game, supervisor: Supervisor) -> None:
+        super().__init__(game, connector=network.Connector())
+        self.told, self._supervisor = supervisor.told, supervisor
+        self._started: set[int | None] = set()
+        self._up: set[int] = set()
+        self._drops = 0
+        self._gave_up: asyncio.Future[Any] = asyncio.Future()
+        self._timer: asyncio.TimerHandle | None = None
+
+    async def play(self, token: str) -> None:
+        """Do what `start` does, with a limit on each wait, and raise why the connection ended."""
+        async with self:
+            await network.log_in(self, token)
+            self._watch()
+            connection = asyncio.create_task(self.connect(reconnect=False))
+            try:
+                await asyncio.wait([connection, self._gave_up], return_when=asyncio.FIRST_COMPLETED)
+                if not connection.done():
+                    raise UnreachableError(self._gave_up.result())
+                if isinstance(error := connection.exception(), network.FAULTS):
+                    raise error
+                log.debug("The connection ended.", exc_info=error)
+                raise UnreachableError("What Discord sends cannot be read." if error else "Discord hung up.")
+            finally:
+                await self.close()  # First, as discord.py ignores a cancellation while it reopens a socket.
+                self._watch()
+                connection.cancel()
+                await asyncio.gather(connection, return_exceptions=True)
 
     async def before_identify_hook(self, shard_id: int | None, *, initial: bool = False) -> None:  # noqa: ARG002
-        """Count an identify. Its shard has already waited for its turn."""
-        self.identifies.spend()
+        if shard_id in self._started:
+            self._give_up("Discord ended the session.")
+            await asyncio.Future()  # Until `play` cancels it.
+        self._started.add(shard_id)
+        await asyncio.sleep(self._supervisor.count_session(time.monotonic()))
 
-    async def _log_in(self, token: str, what: str) -> None:
-        """Log in and learn of the shards, however many tries that takes."""
-        logged_in = False
-        for failures in itertools.count(1):
-            try:
-                with network.reaching_discord(what):
-                    if not logged_in:
-                        await self.http.close()  # Each login opens an HTTP session, and would leak the last.
-                        self.http.connector = network.Connector()
-                        await network.log_in(self, token)
-                        logged_in = True
-                    async with asyncio.timeout(_OPEN_SECONDS):
-                        await self.launch_shards()
-                return
-            except UnreachableError as fault:
-                self.outage.lost(0, fault)
-            await asyncio.sleep(pacing.pause(failures))
+    async def on_shard_connect(self, shard: int) -> None:
+        self._up.add(shard)
+        self._watch()
 
+    on_shard_resumed = on_shard_connect
 
-class _Shard:
-    """One gateway connection, opened again whenever it ends."""
+    async def on_shard_disconnect(self, shard: int) -> None:
+        self._up.discard(shard)
+        self._drops += 1
+        if self._drops > 3 * len(self._started):
+            self._give_up("The connection to Discord keeps closing.")
+        self._watch()
 
-    def __init__(self, client: SteadyHarmtrack, number: int, gateway: URL) -> None:
-        self._client = client
-        self._number = number
-        self._gateway = gateway
-        self._socket: DiscordWebSocket | None = None  # The latest, which knows the session to resume.
-        self._failures = 0
-
-    async def run(self, what: str) -> None:
-        """Stay connected. Only a `DiscordError` that no other try would mend ends this."""
-        while True:
-            try:
-                with network.reaching_discord(what):
-                    await self._connect()
-            except ReconnectWebSocket:
-                if self._failures >= _QUIET_FAILURES:
-                    self._lost(UnreachableError("The connection to Discord keeps closing."))
-            except UnreachableError as fault:
-                if self._failures:
-                    self._lost(fault)
-            except DiscordError:
-                raise
-            except Exception:  # A garbled frame, or an event that discord.py cannot read.
-                if self._failures:
-                    self._lost(UnreachableError("What Discord sends cannot be read."))
-                else:
-                    log.exception("Discord sent something that cannot be read.")
-            self._failures += 1
-            await asyncio.sleep(pacing.pause(self._failures))
-
-    async def _connect(self) -> None:
-        """Resume the session or start one, and take its events until something is raised."""
-        last = self._socket
-        is_worth_resuming = last and last.session_id and last.socket.close_code not in _SESSION_IS_GONE
-        if last and is_worth_resuming and self._failures <= _RESUME_FAILURES:
-            socket, opening = await self._resume(last), "RESUMED"
+    def _watch(self) -> None:
+        if self._timer:
+            self._timer.cancel()
+        if self.is_closed():
+            return
+        if len(self._up) == self.shard_count:
+            self._timer = self.loop.call_later(HELD, self._held, time.monotonic())
         else:
-            socket, opening = await self._identify(), "READY"
-        self._socket, code = socket, _TO_RESUME
-        try:
-            await self._listen(socket, opening)
-        except asyncio.CancelledError:
-            code = _FOR_GOOD
-            raise
-        finally:
-            with suppress(aiohttp.ClientError, OSError):
-                async with asyncio.timeout(_CLOSE_SECONDS):
-                    await socket.close(code)
+            self._timer = self.loop.call_later(PATIENCE, self._give_up, "Discord's gateway does not answer.")
 
-    async def _resume(self, last: DiscordWebSocket) -> DiscordWebSocket:
-        async with asyncio.timeout(_OPEN_SECONDS):
-            return await DiscordWebSocket.from_client(
-                self._client,
-                gateway=last.gateway,
-                shard_id=self._number,
-                session=last.session_id,
-                sequence=last.sequence,
-                resume=True,
-            )
+    def _held(self, since: float) -> None:
+        self._drops = 0
+        self._supervisor.back(since)
 
-    async def _identify(self) -> DiscordWebSocket:
-        async with self._client.identifies.turn:
-            if (wait := self._client.identifies.wait()) > pacing.IDENTIFY_GAP:
-                self._lost(UnreachableError("Discord keeps ending the session, and allows only so many new ones."))
-            await asyncio.sleep(wait)
-            async with asyncio.timeout(_OPEN_SECONDS):
-                return await DiscordWebSocket.from_client(self._client, gateway=self._gateway, shard_id=self._number)
-
-    async def _listen(self, socket: DiscordWebSocket, opening: str) -> None:
-        opened = socket.wait_for(opening, lambda _: True)
-        async with asyncio.timeout(_OPEN_SECONDS):
-            while not opened.done():
-                await socket.poll_event()
-        if opening == "READY":
-            self._forget_servers_but({int(server["id"]) for server in opened.result()["guilds"]})
-        held = asyncio.get_running_loop().call_later(_HELD_SECONDS, self._back)
-        try:
-            while True:
-                await socket.poll_event()
-        finally:
-            held.cancel()
-
-    def _forget_servers_but(self, listed: set[int]) -> None:
-        """Drop the servers that removed the bot between two sessions. No event tells discord.py of those."""
-        for server in self._client.guilds:
-            if server.shard_id == self._number and server.id not in listed:
-                self._client._connection.parse_guild_delete({"id": server.id})  # noqa: SLF001
-
-    def _lost(self, fault: UnreachableError) -> None:
-        self._client.outage.lost(self._number, fault)
-
-    def _back(self) -> None:
-        self._failures = 0
-        self._client.outage.back(self._number)
+    def _give_up(self, cause: str) -> None:
+        with suppress(asyncio.InvalidStateError):
+            self._gave_up.set_result(cause)

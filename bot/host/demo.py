@@ -81,7 +81,7 @@ async def play(port: int | None, *, open_browser: bool, empty: bool = False) -> 
             await preview.wait_closed()
 
         clock = asyncio.create_task(_keep_time(demo.env))
-        await running.until_signalled(serve(), preview.close)
+        await running.until_signalled(serve())
         clock.cancel()
 
 

@@ -17,9 +17,10 @@ import truststore
 from aiohttp.connector import Connection
 from yarl import URL
 
-_FAULTS = (
+FAULTS = (
     discord.LoginFailure,
     discord.ConnectionClosed,
+    discord.PrivilegedIntentsRequired,
     discord.GatewayNotFound,
     discord.HTTPException,
     aiohttp.ClientError,
@@ -27,7 +28,7 @@ _FAULTS = (
 )
 _LOGIN_SECONDS = 30
 _AUTHENTICATION_FAILED = 4004
-_FINAL_CLOSE_CODES = range(4010, 4015)  # The shards, the API's version or the intents are wrong.
+_FINAL_CLOSE_CODES = range(4010, 4014)  # The shards, the API's version or the intents are wrong.
 
 
 class DiscordError(Exception):
@@ -111,7 +112,7 @@ async def log_in(client: discord.Client, token: str) -> None:
         async with asyncio.timeout(_LOGIN_SECONDS):
             await client.login(token)
     except (TypeError, KeyError, ValueError) as error:  # discord.py takes any page with status 200 for Discord's JSON.
-        if client.application or isinstance(error, _FAULTS):  # A certificate error is a ValueError too.
+        if client.application or isinstance(error, FAULTS):  # A certificate error is a ValueError too.
             raise
         raise BlockedError(
             "Something other than Discord answered. Check whether this network wants a sign-in, or filters Discord."
@@ -123,7 +124,7 @@ def reaching_discord(what: str) -> Iterator[None]:
     """Turn a failure to log in or to connect into a sentence, in which `what` names the token."""
     try:
         yield
-    except _FAULTS as error:
+    except FAULTS as error:
         raise _explained(error, what) from None
 
 
@@ -138,6 +139,8 @@ def _explained(error: BaseException, what: str) -> DiscordError:
             return refused
         case discord.ConnectionClosed(code=code) if code in _FINAL_CLOSE_CODES:
             return DiscordError(f"Discord closed the connection with code {code}. Restart the bot, or else update it.")
+        case discord.PrivilegedIntentsRequired():
+            return DiscordError("Discord closed the connection with code 4014. Update the bot.")
         case discord.HTTPException(status=HTTPStatus.BAD_REQUEST, code=code, text=text) if code:
             return DiscordError(f"Discord refused a request, with error {code}: {text}")
     return _unreachable(error)

@@ -6,14 +6,14 @@ import logging
 import queue
 import signal
 import sys
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable
 from contextlib import suppress
 from logging.handlers import QueueHandler, QueueListener
 from pathlib import Path
 
 from bot import config
 from bot.host import network
-from bot.host.connection import SteadyHarmtrack
+from bot.host.connection import Supervisor
 from bot.play.game import Game
 from bot.store.database import open_database
 from bot.store.rulebook import standard_rules
@@ -53,8 +53,8 @@ def start_logging(token: str = "", level: int = logging.INFO) -> None:
         logging.getLogger(package).setLevel(level)
 
 
-async def until_signalled(work: Awaitable[None], wind_down: Callable[[], Awaitable[None]]) -> None:
-    """Await some work until it ends, or until Ctrl-C or SIGTERM. Either way, wind it down before going on."""
+async def until_signalled(work: Awaitable[None]) -> None:
+    """Await some work until it ends, or until Ctrl-C or SIGTERM. Then cancel it, and let it wind down."""
     loop, stop = asyncio.get_running_loop(), asyncio.Event()
     for number in (signal.SIGINT, signal.SIGTERM):
         try:
@@ -67,7 +67,6 @@ async def until_signalled(work: Awaitable[None], wind_down: Callable[[], Awaitab
         if working.done():
             working.result()
     finally:
-        await wind_down()
         working.cancel()
         stopping.cancel()
         await asyncio.gather(working, stopping, return_exceptions=True)
@@ -76,6 +75,7 @@ async def until_signalled(work: Awaitable[None], wind_down: Callable[[], Awaitab
 async def run(token: config.Setting, path: Path) -> None:
     """Open the database, connect, and play until stopped."""
     log.info("The database is %s", path)
-    async with open_database(path) as database, SteadyHarmtrack(Game(database, standard_rules())) as bot:
-        await until_signalled(bot.stay_connected(token.value, f"the token from {token.source}"), bot.drain)
+    async with open_database(path) as database:
+        game = Game(database, standard_rules())
+        await until_signalled(Supervisor().run(game, token.value, f"the token from {token.source}"))
     log.info("Stopped.")

@@ -10,6 +10,7 @@ from bot.ui import controls
 from bot.ui.pickers import Option, choice
 
 Field = Label[Modal]
+_HOLDS_MESSAGES = ("text", "news", "voice", "stage_voice", "public_thread", "private_thread", "news_thread")
 
 
 def form(title: str, control: controls.Control, fields: list[Field]) -> Modal:
@@ -36,10 +37,10 @@ def paragraph(name: str, label: str, default: str, most: int) -> Field:
 
 
 def channel(name: str, label: str, default: int) -> Field:
-    """Make a field to pick a text channel in."""
+    """Make a field to pick any place that holds messages."""
     component = ChannelSelect[Modal](
         custom_id=name,
-        channel_types=[discord.ChannelType.text],
+        channel_types=[getattr(discord.ChannelType, kind) for kind in _HOLDS_MESSAGES],
         default_values=[discord.Object(default)],
         required=True,
     )

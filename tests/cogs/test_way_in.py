@@ -4,6 +4,7 @@ import re
 
 import discord
 import pytest
+import simcord
 from simcord.backend.models import Overwrite
 
 from bot.engine.terms import Approach
@@ -173,3 +174,31 @@ async def test_a_sheet_has_a_button_for_what_waits(table):
     waiting = told(await table.ana.press(await table.ana("sheet"), "Waiting (1)"))
     await table.ana.press(waiting, "Fight")
     assert "Mira fights" in table.shown_to(table.ben)
+
+
+async def test_a_server_that_added_the_bot_while_it_was_stopped_gets_one_welcome(table, simulation):
+    new = await simulation.add_server("New")  # It has no channel when the bot hears of it, so it gets no welcome then.
+    for _ in range(2):
+        await simulation.restart()
+        assert new.shown_to(new.ana).labels == ["Start here"]
+    assert "Start here" not in table.shown_to(table.ana).labels
+
+
+def forum_post(table):
+    forum = table.guild.create_forum_channel("games")
+    return simcord.ChannelHandle(table.env, table.guild, table.env.backend.create_thread(forum.id, "Ours", table.gm.id))
+
+
+@pytest.mark.parametrize(
+    "make",
+    [forum_post, lambda t: t.guild.create_voice_channel("voice"), lambda t: t.guild.create_news_channel("news")],
+)
+async def test_start_here_offers_and_uses_the_place_where_it_was_pressed(table, make):
+    gm = table.gm.in_channel(place := make(table))
+    await table.env.settle()
+    form = await gm.press(await gm("help"), "Start here")
+    menu = form.result.modal["components"][0]["component"]
+    assert [int(each["id"]) for each in menu["default_values"]] == [place.id]
+    assert table.env.backend.channels[place.id].type in menu["channel_types"]
+    await gm.fill(form, channel=[place])
+    assert [each.embeds[0].title.split(":")[0] for each in place.history() if each.pinned] == ["Campaign"]

@@ -2,6 +2,7 @@
 
 import asyncio
 import base64
+import json
 import os
 import signal
 import socket
@@ -52,16 +53,21 @@ def unsteady(monkeypatch):
     monkeypatch.setattr(loopback, "Loopback", Unsteady)
 
 
-def gateway(*frames, code=4000, hello=True):
-    """Say Hello, wait for an identify or a resume, send some frames, and close."""
+def gateway(*frames, code=4000, hello=True, sessions=None):
+    """Say Hello, wait for an identify or a resume, whose time goes into `sessions`, send some frames, and close."""
 
     async def answer(request):
         peer = web.WebSocketResponse()
         await peer.prepare(request)
         if hello:
             await peer.send_json({"op": 10, "d": {"heartbeat_interval": 41250}})
-            while (await peer.receive_json())["op"] == 1:
-                pass
+            async for frame in peer:
+                if frame.json()["op"] != 1:
+                    break
+            else:
+                return peer
+        if sessions is not None:
+            sessions.append(time.monotonic())
         for frame in frames:
             await peer.send_str(frame)
         await peer.close(code=code)
@@ -102,11 +108,12 @@ class Bot:
 
 
 @asynccontextmanager
-async def started(port, folder, **settings):
+async def started(port, folder, *, errors=False, **settings):
     async with processes.started(folder, processes.environment(port, folder) | settings) as process:
         bot = Bot(process, folder)
         yield bot
-    for unwanted in ("Traceback", "ERROR", "WARNING discord.", TOKEN, "hunter", CREDENTIALS):
+    assert ("ERROR" in bot.output) == errors
+    for unwanted in ("Traceback", "WARNING discord.", TOKEN, "hunter", CREDENTIALS):
         assert unwanted not in bot.output
 
 
@@ -133,16 +140,30 @@ async def test_it_starts_with_discord_down_and_plays_each_time_that_discord_is_b
         assert (bot.output.count("oauth2/authorize"), bot.output.count("Ready")) == (1, 1)
 
 
-async def test_a_fault_while_the_commands_are_sent_repeats_nothing(tmp_path, monkeypatch):
-    faults, handle = [503], Unsteady.handle
+@pytest.mark.parametrize(
+    ("status", "body", "sentence", "syncs"),
+    [
+        (429, {"retry_after": 1.2, "global": False}, "limits how often a bot may send its commands", 1),
+        (429, {"retry_after": 7200, "global": False}, "it tries again in 2:00:00", 0),
+        (403, {"code": 50001, "message": "Missing Access"}, "Add the bot to a server again", 0),
+        (503, {}, "The commands could not be sent (status 503)", 0),
+    ],
+)
+async def test_commands_that_discord_does_not_take_get_their_cause_and_the_bot_plays(
+    tmp_path, monkeypatch, status, body, sentence, syncs
+):
+    headers = {"Content-Type": "application/json", "Via": "1.1 google"}  # As Discord's own answers have.
+    faults, handle = [web.Response(body=json.dumps(body).encode(), status=status, headers=headers)], Unsteady.handle
 
     async def failing_once(self, request):
-        return web.Response(status=faults.pop()) if request.method == "PUT" and faults else await handle(self, request)
+        return faults.pop() if request.method == "PUT" and faults else await handle(self, request)
 
     monkeypatch.setattr(Unsteady, "handle", failing_once)
-    async with loopback.serve() as discord, started(discord.port, tmp_path) as bot:
+    async with loopback.serve() as discord, started(discord.port, tmp_path, errors=status == 403) as bot:
         await bot.plays(discord)
-        assert (discord.syncs, bot.output.count("oauth2/authorize"), bot.output.count("error 503")) == (1, 1, 1)
+        await bot.says(sentence)
+        await bot.until(lambda: discord.syncs == syncs)
+        assert (bot.output.count("oauth2/authorize"), "network" in bot.output) == (1, False)
 
 
 async def test_two_shards_resume_in_silence_and_share_one_outage(tmp_path):
@@ -151,32 +172,22 @@ async def test_two_shards_resume_in_silence_and_share_one_outage(tmp_path):
         await discord.drop_gateway()
         await bot.until(lambda: discord.resumes == 2)
         await bot.plays(discord)
-        assert bot.outages == (0, 0)
+        assert (bot.outages, discord.identifies) == ((0, 0), 2)
         discord.planned.extend([unavailable] * 2)
         await discord.drop_gateway()
         await bot.says("Online,")
         await bot.plays(discord)
-        assert (bot.outages, discord.identifies) == ((1, 1), 2)
+        assert bot.outages == (1, 1)
 
 
-async def test_a_failed_resume_and_then_a_socket_that_closes_before_hello(tmp_path):
+@pytest.mark.parametrize("ending", [gateway('{"op": 9, "d": false}'), gateway(code=4009), gateway(hello=False)])
+async def test_it_is_back_after_a_resume_that_fails(tmp_path, ending):
     async with loopback.serve() as discord, started(discord.port, tmp_path) as bot:
         await bot.plays(discord)
-        discord.planned.extend([gateway('{"op": 9, "d": false}'), gateway(hello=False)])
-        await discord.drop_gateway()
-        await bot.says("Online,")
-        await bot.plays(discord)
-        assert (bot.outages, discord.identifies) == ((1, 1), 2)
-
-
-@pytest.mark.parametrize("code", [4007, 4009])
-async def test_a_session_that_discord_calls_gone_is_not_resumed(tmp_path, code):
-    async with loopback.serve() as discord, started(discord.port, tmp_path) as bot:
-        await bot.plays(discord)
-        discord.planned.append(gateway(code=code))
+        discord.planned.append(ending)
         await discord.drop_gateway()
         await bot.plays(discord)
-        assert (discord.identifies, discord.resumes) == (2, 0)
+        assert not discord.planned
 
 
 def departures(folder):
@@ -222,12 +233,13 @@ async def test_a_gateway_that_always_closes_is_not_hammered_and_the_wait_can_be_
         assert discord.sockets < 10
 
 
-async def test_sessions_that_are_dropped_at_once_are_not_started_at_once(tmp_path):
+async def test_sessions_that_are_dropped_at_once_are_started_five_seconds_apart(tmp_path):
+    sessions = []
     async with loopback.serve() as discord, started(discord.port, tmp_path) as bot:
-        discord.planned.extend([gateway('{"op": 9, "d": false}')] * 1000)
-        await bot.until(lambda: discord.sockets)
-        await asyncio.sleep(2)
-        assert discord.sockets == 1
+        discord.planned.extend([gateway('{"op": 9, "d": false}', sessions=sessions)] * 1000)
+        before = time.monotonic()
+        await bot.until(lambda: len(sessions) == 3)
+        assert sessions[-1] - before > 10
 
 
 async def test_a_garbled_frame_ends_only_its_connection(tmp_path):

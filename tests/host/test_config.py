@@ -10,7 +10,7 @@ from benchmarks.loopback import TOKEN
 from bot import config
 
 LINE = f"# My bot\nDISCORD_TOKEN={TOKEN}\n"
-EXAMPLE = (Path(__file__).parents[2] / ".env.example").read_text()
+EXAMPLE = (Path(__file__).parents[2] / ".env.example").read_text("utf-8")
 
 
 def token():

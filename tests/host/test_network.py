@@ -3,6 +3,8 @@
 import logging
 import os
 import ssl
+import time
+from itertools import pairwise
 
 import pytest
 import truststore
@@ -11,8 +13,8 @@ from aiohttp.test_utils import RawTestServer
 from discord.http import Route
 
 from benchmarks.loopback import TOKEN
-from bot.host import network, pacing
-from bot.host.outage import Outage
+from bot.host import network
+from bot.host.connection import Supervisor
 
 
 @pytest.fixture(autouse=True)
@@ -82,31 +84,38 @@ async def test_a_page_in_place_of_discord_gets_a_sentence(monkeypatch, status, k
                 pass
 
 
-def test_the_first_retry_is_at_once_and_later_ones_are_between_a_second_and_half_a_minute_apart():
-    assert pacing.pause(1) == 0
-    assert all(0.75 <= pacing.pause(failures) <= 30 for failures in (*range(2, 20), 10**6))
-    assert pacing.pause(10) > 20
+def test_retries_start_within_a_second_and_are_never_over_half_a_minute_apart():
+    supervisor, pauses = Supervisor(), []
+    for _ in range(2000):
+        supervisor.lost(network.UnreachableError())
+        pauses.append(supervisor.pause(0, shards=1))
+    assert 0.5 < pauses[0] <= 1
+    assert 20 < min(pauses[10:]) <= max(pauses) <= 30
 
 
 @pytest.mark.parametrize("shards", [1, 16])
-def test_a_day_of_sessions_that_are_dropped_at_once_uses_about_half_of_discords_limit(shards):
-    now, sent = 0.0, []
-    identifies = pacing.Identifies(shards, lambda: now)
-    while (now := now + identifies.wait()) < 24 * 3600 and len(sent) < 1000:
-        identifies.spend()
-        sent.append(now)
-    assert sent[: shards + 10] == [5.0 * each for each in range(shards + 10)]
-    assert 480 <= len(sent) <= 510
+@pytest.mark.parametrize("lifetime", [0, 11, 90])
+def test_a_day_of_sessions_that_keep_dropping_stays_well_under_discords_1000(shards, lifetime):
+    supervisor, now, sessions = Supervisor(), 0.0, []
+    while now < 24 * 3600:
+        for _ in range(shards):
+            now += supervisor.count_session(now)
+            sessions.append(now)
+        now += lifetime
+        supervisor.back(now)
+        supervisor.lost(network.UnreachableError())
+        now += supervisor.pause(now, shards)
+    assert 400 < len(sessions) < 600
+    assert min(later - earlier for earlier, later in pairwise(sessions)) > 4.99
 
 
 def test_an_outage_is_two_lines_and_one_more_for_a_cause_that_the_host_can_mend(caplog):
     caplog.set_level(logging.INFO, "bot")
-    outage = Outage()
-    outage.back(0)
-    for shard in (0, 1, 0):
-        outage.lost(shard, network.UnreachableError(f"Shard {shard}."))
-        outage.lost(shard, network.BlockedError("A certificate."))
-    outage.back(0)
-    assert caplog.messages == [f"Offline. {cause} The bot keeps trying." for cause in ("Shard 0.", "A certificate.")]
-    outage.back(1)
+    supervisor = Supervisor()
+    supervisor.back(time.monotonic())
+    for number in range(3):
+        supervisor.lost(network.UnreachableError(f"Try {number}."))
+        supervisor.lost(network.BlockedError("A certificate."))
+    assert caplog.messages == [f"Offline. {cause} The bot keeps trying." for cause in ("Try 0.", "A certificate.")]
+    supervisor.back(time.monotonic())
     assert [line.split(",")[0] for line in caplog.messages[2:]] == ["Online"]

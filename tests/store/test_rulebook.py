@@ -78,7 +78,7 @@ def test_the_host_is_told_in_a_sentence(folder, command, monkeypatch, capsys):
     edit(folder, "track", "size = 4", "size = 5")
     monkeypatch.setenv(config.TOKEN, "not.a.token")
     monkeypatch.setattr("bot.host.running.start_logging", lambda *_: None)
-    monkeypatch.setattr("bot.host.running.SteadyHarmtrack", lambda *_, **__: pytest.fail("It would have connected."))
+    monkeypatch.setattr("bot.host.running.Supervisor", lambda *_, **__: pytest.fail("It would have connected."))
     for module in ("doctor", "running"):
         monkeypatch.setattr(f"bot.host.{module}.standard_rules", lambda: rulebook.read_rules(folder))
     assert cli.main([command]) == 1

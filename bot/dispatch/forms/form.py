@@ -73,9 +73,9 @@ class Form:
         return (self.values or {}).get(name, "")
 
     def channel(self, name: str, label: str) -> None:
-        """Ask for one of the server's text channels. This one is picked already."""
+        """Ask for one of the server's channels or threads. This one is picked already."""
         if self.values is None:
-            self.fields.append(forms.channel(name, label, self.table.caller.parent))
+            self.fields.append(forms.channel(name, label, self.table.caller.channel))
 
     def radio(self, name: str, label: str, options: Iterable[Option], default: str) -> str:
         """Ask for one of a few options, all in view."""
