@@ -1,1 +1,1 @@
-"""The steps that `Game` takes after every use case, the last of which saves it."""
+"""The steps that `Game` runs after every use case. The last step saves the action."""

@@ -1,4 +1,4 @@
-"""Notices who is at the table: whoever turns up by acting, and a GM who has stepped away and is to be pinged."""
+"""Tracks presence: marks characters as present when they act, and decides when to ping an inactive GM."""
 
 from dataclasses import replace
 
@@ -24,7 +24,7 @@ _ACTS = (
 
 
 def welcome_back(table: Table) -> None:
-    """Count those who act in public as present: no longer away, and in this channel's scene if they were in none."""
+    """Clear `away` on characters who act in public, and add them to this channel's scene if they are in none."""
     if table.log.kind not in UNDOABLE or table.report.is_private:
         return
     for part in list(table.report.parts.values()):
@@ -44,9 +44,9 @@ def _draw_in(table: Table, part: Part) -> None:
 
 
 def note(table: Table) -> None:
-    """Record a GM's action, or decide whether a player's should ping the GM."""
+    """Record when a GM last acted in this channel, or decide whether a player's action should ping the GM."""
     report, caller = table.report, table.caller
-    if not ((report.audience & report.whole.audience).is_public and table.log.kept):  # No ping may hint at it.
+    if not ((report.audience & report.whole.audience).is_public and table.log.kept):  # A ping would reveal a secret.
         return
     seen = dict(table.campaign.gm_seen)
     last = seen.pop(caller.channel, None)
@@ -60,7 +60,7 @@ def note(table: Table) -> None:
 
 
 def _has_news(table: Table) -> bool:
-    """Tell whether a card has had its last answer, harm is offered, or the turn has gone to an NPC."""
+    """Return True if a card got its last answer, harm was offered, or the turn passed to an NPC."""
     report = table.report
     npcs_turn = any(part.character.turn_in and not part.character.player for part in report.parts.values())
     return bool(report.cards.offers or npcs_turn or _is_last_answer(table))

@@ -1,4 +1,4 @@
-"""Notices when a role, a channel or a board that a campaign relies on has gone."""
+"""Cleans up a campaign's settings after a role, channel or board that it uses is gone."""
 
 from dataclasses import replace
 
@@ -6,7 +6,7 @@ from bot.play.state.table import Table
 
 
 def repair(table: Table) -> None:
-    """Drop what has gone from the campaigns that the caller runs, and say how to put each thing right."""
+    """Remove dead references from the campaigns that the caller manages, and whisper how to fix each problem."""
     caller = table.caller
     for campaign in list(table.campaigns.values()):
         roles, channels = caller.existing(campaign.gm_roles), caller.existing(campaign.channels)

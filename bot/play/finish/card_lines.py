@@ -1,4 +1,4 @@
-"""Keeps what live cards are drawn from in step with the sheets, whichever way a change came."""
+"""Keeps card lines in sync with the sheets, whichever use case changed them, and finds the cards affected."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -19,7 +19,7 @@ from bot.text.narration import Line, Role, Told
 
 
 def write(table: Table) -> None:
-    """Give a line to each question that was answered or dropped, each turn that ended and each Downtime action."""
+    """Write a card line for each answered or dropped question, each ended turn and each Downtime action."""
     if table.log.kind not in UNDOABLE:
         return
     _turns(table)
@@ -34,9 +34,9 @@ def write(table: Table) -> None:
 
 
 def touched(table: Table) -> set[str]:
-    """Name the closed cards and the offers that this action may have changed. `behind.mark` adds the open ones."""
+    """Return the keys of the closed cards and offers that may have changed. `behind.mark` adds the open cards."""
     keys = {line.card for _, *pair in table.subjects(CARD_LINE).changes() for line in pair if line}
-    is_first_time = table.log.kind in UNDOABLE  # What an undo or a Redo brings back has been on cards before.
+    is_first_time = table.log.kind in UNDOABLE  # Anything that Undo or Redo restores may already be on cards.
     for card, kind in ((CardKind.OFFER, HARM_OFFER.name), (CardKind.CHASE, CHASE.name), (CardKind.SCENE, SCENE.name)):
         changes = table.subjects(KINDS[kind]).changes()
         keys |= {str(Key(card, id_)) for id_, before, _ in changes if before or not is_first_time}
@@ -50,14 +50,14 @@ def touched(table: Table) -> set[str]:
         if _on_an_offer(before) != _on_an_offer(after):
             offers = table.subjects(HARM_OFFER).tagged(OPEN).values()
             keys |= {str(Key(CardKind.OFFER, each.id)) for each in offers if id_ in (each.roller, each.target)}
-        if not (before and after and before.audience == after.audience):  # Even a closed offer says if they are gone.
+        if not (before and after and before.audience == after.audience):  # Closed offers also show a missing roller.
             owned = subjects.owned(table.db, table.id, id_)
             keys |= {str(Key(CardKind.OFFER, offer)) for kind, offer in owned if kind == HARM_OFFER.name}
     return keys | _cards_naming(table, renamed) if renamed else keys
 
 
 def _made_in_switched_scenes(table: Table) -> set[int]:
-    """Find the NPCs whom a scene hides or shows by becoming private or public."""
+    """Return the ids of the NPCs created in a scene that this action made private or public."""
     switched = {id_ for id_, old, new in table.subjects(SCENE).changes() if old and new and old.private != new.private}
     return {each.id for each in table.index.values() if each.made_in in switched} if switched else set()
 
@@ -123,7 +123,7 @@ def _questions(table: Table, before: Character, after: Character) -> None:
         elif question.ask is Ask.FREEZE:
             told, choice = _how_freeze_ended(table, after), ""
         else:
-            told, choice = Told("", []), ""  # It went unanswered, which leaves the card nothing to tell.
+            told, choice = Told("", []), ""  # Dropped unanswered, so the card has nothing to show.
         if earlier := stored.get(question.id):  # Stress is placed a point at a time.
             told = Told(told.headline or earlier.told.headline, [*earlier.told.kept_lines, *told.lines])
         line = lines.make(table, table.key_of(before, question), after, told)
@@ -132,7 +132,7 @@ def _questions(table: Table, before: Character, after: Character) -> None:
 
 
 def _how_freeze_ended(table: Table, character: Character) -> Told:
-    """Name what ended a Freeze from outside its card, if everyone may know of that."""
+    """Describe a Freeze that ended without a public answer on its card. Include the cause only if it is public."""
     report, part = table.report, table.report.parts.get(character.id)
     cause = (part if part and part.deed else report.whole).told(table.rules)
     if not (cause.headline and table.public.knows(report.audience & report.whole.audience)):

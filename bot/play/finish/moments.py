@@ -1,4 +1,4 @@
-"""Keeps for the recap what no sheet shows afterwards: what was tried and how it went, and which clocks filled."""
+"""Records for the recap what no sheet shows afterwards: rolls with a note, and clocks that filled."""
 
 from bot.engine import events as ev
 from bot.engine.plain_dice import Total
@@ -10,7 +10,7 @@ from bot.text.narration import Line, Told
 
 
 def note(table: Table) -> None:
-    """Keep those of an action that the channel was told of."""
+    """Record this action's noted rolls and filled clocks, if the channel was shown them."""
     report = table.report
     if table.log.kind not in UNDOABLE or report.is_private or table.in_private_thread:
         return
@@ -22,7 +22,7 @@ def note(table: Table) -> None:
     for part in parts:
         asked = part.before.questions if part.before else ()
         called_for = next((each.note for each in asked if each.id in table.answered and each.note), "")
-        is_resisting = ev.only(ev.Resisted, part.events)  # Its note is the harm's, and not something that they tried.
+        is_resisting = ev.only(ev.Resisted, part.events)  # A Resist's note describes the harm, not an attempt.
         if not is_resisting and (result := _result(part.events)) and (tried := report.note or called_for):
             recap.keep(table, part.character.id, Told(part.character.name, [Line(result)]), recap.TRIED, tried)
 

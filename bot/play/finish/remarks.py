@@ -1,4 +1,4 @@
-"""What every reply must say, whichever use case ran: what was lost, what was made up, and who is now active."""
+"""Adds to every reply what was lost, which conditions are not in the catalogue, and any new active character."""
 
 from dataclasses import replace
 from itertools import chain
@@ -15,7 +15,6 @@ from bot.text import deeds
 
 
 def add(table: Table, index_before: dict[int, Listing]) -> None:
-    """Complete the report of a use case that has just run."""
     _losses(table)
     _looks(table)
     if table.log.kind in UNDOABLE:
@@ -27,7 +26,7 @@ def add(table: Table, index_before: dict[int, Listing]) -> None:
 
 
 def other_campaign(table: Table) -> str:
-    """Say whose a button is, if its channel has gone over to another campaign."""
+    """Return a warning if the pressed button's campaign is no longer this channel's, or else an empty string."""
     every = table.campaigns.values()
     bound = (each for each in every if table.caller.parent in each.channels)
     here = next(chain(bound, (each for each in every if each.is_default)), None)
@@ -45,7 +44,7 @@ def _losses(table: Table) -> None:
         parts = report.parts_of(id_) if id_ in report.parts else []
         if before and after and not (parts and parts[0].names_losses):
             told = [event for part in parts for event in part.events]
-            # An undo can take a veil off, and what was lost under it was never the table's to know.
+            # An undo can remove a veil, but what was lost while veiled must stay secret.
             table.add_events(
                 replace(after, veiled=True) if before.veiled and not after.veiled else after,
                 list(losses.untold(before, after, told, table.answered, table.rules)),
@@ -53,7 +52,7 @@ def _losses(table: Table) -> None:
 
 
 def _looks(table: Table) -> None:
-    """Tell the table how hurt a veiled NPC is, whatever changed that."""
+    """Report how hurt a veiled NPC looks whenever that changes, whatever the cause."""
     for part in table.report.parts.values():
         now, was = part.character, part.before
         is_shown = table.rules.has_track or now.extra
@@ -64,7 +63,7 @@ def _looks(table: Table) -> None:
 
 
 def _made_up(table: Table) -> None:
-    """Point out a new condition that is not in the catalogue, since it may be a slip."""
+    """Warn about new conditions that are not in the catalogue, since they may be typos."""
     rules, found = table.rules_now, dict[str, None]()
     for part in table.report.parts.values():
         before = part.before.conditions if part.before else ()
@@ -85,7 +84,7 @@ def _made_up(table: Table) -> None:
 
 
 def _active(table: Table, index_before: dict[int, Listing]) -> None:
-    """Say so when a player who had a character now plays another. It stays out of the other's history."""
+    """Announce a change of a player's active character, as a remark so that it stays out of the history."""
     moved = [(index_before.get(id_), table.index.get(id_)) for id_, _, _ in table.characters.changes()]
     for player in {
         each.player for old, new in moved if _standing(old) != _standing(new) for each in (old, new) if each

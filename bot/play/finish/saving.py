@@ -1,4 +1,4 @@
-"""Writes whatever a use case changed, with its history, and finds the prompts that it raised."""
+"""Saves a use case's changes and history rows, and collects the questions that it raised."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -14,14 +14,13 @@ from bot.text import deeds
 from bot.text.narration import Role, Told
 
 _Patches = dict[tuple[str, int], str]
-"""The way back for each subject that changed, by its kind and id."""
+"""The undo patch for each changed subject, by (kind, id)."""
 
 
 def save(table: Table) -> None:
-    """Save the difference between the table and what is stored."""
     db, report = table.db, table.report
     if _touched_only_secrets(table):
-        report.whole.audience = GMS  # Players are not to know even that it happened.
+        report.whole.audience = GMS  # Players must not even learn that it happened.
     report.cards.prompts += [prompt for part in report.parts.values() for prompt in _raised(table, part)]
     table.privacy.read_for(table.caller.user)
     patches: _Patches = {}
@@ -32,9 +31,9 @@ def save(table: Table) -> None:
     if table.id in table.campaigns:
         patches = {(kind, id_): way for kind, each in table.opened.items() for id_, way in each.save().items()}
     if table.log.kept:
-        # A deletion keeps no copy, and an undo leaves each subject where the rows that still stand do.
+        # No patches otherwise: a deletion must keep no copy, and an undo only returns to a state already logged.
         history.append(db, _rows(table, patches if table.log.kind in UNDOABLE else {}))
-    if (HOUSE_RULES.name, ONLY) in patches:  # A proposal was compared with the old ones.
+    if (HOUSE_RULES.name, ONLY) in patches:  # Any proposal was compared with the old house rules.
         campaigns.drop_proposal(db, table.id)
     if patches or table.campaigns.get(table.id) not in table.snapshot.campaigns:
         report.cards.behind |= behind.mark(table)
@@ -49,7 +48,7 @@ def _touched_only_secrets(table: Table) -> bool:
 
 
 def _update_settings(table: Table) -> None:
-    """Keep the campaign's name, the GM to ping, who has yet to be told which secret, and which scenes were undone."""
+    """Update the campaign's name, the GM to ping, which secrets were delivered, and which scenes were undone."""
     report, delivered = table.report, unseen.deliver(table)
     campaign, is_open = delivered.noted_in(table.campaign), report.whole.audience & Audience.inside(_scene_of(table))
     acted = table.log.by_gm and table.log.kind is not Kind.SETUP and table.everyone.knows(is_open)
@@ -70,7 +69,7 @@ def _update_settings(table: Table) -> None:
 
 
 def _scene_of(table: Table) -> int:
-    """Give the named scene that an action belongs to. Where one gives way to another, a private one has it."""
+    """Return the id of the action's named scene, or 0. If one scene replaces another, prefer the private one."""
     if table.log.scene or table.log.kind is Kind.SETUP:
         return table.log.scene
     return max(filter(None, [table.scene_id, *_ended_here(table)]), key=table.privacy.is_private, default=0)
@@ -82,7 +81,7 @@ def _ended_here(table: Table) -> list[int]:
 
 
 def _save_campaigns(table: Table) -> None:
-    if table.id not in table.campaigns:  # First, since another may take its place as the default.
+    if table.id not in table.campaigns:  # Delete first, since another campaign may become the default.
         erasing.delete_campaign(table.db, table.id)
     for campaign in table.campaigns.values():
         if campaign not in table.snapshot.campaigns:
@@ -90,7 +89,7 @@ def _save_campaigns(table: Table) -> None:
 
 
 def _rows(table: Table, patches: _Patches) -> list[Row]:
-    """Make a row for each part, one for the whole action if it has words, and one for each other subject."""
+    """Build a history row for each part, one for the whole action if needed, and one for each other changed subject."""
     report, unlogged, scene = table.report, dict(patches), _scene_of(table)
     whole, audience = report.whole.told(table.rules), report.whole.audience
     whole = replace(whole, headline=whole.headline or deeds.SOMETHING_CHANGES.headline)
@@ -150,12 +149,12 @@ def _default(table: Table) -> int:
 
 
 def _raised(table: Table, part: Part) -> Iterator[Prompt]:
-    """Give a prompt for each question that is new, or at a new step."""
+    """Yield a prompt for each question that is new or has moved to a new step."""
     character = part.character
     if character.id not in table.index or character.retired:
         return
     if part.deed is deeds.IS_IMPORTED:
-        return  # /pending has them.
+        return  # Imported questions appear only in /pending.
     was = part.before.questions if part.before and not part.before.retired else ()
     known = {(question.id, question.step) for question in was}
     for question in character.questions:

@@ -1,4 +1,4 @@
-"""At a table with no Harm track nothing of it stays open, whether the rules have just changed or a file brought it."""
+"""Closes whatever needs the Harm track when the track is off, such as after a rules change or an import."""
 
 from dataclasses import replace
 
@@ -17,7 +17,7 @@ from bot.store.history import UNDOABLE, Kind
 
 
 def settle(table: Table) -> None:
-    """Let questions, Chases, offers of harm and Downtime lapse. Marks and ratings stay, for when the track is back."""
+    """Close questions, Chases, harm offers and Downtime. Keep marks and ratings, in case the track is turned on."""
     if table.rules_now.has_track or (table.log.kind is Kind.SETUP and not table.house_changed):
         return
     changes = table.characters.changes()

@@ -1,4 +1,4 @@
-"""Secrets that wait for someone's next command, since a private reply reaches only whoever acted.
+"""Delivers secrets on a user's next command, since a private reply can only go to the user who acted.
 
 A GM gets the secret questions that a player's action raised. A player gets the secrets that are shared with them.
 """
@@ -17,7 +17,7 @@ from bot.text import wording
 
 @dataclass(frozen=True)
 class Delivered:
-    """What a caller has just been shown: some questions, and the keys of some shared secrets."""
+    """The questions, and the `shared_key`s of the secrets, that were just shown to the caller."""
 
     prompts: list[Prompt]
     shared: list[int]
@@ -26,19 +26,19 @@ class Delivered:
         return bool(self.prompts or self.shared)
 
     def noted_in(self, campaign: Campaign) -> Campaign:
-        """Give a campaign's settings once these no longer wait."""
+        """Return the campaign's settings with these items marked as delivered."""
         shown = {prompt.question.id for prompt in self.prompts}
         untold = tuple(each for each in campaign.untold if each not in shown)
         return replace(campaign, untold=untold, told=(*campaign.told, *self.shared))
 
 
 def deliver(table: Table) -> Delivered:
-    """Tell the caller the secrets that are newly shared with them, and list the questions to show a GM."""
+    """Whisper newly shared secrets to the caller, and collect the questions to show if the caller is a GM."""
     return Delivered(_prompts(table), _tell_shared(table))
 
 
 def forget(db: Connection, server: int, campaign_id: int, delivered: Delivered) -> None:
-    """Note what was shown by a command that only looks."""
+    """Mark the items as delivered after a read-only command, which saves nothing itself."""
     campaigns.update(db, server, campaign_id, delivered.noted_in)
 
 

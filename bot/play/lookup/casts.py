@@ -1,4 +1,4 @@
-"""Who is where: the open scenes, this channel's cast, and the groups that a name can stand for."""
+"""Looks up the open scenes, a channel's cast, and the members of groups such as `party` or `all Rat`."""
 
 import re
 from collections.abc import Iterable
@@ -18,13 +18,13 @@ _GROUP = re.compile(r"(all|hidden)\s+(.+)", re.IGNORECASE)
 
 
 def scenes(table: Table) -> dict[int, Scene]:
-    """Give the named scenes that are open, oldest first."""
+    """Return the open named scenes by id, oldest first."""
     open_ = (each for each in table.subjects(SCENE).tagged(OPEN).values() if each.is_open)
     return {each.id: each for each in sorted(open_, key=lambda each: (each.started, each.name))}
 
 
 def seen_by(table: Table, viewer: Viewer) -> dict[int, Scene]:
-    """Give the open scenes that a reader knows of, and then the one place where they see everyone else."""
+    """Return the open scenes that the viewer knows of, plus `ELSEWHERE` if a visible character is in any other."""
     open_ = scenes(table)
     known = {id_: scene for id_, scene in open_.items() if viewer.sees(scene)}
     is_anyone_elsewhere = (
@@ -34,24 +34,24 @@ def seen_by(table: Table, viewer: Viewer) -> dict[int, Scene]:
 
 
 def other_scenes(table: Table, also: Iterable[Scene] = ()) -> dict[int, OtherScene]:
-    """Give the named scenes of other channels. Each refusal and count gets their names from here."""
+    """Return other channels' named scenes by id, as `UNKNOWN` if secret. Errors and counts take names from here."""
     others = (scene for scene in (*scenes(table).values(), *also) if scene.channel != table.caller.channel)
     return {each.id: OtherScene(each.name, each.channel) if table.viewer.sees(each) else UNKNOWN for each in others}
 
 
 def cast(table: Table, among: Iterable[Listing], channel: int | None = None) -> list[Listing]:
-    """Keep those in play who are in a channel's scene, or where it has none, in no named scene."""
+    """Return the characters in play in a channel's scene. If it has no scene, return those in no named scene."""
     open_, here = scenes(table), table.scene if channel is None else table.scene_in(channel)
     return [each for each in among if not each.retired and open_.get(each.scene) == here]
 
 
 def is_active(character: Someone) -> bool:
-    """Tell whether someone takes part in groups, turns and menus of targets."""
+    """Return True if the character takes part in groups, turns and target menus."""
     return not (character.away or character.down or character.retired)
 
 
 def brought_here(table: Table, newcomer: Character) -> Character:
-    """Put a new character in this channel's named scene, if it has one. Only a GM adds to a private one."""
+    """Put a new character in this channel's named scene, if any. New player characters stay out of a private scene."""
     here = table.scene
     if here is None or (here.private and newcomer.player):
         return newcomer
@@ -59,13 +59,13 @@ def brought_here(table: Table, newcomer: Character) -> Character:
 
 
 def fellows(among: Iterable[Listing], extra: Someone) -> list[Listing]:
-    """Keep the extras of one's own group, who take one turn and one line of the board together."""
+    """Return the extras in the same group as `extra`. They share one turn and one line of the board."""
     key = group_key(extra)
     return [each for each in among if each.is_extra and group_key(each) == key]
 
 
 def group(table: Table, typed: str, known: list[Listing], channel: int | None = None) -> list[Listing] | None:
-    """Find whom a group's name stands for, and say who was left out. Anything else is no group."""
+    """Return the members of a group, and report who was left out. Return None if `typed` is not a group."""
     key, named = fold(typed), _GROUP.fullmatch(typed.strip())
     here = list(filter(is_active, cast(table, known, channel)))
     if key in (PARTY, EVERYONE):
@@ -89,7 +89,7 @@ def group(table: Table, typed: str, known: list[Listing], channel: int | None = 
 
 
 def say_left_out(table: Table, known: Iterable[Listing], included: Iterable[Someone]) -> None:
-    """Say which player characters a group passed over, and why."""
+    """Add a remark that says which player characters were left out of a group, and why."""
     ids, open_ = {each.id for each in included}, scenes(table)
 
     def why(each: Listing) -> str:

@@ -1,4 +1,4 @@
-"""One command for several characters: those whom it does not fit are skipped and named."""
+"""Runs one command on several characters, skipping and reporting those that it does not apply to."""
 
 from collections.abc import Callable, Sequence
 
@@ -11,7 +11,7 @@ _WITH_REASONS = 3
 
 
 def each(table: Table, characters: Sequence[Character], do: Callable[[Character], object]) -> None:
-    """Do something for each character, and refuse only if it fits none. `do` must refuse before it changes anything."""
+    """Call `do` on each character, and raise only if all are refused. `do` must raise before it changes anything."""
     skipped: list[tuple[Character, RefusedError]] = []
     for character in characters:
         try:
@@ -22,7 +22,7 @@ def each(table: Table, characters: Sequence[Character], do: Callable[[Character]
         first = skipped[0][1]
         reasons = list(dict.fromkeys(str(error) for _, error in skipped))
         raise type(first)(" ".join(reasons[:_WITH_REASONS])) from first
-    for sentence in _told(skipped):  # Why something does not fit can be a secret.
+    for sentence in _told(skipped):  # Whispered, since the reason may be a secret.
         table.whisper(sentence)
 
 

@@ -1,4 +1,4 @@
-"""Finds the condition that someone means, among those that some characters hold."""
+"""Resolves a typed name to one of the conditions that a character has."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -15,7 +15,7 @@ _NOTE_IN_LABEL = 28  # With the longest name and a number, a label still fits a 
 
 
 def labels(character: Character) -> dict[str, Condition]:
-    """Give each of a character's conditions a label of its own that can stand in a list."""
+    """Return a character's conditions by label. Labels are unique and safe to use in a comma-separated list."""
     found: dict[str, Condition] = {}
     taken = set()
     for held in character.conditions:
@@ -29,7 +29,7 @@ def labels(character: Character) -> dict[str, Condition]:
 
 
 def finder(characters: Sequence[Character], typed: str, rules: Rules | None) -> Callable[[Character], Condition]:
-    """Settle what was typed once, across all these characters, and give the way to find it on each."""
+    """Resolve `typed` once across all the characters, and return a function that finds that condition on each."""
     name = names.unlabel(typed)
     in_play = map(veils.without_track, characters) if rules and not rules.has_track else characters
     known = {character.id: labels(character) for character in in_play}
@@ -47,7 +47,7 @@ def finder(characters: Sequence[Character], typed: str, rules: Rules | None) -> 
         if not matches:
             has = f" They have {listed(own) or 'none'}." if len(characters) == 1 else ""
             raise NotFoundError(f"No condition on {character.name} called {quote(name)}.{names.hint(name, own) or has}")
-        # Of an open condition and a secret one, the bare name is the open one's.
+        # If a public and a secret condition share a name, the bare name means the public one.
         matches = {label: held for label, held in matches.items() if not held.is_secret} or matches
         exact = [held for label, held in matches.items() if fold(label) == key or len(matches) == 1]
         if not exact:
@@ -58,7 +58,7 @@ def finder(characters: Sequence[Character], typed: str, rules: Rules | None) -> 
 
 
 def elsewhere(name: str, rules: Rules, *, clearing: bool = False) -> str | None:
-    """If this is a word of the game but no condition, say which command is for it."""
+    """If `name` is a game term but not a condition, return advice on what to use instead. Otherwise return None."""
     key = fold(name)
     if rules.entry(name):
         return None
@@ -88,7 +88,7 @@ def _spellings(label: str, held: Condition) -> tuple[str, ...]:
 
 
 def _completed(start: str, everyones: list[tuple[str, Condition]]) -> str:
-    """Take a start of a name for that name, or else a start of a note for that condition, if only one fits."""
+    """Expand a prefix to the one condition name, or else label, that it matches. Return the result folded."""
     for choices in ([held.name for _, held in everyones], [label for label, _ in everyones]):
         try:
             return fold(names.pick(start, {fold(choice): choice for choice in choices}.values(), "condition"))

@@ -1,6 +1,6 @@
-"""How far an action may reach. A scene's business stays in its scene, unless a GM says otherwise.
+"""Stops an action from touching another scene, unless a GM allows it.
 
-Another scene is a named one that is open in another channel. Whoever is in no named scene is within reach of all.
+"Another scene" is a named scene open in another channel. Characters in no named scene can be reached from anywhere.
 """
 
 from collections.abc import Iterable
@@ -21,31 +21,31 @@ _NO_SCENES_BUSINESS = (
 
 
 def within(table: Table, among: Iterable[Listing]) -> list[Listing]:
-    """Keep those who are in no other scene."""
+    """Return the characters who are not in another scene."""
     others = casts.other_scenes(table)
     return [each for each in among if each.scene not in others]
 
 
 def require_here(table: Table, character: Someone) -> None:
-    """Refuse to open a form for someone in another scene, where `check` would refuse it once it was filled in."""
+    """Raise ElsewhereError for a character in another scene, so that no form opens that `check` would reject."""
     others = casts.other_scenes(table)
     if character.scene in others and not _is_exempt(table, character):
         raise ElsewhereError(others[character.scene], character.name)
 
 
 def opened_by(table: Table, action: int | None) -> set[int]:
-    """Give the scenes that an action reached from this channel. What it posted here can be answered here."""
+    """Return the ids of the other scenes that an action touched from here, so its cards can be answered here."""
     made = table.subjects(REACH).stored(action) if action else None
     return set(made.scenes) if made and made.channel == table.caller.channel else set()
 
 
 def allow(table: Table) -> None:
-    """Let the action reach any scene, if it is a GM's. They have named someone, or were asked and agreed."""
+    """Let this action touch any scene, if the caller is a GM. Use it once they have named a target or confirmed."""
     table.log.reaches_across = table.is_gm
 
 
 def check(table: Table) -> None:
-    """Refuse an action that has touched another scene without leave, and remember one that had it."""
+    """Raise ElsewhereError if the action touched another scene without permission, or else record its `Reach`."""
     log = table.log
     if log.kind is Kind.SETUP or not log.kept:
         return
@@ -69,7 +69,7 @@ def check(table: Table) -> None:
 
 
 def _has_leave(table: Table) -> bool:
-    """Tell whether a GM has agreed, or said whom it is for in a command, or is changing the rules for everyone."""
+    """Return True if a GM confirmed, typed a command that names its target, or is changing the house rules."""
     log = table.log
     if log.reaches_across:
         return True
@@ -77,7 +77,7 @@ def _has_leave(table: Table) -> bool:
 
 
 def _characters_touched(table: Table) -> list[Someone]:
-    """List those whom the action changes, aims at or tells of, both as they were and as they are."""
+    """Return the old and new states of each character that the action changes, targets or reports on."""
     ids = [id_ for id_, _, _ in table.characters.changes()] + [*table.report.parts]
     ids += [offer.roller for _, *pair in table.subjects(HARM_OFFER).changes() for offer in pair if offer]
     ids += [offer.target for offer in table.report.cards.offers if offer.target]
@@ -86,17 +86,17 @@ def _characters_touched(table: Table) -> list[Someone]:
 
 
 def _scenes_changed(table: Table, others: dict[int, OtherScene]) -> set[int]:
-    """Find those of some scenes that the action starts or ends, or whose Chase it changes."""
+    """Return the ids in `others` of the scenes that the action changes, or whose Chase it changes."""
     changed = {id_ for id_, _, _ in table.subjects(SCENE).changes()}
     chases = (chase for _, *pair in table.subjects(CHASE).changes() for chase in pair)
     chased_in = {chase.channel for chase in chases if chase and not chase.ended}
-    # Not by the channels of `others`, which leaves out that of a scene that the caller does not know of.
+    # Use the real channels, since `others` omits the channel of a scene that the caller may not know of.
     chasing = {id_ for id_, scene in casts.scenes(table).items() if scene.channel in chased_in}
     return others.keys() & (changed | chasing)
 
 
 def _is_exempt(table: Table, character: Someone) -> bool:
-    """Tell whether someone is only chosen, edited or marked away, or already had a turn or ran in a Chase here."""
+    """Return True if the character is only selected, edited or marked away or back, or had a turn or Chase here."""
     part, was = table.report.parts.get(character.id), table.characters.stored(character.id)
     if (part and part.deed in _NO_SCENES_BUSINESS) or (was and was.turn_in == table.caller.channel):
         return True

@@ -1,4 +1,4 @@
-"""Finds the characters that someone means, among those that exist for them. Only those found have their sheet read."""
+"""Resolves names and ids to characters that the caller may see. Only the matches have their sheets loaded."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -16,7 +16,7 @@ from bot.text import changes
 from bot.text.wording import DOT
 
 Named = str | int | tuple[str | int, ...] | None
-"""A character as typed, or the id in a button, or what was picked in a form, or None for the caller's active one."""
+"""A typed name, an id from a button, the picks from a form, or None for the caller's active character."""
 
 HIDDEN, PRIVATE, VISIBLE = "hidden", "private", "visible"
 _UNNAMED = fold(names.UNNAMED)
@@ -24,12 +24,12 @@ _GROUP_WORDS = (names.PARTY, names.EVERYONE, names.NPCS)
 
 
 def sheets(table: Table, listings: Iterable[Listing]) -> list[Character]:
-    """Read some characters' sheets whole, to change them. The viewer reads those that are to be shown."""
+    """Load unfiltered sheets, in order to change them. Use `Viewer.sheets` for display."""
     return table.characters.many(listing.id for listing in listings)
 
 
 def party(table: Table) -> list[Listing]:
-    """List the player characters in play."""
+    """List the player characters in play. Raise NotFoundError if there are none."""
     found = [listing for listing in table.viewer.in_play() if listing.player]
     if not found:
         raise NotFoundError("Nobody is in the party yet. Each player joins with /character create.")
@@ -37,23 +37,22 @@ def party(table: Table) -> list[Listing]:
 
 
 def active(table: Table, player: int) -> Listing | None:
-    """Give the character in play that a player made or chose last."""
+    """Return the player's active character: the one in play that they created or chose last."""
     return active_among(table.index.values(), player)
 
 
 def active_among(listings: Iterable[Listing], player: int | None) -> Listing | None:
-    """Find a player's active character among some listings."""
     theirs = (each for each in listings if player and each.player == player and not each.retired)
     return max(theirs, key=lambda listing: (listing.chosen, fold(listing.name)), default=None)
 
 
 def find(table: Table, named: Named, *, retired: bool = False) -> Character:
-    """Find one character, whoever plays them."""
+    """Return one character's unfiltered sheet, without checking that the caller controls them."""
     return table.characters[_one(table, named, retired=retired).id]
 
 
 def listed(table: Table, named: Named, *, channel: int | None = None) -> list[Listing]:
-    """Find one character, a list of them, or a group of the cast here or in another channel. Each comes once."""
+    """Resolve a name, list or group to listings, without duplicates. Groups use the cast of `channel` or of here."""
     if isinstance(named, tuple):
         return list(
             {listing.id: listing for each in named for listing in listed(table, each, channel=channel)}.values()
@@ -70,26 +69,26 @@ def listed(table: Table, named: Named, *, channel: int | None = None) -> list[Li
 
 
 def alike(table: Table, typed: str) -> list[Listing]:
-    """Find whom `all Rat` or `hidden Rat` stands for. Anything else finds nobody."""
+    """Resolve an NPC group such as `all Rat` or `hidden Rat`. Return an empty list for any other text."""
     if _called(table, typed) or fold(typed) in _GROUP_WORDS:
         return []
     return casts.group(table, typed, table.viewer.listings()) or []
 
 
 def several(table: Table, named: Named) -> list[Character]:
-    """Read the sheets of one character, a list of them or a group."""
+    """Like `listed`, but return unfiltered sheets."""
     return sheets(table, listed(table, named))
 
 
 def controlled(table: Table, named: Named, *, retired: bool = False) -> Character:
-    """Find one character whom the caller may act for."""
+    """Like `find`, but raise unless the caller may act for the character."""
     character = find(table, named, retired=retired)
     table.require_control(character)
     return character
 
 
 def all_controlled(table: Table, named: Named) -> list[Character]:
-    """Find some characters, all of whom the caller may act for."""
+    """Like `several`, but raise unless the caller may act for all of the characters."""
     found = listed(table, named)
     for listing in found:
         table.require_control(listing)
@@ -97,13 +96,12 @@ def all_controlled(table: Table, named: Named) -> list[Character]:
 
 
 def for_gm(table: Table, named: Named) -> list[Character]:
-    """Find the characters of a command that only a GM may use."""
+    """Like `several`, but raise unless the caller is a GM."""
     table.require_gm()
     return several(table, named)
 
 
 def require_in_play(character: Someone) -> None:
-    """Refuse a character who has retired or died."""
     if character.retired:
         how = "dead" if character.fate is Fate.DIES else "retired"
         raise RuleError(f"{character.name} is {how}. Bring them back with /character use.")
@@ -112,7 +110,7 @@ def require_in_play(character: Someone) -> None:
 def require_free(
     table: Table, name: str, *, for_id: int | None = None, hidden: bool = False, advice: str = "Pick another name."
 ) -> None:
-    """Refuse a name that is taken."""
+    """Raise InputError if a character other than `for_id` already has this name."""
     for other in table.index.values():
         if other.id != for_id and clashes(table, other, name, hidden=hidden):
             state = "a retired character" if other.retired else "a character"
@@ -120,12 +118,12 @@ def require_free(
 
 
 def clashes(table: Table, other: Listing, name: str, *, hidden: bool) -> bool:
-    """Tell whether someone has a name. One who is unseen here leaves it free, or a refusal would tell of them."""
+    """Return True if `other` blocks this name. A secret character blocks no public name, or the error would leak."""
     return fold(other.name) == fold(name) and (other.hidden if hidden else table.public.sees(other))
 
 
 def tag_of(table: Table, character: Someone) -> str:
-    """Give the word that tells someone from a namesake whom more or fewer people know of."""
+    """Return `hidden`, `private` or `visible`, the tag that distinguishes characters with the same name."""
     return HIDDEN if character.hidden else VISIBLE if table.everyone.sees(character) else PRIVATE
 
 
@@ -183,7 +181,7 @@ def _only_one_of(group: list[Listing], typed: str) -> Listing:
 
 
 def handles(table: Table, listings: Iterable[Listing]) -> dict[int, str]:
-    """Give what to type for each character: the name, and after it what tells apart those that compare alike."""
+    """Return the text to type for each character, by id: the name, plus a tag or number if the name is ambiguous."""
     alike = defaultdict(list)
     for listing in listings:
         alike[fold(_spoken(listing))].append(listing)
@@ -203,7 +201,7 @@ def handles(table: Table, listings: Iterable[Listing]) -> dict[int, str]:
 
 
 def _spoken(listing: Listing) -> str:
-    """Give a name that can be typed. An old one may be made of nothing that can be seen."""
+    """Return a name that can be typed. A name in old data may consist only of invisible characters."""
     return listing.name if fold(listing.name) else names.UNNAMED
 
 
@@ -213,7 +211,7 @@ def _called(table: Table, name: str) -> list[Listing]:
 
 
 def why_no_character(table: Table) -> str:
-    """Tell a caller with no active character what became of theirs, and the way on."""
+    """Return a message that explains why the caller has no active character, and what to do next."""
     user, known = table.caller.user, table.viewer.listings()
     otherwise = ", or name one with the character option" if table.is_gm else ""
     if gone := [f"{each.name} {changes.FATES[each.fate]}" for each in known if each.player == user]:

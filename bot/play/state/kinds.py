@@ -1,4 +1,4 @@
-"""The kinds of subject. Declaring one here is all that it takes to have it saved, logged and undone."""
+"""Declares the kinds of subject. A kind declared here is saved, logged and undone with no further code."""
 
 from dataclasses import dataclass
 
@@ -12,28 +12,26 @@ from bot.play.state.subjects import SubjectKind
 
 @dataclass(frozen=True)
 class CampaignName:
-    """A campaign's name, as something to undo. It is read from the campaign's settings, which follow it."""
+    """A campaign's name, as a subject so that renaming can be undone. It is copied from and to the settings."""
 
     name: str
 
 
 @dataclass(frozen=True)
 class CampaignNotes:
-    """The GM's notes on the campaign."""
-
     text: str = ""
 
 
 @dataclass(frozen=True)
 class Selection:
-    """The characters whom a list of what waits is for, kept because they are too many for its buttons to carry."""
+    """The characters that a pending list is filtered to. Stored because their ids do not fit in a `custom_id`."""
 
     characters: tuple[int, ...]
 
 
 @dataclass(frozen=True)
 class Reach:
-    """The other scenes that a GM's action reached from a channel. It is kept under that action's id."""
+    """The other scenes that a GM's action touched from a channel. Stored under that action's id."""
 
     channel: int
     scenes: tuple[int, ...]
@@ -58,4 +56,4 @@ SELECTION = SubjectKind("selection", Selection)
 REACH = SubjectKind("reach", Reach)
 
 ONLY = 0
-"""The id of a subject of which a campaign has one."""
+"""The id used for a kind that has one subject per campaign, such as the house rules."""

@@ -1,4 +1,4 @@
-"""Writes the lines from which a live card tells how it went for each character."""
+"""Creates `CardLine`s, which record each character's result on a live card."""
 
 from bot.engine.sheet import Character
 from bot.play.state.kinds import CARD_LINE, HARM_OFFER
@@ -9,20 +9,19 @@ from bot.text.narration import Told
 
 
 def add(table: Table, key: Key, character: Character) -> None:
-    """Put on a card what this action did to a character, if the table may know of them."""
+    """Add a line to a card with what this action did to a character, unless the channel cannot see the character."""
     if table.public.sees(character):
         told = table.report.parts[character.id].told(table.rules)
         table.subjects(CARD_LINE)[new_id()] = make(table, key, character, told)
 
 
 def make(table: Table, key: Key, character: Character, told: Told) -> CardLine:
-    """Make a line of this action's."""
     by_gm = not table.owns(character)
     return CardLine(str(key), character.id, table.caller.action, told, by_gm=by_gm, name=character.name)
 
 
 def mark_erasure(table: Table, character: Character) -> None:
-    """Leave an empty line on each offer that was rolled by someone who is being deleted, so that it can say so."""
+    """Add a blank line to each harm offer of a character being deleted, so that its card can report the deletion."""
     owned = subjects.owned(table.db, table.id, character.id)
     cards = {str(Key(CardKind.OFFER, id_)) for kind, id_ in owned if kind == HARM_OFFER.name}
     for card in cards:
@@ -30,5 +29,5 @@ def mark_erasure(table: Table, character: Character) -> None:
 
 
 def has_erasure(table: Table, key: Key) -> bool:
-    """Tell whether a card once told of someone who has since been deleted."""
+    """Return True if `mark_erasure` has marked this card."""
     return any(line.character == NO_ONE for line in table.subjects(CARD_LINE).tagged(str(key)).values())

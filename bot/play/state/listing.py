@@ -1,4 +1,4 @@
-"""What is known of every character in a campaign before any sheet is read, and how they are ordered and grouped."""
+"""The character index: a short entry per character that needs no sheet loaded, plus sorting and grouping."""
 
 import re
 import zlib
@@ -17,7 +17,7 @@ _NUMBER, _LAST_NUMBER = re.compile(r"\d+"), re.compile(r"\s*\d+$")
 
 
 class Listing(msgspec.Struct, array_like=True, frozen=True, gc=False):
-    """A character's line in the index. It is stored as a list, so a new field goes last, with a default."""
+    """A character's entry in the index. It is stored as a list, so a new field must go last, with a default."""
 
     id: int
     name: str
@@ -43,12 +43,12 @@ class Listing(msgspec.Struct, array_like=True, frozen=True, gc=False):
 
     @property
     def audience(self) -> Audience:
-        """Who may know that they exist."""
+        """Who may know that the character exists."""
         return audience_of(self.made_in, hidden=self.hidden)
 
     @property
     def tags(self) -> list[str]:
-        """The word that marks them as a secret."""
+        """The labels that mark the character as hidden or private."""
         return tags_of(self.made_in, hidden=self.hidden)
 
 
@@ -57,7 +57,6 @@ S = TypeVar("S", Character, Listing)
 
 
 def listing_of(character: Character) -> Listing:
-    """Give a character's line."""
     return Listing(
         character.id,
         character.name,
@@ -84,32 +83,31 @@ def listing_of(character: Character) -> Listing:
 
 
 def shared_key(character: Character, held: Condition) -> int:
-    """Stand for one secret as one player was told it. A new name, note or player calls for another telling."""
+    """Return a checksum of a secret shared with a player. A new name, note or player changes it, so it is resent."""
     return zlib.crc32(repr((character.id, character.player, held.id, held.name, held.note)).encode())
 
 
 def ordered(listings: Iterable[S]) -> list[S]:
-    """Put player characters first, and Bandit 2 before Bandit 10."""
+    """Sort player characters first, then by name, with Bandit 2 before Bandit 10."""
     return sorted(listings, key=lambda each: (not each.player, _order(each.name), each.hidden))
 
 
 def group_name(name: str) -> str:
-    """Give what is left of `Cultist 2` without its number."""
+    """Strip the trailing number from a name, so `Cultist 2` becomes `Cultist`."""
     return _LAST_NUMBER.sub("", name) or name
 
 
 def group_label(name: str, size: int) -> str:
-    """Name extras who share a turn, as in `Cultist ×3`, by the name of one of them."""
+    """Return a label such as `Cultist ×3` for extras who share a turn, given the name of one of them."""
     return f"{group_name(name)} ×{size}"
 
 
 def group_key(extra: Someone) -> tuple[str, bool]:
-    """Give what the extras of one group have in common."""
     return fold(group_name(extra.name)), extra.hidden
 
 
 def in_groups(cast: Iterable[S]) -> list[list[S]]:
-    """Put the extras of each group together, and everyone else alone, in the order of their first."""
+    """Group the extras by `group_key`, in order of first appearance. Every other character is a group of one."""
     groups: dict[tuple[str, bool] | int, list[S]] = {}
     for each in cast:
         groups.setdefault(group_key(each) if each.is_extra else each.id, []).append(each)

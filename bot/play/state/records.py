@@ -1,4 +1,4 @@
-"""What names a live card, the stored things that live cards are drawn from, and the values that their buttons carry."""
+"""Live card keys, the stored records that live cards are drawn from, and the values that their buttons carry."""
 
 import zlib
 from dataclasses import dataclass, field
@@ -18,13 +18,13 @@ OPEN, ENDED = "open", "ended"
 APPLIED, DISMISSED, LAPSED, CLEARED_AWAY = "applied", "dismissed", "lapsed", "cleared away"
 WITHDRAWN = "withdrawn"
 NO_ONE = CAMPAIGN = 0
-"""In place of a character's id: as the target of a Clash, the owner of a clock, or on the line of someone deleted."""
+"""Placeholder character id: a Clash with no target, a campaign's own clock, or a deleted character's card line."""
 NEXT_ROUND = "next"
 CHASE_TICKS = {"ours+": (1, 0), "ours-": (-1, 0), "theirs+": (0, 1), "theirs-": (0, -1)}
 
 
 class CardKind(StrEnum):
-    """A kind of live card, other than a card of questions. The values are stored, so they never change."""
+    """The kinds of live card, except question cards. The values are stored, so never change them."""
 
     BOARD = auto()
     TURN = auto()
@@ -35,7 +35,7 @@ class CardKind(StrEnum):
 
 
 class Key(NamedTuple):
-    """A live card. A card of questions has their `Ask` as its kind, and the action that raised them as its id."""
+    """Identifies a live card. For a question card, `kind` is the `Ask` and `id` is the action that asked it."""
 
     kind: CardKind | Ask
     id: int = 0
@@ -46,7 +46,6 @@ class Key(NamedTuple):
 
     @classmethod
     def parse(cls, text: str) -> "Key":
-        """Read a key back."""
         name, id_, for_gm = text.split("/")
         if name not in _KINDS:
             raise StaleError
@@ -57,7 +56,7 @@ _KINDS: dict[str, CardKind | Ask] = {kind: kind for kinds in (CardKind, Ask) for
 
 
 class Shortlist(NamedTuple):
-    """What a private list of what waits is limited to. An action's list has what it asked of a GM."""
+    """A filter on the pending list. The `action` filter selects what one action asked of a GM."""
 
     of: Literal["everyone", "character", "selection", "action", "old"] = "everyone"
     id: int = 0
@@ -67,7 +66,7 @@ class Shortlist(NamedTuple):
 
     @classmethod
     def parse(cls, text: str) -> "Shortlist":
-        """Read one back. Release 2 wrote a bare id, of any of these, or 1 for everyone."""
+        """Parse the output of `str()`. Release 2 wrote a bare id of any kind, or 1 for everyone."""
         if text.isdigit():
             return cls("old", int(text)) if int(text) > 1 else cls()
         kinds = (cls("character"), cls("selection"), cls("action"), cls("old"))
@@ -75,13 +74,13 @@ class Shortlist(NamedTuple):
 
 
 def key_of(name: str) -> int:
-    """Stand for a condition's name in a button, where the name itself might not fit."""
+    """Return a checksum of a condition's name, for a `custom_id` where the name itself might not fit."""
     return zlib.crc32(fold(name).encode())
 
 
 @dataclass(frozen=True)
 class CardLine:
-    """How something on a card went for one character. It is made and undone with the action that it tells of."""
+    """One character's result on a live card. It is saved and undone with the action that it describes."""
 
     card: str
     character: int
@@ -89,14 +88,14 @@ class CardLine:
     told: Told
     choice: str = ""  # The label of the answer, if it was one.
     by_gm: bool = False
-    note: str = ""  # What the harm or the call was for, which the card gave while it asked.
-    told_apart: bool = False  # It is a roll or a Chase with a card of its own.
-    name: str = field(default="", metadata=ADDED_LATER)  # For when the character has been cleared away.
+    note: str = ""  # The note on the harm or call, which the card showed while it was open.
+    told_apart: bool = False  # The roll or Chase has its own card.
+    name: str = field(default="", metadata=ADDED_LATER)  # Shown after the character is cleared away.
 
 
 @dataclass(frozen=True)
 class HarmOffer:
-    """A roll that calls for harm, which waits for the GM. `ended` says how it closed."""
+    """Harm from a roll, waiting for the GM to apply it. `ended` says how it closed, and is empty while it is open."""
 
     id: int
     cause: int
@@ -104,25 +103,25 @@ class HarmOffer:
     told: Told
     result: Result
     approach: Approach
-    again: Attempt | None  # The roll to make again, if it was the roller's own.
+    again: Attempt | None  # The roll to repeat, if it was the roller's own.
     takes: Blow | None
     deals: Blow | None
     private: bool
-    target: int | None = None  # None has yet to be chosen, and 0 is no one.
+    target: int | None = None  # None means not chosen yet, and 0 means no target.
     ended: str = ""
     note: str = ""
     scene: int = field(default=0, metadata=ADDED_LATER)  # The named scene that it was rolled in.
-    in_private_thread: bool = field(default=False, metadata=ADDED_LATER)  # Its card is there, and nowhere else.
+    in_private_thread: bool = field(default=False, metadata=ADDED_LATER)  # Its card is posted only in that thread.
 
     @property
     def audience(self) -> Audience:
-        """Who may know of it, besides whoever rolled."""
+        """Who may know of the offer, besides the player who rolled."""
         return GMS if self.private else Audience.inside(self.scene)
 
 
 @dataclass(frozen=True)
 class Scene:
-    """A named scene. Its cast are the characters who hold its id."""
+    """A named scene. Its cast is the characters whose `scene` field holds its id."""
 
     id: int
     name: str
@@ -131,26 +130,24 @@ class Scene:
     is_open: bool = True
     private: bool = field(default=False, metadata=ADDED_LATER)
     cause: int = field(default=0, metadata=ADDED_LATER)  # The action that started it.
-    cast: tuple[int, ...] = field(default=(), metadata=ADDED_LATER)  # Once it has ended, its player characters.
+    cast: tuple[int, ...] = field(default=(), metadata=ADDED_LATER)  # Its player characters, set when it ends.
 
     @property
     def audience(self) -> Audience:
-        """Who may know of it."""
         return Audience.inside(self.id)
 
     @property
     def tags(self) -> list[str]:
-        """The word that marks it as private."""
         return ["private"] if self.private else []
 
 
 ELSEWHERE = Scene(-1, "Elsewhere", 0, 0)
-"""Where a reader sees the cast of every private scene that they do not know of."""
+"""Placeholder scene, shown for characters who are in a private scene that the reader may not know of."""
 
 
 @dataclass(frozen=True)
 class Witness:
-    """A player who has been in a scene's cast."""
+    """Records that a player has been in a scene's cast."""
 
     scene: int
     player: int
@@ -158,7 +155,7 @@ class Witness:
 
 @dataclass(frozen=True)
 class Recap:
-    """A scene that has ended. What it did to each character is in lines of their own, which go when they do."""
+    """The record of an ended scene. Character changes are separate `CardLine`s, deleted with their character."""
 
     id: int
     action: int
@@ -167,4 +164,4 @@ class Recap:
     started: int
     ended: int
     chases: tuple[Chase, ...]
-    note: str = field(default="", metadata=ADDED_LATER)  # The GM's own line.
+    note: str = field(default="", metadata=ADDED_LATER)  # Written by the GM.

@@ -1,4 +1,4 @@
-"""What a use case says has happened, who may know it, and which live cards show it. None of it is drawn yet."""
+"""The report of an action: what happened, who may know it, and which live cards show it. Nothing is drawn here."""
 
 from collections.abc import Container
 from dataclasses import dataclass, field
@@ -23,26 +23,24 @@ EventTypes = tuple[type[Event], ...]
 
 @dataclass(frozen=True)
 class Who:
-    """A user or a role."""
+    """A Discord user or role."""
 
     id: int
     is_role: bool = False
 
     @property
     def mention(self) -> str:
-        """How Discord writes them."""
         return f"<@{'&' if self.is_role else ''}{self.id}>"
 
 
 @dataclass(frozen=True)
 class Prompt(Asked):
-    """An open question, with the card that it is on."""
+    """An open question, with the key of its card."""
 
     key: Key
 
     @property
     def audience(self) -> Audience:
-        """Who may know of it."""
         return self.character.audience & secrecy.of_question(self.character, self.question)
 
 
@@ -52,10 +50,10 @@ class _Happening:
     about: str = ""
     events: list[Event] = field(default_factory=list)
     cards: dict[Key, EventTypes] = field(default_factory=dict)
-    """The live cards that tell of this deed, each with the kinds of event that it shows."""
+    """The live cards that show this deed, each with the event types that it displays."""
 
     def is_told_by(self, shown: Container[Key]) -> bool:
-        """Tell whether one of some cards says all of this, so that a summary need not."""
+        """Return True if a card in `shown` displays all these events, so the summary can skip them."""
         return any(
             key in shown and all(isinstance(event, kinds) for event in self.events) for key, kinds in self.cards.items()
         )
@@ -63,39 +61,36 @@ class _Happening:
 
 @dataclass
 class Whole(_Happening):
-    """What an action did at the table as a whole."""
+    """The effects of an action that belong to no single character."""
 
     audience: Audience = PUBLIC
 
     def told(self, rules: Rules) -> Told:
-        """Put this into words."""
         return narration.tell(self.deed, "", self.about, self.events, rules)
 
 
 @dataclass
 class Part(_Happening):
-    """What an action did to one character. One that it made has no `before`."""
+    """What an action did to one character. `before` is None if the action created the character."""
 
     character: Character
     before: Character | None
-    history_only: EventTypes = ()  # The kinds of event that no summary tells.
+    history_only: EventTypes = ()  # Event types to leave out of summaries.
     names_losses: bool = False  # Its events already name all that the character lost.
-    things: tuple[str, ...] = ()  # What its deed is about, if it was done more than once.
-    known_to: Audience = PUBLIC  # Narrower for a part that is one of the report's secrets.
+    things: tuple[str, ...] = ()  # Each `about`, if the deed was repeated.
+    known_to: Audience = PUBLIC  # Restricted for a secret part.
 
     @property
     def audience(self) -> Audience:
-        """Who may know of it."""
         return self.character.audience & self.known_to
 
     def head(self, deed: Deed, about: str) -> None:
-        """Give it a headline. The same deed done to another condition names both."""
+        """Set the headline. If the same deed is repeated for another condition, the headline lists both."""
         several = OF_SEVERAL.get(deed)
         self.things = (*self.things, about) if several and self.deed in (deed, several) else (about,)
         self.deed, self.about = several if self.things[1:] else deed, listed(self.things)
 
     def told(self, rules: Rules) -> Told:
-        """Put this into words."""
         return narration.tell(self.deed, self.character.name, self.about, self.events, rules)
 
 
@@ -110,7 +105,7 @@ class UpNext:
 
 @dataclass(frozen=True)
 class SceneEnded:
-    """A scene ended with some extras that could be cleared away, and some of those `down`."""
+    """A scene ended. `extras` counts the extras that can be cleared away, and `down` those of them that are down."""
 
     scene: int
     extras: int
@@ -119,14 +114,14 @@ class SceneEnded:
 
 @dataclass(frozen=True)
 class TurnEnded:
-    """A turn ended, and these could go next."""
+    """A turn ended. `up_next` lists who could go next."""
 
     up_next: list[UpNext]
 
 
 @dataclass(frozen=True)
 class Settings:
-    """A campaign's settings, as the action left them for a `user`."""
+    """A campaign's settings after the action, to show to `user`."""
 
     campaign: Campaign
     others: list[Campaign]
@@ -135,21 +130,21 @@ class Settings:
 
 @dataclass(frozen=True)
 class CampaignErased:
-    """The action erased a campaign, whose board should go too."""
+    """The action deleted a campaign, so its board should be deleted too."""
 
     board: Board | None
 
 
 @dataclass(frozen=True)
 class CampaignMade:
-    """The action started another campaign, which this channel could play."""
+    """The action created another campaign, which this channel could switch to."""
 
     campaign: int
 
 
 @dataclass(frozen=True)
 class ImportAsked:
-    """A file of some characters waits for the GM to say whether it joins this campaign."""
+    """An uploaded file of characters is waiting for the GM to say whether to add it to this campaign."""
 
     name: str
     characters: int
@@ -157,11 +152,11 @@ class ImportAsked:
 
 
 class RulesProposed:
-    """House rules wait for the GM to apply them."""
+    """New house rules are waiting for the GM to apply them."""
 
 
 class OfferChanged:
-    """An offer of harm has new terms, which only its card shows."""
+    """A harm offer was edited. Only its card shows the change."""
 
 
 Shows = SceneEnded | TurnEnded | CampaignErased | Settings | CampaignMade | ImportAsked | RulesProposed | OfferChanged
@@ -169,51 +164,48 @@ Shows = SceneEnded | TurnEnded | CampaignErased | Settings | CampaignMade | Impo
 
 @dataclass
 class Cards:
-    """The live cards of an action. Saving fills in the last three."""
+    """The live cards that an action affects. `saving.save` fills in the last three fields."""
 
-    opens: dict[Key, Audience] = field(default_factory=dict)  # To post, besides those of its offers and questions.
+    opens: dict[Key, Audience] = field(default_factory=dict)  # Cards to post, besides offers and questions.
     updates: Key | None = None  # The card that was answered, which is already in the channel.
     offers: list[HarmOffer] = field(default_factory=list)
     prompts: list[Prompt] = field(default_factory=list)
-    behind: bool = False  # Some copy in a channel may now be out of date.
-    wake_gm: bool = False  # A GM who has stepped away is to be pinged.
+    behind: bool = False  # A posted copy may now be out of date.
+    wake_gm: bool = False  # Ping the GM, who has been inactive.
 
 
 @dataclass
 class Report:
-    """One action, with all of its secrets. `bot.play.views.replies` makes of it what each reader is shown."""
+    """Everything that one action did, secrets included. `bot.play.views.replies` filters it for each reader."""
 
     campaign: int
     action: int
-    viewer: Viewer  # Whoever acted.
+    viewer: Viewer  # The caller.
     rules: Rules
-    audience: Audience = PUBLIC  # Narrower for an action that was made in private.
+    audience: Audience = PUBLIC  # Restricted for a private action.
     whole: Whole = field(default_factory=Whole)
     parts: dict[int, Part] = field(default_factory=dict)
-    # What the channel may not be told is kept out of those two, so that nothing made from them can give it away.
+    # Secrets are kept out of `whole` and `parts`, so that nothing built from those can leak them.
     secret_wholes: list[Whole] = field(default_factory=list)
     secret_parts: dict[tuple[int, Audience], Part] = field(default_factory=dict)
     note: str = ""
     remarks: dict[str, Audience] = field(default_factory=dict)  # Said in the reply, and not kept in the history.
-    shows: Shows | None = None  # What only this sort of action has to show.
+    shows: Shows | None = None  # Extra data specific to this kind of action.
     cards: Cards = field(default_factory=Cards)
-    names_a_secret: bool = False  # In the command's options, which anyone can read behind a public first reply.
+    names_a_secret: bool = False  # The command's options name a secret, and a public first reply exposes them.
 
     @property
     def is_private(self) -> bool:
-        """Whether the action was made in private."""
         return not self.audience.is_public
 
     @property
     def has_secrets(self) -> bool:
-        """Whether some of it is kept apart from the channel."""
         return bool(self.secret_wholes or self.secret_parts)
 
     def parts_of(self, character: int) -> list[Part]:
-        """List all that it did to a character, secrets included."""
+        """Return a character's main part, followed by their secret parts."""
         return [self.parts[character], *(part for (id_, _), part in self.secret_parts.items() if id_ == character)]
 
     @property
     def prompts(self) -> list[Prompt]:
-        """The questions that the action asked."""
         return self.cards.prompts

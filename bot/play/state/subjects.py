@@ -1,4 +1,4 @@
-"""Subjects: the things that an action changes. Each is read when it is first asked for, and saved if it differs."""
+"""Loads and saves subjects. Each is loaded on first use, and saved only if it changed."""
 
 from collections.abc import Callable, Iterable, Iterator, MutableMapping
 from dataclasses import dataclass
@@ -22,16 +22,16 @@ class SubjectKind(Generic[T]):
 
     name: str
     shape: type[T]
-    tag_of: Callable[[T], str | None] = lambda _: None  # What it is found by, if not by id.
-    owner_of: Callable[[T], int | None] = lambda _: None  # The character with whom it is erased.
-    listing_of: Callable[[T], Listing] | None = None  # Its line in an index, if its subjects are too large to search.
+    tag_of: Callable[[T], str | None] = lambda _: None  # The tag that `Subjects.tagged` looks up.
+    owner_of: Callable[[T], int | None] = lambda _: None  # Deleting this character erases the subject too.
+    listing_of: Callable[[T], Listing] | None = None  # Builds an index entry, for kinds too large to search.
 
     def __post_init__(self) -> None:
         KINDS[self.name] = self
 
     @cached_property
     def bodies(self) -> msgspec.json.Decoder[dict[int, T]]:
-        """Reads subjects by id."""
+        """A JSON decoder for a dict of id to subject."""
         return msgspec.json.Decoder(dict[int, self.shape])  # type: ignore[name-defined]
 
 
@@ -39,7 +39,7 @@ KINDS: dict[str, SubjectKind[Any]] = {}
 
 
 class Subjects(MutableMapping[int, T]):
-    """One campaign's subjects of a kind, by id. Iterating reads them all, so search `index` where there is one."""
+    """One campaign's subjects of one kind, by id. Iterating loads them all, so search `index` if the kind has one."""
 
     def __init__(self, kind: SubjectKind[T], db: Connection, campaign: int) -> None:
         self.kind = kind
@@ -72,7 +72,7 @@ class Subjects(MutableMapping[int, T]):
 
     @property
     def index(self) -> dict[int, Listing]:
-        """Every subject's listing, with this action's changes so far."""
+        """Every subject's listing by id, including this action's changes."""
         if self._index is None and self._read_all and (listing_of := self.kind.listing_of):
             self._index = {id_: listing_of(each) for id_, each in self._now.items() if each is not None}
         if self._index is None:
@@ -80,26 +80,25 @@ class Subjects(MutableMapping[int, T]):
         return self._index
 
     def know_index(self, stored: str) -> None:
-        """Take listings that were loaded with the campaign."""
+        """Fill the index from JSON that was already loaded with the campaign."""
         self._index = _LISTINGS.decode(stored)
 
     def know(self, id_: int, subject: T | None) -> None:
-        """Take a subject as it is stored."""
+        """Cache a subject's stored state. None means that it does not exist."""
         self._stored[id_] = self._now[id_] = subject
 
     def many(self, ids: Iterable[int]) -> list[T]:
-        """Give some subjects, in one query."""
+        """Return the subjects with these ids, using at most one query."""
         wanted = list(ids)
         self._read(wanted)
         return [self[id_] for id_ in wanted]
 
     def tagged(self, tag: str) -> dict[int, T]:
-        """Give the subjects that have a tag, with this action's changes so far."""
+        """Return the subjects that have a tag, including this action's changes."""
         self.read_tagged(tag)
         return {id_: each for id_, each in self._now.items() if each is not None and self.kind.tag_of(each) == tag}
 
     def read_tagged(self, tag: str) -> None:
-        """Read the subjects that have a tag."""
         if tag not in self._tags_read and not self._read_all:
             found = self.kind.bodies.decode(subjects.tagged(self._db, self._campaign, self.kind.name, tag))
             for id_ in found.keys() - self._stored.keys():
@@ -107,11 +106,11 @@ class Subjects(MutableMapping[int, T]):
             self._tags_read.add(tag)
 
     def peek(self, id_: int) -> tuple[T | None, T | None]:
-        """Give a subject as it was and as it is, but only if it has been read."""
+        """Return a subject's (stored, current) states without a query, or (None, None) if it is not loaded."""
         return self._stored.get(id_), self._now.get(id_)
 
     def read_all(self) -> None:
-        """Read every subject, after which nothing here needs the database."""
+        """Load every subject, so that later lookups need no database."""
         if not self._read_all:
             found = self.kind.bodies.decode(subjects.bodies(self._db, self._campaign, self.kind.name, None))
             for id_ in found.keys() - self._stored.keys():
@@ -119,21 +118,21 @@ class Subjects(MutableMapping[int, T]):
             self._read_all = True
 
     def stored(self, id_: int) -> T | None:
-        """Give a subject as it was before this action."""
+        """Return a subject as it was before this action."""
         self._read([id_])
         return self._stored[id_]
 
     def revert(self, id_: int, patch: str) -> None:
-        """Take a subject back by a patch from the history."""
+        """Restore a subject's earlier state by applying a patch from the history."""
         self._put(id_, patches.apply(patch, self.get(id_), self.kind.shape))
 
     def changes(self) -> list[tuple[int, T | None, T | None]]:
-        """List the id of each subject that differs, with its stored state and its new one."""
+        """Return (id, old, new) for each changed subject. None means that it did not, or no longer does, exist."""
         pairs = ((id_, self._stored[id_], new) for id_, new in self._now.items())
         return [(id_, old, new) for id_, old, new in pairs if old is not new and old != new]
 
     def save(self) -> dict[int, str]:
-        """Write each subject that changed, and give the patch that would take it back."""
+        """Write the changed subjects, and return the undo patch for each, by id."""
         if not (changed := self.changes()):
             return {}
         kind, place = self.kind, (self._db, self._campaign, self.kind.name)

@@ -1,4 +1,4 @@
-"""One campaign as a use case sees it, and changes it."""
+"""The `Table`: one campaign, as a use case reads and changes it."""
 
 import secrets
 from collections.abc import Container, Iterable
@@ -33,20 +33,20 @@ from bot.text.deeds import Deed
 T = TypeVar("T")
 
 DEFAULT_NAME = "Main"
-# Several ids share a button's 100 characters. A character's and a question's need only differ within a campaign.
+# Several ids must fit in a 100-character `custom_id`. Character and question ids need only be unique per campaign.
 CAMPAIGN_ID_BITS = 52
 _ID_BITS = 40
 
 
 def new_id(taken: Container[int] = (), bits: int = _ID_BITS) -> int:
-    """Make a random id, so that an old button never meets a new thing of the same number."""
+    """Return a random nonzero id, so that an old button never matches a new object that reused its id."""
     while True:
         if (number := secrets.randbits(bits)) and number not in taken:
             return number
 
 
 def new_default(server: int, others: Iterable[Campaign]) -> Campaign:
-    """Make the campaign that takes every channel which no other has."""
+    """Create a default campaign, which is used in every channel that no other campaign has."""
     taken = {fold(campaign.name) for campaign in others}
     name = next(name for name in chain([DEFAULT_NAME], numbered(DEFAULT_NAME)) if fold(name) not in taken)
     return Campaign(new_id(bits=CAMPAIGN_ID_BITS), server, name, is_default=True)
@@ -54,27 +54,27 @@ def new_default(server: int, others: Iterable[Campaign]) -> Campaign:
 
 @dataclass
 class Log:
-    """What the history keeps about an action, apart from its words."""
+    """An action's metadata, used for its history rows and by the checks that run after the use case."""
 
     kind: Kind = Kind.PLAY
     by_gm: bool = False
     cause: int | None = None  # The action whose question this answers.
     spends: str | None = None  # The one-time button that this uses.
-    press: int | None = None  # A fingerprint of the press, if it is one.
+    press: int | None = None  # A hash that identifies the press, if the action is one.
     whom: Who | None = None  # The user or role that it is about.
     choice: str = ""  # The label of the answer, if this is one.
-    scene: int = 0  # The named scene whose privacy it shares, if not this channel's.
-    dice: str | None = None  # A roll of typed dice, so that it can be made again.
-    kept: bool = True  # False for something that only looks or asks.
+    scene: int = 0  # The scene whose privacy applies, if it is not this channel's.
+    dice: str | None = None  # The dice expression that was typed, so that it can be rolled again.
+    kept: bool = True  # False writes no history, for an action that only reads or asks.
     reaches_across: bool = False  # A GM has let it touch other scenes.
-    as_player: bool = False  # It is for the caller's active character, so even a GM has named nobody.
-    asks_first: OtherUndo | None = None  # What a GM is offered in its place, if it would touch another scene.
-    follows: int | None = None  # The action that it undoes, or whose button it uses. It may reach as far as that did.
+    as_player: bool = False  # It defaulted to the caller's active character, so even a GM named nobody.
+    asks_first: OtherUndo | None = None  # The undo to offer a GM instead, if this one would touch another scene.
+    follows: int | None = None  # The action that it undoes or whose button it uses. It may touch the same scenes.
     ends_scene_of: set[int] = field(default_factory=set)
 
 
 class Table:
-    """A campaign for the length of one transaction. `Game` saves whatever differs once the use case returns."""
+    """A campaign, open for one transaction. `Game` saves whatever changed once the use case returns."""
 
     def __init__(
         self,
@@ -104,7 +104,7 @@ class Table:
         self._open(snapshot.listings, house)
 
     def move_to(self, campaign: Campaign) -> None:
-        """Go on in a new and empty campaign, before anything has been done in this one."""
+        """Switch this table to a new, empty campaign. Call it before making any change."""
         self.campaigns[campaign.id], self.id, self.rules = campaign, campaign.id, self.standard
         self._open("{}", None)
 
@@ -130,45 +130,43 @@ class Table:
         self.report = Report(self.id, self.caller.action, self.viewer, self.rules)
 
     def as_player(self, user: int) -> "Table":
-        """Open the same campaign for someone else, to see what they would be shown."""
+        """Open the same campaign as another user with no roles, to preview what they would see."""
         caller = replace(self.caller, user=user, roles=frozenset(), manages_server=False, has_gm_role=False)
         return Table(self.db, caller, self.snapshot, self.standard, self.house, self.rules, self.die)
 
     def subjects(self, kind: SubjectKind[T]) -> Subjects[T]:
-        """Give the campaign's subjects of a kind, to read and to change."""
         if kind.name not in self.opened:
             self.opened[kind.name] = Subjects(kind, self.db, self.id)
         return self.opened[kind.name]
 
     @property
     def index(self) -> dict[int, Listing]:
-        """Every character's name, player and flags. Searching this reads no sheet."""
+        """Every character's listing by id. Searching it loads no sheets."""
         return self.characters.index
 
     def scene_in(self, channel: int) -> Scene | None:
-        """Find a channel's named scene. A thread does not share its parent's."""
+        """Return the named scene that is open in a channel, or None. A thread does not inherit its parent's."""
         known = self.subjects(SCENE).tagged(OPEN).values()
         return next((each for each in known if each.is_open and each.channel == channel), None)
 
     @property
     def scene(self) -> Scene | None:
-        """This channel's named scene."""
         return self.scene_in(self.caller.channel)
 
     @property
     def scene_id(self) -> int:
-        """The id of that scene, or 0."""
+        """The id of this channel's named scene, or 0."""
         return scene.id if (scene := self.scene) else 0
 
     @property
     def in_private_thread(self) -> bool:
-        """Whether this is a private thread with no named scene and no board, where a roll is kept as a private one."""
+        """Whether this is a private thread with no named scene or board. Rolls made there are logged as private."""
         board = self.campaign.board
         return self.caller.in_private_thread and not (self.scene or (board and board.channel == self.caller.channel))
 
     @property
     def house(self) -> HouseRules:
-        """The house rules. `rules` stays as it was when the action began."""
+        """The house rules. Setting them does not update `rules`, so use `rules_now` afterwards."""
         return self.subjects(HOUSE_RULES).get(ONLY, HouseRules())
 
     @house.setter
@@ -177,17 +175,16 @@ class Table:
 
     @property
     def house_changed(self) -> bool:
-        """Whether this action has changed the house rules."""
         return bool(self.subjects(HOUSE_RULES).changes())
 
     @property
     def rules_now(self) -> Rules:
-        """The rules with any change that this action has made to them."""
+        """The rules, including this action's changes to the house rules."""
         return self.standard.under(self.house) if self.house_changed else self.rules
 
     @property
     def name(self) -> str:
-        """The campaign's name. Set it here, so that undo can take it back."""
+        """The campaign's name. Rename through this property, so that the change can be undone."""
         return self.subjects(CAMPAIGN_NAME)[ONLY].name
 
     @name.setter
@@ -196,12 +193,10 @@ class Table:
 
     @property
     def other_campaigns(self) -> list[Campaign]:
-        """The server's other campaigns."""
         return [campaign for campaign in self.campaigns.values() if campaign.id != self.id]
 
     @property
     def campaign(self) -> Campaign:
-        """This campaign's settings."""
         return self.campaigns[self.id]
 
     @campaign.setter
@@ -209,7 +204,7 @@ class Table:
         self.campaigns[self.id] = campaign
 
     def require_gm(self, what: str = "do that") -> None:
-        """Refuse anyone but one of this campaign's GMs."""
+        """Raise NotAllowedError unless the caller is a GM of this campaign, and log the action as a GM's."""
         if not self.is_gm:
             deleted = any(map(self.caller.is_deleted, self.campaign.gm_roles))
             raise NotAllowedError(
@@ -219,14 +214,14 @@ class Table:
         self.log.by_gm = True
 
     def require_track(self, what: str, instead: str = "") -> None:
-        """Refuse something that belongs to the Harm track, at a table that plays only the conditions."""
+        """Raise RuleError if this campaign has the Harm track off."""
         if not self.rules.has_track:
             raise RuleError(
                 f"{what} needs the Harm track, which this campaign has off. {TRACK_IS_OFF} {instead}".strip()
             )
 
     def require_control(self, character: Someone) -> None:
-        """Refuse anyone but the character's player or a GM."""
+        """Raise NotAllowedError unless the caller is the character's player or a GM."""
         if self.owns(character):
             return
         if not self.is_gm:
@@ -236,17 +231,16 @@ class Table:
         self.log.by_gm = True
 
     def owns(self, character: Someone) -> bool:
-        """Tell whether the caller plays this character."""
         return character.player == self.caller.user
 
     def reader(self, *, private: bool) -> Viewer:
-        """Give the reader of a reply. A public one shows what everyone may see, even when a GM asked for it."""
+        """Return the viewer for a reply. A public reply uses the channel's viewer, even when a GM asked for it."""
         return self.viewer if private else self.public
 
     def apply(self, outcome: Outcome, deed: Deed | None = None, about: str = "", *, to: Audience = PUBLIC) -> Part:
-        """Take a character's new state, and add what happened to the report. Give the part that the channel may know.
+        """Store a character's new state, add the events to the report, and return the character's main part.
 
-        Each event goes to those who may know of it, and with `to`, to no more than those.
+        Each event is reported only to those who may know of it. `to` restricts that audience further.
         """
         character = outcome.character
         if not all(question.id for question in character.questions):
@@ -267,12 +261,11 @@ class Table:
         return self.report.parts[character.id]
 
     def add_events(self, character: Character, events: Iterable[Event], to: Audience = PUBLIC) -> None:
-        """Report more of what happened to a character."""
         for event in events:
             self.part_for(character, to & secrecy.of_event(character, event)).events.append(event)
 
     def part_for(self, character: Character, audience: Audience) -> Part:
-        """Give the part of the report that has what an audience is told of a character."""
+        """Return the character's report part for an audience, creating it if needed. Secrets get their own parts."""
         report, before = self.report, self.characters.stored(character.id)
         main = report.parts.get(character.id) or report.parts.setdefault(character.id, Part(character, before))
         if audience is PUBLIC or character.hidden or self.public.knows(audience):
@@ -281,7 +274,7 @@ class Table:
         return report.secret_parts.setdefault((character.id, audience), secret)
 
     def _raised(self, character: Character, question: Question, scene: int) -> Question:
-        """Give a new question its id and cause. Imported calls and harms differ in their terms, so share no card."""
+        """Assign a new question's id and cause. Imported calls and harms differ, so each gets its own card."""
         apart = question.ask in (Ask.CALL, Ask.RESIST) and character.id not in self.index
         cause = self.caller.action + (next(self._serial) if apart else 0)
         return replace(question, id=new_id(), cause=cause, scene=scene)
@@ -291,20 +284,20 @@ class Table:
         self.apply(panic.after_gm_change(self.characters[outcome.character.id], outcome, self.rules), deed, about)
 
     def ask(self, outcome: Outcome, deed: Deed, about: str = "", shows: EventTypes = ()) -> None:
-        """Apply an outcome that ends in a question, whose card tells of the deed and `shows` some kinds of event."""
+        """Apply an outcome that ends in a question. Its card displays the deed and the event types in `shows`."""
         audience = secrecy.of_question(outcome.character, outcome.character.questions[-1])
         part = self.apply(outcome, deed, about, to=PUBLIC if shows else audience)
         if self.public.knows(audience):
             part.cards[self.key_of(part.character, part.character.questions[-1])] = shows
 
     def announce(self, deed: Deed, about: str = "", events: Iterable[Event] = (), *, on: Key | None = None) -> None:
-        """Report what the action did at the table as a whole, and any live card that says all of it."""
+        """Report a deed that belongs to no single character. `on` is a live card that already shows all of it."""
         whole = self.report.whole
         whole.deed, whole.about, whole.cards = deed, about, {on: (Event,)} if on else {}
         whole.events += events
 
     def confide(self, to: Audience, deed: Deed | None, about: str = "", events: Iterable[Event] = ()) -> None:
-        """Do as `announce`, for something that may be a secret."""
+        """Like `announce`, but report it as a secret if the channel is not in the audience `to`."""
         if not self.public.knows(to):
             self.report.secret_wholes.append(Whole(to, deed=deed, about=about, events=list(events)))
         elif deed:
@@ -313,7 +306,7 @@ class Table:
             self.report.whole.events += events
 
     def tell_on(self, key: Key) -> None:
-        """Say that the action answers a live card, which shows all that it has done to those whom the table sees."""
+        """Mark the action as an answer to a live card, which then shows its public parts in place of a summary."""
         self.report.cards.updates = key
         for part in self.public.only(self.report.parts.values()):
             part.cards[key] = (Event,)
@@ -323,34 +316,33 @@ class Table:
         self.report.remarks[remark] = audience
 
     def whisper(self, remark: str) -> None:
-        """Add a sentence for the caller alone."""
+        """Add a sentence that only the caller sees."""
         self.say(remark, Audience.of(self.caller.user))
 
     def keep_private(self, private: bool = True) -> None:
-        """Have the reply shown only to the caller, and the history only to them and the GMs."""
+        """Show the reply only to the caller, and the history rows only to the caller and the GMs."""
         self.report.audience = Audience.of(self.caller.user) if private else PUBLIC
 
     def is_for_gm(self, character: Character, question: Question) -> bool:
-        """Tell whether only a GM may answer a question."""
+        """Return True if only a GM may answer the question."""
         return character.player is None or questions.kind_of(question.ask).for_gm(question, self.rules)
 
     def key_of(self, character: Character, question: Question) -> Key:
-        """Name the card that a question is on. A call has one card for everyone in it whom the table sees."""
+        """Return the key of a question's card. A call has one card for all its characters who are not hidden."""
         apart = question.ask is not Ask.CALL and self.is_for_gm(character, question)
         return Key(question.ask, question.cause, for_gm=apart or character.hidden)
 
     def prompt(self, character: Character, question: Question) -> Prompt:
-        """Give a question with the card that it is on."""
         return Prompt(character, question, self.rules, self.key_of(character, question))
 
     def prompts_on(self, key: Key, character: Character) -> list[Prompt]:
-        """List what a public card still asks of a character."""
+        """List a character's unanswered questions on a public card."""
         asked = (q for q in character.questions if q.cause == key.id and q.needs_answer and not character.retired)
         on_it = (q for q in asked if self.key_of(character, q) == key and secrecy.of_question(character, q).is_public)
         return [Prompt(character, each, self.rules, key) for each in on_it]
 
     def gm_to_ping(self) -> Who | None:
-        """Give whoever last acted as GM, or else someone who is listed."""
+        """Return the user who last acted as GM, or else the first GM user or role, or None."""
         campaign = self.campaign
         users = [campaign.last_gm] if campaign.last_gm else campaign.gm_users
         roles = (Who(role, is_role=True) for role in self.caller.existing(campaign.gm_roles))

@@ -1,4 +1,4 @@
-"""The one place that decides what a reader sees. Whatever is drawn, suggested or exported has come through here."""
+"""The only place that decides what a reader may see. All that is drawn, suggested or exported is filtered here."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -27,37 +27,37 @@ T = TypeVar("T", bound=_HasAudience)
 
 @dataclass(frozen=True, slots=True)
 class Viewer:
-    """One reader of a campaign. With no user it is a channel, which sees what everyone may, and its own open scene."""
+    """One reader of a campaign. With no `user` it is a channel, which sees public things and its own open scene."""
 
     characters: Subjects[Character]
     privacy: Privacy
     channel: int = 0
     user: int = 0
     is_gm: bool = False
-    told: tuple[int, ...] = ()  # The shared secrets that their player has been told.
-    scene: int = 0  # One more scene that it knows of.
+    told: tuple[int, ...] = ()  # The `shared_key` of each secret already shown to its player.
+    scene: int = 0  # An extra scene that this viewer knows of. See `inside`.
     has_track: bool = True
 
     @property
     def public(self) -> "Viewer":
-        """The channel that this reader is in."""
+        """The viewer for this reader's channel."""
         return Viewer(self.characters, self.privacy, self.channel, has_track=self.has_track)
 
     @property
     def everyone(self) -> "Viewer":
-        """A reader who is in no private scene's channel."""
+        """A viewer that knows of no private scene."""
         return Viewer(self.characters, self.privacy, has_track=self.has_track)
 
     def at(self, channel: int) -> "Viewer":
-        """Give the same reader in another channel."""
+        """Return the same viewer in another channel."""
         return replace(self, channel=channel)
 
     def inside(self, scene: int) -> "Viewer":
-        """Give the reader of a card that belongs to a scene, and so stays in its channel after the scene has ended."""
+        """Return a viewer that also knows of `scene`, for cards that stay in its channel after the scene ends."""
         return replace(self, scene=scene)
 
     def knows(self, audience: Audience) -> bool:
-        """Tell whether the reader is among an audience."""
+        """Return True if the reader is in the audience."""
         if self.is_gm:
             return True
         is_named = audience.players is None or self.user in audience.players
@@ -69,24 +69,22 @@ class Viewer:
         return self.privacy.has_had(scene, self.user) if self.user else self.privacy.is_played_in(scene, self.channel)
 
     def unseen_scenes(self) -> set[int]:
-        """Give the ids of the scenes that do not exist for the reader."""
         return {each for each in self.privacy.all() if not self.knows(Audience.inside(each))}
 
     def sees(self, thing: _HasAudience) -> bool:
-        """Tell whether something exists for the reader."""
         return self.knows(thing.audience)
 
     def only(self, things: Iterable[T]) -> list[T]:
-        """Keep the things that exist for the reader."""
+        """Return only the things that the reader may see."""
         return [thing for thing in things if self.knows(thing.audience)]
 
     def sheet(self, character: Character) -> Character:
-        """Give a sheet as the reader is shown it, which with the Harm track off has none. It must never be saved."""
+        """Return `known_of(character)`, minus the Harm track if that is off. Never save the result."""
         known = self.known_of(character)
         return known if self.has_track else veils.without_track(known)
 
     def known_of(self, character: Character) -> Character:
-        """Give a sheet without what the reader may not know."""
+        """Return a copy of the sheet without what the reader may not know."""
         held = (each for each in character.conditions if self.knows(secrecy.of_condition(character, each)))
         shown = replace(
             character,
@@ -111,34 +109,34 @@ class Viewer:
         return scene if scene and self.privacy.is_private(scene) else 0
 
     def clocks(self, clocks: Iterable[Clock]) -> list[Clock]:
-        """Give the clocks that exist for the reader. They too are only for showing."""
+        """Return display copies of the clocks that the reader may see. Never save them."""
         return [replace(each, made_in=self._if_private(each.made_in)) for each in self.only(clocks)]
 
     def sheets(self, listings: Iterable[Listing]) -> list[Character]:
-        """Read some sheets, each as `sheet` gives it."""
+        """Load the sheets of the characters that the reader may see, and filter each through `sheet`."""
         return [self.sheet(each) for each in self.characters.many(each.id for each in self.only(listings))]
 
     def listing(self, id_: int | None) -> Listing | None:
-        """Find a character who exists for the reader."""
+        """Return a character's listing, or None if there is none or the reader may not see it."""
         found = self.characters.index.get(id_ or 0)
         return found if found and self.sees(found) else None
 
     def listings(self) -> list[Listing]:
-        """List in order all who exist for the reader."""
+        """Return the sorted listings of all characters that the reader may see."""
         return ordered(
             structs.replace(each, made_in=self._if_private(each.made_in)) if each.made_in else each
             for each in self.only(self.characters.index.values())
         )
 
     def in_play(self) -> list[Listing]:
-        """List those of them who are not retired."""
+        """Return `listings()` without the retired characters."""
         return [each for each in self.listings() if not each.retired]
 
     def hears_of(self, character: int | None) -> bool:
-        """Tell whether the reader may be told what happened to a character, who may since have been cleared away."""
+        """Return True if the reader may see the character, or the id is not in the index (as for a cleared extra)."""
         return character not in self.characters.index or self.listing(character) is not None
 
     def reads(self, row: Row) -> bool:
-        """Tell whether the reader may be told what a row of the history says."""
-        audience = Audience(row.known_to.players) if row.user_id == self.user else row.known_to  # They were there.
+        """Return True if the reader may see this history row. Scene privacy never hides a reader's own rows."""
+        audience = Audience(row.known_to.players) if row.user_id == self.user else row.known_to
         return self.knows(audience) and self.hears_of(row.subject_id)

@@ -1,1 +1,1 @@
-"""Reads what a card has to show, as one reader may see it. Nothing here changes anything."""
+"""Views: read-only functions that collect the data for a card, filtered for one viewer."""

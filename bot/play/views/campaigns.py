@@ -1,4 +1,4 @@
-"""What deleting a campaign would mean."""
+"""Collects the data for the card that confirms deleting a campaign."""
 
 from dataclasses import dataclass
 
@@ -9,7 +9,7 @@ from bot.store.campaigns import Campaign
 
 @dataclass(frozen=True)
 class Deletion:
-    """A campaign to be deleted. `heir` names the one that would get its channels."""
+    """The effects of deleting a campaign. `heir` is the name of the campaign that would get its channels."""
 
     campaign: Campaign
     characters: int
@@ -18,7 +18,6 @@ class Deletion:
 
 
 def deletion(table: Table) -> Deletion:
-    """Say what deleting the campaign would mean for the caller."""
     campaign = campaigns.deletable(table)
     heir = next((each for each in table.other_campaigns if each.is_default), Campaign(0, campaign.server, DEFAULT_NAME))
     return Deletion(campaign, len(table.index), heir.name, campaign.is_default or table.caller.runs(heir))

@@ -1,4 +1,4 @@
-"""The history, as far as the caller may read it."""
+"""Reads the history rows that the caller is allowed to see."""
 
 from dataclasses import dataclass
 
@@ -15,7 +15,7 @@ PAGE = 8
 
 @dataclass(frozen=True)
 class HistoryPage:
-    """Some of a campaign's history or of one character's, newest first. With no character, its id is 0."""
+    """A page of history, newest first. `character` is 0 if the page covers the whole campaign."""
 
     campaign: int
     character: int
@@ -26,7 +26,7 @@ class HistoryPage:
 
 
 def page(table: Table, named: roster.Named, number: int) -> HistoryPage:
-    """Read a page. The store leaves out what the viewer would, so that every page is full."""
+    """Return a page of history. The query applies the viewer's filters too, so that pages come back full."""
     character, viewer = None if named is None else roster.find(table, named, retired=True), table.viewer
     rows = history.page(
         table.db,
@@ -43,7 +43,7 @@ def page(table: Table, named: roster.Named, number: int) -> HistoryPage:
 
 
 def action(table: Table, action_id: int) -> list[tuple[str, list[str]]]:
-    """Give each headline of one action, with the lines under it."""
+    """Return an action's (headline, detail lines) pairs. Raise StaleError if the caller can read none."""
     rows = [row for row in history.standing(table.db, table.id, [action_id]) if row.summary and table.viewer.reads(row)]
     if not rows:
         raise StaleError("That was undone, so there is no more of it to read.")

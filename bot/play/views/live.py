@@ -1,4 +1,4 @@
-"""What each kind of live card has to show, from stored state alone."""
+"""Builds the data for each kind of live card, from stored state alone."""
 
 from collections import defaultdict
 from dataclasses import dataclass
@@ -24,7 +24,7 @@ MOST_ON_THE_BOARD = 150
 
 @dataclass(frozen=True)
 class Member:
-    """A character on a gathered card, with what is still asked of them and how it has gone so far."""
+    """A character on a `GatheredCard`, with their open questions and their results so far."""
 
     character: Character
     prompts: list[Prompt]
@@ -33,7 +33,7 @@ class Member:
 
 @dataclass(frozen=True)
 class GatheredCard:
-    """The questions of one kind that one action asked."""
+    """A card that groups all the questions of one kind that one action asked."""
 
     campaign: int
     key: Key
@@ -42,15 +42,14 @@ class GatheredCard:
 
 
 class DowntimeCard(GatheredCard):
-    """Those who were given actions together."""
+    """The card for the characters who were given Downtime actions together."""
 
     @property
     def rested(self) -> list[Character]:
-        """Those who have rested in this Downtime, and whose Exhausted the GM may clear."""
+        """The characters who have rested in this Downtime, so the GM may clear their Exhausted."""
         return [each.character for each in self.members if each.character.rested and self._is_in(each.character)]
 
     def has_actions(self, member: Member) -> bool:
-        """Tell whether someone can still spend an action here."""
         return self._is_in(member.character) and member.character.actions > 0 and not member.character.retired
 
     def _is_in(self, character: Character) -> bool:
@@ -59,33 +58,33 @@ class DowntimeCard(GatheredCard):
 
 @dataclass(frozen=True)
 class TurnCard:
-    """A turn. It is `vacant` if its character was deleted before it ended."""
+    """The card for a turn. `vacant` is True if the character was deleted before the turn ended."""
 
     campaign: int
     id: int
     character: Character | None
     vacant: bool
     up_next: list[UpNext]
-    sharing: int  # How many extras take it together.
+    sharing: int  # The number of extras who share the turn.
     lines: list[CardLine]
     rules: Rules
 
 
 @dataclass(frozen=True)
 class OfferCard:
-    """A roll that offers harm. `offer` is None once the roll is undone, or its roller erased or hidden."""
+    """The card for a roll that offers harm. `offer` is None if the roll was undone or the roller deleted or hidden."""
 
     campaign: int
     offer: HarmOffer | None
     roller: Character | None
     target: Listing | None
     lines: list[CardLine]
-    erased: bool = False  # Its roller has been deleted.
+    erased: bool = False  # The roller was deleted.
 
 
 @dataclass(frozen=True)
 class ChaseCard:
-    """A Chase, which is None once its start is undone."""
+    """The card for a Chase. `chase` is None if its start was undone. `due` has the ids of those who may roll."""
 
     campaign: int
     chase: Chase | None
@@ -96,7 +95,7 @@ class ChaseCard:
 
 @dataclass(frozen=True)
 class SceneCard:
-    """A named scene, which is None once its start is undone, with its cast and the others who could join it."""
+    """The card for a named scene. `scene` is None if its start was undone. `others` could join the cast."""
 
     campaign: int
     scene: Scene | None
@@ -108,7 +107,7 @@ LiveCard = Lineup | GatheredCard | TurnCard | OfferCard | ChaseCard | SceneCard
 
 
 def read(table: Table, key: Key, viewer: Viewer) -> LiveCard:
-    """Read any live card. Only a turn and an offer can be private, so the others are as everyone sees them."""
+    """Return the data for any live card. Only turns and offers use `viewer`, since the other kinds are public."""
     match key.kind:
         case CardKind.BOARD:
             return sheets.lineup(table, table.everyone, MOST_ON_THE_BOARD)
@@ -127,7 +126,6 @@ def read(table: Table, key: Key, viewer: Viewer) -> LiveCard:
 
 
 def turn(table: Table, id_: int, viewer: Viewer) -> TurnCard:
-    """Find whose turn this is, and who could go next."""
     taking = viewer.sheets(each for each in viewer.listings() if each.turn == id_)
     vacant = {turn: channel for channel, turn in table.campaign.vacant_turns}
     channel = taking[0].turn_in if taking else vacant.get(id_)
@@ -137,7 +135,6 @@ def turn(table: Table, id_: int, viewer: Viewer) -> TurnCard:
 
 
 def scene(table: Table, id_: int) -> SceneCard:
-    """Find a named scene."""
     if (found := table.subjects(SCENE).get(id_)) and not found.is_open:
         return SceneCard(table.id, found, ordered(filter(None, map(table.public.listing, found.cast))), [])
     known = table.public.in_play()
@@ -146,7 +143,7 @@ def scene(table: Table, id_: int) -> SceneCard:
 
 
 def offer(table: Table, id_: int, viewer: Viewer) -> OfferCard:
-    """Find a roll's offer of harm. One that has closed outlasts a roller who is cleared away."""
+    """Return the card for a harm offer. A closed offer is still shown after its roller is cleared away."""
     found, key = table.subjects(HARM_OFFER).get(id_), Key(CardKind.OFFER, id_)
     if found is None:
         return OfferCard(table.id, None, None, None, _lines(table, key), has_erasure(table, key))
@@ -157,12 +154,12 @@ def offer(table: Table, id_: int, viewer: Viewer) -> OfferCard:
         return OfferCard(table.id, None, None, None, [])
     sheet = viewer.sheet(table.characters[roller.id]) if roller else None
     target = viewer.listing(found.target)
-    is_out = target and not found.ended and (target.down or target.retired)  # Apply will ask for another.
+    is_out = target and not found.ended and (target.down or target.retired)  # Apply will ask for a new target.
     return OfferCard(table.id, found, sheet, None if is_out else target, _lines(table, key))
 
 
 def key_of_question(table: Table, question_id: int) -> Key | None:
-    """Find the card that a question is on, or was."""
+    """Return the key of the card that a question is on, or was on before it closed."""
     if asked := next((each for each in table.index.values() if question_id in each.questions), None):
         character = table.characters[asked.id]
         return next(table.key_of(character, question) for question in character.questions if question.id == question_id)
@@ -171,7 +168,7 @@ def key_of_question(table: Table, question_id: int) -> Key | None:
 
 
 def _stand_in(line: CardLine) -> Character:
-    """Make a blank sheet for someone who has been cleared away or hidden. Release 2's lines did not keep the name."""
+    """Return a placeholder sheet for a cleared or hidden character. Lines saved by release 2 have no name."""
     return Character(line.character, line.name or "an extra", {}, retired=True)
 
 
@@ -193,7 +190,6 @@ def _members(table: Table, key: Key) -> list[Member]:
 
 
 def chase(table: Table, key: Key) -> ChaseCard:
-    """Find a Chase, and whose roll is due."""
     chase = table.subjects(CHASE).get(key.id)
     viewer = table.public.inside(chase.scene if chase else 0)
     runners = viewer.sheets(each for each in viewer.listings() if chase and each.id in chase.runners)

@@ -1,4 +1,4 @@
-"""What the last scenes came to, and where things stand, as one reader may see it."""
+"""Builds the recap of recent scenes and the current state, filtered for one viewer."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -21,18 +21,18 @@ MOST = 10
 
 @dataclass(frozen=True)
 class Chapter:
-    """A scene, and what came of it. One that is still open has not `ended`."""
+    """One scene of the recap. `recap.ended` is 0 if the scene is still open."""
 
     recap: Recap
-    tried: dict[str, dict[str, list[str]]]  # By a roll's note and then by its result, who made it.
-    runners: dict[int, list[str]]  # By Chase.
+    tried: dict[str, dict[str, list[str]]]  # Roll note -> result -> rollers' names.
+    runners: dict[int, list[str]]  # Chase id -> runners' names.
     characters: list[Told]
-    filled: list[str]  # The clocks.
+    filled: list[str]  # The clocks that filled.
 
 
 @dataclass(frozen=True)
 class Story:
-    """Some scenes in the order that they began, and the state that they left."""
+    """A whole recap: its scenes in the order that they began, then the current characters and clocks."""
 
     campaign: int
     name: str
@@ -44,7 +44,7 @@ class Story:
 
 
 def story(table: Table, scenes: int, viewer: Viewer) -> Story:
-    """Tell the last scenes that a reader knows of, or with 0 all of them, and those that are still open."""
+    """Return a recap of the last `scenes` ended scenes that the viewer knows of (0 for all), plus the open ones."""
     shown, named = viewer.sheets(viewer.in_play()), table.subjects(SCENE)
     known = (each for each in table.subjects(RECAP_OF_SCENE).values() if viewer.knows(Audience.inside(each.id)))
     ended = sorted(known, key=lambda recap: (recap.action, recap.started))[-scenes:]
@@ -88,7 +88,7 @@ def _clock(viewer: Viewer, line: CardLine) -> str:
 
 
 def _accounts(table: Table, nets: list[tuple[int, Told]]) -> list[Told]:
-    """Give each character one account, of however many times they were in the scene."""
+    """Merge each character's changes into one entry, even if they left the scene and came back."""
     lines: dict[int, list[Line]] = {}
     known: dict[int, Listing] = {}
     for id_, net in nets:

@@ -1,4 +1,4 @@
-"""Who has been waited for too long, in a question or a turn. A reminder tells only what its channel may know."""
+"""Finds overdue questions and turns. A reminder includes only what its channel may know."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -13,33 +13,31 @@ from bot.store import copies
 
 @dataclass(frozen=True)
 class Overdue:
-    """A question, or with no prompt a turn. Whoever is waited for is a player, or with none the GM."""
+    """An overdue question, or a turn if `prompt` is None. `player` is None if it waits for the GM."""
 
     id: int
     character: Character
     prompt: Prompt | None
     player: int | None
-    link: str | None  # To its card.
+    link: str | None  # The URL of its card.
 
 
 @dataclass(frozen=True)
 class Reminder:
-    """All that is overdue in one channel."""
-
     campaign: int
     channel: int
     overdue: list[Overdue]
     gm: Who | None
-    outsiders: frozenset[int]  # Those whom a ping would bring into a private scene.
+    outsiders: frozenset[int]  # Players whom a ping would pull into a private scene.
 
 
 def waiting(table: Table) -> set[int]:
-    """Give the ids of every open question and turn."""
+    """Return the ids of all open questions and turns."""
     return {id_ for each in table.index.values() for id_ in (*each.questions, each.turn) if id_}
 
 
 def due(table: Table, before: int) -> list[Reminder]:
-    """Gather by channel what was asked by an action older than some id, and has had no reminder."""
+    """Return one reminder per channel, for items that predate the action id `before` and have had no reminder."""
     reminded, found = set(table.campaign.reminded), dict[int, dict[int, Overdue]]()
     present = (each for each in table.index.values() if not (each.away or each.retired or each.hidden))
     for character in table.characters.many(

@@ -1,4 +1,4 @@
-"""Makes of a report what each reader is shown. It needs no query, so it can run after the commit."""
+"""Turns a report into a summary for each reader. It makes no queries, so it can run after the commit."""
 
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -25,7 +25,7 @@ from bot.text import deeds
 
 @dataclass(frozen=True)
 class Summary:
-    """What an action did, as one reader may see it, less what a live card tells them."""
+    """What an action did, filtered for one reader, without the parts that a live card already shows."""
 
     campaign: int
     action: int
@@ -36,21 +36,21 @@ class Summary:
     note: str
     asides: list[str]
     shows: Shows | None
-    removed: set[int]  # Those of its characters who are no longer in the campaign.
-    offers: dict[int, int]  # By whoever rolled, the offer of harm that they made.
+    removed: set[int]  # The ids of its characters who are no longer in the campaign.
+    offers: dict[int, int]  # Roller's id -> harm offer id.
     rolled_in_private: bool
     for_gm: bool
-    to_reveal: list[tuple[Character, Condition]]  # The secrets that it tells of, which its reader could reveal.
+    to_reveal: list[tuple[Character, Condition]]  # Secret conditions in the summary that its reader can reveal.
 
     @property
     def has_news(self) -> bool:
-        """Whether there is anything to tell but asides."""
+        """Whether there is anything to show besides `asides`."""
         deed = self.whole.deed
         return bool(self.parts or self.whole.events or self.shows or (deed and not deed.only_heads))
 
 
 def cards(report: Report) -> dict[Key, bool]:
-    """Name the live cards to post, each with whether it is private. Several offers go on the GM's list instead."""
+    """Return {key: is private} for the live cards to post. Multiple offers go on the GM's pending list instead."""
     offers = report.cards.offers if len(report.cards.offers) == 1 else []
     audiences = {Key(CardKind.OFFER, offer.id): offer.audience for offer in offers} | report.cards.opens
     asked = {each.key: False for each in _new_prompts(report) if not _is_for_actor(report, each)}
@@ -58,12 +58,12 @@ def cards(report: Report) -> dict[Key, bool]:
 
 
 def asked_of_actor(report: Report) -> list[Prompt]:
-    """List what a GM's own action asks of them. It goes on one private list, with no ping."""
+    """List the questions that a GM's action raised for that GM. They go on one private list, with no ping."""
     return [each for each in _new_prompts(report) if _is_for_actor(report, each)]
 
 
 def summaries(report: Report, shown: Collection[Key]) -> list[Summary]:
-    """Give a private summary of what only the caller may know and a public one of the rest, beside some live cards."""
+    """Return the caller's private summary and the public one, as needed, without what the `shown` cards say."""
     viewer, public = report.viewer, report.viewer.public
     parts = [part for part in report.parts.values() if (part.deed or part.events) and not part.is_told_by(shown)]
     secret = viewer.only([*(part for part in parts if not public.sees(part)), *report.secret_parts.values()])
@@ -78,13 +78,13 @@ def summaries(report: Report, shown: Collection[Key]) -> list[Summary]:
 
 
 def notices(report: Report) -> list[str]:
-    """List the remarks that are for the caller alone."""
+    """List the remarks that only the caller may see."""
     viewer = report.viewer
     return [remark for remark, to in report.remarks.items() if viewer.knows(to) and not viewer.public.knows(to)]
 
 
 def headline(report: Report) -> str:
-    """Tell in a line the first thing that everyone may know of an action on characters."""
+    """Return the headline for the first character in the report whom the channel can see."""
     return report.viewer.public.only(report.parts.values())[0].told(report.rules).headline
 
 
@@ -117,10 +117,10 @@ def _summary(
 
 
 def _as_seen(parts: list[Part], viewer: Viewer) -> Part:
-    """Make one part of all that a reader is told of a character."""
+    """Merge one character's parts into a single part, filtered for the viewer."""
     first = next((part for part in parts if part.deed and part.deed is not deeds.IN_SECRET), parts[0])
     events = [event for part in parts for event in part.events if not isinstance(event, part.history_only)]
-    if viewer.is_gm and len(parts) > 1:  # The roll in full says all that the table's version of it does.
+    if viewer.is_gm and len(parts) > 1:  # The full roll makes the public version of it redundant.
         is_whole = any(isinstance(event, Rolled | BotchedByFreeze | PoolRolled | SumRolled) for event in events)
         events = [event for event in events if not (is_whole and isinstance(event, RolledUnseen | TotalUnseen))]
     before = first.before and viewer.sheet(first.before)

@@ -1,4 +1,4 @@
-"""Characters to look at: one sheet, everyone in play, or the caller's own."""
+"""Reads characters for display: one sheet, everyone in play, or the caller's own characters."""
 
 from dataclasses import dataclass
 
@@ -13,20 +13,18 @@ from bot.play.state.viewer import Viewer
 
 @dataclass(frozen=True)
 class Sheet:
-    """A character's sheet, and whether it may be shown only in private."""
-
     campaign: int
     character: Character
     rules: Rules
     private: bool
     for_gm: bool
-    is_gms_own: bool  # Only a GM reads it, so it can offer their notes and their secrets.
+    is_gms_own: bool  # Only a GM sees this reply, so it can offer GM notes and secrets.
     to_reveal: list[Condition]
 
 
 @dataclass(frozen=True)
 class Lineup:
-    """Everyone in play, with the scenes and the campaign's clocks. `more` is whether some characters were left off."""
+    """Everyone in play, with the scenes and the campaign's clocks. `more` is True if the list was cut short."""
 
     campaign: int
     name: str
@@ -40,7 +38,7 @@ class Lineup:
 
 @dataclass(frozen=True)
 class OwnCharacters:
-    """The caller's characters, retired ones too, or why they have none. A GM's list has everyone."""
+    """The caller's characters (all characters for a GM), retired included. `why_none` is shown if there are none."""
 
     campaign: int
     characters: list[Character]
@@ -49,7 +47,7 @@ class OwnCharacters:
 
 
 def sheet(table: Table, named: roster.Named, *, private: bool) -> Sheet:
-    """Read the sheet of anyone who exists for the caller. One that the table does not see is always private."""
+    """Return a character's sheet. It is always private if this channel may not know of the character."""
     character = roster.find(table, named, retired=True)
     private = private or not table.public.sees(character)
     reader = table.reader(private=private)
@@ -59,14 +57,14 @@ def sheet(table: Table, named: roster.Named, *, private: bool) -> Sheet:
 
 
 def lineup(table: Table, viewer: Viewer, most: int | None = None) -> Lineup:
-    """Read what the board or /party shows."""
+    """Return the data for the board or /party."""
     known, seen = viewer.in_play(), clocks.of_campaign(table, viewer)
     shown = viewer.sheets(known[:most])
     return Lineup(table.id, table.name, shown, len(known) > len(shown), casts.seen_by(table, viewer), seen, table.rules)
 
 
 def screen(table: Table) -> Lineup:
-    """Read what the GM's screen shows: this scene, and those who are in no named one."""
+    """Return the data for the GM screen: this channel's scene, plus the characters in no named scene."""
     shown, others = table.viewer.sheets(reach.within(table, table.viewer.in_play())), casts.other_scenes(table)
     scenes = {id_: scene for id_, scene in casts.scenes(table).items() if id_ not in others}
     seen = clocks.of_campaign(table, table.viewer)
@@ -83,7 +81,6 @@ def screen(table: Table) -> Lineup:
 
 
 def own(table: Table) -> OwnCharacters:
-    """Read the caller's characters."""
     theirs = table.viewer.sheets(each for each in table.viewer.listings() if table.is_gm or table.owns(each))
     active = roster.active(table, table.caller.user)
     return OwnCharacters(table.id, theirs, active.id if active else None, roster.why_no_character(table))

@@ -1,4 +1,4 @@
-"""What autocomplete offers. It shows nothing that the caller should not see, and reads few sheets for it."""
+"""Autocomplete suggestions. They include only what the caller may see, and load as few sheets as possible."""
 
 from collections import Counter
 from collections.abc import Collection, Iterable
@@ -24,14 +24,14 @@ _OF_ANY_TABLE = (HARM_TRACK, "longest_track", "impact_assisted")
 
 
 class Suggestion(NamedTuple):
-    """A value, and what is shown after it."""
+    """An autocomplete choice. `detail` is displayed after the value."""
 
     value: str
     detail: str = ""
 
 
 class Names(Enum):
-    """Whose names an option takes."""
+    """Which characters a command option accepts."""
 
     ANYONE = auto()
     OWN = auto()
@@ -41,7 +41,7 @@ class Names(Enum):
 
 
 def best(typed: str, options: Iterable[Suggestion], *, first: Collection[str] = ()) -> list[Suggestion]:
-    """Rank the options that match, with those in `first` ahead. If none does, offer the nearest."""
+    """Return the matches, best first, with values in `first` on top. If none match, return the nearest spelling."""
     name, known = names.unlabel(typed), list(options)
     ranked = [
         (rank, option) for option in known if (rank := names.closeness(name, names.unlabel(option.value))) is not None
@@ -53,7 +53,7 @@ def best(typed: str, options: Iterable[Suggestion], *, first: Collection[str] = 
 
 
 def in_list(typed: str, options: Iterable[Suggestion], *, first: Collection[str] = ()) -> list[Suggestion]:
-    """Complete the last name of a list, and keep those before it."""
+    """Complete the last name in a comma-separated list, keeping the names before it."""
     *earlier, last = (names.tidy(name) for name in typed.split(","))
     used = {fold(name) for name in earlier}
     start = "".join(f"{name}, " for name in earlier if name)
@@ -82,7 +82,6 @@ def characters(table: Table, typed: str, takes: Names, *, several: bool, retired
 
 
 def catalogue(table: Table, typed: str, *, gm_only: bool, several: bool = False) -> list[Suggestion]:
-    """Suggest conditions from the catalogue."""
     if gm_only and not table.is_gm:
         return []
     return (in_list if several else best)(
@@ -91,7 +90,7 @@ def catalogue(table: Table, typed: str, *, gm_only: bool, several: bool = False)
 
 
 def held(table: Table, typed: str, named: str | None, *, minors: bool, several: bool = False) -> list[Suggestion]:
-    """Suggest the conditions that the named characters have, or a list of their Minors."""
+    """Suggest the conditions that the named characters have. With `minors`, complete a list of their Minors."""
     try:
         table.require_gm()
         holders = roster.listed(table, named) if named else table.viewer.in_play()
@@ -107,7 +106,7 @@ def held(table: Table, typed: str, named: str | None, *, minors: bool, several: 
 
 
 def targets(table: Table, typed: str) -> list[Suggestion]:
-    """Suggest foes: those here who are standing, NPCs first. A Clash is public, so a hidden NPC comes last."""
+    """Suggest this scene's active characters as targets, NPCs first. Hidden NPCs go last, since a Clash is public."""
     here = [
         each for each in casts.cast(table, table.viewer.listings()) if casts.is_active(each) and not table.owns(each)
     ]
@@ -117,7 +116,6 @@ def targets(table: Table, typed: str) -> list[Suggestion]:
 
 
 def clock_names(table: Table, typed: str, named: str | None) -> list[Suggestion]:
-    """Suggest the clocks that the command could move."""
     try:
         known = clocks.within_reach(table, named or None)
     except RefusedError:
@@ -126,13 +124,12 @@ def clock_names(table: Table, typed: str, named: str | None) -> list[Suggestion]
 
 
 def kinds(table: Table, typed: str) -> list[Suggestion]:
-    """Suggest the bestiary's kinds to a GM. A new name is as welcome, so nothing that is only near is offered."""
+    """Suggest bestiary entries to a GM. A new name is also valid, so near misses are not suggested."""
     found = best(typed, (Suggestion(each.name, "in the bestiary") for each in bestiary.listed(table)))
     return [each for each in found if names.closeness(names.unlabel(typed), each.value) is not None]
 
 
 def rulings(table: Table, typed: str) -> list[Suggestion]:
-    """Suggest rulings to a GM, each with its value and its range."""
     rules = table.rules
     known = [pair for pair in rules.rulings.items() if table.is_gm and (rules.has_track or pair[0] in _OF_ANY_TABLE)]
     return best(
@@ -141,26 +138,25 @@ def rulings(table: Table, typed: str) -> list[Suggestion]:
 
 
 def penalties(table: Table, typed: str) -> list[Suggestion]:
-    """Suggest a list of approaches to lose a die."""
+    """Complete a list of the approaches that a condition takes a die from."""
     words = conditions.PENALTY_WORDS if table.is_gm and table.rules.has_track else ()
     return in_list(typed, (Suggestion(word.capitalize()) for word in words))
 
 
 def campaign_names(table: Table, typed: str) -> list[Suggestion]:
-    """Suggest the campaigns that the caller could give this channel to."""
+    """Suggest the campaigns that the caller may switch this channel to."""
     allowed = (each for each in table.campaigns.values() if campaigns.may_set_up(table, each))
     return best(typed, (Suggestion(each.name) for each in allowed if campaigns.may_set_up(table, table.campaign)))
 
 
 def rule_topics(table: Table, typed: str) -> list[Suggestion]:
-    """Suggest topics of the rules in force."""
     return best(typed, map(Suggestion, topics.index(table.rules)))
 
 
 def groups(table: Table, known: list[Listing], takes: Names) -> list[Suggestion]:
-    """Suggest the groups that would find someone here."""
+    """Suggest group names, such as `party` or `all Rat`, for the characters in this scene."""
     here = casts.cast(table, known)
-    if takes is Names.HIDDEN:  # Revealing also reaches a group that waits in no scene, if none of that name is here.
+    if takes is Names.HIDDEN:  # A reveal falls back to a group in no scene, if none of that name is here.
         present = {group_name(each.name) for each in here if each.hidden}
         here += [each for each in casts.cast(table, known, 0) if group_name(each.name) not in present]
     npcs = [each for each in here if not each.player and casts.is_active(each)]
@@ -179,7 +175,7 @@ def groups(table: Table, known: list[Listing], takes: Names) -> list[Suggestion]
 
 
 def _with_state(table: Table, found: list[Suggestion], offered: dict[str, Listing]) -> list[Suggestion]:
-    """Show how each character is doing who ends a suggestion."""
+    """Add to each suggestion the tags and marks of the last character that it names."""
     shown = {value: offered[last] for value, _ in found if (last := value.rpartition(", ")[2]) in offered}
     details = {}
     for value, character in zip(shown, table.viewer.sheets(shown.values()), strict=True):

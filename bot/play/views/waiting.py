@@ -1,4 +1,4 @@
-"""What waits for someone in this scene, as one private list, with a count of what waits in each other scene."""
+"""Builds the private /pending list: the open items in this scene, and a count for each other scene."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -24,24 +24,24 @@ PAGE = 10
 
 @dataclass(frozen=True)
 class Item:
-    """A question, or a roll's offer of harm, a Chase's dead heat or an open turn."""
+    """An entry in the pending list: a question, a harm offer, a tied Chase or an open turn."""
 
     id: int
-    cause: int  # The action that it dates from. A turn has none.
+    cause: int  # The id of the action that created it, or 0 for a turn.
     key: Key
     what: Prompt | OfferCard | ChaseCard | TurnCard
     audience: Audience
-    elsewhere: OtherScene | None  # The other scene that it waits in.
+    elsewhere: OtherScene | None  # Set if the item belongs to another channel's scene.
 
     @property
     def is_asked(self) -> bool:
-        """Whether its card is open. Flight is listed until its Chase roll, but asks nothing once the Chase is on."""
+        """Whether the item still needs an answer. Flight stays listed during a Chase until its roll, but needs none."""
         return not isinstance(self.what, Prompt) or self.what.question.needs_answer
 
 
 @dataclass(frozen=True)
 class Waiting:
-    """A page of the list, with the item that its buttons are for."""
+    """A page of the pending list. Its buttons act on the `chosen` item."""
 
     campaign: int
     shortlist: Shortlist
@@ -55,7 +55,7 @@ class Waiting:
 
 
 def items(table: Table, shortlist: Shortlist, named: str | None = None) -> list[Item]:
-    """List what the caller may answer in any scene, oldest first. Turns come last, as one is nearly always open."""
+    """List what the caller may answer in any scene, oldest first. Turns go last, since one is nearly always open."""
     selection = table.subjects(SELECTION).get(shortlist.id) if shortlist.of in ("selection", "old") else None
     is_for_all = shortlist.of in ("everyone", "selection")  # A selection may have been pruned.
     whose = set(selection.characters if selection else table.index if is_for_all else ())
@@ -70,17 +70,15 @@ def items(table: Table, shortlist: Shortlist, named: str | None = None) -> list[
 
 
 def here(found: list[Item]) -> list[Item]:
-    """Keep what can be answered in this channel."""
     return [item for item in found if item.elsewhere is None]
 
 
 def elsewhere(found: list[Item]) -> dict[OtherScene, int]:
-    """Count what waits in each other scene."""
     return Counter(item.elsewhere for item in found if item.elsewhere)
 
 
 def page(table: Table, found: list[Item], shortlist: Shortlist, chosen: int = 0, number: int = 0) -> Waiting:
-    """Give the page that has an item, or else a page by its number with its first item chosen."""
+    """Return the page with the item whose id is `chosen`, or else page `number` with its first item chosen."""
     found, counts = here(found), elsewhere(found)
     at = next((at for at, item in enumerate(found) if item.id == chosen), min(number * PAGE, max(0, len(found) - 1)))
     start, first = at - at % PAGE, found[at] if found else None
@@ -90,7 +88,7 @@ def page(table: Table, found: list[Item], shortlist: Shortlist, chosen: int = 0,
 
 
 def shortlist_of(table: Table, named: str | None) -> tuple[Shortlist, Selection | None]:
-    """Give the shortlist of some characters, and any selection to `keep` before it is shown."""
+    """Return a filter for the named characters, and any new `Selection` to save with `keep` before showing it."""
     ids = sorted(each.id for each in roster.listed(table, named)) if named else []
     if len(ids) <= 1:
         return Shortlist("character", ids[0]) if ids else Shortlist(), None
@@ -100,20 +98,20 @@ def shortlist_of(table: Table, named: str | None) -> tuple[Shortlist, Selection 
 
 
 def keep(db: Connection, campaign: int, selection: Selection) -> None:
-    """Store a selection. That is no action, so it has no history."""
+    """Save a selection. This is not an action, so it writes no history."""
     kept = Subjects(SELECTION, db, campaign)
     kept[patches.fingerprint(selection)] = selection
     kept.save()
 
 
 def to_nudge(table: Table, item_id: int) -> Key:
-    """Find the card that a GM wants posted again."""
+    """Return the key of the card that a GM wants reposted. Raise if it has closed or also waits in another scene."""
     table.require_gm("nudge")
     known = table.public.only(items(table, Shortlist()))
     item = next((item for item in known if item.id == item_id), None)
     if item is None or not item.is_asked:
         raise StaleError("That has closed, so there is nothing to nudge.")
-    for sharer in known:  # A card asks everyone who is on it.
+    for sharer in known:  # Reposting a card asks everyone on it again.
         if sharer.key == item.key and sharer.is_asked and sharer.elsewhere:
             raise ElsewhereError(sharer.elsewhere)
     return item.key
