@@ -1,4 +1,4 @@
-"""A Cog to an area. A command reads its options, and hands one use case to `serving`."""
+"""The Cogs, one for each area of the game. A command reads its options and passes a use case or view to `serving`."""
 
 from typing import Any
 
@@ -50,14 +50,13 @@ AREAS = (
 
 
 async def load(bot: GameClient) -> None:
-    """Add every Cog to the bot."""
     areas = [area() for area in AREAS]
     for cog in (*areas, Router(areas), Greeter(bot), Chores(bot), Reminders(bot)):
         await bot.add_cog(cog)
 
 
 async def command_tree() -> app_commands.CommandTree[Any]:
-    """Give the bot's commands, with no game and no connection behind them."""
+    """Return the bot's command tree, built without a game or a Discord connection."""
     bot = commands.Bot(command_prefix=(), intents=discord.Intents(guilds=True))
     for area in AREAS:
         await bot.add_cog(area())

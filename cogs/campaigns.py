@@ -1,4 +1,4 @@
-"""/campaign."""
+"""The /campaign commands and their confirmation buttons."""
 
 import asyncio
 from contextlib import suppress

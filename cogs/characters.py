@@ -1,4 +1,4 @@
-"""/character."""
+"""The /character commands, and the button that confirms a deletion."""
 
 import asyncio
 

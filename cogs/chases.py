@@ -11,8 +11,6 @@ from bot.ui import controls
 
 
 class Chases(commands.Cog):
-    """Runners roll, and the GM steers."""
-
     @on_press(redraws.shared_card)
     async def _press(self, control: controls.ChasePress, exchange: Exchange) -> None:
         if control.choice in tuple(Approach):

@@ -1,4 +1,4 @@
-"""What the bot does between commands: backups, pruning, and erasing the data of servers that removed it."""
+"""Background jobs: backups, pruning, and erasing the data of servers that removed the bot."""
 
 import asyncio
 import logging
@@ -21,18 +21,18 @@ from bot.store.errors import DatabaseFileError
 ROUND = timedelta(minutes=50)
 """How often the bot looks for a chore that is not done yet today."""
 QUIET = timedelta(days=1)
-"""How long the owner is left in peace after being told of a failure."""
+"""The minimum time between two failure messages to the bot's owner."""
 _ERASING = "Erasing deleted campaigns"
 
 log = logging.getLogger(__name__)
 
 
 class _OfflineError(Exception):
-    """A chore needs Discord, which cannot be reached. That is an outage, and no failure of the chore's."""
+    """A chore could not reach Discord. It is retried, and not reported as a failure."""
 
 
 class Chores(commands.Cog):
-    """Runs the chores, and notes each server that adds or removes the bot."""
+    """Runs the daily chores, and records when a server adds or removes the bot."""
 
     def __init__(self, bot: GameClient) -> None:
         self._bot = bot
@@ -41,7 +41,6 @@ class Chores(commands.Cog):
         self._done_on: dict[str, date] = {}
 
     async def cog_unload(self) -> None:
-        """Stop the chores."""
         for task in filter(None, [self._rounds, *self._erasing]):
             task.cancel()
 
@@ -53,7 +52,7 @@ class Chores(commands.Cog):
 
     @commands.Cog.listener()
     async def on_guild_join(self, guild: discord.Guild) -> None:
-        """Keep the data of a server that took the bot back."""
+        """Cancel the pending erasure of a server's data when it adds the bot again."""
         await servers.joined(self._bot.game, guild.id)
 
     @commands.Cog.listener()
@@ -63,7 +62,7 @@ class Chores(commands.Cog):
 
     @commands.Cog.listener()
     async def on_campaign_deleted(self) -> None:
-        """Erase the rest of it now, or if that fails, with the next round."""
+        """Erase the deleted campaign's remaining rows now. If that fails, the next round retries."""
         self._done_on.pop(_ERASING, None)
         task = asyncio.create_task(self._attempt(_ERASING, self._erase, discord.utils.utcnow()))
         self._erasing.add(task)
@@ -89,7 +88,7 @@ class Chores(commands.Cog):
             await self._tell_owner(failures, now)
 
     async def _attempt(self, name: str, chore: Callable[[], Awaitable[None]], now: datetime) -> str | None:
-        """Do a chore unless it was done today, and put any failure into words."""
+        """Run a chore unless it succeeded today. Return a message for the owner if it fails, or else None."""
         if self._done_on.get(name) == now.date():
             return None
         try:
@@ -115,7 +114,7 @@ class Chores(commands.Cog):
         await servers.finish_erasing(self._bot.game)
 
     async def _servers_present(self) -> set[int]:
-        """Ask Discord where the bot is. While it is offline, nothing tells it of a server that took it back."""
+        """Fetch the ids of the bot's servers. The bot gets no event if a server re-adds it while it is offline."""
         try:
             listed = {guild.id async for guild in self._bot.fetch_guilds(limit=None, with_counts=False)}
         except DELIVERY_FAULTS as error:

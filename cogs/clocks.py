@@ -1,4 +1,4 @@
-"""/clock, and a clock's +1 and -1."""
+"""The /clock commands, and a clock's +1 and -1 buttons."""
 
 from discord import app_commands
 from discord.app_commands import Range

@@ -1,4 +1,4 @@
-"""/condition, and Escalate."""
+"""/condition, and the buttons that escalate or clear a condition."""
 
 from functools import partial
 
@@ -26,8 +26,6 @@ def _to_escalate(control: controls.EscalateAny, table: Table) -> Card:
 
 
 class Conditions(commands.Cog):
-    """Conditions, apart from the GM's commands for them."""
-
     @app_commands.command(name="condition")
     @described(name="A condition from the catalogue")
     async def take(

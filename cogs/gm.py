@@ -1,4 +1,4 @@
-"""/gm. Discord takes a group whole, so its commands are all here. Who is a GM is decided in `play`."""
+"""The /gm commands, in one file because Discord registers a group as a whole. `bot.play` checks who is a GM."""
 
 from functools import partial
 

@@ -22,8 +22,6 @@ from bot.ui.cards import Card
 
 
 class HarmTrack(commands.Cog):
-    """Marking and clearing the Harm track."""
-
     @app_commands.command(name="harm")
     @described(amount="Points of harm (1)")
     async def take(
@@ -41,7 +39,7 @@ class HarmTrack(commands.Cog):
         if picked is None and (foes := await exchange.view(foes_to_pick)) is not None:
             await exchange.ask(offer_card.pick_target(control, foes), control)
         else:
-            done = None if picked is None else Card("Done.")  # On a list, its redraw takes the picker's place.
+            done = None if picked is None else Card("Done.")  # On /pending, the list replaces the picker.
             await exchange.act(lambda table: harm_offers.apply(table, control.offer, picked), done)
 
     @on_press(redraws.offer)

@@ -14,8 +14,6 @@ from bot.ui import controls, history
 
 
 class History(commands.Cog):
-    """What has happened, and taking it back."""
-
     @app_commands.command(name="undo")
     @described(character="Only on this character. For a GM, whoever did it")
     async def undo_(self, interaction: Interaction, character: OwnOrRetired | None = None) -> None:

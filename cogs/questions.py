@@ -26,8 +26,6 @@ from bot.ui.cards import Buttons, Card
 
 
 class Questions(commands.Cog):
-    """What waits for a player or a GM."""
-
     @app_commands.command()
     @described(character="Who, if not everyone that you can answer for")
     async def pending(self, interaction: Interaction, character: OwnList | None = None) -> None:
@@ -112,7 +110,7 @@ class Questions(commands.Cog):
 
 
 async def _shortlist(exchange: Exchange, named: str) -> Shortlist:
-    """Give the shortlist of some characters. If theirs cannot be saved, a press on the list will show everyone."""
+    """Return a Shortlist of the named characters, or an unfiltered Shortlist if the selection cannot be saved."""
     campaign, (shortlist, selection) = await exchange.view(lambda table: (table.id, waiting.shortlist_of(table, named)))
     try:
         if selection:

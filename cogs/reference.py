@@ -10,8 +10,6 @@ from bot.ui import reference
 
 
 class Reference(commands.Cog):
-    """Looking things up."""
-
     @app_commands.command()
     @described(topic="Any word of the game, such as Winded, Restrained or Effort")
     async def rules(self, interaction: Interaction, topic: RulesTopic | None = None) -> None:

@@ -1,4 +1,4 @@
-"""Play by post: reminds whoever has been waited for too long, once."""
+"""Play-by-post reminders: pings whoever the game has waited on for too long, once for each overdue item."""
 
 import asyncio
 import logging
@@ -40,20 +40,18 @@ def _put_off_by_a_fault() -> Iterator[None]:
 
 
 class Reminders(commands.Cog):
-    """Looks every few minutes at each campaign that has asked for reminders."""
+    """Checks every few minutes for overdue items in each campaign that has reminders on."""
 
     def __init__(self, bot: GameClient) -> None:
         self._bot = bot
         self._rounds: asyncio.Task[None] | None = None
 
     async def cog_unload(self) -> None:
-        """Stop looking."""
         if self._rounds:
             self._rounds.cancel()
 
     @commands.Cog.listener()
     async def on_ready(self) -> None:
-        """Start looking."""
         if self._rounds is None:
             self._rounds = asyncio.create_task(self._keep_going())
 
@@ -61,7 +59,7 @@ class Reminders(commands.Cog):
         while True:
             with _put_off_by_a_fault():
                 for server, campaign in await self._bot.game.database.read(upkeep.with_reminders):
-                    with _put_off_by_a_fault():  # So that one campaign's never holds up another's.
+                    with _put_off_by_a_fault():  # One campaign's error must not block the others.
                         await self._remind(server, campaign)
             await asyncio.sleep(ROUND.total_seconds())
 
@@ -76,7 +74,7 @@ class Reminders(commands.Cog):
         note = partial(reminders.note, server=server, campaign_id=campaign)
         for reminder in due:
             ids = {each.id for each in reminder.overdue}
-            await game.tend(partial(note, add=ids, keep=waiting))  # First, so that no restart can repeat it.
+            await game.tend(partial(note, add=ids, keep=waiting))  # Save first, so a restart cannot resend it.
             try:
                 await self._post(server, reminder)
             except DELIVERY_FAULTS as error:
@@ -85,7 +83,7 @@ class Reminders(commands.Cog):
                     await game.tend(partial(note, add=set(), keep=waiting, unsent_in=reminder.channel))
                 else:
                     await game.tend(partial(note, add=set(), keep=waiting - ids))
-                # A client error's text can hold an address, so only its kind is logged.
+                # An aiohttp error's text can include a URL, so only its type is logged.
                 log.warning("A reminder could not be posted (%s).", error if is_refused else type(error).__name__)
 
     async def _post(self, server: int, reminder: Reminder) -> None:

@@ -1,4 +1,4 @@
-"""/breakfree, and the buttons on a hold."""
+"""/breakfree, and the buttons that tighten, loosen or break a hold."""
 
 from functools import partial
 
@@ -21,8 +21,6 @@ from bot.ui import controls
 
 
 class Restraint(commands.Cog):
-    """Tightening a hold, loosening it and struggling against it."""
-
     @app_commands.command()
     @described(
         impact="The Impact that you rolled at the table",

@@ -28,8 +28,6 @@ def _turns_card(control: controls.TurnRoll, interaction: Interaction) -> Redraw 
 
 
 class Rolls(commands.Cog):
-    """Rolling from a sheet, or a bare pool."""
-
     @app_commands.command()
     @described(target="A Clash's foe", note="What the roll is for")
     async def roll(
@@ -108,7 +106,7 @@ class Rolls(commands.Cog):
             if not presses.is_beside(exchange.interaction, controls.ApplyHarm):
                 raise
             offer = redraws.live_card(Key(CardKind.OFFER, control.offer), exchange.interaction)
-            await replace(exchange, redraw=offer).send([notice(str(refusal))])  # Its other buttons are out of date too.
+            await replace(exchange, redraw=offer).send([notice(str(refusal))])  # The offer's buttons are stale too.
 
     @on_press()
     async def _dice_again(self, control: controls.DiceAgain, exchange: Exchange) -> None:

@@ -19,8 +19,6 @@ from bot.ui.cards import Card
 
 
 class Scenes(commands.Cog):
-    """Turns, casts and Downtime."""
-
     turn = app_commands.Group(name="turn", description="Mark turns, so that conditions run out by themselves")
 
     @app_commands.command()

@@ -31,7 +31,7 @@ def _redraw(control: controls.Screen, interaction: Interaction) -> Redraw | None
 
 
 class Screen(commands.Cog):
-    """Running the game without typing. It is all a GM's, even where the command, such as /undo, is anyone's."""
+    """Every button requires a GM, even if anyone may use the matching command, such as /undo."""
 
     @on_press(_redraw)
     async def _press(self, control: controls.Screen, exchange: Exchange) -> None:
@@ -49,7 +49,7 @@ class Screen(commands.Cog):
             try:
                 await exchange.act(at_once)
             except ElsewhereError as refusal:
-                if control.task == screen.UNDO:  # It has its own offer.
+                if control.task == screen.UNDO:  # An Undo refusal has its own confirmation button.
                     raise
                 agree = controls.ReachAcross(control.campaign, control.task, await exchange.view(once.moment))
                 await exchange.send([confirmations.reach_across(refusal.scene, screen.LABELS[control.task], agree)])

@@ -1,4 +1,4 @@
-"""The controls with which a GM prepares, and checks what the players see."""
+"""The GM's controls for notes, secret conditions, private scenes, the bestiary and View as player."""
 
 from functools import partial
 
@@ -28,8 +28,6 @@ def _private_sheet(control: controls.RevealHeld, _: Interaction) -> Redraw | Non
 
 
 class Secrets(commands.Cog):
-    """Notes, secret conditions, private scenes, the bestiary and View as player."""
-
     @on_press(_what_notes_are_on)
     async def _notes(self, control: controls.Notes, exchange: Exchange) -> None:
         await exchange.form(partial(secrets.write_notes, control), control)

@@ -1,4 +1,4 @@
-"""/sheet, /party and /recap, and turning the pages of any view."""
+"""/sheet, /party and /recap, and the paging buttons of every view."""
 
 from discord import app_commands
 from discord.app_commands import Range
@@ -21,8 +21,6 @@ from bot.ui.cards import Card, File
 
 
 class Sheets(commands.Cog):
-    """Looking at characters."""
-
     @app_commands.command()
     @described()
     async def sheet(self, interaction: Interaction, character: Anyone | None = None, private: bool = False) -> None:
@@ -59,7 +57,7 @@ class Sheets(commands.Cog):
 
     @on_press()
     async def _no_button(self, control: controls.MoreButtons, exchange: Exchange) -> None:
-        raise StaleError  # A pick from it comes as the button that was picked.
+        raise StaleError  # A valid pick from this menu is routed as the button that was picked.
 
     @on_press()
     async def _own_sheet(self, control: controls.OwnSheet, exchange: Exchange) -> None:

@@ -1,4 +1,4 @@
-"""The way in: a new server's welcome, Start here, Join and Edit."""
+"""Onboarding: the welcome message for a new server, and the Start here, Join and Edit buttons."""
 
 import logging
 from contextlib import suppress
@@ -31,21 +31,20 @@ class Greeter(commands.Cog):
 
     @commands.Cog.listener()
     async def on_guild_join(self, guild: discord.Guild) -> None:
-        """Welcome a server that has just added the bot."""
         with suppress(RefusedError):  # The database has logged why.
             await self._bot.game.database.write(partial(upkeep.mark_welcomed, servers=[guild.id]))
             await self._welcome(guild)
 
     @commands.Cog.listener()
     async def on_ready(self) -> None:
-        """Welcome the servers that added the bot while it was away. They are marked first, so none gets two."""
+        """Welcome servers that added the bot while it was offline. Mark them first, so none is welcomed twice."""
         guilds = {guild.id: guild for guild in self._bot.guilds if not guild.unavailable}
         with suppress(RefusedError):
             for server in await self._bot.game.database.write(partial(upkeep.mark_welcomed, servers=guilds)):
                 await self._welcome(guilds[server])
 
     async def _welcome(self, guild: discord.Guild) -> None:
-        """Post in the system channel, or the first one where the bot may. Failing that, the next start tries again."""
+        """Post in the system channel, or else the first writable one. If that fails, retry at the next start."""
         places = filter(None, [guild.system_channel, *guild.text_channels])
         if channel := next((each for each in places if each.permissions_for(guild.me).send_messages), None):
             try:
@@ -58,8 +57,6 @@ class Greeter(commands.Cog):
 
 
 class Welcome(commands.Cog):
-    """From an invitation to a table where everyone has a sheet, with nothing typed but names and numbers."""
-
     @on_press()
     async def _start_here(self, control: controls.StartHere, exchange: Exchange) -> None:
         if presses.is_form(exchange.interaction):

@@ -1,1 +1,1 @@
-"""From an interaction to its reply: admission, deferral, routing, errors, and keeping live cards true."""
+"""Takes each interaction to its reply (rate limits, deferral, routing, errors), and keeps live cards up to date."""

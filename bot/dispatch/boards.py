@@ -1,4 +1,4 @@
-"""Posting a board, which is the one reply that goes through the channel."""
+"""Posts and deletes the board, which is sent as an ordinary channel message instead of an interaction reply."""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -27,14 +27,14 @@ from bot.ui.cards import Card
 
 
 async def post(exchange: Exchange) -> None:
-    """Post the board in this channel, or refuse with what the bot lacks here."""
+    """Post the board in this channel, or refuse with a list of the permissions that the bot lacks."""
     interaction = exchange.interaction
     thread = interaction.channel if isinstance(interaction.channel, discord.Thread) else None
     await _post(exchange, interaction.app_permissions, thread, lambda _: None)
 
 
 async def set_up(exchange: Exchange, channel_id: int, harm_track: int | None) -> None:
-    """Post the board in the channel that a GM picked, pinned if the bot may, and play the game that they picked."""
+    """Handle Start here: post the board in the chosen channel, pin it if allowed, and set the Harm track rule."""
     channel = await _picked(exchange.interaction, channel_id)
     thread = channel if isinstance(channel, discord.Thread) else None
     allowed = channel.permissions_for(channel.guild.me) if channel else discord.Permissions.none()
@@ -53,7 +53,7 @@ async def set_up(exchange: Exchange, channel_id: int, harm_track: int | None) ->
 
 
 async def _picked(interaction: discord.Interaction, id_: int) -> discord.abc.GuildChannel | discord.Thread | None:
-    """Find a channel or thread. discord.py keeps no thread that is archived, or private and without the bot."""
+    """Get or fetch a channel. discord.py does not cache archived threads, or private threads without the bot."""
     if not (interaction.guild and has_bot(interaction)):
         return None
     try:
@@ -65,7 +65,7 @@ async def _picked(interaction: discord.Interaction, id_: int) -> discord.abc.Gui
 async def _post(
     exchange: Exchange, allowed: discord.Permissions, thread: discord.Thread | None, then: UseCase
 ) -> discord.Message | None:
-    """Post the message and then record it."""
+    """Post the board, then save its location and run `then` in one action. Delete the message if the action fails."""
     interaction, channel = exchange.interaction, exchange.caller.channel
     card = await exchange.view(_draw)
     if not has_bot(interaction):
@@ -99,7 +99,7 @@ async def _post(
 
 
 async def take_down(exchange: Exchange, board: Board) -> None:
-    """Delete a board that no campaign has, if it is still there."""
+    """Delete the message of a board that no campaign uses, ignoring Discord errors."""
     with suppress(*DELIVERY_FAULTS, BarredError, NotNowError):
         await exchange.interaction.client.keeper.editor.show(board.channel, board.message, None)
 

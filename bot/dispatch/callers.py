@@ -1,4 +1,4 @@
-"""Reads who is acting from an interaction, and whom to ping for a GM."""
+"""Builds a Caller from an interaction, and chooses whom to ping as the GM."""
 
 import discord
 
@@ -8,7 +8,6 @@ from bot.play.state.report import Who
 
 
 def caller_of(interaction: discord.Interaction, campaign: int | None = None) -> Caller:
-    """Describe who is acting, and where."""
     guild, user, channel = interaction.guild, interaction.user, interaction.channel
     if guild is None or channel is None or not isinstance(user, discord.Member):
         raise NotAllowedError("Harmtrack plays in a server's channels, not in direct messages.")
@@ -19,7 +18,7 @@ def caller_of(interaction: discord.Interaction, campaign: int | None = None) -> 
         return knows_server and not (id_ == parent or guild.get_role(id_) or guild.get_channel(id_))
 
     def is_restricted() -> bool:
-        place = guild.get_channel(parent) if knows_server else None  # Only a member is sent the overwrites.
+        place = guild.get_channel(parent) if knows_server else None  # Only a member bot gets permission overwrites.
         return place is not None and not place.permissions_for(guild.default_role).view_channel
 
     return Caller(
@@ -29,8 +28,8 @@ def caller_of(interaction: discord.Interaction, campaign: int | None = None) -> 
         channel=channel.id,
         parent=parent,
         user=user.id,
-        # `roles` drops the ids that discord.py has no role for, and nothing public keeps them. The server's id is
-        # also that of @everyone.
+        # `roles` drops the ids that discord.py has no role for, and no public attribute has them. The server's id
+        # is also the id of @everyone.
         roles=frozenset((guild.id, *user._roles)),  # noqa: SLF001
         manages_server=interaction.permissions.manage_guild or interaction.permissions.administrator,
         has_gm_role=any(map(is_gm_role, user.roles)),
@@ -43,17 +42,16 @@ def caller_of(interaction: discord.Interaction, campaign: int | None = None) -> 
 
 
 def has_bot(interaction: discord.Interaction) -> bool:
-    """Tell whether the bot is a member of the server. If it has only the commands, it seems to have no roles."""
+    """Return True if the bot is a member of the server. If only its commands are installed, it cannot see roles."""
     return interaction.client.get_guild(interaction.guild_id or 0) is not None
 
 
 def is_gm_role(role: discord.Role) -> bool:
-    """Tell whether a role is named GM."""
     return role.name.strip().casefold() == "gm"
 
 
 def reachable(who: Who | None, guild: discord.Guild | None, *, may_ping_any_role: bool) -> Who | None:
-    """Give someone whom a ping will reach. For a GM who is unknown, or a role that is silent, that is the owner."""
+    """Return `who`, or the role named GM if `who` is None. Fall back to the server's owner if no role can be pinged."""
     if guild is None or (who and not who.is_role):
         return who
     role = guild.get_role(who.id) if who else next(filter(is_gm_role, guild.roles), None)

@@ -1,4 +1,4 @@
-"""Discord's clock, as the Date headers of its responses give it. The host's own may be wrong."""
+"""Tracks Discord's time from the Date headers of its responses, because the host's clock may be wrong."""
 
 import time
 from contextlib import suppress
@@ -20,7 +20,7 @@ class DiscordClock:
         self._date = ""
 
     def trace(self) -> aiohttp.TraceConfig:
-        """Give the `http_trace` for a client, which sets this clock from each response."""
+        """Return an `http_trace` for the client that sets this clock from each response."""
 
         async def on_response(_session: object, _context: object, ended: aiohttp.TraceRequestEndParams) -> None:
             headers = ended.response.headers
@@ -34,21 +34,21 @@ class DiscordClock:
         return config
 
     def now(self) -> datetime:
-        """Give Discord's time, or the host's until Discord has been heard from."""
+        """Return Discord's time, or the host's if no response has arrived yet."""
         return max(self._readings())
 
     def age(self, interaction: discord.Interaction) -> float:
-        """Give the most seconds that can have passed since someone sent an interaction."""
+        """Return the seconds since the interaction was sent, using the higher estimate."""
         return max(0.0, (self.now() - interaction.created_at).total_seconds())
 
     def has_expired(self, interaction: discord.Interaction) -> bool:
-        """Tell whether it is surely too late to answer an interaction."""
+        """Return True if the 3-second deadline has passed, even by the lower estimate."""
         return (min(self._readings()) - interaction.created_at).total_seconds() > _DEADLINE
 
     def _readings(self) -> list[datetime]:
         if self._heard is None:
             return [discord.utils.utcnow()]
         then, monotonic, wall = self._heard
-        # The first stands still while a laptop sleeps, and the second can be set either way.
+        # Use both clocks: the monotonic one stops while a laptop sleeps, and the wall clock can jump either way.
         elapsed = (time.monotonic() - monotonic, time.time() - wall)
         return [then + timedelta(seconds=_ROUNDED_OFF + max(0.0, seconds)) for seconds in elapsed]

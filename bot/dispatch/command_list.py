@@ -1,4 +1,4 @@
-"""Keeps the commands that Discord holds in step with the bot's own."""
+"""Syncs the bot's slash commands to Discord."""
 
 import asyncio
 import hashlib
@@ -32,20 +32,20 @@ log = logging.getLogger(__name__)
 
 
 def differing(tree: app_commands.CommandTree[Any], fetched: list[app_commands.AppCommand]) -> list[str]:
-    """Name the commands that Discord lacks, has as well, or has with other options."""
+    """Return the names of the commands that are missing, extra or different on Discord."""
     ours = {command.name: _outline(command.to_dict(tree)) for command in tree.get_commands()}
     held = {command.name: _outline(command.to_dict()) for command in fetched}
     return sorted(name for name in ours | held if ours.get(name) != held.get(name))
 
 
 async def keep_sending(client: GameClient) -> None:
-    """Sync the commands, however many tries that takes, unless Discord refuses them."""
+    """Sync the commands, retrying until that succeeds or Discord rejects them."""
     while True:
         pause = RETRY_SECONDS
         try:
             async with one_try():
                 client.command_ids = await sync_if_changed(client.tree, client.game.database)
-        except discord.HTTPException as error:  # `one_try` has taken those that another try could mend.
+        except discord.HTTPException as error:  # `one_try` raises NotNowError for those worth retrying.
             cause = _REFUSALS.get(error.code, "Update Harmtrack, and restart it.")
             log.error("Discord refused the bot's commands. %s %s Discord said: %s", cause, _MEANWHILE, error)
             return
@@ -61,7 +61,7 @@ async def keep_sending(client: GameClient) -> None:
 
 
 async def sync_if_changed(tree: app_commands.CommandTree[Any], database: Database) -> dict[str, int]:
-    """Sync unless these very commands were sent last, and nothing has replaced them since. Give their ids by name."""
+    """Sync, unless the commands match both the last sync and Discord's list. Return their ids by name."""
     payload = [tree.client.application_id, [command.to_dict(tree) for command in tree.get_commands()]]
     digest = hashlib.sha256(json.dumps(payload, sort_keys=True).encode()).hexdigest()
     sent_last = await database.read(lambda db: upkeep.fact(db, "commands"))
@@ -74,7 +74,7 @@ async def sync_if_changed(tree: app_commands.CommandTree[Any], database: Databas
 
 
 def _outline(node: Mapping[str, Any]) -> list[object]:
-    """Keep what a user would notice. Discord adds keys of its own, and drops those that hold their default."""
+    """Reduce a command or option to its user-visible fields. Discord adds keys, and omits those with default values."""
     return [
         *(node.get(key) for key in _COMPARED),
         *(bool(node.get(key)) for key in ("required", "autocomplete")),

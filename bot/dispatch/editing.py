@@ -1,4 +1,4 @@
-"""Edits or deletes a public message by its interaction's token while that lasts, or else through its channel."""
+"""Edits or deletes a public message, with its interaction's token until that expires, and then through the channel."""
 
 import time
 from collections import OrderedDict
@@ -21,14 +21,14 @@ class Barrier(Enum):
     """What keeps the bot from editing in a channel, until someone changes it."""
 
     NO_ACCESS = auto()  # A token still works.
-    NO_EMBEDS = auto()  # Likewise.
-    ARCHIVED = auto()  # The board may reopen it.
+    NO_EMBEDS = auto()  # A token still works.
+    ARCHIVED = auto()  # The bot may unarchive the thread, but only to edit the board.
     LOCKED = auto()
     CLOSED = auto()  # Nothing works, and Discord has not said why.
 
 
 class BarredError(Exception):
-    """An edit met a barrier. Any refusal of Discord's is its cause."""
+    """A Barrier blocked an edit. `__cause__` is Discord's error, if there was one."""
 
     def __init__(self, barrier: Barrier) -> None:
         super().__init__(barrier.name)
@@ -36,14 +36,14 @@ class BarredError(Exception):
 
 
 class Editor:
-    """A token takes no permission, and does not count against the channel's rate limit."""
+    """Edits messages, preferring a token, which needs no permission and avoids the channel's rate limit."""
 
     def __init__(self, client: discord.Client) -> None:
         self._client = client
         self._tokens: OrderedDict[int, tuple[float, Token]] = OrderedDict()
 
     def remember(self, sent: Sent) -> None:
-        """Keep a reply's token, and drop those that have run out, or the oldest if there are too many."""
+        """Cache a reply's token. Evict expired tokens, and the oldest if the cache is full."""
         now = time.monotonic()
         while self._tokens and next(iter(self._tokens.values()))[0] <= now:
             self._tokens.popitem(last=False)
@@ -54,12 +54,12 @@ class Editor:
             self._tokens.popitem(last=False)
 
     def token_for(self, message: int) -> Token | None:
-        """Give a message's token, if it is still good."""
+        """Return the message's token, or None if it is unknown or expired."""
         until, token = self._tokens.get(message, (0, None))
         return token if time.monotonic() < until else None
 
     async def show(self, channel: int, message: int, card: Card | None, *, may_reopen: bool = False) -> None:
-        """Make a message show a card, or with None delete it. A fault that may pass is not tried again."""
+        """Edit a message to show `card`, or delete it if `card` is None. Temporary errors are raised, not retried."""
         async with one_try():
             try:
                 await self._show(channel, message, card)
@@ -97,10 +97,10 @@ class Editor:
             raise BarredError(Barrier.ARCHIVED if error.code == _ARCHIVED else if_forbidden) from error
 
     def _would_drop_embeds(self, channel: int) -> bool:
-        """Tell whether Discord would take an edit through a channel, and leave its embed out without a word."""
+        """Return True if Discord would accept an edit through the channel, but silently drop its embed."""
         known = self._client.get_channel(channel)
         if isinstance(known, discord.abc.GuildChannel | discord.Thread) and known.guild.me:
-            with suppress(discord.ClientException):  # A thread's parent is not known.
+            with suppress(discord.ClientException):  # Raised if a thread's parent is not cached.
                 may = known.permissions_for(known.guild.me)
                 return may.view_channel and not may.embed_links
         return False
@@ -119,12 +119,12 @@ class Editor:
 
 
 def is_passing(error: discord.HTTPException) -> bool:
-    """Tell an outage or a rate limit from a refusal."""
+    """Return True for a temporary error: an outage or a rate limit."""
     return error.status >= 500 or error.status == 429
 
 
 def trouble_with(error: discord.HTTPException) -> str:
-    """Say why a board cannot be posted or edited."""
+    """Return a phrase for users that explains why the board could not be posted or edited."""
     if isinstance(error, discord.NotFound):
         return "its message or its channel was deleted"
     if error.code == _LOCKED:

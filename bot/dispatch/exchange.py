@@ -1,4 +1,4 @@
-"""One interaction being served: its trips to the game, and its reply."""
+"""The Exchange class, which runs one interaction's reads and writes and sends its reply."""
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -40,26 +40,25 @@ class SavedButNotShownError(Exception):
 
 @dataclass(frozen=True)
 class Exchange:
-    """Made for each command, press and form. Most of them end in one call of `act`, `show` or `form`."""
+    """The context of one command, press or form. Most handlers end with one call to `act`, `show` or `form`."""
 
     interaction: Interaction
     replier: Replier
     press: Press | None = None
-    redraw: Redraw | None = None  # Draws the pressed message afresh. Any reply corrects it.
-    place: tuple[int, int] | None = None  # The channel that it acts in and its parent, if not where it came from.
+    redraw: Redraw | None = None  # Redraws the pressed message, so that any reply also updates it.
+    place: tuple[int, int] | None = None  # (channel id, parent id) to act in, if not the interaction's channel.
 
     @cached_property
     def caller(self) -> Caller:
-        """Who is acting, and where."""
         caller = caller_of(self.interaction, (self.press.control.campaign or None) if self.press else None)
         return replace(caller, channel=self.place[0], parent=self.place[1]) if self.place else caller
 
     async def view(self, view: Callable[[Table], T]) -> T:
-        """Read something, off the event loop, with no reply."""
+        """Run a read-only function on the reader thread and return its result, without replying."""
         return await self.interaction.client.game.view(self.caller, view)
 
     async def act(self, use_case: UseCase, edit: Card | Buttons | None = None) -> Report:
-        """Run a use case, and once it is on disk reply with its summaries and the cards that it opens."""
+        """Run a use case and, after the commit, reply with its summaries and the cards that it opens."""
         client, caller = self.interaction.client, self.caller
         if self.press:
             if self.press.message in client.cancelled:
@@ -79,11 +78,11 @@ class Exchange:
         return report
 
     async def confirm(self, use_case: UseCase) -> Report:
-        """Do what a confirmation asked about, and close it."""
+        """Run a use case for a confirmation button, and replace the prompt with "Confirmed." and no buttons."""
         return await self.act(use_case, Buttons(content="Confirmed."))
 
     async def use_up(self, control: controls.SingleUse, use_case: UseCase) -> None:
-        """Do what a one-time button is for, and take it off its message."""
+        """Run a use case for a single-use button, record the button as used, and remove it from its message."""
 
         def spending(table: Table) -> None:
             buttons.spend(table, control.origin, control.token)
@@ -92,18 +91,18 @@ class Exchange:
         await self.act(spending)
 
     async def act_for_whom(self, use_case: UseCase, control: controls.Paged) -> None:
-        """Act from a card that several share, or from the private picker that first asks whom the press is for."""
+        """Run a use case from a shared card or its picker. If several characters could act, ask which one."""
         try:
             await self.act(use_case, Card("Done.") if presses.is_private(self.interaction) else None)
         except WhichError as which:
             await self.ask_which(which, control)
 
     async def ask_which(self, which: WhichError, control: controls.Paged) -> None:
-        """Ask whom a press is for."""
+        """Show a picker of the characters that the press could be for."""
         await self.ask(pickers.ask(str(which), control, list(map(pickers.option_for, which.among))), control)
 
     async def ask(self, picker: Card, control: controls.Paged) -> None:
-        """Show a private picker. It takes the place of another of its pages, or of a list that its answer redraws."""
+        """Show a private picker. It replaces the pressed message if that is its previous page or a /pending list."""
         on_list = controls.list_of(control)
         if on_list:
             back = button("Back", controls.WaitingPage(control.campaign, on_list, 0, turning=True))
@@ -119,7 +118,7 @@ class Exchange:
             await self.open_form(declaration, control, presses.picked_value(self.interaction))
 
     async def open_form(self, declaration: Declaration, control: controls.Control, picked: str | None = None) -> None:
-        """Open a form. Where one of its menus would have too many choices, have one picked first."""
+        """Open a form. If one of its menus has too many choices, show a picker first."""
 
         def declared(table: Table) -> Form:
             declaration(form := Form(table, picked=picked))
@@ -134,9 +133,9 @@ class Exchange:
             await self.replier.open_form(forms.form(form.title, form.control or control, form.fields))
 
     async def show(self, draw: Draw, *, in_place: bool = False, lists_waiting: bool = False) -> None:
-        """Reply with something that only looks, or put it `in_place` of the pressed message.
+        """Reply with a read-only card, or with `in_place` edit the pressed message to show it.
 
-        A GM is also told what has gone from their campaign, and anyone the secrets that wait for them.
+        Also tell a GM about repairs to the campaign, and deliver any secrets that are waiting for the caller.
         """
 
         def look(table: Table) -> tuple[Reply, int, unseen.Delivered]:
@@ -152,7 +151,7 @@ class Exchange:
             await self.interaction.client.game.tend(lambda db: unseen.forget(db, self.caller.server, campaign, new))
 
     async def post(self, draw: Callable[[Table], Sequence[Card]]) -> None:
-        """Reply with just some cards, such as live ones that are to be posted again. A press does that once."""
+        """Reply with cards without running an action, as when reposting a live card. Reject a repeated press."""
         reposted = self.interaction.client.reposted
         if self.press and self.press in reposted:
             raise RedrawError(self.press.control.if_repeated)
@@ -167,7 +166,7 @@ class Exchange:
         await self._deliver(reply)
 
     async def send(self, cards: Sequence[Card], edit: Card | Buttons | None = None, *, invite: bool = False) -> None:
-        """Reply with what needs nothing from the game, such as a refusal."""
+        """Reply with cards that are already drawn, such as an error message."""
         reply = Reply([*cards, *self._invitation()] if invite else cards, edit)
         if self.redraw:
             with suppress(RefusedError):
@@ -189,7 +188,7 @@ class Exchange:
         return Reply(replies.summarise(report, actor), edit, report, committed=True)
 
     def _completed(self, table: Table, reply: Reply) -> Reply:
-        """Add the pressed message as it now is, and what it takes to ping the GM and to follow live cards."""
+        """Return the reply with the pressed message redrawn, and with `followed` filled in."""
         if fresh := self._redrawn(table):
             may_stay = reply.cards and not (reply.committed or presses.is_pick(self.interaction))
             reply = replace(reply, edit=None if may_stay and presses.shows(self.interaction, fresh) else fresh)
@@ -198,7 +197,7 @@ class Exchange:
         return replace(reply, followed=Followed(table.id, table.gm_to_ping(), drawn_after))
 
     def _redrawn(self, table: Table) -> Card | None:
-        """Draw the pressed message again, unless what it showed is gone or has been hidden since."""
+        """Redraw the pressed message. Return None if what it showed has since been deleted or hidden."""
         with suppress(RefusedError):
             card = self.redraw(table) if self.redraw else None
             if card and (presses.is_private(self.interaction) or not card.private):
@@ -219,7 +218,7 @@ class Exchange:
             await interaction.client.keeper.record(self.caller.server, followed.campaign, followed.drawn_after, sent)
 
     def _invitation(self) -> list[Card]:
-        """Tell a GM, once in each run, if their server has the commands but not the bot."""
+        """Return the invite card if the server has the commands but not the bot, only once per user and server."""
         interaction = self.interaction
         told = (interaction.guild_id or 0, interaction.user.id)
         if has_bot(interaction) or told in interaction.client.invited:

@@ -1,4 +1,4 @@
-"""Keeps one user's flood of commands from slowing everyone else."""
+"""A per-user rate limit, so that one user's flood of commands cannot slow everyone else."""
 
 import time
 from collections import OrderedDict
@@ -7,19 +7,19 @@ from bot.engine.errors import LimitError
 
 MOST = 30
 MOST_SUGGESTIONS = 60
-"""Discord asks for suggestions at each pause in typing, so they are counted apart."""
+"""Autocomplete has its own limit, because Discord sends a request at each pause in typing."""
 SECONDS = 10
 
 
 class Flood:
-    """Remembers each user's last few seconds, and nobody for longer."""
+    """Allows each user `most` requests in a sliding window of `SECONDS`, and forgets idle users."""
 
     def __init__(self, most: int) -> None:
         self._most = most
         self._recent: OrderedDict[int, list[float]] = OrderedDict()
 
     def admit(self, user: int) -> None:
-        """Count a request, or refuse it."""
+        """Count a request, or raise LimitError if the user is at the limit."""
         now = time.monotonic()
         while self._recent and next(iter(self._recent.values()))[-1] <= now - SECONDS:
             self._recent.popitem(last=False)

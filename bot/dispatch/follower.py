@@ -1,4 +1,4 @@
-"""Brings one channel's copies up to date, a round at a time. It shares no wait and no trouble with another channel."""
+"""Updates one channel's copies of live cards, in rounds. One channel's waits and errors never affect another."""
 
 import logging
 import time
@@ -31,7 +31,7 @@ from bot.ui import moved
 from bot.ui.cards import Card
 
 MOST_DRAWN, MOST_EDITED = 20, 5
-"""What one round may do, however much is behind."""
+"""The most copies that one round draws, and edits."""
 
 _MOST_LISTED = 50
 _OLD = timedelta(minutes=59)  # Discord allows about three edits in six seconds of messages over an hour old.
@@ -41,7 +41,7 @@ log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Tools:
-    """What every channel's follower works with."""
+    """The objects that all followers share."""
 
     game: Game
     editor: Editor
@@ -51,14 +51,14 @@ class Tools:
 
 @dataclass
 class _Round:
-    is_crowded: bool  # More is behind than it can edit.
+    is_crowded: bool  # More copies are out of date than one round can edit.
     drawn: int = 0
     edited: int = 0
     edited_old: bool = False
 
 
 class Follower:
-    """One channel's edits. `next_round` is when it has more to do, or None."""
+    """Edits one channel's copies. `next_round` is the monotonic time of its next round, or None if it is idle."""
 
     def __init__(self, tools: Tools, server: int, channel: int) -> None:
         self.server, self.channel = server, channel
@@ -68,11 +68,11 @@ class Follower:
         self._tools = tools
 
     def come_back(self, at: float = 0) -> None:
-        """Ask for a round at some time, or else as soon as may be."""
+        """Schedule a round for the monotonic time `at`, unless one is due sooner. 0 means as soon as possible."""
         self.next_round = at if self.next_round is None else min(at, self.next_round)
 
     async def do_round(self) -> None:
-        """Edit the copies that are most wanted, and ask for another round if more are left."""
+        """Edit out-of-date copies in priority order, and schedule another round if any are left."""
         self.next_round = None
         self.access.heed_sign()
         listing = partial(copies.due, server=self.server, channel=self.channel, most=_MOST_LISTED)
@@ -101,7 +101,7 @@ class Follower:
         return True
 
     async def _attempt(self, due: Due, round_: _Round) -> bool:
-        """Deal with one copy and with whatever goes wrong. Tell if that is all for it in this round."""
+        """Update one copy, handling any error. Return False to move it to the end of this round's queue."""
         try:
             return await self._update(due, round_)
         except StaleError:  # The campaign was deleted.
@@ -112,7 +112,7 @@ class Follower:
             await (self._failed(due, error) if is_passing(error) else self._refused(due, error))
         except (*DELIVERY_FAULTS, NotNowError, RefusedError) as error:
             await self._failed(due, error)
-        except Exception:  # It stays behind, until the channel's next change.
+        except Exception:  # The copy stays out of date until the channel's next change.
             log.exception("The live card %s could not be drawn.", due.card)
         return True
 
@@ -135,11 +135,11 @@ class Follower:
                 await self._note(partial(copies.caught_up, copy=copy._replace(is_open=False, behind=0)))
                 return False
             await self._show(due, card, round_)
-        if lock.presses != presses:  # There is no telling whose edit Discord took last.
+        if lock.presses != presses:  # A press overlapped this edit, and either may have reached Discord last.
             await lock.wait_until_free()
             await self._note(partial(copies.doubt, message=due.message))
             self.come_back()
-        elif card:  # One that only points to a newer copy is followed too, so that it goes if that one does.
+        elif card:  # A copy that only links to a newer one stays tracked, so that both are deleted together.
             await self._note(partial(copies.caught_up, copy=shown))
         else:
             await self._note(partial(copies.forget, message=due.message))
@@ -150,17 +150,17 @@ class Follower:
         round_.edited += 1
         round_.edited_old |= self._is_old(due)
         await editor.show(self.channel, due.message, card, may_reopen=due.card == BOARD)
-        if not editor.token_for(due.message):  # It went through the channel, so nothing bars that.
+        if not editor.token_for(due.message):  # An edit through the channel worked, so there is no barrier.
             self.access = Access()
 
     async def _failed(self, due: Due, error: Exception) -> None:
-        # A client error's text can hold the address, and with it an interaction's token.
+        # An aiohttp error's text can include the URL, which contains an interaction's token.
         cause = error if isinstance(error, discord.HTTPException | NotNowError | RefusedError) else type(error).__name__
         log.warning("A live card could not be edited, and will be tried again (%s).", cause)
         self._faults.failed(due.message, error.pause if isinstance(error, NotNowError) else 0)
         self.come_back(self._faults.ready_at(due.message))
         await self._tools.locks.at(due.message).wait_until_free()
-        await self._note(partial(copies.doubt, message=due.message))  # Discord may have carried it out all the same.
+        await self._note(partial(copies.doubt, message=due.message))  # Discord may have applied the edit anyway.
 
     async def _refused(self, due: Due, error: discord.HTTPException) -> None:
         if due.card == BOARD:
@@ -168,7 +168,7 @@ class Follower:
         if error.code == UNKNOWN_CHANNEL:
             self.access.barrier = Barrier.NO_ACCESS
             await self._note(partial(copies.forget_channel, campaign=due.campaign, channel=self.channel))
-        elif isinstance(error, discord.NotFound) or due.card != BOARD:  # A press on it has it followed again.
+        elif isinstance(error, discord.NotFound) or due.card != BOARD:  # A later press tracks it again.
             await self._note(partial(copies.forget, message=due.message))
         if not isinstance(error, discord.NotFound):
             log.warning("Discord refused an edit of the live card %s (%s).", due.card, error)
@@ -198,7 +198,7 @@ _ADVICE = {
 
 
 def _draw(table: Table, message: int) -> tuple[Copy | None, Card | None]:
-    """Give a copy, if it is still behind, and what it should show. With no card, it is to be deleted."""
+    """Return (copy, card to show). The card is None to delete the copy. Both are None if there is nothing to update."""
     copy = copies.find(table.db, message)
     if copy is None or not copy.behind:
         return None, None

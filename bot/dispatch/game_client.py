@@ -1,4 +1,4 @@
-"""The client that every Cog works with."""
+"""The Discord client class that the Cogs use."""
 
 import asyncio
 from collections import deque
@@ -18,7 +18,7 @@ from bot.play.game import Game
 
 @dataclass
 class Told:
-    """What the host has been told, which the client that follows an outage must not repeat."""
+    """Which notices the host has had, so that a new client created after an outage does not repeat them."""
 
     invite: bool = False
     ready: bool = False
@@ -26,7 +26,7 @@ class Told:
 
 
 class GameClient(commands.AutoShardedBot):
-    """A Discord client with a game behind it."""
+    """A Discord client that also holds the Game, the keeper, the rate limiters and the upload queues."""
 
     def __init__(self, game: Game, board_gap: float, **options: Any) -> None:  # noqa: ANN401
         self.clock = DiscordClock()
@@ -37,14 +37,14 @@ class GameClient(commands.AutoShardedBot):
         self.keeper = Keeper(self, game, self.clock, board_gap)
         self.flood = flood.Flood(flood.MOST)
         self.suggestion_flood = flood.Flood(flood.MOST_SUGGESTIONS)
-        self.small_files, self.campaign_files = uploads.Line(), uploads.Line()  # A campaign can take seconds.
+        self.small_files, self.campaign_files = uploads.Line(), uploads.Line()  # A campaign import can take seconds.
         self.serving: set[asyncio.Task[Any]] = set()
-        self.reposted: deque[Hashable] = deque(maxlen=1000)  # The last presses that posted a card with no action.
-        self.cancelled: deque[int] = deque(maxlen=1000)  # The messages of the last confirmations that were declined.
+        self.reposted: deque[Hashable] = deque(maxlen=1000)  # Recent presses that only reposted a card.
+        self.cancelled: deque[int] = deque(maxlen=1000)  # Message ids of recently cancelled confirmations.
         self.command_ids: dict[str, int] = {}
         self.told = Told()
         self.stopping = False
-        self.invited: set[tuple[int, int]] = set()  # Each server and GM that has been given the invite link.
+        self.invited: set[tuple[int, int]] = set()  # (server id, user id) of those already sent the invite link.
 
 
 Interaction = discord.Interaction[GameClient]

@@ -1,4 +1,4 @@
-"""Keeps the public copies of every live card true, by having each channel's follower edit them in the background."""
+"""Keeps the posted copies of live cards up to date, with a background Follower for each channel."""
 
 import asyncio
 import logging
@@ -21,20 +21,20 @@ from bot.store import copies, upkeep
 from bot.store.database import Connection
 
 GAP = 2.0
-"""The least time between two rounds of edits in a channel."""
+"""The minimum seconds between two rounds of edits in a channel."""
 
 log = logging.getLogger(__name__)
 
 
 class Keeper:
-    """Edits what changed at once, then at most once a gap until the last state is shown."""
+    """Edits changed cards at once, then waits `gap` seconds between rounds in a channel until all are up to date."""
 
     def __init__(self, client: commands.AutoShardedBot, game: Game, clock: DiscordClock, gap: float) -> None:
         self.editor = Editor(client)
         self._tools = Tools(game, self.editor, PressLocks(), clock)
         self._database = game.database
         self._gap = gap
-        self._followers: dict[int, Follower] = {}  # By channel, those that are at work or barred.
+        self._followers: dict[int, Follower] = {}  # By channel id. Only running or blocked followers are kept.
         self._at_work: set[int] = set()
         self._tasks: set[asyncio.Task[None]] = set()
         self._has_started = False
@@ -44,21 +44,21 @@ class Keeper:
             client.add_listener(self._on_permissions_update, f"on_{event}")
 
     def turn_at(self, message: int) -> asyncio.Lock:
-        """Give the lock at which the presses on a message take turns. No background edit holds it."""
+        """Return the lock that makes presses on a message run one at a time. Background edits do not hold it."""
         return self._tools.locks.at(message)
 
     def changed(self, server: int, campaign: int) -> None:
-        """Note that some of a campaign's copies may be out of date."""
+        """Wake the follower of each channel where the campaign has out-of-date copies."""
 
         async def wake_its_channels() -> None:
-            with suppress(RefusedError):  # They stay behind, until the next change.
+            with suppress(RefusedError):  # The copies stay out of date until the next change.
                 for channel in await self._database.read(lambda db: copies.channels_behind(db, campaign), server):
                     self._wake(server, channel)
 
         self._start(wake_its_channels())
 
     def reached(self, channel: int, *, surely: bool = False) -> None:
-        """Note a sign that the bot can edit in a channel again. A weak one is acted on less and less often."""
+        """Signal that a blocked channel may be editable again. Retries back off exponentially, unless `surely`."""
         if follower := self._followers.get(channel):
             follower.access.has_sign = True
             if surely:
@@ -67,7 +67,7 @@ class Keeper:
                 self._wake(follower.server, channel)
 
     async def record(self, server: int, campaign: int, drawn_after: int | None, sent: Sequence[Sent]) -> None:
-        """Follow the live cards of a reply. `drawn_after` is the campaign's newest action when they were drawn."""
+        """Track a reply's live cards. `drawn_after` is the campaign's newest action id when they were drawn."""
 
         def save(db: Connection) -> set[int]:
             late = int(upkeep.newest_action(db, campaign) != drawn_after)
@@ -76,12 +76,12 @@ class Keeper:
 
         for each in sent:
             self.editor.remember(each)
-        with suppress(RefusedError):  # They still correct themselves when they are pressed.
+        with suppress(RefusedError):  # An untracked copy is still redrawn when it is pressed.
             for channel in await self._database.write_unsynced(save, server):
                 self._wake(server, channel)
 
     async def catch_up(self) -> None:
-        """Redraw the copies that fell behind while the bot was stopped, or had no session to hear of changes by."""
+        """Redraw the copies that went out of date while the bot was stopped or disconnected."""
         if not self._has_started:
             self._has_started = True
             with suppress(RefusedError):
@@ -91,7 +91,7 @@ class Keeper:
             self._wake(server, channel)
 
     async def stop(self) -> None:
-        """Drop the edits that are waiting. The next start catches up on them."""
+        """Cancel the pending edits. The next start catches up on them."""
         running = list(self._tasks)
         for task in running:
             task.cancel()
@@ -153,7 +153,7 @@ def _permissions(of: _HasPermissions) -> object:
 
 
 async def _pause(seconds: float) -> None:
-    """Sleep. A plain sleep would do, but simcord would sit through it, and it knows to skip a loop's."""
+    """Sleep by means of `tasks.loop`, because simcord skips a loop's wait but not `asyncio.sleep`."""
 
     @tasks.loop(seconds=seconds, count=1)
     async def once() -> None:

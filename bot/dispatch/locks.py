@@ -1,11 +1,11 @@
-"""Who is redrawing a message. Presses take turns with each other, and never wait for the keeper."""
+"""Per-message locks. Presses on a message wait for each other, but never for the keeper."""
 
 import asyncio
 from weakref import WeakValueDictionary
 
 
 class PressLock(asyncio.Lock):
-    """A message's lock. The keeper does not hold it, but counts the `presses` that came during its edit."""
+    """A message's lock. The keeper edits without it, and compares `presses` to detect a press during its edit."""
 
     presses = 0
 
@@ -14,17 +14,15 @@ class PressLock(asyncio.Lock):
         await self.acquire()
 
     async def wait_until_free(self) -> None:
-        """Let the presses that are under way finish."""
         await self.acquire()
         self.release()
 
 
 class PressLocks:
-    """Keeps a message's lock for as long as anyone has it in hand."""
+    """Locks by message id. A lock is dropped once nothing references it."""
 
     def __init__(self) -> None:
         self._locks: WeakValueDictionary[int, PressLock] = WeakValueDictionary()
 
     def at(self, message: int) -> PressLock:
-        """Give a message's lock."""
         return self._locks.setdefault(message, PressLock())

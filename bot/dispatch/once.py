@@ -1,7 +1,7 @@
-"""A press does what its card showed, once.
+"""Rejects repeated presses, and presses on a control that is out of date.
 
-Each message and each form gets a fresh stamp on its controls as it is sent, and the history keeps which stamped control
-made an action. A control whose effect depends on more than it names also carries what it was `shown` with.
+Controls get a new stamp each time they are sent, and the history records which stamped control made each action.
+A control whose effect depends on other state also carries `shown`, which identifies that state when it was drawn.
 """
 
 from collections.abc import Iterable
@@ -18,7 +18,7 @@ from bot.ui import controls
 
 
 class RedrawError(StaleError):
-    """A press came too late for its card, which is to be shown as it now is."""
+    """A press was repeated or out of date, so its card should be redrawn."""
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class Press:
     picked: str | None
 
     def counted(self, use_case: UseCase) -> UseCase:
-        """Have a use case refuse a second tap, or a press whose meaning has changed. Its own refusals say more."""
+        """Wrap a use case to reject a repeated or stale press. It runs first, since its own errors are clearer."""
 
         def once(table: Table) -> None:
             who = table.caller.user if self.control.for_each_presser else 0
@@ -46,12 +46,12 @@ class Press:
         return once
 
     def require_meaning(self, table: Table) -> None:
-        """Refuse to open a form for a control that no longer means what it showed."""
+        """Raise RedrawError if the control is out of date. Called before a form opens."""
         if not self._holds(table):
             raise RedrawError(_CHANGED)
 
     def _holds(self, table: Table) -> bool:
-        """Tell whether the control still means what it showed. An earlier release's did not say."""
+        """Return True if the control is still up to date. One from an older release has no `shown`, and passes."""
         control = self.control
         if isinstance(control, controls.NextTurn):
             return all(each.turn_in != table.caller.channel for each in table.viewer.in_play())
@@ -62,7 +62,7 @@ class Press:
         return control.shown == _shown_now(table, control)
 
     def _has_moved_on(self, table: Table, key: Key, newest: int) -> bool:
-        """Tell whether someone whom the press could be for has answered on a shared card since it was drawn."""
+        """Return True if a character that the press could act for has answered on the card since action `newest`."""
         lines = table.subjects(CARD_LINE).tagged(str(key)).values()
         answered = table.characters.many(
             {line.character for line in lines if line.action > newest} & table.index.keys()
@@ -79,7 +79,7 @@ _CHANGED = "That has changed since it was shown, so nothing was done. Look again
 
 
 def require_unconfirmed(table: Table, message: int, custom_ids: Iterable[str]) -> None:
-    """Refuse to cancel what one of a message's buttons has already done."""
+    """Raise StaleError if one of the message's buttons has already made an action, so it is too late to cancel."""
     if any(history.was_pressed(table.db, _fingerprint(message, each)) for each in custom_ids):
         raise StaleError("That was confirmed first, so it was not cancelled.")
 
@@ -89,19 +89,19 @@ def _fingerprint(message: int, custom_id: str, picked: str | None = None, who: i
 
 
 def moment(table: Table) -> int:
-    """Give what End scene and Downtime are `shown` with."""
+    """Return a checksum of the open scene and Downtime, used to reject a stale End scene or Downtime press."""
     return controls.of_scene(table.scene_id, (each.downtime for each in table.index.values()))
 
 
 def _shared_card(control: controls.Control) -> Key | None:
-    """Name the card of a control that acts for the presser's own character."""
+    """Return the card's key if the control is on a card that several characters answer, or else None."""
     if isinstance(control, controls.ChasePress) and control.choice in tuple(Approach):
         return Key(CardKind.CHASE, control.chase)
     return Key.parse(control.card) if isinstance(control, controls.CardPress) else None
 
 
 def _shown_now(table: Table, control: controls.Checked) -> int | None:
-    """Give what a control would carry as `shown` if it were drawn now."""
+    """Return the `shown` value that the control would have if it were drawn now."""
     match control:
         case controls.ApplyHarm() | controls.ChangeHarm() | controls.DismissHarm():
             offer = table.subjects(HARM_OFFER).get(control.offer)

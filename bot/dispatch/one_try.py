@@ -1,7 +1,7 @@
-"""Gives a request one try, of limited length.
+"""Makes Discord requests with a short timeout and no retries.
 
-Left to itself, discord.py waits five minutes for an answer, and sends a refused edit four more times with what may by
-then be false. Cancelling it from outside is not safe: in a global rate limit, that stops every request for good.
+By default discord.py waits five minutes for a response, and retries a failed edit four times with content that may be
+stale. Cancelling it from outside is unsafe: during a global rate limit, that blocks every later request forever.
 """
 
 import asyncio
@@ -13,13 +13,13 @@ from http import HTTPStatus
 import aiohttp
 
 PATIENCE = 10.0
-"""How long Discord has to answer."""
+"""The timeout for each request, in seconds."""
 
 _limit: ContextVar[asyncio.Timeout | None] = ContextVar("limit", default=None)
 
 
 class NotNowError(Exception):
-    """Discord has an outage, or has asked for a pause of some seconds."""
+    """Discord has an outage, or has rate limited the request for `pause` seconds."""
 
     def __init__(self, status: int, pause: float = 0) -> None:
         super().__init__(f"status {status}")
@@ -28,7 +28,7 @@ class NotNowError(Exception):
 
 @asynccontextmanager
 async def one_try() -> AsyncIterator[None]:
-    """Have the requests of a block raise `NotNowError` or `TimeoutError`, in place of trying again or waiting on."""
+    """Make requests in this block raise `NotNowError` or `TimeoutError` instead of retrying or hanging."""
     async with asyncio.timeout(None) as limit:
         before = _limit.set(limit)
         try:
@@ -38,7 +38,7 @@ async def one_try() -> AsyncIterator[None]:
 
 
 def watching(trace: aiohttp.TraceConfig) -> aiohttp.TraceConfig:
-    """Add to a client's `http_trace` what `one_try` needs."""
+    """Add the hooks that `one_try` needs to a client's `http_trace`."""
     trace.on_request_start.append(_on_start)
     trace.on_request_end.append(_on_end)
     return trace
@@ -58,7 +58,7 @@ async def _on_end(_session: object, _context: object, ended: aiohttp.TraceReques
     if response.status >= HTTPStatus.INTERNAL_SERVER_ERROR:
         raise NotNowError(response.status)
     if response.status == HTTPStatus.TOO_MANY_REQUESTS:
-        with suppress(aiohttp.ContentTypeError, ValueError, KeyError):  # It is a ban, which discord.py does not retry.
+        with suppress(aiohttp.ContentTypeError, ValueError, KeyError):  # A ban, which discord.py does not retry.
             body = await response.json()
-            if not body.get("global"):  # That holds for every request, so discord.py must hear of it.
+            if not body.get("global"):  # A global limit affects every request, so discord.py must handle it.
                 raise NotNowError(response.status, float(body["retry_after"]))

@@ -1,4 +1,4 @@
-"""The kinds of option that commands take, with their choices and their autocomplete."""
+"""Types for slash command options, with their choices and autocomplete."""
 
 import asyncio
 import inspect
@@ -26,7 +26,7 @@ from bot.ui import reference
 F = TypeVar("F", bound=Callable[..., Any])
 Suggest = Callable[[Table, str, Interaction], list[Suggestion]]
 _SECRECY: dict[Term, str] = {Secret.GM: "GM only", Secret.PLAYER: "Player and GM", Secret.NO: "No"}
-_PATIENCE = 2.0  # Autocomplete cannot be deferred, so a late one offers nothing.
+_PATIENCE = 2.0  # Autocomplete cannot be deferred, so after this many seconds it returns no choices.
 
 # The descriptions of options that many commands share. /gm repeats them, and has 8,000 characters in all.
 _COMMON = {
@@ -51,7 +51,7 @@ _COMMON = {
 
 
 def described(**own: str) -> Callable[[F], F]:
-    """Describe every option of a command, in its own words or the common ones."""
+    """Set each option's description from the keyword arguments, falling back to `_COMMON`."""
 
     def decorate(callback: F) -> F:
         options = list(inspect.signature(callback).parameters)[2:]  # After `self` and the interaction.
@@ -61,7 +61,7 @@ def described(**own: str) -> Callable[[F], F]:
 
 
 class OneOf(app_commands.Transformer[GameClient]):
-    """A fixed choice among words of the game. A further word of its own stands for None."""
+    """An option whose choices are game terms. `none` is the label of an extra choice that converts to None."""
 
     def __init__(self, terms: Iterable[Term], *, labels: dict[Term, str] | None = None, none: str = "") -> None:
         self._terms = {term.value: term for term in terms}
@@ -70,26 +70,23 @@ class OneOf(app_commands.Transformer[GameClient]):
 
     @property
     def choices(self) -> list[Choice[int | float | str]]:
-        """What Discord offers."""
         return [Choice(name=name, value=value) for name, value in self._choices]
 
     async def transform(self, _interaction: Interaction, value: str, /) -> Term | None:
-        """Give the word that was chosen."""
         return self._terms.get(value)
 
 
 class Suggested(app_commands.Transformer[GameClient]):
-    """Free text with suggestions. What arrives may be a value, a label or anything typed."""
+    """A text option with autocomplete. Discord may send a suggestion's value, its label, or anything the user typed."""
 
     def __init__(self, suggest: Suggest) -> None:
         self._suggest = suggest
 
     async def transform(self, _interaction: Interaction, value: str, /) -> str:
-        """Pass the text on. The use case works out what it means."""
+        """Return the text unchanged. The use case resolves it."""
         return value
 
     async def autocomplete(self, interaction: Interaction, value: float | str, /) -> list[Choice[int | float | str]]:
-        """Offer what the caller may use."""
         client, typed = interaction.client, str(value)[: suggestions.LONGEST]
         if client.stopping:
             return []
@@ -111,7 +108,6 @@ class Suggested(app_commands.Transformer[GameClient]):
 
 
 def all_commands(interaction: Interaction) -> list[reference.Command]:
-    """List the bot's commands."""
     return [each for each in interaction.client.tree.walk_commands() if isinstance(each, app_commands.Command)]
 
 
@@ -185,12 +181,12 @@ TrackLength = Range[int, 0, limits.TRACK]
 
 
 def ratings(*given: int | None) -> characters.Ratings:
-    """Pair the six rating options with their approaches."""
+    """Map each Approach to its rating option. `given` must be in the order of the enum."""
     return dict(zip(Approach, given, strict=True))
 
 
 def person(who: discord.User | discord.Member | discord.Role) -> Who:
-    """Read a user or a role who is to play or to run the game, which a bot cannot."""
+    """Convert a user or role to a Who. Raise InputError for a bot or a bot's role."""
     if who.is_bot_managed() if isinstance(who, discord.Role) else who.bot:
         raise InputError("That is a bot, which cannot play or be a GM. Pick a person.")
     return Who(who.id, is_role=isinstance(who, discord.Role))

@@ -1,4 +1,4 @@
-"""Direct messages to whoever owns the bot's application."""
+"""Sends direct messages to the owner of the bot's Discord application."""
 
 from collections.abc import Iterable
 
@@ -10,9 +10,9 @@ _DESCRIPTION_LIMIT = 4096
 
 
 async def tell(client: discord.Client, title: str, paragraphs: Iterable[str]) -> None:
-    """Send plain text to the application's owner, or to the owner of the team that has it."""
+    """DM plain text to the application's owner, or to the team's owner if a team owns the application."""
     application = await client.application_info()
-    # A team's application gives a stand-in user as its owner, and that is nobody's account.
+    # For a team's application, `owner` is a placeholder user, not a real account.
     owner = (application.team and application.team.owner_id) or application.owner.id
     text = discord.utils.escape_markdown("\n\n".join(paragraphs))
     channel = await client.create_dm(discord.Object(owner))

@@ -1,4 +1,4 @@
-"""Joins each view to its drawing. These run on the reader's thread."""
+"""Functions that read a view from the table and draw it as a card. They run on the database's reader thread."""
 
 from dataclasses import replace
 
@@ -24,7 +24,7 @@ from bot.ui.cards import Card, Live
 
 
 def live_card_of(table: Table, key: Key, *, private: bool = False, number: int = 0) -> Card:
-    """Draw a live card, or one of its later pages."""
+    """Draw page `number` of the live card for `key`."""
     shown = live.read(table, key, table.reader(private=private))
     card, is_open = live_card.draw(shown, number)
     if card.to and (outsiders := table.privacy.outsiders(table.scene, card.to.players)):
@@ -33,25 +33,23 @@ def live_card_of(table: Table, key: Key, *, private: bool = False, number: int =
 
 
 def sheet(table: Table, named: Named, number: int = 0, *, private: bool, own: bool = False) -> Card:
-    """Draw a sheet. One that is `own` is private only because a Sheet button opened it, so its rolls are public."""
+    """Draw a sheet. `own` means that it is private only because a Sheet button opened it, so its rolls stay public."""
     shown = sheets.sheet(table, named, private=private)
     return sheet_cards.sheet(shown, number, own=own, rolls_in_private=private and not own)
 
 
 def party(table: Table, number: int = 0) -> Card:
-    """Draw the party."""
     return sheet_cards.party(sheets.lineup(table, table.public), number)
 
 
 def bestiary(table: Table, number: int = 0, menu_page: int = 0) -> Card:
-    """Draw the bestiary."""
     table.require_gm()
     page, forget = controls.Page(table.id, "bestiary", 0, number), controls.Forget(table.id, page=menu_page)
     return bestiary_card.draw(kinds.sheets(table), table.rules, page, forget)
 
 
 def page(table: Table, control: controls.Page, *, private: bool, own: bool = False) -> Card:
-    """Draw a page of any view."""
+    """Draw the view and page that a Page control names."""
     who, number = control.character or None, control.number
     match control.view:
         case "history":
@@ -72,12 +70,10 @@ def page(table: Table, control: controls.Page, *, private: bool, own: bool = Fal
 
 
 def own_characters(table: Table, number: int = 0) -> Card:
-    """Draw the caller's characters."""
     return sheet_cards.listing(sheets.own(table), number)
 
 
 def screen(table: Table, number: int = 0) -> Card:
-    """Draw the GM's screen."""
     table.require_gm()
     forms = {name: form.label for name, form in SCREEN_FORMS.items() if table.rules.has_track or not form.needs_track}
     found = waiting.items(table, Shortlist())
@@ -89,5 +85,5 @@ def screen(table: Table, number: int = 0) -> Card:
 
 
 def what_waits(table: Table, shortlist: Shortlist, chosen: int = 0, number: int = 0) -> Card:
-    """Draw the private list of what waits, at an item or at a page."""
+    """Draw the private /pending list, opened at the item with id `chosen` or at page `number`."""
     return waiting_card.draw(waiting.page(table, waiting.items(table, shortlist), shortlist, chosen, number))

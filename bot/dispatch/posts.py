@@ -1,4 +1,4 @@
-"""Turns a card into what discord.py sends, and decides whom it pings."""
+"""Converts a card to discord.py's send and edit arguments, and decides who is pinged."""
 
 import io
 from collections.abc import Sequence
@@ -14,14 +14,14 @@ from bot.ui.cards import Buttons, Card, Item
 
 
 class Post(NamedTuple):
-    """A card as a new message. A ping for the `gm` opens it, and is no part of a live card's drawing."""
+    """A card to send, with whom to ping. The `gm` mention starts the message, and is not part of the card itself."""
 
     card: Card
     players: Sequence[int] = ()
     gm: Who | None = None
 
     def as_message(self) -> dict[str, Any]:
-        """Give the arguments that send this to a channel."""
+        """Return the keyword arguments for discord.py's `send`."""
         card, gm = self.card, self.gm
         arguments: dict[str, Any] = {"content": card.text, "embed": card.embed, "view": _view(card.items)}
         if gm:
@@ -37,7 +37,7 @@ class Post(NamedTuple):
 def addressed(
     cards: list[Card], interaction: discord.Interaction, gm: Who | None, *, is_gm: bool, acted: bool, wake_gm: bool
 ) -> list[Post]:
-    """Add the pings. A GM is never pinged by their own action, and a player who only looks pings nobody else."""
+    """Wrap cards in Posts with pings. A GM's action never pings that GM, and a player's read pings no other player."""
     user, public = interaction.user.id, [card for card in cards if not card.private]
     for_gm = [card for card in public if card.to and card.to.pings_gm] or (public[-1:] if wake_gm else [])
 
@@ -55,9 +55,9 @@ def addressed(
 
 
 def as_edit(edit: Card | Buttons, of: discord.Message | None = None) -> dict[str, Any]:
-    """Give the arguments that turn a message into a card, or change the buttons `of` one.
+    """Return the keyword arguments that edit a message to show a card, or replace the buttons of the message `of`.
 
-    An edit pings nobody, but it takes the highlight from anyone whose mention it does not allow.
+    An edit pings nobody, but anyone left out of its `allowed_mentions` loses the mention highlight.
     """
     if isinstance(edit, Buttons):
         had = (
@@ -76,7 +76,7 @@ def as_edit(edit: Card | Buttons, of: discord.Message | None = None) -> dict[str
 
 
 def digest(card: Card) -> int:
-    """Give a fingerprint of all that an edit would send. A closed card is not edited for its portrait alone."""
+    """Hash what an edit would send. A closed card's portrait is left out, so a new portrait alone causes no edit."""
     embed = None if card.embed is None else dict(card.embed.to_dict())
     if embed and card.live and not card.live.is_open:
         embed.pop("thumbnail", None)
@@ -97,5 +97,5 @@ def _view(items: Sequence[Item]) -> discord.ui.View | None:
     for item in items:
         item.custom_id = controls.stamped(item.custom_id or "")
         view.add_item(item)
-    view.stop()  # A stopped view is not kept by discord.py. Our own router takes every press.
+    view.stop()  # discord.py does not store a stopped view. Our Router handles every press.
     return view

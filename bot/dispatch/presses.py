@@ -1,4 +1,4 @@
-"""Reads what was pressed or filled in, and takes used buttons off their message."""
+"""Reads button presses, menu picks and form values from an interaction, and removes used buttons from its message."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
@@ -10,38 +10,37 @@ from bot.ui import controls
 from bot.ui.cards import Buttons, Card, Item
 
 BETWEEN = ","
-"""Between the values of a form's menu that takes several."""
+"""Separates the values of a form's multi-select menu."""
 TICKED = "yes"
 
 
 def custom_id(interaction: discord.Interaction) -> str:
-    """Give the id of the button, menu or form. A pick from the menu of a card's further buttons is that button."""
+    """Return the control's `custom_id`. For a pick from a card's overflow menu, return that of the button picked."""
     return _picked_button(interaction) or str(_data(interaction).get("custom_id", ""))
 
 
 def is_form(interaction: discord.Interaction) -> bool:
-    """Tell a submitted form from the button that opens it."""
+    """Return True for a submitted form, and False for the button that opens it."""
     return interaction.type is discord.InteractionType.modal_submit
 
 
 def is_private(interaction: discord.Interaction) -> bool:
-    """Tell whether the message that was pressed is one that only the presser sees."""
+    """Return True if the pressed message is ephemeral."""
     return interaction.message is not None and interaction.message.flags.ephemeral
 
 
 def is_pick(interaction: discord.Interaction) -> bool:
-    """Tell whether something was picked from a menu, which keeps that pick until its message is edited."""
+    """Return True for a menu pick. Discord keeps showing the pick until the message is edited."""
     return bool(_data(interaction).get("values"))
 
 
 def picked(interaction: discord.Interaction) -> int | None:
-    """Give the id that was picked from a menu. A button has none."""
+    """Return the id that was picked from a menu, or None for a button."""
     value = picked_value(interaction)
     return None if value is None else int(value)
 
 
 def picked_value(interaction: discord.Interaction) -> str | None:
-    """Give whatever was picked from a menu."""
     return None if _picked_button(interaction) else next(iter(_data(interaction).get("values") or ()), None)
 
 
@@ -51,7 +50,7 @@ def _picked_button(interaction: discord.Interaction) -> str | None:
 
 
 def shows(interaction: discord.Interaction, card: Card) -> bool:
-    """Tell whether the pressed message already reads as a card does, so that a refusal need not touch it."""
+    """Return True if the pressed message already has the card's text and controls, so it needs no edit."""
     message = interaction.message
     if message is None:
         return False
@@ -64,7 +63,7 @@ def shows(interaction: discord.Interaction, card: Card) -> bool:
 
 
 def filled_in(interaction: discord.Interaction) -> dict[str, str]:
-    """Give a form's values by field, less those left empty. A check box that is ticked gives `TICKED`."""
+    """Return a form's non-empty values by field name. A ticked check box has the value `TICKED`."""
     values = {}
     for row in _data(interaction).get("components", ()):
         for field in filter(None, [row.get("component"), *row.get("components", ())]):
@@ -74,29 +73,29 @@ def filled_in(interaction: discord.Interaction) -> dict[str, str]:
 
 
 def is_beside(interaction: discord.Interaction, kind: type[controls.Control]) -> bool:
-    """Tell whether the pressed message also has a control of some kind."""
+    """Return True if the pressed message has a control of type `kind`."""
     return any(each.startswith(f"{kind.__struct_config__.tag}:") for each in custom_ids(interaction))
 
 
 def custom_ids(interaction: discord.Interaction) -> list[str]:
-    """List the controls on the pressed message."""
+    """Return the `custom_id` of every control on the pressed message."""
     return [item.custom_id or "" for item in _items(interaction)]
 
 
 def once_counted(interaction: discord.Interaction, control: controls.Control) -> Buttons | None:
-    """Give the edit for a message whose control has counted. A form has a stamp of its own, and Roll again has none."""
+    """Return the edit that removes or restamps a used control, or None for a form or Roll again."""
     if is_form(interaction) or control.once_for_each_card:
         return None
     return retired(interaction) if control.is_used_up else renewed(interaction)
 
 
 def renewed(interaction: discord.Interaction) -> Buttons:
-    """Give the edit that puts the same controls back, newly stamped and with nothing picked."""
+    """Return an edit that keeps the same controls, but gives them new stamps and clears any menu pick."""
     return Buttons(list(_items(interaction)))
 
 
 def retired(interaction: discord.Interaction) -> Buttons | None:
-    """Give the edit that takes the pressed control off its message, with the alternatives to it."""
+    """Return an edit that removes the pressed control, and its alternatives, from the message."""
     if interaction.message is None:
         return None
     used = _used_up(custom_id(interaction))
@@ -108,7 +107,7 @@ def retired(interaction: discord.Interaction) -> Buttons | None:
 
 
 def _used_up(custom_id: str) -> list[object]:
-    """List the groups of controls that a press uses up. Clearing every extra away also clears those who are down."""
+    """Return the `_family` keys that a press uses up. Clearing all extras also uses up clearing those who are down."""
     match family := _family(custom_id):
         case controls.ClearAway(campaign=campaign, origin=origin, scene=scene):
             return [family, controls.ClearAway(campaign, origin, scene, only_down=True)]
@@ -117,7 +116,7 @@ def _used_up(custom_id: str) -> list[object]:
 
 
 def _family(custom_id: str) -> object:
-    """Give something that is equal for the controls that are used up together."""
+    """Return a key that is equal for controls that are used up together."""
     try:
         control = controls.parse(custom_id)
     except StaleError:

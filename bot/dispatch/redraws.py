@@ -1,4 +1,4 @@
-"""For each kind of message that has controls, the way to draw it afresh when one of them is pressed."""
+"""The `redraw` functions for `on_press`. Each returns a function that redraws the pressed message, or None to skip."""
 
 from functools import partial
 
@@ -22,7 +22,7 @@ _OnASheet = (
 
 
 def live_card(key: Key, interaction: Interaction) -> Redraw:
-    """Redraw a live card, for whoever can read the message that it is on."""
+    """Redraw a live card, privately if the pressed message is private."""
     return partial(pages.live_card_of, key=key, private=presses.is_private(interaction))
 
 
@@ -32,18 +32,18 @@ def menu_on(key: Key, interaction: Interaction) -> Redraw | None:
 
 
 def shared_card(control: controls.CardPress | controls.ChasePress, interaction: Interaction) -> Redraw | None:
-    """Redraw a card that several share, but not the private picker that asks whom a press is for."""
+    """Redraw a card that several characters answer, but not the private picker that asks which character acts."""
     key = Key.parse(control.card) if isinstance(control, controls.CardPress) else Key(CardKind.CHASE, control.chase)
     return None if presses.is_private(interaction) else live_card(key, interaction)
 
 
 def waiting_list(shortlist: str, chosen: int, number: int = 0) -> Draw:
-    """Redraw a private list of what waits, at an item or at a page."""
+    """Redraw the private /pending list, at the item with id `chosen` or at page `number`."""
     return partial(pages.what_waits, shortlist=Shortlist.parse(shortlist), chosen=chosen, number=number)
 
 
 def question(control: controls.Answer | controls.Describe | controls.GmAction, interaction: Interaction) -> Redraw:
-    """Redraw a question's card, or the list that it is on."""
+    """Redraw a question's card, or the /pending list if it was answered there."""
 
     def card(table: Table) -> Card | None:
         key = live.key_of_question(table, control.question)
@@ -55,14 +55,14 @@ def question(control: controls.Answer | controls.Describe | controls.GmAction, i
 def offer(
     control: controls.ApplyHarm | controls.ChangeHarm | controls.DismissHarm, interaction: Interaction
 ) -> Redraw | None:
-    """Redraw an offer's card or the list that it is on, but not the picker of its target."""
+    """Redraw a harm offer's card, or the /pending list that it is on, but not its target picker."""
     if on_list := controls.list_of(control):
         return waiting_list(on_list, control.offer)
     return None if presses.picked_value(interaction) else live_card(Key(CardKind.OFFER, control.offer), interaction)
 
 
 def sheet(control: _OnASheet, interaction: Interaction) -> Redraw | None:
-    """Redraw a sheet, unless the press only opens a form. Break free is also a command's form, and on summaries."""
+    """Redraw a sheet, unless the press only opens a form, or is a Break free from /breakfree or a summary."""
     if isinstance(control, controls.BreakFree) and (control.origin or not interaction.message):
         return None
     if not (presses.is_form(interaction) or isinstance(control, controls.Away)):

@@ -1,4 +1,4 @@
-"""Gets replies to Discord, the first of them inside its three seconds."""
+"""Sends replies to Discord, and makes sure that the first response meets the 3-second deadline."""
 
 import asyncio
 import logging
@@ -15,7 +15,7 @@ from bot.store.copies import Copy
 from bot.ui.cards import Buttons, Card, notice
 
 DEFER_AFTER = 1.5
-"""Half of the three seconds. The rest is for the error in our clock, and for the deferral to get back."""
+"""Half of Discord's 3-second deadline. The rest allows for clock error, and for the deferral to reach Discord."""
 
 DELIVERY_FAULTS = (discord.HTTPException, aiohttp.ClientError, OSError)
 _LEAST_WAIT = 0.5  # Time enough to open a form, which a deferral would rule out.
@@ -25,14 +25,14 @@ log = logging.getLogger(__name__)
 
 
 class Token(NamedTuple):
-    """The ways to change a reply while its interaction's token lasts."""
+    """Callbacks that edit or delete a reply. They work until its interaction's token expires."""
 
     edit: Callable[..., Awaitable[object]]
     delete: Callable[[], Awaitable[object]]
 
 
 class Sent(NamedTuple):
-    """A live card that Discord took."""
+    """A live card that was posted or edited successfully."""
 
     copy: Copy
     token: Token | None
@@ -42,7 +42,7 @@ _Place = tuple[int, Token | None]
 
 
 class _Original:
-    """What Discord takes in place of the first response's id. discord.py would escape the @ of a plain string."""
+    """Stands in for the first response's message id. discord.py would URL-escape the @ in a plain string."""
 
     __slots__ = ()
 
@@ -55,7 +55,7 @@ class TooLateError(Exception):
 
 
 class Replier:
-    """Answers directly, and defers only when the work is running late."""
+    """Sends one interaction's reply, and defers only if the reply is running late."""
 
     def __init__(self, interaction: discord.Interaction, age: float) -> None:
         self._interaction = interaction
@@ -66,11 +66,11 @@ class Replier:
         self._sent: list[Sent] = []
 
     def close(self) -> None:
-        """Give up on deferring."""
+        """Cancel the deferral timer."""
         self._timer.cancel()
 
     async def require_awaited(self) -> None:
-        """Before a change, have Discord confirm that the sender of a late interaction is still waiting for it."""
+        """Defer an interaction that arrived late, and raise TooLateError if a deferral failed. Call before writing."""
         if self._arrived_late:
             self._defer()
         if self._deferral and not await self._was_deferred():
@@ -79,9 +79,9 @@ class Replier:
     async def send(
         self, posts: Sequence[Post], edit: Card | Buttons | None = None, *, committed: bool = False
     ) -> list[Sent]:
-        """Edit the message that was pressed, if asked to, send some new ones, and list the public live cards.
+        """Apply `edit` to the pressed message, send `posts`, and return the public live cards that were delivered.
 
-        What Discord will not take of a committed action's reply goes to the channel, or it would be done again.
+        If `committed`, public parts that fail are sent through the channel, so the user does not repeat the action.
         """
         unsent, self._sent = list(posts), []
         if not self._answered:
@@ -100,7 +100,7 @@ class Replier:
             self._answered = await _delivered(self._interaction.response.send_modal(form))
 
     async def _respond(self, posts: list[Post], edit: Card | Buttons | None) -> Card | Buttons | None:
-        """Give the first response. Take the post that it used off the list, and give the edit back if it failed."""
+        """Send the first response, and remove from `posts` the post that it used. Return `edit` if it failed."""
         pressed = self._interaction.message
         deferred = self._answered = await self._was_deferred()
         if edit is not None and pressed and await _delivered(self._edit_pressed(edit, deferred=deferred)):
@@ -110,7 +110,7 @@ class Replier:
             return edit
         # A command's deferral was private, so it must be completed before anything public can follow.
         first = posts[0] if posts and (posts[0].card.private or not deferred) else Post(notice("Done."))
-        # After an edit that failed, the message was deleted under the press, and the result is still owed.
+        # If the edit failed, the pressed message was probably deleted, and the interaction still needs a response.
         sent = await self._deliver(first, self._complete if deferred else self._answer)
         self._answered |= sent
         if sent and posts and first is posts[0]:
@@ -118,7 +118,7 @@ class Replier:
         return edit
 
     async def _post(self, posts: list[Post], edit: Card | Buttons | None) -> None:
-        """Send a reply's public part through the channel, which takes permissions that the bot may not have."""
+        """Send a reply's public parts as ordinary channel messages. The bot may lack the permissions for this."""
         pressed = self._interaction.message
         channel = self._interaction.client.get_partial_messageable(self._interaction.channel_id or 0)
 
@@ -167,13 +167,13 @@ class Replier:
             )
 
     def _token(self, message: int | _Original) -> Token:
-        """Give a reply's token. It is kept for minutes, so it does not hold the whole interaction."""
+        """Build a reply's Token. It is cached for minutes, so it must not reference the whole interaction."""
         webhook, id_ = self._interaction.followup, cast("int", message)
         return Token(partial(webhook.edit_message, id_), partial(webhook.delete_message, id_))
 
     def _defer(self) -> None:
         # A command is deferred privately, since it may yet turn out to hold a secret.
-        # A press is deferred as an update, which shows nothing and leaves its follow-ups free to be either.
+        # A press is deferred as an update, which shows nothing and lets follow-ups be public or private.
         if self._deferral is None:
             is_command = self._interaction.message is None
             deferring = self._interaction.response.defer(ephemeral=True, thinking=is_command)
@@ -191,7 +191,7 @@ async def _delivered(request: Awaitable[object]) -> bool:
         # discord.py retries after a 500, which Discord sometimes sends for a request that it did carry out.
         if isinstance(error, discord.HTTPException) and error.code == _ALREADY_ACKNOWLEDGED:
             return True
-        # A client error's text can hold the address, and with it the interaction's token.
+        # An aiohttp error's text can include the URL, which contains the interaction's token.
         cause = error if isinstance(error, discord.HTTPException) else type(error).__name__
         log.warning("Discord did not take a reply (%s). Whatever was done is in /history and /pending.", cause)
         return False

@@ -1,4 +1,4 @@
-"""Puts a whole reply together, in at most three public messages and two private."""
+"""Assembles a reply, in at most three public messages and two private ones."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
@@ -23,7 +23,7 @@ _WHY_PRIVATE = "Done. This reply is private because the command's options give a
 
 
 class Followed(NamedTuple):
-    """What it takes to post live cards and follow them: the GM to ping, and the newest action when they were drawn."""
+    """What sending live cards needs: the campaign id, the GM to ping, and the newest action id when they were drawn."""
 
     campaign: int
     gm: Who | None
@@ -32,30 +32,30 @@ class Followed(NamedTuple):
 
 @dataclass(frozen=True)
 class Reply:
-    """New messages, and an edit of the one that was pressed."""
+    """New messages to send, and an optional edit of the pressed message."""
 
     cards: Sequence[Card] = ()
     edit: Card | Buttons | None = None
-    report: Report | None = None  # Of the action or the look that it answers.
+    report: Report | None = None  # From the action or read-only view that this replies to.
     committed: bool = False
     followed: Followed | None = None
 
 
 def summarise(report: Report, actor: str, shown: Collection[Key] = ()) -> list[Card]:
-    """Draw an action's summaries, less what some live cards show. `actor` is the name of whoever acted."""
+    """Draw an action's summaries, omitting what the live cards in `shown` display. `actor` is the user's name."""
     return _drawn(replies.summaries(report, shown), actor)
 
 
 def has_cards(report: Report) -> bool:
-    """Tell whether an action's reply takes more than its summaries."""
+    """Return True if an action's reply needs cards as well as its summaries."""
     cards = report.cards
     return bool(cards.opens or cards.updates or cards.offers or cards.prompts or cards.wake_gm)
 
 
 def with_cards(table: Table, report: Report, actor: str, *, pressed: bool, in_reach: bool) -> list[Card]:
-    """Draw an action's summaries, the live cards that it opens, and what it asks of a GM who made it.
+    """Draw an action's summaries, the live cards that it opens, and any questions for the GM who ran it.
 
-    What went onto a card that it answered is not told again, if that was `pressed` or has a copy that is `in_reach`.
+    Summaries omit what the answered card will show, if that card was `pressed` or has a copy and `in_reach` is True.
     """
     keys, answered = replies.cards(report), report.cards.updates
     is_posted = answered and (pressed or (in_reach and copies.newest(table.db, table.id, str(answered))))
@@ -74,14 +74,14 @@ def with_cards(table: Table, report: Report, actor: str, *, pressed: bool, in_re
 
 
 def for_gm(table: Table, prompts: list[Prompt], action: int = 0) -> Card:
-    """Draw the one private card with what is asked of a GM."""
+    """Draw the private /pending list for a GM, opened at the first of `prompts`."""
     causes = {prompt.question.cause for prompt in prompts} or {action}
     shortlist = Shortlist("action", causes.pop()) if len(causes) == 1 else Shortlist()
     return pages.what_waits(table, shortlist, prompts[0].question.id if prompts else 0)
 
 
 def with_notices(cards: list[Card], report: Report | None) -> list[Card]:
-    """Add what the caller alone is told: as a message of its own, or above the last private one if there is no room."""
+    """Add the caller's private notices as a new message, or atop the last private message if at `MOST_PRIVATE`."""
     private, notices = [card for card in cards if card.private], replies.notices(report) if report else []
     if len(private) > MOST_PRIVATE:
         cards = [card for card in cards if not any(card is other for other in private[MOST_PRIVATE:])]
@@ -97,7 +97,7 @@ def with_notices(cards: list[Card], report: Report | None) -> list[Card]:
 
 
 def private_first(cards: list[Card]) -> list[Card]:
-    """Start with a private message, since anyone can read a command's options behind a first reply that is public."""
+    """Put a private message first, because anyone can read a command's options if its first reply is public."""
     first = next((card for card in cards if card.private), None) or notice(_WHY_PRIVATE)
     return [first, *(card for card in cards if card is not first)]
 

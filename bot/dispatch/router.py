@@ -1,4 +1,4 @@
-"""Takes each button, menu and form to its Cog by its `custom_id`, so that all of them outlive a restart."""
+"""Routes each button, menu and form to its Cog by `custom_id`, so controls keep working after a restart."""
 
 from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import replace
@@ -21,7 +21,7 @@ _PRESSES = (discord.InteractionType.component, discord.InteractionType.modal_sub
 def on_press(
     redraw: Callable[[Any, Interaction], Redraw | None] = lambda *_: None,
 ) -> Callable[[Handler[C]], Handler[C]]:
-    """Make a Cog's method the handler of the control that it takes. `redraw` says what that control's message shows."""
+    """Mark a method as the handler for its `control` parameter's type. `redraw` picks how to redraw the message."""
 
     def declare(method: Handler[C]) -> Handler[C]:
         vars(method).update(handles=get_type_hints(method)["control"], redraw=redraw)
@@ -31,7 +31,7 @@ def on_press(
 
 
 class Router(commands.Cog):
-    """Knows the handlers of some Cogs."""
+    """Maps each control type to its `on_press` handler."""
 
     def __init__(self, cogs: Iterable[commands.Cog]) -> None:
         self.handlers = {
@@ -43,7 +43,7 @@ class Router(commands.Cog):
 
     @commands.Cog.listener("on_interaction")
     async def route(self, interaction: Interaction) -> None:
-        """Serve a press. Those on one message take turns, so that its last edit is its newest state."""
+        """Handle a press. Presses on one message run one at a time, so its last edit shows the newest state."""
 
         async def work(exchange: Exchange) -> None:
             control = controls.parse(presses.custom_id(interaction))

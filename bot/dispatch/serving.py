@@ -1,4 +1,4 @@
-"""Where every command, press and form comes in: admission, and the one error handler."""
+"""The entry point for every command, press and form, with the rate limit check and the shared error handler."""
 
 import asyncio
 import logging
@@ -26,7 +26,7 @@ log = logging.getLogger(__name__)
 
 
 async def serve(interaction: Interaction, work: Callable[[Exchange], Awaitable[object]]) -> None:
-    """Admit an interaction, and do its work."""
+    """Run `work` for an interaction, unless the bot is stopping or the user is rate limited. Reply to any error."""
     client, task = interaction.client, asyncio.current_task()
     exchange = Exchange(interaction, Replier(interaction, client.clock.age(interaction)))
 
@@ -36,7 +36,7 @@ async def serve(interaction: Interaction, work: Callable[[Exchange], Awaitable[o
         if task:
             client.serving.add(task)
             task.add_done_callback(client.serving.discard)
-        if not client.clock.has_expired(interaction):  # What an outage held back all arrives at once.
+        if not client.clock.has_expired(interaction):  # A backlog after an outage is not a flood.
             client.flood.admit(interaction.user.id)
         await work(exchange)
 
@@ -45,17 +45,17 @@ async def serve(interaction: Interaction, work: Callable[[Exchange], Awaitable[o
 
 
 async def act(interaction: Interaction, use_case: UseCase) -> None:
-    """Serve a command that changes something, and show its summary."""
+    """Handle a command that runs a use case, and reply with its summary."""
     await serve(interaction, lambda exchange: exchange.act(use_case))
 
 
 async def show(interaction: Interaction, draw: Draw) -> None:
-    """Serve a command that only looks."""
+    """Handle a read-only command, and reply with the card that `draw` returns."""
     await serve(interaction, lambda exchange: exchange.show(draw))
 
 
 async def explained(exchange: Exchange, work: Awaitable[object]) -> None:
-    """Turn whatever goes wrong in some work into a private reply."""
+    """Await `work`, and turn errors into a private reply. A duplicate or expired interaction is only logged."""
     interaction = exchange.interaction
     try:
         await work
@@ -65,7 +65,7 @@ async def explained(exchange: Exchange, work: Awaitable[object]) -> None:
         log.info("Interaction %d arrived after Discord had given up on it, and was not applied.", interaction.id)
     except RefusedError as refusal:
         edit = presses.retired(interaction) if isinstance(refusal, StaleError) else None
-        is_picker = presses.picked_value(interaction) and not exchange.redraw  # It would be as stale the next time.
+        is_picker = presses.picked_value(interaction) and not exchange.redraw  # A picker would stay stale.
         if isinstance(refusal, RedrawError) and exchange.press and not is_picker:
             edit = presses.once_counted(interaction, exchange.press.control) or edit
         if not interaction.client.is_closed():

@@ -1,4 +1,4 @@
-"""What goes wrong with a command before its own code is reached."""
+"""The command tree, which handles errors raised before a command's own code runs."""
 
 import discord
 from discord import app_commands
@@ -10,15 +10,15 @@ from bot.engine.errors import RefusedError
 
 
 class Tree(app_commands.CommandTree[GameClient]):
-    """Sends those errors to the same handler as all others."""
+    """Passes discord.py's command errors to the error handler in `serving`."""
 
     async def interaction_check(self, interaction: Interaction, /) -> bool:
-        """Drop a replayed request for suggestions, whose answer Discord would refuse."""
+        """Drop an autocomplete request that has expired, since Discord would reject the answer."""
         asks_suggestions = interaction.type is discord.InteractionType.autocomplete
         return not asks_suggestions or not interaction.client.clock.has_expired(interaction)
 
     async def on_error(self, interaction: Interaction, error: app_commands.AppCommandError, /) -> None:
-        """Answer privately."""
+        """Reply to a failed slash command with a private error message."""
 
         async def fail(_exchange: Exchange) -> None:
             if isinstance(error, app_commands.CommandNotFound | app_commands.CommandSignatureMismatch):

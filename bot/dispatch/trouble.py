@@ -1,15 +1,15 @@
-"""What has gone wrong with the edits in one channel, and so which of them may be tried now."""
+"""Tracks a channel's failed edits, and decides when to retry them."""
 
 import time
 
 from bot.dispatch.editing import Barrier
 
 _FIRST_WAIT, _LONGEST_WAIT = 4.0, 300.0
-_OUTAGE = 3  # With this many messages failing, the fault is taken for the whole channel's.
+_OUTAGE = 3  # When this many messages are failing, every edit in the channel backs off.
 
 
 class Backoff:
-    """A wait that doubles each time."""
+    """Exponential backoff."""
 
     def __init__(self) -> None:
         self.until = 0.0
@@ -17,7 +17,6 @@ class Backoff:
 
     @property
     def is_over(self) -> bool:
-        """Whether it is time to try again."""
         return time.monotonic() >= self.until
 
     def start(self) -> None:
@@ -28,7 +27,7 @@ class Backoff:
 
 
 class Faults:
-    """Edits that failed for a reason that may pass. The others go on, and these are tried one to a wait."""
+    """Messages whose edits failed with a temporary error. They share one backoff, while other edits continue."""
 
     def __init__(self) -> None:
         self._failing: list[int] = []
@@ -36,38 +35,38 @@ class Faults:
         self._paused_until = 0.0
 
     def ready_at(self, message: int) -> float:
-        """Give the time from which a message may be edited."""
+        """Return the `time.monotonic()` value from which the message may be edited."""
         waits = message in self._failing or len(self._failing) >= _OUTAGE
         return max(self._paused_until, self._wait.until if waits else 0)
 
     def place_of(self, message: int) -> int:
-        """Sort the messages that failed after the rest, and the last to fail last."""
+        """Return a sort key that puts failed messages after the others, with the latest failure last."""
         return self._failing.index(message) if message in self._failing else -1
 
     def failed(self, message: int, pause: float) -> None:
-        """Note a failure, and any pause that Discord asked for."""
+        """Record a failed edit. `pause` is the seconds that Discord asked the bot to wait, or 0."""
         self._failing = [*(each for each in self._failing if each != message), message]
         self._paused_until = time.monotonic() + pause
         self._wait.start()
 
     def keep_to(self, behind: set[int]) -> None:
-        """Forget the messages that have caught up."""
+        """Forget the failures of messages that are not in `behind`."""
         self._failing = [each for each in self._failing if each in behind]
         if not self._failing:
             self._wait = Backoff()
 
 
 class Access:
-    """A barrier is met once, and tried again only after a sign that it has gone."""
+    """The barrier that blocks a channel's edits, if any. They are retried only after a sign that it has gone."""
 
     def __init__(self) -> None:
         self.barrier: Barrier | None = None
         self.has_sign = False
         self.gm_was_told = False
-        self.wait = Backoff()  # Between tries on a sign, which can mislead: every command in a private thread is one.
+        self.wait = Backoff()  # Spaces out retries. Signs can be false: any command in a private thread is one.
 
     def allows(self, *, has_token: bool, is_board: bool) -> bool:
-        """Tell whether an edit is worth trying. A board that is shut out is tried, and then given up."""
+        """Return True if an edit is worth trying. With NO_ACCESS a board is still tried, and given up if that fails."""
         match self.barrier:
             case None:
                 return True
@@ -81,7 +80,7 @@ class Access:
                 return False
 
     def heed_sign(self) -> None:
-        """Lift the barrier, if there has been a sign and it is time to try."""
+        """Clear the barrier if there has been a sign that it has gone, and the backoff is over."""
         if not self.barrier:
             self.has_sign = False
         elif self.has_sign and self.wait.is_over:

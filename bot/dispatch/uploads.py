@@ -1,4 +1,4 @@
-"""Files that people attach to a command."""
+"""Queues and downloads the files that users attach to commands."""
 
 import asyncio
 import ctypes
@@ -14,11 +14,11 @@ from bot.engine.errors import InputError
 from bot.play.transfer import Upload
 
 DOWNLOADS_AHEAD = 4
-"""How many files a line holds at once. Each waits in memory, and one that is slow to arrive leaves the rest room."""
+"""How many files a Line holds in memory at once. More than one, so that a slow download does not block the rest."""
 
 
 class Line:
-    """Lets one file at a time be parsed and saved. Each server has one place in the line."""
+    """A queue that lets one file at a time be parsed and saved. Each server has one slot in it."""
 
     def __init__(self) -> None:
         self._places: WeakValueDictionary[int | None, asyncio.Lock] = WeakValueDictionary()
@@ -27,15 +27,15 @@ class Line:
 
     @asynccontextmanager
     async def place(self, server: int | None) -> AsyncIterator[None]:
-        """Wait for a server's place, and hold it. Work on a file needs the `front` as well."""
+        """Wait for the server's slot, and hold it. To parse or save a file, also acquire the `front` lock."""
         async with self._places.setdefault(server, asyncio.Lock()), self._room:
-            if command := asyncio.current_task():  # Until it ends, it holds all that was read.
+            if command := asyncio.current_task():  # The task references the file's data until it ends.
                 command.add_done_callback(_give_memory_back)
             yield
 
     @asynccontextmanager
     async def upload(self, server: int | None, attachment: discord.Attachment) -> AsyncIterator[Upload]:
-        """Give a file that can be refused before it is downloaded. It takes the front only once it has arrived."""
+        """Yield an Upload, which can be rejected before it is downloaded. Acquire `front` only after the download."""
 
         async def download() -> bytes:
             try:
@@ -50,6 +50,6 @@ class Line:
 
 
 def _give_memory_back(command: asyncio.Task[object]) -> None:
-    """Have glibc return the memory that an import has freed, which it would otherwise keep for good."""
+    """Make glibc return the memory freed by an import to the OS. It would otherwise keep it forever."""
     if platform.libc_ver()[0] == "glibc":
         command.get_loop().run_in_executor(None, ctypes.CDLL(None).malloc_trim, 0)

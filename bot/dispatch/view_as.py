@@ -1,4 +1,4 @@
-"""View as player: the very cards that a player would be sent, with buttons that only lead to others of them."""
+"""View as player: shows a GM the cards that a player would get, with only navigation buttons."""
 
 from dataclasses import replace
 
@@ -11,7 +11,7 @@ from bot.ui import controls, pickers
 from bot.ui.cards import Card, Item, button
 
 _SCENES = 10
-_ROOM = 1700  # A longer message leaves none for the heading.
+_ROOM = 1700  # A longer message has no room for the heading.
 _VIEWS: dict[controls.PlayersView, str] = {
     "sheet": "Their sheet",
     "party": "Party",
@@ -22,14 +22,14 @@ _VIEWS: dict[controls.PlayersView, str] = {
 
 
 def ask(table: Table, control: controls.ViewAs) -> Card:
-    """Ask whose player to be."""
+    """Draw the picker that asks the GM which character's player to view as."""
     table.require_gm()
     options = [pickers.option_for(each) for each in table.viewer.in_play() if each.player]
     return pickers.ask("View as whose player?" if options else "Nobody has a character yet.", control, options)
 
 
 def draw(table: Table, control: controls.ViewAs) -> Card:
-    """Draw a view as the player of a character gets it."""
+    """Draw a view as the chosen character's player would see it."""
     table.require_gm()
     whose = table.viewer.listing(control.character)
     if whose is None or whose.player is None:
@@ -54,7 +54,7 @@ def draw(table: Table, control: controls.ViewAs) -> Card:
 
 
 def _turner(item: Item, control: controls.ViewAs) -> Item | None:
-    """Have a button that turns the player's page turn this one."""
+    """Convert a paging button on the player's card to a ViewAs button. Return None for any other control."""
     page = controls.parse(item.custom_id or "")
     if isinstance(page, controls.Page | controls.WaitingPage) and (label := getattr(item, "label", None)):
         return button(label, controls.ViewAs(control.campaign, control.character, control.view, page.number))

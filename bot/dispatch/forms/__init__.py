@@ -1,1 +1,1 @@
-"""Every form, each declared once with its fields and its use case."""
+"""The bot's forms (Discord modals). Each is one function that declares the fields and returns a use case."""

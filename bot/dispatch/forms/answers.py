@@ -1,4 +1,4 @@
-"""The forms that answer something that waits: a description, a Freeze, and an offer of harm."""
+"""Forms that describe a lasting condition, take a Freeze's GM Action, or change a harm offer."""
 
 from bot.dispatch.forms.form import Form, numbers, terms, whole
 from bot.dispatch.forms.screen import SCREEN_FORMS
@@ -17,7 +17,7 @@ _NO_PENALTY, _UNDECIDED = "none", "later"
 
 
 def describe(control: controls.Describe, form: Form) -> UseCase:
-    """Ask for a Wound, a Scar or an Instability. Only the GM sets a track's length."""
+    """Ask for a description of a Wound, Scar or Instability. Only a GM can set its project track's length."""
     table = form.table
     prompt = answers.open_question(table, control.question, control.step)
     if (lasting := prompt.held) is None:
@@ -38,7 +38,7 @@ def describe(control: controls.Describe, form: Form) -> UseCase:
 
 
 def gm_action(control: controls.GmAction, form: Form) -> UseCase:
-    """Ask for a Freeze's GM Action, with the form of the screen that does the same."""
+    """Ask for a Freeze's GM Action, reusing the matching form from the GM's screen."""
     if (label := questions.GM_ACTIONS.get(control.task)) is None:
         raise StaleError
     frozen = answers.open_question(form.table, control.question, 0).character
@@ -48,7 +48,7 @@ def gm_action(control: controls.GmAction, form: Form) -> UseCase:
 
 
 def change_harm(control: controls.ChangeHarm, form: Form) -> UseCase:
-    """Ask for each side's type and amount, and the target. What is left empty stays as it was."""
+    """Ask for the type and amount of harm taken and dealt, and the target. Empty fields keep their old values."""
     offer, form.title = harm_offers.opened(form.table, control.offer), "Change the harm"
 
     def side(name: str, who: str, was: Blow | None) -> Blow | None:

@@ -1,4 +1,4 @@
-"""What the menus of the GM's forms offer. Only a new scene's cast can be picked from another scene."""
+"""Menu options for the GM's forms. Characters in another scene are left out, except when picking a new scene's cast."""
 
 from bot.engine import names
 from bot.engine.sheet import Character, Clock, Condition
@@ -13,12 +13,12 @@ from bot.text.wording import DOT
 from bot.ui.pickers import Option, option_for
 
 NPC, CONDITION, CLOCK = "npc", "condition", "clock"
-"""What starts the value of a choice, in a menu that has several kinds."""
+"""Prefixes for option values, in a menu that mixes several kinds."""
 _LONGEST_VALUE = 100
 
 
 def anyone(table: Table) -> list[Option]:
-    """List the groups, and then everyone within reach."""
+    """List the groups, then every character who is not in another scene."""
     known = _here(table)
     has_party = sum(bool(each.player) for each in known) > 1
     wanted = {names.PARTY: has_party, names.EVERYONE: not casts.other_scenes(table)}
@@ -36,24 +36,24 @@ def with_boxes(table: Table) -> list[Option]:
 
 
 def standing(table: Table) -> list[Option]:
-    """List those who could take a turn."""
+    """List the characters here who are not down."""
     return [option_for(each) for each in _here(table) if not each.down]
 
 
 def seen_by_all(table: Table) -> list[Option]:
-    """List those whom the table knows of."""
+    """List the characters in play that this channel may know about."""
     return list(map(option_for, table.public.in_play()))
 
 
 def everyone_here(table: Table) -> list[Option]:
-    """List everyone within reach."""
+    """List every character who is not in another scene, without groups."""
     return list(map(option_for, _here(table)))
 
 
 def to_reveal(table: Table) -> list[Option]:
-    """List the NPCs, conditions and clocks that can be revealed, each with what that would tell the table.
+    """List the NPCs, conditions and clocks that can be revealed, each with what the players would learn.
 
-    Reveal goes one step further each time, so a value also says how secret its NPC or clock now is.
+    Each reveal goes one step further, so an NPC's or clock's value includes its secrecy tags, to detect a stale form.
     """
     options = _groups(table, Names.HIDDEN)
     for npc in roster.sheets(table, (each for each in _here(table) if each.veiled or not table.everyone.sees(each))):
@@ -78,7 +78,7 @@ def to_hide(table: Table) -> list[Option]:
 
 
 def scenes(table: Table) -> list[Option]:
-    """List every named scene, each with how it stands."""
+    """List every named scene, labelled with its privacy and whether it has ended."""
     return [
         (str(each.id), DOT.join([each.name, *(each.tags or ["public"]), *([] if each.is_open else ["ended"])]))
         for each in private_scenes.newest_first(table)
@@ -86,13 +86,13 @@ def scenes(table: Table) -> list[Option]:
 
 
 def away_or_back(table: Table) -> list[Option]:
-    """List the player characters, each with what picking them would say."""
+    """List the player characters, each labelled with the change that picking them makes: away or back."""
     party = reach.within(table, roster.party(table))
     return [(str(each.id), f"{each.name} is {'back' if each.away else 'away'}") for each in party]
 
 
 def catalogue(table: Table) -> list[Option]:
-    """List the conditions whose names fit a menu."""
+    """List the catalogue's conditions, except those whose names are too long for a menu value."""
     entries = (entry for entry in table.rules.conditions if names.units(entry.name) <= _LONGEST_VALUE)
     return [(entry.name, f"{entry.name}{DOT}{entry.tier.label}") for entry in entries]
 

@@ -1,7 +1,7 @@
-"""How a form is declared.
+"""The Form class, with which forms are declared.
 
-A declaration is a function that asks a `Form` for each field's value, and returns the use case that takes them. It runs
-when the form opens, where asking adds the field and the use case is dropped, and again when the form comes back filled.
+A declaration is a function that asks a `Form` for each field's value and returns a use case. It runs twice. On opening,
+each call adds a field and the use case is discarded. On submission, each call returns the value that was entered.
 """
 
 from collections.abc import Callable, Iterable, Mapping
@@ -27,7 +27,7 @@ _SKIP = "skip"
 
 
 class PickFirst(NamedTuple):
-    """More choices than a form's menu holds, of which one is to be picked before the form opens."""
+    """A picker to show before the form opens, such as when there are more choices than a form's menu holds."""
 
     question: str
     options: list[Option]
@@ -35,20 +35,19 @@ class PickFirst(NamedTuple):
 
 @dataclass
 class Form:
-    """A form that is being opened, or with `values` one that was filled in."""
+    """A form that is being opened (`values` is None) or has been submitted."""
 
     table: Table
     values: Mapping[str, str] | None = None
     picked: str | None = None  # The answer to `pick_first`.
-    about: int | None = None  # Whom it is for, if it need not ask.
+    about: int | None = None  # A character id. If set, `who` returns it and adds no field.
     title: str = ""
     fields: list[forms.Field] = field(default_factory=list)
     pick_first: PickFirst | None = None
-    control: Control | None = None  # What it carries, if not the control that opened it.
+    control: Control | None = None  # The form's own control, if not the one that opened it.
 
     @property
     def has_track(self) -> bool:
-        """Whether to ask for what belongs to the Harm track."""
         return self.table.rules.has_track
 
     def text(
@@ -61,24 +60,22 @@ class Form:
         hint: str = "",
         most: int = limits.NOTE,
     ) -> str:
-        """Ask for something typed."""
         if self.values is None:
             self.fields.append(forms.text(name, label, default, required=required, hint=hint, most=most))
         return (self.values or {}).get(name, "")
 
     def paragraph(self, name: str, label: str, default: str, most: int) -> str:
-        """Ask for some lines of text."""
         if self.values is None:
             self.fields.append(forms.paragraph(name, label, default, most))
         return (self.values or {}).get(name, "")
 
     def channel(self, name: str, label: str) -> None:
-        """Ask for one of the server's channels or threads. This one is picked already."""
+        """Ask for a channel or thread, with the current one preselected."""
         if self.values is None:
             self.fields.append(forms.channel(name, label, self.table.caller.channel))
 
     def radio(self, name: str, label: str, options: Iterable[Option], default: str) -> str:
-        """Ask for one of a few options, all in view."""
+        """Ask for one option, using radio buttons."""
         if self.values is None:
             self.fields.append(forms.radio(name, label, options, default))
         return (self.values or {}).get(name, default)
@@ -86,14 +83,14 @@ class Form:
     def menu(
         self, name: str, label: str, options: Iterable[Option], default: str | None = None, *, required: bool = False
     ) -> str | None:
-        """Ask for one of some options. With no options there is no field."""
+        """Ask for one option from a menu. Add no field if `options` is empty."""
         if self.values is None and (options := list(options)):
             options, default = self._fitted(label, options, default)
             self.fields.append(forms.menu(name, label, options, default, required=required, several=False))
         return (self.values or {}).get(name)
 
     def several(self, name: str, label: str, options: Iterable[Option]) -> list[str]:
-        """Ask for any number of some options."""
+        """Ask for any number of options from a multi-select menu."""
         if self.values is None and (options := list(options)):
             self.fields.append(
                 forms.menu(name, label, *self._fitted(label, options, None), required=False, several=True)
@@ -101,7 +98,7 @@ class Form:
         return self._split(name)
 
     def who(self, choices: Callable[[Table], list[Option]], label: str = "Who", *, several: bool = True) -> list[str]:
-        """Ask whom or what the form is for."""
+        """Add the required menu of whom or what the form acts on, and return the picked values."""
         if self.about is not None:
             return [str(self.about)]
         if self.values is None:
@@ -117,21 +114,21 @@ class Form:
     def whom(
         self, choices: Callable[[Table], list[Option]], label: str = "Who", *, several: bool = True
     ) -> tuple[str | int, ...]:
-        """Do as `who`, for characters and groups."""
+        """Like `who`, but convert character ids to ints. Group names stay strings."""
         return named(self.who(choices, label, several=several))
 
     def term(self, name: str, label: str, kind: type[T], default: D) -> T | D:
-        """Ask for a word of the game. An empty menu gives the default."""
+        """Ask for a member of the enum `kind`. Return `default` if nothing is picked."""
         chosen = self.menu(name, label, terms(kind), None if default is None else str(default))
         return next((each for each in kind if each == chosen), default)
 
     def number(self, name: str, label: str, least: int, most: int, default: D) -> int | D:
-        """Ask for a number in a range. An empty menu gives the default."""
+        """Ask for a number from `least` to `most` inclusive. Return `default` if nothing is picked."""
         chosen = whole(self.menu(name, label, numbers(least, most), None if default is None else str(default)), name)
         return default if chosen is None else chosen
 
     def _fitted(self, label: str, options: list[Option], default: str | None) -> tuple[list[Option], str | None]:
-        """Fit an optional menu's options. Of too many, one is picked first, and the menu starts with it."""
+        """Return (options, default), cut to `MENU_SIZE`. If there are too many, a picker chooses the default first."""
         if len(options) <= MENU_SIZE:
             return options, default
         if self.picked is None:
@@ -147,22 +144,21 @@ Declaration = Callable[[Form], UseCase]
 
 
 def named(picked: Iterable[str]) -> tuple[str | int, ...]:
-    """Read what a menu of characters and groups gave."""
+    """Convert the character ids among menu values to ints. Group names stay strings."""
     return tuple(int(each) if each.isdigit() else each for each in picked)
 
 
 def terms(words: Iterable[Term]) -> list[Option]:
-    """Make options of some words of the game."""
     return [(word.value, word.label) for word in words]
 
 
 def numbers(least: int, most: int) -> list[Option]:
-    """Make options of a range of numbers."""
+    """Return menu options for `least` to `most` inclusive."""
     return [(str(n), str(n)) for n in range(least, most + 1)]
 
 
 def whole(typed: str | None, name: str) -> int | None:
-    """Read a whole number from a field. An empty one, or All, has none."""
+    """Parse a field as an int, or raise InputError. Return None if it is empty or `ALL`."""
     try:
         return None if not typed or typed == ALL else int(typed)
     except ValueError:

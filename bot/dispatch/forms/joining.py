@@ -1,4 +1,4 @@
-"""The forms of the way in: Start here, and Join and Edit, which are the same form."""
+"""The Start here, Join and Edit forms. Join and Edit have the same fields."""
 
 from collections.abc import Mapping
 
@@ -16,7 +16,7 @@ _GAMES = [("1", "The Harm track, its dice pools, and conditions"), ("0", "Condit
 
 
 def start_here(form: Form) -> UseCase:
-    """Ask a GM where and what they play. Posting the board is no use case, so this one only checks who asks."""
+    """Ask a GM for the channel and the game. `boards.set_up` does the work, so the use case only checks for a GM."""
     form.table.require_gm("set the table up")
     form.title = "Start here"
     form.channel(CHANNEL, "Which channel do you play in?")
@@ -25,14 +25,12 @@ def start_here(form: Form) -> UseCase:
 
 
 def join(form: Form) -> UseCase:
-    """Ask for a new character."""
     form.title, usual = "Join", dict.fromkeys(Approach, form.table.rules.number("default_rating"))
     name, typed, portrait = _sheet(form, "", usual, "")
     return lambda table: characters.create(table, name, _read(typed), portrait)
 
 
 def edit(control: controls.EditSheet, form: Form) -> UseCase:
-    """Ask for a character as they should be."""
     character = roster.controlled(form.table, control.character, retired=True)
     form.title = f"Edit: {character.name}"
     name, typed, portrait = _sheet(form, character.name, character.ratings, character.portrait)

@@ -21,7 +21,7 @@ _NEW_CLOCK = "new"
 
 
 class ScreenForm(NamedTuple):
-    """A form, with its button."""
+    """A form on the GM's screen, with its button's label."""
 
     label: str
     declare: Declaration
@@ -32,7 +32,7 @@ SCREEN_FORMS: dict[str, ScreenForm] = {}
 
 
 def _on_screen(name: str, label: str, *, needs_track: bool = False) -> Callable[[Declaration], None]:
-    """Give a form a button. Its name sits in posted screens, so it never changes."""
+    """Register a form in `SCREEN_FORMS`. Never change `name`: posted screens have it in their `custom_id`s."""
     return lambda declare: SCREEN_FORMS.update({name: ScreenForm(label, declare, needs_track)})
 
 
@@ -46,7 +46,7 @@ def _harm(form: Form) -> UseCase:
     ways = [("no", "It just lands"), *((f"resistible {n}", f"Resistible, at +{n}t") for n in range(5))]
     resist = form.menu(
         "resist", "Can they resist it?", ways if form.has_track and not form.about else [], "no"
-    )  # Nobody frozen can.
+    )  # A frozen character cannot resist.
     threat, blow = (resist or "").partition(" ")[2], Blow(kind, points, form.text("note", "What caused it"))
     return lambda table: harm.give(table, who, blow, resistible=bool(threat), threat=int(threat or 0))
 

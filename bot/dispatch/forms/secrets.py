@@ -1,4 +1,4 @@
-"""The forms with which a GM prepares, keeps a secret and gives one away."""
+"""The GM's forms for notes, foes, secret conditions, revealing, hiding, clocks and scene privacy."""
 
 from bot.dispatch.forms import choices
 from bot.dispatch.forms.form import ALL, Form, PickFirst, numbers, terms, whole
@@ -23,7 +23,7 @@ _SEEN_AS = {
 
 
 def write_notes(control: controls.Notes, form: Form) -> UseCase:
-    """Open the notes on a character, or on the campaign."""
+    """Edit a character's or the campaign's notes. Refuse to save if they changed while the form was open."""
     owner = notes.owner(form.table, control.character)
     form.title, old = f"Notes: {owner.name if owner else form.table.name}", notes.of(form.table, owner)
     typed = form.paragraph("notes", "Only GMs can read these", old, limits.NOTES)
@@ -38,7 +38,7 @@ def write_notes(control: controls.Notes, form: Form) -> UseCase:
 
 
 def foes(form: Form) -> UseCase:
-    """Bring in a known kind, or make a new one."""
+    """Create NPCs of a kind from the bestiary, or of a new kind."""
     known = [(str(each.id), each.name) for each in bestiary.listed(form.table)]
     if known and form.values is None and form.picked is None:
         form.pick_first = PickFirst("Foes: which kind?", [(_NEW_KIND, "A new kind"), *known])
@@ -85,7 +85,6 @@ def _seen_as(form: Form, default: str) -> tuple[bool, bool]:
 
 
 def secret_condition(form: Form) -> UseCase:
-    """Give a condition that the table does not see."""
     who = form.whom(choices.anyone)
     name = form.text("name", "Condition", required=True, hint="From the catalogue, or made up")
     secret = form.radio("secret", "Who knows", [(Secret.GM, "GM only"), (Secret.PLAYER, "Player and GM")], Secret.GM)
@@ -97,7 +96,7 @@ def secret_condition(form: Form) -> UseCase:
 
 
 def reveal(form: Form) -> UseCase:
-    """Reveal NPCs, secret conditions and clocks. Each choice says what the table will learn."""
+    """Reveal NPCs, secret conditions and clocks. Each choice says what the players will learn."""
     picked = form.who(choices.to_reveal, "What")
     ways = [
         (_AS_IT_IS, "As its line above says"),
@@ -130,7 +129,6 @@ def reveal(form: Form) -> UseCase:
 
 
 def hide(form: Form) -> UseCase:
-    """Hide NPCs again."""
     who = form.whom(choices.to_hide)
     return lambda table: revealing.hide(table, who)
 
@@ -151,7 +149,6 @@ def edit_clock(form: Form) -> UseCase:
 
 
 def scene_privacy(form: Form) -> UseCase:
-    """Make any scene private or public."""
     which = form.who(choices.scenes, "Which scene", several=False)
     ways = [("yes", "Private: only GMs and its cast read of it"), ("no", "Public")]
     private = form.radio("private", "It is to be", ways, "yes") == "yes"

@@ -1,4 +1,4 @@
-"""The forms that are about one character: a roll, harm, healing and breaking free."""
+"""Forms that act on one character: rolling, harm, healing and breaking free."""
 
 from collections.abc import Iterable
 
@@ -49,7 +49,7 @@ def _own_dice(form: Form, character: Character, *, private: bool) -> UseCase:
 
 
 def turn_roll(control: controls.TurnRoll, form: Form) -> UseCase:
-    """Ask for a roll from a turn's card. Where a group of extras has the turn, ask which of them."""
+    """Ask for a roll from a turn's card. For a Clash by a group of extras, also ask which of them attacks."""
     group = turns.taking(form.table, control.turn)
     if not control.is_clash:
         return roll(controls.SheetRoll(control.campaign, group[0].id, private=False), form)
@@ -75,7 +75,6 @@ def turn_roll(control: controls.TurnRoll, form: Form) -> UseCase:
 
 
 def take_harm(control: controls.SheetHarm, form: Form) -> UseCase:
-    """Ask what harm to take."""
     character = roster.controlled(form.table, control.character)
     reach.require_here(form.table, character)
     if not character.extra:
@@ -86,7 +85,7 @@ def take_harm(control: controls.SheetHarm, form: Form) -> UseCase:
 
 
 def attend(control: controls.Attend, form: Form) -> UseCase:
-    """Ask the GM what harm a condition that needs attention does."""
+    """Ask the GM how much harm an unattended condition does."""
     [character] = roster.for_gm(form.table, control.character)
     if character.condition(control.condition) is None:
         raise StaleError
@@ -95,7 +94,7 @@ def attend(control: controls.Attend, form: Form) -> UseCase:
 
 
 def heal(control: controls.SheetHeal, form: Form) -> UseCase:
-    """Ask what to clear, out of what is marked."""
+    """Ask which of the character's marked boxes to clear."""
     [character] = roster.for_gm(form.table, control.character)
     form.title = f"Heal: {character.name}"
     if character.extra:
@@ -107,7 +106,7 @@ def heal(control: controls.SheetHeal, form: Form) -> UseCase:
 
 
 def break_free(control: controls.BreakFree, form: Form) -> UseCase:
-    """Ask for the Impact, or for an approach to roll. What is left empty is as the control has it."""
+    """Ask for the Impact, or for an approach to roll. Empty fields default to the control's values."""
     buttons.require_standing(form.table, control.origin)
     character = form.table.viewer.sheet(restraint.struggler(form.table, control.character, Struggle()))
     form.title = f"Break free: {character.name}"
@@ -135,18 +134,17 @@ def break_free(control: controls.BreakFree, form: Form) -> UseCase:
 
 
 def type_and_amount(form: Form) -> tuple[Harm, int]:
-    """Ask for some harm."""
     kind = form.term("type", "Type", Harm, Harm.PHYSICAL) if form.has_track else Harm.PHYSICAL
     return kind, form.number("amount", "Amount", 1, limits.HARM, 1)
 
 
 def boxes_to_clear(form: Form, most: int) -> int | None:
-    """Ask how many of an extra's boxes to clear. None is all."""
+    """Ask how many of an extra's boxes to clear. Return None for all of them."""
     return whole(form.menu("amount", "How many boxes", [(ALL, "All of them"), *numbers(1, most)], ALL), "amount")
 
 
 def box_and_marks(form: Form, boxes: Iterable[Box]) -> tuple[Box | None, int | None]:
-    """Ask what to clear and how much of it. None is all."""
+    """Ask which box to clear, and how many marks. None means all, in either position."""
     box = form.menu("box", "Clear", [*terms(boxes), (ALL, "All")], required=True)
     marks = form.menu("amount", "How much Fatigue or Fog", [(ALL, "All of it"), *numbers(1, 3)], ALL)
     return Box(box) if box and box != ALL else None, whole(marks, "amount")
