@@ -1,4 +1,4 @@
-"""The `harmtrack` command, as run.py starts it."""
+"""Runs the `harmtrack` command as `python -m bot`, which is how run.py starts it."""
 
 import sys
 

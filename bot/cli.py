@@ -18,7 +18,6 @@ _INTERRUPTED = 130
 
 
 def parser() -> argparse.ArgumentParser:
-    """Describe the command line."""
     top = argparse.ArgumentParser(
         prog=config.command(),
         description="A Discord bot that keeps a tabletop group's Harm tracks, conditions and dice pools.",
@@ -49,7 +48,7 @@ def parser() -> argparse.ArgumentParser:
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    """Run a command, and turn each fault that a host can mend into a sentence."""
+    """Run a command and return its exit code. Errors that the host can fix are printed without a traceback."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(line_buffering=True, errors="replace")
     options = parser().parse_args(arguments)
@@ -86,7 +85,7 @@ def _run(_options: argparse.Namespace) -> int:
 
 def _demo(options: argparse.Namespace) -> int:
     demo_install.ensure()
-    from bot.host import demo  # It needs the packages that were just ensured.
+    from bot.host import demo  # Imported late, because its packages may only just have been installed.
 
     running.start_logging(level=logging.WARNING)
     asyncio.run(demo.play(options.port, open_browser=not options.no_browser, empty=options.empty))

@@ -1,4 +1,4 @@
-"""The bot: its commands and its connection."""
+"""The Discord client: startup, command sync and shutdown."""
 
 import asyncio
 import logging
@@ -16,9 +16,9 @@ from bot.play.game import Game
 from bot.ui import boards
 
 DRAIN_SECONDS = 20.0
-"""How long a stop waits for replies: more than a write can wait for its turn and for a lock."""
+"""How long shutdown waits for replies. It is longer than a write can wait in the queue and for a lock."""
 SYNC_SECONDS = 10.0
-"""How long a start waits for Discord to take the commands. After that they are sent while the bot plays."""
+"""How long startup waits for the command sync. After that, the sync continues in the background."""
 
 log = logging.getLogger(__name__)
 
@@ -26,7 +26,7 @@ discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False  # The bot
 
 
 class Harmtrack(GameClient):
-    """The whole bot, on an open database."""
+    """The bot's Discord client. `game` must already have an open database."""
 
     def __init__(
         self,
@@ -53,7 +53,7 @@ class Harmtrack(GameClient):
         self._syncing: asyncio.Task[None] | None = None
 
     async def setup_hook(self) -> None:
-        """Load the Cogs, sync the commands if they changed, and say how to add the bot to a server."""
+        """Load the Cogs, sync the commands if they changed, and announce the invite link once."""
         await cogs.load(self)
         self._syncing = asyncio.create_task(command_list.keep_sending(self))
         await asyncio.wait([self._syncing], timeout=SYNC_SECONDS)
@@ -62,13 +62,13 @@ class Harmtrack(GameClient):
             self._announce(f"Add the bot to a server with this link:\n{boards.invite_link(self.application_id or 0)}")
 
     async def on_ready(self) -> None:
-        """Say so, once: every new session ends up here."""
+        """Log "Ready" only once, although every new gateway session fires this event."""
         if not self.told.ready:
             self.told.ready = True
             log.info("Ready, in %d server(s). Ctrl-C stops the bot.", len(self.guilds))
 
     async def on_shard_ready(self, _shard: int) -> None:
-        """Redraw the live cards that fell behind while there was no session."""
+        """Redraw the live cards that went out of date while the bot was disconnected."""
         await self.keeper.catch_up()
 
     async def drain(self) -> None:
@@ -78,7 +78,6 @@ class Harmtrack(GameClient):
             await asyncio.wait(self.serving, timeout=DRAIN_SECONDS)
 
     async def close(self) -> None:
-        """Finish what is under way, and disconnect."""
         if self._syncing:
             self._syncing.cancel()
         await self.drain()

@@ -1,4 +1,4 @@
-"""The two settings, and where each came from."""
+"""Reads the two settings, the token and the database path, from the environment and `.env` files."""
 
 import io
 import logging
@@ -20,7 +20,7 @@ LAUNCHER = "HARMTRACK_LAUNCHER"
 """Set by run.py to its own path, so that the `.env` beside it is found and advice names the right command."""
 
 _QUOTES = "\"'“”‘’`"
-_SHELL = "$ENV:"  # Goes before the name in a `set` or `$env:` line, which counts only if no plain line has it.
+_SHELL = "$ENV:"  # Key prefix for a setting from a `set` or `$env:` line. A plain line takes priority.
 _NAMES_A_SETTING = re.compile(rf"(?i)[^#]*(?<![_/\\])(?:({TOKEN})|HARM_?T[^./=]{{0,7}}DB)\b")  # Even with a typo.
 _PLACEHOLDER = re.compile(r"|<.*>|\W*(your|paste)\W*(bot)?.{0,12}token.*|token|change.?me|x+|\.+", re.IGNORECASE)
 _TOKEN_SHAPE = re.compile(r"[\w-]{20,}\.[\w-]{5,}\.[\w-]{25,}")
@@ -36,11 +36,11 @@ logging.getLogger("dotenv").setLevel(logging.ERROR)  # We report a bad line ours
 
 
 class ConfigError(Exception):
-    """A setting is missing or wrong. The message says how to fix it, and never holds the token."""
+    """A setting is missing or wrong. The message says how to fix it, and never contains the token."""
 
 
 class NoTokenError(ConfigError):
-    """No token has been given yet."""
+    """No token is set, or it is still a placeholder."""
 
 
 @dataclass(frozen=True)
@@ -56,12 +56,12 @@ Source = dict[str, Setting]
 
 
 def command(*words: str) -> str:
-    """Write one of our commands the way this person started the program."""
+    """Return a command line for use in a message, starting with `python run.py` if that launched the bot."""
     return " ".join(["python run.py" if LAUNCHER in os.environ else "harmtrack", *words])
 
 
 def sources() -> list[Source]:
-    """Read the environment and each `.env`. The first to give a setting wins."""
+    """Read the environment and each `.env` file, and return them in order of priority, highest first."""
     environment = {key: Setting(os.environ.get(key, ""), "the environment") for key in (TOKEN, DATABASE)}
     return [environment, *(_read(file) for file in _files() if os.path.isfile(file))]  # noqa: PTH113 - Path's can raise.
 
@@ -92,7 +92,7 @@ def token(found: list[Source]) -> Setting:
 
 
 def valid_token(typed: str, what: str) -> str:
-    """Trim a token, and refuse the other things that get copied from the developer portal in its place."""
+    """Return the trimmed token, or raise if it is clearly something else. `what` names it in the error message."""
     if "\x16" in typed:
         raise ConfigError(f"{what} has a Ctrl+V in it, which this console does not paste with: right-click to paste.")
     for pattern, mistake in _MISTAKES.items():
@@ -103,12 +103,12 @@ def valid_token(typed: str, what: str) -> str:
 
 
 def has_token_shape(value: str) -> bool:
-    """Return whether a token looks like today's. Only Discord can say whether it works."""
+    """Return whether the value matches Discord's current token format. Only Discord can say whether it works."""
     return _TOKEN_SHAPE.fullmatch(value) is not None
 
 
 def save_token(value: str) -> Path:
-    """Save the token where only its owner can read it, and keep the file's other lines."""
+    """Save the token in the user's own `.env`, readable only by them, and return its path. Other lines are kept."""
     file = _own_folder(platformdirs.user_config_path) / ".env"
     file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     kept = [line for _, line in _lines(file) if _named_in(line) != TOKEN] if file.exists() else []
@@ -141,7 +141,7 @@ def _given(key: str, found: list[Source]) -> list[Setting]:
 
 
 def _lines(file: Path) -> list[tuple[str, str]]:
-    """Return each line's place and text. Refuse a file in two encodings, which would hide a setting."""
+    """Return (location, text) for each line. Raise if the file mixes two encodings, which would hide a setting."""
     try:
         data = file.read_bytes()
     except OSError as error:
@@ -162,7 +162,7 @@ def _named_in(line: str) -> str | None:
 
 
 def _read(file: Path) -> Source:
-    """Give dotenv one line at a time, because it skips a line that it cannot parse, and returns no line numbers."""
+    """Parse a `.env` one line at a time, because dotenv skips lines that it cannot parse and has no line numbers."""
     source = {}
     for place, line in _lines(file):
         if key := _named_in(line):

@@ -1,1 +1,1 @@
-"""What the person who hosts the bot does at a terminal."""
+"""Terminal commands for whoever hosts the bot: setup, run, demo and doctor."""

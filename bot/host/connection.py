@@ -1,4 +1,4 @@
-"""Makes a new client, after a pause, whenever discord.py cannot keep the last one connected.
+"""Reconnects with a new client, after a backoff, whenever discord.py cannot keep the current one connected.
 
 With `reconnect=False`, discord.py still reopens a socket that closes and resumes its session, and raises if the network
 fails. That avoids its backoff of up to 17 minutes. It reopens with no pause and no limit, so `_Client` watches it.
@@ -19,17 +19,17 @@ from bot.host.network import BlockedError, UnreachableError
 from bot.play.game import Game
 
 LONGEST_PAUSE = 30.0
-PATIENCE = 30.0  # For a session to open, or to resume.
-HELD = 10.0  # A connection that ends sooner has failed.
-SESSION_GAP = 5.0  # Discord allows one new session in this time.
-SPARE_SESSIONS, SESSION_REFILL = 100, 180.0  # At most 580 a day. At 1,000 Discord resets the token.
+PATIENCE = 30.0  # Seconds to wait for a session to open or resume.
+HELD = 10.0  # A connection that lasts fewer seconds than this counts as a failure.
+SESSION_GAP = 5.0  # Discord allows one new session in this many seconds.
+SPARE_SESSIONS, SESSION_REFILL = 100, 180.0  # A token bucket: 580 sessions a day. At 1,000 Discord resets the token.
 
 log = logging.getLogger(__name__)
-logging.getLogger("discord.shard").setLevel(logging.CRITICAL)  # A traceback every 5 seconds while the gateway is down.
+logging.getLogger("discord.shard").setLevel(logging.CRITICAL)  # It logs a traceback every 5 seconds in an outage.
 
 
 class Supervisor:
-    """Outlives the clients. It paces them, and logs each outage once."""
+    """Replaces each client that disconnects. It rate-limits new sessions, and logs each outage once."""
 
     def __init__(self) -> None:
         self.told = Told()
@@ -39,7 +39,7 @@ class Supervisor:
         self._causes: set[str] = set()
 
     async def run(self, game: Game, token: str, what: str) -> None:
-        """Play until cancelled, or until Discord refuses for good. `what` names the token in a sentence."""
+        """Run the bot until cancelled, or until Discord refuses it permanently. `what` names the token in errors."""
         while True:
             client = _Client(game, self)
             try:
@@ -50,18 +50,18 @@ class Supervisor:
             await asyncio.sleep(self.pause(time.monotonic(), client.shard_count or 1))
 
     def pause(self, now: float, shards: int) -> float:
-        """Give the seconds until the next client: longer with each failure, and until its sessions can be spared."""
+        """Return the seconds to wait before reconnecting: exponential backoff, or longer if sessions are used up."""
         backoff = min(2.0 ** min(self._failures - 1, 10), LONGEST_PAUSE) * random.uniform(0.75, 1)  # noqa: S311
         return max(backoff, self._refilled_at - (SPARE_SESSIONS - shards) * SESSION_REFILL - now)
 
     def count_session(self, now: float) -> float:
-        """Count a new session, and give the few seconds that it must wait."""
+        """Count a new session against the rate limits, and return the seconds to wait before opening it."""
         self._last_session = max(now, self._last_session + SESSION_GAP)
         self._refilled_at = max(now, self._refilled_at) + SESSION_REFILL
         return self._last_session - now
 
     def lost(self, fault: UnreachableError) -> None:
-        """Log an outage's first fault. Of the later ones, log only a new one that the host may have to mend."""
+        """Count a failure. Log it if it starts an outage, or is a new `BlockedError` that the host may have to fix."""
         if not self._failures:
             self._lost_at = time.monotonic()
         if not self._failures or (isinstance(fault, BlockedError) and str(fault) not in self._causes):
@@ -70,14 +70,14 @@ class Supervisor:
         self._failures += 1
 
     def back(self, since: float) -> None:
-        """End the outage, if there is one."""
+        """Reset the backoff, and log the end of any outage. `since` is the monotonic time of the reconnection."""
         if self._failures:
             log.info("Online, after %s without Discord.", timedelta(seconds=round(since - self._lost_at)))
         self._failures, self._causes = 0, set()
 
 
 class _Client(Harmtrack):
-    """Has one session for each shard. In a second, discord.py would still list servers that removed the bot."""
+    """Opens one session per shard. In a second session, discord.py would still list servers that removed the bot."""
 
     def __init__(self, game: Game, supervisor: Supervisor) -> None:
         super().__init__(game, connector=network.Connector())
@@ -89,7 +89,7 @@ class _Client(Harmtrack):
         self._timer: asyncio.TimerHandle | None = None
 
     async def play(self, token: str) -> None:
-        """Do what `start` does, with a limit on each wait, and raise why the connection ended."""
+        """Log in and connect like `start`, but with timeouts. Always raise the reason that the connection ended."""
         async with self:
             await network.log_in(self, token)
             self._watch()
@@ -103,7 +103,7 @@ class _Client(Harmtrack):
                 log.debug("The connection ended.", exc_info=error)
                 raise UnreachableError("What Discord sends cannot be read." if error else "Discord hung up.")
             finally:
-                await self.close()  # First, as discord.py ignores a cancellation while it reopens a socket.
+                await self.close()  # Close first: discord.py ignores a cancellation while it reopens a socket.
                 self._watch()
                 connection.cancel()
                 await asyncio.gather(connection, return_exceptions=True)
@@ -111,7 +111,7 @@ class _Client(Harmtrack):
     async def before_identify_hook(self, shard_id: int | None, *, initial: bool = False) -> None:  # noqa: ARG002
         if shard_id in self._started:
             self._give_up("Discord ended the session.")
-            await asyncio.Future()  # Until `play` cancels it.
+            await asyncio.Future()  # Block until `play` cancels the connection.
         self._started.add(shard_id)
         await asyncio.sleep(self._supervisor.count_session(time.monotonic()))
 

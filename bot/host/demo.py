@@ -1,4 +1,4 @@
-"""The real bot at a simulated table in the browser, with no token, no network and a throwaway database."""
+"""Runs the real bot on a simulated server in the browser, with no token, no network and a temporary database."""
 
 import asyncio
 import tempfile
@@ -29,7 +29,7 @@ As the GM, **Apply**: whoever came off worse is harmed.
 4. On the GM screen, give a **Turn**, or **End scene**. **Undo** takes things back. Then type `/recap` or `/help`."""
 _FROM_EMPTY = "The bot has just been added. As the GM, press **Start here**. Then, as anyone, press **Join**."
 _TICK = 0.25
-_EARLIER = timedelta(minutes=1)  # The table's clock starts behind, so that its history is in the past.
+_EARLIER = timedelta(minutes=1)  # The simulated clock starts behind, so that the demo's history is in the past.
 
 
 @dataclass(frozen=True)
@@ -45,10 +45,10 @@ class DemoTable:
 
 @asynccontextmanager
 async def table(die: Die = system_die, *, empty: bool = False) -> AsyncIterator[DemoTable]:
-    """Start the bot on a temporary database. Unless the server is to be `empty`, make two characters."""
+    """Start the bot on a simulated server and a temporary database. Create two characters unless `empty` is set."""
     with tempfile.TemporaryDirectory(prefix="harmtrack-demo-") as folder:
         async with open_database(Path(folder, "demo.db")) as database:
-            # The page redraws only after an action, so a board's edit cannot be left for later.
+            # The page redraws only after an action, so board edits must not be delayed.
             bot = Harmtrack(Game(database, standard_rules(), die), shard_count=1, board_gap=0)
             env = simcord.Env(bot, check_errors=False, settle_timeout=30)
             env.backend.edit_bot_profile("Harmtrack")
@@ -61,7 +61,7 @@ async def table(die: Die = system_die, *, empty: bool = False) -> AsyncIterator[
 
 
 async def play(port: int | None, *, open_browser: bool, empty: bool = False) -> None:
-    """Serve the table on the loopback address until it is closed or stopped."""
+    """Serve the demo on the loopback address until it is closed or stopped."""
     steps = _FROM_EMPTY if empty else _WELCOME
     async with table(empty=empty) as demo, AsyncExitStack() as stack:
         if not empty:
@@ -86,7 +86,7 @@ async def play(port: int | None, *, open_browser: bool, empty: bool = False) -> 
 
 
 async def open_the_fight(demo: DemoTable) -> None:
-    """Set the scene, with Mira one point from panic, and post the board whose buttons play the rest."""
+    """Set up the opening scene, with Mira one point from panic, and post the board."""
     gm, channel = demo.gm, demo.channel
     await gm.slash(channel, "gm scene start", name="The old well")
     await gm.slash(channel, "gm npc", name="Bandit", count=4, boxes=2, force=2)
@@ -104,7 +104,7 @@ async def _seat_everyone(env: simcord.Env, *, empty: bool) -> DemoTable:
     gm = server.add_member(env.create_user("GM"), roles=[server.create_role("GM")])
     ana, ben = (server.add_member(env.create_user(name)) for name in ("Ana", "Ben"))
     await env.settle()
-    if empty:  # A simulated server has no channel yet when the bot is added, so it is told again.
+    if empty:  # The first guild_join fired before the server had a channel, so fire it again.
         env.bot.dispatch("guild_join", env.bot.get_guild(server.id))
         await env.settle()
         return DemoTable(env, channel, gm, ana, ben)
@@ -114,7 +114,7 @@ async def _seat_everyone(env: simcord.Env, *, empty: bool) -> DemoTable:
 
 
 async def _keep_time(env: simcord.Env) -> None:
-    """Move simcord's clock, which would stand still and count a whole evening's commands as one flood."""
+    """Advance simcord's clock. Otherwise it stands still, and the flood limit sees all commands as simultaneous."""
     while True:
         await asyncio.sleep(_TICK)
         env.backend.advance_clock(_TICK)

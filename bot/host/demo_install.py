@@ -1,4 +1,4 @@
-"""Gets the demo's packages, which the real bot does without."""
+"""Installs or checks for the optional packages that only the demo needs."""
 
 import importlib
 import os
@@ -12,7 +12,7 @@ _MODULES = ("linkify_it", "markdown_it", "PIL", "regex", "simcord")
 
 
 def ensure() -> None:
-    """Have run.py install the packages if it started us. Any other environment is its owner's to change."""
+    """Raise if the demo's packages are missing. Install them first only if run.py manages this environment."""
     if launcher := os.environ.get(config.LAUNCHER):
         if subprocess.call([sys.executable, launcher, "--install-demo"]):
             raise config.ConfigError(

@@ -26,7 +26,7 @@ _PAGE = 200
 
 
 class Finding(NamedTuple):
-    """One thing that was checked. One that is not fine says how to mend it."""
+    """The result of one check. If `fine` is False, `text` says how to fix the problem."""
 
     subject: str
     text: str
@@ -34,7 +34,7 @@ class Finding(NamedTuple):
 
 
 def examine(*, ask_discord: bool = False) -> bool:
-    """Print every finding, and tell whether all were fine."""
+    """Run the checks, print each result, and return True if all passed."""
     findings = [*_settings(), _rules()]
     if ask_discord:
         findings += asyncio.run(_discord())
@@ -137,7 +137,7 @@ def _rules() -> Finding:
 
 
 async def _discord() -> list[Finding]:
-    """Ask Discord. This only reads, and opens no gateway session, so the bot may be running."""
+    """Run the online checks. They only read, and open no gateway session, so they are safe while the bot runs."""
     try:
         token = config.token(config.sources())
     except config.ConfigError:

@@ -25,15 +25,15 @@ Leave everything else as it is: the bot needs no privileged intent.
 
 
 def wants_demo() -> bool:
-    """Offer the demo or the set-up."""
+    """Ask whether to run the demo or the set-up, and return True for the demo."""
     print(_CHOICE)
     return _choose("Type 1 or 2, then Enter [1]: ", ("1", "demo"), ("2", "setup"))
 
 
 def set_up() -> config.Setting:
-    """Ask for a token until Discord takes one, save it, and print the invite link.
+    """Ask for a token until Discord accepts one, save it, and print the invite link.
 
-    Discord shows a token only once, so one that cannot be checked can be saved all the same.
+    Discord shows a token only once, so the user may save it unchecked if Discord cannot be reached.
     """
     print(_STEPS)
     while True:
@@ -60,7 +60,7 @@ def set_up() -> config.Setting:
 
 
 def _check(token: str) -> int | None:
-    """Give the id of a token's application, or None if Discord cannot be asked and the token is to be kept anyway."""
+    """Return the token's application id, or None if the check fails and the user chooses to save it unchecked."""
     while True:
         try:
             return asyncio.run(_application_of(token))
@@ -73,7 +73,7 @@ def _check(token: str) -> int | None:
 
 
 def _choose(question: str, default: tuple[str, ...], other: tuple[str, ...]) -> bool:
-    """Ask until one of two choices is typed, and tell whether it is the default."""
+    """Prompt until one of two choices is typed. Return True for the default, which an empty answer also picks."""
     while (typed := input(question).strip(" .").lower()) not in ("", *default, *other):
         pass
     return typed not in other

@@ -1,4 +1,4 @@
-"""Connecting to Discord: the proxy, the certificates, and a message for each way that it can fail."""
+"""Connects to Discord: proxy and certificate setup, and a readable message for each kind of failure."""
 
 import asyncio
 import base64
@@ -36,27 +36,27 @@ class DiscordError(Exception):
 
 
 class RefusedTokenError(DiscordError):
-    """Discord does not know this token."""
+    """Discord rejected the token."""
 
 
 class UnreachableError(DiscordError):
-    """Discord cannot be reached now. Another try may work."""
+    """Discord cannot be reached now. A retry may work."""
 
 
 class BlockedError(UnreachableError):
-    """A certificate or the proxy is in the way, which the host may have to mend."""
+    """A certificate, proxy or network filter blocks the connection. The host may have to fix it."""
 
 
 @dataclass(frozen=True)
 class Proxy:
-    """An HTTP proxy. Its password is kept out of its address, which libraries put in their errors."""
+    """An HTTP proxy. The password is kept out of `address`, because libraries put addresses in their errors."""
 
     address: URL
-    credentials: str = field(repr=False)  # As Basic authentication sends them, or empty.
+    credentials: str = field(repr=False)  # "user:password" in base64, for Basic authentication, or empty.
 
 
 def proxy() -> Proxy | None:
-    """Read https_proxy or HTTPS_PROXY. A value that cannot be used is refused without being shown."""
+    """Return the proxy in https_proxy or HTTPS_PROXY, or None. If it is invalid, raise without showing it."""
     typed = urllib.request.getproxies_environment().get("https", "").strip().strip("\"'")
     if not typed:
         return None
@@ -79,7 +79,7 @@ def proxy() -> Proxy | None:
 class Connector(aiohttp.TCPConnector):
     """Makes all of a client's connections: REST, replies, downloads and the gateway.
 
-    discord.py's own `proxy` option is for every host or for none, so it could not honour NO_PROXY.
+    discord.py's own `proxy` option applies to every host, so it cannot honour NO_PROXY.
     """
 
     def __init__(self) -> None:
@@ -96,9 +96,9 @@ class Connector(aiohttp.TCPConnector):
 
 @asynccontextmanager
 async def logged_in(token: str, what: str, **options: Any) -> AsyncIterator[discord.Client]:  # noqa: ANN401
-    """Give a client that is logged in over REST only. A fault, in the block too, is raised as a `DiscordError`.
+    """Yield a client logged in over REST only. Network and API errors, in the block too, become `DiscordError`.
 
-    `what` names the token in a sentence, and `options` go to `discord.Client`.
+    `what` names the token in error messages, and `options` go to `discord.Client`.
     """
     with reaching_discord(what):
         async with discord.Client(intents=discord.Intents(guilds=True), connector=Connector(), **options) as client:
@@ -107,11 +107,11 @@ async def logged_in(token: str, what: str, **options: Any) -> AsyncIterator[disc
 
 
 async def log_in(client: discord.Client, token: str) -> None:
-    """Log in, without waiting for long on a network that swallows the request."""
+    """Log in with a timeout. Raise `BlockedError` if something other than Discord answers, such as a sign-in page."""
     try:
         async with asyncio.timeout(_LOGIN_SECONDS):
             await client.login(token)
-    except (TypeError, KeyError, ValueError) as error:  # discord.py takes any page with status 200 for Discord's JSON.
+    except (TypeError, KeyError, ValueError) as error:  # discord.py assumes that any 200 response is Discord's JSON.
         if client.application or isinstance(error, FAULTS):  # A certificate error is a ValueError too.
             raise
         raise BlockedError(
@@ -121,7 +121,7 @@ async def log_in(client: discord.Client, token: str) -> None:
 
 @contextmanager
 def reaching_discord(what: str) -> Iterator[None]:
-    """Turn a failure to log in or to connect into a sentence, in which `what` names the token."""
+    """Convert a login or connection error to a readable `DiscordError`. `what` names the token in the message."""
     try:
         yield
     except FAULTS as error:
@@ -168,8 +168,8 @@ def _unreachable(error: BaseException) -> UnreachableError:
 
 
 def _trust() -> ssl.SSLContext:
-    """Trust what the operating system trusts, even in a Python that came with no root certificates."""
-    # On Linux those are the files that Python reads, and truststore would read them again for every connection.
+    """Return an SSL context that uses the system's root certificates, even if Python came with none."""
+    # On Linux, Python already reads the system's certificates, and truststore would reread them for every connection.
     if sys.platform == "linux" and (context := ssl.create_default_context()).get_ca_certs():
         return context
     return truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)

@@ -1,4 +1,4 @@
-"""Runs the bot until it is told to stop."""
+"""Sets up logging, and runs the bot until Ctrl-C or SIGTERM."""
 
 import asyncio
 import atexit
@@ -25,7 +25,7 @@ class _WithoutSecrets(logging.Formatter):
     def __init__(self, token: str) -> None:
         super().__init__("%(asctime)s %(levelname)s %(name)s: %(message)s", "%Y-%m-%d %H:%M:%S")
         self._blanks = {token: "[token]"}
-        with suppress(network.DiscordError):  # A proxy that cannot be used is never sent anything.
+        with suppress(network.DiscordError):  # An invalid proxy's password is never sent, so it cannot be logged.
             if proxy := network.proxy():
                 self._blanks[proxy.credentials] = "[password]"
 
@@ -37,9 +37,9 @@ class _WithoutSecrets(logging.Formatter):
 
 
 def start_logging(token: str = "", level: int = logging.INFO) -> None:
-    """Log to standard error, with the token and the proxy's password blanked wherever a library might let them slip.
+    """Log to standard error, with the token and the proxy's password redacted in case a library logs them.
 
-    A thread of its own does the writing, which waits whenever a pipe is full or a click pauses a Windows console.
+    A separate thread does the writing, because a write blocks when a pipe is full or a click pauses a Windows console.
     """
     handler = QueueHandler(queue.SimpleQueue())
     writer = QueueListener(handler.queue, logging.StreamHandler())
@@ -54,7 +54,7 @@ def start_logging(token: str = "", level: int = logging.INFO) -> None:
 
 
 async def until_signalled(work: Awaitable[None]) -> None:
-    """Await some work until it ends, or until Ctrl-C or SIGTERM. Then cancel it, and let it wind down."""
+    """Await `work`. On Ctrl-C or SIGTERM, cancel it and wait for its cleanup."""
     loop, stop = asyncio.get_running_loop(), asyncio.Event()
     for number in (signal.SIGINT, signal.SIGTERM):
         try:
@@ -73,7 +73,6 @@ async def until_signalled(work: Awaitable[None]) -> None:
 
 
 async def run(token: config.Setting, path: Path) -> None:
-    """Open the database, connect, and play until stopped."""
     log.info("The database is %s", path)
     async with open_database(path) as database:
         game = Game(database, standard_rules())

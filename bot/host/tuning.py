@@ -1,4 +1,4 @@
-"""Sets Python up for a process that answers many small requests on three threads."""
+"""Tunes the GIL, garbage collector and malloc for a process that answers many small requests on three threads."""
 
 import ctypes
 import gc
@@ -12,12 +12,12 @@ _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3  # From glibc's malloc.h.
 
 def tune() -> None:
     """Call this once everything is imported."""
-    # A command takes the GIL some dozens of times, and beside a large import it waits this long for each.
+    # A command acquires the GIL dozens of times. During a large campaign import, it waits this long each time.
     sys.setswitchinterval(_SWITCH_SECONDS)
     # Garbage collection stops every thread, so have it skip what was imported, and run less often.
     gc.freeze()
     gc.set_threshold(_YOUNG_OBJECTS)
     if platform.libc_ver()[0] == "glibc":
-        # Unless these are set, a large import raises them, and each thread then keeps up to 64 MB that it has freed.
+        # Pin these thresholds, or a large campaign import raises them and each thread keeps up to 64 MB that it freed.
         ctypes.CDLL(None).mallopt(_M_MMAP_THRESHOLD, 1 << 20)
         ctypes.CDLL(None).mallopt(_M_TRIM_THRESHOLD, 2 << 20)

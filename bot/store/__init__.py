@@ -1,1 +1,1 @@
-"""Everything that is kept: the database, its backups, and the files that people bring."""
+"""Storage: the SQLite database, its backups, and the import and export formats."""

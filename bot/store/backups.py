@@ -1,4 +1,4 @@
-"""Making backups, telling when one is overdue, and putting one back."""
+"""Makes, prunes and restores backups, and detects when one is overdue."""
 
 import glob
 import sqlite3
@@ -17,7 +17,7 @@ _NOT_COPIED = "Any copy of it is damaged too, so none was kept."
 
 
 def make(path: Path, target: Path | None) -> Path:
-    """Back a database up, to a new file or into a folder. The bot may be running, in another process."""
+    """Back up a database to a new file or into a folder, and return the backup's path. Safe while the bot runs."""
     inventory.require_not_lost(path)
     with inventory.advised(path, outcome=_NOT_COPIED), files.explained(path):
         if files.is_blank(path):
@@ -33,7 +33,7 @@ def make(path: Path, target: Path | None) -> Path:
 
 
 def make_daily(path: Path, today: date) -> Path | None:
-    """Make today's backup unless a good one is there. Then delete those older than the last seven good ones."""
+    """Make today's backup and return its path, or None if a good one exists. Prune to the last seven good ones."""
     target = files.backup_folder(path) / f"{path.stem}-daily-{today}.db"
     with inventory.advised(path, today, _NOT_COPIED), files.explained(target.parent):
         if files.is_blank(path):
@@ -45,7 +45,7 @@ def make_daily(path: Path, today: date) -> Path | None:
 
 
 def tidy(path: Path) -> None:
-    """Clear away what a killed backup or restore left. Call it only while owning the database."""
+    """Delete temporary files left by a killed backup or restore. Call this only while holding the database's lock."""
     with files.explained(path):
         files.clear_partials(files.backup_folder(path), files.any_backup(path))
         files.clear_partials(path.parent, glob.escape(_incoming(path).name))
@@ -53,7 +53,7 @@ def tidy(path: Path) -> None:
 
 
 def restore(path: Path, source: Path) -> Path | None:
-    """Put a checked backup in the database's place, and say where what it replaced was kept."""
+    """Check a backup and replace the database with it. Return where the old database was moved, or None if absent."""
     with files.owned(path), files.explained(path):
         try:
             files.check(source, schema.VERSION, thorough=True)
@@ -79,7 +79,7 @@ def note_failure(db: Connection, today: date) -> None:
 
 
 def is_overdue(db: Connection, backed_up: date | None, today: date) -> bool:
-    """Tell whether the bot has been in use for over a day with no new backup. Days when it was off do not count."""
+    """Return whether the bot has been in use for over a day with no new backup. Days when it was off do not count."""
     played = [min(found, today) for end in ("min", "max") if (found := _played_on(db, end))]
     noted = upkeep.fact(db, _FAILED_ON)
     failed = [date.fromisoformat(noted)] if noted and noted <= today.isoformat() else []
@@ -94,8 +94,8 @@ def _played_on(db: Connection, end: str) -> date | None:
 
 
 def _copies_in(path: Path) -> list[tuple[int, copies.Copy]]:
-    """List the live cards that a database follows, unless it is missing or too damaged to say."""
-    if files.is_blank(path):  # Opening it would delete its log.
+    """Return the live card copies that a database tracks, or an empty list if it is missing or unreadable."""
+    if files.is_blank(path):  # Opening it would delete its write-ahead log.
         return []
     with suppress(sqlite3.Error), closing(sqlite3.connect(files.address(path, read_only=True), uri=True)) as db:
         return copies.everywhere(db)

@@ -11,7 +11,7 @@ from bot.store.database import Connection, first_value
 
 @dataclass(frozen=True, slots=True)
 class Board:
-    """Where a campaign's board is. `trouble` says why it has stopped following the game."""
+    """The location of a campaign's board. `trouble` says why the board can no longer be updated, if so."""
 
     channel: int
     message: int
@@ -31,20 +31,20 @@ class Campaign:
     gm_roles: tuple[int, ...] = ()
     last_gm: int | None = None  # Whoever last acted as GM is the one to ping.
     board: Board | None = None
-    untold: tuple[int, ...] = ()  # Secret questions that a player's action raised, and no GM has seen.
-    told: tuple[int, ...] = ()  # The shared secrets that their player has been told, as `Listing.shared` has them.
+    untold: tuple[int, ...] = ()  # Secret questions, raised by a player's action, that no GM has seen yet.
+    told: tuple[int, ...] = ()  # The entries of `Listing.shared` whose player has already been told the secret.
     undone_scenes: tuple[int, ...] = ()  # Private scenes whose start was undone. What is left of them stays private.
-    remind_after: int = 0  # Hours until whoever is waited for is reminded. 0 is never.
+    remind_after: int = 0  # Hours before a reminder about an open question or turn. 0 means never.
     reminded: tuple[int, ...] = ()  # The open questions and turns that have had their reminder.
-    unreminded: tuple[int, ...] = ()  # Channels that refused a reminder, until a GM has been told.
-    gm_seen: tuple[tuple[int, int], ...] = ()  # When a GM last acted in each channel, or 0 once they have been pinged.
+    unreminded: tuple[int, ...] = ()  # Channels where posting a reminder failed. Kept until a GM is told.
+    gm_seen: tuple[tuple[int, int], ...] = ()  # (channel, time a GM last acted there). The time is 0 after a ping.
     vacant_turns: tuple[tuple[int, int], ...] = ()  # By channel, a turn whose character was deleted before it ended.
-    card_troubles: tuple[str, ...] = ()  # Why some live cards cannot be edited, until a GM has been told.
+    card_troubles: tuple[str, ...] = ()  # Why some live cards cannot be edited. Kept until a GM is told.
 
 
 @dataclass(frozen=True, slots=True)
 class Snapshot:
-    """A server's campaigns, and as JSON what every action in one of them needs."""
+    """A server's campaigns, plus the house rules and character listings (as JSON) of the one with id `here`."""
 
     campaigns: list[Campaign]
     here: int | None
@@ -53,7 +53,7 @@ class Snapshot:
     already_applied: bool
 
 
-# sqlite3 gives up the GIL for each statement, row and named parameter. So this is one statement and row, and no names.
+# sqlite3 releases the GIL for each statement, row and named parameter, so this is one positional query with one row.
 _LOAD = f"""
 WITH wanted (server, channel, campaign, action) AS (SELECT ?, ?, ?, ?)
 SELECT
@@ -73,7 +73,6 @@ _CAMPAIGNS = msgspec.json.Decoder(list[Campaign])
 
 
 def to_json(value: object) -> str:
-    """Encode a record for a column."""
     return msgspec.json.encode(value).decode()
 
 
@@ -85,14 +84,13 @@ def load(
     campaign: int | None = None,
     action: int | None = None,
 ) -> Snapshot:
-    """Load the server's campaign with this id, or else the one that the channel belongs to."""
+    """Load a server's campaigns. `here` is `campaign` if given, else the channel's campaign, else the default."""
     wanted = (server, channel, campaign, action, "character")
     [(campaigns, here, house_rules, listings, applied)] = db.execute(_LOAD, wanted)
     return Snapshot(_CAMPAIGNS.decode(f"[{campaigns or ''}]"), here, house_rules, listings, bool(applied))
 
 
 def save_campaign(db: Connection, campaign: Campaign) -> None:
-    """Add a campaign, or update its settings."""
     db.execute(
         "INSERT INTO campaigns (id, server_id, is_default, settings) VALUES (?, ?, ?, ?)"
         " ON CONFLICT (id) DO UPDATE SET settings = excluded.settings WHERE server_id = excluded.server_id",
@@ -101,19 +99,18 @@ def save_campaign(db: Connection, campaign: Campaign) -> None:
 
 
 def update(db: Connection, server: int, campaign_id: int, change: Callable[[Campaign], Campaign]) -> None:
-    """Change a campaign's settings outside any action, unless it has been deleted."""
+    """Change a campaign's settings outside any action. Do nothing if the campaign was deleted."""
     for campaign in load(db, server).campaigns:
         if campaign.id == campaign_id and (changed := change(campaign)) != campaign:
             save_campaign(db, changed)
 
 
 def drop_proposal(db: Connection, campaign: int) -> None:
-    """Forget proposed house rules."""
     db.execute("UPDATE campaigns SET proposed_rules = NULL, proposed_in = NULL WHERE id = ?", (campaign,))
 
 
 def save_proposal(db: Connection, campaign: int, action: int, house_rules: str) -> None:
-    """Keep house rules until the GM has seen what they change."""
+    """Store uploaded house rules until the GM has reviewed the changes."""
     db.execute(
         "UPDATE campaigns SET proposed_rules = ?, proposed_in = ? WHERE id = ?",
         (house_rules, action, campaign),
@@ -121,22 +118,21 @@ def save_proposal(db: Connection, campaign: int, action: int, house_rules: str) 
 
 
 def proposal(db: Connection, campaign: int, action: int) -> str | None:
-    """Fetch the house rules that an action proposed, if they still wait."""
+    """Return the house rules that an action proposed, or None if they are no longer pending."""
     rows = db.execute("SELECT proposed_rules FROM campaigns WHERE id = ? AND proposed_in = ?", (campaign, action))
     return first_value(rows, str)
 
 
 def save_upload(db: Connection, campaign: int, action: int, data: bytes) -> None:
-    """Keep a campaign's file until the GM has said where it goes. It replaces any other."""
+    """Store an uploaded campaign file until the GM chooses where to import it. This replaces any earlier upload."""
     db.execute("INSERT OR REPLACE INTO uploads (campaign_id, action, data) VALUES (?, ?, ?)", (campaign, action, data))
 
 
 def upload(db: Connection, campaign: int, action: int) -> bytes | None:
-    """Fetch the file that an action brought, if it still waits."""
+    """Return the file that an action uploaded, or None if it is no longer pending."""
     rows = db.execute("SELECT data FROM uploads WHERE campaign_id = ? AND action = ?", (campaign, action))
     return first_value(rows, bytes)
 
 
 def drop_upload(db: Connection, campaign: int) -> None:
-    """Forget a file that waited."""
     db.execute("DELETE FROM uploads WHERE campaign_id = ?", (campaign,))

@@ -1,4 +1,4 @@
-"""The public messages that show live cards, and whether each may have fallen behind."""
+"""Queries for copies: the public messages that show live cards. A copy is "behind" if it may be out of date."""
 
 import json
 from collections.abc import Collection, Iterable
@@ -12,7 +12,7 @@ _DISTRUSTED = 10
 
 
 class Copy(NamedTuple):
-    """One message. The columns are explained in the migration."""
+    """A message that shows a live card. The columns are explained in the migrations."""
 
     message_id: int
     channel_id: int
@@ -22,12 +22,11 @@ class Copy(NamedTuple):
     behind: int = 0
 
     def link(self, server: int) -> str:
-        """Give the address that jumps to it."""
         return f"https://discord.com/channels/{server}/{self.channel_id}/{self.message_id}"
 
 
 class Due(NamedTuple):
-    """A message that may be out of date."""
+    """A copy that is behind, and so may need an edit."""
 
     message: int
     campaign: int
@@ -40,7 +39,7 @@ _AMONG = "IN (SELECT value FROM json_each(?))"
 
 
 def record(db: Connection, campaign: int, copy: Copy) -> bool:
-    """Note a message that now shows a card. Tell if it, or a copy that it takes the place of, is behind."""
+    """Save a copy, and mark the card's older copies in that channel as behind. Return True if any is behind."""
     db.execute(
         f"INSERT OR REPLACE INTO copies (campaign_id, {', '.join(Copy._fields)})"  # noqa: S608
         " SELECT id, ?, ?, ?, ?, ?, ? FROM campaigns WHERE id = ?",
@@ -56,12 +55,12 @@ def record(db: Connection, campaign: int, copy: Copy) -> bool:
 
 
 def mark(db: Connection, campaign: int, cards: Collection[str]) -> bool:
-    """Note that some cards may have changed, and tell if any has a copy."""
+    """Mark every copy of these cards as behind. Return True if there were any."""
     return bool(cards) and db.execute(_MARK + f"card {_AMONG}", (campaign, json.dumps(list(cards)))).rowcount > 0
 
 
 def mark_open(db: Connection, campaign: int, kinds: Collection[str]) -> bool:
-    """Note that any open card of some kinds may have changed, and tell if there is a copy of one."""
+    """Mark every copy of an open card of these kinds as behind. Return True if there were any."""
     marked = db.execute(
         """UPDATE copies SET behind = behind + 1 WHERE message_id IN (SELECT message_id FROM json_each(?) AS kind
         CROSS JOIN copies ON campaign_id = ? AND is_open AND card BETWEEN kind.value || '/' AND kind.value || '0')""",
@@ -71,13 +70,12 @@ def mark_open(db: Connection, campaign: int, kinds: Collection[str]) -> bool:
 
 
 def channels_behind(db: Connection, campaign: int) -> list[int]:
-    """List the channels where a campaign has a copy that may be out of date."""
     rows = db.execute("SELECT DISTINCT channel_id FROM copies WHERE campaign_id = ? AND behind > 0", (campaign,))
     return [channel for (channel,) in rows]
 
 
 def all_behind(db: Connection) -> list[tuple[int, int]]:
-    """List each server and channel with such a copy."""
+    """Return each (server, channel) that has a copy that is behind, except in servers that the bot has left."""
     rows = db.execute(
         """SELECT DISTINCT server_id, channel_id FROM copies JOIN campaigns ON campaigns.id = campaign_id
         WHERE behind > 0 AND left_at IS NULL"""
@@ -86,7 +84,7 @@ def all_behind(db: Connection) -> list[tuple[int, int]]:
 
 
 def due(db: Connection, server: int, channel: int, most: int) -> list[Due]:
-    """List a channel's copies that may be out of date: the board, then the open ones, each time the newest first."""
+    """Return a channel's copies that are behind: the board, then open cards, then closed ones, each newest first."""
     rows = db.execute(
         """SELECT message_id, campaign_id, card FROM copies CROSS JOIN campaigns ON campaigns.id = campaign_id
         WHERE channel_id = ? AND behind > 0 AND server_id = ?
@@ -97,18 +95,17 @@ def due(db: Connection, server: int, channel: int, most: int) -> list[Due]:
 
 
 def find(db: Connection, message: int) -> Copy | None:
-    """Find a message that is followed."""
     return _first(db, "WHERE message_id = ?", message)
 
 
 def newest(db: Connection, campaign: int, card: str, channel: int | None = None) -> Copy | None:
-    """Find the latest message that shows a card, in one channel or in any."""
+    """Return a card's newest copy in `channel`, or in any channel if that is None."""
     where = "WHERE campaign_id = ? AND card = ? AND channel_id = coalesce(?, channel_id)"
     return _first(db, where + " ORDER BY message_id DESC LIMIT 1", campaign, card, channel)
 
 
 def caught_up(db: Connection, copy: Copy) -> None:
-    """Note what a copy shows. A change since it was read leaves it behind."""
+    """Save what a copy now shows. It stays behind if it was marked again after `copy` was read."""
     db.execute(
         """UPDATE copies SET shows = ?, is_open = ?, behind = max(0, behind - ?), idle_since = NULL
         WHERE message_id = ? AND card = ?""",
@@ -117,38 +114,38 @@ def caught_up(db: Connection, copy: Copy) -> None:
 
 
 def doubt(db: Connection, message: int) -> None:
-    """Note that there is no telling what a message shows, so that it is edited again."""
+    """Mark a message's content as unknown, so that it is edited again."""
     db.execute("UPDATE copies SET shows = NULL, behind = behind + 1 WHERE message_id = ?", (message,))
 
 
 def doubt_those_behind(db: Connection) -> None:
-    """At a start, forget what the copies that are behind show, since the bot may have stopped during their edit."""
+    """At startup, mark the content of copies that are behind as unknown: the bot may have stopped mid-edit."""
     db.execute("UPDATE copies SET shows = NULL WHERE behind > 0")
 
 
 def retire_board(db: Connection, message: int) -> None:
-    """Note that a message is no longer the board, and is to be taken down."""
+    """Mark a message as an old board, for the keeper to take down."""
     db.execute("UPDATE copies SET card = ?, is_open = 1, behind = 1 WHERE message_id = ?", (OLD_BOARD, message))
 
 
 def forget(db: Connection, message: int) -> None:
-    """Stop following a message."""
+    """Stop tracking a message. The message itself is not deleted."""
     db.execute("DELETE FROM copies WHERE message_id = ?", (message,))
 
 
 def forget_channel(db: Connection, campaign: int, channel: int) -> None:
-    """Stop following the cards of a channel that was deleted. A board stays until its GM can be told."""
+    """Stop tracking the copies in a deleted channel. The board's row is kept until a GM can be told."""
     db.execute("DELETE FROM copies WHERE campaign_id = ? AND channel_id = ? AND card != ?", (campaign, channel, BOARD))
 
 
 def everywhere(db: Connection) -> list[tuple[int, Copy]]:
-    """List every copy with its campaign. The first release kept none."""
+    """Return (campaign id, copy) for every copy. The list is empty if the database is too old to have the table."""
     rows = db.execute(f"SELECT campaign_id, {', '.join(Copy._fields)} FROM copies") if _are_kept(db) else ()  # noqa: S608
     return [(campaign, Copy(*rest)) for campaign, *rest in rows]
 
 
 def after_restore(db: Connection, since: Iterable[tuple[int, Copy]]) -> None:
-    """Have a restored backup redraw what play went on to change. `since` has the copies of the file it replaces."""
+    """In a restored backup, mark copies that may have changed as behind. `since` is the replaced database's copies."""
     if not _are_kept(db):
         return
     db.execute(

@@ -1,4 +1,4 @@
-"""The open database: one writer whose transactions take turns, and one reader beside it."""
+"""The open database: one writer thread that runs transactions in order, and one reader thread."""
 
 import asyncio
 import logging
@@ -23,23 +23,23 @@ DatabaseError = sqlite3.Error
 BUSY_SECONDS = 4.0
 """How long a write waits for another program's lock."""
 QUEUE_SECONDS = 10.0
-"""How long a write may have waited for its turn, and still be made."""
+"""A write that has waited in the queue for longer than this is rejected."""
 WRITES_AHEAD = 4
-"""How many writes the thread is given at once. In a burst it then idles, and leaves the GIL to acknowledgements."""
+"""The most writes queued on the thread. In a burst it then idles, which frees the GIL to acknowledge interactions."""
 SCRUB_SECONDS = 2.0
-"""How soon a scrub that could not finish is tried again."""
+"""The delay before retrying a scrub that could not finish."""
 
-# Overwriting deleted rows makes an erasure real.
+# secure_delete overwrites deleted rows, so that erased data cannot be recovered from the file.
 _WRITER_SETTINGS = (*files.DURABLE, "journal_mode = WAL", "foreign_keys = ON", "secure_delete = ON")
 
 log = logging.getLogger(__name__)
 
 
 class _Worker(aiosqlite.Connection):
-    """An aiosqlite connection that takes a whole piece of work to its thread in one hop, not a hop a statement.
+    """An aiosqlite connection that runs a whole function on its thread, instead of switching for each statement.
 
-    The thread's queue is the lock: work runs in order, and once queued it runs whole even if its caller is cancelled.
-    A server has one place in that queue at a time, so however much it asks for, another waits for one piece of it.
+    The thread's queue acts as the lock: jobs run in order, and a queued job finishes even if its caller is cancelled.
+    Each server can have only one job in the queue, so a busy server delays another by at most one job.
     """
 
     def __init__(self, address: str, room: int = sys.maxsize) -> None:
@@ -64,7 +64,7 @@ class Database:
         self._scrubbing: asyncio.Task[None] | None = None
 
     async def read(self, work: Callable[[Connection], T], server: int | None = None) -> T:
-        """Run queries that all see the same committed state, in a server's turn or the bot's own."""
+        """Run `work` in one read transaction. It queues behind `server`'s other reads; None is for the bot's own."""
 
         def at_one_instant(db: Connection) -> T:
             db.execute("BEGIN")
@@ -74,11 +74,11 @@ class Database:
         return await _run(self._reader, at_one_instant, server)
 
     async def write(self, work: Callable[[Connection], T], server: int | None = None) -> T:
-        """Run one transaction in a server's turn, and return once it is on disk. Any exception rolls it back."""
+        """Run `work` in a transaction, queued by `server`, and return once it is on disk. Any exception rolls back."""
         return await self._transact(work, server, "FULL")
 
     async def write_unsynced(self, work: Callable[[Connection], T], server: int) -> T:
-        """Do as `write`, but do not wait for the disk. A power cut before the next `write` may lose it, whole."""
+        """Like `write`, but without fsync. A power cut before the next `write` may lose the whole transaction."""
         return await self._transact(work, server, "NORMAL")
 
     async def _transact(self, work: Callable[[Connection], T], server: int | None, synchronous: str) -> T:
@@ -97,15 +97,14 @@ class Database:
         return await _run(self._writer, transact, server)
 
     async def scrub(self) -> None:
-        """Empty the write-ahead log, which still holds what was deleted.
+        """Empty the write-ahead log, which still contains deleted data.
 
-        It never waits for a reader or fails: if it cannot finish now, it keeps trying in the background.
+        This never waits for a reader and never raises. If it cannot finish now, it retries in the background.
         """
         if not await self._writer.run(_empty_log) and (self._scrubbing is None or self._scrubbing.done()):
             self._scrubbing = asyncio.create_task(self._scrub_later())
 
     def stop_scrubbing(self) -> None:
-        """Give up on a scrub that is still to be tried again."""
         if self._scrubbing:
             self._scrubbing.cancel()
 
@@ -117,12 +116,12 @@ class Database:
 
 
 def first_value(rows: sqlite3.Cursor, kind: type[T]) -> T | None:
-    """Give the one value that a query found, if it found one."""
+    """Return the first value of type `kind` from a one-column query, or None."""
     return next((value for (value,) in rows.fetchall() if isinstance(value, kind)), None)
 
 
 def _empty_log(db: Connection) -> bool:
-    db.execute("PRAGMA busy_timeout = 0")  # Every write would queue behind a wait for a reader.
+    db.execute("PRAGMA busy_timeout = 0")  # Waiting for a reader here would block every write.
     try:
         busy, _, _ = db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
     except sqlite3.Error as error:
@@ -151,7 +150,7 @@ def _prepare(path: Path) -> None:
 
 @asynccontextmanager
 async def open_database(path: Path) -> AsyncIterator[Database]:
-    """Own, check, migrate and open a database file. Closing it waits for the work that is queued."""
+    """Lock, check, migrate and open a database file. On exit, wait for queued work to finish."""
     async with AsyncExitStack() as stack:
         stack.enter_context(files.owned(path))
         await asyncio.to_thread(_prepare, path)

@@ -1,28 +1,28 @@
-"""Erasing campaigns a piece at a time, so that a large one never holds up another table's write."""
+"""Erases campaigns in small batches, so that a large one never blocks other campaigns' writes."""
 
 from bot.store import campaigns
 from bot.store.database import Connection, first_value
 
 NO_SERVER = 0
-"""The server of a campaign that was deleted, and still has rows to erase."""
+"""The server id given to a deleted campaign that still has rows to erase."""
 
-# The most rows in a piece. A subject, or an old history row, can be tens of kilobytes, and all of it is overwritten.
+# Rows per batch. A subject, or an old history row, can be tens of kilobytes, and secure_delete overwrites all of it.
 _PIECE = (("subjects", 100), ("history", 400))
 _MARK_DELETED = f"""UPDATE campaigns SET server_id = {NO_SERVER}, is_default = 0, settings = '{{}}',
     proposed_rules = NULL, left_at = NULL WHERE """  # noqa: S608
 
 
 def delete_campaign(db: Connection, campaign: int) -> None:
-    """Take a campaign out of play, and erase its first piece, which for most campaigns is all of it."""
+    """Mark a campaign as deleted and erase its first batch of rows, which for most campaigns is all of them."""
     db.execute(_MARK_DELETED + "id = ?", (campaign,))
     campaigns.drop_upload(db, campaign)
     _erase_piece_of(db, campaign)
 
 
 def delete_servers(db: Connection, left_before: int) -> int:
-    """Take out of play the campaigns of servers that were left by then, and count them.
+    """Mark as deleted the campaigns of servers that the bot left by `left_before`, and return how many.
 
-    A server can have the commands without having the bot as a member, so one that still plays is spared.
+    A server can have the commands without having the bot as a member, so a server with newer history is skipped.
     """
     cursor = db.execute(
         _MARK_DELETED  # noqa: S608
@@ -35,7 +35,7 @@ def delete_servers(db: Connection, left_before: int) -> int:
 
 
 def erase_piece(db: Connection) -> bool:
-    """Erase a piece of some deleted campaign, and tell whether there was one."""
+    """Erase one batch of rows from any deleted campaign. Return False if there was nothing left to erase."""
     campaign = first_value(db.execute("SELECT id FROM campaigns WHERE server_id = ? LIMIT 1", (NO_SERVER,)), int)
     if campaign is not None:
         _erase_piece_of(db, campaign)

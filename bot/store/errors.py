@@ -1,4 +1,4 @@
-"""What can go wrong with the database, in words for whoever has to act on it."""
+"""Database errors, with messages for the host or for a player."""
 
 import sqlite3
 from pathlib import Path
@@ -18,20 +18,20 @@ _CAUSES = {
 
 
 class DatabaseFileError(Exception):
-    """A file cannot be used. The message tells the host the cause, then what to do."""
+    """A database or backup file cannot be used. The message tells the host the cause, then what to do."""
 
     def __init__(self, cause: str, remedy: str = "", backup: Path | None = None) -> None:
         super().__init__(f"{cause} {remedy}".strip())
         self.cause = cause
-        self.backup = backup  # The one that the remedy says to restore.
+        self.backup = backup  # The backup that the message says to restore, if any.
 
 
 class DamagedError(DatabaseFileError):
-    """A database file is damaged, so trying again will not help."""
+    """A database file is corrupt, so a retry will not help."""
 
 
 class UnavailableError(RefusedError):
-    """The database cannot do this just now. The message is for a player."""
+    """The database cannot be used right now, for example because it is locked. The message is for a player."""
 
     def __init__(self, cause: str) -> None:
         super().__init__(
@@ -41,5 +41,5 @@ class UnavailableError(RefusedError):
 
 
 def cause_of(error: sqlite3.Error) -> str | None:
-    """Put a fault of the file or the disk into words. A fault in the SQL has none."""
+    """Return a phrase such as "is read-only" for a file or disk error, or None for others, such as bad SQL."""
     return _CAUSES.get(getattr(error, "sqlite_errorcode", 0) & 0xFF)

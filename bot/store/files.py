@@ -1,4 +1,4 @@
-"""The database as a file: who owns it, whether it is ours and sound, and copying it."""
+"""File operations on the database: locking, permissions, integrity checks and copying."""
 
 import glob
 import os
@@ -19,7 +19,7 @@ DURABLE = ("synchronous = FULL", "fullfsync = ON")
 ABANDONED_SECONDS = 3600
 """An unfinished copy that has not changed for this long counts as abandoned."""
 SUFFIXES = ("", "-wal", "-shm", "-journal")
-"""What SQLite adds to a database's name for each of its files."""
+"""The suffixes of a database's main file and SQLite's side files."""
 PRIVATE = 0o600
 
 _MAGIC = b"SQLite format 3\x00"
@@ -48,7 +48,7 @@ def explained(path: Path) -> Iterator[None]:
 
 @contextmanager
 def owned(path: Path) -> Iterator[None]:
-    """Hold the operating system's lock on a database. It goes when the process does, however that ends."""
+    """Hold an OS lock on the database, or raise if it is taken. The OS releases the lock if the process dies."""
     lock = filelock.FileLock(f"{path.resolve()}.lock", timeout=0, mode=PRIVATE)
     with explained(path):
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -63,15 +63,15 @@ def owned(path: Path) -> Iterator[None]:
 
 
 def is_blank(path: Path) -> bool:
-    """Tell whether there is no database here yet."""
+    """Return whether the file is missing or empty."""
     try:
-        return path.stat().st_size == 0  # From Python 3.14, `exists` just says no in a folder that we may not read.
+        return path.stat().st_size == 0  # From Python 3.14, `exists` returns False in an unreadable folder.
     except FileNotFoundError:
         return True
 
 
 def has_no_tables(path: Path) -> bool:
-    """Tell whether this is an SQLite file with only its first page. Like `require_ours`, it drops POSIX locks."""
+    """Return whether this is an SQLite file with only one page. Like `require_ours`, it drops POSIX locks."""
     header = _header(path)
     return header.startswith(_MAGIC) and int.from_bytes(header[_PAGE_COUNT_AT]) == 1
 
@@ -82,18 +82,18 @@ def _header(path: Path) -> bytes:
 
 
 def make_private(path: Path) -> None:
-    """Close a database and its backups to other users. SQLite gives a new side file the database's mode."""
+    """Remove other users' access to a database and its backups. New SQLite side files inherit the database's mode."""
     parts = [Path(f"{path.resolve()}{suffix}") for suffix in (*SUFFIXES, ".lock")]
     for file in (*parts, *backup_folder(path).glob(f"{any_backup(path)}*")):
-        with suppress(OSError):  # It is absent, or someone else's, or on a disk that has no modes.
+        with suppress(OSError):  # The file is missing, is another user's, or is on a disk without permissions.
             file.chmod(file.stat().st_mode & 0o700)
 
 
 def address(path: Path, *, read_only: bool = False) -> str:
-    """Give the URI that SQLite opens a database by."""
+    """Return the SQLite URI for a database file."""
     uri = path.resolve().as_uri()
     if not uri.startswith("file:///"):
-        # A Windows share. SQLite refuses a server as the authority, and takes it as the start of the path.
+        # A Windows share. SQLite rejects a server name as the URI's authority, but accepts it in the path.
         uri = uri.replace("file://", "file:////", 1)
     return uri + "?mode=ro" * read_only
 
@@ -106,13 +106,13 @@ def reading(path: Path) -> Iterator[sqlite3.Connection]:
 
 
 def make_durable(db: sqlite3.Connection) -> None:
-    """Have what a connection writes survive a power cut."""
+    """Configure a connection so that its commits survive a power cut."""
     for setting in DURABLE:
         db.execute(f"PRAGMA {setting}")
 
 
 def require_ours(path: Path) -> None:
-    """Refuse another program's file by its header, so that SQLite never touches it.
+    """Raise unless the file has Harmtrack's header, so that SQLite never touches another program's file.
 
     Closing a file drops all of a process's POSIX locks on it, so call this before opening the database.
     """
@@ -127,7 +127,7 @@ def require_ours(path: Path) -> None:
 
 
 def check(path: Path, newest: int, *, thorough: bool) -> int:
-    """Give the version of a database that is ours, sound and no newer than this program."""
+    """Return a database's schema version. Raise if it is another program's, is corrupt, or is newer than `newest`."""
     require_ours(path)
     with reading(path) as db:
         version: int = db.execute("PRAGMA user_version").fetchone()[0]
@@ -157,19 +157,19 @@ def _quoted(name: str) -> str:
 
 
 def require_writable(path: Path) -> None:
-    """Refuse a read-only file, which SQLite would open without a word."""
+    """Raise if the file is read-only, because SQLite would open it without an error."""
     if path.exists() and not os.access(path, os.W_OK):
         raise DatabaseFileError(f"{path} is read-only. Let this user write to it, and try again.")
 
 
 def copy(source: Path, target: Path) -> None:
-    """Copy a database as it is at one instant, even while it is in use, and leave out its free pages.
+    """Write a compacted snapshot of a database to `target`, even while the database is in use.
 
-    The copy is sound, whole and on disk, or it is absent.
+    The copy is atomic: it is renamed to `target` only after it is synced to disk and passes an integrity check.
     """
     partial = target.with_name(f"{target.name}.{os.getpid()}.partial")
     with reading(source) as old:
-        # Compacting rebuilds the file, and so could turn a damaged database into a sound one with less in it.
+        # Check first: VACUUM rebuilds the file, so it could turn a corrupt database into a valid one with data missing.
         _require_sound(old, source, thorough=True)
         make_durable(old)
         with explained(target):
@@ -202,13 +202,12 @@ def clear_partials(folder: Path, pattern: str) -> None:
     """Delete abandoned, unfinished copies whose final names match a glob. One still being written is kept."""
     for ending in ("partial", "partial-journal"):
         for partial in folder.glob(f"{pattern}.*{ending}"):
-            with suppress(FileNotFoundError):  # Its copy has just finished.
+            with suppress(FileNotFoundError):  # The copy has just finished, and was renamed.
                 if abs(time.time() - partial.stat().st_mtime) > ABANDONED_SECONDS:
                     partial.unlink()
 
 
 def backup_folder(path: Path) -> Path:
-    """Give the folder for a database's backups."""
     return path.parent / "backups"
 
 
@@ -218,7 +217,6 @@ def any_backup(path: Path) -> str:
 
 
 def backup_name(path: Path, reason: str) -> Path:
-    """Give an unused name for a backup made now."""
     stem = f"{path.stem}-{reason}-{datetime.now(UTC):%Y-%m-%d-%H%M%S}"
     while (name := backup_folder(path) / f"{stem}.db").exists():
         stem += "+"

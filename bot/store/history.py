@@ -1,4 +1,4 @@
-"""The history log: who did what, and what undo needs to take it back. Each query is served by an index."""
+"""Queries for the history log: who did what, and the patches that undo it. Every query uses an index."""
 
 import json
 from collections.abc import Collection, Iterable, Mapping
@@ -12,18 +12,18 @@ from bot.store.database import Connection, first_value
 
 
 class Kind(StrEnum):
-    """What sort of action a row belongs to. Undo takes back plays and rolls."""
+    """The kind of action that a row belongs to. Only PLAY and ROLL can be undone."""
 
     PLAY = auto()
     ROLL = auto()
     SETUP = auto()
-    PASSED = auto()  # Set-up that an undo has reached past, so that it stops no other.
+    PASSED = auto()  # A SETUP row whose user has since undone something older. It no longer blocks an undo.
     UNDO = auto()
-    REDO = auto()  # Its cause is the action that it brought back.
+    REDO = auto()  # The row's `cause` is the action that was redone.
 
 
 class AudienceCode(StrEnum):
-    """How a row stores its audience. A row for nobody has no words, and is only there for undo."""
+    """How a row stores its audience. A NOBODY row has no text, and exists only for undo."""
 
     ALL = auto()
     ACTOR = auto()
@@ -33,7 +33,7 @@ class AudienceCode(StrEnum):
 
     @classmethod
     def of(cls, audience: Audience, actor: int) -> "AudienceCode":
-        """Give the code of an audience that names one player at most."""
+        """Return the code for an audience, which must name at most one player."""
         if not audience.players:
             return cls.ALL if audience.is_public else cls.GM
         return cls.ACTOR if actor in audience.players else cls.PLAYER
@@ -69,24 +69,22 @@ class Row(NamedTuple):
 
     @property
     def known_to(self) -> Audience:
-        """Who may read it."""
+        """The audience that may read this row."""
         reader = {AudienceCode.ACTOR: self.user_id, AudienceCode.PLAYER: self.player}.get(self.audience)
         players = PUBLIC if self.audience is AudienceCode.ALL else Audience.of(reader) if reader else GMS
         return players & Audience.inside(self.scene)
 
     @property
     def made_its_subject(self) -> bool:
-        """Whether there was no such subject before."""
+        """Whether this row's action created the subject."""
         return self.before == "null"
 
     @property
     def headline(self) -> str:
-        """What happened, in a line."""
         return self.summary.partition("\n")[0]
 
     @property
     def details(self) -> list[str]:
-        """The lines under the headline."""
         return self.summary.split("\n")[1:]
 
 
@@ -96,12 +94,11 @@ _INSERT = f"INSERT INTO history ({_COLUMNS}) VALUES ({', '.join('?' * len(Row._f
 _SELECT = f"SELECT {_COLUMNS} FROM history "  # noqa: S608
 _NO_REDO = "UPDATE history SET undone_by = NULL, before = NULL, after = NULL, left_as = NULL WHERE "
 _OF_CHARACTER = "subject_id = :character AND subject_kind = 'character'"
-# The plus keeps SQLite on the index of actions, and off the campaign's whole history.
+# The unary plus makes SQLite use the index on `action`, instead of scanning the campaign's whole history.
 _OF_ACTIONS = "action IN (SELECT value FROM json_each(:actions)) AND +campaign_id = :campaign"
 
 
 def append(db: Connection, rows: Iterable[Row]) -> None:
-    """Log an action."""
     db.executemany(_INSERT, rows)
 
 
@@ -116,7 +113,7 @@ def page(
     count: int,
     unseen_scenes: Collection[int] = (),
 ) -> list[Row]:
-    """List rows, newest first: all of them, or those that one player may read."""
+    """Return a page of rows, newest first. If `player` is set, return only the rows that this player may read."""
     wanted = {"campaign": campaign, "character": character, "player": player, "hidden": json.dumps(list(hidden))}
     wanted["scenes"] = json.dumps(list(unseen_scenes))
     if character is not None:
@@ -144,7 +141,7 @@ def last(
     character: int | None,
     kinds: Collection[Kind] = UNDOABLE,
 ) -> Row | None:
-    """Find the newest standing row of some kinds: a user's, or on a character, or both."""
+    """Return the newest row of these kinds that is not undone, filtered by user, by character, or by both."""
     if user is None:  # Naming every audience lets SQLite stop at the newest row of each.
         index, whose = "history_of_subject", f"{_OF_CHARACTER} AND audience IN ({_listed(AudienceCode)})"
     else:
@@ -159,13 +156,13 @@ def last(
 
 
 def standing(db: Connection, campaign: int, actions: Collection[int]) -> list[Row]:
-    """List the rows of some actions, oldest first, less any that were undone."""
+    """Return the rows of these actions that are not undone, oldest first."""
     wanted = {"campaign": campaign, "actions": json.dumps(list(actions))}
     return _select(db, f"WHERE {_OF_ACTIONS} AND NOT undone ORDER BY id", wanted)
 
 
 def answers_to(db: Connection, campaign: int, actions: Collection[int]) -> list[Row]:
-    """List the standing rows of the answers to some actions' questions, oldest first."""
+    """Return the rows that answered these actions' questions and are not undone, oldest first."""
     return _select(
         db,
         """INDEXED BY history_of_cause WHERE cause IN (SELECT value FROM json_each(:actions))
@@ -175,7 +172,7 @@ def answers_to(db: Connection, campaign: int, actions: Collection[int]) -> list[
 
 
 def changes_after(db: Connection, row: Row, most: int) -> list[int]:
-    """List the first few standing actions that changed a row's subject after it."""
+    """Return the ids of up to `most` later actions that changed the row's subject and are not undone, oldest first."""
     rows = db.execute(
         """SELECT action FROM history INDEXED BY history_of_changes
         WHERE campaign_id = ? AND subject_id = ? AND subject_kind = ? AND id > ? AND before IS NOT NULL AND NOT undone
@@ -186,7 +183,7 @@ def changes_after(db: Connection, row: Row, most: int) -> list[int]:
 
 
 def spender(db: Connection, campaign: int, button: str) -> Row | None:
-    """Find the newest standing use of a one-time button."""
+    """Return the newest row that used a one-time button and is not undone, or None."""
     rows = _select(
         db,
         """WHERE campaign_id = :campaign AND spends = :button AND NOT undone AND +audience != 'nobody'
@@ -197,7 +194,7 @@ def spender(db: Connection, campaign: int, button: str) -> Row | None:
 
 
 def last_dice(db: Connection, campaign: int, character: int) -> list[Row]:
-    """List a character's last few rolls of typed dice, newest first."""
+    """Return a character's last 20 rolls of typed dice, newest first."""
     return _select(
         db,
         f"""INDEXED BY history_of_dice WHERE campaign_id = :campaign AND {_OF_CHARACTER} AND dice IS NOT NULL
@@ -207,12 +204,12 @@ def last_dice(db: Connection, campaign: int, character: int) -> list[Row]:
 
 
 def was_pressed(db: Connection, press: int) -> bool:
-    """Tell whether a press has made an action, even one that was undone."""
+    """Return whether the press with this hash already caused an action, even one that was later undone."""
     return db.execute("SELECT 1 FROM history WHERE press = ? LIMIT 1", (press,)).fetchone() is not None
 
 
 def knows_scene(db: Connection, campaign: int, scene: int) -> bool:
-    """Tell whether a scene's rows say that they are its own, which an earlier release's do not."""
+    """Return whether a scene's rows have the `scene` column set. Rows from older releases do not."""
     rows = db.execute(
         """SELECT scene IS NOT NULL FROM history INDEXED BY history_of_subject
         WHERE campaign_id = ? AND subject_id = ? AND subject_kind = 'scene' ORDER BY id LIMIT 1""",
@@ -222,13 +219,13 @@ def knows_scene(db: Connection, campaign: int, scene: int) -> bool:
 
 
 def was_undone(db: Connection, campaign: int, action: int) -> bool:
-    """Tell whether an action was undone. One whose rows went with a deleted character was not."""
+    """Return whether an action was undone. Return False if its rows were erased along with a deleted character."""
     rows = db.execute("SELECT min(undone) FROM history WHERE action = ? AND +campaign_id = ?", (action, campaign))
     return bool(first_value(rows, int))
 
 
 def strike(db: Connection, rows: list[Row], undo: int) -> None:
-    """Strike rows out, each with its way forward, and with them any redo that brought them back."""
+    """Mark rows as undone and save their redo patches. Also mark as undone any REDO row for the same actions."""
     db.executemany(
         "UPDATE history SET undone = 1, undone_by = ?, after = ?, left_as = ? WHERE id = ?",
         [(undo, row.after, row.left_as, row.id) for row in rows],
@@ -241,20 +238,20 @@ def strike(db: Connection, rows: list[Row], undo: int) -> None:
 
 
 def undone_by(db: Connection, campaign: int, undo: int) -> list[Row]:
-    """List the rows that an undo struck out and that can still be redone, oldest first."""
+    """Return the rows that the action `undo` undid and that can still be redone, oldest first."""
     return _select(
         db, "WHERE undone_by = :undo AND +campaign_id = :campaign ORDER BY id", {"undo": undo, "campaign": campaign}
     )
 
 
 def repeat(db: Connection, rows: list[Row], at: int) -> None:
-    """Log struck rows anew, as the latest things to have happened."""
+    """For a redo, append fresh copies of undone rows, and clear the originals' redo data."""
     db.execute(_NO_REDO + "undone_by = ?", (rows[0].undone_by,))
     append(db, (row._replace(id=None, at=at, undone=0, undone_by=None, after=None, left_as=None) for row in rows))
 
 
 def pass_set_up(db: Connection, campaigns: Iterable[int], user: int, after: int) -> None:
-    """Note that a user has undone something older than their set-up since."""
+    """Change the user's SETUP rows after row id `after` to PASSED, so that they no longer block an undo."""
     db.executemany(
         """UPDATE history INDEXED BY history_of_user SET kind = 'passed'
         WHERE campaign_id = ? AND user_id = ? AND kind = 'setup' AND NOT undone AND id > ?""",
@@ -263,7 +260,7 @@ def pass_set_up(db: Connection, campaigns: Iterable[int], user: int, after: int)
 
 
 def erase(db: Connection, campaign: int, kind: str, subject: int) -> None:
-    """Delete every row about a subject. An undo that took one of those can no longer be redone whole."""
+    """Delete every row about a subject. Any undo that included one of those rows can no longer be redone."""
     about, wanted = "campaign_id = ? AND subject_id = ? AND subject_kind = ?", (campaign, subject, kind)
     db.execute(_NO_REDO + f"undone_by IN (SELECT undone_by FROM history WHERE {about})", wanted)  # noqa: S608
     db.execute(f"DELETE FROM history WHERE {about}", wanted)  # noqa: S608

@@ -1,4 +1,4 @@
-"""What is in the backups folder, and whether it shows that a database was lost."""
+"""Lists and checks the backups, and detects a database that has gone missing."""
 
 import re
 from collections.abc import Iterator
@@ -14,26 +14,26 @@ _RESTORABLE = r"daily|backup|before-version-\d+"
 
 
 class Backup(NamedTuple):
-    """A file in the backups folder, and the day in UTC that its name gives."""
+    """A backup file, and the UTC date in its name."""
 
     file: Path
     day: date
 
 
 def listed(path: Path, reasons: str) -> list[Backup]:
-    """List the backups whose reason matches a regular expression, newest first."""
+    """List the backups, newest first. `reasons` is a regex for the reason in the file name, such as "daily"."""
     name = re.compile(rf"{re.escape(path.stem)}-(?:{reasons})-(\d{{4}}-\d\d-\d\d)(?:-\d{{6}}\+*)?\.db")
     folder, found = files.backup_folder(path), []
     with files.explained(folder):
         for file in folder.glob(files.any_backup(path)):
             if match := name.fullmatch(file.name):
-                with suppress(ValueError, FileNotFoundError):  # No such date, or the bot has just dropped it.
+                with suppress(ValueError, FileNotFoundError):  # An invalid date, or the file was just deleted.
                     found.append((date.fromisoformat(match[1]), file.stat().st_mtime, file))
     return [Backup(file, day) for day, _, file in sorted(found, reverse=True)]
 
 
 def is_good(backup: Path) -> bool:
-    """Tell whether a backup would restore."""
+    """Return whether a backup passes the checks that a restore makes."""
     try:
         files.check(backup, schema.VERSION, thorough=True)
     except DatabaseFileError:
@@ -42,13 +42,13 @@ def is_good(backup: Path) -> bool:
 
 
 def newest_good(path: Path, today: date) -> Backup | None:
-    """Find the newest backup that would restore. One dated in the future is of unknown age, and is the last resort."""
+    """Return the newest restorable backup, or None. Future-dated backups are tried last, as their age is unknown."""
     found = sorted(listed(path, _RESTORABLE), key=lambda backup: backup.day > today)
     return next((backup for backup in found if is_good(backup.file)), None)
 
 
 def require_not_lost(path: Path) -> None:
-    """Refuse a missing or empty database that has left backups or a log. Call this before opening it."""
+    """Raise if the database is missing or empty but has backups or a write-ahead log. Call this before opening it."""
     log = Path(f"{path}-wal")
     with files.explained(path):
         if not (files.is_blank(path) or files.has_no_tables(path)):
@@ -66,7 +66,7 @@ def require_not_lost(path: Path) -> None:
 
 @contextmanager
 def advised(path: Path, today: date | None = None, outcome: str = "The file was left as it was.") -> Iterator[None]:
-    """Name the backup to restore, if the database turns out to be damaged."""
+    """Re-raise a `DamagedError` from the block with advice on which backup to restore."""
     try:
         yield
     except DamagedError as error:

@@ -1,7 +1,7 @@
-"""What the history keeps so that a change can be taken back: the edits that turn the new state into the old.
+"""Reverse patches for undo: the edits, stored as JSON in the history, that turn a new state back into the old one.
 
-An edit is `[path, value]`, or `[path, start, stop, items]` for part of a list. Where there is no new state to edit, or
-no old one, the old state is kept whole.
+An edit is `[path, value]`, or `[path, start, stop, items]` for a slice of a list. If either state is None, the
+patch is the whole old state instead.
 """
 
 import hashlib
@@ -20,13 +20,13 @@ _Path = tuple[str | int, ...]
 
 
 def back_to(old: T | None, new: T | None) -> str:
-    """Write the way back from one state of a dataclass to another."""
+    """Return a JSON patch that turns the dataclass `new` back into `old`."""
     patch = old if old is None or new is None else list(_edits(old, new, ()))
     return msgspec.json.encode(patch).decode()
 
 
 def apply(patch: str, new: T | None, shape: type[T]) -> T | None:
-    """Give the state that a patch leads back to."""
+    """Apply a patch from `back_to` to `new`, and return the old state."""
     state = edits = msgspec.json.decode(patch)
     if isinstance(edits, list):
         state = msgspec.json.decode(msgspec.json.encode(new))
@@ -36,14 +36,14 @@ def apply(patch: str, new: T | None, shape: type[T]) -> T | None:
 
 
 def fingerprint(state: object) -> int:
-    """Give a number that tells one state from another, fits a column, and is the same in every release."""
+    """Return a 56-bit hash of a state. It is stored in an SQLite column, so it must be the same in every release."""
     return int.from_bytes(hashlib.blake2b(msgspec.json.encode(_as_first_stored(state)), digest_size=7).digest())
 
 
 def _as_first_stored(state: object) -> object:
-    """Leave out each field that was added later and holds its default, so that an earlier release's Redo still fits."""
+    """Drop `ADDED_LATER` fields that hold their default, so that hashes saved for Redo by older releases match."""
     if is_dataclass(state):
-        own = getattr(state, "__dict__", None)  # msgspec does not write a default that it did not read.
+        own = getattr(state, "__dict__", None)  # msgspec does not encode a default that was absent when it decoded.
         values = ((field, getattr(state, field.name)) for field in fields(state) if own is None or field.name in own)
         return {
             field.name: _as_first_stored(value)
@@ -72,7 +72,7 @@ def _edits(old: object, new: object, path: _Path) -> Iterator[tuple[object, ...]
 
 
 def _shared(old: tuple[object, ...], new: tuple[object, ...]) -> int:
-    """Count the items that two lists start with alike."""
+    """Return the length of the common prefix."""
     pairs = enumerate(zip(old, new, strict=False))
     return next((index for index, (one, other) in pairs if one is not other and one != other), min(len(old), len(new)))
 

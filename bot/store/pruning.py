@@ -1,15 +1,15 @@
-"""Drops the notes that only old messages could need: where long-closed cards are, and whom old lists were for."""
+"""Deletes rows that only old messages need: copies of long-closed cards, and old selections of characters."""
 
 from bot.store.database import Connection
 
 COPIES_KEPT, SELECTIONS_KEPT = 200, 50
-"""How many of its newest a campaign keeps, however long it rests."""
+"""How many of its newest closed copies and selections a campaign always keeps, however old they are."""
 IDLE_SECONDS = 90 * 24 * 3600
-"""How long any other closed card is still followed, in case of an undo or a change of name."""
+"""How long older closed copies are still tracked, in case of an undo or a rename."""
 
 
 def overgrown(db: Connection) -> list[int]:
-    """List the campaigns that have more than are always kept."""
+    """Return the ids of the campaigns that have more than `COPIES_KEPT` copies or `SELECTIONS_KEPT` selections."""
     rows = db.execute(
         """SELECT id FROM campaigns
         WHERE (SELECT count(*) FROM copies WHERE campaign_id = campaigns.id) > ?
@@ -20,7 +20,7 @@ def overgrown(db: Connection) -> list[int]:
 
 
 def prune(db: Connection, campaign: int, now: int) -> None:
-    """Prune one campaign. The messages themselves stay as they are."""
+    """Delete a campaign's old copies and selections. The Discord messages are not touched."""
     db.execute(
         """UPDATE copies SET idle_since = ? WHERE idle_since IS NULL AND message_id IN (SELECT message_id FROM copies
         WHERE campaign_id = ? AND NOT is_open ORDER BY message_id DESC LIMIT -1 OFFSET ?)""",

@@ -1,4 +1,4 @@
-"""Reads the standard rules, and refuses any that the code could not play or export."""
+"""Loads the standard rules from `data/`, and rejects values that the code could not run or export."""
 
 import tomllib
 from collections.abc import Collection, Iterable
@@ -17,7 +17,7 @@ from bot.engine.terms import Box, Response, Result, Side
 from bot.engine.track import STRESS_BOXES
 from bot.store.formats import rules_file, shape
 
-# Stored sheets, exported files and the commands' options all count on these.
+# Stored sheets, exported files and the commands' options all depend on these values.
 _STRESS_MARKS = 4
 _HOLDS = 3
 _MOST_LASTING = 3
@@ -37,7 +37,7 @@ _RULINGS = {
     **{f"recover_{box}": _COST for box in RECOVERABLE},
     **{f"impact_{source}": (0, limits.IMPACT) for source in (*Result, "assisted")},
 }
-"""The rulings that the code reads by name, each with the widest range that it can play."""
+"""The rulings that the code reads by name, each with the widest range that the code supports."""
 
 
 class RulebookError(Exception):
@@ -45,7 +45,7 @@ class RulebookError(Exception):
 
 
 def read_rules(folder: Traversable) -> Rules:
-    """Join a folder's TOML files into the rules."""
+    """Merge a folder's TOML files into `Rules`. Raise `RulebookError` if they are invalid."""
     tables: dict[str, object] = {}
     for file in folder.iterdir():
         if file.name.endswith(".toml"):
@@ -69,7 +69,6 @@ def read_rules(folder: Traversable) -> Rules:
 
 @cache
 def standard_rules() -> Rules:
-    """Give the rules that ship with the bot."""
     return read_rules(resources.files("data"))
 
 
@@ -144,7 +143,7 @@ def _check_passages(rules: Rules) -> None:
 
 
 def _check_catalogue(rules: Rules) -> None:
-    """Hold the catalogue to what a file of house rules may say, since /campaign rules hands it out as one."""
+    """Check that the catalogue is also valid as a house rules file, since /campaign rules exports it as one."""
     files = []
     for entry in rules.conditions:
         try:

@@ -1,4 +1,4 @@
-"""Brings a database file up to this version, through the numbered scripts in `migrations/`."""
+"""Migrates a database to the current version, by running the numbered scripts in `migrations/`."""
 
 import filecmp
 import logging
@@ -22,7 +22,7 @@ log = logging.getLogger(__name__)
 
 
 def prepare(path: Path, migrations: Sequence[str] = MIGRATIONS) -> None:
-    """Check the file, back it up if it is behind, and migrate it. A file that is refused is left as it was.
+    """Create or check the database, then back it up and migrate it if it is old. A rejected file is left unchanged.
 
     All the scripts share one transaction, so an interrupted upgrade leaves no version in between.
     """
@@ -43,7 +43,7 @@ def prepare(path: Path, migrations: Sequence[str] = MIGRATIONS) -> None:
             log.info("Upgrading the database to version %d. To go back, restore %s", len(migrations), backup)
         with closing(sqlite3.connect(path, isolation_level=None)) as db:
             files.make_durable(db)
-            # A script that rebuilds a table must not set off its cascades, and this cannot change mid-transaction.
+            # A script that rebuilds a table must not trigger cascades. This pragma is ignored in a transaction.
             db.execute("PRAGMA foreign_keys = OFF")
             try:
                 _apply(db, migrations[version:], len(migrations))
@@ -62,7 +62,7 @@ def _back_up(path: Path, version: int) -> Path:
     backup = files.backup_name(path, reason)
     files.copy(path, backup)
     for earlier in backup.parent.glob(files.any_backup(path.with_stem(f"{path.stem}-{reason}"))):
-        with suppress(OSError):  # A spare copy is no reason to stop.
+        with suppress(OSError):  # Failing to delete a duplicate must not stop the upgrade.
             if earlier != backup and filecmp.cmp(earlier, backup, shallow=False):
                 earlier.unlink()
     return backup

@@ -1,12 +1,12 @@
-"""The rows that hold subjects and their listings, as JSON."""
+"""Queries for subjects and their listings (short index entries). Both are stored as JSON."""
 
 import json
 from collections.abc import Collection, Sequence
 
 from bot.store.database import Connection, first_value
 
-# sqlite3 gives up the GIL for each row and each named parameter, and waits to get it back. So a query takes its
-# parameters by position, and gives one JSON object, keyed by id.
+# sqlite3 releases the GIL for each row and each named parameter, and waits to get it back. So these queries use
+# positional parameters, and return one JSON object, keyed by id.
 _BY_ID = """SELECT '{{' || coalesce(group_concat('"' || id || '":' || {column}), '') || '}}' FROM {table}
     WHERE campaign_id = {campaign} AND kind = ?"""
 _BODIES = _BY_ID.format(column="body", table="subjects", campaign="?")
@@ -15,7 +15,7 @@ LISTINGS_HERE = _BY_ID.format(column="listing", table="listings", campaign="here
 
 
 def bodies(db: Connection, campaign: int, kind: str, ids: Sequence[int] | None) -> str:
-    """Fetch the subjects of a kind that have these ids, or with None all of them."""
+    """Return the subjects with these ids, or all of the kind if `ids` is None, as a JSON object keyed by id."""
     if ids is None:
         return _by_id(db, _BODIES, campaign, kind)
     if len(ids) == 1:
@@ -24,23 +24,23 @@ def bodies(db: Connection, campaign: int, kind: str, ids: Sequence[int] | None) 
 
 
 def listings(db: Connection, campaign: int, kind: str) -> str:
-    """Fetch every listing of a kind."""
+    """Return every listing of a kind, as a JSON object keyed by id."""
     return _by_id(db, _LISTINGS, campaign, kind)
 
 
 def tagged(db: Connection, campaign: int, kind: str, tag: str) -> str:
-    """Fetch the subjects of a kind that have a tag."""
+    """Return the subjects of a kind that have this tag, as a JSON object keyed by id."""
     return _by_id(db, _BODIES + " AND tag = ?", campaign, kind, tag)
 
 
 def owned(db: Connection, campaign: int, owner: int) -> list[tuple[str, int]]:
-    """List the kind and id of each subject that goes with a character."""
+    """Return (kind, id) for each subject that belongs to the character `owner`."""
     rows = db.execute("SELECT kind, id FROM subjects WHERE campaign_id = ? AND owner = ?", (campaign, owner))
     return [(kind, id_) for kind, id_ in rows]
 
 
 def last_clash(db: Connection, campaign: int, roller: int) -> int | None:
-    """Find the offer of harm from the last Clash that a character rolled in the open."""
+    """Return the id of the harm offer from a character's last public Clash, or None."""
     rows = db.execute(
         """SELECT id FROM subjects WHERE campaign_id = ? AND owner = ? AND +kind = 'offer'
         AND json_extract(body, '$.again.action') = 'clash' AND NOT json_extract(body, '$.private')
@@ -51,7 +51,7 @@ def last_clash(db: Connection, campaign: int, roller: int) -> int | None:
 
 
 def tags_owned(db: Connection, campaign: int, kind: str, owner: int) -> set[str]:
-    """Give the tags of the subjects of a kind that go with a character."""
+    """Return the tags of the subjects of a kind that belong to the character `owner`."""
     rows = db.execute(
         "SELECT tag FROM subjects WHERE campaign_id = ? AND owner = ? AND +kind = ?", (campaign, owner, kind)
     )
@@ -61,7 +61,7 @@ def tags_owned(db: Connection, campaign: int, kind: str, owner: int) -> set[str]
 def save_bodies(
     db: Connection, campaign: int, kind: str, written: Sequence[tuple[int, bytes, str | None, int | None]]
 ) -> None:
-    """Add or change subjects, each given as its id, body in UTF-8, tag and owner."""
+    """Insert or update subjects, each given as (id, UTF-8 body, tag, owner). An update does not change the owner."""
     db.executemany(
         """INSERT INTO subjects (campaign_id, kind, id, body, tag, owner) VALUES (?, ?, ?, CAST(? AS TEXT), ?, ?)
         ON CONFLICT (campaign_id, kind, id) DO UPDATE SET body = excluded.body, tag = excluded.tag""",
@@ -70,7 +70,6 @@ def save_bodies(
 
 
 def save_listings(db: Connection, campaign: int, kind: str, written: Sequence[tuple[int, str]]) -> None:
-    """Add or change listings."""
     db.executemany(
         "INSERT OR REPLACE INTO listings (campaign_id, kind, id, listing) VALUES (?, ?, ?, ?)",
         [(campaign, kind, *row) for row in written],
@@ -78,7 +77,7 @@ def save_listings(db: Connection, campaign: int, kind: str, written: Sequence[tu
 
 
 def remove(db: Connection, campaign: int, kind: str, ids: Collection[int]) -> None:
-    """Remove subjects, with their listings."""
+    """Delete subjects and their listings."""
     gone = [(campaign, kind, id_) for id_ in ids]
     db.executemany("DELETE FROM subjects WHERE campaign_id = ? AND kind = ? AND id = ?", gone)
     db.executemany("DELETE FROM listings WHERE campaign_id = ? AND kind = ? AND id = ?", gone)

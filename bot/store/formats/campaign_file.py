@@ -1,4 +1,4 @@
-"""A campaign as JSON: its name, house rules and characters. GMs, channels and history stay behind."""
+"""Exports and imports a campaign as JSON. Its GMs, channels and history are not exported."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -26,7 +26,7 @@ class MemberFile(character_file.SheetFile, kw_only=True):
 
 
 class HouseRulesFile(Struct):
-    """The campaign's departures from the standard rules."""
+    """How the campaign's rules differ from the standard rules."""
 
     rulings: dict[str, object] = {}
     conditions: rules_file.Catalogue = []
@@ -34,7 +34,7 @@ class HouseRulesFile(Struct):
 
 
 class CampaignFile(Struct, kw_only=True):
-    """The whole file."""
+    """The top level of a campaign file."""
 
     format: str = FORMAT
     version: Annotated[int, Meta(ge=1, le=VERSION)] = VERSION
@@ -48,7 +48,7 @@ class CampaignFile(Struct, kw_only=True):
 
 @dataclass(frozen=True)
 class Prepared:
-    """What only a campaign's GMs know of: their notes on it, and its bestiary."""
+    """The GM-only parts of a campaign: its notes and its bestiary."""
 
     notes: str = ""
     bestiary: tuple[Character, ...] = ()
@@ -59,12 +59,12 @@ _NOTHING = Prepared()
 
 @dataclass(frozen=True)
 class Imported:
-    """A campaign that was read and checked. Its characters have no ids yet."""
+    """A parsed and validated campaign. Its characters have no ids yet."""
 
     name: str
     house: HouseRules
     characters: list[Character]
-    renamed: tuple[tuple[str, str], ...] = ()  # The old and new form of each name that had to be numbered.
+    renamed: tuple[tuple[str, str], ...] = ()  # (old, new) for each duplicate name that was given a number.
     clocks: tuple[Clock, ...] = ()
     prepared: Prepared = Prepared()
 
@@ -78,7 +78,7 @@ def write(
     clocks: Sequence[Clock] = (),
     prepared: Prepared = _NOTHING,
 ) -> bytes:
-    """Export a campaign. A player's id is text, because some editors round long numbers."""
+    """Export a campaign. Player ids are written as strings, because some editors round long numbers."""
     held = sum(len(each.conditions) + len(each.questions) for each in (*characters, *prepared.bestiary))
     if held > limits.HELD_IN_A_FILE:
         raise LimitError(
@@ -159,7 +159,7 @@ def _prepared(file: CampaignFile, rules: Rules) -> Prepared:
 
 
 def _number_twins(characters: list[Character], written: list[str]) -> Iterator[tuple[str, str]]:
-    """Refuse a name that is given twice. If an earlier release took the two for different names, number the second."""
+    """Raise on a duplicate name. If an older release allowed the pair, number the second and yield (old, new)."""
     taken = {fold(character.name) for character in characters}
     first: dict[tuple[str, bool], int] = {}  # A player may have taken a hidden NPC's name.
     for index, character in enumerate(characters):

@@ -1,4 +1,4 @@
-"""A character as JSON. The open turn and history stay behind."""
+"""Exports and imports a character as JSON. The open turn and the history are not exported."""
 
 from dataclasses import replace
 from itertools import takewhile
@@ -26,7 +26,7 @@ _MOST_LISTED = limits.CONDITIONS + 3  # A Wound, a Scar and an Instability can c
 
 
 class ApproachesFile(Struct):
-    """The ratings. One that is missing takes the campaign's default."""
+    """The ratings. A missing rating gets the campaign's default."""
 
     force: Rating = None
     discipline: Rating = None
@@ -37,7 +37,7 @@ class ApproachesFile(Struct):
 
 
 class HarmFile(Struct):
-    """The Harm track."""
+    """The Harm track: the marks in Fatigue and Fog, and the names of the other marked boxes."""
 
     fatigue: Marks = 0
     fog: Marks = 0
@@ -45,21 +45,21 @@ class HarmFile(Struct):
 
 
 class TrackFile(Struct, kw_only=True):
-    """A project track."""
+    """A condition's project track: `ticks` filled out of `length`."""
 
     ticks: Annotated[int, Meta(ge=0, le=limits.TRACK)] = 0
     length: Annotated[int, Meta(ge=1, le=limits.TRACK)]
 
 
 class ExtraFile(Struct):
-    """An extra's boxes."""
+    """How many boxes an extra has, and how many are marked."""
 
     boxes: Annotated[int, Meta(ge=1, le=limits.BOXES)]
     marked: Annotated[int, Meta(ge=0, le=limits.BOXES)] = 0
 
 
 class ConditionFile(Struct, omit_defaults=True):
-    """A condition. What is missing is as the catalogue has it."""
+    """A condition on a sheet. Missing keys get their values from the catalogue."""
 
     name: str
     tier: Literal["minor", "major", "lasting"] | None = None
@@ -78,7 +78,7 @@ class ConditionFile(Struct, omit_defaults=True):
 
 
 class SheetFile(Struct, kw_only=True):
-    """What a character's own file and a campaign's file both say about a character."""
+    """The keys of a character that character files and campaign files share."""
 
     name: str
     approaches: ApproachesFile = field(default_factory=ApproachesFile)
@@ -102,24 +102,23 @@ class SheetFile(Struct, kw_only=True):
 
 
 class CharacterFile(SheetFile, kw_only=True):
-    """A character's own file."""
+    """The top level of a character file."""
 
     format: str = FORMAT
     version: Annotated[int, Meta(ge=1, le=VERSION)] = VERSION
 
 
 def write(character: Character, rules: Rules) -> bytes:
-    """Export a character."""
     return packing.pack({"format": FORMAT, "version": VERSION} | sheet_to_keys(character, rules), packing.SMALL)
 
 
 def parse(data: bytes) -> CharacterFile:
-    """Read a character's file as far as is possible without the campaign's rules."""
+    """Parse a character file, with only the checks that do not need the campaign's rules."""
     return shape.fit(decoding.read_json(data, packing.SMALL), CharacterFile, format_name=FORMAT, version=VERSION)
 
 
 def sheet_to_keys(character: Character, rules: Rules) -> dict[str, object]:
-    """Write a character as the keys of a `SheetFile`, leaving out the optional ones that are empty."""
+    """Return a character as a dict with the keys of `SheetFile`, without the optional ones that are empty."""
     optional = {
         "responses": [response for response in Response if character.waiting(Ask(response))],
         "waiting": waiting_file.to_file(character),
@@ -149,7 +148,7 @@ def sheet_to_keys(character: Character, rules: Rules) -> dict[str, object]:
 
 
 def sheet_from_file(file: SheetFile, rules: Rules, place: str = "") -> Character:
-    """Make a character with no id or player yet. A marked box that lacks its condition is given one."""
+    """Build a character with no id or player yet. Add the lasting condition of any marked box that lacks it."""
     with shape.at(shape.inside(place, "name")):
         name = valid_character_name(_or_unnamed(file.name))
     ratings = {approach: _rating(file, approach, rules, place) for approach in Approach}
@@ -199,7 +198,7 @@ def _extra(file: SheetFile) -> Extra | None:
 
 
 def _or_unnamed(name: str) -> str:
-    """Replace a name that an earlier release allowed, but which is invisible or reads as `party`."""
+    """Return `UNNAMED` in place of a name that is invisible or looks like `party`. Older releases allowed those."""
     return UNNAMED if name.strip() and not name.isascii() and fold(name) in ("", PARTY) else name
 
 
@@ -264,7 +263,7 @@ def _with_condition(character: Character, file: ConditionFile, rules: Rules, pla
         if file.tier and not file.lasts and file.turns is None:
             held = replace(held, lasts=None, turns=0, turns_left=0)
         if entry and held.penalty is None and not set(entry.penalty) <= set(held.penalty_in(rules)):
-            held = replace(held, penalty=entry.penalty)  # This campaign's own entry would take the -1d away.
+            held = replace(held, penalty=entry.penalty)  # Otherwise this campaign's entry would drop the -1d.
         held = conditions.with_secrecy(character, _with_progress(held, file), Secret(file.secret or Secret.NO))
         return conditions.put(character, held)
 

@@ -1,4 +1,4 @@
-"""Clocks, as the `clocks` key of a character or of a campaign."""
+"""Exports and imports the `clocks` key of a character or campaign file."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -10,11 +10,11 @@ from bot.engine import clocks, limits
 from bot.engine.sheet import Clock
 from bot.store.formats import shape
 
-MOST_ON_A_SHEET = 2 * limits.CLOCKS_ON_A_SHEET  # A player can fill a sheet that a GM has filled with hidden ones.
+MOST_ON_A_SHEET = 2 * limits.CLOCKS_ON_A_SHEET  # Hidden and visible clocks each have their own limit.
 
 
 class ClockFile(Struct):
-    """A clock."""
+    """A clock, with `ticks` of its `size` segments filled."""
 
     name: str
     size: Annotated[int, Meta(ge=limits.SHORTEST, le=limits.TRACK)]
@@ -23,12 +23,11 @@ class ClockFile(Struct):
 
 
 def to_file(held: Iterable[Clock]) -> list[dict[str, object]]:
-    """Write some clocks."""
     return [{"name": c.name, "size": c.size, "ticks": c.ticks} | ({"hidden": True} if c.hidden else {}) for c in held]
 
 
 def from_file(files: list[ClockFile], place: str, *, on_a_sheet: bool) -> tuple[Clock, ...]:
-    """Read some clocks, numbered from 1."""
+    """Validate a file's clocks, and return them with ids that count from 1."""
     read: list[Clock] = []
     for index, file in enumerate(files):
         here = shape.item_at(place, index, file.name)

@@ -1,4 +1,4 @@
-"""Turns a file's bytes into plain values, however an editor saved them."""
+"""Decodes uploaded files and parses them as JSON or TOML, with readable errors."""
 
 import io
 import json
@@ -23,7 +23,7 @@ _DEEP_KEY = re.compile(
 
 
 def decode(data: bytes) -> str:
-    """Read UTF-8, UTF-16 or Windows-1252, with any line ends."""
+    """Decode UTF-8, UTF-16 or Windows-1252, and normalise the line endings."""
     encoding = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1)["encoding"]
     if encoding:
         with suppress(UnicodeError), io.TextIOWrapper(io.BytesIO(data), encoding) as file:
@@ -32,7 +32,7 @@ def decode(data: bytes) -> str:
 
 
 def read_json(data: bytes, bounds: packing.Bounds) -> object:
-    """Parse JSON, and refuse a key that is given twice."""
+    """Parse JSON, which may be gzipped. Raise `InputError` on a duplicate key."""
     text = _text(data, bounds)
     with _explained("JSON"):
         return json.loads(text, object_pairs_hook=_without_repeats)
@@ -51,7 +51,7 @@ def read_toml(data: bytes) -> object:
 
 @contextmanager
 def _explained(language: str) -> Iterator[None]:
-    """Turn a parser's error into a refusal that names the place and the cause."""
+    """Convert a parser's error to an `InputError` that has the line, column and cause."""
     try:
         yield
     except RecursionError:
@@ -67,7 +67,7 @@ def _explained(language: str) -> Iterator[None]:
 
 
 def _advice(language: str, text: str, at: int) -> str:
-    """Point out a mistake that is hard to see, such as a word processor's curly quotes or a trailing comma."""
+    """Return a hint for a mistake that is hard to see, such as curly quotes or a trailing comma, or else ""."""
     found = text[at : at + 1]
     if found in {"“", "”", "„", "‘", "’"}:
         return ' It has curly quotes: use straight ones, as in "Winded".'

@@ -1,4 +1,4 @@
-"""Keeps files within their size limits. An export is indented if that fits, and compressed if nothing else does."""
+"""Enforces file size limits. An export is indented JSON if that fits, else compact JSON, else gzip."""
 
 import gzip
 import re
@@ -16,11 +16,11 @@ _WITH_HEADER = 16 + zlib.MAX_WBITS
 
 
 class Bounds(NamedTuple):
-    """The most that a kind of file may hold."""
+    """The size limits for one kind of file."""
 
     sent: int  # Bytes, as the file is attached.
     unpacked: int  # Bytes, once it is decompressed.
-    signs: int  # Opening brackets and commas, which is about how many values it has.
+    signs: int  # Opening brackets and commas, a cheap estimate of the number of values.
 
 
 SMALL = Bounds(limits.FILE_BYTES, limits.CHARACTER_UNPACKED_BYTES, limits.BRACKETS_AND_COMMAS)
@@ -28,7 +28,7 @@ CAMPAIGN = Bounds(limits.CAMPAIGN_FILE_BYTES, limits.UNPACKED_BYTES, limits.CAMP
 
 
 def pack(keys: dict[str, object], bounds: Bounds) -> bytes:
-    """Write JSON in the most readable form that is within the limits."""
+    """Encode JSON in the most readable form that fits the limits. Raise `LimitError` if none does."""
     sent, unpacked, signs = bounds
     compact = msgspec.json.encode(keys)
     if len(compact) <= unpacked and _brackets_and_commas(compact) <= signs:
@@ -43,7 +43,7 @@ def pack(keys: dict[str, object], bounds: Bounds) -> bytes:
 
 
 def file_name(name: str, extension: str, data: bytes) -> str:
-    """Name an export safely. Discord may drop letters that are not ASCII, so a name with any also gets a checksum."""
+    """Return a safe file name. Discord may drop non-ASCII letters, so a name with any also gets a checksum."""
     words = re.findall(r"[^\W_]+", unicodedata.normalize("NFC", name).lower())
     if not (words and name.isascii()):
         words.append(f"{zlib.crc32(name.encode()) >> 16:04x}")
@@ -51,12 +51,12 @@ def file_name(name: str, extension: str, data: bytes) -> str:
 
 
 def is_packed(data: bytes) -> bool:
-    """Tell whether a file is compressed."""
+    """Return whether the data is gzipped."""
     return data.startswith(_GZIP)
 
 
 def unpack(data: bytes, bounds: Bounds) -> bytes:
-    """Give a file's contents, whether or not it was compressed, unless they would take too long to parse."""
+    """Return a file's contents, decompressed if gzipped. Raise if it is damaged, or too large to parse quickly."""
     _, unpacked, signs = bounds
     if data.startswith(_ZIP):
         raise InputError("That is a zip archive, or a word processor's document. Attach the plain text file itself.")

@@ -1,7 +1,7 @@
-"""Runs a file's parser where it cannot hold up the bot.
+"""Parses an uploaded file in a thread or a subprocess, so that it cannot block the bot.
 
 A thread is not enough for a large file: a parser can hold the GIL, and the process would keep the memory that
-it took. So this module is also a program, which takes one job on its input and gives the result on its output.
+it used. So this module also runs as a program, which reads one pickled job on stdin and writes the result to stdout.
 """
 
 import asyncio
@@ -18,7 +18,7 @@ from bot.store.formats import packing
 
 T = TypeVar("T")
 SECONDS = 120
-"""How long a process may take. The costliest file takes about ten seconds on a small server."""
+"""The subprocess's timeout. The slowest file takes about ten seconds on a small server."""
 _SMALL_BYTES = 16 * 1024  # A file of this size is parsed in less time than a process takes to start.
 _STOPPED = (
     "The bot could not finish reading that file, so nothing changed. It may be short of memory. "
@@ -29,7 +29,7 @@ log = logging.getLogger(__name__)
 
 
 async def run(parse: Callable[[bytes], T], data: bytes) -> T:
-    """Give what a parser makes of a file, or raise its refusal. The parser must be one that can be pickled."""
+    """Return `parse(data)`, or raise its `RefusedError`. `parse` must be picklable."""
     if len(data) <= _SMALL_BYTES and not packing.is_packed(data):
         return await asyncio.to_thread(parse, data)
     try:

@@ -1,4 +1,4 @@
-"""House rules as commented TOML."""
+"""Exports and imports house rules as commented TOML."""
 
 import json
 from dataclasses import replace
@@ -20,7 +20,7 @@ VERSION = 1
 if TYPE_CHECKING:
     Bearing = str
     Penalised = str
-else:  # These shapes are made from the vocabulary, which a type checker cannot follow.
+else:  # These types are built from enums at run time, which a type checker cannot follow.
     Penalised = Literal[tuple(map(str, (EVERY_ROLL, *Side, *Approach)))]
     Bearing = Literal[tuple(map(str, (EVERY_ROLL, *Side, *Approach, *Action)))]
 
@@ -45,7 +45,7 @@ Catalogue = Annotated[list[EntryFile], Meta(max_length=limits.CATALOGUE)]
 
 
 class RulesFile(Struct):
-    """The whole file. With no conditions at all, it keeps the standard ones."""
+    """The top level of a rules file. If `conditions` is missing, the standard conditions are kept."""
 
     format: str = FORMAT
     version: Annotated[int, Meta(ge=1, le=VERSION)] = VERSION
@@ -80,7 +80,7 @@ _WHOLE_CATALOGUE = (
 
 
 def write(rules: Rules) -> bytes:
-    """Write out the rules in force."""
+    """Return the rules as TOML, with a comment that explains each ruling."""
     lines = [_HEAD]
     for key, ruling in rules.rulings.items():
         lines += [f"# {ruling.about} From {ruling.least} to {ruling.most}.", f"{key} = {ruling.value}"]
@@ -94,7 +94,7 @@ def write(rules: Rules) -> bytes:
 
 
 def read(data: bytes, standard: Rules) -> HouseRules:
-    """Read an edited file, as its departures from the standard rules."""
+    """Parse and validate a rules file, and return how it differs from the standard rules."""
     file = shape.fit(decoding.read_toml(data), RulesFile, format_name=FORMAT, version=VERSION)
     rules = standard.under(HouseRules(rulings_from_file(file.rulings, standard, "rulings")))
     if file.conditions is not None:
@@ -107,7 +107,7 @@ def read(data: bytes, standard: Rules) -> HouseRules:
 
 
 def check(rules: Rules, place: str) -> None:
-    """Refuse rules whose parts do not fit together."""
+    """Raise `InputError` if the rules are inconsistent, such as a default rating above the maximum."""
     rulings, conditions = shape.inside(place, "rulings"), shape.inside(place, "conditions")
     tracks = [f"{rule.lasting.lower()}_track" for rule in rules.boxes.values() if rule.lasting]
     for key, ceiling in [("default_rating", "max_rating"), *((key, "longest_track") for key in tracks)]:
@@ -128,12 +128,12 @@ def check(rules: Rules, place: str) -> None:
 
 
 def rulings_from_file(given: dict[str, object], standard: Rules, place: str) -> dict[str, int]:
-    """Read the rulings that a file sets, each within the range that the standard rules allow it."""
+    """Validate a file's rulings against the ranges in the standard rules."""
     return shape.fit_numbers(given, {key: (each.least, each.most) for key, each in standard.rulings.items()}, place)
 
 
 def catalogue_from_file(files: list[EntryFile], place: str) -> tuple[Entry, ...]:
-    """Read a list of conditions, each named once."""
+    """Convert a file's conditions to catalogue entries. Raise `InputError` on a duplicate name."""
     entries: dict[str, Entry] = {}
     for index, file in enumerate(files):
         here = shape.item_at(place, index, file.name)
@@ -144,7 +144,6 @@ def catalogue_from_file(files: list[EntryFile], place: str) -> tuple[Entry, ...]
 
 
 def entry_from_file(file: EntryFile, place: str) -> Entry:
-    """Read one condition of a catalogue."""
     with shape.at(place):
         return Entry(
             valid_name(file.name),
@@ -162,5 +161,4 @@ def entry_from_file(file: EntryFile, place: str) -> Entry:
 
 
 def entry_to_file(entry: Entry) -> EntryFile:
-    """Write one condition of a catalogue."""
     return msgspec.convert(msgspec.to_builtins(entry), EntryFile)

@@ -1,4 +1,4 @@
-"""Checks parsed values against a file's declared keys and types, and names the place of any that is wrong.
+"""Validates parsed values against a msgspec type. Errors name the `place`: the bad value's path in the file.
 
 The manual allows capitals, nulls, and one word in place of a list. msgspec alone would refuse those.
 """
@@ -21,14 +21,14 @@ _TRUTHS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0
 
 
 def fit(value: object, shape: type[T], *, format_name: str, version: int) -> T:
-    """Check a parsed file against its shape. A refusal names the place and the cause."""
+    """Validate a parsed file and convert it to `shape`. Raise `InputError` with the place and cause of any problem."""
     if isinstance(value, dict):
         _check_header({_key(key): item for key, item in value.items()}, format_name, version)
     return msgspec.convert(_fit(value, inspect.type_info(shape), ""), shape)
 
 
 def fit_numbers(value: object, ranges: Mapping[str, tuple[int, int]], place: str) -> dict[str, int]:
-    """Check a table of whole numbers, whose keys and ranges are known only once the rules are read."""
+    """Validate a dict of integers whose keys and ranges come from the rules, and so cannot be declared in a type."""
     fields = tuple(
         inspect.Field(key, key, inspect.IntType(ge=least, le=most), required=False)
         for key, (least, most) in ranges.items()
@@ -37,13 +37,13 @@ def fit_numbers(value: object, ranges: Mapping[str, tuple[int, int]], place: str
 
 
 def refuse(place: str, cause: str) -> NoReturn:
-    """Refuse a file for something at one place in it."""
+    """Raise an `InputError` about one place in the file."""
     raise InputError(f"At {place or 'the top of the file'}: {cause}")
 
 
 @contextmanager
 def at(place: str) -> Iterator[None]:
-    """Add the place to any refusal from the rules."""
+    """Re-raise a `RefusedError` from the block as an `InputError` that names `place`."""
     try:
         yield
     except RefusedError as error:
@@ -51,17 +51,17 @@ def at(place: str) -> Iterator[None]:
 
 
 def inside(place: str, key: str) -> str:
-    """Name a key's place."""
+    """Return the path of a key under `place`, such as "harm.boxes"."""
     return f"{place}.{key}" if place else key
 
 
 def item_at(place: str, index: int, name: object = None) -> str:
-    """Name an item's place, counting from 1 as people do."""
+    """Return the path of a list item, numbered from 1, such as "characters #2 (Mira)"."""
     return f"{place} #{index + 1}" + (f" ({clip(tidy(name[: limits.NAME]), 30)})" if isinstance(name, str) else "")
 
 
 def _check_header(keys: dict[str, object], format_name: str, version: int) -> None:
-    """Check these first: a newer or another kind of file would otherwise be refused for its unknown keys."""
+    """Check the format and version first, or a newer or different kind of file would be refused for unknown keys."""
     given = keys.get("format") or format_name
     if not isinstance(given, str) or _key(given) != format_name:
         refuse("format", f'this command takes a "{format_name}" file, not {_shown(given)}.')
@@ -87,7 +87,7 @@ def _fit(value: object, shape: inspect.Type, place: str) -> object:
             return _fit(value, shape.types[0], place)
         case inspect.StructType():
             return _fit_keys(value, shape.fields, place)
-        case inspect.DictType():  # Left for `fit_numbers`.
+        case inspect.DictType():  # `fit_numbers` validates the contents later.
             return _as_keys(value, place)
         case inspect.ListType():
             return _fit_list(value, shape, place)

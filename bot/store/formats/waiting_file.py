@@ -1,4 +1,4 @@
-"""A character's open questions, as the `waiting` key of a file."""
+"""Exports and imports a character's open questions, as the `waiting` key of a file."""
 
 from collections.abc import Iterator
 from typing import Annotated
@@ -18,7 +18,7 @@ _Position = Annotated[int, Meta(ge=1, le=1000)]
 
 
 class WaitingFile(Struct, omit_defaults=True):
-    """A question. `condition` and `mark` count from 1, in the file's `conditions` and `permanent`."""
+    """A question. `condition` and `mark` are 1-based indexes into the file's `conditions` and `permanent` lists."""
 
     ask: Ask
     box: Box | None = None
@@ -38,7 +38,7 @@ class WaitingFile(Struct, omit_defaults=True):
 
 
 def to_file(character: Character) -> list[WaitingFile]:
-    """Write every question but the responses, which have a key of their own."""
+    """Export every question except Fight, Flight and Freeze, which go under the `responses` key."""
     positions = {held.id: at for group in _as_listed(character) for at, held in enumerate(group, 1)}
     found = []
     for question in character.questions:
@@ -67,7 +67,7 @@ def to_file(character: Character) -> list[WaitingFile]:
 
 
 def from_file(files: list[WaitingFile], character: Character, rules: Rules, place: str) -> Iterator[Question]:
-    """Read some questions, and refuse one that the sheet could not have raised."""
+    """Yield a file's questions. Raise `InputError` for a question that is impossible on this sheet."""
     conditions, marks = _as_listed(character)
     for index, file in enumerate(files):
         with shape.at(shape.item_at(place, index)):
@@ -77,7 +77,7 @@ def from_file(files: list[WaitingFile], character: Character, rules: Rules, plac
 def _question(  # noqa: C901 - A case for each kind.
     file: WaitingFile, character: Character, conditions: list[Condition], marks: list[Condition], rules: Rules
 ) -> Question:
-    """Check the kinds that must agree with the sheet. Any other kind is whatever its keys say."""
+    """Build a question. Some kinds are checked against the sheet, and the rest are taken as written."""
     match ask := file.ask:
         case Ask.FIGHT | Ask.FLIGHT | Ask.FREEZE:
             raise InputError(f"{ask.label} goes under the key responses.")
