@@ -1,4 +1,4 @@
-"""What the answer to each kind of question does. `bot.text.questions` has how each is asked."""
+"""Applies the answer to each kind of question. The questions' wording is in `bot.text.questions`."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -27,13 +27,13 @@ E = TypeVar("E", bound=StrEnum)
 
 @dataclass(frozen=True)
 class Description:
-    """A filled-in Describe form. `track` and `mark` are None where the form did not ask."""
+    """A submitted Describe form. `track` and `mark` are None if the form did not include them."""
 
     note: str
     approach: Approach | None
     track: int | None = None
     mark: str | None = None
-    no_penalty: bool = False  # They chose that it costs no dice, as against leaving that for later.
+    no_penalty: bool = False  # True if they picked No penalty, rather than leaving the choice for later.
 
 
 def pending(table: Table, named: str | None) -> list[Prompt]:
@@ -51,7 +51,7 @@ def pending(table: Table, named: str | None) -> list[Prompt]:
 
 
 def open_question(table: Table, question_id: int, step: int) -> Prompt:
-    """Find a question that the caller may answer, or say what became of it."""
+    """Return a question for the caller to answer, and link this action to it. Raise if stale or not allowed."""
     asked = next((each for each in table.index.values() if question_id in each.questions), None)
     if asked is None or not table.viewer.sees(asked) or not _knows(table, asked.id, question_id):
         buttons.require_unspent(table, str(question_id))
@@ -66,7 +66,7 @@ def open_question(table: Table, question_id: int, step: int) -> Prompt:
     if question.step != step:
         raise StaleError("That press was already counted. The buttons now show what is left.")
     table.log.cause, table.log.spends = question.cause, str(question_id)
-    if not table.public.knows(Audience.inside(question.scene)):  # The answer tells of a private scene.
+    if not table.public.knows(Audience.inside(question.scene)):  # The answer would reveal a private scene.
         scene = table.subjects(SCENE).get(question.scene)
         table.log.scene = question.scene
         table.keep_private(not (scene and scene.channel == table.caller.channel))
@@ -99,7 +99,7 @@ def answer(table: Table, question_id: int, step: int, choice: str) -> None:
 
 
 def describe(table: Table, question_id: int, step: int, description: Description) -> None:
-    """Fill in a Wound, a Scar or an Instability."""
+    """Apply a Describe form to a Wound, a Scar or an Instability."""
     prompt = open_question(table, question_id, step)
     character, question = prompt.character, prompt.question
     lasting = character.condition(question.condition)
@@ -125,7 +125,7 @@ def describe(table: Table, question_id: int, step: int, description: Description
 
 
 def _penalty(table: Table, lasting: Condition, description: Description) -> tuple[Approach, ...] | None:
-    """Add the one approach that the form picked to the penalty. Only for a GM does it replace the others."""
+    """Return the penalty with the chosen approach added, or None for no change. Only a GM can remove approaches."""
     has, chosen = lasting.penalty or (), description.approach
     if chosen is None:
         return () if description.no_penalty and (table.is_gm or not has) else None
@@ -133,23 +133,22 @@ def _penalty(table: Table, lasting: Condition, description: Description) -> tupl
 
 
 def gm_action(table: Table, question_id: int, label: str, act: Callable[[Character], None]) -> None:
-    """Answer a Freeze with harm, a condition or a clock's tick, which ends it."""
+    """Run `act` (harm, a condition or a clock tick) on a frozen character as the GM Action that ends the Freeze."""
     prompt = open_question(table, question_id, 0)
     if prompt.question.ask is not Ask.FREEZE:
         raise StaleError
     table.apply(Outcome(prompt.character), deeds.UNFREEZES, to=secrecy.of_question(prompt.character, prompt.question))
-    act(prompt.character)  # They are still frozen, so harm cannot be resisted.
+    act(prompt.character)  # The character is still frozen, so harm cannot be resisted.
     table.apply(panic.after_gm_action(Outcome(table.characters[prompt.character.id])))
     table.log.choice = DONE.capitalize() if table.report.has_secrets else label
     table.answered.add(question_id)
     _tell_on_its_card(table, prompt)
     for part in table.report.parts.values():
-        if only(ClockEvent, part.events):  # A clock's tick needs its summary, which has +1 and -1.
+        if only(ClockEvent, part.events):  # Post a clock tick's summary, for its +1 and -1 buttons.
             part.cards.clear()
 
 
 def answer_call(table: Table, character: Character, question: Question, choice: str) -> None:
-    """Make the roll that the GM called for."""
     approach = question.approach or _one_of(Approach, choice)
     table.log.choice = "Roll"
     attempt = chases.pursued(table, character, question.attempt, question.attempt.action)
@@ -192,7 +191,7 @@ def _resist(table: Table, character: Character, question: Question, choice: str)
         raise StaleError
     if choice == TAKE:
         table.log.choice = "Take it"
-        harm.land(table, track.take_blow(character, blow, table.rules), blow)  # It came before any Freeze, which stays.
+        harm.land(table, track.take_blow(character, blow, table.rules), blow)  # Older harm does not end a Freeze.
         return
     if question.resist_with and choice not in question.resist_with:
         raise RuleError(f"{character.name} can resist that only with {wording.approaches(question.resist_with)}.")

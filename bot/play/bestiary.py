@@ -1,4 +1,4 @@
-"""The bestiary: kinds of NPC, each an unmarked sheet under a name with no number. Only GMs know of it."""
+"""The bestiary, which only GMs see. It holds NPC templates ("kinds"): unmarked sheets with unnumbered names."""
 
 from dataclasses import replace
 
@@ -20,29 +20,27 @@ FULL = f"The bestiary can hold {limits.BESTIARY} kinds. Make room with Forget, u
 
 
 def listed(table: Table) -> list[Listing]:
-    """List the kinds by name. For anyone but a GM there are none."""
+    """Return the kinds sorted by name, or an empty list if the caller is not a GM."""
     return ordered(table.subjects(BESTIARY).index.values()) if table.is_gm else []
 
 
 def sheets(table: Table) -> list[Character]:
-    """Read every kind."""
     return table.subjects(BESTIARY).many(each.id for each in listed(table))
 
 
 def find(table: Table, name: str) -> Character | None:
-    """Find the kind of an NPC's name, with or without a number."""
+    """Return the kind that matches an NPC's name, ignoring any trailing number, or None."""
     key = fold(group_name(name))
     found = next((each for each in listed(table) if fold(each.name) == key), None)
     return table.subjects(BESTIARY)[found.id] if found else None
 
 
 def is_full(table: Table) -> bool:
-    """Tell whether a new kind would be one too many."""
     return len(table.subjects(BESTIARY).index) >= limits.BESTIARY
 
 
 def keep(table: Table, sheet: Character) -> Character:
-    """Store the kind of a sheet, in place of any of that name, and give it."""
+    """Store a sheet as a kind, replacing any kind of the same name, and return the kind."""
     old = find(table, sheet.name)
     if old is None and is_full(table):
         raise LimitError(FULL)
@@ -52,7 +50,7 @@ def keep(table: Table, sheet: Character) -> Character:
 
 
 def write(table: Table, sheet: Character) -> None:
-    """Store a kind, and tell the GM what it now is."""
+    """Store a sheet as a kind and report it to the GMs. Raise if nothing would change."""
     old, kind = find(table, sheet.name), keep(table, sheet)
     if kind == old:
         raise RuleError(f"The bestiary has {kind.name} like that already.")
@@ -60,7 +58,7 @@ def write(table: Table, sheet: Character) -> None:
 
 
 def save(table: Table, named: Named) -> None:
-    """Make an NPC's kind what that NPC now is, with its notes and its secret conditions."""
+    """Save an existing NPC as a kind, including its notes and secret conditions."""
     [npc] = roster.for_gm(table, named)
     if npc.player:
         raise RuleError(f"{npc.name} is a player's character, and the bestiary is for NPCs.")
@@ -68,7 +66,6 @@ def save(table: Table, named: Named) -> None:
 
 
 def forget(table: Table, kind_id: int) -> None:
-    """Take a kind out."""
     table.require_gm()
     if (kind := table.subjects(BESTIARY).get(kind_id)) is None:
         raise StaleError("That kind is no longer in the bestiary, so nothing changed.")
@@ -77,14 +74,14 @@ def forget(table: Table, kind_id: int) -> None:
 
 
 def named(table: Table, kind_id: str) -> Character:
-    """Find a kind that was picked from a menu."""
+    """Return the kind whose id was picked from a menu. Raise if it no longer exists."""
     if not kind_id.isdigit() or (kind := table.subjects(BESTIARY).get(int(kind_id))) is None:
         raise NotFoundError("That kind is no longer in the bestiary, so nothing changed.")
     return kind
 
 
 def unmarked(sheet: Character) -> Character:
-    """Keep of a sheet what every NPC of its kind starts with."""
+    """Return a sheet as a template: no marks, no number in the name, and only its secret conditions, restarted."""
     name, extra = names.tidy(group_name(sheet.name)), sheet.extra and Extra(sheet.extra.boxes)
     kind = Character(
         0, name, sheet.ratings, portrait=sheet.portrait, extra=extra, veiled=sheet.veiled, notes=sheet.notes

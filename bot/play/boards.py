@@ -1,4 +1,4 @@
-"""Placing the board, and leaving word for the GM when it or other cards cannot be edited."""
+"""Records which message is the board, and stores warnings for the GM when cards cannot be edited."""
 
 from dataclasses import replace
 
@@ -18,7 +18,7 @@ def place(table: Table, board: Board, shows: int | None = None) -> None:
         copies.retire_board(table.db, old.message)
     table.campaign = replace(table.campaign, board=board)
     campaigns.save_campaign(table.db, table.campaign)
-    # It starts behind, since someone may have acted while it was being posted.
+    # Mark the copy as out of date, since someone may have acted while it was being posted.
     copies.record(table.db, table.id, Copy(board.message, board.channel, copies.BOARD, shows, True, behind=1))
     table.log.kind, table.report.cards.behind = Kind.SETUP, True
     table.keep_private()
@@ -26,7 +26,7 @@ def place(table: Table, board: Board, shows: int | None = None) -> None:
 
 
 def give_up(db: Connection, server: int, message: int, trouble: str) -> None:
-    """Record why a board cannot be edited, for its GM's next command. One that has since moved is left alone."""
+    """Stop editing a board, and store why for the GM's next command. Do nothing if the board has since moved."""
     for campaign in campaigns.load(db, server).campaigns:
         if campaign.board and campaign.board.message == message:
             campaigns.save_campaign(db, replace(campaign, board=replace(campaign.board, trouble=trouble)))
@@ -34,7 +34,7 @@ def give_up(db: Connection, server: int, message: int, trouble: str) -> None:
 
 
 def advise(db: Connection, server: int, campaign_id: int, trouble: str) -> None:
-    """Record why some cards that are still followed cannot be edited for now, for their GM's next command."""
+    """Store why some live cards cannot be edited for now, to show at the GM's next command."""
 
     def with_trouble(campaign: Campaign) -> Campaign:
         known = campaign.card_troubles

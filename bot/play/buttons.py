@@ -1,4 +1,4 @@
-"""Buttons on a summary. Nobody has to press one, and it works only while its action stands."""
+"""Checks for the optional buttons under a summary, which stop working if the summary's action is undone."""
 
 from bot.play.errors import StaleError
 from bot.play.state.table import Table
@@ -6,7 +6,7 @@ from bot.store import history
 
 
 def require_standing(table: Table, origin: int) -> None:
-    """Refuse a button whose action was undone. Any other may reach the scenes that its action did."""
+    """Raise if the action `origin` was undone. Otherwise let this press affect the same scenes as that action."""
     if history.was_undone(table.db, table.id, origin):
         raise StaleError("That was undone, so its buttons are no longer needed.")
     table.log.follows = origin
@@ -20,11 +20,11 @@ def spend(table: Table, origin: int, token: str) -> None:
 
 
 def require_unspent(table: Table, token: str) -> None:
-    """Refuse a button that was already used, and say for what if the caller may know."""
+    """Raise if a one-time button was already used. The error says how, if the caller may know."""
     if row := history.spender(table.db, table.id, token):
         raise (StaleError(f"That was already answered: {row.headline}.") if table.viewer.reads(row) else StaleError())
 
 
 def note_of(table: Table, origin: int) -> str:
-    """Give the note of the roll that a button is under."""
+    """Return the note of the roll made in the action `origin`, or an empty string."""
     return next((row.note for row in history.standing(table.db, table.id, [origin]) if row.note), "")

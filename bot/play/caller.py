@@ -14,27 +14,27 @@ def _never(_: int) -> bool:
 class Caller:
     """What a use case needs to know about one command, press or form."""
 
-    action: int  # The interaction's id, so that one delivered twice is applied once.
+    action: int  # The interaction's id, so that a duplicate delivery is applied only once.
     at: int
     server: int
     channel: int
-    parent: int  # The channel itself, or the one that a thread is under.
+    parent: int  # A thread's parent channel, or else the same as `channel`.
     user: int
     roles: frozenset[int] = frozenset()
     manages_server: bool = False
     has_gm_role: bool = False  # A role named GM.
-    campaign: int | None = None  # A button names its campaign, and so outlives a change of channel.
-    pressed: bool = False  # It came from a message, and was not typed.
+    campaign: int | None = None  # Set by buttons, so they still work after the channel switches campaign.
+    pressed: bool = False  # True if it came from a control on a message, not a typed command.
     in_private_thread: bool = False
-    is_restricted: Callable[[], bool] = lambda: False  # Whether the channel is shut to @everyone.
-    is_deleted: Callable[[int], bool] = _never  # Asked of a role's or a channel's id.
+    is_restricted: Callable[[], bool] = lambda: False  # True if @everyone cannot view the channel.
+    is_deleted: Callable[[int], bool] = _never  # Takes a role id or a channel id.
 
     def existing(self, ids: tuple[int, ...]) -> tuple[int, ...]:
-        """Keep the roles or channels that have not been deleted."""
+        """Return the role or channel ids that have not been deleted."""
         return tuple(id_ for id_ in ids if not self.is_deleted(id_))
 
     def runs(self, campaign: Campaign) -> bool:
-        """Tell whether this is one of a campaign's GMs. A deleted role does not count as being on the list."""
+        """Return True if the caller is a GM of the campaign. Deleted roles on its GM list are ignored."""
         roles = self.existing(campaign.gm_roles)
         if roles or campaign.gm_users:
             return self.user in campaign.gm_users or not self.roles.isdisjoint(roles)
@@ -42,5 +42,5 @@ class Caller:
 
 
 def nobody(server: int, campaign: int, channel: int = 0) -> Caller:
-    """Describe the bot's own look at a campaign, which sees what a channel may."""
+    """Return a Caller for the bot's own reads, which sees only what the channel may see."""
     return Caller(action=0, at=0, server=server, channel=channel, parent=0, user=0, campaign=campaign)

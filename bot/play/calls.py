@@ -1,4 +1,4 @@
-"""The GM's call for rolls, whose results gather on one card."""
+"""The GM's call for rolls, whose results are collected on one card."""
 
 from bot.engine.events import Outcome
 from bot.engine.names import valid_note
@@ -13,7 +13,7 @@ from bot.text import deeds, questions, wording
 
 
 def call(table: Table, named: Named, approach: Approach | None, attempt: Attempt, note: str) -> None:
-    """Ask characters for a roll. A hidden NPC is asked apart, privately."""
+    """Ask characters for a roll. Hidden NPCs are asked on a separate, private card."""
     characters = roster.for_gm(table, named)
     table.require_track("A call for a roll")
     rolling.check(attempt)
@@ -24,5 +24,5 @@ def call(table: Table, named: Named, approach: Approach | None, attempt: Attempt
 
 
 def roll(table: Table, call_id: int, group: int, choice: str) -> None:  # noqa: ARG001
-    """Roll for the presser's own character in a call, from any of the messages that it was once split over."""
+    """Answer a call for the presser's character. `group` is unused: old buttons, from split calls, still send it."""
     gathered.press(table, Key(Ask.CALL, call_id), choice)

@@ -14,7 +14,7 @@ from bot.text import deeds
 
 
 def create(table: Table, name: str) -> None:
-    """Start another campaign, with its maker as its GM."""
+    """Create another campaign with the caller as its GM, and announce it."""
     _set_up(table, "start a campaign")
     campaign = start(table, name)
     table.announce(deeds.CAMPAIGN_STARTS, campaign.name)
@@ -32,8 +32,8 @@ def start(table: Table, name: str) -> Campaign:
 
 
 def use(table: Table, name: str | int) -> None:
-    """Bind this channel and its threads to a campaign. It takes a GM of both, or Manage Server."""
-    if isinstance(name, int):  # From a button, which may be pressed after the channel has changed hands.
+    """Bind this channel and its threads to a campaign. Needs a GM of both the old and the new, or Manage Server."""
+    if isinstance(name, int):  # From a button, which may be pressed after the channel has switched campaign.
         target = table.campaigns[name]
         if not may_set_up(table, _playing_here(table)):
             raise NotAllowedError("Only a GM of this channel's campaign, or someone with Manage Server, can do that.")
@@ -49,7 +49,7 @@ def use(table: Table, name: str | int) -> None:
 
 
 def bind(table: Table, target: Campaign) -> None:
-    """Give the caller's channel to a campaign, and take it from any other."""
+    """Bind the caller's channel to `target`, and unbind it from any other campaign."""
     here = table.caller.parent
     for campaign in list(table.campaigns.values()):
         channels = [channel for channel in campaign.channels if channel != here]
@@ -59,7 +59,7 @@ def bind(table: Table, target: Campaign) -> None:
 
 
 def settings(table: Table, name: str | None, remind_after: int | None = None) -> None:
-    """Show the campaign's settings. If asked, rename it, or set the hours after which it reminds someone."""
+    """Show the campaign's settings, after renaming it or setting the hours before a reminder, if given."""
     _set_up(table, "see its settings")
     was = table.campaign.remind_after
     if remind_after is not None:
@@ -78,7 +78,7 @@ def settings(table: Table, name: str | None, remind_after: int | None = None) ->
 
 
 def set_gm(table: Table, who: Who, *, listed: bool) -> None:
-    """Put a user or a role on the list of GMs, or take one off."""
+    """Add a user or a role to the list of GMs, or remove them if `listed` is False."""
     _set_up(table, "change its GMs")
     campaign = table.campaign
     old = campaign.gm_roles if who.is_role else campaign.gm_users
@@ -105,7 +105,7 @@ def set_gm(table: Table, who: Who, *, listed: bool) -> None:
 
 
 def deletable(table: Table) -> Campaign:
-    """Give the campaign that the caller is about to delete."""
+    """Return the campaign if the caller may delete it, or else raise."""
     table.require_gm("delete it")
     if table.snapshot.here is None:
         raise NotFoundError("Nothing is stored for this campaign, so there is nothing to delete.")
@@ -113,7 +113,7 @@ def deletable(table: Table) -> Campaign:
 
 
 def delete(table: Table) -> None:
-    """Erase the campaign for good. Its channels go to the default one, which itself starts anew with its GMs."""
+    """Delete the campaign permanently. Its channels fall to the default, which if deleted restarts with its GMs."""
     campaign = deletable(table)
     del table.campaigns[campaign.id]
     if not any(each.is_default for each in table.campaigns.values()):
@@ -128,7 +128,7 @@ def delete(table: Table) -> None:
 
 
 def may_set_up(table: Table, campaign: Campaign) -> bool:
-    """Tell whether the caller may change a campaign's set-up. Manage Server always may, so nobody is locked out."""
+    """Return True for the campaign's GMs, and for anyone with Manage Server, so that nobody is locked out."""
     return table.caller.manages_server or table.caller.runs(campaign)
 
 

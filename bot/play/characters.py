@@ -37,7 +37,7 @@ from bot.store.history import Kind
 from bot.text import deeds, wording
 from bot.text.deeds import Deed
 
-__all__ = ["reveal"]  # It is promised at this path as well.
+__all__ = ["reveal"]  # Re-exported, so that it can still be imported from here.
 
 Ratings = Mapping[Approach, int | None]
 MOST_AT_ONCE = 25
@@ -49,7 +49,7 @@ _MAY_BE_A_PAGE = (
 
 
 def create(table: Table, name: str, ratings: Ratings, portrait: str = "") -> None:
-    """Make the caller a character in this channel's scene, and make it their active one."""
+    """Create a character for the caller in this channel's scene, and make it their active character."""
     name = new_character_name(name)
     character = Character(0, name, _rated(table, {}, ratings), table.caller.user, chosen=next_choice(table))
     admit(table, casts.brought_here(table, replace(character, portrait=_portrait(table, portrait))), deeds.JOINS)
@@ -69,9 +69,9 @@ def create_npcs(
     veiled: bool | None = None,
     notes: str = "",
 ) -> None:
-    """Make NPCs in this channel's scene, or with a number of 0 only their kind. What is left out comes from the kind.
+    """Create NPCs in this channel's scene, or only a bestiary kind if `number` is 0. The kind supplies defaults.
 
-    With boxes they are extras. Several take the next free numbers, and so does one who comes to a numbered group.
+    `boxes` makes them extras. Names get the next free numbers if there are several, or a numbered group exists.
     """
     table.require_gm()
     name = new_character_name(unlabel(name) if bestiary.find(table, unlabel(name)) else name)
@@ -109,7 +109,7 @@ def _extra_with(boxes: int) -> Extra | None:
 
 
 def _free_names(table: Table, name: str, number: int, *, hidden: bool) -> Iterable[str]:
-    # The numbers of those who are seen must not show that any were skipped.
+    # Visible NPCs ignore the numbers of hidden ones, since a gap would give those away.
     known = table.viewer.listings() if hidden else table.public.listings()
     taken, npcs = {fold(other.name) for other in known}, (each for each in known if not (each.player or each.retired))
     has_group = any(fold(group_name(each.name)) == fold(name) != fold(each.name) for each in npcs)
@@ -129,7 +129,6 @@ def admit(table: Table, character: Character, deed: Deed) -> None:
 
 
 def edit(table: Table, named: Named, name: str | None, ratings: Ratings, portrait: str | None = None) -> None:
-    """Rename a character, or change their ratings or their portrait."""
     character = roster.controlled(table, named, retired=True)
     edited = replace(character, ratings=_rated(table, character.ratings, ratings))
     if name is not None:
@@ -173,7 +172,7 @@ def use(table: Table, named: Named) -> None:
 
 
 def retire(table: Table, named: Named, fate: Fate = Fate.RETIRES, note: str = "") -> None:
-    """Take characters out of play and keep their record. Their turn lapses, and their questions wait for them."""
+    """Take characters out of play but keep their sheets. Any open turn is dropped, and their questions are kept."""
     table.report.note = valid_note(note)
     for character in roster.all_controlled(table, named):
         by_gm = fate is Fate.DIES and table.is_gm
@@ -187,7 +186,7 @@ def retire(table: Table, named: Named, fate: Fate = Fate.RETIRES, note: str = ""
 
 
 def delete(table: Table, named: Named) -> None:
-    """Erase a character and their history for good."""
+    """Permanently delete a character and their history."""
     character = roster.controlled(table, named, retired=True)
     del table.characters[character.id]
     lines.mark_erasure(table, character)
@@ -197,14 +196,14 @@ def delete(table: Table, named: Named) -> None:
         history.erase(table.db, table.id, kind, id_)
     turns.vacate(table, character)
     chases.forget(table, character)
-    campaigns.drop_upload(table.db, table.id)  # It may be an export that has them.
+    campaigns.drop_upload(table.db, table.id)  # A pending upload may contain the character.
     table.log.kind = Kind.SETUP
     table.keep_private()
     table.announce(deeds.CHARACTER_IS_ERASED)
 
 
 def clear_away(table: Table, scene: int | None = None, *, only_down: bool = False) -> None:
-    """Remove the visible extras of a scene that has ended, or this channel's, in one action that can be undone."""
+    """Remove the visible extras of the ended `scene`, or by default of this channel's scene. This can be undone."""
     table.require_gm("clear extras away")
     seen = [each for each in table.viewer.listings() if not each.hidden]
     if scene is None:
@@ -231,7 +230,7 @@ def clear_away(table: Table, scene: int | None = None, *, only_down: bool = Fals
 
 
 def assign(table: Table, named: Named, player: int) -> None:
-    """Hand characters to a player. An NPC becomes a player character."""
+    """Assign characters to a player. An NPC becomes a player character."""
 
     def hand_over(character: Character) -> None:
         if character.veiled or not table.everyone.sees(character):
@@ -252,12 +251,12 @@ def assign(table: Table, named: Named, player: int) -> None:
 
 
 def next_choice(table: Table) -> int:
-    """Give the `chosen` that makes a character their player's active one."""
+    """Return a `chosen` value high enough to make a character their player's active one."""
     return 1 + max((0, *(character.chosen for character in table.index.values())))
 
 
 def behind_active(table: Table, player: int) -> int:
-    """Give a `chosen` that leaves a player's active character as it is, if they have one."""
+    """Return a `chosen` value that does not displace the player's active character, if they have one."""
     playing = roster.active(table, player)
     return playing.chosen - 1 if playing else next_choice(table)
 

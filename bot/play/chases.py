@@ -1,4 +1,4 @@
-"""Chases: starting one, counting each runner's roll, and the GM's say over it."""
+"""Chases: starting them, counting each runner's roll, and the GM's controls."""
 
 from collections.abc import Collection
 from dataclasses import replace
@@ -26,7 +26,7 @@ from bot.text import deeds
 def start(
     table: Table, named: Named, against: str = "", length: int | None = None, threat: int = 0, note: str = ""
 ) -> None:
-    """Start a Chase in this channel, or have more runners join the one that is under way. Either posts its card."""
+    """Start a Chase in this channel, or add runners to the one under way. Either way, post its card."""
     characters, old = roster.for_gm(table, named), in_channel(table)
     table.require_track("A Chase")
     if old and (against or length or threat or note):
@@ -43,7 +43,7 @@ def start(
             )
         if (running := of(table, character.id)) and running != old:
             raise RuleError(f"{character.name} already runs in another channel's Chase. End that from its card first.")
-        # Flight goes on waiting for the first roll, but has no more to ask of the GM.
+        # A Flight question stays open until the first roll, but at step 1 it no longer asks the GM anything.
         questions = tuple(replace(q, step=1) if q.ask is Ask.FLIGHT else q for q in character.questions)
         table.apply(Outcome(replace(character, questions=questions)), deeds.RUNS).cards[key] = ()
         if not running:
@@ -75,17 +75,16 @@ def under_way(table: Table) -> list[Chase]:
 
 
 def in_channel(table: Table) -> Chase | None:
-    """Find this channel's Chase."""
     return next((chase for chase in under_way(table) if chase.channel == table.caller.channel), None)
 
 
 def of(table: Table, runner: int) -> Chase | None:
-    """Find the Chase that a character runs in."""
+    """Return the open Chase that a character is running in, or None."""
     return next((chase for chase in under_way(table) if runner in chase.runners), None)
 
 
 def opened(table: Table, chase_id: int) -> Chase:
-    """Find a Chase whose card was pressed."""
+    """Return the Chase with this id. Raise StaleError if it has ended or is gone."""
     chase = table.subjects(CHASE).get(chase_id)
     if chase is None or chase.ended:
         raise StaleError("That Chase is over, so nothing changed.")
@@ -93,14 +92,14 @@ def opened(table: Table, chase_id: int) -> Chase:
 
 
 def able(table: Table, chase: Chase) -> list[int]:
-    """List the runners whom a round waits for."""
+    """Return the ids of the runners who must roll before a round ends."""
     known = filter(None, map(table.index.get, chase.runners))
     present = roster.sheets(table, (each for each in known if casts.is_active(each) and not each.hidden))
     return [each.id for each in present if chases.can_run(each)]
 
 
 def pursued(table: Table, character: Character, attempt: Attempt, action: Action) -> Attempt:
-    """Before a runner's Chase roll: refuse it out of turn, in private or in bonds, and add the Chase's threat."""
+    """Add the Chase's threat to a runner's Chase roll. Raise if the roll is not allowed now, or is private."""
     chase = of(table, character.id) if action is Action.CHASE else None
     if chase is None:
         return attempt
@@ -119,12 +118,12 @@ def pursued(table: Table, character: Character, attempt: Attempt, action: Action
 
 
 def count(table: Table, part: Part) -> None:
-    """After any roll: tick the Chase, if it was a runner's Chase roll."""
+    """Advance the Chase if `part` holds a runner's Chase roll. Call this after every roll."""
     rolled, runner = ev.roll_in(part.events), part.character.id
     if rolled and rolled.attempt.action is Action.CHASE and (chase := of(table, runner)):
         moved = chases.roll(chase, runner, rolled.result, able(table, chase), table.rules)
-        lines.add(table, Key(CardKind.CHASE, chase.id), part.character)  # First, as the card has the tracks already.
-        if moved.is_tied:  # An edit would not tell the GM that it is now for them.
+        lines.add(table, Key(CardKind.CHASE, chase.id), part.character)  # Before ChaseMoved: the card shows the tracks.
+        if moved.is_tied:  # Post the card again, since an edit would not notify the GM, who must decide.
             table.report.cards.opens[Key(CardKind.CHASE, chase.id)] = PUBLIC
         elif not moved.ended:
             part.events.append(ev.ChaseMoved(moved))
@@ -132,7 +131,7 @@ def count(table: Table, part: Part) -> None:
 
 
 def steer(table: Table, chase_id: int, choice: str) -> None:
-    """Add or take a tick, start the next round, or end the Chase."""
+    """Apply a GM's choice: add or remove a tick, start the next round, or end the Chase."""
     table.require_gm("do that to a Chase")
     chase, key = opened(table, chase_id), Key(CardKind.CHASE, chase_id)
     if choice in CHASE_TICKS:
@@ -152,7 +151,7 @@ def steer(table: Table, chase_id: int, choice: str) -> None:
 
 
 def drop_out(table: Table, character: Character, *, unless_in: int | None = None) -> None:
-    """End a character's place in a Chase, unless that is in a channel where they stay."""
+    """Remove a character from their Chase, unless it is in the channel `unless_in`."""
     if (chase := of(table, character.id)) and chase.channel != unless_in:
         left = table.subjects(CHASE)[chase.id] = chases.leave(chase, _gone(table, chase, [character.id]))
         table.apply(Outcome(table.characters[character.id], (ev.LeftChase(),)), to=chase.audience)
@@ -161,13 +160,13 @@ def drop_out(table: Table, character: Character, *, unless_in: int | None = None
 
 
 def forget(table: Table, deleted: Character) -> None:
-    """End a Chase whose last runner was deleted. Their id stays among its runners, or undo would miscount them."""
+    """End a Chase whose last runner was deleted. The id stays in `runners`, or undo would miscount them."""
     if (chase := of(table, deleted.id)) and _is_emptied(table, chase, ()):
         table.subjects(CHASE)[chase.id] = replace(chase, ended=End.STOPPED)
 
 
 def close_with_scene(table: Table, runners: Collection[int], *, also_here: bool) -> None:
-    """Take some characters out of their Chases, and close any that is left empty, and maybe this channel's."""
+    """Remove `runners` from their Chases and end any left empty. `also_here` ends this channel's Chase too."""
     for chase in under_way(table):
         if (also_here and chase.channel == table.caller.channel) or _is_emptied(table, chase, runners):
             closed = table.subjects(CHASE)[chase.id] = replace(chase, ended=End.STOPPED)
@@ -178,7 +177,6 @@ def close_with_scene(table: Table, runners: Collection[int], *, also_here: bool)
 
 
 def _gone(table: Table, chase: Chase, leaving: Collection[int]) -> list[int]:
-    """List the runners who are leaving, or were deleted."""
     return [each for each in chase.runners if each in leaving or each not in table.index]
 
 

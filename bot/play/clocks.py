@@ -1,4 +1,4 @@
-"""Clocks. A campaign's are the GM's, and a character's are their player's too. Only a GM hides or shows one."""
+"""Clocks. GMs control them all, and players control their own characters' clocks. Only a GM can hide or show one."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -21,12 +21,12 @@ from bot.text.deeds import Deed
 
 
 def of_campaign(table: Table, viewer: Viewer) -> list[Clock]:
-    """List by name the campaign's clocks that a reader sees, for showing."""
+    """Return the campaign's clocks that `viewer` may see, sorted by name, for display only."""
     return sorted(viewer.clocks(table.subjects(CLOCK).values()), key=lambda clock: names.fold(clock.name))
 
 
 def add(table: Table, name: str, size: int, named: Named = None, *, hidden: bool = False) -> None:
-    """Start a clock: the campaign's if a GM names nobody, and else a character's."""
+    """Start a clock on a character, or on the campaign if a GM names no character."""
     owner = _owner(table, named)
     if hidden:
         table.require_gm("hide a clock")
@@ -35,7 +35,6 @@ def add(table: Table, name: str, size: int, named: Named = None, *, hidden: bool
 
 
 def tick(table: Table, name: str | int, amount: int = 1, named: Named = None) -> None:
-    """Add ticks to a clock, or take them away."""
     owner, clock = _find(table, name, named)
     ticked = clocks.tick(clock, amount)
     _change(table, owner, ticked, deeds.CLOCK_FILLS if ticked.clock.ticks == clock.size else deeds.CLOCK_TICKS)
@@ -50,7 +49,7 @@ def edit(
     size: int | None = None,
     hidden: bool | None = None,
 ) -> None:
-    """Rename or resize a clock, hide it, or show it. Showing one that is not hidden lets it out of a private scene."""
+    """Rename, resize, hide or show a clock. Showing a clock that is not hidden moves it out of its private scene."""
     owner, old = _find(table, name, named)
     clock = replace(old, name=names.valid_name(new_name or old.name))
     clock = clock if size is None else clocks.resized(clock, size)
@@ -62,7 +61,7 @@ def edit(
     is_shown = not clock.hidden and clock.audience != old.audience
     if clock.audience != old.audience or names.fold(clock.name) != names.fold(old.name):
         others = [each for each in _clocks_of(table, owner) if each.id != old.id]
-        clocks.make(clock.name, clock.size, others, len(others) + 1)  # It refuses a name that is taken.
+        clocks.make(clock.name, clock.size, others, len(others) + 1)  # Raises if the name is taken.
     table.report.names_a_secret |= not table.public.sees(old)
     event, deed = (
         (ev.ClockStarted(clock), deeds.CLOCK_STARTS) if is_shown else (ev.ClockEdited(clock, old), deeds.CLOCK_CHANGES)
@@ -71,13 +70,12 @@ def edit(
 
 
 def remove(table: Table, name: str, named: Named = None) -> None:
-    """Take a clock away."""
     owner, clock = _find(table, name, named)
     _change(table, owner, ev.ClockRemoved(clock), deeds.CLOCK_GOES)
 
 
 def within_reach(table: Table, named: Named) -> dict[str, Clock]:
-    """Give the clocks that a command with this character option could mean, by what to type for each."""
+    """Return the clocks that a command with this character option could mean, keyed by the name to type."""
     return _handles(table, _clocks_of(table, _owner(table, named)))
 
 
@@ -89,7 +87,7 @@ def _owner(table: Table, named: Named) -> Character | None:
 
 
 def _scene_once_shown(table: Table, clock: Clock) -> int:
-    """Show a hidden clock to this channel's scene, and let any other out of a private one."""
+    """Return a shown clock's new `made_in`: this scene if it was hidden, or 0 if a private scene kept it secret."""
     if clock.hidden:
         return table.scene_id
     return clock.made_in if table.everyone.sees(clock) else 0
@@ -106,7 +104,7 @@ def _clocks_of(table: Table, owner: Character | None) -> list[Clock]:
 
 
 def _handles(table: Table, known: list[Clock]) -> dict[str, Clock]:
-    """Tell apart a secret clock from one of the same name, which a player can start since they do not know of it."""
+    """Key clocks by name, adding tags to duplicates. A player can unknowingly reuse a secret clock's name."""
     uses = Counter(names.fold(clock.name) for clock in known)
     return {
         "".join([clock.name, *(f" [{tag}]" for tag in shown.tags if uses[names.fold(clock.name)] > 1)]): clock
@@ -138,7 +136,7 @@ def _find(table: Table, name: str | int, named: Named) -> tuple[Character | None
 
 
 def _with_tag(name: str, label: list[str], handles: Iterable[str]) -> str:
-    """Add to a name the word of its label that tells two clocks of that name apart, if it has one."""
+    """Return the handle that matches `name` plus a tag from its autocomplete label, or else `name` unchanged."""
     tagged = {names.fold(f"{name} [{word}]") for word in label}
     return next((each for each in handles if names.fold(each) in tagged), name)
 

@@ -1,4 +1,4 @@
-"""Putting conditions on characters, changing them and taking them off."""
+"""Adding, changing and removing characters' conditions."""
 
 from collections.abc import Callable, Iterable
 from contextlib import suppress
@@ -30,12 +30,12 @@ REMOVE, WORSEN, EASE, REVEAL = "remove", "worsen", "ease", "reveal"
 
 
 def take(table: Table, named: Named, name: str, note: str | None) -> None:
-    """Put a condition from the catalogue on one's own character."""
+    """Add a condition from the catalogue to characters that the caller controls."""
     catalogue = [entry.name for entry in table.rules.conditions]
     characters = roster.all_controlled(table, named)
     name, terms = names.unlabel(name), _tidied(Terms(note=note))
     _require_condition(table, name)
-    if not conditions.comes_with_a_box(name, table.rules):  # The engine says where those come from.
+    if not conditions.comes_with_a_box(name, table.rules):  # For those, the engine's error explains more.
         name = names.pick(name, catalogue, "condition", " Only the GM can make one up.")
 
     def give(character: Character) -> None:
@@ -46,7 +46,7 @@ def take(table: Table, named: Named, name: str, note: str | None) -> None:
 
 
 def add(table: Table, named: Named, name: str, terms: Terms) -> None:
-    """Give a condition as the GM: the catalogue's if it has that name, or else a made-up one. Or give several."""
+    """Add one or more conditions as the GM. A single name that is not in the catalogue makes a custom condition."""
     characters = roster.for_gm(table, named)
     given = _new_names(table, name, characters)
     _require_playable(table, terms)
@@ -62,7 +62,7 @@ def add(table: Table, named: Named, name: str, terms: Terms) -> None:
 
 
 def remove(table: Table, named: Named, name: str) -> None:
-    """Clear a condition, or several."""
+    """Remove a condition, or a comma-separated list of them."""
     characters = roster.for_gm(table, named)
     holdings = [each for character in characters for each in character.conditions]
     is_one = "," not in name or any(fold(name) == fold(each.name + each.note) for each in holdings)
@@ -87,7 +87,6 @@ def remove(table: Table, named: Named, name: str) -> None:
 
 
 def edit(table: Table, named: Named, name: str, terms: Terms) -> None:
-    """Change a condition's terms."""
     table.require_gm()
     _require_playable(table, terms)
     if terms == Terms():
@@ -103,12 +102,10 @@ def edit(table: Table, named: Named, name: str, terms: Terms) -> None:
 
 
 def tick(table: Table, named: Named, name: str, ticks: int) -> None:
-    """Move a condition's project track."""
     _change(table, named, name, deeds.CONDITION_TICKS, lambda each, old: conditions.tick(each, old, ticks))
 
 
 def upgrade(table: Table, named: Named, name: str, target: str | None) -> None:
-    """Make a condition Major."""
     table.require_gm()
     new = target and _new_name(table, target)
 
@@ -118,7 +115,6 @@ def upgrade(table: Table, named: Named, name: str, target: str | None) -> None:
 
 
 def downgrade(table: Table, named: Named, name: str, target: str | None) -> None:
-    """Make a condition Minor."""
     table.require_gm()
     new = target and _new_name(table, target)
     _change(
@@ -140,7 +136,7 @@ def combine(table: Table, named: Named, minors: str, name: str, note: str | None
 
 
 def escalate(table: Table, named: Named, minor: int, origin: int = 0) -> None:
-    """Upgrade a Minor that is still held, or that a scene's end cleared. `origin` offered it."""
+    """Upgrade a Minor that is still held or was cleared at a scene's end. `origin` is the action that offered this."""
     [character] = roster.for_gm(table, named)
     if old := _with_key(character.conditions, minor):
         outcome = conditions.upgrade(character, old, None, table.rules)
@@ -154,7 +150,7 @@ def escalate(table: Table, named: Named, minor: int, origin: int = 0) -> None:
 
 
 def change_held(table: Table, named: Named, condition: int, key: int, change: str) -> None:
-    """Remove, worsen, ease or reveal a condition that a button or a menu named, if it is still that one."""
+    """Remove, worsen, ease or reveal a condition picked by a control. Raise if its name no longer matches `key`."""
     [character] = roster.for_gm(table, named)
     old = character.condition(condition)
     if old is None or key_of(old.name) != key:
@@ -178,7 +174,7 @@ def ignored(table: Table) -> list[tuple[Character, Condition]]:
 
 
 def penalty(text: str | None) -> tuple[Approach, ...] | None:
-    """Read the approaches that lose a die, as in `force, finesse`, `physical` or `none`."""
+    """Parse the approaches that lose a die, from text such as `force, finesse`, `physical` or `none`."""
     if text is None:
         return None
     typed = [word for word in text.lower().replace(",", " ").split() if word not in ("and", "on", "-1d")]
@@ -196,7 +192,7 @@ def _with_key(among: Iterable[Condition], key: int) -> Condition | None:
 
 
 def _ignored_in_release_1(table: Table, character: Character, origin: int) -> list[Condition]:
-    """Find the Minors behind an Escalate that release 1 posted. Only that release's history says which they were."""
+    """Return the Minors for an Escalate button posted by release 1, which recorded them only in the history."""
     for row in history.standing(table.db, table.id, [origin]):
         if row.subject_id == character.id and row.before and row.before.startswith("{"):
             was = msgspec.json.decode(row.before, type=Character)
@@ -214,7 +210,7 @@ def _found(characters: list[Character], finders: Iterable[Callable[[Character], 
 
 
 def _new_names(table: Table, typed: str, characters: list[Character]) -> list[str]:
-    """Read a name or a list of names. A list may not make one up, as the GM may have meant a name with a comma."""
+    """Parse one name or a list. A list may not invent conditions, as the GM may have meant one name with a comma."""
     given = list(dict.fromkeys(_new_name(table, each) for each in names.split(typed)))
     has = {fold(each.name) for character in characters for each in character.conditions}
     unknown = next((each for each in given if not (table.rules.entry(each) or fold(each) in has)), None)
@@ -251,7 +247,7 @@ def _tidied(terms: Terms) -> Terms:
 
 
 def _change(table: Table, named: Named, name: str, deed: Deed, rule: Callable[[Character, Condition], Outcome]) -> None:
-    """Apply a rule to a condition on each character who has it, and refuse only if none does."""
+    """Apply `rule` to the condition on each character who has it. Raise only if it fails for all of them."""
     characters = roster.for_gm(table, named)
     find = held.finder(characters, name, table.rules)
 

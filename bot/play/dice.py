@@ -1,4 +1,4 @@
-"""Dice that no sheet builds: a bare pool, or plain dice. A character's roll lists the conditions that bear on it."""
+"""Rolls typed as a pool or plain dice, not built from a sheet. A character's roll lists the relevant conditions."""
 
 import re
 
@@ -25,7 +25,7 @@ _MAY_MEAN_THREAT = re.compile(r"([0-9]|1[0-9]|20)d([23579])")
 def roll(
     table: Table, text: str, named: Named = None, *, side: Side | None = None, note: str = "", private: bool = False
 ) -> None:
-    """Roll as typed. It is a character's if one is named, or if the track is off and the caller has one."""
+    """Roll the typed dice for the named character. With the Harm track off, default to the caller's active one."""
     is_theirs = named is not None or (not table.rules.has_track and roster.active(table, table.caller.user))
     character = roster.controlled(table, named) if is_theirs else None
     if side and not character:
@@ -46,7 +46,7 @@ def roll(
 
 
 def roll_again(table: Table, origin: int) -> None:
-    """Make a roll again, for whoever made it and with its note."""
+    """Repeat the roll made in the action `origin`, with the same character and note."""
     buttons.require_standing(table, origin)
     if not (row := next((each for each in history.standing(table.db, table.id, [origin]) if each.dice), None)):
         raise StaleError
@@ -56,7 +56,7 @@ def roll_again(table: Table, origin: int) -> None:
 
 
 def last(table: Table, character: Character) -> tuple[Side | None, str]:
-    """Give the side and the dice of a character's last roll that the caller knows of."""
+    """Return the side and dice text of the character's last roll that the caller may see, or (None, "")."""
     row = next(filter(table.viewer.reads, history.last_dice(table.db, table.id, character.id)), None)
     return _read(row) if row else (None, "")
 
@@ -67,7 +67,7 @@ def _read(row: history.Row) -> tuple[Side | None, str]:
 
 
 def _throw(table: Table, text: str) -> tuple[str, str, ev.PoolRolled | ev.SumRolled]:
-    """Give a roll as it is written, its note, and how it fell. With the track on, what reads as a pool is one."""
+    """Roll `text`, and return (dice text, note, event). With the Harm track on, an ambiguous roll is a pool."""
     try:
         parsed = plain_dice.parse(text)
     except (InputError, LimitError) as error:
@@ -82,7 +82,7 @@ def _throw(table: Table, text: str) -> tuple[str, str, ev.PoolRolled | ev.SumRol
 
 
 def _as_pool(text: str, *, is_sum: bool) -> tuple[dice.Pool, str] | None:
-    """Read what is not plain dice as a pool with a note, if it is one. What `is_sum` gets a sum's refusal."""
+    """Parse `text` as a pool and a note, or return None. A pool over the limits raises, unless `is_sum` is set."""
     found = _POOL_AND_NOTE.fullmatch(tidy(text)) if len(text) < _LONGEST_POOL else None
     try:
         return (dice.parse_pool(found[1]), found[2] or found[3] or "") if found else None

@@ -1,4 +1,4 @@
-"""Refusals that carry more than a sentence."""
+"""Exceptions that use cases raise, and the extra data that some of them carry."""
 
 from dataclasses import dataclass
 
@@ -8,11 +8,11 @@ NO_LONGER_NEEDED = "That is no longer needed, so nothing changed."
 
 
 class AlreadyAppliedError(Exception):
-    """Discord delivered an interaction again. The first delivery does the answering."""
+    """Discord delivered the same interaction twice. Only the first delivery gets a reply."""
 
 
 class StaleError(RefusedError):
-    """A button has outlived what it was for."""
+    """A control was used after the thing it acts on had changed or gone."""
 
     def __init__(self, message: str = NO_LONGER_NEEDED) -> None:
         super().__init__(message)
@@ -20,7 +20,7 @@ class StaleError(RefusedError):
 
 @dataclass(frozen=True)
 class OtherUndo:
-    """An undo that the caller may have instead: of `action`, and of the later ones in its way, `through` the last."""
+    """An undo to offer as a button. It undoes `action`, and the later actions that block it, up to `through`."""
 
     campaign: int
     action: int
@@ -29,7 +29,7 @@ class OtherUndo:
 
 
 class UndoRefusedError(RuleError):
-    """An undo cannot be done as it was asked."""
+    """An undo cannot be done as asked. `offer` is an alternative, if there is one."""
 
     def __init__(self, message: str, offer: OtherUndo | None = None) -> None:
         super().__init__(message)
@@ -38,18 +38,18 @@ class UndoRefusedError(RuleError):
 
 @dataclass(frozen=True)
 class OtherScene:
-    """A scene in another channel, as the caller is told of it."""
+    """A scene in another channel, as an error message names it to the caller."""
 
     name: str
     channel: int
 
 
 UNKNOWN = OtherScene("", 0)
-"""Any private scene that the caller does not know of."""
+"""Placeholder for a private scene that the caller may not know about."""
 
 
 class ElsewhereError(RefusedError):
-    """An action would reach into another scene, where `who` is. A GM may have the undo on `offer` all the same."""
+    """An action would affect another scene, where `who` is. `offer` is an undo that a GM may confirm anyway."""
 
     def __init__(self, scene: OtherScene, who: str = "", offer: OtherUndo | None = None) -> None:
         where = f"in {scene.name}" if scene.name else "elsewhere"

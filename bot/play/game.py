@@ -24,12 +24,11 @@ UseCase = Callable[[Table], None]
 
 
 def system_die(sides: int) -> int:
-    """Throw a die with the operating system's randomness."""
     return secrets.randbelow(sides) + 1
 
 
 class Game:
-    """Every campaign in one database."""
+    """The entry point for reading and changing any campaign in one database."""
 
     def __init__(self, database: Database, standard: Rules, die: Die = system_die) -> None:
         self.database = database
@@ -38,11 +37,11 @@ class Game:
         self._rules = lru_cache(maxsize=256)(self._rules_under)
 
     async def view(self, caller: Caller, view: Callable[[Table], T]) -> T:
-        """Run a view on the reader's thread. It reads only what it asks for, and nothing that it does is saved."""
+        """Run a view on the reader's thread. Subjects are loaded on demand, and no change is saved."""
         return await self.database.read(lambda db: view(self._open(db, caller)), caller.server)
 
     async def read(self, caller: Caller, view: Callable[[Table], T]) -> T:
-        """Run a view with every character already read, so that what it returns may hold on to them."""
+        """Run a view with every character preloaded, so that its result can use them after the read has ended."""
 
         def whole(table: Table) -> T:
             transfer.read_all(table)
@@ -52,13 +51,13 @@ class Game:
         return await self.view(caller, whole)
 
     async def look(self, caller: Caller) -> Table:
-        """Give the caller's campaign with every character. It can make no query of its own."""
+        """Return the caller's table with every character preloaded. The table cannot run further queries."""
         return await self.read(caller, lambda table: table)
 
     async def act(self, caller: Caller, use_case: UseCase, *, then: Callable[[Table], None] | None = None) -> Report:
-        """Run a use case, and report once its changes and their history are on disk.
+        """Run a use case, and return its report once the changes and their history are on disk.
 
-        `then` looks at the table as it was saved, in the same transaction.
+        `then` is called with the table after it is saved, in the same transaction.
         """
 
         def run(db: Connection) -> Report:
@@ -85,7 +84,7 @@ class Game:
         return await self.database.write(run, caller.server)
 
     async def tend(self, chore: Callable[[Connection], T]) -> T:
-        """Change or erase campaigns on nobody's behalf, in one transaction."""
+        """Run a maintenance write, which has no caller, in one transaction."""
         return await self.database.write(chore)
 
     def _open(self, db: Connection, caller: Caller) -> Table:

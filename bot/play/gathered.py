@@ -14,7 +14,7 @@ from bot.play.state.table import Table
 
 
 class WhichError(RefusedError):
-    """A press could be for any of several characters."""
+    """A press could apply to several characters, so the presser must pick one of `among`."""
 
     def __init__(self, among: list[Listing]) -> None:
         super().__init__("Who is that for?")
@@ -22,7 +22,7 @@ class WhichError(RefusedError):
 
 
 def press(table: Table, key: Key, choice: str, picked: int | None = None) -> None:
-    """Answer, or spend a Downtime action. A GM makes a call's one roll for all of its NPCs at once."""
+    """Answer a question or spend a Downtime action. On a call with a set approach, a GM rolls for all NPCs at once."""
     if key.kind is CardKind.DOWNTIME:
         resting = (each for each in table.public.in_play() if each.downtime == key.id)
         able = [each for each in roster.sheets(table, resting) if each.actions]
@@ -38,12 +38,12 @@ def press(table: Table, key: Key, choice: str, picked: int | None = None) -> Non
 
 
 def run(table: Table, chase_id: int, approach: Approach, picked: int | None) -> None:
-    """Make the presser's Chase roll. Of several runners, it is for one who is due."""
+    """Make the presser's Chase roll. If they have several runners, prefer one who is due to roll this round."""
     chase = chases.opened(table, chase_id)
     able = chases.able(table, chase)
     runners = table.characters.many(filter(table.public.listing, chase.runners))
     due = [each for each in runners if each.id in engine_chases.due(chase, able)]
-    if table.is_gm:  # Only they can roll for someone who is held.
+    if table.is_gm:  # Only a GM can roll for a runner who is too restrained to run.
         among = [each for each in runners if each in due or not engine_chases.can_run(each)]
     else:
         among = due if any(map(table.owns, due)) else runners
@@ -53,7 +53,7 @@ def run(table: Table, chase_id: int, approach: Approach, picked: int | None) -> 
 
 
 def prompt_for(table: Table, key: Key, picked: int | None) -> Prompt:
-    """Find the question on a card that the presser means."""
+    """Return the card's question for the presser's character, or for the character `picked`."""
     asked = _asked(table, key)
     if key.for_gm and asked:
         table.require_gm("answer that")
@@ -72,7 +72,7 @@ def _answer(table: Table, prompt: Prompt, choice: str) -> None:
 
 
 def _whose(table: Table, waiting: list[Character], picked: int | None, left: str) -> Character:
-    """Settle whom a press is for. Someone with several picks, and so does a GM before acting for a player."""
+    """Return the character a press is for. Raise WhichError if several fit, or a GM would act for a player unasked."""
     if picked is not None:
         waiting = [character for character in waiting if character.id == picked]
     if not waiting:

@@ -15,7 +15,7 @@ from bot.text import deeds, wording
 
 
 def take(table: Table, named: Named, harm: Harm, points: int) -> None:
-    """Mark harm on one's own character. From a GM, on someone else's, it is the GM's harm."""
+    """Mark harm on the caller's character. If a GM marks someone else's, it is GM harm, which ends a Freeze."""
     blow = Blow(harm, limits.within("Harm", points, 1, limits.HARM))
     characters = roster.all_controlled(table, named)
     blow = _as_played(table, blow, characters)
@@ -33,7 +33,7 @@ def give(
     threat: int = 0,
     resist_with: tuple[Approach, ...] = (),
 ) -> None:
-    """Harm characters as the GM: at once, or when each has chosen whether to resist."""
+    """Harm characters as the GM: at once or, if it is resistible, after each chooses whether to resist."""
     characters, resistible = roster.for_gm(table, named), resistible or bool(resist_with)
     limits.within("Harm", blow.points, 1, limits.HARM)
     if limits.within("Threat", threat, 0, limits.DICE) and not resistible:
@@ -53,7 +53,7 @@ def give(
 
 
 def _as_played(table: Table, blow: Blow, characters: list[Character]) -> Blow:
-    """With the Harm track off, harm is for extras alone, and has no type."""
+    """Return the blow to apply. With the Harm track off, only extras can be harmed, and the type is ignored."""
     _require_boxes(table, characters)
     return blow if table.rules.has_track else Blow(Harm.PHYSICAL, blow.points, blow.note)
 
@@ -64,7 +64,7 @@ def _require_boxes(table: Table, characters: list[Character]) -> None:
 
 
 def land(table: Table, outcome: Outcome, blow: Blow, *, gathered: bool = False) -> None:
-    """Report harm that has landed. Stress with no note needs no summary if it is `gathered` with others'."""
+    """Apply and report harm. If several were hit (`gathered`), Stress with no note appears only on its card."""
     table.report.note = blow.note
     if gathered and not blow.note and outcome.events == (StressWaiting(blow.points),):
         table.ask(outcome, deeds.TAKES, wording.amount(blow), shows=(StressWaiting,))
@@ -73,7 +73,7 @@ def land(table: Table, outcome: Outcome, blow: Blow, *, gathered: bool = False) 
 
 
 def heal(table: Table, named: Named, box: Box | None, marks: int | None) -> None:
-    """Clear some of a box's marks, or all of them, or with no box the whole track. An extra needs no box named."""
+    """Clear `marks` from a box (all if None), or the whole track if `box` is None. `box` is ignored for extras."""
     characters = roster.for_gm(table, named)
     _require_boxes(table, characters)
     if marks is not None:
@@ -96,7 +96,7 @@ def heal(table: Table, named: Named, box: Box | None, marks: int | None) -> None
 
 
 def mark(table: Table, named: Named, box: Box, marks: int | None) -> None:
-    """Set a box to some marks, or add one, with no spill and no panic."""
+    """Set the number of marks in a box, or add one if `marks` is None. Nothing spills over and nobody panics."""
     table.require_track("Setting a box")
     characters, size = roster.for_gm(table, named), table.rules.boxes[box].size
     if marks is not None:
@@ -115,6 +115,6 @@ def mark(table: Table, named: Named, box: Box, marks: int | None) -> None:
 
 
 def ask_panic(table: Table, named: Named) -> None:
-    """Ask for Fight, Flight or Freeze with no box marked."""
+    """Ask characters to choose Fight, Flight or Freeze, without marking a box."""
     table.require_track("Panic")
     groups.each(table, roster.for_gm(table, named), lambda character: table.ask(panic.ask(character), deeds.PANICS))

@@ -1,4 +1,4 @@
-"""The harm that a Clash or a Reaction calls for. It waits until the GM applies or dismisses it, or the scene ends."""
+"""Harm offers: harm from a Clash or Reaction, pending until the GM applies or dismisses it or the scene ends."""
 
 from collections.abc import Container
 from dataclasses import replace
@@ -41,7 +41,7 @@ _HOW_IT_LAPSED = {
 
 
 def make(table: Table, part: Part, target: int | None = None) -> None:
-    """Offer what a roll calls for, on the side of the approach that was rolled. Resisting has dealt with its own."""
+    """Create an offer if a roll calls for harm, typed by the approach's side. A roll to resist makes no offer."""
     rolled = ev.roll_in(part.events)
     if rolled is None or rolled.approach is None or ev.only(ev.Resisted, part.events):
         return
@@ -76,7 +76,7 @@ def waiting(table: Table) -> list[HarmOffer]:
 
 
 def opened(table: Table, offer_id: int) -> HarmOffer:
-    """Find an offer that a GM may still act on, or say what became of it."""
+    """Return an open offer, for a GM only. If it is closed, raise StaleError saying why."""
     table.require_gm("give that harm")
     offer = table.subjects(HARM_OFFER).get(offer_id)
     if offer and offer.ended:
@@ -90,13 +90,13 @@ def opened(table: Table, offer_id: int) -> HarmOffer:
 
 
 def foes(table: Table, offer_id: int) -> list[Listing]:
-    """List who might take the harm that was dealt, the other side first."""
+    """List the possible targets of the harm that an offer deals, opponents first."""
     roller = table.index[opened(table, offer_id).roller]
     return targets(table, roller)
 
 
 def targets(table: Table, of: Someone) -> list[Listing]:
-    """List whom a character could Clash with: the others in their scene who are standing, the other side first."""
+    """List the other active characters in a character's scene, opponents first."""
     open_ = casts.scenes(table)
     here = (each for each in table.viewer.in_play() if open_.get(each.scene) == open_.get(of.scene))
     others = (each for each in here if each.id != of.id and casts.is_active(each))
@@ -104,13 +104,13 @@ def targets(table: Table, of: Someone) -> list[Listing]:
 
 
 def last_clash(table: Table, roller: int) -> HarmOffer | None:
-    """Find a character's last Clash, to have its foe and its approach picked already for the next."""
+    """Return the offer from a character's last Clash, used to preselect the next one's target and approach."""
     id_ = subjects.last_clash(table.db, table.id, roller)
     return table.subjects(HARM_OFFER).get(id_) if id_ else None
 
 
 def standing_target(table: Table, offer_id: int) -> int | None:
-    """Give an offer's target, if they are still in the fight and exist for the caller."""
+    """Return the id of an offer's target, or None if they are out of the fight or the caller cannot see them."""
     offer = table.subjects(HARM_OFFER).get(offer_id)
     target = table.viewer.listing(offer.target) if offer else None
     if not (offer and target) or target.down or target.retired:
@@ -120,7 +120,7 @@ def standing_target(table: Table, offer_id: int) -> int | None:
 
 
 def kept_target(table: Table, offer_id: int) -> int | None:
-    """Give the target for a Clash that is rolled again: the same, unless they have gone to another named scene."""
+    """Return the target id for a repeated Clash, or None if they are out of the fight or in another named scene."""
     if (target := standing_target(table, offer_id)) is None:
         return None
     open_, roller = casts.scenes(table), table.index.get(table.subjects(HARM_OFFER)[offer_id].roller)
@@ -129,13 +129,13 @@ def kept_target(table: Table, offer_id: int) -> int | None:
 
 
 def needs_target(table: Table, offer_id: int) -> bool:
-    """Tell whether the GM has to say who takes the harm that was dealt."""
+    """Return True if the GM must still pick who takes the harm dealt."""
     offer = opened(table, offer_id)
     return bool(offer.deals) and offer.target != NO_ONE and standing_target(table, offer_id) is None
 
 
 def apply(table: Table, offer_id: int, target: int | None = None) -> None:
-    """Give both sides their harm, in one action."""
+    """Apply an offer's harm to both the roller and the target, in one action."""
     offer = opened(table, offer_id)
     if target is None and needs_target(table, offer_id):
         raise InputError("Its target is no longer in the fight. Press Apply again, and pick another.")
@@ -158,7 +158,7 @@ def apply(table: Table, offer_id: int, target: int | None = None) -> None:
 
 
 def change(table: Table, offer_id: int, takes: Blow | None, deals: Blow | None, target: int | None) -> None:
-    """Set each side's harm, and who takes what was dealt."""
+    """Edit an open offer's harm and target, without applying it."""
     offer = opened(table, offer_id)
     for blow in filter(None, (takes, deals)):
         limits.within("Harm", blow.points, 1, limits.HARM)
@@ -171,7 +171,6 @@ def change(table: Table, offer_id: int, takes: Blow | None, deals: Blow | None, 
 
 
 def dismiss(table: Table, offer_id: int) -> None:
-    """Decide that a roll harms nobody."""
     offer = opened(table, offer_id)
     _close(table, offer, DISMISSED)
     table.apply(
@@ -181,7 +180,7 @@ def dismiss(table: Table, offer_id: int) -> None:
 
 
 def lapse(table: Table, rollers: Container[int], how: str = LAPSED) -> None:
-    """Close the offers of those whose scene has ended, or who are cleared away. A private roll's goes privately."""
+    """Close the open offers of `rollers` without applying them. A private roll's offer is reported privately."""
     for offer in waiting(table):
         if offer.roller in rollers:
             table.subjects(HARM_OFFER)[offer.id] = replace(offer, ended=how)
@@ -189,12 +188,12 @@ def lapse(table: Table, rollers: Container[int], how: str = LAPSED) -> None:
 
 
 def _told_to(table: Table, offer: HarmOffer) -> Audience:
-    """Give who may be told here what becomes of an offer."""
+    """Return the audience that may be told, in this channel, what happened to an offer."""
     return GMS if offer.in_private_thread and not table.in_private_thread else offer.audience
 
 
 def _offer_what_is_left(table: Table, offer: HarmOffer, felled: Part, dealt: Blow) -> None:
-    """Keep the offer open for the next extra of the group, if one went down with harm to spare."""
+    """If an extra went down with harm left over, reopen the offer against the next extra in its group."""
     spare, extra = ev.only(ev.Overkill, felled.events), felled.character
     standing = casts.fellows(targets(table, extra), extra) if spare and table.public.sees(extra) else []
     if others := [each for each in standing if each.id != offer.roller]:

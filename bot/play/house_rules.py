@@ -1,4 +1,4 @@
-"""House rules: handing them out, showing what a new file would change, and applying it."""
+"""House rules: exporting them, previewing what a new file would change, and applying it."""
 
 from dataclasses import replace
 
@@ -20,13 +20,12 @@ from bot.text import deeds
 
 
 def export(table: Table) -> bytes:
-    """Write out the rules in force."""
     table.require_gm()
     return rules_file.write(table.rules)
 
 
 def propose(table: Table, house: HouseRules) -> None:
-    """Say what these house rules would change, and keep them until the GM applies them."""
+    """Show what these house rules would change, and store them until the GM applies them."""
     table.require_gm()
     change = _change(table, house)
     if change.before.departures(change.after) == HouseRules():
@@ -39,7 +38,7 @@ def propose(table: Table, house: HouseRules) -> None:
 
 
 def apply(table: Table, proposed_in: int) -> None:
-    """Put the proposed house rules in force."""
+    """Apply the house rules that were proposed in the action `proposed_in`."""
     table.require_gm()
     stored = campaigns.proposal(table.db, table.id, proposed_in)
     if stored is None:
@@ -50,7 +49,6 @@ def apply(table: Table, proposed_in: int) -> None:
 
 
 def set_ruling(table: Table, ruling: str, value: int | None) -> None:
-    """Set one ruling, with no file."""
     table.require_gm()
     key = pick(
         unlabel(ruling).replace(" ", "_"), table.rules.rulings, "ruling", " /campaign rules hands you all of them."
@@ -68,7 +66,7 @@ def set_ruling(table: Table, ruling: str, value: int | None) -> None:
 
 
 def adopt(table: Table, house: HouseRules) -> None:
-    """Put house rules in force. Whoever holds a condition that they drop keeps its entry as it last stood."""
+    """Set the house rules. If they drop a condition from the catalogue, its holders keep a copy of the old entry."""
     table.house, rules = house, table.standard.under(house)
     dropped = {fold(entry.name): entry for entry in table.rules.conditions if not rules.entry(entry.name)}
     for character in table.characters.values() if dropped else ():
@@ -77,7 +75,7 @@ def adopt(table: Table, house: HouseRules) -> None:
 
 
 def check_fit(table: Table, rules: Rules) -> None:
-    """Refuse limits that someone is already past, who could then be exported but not imported."""
+    """Raise if any character exceeds the limits in `rules`, since their export could then not be imported."""
     for character in table.characters.values():
         if past := misfit(character, rules):
             raise RuleError(
@@ -86,7 +84,7 @@ def check_fit(table: Table, rules: Rules) -> None:
 
 
 def misfit(character: Character, rules: Rules) -> str | None:
-    """Say what a character has that some rules would not allow."""
+    """Return a phrase that says which limits of `rules` a character exceeds, or None."""
     what = {"max_rating": "a rating", "longest_track": "a project track"}
     past = [
         f"{what[key]} above the {key} of {rules.number(key)} (it is {value})"
@@ -96,7 +94,7 @@ def misfit(character: Character, rules: Rules) -> str | None:
 
 
 def needs(character: Character, rules: Rules) -> dict[str, int]:
-    """Give each limit of some rules that is too low for a character, with the least that would do."""
+    """Return a dict from each ruling that is too low for a character to the lowest value that would fit."""
     tracks = (held.track.length for held in character.conditions if held.track)
     has = {"max_rating": max(character.ratings.values()), "longest_track": max(tracks, default=0)}
     return {key: value for key, value in has.items() if value > rules.number(key)}

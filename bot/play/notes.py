@@ -15,24 +15,22 @@ from bot.text import deeds
 
 
 def owner(table: Table, named: Named) -> Character | None:
-    """Find whom some notes are on. With nobody named, they are the campaign's."""
+    """Return the named character, or None for the campaign's notes. Raise unless the caller is a GM."""
     table.require_gm("read or write the GM's notes")
     return roster.find(table, named, retired=True) if named else None
 
 
 def of(table: Table, character: Character | None) -> str:
-    """Read the notes on a character, or on the campaign."""
+    """Return the notes on a character, or on the campaign if `character` is None."""
     table.require_gm("read or write the GM's notes")
     return character.notes if character else table.subjects(CAMPAIGN_NOTES).get(ONLY, CampaignNotes()).text
 
 
 def add(table: Table, named: Named, line: str) -> None:
-    """Add a line at the end."""
     write(table, named, f"{of(table, owner(table, named))}\n{line}")
 
 
 def write(table: Table, named: Named, text: str) -> None:
-    """Replace the notes."""
     character = owner(table, named)
     old, new = of(table, character), notes.valid(text)
     if new == old:

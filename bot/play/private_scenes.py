@@ -1,4 +1,4 @@
-"""Whether a scene is private: unless the GM says, when it starts, and as they switch it afterwards."""
+"""Private scenes: detecting a private channel, and switching a scene between private and public."""
 
 from dataclasses import replace
 
@@ -16,7 +16,7 @@ from bot.text import deeds
 
 
 def is_secluded(table: Table) -> bool:
-    """Tell whether this is a private thread, or shut to @everyone. Where the board is, a table plays in the open."""
+    """Return True in a private thread or a channel that @everyone cannot view, unless the board is there."""
     caller, board = table.caller, table.campaign.board
     if board and board.channel in (caller.channel, 0 if caller.in_private_thread else caller.parent):
         return False

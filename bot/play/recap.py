@@ -1,4 +1,4 @@
-"""Keeps what each scene came to, for /recap."""
+"""Records what changed in each scene, for /recap."""
 
 from dataclasses import replace
 
@@ -18,13 +18,13 @@ from bot.text import changes
 from bot.text.narration import Line, Told
 
 UNNAMED = 0
-"""Stands for the id of the scene that has no name, for as long as that goes on."""
+"""The id of the unnamed scene until it ends."""
 TRIED, FILLED = "tried", "filled"
-"""The `choice` of a line that tells of a roll with a note, or of a full clock. Any other tells of a character."""
+"""`CardLine.choice` for a roll with a note, and for a filled clock. Other lines describe a character's changes."""
 
 
 def note_changes(table: Table) -> None:
-    """Keep how each character stood before their scene first changed them, and how they have answered panics."""
+    """Snapshot each character in `since` when their scene first changes them, and record their panic responses."""
     if table.log.kind not in UNDOABLE:
         return
     for id_, before, after in table.characters.changes():
@@ -42,7 +42,7 @@ def _is_seen_alike(before: Character, after: Character) -> bool:
 
 
 def leave(table: Table, character: Character) -> Character:
-    """Keep for a named scene's recap what it did to a character who leaves early."""
+    """Record a character's changes as they leave a named scene early, and return them with `since` cleared."""
     if character.scene not in casts.scenes(table):
         return character
     _leave_with(table, character.scene, character)
@@ -50,12 +50,12 @@ def leave(table: Table, character: Character) -> Character:
 
 
 def clear_away(table: Table, extra: Character) -> None:
-    """Keep for the recap what their scene did to an extra who is about to be removed."""
+    """Record an extra's changes in the recap before the extra is removed."""
     _leave_with(table, _scene_of(table, extra), end_scene(extra, table.rules).character)
 
 
 def leave_play(table: Table, character: Character, note: str) -> Character:
-    """Keep for the recap what their scene did to a character who retires or dies, and that they did."""
+    """Record a character's changes and their retirement or death, and return them with `since` cleared."""
     how = Line(changes.FATES[character.fate] + (f" ({note})" if note else ""))
     so_far = net.lines if (net := net_change(character, table.rules)) else []
     _tell(table, _scene_of(table, character), character, [*so_far, how])
@@ -63,40 +63,39 @@ def leave_play(table: Table, character: Character, note: str) -> Character:
 
 
 def come_back(table: Table, character: Character) -> None:
-    """Keep for the recap of their own scene, which tells how they left play, that a character is back in it."""
+    """Record that a retired or dead character is back, in the recap of the scene that they belong to."""
     _tell(table, _scene_of(table, character), character, [Line("came back")])
 
 
 def keep(table: Table, character: int, told: Told, kind: str, note: str = "") -> None:
-    """Keep a line for the recap of this channel's scene."""
+    """Store a line for the recap of this channel's scene."""
     line = CardLine(_tag(table.scene_id), character, table.caller.action, told, choice=kind, note=note)
     table.subjects(CARD_LINE)[new_id()] = line
 
 
 def record(table: Table, characters: list[Character], whole: list[Scene | None]) -> None:
-    """Keep a recap of each scene that these characters were in. An unnamed one in which nothing happened has none.
+    """Store a recap of each scene that these characters were in. Skip an unnamed scene in which nothing happened.
 
-    `whole` are the scenes that end for everyone, where None is the one with no name.
+    `whole` lists the scenes that end for everyone, where None is the unnamed scene.
     """
     open_ = casts.scenes(table)
     by_scene: dict[Scene | None, list[Character]] = {scene: [] for scene in whole}
     for character in characters:
-        if table.public.inside(character.scene).sees(
-            character
-        ):  # What clears with the scene is no part of what it came to.
+        # Apply `end_scene` first, so the recap leaves out whatever clears when the scene ends.
+        if table.public.inside(character.scene).sees(character):
             by_scene.setdefault(open_.get(character.scene), []).append(end_scene(character, table.rules).character)
     for scene, cast in by_scene.items():
         if scene in whole:
             _close(table, scene, cast, left_in=scene.id if scene else UNNAMED)
         elif scene is None:
             _close(table, None, cast, left_in=None)
-        else:  # It goes on without them, and is told as one.
+        else:  # The scene continues without them, and gets a single recap when it ends.
             for each in cast:
                 _leave_with(table, scene.id, each)
 
 
 def _close(table: Table, scene: Scene | None, cast: list[Character], left_in: int | None) -> None:
-    """Keep one recap: of a cast, and of those who left the scene `left_in` before its end."""
+    """Store one recap, covering `cast` and anyone who left the scene `left_in` before it ended."""
     ran, earlier = chases_of(table, cast, left_in), {} if left_in is None else lines_under(table, left_in)
     if not (scene or ran or earlier or table.report.note or any(net_change(each, table.rules) for each in cast)):
         return
@@ -135,7 +134,7 @@ def _scene_of(table: Table, character: Character) -> int:
 
 
 def _as_it_stands(character: Character) -> Since:
-    """Keep what the table can see of how a character stands."""
+    """Return a snapshot of a character's publicly visible marks and conditions."""
     held = tuple(map(changes.label, _without_secrets(character).conditions))
     if character.veiled:
         return Since({}, held, int(character.down))
@@ -148,9 +147,9 @@ def _without_secrets(character: Character) -> Character:
 
 
 def net_change(character: Character, rules: Rules) -> Told | None:
-    """Tell how a character differs from before their scene, if they do."""
+    """Return a description of how a character has changed during their scene, or None if they have not."""
     since = character.since
-    if since and not rules.has_track:  # It may have been on when the scene began.
+    if since and not rules.has_track:  # The track may have been on when the scene began.
         held = tuple(each for each in since.conditions if not comes_with_a_box(each, rules))
         since, character = Since({}, held, since.boxes), veils.without_track(character)
     lines = changes.between(since, _as_it_stands(character), _without_secrets(character)) if since else []
@@ -158,7 +157,7 @@ def net_change(character: Character, rules: Rules) -> Told | None:
 
 
 def chases_of(table: Table, cast: list[Character], left_in: int | None = None) -> list[Chase]:
-    """List the ended Chases that some of a cast ran in, or whose runner has since left the scene `left_in`."""
+    """List the ended Chases that any of `cast` ran in, or whose runner has since left the scene `left_in`."""
     ids, places = {each.id for each in cast}, {UNNAMED, *casts.scenes(table)}
     return [
         chase
@@ -168,7 +167,7 @@ def chases_of(table: Table, cast: list[Character], left_in: int | None = None) -
 
 
 def lines_under(table: Table, scene: int) -> dict[int, CardLine]:
-    """Give the lines that are kept for a scene's recap."""
+    """Return the lines stored for a scene's recap, by id."""
     return table.subjects(CARD_LINE).tagged(_tag(scene))
 
 

@@ -8,7 +8,7 @@ from bot.store.database import Connection
 
 
 def note(db: Connection, server: int, campaign_id: int, add: set[int], keep: set[int], unsent_in: int = 0) -> None:
-    """Add some questions and turns, and forget all but those to `keep`. Tell the GM of a channel it was `unsent_in`."""
+    """Record the question and turn ids in `add`, and drop ids not in `keep`. `unsent_in` is a channel that failed."""
 
     def noted(campaign: Campaign) -> Campaign:
         reminded = tuple(sorted({*campaign.reminded, *add} & keep))

@@ -1,4 +1,4 @@
-"""Moves subjects back or forward through history rows, and refuses a state that the rules would not allow."""
+"""Applies history rows for undo and redo, and refuses a result that the rules would not allow."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -27,7 +27,7 @@ PRIVATE = "something private"
 
 
 def take_back(table: Table, rows: list[Row]) -> None:
-    """Undo some rows, and leave each with its way forward."""
+    """Undo `rows`, and store with each row the patch that would redo it."""
     _read_characters(table, rows)
     struck = []
     for row in reversed(rows):
@@ -41,7 +41,7 @@ def take_back(table: Table, rows: list[Row]) -> None:
         struck.append(row._replace(after=after, left_as=left_as))
     _require_fit(table)
     history.strike(table.db, struck, table.caller.action)
-    turns.vacate(table)  # Those who had a turn may be back.
+    turns.vacate(table)  # A vacant turn's characters may have been restored.
     table.log.kind = Kind.UNDO
     table.announce(deeds.UNDONE)
     if not table.campaign.is_default and len(table.characters.changes()) > 1 and not table.index:
@@ -50,7 +50,7 @@ def take_back(table: Table, rows: list[Row]) -> None:
 
 
 def bring_back(table: Table, rows: list[Row]) -> None:
-    """Redo some rows, if each subject is as their undo left it."""
+    """Redo `rows`. Raise if any subject has changed since the undo."""
     _read_characters(table, rows)
     for row in rows:
         if row.after is not None and row.subject_id is not None:
@@ -79,7 +79,7 @@ def _changed_in_secret(table: Table, character: int) -> bool:
 
 
 def worded(rows: list[Row]) -> list[Row]:
-    """Keep the rows that have words, with a stand-in for each action whose words were erased with its character."""
+    """Return the rows that have text, with a placeholder for each action whose text was erased with its character."""
     found = []
     for _, group in groupby(rows, lambda row: row.action):
         own = list(group)
@@ -88,7 +88,7 @@ def worded(rows: list[Row]) -> list[Row]:
 
 
 def _stand_in(rows: list[Row]) -> Row:
-    """Make up words for an action on a deleted character. They are for GMs, if the character may have been hidden."""
+    """Return a placeholder row for a deleted character's action. It is GM-only if they may have been hidden."""
     kinds = {row.subject_kind for row in rows}
     if kinds & {SCENE.name, RECAP_OF_SCENE.name}:
         return rows[0]._replace(subject_id=None, summary=deeds.SCENE_CHANGES.headline, audience=AudienceCode.ALL)
@@ -104,7 +104,7 @@ def _read_characters(table: Table, rows: list[Row]) -> None:
 
 
 def _report(table: Table, rows: list[Row]) -> None:
-    """Tell of each row to those who may read it."""
+    """Report each undone or redone row to those who may read it."""
     report, rows = table.report, worded(rows)
     is_open = [table.public.reads(row) for row in rows]
     table.keep_private(not any(is_open) and any(row.audience is AudienceCode.ACTOR for row in rows))
@@ -125,7 +125,7 @@ def _report(table: Table, rows: list[Row]) -> None:
 
 
 def _say_what_is_back(table: Table) -> None:
-    """Report the state that is back, and post again the card of a turn that is, since its old one was removed."""
+    """Report the restored state. Post a restored turn's card again, since its old card was deleted."""
     for _, before, after in table.characters.changes():
         if before and after:
             table.add_events(replace(after, veiled=before.veiled or after.veiled), returns.between(before, after))
@@ -140,16 +140,16 @@ def _say_what_is_back(table: Table) -> None:
 
 
 def _character_of(table: Table, row: Row) -> Character | None:
-    """Give the character that a row is about as they now are, or as they were if they have just been removed."""
+    """Return the character that a row is about, or None. If they were just removed, return their stored sheet."""
     if row.subject_kind != CHARACTER.name or row.subject_id is None:
         return None
     return table.characters.get(row.subject_id) or table.characters.stored(row.subject_id)
 
 
 def _event(table: Table, row: Row) -> ev.Event:
-    """Name an action by its note, if it had one, or else by its headline."""
+    """Return the undo or redo event for a row, labelled with its note or else its headline."""
     what = row.note or row.headline
-    details = row.details[:1] if row.kind is Kind.ROLL else []  # No state that is back shows how a roll went.
+    details = row.details[:1] if row.kind is Kind.ROLL else []  # Restored state does not show a roll's result.
     return (
         ev.BroughtBack(what, tuple(details)) if table.log.kind is Kind.REDO else ev.TookBack(DOT.join([what, *details]))
     )
@@ -178,7 +178,7 @@ def _require_fit(table: Table) -> None:
 
 
 def _require_apart(table: Table) -> None:
-    """Refuse two scenes or two Chases in one channel, a runner in two Chases, and two clocks or kinds of one name."""
+    """Raise on two scenes or Chases in a channel, a runner in two Chases, duplicate clocks or kinds, or too many."""
     if table.subjects(SCENE).changes():
         scenes = casts.scenes(table).values()
         if _repeats(scene.channel for scene in scenes) or len(scenes) > limits.SCENES:
@@ -204,7 +204,7 @@ def _require_apart(table: Table) -> None:
 
 
 def _require_runners(table: Table) -> None:
-    """Refuse a Chase with no runner left, or with one who would be removed, hidden or retired."""
+    """Raise if an open Chase would have no runners, or a runner who is removed, hidden or retired."""
     changed = {id_: new for id_, _, new in table.characters.changes()}
     if not table.subjects(CHASE).changes() and all(new and not (new.hidden or new.retired) for new in changed.values()):
         return
@@ -226,7 +226,7 @@ def _repeats(things: Iterable[object]) -> bool:
 
 
 def _require_alone(table: Table, old: Character | None, new: Character) -> None:
-    """Refuse a name, or a channel's turn, that someone else has taken meanwhile."""
+    """Raise if another character has since taken the restored character's name, or the turn in their channel."""
     renamed = old is None or (old.name, old.audience) != (new.name, new.audience)
     has_turn_again = new.turn_in is not None and new.turn_in != (old and old.turn_in)
     for other in table.index.values() if renamed or has_turn_again else ():

@@ -15,7 +15,7 @@ from bot.text import deeds
 
 
 def restrain(table: Table, named: Named, level: int | None = None, note: str | None = None) -> None:
-    """Restrain characters to a level, or by one more. Level 0 frees them."""
+    """Set characters' Restrained level, or raise it by one if `level` is None. Level 0 frees them."""
     characters, note = roster.for_gm(table, named), note and valid_note(note)
 
     def hold(character: Character) -> None:
@@ -29,12 +29,12 @@ def restrain(table: Table, named: Named, level: int | None = None, note: str | N
 
 
 def loosen(table: Table, named: Named) -> None:
-    """Take one level of Restrained off."""
+    """Lower characters' Restrained level by one."""
     groups.each(table, roster.for_gm(table, named), lambda each: _apply(table, restrained.loosen(each, table.rules)))
 
 
 def struggler(table: Table, named: Named, struggle: Struggle) -> Character:
-    """Find a character who may try to break free in this way."""
+    """Return the named character. Raise if they may not try to break free in this way."""
     character = roster.controlled(table, named)
     restrained.check_struggle(character, struggle, table.rules)
     return character
@@ -48,7 +48,7 @@ def break_free(
     attempt: Attempt,
     struggle: Struggle,
 ) -> None:
-    """Try to break free, with the Impact rolled at the table or an approach for the bot to roll."""
+    """Try to break free, with either an Impact that the player rolled or an approach for the bot to roll."""
     character = struggler(table, named, struggle)
     rolling.check(attempt)
     if approach:

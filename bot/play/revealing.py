@@ -1,4 +1,4 @@
-"""Showing NPCs to the table, veiled or in full, and hiding them again. Nothing is made public in passing."""
+"""Revealing NPCs to the players, veiled or in full, and hiding them again. A reveal is never a side effect."""
 
 from dataclasses import replace
 
@@ -18,9 +18,9 @@ from bot.text import deeds
 
 
 def reveal(table: Table, named: Named, name: str | None, *, veiled: bool | None = None) -> None:
-    """Show NPCs one step more: first to this channel, then with no veil, then outside a private scene.
+    """Reveal NPCs by one more step: first show them in this channel, then unveil, then show outside a private scene.
 
-    They can take a new name, as they must if theirs was taken meanwhile.
+    `name` renames the NPC, which is required if another character has taken its name.
     """
     try:
         characters = roster.for_gm(table, named)
@@ -32,12 +32,12 @@ def reveal(table: Table, named: Named, name: str | None, *, veiled: bool | None 
 
 
 def as_revealed(table: Table, npc: Character, veiled: bool | None = None) -> Character:
-    """Give the sheet that Reveal would leave, or refuse if there is nothing to reveal."""
+    """Return the NPC's sheet as it would be after Reveal. Raise if there is nothing to reveal."""
     if npc.player:
         raise RuleError(f"{npc.name} is not hidden.")
     is_unseen = not table.public.sees(npc)
     shown = replace(npc, hidden=False, veiled=(npc.veiled and is_unseen) if veiled is None else veiled)
-    if npc.hidden:  # It is this scene that meets them, which matters if that is private.
+    if npc.hidden:  # Record the scene that first sees the NPC, in case that scene is private.
         shown = replace(shown, made_in=table.scene_id)
         return veils.keep_back(shown, table.rules).character if shown.veiled else shown
     if not table.everyone.sees(npc) and (is_unseen or shown.veiled == npc.veiled):
@@ -48,7 +48,7 @@ def as_revealed(table: Table, npc: Character, veiled: bool | None = None) -> Cha
 
 
 def learned(table: Table, shown: Character) -> str:
-    """List what the table sees of an NPC."""
+    """Return a phrase that lists what the players can see of an NPC."""
     seen = table.public.sheet(shown)
     numbers = ["look of health"] if shown.veiled else ["ratings", "boxes" if shown.extra else "track"]
     if not table.rules.has_track:
@@ -58,7 +58,7 @@ def learned(table: Table, shown: Character) -> str:
 
 
 def hide(table: Table, named: Named) -> None:
-    """Hide NPCs again. That ends their turn, their place in a Chase, and the harm that their rolls offer."""
+    """Hide NPCs again. This ends their turn, removes them from any Chase, and closes their harm offers."""
 
     def withdraw(npc: Character) -> None:
         if npc.player or npc.hidden:
@@ -83,7 +83,7 @@ def _show(table: Table, npc: Character, name: str | None, veiled: bool | None) -
     if not table.public.sees(npc) and (npc.hidden or npc.scene not in casts.scenes(table)):
         scenes.draw_in(table, npc)
     moved = table.characters[npc.id]
-    # An ended scene's Clear away is not for a newcomer.
+    # Drop an ended scene's id, so that its Clear away button does not remove a newly revealed NPC.
     scene = moved.scene if moved.scene in casts.scenes(table) or not is_new else 0
     shown = replace(as_revealed(table, moved, veiled), name=name, scene=scene, since=None if is_new else moved.since)
     if is_new or not shown.veiled:
@@ -96,7 +96,7 @@ def _show(table: Table, npc: Character, name: str | None, veiled: bool | None) -
 
 
 def _joined_to_secrets(table: Table, npc: Character) -> list[ev.Event]:
-    """Tell of each condition that is kept back and so becomes one with a secret of its name."""
+    """Return an event for each condition that a veiled reveal merges into a secret condition of the same name."""
     concealed = ev.only(ev.Concealed, veils.keep_back(npc, table.rules).events)
     return [each for each in concealed if npc.condition(each.condition.id)]
 

@@ -1,4 +1,4 @@
-"""Rolls from a sheet."""
+"""Rolls whose dice pool is built from a character's sheet."""
 
 from dataclasses import replace
 
@@ -30,9 +30,9 @@ def roll(
     target: Named = None,
     note: str = "",
 ) -> None:
-    """Roll from the sheet. In public, that answers the oldest call or resistible harm that it fits.
+    """Roll from the sheet. A public roll also answers the oldest call or resistible harm that it matches.
 
-    `basic` and `own_bonus` say that a Basic action and a bonus of 0 were given, and not just left out.
+    `basic` and `own_bonus` are True if the user explicitly gave a Basic action or a bonus of 0.
     """
     table.require_track("A roll with an approach", "/dice rolls your own dice.")
     check(attempt)
@@ -55,29 +55,28 @@ def roll(
             table.log.cause, table.log.spends = met.cause, str(met.id)
             if met.blow and len(characters) == 1:
                 table.report.note = table.report.note or met.blow.note
-        else:  # A GM who rolls for a player's character has called for that roll.
+        else:  # A GM's roll for a player's character counts as a called roll.
             rule = rolls.called_roll if character.player and not table.owns(character) else rolls.roll
             outcome = rule(character, approach, made, table.rules, table.die)
         record(table, outcome, deeds.ROLLS, foe)
-        if fight := character.waiting(Ask.FIGHT):  # However its Clash was rolled, its card is to show it.
+        if fight := character.waiting(Ask.FIGHT):  # If this roll resolved a Fight, show it on the Fight's card.
             table.answered |= {fight.id} - set(table.index[character.id].questions)
 
     groups.each(table, characters, roll_for)
 
 
 def roll_pool(table: Table, text: str) -> None:
-    """Roll a pool, or plain dice, as typed."""
     dice.roll(table, text)
 
 
 def check(attempt: Attempt) -> None:
-    """Refuse a bonus or a threat that is past the limits."""
+    """Raise if the bonus or the threat is out of range."""
     limits.within("The bonus", attempt.bonus, -limits.DICE, limits.DICE)
     limits.within("Threat", attempt.threat, 0, limits.DICE)
 
 
 def record(table: Table, outcome: ev.Outcome, deed: Deed = deeds.ROLLS_WHEN_ASKED, target: int | None = None) -> None:
-    """Report an outcome that starts with a roll, headed by whose it is and what was asked."""
+    """Apply and report an outcome that starts with a roll, then advance any Chase and create any harm offer."""
     [made] = filter(None, [ev.roll_in(veils.with_result_apart(outcome).events)])
     table.log.kind = Kind.ROLL
     part = table.apply(outcome, deed, wording.roll(made))
@@ -89,7 +88,7 @@ def record(table: Table, outcome: ev.Outcome, deed: Deed = deeds.ROLLS_WHEN_ASKE
 
 
 def _question_met(table: Table, character: Character, approach: Approach, action: Action | None) -> Question | None:
-    """Find what a roll answers, of the questions that may be spoken of here."""
+    """Return the oldest question that a roll answers, among those that this channel may know about, or None."""
     known = (each for each in character.questions if table.public.knows(Audience.inside(each.scene)))
     character = replace(character, questions=tuple(known))
     met = (rolls.call_met(character, approach, action), resisting.harm_met(character, approach, action))
@@ -97,14 +96,14 @@ def _question_met(table: Table, character: Character, approach: Approach, action
 
 
 def _aim_at(table: Table, named: Named, action: Action, rollers: list[Character]) -> int:
-    """Find a Clash's foe. An NPC joins the scene in which it is targeted, as does anyone who is in none.
+    """Return the id of a Clash's target. A target who is an NPC, or is in no scene, joins this channel's scene.
 
-    Nobody joins a private scene that way.
+    Nobody joins if the scene or the roll is private.
     """
     if action is not Action.CLASH:
         raise InputError("Only a Clash has a target. Set the action option to Clash, or leave the target option out.")
     foe = roster.find(table, named)
-    table.log.as_player = False  # Naming a foe is naming someone.
+    table.log.as_player = False  # The caller did name a character: the target.
     if foe in rollers:
         raise InputError(f"{foe.name} cannot be their own target.")
     is_open = not (table.report.is_private or table.privacy.is_private(table.scene_id))

@@ -24,13 +24,13 @@ from bot.text import deeds
 from bot.text.deeds import Deed
 from bot.text.wording import DOWNTIME_CHOICES
 
-__all__ = ["end_turn", "start_turn"]  # These two are promised at this path as well.
+__all__ = ["end_turn", "start_turn"]  # Re-exported, so that they can still be imported from here.
 
 
 def start_scene(table: Table, name: str, named: Named, *, private: bool | None = None) -> None:
-    """Start a named scene here. One that is open here ends first, but play that had no name just goes on.
+    """Start a named scene here, after ending any that is open. Unnamed play is not ended.
 
-    Unless the GM says, it is private if they name its cast in a secluded place. A private one has no default cast.
+    It defaults to private if the GM names its cast in a private channel. A private scene has no default cast.
     """
     table.require_gm()
     name, old = valid_name(name), table.scene
@@ -59,7 +59,7 @@ def start_scene(table: Table, name: str, named: Named, *, private: bool | None =
 
 
 def join(table: Table, named: Named, scene_id: int | None = None) -> None:
-    """Bring characters into this channel's scene, or the one whose card was used. Groups are for those in none."""
+    """Add characters to this channel's scene, or to `scene_id`. A group name matches only characters in no scene."""
     table.require_gm()
     reach.allow(table)
     scene = table.scene if scene_id is None else casts.scenes(table).get(scene_id)
@@ -75,7 +75,7 @@ def join(table: Table, named: Named, scene_id: int | None = None) -> None:
 
 
 def draw_in(table: Table, npc: Character) -> None:
-    """Have an NPC, or anyone in no scene, join this channel's named scene. Say so if that takes them out of another."""
+    """Move a character into this channel's named scene, if any. Report it only if they leave another scene."""
     scene = table.scene
     if scene and npc.scene != scene.id:
         _move(table, npc, scene.id, deeds.JOINS_SCENE if npc.scene in casts.scenes(table) else None, scene.name)
@@ -94,7 +94,7 @@ def leave(table: Table, named: Named) -> None:
 
 
 def set_away(table: Table, named: Named, *, away: bool | None = None) -> None:
-    """Say that characters are away or back. With neither, each becomes the other."""
+    """Mark characters as away or back. If `away` is None, toggle each one."""
 
     def change(character: Character) -> None:
         wanted = not character.away if away is None else away
@@ -115,14 +115,13 @@ def end_scene(table: Table, named: str | None, note: str = "") -> None:
     table.announce(deeds.NAMED_SCENE_ENDS if scene else deeds.SCENE_ENDS, scene.name if scene else "")
     _end_for(table, listings, [scene], None, Outcome)
     extras = roster.sheets(table, (each for each in table.public.only(listings) if each.is_extra))
-    ended = scene.id if scene else new_id()  # One with no name gets an id only now, for Clear away to know them by.
+    ended = scene.id if scene else new_id()  # An unnamed scene gets an id now, so Clear away can find its extras.
     for extra in extras:
         table.apply(Outcome(replace(extra, scene=ended)))
     table.report.shows = SceneEnded(ended, len(extras), sum(each.down for each in extras))
 
 
 def breather(table: Table, named: str | None) -> None:
-    """Give a brief rest, to this channel's cast unless some are named."""
     listings = _cast_or(table, named)
     if named is None:
         table.announce(deeds.BREATHER)
@@ -131,7 +130,7 @@ def breather(table: Table, named: str | None) -> None:
 
 
 def open_downtime(table: Table, named: str | None, actions: int | None) -> None:
-    """End the player characters' scenes and give them their actions. With 0, just close Downtime."""
+    """End the player characters' scenes and grant Downtime actions. If `actions` is 0, only close Downtime."""
     table.require_gm()
     table.require_track("Downtime")
     given = table.rules.number("downtime_actions") if actions is None else actions
@@ -144,7 +143,7 @@ def open_downtime(table: Table, named: str | None, actions: int | None) -> None:
     if named is None:
         open_ = casts.scenes(table)
         whole = [open_[id_] for id_ in dict.fromkeys(each.scene for each in roster.party(table)) if id_ in open_]
-        # One that everyone has left ends too: its thread may be gone, and with it the only other way to end it.
+        # End empty scenes too: if a scene's thread was deleted, there is no other way to end it.
         peopled = {each.scene for each in table.public.only(listings)}
         whole += [scene for scene in open_.values() if scene.id not in peopled]
         whole.append(None)
@@ -164,7 +163,7 @@ def open_downtime(table: Table, named: str | None, actions: int | None) -> None:
 
 
 def spend(table: Table, named: Named, choice: str) -> None:
-    """Make one of the choices on Downtime's card."""
+    """Spend Downtime actions on the Rest or Recover choice pressed on the Downtime card."""
     if choice not in DOWNTIME_CHOICES:
         raise StaleError
     if choice == downtime.REST:
@@ -174,7 +173,6 @@ def spend(table: Table, named: Named, choice: str) -> None:
 
 
 def rest(table: Table, named: Named, fatigue: int | None) -> None:
-    """Spend a Downtime action on Rest."""
     _take_time(table, named, lambda each: downtime.rest(each, fatigue, table.rules), deeds.RESTS)
 
 
@@ -196,7 +194,7 @@ def _take_time(table: Table, named: Named, rule: Callable[[Character], Outcome],
 
 
 def _under_way_around(table: Table, character: Character) -> str | None:
-    """Name any turn or Chase in a character's scene. A hidden NPC's turn does not count, as that would give it away."""
+    """Return "a turn" or "a Chase" if one is open in a character's scene. Hidden NPCs' turns are ignored, as secret."""
     open_ = casts.scenes(table)
     cast = [each for each in table.public.in_play() if open_.get(each.scene) == open_.get(character.scene)]
     if any(each.turn_in for each in cast):
@@ -227,14 +225,14 @@ def _end_for(
     deed: Deed | None,
     then: Callable[[Character], Outcome],
 ) -> None:
-    """End the scene for some characters, and close the scenes that end `whole`. None is the one with no name."""
+    """End the scene for some characters, and close the scenes in `whole`, where None is the unnamed scene."""
     ids = {each.id for each in listings}
     going_on = {id_ for id_, scene in casts.scenes(table).items() if scene not in whole}
     chases.close_with_scene(table, ids, also_here=deed is None)
     characters = roster.sheets(table, listings)
     recap.record(table, characters, whole)
     for character in characters:
-        # A scene that has ended is no place, so its id can stay, and tell Clear away whose extras these were.
+        # An ended scene counts as no scene, so its id can stay on the sheet, where Clear away uses it to find extras.
         kept = 0 if character.scene in going_on else character.scene
         outcome = scenes.end_scene(replace(character, scene=kept, round=0, since=None), table.rules)
         table.apply(outcome.then(then), deed)
@@ -254,7 +252,7 @@ def _close_downtime(table: Table, listings: Iterable[Listing], *, for_all: bool)
 
 
 def _move(table: Table, character: Character, scene: int, deed: Deed | None, about: str = "") -> None:
-    """Put a character in a scene or in none. That ends their turn and their place in a Chase, unless both are here."""
+    """Move a character to a scene (0 for none). Their turn and Chase end, unless unnamed play here carries over."""
     stays = character.scene not in casts.scenes(table) and deed is None
     chases.drop_out(table, character, unless_in=table.caller.channel if stays else None)
     character = recap.leave(table, character)

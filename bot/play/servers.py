@@ -1,4 +1,4 @@
-"""Erasing what was deleted or is no longer needed, and the data of a server that the bot left long ago."""
+"""Cleanup of deleted campaigns, old rows, and the data of servers that removed the bot over `GRACE` ago."""
 
 from collections.abc import Collection
 from datetime import datetime, timedelta
@@ -12,17 +12,17 @@ GRACE = timedelta(days=30)
 
 
 async def left(game: Game, server: int, now: datetime) -> None:
-    """Start the clock on a server that removed the bot."""
+    """Record when a server removed the bot, which starts its grace period."""
     await game.database.write(lambda db: upkeep.mark_server(db, server, int(now.timestamp())))
 
 
 async def joined(game: Game, server: int) -> None:
-    """Stop the clock on a server that took the bot back."""
+    """Cancel the grace period of a server that added the bot again."""
     await game.database.write(lambda db: upkeep.mark_server(db, server, None))
 
 
 async def sweep(game: Game, present: Collection[int], now: datetime) -> int:
-    """Catch up on removals that sent no event, erase what is overdue, and count the campaigns erased.
+    """Record missed removals, erase servers past their grace period, and return the number of campaigns erased.
 
     `present` must include servers that are only unavailable: an outage is not a removal.
     """
@@ -37,13 +37,13 @@ async def sweep(game: Game, present: Collection[int], now: datetime) -> int:
 
 
 async def finish_erasing(game: Game) -> None:
-    """Erase what is left of deleted campaigns, a piece to a transaction, and then empty the write-ahead log."""
+    """Erase what is left of deleted campaigns, one batch per transaction, then empty the write-ahead log."""
     while await game.tend(erasing.erase_piece):
         pass
     await game.database.scrub()
 
 
 async def prune(game: Game, now: datetime) -> None:
-    """Drop the notes about messages that are long past, a campaign to a transaction."""
+    """Delete old card copies and selections, one campaign per transaction."""
     for campaign in await game.database.read(pruning.overgrown):
         await game.tend(partial(pruning.prune, campaign=campaign, now=int(now.timestamp())))

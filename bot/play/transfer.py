@@ -1,4 +1,4 @@
-"""Exporting and importing characters and campaigns, and reading the files that come in."""
+"""Exporting and importing characters and campaigns, and parsing uploaded files."""
 
 import gzip
 from collections.abc import Awaitable, Callable, Iterable
@@ -47,30 +47,27 @@ class Upload:
 
 
 async def read_character(upload: Upload) -> character_file.CharacterFile:
-    """Download and parse a character's file."""
     return await _read(upload, limits.FILE_BYTES, character_file.parse)
 
 
 async def read_campaign(table: Table, upload: Upload) -> campaign_file.Imported:
-    """Download and check a campaign's file, for a GM only."""
     table.require_gm()
     return await _read(upload, limits.CAMPAIGN_FILE_BYTES, partial(campaign_file.read, standard=table.standard))
 
 
 async def read_rules(table: Table, upload: Upload) -> HouseRules:
-    """Download and check a file of house rules, for a GM only."""
     table.require_gm()
     return await _read(upload, limits.FILE_BYTES, partial(rules_file.read, standard=table.standard))
 
 
 def export_character(table: Table, named: str | None) -> tuple[str, bytes]:
-    """Give a character's name and file."""
+    """Return the character's name and the exported file's contents."""
     character = roster.controlled(table, named, retired=True)
     return character.name, character_file.write(_for_a_file(table, table.viewer.known_of(character)), table.rules)
 
 
 def needs_of(table: Table, named: str | None) -> list[str]:
-    """List the house rules without which a campaign would refuse a character's file."""
+    """Return phrases for the house rules that a campaign would need in order to import this character."""
     character = roster.controlled(table, named, retired=True)
     return [
         f"a {key} of {value} or more"
@@ -79,12 +76,12 @@ def needs_of(table: Table, named: str | None) -> list[str]:
 
 
 def import_character(table: Table, file: character_file.CharacterFile, name: str | None) -> None:
-    """Add a character as the caller's own. From a GM, an NPC stays an NPC, and a hidden one hidden."""
+    """Import a character as the caller's own. If a GM imports an NPC, it stays an NPC, and stays hidden if it was."""
     prepare_character(table.rules, file, name)(table)
 
 
 def prepare_character(rules: Rules, file: character_file.CharacterFile, name: str | None) -> Callable[[Table], None]:
-    """Do the slow part of `import_character`, and give the rest. That starts over if the rules have changed since."""
+    """Do the slow part of `import_character`, and return a use case that finishes it, or redoes it if rules changed."""
     character = character_file.sheet_from_file(
         file if name is None else msgspec.structs.replace(file, name=new_character_name(name)), rules
     )
@@ -109,20 +106,20 @@ def _admit(table: Table, character: Character, file: character_file.CharacterFil
 
 
 def to_export(table: Table) -> Table:
-    """Read all that `export_campaign` needs, so that its slow work can be done off the database's thread."""
+    """Preload what `export_campaign` needs, so that its slow work can run off the database thread."""
     table.require_gm()
     read_all(table)
     return table
 
 
 def read_all(table: Table) -> None:
-    """Read every subject that a file can hold, and the scenes, which say what is private."""
+    """Preload every subject that an export can hold, and the scenes, which decide what is private."""
     for kind in (CHARACTER, CLOCK, SCENE, BESTIARY, CAMPAIGN_NOTES):
         table.subjects(KINDS[kind.name]).read_all()
 
 
 def export_campaign(table: Table) -> tuple[str, bytes]:
-    """Give the campaign's name and file, hidden NPCs and all."""
+    """Return the campaign's name and the exported file's contents, which include hidden NPCs."""
     table.require_gm()
     everyone = roster.sheets(table, table.viewer.listings())
     members = ordered(_named_apart(_for_a_file(table, table.viewer.known_of(each)) for each in everyone))
@@ -134,14 +131,14 @@ def export_campaign(table: Table) -> tuple[str, bytes]:
 
 
 def _for_a_file(table: Table, shown: Character) -> Character:
-    """Hide what a private scene kept, and leave out its calls, since the scene stays behind."""
+    """Prepare a sheet for export. Scenes are not exported, so hide what private scenes hid, and drop their calls."""
     held = _named_apart(replace(each, hidden=bool(each.tags)) for each in shown.clocks)
     asked = (q for q in shown.questions if q.ask is not Ask.CALL or table.everyone.knows(Audience.inside(q.scene)))
     return replace(shown, hidden=shown.hidden or bool(shown.made_in), clocks=tuple(held), questions=tuple(asked))
 
 
 def _named_apart(things: Iterable[N]) -> list[N]:
-    """Add a number to a hidden thing whose name another has, as one from a private scene may."""
+    """Number hidden characters or clocks that share a name, as those from different private scenes can."""
     every, kept = list(things), []
     taken = {fold(each.name) for each in every}
     used: set[str] = set()
@@ -156,12 +153,12 @@ def _named_apart(things: Iterable[N]) -> list[N]:
 
 
 def offer_campaign(table: Table, imported: campaign_file.Imported) -> None:
-    """Import a file, unless it is another campaign's and this one has characters. Then keep it, and ask."""
+    """Import a file. If it names a campaign and this one has characters, store it and ask the GM first."""
     prepare_offer(imported)(table)
 
 
 def prepare_offer(imported: campaign_file.Imported) -> Callable[[Table], None]:
-    """Do the slow part of `offer_campaign`, and give the rest."""
+    """Do the slow part of `offer_campaign`, and return a use case that finishes it."""
     return partial(_offer, imported=imported, packed=gzip.compress(msgspec.json.encode(imported), 1))
 
 
@@ -176,13 +173,13 @@ def _offer(table: Table, imported: campaign_file.Imported, packed: bytes) -> Non
 
 
 def let_go(db: Connection, campaign: int, asked_in: int) -> None:
-    """Forget the file that a GM was asked about, unless another has replaced it."""
+    """Delete the upload stored by the action `asked_in`, unless a newer upload has replaced it."""
     if store.upload(db, campaign, asked_in) is not None:
         store.drop_upload(db, campaign)
 
 
 def kept(table: Table, asked_in: int) -> bytes:
-    """Fetch the file that a GM was asked about."""
+    """Return the upload stored by the action `asked_in`. Raise StaleError if it is gone."""
     table.require_gm()
     if (data := store.upload(table.db, table.id, asked_in)) is None:
         raise StaleError("That file was imported or cancelled, or has lapsed. Run /campaign import again.")
@@ -190,18 +187,18 @@ def kept(table: Table, asked_in: int) -> bytes:
 
 
 def import_kept(table: Table, asked_in: int, *, as_new: bool) -> None:
-    """Import the file that a GM was asked about."""
+    """Import the upload stored by the action `asked_in`."""
     prepare_kept(kept(table, asked_in), asked_in, as_new=as_new)(table)
 
 
 def prepare_kept(data: bytes, asked_in: int, *, as_new: bool) -> Callable[[Table], None]:
-    """Do the slow part of `import_kept`, and give the rest. An earlier release kept its file uncompressed."""
+    """Do the slow part of `import_kept`, and return a use case that finishes it. Older uploads are not gzipped."""
     imported = msgspec.json.decode(
         gzip.decompress(data) if packing.is_packed(data) else data, type=campaign_file.Imported
     )
 
     def finish(table: Table) -> None:
-        kept(table, asked_in)  # It may have lapsed since.
+        kept(table, asked_in)  # Raises if the upload has expired since it was read.
         store.drop_upload(table.db, table.id)
         (import_as_new if as_new else import_campaign)(table, imported)
 
@@ -226,7 +223,7 @@ def import_campaign(table: Table, imported: campaign_file.Imported) -> None:
 
 
 def import_as_new(table: Table, imported: campaign_file.Imported) -> None:
-    """Make a campaign of a file. It plays in this channel, with the caller as its GM."""
+    """Import a file as a new campaign, bound to this channel, with the caller as its GM."""
     table.require_gm()
     taken = {fold(campaign.name) for campaign in table.campaigns.values()}
     wanted = imported.name or "Imported"
@@ -242,12 +239,12 @@ def _add_contents(table: Table, imported: campaign_file.Imported, deed: Deed) ->
     if imported.house not in (HouseRules(), table.house):
         house_rules.adopt(table, imported.house)
         table.report.whole.events.append(RulesAdopted())
-    # Each player's active character goes first, so that it is theirs unless they had one here already.
+    # Add each player's active character first, so that it stays active unless they already have one here.
     for character in sorted(imported.characters, key=lambda each: -each.chosen):
         chosen = characters.behind_active(table, character.player) if character.player else 0
         characters.admit(table, replace(character, chosen=chosen), deeds.IS_IMPORTED)
     for clock in imported.clocks:
-        engine_clocks.make(clock.name, clock.size, table.subjects(CLOCK).values(), limits.CLOCKS)  # It may refuse.
+        engine_clocks.make(clock.name, clock.size, table.subjects(CLOCK).values(), limits.CLOCKS)  # Only validates.
         id_ = new_id()
         table.subjects(CLOCK)[id_] = replace(clock, id=id_)
     house_rules.check_fit(table, table.rules_now)

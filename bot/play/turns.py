@@ -1,4 +1,4 @@
-"""Turns, and the rounds that mark who has had one."""
+"""Starting, passing and ending turns, and tracking who has acted in each round."""
 
 from dataclasses import dataclass, replace
 
@@ -27,7 +27,7 @@ class Round:
 
 
 def round_in(table: Table, channel: int, viewer: Viewer) -> Round:
-    """Work out the turn menu: those who have yet to act come first, and whoever has the turn last."""
+    """Build the turn menu: those who have yet to act come first, and whoever has the turn comes last."""
     groups = in_groups(filter(casts.is_active, casts.cast(table, viewer.listings(), channel)))
     latest = {group[0].id: max(each.round for each in group) for group in groups if not group[0].hidden}
     current = max(latest.values(), default=0)
@@ -51,7 +51,7 @@ def start_turn(table: Table, named: Named) -> None:
 
 
 def pass_turn(table: Table, named: Named, turn: int = 0) -> None:
-    """Start the next turn. Whoever has this one may pass it to anyone. `turn` is the one whose card was used."""
+    """Start the next turn. The current player may pass to anyone. `turn` is the id of the turn whose card was used."""
     channel, here, vacant = table.caller.channel, _taking_turn(table), dict(table.campaign.vacant_turns)
     if turn:
         require_open(table, turn)
@@ -61,7 +61,7 @@ def pass_turn(table: Table, named: Named, turn: int = 0) -> None:
     alike = (each for each in table.index.values() if table.public.sees(each) == table.public.sees(first))
     standing = filter(casts.is_active, casts.cast(table, alike)) if first.extra else ()
     group = roster.sheets(table, ordered(casts.fellows(standing, first)))
-    if group and first.down:  # A menu names a group by whoever was its first when it was drawn.
+    if group and first.down:  # A menu identifies a group by its first member, who may have gone down since.
         first = group[0]
     _require_standing(first)
     going = {each.id: each for each in (first, *group)}
@@ -69,7 +69,7 @@ def pass_turn(table: Table, named: Named, turn: int = 0) -> None:
     for other in here:
         if other.id not in going:
             ended = table.apply(scenes.end_turn(other, table.rules), deeds.ENDS_TURN)
-            if other.turn:  # A turn that release 1 opened has no card to say that it is over.
+            if other.turn:  # A turn started by release 1 has no id and no card.
                 ended.cards[key] = ()
     for each in going.values():
         outcome = scenes.start_turn(each, channel, table.rules)
@@ -86,7 +86,7 @@ def pass_turn(table: Table, named: Named, turn: int = 0) -> None:
 
 
 def end_turn(table: Table, named: Named) -> None:
-    """End a character's turn: by default the one open here, if the caller may."""
+    """End a character's turn. By default, end the turn open in this channel, if the caller controls it."""
     here = _taking_turn(table)
     if named is None and here and (table.is_gm or table.owns(here[0])):
         named = here[0].id
@@ -102,13 +102,13 @@ def end_turn(table: Table, named: Named) -> None:
 
 
 def require_open(table: Table, turn: int) -> None:
-    """Refuse to pass on a turn that has already passed."""
+    """Raise StaleError if the turn is over."""
     if turn not in (*dict(table.campaign.vacant_turns).values(), *(each.turn for each in table.index.values())):
         raise StaleError("That turn is over, so nothing changed. Use the menu on the newest turn, or /turn start.")
 
 
 def taking(table: Table, turn: int) -> list[Character]:
-    """Find who has a turn whose card was pressed, if the caller may act for them."""
+    """Return the characters taking a turn. Raise if it is over, or if the caller may not act for them."""
     found = roster.sheets(table, (each for each in table.viewer.in_play() if each.turn == turn and not each.down))
     if not (turn and found):
         raise StaleError("That turn is over, so nothing changed.")
@@ -127,7 +127,7 @@ def vacate(table: Table, *gone: Character) -> None:
 
 
 def _first_of_group(table: Table, named: Named) -> Named:
-    """Let `all Rat` stand for its first, if they are extras who share a turn."""
+    """Resolve a name like `all Rat` to its first member's id, if they share a turn. Otherwise return `named`."""
     groups = in_groups(roster.alike(table, unlabel(named))) if isinstance(named, str) else []
     return groups[0][0].id if len(groups) == 1 else named
 

@@ -1,4 +1,4 @@
-"""Taking actions back by the patches in the history, and bringing them back again."""
+"""Undo and redo: choosing which actions to include, and checking who may do it."""
 
 from collections.abc import Container
 from dataclasses import dataclass
@@ -17,7 +17,7 @@ MOST_IN_THE_WAY = 100
 
 @dataclass(frozen=True)
 class _Plan:
-    """An action with the answers to its questions, and the later actions that must go if it does."""
+    """The history rows to undo together: an action, the answers to its questions, and later actions that block it."""
 
     action: int
     rows: list[Row]
@@ -41,9 +41,9 @@ class _Plan:
 
 
 def undo(table: Table, named: str | None, *, ask_first: bool = False) -> None:
-    """Take back the caller's last action. A GM who names a character takes back anyone's last on them.
+    """Undo the caller's last action. If a GM names a character, undo anyone's last action on that character.
 
-    With `ask_first`, a GM who names nobody is asked before it reaches another scene.
+    With `ask_first`, a GM who names nobody must confirm an undo that affects another scene.
     """
     character = None if named is None else roster.controlled(table, named, retired=True)
     whose = None if character and table.is_gm else table.caller.user
@@ -68,9 +68,9 @@ def undo(table: Table, named: str | None, *, ask_first: bool = False) -> None:
 
 
 def undo_through(table: Table, action: int, through: int) -> None:
-    """Take back an action, with the later ones in its way if `through` is still the last of those.
+    """Undo an action and the later ones that block it, provided that `through` is still the last of those.
 
-    It answers a question that named them, so a GM who agrees may reach another scene.
+    The caller has confirmed a prompt that listed the actions, so a GM's undo may affect another scene.
     """
     reach.allow(table)
     table.log.follows = action
@@ -93,7 +93,7 @@ def _undo(table: Table, action: int, through: int) -> None:
 
 
 def redo(table: Table, undone_by: int) -> None:
-    """Bring back all that an undo took, for someone who could have made that undo."""
+    """Redo everything that the action `undone_by` undid. The caller must have been allowed to make that undo."""
     rows = history.undone_by(table.db, table.id, undone_by)
     if not rows:
         raise StaleError("That cannot be redone: it was redone already, or a character in it has been deleted.")
@@ -104,12 +104,12 @@ def redo(table: Table, undone_by: int) -> None:
 
 
 def _action_of(row: Row) -> int:
-    """Give the action that undoing a row means. For a redo, that is the one it brought back."""
+    """Return the id of the action to undo for a row. For a redo's row, that is the action that was redone."""
     return row.cause if row.kind is Kind.REDO and row.cause else row.action
 
 
 def _require_no_set_up_since(table: Table, last: Row | None) -> None:
-    """Refuse if the caller's last action cannot be undone, since they would not expect an older one to go."""
+    """Raise if the caller's last action cannot be undone, since they would not expect an older one to be undone."""
     set_up = history.last(table.db, table.campaigns, user=table.caller.user, character=None, kinds=[Kind.SETUP])
     if set_up and (last is None or (set_up.id or 0) > (last.id or 0)):
         told = _readable(table, last) if table.is_gm or (last and last.kind is not Kind.ROLL) else None
@@ -121,7 +121,7 @@ def _require_no_set_up_since(table: Table, last: Row | None) -> None:
 
 
 def _readable(table: Table, row: Row | None) -> Row | None:
-    """Find the first row that the caller may read, of the action that undoing a row would take back."""
+    """Return the first row that the caller may read from the action that undoing `row` would undo, or None."""
     rows = history.standing(table.db, table.id, [_action_of(row)]) if row else []
     return next(filter(table.viewer.reads, restoring.worded(rows)), None)
 
@@ -141,7 +141,7 @@ def _require_allowed(table: Table, plan: _Plan, verb: str, *, with_others: bool)
 
 
 def _plan(table: Table, own: list[Row], unseen: Container[int | None] = ()) -> _Plan:
-    """Find all that must go with an action, without following what came later to the `unseen` characters."""
+    """Collect all that must be undone with an action, ignoring later changes to the `unseen` characters."""
     rows, found = list(own), own
     while found := history.answers_to(table.db, table.id, {row.action for row in found}):
         rows += found
@@ -159,12 +159,12 @@ def _plan(table: Table, own: list[Row], unseen: Container[int | None] = ()) -> _
 
 
 def _later_changes(table: Table, rows: list[Row]) -> set[int]:
-    """Find the next action that changed each subject of some rows."""
+    """Return the id of the next action that changed each row's subject."""
     return {action for row in rows if row.before for action in history.changes_after(table.db, row, 1)}
 
 
 def _is_overtaken(table: Table, row: Row) -> bool:
-    """Tell whether an action that the caller knows of has since changed a row's subject. A secret must not count."""
+    """Return True if a later action changed the row's subject. Actions that the caller may not see are ignored."""
     later = history.changes_after(table.db, row, MOST_IN_THE_WAY) if row.before else []
     return any(map(table.viewer.reads, restoring.worded(history.standing(table.db, table.id, later))))
 
@@ -177,7 +177,7 @@ def _blocked(table: Table, plan: _Plan) -> UndoRefusedError:
         return f"“{clip(readable[0].headline, 150)}”" if readable else None
 
     later = [told(action) or restoring.PRIVATE for action in plan.in_the_way]
-    if not table.is_gm:  # Even the number of secrets is one, and so is what stands in the way only through a secret.
+    if not table.is_gm:  # Do not reveal how many secret actions block this, or what blocks it only through them.
         unseen = {each.id for each in table.index.values() if not table.viewer.sees(each)}
         in_sight = _plan(table, [row for row in plan.rows if row.action == plan.action], unseen)
         later = [*filter(None, map(told, in_sight.in_the_way))] or [restoring.PRIVATE]
