@@ -1,23 +1,23 @@
-"""Who may know a thing."""
+"""Audiences: who may know about a character, condition, clock or event."""
 
 from dataclasses import dataclass
 
 
 @dataclass(frozen=True, slots=True)
 class Audience:
-    """Everyone, or else the GMs and some players. Any of its `scenes` that is private narrows that to its cast."""
+    """Everyone if `players` is None, else the GMs and those players. A private scene narrows this to its cast."""
 
     players: frozenset[int] | None = None
     scenes: frozenset[int] = frozenset()
 
     @classmethod
     def of(cls, *players: int) -> "Audience":
-        """Make the audience of the GMs and these players."""
+        """Return an audience of the GMs and these players."""
         return cls(frozenset(players))
 
     @classmethod
     def inside(cls, scene: int | None) -> "Audience":
-        """Make the audience of what belongs to a scene. It follows the scene, which a GM can make private later."""
+        """Return an audience tied to a scene, so that it narrows if a GM makes the scene private later."""
         return cls(scenes=frozenset([scene])) if scene else PUBLIC
 
     def __and__(self, other: "Audience") -> "Audience":
@@ -28,11 +28,11 @@ class Audience:
 
     @property
     def is_public(self) -> bool:
-        """Whether everyone may know, as long as none of its scenes is private. Only a viewer can tell that."""
+        """True if everyone may know, ignoring private scenes. Only a `Viewer` knows which scenes are private."""
         return self.players is None
 
     def tag(self, word: str = "hidden") -> list[str]:
-        """Give the word that marks a secret as one, for a reader who knows it. What is public has none."""
+        """Return `[word]` to label a secret, or an empty list if this audience is public."""
         return [] if self.is_public else [word]
 
 
@@ -40,10 +40,10 @@ PUBLIC, GMS = Audience(), Audience.of()
 
 
 def audience_of(made_in: int, *, hidden: bool) -> Audience:
-    """Give who may know of a character or a clock, which shares the privacy of the scene that it was made in."""
+    """Return the audience of a character or clock, which shares the privacy of the scene that it was made in."""
     return GMS if hidden else Audience.inside(made_in)
 
 
 def tags_of(made_in: int, *, hidden: bool) -> list[str]:
-    """Give the word that marks one as a secret. A viewer leaves `made_in` only if that scene is private."""
+    """Return the secrecy label of a character or clock. A `Viewer` clears `made_in` unless the scene is private."""
     return ["hidden"] if hidden else ["private"] if made_in else []

@@ -17,8 +17,6 @@ _BOUND = 2
 
 
 class End(StrEnum):
-    """How a Chase ended."""
-
     RUNNERS = auto()
     OPPOSITION = auto()
     STOPPED = auto()
@@ -26,7 +24,7 @@ class End(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Chase:
-    """Both tracks, who runs, and who has rolled in this round."""
+    """The state of a Chase. `ours` is the runners' ticks, `theirs` the opposition's, and `rolled` is per round."""
 
     id: int
     channel: int
@@ -41,13 +39,12 @@ class Chase:
     rolled: tuple[int, ...] = ()
     ended: End | None = None
     cause: int = 0  # The action that started it.
-    recapped: bool = False  # The end of its scene has taken it into the recap.
-    left_in: int | None = None  # The scene whose recap it is for, once a runner has gone from there.
+    recapped: bool = False  # True once a scene's recap has included it.
+    left_in: int | None = None  # The scene whose recap should include it, set when a runner leaves that scene.
     scene: int = field(default=0, metadata=ADDED_LATER)  # The named scene that it started in.
 
     @property
     def audience(self) -> Audience:
-        """Who may know of it."""
         return Audience.inside(self.scene)
 
     @property
@@ -57,35 +54,34 @@ class Chase:
 
 
 def usual_length(runners: int) -> int:
-    """Give the length for some runners, unless the GM says otherwise."""
     return min(FIRST_RUNNER + EACH_RUNNER * (runners - 1), limits.TRACK)
 
 
 def join(chase: Chase, runner: int) -> Chase:
-    """Add a late runner, who lengthens a Chase that the GM did not measure."""
+    """Add a late runner. This lengthens the Chase, unless the GM set its length."""
     length = chase.length if chase.length_was_set else min(chase.length + EACH_RUNNER, limits.TRACK)
     return replace(chase, runners=(*chase.runners, runner), length=length)
 
 
 def leave(chase: Chase, gone: Collection[int]) -> Chase:
-    """Take runners out. With none left it is over."""
+    """Remove runners. The Chase stops if none would be left."""
     runners = tuple(runner for runner in chase.runners if runner not in gone)
     return replace(chase, runners=runners) if runners else replace(chase, ended=End.STOPPED)
 
 
 def can_run(character: Character) -> bool:
-    """Tell whether someone is free enough to Run: neither Bound nor Pinned."""
+    """Return True unless the character is Bound or Pinned."""
     return character.restraint is None or character.restraint.level < _BOUND
 
 
 def due(chase: Chase, able: Collection[int]) -> list[int]:
-    """List who may roll, out of the runners who are able to. Once all have, all may again."""
+    """Return the `able` runners who have not rolled this round, or all of them if everyone has."""
     running = [runner for runner in chase.runners if runner in able]
     return [runner for runner in running if runner not in chase.rolled] or running
 
 
 def roll(chase: Chase, runner: int, result: Result, able: Collection[int], rules: Rules) -> Chase:
-    """Tick the tracks by a runner's roll."""
+    """Advance the tracks by a runner's result, and record that they have rolled this round."""
     meaning = rules.meaning(result, Action.CHASE)
     rolled = (runner,) if runner in chase.rolled else (*chase.rolled, runner)
     everyone_has = all(each in rolled for each in chase.runners if each in able)
@@ -93,7 +89,7 @@ def roll(chase: Chase, runner: int, result: Result, able: Collection[int], rules
 
 
 def tick(chase: Chase, ours: int, theirs: int) -> Chase:
-    """Add or take ticks by hand."""
+    """Add or remove ticks manually. Raise `RuleError` if nothing changes."""
     moved = _moved(chase, ours, theirs)
     if moved == chase:
         raise RuleError("That leaves the Chase as it is.")

@@ -1,4 +1,4 @@
-"""Clocks: a name, and some segments to fill. Filling one does nothing but get announced."""
+"""Progress clocks. Filling a clock is announced, and has no other effect."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -11,7 +11,7 @@ from bot.engine.sheet import Clock
 
 
 def make(name: str, size: int, beside: Iterable[Clock], most: int, *, hidden: bool = False) -> Clock:
-    """Make an empty clock with no id yet, if its name is free among some others and there is room for it."""
+    """Create an empty clock with id 0. Raise if `beside` already has that name, or already has `most` clocks."""
     name, others = valid_name(name), list(beside)
     if twin := next((other for other in others if fold(other.name) == fold(name)), None):
         raise InputError(f"There is already a clock called {twin.name}. Pick another name, or use /clock remove first.")
@@ -21,7 +21,7 @@ def make(name: str, size: int, beside: Iterable[Clock], most: int, *, hidden: bo
 
 
 def tick(clock: Clock, amount: int) -> ev.ClockTicked:
-    """Add or take ticks, which stop at empty and at full."""
+    """Add or remove ticks, stopping at empty or full. Raise `RuleError` if nothing changes."""
     ticks = min(max(clock.ticks + amount, 0), clock.size)
     if ticks == clock.ticks:
         raise RuleError(f"That leaves {clock.name} as it is, at {ticks}/{clock.size}.")
@@ -29,7 +29,6 @@ def tick(clock: Clock, amount: int) -> ev.ClockTicked:
 
 
 def resized(clock: Clock, size: int) -> Clock:
-    """Give a clock another size, which must hold the ticks that it has."""
     if limits.within("A clock's size", size, limits.SHORTEST, limits.TRACK) < clock.ticks:
         raise RuleError(f"{clock.name} has {clock.ticks} ticks, so it cannot be smaller. Take some off first.")
     return replace(clock, size=size)

@@ -16,7 +16,7 @@ _WIDENING = (Secret.GM, Secret.PLAYER, Secret.NO)
 
 @dataclass(frozen=True)
 class Terms:
-    """What the GM says about a condition. None leaves a thing as it is; 0 takes a track or a reminder off."""
+    """The GM's options for a condition. None leaves a field unchanged, and 0 removes a track or a reminder."""
 
     tier: Tier | None = None
     note: str | None = None
@@ -29,7 +29,7 @@ class Terms:
 
 
 def give(character: Character, name: str, terms: Terms, rules: Rules) -> Outcome:
-    """Give a condition from the catalogue, or a made-up one. One that they have starts again."""
+    """Add a catalogue or custom condition. If the character already has it, restart its duration."""
     secret = _secrecy_for(character, terms.secret or Secret.NO)
     if held := _twin(character, name, terms.note, secret):
         renewed = replace(held, turns_left=held.turns, remind_in=held.remind_after, counting=False)
@@ -45,12 +45,12 @@ def give(character: Character, name: str, terms: Terms, rules: Rules) -> Outcome
 
 
 def comes_with_a_box(name: str, rules: Rules) -> bool:
-    """Tell whether a name is one that only the Harm track gives."""
+    """Return True if the name is reserved for a condition that only the Harm track causes."""
     return rules.box_of(name) is not None or fold(name) == fold(PERMANENT_MARK)
 
 
 def fresh(character: Character, name: str, rules: Rules) -> Condition:
-    """Make a condition as the catalogue has it. A made-up one lasts until it is cleared."""
+    """Create a condition with the catalogue's defaults. A custom condition lasts until it is cleared."""
     if comes_with_a_box(name, rules):
         raise RuleError(
             f"{name} comes only with its box on the Harm track. Mark the box with /gm mark, or pick another name."
@@ -65,7 +65,7 @@ def fresh(character: Character, name: str, rules: Rules) -> Condition:
 
 
 def put(character: Character, condition: Condition) -> Character:
-    """Put a condition on the sheet, unless it would be the second of one that nobody has twice."""
+    """Add or replace a condition. Raise `RuleError` if that duplicates a Minor, Restrained or a box's condition."""
     for other in character.conditions:
         single = condition.box or condition.level or condition.tier is other.tier is Tier.MINOR
         if single and other.id != condition.id and _are_alike(other, condition.name, condition.secret):
@@ -74,7 +74,7 @@ def put(character: Character, condition: Condition) -> Character:
 
 
 def edit(character: Character, condition: Condition, terms: Terms, rules: Rules) -> Outcome:
-    """Change a condition's terms. One that now has a description and a penalty needs no Describe."""
+    """Change a condition's terms. Once it has a note and a penalty, its Describe question is dropped."""
     edited = on_terms(condition, terms, rules)
     character = put(character, edited)
     if terms.secret and _secrecy_for(character, terms.secret) is not condition.secret:
@@ -87,12 +87,12 @@ def edit(character: Character, condition: Condition, terms: Terms, rules: Rules)
 
 
 def can_be_secret(condition: Condition) -> bool:
-    """Tell whether a condition can be kept from the table. Restrained cannot, nor what the track gives."""
+    """Return False for Restrained and for conditions from the Harm track."""
     return has_tiers(condition)
 
 
 def with_secrecy(character: Character, condition: Condition, secret: Secret) -> Condition:
-    """Give a condition that is not on the sheet some secrecy, and the id that goes with it."""
+    """Set the secrecy of a condition that is not on the sheet, and assign it a new public or secret id."""
     if secret is Secret.NO:
         return replace(condition, secret=secret, id=character.next_condition_id)
     if not can_be_secret(condition):
@@ -102,7 +102,7 @@ def with_secrecy(character: Character, condition: Condition, secret: Secret) -> 
 
 
 def set_secrecy(character: Character, condition: Condition, secret: Secret, rules: Rules) -> Outcome:
-    """Change who knows of a condition. Whoever learns of it is told as if it were new, and it joins any twin."""
+    """Change who knows of a condition, merging it with any duplicate. Whoever learns of it sees it as new."""
     secret, character = _secrecy_for(character, secret), character.without_condition(condition)
     new = with_secrecy(character, replace(condition, remind_in=condition.remind_in or condition.remind_after), secret)
     if twin := _twin(character, condition.name, None, secret):
@@ -114,7 +114,7 @@ def set_secrecy(character: Character, condition: Condition, secret: Secret, rule
 
 
 def _joined(kept: Condition, other: Condition, rules: Rules) -> Condition:
-    """Make one of two conditions of a name, with the worse tier, and the notes, -1d and track of both."""
+    """Merge two conditions of the same name, keeping the worse tier, both notes, both penalties and a track."""
     kept = _in_tier(kept, other.tier) if kept.tier is Tier.MINOR and other.tier is not Tier.MINOR else kept
     penalty = approaches_in([*kept.penalty_in(rules), *other.penalty_in(rules)])
     return replace(
@@ -127,7 +127,7 @@ def _joined(kept: Condition, other: Condition, rules: Rules) -> Condition:
 
 
 def _secrecy_for(character: Character, wanted: Secret) -> Secret:
-    """Keep an NPC's secret for the GM alone, so that handing them to a player does not give it away."""
+    """Make an NPC's secret GM-only, so that assigning the NPC to a player does not reveal it."""
     return Secret.GM if wanted is Secret.PLAYER and not character.player else wanted
 
 
@@ -139,7 +139,7 @@ def remove(character: Character, condition: Condition) -> Outcome:
 
 
 def tick(character: Character, condition: Condition, ticks: int) -> Outcome:
-    """Move a project track either way. The last tick clears the condition."""
+    """Add or remove ticks on a condition's project track. Filling the track clears the condition."""
     if condition.track is None:
         raise RuleError(f"{condition.label()} has no project track. Give it one with /gm condition edit.")
     length = condition.track.length
@@ -152,7 +152,7 @@ def tick(character: Character, condition: Condition, ticks: int) -> Outcome:
 
 
 def has_tiers(condition: Condition) -> bool:
-    """Tell whether a condition can move between Minor and Major."""
+    """Return True if the condition can move between Minor and Major."""
     return not (condition.box or condition.level or condition.tier is Tier.PERMANENT)
 
 
@@ -161,7 +161,7 @@ def _names_no_other(target: str | None, condition: Condition) -> bool:
 
 
 def upgrade(character: Character, condition: Condition, target: str | None, rules: Rules) -> Outcome:
-    """Make a condition Major: the one named, or the catalogue's upgrade, or itself."""
+    """Replace a condition with a Major: `target` if given, else the catalogue's upgrade, else the same condition."""
     if _names_no_other(target, condition) and condition.tier is Tier.MAJOR and has_tiers(condition):
         raise RuleError(f"{condition.label()} is already Major. Name what it becomes, if it gets worse.")
     entry = condition.entry_in(rules)
@@ -170,14 +170,14 @@ def upgrade(character: Character, condition: Condition, target: str | None, rule
 
 
 def escalate_ignored(character: Character, minor: Condition, rules: Rules) -> Outcome:
-    """Give the upgrade of a Minor that the scene's end has already cleared."""
+    """Add the upgrade of a Minor that was already cleared when the scene ended."""
     entry = minor.entry_in(rules)
     character = replace(character, ignored=tuple(each for each in character.ignored if each != minor))
     return _inherit(character, [minor], (entry and entry.upgrade) or minor.name, Terms(Tier.MAJOR), rules)
 
 
 def downgrade(character: Character, condition: Condition, target: str | None, rules: Rules) -> Outcome:
-    """Make a condition Minor: the one named, or the one that upgrades to it, or itself."""
+    """Replace a condition with a Minor: `target` if given, else the one that upgrades to it, else the same one."""
     if _names_no_other(target, condition) and condition.tier is Tier.MINOR:
         raise RuleError(f"{condition.label()} is already Minor. Remove it, if it is over.")
     lesser = (entry.name for entry in rules.conditions if fold(entry.upgrade) == fold(condition.name))
@@ -201,7 +201,7 @@ def _are_alike(held: Condition, name: str, secret: Secret) -> bool:
 
 
 def _twin(character: Character, name: str, note: str | None, secret: Secret) -> Condition | None:
-    """Find the condition that this one would repeat. A Major with another note is a second one."""
+    """Return the existing condition that a new one would duplicate. A Major with a different note is no duplicate."""
     for held in character.conditions:
         if not _are_alike(held, name, secret) or held.box or held.tier is Tier.PERMANENT:
             continue
@@ -221,9 +221,9 @@ def _become(character: Character, olds: list[Condition], name: str, terms: Terms
 def _inherit(
     character: Character, olds: list[Condition], name: str, terms: Terms, rules: Rules, id_: int | None = None
 ) -> Outcome:
-    """Give a condition with the note, -1d and track of those it replaces. One already held gains only the -1d.
+    """Add a condition with the notes, penalties and track of `olds`. If already held, it gains only the penalties.
 
-    A condition that only changes tier is still the same one, and passes on its `id_`.
+    A newly added condition takes `id_`, so that changing a condition's tier keeps its id.
     """
     outcome = give(character, name, replace(terms, secret=olds[0].secret), rules)
     [event] = ev.only(ev.ConditionEvent, outcome.events)
@@ -252,13 +252,13 @@ def _require_tiers(condition: Condition) -> None:
 
 
 def _in_tier(condition: Condition, tier: Tier) -> Condition:
-    """Put a condition in a tier, to last as that tier does, or as the catalogue says in its own tier."""
+    """Set the tier and reset the duration: to the catalogue's turns in the entry's own tier, else to the default."""
     turns = condition.entry.turns if condition.entry and condition.entry.tier is tier else 0
     return replace(condition, tier=tier, lasts=Lasts.TURNS if turns else None, turns=turns, turns_left=turns)
 
 
 def on_terms(condition: Condition, terms: Terms, rules: Rules) -> Condition:
-    """Set what the terms name, and refuse those that this condition cannot have."""
+    """Return the condition with `terms` applied. Raise if a term is not valid for this condition."""
     if condition.tier is Tier.PERMANENT and terms != Terms(note=terms.note, secret=terms.secret):
         raise RuleError("A permanent mark has only a description. Change it with the note option.")
     if terms.tier and terms.tier is not condition.tier:

@@ -1,4 +1,4 @@
-"""Dice pools: reading one, throwing it, and its exact odds."""
+"""Dice pools: parsing, rolling and exact odds."""
 
 import re
 import unicodedata
@@ -13,7 +13,7 @@ from bot.engine.names import quote, tidy
 from bot.engine.terms import Result
 
 Die = Callable[[int], int]
-"""Throws one die with the given number of sides."""
+"""A function that takes a number of sides and rolls one die."""
 
 _LADDER = (Result.DIRE, Result.BOTCHED, Result.MESSY, Result.GOOD)
 _CUTS_FROM = 7
@@ -29,7 +29,7 @@ _TOO_MANY = f"A pool can have {limits.DICE} dice and {limits.DICE} threat dice a
 
 @dataclass(frozen=True, slots=True)
 class Pool:
-    """Some d6s, and some d8s of threat."""
+    """How many d6s and how many threat dice (d8s) to roll."""
 
     dice: int
     threat: int = 0
@@ -40,7 +40,7 @@ class Pool:
 
 @dataclass(frozen=True, slots=True)
 class Throw:
-    """A pool as it fell, highest dice first."""
+    """A rolled pool, with the faces sorted highest first."""
 
     pool: Pool
     dice: tuple[int, ...]
@@ -48,7 +48,7 @@ class Throw:
 
     @property
     def uncut(self) -> Result:
-        """The result before threat."""
+        """The result before the threat dice lower it."""
         if self.pool.dice and self.dice.count(6) > 1:
             return Result.PERFECT
         face = self.dice[0] if self.pool.dice else self.dice[-1]
@@ -56,17 +56,16 @@ class Throw:
 
     @property
     def cuts(self) -> tuple[int, ...]:
-        """The threat dice that cut the result."""
+        """The threat dice that rolled 7 or 8. Each lowers the result by one step."""
         return tuple(face for face in self.threat if face >= _CUTS_FROM)
 
     @property
     def result(self) -> Result:
-        """The result after threat."""
         return cut(self.uncut, len(self.cuts))
 
 
 def parse_pool(text: str) -> Pool:
-    """Read a pool such as `3d2t`, and never guess."""
+    """Parse a pool such as `3d2t`. Anything ambiguous raises `InputError`."""
     typed = tidy(unicodedata.normalize("NFKC", text)).lower()
     match = next(filter(None, (pattern.fullmatch(typed) for pattern in _POOLS)), None)
     if match is None:
@@ -78,14 +77,14 @@ def parse_pool(text: str) -> Pool:
 
 
 def cut(result: Result, steps: int) -> Result:
-    """Lower a result by some steps. Perfect is never cut."""
+    """Lower a result by `steps`, down to Dire at worst. Perfect is never lowered."""
     if result is Result.PERFECT:
         return result
     return _LADDER[max(0, _LADDER.index(result) - steps)]
 
 
 def throw(pool: Pool, die: Die) -> Throw:
-    """Throw a pool. With no dice, two are thrown and the lower is read."""
+    """Roll a pool. A pool of zero dice rolls two, and the lower one counts."""
     if max(pool.dice, pool.threat) > limits.DICE:
         raise LimitError(f"That makes {pool}. {_TOO_MANY}")
 
@@ -96,7 +95,7 @@ def throw(pool: Pool, die: Die) -> Throw:
 
 
 def odds(pool: Pool) -> dict[Result, Fraction]:
-    """Work out the exact chance of each result."""
+    """Return the exact probability of each result."""
     chances = dict.fromkeys(Result, Fraction(0))
     for result, chance in _uncut_odds(pool.dice).items():
         for cuts in range(pool.threat + 1):

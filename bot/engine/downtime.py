@@ -17,25 +17,25 @@ RECOVERABLE = (Box.EXHAUSTED, Box.PANICKED)
 
 
 def grant(character: Character, actions: int) -> Outcome:
-    """Give Downtime actions, in place of any left over."""
+    """Set the character's Downtime actions, replacing any left over."""
     return Outcome(replace(character, actions=actions), (ev.ActionsLeft(actions),))
 
 
 def close(character: Character) -> Outcome:
-    """Take away the actions that are left."""
+    """End the character's Downtime, discarding unspent actions."""
     lost = (ev.ActionsLost(character.actions),) if character.actions else ()
     return Outcome(replace(character, actions=0, rested=False), lost)
 
 
 def rest(character: Character, fatigue: int | None, rules: Rules) -> Outcome:
-    """Tick every project track and clear some Fatigue and Fog. `fatigue` is Fatigue's share of that."""
+    """Tick every project track and clear some Fatigue and Fog. `fatigue` is how many of those points go to Fatigue."""
     left = _actions_after(character, "Rest", rules.number("rest_cost"))
     from_fatigue, from_fog = _split(character, fatigue, rules.number("rest_clears"))
     outcome = track.clear(character, Box.FATIGUE, from_fatigue).then(track.clear, Box.FOG, from_fog)
     for held in character.conditions:
         if held.track:
             outcome = outcome.then(conditions.tick, held, rules.number("rest_ticks"))
-    is_unseen = character.hidden or character.veiled  # For anyone else, being let Rest would give a secret away.
+    is_unseen = character.hidden or character.veiled  # For others, allowing the Rest would reveal a GM secret.
     known = (event for event in outcome.events if is_unseen or secrecy.of_event(character, event) != GMS)
     if not any(known) and not needing_rest(character):
         raise RuleError(f"A Rest would clear nothing and tick nothing for {character.name}, so no action was spent.")
@@ -43,12 +43,12 @@ def rest(character: Character, fatigue: int | None, rules: Rules) -> Outcome:
 
 
 def needing_rest(character: Character) -> list[Condition]:
-    """List the conditions that the GM may clear after a Rest: Exhausted, which is not the box."""
+    """Return the Exhausted conditions (not the Exhausted box), which the GM may clear after a Rest."""
     return [held for held in character.conditions if fold(held.name) == Box.EXHAUSTED and not held.is_secret]
 
 
 def spend(character: Character, choice: str, rules: Rules) -> Outcome:
-    """Rest, or Recover from the box that the choice names."""
+    """Rest if `choice` is `REST`. Otherwise Recover from the box that it names."""
     return rest(character, None, rules) if choice == REST else recover(character, Box(choice), rules)
 
 

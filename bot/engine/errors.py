@@ -1,20 +1,20 @@
-"""Refusals. Each carries a plain sentence for the person who asked, and means that nothing changed."""
+"""Errors that refuse an action. The message is shown to the user, and nothing has changed."""
 
 
 class RefusedError(Exception):
-    """The base of every refusal."""
+    """Base class of the errors whose message is shown to the user."""
 
 
 class RuleError(RefusedError):
-    """The rules forbid it."""
+    """The game's rules forbid the action."""
 
 
 class InputError(RefusedError):
-    """What was typed or uploaded cannot be used."""
+    """The typed text or uploaded file is invalid."""
 
 
 class LimitError(RefusedError):
-    """It is past one of the bot's limits."""
+    """The action would exceed one of the bot's limits."""
 
 
 class NotFoundError(RefusedError):
@@ -22,4 +22,4 @@ class NotFoundError(RefusedError):
 
 
 class NotAllowedError(RefusedError):
-    """Someone else may do it, but not this person."""
+    """The caller lacks permission for the action."""

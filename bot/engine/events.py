@@ -1,4 +1,4 @@
-"""What can happen to a character. Summaries, history and buttons are all drawn from these."""
+"""The events that the rules return. Summaries, the history and buttons are all built from them."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -17,8 +17,6 @@ T = TypeVar("T")
 
 
 class Event:
-    """Something that happened."""
-
     @property
     def audience(self) -> Audience:
         """Who may be told. `secrecy.of_event` adds what depends on the character."""
@@ -27,7 +25,7 @@ class Event:
 
 @dataclass(frozen=True)
 class Outcome:
-    """A character's new state, and what happened on the way."""
+    """A character's new state, and the events that led to it."""
 
     character: Character
     events: tuple[Event, ...] = ()
@@ -35,24 +33,21 @@ class Outcome:
     def then(
         self, step: Callable[Concatenate[Character, P], "Outcome"], /, *args: P.args, **kwargs: P.kwargs
     ) -> "Outcome":
-        """Apply another rule, and keep the events of both."""
+        """Call `step` on the new state, and return its outcome with the events of both."""
         after = step(self.character, *args, **kwargs)
         return Outcome(after.character, self.events + after.events)
 
     def noting(self, *events: Event) -> "Outcome":
-        """Add events that change nothing."""
+        """Append events without changing the character."""
         return Outcome(self.character, self.events + events)
 
 
 def only(kind: type[T], events: Iterable[Event]) -> list[T]:
-    """Pick out the events of one kind."""
     return [event for event in events if isinstance(event, kind)]
 
 
 @dataclass(frozen=True)
 class Marked(Event):
-    """A box has more marks."""
-
     box: Box
     before: int
     after: int
@@ -60,8 +55,6 @@ class Marked(Event):
 
 @dataclass(frozen=True)
 class Cleared(Event):
-    """A box has fewer marks."""
-
     box: Box
     before: int
     after: int
@@ -69,7 +62,7 @@ class Cleared(Event):
 
 @dataclass(frozen=True)
 class Spilled(Event):
-    """A fourth box spilled toward the other side, where there may have been no room."""
+    """Fatigue or Fog filled and spilled a mark into the other. `room` is False if that was full too."""
 
     into: Box
     room: bool
@@ -84,7 +77,7 @@ class LeftOver(Event):
 
 @dataclass(frozen=True)
 class Diverted(Event):
-    """Stress went to one side because the other was full."""
+    """Stress went to Fatigue or Fog because the other was full."""
 
     full: Box
     into: Box
@@ -92,7 +85,7 @@ class Diverted(Event):
 
 @dataclass(frozen=True)
 class StressDropped(Event):
-    """Stress found both sides full."""
+    """Stress was discarded because Fatigue and Fog were both full."""
 
     points: int
 
@@ -106,7 +99,7 @@ class StressWaiting(Event):
 
 @dataclass(frozen=True)
 class DescriptionUnused(Event):
-    """Harm came with a description, but brought no lasting condition to put it on."""
+    """Harm came with a description, but caused no lasting condition to describe."""
 
 
 @dataclass(frozen=True)
@@ -120,14 +113,12 @@ class Responded(Event):
 
 @dataclass(frozen=True)
 class ResponseEnded(Event):
-    """A waiting response is over."""
-
     response: Response
 
 
 @dataclass(frozen=True)
 class Resisted(Event):
-    """A Reaction set how much harm lands."""
+    """A Reaction changed the harm from `given` points to `taken`."""
 
     given: int
     taken: int
@@ -135,13 +126,11 @@ class Resisted(Event):
 
 @dataclass(frozen=True)
 class Unresisted(Event):
-    """Resistible harm landed whole on a frozen character."""
+    """A frozen character took resistible harm in full."""
 
 
 @dataclass(frozen=True)
 class ConditionEvent(Event):
-    """Something that happened to a condition."""
-
     condition: Condition
 
 
@@ -150,24 +139,24 @@ class Gained(ConditionEvent):
 
 
 class Renewed(ConditionEvent):
-    """They were given one that they had, so its duration starts again."""
+    """The character was given a condition that they already had, so its duration restarts."""
 
 
 class Edited(ConditionEvent):
-    """Its terms, or its level of Restrained, changed."""
+    """A condition's terms, or the level of Restrained, changed."""
 
 
 class Ticked(ConditionEvent):
-    """Its project track moved."""
+    """A condition's project track gained or lost ticks."""
 
 
 class Lost(ConditionEvent):
-    """It is gone."""
+    """A condition was removed from the sheet."""
 
 
 @dataclass(frozen=True)
 class Stripped(ConditionEvent):
-    """It is still held, but has lost these."""
+    """A condition is still on the sheet, but lost this note, penalty or number of ticks."""
 
     note: str = ""
     penalty: tuple[Approach, ...] = ()
@@ -176,25 +165,25 @@ class Stripped(ConditionEvent):
 
 @dataclass(frozen=True)
 class Concealed(ConditionEvent):
-    """Fewer people know of it now. It `was` the condition with another id."""
+    """A condition became more secret, and got a new id. `was` is its old id."""
 
     was: int
 
 
 class Disclosed(ConditionEvent):
-    """It was this secret, and goes on as a condition that more people know of."""
+    """A secret condition was revealed to more people. `condition` is the old, secret version."""
 
 
 class Ignored(ConditionEvent):
-    """The scene ended on this Minor, and it has an upgrade."""
+    """The scene ended and cleared a Minor that has an upgrade, so the GM may escalate it."""
 
 
 class ReminderDue(ConditionEvent):
-    """The GM asked to be reminded of it now."""
+    """The reminder that the GM set on a condition is due."""
 
 
 class NeedsAttention(ConditionEvent):
-    """It gets worse by the turn."""
+    """The character has a condition that the catalogue says to point out every turn."""
 
 
 @dataclass(frozen=True)
@@ -214,14 +203,12 @@ class BuiltPool:
 
     @property
     def pool(self) -> Pool:
-        """The sums. Dice never fall below none."""
+        """The totals, with the number of dice clamped at zero."""
         return Pool(max(0, sum(s.dice for s in self.dice)), sum(s.dice for s in self.threat))
 
 
 @dataclass(frozen=True)
 class Rolled(Event):
-    """The character rolled."""
-
     approach: Approach
     attempt: Attempt
     built: BuiltPool
@@ -230,7 +217,6 @@ class Rolled(Event):
 
     @property
     def result(self) -> Result:
-        """How it went."""
         return self.throw.result
 
 
@@ -243,13 +229,12 @@ class BotchedByFreeze(Event):
 
     @property
     def result(self) -> Result:
-        """How it went."""
         return Result.BOTCHED
 
 
 @dataclass(frozen=True)
 class RolledUnseen(Event):
-    """A roll as the table is told it, where it may not see the dice."""
+    """The public version of a veiled character's roll: the result without the dice."""
 
     approach: Approach | None
     attempt: Attempt
@@ -259,27 +244,24 @@ class RolledUnseen(Event):
 
 @dataclass(frozen=True)
 class Looks(Event):
-    """How hurt a character seems, where the table may not see their track."""
+    """How hurt a veiled character now looks to the players."""
 
     look: Look
 
 
 @dataclass(frozen=True)
 class NotesChanged(Event):
-    """The GM's notes have gained some lines, and lost others."""
-
     added: tuple[str, ...]
     removed: tuple[str, ...]
 
     @property
     def audience(self) -> Audience:
-        """Only the GMs."""
         return GMS
 
 
 @dataclass(frozen=True)
 class KindWritten(Event):
-    """The bestiary has a new kind, or one in place of what it was `before`."""
+    """A kind of NPC was saved to the bestiary. `before` is the version that it replaced, if any."""
 
     kind: Character
     before: Character | None
@@ -287,7 +269,7 @@ class KindWritten(Event):
 
 @dataclass(frozen=True)
 class Struggled(Event):
-    """The character tried to break free. `terms` is the sum, and `left` what it comes to."""
+    """The character tried to break free. `terms` lists the Impact and its modifiers, and `left` is their total."""
 
     terms: tuple[tuple[int, str], ...]
     left: int
@@ -297,22 +279,18 @@ class Struggled(Event):
 
 @dataclass(frozen=True)
 class ActionsLeft(Event):
-    """The character has this many Downtime actions."""
-
     actions: int
 
 
 @dataclass(frozen=True)
 class ActionsLost(Event):
-    """Downtime closed on unspent actions."""
+    """Downtime closed with this many actions unspent."""
 
     actions: int
 
 
 @dataclass(frozen=True)
 class Rerated(Event):
-    """An approach has a new rating."""
-
     approach: Approach
     before: int
     after: int
@@ -320,7 +298,7 @@ class Rerated(Event):
 
 @dataclass(frozen=True)
 class PoolRolled(Event):
-    """Someone rolled a bare pool. One that was written as plain dice are shows its total too."""
+    """Someone rolled a typed pool. `with_total` also shows the sum, for a pool written like `3d6`."""
 
     throw: Throw
     with_total: bool = False
@@ -328,21 +306,19 @@ class PoolRolled(Event):
 
 @dataclass(frozen=True)
 class SumRolled(Event):
-    """Someone rolled plain dice."""
-
     total: Total
 
 
 @dataclass(frozen=True)
 class TotalUnseen(Event):
-    """What plain dice came to, where the table may not see them."""
+    """The public version of a veiled character's plain dice: the total without the dice."""
 
     total: int
 
 
 @dataclass(frozen=True)
 class Bearing(Event):
-    """The conditions that bear on a roll of typed dice: on one side, or with None on either."""
+    """The conditions that affect a roll of typed dice. `side` is None if the roll could be on either side."""
 
     conditions: tuple[Condition, ...]
     side: Side | None
@@ -350,7 +326,7 @@ class Bearing(Event):
 
 @dataclass(frozen=True)
 class BoxesMoved(Event):
-    """An extra has more boxes marked, or fewer."""
+    """The number of marked boxes on an extra changed."""
 
     before: int
     extra: Extra
@@ -365,59 +341,51 @@ class Overkill(Event):
 
 @dataclass(frozen=True)
 class StressSpares(Event):
-    """Stress stopped short of an extra's last box."""
+    """Stress was discarded because it never marks an extra's last box."""
 
     points: int
 
 
 @dataclass(frozen=True)
 class ClockEvent(Event):
-    """Something that happened to a clock."""
-
     clock: Clock
 
     @property
     def audience(self) -> Audience:
-        """Whoever may know of the clock."""
         return self.clock.audience
 
 
 @dataclass(frozen=True)
 class ClockEdited(ClockEvent):
-    """It has a new name or size, or is hidden again."""
+    """A clock was renamed, resized or hidden again."""
 
     before: Clock
 
 
 class ClockStarted(ClockEvent):
-    """It is new."""
+    """A clock was created."""
 
 
 class ClockRemoved(ClockEvent):
-    """It is gone."""
+    """A clock was deleted."""
 
 
 @dataclass(frozen=True)
 class ClockTicked(ClockEvent):
-    """It moved."""
-
     before: int
 
 
 @dataclass(frozen=True)
 class ChaseMoved(Event):
-    """A Chase's tracks now stand so."""
-
     chase: Chase
 
     @property
     def audience(self) -> Audience:
-        """Whoever may know of the Chase."""
         return self.chase.audience
 
 
 class ChaseEnded(ChaseMoved):
-    """It is over, or for the GM to decide."""
+    """A Chase is over, or is tied and waits for the GM to decide."""
 
 
 @dataclass(frozen=True)
@@ -427,15 +395,13 @@ class LeftChase(Event):
 
 @dataclass(frozen=True)
 class PortraitSet(Event):
-    """The character has a new portrait, or none."""
+    """The character's portrait changed. An empty `link` means that it was removed."""
 
     link: str
 
 
 @dataclass(frozen=True)
 class RulesChanged(Event):
-    """House rules turn one set of rules into another."""
-
     before: Rules
     after: Rules
 
@@ -447,7 +413,7 @@ class RulesAdopted(Event):
 
 @dataclass(frozen=True)
 class Dropped(Event):
-    """A question went unanswered. `about` is its condition, if it had one."""
+    """A question was removed without an answer. `about` is its condition, if it had one."""
 
     question: Question
     about: Condition | None
@@ -463,21 +429,21 @@ class OfferDropped(Event):
 
 @dataclass(frozen=True)
 class CallMet(Event):
-    """A roll that a player made unasked is the one that the GM had called for."""
+    """A roll that the player started themselves answered the GM's call."""
 
     call: Question
 
 
 @dataclass(frozen=True)
 class TookBack(Event):
-    """An undo took back what the history tells this way."""
+    """An action was undone. `what` is its description in the history."""
 
     what: str
 
 
 @dataclass(frozen=True)
 class BroughtBack(Event):
-    """A redo brought back what the history tells this way."""
+    """An action was redone. `what` is its description in the history."""
 
     what: str
     details: tuple[str, ...]
@@ -485,7 +451,7 @@ class BroughtBack(Event):
 
 @dataclass(frozen=True)
 class BoxIsBack(Event):
-    """An undo or a Redo left a box with this many marks."""
+    """Undo or Redo restored a box to this many marks."""
 
     box: Box
     marks: int
@@ -493,22 +459,22 @@ class BoxIsBack(Event):
 
 @dataclass(frozen=True)
 class BoxesAreBack(Event):
-    """It left an extra's boxes so."""
+    """Undo or Redo restored an extra's boxes to this state."""
 
     extra: Extra
 
 
 class ConditionIsBack(ConditionEvent):
-    """It left a condition so."""
+    """Undo or Redo restored a condition to this state."""
 
 
 class ClockIsBack(ClockEvent):
-    """It left a clock so."""
+    """Undo or Redo restored a clock to this state."""
 
 
 @dataclass(frozen=True)
 class Removed(Event):
-    """An undo took back a character's arrival."""
+    """Undo removed a character by reverting their creation."""
 
     name: str
 
@@ -517,5 +483,4 @@ Roll = Rolled | BotchedByFreeze | RolledUnseen
 
 
 def roll_in(events: Iterable[Event]) -> Roll | None:
-    """Find a character's roll among some events."""
     return next((event for event in events if isinstance(event, Roll)), None)

@@ -9,7 +9,7 @@ from bot.engine.terms import Harm
 
 
 def take_blow(character: Character, extra: Extra, blow: Blow) -> Outcome:
-    """Mark a box for each point. Stress never marks the last."""
+    """Mark one box per point. Stress never marks the last box."""
     is_harm = blow.harm in (Harm.PHYSICAL, Harm.MENTAL)
     most = extra.boxes if is_harm else max(extra.marked, extra.boxes - 1)
     marked = min(most, extra.marked + blow.points)
@@ -19,12 +19,11 @@ def take_blow(character: Character, extra: Extra, blow: Blow) -> Outcome:
 
 
 def heal(character: Character, extra: Extra, marks: int | None) -> Outcome:
-    """Clear some boxes, or all, which stands it up again."""
+    """Clear `marks` boxes, or all if None. An extra that was down gets back up."""
     return set_marks(character, extra, 0 if marks is None else max(0, extra.marked - marks))
 
 
 def set_marks(character: Character, extra: Extra, marked: int) -> Outcome:
-    """Set how many boxes are marked."""
     if marked == extra.marked:
         return Outcome(character)
     after = replace(extra, marked=marked)

@@ -1,4 +1,4 @@
-"""The bot's own limits, which house rules cannot move."""
+"""The bot's hard limits, which house rules cannot change."""
 
 from bot.engine.errors import LimitError
 
@@ -32,16 +32,16 @@ FILE_BYTES = 256 * 1024
 CAMPAIGN_FILE_BYTES = 8 * 1024 * 1024
 UNPACKED_BYTES = 64 * 1024 * 1024
 CHARACTER_UNPACKED_BYTES = 4 * 1024 * 1024
-BRACKETS_AND_COMMAS = 100_000  # Each value in a file takes one, so these bound the work of parsing it.
+BRACKETS_AND_COMMAS = 100_000  # Each value in a file needs one, so this caps the work of parsing it.
 CAMPAIGN_BRACKETS_AND_COMMAS = 1_500_000
 TEXT_IN_A_FILE = 1000
 QUESTIONS_IN_A_FILE = 1000  # On one character.
 HELD_IN_A_FILE = 30_000  # Conditions, permanent marks and questions, on all of a campaign's characters together.
-STORED_BYTES = 32 * 1024 * 1024  # Of sheets in one import. Every other server's writes wait while they are saved.
+STORED_BYTES = 32 * 1024 * 1024  # All sheets in one import. Saving them blocks every other server's writes.
 
 
 def within(what: str, value: int, least: int, most: int) -> int:
-    """Return the value, or refuse it with its limits."""
+    """Return `value`, or raise `LimitError` if it is out of range. `what` names the value in the message."""
     if not least <= value <= most:
         raise LimitError(f"{what} must be from {least} to {most}, not {value}.")
     return value

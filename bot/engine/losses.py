@@ -1,4 +1,4 @@
-"""Finds what a character lost that no event tells of, so that nothing goes without a word."""
+"""Finds what a character lost that no event reported, so that every loss appears in the summary."""
 
 from collections.abc import Container, Iterator, Sequence
 
@@ -11,7 +11,7 @@ from bot.engine.sheet import Character, Condition, Question
 def untold(
     before: Character, after: Character, told: Sequence[ev.Event], answered: Container[int], rules: Rules
 ) -> Iterator[ev.Event]:
-    """Give an event for each mark, condition, part of a condition and unanswered question that went in silence."""
+    """Yield an event for each mark, clock, note, condition or unanswered question lost without an event in `told`."""
     cleared = {event.box for event in told if isinstance(event, ev.Cleared | ev.BoxIsBack)}
     for box, marks in before.marks.items():
         if after.marked(box) < marks and box not in cleared:
@@ -66,7 +66,7 @@ def _stripped(old: Condition, new: Condition, rules: Rules) -> ev.Stripped:
 
 
 def _is_told(question: Question, told: Sequence[ev.Event]) -> bool:
-    """Tell whether this is a response that was said to be over, or that a roll shows among its threat."""
+    """Return True if the question is a panic response that `told` already shows as ended, or as a roll's threat."""
     ended = [event.response.label for event in ev.only(ev.ResponseEnded, told)]
     used = [source.name for event in ev.only(ev.Rolled, told) for source in event.built.threat]
     return question.ask.label in ended + used

@@ -7,7 +7,7 @@ from bot.engine.names import tidy, units
 
 
 def valid(text: str) -> str:
-    """Tidy each line, and refuse notes that a form could not hold."""
+    """Return the notes with each line tidied, or raise `LimitError` if they are too long for a Discord form."""
     notes = "\n".join(map(tidy, text.splitlines())).strip()
     if units(notes) > limits.NOTES:
         raise LimitError(f"Notes can have {limits.NOTES:,} characters, and these would have {units(notes):,}.")
@@ -15,6 +15,6 @@ def valid(text: str) -> str:
 
 
 def change(before: str, after: str) -> NotesChanged:
-    """Tell which lines came, and which went."""
+    """Return an event that lists the added and removed lines."""
     old, new = (dict.fromkeys(filter(None, each.split("\n"))) for each in (before, after))
     return NotesChanged(tuple(line for line in new if line not in old), tuple(line for line in old if line not in new))

@@ -1,4 +1,4 @@
-"""Fight, Flight and Freeze."""
+"""Panic and its responses: Fight, Flight and Freeze."""
 
 from dataclasses import replace
 
@@ -11,26 +11,25 @@ from bot.engine.terms import Approach, Ask, Response, Side, Tier
 
 
 def ask(character: Character) -> Outcome:
-    """Ask for a response because the story calls for one, with no box marked."""
+    """Ask for a panic response for story reasons, without marking a box."""
     if character.extra:
         raise RuleError(f"{character.name} is an extra, and does not panic.")
     return Outcome(character.asked(Question(Ask.PANIC)))
 
 
 def respond(character: Character, question: Question, response: Response) -> Outcome:
-    """Answer a panic. The response then waits to be used, unless its scene is over or it already waits."""
+    """Answer a panic. The response stays pending until used, unless its scene is over or it is already pending."""
     character = character.without_question(question)
     waiting = character.waiting(Ask(response))
     repeated = waiting is not None
     if not question.late and not repeated:
         character = character.with_question(Question(Ask(response)))
-    elif waiting and waiting.step and not question.late:  # That Flight had its Chase, and this one is offered its own.
+    elif waiting and waiting.step and not question.late:  # The earlier Flight had a Chase. Offer a new one.
         character = character.without_question(waiting).with_question(replace(waiting, step=0))
     return Outcome(character, (ev.Responded(response, question.late, repeated),))
 
 
 def end(character: Character, response: Response) -> Outcome:
-    """End a response, if it is waiting."""
     waiting = character.waiting(Ask(response))
     if waiting is None:
         return Outcome(character)
@@ -38,20 +37,20 @@ def end(character: Character, response: Response) -> Outcome:
 
 
 def came_before_freeze(character: Character, question: Question) -> bool:
-    """Tell whether a frozen character was asked this before they froze, so that it is not the GM Action."""
+    """Return True if the question was asked before the current Freeze, so it does not count as the GM Action."""
     freeze = character.waiting(Ask.FREEZE)
     return freeze is not None and question in character.questions[: character.questions.index(freeze)]
 
 
 def after_gm_action(outcome: Outcome) -> Outcome:
-    """Follow a GM Action on a character, which ends their Freeze."""
+    """End the character's Freeze, as any GM Action on them does."""
     return outcome.then(end, Response.FREEZE)
 
 
 def after_gm_change(before: Character, outcome: Outcome, rules: Rules) -> Outcome:
-    """Follow a GM's change to a sheet. A new mark, or a new or worsened condition, is a GM Action.
+    """End a Freeze if the GM's change counts as a GM Action: a new mark, or a new or worse condition.
 
-    Giving or changing a secret is not.
+    Adding or changing a secret condition does not count.
     """
     if any(event.condition.is_secret for event in ev.only(ev.ConditionEvent, outcome.events)):
         return outcome
@@ -69,6 +68,6 @@ def _is_worse(old: Condition, new: Condition, rules: Rules) -> bool:
 
 
 def worst_physical(character: Character) -> list[Approach]:
-    """List the approaches that Fight may use: the lowest rated, and all of them on a tie."""
+    """Return the lowest-rated physical approaches (several on a tie), one of which Fight must use."""
     lowest = min(character.ratings[approach] for approach in Side.PHYSICAL.approaches)
     return [approach for approach in Side.PHYSICAL.approaches if character.ratings[approach] == lowest]

@@ -1,4 +1,4 @@
-"""Plain dice: a sum of numbers and dice, such as `2d8+1` or `4d6kh3`, with any words after it as a note."""
+"""Plain dice: expressions such as `2d8+1` or `4d6kh3`, optionally followed by a note."""
 
 import re
 import unicodedata
@@ -16,7 +16,7 @@ _TERM = re.compile(
       | (?P<number>[0-9]+) )""",
     re.VERBOSE | re.IGNORECASE | re.ASCII,
 )
-# A note starts with a word or a quotation mark. What starts as dice or as another bot's rule for them is never one.
+# A note starts with a word or a quotation mark. Text that looks like dice or another bot's modifier is not a note.
 _NOTE = re.compile(
     r"""$|[ ]?\#[ ]?|[ ](?![a-z]{1,3}[<>=]?[0-9]|[krx][ ][0-9]|(?:[kd][hl]|d[%f])(?!\w))(?=[^\W\d_]|["“'‘])""",
     re.IGNORECASE,
@@ -30,18 +30,18 @@ _HOW = "Write dice as in 2d8+1, 4d6kh3, 3d6! or d%, and put # before a note."
 
 @dataclass(frozen=True, slots=True)
 class Dice:
-    """Some dice of one kind. `sides` is a number, or a Fate die's or a d66's name."""
+    """One dice term, such as `4d6kh3`. `sides` is a number, "F" for Fate dice, or "66" for a d66."""
 
     sign: int
     count: int
     sides: int | str
     explodes: bool
-    keeps: slice  # Of the dice, lowest first.
+    keeps: slice  # Which dice count, as a slice of the dice sorted lowest first.
 
 
 @dataclass(frozen=True, slots=True)
 class Sum:
-    """A roll as it was read."""
+    """A parsed expression. `written` is its normalized text, and `fixed` is the sum of its constants."""
 
     written: str
     dice: tuple[Dice, ...]
@@ -51,7 +51,7 @@ class Sum:
 
 @dataclass(frozen=True, slots=True)
 class Fell:
-    """One die as it fell: its face, and those of the further throws if it exploded."""
+    """One rolled die. `faces` has more than one entry if the die exploded."""
 
     faces: tuple[int, ...]
     is_kept: bool = True
@@ -59,21 +59,21 @@ class Fell:
 
 @dataclass(frozen=True, slots=True)
 class Total:
-    """A sum as it was written, what each of its kinds of dice showed, and what it came to."""
+    """A rolled expression. `faces` holds the values of the kept dice, one tuple per dice term."""
 
     written: str
     faces: tuple[tuple[int, ...], ...]
     total: int
-    fell: tuple[tuple[Fell, ...], ...] = ()  # The same dice in full, with those that were dropped.
+    fell: tuple[tuple[Fell, ...], ...] = ()  # Every die rolled, including the dropped ones.
 
 
 def parse(text: str) -> Sum:
-    """Read a roll, or refuse it with the part that was not understood."""
+    """Parse an expression and its note. A syntax error quotes the part that was not understood."""
     if len(text) > _LONGEST + limits.NOTE:
         raise LimitError(f"A roll can be {_LONGEST} characters long at most, and its note {limits.NOTE}.")
     if not (typed := tidy(text)):
         raise InputError(f"Give some dice. {_HOW}")
-    plain = "".join(_plain(each) for each in typed)  # Letter for letter, so that the note can be cut from `typed`.
+    plain = "".join(_plain(each) for each in typed)  # Same length as `typed`, so the note can be sliced from it.
     terms: list[re.Match[str]] = []
     at = 0
     while (term := _TERM.match(plain, at)) and (term["signs"] or not terms):
@@ -94,7 +94,7 @@ def parse(text: str) -> Sum:
 
 
 def roll(parsed: Sum, die: Die) -> Total:
-    """Throw a sum's dice. Those that explode count toward the limit too."""
+    """Roll an expression. The extra rolls of exploding dice count toward `limits.PLAIN_DICE`."""
     left = limits.PLAIN_DICE - sum(each.count for each in parsed.dice)
     kinds = []
     for dice in parsed.dice:
@@ -112,17 +112,16 @@ def roll(parsed: Sum, die: Die) -> Total:
 
 
 def throw(text: str, die: Die) -> Total:
-    """Read a sum and throw it."""
     return roll(parse(text), die)
 
 
 def compact(text: str) -> str:
-    """Drop the spaces around signs, and the letter case."""
+    """Normalize to lower case, and remove the spaces around `+`, `-` and `d`."""
     return re.sub(r" ?([-+d]) ?", r"\1", " ".join(unicodedata.normalize("NFKC", text).lower().split()))
 
 
 def is_sum(text: str) -> bool:
-    """Tell plain dice from a pool. `3d6` is a pool, and `30d6` is too many for one."""
+    """Return True if the text is plain dice, not a pool. `3d6` is a pool, but `30d6` is too large to be one."""
     try:
         return not counts_as_both(parse(text).written)
     except RefusedError as error:
@@ -130,13 +129,13 @@ def is_sum(text: str) -> bool:
 
 
 def counts_as_both(text: str) -> bool:
-    """Tell whether a pool is written as plain dice are, so that its total may be wanted too."""
+    """Return True for text such as `3d6`, which is valid both as a pool and as plain dice."""
     found = _A_POOL.fullmatch(compact(text))
     return found is not None and int(found[1]) <= limits.DICE
 
 
 def _plain(letter: str) -> str:
-    """Give the ASCII form of a wide digit or a typeset sign."""
+    """Convert a full-width digit or a typographic sign to ASCII."""
     return usual if len(usual := unicodedata.normalize("NFKC", letter.translate(_SIGNS))) == 1 else letter
 
 

@@ -1,4 +1,4 @@
-"""Ratings as they are typed in a form."""
+"""Parses the approach ratings typed in a form."""
 
 import re
 from collections.abc import Sequence
@@ -9,7 +9,7 @@ from bot.engine.terms import Approach
 
 
 def in_a_row(typed: str, approaches: Sequence[Approach]) -> dict[Approach, int]:
-    """Read a rating for each of some approaches, as in `2 1 3`, `2, 1, 3` or `213`. An empty field gives none."""
+    """Parse one rating per approach, as in `2 1 3`, `2, 1, 3` or `213`. Empty text returns an empty dict."""
     words = [word for word in re.split(r"[\s,;/·]+", typed) if word]
     if len(words) == 1 and len(words[0]) == len(approaches):
         words = list(words[0])

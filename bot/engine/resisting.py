@@ -12,14 +12,14 @@ from bot.engine.terms import Action, Approach, Ask, Result
 
 
 def give(character: Character, blow: Blow, rules: Rules) -> Outcome:
-    """Take harm from the GM, which ends a Freeze."""
+    """Apply harm from the GM, which ends a Freeze."""
     return panic.after_gm_action(track.take_blow(character, blow, rules))
 
 
 def offer(
     character: Character, blow: Blow, threat: int, rules: Rules, resist_with: tuple[Approach, ...] = ()
 ) -> Outcome:
-    """Hold harm until the player takes or resists it. A frozen character, or an extra, just takes it."""
+    """Ask the player to take or resist harm. A frozen character or an extra takes it at once."""
     if character.extra:
         return give(character, blow, rules)
     if character.waiting(Ask.FREEZE):
@@ -29,7 +29,7 @@ def offer(
 
 
 def resist(character: Character, blow: Blow, approach: Approach, attempt: Attempt, rules: Rules, die: Die) -> Outcome:
-    """Roll a Reaction, and take what it leaves of the harm."""
+    """Roll a Reaction, and apply as much of the harm as the result calls for."""
     outcome = rolls.roll(character, approach, attempt, rules, die, capped=True)
     taken = {
         Result.MESSY: max(0, blow.points - rules.number("resist_messy")),
@@ -41,7 +41,7 @@ def resist(character: Character, blow: Blow, approach: Approach, attempt: Attemp
 
 
 def harm_met(character: Character, approach: Approach, action: Action | None) -> Question | None:
-    """Find the oldest waiting harm that a roll resists, if it is a Reaction."""
+    """Return the oldest pending harm that this roll would resist, or None. Only a Reaction resists harm."""
     if action is not Action.REACTION or character.waiting(Ask.FREEZE):
         return None
     harms = (question for question in character.questions if question.ask is Ask.RESIST)
@@ -51,7 +51,7 @@ def harm_met(character: Character, approach: Approach, action: Action | None) ->
 def meet_harm(
     character: Character, harm: Question, approach: Approach, attempt: Attempt, rules: Rules, die: Die
 ) -> Outcome:
-    """Resist waiting harm with a Reaction that the player rolled unasked, at the greater of the two threats."""
+    """Resist pending harm with a Reaction that the player started themselves, using the higher of the two threats."""
     [blow] = filter(None, [harm.blow])
     joined = replace(attempt, threat=max(attempt.threat, harm.attempt.threat))
     return resist(character.without_question(harm), blow, approach, joined, rules, die)

@@ -14,7 +14,7 @@ from bot.engine.terms import Approach, Spend
 
 @dataclass(frozen=True)
 class Struggle:
-    """How a character goes about breaking free."""
+    """The options for an attempt to break free."""
 
     spend: Spend = Spend.LOOSEN
     assisted: bool = False
@@ -22,12 +22,12 @@ class Struggle:
 
 
 def level_of(character: Character) -> int:
-    """Give the character's level of Restrained, which is 0 when they are free."""
+    """Return the character's level of Restrained, or 0 if they are free."""
     return character.restraint.level if character.restraint else 0
 
 
 def set_level(character: Character, level: int, note: str | None, rules: Rules) -> Outcome:
-    """Restrain a character to a level, or free them with 0."""
+    """Set the level of Restrained. Level 0 frees the character."""
     limits.within("A level of Restrained", level, 0, len(rules.holds))
     if level == 0:
         return conditions.remove(character, _restraint(character))
@@ -39,26 +39,24 @@ def set_level(character: Character, level: int, note: str | None, rules: Rules) 
 
 
 def tighten(character: Character, note: str | None, rules: Rules) -> Outcome:
-    """Restrain a character by one more level."""
     if level_of(character) == len(rules.holds):
         raise RuleError(f"{character.name} is already {rules.holds[-1].name}, and Restrained goes no higher.")
     return set_level(character, level_of(character) + 1, note, rules)
 
 
 def loosen(character: Character, rules: Rules) -> Outcome:
-    """Take one level of Restrained off."""
     return set_level(character, _restraint(character).level - 1, None, rules)
 
 
 def check_struggle(character: Character, struggle: Struggle, rules: Rules) -> None:
-    """Refuse an attempt that cannot work, before anything is rolled or spent."""
+    """Raise `RuleError` if the attempt cannot work. Call this before anything is rolled or spent."""
     hold = rules.holds[_restraint(character).level - 1]
     if struggle.spend is Spend.REPOSITION and hold.needs_help and not struggle.assisted:
         raise RuleError(f"{character.name} is {hold.name}, and needs an ally's help to change position.")
 
 
 def break_free(character: Character, impact: int, struggle: Struggle, rules: Rules) -> Outcome:
-    """Set Impact against the hold. Any that is left loosens it one level, or changes position."""
+    """Subtract the Restrained level from the Impact. Any Impact left removes one level, or changes position."""
     check_struggle(character, struggle, rules)
     level = level_of(character)
     terms = [(impact, "Impact")]
@@ -77,7 +75,7 @@ def break_free(character: Character, impact: int, struggle: Struggle, rules: Rul
 def roll_to_break_free(
     character: Character, approach: Approach, attempt: Attempt, struggle: Struggle, rules: Rules, die: Die
 ) -> Outcome:
-    """Roll for the Impact, with the opposition as threat dice."""
+    """Roll, with the opposition as threat dice, and try to break free with the result's Impact."""
     check_struggle(character, struggle, rules)
     outcome = rolls.roll(character, approach, attempt, rules, die)
     result = ev.only(ev.Rolled, outcome.events)[0].result

@@ -1,4 +1,4 @@
-"""Finds what is back on a sheet after an undo or a Redo. `losses` finds what has gone."""
+"""Finds what Undo or Redo restored on a sheet. `losses` finds what was removed."""
 
 from collections.abc import Iterator
 
@@ -8,7 +8,7 @@ from bot.engine.terms import Approach, Box
 
 
 def between(before: Character, after: Character) -> Iterator[ev.Event]:
-    """Give an event for each box, condition, clock, rating and count that now stands otherwise."""
+    """Yield an event for each box, condition, clock, rating or Downtime action count that is new or changed."""
     yield from (ev.BoxIsBack(box, after.marked(box)) for box in Box if before.marked(box) != after.marked(box))
     if after.extra and before.extra != after.extra:
         yield ev.BoxesAreBack(after.extra)

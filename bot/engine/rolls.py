@@ -1,4 +1,4 @@
-"""A character's roll: the pool that the sheet makes, and what a waiting response does to it."""
+"""A character's rolls: building the pool from the sheet, and applying Fight, Flight and Freeze."""
 
 from dataclasses import replace
 
@@ -16,7 +16,7 @@ _USED_BY = {Action.CLASH: Response.FIGHT, Action.CHASE: Response.FLIGHT}
 
 
 def build_pool(character: Character, approach: Approach, attempt: Attempt, rules: Rules) -> BuiltPool:
-    """Work out the dice and the threat dice, and where each comes from."""
+    """Return the dice and threat dice for a roll, each with its source."""
     dice = [Source(character.ratings[approach], approach.label)]
     if attempt.bonus:
         dice.append(Source(attempt.bonus, "bonus"))
@@ -39,9 +39,9 @@ def build_pool(character: Character, approach: Approach, attempt: Attempt, rules
 def roll(
     character: Character, approach: Approach, attempt: Attempt, rules: Rules, die: Die, *, capped: bool = False
 ) -> Outcome:
-    """Make a roll, which uses up a waiting Fight or Flight that applies to it.
+    """Roll for a character, using up any pending Fight or Flight that applies.
 
-    A pool past the limit is refused, or if it is `capped`, because nobody could change it, cut down.
+    A pool over the limit raises `LimitError`. With `capped`, for rolls that nobody can adjust, it is trimmed instead.
     """
     if attempt.action is Action.REACTION and character.waiting(Ask.FREEZE):
         raise RuleError(f"{character.name} froze, and gets no Reaction until the GM has acted.")
@@ -62,14 +62,14 @@ def roll(
 
 
 def bearing_on(character: Character, side: Side | None, rules: Rules) -> tuple[Condition, ...]:
-    """List the conditions to show with a roll of typed dice: all that the table sees, less the other side's."""
+    """Return the public conditions to show with a roll of typed dice: those that affect `side`, or all if None."""
     seen = (each for each in character.conditions if secrecy.of_condition(character, each).is_public)
     in_play = (each for each in seen if each.tier is not Tier.PERMANENT and (rules.has_track or not each.box))
     return tuple(each for each in in_play if side is None or side in each.sides_in(rules))
 
 
 def called_roll(character: Character, approach: Approach, attempt: Attempt, rules: Rules, die: Die) -> Outcome:
-    """Make a roll that the GM called for, which a frozen character botches unless it is Fight's Clash."""
+    """Make a roll that the GM called for. A frozen character botches it, unless it is the Clash from their Fight."""
     if character.waiting(Ask.FREEZE) and _response_used(character, attempt.action) is not Response.FIGHT:
         return botch(character, approach, attempt)
     return roll(character, approach, attempt, rules, die, capped=True)
@@ -78,14 +78,14 @@ def called_roll(character: Character, approach: Approach, attempt: Attempt, rule
 def answer_call(
     character: Character, call: Question, approach: Approach, attempt: Attempt, rules: Rules, die: Die
 ) -> Outcome:
-    """Make a call's roll. One that was called for before a Freeze is rolled as usual, and does not end it."""
+    """Roll to answer a GM's call. A call made before a Freeze is rolled normally and does not end the Freeze."""
     if panic.came_before_freeze(character, call):
         return roll(character.without_question(call), approach, attempt, rules, die, capped=True)
     return called_roll(character.without_question(call), approach, attempt, rules, die)
 
 
 def call_met(character: Character, approach: Approach, action: Action | None) -> Question | None:
-    """Find the oldest call that a roll fits. With no action type named, it fits any."""
+    """Return the oldest pending call that this roll would answer. An `action` of None matches any action type."""
     calls = (q for q in character.questions if q.ask is Ask.CALL and not _must_wait(character, q))
     return next((q for q in calls if q.approach in (None, approach) and action in (None, q.attempt.action)), None)
 
@@ -93,24 +93,24 @@ def call_met(character: Character, approach: Approach, action: Action | None) ->
 def meet_call(
     character: Character, call: Question, approach: Approach, attempt: Attempt, rules: Rules, die: Die
 ) -> Outcome:
-    """Answer a call with a roll that the player made unasked, at the greater of the two threats."""
+    """Answer a call with a roll that the player started themselves, using the higher of the two threats."""
     asked = call.attempt
     joined = replace(attempt, action=asked.action, threat=max(attempt.threat, asked.threat))
     return answer_call(character, call, approach, joined, rules, die).noting(ev.CallMet(call))
 
 
 def botch(character: Character, approach: Approach | None, attempt: Attempt) -> Outcome:
-    """Botch a frozen character's roll with no dice thrown, which ends the Freeze."""
+    """Botch a frozen character's roll without rolling dice, and end the Freeze."""
     return panic.after_gm_action(Outcome(character, (ev.BotchedByFreeze(approach, attempt),)))
 
 
 def _must_wait(character: Character, call: Question) -> bool:
-    """Tell whether this is a Reaction that a later Freeze has put off until the GM has acted."""
+    """Return True for a Reaction called for before a Freeze, which must wait until the GM has acted."""
     return call.attempt.action is Action.REACTION and panic.came_before_freeze(character, call)
 
 
 def _disadvantage(character: Character, approach: Approach, action: Action, rules: Rules) -> list[Source]:
-    """Give the threat of the worst disadvantage on a roll, where house rules put a price on that."""
+    """Return the threat from the roll's worst disadvantage, if house rules make disadvantages add threat."""
     if not (rules.number("minor_threat") or rules.number("major_threat")):
         return []
     priced = (
@@ -138,5 +138,5 @@ def _response_used(character: Character, action: Action) -> Response | None:
 def _bears_on(condition: Condition, approach: Approach, action: Action, rules: Rules) -> bool:
     if entry := condition.entry_in(rules):
         return entry.bears_on(approach, action)
-    # A penalty already shows among the dice. A made-up condition with none might bear on anything.
+    # A penalty is already listed with the dice. A custom condition without one could affect any roll.
     return not condition.penalty and not condition.box and condition.tier is not Tier.PERMANENT

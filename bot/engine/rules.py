@@ -1,4 +1,4 @@
-"""The shape of the rules in `data/`, and how house rules lie over them."""
+"""Dataclasses for the rules in `data/`, and how house rules override them."""
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
@@ -14,7 +14,7 @@ TRACK_IS_OFF = f"A GM turns it on with /campaign rules ruling:{HARM_TRACK} value
 
 
 def approaches_in(words: Collection[str]) -> tuple[Approach, ...]:
-    """List the approaches that some words cover: their own names, a side's, or `all`."""
+    """Return the approaches that `words` select. Each word is an approach, a side or `all`."""
     return tuple(each for each in Approach if _covers(words, each))
 
 
@@ -24,17 +24,17 @@ def _covers(words: Collection[str], approach: Approach) -> bool:
 
 @dataclass(frozen=True, kw_only=True)
 class Passage:
-    """What the rule texts say about something, and what this bot rules where they are silent."""
+    """Rules text: `rule` is what the game's rules say, and `ruling` is what the bot decides where they are silent."""
 
     rule: str = ""
     ruling: str = ""
     needs_track: bool = False
-    without_track: str = ""  # In place of both, at a table with no Harm track.
+    without_track: str = ""  # Replaces `rule` and `ruling` when the Harm track is off.
 
 
 @dataclass(frozen=True, kw_only=True)
 class BoxRule(Passage):
-    """A place on the track, and what its last mark brings."""
+    """The rules for one Harm track box, including what happens when it fills."""
 
     side: Side
     threat: int
@@ -48,26 +48,24 @@ class BoxRule(Passage):
 
 @dataclass(frozen=True, kw_only=True)
 class ResponseRule(Passage):
-    """Fight, Flight or Freeze."""
-
     threat: int = 0
 
 
 @dataclass(frozen=True)
 class Meaning:
-    """What a result means. `takes` and `deals` name the ruling for the harm that it calls for."""
+    """What a result means. `takes` and `deals` are the keys of the rulings that set how much harm it causes."""
 
     meaning: str
     takes: str = ""
     deals: str = ""
     gains: int = 0
     concedes: int = 0
-    told: str = ""  # The meaning as it follows a name.
+    told: str = ""  # The meaning worded to follow a character's name, as in "takes harm".
 
 
 @dataclass(frozen=True)
 class ResultRule:
-    """A result's general meaning, and its meaning in some types of action."""
+    """A result's general meaning, with overrides for some action types."""
 
     meaning: str
     actions: Mapping[Action, Meaning]
@@ -75,7 +73,7 @@ class ResultRule:
 
 @dataclass(frozen=True)
 class Entry:
-    """A condition as the catalogue has it."""
+    """A condition's definition in the catalogue."""
 
     name: str
     tier: Tier
@@ -87,15 +85,15 @@ class Entry:
     turns: int = 0
     each_turn: bool = False
     upgrade: str = ""
-    disadvantage: bool | None = None  # None: as the standard entry of this name has it, if there is one.
+    disadvantage: bool | None = None  # None: use the value of the standard entry with this name, if any.
 
     def bears_on(self, approach: Approach, action: Action) -> bool:
-        """Tell whether a roll shows this condition."""
+        """Return True if this condition is shown on a roll with this approach and action type."""
         return action in self.shown_on or _covers(self.shown_on, approach)
 
     @property
     def sides(self) -> tuple[Side, ...]:
-        """The sides whose actions it can bear on. An action type can be on either."""
+        """The sides whose rolls this condition can affect. One that is shown on an action type affects both."""
         return tuple(
             side for side in Side if any(self.bears_on(x, action) for x in side.approaches for action in Action)
         )
@@ -112,7 +110,7 @@ class Hold:
 
 @dataclass(frozen=True)
 class Ruling:
-    """A number that the rule texts leave open, and how far house rules may move it."""
+    """A number that the game's rules leave open, and the range that house rules may set it to."""
 
     value: int
     least: int
@@ -122,7 +120,7 @@ class Ruling:
 
 @dataclass(frozen=True)
 class HouseRules:
-    """Where a campaign departs from the standard rules."""
+    """A campaign's differences from the standard rules."""
 
     rulings: Mapping[str, int] = field(default_factory=dict)
     conditions: tuple[Entry, ...] = ()
@@ -131,7 +129,7 @@ class HouseRules:
 
 @dataclass(frozen=True)
 class Rules:
-    """The rules in force."""
+    """A complete rule set: the standard rules, or those with a campaign's house rules applied."""
 
     boxes: Mapping[Box, BoxRule]
     responses: Mapping[Response, ResponseRule]
@@ -142,12 +140,11 @@ class Rules:
     procedures: Mapping[str, Passage]
 
     def number(self, ruling: str) -> int:
-        """Look up a numeric ruling."""
         return self.rulings[ruling].value
 
     @property
     def has_track(self) -> bool:
-        """Whether the campaign plays the Harm track, with all that goes with it: pools, panic, Chases and Downtime."""
+        """Whether the campaign uses the Harm track, and with it pools, panic, Chases and Downtime."""
         return bool(self.number(HARM_TRACK))
 
     def side(self, side: Side) -> list[Box]:
@@ -159,7 +156,7 @@ class Rules:
         return {side: [box for box, rule in self.boxes.items() if rule.side is side] for side in Side}
 
     def entry(self, name: str) -> Entry | None:
-        """Look a condition up in the catalogue."""
+        """Look up a condition in the catalogue."""
         return self._catalogue.get(fold(name))
 
     @cached_property
@@ -167,7 +164,7 @@ class Rules:
         return {fold(entry.name): entry for entry in self.conditions}
 
     def box_of(self, name: str) -> Box | None:
-        """Find the box that brings the condition of this name, as Wounded brings Wound."""
+        """Return the box that causes the named condition, such as Wounded for Wound."""
         return self._bringers.get(fold(name))
 
     @cached_property
@@ -175,12 +172,11 @@ class Rules:
         return {fold(rule.lasting): box for box, rule in reversed([*self.boxes.items()]) if rule.lasting}
 
     def meaning(self, result: Result, action: Action) -> Meaning:
-        """Say what a result means in a type of action."""
         rule = self.results[result]
         return rule.actions.get(action) or Meaning(rule.meaning)
 
     def under(self, house: HouseRules) -> "Rules":
-        """Lay house rules over these."""
+        """Return these rules with the house rules applied."""
         entries = {fold(entry.name): entry for entry in (*self.conditions, *map(self._completed, house.conditions))}
         dropped = {fold(name) for name in house.dropped}
         rulings = {
@@ -189,7 +185,7 @@ class Rules:
         return replace(self, rulings=rulings, conditions=tuple(e for k, e in entries.items() if k not in dropped))
 
     def departures(self, other: "Rules") -> HouseRules:
-        """Work out the house rules that turn these rules into the others."""
+        """Return the house rules that would turn these rules into `other`."""
         return HouseRules(
             rulings={key: other.number(key) for key in self.rulings if other.number(key) != self.number(key)},
             conditions=tuple(
@@ -199,7 +195,7 @@ class Rules:
         )
 
     def _completed(self, entry: Entry) -> Entry:
-        """Fill in what house rules leave out, as any from before that key existed do."""
+        """Default `disadvantage` to the standard entry's value. Older house rules do not have that key."""
         usual = own.disadvantage if (own := self.entry(entry.name)) else None
         if entry.disadvantage is None or bool(entry.disadvantage) == bool(usual):
             return replace(entry, disadvantage=usual)

@@ -12,7 +12,7 @@ from bot.engine.terms import Ask, Lasts, Response, Tier
 
 
 def start_turn(character: Character, channel: int, rules: Rules) -> Outcome:
-    """Open a turn, which counts for every condition that the character has by now."""
+    """Start a turn. It counts toward the duration of every condition that the character already has."""
     outcome = _close_turn(character)
     counting = tuple(
         replace(held, counting=True, new_duration=False, new_reminder=False) for held in outcome.character.conditions
@@ -22,20 +22,20 @@ def start_turn(character: Character, channel: int, rules: Rules) -> Outcome:
 
 
 def end_turn(character: Character, rules: Rules) -> Outcome:
-    """Close the character's turn if one is open: durations run down and reminders come due."""
+    """End the character's turn, if one is open, and count down durations and reminders."""
     if character.turn_in is None:
         return Outcome(character)
     return _close_turn(character).then(_call_attention, rules)
 
 
 def keep(character: Character, condition: Condition) -> Outcome:
-    """Answer a reminder by keeping the condition, to be reminded again after as many turns."""
+    """Answer a reminder by keeping the condition, and restart the reminder's countdown."""
     kept = replace(condition, remind_in=condition.remind_after)
     return Outcome(character.with_condition(kept), (ev.Edited(kept),))
 
 
 def breather(character: Character, rules: Rules) -> Outcome:
-    """Clear the Minors that were not set to last until cleared."""
+    """Take a brief rest: clear every Minor except those set to last until cleared."""
     outcome = Outcome(character)
     for held in filter(_is_passing, character.conditions):
         outcome = outcome.then(conditions.remove, held)
@@ -92,12 +92,12 @@ def _call_attention(character: Character, rules: Rules) -> Outcome:
 
 
 def _settle_questions(outcome: Outcome) -> Outcome:
-    """Make panics late, let calls lapse, and say nothing of a reminder whose condition has gone with the scene."""
+    """Mark panics as late, drop calls, record ignored Minors, and drop reminder events for cleared conditions."""
     character = outcome.character
     questions = (
         replace(q, late=True) if q.ask is Ask.PANIC else q for q in character.questions if q.ask is not Ask.CALL
     )
-    # An earlier scene's stay, because opening Downtime ends the scene again while its Escalate is still on offer.
+    # Keep the Minors ignored earlier: opening Downtime ends the scene again while Escalate is still offered for them.
     cleared = (event.condition for event in ev.only(ev.Ignored, outcome.events))
     ignored = tuple({fold(minor.handle): minor for minor in (*character.ignored, *cleared)}.values())
     gone = [due for due in ev.only(ev.ReminderDue, outcome.events) if not character.condition(due.condition.id)]

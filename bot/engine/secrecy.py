@@ -1,4 +1,4 @@
-"""Who may know each part of a sheet and each event, among those who know of the character."""
+"""The audience of each condition, question and event. The character's own audience applies on top of it."""
 
 from bot.engine import events as ev
 from bot.engine.audience import GMS, PUBLIC, Audience
@@ -15,14 +15,14 @@ _UNDER_A_VEIL = (
 
 
 def of_condition(character: Character, held: Condition) -> Audience:
-    """Give a condition's audience. One that comes with a box is as public as the track."""
+    """Return a condition's audience. A condition from a Harm track box is visible to whoever can see the track."""
     if held.is_secret:
         return Audience.of(character.player) if held.secret is not Secret.GM and character.player else GMS
     return GMS if character.veiled and (held.box or held.tier is Tier.PERMANENT) else PUBLIC
 
 
 def of_question(character: Character, question: Question, about: Condition | None = None) -> Audience:
-    """Give a question's audience. `about` is its condition, if that has left the sheet."""
+    """Return a question's audience. Pass its condition as `about` if that is no longer on the sheet."""
     if character.veiled and question.ask not in _ASKED_IN_THE_OPEN:
         return GMS
     about = about or (character.condition(question.condition) if question.condition else None)
@@ -30,7 +30,6 @@ def of_question(character: Character, question: Question, about: Condition | Non
 
 
 def of_event(character: Character, event: ev.Event) -> Audience:
-    """Give the audience of something that happened to a character."""
     if isinstance(event, ev.ConditionEvent):
         return of_condition(character, event.condition)
     if isinstance(event, ev.Dropped):

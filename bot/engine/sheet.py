@@ -1,4 +1,4 @@
-"""A character's sheet. These classes are stored as JSON: a new field is `ADDED_LATER`, a rename needs a migration."""
+"""Character sheets. They are stored as JSON, so a new field needs `ADDED_LATER` and a rename needs a migration."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -12,7 +12,7 @@ from bot.engine.storing import ADDED_LATER
 from bot.engine.terms import Action, Approach, Ask, Box, Fate, Harm, Lasts, Response, Secret, Side, Tier
 
 PERMANENT_MARK = "Permanent mark"
-_SECRET_IDS = 1_000_000  # Secret conditions are numbered from here, so that no open one's id tells of them.
+_SECRET_IDS = 1_000_000  # Secret conditions' ids start here, so that no gap in the public ids reveals one.
 _SECRET_TAGS = {
     Secret.GM: "secret",
     Secret.PLAYER: "secret, shared with the player",
@@ -30,57 +30,54 @@ class Project:
 
 @dataclass(frozen=True, slots=True)
 class Condition:
-    """A condition that a character has."""
-
     id: int
     name: str
     tier: Tier
     note: str = ""
-    penalty: tuple[Approach, ...] | None = None  # None: whatever the catalogue says.
-    lasts: Lasts | None = None  # None: as its tier does.
+    penalty: tuple[Approach, ...] | None = None  # None: use the catalogue's penalty.
+    lasts: Lasts | None = None  # None: use the tier's default duration.
     turns: int = 0
     turns_left: int = 0
     remind_after: int = 0
     remind_in: int = 0
-    counting: bool = False  # The character's open turn started after this was given.
+    counting: bool = False  # True if the current turn counts for it, because it was added before the turn began.
     track: Project | None = None
     level: int = 0  # Restrained only.
-    box: Box | None = None  # The box that it clears with.
-    entry: Entry | None = None  # The catalogue's entry as it was, in case house rules drop it.
-    new_duration: bool = False  # It was set in the open turn, which therefore does not count for it.
+    box: Box | None = None  # The box that caused it. Clearing either clears both.
+    entry: Entry | None = None  # A copy of the catalogue entry, in case house rules drop it.
+    new_duration: bool = False  # The duration was set during the current turn, so that turn does not count.
     new_reminder: bool = False
     secret: Secret = field(default=Secret.NO, metadata=ADDED_LATER)
 
     @property
     def is_secret(self) -> bool:
-        """Whether it is kept from the table."""
         return self.secret is not Secret.NO
 
     @property
     def tags(self) -> list[str]:
-        """The words that mark it as a secret, for a reader who knows it."""
+        """The labels shown next to a secret condition."""
         return [_SECRET_TAGS[self.secret]] if self.is_secret else []
 
     @property
     def handle(self) -> str:
-        """Its name, told apart from an open condition's if it is secret."""
+        """The name, plus `[secret]` if it is secret, to tell it from a public condition of the same name."""
         return f"{self.name} [secret]" if self.is_secret else self.name
 
     def label(self, note_length: int = 40) -> str:
-        """Name the condition with the start of its note, as in `Broken (left arm)`."""
+        """Return the name with the start of the note, as in `Broken (left arm)`."""
         return f"{self.name} ({clip(self.note, note_length)})" if self.note else self.name
 
     def entry_in(self, rules: Rules) -> Entry | None:
-        """Give the catalogue's entry for this, unless it was made up."""
+        """Return the catalogue entry, or None for a custom condition."""
         return rules.entry(self.name) or self.entry
 
     def sides_in(self, rules: Rules) -> tuple[Side, ...]:
-        """List the sides that it can bear on. A made-up one that costs no dice might bear on anything."""
+        """Return the sides whose rolls this can affect. A custom condition with no penalty affects both."""
         entry, costs_on = self.entry_in(rules), {each.side for each in self.penalty_in(rules)}
         return tuple(side for side in Side if side in costs_on or (side in entry.sides if entry else not costs_on))
 
     def penalty_in(self, rules: Rules) -> tuple[Approach, ...]:
-        """List the approaches that lose a die to this."""
+        """Return the approaches that get -1d from this condition."""
         if self.penalty is not None:
             return self.penalty
         entry = self.entry_in(rules)
@@ -89,7 +86,7 @@ class Condition:
 
 @dataclass(frozen=True, slots=True)
 class Blow:
-    """Harm as it was given. `wound` and `approach` describe the first lasting condition that it brings."""
+    """One instance of harm or Stress. `wound` and `approach` describe the first lasting condition that it causes."""
 
     harm: Harm
     points: int
@@ -100,7 +97,7 @@ class Blow:
 
 @dataclass(frozen=True, slots=True)
 class Attempt:
-    """What is asked of a roll, apart from its approach."""
+    """The options for a roll, other than its approach."""
 
     action: Action = Action.BASIC
     bonus: int = 0
@@ -110,7 +107,7 @@ class Attempt:
 
 @dataclass(frozen=True, slots=True)
 class Question:
-    """Something that waits for a player or the GM. The engine asks it; `play` gives it its id and cause."""
+    """Something that waits for a player or the GM. The engine creates it, and `bot.play` sets `id` and `cause`."""
 
     ask: Ask
     id: int = 0
@@ -130,7 +127,7 @@ class Question:
 
     @property
     def needs_answer(self) -> bool:
-        """Whether anyone is still asked. Once its Chase is on, Flight only waits for a roll."""
+        """False for a Flight whose Chase has started, which only waits for a roll."""
         return not (self.ask is Ask.FLIGHT and self.step)
 
 
@@ -143,13 +140,12 @@ class Extra:
 
     @property
     def is_down(self) -> bool:
-        """Whether the last box is marked."""
         return self.marked >= self.boxes
 
 
 @dataclass(frozen=True, slots=True)
 class Clock:
-    """A clock, on a sheet or of a campaign."""
+    """A progress clock, which belongs to a character or to the campaign."""
 
     id: int
     name: str
@@ -160,18 +156,16 @@ class Clock:
 
     @property
     def audience(self) -> Audience:
-        """Who may know of it."""
         return audience_of(self.made_in, hidden=self.hidden)
 
     @property
     def tags(self) -> list[str]:
-        """The word that marks it as a secret."""
         return tags_of(self.made_in, hidden=self.hidden)
 
 
 @dataclass(frozen=True, slots=True)
 class Since:
-    """How a character stood before this scene changed them, and how they have answered its panics."""
+    """A snapshot of a character from before this scene changed them, plus their panic responses in the scene."""
 
     marks: Mapping[Box, int]
     conditions: tuple[str, ...]
@@ -181,7 +175,7 @@ class Since:
 
 @dataclass(frozen=True, slots=True)
 class Character:
-    """Everything about one character, so that a change to them is undone without knowing the rule that made it."""
+    """All of a character's state, so that a change can be undone without knowing which rule made it."""
 
     id: int
     name: str
@@ -189,46 +183,44 @@ class Character:
     player: int | None = None  # None for an NPC.
     hidden: bool = False
     retired: bool = False
-    chosen: int = 0  # A player's active character is the one of theirs where this is highest.
+    chosen: int = 0  # Of a player's characters, the one with the highest value is active.
     marks: Mapping[Box, int] = field(default_factory=dict)
     conditions: tuple[Condition, ...] = ()
     questions: tuple[Question, ...] = ()
     actions: int = 0  # Downtime actions left.
     turn_in: int | None = None  # The channel where their turn is open.
-    ignored: tuple[Condition, ...] = ()  # The Minors that a scene's end cleared, and the GM may yet escalate.
+    ignored: tuple[Condition, ...] = ()  # Minors cleared at the end of a scene, which the GM can still escalate.
     former_player: int | None = None
     turn: int = 0  # The id of their open turn: the action that started it, or in release 2 any number.
-    downtime: int = 0  # The same for their latest Downtime.
-    rested: bool = False  # In the Downtime that is open.
+    downtime: int = 0  # The id of their latest Downtime, chosen in the same way as `turn`.
+    rested: bool = False  # True if they have rested in the current Downtime.
     portrait: str = ""
     extra: Extra | None = None
     clocks: tuple[Clock, ...] = ()
-    scene: int = 0  # The named scene that they are in, for as long as that is open.
+    scene: int = 0  # The named scene that they are in, while that scene is open.
     away: bool = False
     round: int = 0  # The latest round of this scene in which they had a turn.
     since: Since | None = None
-    # The highest id of any condition that they have lost. Sheets that differ only in this are the same in play.
+    # The highest id of any condition that they have lost. It is ignored when sheets are compared.
     last_lost: int = field(default=0, compare=False, metadata=ADDED_LATER)
     last_secret_lost: int = field(default=0, compare=False, metadata=ADDED_LATER)
     made_in: int = field(default=0, metadata=ADDED_LATER)  # An NPC's named scene, whose privacy it shares.
     fate: Fate = field(default=Fate.RETIRES, metadata=ADDED_LATER)  # How they left play, if they have.
     fate_by_gm: bool = field(default=False, metadata=ADDED_LATER)
     veiled: bool = field(default=False, metadata=ADDED_LATER)
-    notes: str = field(default="", metadata=ADDED_LATER)  # The GM's.
+    notes: str = field(default="", metadata=ADDED_LATER)  # The GM's notes.
 
     @property
     def audience(self) -> Audience:
-        """Who may know that they exist."""
+        """Who may know that this character exists."""
         return audience_of(self.made_in, hidden=self.hidden)
 
     @property
     def tags(self) -> list[str]:
-        """The words that mark them as a secret."""
         return tags_of(self.made_in, hidden=self.hidden) + ["veiled"] * self.veiled
 
     @property
     def is_extra(self) -> bool:
-        """Whether they have plain boxes in place of the Harm track."""
         return self.extra is not None
 
     @property
@@ -237,39 +229,36 @@ class Character:
         return self.extra is not None and self.extra.is_down
 
     def marked(self, box: Box) -> int:
-        """Count the marks in a box."""
         return self.marks.get(box, 0)
 
     def waiting(self, ask: Ask) -> Question | None:
-        """Find the first open question of a kind."""
+        """Return the first pending question of this kind, or None."""
         return next((question for question in self.questions if question.ask is ask), None)
 
     def condition(self, condition_id: int) -> Condition | None:
-        """Find a condition by its id."""
         return next((held for held in self.conditions if held.id == condition_id), None)
 
     @property
     def in_force(self) -> tuple[Condition, ...]:
-        """The conditions that cost them something. On a player's character a secret does not, or it would show."""
+        """The conditions whose penalties apply. A player character's secret ones do not, as rolls would show them."""
         return tuple(held for held in self.conditions if not held.is_secret) if self.player else self.conditions
 
     @property
     def restraint(self) -> Condition | None:
-        """The character's Restrained condition."""
         return next((held for held in self.conditions if held.level), None)
 
     @property
     def next_condition_id(self) -> int:
-        """An id that none of the character's conditions has or had, so that an old button never meets a new one."""
+        """An id that this character has never used, so that an old button cannot act on a new condition."""
         return 1 + max([self.last_lost, *(held.id for held in self.conditions if not held.is_secret)])
 
     @property
     def next_secret_id(self) -> int:
-        """The same, for a secret condition."""
+        """Like `next_condition_id`, for a secret condition."""
         return 1 + max([_SECRET_IDS, self.last_secret_lost, *(held.id for held in self.conditions)])
 
     def with_marks(self, box: Box, marks: int) -> "Character":
-        """Set the marks in a box, with no side effect."""
+        """Set the marks in a box, without triggering any rule."""
         wanted = {**self.marks, box: marks}
         return replace(self, marks={each: wanted[each] for each in Box if wanted.get(each)})
 
@@ -279,7 +268,7 @@ class Character:
         return replace(self, conditions=tuple(by_id.values()))
 
     def without_condition(self, condition: Condition) -> "Character":
-        """Drop a condition and the questions about it."""
+        """Remove a condition and the questions about it."""
         return replace(
             self,
             conditions=tuple(held for held in self.conditions if held.id != condition.id),
@@ -293,11 +282,10 @@ class Character:
         )
 
     def with_question(self, question: Question) -> "Character":
-        """Add a question."""
         return replace(self, questions=(*self.questions, question))
 
     def asked(self, question: Question) -> "Character":
-        """Add a question that the GM chose to ask, unless too many wait. One that the track raises is never refused."""
+        """Add a question from the GM, or raise `LimitError` if too many are pending. The track's own have no limit."""
         if sum(each.ask in (Ask.CALL, Ask.PANIC, Ask.RESIST) for each in self.questions) >= limits.WAITING:
             raise LimitError(
                 f"{self.name} has {limits.WAITING} calls, panics and harms waiting, which is the limit. "
@@ -306,6 +294,5 @@ class Character:
         return self.with_question(question)
 
     def without_question(self, question: Question) -> "Character":
-        """Drop a question."""
         index = self.questions.index(question)
         return replace(self, questions=self.questions[:index] + self.questions[index + 1 :])

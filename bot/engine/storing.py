@@ -1,4 +1,4 @@
-"""What a dataclass that is stored as JSON has to declare about its fields."""
+"""Field metadata for dataclasses that are stored as JSON."""
 
 from types import MappingProxyType
 

@@ -1,15 +1,13 @@
-"""The game's vocabulary. The values are stored and sit in posted buttons, so they never change."""
+"""Enums for the game's terms. The values are stored and used in posted buttons, so they must never change."""
 
 from enum import StrEnum, auto
 from functools import cached_property
 
 
 class Term(StrEnum):
-    """A word of the game."""
-
     @cached_property
     def label(self) -> str:
-        """The word as players read it."""
+        """The term as it is shown to players."""
         return self.value.capitalize()
 
 
@@ -21,7 +19,7 @@ class Side(Term):
 
     @cached_property
     def approaches(self) -> tuple["Approach", ...]:
-        """The three approaches that this side's threat falls on."""
+        """The three approaches that this side's threat applies to."""
         return tuple(approach for approach in Approach if approach.side is self)
 
 
@@ -37,7 +35,7 @@ class Approach(Term):
 
     @cached_property
     def side(self) -> Side:
-        """The side whose threat this approach carries."""
+        """The side whose threat applies to this approach."""
         physical = self in (Approach.FORCE, Approach.DISCIPLINE, Approach.FINESSE)
         return Side.PHYSICAL if physical else Side.MENTAL
 
@@ -55,8 +53,6 @@ class Box(Term):
 
 
 class Harm(Term):
-    """A type of harm."""
-
     PHYSICAL = auto()
     MENTAL = auto()
     STRESS = auto()
@@ -65,7 +61,7 @@ class Harm(Term):
 
 
 class Action(Term):
-    """What a roll is for."""
+    """A roll's action type."""
 
     BASIC = auto()
     CLASH = auto()
@@ -87,8 +83,6 @@ class Result(Term):
 
 
 class Response(Term):
-    """An answer to panic."""
-
     FIGHT = auto()
     FLIGHT = auto()
     FREEZE = auto()
@@ -104,7 +98,7 @@ class Tier(Term):
 
 
 class Lasts(Term):
-    """A duration that replaces the one of a condition's tier."""
+    """A duration that overrides the default for a condition's tier."""
 
     SCENE = auto()
     TURNS = auto()
@@ -117,11 +111,11 @@ class Secret(Term):
     NO = auto()
     GM = auto()
     PLAYER = auto()
-    UNTOLD = auto()  # As PLAYER, on a sheet that a GM is shown before the player has been told. It is never stored.
+    UNTOLD = auto()  # Shown to a GM in place of PLAYER until the player has been told. It is never stored.
 
 
 class Look(Term):
-    """How hurt a veiled NPC is, as the table sees it."""
+    """How hurt a veiled NPC looks to the players."""
 
     UNHURT = auto()
     HURT = auto()
@@ -144,7 +138,7 @@ class Spend(Term):
 
 
 class Ask(Term):
-    """What a question waits for. A chosen response waits as one until it is used."""
+    """The kind of a question. A chosen Fight, Flight or Freeze is also stored as a question until it is used."""
 
     PANIC = auto()
     STRESS = auto()

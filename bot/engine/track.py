@@ -13,17 +13,16 @@ STRESS_BOXES = (Box.FATIGUE, Box.FOG)
 
 
 def is_full(character: Character, box: Box, rules: Rules) -> bool:
-    """Tell whether a box has all its marks."""
     return character.marked(box) >= rules.boxes[box].size
 
 
 def threat(character: Character, side: Side, rules: Rules) -> dict[Box, int]:
-    """Give one side's threat dice, by the box that adds them."""
+    """Return the threat dice that each full box on a side adds."""
     return {box: rules.boxes[box].threat for box in rules.side(side) if is_full(character, box, rules)}
 
 
 def take_blow(character: Character, blow: Blow, rules: Rules) -> Outcome:
-    """Take harm of any type."""
+    """Apply harm or Stress of any type, to a character or an extra."""
     if character.extra:
         outcome = extras.take_blow(character, character.extra, blow)
         return outcome.noting(ev.DescriptionUnused()) if blow.wound or blow.approach else outcome
@@ -36,7 +35,7 @@ def take_blow(character: Character, blow: Blow, rules: Rules) -> Outcome:
 
 
 def take_harm(character: Character, side: Side, points: int, rules: Rules) -> Outcome:
-    """Mark the next box on one side, a point at a time."""
+    """For each point, mark the first box on that side that is not full."""
     outcome = Outcome(character)
     for left in range(points, 0, -1):
         box = next((box for box in rules.side(side) if not is_full(outcome.character, box, rules)), None)
@@ -47,7 +46,7 @@ def take_harm(character: Character, side: Side, points: int, rules: Rules) -> Ou
 
 
 def take_stress(character: Character, points: int, rules: Rules, named: Box | None = None) -> Outcome:
-    """Take Stress, and ask where it goes only if no side was named and both have room."""
+    """Apply Stress. The player is asked where it goes only if no box is `named` and Fatigue and Fog both have room."""
     outcome = Outcome(character)
     for left in range(points, 0, -1):
         room = room_for_stress(outcome.character, rules)
@@ -64,7 +63,7 @@ def take_stress(character: Character, points: int, rules: Rules, named: Box | No
 
 
 def place_stress(character: Character, question: Question, box: Box, rules: Rules) -> Outcome:
-    """Put one waiting point where the player chose, and the rest too once there is no choice left."""
+    """Put one pending point of Stress in `box`. Any others are placed too, once there is no choice left."""
     character, left = character.without_question(question), question.points
     if len(room_for_stress(character, rules)) < len(STRESS_BOXES):
         return take_stress(character, left, rules, box)
@@ -76,7 +75,7 @@ def place_stress(character: Character, question: Question, box: Box, rules: Rule
 
 
 def clear(character: Character, box: Box, marks: int | None = None) -> Outcome:
-    """Clear some of a box's marks, or all. Its condition and its open questions go with it."""
+    """Clear `marks` marks from a box, or all if None. Also remove the box's condition and pending questions."""
     before = character.marked(box)
     after = 0 if marks is None else max(0, before - marks)
     if after == before:
@@ -90,7 +89,6 @@ def clear(character: Character, box: Box, marks: int | None = None) -> Outcome:
 
 
 def clear_all(character: Character) -> Outcome:
-    """Clear both sides of the track."""
     outcome = Outcome(character)
     for box in Box:
         outcome = outcome.then(clear, box)
@@ -98,7 +96,7 @@ def clear_all(character: Character) -> Outcome:
 
 
 def set_by_hand(character: Character, box: Box, marks: int, rules: Rules) -> Outcome:
-    """Set a box's marks with no spill and no panic. A box still brings its lasting condition."""
+    """Set a box's marks without causing a spill or a panic. The box still adds its lasting condition."""
     before = character.marked(box)
     if marks <= before:
         return clear(character, box, before - marks)
@@ -106,19 +104,18 @@ def set_by_hand(character: Character, box: Box, marks: int, rules: Rules) -> Out
 
 
 def lasting_condition(character: Character, box: Box, rules: Rules) -> Condition:
-    """Make the Wound, Scar or Instability that a box brings, not yet described."""
+    """Create the Wound, Scar or Instability that a box causes, with no description yet."""
     name = rules.boxes[box].lasting
     project = Project(0, rules.number(f"{name.lower()}_track"))
     return Condition(character.next_condition_id, name, Tier.LASTING, track=project, box=box)
 
 
 def room_for_stress(character: Character, rules: Rules) -> list[Box]:
-    """List the sides that can still take a point of Stress."""
     return [box for box in STRESS_BOXES if not is_full(character, box, rules)]
 
 
 def _mark(character: Character, box: Box, rules: Rules) -> Outcome:
-    """Add one mark, with all that the box brings once it is full."""
+    """Add one mark. If that fills the box, apply its panic, lasting condition and spill."""
     rule, before = rules.boxes[box], character.marked(box)
     character = character.with_marks(box, before + 1)
     marked = ev.Marked(box, before, before + 1)
@@ -150,7 +147,7 @@ def _leave_lasting(character: Character, box: Box, rules: Rules) -> Outcome:
 
 
 def _describe_first_lasting(outcome: Outcome, blow: Blow) -> Outcome:
-    """Put the description that came with the harm on its condition, and ask only for what is missing."""
+    """Copy the blow's description to the first condition that it caused, and ask only for what is missing."""
     gained = ev.only(ev.Gained, outcome.events)
     if not gained:
         return outcome.noting(ev.DescriptionUnused())

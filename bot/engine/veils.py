@@ -1,4 +1,4 @@
-"""Veiled NPCs: the table sees who they are and how hurt they look, and none of their numbers."""
+"""Veiled NPCs: players see who they are and how hurt they look, but none of their numbers."""
 
 from dataclasses import dataclass, fields, replace
 
@@ -13,13 +13,12 @@ from bot.engine.track import STRESS_BOXES
 
 @dataclass(frozen=True, slots=True)
 class Glimpse(Character):
-    """A sheet with no ratings, track or count of boxes, and in their place one word for how hurt it is, if any."""
+    """A sheet with its ratings and marks removed. `look` says how hurt it is, or is None if the Harm track is off."""
 
     look: Look | None = None
 
 
 def look_of(character: Character) -> Look:
-    """Say in a word how hurt a character is."""
     if extra := character.extra:
         is_hurt, is_bad = extra.marked > 0, 2 * extra.marked >= extra.boxes
     else:
@@ -28,13 +27,13 @@ def look_of(character: Character) -> Look:
 
 
 def glimpse(character: Character) -> Glimpse:
-    """Take the numbers off a sheet."""
+    """Return the sheet as players see it when the NPC is veiled."""
     extra = character.extra and Extra(1, int(character.down))
     return _as_glimpse(replace(character, ratings={}, marks={}, extra=extra), look_of(character))
 
 
 def without_track(character: Character) -> Character:
-    """Give a sheet as a table sees it that plays only the conditions. An extra keeps its boxes."""
+    """Return the sheet as it is shown when the Harm track is off. An extra keeps its boxes."""
     held = tuple(each for each in character.conditions if not (each.box or each.tier is Tier.PERMANENT))
     bare = replace(character, ratings={}, marks={}, conditions=held)
     return bare if character.extra else _as_glimpse(bare, None)
@@ -45,7 +44,7 @@ def _as_glimpse(character: Character, look: Look | None) -> Glimpse:
 
 
 def with_result_apart(outcome: Outcome) -> Outcome:
-    """Put before a veiled character's roll what the table is told of it."""
+    """Prepend a public, result-only event for each roll by a character who is veiled but not hidden."""
     if outcome.character.hidden or not outcome.character.veiled:
         return outcome
     return Outcome(outcome.character, (*filter(None, map(_as_told, outcome.events)), *outcome.events))
@@ -66,7 +65,7 @@ def _as_told(event: ev.Event) -> ev.Event | None:
 
 
 def keep_back(character: Character, rules: Rules) -> Outcome:
-    """Make secret what was prepared for a hidden NPC who comes out veiled: its conditions and its clocks."""
+    """Make an NPC's conditions and clocks secret, for when a hidden NPC is revealed as veiled."""
     outcome = Outcome(replace(character, clocks=tuple(replace(each, hidden=True) for each in character.clocks)))
     for held in character.conditions:
         if conditions.can_be_secret(held) and not held.is_secret:

@@ -1,1 +1,1 @@
-"""The sentences that describe the game, for cards, the history and /rules alike."""
+"""The text that describes the game, shared by cards, the history and /rules."""

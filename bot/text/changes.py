@@ -12,12 +12,12 @@ FATES = {Fate.RETIRES: "retired", Fate.DIES: "died"}
 
 
 def label(condition: Condition) -> str:
-    """Name a condition with its level, so that a change of level counts as a difference."""
+    """Return a condition's name with its level, so that a change of level counts as a difference."""
     return f"{condition.name} {condition.level}" if condition.level else condition.name
 
 
 def between(was: Since, now: Since, character: Character) -> list[str]:
-    """List what lasts of the difference, and how the character answered any panic in between."""
+    """List the lasting differences between two snapshots, and the character's panic responses in between."""
     lasting = [box for box in Box if box not in STRESS_BOXES]
     marked = [box for box in lasting if box in now.marks and box not in was.marks]
     cleared = [box.label for box in lasting if box in was.marks and box not in now.marks]

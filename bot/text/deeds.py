@@ -5,15 +5,14 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True, eq=False)
 class Deed:
-    """A headline to fill in with `name` and `about`, and a last line. Deeds are compared by identity, not by words."""
+    """A headline template with `{name}` and `{about}`, and an optional last line. Deeds are compared by identity."""
 
     headline: str
     footnote: str = ""
     only_heads: bool = False  # If no lines come under the headline, no summary is posted.
-    may_be_secret: bool = False  # Only whoever may know of its first event is told of it.
+    may_be_secret: bool = False  # The headline is shown only to readers who may see its first event.
 
     def told(self, name: str, about: str) -> str:
-        """Fill the headline in."""
         return self.headline.format(name=name, about=about)
 
 
@@ -46,7 +45,7 @@ HEALS = Deed("{name} heals")
 HAS_TRACK_SET = Deed("{name} has their track set", may_be_secret=True)
 PANICS = Deed("{name} panics")
 RESPONSES = {"fight": "fights", "flight": "flees", "freeze": "freezes"}
-"""What `RESPONDS` is about, for each answer to a panic."""
+"""The `about` text of `RESPONDS` for each panic response."""
 RESPONDS = Deed("{name} {about}", may_be_secret=True)
 UNFREEZES = Deed("{name} comes out of the Freeze", may_be_secret=True)
 IS_EXCUSED = Deed("{name} need not answer")
@@ -78,7 +77,7 @@ OF_SEVERAL = {
     LOSES: LOSES_SEVERAL,
     GAINS: GAINS,
 }
-"""What a deed becomes when one action does it to several of a character's conditions."""
+"""The plural form of each deed, for an action that changes several of a character's conditions."""
 IS_HELD = Deed("{name} is {about}")
 IS_FREE = Deed("{name} is free")
 STRUGGLES = Deed("{name} struggles")

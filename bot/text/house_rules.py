@@ -1,4 +1,4 @@
-"""What a change of house rules changes."""
+"""Describes a change of house rules."""
 
 from collections.abc import Iterator
 from dataclasses import fields
@@ -7,7 +7,7 @@ from bot.engine.rules import HARM_TRACK, Entry, Rules
 
 
 def changes(old: Rules, new: Rules) -> list[str]:
-    """List what differs, a line to each ruling and to each key of a condition."""
+    """Return one line for each changed ruling, changed condition field, and added or dropped condition."""
     difference = old.departures(new)
     return [
         *(_ruling(key, old.number(key), value) for key, value in difference.rulings.items()),

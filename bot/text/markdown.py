@@ -8,7 +8,7 @@ from bot.engine.names import units
 PAGE = 3800
 """An embed's description holds 4,096 characters. The rest is room for a heading or a last line."""
 CONTENT = 1950
-"""A message's own text holds 2,000."""
+"""A message's content holds 2,000 characters."""
 
 # discord.py's escape_markdown leaves links, mentions, emoji codes and numbered lists alive.
 _MARKUP = re.compile(
@@ -25,22 +25,22 @@ _MARKUP = re.compile(
 
 
 def escape(text: str) -> str:
-    """Make text show letter for letter."""
+    """Escape text so that Discord shows it literally."""
     return _MARKUP.sub(lambda found: "\\" + found[0], text)
 
 
 def bold(text: str) -> str:
-    """Show plain text in bold."""
+    """Escape text and make it bold."""
     return f"**{escape(text)}**"
 
 
 def mention(user: int) -> str:
-    """Mention a user. That pings only in a card's content, and only if the card is addressed to them."""
+    """Return a user mention. It pings only in a card's content, and only if the card is addressed to that user."""
     return f"<@{user}>"
 
 
 def pages(blocks: Iterable[str], size: int = PAGE) -> list[str]:
-    """Pack blocks of lines into as few pages as keep each block whole. There is always a first page."""
+    """Pack blocks into pages, splitting only a block that is longer than a page. Always return at least one page."""
     done: list[list[str]] = [[]]
     room = size
     for piece in (piece for block in blocks for piece in _pieces(block, size)):
@@ -54,13 +54,13 @@ def pages(blocks: Iterable[str], size: int = PAGE) -> list[str]:
 
 
 def fitted(blocks: Iterable[str], size: int = PAGE) -> str:
-    """Give as much of some blocks as fits a size, with an ellipsis if that is not all."""
+    """Join as many blocks as fit in `size`, and add an ellipsis if any text was left out."""
     first, *cut = pages(blocks, size - 2)
     return first + " …" * bool(cut)
 
 
 def shared_out(blocks: list[str], size: int) -> list[str]:
-    """Fit some blocks into a size together. Short ones stay whole, and the long ones share what is left."""
+    """Truncate blocks so that together they fit in `size`. Short ones stay whole, and long ones share the rest."""
     fair = size
     for left, block in zip(range(len(blocks), 0, -1), sorted(blocks, key=units), strict=True):
         fair = size // left
@@ -71,7 +71,7 @@ def shared_out(blocks: list[str], size: int) -> list[str]:
 
 
 def _pieces(block: str, size: int) -> Iterator[str]:
-    """Split a block that no page could hold: at line ends if it has any, or else at spaces."""
+    """Split a block that is longer than a page, at line breaks if possible, or else at spaces."""
     while units(block) >= size:
         head = block[: size - 1]
         if units(head) >= size:

@@ -1,4 +1,4 @@
-"""Tells the engine's events as lines of plain text, for summaries and the history alike."""
+"""Turns the engine's events into lines of plain text, for summaries and the history."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -29,15 +29,13 @@ class Role(StrEnum):
 
 
 class Line(NamedTuple):
-    """A line of plain text."""
-
     text: str
     role: Role = Role.PLAIN
 
 
 @dataclass(frozen=True)
 class Told:
-    """Something that happened, in words. The headline is empty if the events were told without a `Deed`."""
+    """A headline and its lines. The headline is empty if there was no `Deed`."""
 
     headline: str
     lines: list[Line]
@@ -49,12 +47,12 @@ class Told:
 
     @property
     def verdict(self) -> str | None:
-        """How the roll went, if there was one."""
+        """The text of the roll's result line, or None if there was no roll."""
         return next((line.text for line in self.lines if line.role is Role.VERDICT), None)
 
 
 def tell(deed: Deed | None, name: str, about: str, events: Sequence[ev.Event], rules: Rules) -> Told:
-    """Tell a deed and its events in order, with all that moved on the track in one line."""
+    """Describe a deed and its events in order, with all Harm track changes merged into one line."""
     lines: list[Line] = []
     moves = DOT.join(_track_piece(event, rules) for event in _merged(events))
     if struggles := ev.only(ev.Struggled, events):  # Breaking free has its own verdict, in place of the roll's.
@@ -69,7 +67,7 @@ def tell(deed: Deed | None, name: str, about: str, events: Sequence[ev.Event], r
         elif moves:
             lines.append(Line(moves[0].upper() + moves[1:]))
             moves = ""
-    if made := ev.roll_in(events):  # Its verdict names whoever rolled.
+    if made := ev.roll_in(events):  # Reword the verdict to name the character who rolled.
         resisted = ev.only(ev.Resisted, events)
         verdict = (
             f"{made.result.label}: {name} takes {_share(resisted[0])}"
@@ -88,7 +86,7 @@ def _share(resisted: ev.Resisted) -> str:
 
 
 def _what_is_back(name: str, events: Sequence[ev.Event], rules: Rules) -> list[Line]:
-    """Tell the state that an undo or a Redo has brought back, in one sentence."""
+    """Describe in one sentence the state that Undo or Redo restored."""
     single = [each for each in ev.only(ev.BoxIsBack, events) if rules.boxes[each.box].size == 1]
     states = {
         "back at {}": ", ".join(filter(None, (_back(event, rules) for event in events if event not in single))),
@@ -100,7 +98,7 @@ def _what_is_back(name: str, events: Sequence[ev.Event], rules: Rules) -> list[L
 
 
 def _back(event: ev.Event, rules: Rules) -> str:
-    """Give a piece of the state that an undo or a Redo has brought back."""
+    """Return one event's phrase for `_what_is_back`, or "" if the event restored nothing."""
     match event:
         case ev.BoxIsBack(box, marks):
             return f"{box.label} {marks}"
@@ -115,7 +113,7 @@ def _back(event: ev.Event, rules: Rules) -> str:
 
 
 def _merged(events: Sequence[ev.Event]) -> Iterator[ev.Marked | ev.Cleared | ev.Spilled]:
-    """Join marks that follow each other in one box into `Fog 0 → 3`. Skip a spill's mark, which the spill implies."""
+    """Merge consecutive marks in one box, as in `Fog 0 → 3`. Skip a spill's mark, which the spill already implies."""
     moves = (
         event
         for previous, event in pairwise((None, *events))
@@ -293,7 +291,7 @@ def _clocks_and_chases(event: ev.Event, _rules: Rules) -> Iterator[str]:
             yield f"{before.name}: {before.ticks}/{before.size} → {_clock(clock)}"
         case ev.ClockRemoved(clock):
             yield f"{clock.name} is gone, at {clock.ticks}/{clock.size}."
-        case ev.ChaseEnded(chase):  # It is a kind of ChaseMoved, so it comes first.
+        case ev.ChaseEnded(chase):  # A subclass of ChaseMoved, so it must come first.
             yield wording.chase_result(chase)
         case ev.ChaseMoved(chase):
             yield f"Chase: {wording.chase_standing(chase)}."
@@ -336,4 +334,4 @@ def _preparation(event: ev.Event, rules: Rules) -> Iterator[str]:
 
 
 _AREAS = (_harm, _sheet, _answers, _conditions, _rolls, _typed_dice, _clocks_and_chases, _campaign, _preparation)
-"""Each gives the lines for its own kinds of event, and nothing for the rest. A test checks that none is missed."""
+"""Each function yields lines for its own event types only. A test checks that every event type is covered."""

@@ -1,4 +1,4 @@
-"""Each kind of question: who answers it, what it says, and its buttons. `bot.play.answers` has what they do."""
+"""The text and buttons of each kind of question, and who answers it. `bot.play.answers` handles the presses."""
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
@@ -21,7 +21,7 @@ GM_ACTIONS = {"harm": "Harm", "condition": "Condition", "clock": "Clock"}
 
 
 class Choice(NamedTuple):
-    """A button. Its value sits in posted messages, so it never changes."""
+    """A button. Its `value` is stored in posted messages, so it must never change."""
 
     label: str
     value: str
@@ -39,7 +39,6 @@ class Asked:
 
     @property
     def kind(self) -> "QuestionKind":
-        """How this kind of question is asked."""
         return kind_of(self.question.ask)
 
     @property
@@ -55,7 +54,7 @@ class Asked:
 
 @dataclass(frozen=True, kw_only=True)
 class QuestionKind:
-    """How one kind of question is asked. `waits` and `lapses` are plain text, and the rest is markdown."""
+    """The text and buttons for one kind of question. `waits` and `lapses` return plain text, the rest markdown."""
 
     waits: Callable[[Question, str], str]  # A few words for a list, given the name of the question's condition.
     lapses: Callable[[Question, str], str]  # A sentence for when it goes unanswered. Others like it may remain.
@@ -63,13 +62,12 @@ class QuestionKind:
     choices: Callable[[Asked], Iterable[Choice]]
     to_several: Callable[[Asked], str] = lambda _: "these wait for an answer."
     unanswered: Callable[[Asked], str] = lambda asked: f"waits: {escape(waiting(asked.question, asked.held))}"
-    guide: Callable[[Asked], str] = lambda _: ""  # Under the question, when it is one character's.
+    guide: Callable[[Asked], str] = lambda _: ""  # Help shown under a question to a single character.
     for_gm: Callable[[Question, Rules], bool] = lambda *_: False  # An NPC's questions are all the GM's.
 
 
 @cache
 def kind_of(ask: Ask) -> QuestionKind:
-    """Give the words and buttons of a kind of question."""
     match ask:
         case Ask.PANIC:
             return QuestionKind(
@@ -169,12 +167,12 @@ def kind_of(ask: Ask) -> QuestionKind:
 
 
 def waiting(question: Question, about: Condition | None) -> str:
-    """Say in a few plain words what a question waits for. `about` is its condition, if it has one."""
+    """Return a short plain-text label for a pending question. `about` is its condition, if it has one."""
     return kind_of(question.ask).waits(question, about.name if about else "")
 
 
 def lapsed(question: Question, about: Condition | None) -> str:
-    """Tell, in a sentence, of a question that went with no answer."""
+    """Return the sentence shown when a question is dropped without an answer."""
     return kind_of(question.ask).lapses(question, about.name if about else "")
 
 
@@ -199,7 +197,7 @@ def _reminder_choices(asked: Asked) -> Iterator[Choice]:
 
 
 def _by_approach(verb: str, approaches: Iterable[Approach]) -> Iterator[Choice]:
-    """Give a choice for each approach, two to a row, which is what fits a phone."""
+    """Return a button for each approach, two per row so that they fit on a phone."""
     return (Choice(verb + approach.label, approach, row=index // 2) for index, approach in enumerate(approaches))
 
 
@@ -229,7 +227,7 @@ def _harm(question: Question) -> str:
 
 
 def is_any_roll(question: Question) -> bool:
-    """Tell whether a call leaves both the approach and the action open."""
+    """Return True if the call specifies neither an approach nor an action type."""
     return question.approach is None and question.attempt.action is Action.BASIC
 
 

@@ -1,4 +1,4 @@
-"""The rules in force, by topic, from the same data that the engine runs on."""
+"""The topics of /rules, built from the same data that the engine uses."""
 
 import re
 from collections import defaultdict
@@ -40,7 +40,7 @@ class Section(NamedTuple):
 
 
 def look_up(rules: Rules, typed: str) -> tuple[str, list[Section]]:
-    """Find a topic. Any pool, such as `2d1t`, finds how pools are written."""
+    """Return the name and sections of the topic that matches `typed`. Any pool, such as `2d1t`, finds `3d2t`."""
     known = index(rules)
     wanted = _NOTATION if is_notation(typed) and rules.has_track and not rules.entry(typed) else typed
     topic = names.pick(wanted, known, "rules topic", " /rules with no topic lists them all.")
@@ -48,12 +48,12 @@ def look_up(rules: Rules, typed: str) -> tuple[str, list[Section]]:
 
 
 def is_notation(typed: str) -> bool:
-    """Tell whether this is a pool or a change to one, such as `3d2t` or `+1t`."""
+    """Return True for a pool or a pool modifier, such as `3d2t` or `+1t`."""
     return bool(_IN_NOTATION.fullmatch(names.fold(typed)))
 
 
 def index(rules: Rules) -> dict[str, list[Section]]:
-    """Gather every topic."""
+    """Return the sections of every topic, by topic name."""
     found = defaultdict(list)
     for name, section in _sections(rules):
         found[name].append(section)

@@ -1,4 +1,4 @@
-"""How conditions, pools and dice are put into words, wherever they are shown."""
+"""Shared wording for conditions, pools, dice and Chases."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -19,7 +19,7 @@ DOWNTIME_CHOICES = {REST: "Rest"} | {box.value: f"Recover from {box.label}" for 
 
 
 def approaches(chosen: tuple[Approach, ...]) -> str:
-    """Name some approaches as briefly as is exact."""
+    """Name the approaches briefly, using `every approach` or `mental approaches` where that is exact."""
     if len(chosen) == len(Approach):
         return "every approach"
     side = next((side for side in Side if side.approaches == chosen), None)
@@ -27,12 +27,12 @@ def approaches(chosen: tuple[Approach, ...]) -> str:
 
 
 def sentence(phrase: str) -> str:
-    """Give a phrase a capital and a full stop."""
+    """Capitalize a phrase and add a full stop."""
     return f"{phrase[0].upper()}{phrase[1:]}."
 
 
 def marks(character: Character, rules: Rules) -> list[str]:
-    """List what is marked, as in `Fog 4` and `Panicked`."""
+    """List the marked boxes, as in `Fog 4` and `Panicked`. For a `Glimpse`, return only how hurt it looks."""
     if isinstance(character, Glimpse):
         return [character.look] if character.look else []
     if extra := character.extra:
@@ -43,26 +43,26 @@ def marks(character: Character, rules: Rules) -> list[str]:
 
 
 def box_change(box: Box, before: int, after: int, rules: Rules) -> str:
-    """Say how a box changed, as in `Fog 1 → 3` or `now Panicked`."""
+    """Describe a change to a box, as in `Fog 1 → 3` or `now Panicked`."""
     if rules.boxes[box].size > 1:
         return f"{box.label} {before} → {after}"
     return f"{'now' if after else 'no longer'} {box.label}"
 
 
 def amount(blow: Blow) -> str:
-    """Say how much of what, as in `2 Mental harm` or `1 Stress`."""
+    """Format a blow as `2 Mental harm` or `1 Stress`."""
     return f"{blow.points} {blow.harm.label}{' harm' if blow.harm in (Harm.PHYSICAL, Harm.MENTAL) else ''}"
 
 
 def name(condition: Condition, rules: Rules) -> str:
-    """Name a condition, with its level if it has one."""
+    """Return a condition's name, with its level if it has one."""
     if condition.level:
         return f"{condition.name} {condition.level}, {rules.holds[condition.level - 1].name}"
     return condition.name
 
 
 def details(condition: Condition, rules: Rules) -> str:
-    """Give what follows a condition's name, as in ` (left arm) · Minor · this scene`."""
+    """Return the text that follows a condition's name, as in ` (left arm) · Minor · this scene`."""
     return DOT.join([f" ({condition.note})" if condition.note else "", *facts(condition, rules)])
 
 
@@ -85,7 +85,7 @@ def facts(condition: Condition, rules: Rules) -> list[str]:
 
 
 def meaning(condition: Condition, rules: Rules) -> str:
-    """Say what a condition means at the table. A made-up one has only its note."""
+    """Return a condition's rules text, or "" for a custom condition."""
     if condition.level:
         return rules.holds[condition.level - 1].limits
     entry = condition.entry_in(rules)
@@ -93,24 +93,23 @@ def meaning(condition: Condition, rules: Rules) -> str:
 
 
 def _disadvantage(condition: Condition) -> str:
-    """Say how great a disadvantage is, which goes with the tier that the condition has now."""
+    """Name the disadvantage by the condition's current tier, which may differ from the catalogue's."""
     return f"{condition.tier} disadvantage" if condition.tier in (Tier.MINOR, Tier.MAJOR) else "disadvantage"
 
 
 def entry_meaning(entry: Entry) -> str:
-    """Say what a catalogue's entry means, with its figures first."""
     figures = [f"{n:+} {word}" for n, word in ((entry.effort, "Effort"), (entry.impact, "Impact")) if n]
     return "; ".join(filter(None, [*figures, entry.meaning]))
 
 
 def reminder(condition: Condition, rules: Rules) -> str:
-    """Give a condition's one-line reminder."""
+    """Return a condition's name, note and meaning on one line."""
     named = name(condition, rules) + (f" ({condition.note})" if condition.note else "")
     return ": ".join(filter(None, [named, meaning(condition, rules)]))
 
 
 def bearing(conditions: Sequence[Condition], rules: Rules) -> str:
-    """Sum up in a line the conditions that bear on a roll, with their Effort and their Impact added together."""
+    """Summarize in one line the conditions that affect a roll, with their total Effort and Impact."""
     if len(conditions) == 1:
         return reminder(conditions[0], rules)
     figures = _figures(conditions, rules)
@@ -119,7 +118,7 @@ def bearing(conditions: Sequence[Condition], rules: Rules) -> str:
 
 
 def bearing_by_side(conditions: Sequence[Condition], rules: Rules) -> list[str]:
-    """List conditions, and add up their Effort and Impact for each side apart, since an action is on only one."""
+    """List the conditions, then total their Effort and Impact per side, since an action uses only one side."""
     held = _in_a_row(conditions, rules)
     sums = {side: _figures([each for each in conditions if side in each.sides_in(rules)], rules) for side in Side}
     return [held, *(f"{side.label}: {figures}" for side, figures in sums.items() if figures)]
@@ -136,7 +135,7 @@ def _figures(conditions: Sequence[Condition], rules: Rules) -> str:
 
 
 def fell(total: Total) -> str:
-    """Show plain dice as they fell, with the throws of one that exploded joined, and those that were dropped last."""
+    """Format rolled plain dice. An exploded die shows as `6+3`, and dropped dice come last."""
 
     def kind(dice: Sequence[Fell]) -> str:
         kept, dropped = (
@@ -149,7 +148,7 @@ def fell(total: Total) -> str:
 
 
 def kind(sheet: Character, rules: Rules) -> str:
-    """Sum up a kind of NPC in a line."""
+    """Summarize a kind of NPC from the bestiary in one line."""
     ratings = [", ".join(f"{each.label} {sheet.ratings[each]}" for each in Approach)] * rules.has_track
     boxes = f"boxes: {sheet.extra.boxes}" if sheet.extra else "the whole track" if rules.has_track else "no boxes"
     held = (name(each, rules) for each in sheet.conditions)
@@ -157,37 +156,35 @@ def kind(sheet: Character, rules: Rules) -> str:
 
 
 def shared_secret(character: Character, held: Condition, rules: Rules) -> str:
-    """Tell a player of a secret on their character."""
+    """Return the message that tells a player about a secret condition on their character."""
     what = DOT.join(filter(None, [held.name + details(replace(held, secret=Secret.NO), rules), meaning(held, rules)]))
     return f"Only you and the GM know this of {character.name}: {what}."
 
 
 def has_notes(character: Character) -> list[str]:
-    """Say that there are notes on someone, if there are."""
     return ["has notes"] if character.notes else []
 
 
 def asked(approach: Approach | None, attempt: Attempt) -> str:
-    """Say what a roll is, as in `Clash with Force`."""
+    """Name a roll, as in `Clash with Force`."""
     if approach is None:
         return "Roll" if attempt.action is Action.BASIC else attempt.action.label
     return approach.label if attempt.action is Action.BASIC else f"{attempt.action.label} with {approach.label}"
 
 
 def roll(made: Roll) -> str:
-    """Say what was rolled, as in `Clash with Force · 2d1t`."""
+    """Name a finished roll with its pool, as in `Clash with Force · 2d1t`."""
     pool = [str(made.throw.pool)] if isinstance(made, Rolled) else ["frozen"] * isinstance(made, BotchedByFreeze)
     return DOT.join([asked(made.approach, made.attempt), *pool])
 
 
 def verdict(result: Result, action: Action, rules: Rules, name: str = "") -> str:
-    """Say how a roll went and what that means, as in `Botched: you take harm`, or with a name `Mira takes harm`."""
+    """Return a result and its meaning, as in `Botched: you take harm`, or with `name`, `Botched: Mira takes harm`."""
     meant = rules.meaning(result, action)
     return f"{result.label}: {f'{name} {meant.told}' if name and meant.told else meant.meaning}"
 
 
 def sources(built: BuiltPool) -> str:
-    """Say where each die and each threat die came from."""
     rating, *others = built.dice
     dice = [f"{rating.dice}d {rating.name}", *(f"{source.dice:+}d {source.name}".strip() for source in others)]
     threat = [f"{source.dice:+}t {source.name}".strip() for source in built.threat]
@@ -195,7 +192,7 @@ def sources(built: BuiltPool) -> str:
 
 
 def thrown(throw: Throw) -> str:
-    """Show the dice as they fell, and what threat did."""
+    """Format a pool's rolled dice, and say how threat changed the result."""
     pieces = [f"Dice {', '.join(map(str, throw.dice))}" + ("" if throw.pool.dice else " (no dice: the lower counts)")]
     if throw.threat:
         pieces.append(f"Threat {', '.join(map(str, throw.threat))}")
@@ -208,7 +205,7 @@ def thrown(throw: Throw) -> str:
 
 
 def roll_call(names: Iterable[str]) -> str:
-    """List names, and give those of a numbered group by their numbers: `Cultist 1, 2, 4`."""
+    """Join names with commas, shortening a numbered group to `Cultist 1, 2, 4`."""
     found, last = [], None
     for name in names:
         group, _, number = name.rpartition(" ")
@@ -218,7 +215,7 @@ def roll_call(names: Iterable[str]) -> str:
 
 
 def plural(name: str) -> str:
-    """Name several of a kind, by the usual English rules. A name that ends in s, or not in a letter, stays as it is."""
+    """Return the English plural of a name. A name that ends in s, or not in an ASCII letter, is unchanged."""
     if name.endswith("s") or not (name[-1].isascii() and name[-1].isalpha()):
         return name
     for ending, several in (
@@ -235,12 +232,10 @@ def plural(name: str) -> str:
 
 
 def chase_standing(chase: Chase) -> str:
-    """Say how both tracks of a Chase stand."""
     return f"runners {chase.ours}/{chase.length}, {chase.against or 'opposition'} {chase.theirs}/{chase.length}"
 
 
 def chase_result(chase: Chase) -> str:
-    """Say how a Chase ended, and where its tracks stood."""
     return f"{chase_end(chase)}: {chase_standing(chase)}."
 
 
