@@ -21,7 +21,8 @@ LAUNCHER = "HARMTRACK_LAUNCHER"
 
 _QUOTES = "\"'“”‘’`"
 _SHELL = "$ENV:"  # Key prefix for a setting from a `set` or `$env:` line. A plain line takes priority.
-_NAMES_A_SETTING = re.compile(rf"(?i)[^#]*(?<![_/\\])(?:({TOKEN})|HARM_?T[^./=]{{0,7}}DB)\b")  # Even with a typo.
+_NAME = rf"(?<![_/\\])(?:({TOKEN})\b|HARM_?T[^./=]{{0,7}}DB\b|HARMTRACK_D\w+)"  # Even with a typo.
+_NAMES_A_SETTING = re.compile(rf"(?i)[^#]*{_NAME}\s*=|[^#=]*{_NAME}")
 _PLACEHOLDER = re.compile(r"|<.*>|\W*(your|paste)\W*(bot)?.{0,12}token.*|token|change.?me|x+|\.+", re.IGNORECASE)
 _TOKEN_SHAPE = re.compile(r"[\w-]{20,}\.[\w-]{5,}\.[\w-]{25,}")
 _MISTAKES = {
@@ -158,7 +159,7 @@ def _lines(file: Path) -> list[tuple[str, str]]:
 
 def _named_in(line: str) -> str | None:
     named = _NAMES_A_SETTING.match(line)
-    return (TOKEN if named[1] else DATABASE) if named else None
+    return (TOKEN if named[1] or named[2] else DATABASE) if named else None
 
 
 def _read(file: Path) -> Source:

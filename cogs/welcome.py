@@ -30,30 +30,27 @@ class Greeter(commands.Cog):
         self._bot = bot
 
     @commands.Cog.listener()
-    async def on_guild_join(self, guild: discord.Guild) -> None:
+    async def on_ready(self) -> None:
+        """Welcome the servers that added the bot while it was offline, or had no channel that it could post in."""
+        guilds = {guild.id: guild for guild in self._bot.guilds if not guild.unavailable}
         with suppress(RefusedError):  # The database has logged why.
-            await self._bot.game.database.write(partial(upkeep.mark_welcomed, servers=[guild.id]))
-            await self._welcome(guild)
+            for server in await self._bot.game.database.read(partial(upkeep.not_welcomed, servers=guilds)):
+                await self.on_guild_join(guilds[server])
 
     @commands.Cog.listener()
-    async def on_ready(self) -> None:
-        """Welcome servers that added the bot while it was offline. Mark them first, so none is welcomed twice."""
-        guilds = {guild.id: guild for guild in self._bot.guilds if not guild.unavailable}
-        with suppress(RefusedError):
-            for server in await self._bot.game.database.write(partial(upkeep.mark_welcomed, servers=guilds)):
-                await self._welcome(guilds[server])
-
-    async def _welcome(self, guild: discord.Guild) -> None:
-        """Post in the system channel, or else the first writable one. If that fails, retry at the next start."""
+    async def on_guild_join(self, guild: discord.Guild) -> None:
+        """Post in the system channel, or else in the first one where the bot may."""
         places = filter(None, [guild.system_channel, *guild.text_channels])
-        if channel := next((each for each in places if each.permissions_for(guild.me).send_messages), None):
+        channel = next((each for each in places if each.permissions_for(guild.me).send_messages), None)
+        if not channel or self._bot.stopping:
+            return
+        with suppress(RefusedError):
             try:
                 await channel.send(**Post(welcome.draw()).as_message())
             except DELIVERY_FAULTS as error:
                 log.info("A new server's welcome was not posted (%s). /help has its button.", type(error).__name__)
             else:
-                return
-        await self._bot.game.database.write(partial(upkeep.forget_welcome, server=guild.id))
+                await self._bot.game.database.write(partial(upkeep.mark_welcomed, server=guild.id))
 
 
 class Welcome(commands.Cog):

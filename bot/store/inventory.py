@@ -54,7 +54,7 @@ def require_not_lost(path: Path) -> None:
         if not (files.is_blank(path) or files.has_no_tables(path)):
             return
         traces = [] if files.is_blank(log) else [str(log)]  # SQLite would delete it, with the newest changes.
-        traces += [f"the backups in {files.backup_folder(path)}"] if listed(path, ".+") else []
+        traces += [f"the backups in {files.backup_folder(path)}"] if listed(path, f"{_RESTORABLE}|replaced") else []
         if not traces:
             return
         cause = f"{path} is {'empty' if path.exists() else 'missing'}, but there was a database here."

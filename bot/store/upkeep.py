@@ -19,15 +19,14 @@ def save_fact(db: Connection, key: str, value: str) -> None:
     db.execute("INSERT OR REPLACE INTO facts (key, value) VALUES (?, ?)", (key, value))
 
 
-def mark_welcomed(db: Connection, servers: Collection[int]) -> list[int]:
-    """Mark these servers as welcomed. Return those that were not marked before and have no campaign."""
-    mark = "INSERT OR IGNORE INTO facts (key, value) VALUES ('welcomed ' || ?1, ?1)"
-    new = [server for server in servers if db.execute(mark, (server,)).rowcount]
-    return [each for each in new if not db.execute("SELECT 1 FROM campaigns WHERE server_id = ?", (each,)).fetchone()]
+def not_welcomed(db: Connection, servers: Collection[int]) -> list[int]:
+    """Return those of the servers that have had no welcome and have no campaign."""
+    known = "SELECT 1 FROM facts WHERE key = 'welcomed ' || ?1 UNION ALL SELECT 1 FROM campaigns WHERE server_id = ?1"
+    return [server for server in servers if not db.execute(known, (server,)).fetchone()]
 
 
-def forget_welcome(db: Connection, server: int) -> None:
-    db.execute("DELETE FROM facts WHERE key = 'welcomed ' || ?", (server,))
+def mark_welcomed(db: Connection, server: int) -> None:
+    save_fact(db, f"welcomed {server}", str(server))
 
 
 def newest_action(db: Connection, campaign: int) -> int | None:
@@ -50,7 +49,7 @@ def mark_server(db: Connection, server: int, left_at: int | None) -> None:
     """Record when the bot was removed from a server. Pass None when it rejoins."""
     db.execute("UPDATE campaigns SET left_at = ? WHERE server_id = ?", (left_at, server))
     if left_at is not None:
-        forget_welcome(db, server)
+        db.execute("DELETE FROM facts WHERE key = 'welcomed ' || ?", (server,))
 
 
 def mark_servers(db: Connection, present: Collection[int], now: int) -> None:

@@ -70,7 +70,7 @@ async def test_ten_days_with_a_zeroed_page_leave_the_last_good_backup_and_everyt
             await table.env.advance_time(DAY)
         assert (len(good), dailies(simulation)) == (2, good)
         assert 9 <= len(inbox()) <= 10
-        assert all("is damaged" in message and str(good[-1]) in message for message in inbox())
+        assert all("is damaged" in message and good[-1].name in message for message in inbox())
 
     assert cli.main(["doctor"]) == 1
     report = capsys.readouterr().out

@@ -270,6 +270,12 @@ def test_no_daily_is_made_of_a_database_that_is_lost_while_the_bot_runs(path, lo
     assert (refusal.value.backup, list(good.parent.iterdir())) == (good, [good])
 
 
+def test_another_databases_backups_do_not_stop_a_new_one(path):
+    files.backup_folder(path).mkdir(parents=True)
+    (files.backup_folder(path) / f"{path.stem}-test-daily-2026-01-01.db").touch()
+    assert play(path) == []
+
+
 @pytest.mark.skipif(os.name != "posix", reason="needs POSIX file modes")
 async def test_only_the_owner_can_read_the_database_its_side_files_and_its_backups(path, request):
     umask = os.umask(0)

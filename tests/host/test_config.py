@@ -128,12 +128,20 @@ def test_a_token_that_is_not_used_gets_its_file_line_and_cause(name, content, me
         ('NOTE="two \\"\nlines"\nharmtrack_db=a.db', "a.db"),
         ("NAME=a\nHARMTRACK_DB=${NAME}.db", "${NAME}.db"),
         ("OLD_HARMTRACK_DB=b.db\nCOPY=/srv/harmtrack.db\nanother program's line", "harmtrack.db"),
+        ("POSTGRES_DB=harmtrack_db\nBOT_TOKEN=${DISCORD_TOKEN}", "harmtrack.db"),
         ("HARMTRACK_DB=a.db\n$env:HARMTRACK_DB='b.db'", "a.db"),
     ],
 )
 def test_the_usual_dot_env_rules_hold(content, name):
     Path(".env").write_text(content, "utf-8")
     assert database().name == name
+
+
+@pytest.mark.parametrize("name", ["HARMTRACK_DATABASE", "HARMTRACK_DB_PATH", "HARMTRAK_DB"])
+def test_a_near_miss_for_the_database_is_never_passed_over_for_the_default(name):
+    Path(".env").write_text(f"{name}=ours.db")
+    with pytest.raises(config.ConfigError, match="must start with HARMTRACK_DB="):
+        database()
 
 
 def test_a_line_in_a_shells_form_does_not_displace_the_saved_token():

@@ -221,6 +221,7 @@ async def test_a_refused_file_leaves_memory_without_waiting_for_the_collector():
     try:
         with pytest.raises(InputError, match="not a list"):
             await transfer.read_character(transfer.Upload(len(data), lambda: asyncio.sleep(0, data)))
+        await asyncio.get_running_loop().shutdown_default_executor()  # Its thread may not have let go yet.
         left, most = tracemalloc.get_traced_memory()
     finally:
         tracemalloc.stop()
