@@ -1,1 +1,1 @@
-"""Drawing only: state or a result goes in, and a message comes out."""
+"""Builds Discord messages from game state and action results. Nothing here changes or sends anything."""

@@ -12,7 +12,6 @@ _EMPTY = "No kinds yet. Foes, or /gm npc, writes down an NPC with numbers, a por
 
 
 def draw(kinds: list[Character], rules: Rules, page: controls.Page, forget: controls.Forget) -> Card:
-    """Draw a page of kinds, with a page of the menu that forgets one."""
     blocks = [f"- {bold(kind.name)}{DOT}{escape(wording.kind(kind, rules))}" for kind in kinds] or [_EMPTY]
     menu = pickers.menu("Forget a kind", forget, [(str(kind.id), f"Forget {kind.name}") for kind in kinds])
     return paging.page("Bestiary", blocks, page, menu, private=True)

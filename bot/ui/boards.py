@@ -1,4 +1,4 @@
-"""Draws the board, and says what the bot needs to keep one."""
+"""Draws the board, and defines the bot's permissions and invite link."""
 
 import discord
 
@@ -10,11 +10,10 @@ from bot.ui.cards import Card
 PERMISSIONS = discord.Permissions(
     view_channel=True, send_messages=True, send_messages_in_threads=True, embed_links=True, pin_messages=True
 )
-"""All that the bot asks for. An interaction's reply needs none. They let it post, edit and pin its own messages."""
+"""The permissions that the bot requests, to post, edit and pin its own messages. Interaction replies need none."""
 
 
 def draw(shown: Lineup) -> Card:
-    """Draw the party as a player would see it."""
     first, *more = markdown.pages(lineup.blocks(shown))
     footer = "Not everyone fits here: /party has the rest." if more or shown.more else None
     embed = cards.embed(f"Campaign: {shown.name}", first, footer=footer)
@@ -22,12 +21,11 @@ def draw(shown: Lineup) -> Card:
 
 
 def invite_link(application_id: int) -> str:
-    """Give the link that adds the bot to a server, with only the permissions that it uses."""
     return discord.utils.oauth_url(application_id, permissions=PERMISSIONS)
 
 
 def invitation(application_id: int) -> Card:
-    """Say that a server has the commands but not the bot, and give the link that adds it."""
+    """Draw the invite link for a server that has the bot's commands but does not have the bot as a member."""
     link = invite_link(application_id)
     return Card(
         "This server has the bot's commands, but the bot is not a member. Until it is, there can be no board, and a "
@@ -37,7 +35,7 @@ def invitation(application_id: int) -> Card:
 
 
 def missing_permissions(has: discord.Permissions, *, in_thread: bool) -> list[str]:
-    """Name what the bot lacks to keep a board in a channel, or in a thread."""
+    """Return the names of the permissions that the bot still needs to post and edit a board."""
     send = ("Send Messages", has.send_messages)
     if in_thread:
         send = ("Send Messages in Threads", has.send_messages_in_threads)

@@ -9,7 +9,6 @@ from bot.ui.cards import Card
 
 
 def settings(summary: Summary, shown: Settings) -> Card:
-    """Draw the settings as an action left them."""
     campaign, others = shown.campaign, shown.others
     gms = [
         *(f"{'you' if user == shown.user else 'a member'} ({mention(user)})" for user in campaign.gm_users),

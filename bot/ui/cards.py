@@ -1,4 +1,4 @@
-"""A message as it is drawn, and its parts."""
+"""Defines `Card`, a message ready to send, and helpers that build its embed and buttons."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -24,21 +24,20 @@ _MOST_PINGED = 50
 
 
 class Address(NamedTuple):
-    """Whom a card opens with: some players, or with none the GM."""
+    """Who is mentioned at the start of a card. With no `players`, the card is addressed to the GM."""
 
     players: tuple[int, ...] = ()
     pings_gm: bool = False
-    pings_actor: bool = True  # Even if it is their own action that posts it.
-    unpinged: frozenset[int] = frozenset()  # Those who are named, but whom a ping would bring into a private scene.
+    pings_actor: bool = True  # Ping a player even if their own action posts the card.
+    unpinged: frozenset[int] = frozenset()  # Named without a ping, which would bring them into a private scene.
 
     @property
     def pinged(self) -> tuple[int, ...]:
-        """The players whom it may ping."""
         return tuple(each for each in self.players if each not in self.unpinged)
 
 
 class File(NamedTuple):
-    """An attachment, with what to say in its message's place if Discord will not take it."""
+    """An attachment. If Discord rejects it, `if_refused` replaces the message's text."""
 
     name: str
     data: bytes
@@ -46,7 +45,7 @@ class File(NamedTuple):
 
 
 class Live(NamedTuple):
-    """The live card that a message shows. An open one waits for something, and a spent one has nothing to tell."""
+    """Which live card a message shows. An open card can still change, and a spent card is to be deleted."""
 
     key: Key
     is_open: bool
@@ -55,7 +54,7 @@ class Live(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Card:
-    """A whole message."""
+    """A Discord message, ready to send."""
 
     content: str | None = None
     embed: discord.Embed | None = None
@@ -64,25 +63,25 @@ class Card:
     to: Address | None = None
     file: File | None = None
     live: Live | None = None
-    has_more: bool = False  # It has later pages.
+    has_more: bool = False  # True if the card has later pages.
 
     @property
     def text(self) -> str | None:
-        """Its content, after whom it is addressed to."""
+        """The content, prefixed with the players' mentions or "GM" if the card is addressed to anyone."""
         return (
             f"{' '.join(map(markdown.mention, self.to.players)) or 'GM'}, {self.content}" if self.to else self.content
         )
 
 
 class Buttons(NamedTuple):
-    """An edit that replaces a message's controls, and any `content` that it gives. The rest stays."""
+    """An edit that replaces only a message's controls, and its text if `content` is set."""
 
     items: Sequence[Item] = ()
     content: str | None = None
 
 
 def players(ids: Iterable[int | None]) -> tuple[int, ...]:
-    """List whom to address, once each. Their mentions leave room for a question in a message's 2,000 characters."""
+    """Return the ids without duplicates or None, capped so that the mentions leave room in 2,000 characters."""
     return tuple(filter(None, dict.fromkeys(ids)))[:_MOST_PINGED]
 
 
@@ -96,17 +95,16 @@ def embed(title: str, description: str, colour: int = PLAIN, footer: str | None 
 
 
 def with_portrait(made: discord.Embed, link: str) -> discord.Embed:
-    """Show a portrait small. Discord fetches it, and the bot never does."""
+    """Set the embed's thumbnail in place, if there is a link. Discord fetches the image; the bot never does."""
     return made.set_thumbnail(url=link) if link else made
 
 
 def button(label: str, control: Control, style: ButtonStyle = ButtonStyle.secondary, row: int | None = None) -> Item:
-    """Make a button. Labels are not markdown."""
     return discord.ui.Button(label=fit(label, 80), custom_id=control.custom_id, style=style, row=row)
 
 
 def few(campaign: int, items: Sequence[Item], most: int = MOST_BUTTONS) -> list[Item]:
-    """Keep the first buttons, and put the rest in a menu."""
+    """Keep the first `most` buttons, and move the next 25 into a "More" menu. Any beyond those are dropped."""
     buttons = [item for item in items if isinstance(item, discord.ui.Button)]
     rest = buttons[most:][:MENU_SIZE]
     if not rest:
@@ -119,5 +117,5 @@ def few(campaign: int, items: Sequence[Item], most: int = MOST_BUTTONS) -> list[
 
 
 def notice(message: str, items: Sequence[Item] = ()) -> Card:
-    """Say something plain to the caller alone."""
+    """Make a private message from plain text, which is escaped and cut to fit."""
     return Card(markdown.fitted([markdown.escape(message)], markdown.CONTENT), items=items, private=True)

@@ -18,7 +18,6 @@ _TICKS = {"ours+": "+1 runners", "theirs+": "+1 opposition", "ours-": "-1 runner
 
 
 def draw(shown: ChaseCard) -> Card:
-    """Draw a Chase as it stands."""
     chase = shown.chase
     if chase is None:
         return Card("That Chase was taken back.")

@@ -1,4 +1,4 @@
-"""Draws the private questions that come before a step that is large, or cannot be undone."""
+"""Draws the private confirmations that come before a large or irreversible change."""
 
 from discord import ButtonStyle
 
@@ -18,7 +18,6 @@ _WAY_OUT = " A GM can take someone out of it with /gm scene leave."
 
 
 def erase_character(campaign: int, character: Character) -> Card:
-    """Ask before erasing a character."""
     return cards.notice(
         f"Erase {character.name} and their history? /undo cannot bring them back. /character retire keeps the record.",
         _yes_or_no("Delete for good", controls.EraseCharacter(campaign, character.id), ButtonStyle.danger),
@@ -26,7 +25,7 @@ def erase_character(campaign: int, character: Character) -> Card:
 
 
 def erase_campaign(deletion: Deletion, export: File | None) -> Card:
-    """Ask before erasing a campaign, and hand over its export if that can be sent."""
+    """Ask before erasing a campaign. `export` is attached, and is None if it is too large to send."""
     campaign = deletion.campaign
     lines = [
         escape(f"Erase {campaign.name}, with {counted(deletion.characters, 'character')} and all its history? ")
@@ -49,7 +48,7 @@ def erase_campaign(deletion: Deletion, export: File | None) -> Card:
 
 
 def import_into(summary: Summary, asked: ImportAsked) -> Card:
-    """Ask whether a file joins this campaign or becomes one of its own."""
+    """Ask whether to merge an imported file into this campaign or create a new campaign from it."""
     origin = (summary.campaign, summary.action)
     return cards.notice(
         f"That file is {asked.name}, with {counted(asked.characters, 'character')}, and this channel plays "
@@ -64,7 +63,7 @@ def import_into(summary: Summary, asked: ImportAsked) -> Card:
 
 
 def house_rules(summary: Summary) -> Card:
-    """Show what proposed house rules would change. If that does not fit, the whole of it comes as a file."""
+    """Ask whether to apply proposed house rules. If the list of changes does not fit, attach it as a file."""
     lines = [line.text for line in summary.whole.told(summary.rules).lines]
     first, *more = markdown.pages(f"- {escape(line)}" for line in lines)
     return Card(
@@ -76,7 +75,7 @@ def house_rules(summary: Summary) -> Card:
 
 
 def reach_across(scene: OtherScene, label: str, control: controls.Control) -> Card:
-    """Ask a GM before something that names nobody changes another scene."""
+    """Ask a GM to confirm an action that would change another channel's scene."""
     return Card(
         f"That would reach another scene: {bold(scene.name)}, in <#{scene.channel}>. Do it from here all the same?",
         items=_yes_or_no(label, control, ButtonStyle.danger),
@@ -85,7 +84,7 @@ def reach_across(scene: OtherScene, label: str, control: controls.Control) -> Ca
 
 
 def elsewhere(refusal: ElsewhereError) -> Card:
-    """Refuse what is another scene's business, with a link to its channel. For a GM's undo, ask instead."""
+    """Draw the refusal of an action that touches another scene. For a GM's undo, ask for confirmation instead."""
     if undo := refusal.offer:
         return reach_across(refusal.scene, undo.label, controls.UndoThrough(undo.campaign, undo.action, undo.through))
     link = f" That scene is played in <#{refusal.scene.channel}>.{_WAY_OUT}" if refusal.scene.channel else ""

@@ -1,4 +1,4 @@
-"""What a button, menu or form carries in its `custom_id`.
+"""Defines the data that each button, menu or form stores in its `custom_id`.
 
 Posted buttons outlive releases: never change a tag or reorder fields, and add a field only last, with a default.
 """
@@ -27,24 +27,23 @@ OnList = Annotated[str, Meta(pattern=r"^[a-z]?[0-9]{1,19}$")]
 """Which /pending list a control is on (a `Shortlist`), so that a press can redraw it. Elsewhere, `NO_LIST`."""
 NO_LIST = "0"
 ANY_CAMPAIGN = 0
-"""In place of a campaign's id, where there may be none yet: whichever the channel plays."""
+"""A campaign id that means the channel's current campaign. Used where no campaign may exist yet."""
 _STAMP = "~"
 _ROLLED_AGAIN = "That has been rolled again already, so nothing changed. Use Roll again on the newer roll."
 
 
 class Control(msgspec.Struct, array_like=True, frozen=True):
-    """Every control names its campaign, so it works wherever its message is."""
+    """Base class of all controls. Each carries its campaign's id, so it works wherever its message is."""
 
     campaign: Id
 
-    is_used_up: ClassVar[bool] = False  # It leaves its message once it has counted.
+    is_used_up: ClassVar[bool] = False  # The control is removed from its message after a successful press.
     for_each_presser: ClassVar[bool] = False  # Several people can each press it once, for their own character.
-    once_for_each_card: ClassVar[bool] = False  # It takes no stamp, so a redraw does not renew it.
+    once_for_each_card: ClassVar[bool] = False  # It is never stamped, so a redraw does not allow another press.
     if_repeated: ClassVar[str] = "That press was already counted, so nothing more changed."
 
     @property
     def custom_id(self) -> str:
-        """The control as Discord holds it."""
         return ":".join(str(int(part) if isinstance(part, bool) else part) for part in msgspec.to_builtins(self))
 
 
@@ -58,25 +57,25 @@ class SingleUse(Control, frozen=True):
 
     @property
     def token(self) -> str:
-        """The key that is recorded when it is used. Of controls with the same token, only one can be used."""
+        """The key recorded when the control is used. Of the controls that share a token, only one can be used."""
         return f"{self.__struct_config__.tag}:{self.origin}:{self.character}"
 
 
 class Paged(Control, frozen=True, kw_only=True):
-    """A control whose menu may need several pages. With `turning`, it is the button that shows another `page`."""
+    """A control whose menu may need several pages. If `turning` is True, it is a button that goes to `page`."""
 
     page: Count = 0
     turning: bool = False
 
 
 class PagedAndChecked(Paged, frozen=True, kw_only=True):
-    """A paged control that carries what it was `shown` with."""
+    """A paged control with a `shown` value, used to reject a stale press. See `Checked`."""
 
     shown: Id = 0
 
 
 class Answer(Control, frozen=True, tag="answer"):
-    """One choice for one step of a question."""
+    """A button that answers one step of a question."""
 
     question: Id
     step: Count
@@ -93,7 +92,7 @@ class Describe(Control, frozen=True, tag="describe"):
 
 
 class CardPress(PagedAndChecked, frozen=True, tag="card"):
-    """A choice on a card that several share, and the menu that asks whom it is for."""
+    """A choice on a card that several characters share, and the menu that asks which character it is for."""
 
     card: CardKey
     choice: str
@@ -109,7 +108,7 @@ class CardPage(Control, frozen=True, tag="more"):
 
 
 class WaitingPage(Control, frozen=True, tag="waiting"):
-    """The menu that picks from a list of what waits, and the buttons that turn its pages."""
+    """The menu and the page buttons of a /pending list."""
 
     shortlist: OnList
     number: Count
@@ -117,14 +116,14 @@ class WaitingPage(Control, frozen=True, tag="waiting"):
 
 
 class Nudge(Control, frozen=True, tag="nudge"):
-    """Posts an item's card again."""
+    """Posts the card of an item in a /pending list again."""
 
     item: Id
     shortlist: OnList
 
 
 class ApplyHarm(PagedAndChecked, frozen=True, tag="apply"):
-    """Gives the harm that a roll offers, and the menu that asks for its target."""
+    """The Apply button on a roll's offer of harm, and the menu that asks for the target."""
 
     offer: Id
     shortlist: OnList
@@ -146,7 +145,7 @@ class DismissHarm(Control, frozen=True, tag="spare"):
 
 
 class PassTurn(Paged, frozen=True, tag="pass"):
-    """The menu on a turn's card."""
+    """The menu on a turn's card that starts the next turn, or the button on a reminder that passes the turn on."""
 
     turn: Id
 
@@ -160,7 +159,7 @@ class Attend(Control, frozen=True, tag="attend"):
 
 
 class ClearHeld(Control, frozen=True, tag="clear"):
-    """The Treated button, or Clear after a Rest. `key` checks that the condition still has the same name."""
+    """The Treated button, or Clear after a Rest. `key` is a checksum of the condition's name, to detect a rename."""
 
     character: Id
     condition: Id
@@ -170,7 +169,7 @@ class ClearHeld(Control, frozen=True, tag="clear"):
 
 
 class EscalateAny(Paged, frozen=True, tag="escalate-any"):
-    """The menu that stands in for more Escalate buttons than a message holds."""
+    """The "Escalate another" button and its menu, for when a summary has no room for every Escalate button."""
 
 
 class OwnSheet(Control, frozen=True, tag="own-sheet"):
@@ -184,7 +183,7 @@ class Screen(PagedAndChecked, frozen=True, tag="screen"):
 
 
 class ReachAcross(Control, frozen=True, tag="across"):
-    """Confirms End scene or Downtime on the GM's screen, where it reaches another scene. `here` is from `of_scene`."""
+    """Confirms End scene or Downtime on the GM's screen when it affects another scene. `here` is from `of_scene`."""
 
     task: str
     here: Id
@@ -208,7 +207,7 @@ class ChasePress(PagedAndChecked, frozen=True, tag="chase"):
 
 
 class JoinScene(Paged, frozen=True, tag="join"):
-    """The menu on a scene's card."""
+    """The menu on a scene's card that brings a character into the scene."""
 
     scene: Id
 
@@ -248,7 +247,7 @@ class SummaryPage(Control, frozen=True, tag="summary"):
 
 
 class CallRoll(Control, frozen=True, tag="call"):
-    """A Roll button under a call that release 1 posted."""
+    """A Roll button on a GM's call for a roll. Only messages from release 1 have it."""
 
     call: Id
     group: Count
@@ -258,7 +257,7 @@ class CallRoll(Control, frozen=True, tag="call"):
 
 
 class RollAgain(Control, frozen=True, tag="again"):
-    """Makes a roll again, with the pool that the sheet gives now. A Clash's `offer` of harm knows its target."""
+    """Repeats a roll with the sheet's current pool. For a Clash, `offer` is the harm offer that names the target."""
 
     origin: Id
     character: Id
@@ -274,7 +273,7 @@ class RollAgain(Control, frozen=True, tag="again"):
 
 
 class DiceAgain(Control, frozen=True, tag="dice"):
-    """Makes a roll of typed dice again. Release 2 carried the `pool`, which the history now has under `origin`."""
+    """Rolls typed dice again, from the history of the action `origin`. Only buttons from release 2 set `pool`."""
 
     pool: str
     origin: Id = 0
@@ -284,27 +283,27 @@ class DiceAgain(Control, frozen=True, tag="dice"):
 
 
 class HarmRoller(SingleUse, frozen=True, tag="harm"):
-    """From release 1: gives a character the harm that their roll called for."""
+    """Applies a roll's harm to the character who rolled. Only messages from release 1 have it."""
 
     harm: Harm
     points: Count
 
 
 class HarmFoe(SingleUse, frozen=True, tag="foe"):
-    """From release 1: gives the harm that a character dealt. The button, and the menu of foes that it opens."""
+    """Applies the harm that a character dealt to a foe picked from a menu. Only messages from release 1 have it."""
 
     harm: Harm
     points: Count
 
 
 class Escalate(SingleUse, frozen=True, tag="escalate"):
-    """Upgrades a Minor."""
+    """Upgrades a Minor condition. `minor` is the `key_of` checksum of its handle."""
 
     minor: Id
 
     @property
     def token(self) -> str:
-        """The key that is recorded when it is used. Each Minor has its own."""
+        """The base token plus `minor`, so that each Minor can be escalated separately."""
         return f"{super().token}:{self.minor}"
 
 
@@ -316,7 +315,7 @@ class Hold(SingleUse, frozen=True, tag="hold"):
 
 
 class NextTurn(SingleUse, frozen=True, tag="turn"):
-    """The menu that starts the next turn. Its `character` is 0: the menu's value says who."""
+    """The menu on a summary that starts the next turn. `character` is 0, since the picked value is the character."""
 
 
 class BreakFree(Control, frozen=True, tag="free"):
@@ -355,7 +354,7 @@ class SheetHeal(Control, frozen=True, tag="sheet-heal"):
 
 
 class Page(Control, frozen=True, tag="page"):
-    """Turns to a page of a view. `character` is 0 where the view is of everyone, and in a recap counts its scenes."""
+    """Shows a page of a view. `character` is an id, or 0 for everyone. In a recap it is the number of scenes."""
 
     view: View
     character: Id
@@ -363,11 +362,11 @@ class Page(Control, frozen=True, tag="page"):
 
 
 class StartHere(Control, frozen=True, tag="start"):
-    """The welcome's button, and its form."""
+    """The welcome message's Start here button, and its form."""
 
 
 class Join(Control, frozen=True, tag="new"):
-    """Makes the presser a character. Someone who has one is first asked whether they want `another`."""
+    """Creates a character for the presser. Unless `another` is True, a player who has one is asked to confirm."""
 
     another: bool = False
 
@@ -381,7 +380,7 @@ class EditSheet(Control, frozen=True, tag="edit"):
 
 
 class TurnRoll(Paged, frozen=True, tag="turn-roll"):
-    """Roll, or Clash or Attack, on a turn's card, and its form."""
+    """The Roll, Clash or Attack button on a turn's card, and its form."""
 
     turn: Id
     is_clash: bool
@@ -394,7 +393,7 @@ class SheetOf(Control, frozen=True, tag="sheet-of"):
 
 
 class WaitingFor(Control, frozen=True, tag="waits"):
-    """Opens the list of what waits for one character."""
+    """Opens the /pending list of one character."""
 
     character: Id
 
@@ -404,18 +403,18 @@ class Journal(Control, frozen=True, tag="journal"):
 
 
 class MoreButtons(Control, frozen=True, tag="buttons"):
-    """The menu that holds the buttons for which a card has no room. Each choice's value is a button's own id."""
+    """The overflow menu for buttons that do not fit on a card. Each option's value is a button's `custom_id`."""
 
 
 class Notes(Control, frozen=True, tag="notes"):
-    """Opens the GM's notes on a character, or with 0 on the campaign. Their form carries what it was `shown` with."""
+    """Opens the GM's notes on a character, or on the campaign if `character` is 0. `shown` is from `of_notes`."""
 
     character: Id
     shown: Id = 0
 
 
 class RevealHeld(Control, frozen=True, tag="reveal"):
-    """Reveals a secret condition. `key` checks that it still has the same name."""
+    """Reveals a secret condition. `key` is a checksum of its name, to detect a rename."""
 
     character: Id
     condition: Id
@@ -433,13 +432,13 @@ class SwitchScene(Control, frozen=True, tag="private"):
 
 
 class SaveKind(Control, frozen=True, tag="save"):
-    """Writes an NPC into the bestiary."""
+    """Saves an NPC to the bestiary."""
 
     character: Id
 
 
 class Forget(Paged, frozen=True, tag="forget"):
-    """The bestiary's menu."""
+    """The menu that removes an entry from the bestiary."""
 
 
 class PickSheet(Paged, frozen=True, tag="pick-sheet"):
@@ -447,7 +446,7 @@ class PickSheet(Paged, frozen=True, tag="pick-sheet"):
 
 
 class ViewAs(Paged, frozen=True, tag="view-as"):
-    """Shows a GM a page of what a character's player gets. With no character, it asks whose."""
+    """Shows a GM a page as a character's player would see it. If `character` is 0, it asks which character."""
 
     character: Id = 0
     view: PlayersView = "sheet"
@@ -462,7 +461,7 @@ class UndoThrough(Control, frozen=True, tag="undo"):
 
 
 class Redo(Control, frozen=True, tag="redo"):
-    """Brings back what an undo took."""
+    """Reapplies what the action `undo` undid."""
 
     undo: Id
 
@@ -470,7 +469,7 @@ class Redo(Control, frozen=True, tag="redo"):
 
 
 class UseHere(Control, frozen=True, tag="use"):
-    """Gives the channel to the campaign that was just made."""
+    """Switches the channel to the campaign that was just created."""
 
     is_used_up = True
 
@@ -499,13 +498,13 @@ class ApplyRules(Control, frozen=True, tag="rules"):
 
 
 class Cancel(Control, frozen=True, tag="cancel"):
-    """Declines a confirmation. For an import, `upload` is the action that brought the file."""
+    """Declines a confirmation. For an import, `upload` is the id of the action that stored the file."""
 
     upload: Id = 0
 
 
 Checked = CardPress | ApplyHarm | ChangeHarm | DismissHarm | ChasePress | Screen | Hold | Attend
-"""The controls that carry what they were `shown` with, as one of the functions below gives it. 0 is not checked."""
+"""Controls whose `shown` records the state they were drawn from, to reject a stale press. 0 skips the check."""
 
 _BASES = (Control, SingleUse, Paged, PagedAndChecked)
 KINDS = tuple(kind for base in _BASES for kind in base.__subclasses__() if kind not in _BASES)
@@ -514,38 +513,38 @@ _UNSTAMPED = tuple(f"{kind.__struct_config__.tag}:" for kind in KINDS if kind.on
 
 
 def list_of(control: Control) -> str | None:
-    """Give the private list of what waits that a control is on, if it is on one."""
+    """Return the id of the /pending list that the control is on, or None."""
     on_list = getattr(control, "shortlist", NO_LIST)
     return None if on_list == NO_LIST else on_list
 
 
 def of_lines(lines: Iterable[CardLine]) -> int:
-    """Give the newest action on a card that several share, so that each presser is held only to their own answers."""
+    """Return the newest action id on a shared card, used to detect that the presser has answered since it was drawn."""
     return max((line.action for line in lines), default=1)
 
 
 def of_offer(offer: HarmOffer) -> int:
-    """Stand for who would take what."""
+    """Return a checksum of the offer's harm and target."""
     return _checksum(*(blow and f"{blow.points} {blow.harm}" for blow in (offer.takes, offer.deals)), offer.target)
 
 
 def of_chase(chase: Chase) -> int:
-    """Stand for both tracks and the round."""
+    """Return a checksum of the Chase's tracks and of who has rolled this round."""
     return _checksum(chase.ours, chase.theirs, chase.length, chase.rolled)
 
 
 def of_hold(held: Condition) -> int:
-    """Stand for one hold at one level."""
+    """Return a checksum of a Restrained condition's id and level."""
     return _checksum(held.id, held.level)
 
 
 def of_scene(scene: int, downtimes: Iterable[int]) -> int:
-    """Stand for a channel's named scene or its having none, and for the Downtime that each character was last given."""
+    """Return a checksum of the channel's scene id and each character's latest Downtime id."""
     return _checksum(scene, sorted({*downtimes} - {0}))
 
 
 def of_notes(text: str) -> int:
-    """Stand for some notes, letter for letter."""
+    """Return a checksum of the text."""
     return _checksum(text)
 
 
@@ -554,13 +553,13 @@ def _checksum(*parts: object) -> int:
 
 
 def stamped(custom_id: str) -> str:
-    """Make a control's id new, so that it can count once more, and a phone does not refill its form."""
+    """Add a new random stamp to the id, so that a press counts again and phones do not refill a form with old text."""
     bare = unstamped(custom_id)
     return bare if bare.startswith(_UNSTAMPED) else f"{bare}{_STAMP}{secrets.token_urlsafe(4)}"
 
 
 def as_button(menu_id: str, value: str) -> str | None:
-    """Give the id of the button that a pick stands for, with its menu's stamp, if that menu is `MoreButtons`."""
+    """Return the id of the button picked in a `MoreButtons` menu, with the menu's stamp. For other menus, None."""
     bare, mark, stamp = menu_id.partition(_STAMP)
     if bare.partition(":")[0] != MoreButtons.__struct_config__.tag:
         return None
@@ -568,12 +567,11 @@ def as_button(menu_id: str, value: str) -> str | None:
 
 
 def unstamped(custom_id: str) -> str:
-    """Give a control's id as it was drawn."""
     return custom_id.partition(_STAMP)[0]
 
 
 def parse(custom_id: str) -> Control:
-    """Read a control back."""
+    """Decode a `custom_id`. Raise StaleError if it is not a valid control."""
     try:
         control: Control = msgspec.convert(unstamped(custom_id).split(":"), _ANY_KIND, strict=False)
     except (msgspec.ValidationError, UnicodeError):

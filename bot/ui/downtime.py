@@ -23,7 +23,6 @@ _MOST_OFFERS = 10
 
 
 def draw(card: DowntimeCard, number: int = 0) -> Card:
-    """Draw the card, which is open while anyone has an action left."""
     resting = [member for member in card.members if card.has_actions(member)]
     blocks = [f"\n{_block(card, member)}" for member in card.members if member.lines or card.has_actions(member)]
     items: list[Item] = []

@@ -8,7 +8,7 @@ _IF_REFUSED = "Discord would not take the file. Whoever hosts the bot can save e
 
 
 def character(name: str, file: File, needs: list[str]) -> Card:
-    """Hand over a character. `needs` are the house rules without which a campaign would refuse them."""
+    """Draw the reply to a character export. `needs` lists the house rules that a campaign needs to import it."""
     where = f"a campaign whose house rules have {listed(needs)}" if needs else "any campaign with the standard limits"
     return _card(
         f"Here is {bold(name)}, with their open questions. Their turn, their history, a private scene's calls "
@@ -19,7 +19,6 @@ def character(name: str, file: File, needs: list[str]) -> Card:
 
 
 def campaign(name: str, file: File, *, has_track: bool) -> Card:
-    """Hand over a campaign."""
     rest = ", scenes, Chases, a private scene's calls and any harm that a roll offers" if has_track else " and scenes"
     return _card(
         f"Here is {bold(name)}, with all its secrets, its bestiary, its house rules and its open questions. "
@@ -29,12 +28,10 @@ def campaign(name: str, file: File, *, has_track: bool) -> Card:
 
 
 def journal(name: str, file: File) -> Card:
-    """Hand over a campaign's story."""
     return _card(f"Here is the story of {bold(name)}, as far as you know it.", file)
 
 
 def house_rules(data: bytes) -> Card:
-    """Hand over the rules in force."""
     message = "These are the rules in force. Edit the file, then run /campaign rules again and attach it."
     return _card(message, File("house-rules.toml", data))
 

@@ -1,4 +1,4 @@
-"""Draws a form and its fields."""
+"""Builds forms (Discord modals) and their fields."""
 
 from collections.abc import Iterable
 
@@ -14,30 +14,27 @@ _HOLDS_MESSAGES = ("text", "news", "voice", "stage_voice", "public_thread", "pri
 
 
 def form(title: str, control: controls.Control, fields: list[Field]) -> Modal:
-    """Make a form."""
     made = Modal(title=fit(title, 45), custom_id=controls.stamped(control.custom_id), timeout=None)
     for field in fields:
         made.add_item(field)
-    made.stop()  # discord.py would keep it in memory, and lose it at a restart. Our own router takes it.
+    made.stop()  # Our router handles the submit. discord.py would keep the form in memory and lose it at a restart.
     return made
 
 
 def text(name: str, label: str, default: str, *, required: bool, hint: str, most: int) -> Field:
-    """Make a field to type in."""
     most = max(most, units(default))
     component = TextInput[Modal](custom_id=name, default=default or None, required=required, max_length=most)
     return Label(text=fit(label, 45), description=hint or None, component=component)
 
 
 def paragraph(name: str, label: str, default: str, most: int) -> Field:
-    """Make a field to type some lines in."""
     style = discord.TextStyle.paragraph
     component = TextInput[Modal](custom_id=name, style=style, default=default or None, required=False, max_length=most)
     return Label(text=fit(label, 45), component=component)
 
 
 def channel(name: str, label: str, default: int) -> Field:
-    """Make a field to pick any place that holds messages."""
+    """Make a picker for any channel or thread that can hold messages."""
     component = ChannelSelect[Modal](
         custom_id=name,
         channel_types=[getattr(discord.ChannelType, kind) for kind in _HOLDS_MESSAGES],
@@ -48,7 +45,6 @@ def channel(name: str, label: str, default: int) -> Field:
 
 
 def radio(name: str, label: str, options: Iterable[Option], default: str) -> Field:
-    """Make a field with all of its few choices in view."""
     choices = [discord.RadioGroupOption(label=shown, value=value, default=value == default) for value, shown in options]
     return Label(text=fit(label, 45), component=RadioGroup[Modal](custom_id=name, options=choices, required=False))
 
@@ -56,7 +52,6 @@ def radio(name: str, label: str, options: Iterable[Option], default: str) -> Fie
 def menu(
     name: str, label: str, options: Iterable[Option], default: str | None, *, required: bool, several: bool
 ) -> Field:
-    """Make a field to pick from."""
     choices = [choice(option, is_default=option[0] == default) for option in options]
     component = Select[Modal](
         custom_id=name,

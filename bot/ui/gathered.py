@@ -18,7 +18,7 @@ _DROPPED = ": no longer waiting"
 
 
 def draw(card: GatheredCard, number: int = 0) -> Card:
-    """Draw a card as it stands. One with no story is removed, and its words stay only if that fails."""
+    """Draw the card. A closed card with nothing to show is deleted, so its text is seen only if the deletion fails."""
     members = [each for each in card.members if each.prompts or _told(each)]
     asked = [member.prompts[0] for member in members if member.prompts]
     if not asked:
@@ -31,19 +31,18 @@ def draw(card: GatheredCard, number: int = 0) -> Card:
 
 
 def has_story(card: GatheredCard) -> bool:
-    """Tell whether anything happened on a card that no other card tells."""
+    """Return True if the card has a result or note that no other card shows."""
     lines = [line for member in card.members for line in _told(member)]
     return any(not line.told_apart or line.note for line in lines)
 
 
 def press(card: GatheredCard, choice: str) -> controls.CardPress:
-    """Make the control of one of a card's choices."""
     shown = controls.of_lines(line for member in card.members for line in member.lines)
     return controls.CardPress(card.campaign, str(card.key), choice, shown=shown)
 
 
 def paged(card: GatheredCard, content: str | None, blocks: list[str], items: Sequence[Item], number: int) -> Card:
-    """Lay out a card that has a block for each member. Its later pages are read privately."""
+    """Draw one page of a shared card. Only the first page has `items`, and More shows the next page privately."""
     text, number, total = paging.pick(blocks, number)
     more = [button("More", controls.CardPage(card.campaign, str(card.key), number + 1))] if number + 1 < total else []
     embed = cards.embed("", text, cards.WARNING if items else cards.PLAIN, paging.footer(number, total))
@@ -51,7 +50,7 @@ def paged(card: GatheredCard, content: str | None, blocks: list[str], items: Seq
 
 
 def result(line: CardLine) -> str:
-    """Sum up a character's result in a line, with any dice and where they came from in a second."""
+    """Format a character's result on one line, with any dice details on a second."""
     dice = DOT.join(text for text, role in line.told.lines if role is Role.WORKING)
     rest = [escape(text.rstrip(".")) for text, role in line.told.lines if role is Role.PLAIN]
     first = DOT.join([bold(line.told.headline), *filter(None, [escape(line.told.verdict or "")]), *rest])
@@ -59,7 +58,7 @@ def result(line: CardLine) -> str:
 
 
 def _told(member: Member) -> list[CardLine]:
-    """Keep the lines that tell something. Release 2 also wrote one, with no choice, for a question that was dropped."""
+    """Return the member's lines, except those with no headline and those that release 2 wrote for dropped questions."""
     return [line for line in member.lines if line.told.headline and not line.told.headline.endswith(_DROPPED)]
 
 

@@ -21,7 +21,7 @@ _ENDINGS = {
 
 
 def draw(shown: OfferCard) -> Card:
-    """Draw the roll, and under it the harm that waits or how that ended."""
+    """Draw the roll, followed by its pending harm or what became of that harm."""
     offer = shown.offer
     if offer is None:
         why = "That roll was erased when its character was deleted." if shown.erased else "That roll was taken back."
@@ -45,7 +45,7 @@ def draw(shown: OfferCard) -> Card:
 
 
 def terms(shown: OfferCard) -> str:
-    """Say who would take what."""
+    """Return plain text that says how much harm the roller and the foe would take."""
     offer, roller = shown.offer, shown.roller
     if offer is None or roller is None:
         return ""
@@ -55,7 +55,7 @@ def terms(shown: OfferCard) -> str:
 
 
 def buttons(campaign: int, offer: HarmOffer, shortlist: str = controls.NO_LIST) -> list[Item]:
-    """Make Apply and Change, for the roll's card or for a private list."""
+    """Make the Apply and Change buttons, for the roll's card or for a /pending list."""
     whose = " (GM)" if shortlist == controls.NO_LIST else ""
     return [
         button(
@@ -68,6 +68,5 @@ def buttons(campaign: int, offer: HarmOffer, shortlist: str = controls.NO_LIST) 
 
 
 def pick_target(control: controls.ApplyHarm, foes: list[Listing]) -> Card:
-    """Ask who takes the harm that was dealt."""
     options = [*map(pickers.option_for, foes), (str(NO_ONE), "No one")]
     return pickers.ask("Who takes the harm that was dealt?", control, options)

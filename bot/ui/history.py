@@ -17,12 +17,12 @@ def page(shown: HistoryPage) -> Card:
     entries = [_entry(row) for row in shown.rows] or ["Nothing has happened yet."]
     if units(whole := "\n".join([title, *entries])) <= markdown.CONTENT:
         return Card(whole, items=items, private=True)
-    embed = cards.embed("", "\n".join(markdown.shared_out(entries, markdown.PAGE)))  # It holds twice as much.
+    embed = cards.embed("", "\n".join(markdown.shared_out(entries, markdown.PAGE)))  # Embeds hold more text.
     return Card(title, embed, items, private=True)
 
 
 def _entry(row: Row) -> str:
-    """Draw a row as its headline, with who did it and all the rest in small print."""
+    """Format a row as a headline, with its time, user and details in small print below."""
     small = [f"<t:{row.at}:R>", f"{'GM' if row.by_gm else 'Player'} {mention(row.user_id)}"]
     if row.undone:
         small.append("**undone**")

@@ -19,7 +19,7 @@ _MOST_IN_A_LINE = 12
 def blocks(
     shown: Lineup, draw: Callable[[Character, Rules], str] = tracks.in_brief, nobody: str = NOBODY
 ) -> Iterator[str]:
-    """Draw who is where, with the channels if the party is split, or say how the first character joins."""
+    """Yield markdown for each scene, character and clock. Scenes link to their channels if the party is split."""
     if not shown.characters:
         yield nobody
     is_split = len(shown.scenes) > 1 or any(each.player and each.scene not in shown.scenes for each in shown.characters)
@@ -39,7 +39,7 @@ def blocks(
 
 
 def _group(extras: list[Character], rules: Rules) -> str:
-    """Count those of a group who stand, and name any who have something to show."""
+    """Format a group of extras on one line: how many are standing, and who is down, hurt or has conditions."""
     standing = sum(not each.down for each in extras)
     facts = [
         f"{standing} of {len(extras)} standing",

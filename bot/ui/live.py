@@ -7,7 +7,7 @@ from bot.ui.cards import Card
 
 
 def draw(shown: LiveCard, number: int = 0) -> tuple[Card, bool]:
-    """Draw a card, or one of its later pages, and tell whether it can still change."""
+    """Return page `number` of the card, and True if the card is still open (can still change)."""
     match shown:
         case Lineup():
             return boards.draw(shown), True
@@ -26,7 +26,7 @@ def draw(shown: LiveCard, number: int = 0) -> tuple[Card, bool]:
 
 
 def is_spent(shown: LiveCard) -> bool:
-    """Tell whether a card that has closed has nothing to tell, and is to be removed."""
+    """Return True if a closed card has nothing left to show, so that its copies should be deleted."""
     if isinstance(shown, GatheredCard):
         return not gathered.has_story(shown)
     return isinstance(shown, TurnCard)

@@ -1,8 +1,7 @@
-"""Draws what is left in a live card's place once it has been posted again."""
+"""Draws the link that replaces the old copy of a live card when the card is posted again."""
 
 from bot.ui.cards import Card
 
 
 def draw(link: str) -> Card:
-    """Point to the newer copy."""
     return Card(f"Continued below: {link}")

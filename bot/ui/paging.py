@@ -1,4 +1,4 @@
-"""One page of a long view, with the buttons that turn it."""
+"""Splits a long view into pages, with Previous and Next buttons."""
 
 from collections.abc import Iterable, Sequence
 
@@ -10,14 +10,13 @@ from bot.ui.cards import Card, Item, button
 
 
 def pick(blocks: Iterable[str], number: int, size: int = markdown.PAGE) -> tuple[str, int, int]:
-    """Give the text of a page, its number and how many there are. A number past the end gives the last page."""
+    """Return (text, page number from 0, page count). A number past the end selects the last page."""
     pages = markdown.pages(blocks, size)
     number = min(number, len(pages) - 1)
     return pages[number], number, len(pages)
 
 
 def footer(number: int, total: int) -> str | None:
-    """Say which page this is, if there are several."""
     return f"Page {number + 1} of {total}" if total > 1 else None
 
 
@@ -30,7 +29,6 @@ def page(
     private: bool,
     refresh: bool = False,
 ) -> Card:
-    """Draw the page that a control asks for."""
     text, number, total = pick(blocks, control.number)
     again = [button("Refresh", replace(control, number=number))] if refresh else []
     items = [*items, *again, *turners(control, number, more=number + 1 < total)]
@@ -44,6 +42,6 @@ def turners(
     more: bool,
     labels: tuple[str, str] = ("Previous", "Next"),
 ) -> list[Item]:
-    """Make the buttons to the pages on either side."""
+    """Make the Previous and Next buttons for page `number`. `more` is True if there is a next page."""
     back = [button(labels[0], replace(control, number=number - 1))] if number else []
     return [*back, button(labels[1], replace(control, number=number + 1))] if more else back

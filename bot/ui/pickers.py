@@ -1,4 +1,4 @@
-"""Menus, in pages where there are more choices than one menu holds."""
+"""Builds select menus, split into pages when there are more options than one menu holds."""
 
 from collections.abc import Sequence
 
@@ -14,22 +14,19 @@ from bot.ui import controls
 from bot.ui.cards import MENU_SIZE, Card, Item, button
 
 Option = tuple[str, str]
-"""A choice's value, and its label. A second line of the label is its description."""
+"""A menu option as (value, label). A second line in the label becomes the option's description."""
 
 
 def option_for(character: Listing) -> Option:
-    """Make the choice of a character."""
     return str(character.id), DOT.join([character.name, *character.tags])
 
 
 def turn_option(up_next: UpNext) -> Option:
-    """Make a choice of the turn menu."""
     marks = up_next.character.audience.tag() + ["has acted"] * up_next.has_acted
     return str(up_next.character.id), DOT.join([up_next.label, *marks])
 
 
 def choice(option: Option, *, is_default: bool = False) -> discord.SelectOption:
-    """Make an option a menu's."""
     label, _, more = option[1].partition("\n")
     return discord.SelectOption(
         label=fit(label, 100), value=option[0], description=fit(more, 100) or None, default=is_default
@@ -37,13 +34,13 @@ def choice(option: Option, *, is_default: bool = False) -> discord.SelectOption:
 
 
 def select(placeholder: str, control: controls.Control, options: Sequence[Option]) -> Item:
-    """Make a menu of as many choices as fit."""
+    """Make a menu of the first 25 options, which is Discord's limit."""
     choices = list(map(choice, options[:MENU_SIZE]))
     return discord.ui.Select(custom_id=control.custom_id, placeholder=fit(placeholder, 100), options=choices)
 
 
 def menu(placeholder: str, control: controls.Paged, options: Sequence[Option]) -> list[Item]:
-    """Make the page of a menu that its control names, with buttons to the pages on either side."""
+    """Make the menu for `control.page`, with buttons to the previous and next pages. Return [] if it has no options."""
     if not options:
         return []
     page = min(control.page, (len(options) - 1) // MENU_SIZE)
@@ -57,6 +54,6 @@ def menu(placeholder: str, control: controls.Paged, options: Sequence[Option]) -
 
 
 def ask(question: str, control: controls.Paged, options: Sequence[Option]) -> Card:
-    """Ask privately for one of some choices."""
+    """Draw a private question with a paged menu of answers."""
     control = msgspec.structs.replace(control, turning=False)
     return Card(escape(question), items=menu("Pick one", control, options), private=True)

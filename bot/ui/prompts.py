@@ -11,7 +11,7 @@ from bot.ui.cards import Card, Item
 
 
 def draw(campaign: int, prompt: Prompt, shortlist: str = controls.NO_LIST) -> Card:
-    """Draw one character's question, not yet addressed to anyone, for its own card or for a private list."""
+    """Draw one character's question, for its own card or a /pending list. The card's `to` is left unset."""
     question, guide = prompt.question, prompt.kind.guide(prompt)
 
     def control(choice: str) -> controls.Control:
@@ -27,7 +27,7 @@ def draw(campaign: int, prompt: Prompt, shortlist: str = controls.NO_LIST) -> Ca
 
 
 def buttons(asked: Sequence[Prompt], control: Callable[[str], controls.Control]) -> list[Item]:
-    """Make a button for each answer that any of some characters could give."""
+    """Make one button for each distinct choice in the prompts. `control` makes the control for a choice's value."""
     choices = {choice.value: choice for prompt in asked for choice in prompt.kind.choices(prompt)}
     return [
         cards.button(label, control(value), ButtonStyle[style], row) for label, value, style, row in choices.values()

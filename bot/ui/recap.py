@@ -1,4 +1,4 @@
-"""Draws the recap, and writes the journal, which tells the whole campaign in the same way."""
+"""Draws the recap of recent scenes, and writes the journal, a Markdown file that covers the whole campaign."""
 
 from collections.abc import Iterator
 from datetime import UTC, datetime
@@ -20,7 +20,6 @@ _ALL_WELL = "Nobody is hurt, and nothing waits."
 
 
 def draw(story: Story, number: int = 0, *, private: bool) -> Card:
-    """Draw the last scenes, and then where things stand."""
     blocks = []
     for chapter in story.chapters:
         recap, when = chapter.recap, chapter.recap.started or chapter.recap.ended
@@ -32,7 +31,7 @@ def draw(story: Story, number: int = 0, *, private: bool) -> Card:
 
 
 def journal(story: Story) -> bytes:
-    """Write a story as Markdown."""
+    """Return the story as UTF-8 Markdown."""
     lines = [f"# {escape(story.name)}"]
     for chapter in story.chapters:
         when = chapter.recap.started or chapter.recap.ended

@@ -1,4 +1,4 @@
-"""Draws things to look up: odds, rules and help."""
+"""Draws the replies to /odds, /rules and /help."""
 
 import re
 from collections import defaultdict
@@ -67,7 +67,6 @@ _MORE_HELP = "Give `/help` a command to see its options, or a word of the game t
 
 
 def odds(typed: str) -> Card:
-    """Draw a pool's exact odds."""
     pool = dice.parse_pool(typed)
     chances = dice.odds(pool)
     lines = [f"**{result.label}** {_percent(chances[result])}" for result in reversed(Result)]
@@ -75,7 +74,7 @@ def odds(typed: str) -> Card:
 
 
 def rules(in_force: Rules, typed: str | None) -> Card:
-    """Draw one topic of the rules, or list them all."""
+    """Draw the rules topic that was typed, or list all topics if `typed` is None."""
     if typed is None:
         by_kind = defaultdict(list)
         for name, sections in topics.index(in_force).items():
@@ -96,7 +95,7 @@ def rules(in_force: Rules, typed: str | None) -> Card:
 
 
 def help_topics(commands: Iterable[Command], in_force: Rules) -> list[str]:
-    """List what /help can be asked about: a player's commands first, then a GM's, then the rules."""
+    """Return the topics of /help: the two introductions, player commands, GM commands, then rules."""
     own = [name for name in _own_topics(commands) if in_force.has_track or name not in _TRACKS_COMMANDS]
     taken = set(map(names.fold, own))
     return [*own, *(name for name in topics.index(in_force) if names.fold(name) not in taken)]
@@ -105,7 +104,7 @@ def help_topics(commands: Iterable[Command], in_force: Rules) -> list[str]:
 def help_for(
     commands: list[Command], ids: Mapping[str, int], in_force: Rules, typed: str | None, *, is_gm: bool
 ) -> Card:
-    """Draw someone's first three commands, one command's options, or a rule. `ids` are Discord's, by top-level name."""
+    """Draw an introduction, a command's options or a rule. `ids` maps top-level command names to Discord's ids."""
     if not typed:
         return _first_steps("GM" if is_gm else "player", ids, in_force)
     if topics.is_notation(typed):
@@ -152,7 +151,7 @@ def _first_steps(topic: str, ids: Mapping[str, int], in_force: Rules) -> Card:
 
 
 def _tappable(text: str, ids: Mapping[str, int]) -> str:
-    """Turn each command into one that can be tapped, which works only in a message's content."""
+    """Replace each `/command` with a clickable mention. These work only in a message's content, not in an embed."""
     return re.sub(
         r"`/(([a-z]+)[a-z ]*)`", lambda found: f"</{found[1]}:{ids[found[2]]}>" if found[2] in ids else found[0], text
     )

@@ -1,4 +1,4 @@
-"""Draws the one message that reminds a channel of who is waited for."""
+"""Draws the reminder that lists a channel's overdue questions and turns."""
 
 from bot.play.views.reminders import Overdue, Reminder
 from bot.text import markdown, questions
@@ -8,7 +8,6 @@ from bot.ui.cards import Address, Card, button
 
 
 def draw(reminder: Reminder) -> Card:
-    """Draw a reminder. A GM can pass any turn on from it."""
     overdue = reminder.overdue
     lines = markdown.fitted(dict.fromkeys(map(_line, overdue)))
     turns = [each.id for each in overdue if each.prompt is None]

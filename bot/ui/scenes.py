@@ -9,7 +9,6 @@ from bot.ui.cards import Card
 
 
 def draw(shown: SceneCard) -> Card:
-    """Draw a scene's card, from which the GM brings others in."""
     scene = shown.scene
     if scene is None:
         return Card("That scene was taken back.")

@@ -23,7 +23,7 @@ _NOTES_SHOWN = 600
 def draw(
     shown: Lineup, waits: int, elsewhere: dict[OtherScene, int], forms: dict[str, str], moment: int, number: int
 ) -> Card:
-    """Draw this scene for the GM. `forms` has each form's label by its name, and `moment` is from `of_scene`."""
+    """Draw the GM's screen. `forms` maps each form's name to its label, and `moment` is the `of_scene` checksum."""
     campaign = shown.campaign
     blocks = [*lineup.blocks(shown, _in_detail, nobody="Nobody is here." if elsewhere else lineup.NOBODY)]
     if elsewhere:

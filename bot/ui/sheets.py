@@ -1,4 +1,4 @@
-"""Draws the views that come in pages: a sheet, the party, a list of characters."""
+"""Draws a character sheet, the party and the list of a user's characters, each in pages."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -18,7 +18,7 @@ from bot.ui.cards import MOST_BUTTONS, Card, button
 
 
 def sheet(shown: Sheet, number: int, *, own: bool, rolls_in_private: bool) -> Card:
-    """Draw a character's sheet. One that is `own` was opened by a Sheet button."""
+    """Draw page `number` of a character's sheet. `own` is True if a Sheet button opened it."""
     campaign, character = shown.campaign, shown.character
     items = [
         button("Roll", controls.SheetRoll(campaign, character.id, rolls_in_private, own), ButtonStyle.primary),
@@ -51,13 +51,11 @@ def sheet(shown: Sheet, number: int, *, own: bool, rolls_in_private: bool) -> Ca
 
 
 def party(shown: Lineup, number: int) -> Card:
-    """Draw everyone whom the players know of."""
     control = controls.Page(shown.campaign, "party", 0, number)
     return paging.page("The party", lineup.blocks(shown), control, private=False)
 
 
 def listing(shown: OwnCharacters, number: int) -> Card:
-    """Draw the caller's characters."""
     blocks = [
         DOT.join([bold(each.name), tracks.player(each), *["active"] * (each.id == shown.active)])
         for each in shown.characters

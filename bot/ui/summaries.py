@@ -1,4 +1,4 @@
-"""Draws what an action did."""
+"""Draws the summary of what an action did."""
 
 from dataclasses import replace
 
@@ -24,7 +24,7 @@ _SHOW_THE_TRACK = (deeds.IS_REVEALED, deeds.IS_UNVEILED)
 
 
 def draw(summary: Summary, actor: str) -> Card | None:
-    """Draw a summary, unless it has nothing to say. `actor` is the name of whoever acted."""
+    """Draw a summary, or return None if there is nothing to show. `actor` is the name of the user who acted."""
     match summary.shows:
         case Settings() as settings:
             return campaigns.settings(summary, settings)
@@ -41,7 +41,7 @@ def draw(summary: Summary, actor: str) -> Card | None:
 
 
 def page(told_whole: list[tuple[str, list[str]]], control: controls.SummaryPage) -> Card:
-    """Draw privately a page of a summary that was too long for its message."""
+    """Draw a private page of a summary too long for its message. `told_whole` holds (headline, details) pairs."""
     blocks = ("\n".join([bold(headline), *map(escape, details)]) for headline, details in told_whole)
     text, number, total = paging.pick(blocks, control.number)
     items = paging.turners(control, number, more=number + 1 < total)
@@ -93,7 +93,7 @@ def _ends_a_groups_turn(part: Part, first: Part) -> bool:
 
 
 def _blocks(summary: Summary, parts: list[Part]) -> list[str]:
-    """Give each character a block. Extras share one if the same happened to them."""
+    """Return a block of markdown for each character. Extras with the same outcome share a line."""
     blocks = []
     fates: dict[tuple[deeds.Deed, str, tuple[str, ...]], list[str]] = {}
     for part in parts:
@@ -149,7 +149,7 @@ def _shows_ratings(summary: Summary, part: Part) -> bool:
 
 
 def _track(summary: Summary, part: Part) -> list[tuple[str, str]]:
-    """Draw the sides of the track that the table has not seen before. What moved is already in the lines."""
+    """Return (heading, marks) for each side of the Harm track to show when a character arrives or is revealed."""
     character, is_new = part.character, part.deed in _ARRIVALS and _shows_ratings(summary, part)
     if character.extra or isinstance(character, Glimpse):
         return []
@@ -159,7 +159,7 @@ def _track(summary: Summary, part: Part) -> list[tuple[str, str]]:
 
 
 def _threat(summary: Summary, part: Part) -> list[str]:
-    """Say what threat a side now gives, if that has changed."""
+    """Return a line with the new threat of each side whose threat changed, or an empty list."""
     if part.before is None or part.deed in _SHOW_THE_TRACK or isinstance(part.before, Glimpse):
         return []
     was, now = (

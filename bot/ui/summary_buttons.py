@@ -1,4 +1,4 @@
-"""Draws the buttons under a summary, from what happened."""
+"""Builds the buttons under a summary from the action's events."""
 
 from collections.abc import Iterator
 
@@ -21,7 +21,7 @@ _MOST = 15
 
 
 def draw(summary: Summary) -> list[Item]:
-    """List a summary's buttons. Where it tells of several characters, each label says whose it is."""
+    """Return a summary's buttons and menu. If it covers several characters, labels include the character's name."""
     parts = summary.parts
     items = [*_ticks(summary, CAMPAIGN, summary.whole.events), *_clearing_away(summary)]
     if summary.whole.deed is deeds.POOL_IS_ROLLED or any(part.deed is deeds.ROLLS_DICE for part in parts):
@@ -57,7 +57,6 @@ def draw(summary: Summary) -> list[Item]:
 
 
 def attend(campaign: int, character: Character, held: Condition, whose: str = "") -> list[Item]:
-    """Make the GM's Harm and Treated buttons for a condition that needs attention."""
     about = f"{fit(held.name, 20)}{whose} (GM)"
     harm = controls.Attend(campaign, character.id, held.id, key_of(held.name))
     treated = button(f"Treated: {about}", _clearing(campaign, character, held), ButtonStyle.success)
@@ -67,13 +66,13 @@ def attend(campaign: int, character: Character, held: Condition, whose: str = ""
 def reveal(
     campaign: int, character: Character, held: Condition, *, on_sheet: bool = False, named: bool = False
 ) -> Item:
-    """Make the button that tells the table of a condition."""
+    """Make the button that reveals a secret condition. `named` adds the character's name to the label."""
     control = controls.RevealHeld(campaign, character.id, held.id, key_of(held.name), on_sheet)
     return button(f"Reveal {fit(held.name, 30)}" + f" · {fit(character.name, 30)}" * named, control)
 
 
 def after_rest(campaign: int, character: Character) -> list[Item]:
-    """Offer the GM to clear the conditions that need rest."""
+    """Make a Clear button for the GM for each of the character's conditions that needs rest."""
     return [
         button(f"Clear {held.name} · {fit(character.name, 40)} (GM)", _clearing(campaign, character, held))
         for held in downtime.needing_rest(character)
@@ -85,7 +84,6 @@ def _clearing(campaign: int, character: Character, held: Condition) -> controls.
 
 
 def foe_menu(control: controls.HarmFoe, foes: list[Listing]) -> Card:
-    """Ask the GM who takes the harm that a character dealt."""
     if not foes:
         return notice("Nobody else has a Harm track here. Give a foe one with /gm npc.")
     others = " For anyone not listed, use /gm harm." * (len(foes) > MENU_SIZE)

@@ -5,22 +5,22 @@ from bot.text.narration import Role, Told
 
 
 def title(told: Told) -> str:
-    """Give the plain words that lead: a roll's verdict, or else the headline."""
+    """Return a roll's verdict, or else the headline, as plain text."""
     return told.verdict or told.headline
 
 
 def body(told: Told) -> list[str]:
-    """Give the lines under the title. Whose roll it was comes first, and how the dice fell comes last."""
+    """Return the markdown lines under the title. For a roll, the headline comes first and the dice come last."""
     lines = [escape(told.headline)] if told.verdict and told.headline else []
     lines += [escape(text) for text, role in told.lines if role not in (Role.VERDICT, Role.WORKING)]
     return [*lines, *(aside(text) for text, role in told.lines if role is Role.WORKING)]
 
 
 def aside(text: str) -> str:
-    """Set plain text apart as a detail. It is in italics, since the demo shows an embed's small print as a raw `-#`."""
+    """Format plain text as a side detail. It uses italics because the demo shows `-#` small print raw in an embed."""
     return f"*{escape(text)}*"
 
 
 def block(told: Told, name: str = "") -> str:
-    """Give the title in bold, with the lines under it. `name` stands in where there is no headline."""
+    """Return the title in bold, followed by the body. `name` is used if the title is empty."""
     return "\n".join([bold(title(told) or name), *body(told)])

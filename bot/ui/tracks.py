@@ -16,14 +16,14 @@ _GONE = {Fate.RETIRES: "retired", Fate.DIES: "dead"}
 
 
 def side_in_brief(character: Character, side: Side, rules: Rules) -> tuple[str, str]:
-    """Draw a side of the Harm track, as a heading with its threat and a line with its marks."""
+    """Return (heading with threat, line of marks) for one side of the Harm track."""
     first, *others = rules.side(side)
     boxes = [f"{first.label} {segments(character.marked(first), rules.boxes[first].size)}"]
     return heading(character, side, rules), DOT.join(boxes + [box.label for box in others if character.marked(box)])
 
 
 def whole_side(character: Character, side: Side, rules: Rules) -> str:
-    """Draw every box of a side, what its next point would mark, and the pool of each of its approaches."""
+    """Format one side of the Harm track in full: every box, the next box to be marked, and each approach's pool."""
     boxes = []
     for box in rules.side(side):
         marks, size = character.marked(box), rules.boxes[box].size
@@ -37,33 +37,31 @@ def whole_side(character: Character, side: Side, rules: Rules) -> str:
 
 
 def ratings(character: Character, side: Side) -> str:
-    """Draw one side's approaches."""
     return DOT.join(f"{approach.label} {character.ratings[approach]}" for approach in side.approaches)
 
 
 def takes_harm(character: Character) -> bool:
-    """Tell whether a sheet has anything to mark."""
+    """Return False if the sheet has nothing to mark: a `Glimpse` with no `look`."""
     return not isinstance(character, Glimpse) or character.look is not None
 
 
 def player(character: Character) -> str:
-    """Say whose a character is. Keep it out of embeds, where a mention can show as a bare number."""
+    """Return a label with the character's player or NPC type. Keep it out of embeds, where mentions can show as ids."""
     whose = f"Player character ({mention(character.player)})" if character.player else _npc(character)
     return whose + (f", {_GONE[character.fate]}" if character.retired else "")
 
 
 def segments(filled: int, size: int) -> str:
-    """Draw a row of boxes, with its count."""
+    """Return a row of boxes and its count, such as "●●○ 2/3"."""
     return f"{_dots(filled, size)} {filled}/{size}"
 
 
 def clock(shown: Clock) -> str:
-    """Draw a clock."""
     return DOT.join([f"{bold(shown.name)} {segments(shown.ticks, shown.size)}", *shown.tags])
 
 
 def extra_state(character: Character, rules: Rules) -> list[str]:
-    """List an extra's marks and conditions, for the line of its group."""
+    """Return an extra's marks and conditions, for its group's line in the party list."""
     extra = character.extra
     marks: list[str] = []
     if isinstance(character, Glimpse):
@@ -76,7 +74,7 @@ def extra_state(character: Character, rules: Rules) -> list[str]:
 def in_brief(
     character: Character, rules: Rules, without: Container[Condition] = (), *, with_standing: bool = True
 ) -> str:
-    """Draw a character in a line, and a second for conditions and what is waiting."""
+    """Format a character in up to three lines: name and harm, conditions and open questions, and clocks."""
     marks = wording.marks(character, rules)
     threats = [f"+{n}t {side}" for side in Side if (n := sum(track.threat(character, side, rules).values()))]
     first = [
@@ -95,14 +93,13 @@ def in_brief(
 
 
 def standing(character: Character) -> list[str]:
-    """List whichever apply: away, taking their turn, Downtime actions left."""
+    """Return the labels that apply to the character: away, taking their turn, Downtime actions left."""
     found = ["away"] if character.away else []
     found += ["taking their turn"] if character.turn_in else []
     return [*found, f"{counted(character.actions, 'Downtime action')} left"] if character.actions else found
 
 
 def waiting(character: Character, question: Question) -> str:
-    """Say in a few plain words what a question waits for."""
     return questions.waiting(question, character.condition(question.condition))
 
 
@@ -116,7 +113,7 @@ def _npc(character: Character) -> str:
 
 
 def heading(character: Character, side: Side, rules: Rules) -> str:
-    """Name a side with its threat."""
+    """Return a side's name and threat, such as "Physical +1t"."""
     return f"{side.label} +{sum(track.threat(character, side, rules).values())}t"
 
 

@@ -14,7 +14,7 @@ _MOST_ATTENDED = 5
 
 
 def draw(turn: TurnCard) -> Card:
-    """Draw a turn as it stands. Once it has passed its card is removed, and these words stay only if that fails."""
+    """Draw a turn's card. The card of a finished turn is deleted, so its text is seen only if the deletion fails."""
     character, campaign = turn.character, turn.campaign
     if character is None and not turn.vacant:
         return Card(escape(f"{turn.lines[-1].told.headline}.") if turn.lines else "That turn is over.")
@@ -52,5 +52,5 @@ def _to_act(turn: TurnCard, character: Character) -> list[Item]:
 
 
 def shortcuts(campaign: int) -> list[Item]:
-    """Make the Sheet and GM screen buttons, which answer privately whoever presses them."""
+    """Make the Sheet and GM screen buttons, which reply privately to whoever presses them."""
     return [button("Sheet", controls.OwnSheet(campaign)), button("GM screen", controls.Screen(campaign, "open"))]

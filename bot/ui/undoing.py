@@ -1,4 +1,4 @@
-"""Draws an undo or a Redo: one sentence, and the state that is back."""
+"""Draws the summary of an undo or redo: what was undone or redone, and the resulting state."""
 
 from dataclasses import replace
 
@@ -15,7 +15,7 @@ _FOR_NAMES = 500
 
 
 def draw(summary: Summary) -> tuple[str, list[str]]:
-    """Give the title, and the lines under it."""
+    """Return the plain title and the markdown lines under it."""
     rules, is_undo = summary.rules, summary.whole.deed is deeds.UNDONE
     gone = [part for part in summary.parts if part.character.id in summary.removed]
     back = [part for part in summary.parts if part.before is None]
@@ -42,7 +42,7 @@ def draw(summary: Summary) -> tuple[str, list[str]]:
 
 
 def _several(parts: list[Part]) -> list[Part]:
-    """Keep the extras, if there are enough to be told of together."""
+    """Return the parts that are about extras if there are at least two, or else an empty list."""
     extras = [part for part in parts if part.character.is_extra]
     return extras if extras[1:] else []
 

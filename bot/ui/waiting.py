@@ -1,4 +1,4 @@
-"""Draws what waits as one private list, with the buttons of whichever item is chosen."""
+"""Draws the private /pending list, with the buttons of the selected item."""
 
 import discord
 
@@ -18,7 +18,6 @@ _MENU_ROW, _LAST_ROW = 3, 4
 
 
 def draw(shown: Waiting) -> Card:
-    """Draw a page of the list."""
     chosen, shortlist = shown.chosen, str(shown.shortlist)
     if chosen is None:
         lines = [f"Nothing is waiting for you{' here' if shown.elsewhere else ''}.", *elsewhere(shown.elsewhere)]
@@ -43,7 +42,7 @@ def draw(shown: Waiting) -> Card:
 
 
 def elsewhere(counts: dict[OtherScene, int]) -> list[str]:
-    """Say how much waits in each other scene, with a link to its channel."""
+    """Return a line for each other scene with its number of pending items and, if it is named, a channel link."""
     return [
         f"{count} waiting in {bold(scene.name)}{DOT}<#{scene.channel}>" if scene.name else f"{count} waiting elsewhere"
         for scene, count in counts.items()
@@ -86,7 +85,7 @@ def _last_row(shown: Waiting, chosen: Item, room: int) -> list[cards.Item]:
     if shown.can_nudge:
         wanted.append(("Nudge", controls.Nudge(campaign, chosen.id, shortlist)))
     is_last = shown.start + PAGE >= shown.total
-    if number and (is_last or room > len(wanted) + 1):  # Without it, Next still leads to a page that has it.
+    if number and (is_last or room > len(wanted) + 1):  # If there is no room, the last page still has Previous.
         wanted.append(("Previous", controls.WaitingPage(campaign, shortlist, number - 1, turning=True)))
     if not is_last:
         wanted.append(("Next", controls.WaitingPage(campaign, shortlist, number + 1, turning=True)))

@@ -1,4 +1,4 @@
-"""Draws the way in: the welcome that a new server gets, and the question for someone who joins twice."""
+"""Draws the welcome message for a new server, the Start here and Join buttons, and the reply to a second Join."""
 
 from discord import ButtonStyle
 
@@ -8,7 +8,6 @@ from bot.ui.cards import Card, Item, button
 
 
 def draw() -> Card:
-    """Draw the one message that the bot posts unasked."""
     return Card(
         "Harmtrack keeps your characters' harm and conditions, and rolls their dice. "
         "Whoever runs the game, press **Start here**. That takes Manage Server, or a role named GM.",
@@ -17,17 +16,15 @@ def draw() -> Card:
 
 
 def start_here() -> Item:
-    """Make the button that sets a table up."""
     return button("Start here", controls.StartHere(controls.ANY_CAMPAIGN), ButtonStyle.primary)
 
 
 def join(campaign: int) -> Item:
-    """Make the button that makes a character."""
     return button("Join", controls.Join(campaign), ButtonStyle.primary)
 
 
 def joined_already(campaign: int, playing: Listing) -> Card:
-    """Ask whether someone who has a character meant to mend that one."""
+    """Ask a player who already has a character whether to edit that character or create another."""
     items = [
         button(f"Edit {playing.name}", controls.EditSheet(campaign, playing.id), ButtonStyle.primary),
         button("Join with another", controls.Join(campaign, another=True)),
