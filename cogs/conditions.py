@@ -36,9 +36,7 @@ class Conditions(commands.Cog):
 
     @on_press()
     async def _escalate(self, control: controls.Escalate, exchange: Exchange) -> None:
-        await exchange.use_up(
-            control, lambda table: conditions.escalate(table, control.character, control.minor, control.origin)
-        )
+        await exchange.use_up(control, lambda table: conditions.escalate(table, control.character, control.minor))
 
     @on_press(
         lambda control, interaction: partial(_to_escalate, control) if presses.picked_value(interaction) else None

@@ -11,12 +11,10 @@ from bot.dispatch.forms import answers, sheet
 from bot.dispatch.game_client import Interaction
 from bot.dispatch.options import AHarm, OwnList, Points, described
 from bot.dispatch.router import on_press
-from bot.engine.sheet import Blow
-from bot.play import buttons, harm, harm_offers
-from bot.play.lookup import roster
+from bot.play import harm, harm_offers
 from bot.play.state.listing import Listing
 from bot.play.state.table import Table
-from bot.ui import controls, summary_buttons
+from bot.ui import controls
 from bot.ui import harm_offers as offer_card
 from bot.ui.cards import Card
 
@@ -53,24 +51,6 @@ class HarmTrack(commands.Cog):
     @on_press()
     async def _attend(self, control: controls.Attend, exchange: Exchange) -> None:
         await exchange.form(partial(sheet.attend, control), control)
-
-    @on_press()
-    async def _harm_roller(self, control: controls.HarmRoller, exchange: Exchange) -> None:
-        blow = Blow(control.harm, control.points)
-        await exchange.use_up(control, lambda table: harm.give(table, control.character, blow))
-
-    @on_press()
-    async def _harm_foe(self, control: controls.HarmFoe, exchange: Exchange) -> None:
-        def ask(table: Table) -> Card:
-            table.require_gm("give harm")
-            buttons.require_standing(table, control.origin)
-            buttons.require_unspent(table, control.token)
-            return summary_buttons.foe_menu(control, harm_offers.targets(table, roster.find(table, control.character)))
-
-        if foe := presses.picked(exchange.interaction):
-            await exchange.use_up(control, lambda table: harm.give(table, foe, Blow(control.harm, control.points)))
-        else:
-            await exchange.show(ask)
 
     @on_press(redraws.sheet)
     async def _harm_from_sheet(self, control: controls.SheetHarm, exchange: Exchange) -> None:

@@ -12,7 +12,6 @@ from bot.dispatch.game_client import Interaction
 from bot.dispatch.options import OwnList, described
 from bot.dispatch.router import on_press
 from bot.engine.errors import RefusedError
-from bot.engine.terms import Ask
 from bot.play import answers, gathered, transfer
 from bot.play.gathered import WhichError
 from bot.play.lookup import roster
@@ -69,11 +68,6 @@ class Questions(commands.Cog):
         else:
             act = controls.GmAction(control.campaign, question.id, control.choice)
             await exchange.open_form(partial(answer_forms.gm_action, act), act)
-
-    @on_press(lambda control, interaction: redraws.live_card(Key(Ask.CALL, control.call), interaction))
-    async def _on_an_old_call(self, control: controls.CallRoll, exchange: Exchange) -> None:
-        press = controls.CardPress(control.campaign, str(Key(Ask.CALL, control.call)), control.approach)
-        await self._on_a_shared_card(press, exchange)
 
     @on_press()
     async def _more_of_a_card(self, control: controls.CardPage, exchange: Exchange) -> None:

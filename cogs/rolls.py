@@ -110,10 +110,7 @@ class Rolls(commands.Cog):
 
     @on_press()
     async def _dice_again(self, control: controls.DiceAgain, exchange: Exchange) -> None:
-        if control.origin:
-            await exchange.act(lambda table: dice.roll_again(table, control.origin))
-        else:
-            await exchange.act(lambda table: dice.roll(table, control.pool))
+        await exchange.act(lambda table: dice.roll_again(table, control.origin))
 
     @on_press(_turns_card)
     async def _roll_from_a_turn(self, control: controls.TurnRoll, exchange: Exchange) -> None:

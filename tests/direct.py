@@ -3,8 +3,21 @@
 import itertools
 
 from bot.play.caller import Caller
+from bot.play.state.kinds import BESTIARY, CAMPAIGN_NOTES, CHARACTER, CLOCK, SCENE
 
 GM, ANA, BEN = 1, 2, 3
+
+
+async def look(game, caller):
+    """Return a caller's table with every character read, for use after the read has ended."""
+
+    def whole(table):
+        for kind in (CHARACTER, CLOCK, SCENE, BESTIARY, CAMPAIGN_NOTES):
+            table.subjects(kind).read_all()
+        table.privacy.read_for(caller.user)
+        return table
+
+    return await game.view(caller, whole)
 
 
 class Direct:
@@ -21,7 +34,7 @@ class Direct:
         return await self.game.act(self.caller(user, server), lambda table: use_case(table, *args, **options))
 
     async def look(self, user=GM, server=1):
-        return await self.game.look(self.caller(user, server))
+        return await look(self.game, self.caller(user, server))
 
     async def character(self, name):
         return next(character for character in (await self.look()).characters.values() if character.name == name)

@@ -21,6 +21,7 @@ from bot.play.game import Game
 from bot.store import backups
 from bot.ui import controls
 from tests import lockstep
+from tests.direct import look
 from tests.sheets import RULES, LoadedDice
 
 DATABASE = "harmtrack.db"
@@ -228,8 +229,8 @@ class Server:
 
     async def stored(self, channel=None):
         place = (channel or self.channel).id
-        return await self.simulation.game.look(
-            Caller(action=0, at=0, server=self.guild.id, channel=place, parent=place, user=0)
+        return await look(
+            self.simulation.game, Caller(action=0, at=0, server=self.guild.id, channel=place, parent=place, user=0)
         )
 
     async def characters(self):

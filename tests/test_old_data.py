@@ -1,6 +1,5 @@
 """What each release stored and posted still opens whole. A release's folder is never edited."""
 
-import hashlib
 import json
 import re
 import shutil
@@ -13,23 +12,21 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-import msgspec
 import pytest
 
 from bot.engine.errors import NotFoundError
 from bot.engine.rules import HouseRules
-from bot.play import restoring, transfer, undo
+from bot.play import transfer, undo
 from bot.play.caller import Caller
-from bot.play.errors import UndoRefusedError
+from bot.play.errors import OLDER_VERSION, StaleError, UndoRefusedError
 from bot.play.game import Game
 from bot.play.state.listing import listing_of
-from bot.play.state.subjects import KINDS
-from bot.store import history, patches, schema
+from bot.store import schema
 from bot.store.database import open_database
 from bot.store.formats import rules_file
-from bot.ui import controls
+from tests.direct import look
 from tests.sheets import RULES
-from tests.simulated import Seen, Simulation, just_started, unfolded
+from tests.simulated import Simulation, just_started, unfolded
 
 RELEASES = sorted((Path(__file__).parent / "fixtures").iterdir())
 
@@ -88,7 +85,7 @@ def gm_of(release):
 
 async def test_the_database_opens_whole(release, old_database):
     async with open_database(old_database) as database:
-        table = await Game(database, RULES).look(gm_of(release))
+        table = await look(Game(database, RULES), gm_of(release))
     assert holds_all_of(json.loads(transfer.export_campaign(table)[1]), read(release, "campaign.json"))
     assert len(table.campaigns) == 2
     waiting = {question.ask for character in table.characters.values() for question in character.questions}
@@ -100,7 +97,7 @@ async def test_its_history_undoes_back_to_before_the_house_rules(release, old_da
     gm = gm_of(release)
     async with open_database(old_database) as database:
         game = Game(database, RULES)
-        states = [await game.look(gm)]
+        states = [await look(game, gm)]
         for action in range(2, 100):
             try:
                 await game.act(replace(gm, action=action), lambda table: undo.undo(table, None))
@@ -111,7 +108,7 @@ async def test_its_history_undoes_back_to_before_the_house_rules(release, old_da
                 await game.act(replace(gm, action=action), partial(undo.undo_through, action=older, through=older))
             except NotFoundError:
                 break
-            states.append(await game.look(gm))
+            states.append(await look(game, gm))
     marks = [sum(len(each.marks) for each in state.characters.values()) for state in states]
     assert marks[1] == marks[0] - 1
     assert all(state.index == {id_: listing_of(each) for id_, each in state.characters.items()} for state in states)
@@ -124,68 +121,23 @@ async def test_its_history_undoes_back_to_before_the_house_rules(release, old_da
     }
 
 
-def release_2_fingerprints(path):
-    """Release 2 hashed a subject just as it stored it."""
-    with closing(sqlite3.connect(f"{path.as_uri()}?immutable=1", uri=True)) as db:
-        return {
-            (kind, id_, body): int.from_bytes(hashlib.blake2b(body.encode(), digest_size=7).digest())
-            for kind, id_, body in db.execute("SELECT kind, id, body FROM subjects")
-        }
-
-
-def test_every_subject_of_release_2_keeps_its_fingerprint():
-    for (kind, _, body), fingerprint in release_2_fingerprints(RELEASES[1] / "harmtrack.db").items():
-        subject = msgspec.json.decode(body, type=KINDS[kind].shape)
-        assert patches.fingerprint(subject) == fingerprint, f"a new field of a {kind} must be ADDED_LATER"
-
-
-async def test_a_redo_that_release_2_posted_still_works(tmp_path):
-    path, gm = Path(shutil.copy(RELEASES[1] / "harmtrack.db", tmp_path)), gm_of(RELEASES[1])
-    (_, mira, body), left_as = next(pair for pair in release_2_fingerprints(path).items() if '"Mira"' in pair[0][2])
-    with closing(sqlite3.connect(path)) as db, db:  # As if Mira's last change had made her away, and been undone.
+async def test_a_redo_from_before_the_upgrade_says_so(tmp_path):
+    path = Path(shutil.copy(RELEASES[2] / "harmtrack.db", tmp_path))
+    with closing(sqlite3.connect(path)) as db, db:  # As if the last change to a character had been undone.
         db.execute(
-            """UPDATE history SET undone = 1, undone_by = 7, after = '[[["away"], true]]', left_as = ?
-            WHERE id = (SELECT max(id) FROM history WHERE subject_id = ?)""",
-            (left_as, mira),
+            """UPDATE history SET undone = 1, undone_by = 7, after = '[[["away"], true]]', left_as = 1
+            WHERE id = (SELECT max(id) FROM history WHERE subject_kind = 'character' AND before IS NOT NULL)"""
         )
     async with open_database(path) as database:
-        game = Game(database, RULES)
-        await game.act(gm, lambda table: restoring.bring_back(table, history.undone_by(table.db, table.id, 7)))
-        assert (json.loads(body)["away"], (await game.look(gm)).characters[mira].away) == (False, True)
-
-
-# By the start of a release 1 button's label: who presses it, what they put in its form, and what they are shown.
-PRESSES = {
-    "Describe": ("gm", {"note": "a long burn", "approach": "force"}, "a long burn"),
-    "Tighten": ("gm", None, "Pinned"),
-    "Loosen": ("gm", None, "Controlled"),
-    "Break free": ("Mira", {"impact": "9"}, "Controlled"),
-    "Escalate": ("gm", None, "Soaked"),
-    "Keep": ("gm", None, "Soaked"),
-    "Clear": ("gm", None, "Soaked"),
-    "Fatigue": ("Tobin", None, "Fatigue 0 → 1"),
-    "Fog": ("Tobin", None, "Fog 0 → 1"),
-    "Resist": ("Tobin", None, "Reaction with"),
-    "Take it": ("Tobin", None, "Tobin takes 1 Mental harm"),
-    "Roll again": ("Tobin", None, "Clash with Force"),
-    "Roll": ("Mira", {"approach": "guile"}, "Mira · Guile"),
-    "Harm Tobin": ("gm", None, "Tobin takes 1 Physical harm"),
-    "Harm foe": ("gm", None, "Bandit 1 takes 1 Physical harm"),
-    "Harm": ("Mira", {"type": "mental"}, "Mira takes 1 Mental harm"),
-    "Heal": ("gm", {"box": "fog"}, "Mira heals"),
-    "Fight": ("Mira", None, "Mira fights"),
-    "Flight": ("Mira", None, "Mira flees"),
-    "Freeze": ("Mira", None, "Mira freezes"),
-    "": ("gm", None, "Bandit 1's turn"),
-}
+        with pytest.raises(StaleError, match=r"older version.*/pending"):
+            await Game(database, RULES).act(gm_of(RELEASES[2]), lambda table: undo.redo(table, 7))
 
 
 def pytest_generate_tests(metafunc):
     if "posted" in metafunc.fixturenames:
-        releases = RELEASES[:1] if "release_1" in metafunc.function.__name__ else RELEASES[1:]
         found = [
             pytest.param(release, (rows, control), id=f"{release.name}-{control.get('label', 'menu')}")
-            for release in releases
+            for release in RELEASES
             for rows in read(release, "table.json")["posted"]
             for row in rows
             for component in row["components"]
@@ -196,9 +148,10 @@ def pytest_generate_tests(metafunc):
         metafunc.parametrize("release", RELEASES, ids=lambda path: path.name)
 
 
-async def test_every_button_of_a_later_release_still_works(release, posted, tmp_path, monkeypatch, no_logged_errors):
+async def test_every_button_works_or_if_older_than_release_3_says_so(
+    release, posted, tmp_path, monkeypatch, no_logged_errors
+):
     about, (rows, control) = read(release, "table.json"), posted
-    assert controls.parse(control["custom_id"]).custom_id.startswith(controls.unstamped(control["custom_id"]))
     async with Simulation.after(just_started, tmp_path, database=release / "harmtrack.db") as simulation:
         server = await simulation.add_server(id=about["server"])
         user = (await server.character("Mira")).player if "own-sheet" in control["custom_id"] else about["gm"]
@@ -212,33 +165,8 @@ async def test_every_button_of_a_later_release_still_works(release, posted, tmp_
         else:
             seen = await person.press_as_it_was((carrier.messages[0], control, rows))
         assert seen.result.modal or seen.messages
-        assert not re.search("nothing changed|does not know|Only a GM", seen.text)
-
-
-async def test_every_button_of_release_1_still_works(release, posted, tmp_path, monkeypatch, no_logged_errors):
-    about, (rows, control) = read(release, "table.json"), posted
-    assert controls.parse(control["custom_id"]).custom_id.startswith(control["custom_id"])
-    label = control.get("label", "")
-    who, form, shown = next(press for start, press in PRESSES.items() if label.startswith(start))
-    async with Simulation.after(just_started, tmp_path, database=release / "harmtrack.db") as simulation:
-        server = await simulation.add_server(id=about["server"])
-        user = about["gm"] if who == "gm" else (await server.character(who)).player
-        with monkeypatch.context() as patch:
-            patch.setattr(simulation.env.backend, "snowflake", lambda: user)
-            person = server.person("Returning")
-        carrier = await person("dice", pool="1")
-        carrier.messages[0]._message.components = rows
-        before = await server.characters()
-        if "options" in control:
-            seen = await person.pick(carrier, "Bandit 1")
-        else:
-            seen = await person.press_as_it_was((carrier.messages[0], control, rows))
-        if seen.result.modal:
-            seen = await person.fill(seen, **form)
-        elif label.startswith("Harm foe"):
-            seen = await person.pick(seen, "Bandit 1")
-        assert shown in Seen([*carrier.messages, *seen.messages])
-        assert await server.characters() != before or label.startswith("Roll")
+        if release in RELEASES[2:] or OLDER_VERSION not in seen:
+            assert not re.search("nothing changed|Only a GM", seen.text)
 
 
 @pytest.mark.parametrize("kind", ["character", "campaign"])

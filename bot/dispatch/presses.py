@@ -11,7 +11,6 @@ from bot.ui.cards import Buttons, Card, Item
 
 BETWEEN = ","
 """Separates the values of a form's multi-select menu."""
-TICKED = "yes"
 
 
 def custom_id(interaction: discord.Interaction) -> str:
@@ -63,12 +62,12 @@ def shows(interaction: discord.Interaction, card: Card) -> bool:
 
 
 def filled_in(interaction: discord.Interaction) -> dict[str, str]:
-    """Return a form's non-empty values by field name. A ticked check box has the value `TICKED`."""
+    """Return a form's non-empty values by field name."""
     values = {}
     for row in _data(interaction).get("components", ()):
         for field in filter(None, [row.get("component"), *row.get("components", ())]):
             value = field.get("value") or BETWEEN.join(field.get("values") or ())
-            values[field["custom_id"]] = TICKED if value is True else value.strip()
+            values[field["custom_id"]] = value.strip()
     return {name: value for name, value in values.items() if value}
 
 
@@ -124,8 +123,6 @@ def _family(custom_id: str) -> object:
     match control:
         case controls.Answer() | controls.Describe() | controls.GmAction():
             return control.question
-        case controls.CallRoll():
-            return control.call
         case controls.SingleUse():
             return control.token
         case (

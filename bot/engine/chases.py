@@ -1,7 +1,7 @@
 """A Chase: a race between the runners' track and the opposition's."""
 
 from collections.abc import Collection
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from enum import StrEnum, auto
 
 from bot.engine import limits
@@ -9,7 +9,6 @@ from bot.engine.audience import Audience
 from bot.engine.errors import RuleError
 from bot.engine.rules import Rules
 from bot.engine.sheet import Character
-from bot.engine.storing import ADDED_LATER
 from bot.engine.terms import Action, Result
 
 FIRST_RUNNER, EACH_RUNNER = 4, 2
@@ -41,7 +40,7 @@ class Chase:
     cause: int = 0  # The action that started it.
     recapped: bool = False  # True once a scene's recap has included it.
     left_in: int | None = None  # The scene whose recap should include it, set when a runner leaves that scene.
-    scene: int = field(default=0, metadata=ADDED_LATER)  # The named scene that it started in.
+    scene: int = 0  # The named scene that it started in.
 
     @property
     def audience(self) -> Audience:

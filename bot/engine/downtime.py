@@ -23,7 +23,8 @@ def grant(character: Character, actions: int) -> Outcome:
 
 def close(character: Character) -> Outcome:
     """End the character's Downtime, discarding unspent actions."""
-    lost = (ev.ActionsLost(character.actions),) if character.actions else ()
+    said = ev.SaidOpenly(f"Downtime closes with {counted(character.actions, 'action')} unspent.")
+    lost = (said,) if character.actions else ()
     return Outcome(replace(character, actions=0, rested=False), lost)
 
 

@@ -9,7 +9,7 @@ from bot.engine.chases import Chase
 from bot.engine.dice import Pool, Throw
 from bot.engine.plain_dice import Total
 from bot.engine.rules import Rules
-from bot.engine.sheet import Attempt, Blow, Character, Clock, Condition, Extra, Question
+from bot.engine.sheet import Attempt, Character, Clock, Condition, Extra, Question
 from bot.engine.terms import Approach, Box, Look, Response, Result, Side, Spend
 
 P = ParamSpec("P")
@@ -47,6 +47,17 @@ def only(kind: type[T], events: Iterable[Event]) -> list[T]:
 
 
 @dataclass(frozen=True)
+class Said(Event):
+    """A sentence for the summary and the history. Use it for any event that no code needs to recognise."""
+
+    text: str
+
+
+class SaidOpenly(Said):
+    """A sentence that tells none of a character's numbers, so a veil does not hide it."""
+
+
+@dataclass(frozen=True)
 class Marked(Event):
     box: Box
     before: int
@@ -76,14 +87,6 @@ class LeftOver(Event):
 
 
 @dataclass(frozen=True)
-class Diverted(Event):
-    """Stress went to Fatigue or Fog because the other was full."""
-
-    full: Box
-    into: Box
-
-
-@dataclass(frozen=True)
 class StressDropped(Event):
     """Stress was discarded because Fatigue and Fog were both full."""
 
@@ -95,11 +98,6 @@ class StressWaiting(Event):
     """Stress waits for the player to place it."""
 
     points: int
-
-
-@dataclass(frozen=True)
-class DescriptionUnused(Event):
-    """Harm came with a description, but caused no lasting condition to describe."""
 
 
 @dataclass(frozen=True)
@@ -122,11 +120,6 @@ class Resisted(Event):
 
     given: int
     taken: int
-
-
-@dataclass(frozen=True)
-class Unresisted(Event):
-    """A frozen character took resistible harm in full."""
 
 
 @dataclass(frozen=True)
@@ -283,20 +276,6 @@ class ActionsLeft(Event):
 
 
 @dataclass(frozen=True)
-class ActionsLost(Event):
-    """Downtime closed with this many actions unspent."""
-
-    actions: int
-
-
-@dataclass(frozen=True)
-class Rerated(Event):
-    approach: Approach
-    before: int
-    after: int
-
-
-@dataclass(frozen=True)
 class PoolRolled(Event):
     """Someone rolled a typed pool. `with_total` also shows the sum, for a pool written like `3d6`."""
 
@@ -335,13 +314,6 @@ class BoxesMoved(Event):
 @dataclass(frozen=True)
 class Overkill(Event):
     """Harm went past an extra's last box."""
-
-    points: int
-
-
-@dataclass(frozen=True)
-class StressSpares(Event):
-    """Stress was discarded because it never marks an extra's last box."""
 
     points: int
 
@@ -389,26 +361,9 @@ class ChaseEnded(ChaseMoved):
 
 
 @dataclass(frozen=True)
-class LeftChase(Event):
-    """The character no longer runs in a Chase."""
-
-
-@dataclass(frozen=True)
-class PortraitSet(Event):
-    """The character's portrait changed. An empty `link` means that it was removed."""
-
-    link: str
-
-
-@dataclass(frozen=True)
 class RulesChanged(Event):
     before: Rules
     after: Rules
-
-
-@dataclass(frozen=True)
-class RulesAdopted(Event):
-    """An imported campaign's house rules came into force."""
 
 
 @dataclass(frozen=True)
@@ -417,21 +372,6 @@ class Dropped(Event):
 
     question: Question
     about: Condition | None
-
-
-@dataclass(frozen=True)
-class OfferDropped(Event):
-    """Harm that a roll offered will not be applied."""
-
-    takes: Blow | None
-    deals: Blow | None
-
-
-@dataclass(frozen=True)
-class CallMet(Event):
-    """A roll that the player started themselves answered the GM's call."""
-
-    call: Question
 
 
 @dataclass(frozen=True)
@@ -470,13 +410,6 @@ class ConditionIsBack(ConditionEvent):
 
 class ClockIsBack(ClockEvent):
     """Undo or Redo restored a clock to this state."""
-
-
-@dataclass(frozen=True)
-class Removed(Event):
-    """Undo removed a character by reverting their creation."""
-
-    name: str
 
 
 Roll = Rolled | BotchedByFreeze | RolledUnseen

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from bot.engine import events as ev
 from bot.engine.events import Outcome
+from bot.engine.names import counted
 from bot.engine.sheet import Blow, Character, Extra
 from bot.engine.terms import Harm
 
@@ -15,7 +16,8 @@ def take_blow(character: Character, extra: Extra, blow: Blow) -> Outcome:
     marked = min(most, extra.marked + blow.points)
     left = blow.points - (marked - extra.marked)
     outcome = set_marks(character, extra, marked)
-    return outcome.noting(ev.Overkill(left) if is_harm else ev.StressSpares(left)) if left else outcome
+    spared = ev.Said(f"{counted(left, 'point')} dropped: Stress never marks an extra's last box.")
+    return outcome.noting(ev.Overkill(left) if is_harm else spared) if left else outcome
 
 
 def heal(character: Character, extra: Extra, marks: int | None) -> Outcome:

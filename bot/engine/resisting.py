@@ -23,7 +23,7 @@ def offer(
     if character.extra:
         return give(character, blow, rules)
     if character.waiting(Ask.FREEZE):
-        return Outcome(character, (ev.Unresisted(),)).then(give, blow, rules)
+        return Outcome(character, (ev.Said("Frozen, so it cannot be resisted."),)).then(give, blow, rules)
     question = Question(Ask.RESIST, blow=blow, attempt=Attempt(Action.REACTION, threat=threat), resist_with=resist_with)
     return Outcome(character.asked(question))
 

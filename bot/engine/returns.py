@@ -15,10 +15,14 @@ def between(before: Character, after: Character) -> Iterator[ev.Event]:
     had = set(map(_as_shown, before.conditions))
     yield from (ev.ConditionIsBack(held) for held in after.conditions if _as_shown(held) not in had)
     yield from (ev.ClockIsBack(clock) for clock in after.clocks if clock not in before.clocks)
-    changed = (each for each in Approach if before.ratings[each] != after.ratings[each])
-    yield from (ev.Rerated(each, before.ratings[each], after.ratings[each]) for each in changed)
+    yield from rerated(before, after)
     if after.actions != before.actions:
         yield ev.ActionsLeft(after.actions)
+
+
+def rerated(before: Character, after: Character) -> tuple[ev.Event, ...]:
+    changed = (each for each in Approach if before.ratings[each] != after.ratings[each])
+    return tuple(ev.Said(f"{each.label} {before.ratings[each]} → {after.ratings[each]}") for each in changed)
 
 
 def _as_shown(held: Condition) -> object:

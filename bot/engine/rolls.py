@@ -96,7 +96,8 @@ def meet_call(
     """Answer a call with a roll that the player started themselves, using the higher of the two threats."""
     asked = call.attempt
     joined = replace(attempt, action=asked.action, threat=max(attempt.threat, asked.threat))
-    return answer_call(character, call, approach, joined, rules, die).noting(ev.CallMet(call))
+    said = ev.SaidOpenly(f"It answers the call{f' “{call.note}”' if call.note else ''}.")
+    return answer_call(character, call, approach, joined, rules, die).noting(said)
 
 
 def botch(character: Character, approach: Approach | None, attempt: Attempt) -> Outcome:

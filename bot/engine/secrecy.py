@@ -6,11 +6,9 @@ from bot.engine.sheet import Character, Condition, Question
 from bot.engine.terms import Ask, Secret, Tier
 
 _ASKED_IN_THE_OPEN = (Ask.CALL, Ask.RESIST, Ask.REMINDER)  # Every other kind comes from the track.
-_UNDER_A_VEIL = (
-    *(ev.Marked, ev.Cleared, ev.Spilled, ev.LeftOver, ev.BoxesMoved, ev.Overkill, ev.DescriptionUnused),
-    *(ev.BoxIsBack, ev.BoxesAreBack, ev.PoolRolled, ev.SumRolled),
-    *(ev.Diverted, ev.StressDropped, ev.StressWaiting, ev.StressSpares),
-    *(ev.Responded, ev.ResponseEnded, ev.Unresisted, ev.Rerated, ev.Rolled, ev.BotchedByFreeze),
+_SEEN_THROUGH_A_VEIL = (  # Any other event about a veiled character is for the GMs alone.
+    *(ev.SaidOpenly, ev.Looks, ev.RolledUnseen, ev.TotalUnseen, ev.Bearing, ev.Resisted, ev.Struggled, ev.ActionsLeft),
+    *(ev.ClockEvent, ev.ChaseMoved, ev.TookBack, ev.BroughtBack),
 )
 
 
@@ -34,4 +32,4 @@ def of_event(character: Character, event: ev.Event) -> Audience:
         return of_condition(character, event.condition)
     if isinstance(event, ev.Dropped):
         return of_question(character, event.question, event.about)
-    return GMS if character.veiled and isinstance(event, _UNDER_A_VEIL) else event.audience
+    return GMS if character.veiled and not isinstance(event, _SEEN_THROUGH_A_VEIL) else event.audience

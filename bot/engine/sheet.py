@@ -1,4 +1,4 @@
-"""Character sheets. They are stored as JSON, so a new field needs `ADDED_LATER` and a rename needs a migration."""
+"""Character sheets. They are stored as JSON, so a new field needs a default, and a rename needs a migration."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -8,7 +8,6 @@ from bot.engine.audience import Audience, audience_of, tags_of
 from bot.engine.errors import LimitError
 from bot.engine.names import clip
 from bot.engine.rules import Entry, Rules
-from bot.engine.storing import ADDED_LATER
 from bot.engine.terms import Action, Approach, Ask, Box, Fate, Harm, Lasts, Response, Secret, Side, Tier
 
 PERMANENT_MARK = "Permanent mark"
@@ -47,7 +46,7 @@ class Condition:
     entry: Entry | None = None  # A copy of the catalogue entry, in case house rules drop it.
     new_duration: bool = False  # The duration was set during the current turn, so that turn does not count.
     new_reminder: bool = False
-    secret: Secret = field(default=Secret.NO, metadata=ADDED_LATER)
+    secret: Secret = Secret.NO
 
     @property
     def is_secret(self) -> bool:
@@ -123,7 +122,7 @@ class Question:
     approach: Approach | None = None  # Call: None leaves it to the player.
     note: str = ""  # Call.
     resist_with: tuple[Approach, ...] = ()  # Resist: the approaches allowed, if not all.
-    scene: int = field(default=0, metadata=ADDED_LATER)  # The named scene that it was asked in.
+    scene: int = 0  # The named scene that it was asked in.
 
     @property
     def needs_answer(self) -> bool:
@@ -152,7 +151,7 @@ class Clock:
     size: int
     ticks: int = 0
     hidden: bool = False
-    made_in: int = field(default=0, metadata=ADDED_LATER)  # A named scene, whose privacy it shares.
+    made_in: int = 0  # A named scene, whose privacy it shares.
 
     @property
     def audience(self) -> Audience:
@@ -202,13 +201,13 @@ class Character:
     round: int = 0  # The latest round of this scene in which they had a turn.
     since: Since | None = None
     # The highest id of any condition that they have lost. It is ignored when sheets are compared.
-    last_lost: int = field(default=0, compare=False, metadata=ADDED_LATER)
-    last_secret_lost: int = field(default=0, compare=False, metadata=ADDED_LATER)
-    made_in: int = field(default=0, metadata=ADDED_LATER)  # An NPC's named scene, whose privacy it shares.
-    fate: Fate = field(default=Fate.RETIRES, metadata=ADDED_LATER)  # How they left play, if they have.
-    fate_by_gm: bool = field(default=False, metadata=ADDED_LATER)
-    veiled: bool = field(default=False, metadata=ADDED_LATER)
-    notes: str = field(default="", metadata=ADDED_LATER)  # The GM's notes.
+    last_lost: int = field(default=0, compare=False)
+    last_secret_lost: int = field(default=0, compare=False)
+    made_in: int = 0  # An NPC's named scene, whose privacy it shares.
+    fate: Fate = Fate.RETIRES  # How they left play, if they have.
+    fate_by_gm: bool = False
+    veiled: bool = False
+    notes: str = ""  # The GM's notes.
 
     @property
     def audience(self) -> Audience:

@@ -9,6 +9,7 @@ from bot.engine.rules import Rules
 from bot.engine.sheet import PERMANENT_MARK, Blow, Character, Condition, Project, Question
 from bot.engine.terms import Ask, Box, Harm, Side, Tier
 
+_NOT_DESCRIBED = ev.Said("This left no lasting condition, so its description was not used.")
 STRESS_BOXES = (Box.FATIGUE, Box.FOG)
 
 
@@ -25,7 +26,7 @@ def take_blow(character: Character, blow: Blow, rules: Rules) -> Outcome:
     """Apply harm or Stress of any type, to a character or an extra."""
     if character.extra:
         outcome = extras.take_blow(character, character.extra, blow)
-        return outcome.noting(ev.DescriptionUnused()) if blow.wound or blow.approach else outcome
+        return outcome.noting(_NOT_DESCRIBED) if blow.wound or blow.approach else outcome
     if blow.harm in (Harm.PHYSICAL, Harm.MENTAL):
         outcome = take_harm(character, Side(blow.harm), blow.points, rules)
     else:
@@ -57,7 +58,8 @@ def take_stress(character: Character, points: int, rules: Rules, named: Box | No
             return Outcome(asked, (ev.StressWaiting(left),))
         if named not in room:
             named = room[0]
-            outcome = outcome.noting(ev.Diverted(next(box for box in STRESS_BOXES if box not in room), named))
+            full = next(box for box in STRESS_BOXES if box not in room)
+            outcome = outcome.noting(ev.Said(f"{full.label} is full, so the rest goes to {named.label}."))
         outcome = outcome.then(_mark, named, rules)
     return outcome
 
@@ -150,7 +152,7 @@ def _describe_first_lasting(outcome: Outcome, blow: Blow) -> Outcome:
     """Copy the blow's description to the first condition that it caused, and ask only for what is missing."""
     gained = ev.only(ev.Gained, outcome.events)
     if not gained:
-        return outcome.noting(ev.DescriptionUnused())
+        return outcome.noting(_NOT_DESCRIBED)
     character, lasting = outcome.character, gained[0].condition
     question = next(q for q in character.questions if q.condition == lasting.id)
     described = {lasting: replace(lasting, note=blow.wound, penalty=(blow.approach,) if blow.approach else None)}

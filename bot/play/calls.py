@@ -4,10 +4,9 @@ from bot.engine.events import Outcome
 from bot.engine.names import valid_note
 from bot.engine.sheet import Attempt, Question
 from bot.engine.terms import Approach, Ask
-from bot.play import gathered, rolling
+from bot.play import rolling
 from bot.play.lookup import groups, roster
 from bot.play.lookup.roster import Named
-from bot.play.state.records import Key
 from bot.play.state.table import Table
 from bot.text import deeds, questions, wording
 
@@ -21,8 +20,3 @@ def call(table: Table, named: Named, approach: Approach | None, attempt: Attempt
     question = Question(Ask.CALL, attempt=attempt, approach=approach, note=table.report.note)
     asked = "any roll" if questions.is_any_roll(question) else wording.asked(approach, attempt)
     groups.each(table, characters, lambda each: table.ask(Outcome(each.asked(question)), deeds.IS_CALLED_ON, asked))
-
-
-def roll(table: Table, call_id: int, group: int, choice: str) -> None:  # noqa: ARG001
-    """Answer a call for the presser's character. `group` is unused: old buttons, from split calls, still send it."""
-    gathered.press(table, Key(Ask.CALL, call_id), choice)

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from itertools import islice
 
-from bot.engine import limits
+from bot.engine import limits, returns
 from bot.engine.errors import InputError, LimitError, RuleError
-from bot.engine.events import Event, Outcome, PortraitSet, Rerated
+from bot.engine.events import Outcome, SaidOpenly
 from bot.engine.names import (
     fold,
     new_character_name,
@@ -24,7 +24,6 @@ from bot.play import bestiary, chases, harm_offers, house_rules, recap, turns
 from bot.play.errors import StaleError
 from bot.play.lookup import casts, groups, roster
 from bot.play.lookup.roster import Named
-from bot.play.revealing import reveal
 from bot.play.state import lines
 from bot.play.state.kinds import CHARACTER
 from bot.play.state.listing import group_name
@@ -36,8 +35,6 @@ from bot.store import campaigns, history, subjects
 from bot.store.history import Kind
 from bot.text import deeds, wording
 from bot.text.deeds import Deed
-
-__all__ = ["reveal"]  # Re-exported, so that it can still be imported from here.
 
 Ratings = Mapping[Approach, int | None]
 MOST_AT_ONCE = 25
@@ -139,13 +136,9 @@ def edit(table: Table, named: Named, name: str | None, ratings: Ratings, portrai
     if edited == character:
         parts = "name, rating or portrait" if table.rules.has_track else "name or portrait"
         raise InputError(f"That changes nothing about {character.name}. Give a new {parts}.")
-    events: tuple[Event, ...] = tuple(
-        Rerated(approach, character.ratings[approach], edited.ratings[approach])
-        for approach in Approach
-        if character.ratings[approach] != edited.ratings[approach]
-    )
+    events = returns.rerated(character, edited)
     if edited.portrait != character.portrait:
-        events = (PortraitSet(edited.portrait), *events)
+        events = (SaidOpenly("Has a new portrait." if edited.portrait else "No longer has a portrait."), *events)
     deed = deeds.IS_EDITED if edited.name == character.name else deeds.IS_RENAMED
     table.report.names_a_secret |= character.veiled
     table.apply(Outcome(edited, events), deed, character.name)

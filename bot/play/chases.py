@@ -154,7 +154,9 @@ def drop_out(table: Table, character: Character, *, unless_in: int | None = None
     """Remove a character from their Chase, unless it is in the channel `unless_in`."""
     if (chase := of(table, character.id)) and chase.channel != unless_in:
         left = table.subjects(CHASE)[chase.id] = chases.leave(chase, _gone(table, chase, [character.id]))
-        table.apply(Outcome(table.characters[character.id], (ev.LeftChase(),)), to=chase.audience)
+        table.apply(
+            Outcome(table.characters[character.id], (ev.SaidOpenly("No longer in the Chase."),)), to=chase.audience
+        )
         if left.ended:
             table.confide(left.audience, None, events=[ev.ChaseEnded(left)])
 

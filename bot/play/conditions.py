@@ -4,8 +4,6 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import replace
 
-import msgspec
-
 from bot.engine import conditions, names, secrecy
 from bot.engine.conditions import Terms
 from bot.engine.errors import InputError, NotFoundError, RuleError
@@ -19,7 +17,6 @@ from bot.play.lookup import groups, held, roster
 from bot.play.lookup.roster import Named
 from bot.play.state.records import key_of
 from bot.play.state.table import Table
-from bot.store import history
 from bot.text import deeds
 from bot.text.deeds import Deed
 
@@ -135,14 +132,12 @@ def combine(table: Table, named: Named, minors: str, name: str, note: str | None
     groups.each(table, characters, merge)
 
 
-def escalate(table: Table, named: Named, minor: int, origin: int = 0) -> None:
-    """Upgrade a Minor that is still held or was cleared at a scene's end. `origin` is the action that offered this."""
+def escalate(table: Table, named: Named, minor: int) -> None:
+    """Upgrade a Minor that is still held or was cleared at a scene's end."""
     [character] = roster.for_gm(table, named)
     if old := _with_key(character.conditions, minor):
         outcome = conditions.upgrade(character, old, None, table.rules)
-    elif old := _with_key(character.ignored, minor) or _with_key(
-        _ignored_in_release_1(table, character, origin), minor
-    ):
+    elif old := _with_key(character.ignored, minor):
         outcome = conditions.escalate_ignored(character, old, table.rules)
     else:
         raise StaleError
@@ -182,22 +177,8 @@ def penalty(text: str | None) -> tuple[Approach, ...] | None:
     return approaches_in([names.pick(word, PENALTY_WORDS, "approach", advice) for word in typed or [text]])
 
 
-def held_by(character: Character, typed: str) -> Condition:
-    """Find one of a character's conditions by its name, its note, or both."""
-    return held.finder([character], typed, None)(character)
-
-
 def _with_key(among: Iterable[Condition], key: int) -> Condition | None:
     return next((each for each in among if key_of(each.handle) == key), None)
-
-
-def _ignored_in_release_1(table: Table, character: Character, origin: int) -> list[Condition]:
-    """Return the Minors for an Escalate button posted by release 1, which recorded them only in the history."""
-    for row in history.standing(table.db, table.id, [origin]):
-        if row.subject_id == character.id and row.before and row.before.startswith("{"):
-            was = msgspec.json.decode(row.before, type=Character)
-            return [each for each in was.conditions if f"\n{each.name} was ignored" in row.summary]
-    return []
 
 
 def _found(characters: list[Character], finders: Iterable[Callable[[Character], Condition]]) -> list[Condition]:

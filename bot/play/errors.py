@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from bot.engine.errors import RefusedError, RuleError
 
+OLDER_VERSION = "That is from an older version of the bot, so nothing changed. /pending has whatever is waiting."
 NO_LONGER_NEEDED = "That is no longer needed, so nothing changed."
 
 

@@ -9,7 +9,7 @@ import msgspec
 
 from bot.engine.dice import Die
 from bot.engine.rules import HouseRules, Rules
-from bot.play import recap, transfer
+from bot.play import recap
 from bot.play.caller import Caller
 from bot.play.errors import AlreadyAppliedError, StaleError
 from bot.play.finish import attendance, campaign_repairs, card_lines, moments, remarks, saving, trackless, witnesses
@@ -40,25 +40,8 @@ class Game:
         """Run a view on the reader's thread. Subjects are loaded on demand, and no change is saved."""
         return await self.database.read(lambda db: view(self._open(db, caller)), caller.server)
 
-    async def read(self, caller: Caller, view: Callable[[Table], T]) -> T:
-        """Run a view with every character preloaded, so that its result can use them after the read has ended."""
-
-        def whole(table: Table) -> T:
-            transfer.read_all(table)
-            table.privacy.read_for(caller.user)
-            return view(table)
-
-        return await self.view(caller, whole)
-
-    async def look(self, caller: Caller) -> Table:
-        """Return the caller's table with every character preloaded. The table cannot run further queries."""
-        return await self.read(caller, lambda table: table)
-
-    async def act(self, caller: Caller, use_case: UseCase, *, then: Callable[[Table], None] | None = None) -> Report:
-        """Run a use case, and return its report once the changes and their history are on disk.
-
-        `then` is called with the table after it is saved, in the same transaction.
-        """
+    async def act(self, caller: Caller, use_case: UseCase) -> Report:
+        """Run a use case, and return its report once the changes and their history are on disk."""
 
         def run(db: Connection) -> Report:
             table = self._open(db, caller)
@@ -66,19 +49,16 @@ class Game:
                 raise AlreadyAppliedError
             index = dict(table.index)
             use_case(table)
-            trackless.settle(table)
-            reach.check(table)
-            attendance.welcome_back(table)
+            trackless.settle(table)  # First, as it closes things, which every later step must see.
+            reach.check(table)  # Judges what the caller did, before the steps below change more on their behalf.
+            attendance.welcome_back(table)  # May add characters to the scene, so it comes before the next step.
             witnesses.note(table)
-            recap.note_changes(table)
+            recap.note_changes(table)  # The last step that changes a sheet.
             moments.note(table)
-            remarks.add(table, index)
-            card_lines.write(table)
+            remarks.add(table, index)  # Compares the final sheets, and reports what no event has.
+            card_lines.write(table)  # Copies the report's text, so that must be complete.
             campaign_repairs.repair(table)
             saving.save(table)
-            if then:
-                table.rules = table.rules_now
-                then(table)
             return table.report
 
         return await self.database.write(run, caller.server)

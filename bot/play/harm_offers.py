@@ -8,6 +8,7 @@ from bot.engine import limits, resisting, track
 from bot.engine.audience import GMS, Audience
 from bot.engine.errors import InputError
 from bot.engine.events import Outcome
+from bot.engine.names import listed
 from bot.engine.sheet import Blow
 from bot.engine.terms import Ask, Harm
 from bot.play import harm
@@ -31,7 +32,7 @@ from bot.play.state.records import (
 from bot.play.state.report import OfferChanged, Part
 from bot.play.state.table import Table, new_id
 from bot.store import subjects
-from bot.text import deeds
+from bot.text import deeds, wording
 
 _HOW_IT_LAPSED = {
     LAPSED: "lapsed with the scene",
@@ -206,5 +207,6 @@ def _close(table: Table, offer: HarmOffer, how: str) -> None:
     table.log.cause = offer.cause
 
 
-def _dropped(offer: HarmOffer) -> ev.OfferDropped:
-    return ev.OfferDropped(offer.takes, offer.deals)
+def _dropped(offer: HarmOffer) -> ev.Event:
+    sides = [f"{wording.amount(blow)} to {how}" for blow, how in ((offer.takes, "take"), (offer.deals, "deal")) if blow]
+    return ev.SaidOpenly(f"No longer on offer: {listed(sides) or 'no harm'}.")

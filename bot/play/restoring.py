@@ -12,6 +12,7 @@ from bot.engine.errors import RuleError
 from bot.engine.names import fold
 from bot.engine.sheet import Character
 from bot.play import chases, house_rules, turns
+from bot.play.errors import OLDER_VERSION, StaleError
 from bot.play.lookup import casts, roster
 from bot.play.state.kinds import BESTIARY, CHARACTER, CHASE, CLOCK, RECAP_OF_SCENE, SCENE
 from bot.play.state.listing import Someone
@@ -55,6 +56,8 @@ def bring_back(table: Table, rows: list[Row]) -> None:
     for row in rows:
         if row.after is not None and row.subject_id is not None:
             subjects = table.subjects(KINDS[row.subject_kind])
+            if row.left_as is None:
+                raise StaleError(OLDER_VERSION)
             if patches.fingerprint(subjects.get(row.subject_id)) != row.left_as:
                 if _changed_in_secret(table, row.subject_id):
                     raise RuleError(f"Nothing changed, because of {PRIVATE}. The GM can see what it is.")
@@ -116,7 +119,7 @@ def _report(table: Table, rows: list[Row]) -> None:
             table.confide(row.known_to, None, events=[event])
     for id_, part in report.parts.items():
         if id_ not in table.index and table.log.kind is Kind.UNDO:
-            part.events.append(ev.Removed(part.character.name))
+            part.events.append(ev.SaidOpenly(f"{part.character.name} is gone."))
     _say_what_is_back(table)
     if table.house_changed:
         report.whole.events.append(ev.RulesChanged(table.rules, table.rules_now))

@@ -9,7 +9,7 @@ from bot.engine.errors import InputError
 from bot.engine.names import valid_note
 from bot.engine.sheet import Attempt, Character, Question
 from bot.engine.terms import Action, Approach, Ask
-from bot.play import chases, dice, harm_offers, scenes
+from bot.play import chases, harm_offers, scenes
 from bot.play.lookup import casts, groups, roster
 from bot.play.lookup.roster import Named
 from bot.play.state.table import Table
@@ -63,10 +63,6 @@ def roll(
             table.answered |= {fight.id} - set(table.index[character.id].questions)
 
     groups.each(table, characters, roll_for)
-
-
-def roll_pool(table: Table, text: str) -> None:
-    dice.roll(table, text)
 
 
 def check(attempt: Attempt) -> None:

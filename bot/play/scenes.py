@@ -19,12 +19,9 @@ from bot.play.state.listing import Listing
 from bot.play.state.records import CardKind, Key, Scene
 from bot.play.state.report import SceneEnded
 from bot.play.state.table import Table, new_id
-from bot.play.turns import end_turn, start_turn
 from bot.text import deeds
 from bot.text.deeds import Deed
 from bot.text.wording import DOWNTIME_CHOICES
-
-__all__ = ["end_turn", "start_turn"]  # Re-exported, so that they can still be imported from here.
 
 
 def start_scene(table: Table, name: str, named: Named, *, private: bool | None = None) -> None:

@@ -13,7 +13,7 @@ from bot.engine import clocks as engine_clocks
 from bot.engine import limits
 from bot.engine.audience import GMS, PUBLIC, Audience
 from bot.engine.errors import InputError, LimitError, NotAllowedError
-from bot.engine.events import RulesAdopted
+from bot.engine.events import Said
 from bot.engine.names import fold, listed, new_character_name, numbered
 from bot.engine.rules import HouseRules, Rules
 from bot.engine.sheet import Character, Clock
@@ -28,7 +28,7 @@ from bot.play.state.subjects import KINDS
 from bot.play.state.table import DEFAULT_NAME, Table, new_id
 from bot.store import campaigns as store
 from bot.store.database import Connection
-from bot.store.formats import campaign_file, character_file, packing, parsing, rules_file
+from bot.store.formats import campaign_file, character_file, parsing, rules_file
 from bot.store.history import Kind
 from bot.text import deeds
 from bot.text.deeds import Deed
@@ -108,14 +108,9 @@ def _admit(table: Table, character: Character, file: character_file.CharacterFil
 def to_export(table: Table) -> Table:
     """Preload what `export_campaign` needs, so that its slow work can run off the database thread."""
     table.require_gm()
-    read_all(table)
-    return table
-
-
-def read_all(table: Table) -> None:
-    """Preload every subject that an export can hold, and the scenes, which decide what is private."""
     for kind in (CHARACTER, CLOCK, SCENE, BESTIARY, CAMPAIGN_NOTES):
         table.subjects(KINDS[kind.name]).read_all()
+    return table
 
 
 def export_campaign(table: Table) -> tuple[str, bytes]:
@@ -152,13 +147,8 @@ def _named_apart(things: Iterable[N]) -> list[N]:
     return kept
 
 
-def offer_campaign(table: Table, imported: campaign_file.Imported) -> None:
-    """Import a file. If it names a campaign and this one has characters, store it and ask the GM first."""
-    prepare_offer(imported)(table)
-
-
 def prepare_offer(imported: campaign_file.Imported) -> Callable[[Table], None]:
-    """Do the slow part of `offer_campaign`, and return a use case that finishes it."""
+    """Return a use case that imports a file, or asks first if this campaign has characters. Packing it is slow."""
     return partial(_offer, imported=imported, packed=gzip.compress(msgspec.json.encode(imported), 1))
 
 
@@ -186,16 +176,9 @@ def kept(table: Table, asked_in: int) -> bytes:
     return data
 
 
-def import_kept(table: Table, asked_in: int, *, as_new: bool) -> None:
-    """Import the upload stored by the action `asked_in`."""
-    prepare_kept(kept(table, asked_in), asked_in, as_new=as_new)(table)
-
-
 def prepare_kept(data: bytes, asked_in: int, *, as_new: bool) -> Callable[[Table], None]:
-    """Do the slow part of `import_kept`, and return a use case that finishes it. Older uploads are not gzipped."""
-    imported = msgspec.json.decode(
-        gzip.decompress(data) if packing.is_packed(data) else data, type=campaign_file.Imported
-    )
+    """Unpack a stored upload, which is slow, and return a use case that imports it."""
+    imported = msgspec.json.decode(gzip.decompress(data), type=campaign_file.Imported)
 
     def finish(table: Table) -> None:
         kept(table, asked_in)  # Raises if the upload has expired since it was read.
@@ -238,7 +221,7 @@ def _add_contents(table: Table, imported: campaign_file.Imported, deed: Deed) ->
     table.announce(deed, table.name)
     if imported.house not in (HouseRules(), table.house):
         house_rules.adopt(table, imported.house)
-        table.report.whole.events.append(RulesAdopted())
+        table.report.whole.events.append(Said("Its house rules are now in force."))
     # Add each player's active character first, so that it stays active unless they already have one here.
     for character in sorted(imported.characters, key=lambda each: -each.chosen):
         chosen = characters.behind_active(table, character.player) if character.player else 0

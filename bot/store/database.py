@@ -18,7 +18,6 @@ from bot.store.errors import UnavailableError, cause_of
 
 T = TypeVar("T")
 Connection = sqlite3.Connection
-DatabaseError = sqlite3.Error
 
 BUSY_SECONDS = 4.0
 """How long a write waits for another program's lock."""

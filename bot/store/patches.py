@@ -13,8 +13,6 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from bot.engine.storing import ADDED_LATER
-
 T = TypeVar("T")
 _Path = tuple[str | int, ...]
 
@@ -36,21 +34,8 @@ def apply(patch: str, new: T | None, shape: type[T]) -> T | None:
 
 
 def fingerprint(state: object) -> int:
-    """Return a 56-bit hash of a state. It is stored in an SQLite column, so it must be the same in every release."""
-    return int.from_bytes(hashlib.blake2b(msgspec.json.encode(_as_first_stored(state)), digest_size=7).digest())
-
-
-def _as_first_stored(state: object) -> object:
-    """Drop `ADDED_LATER` fields that hold their default, so that hashes saved for Redo by older releases match."""
-    if is_dataclass(state):
-        own = getattr(state, "__dict__", None)  # msgspec does not encode a default that was absent when it decoded.
-        values = ((field, getattr(state, field.name)) for field in fields(state) if own is None or field.name in own)
-        return {
-            field.name: _as_first_stored(value)
-            for field, value in values
-            if not (field.metadata == ADDED_LATER and value == field.default)
-        }
-    return [_as_first_stored(each) for each in state] if isinstance(state, tuple | list) else state
+    """Return a hash of a state that fits in an SQLite integer."""
+    return int.from_bytes(hashlib.blake2b(msgspec.json.encode(state), digest_size=7).digest())
 
 
 def _edits(old: object, new: object, path: _Path) -> Iterator[tuple[object, ...]]:

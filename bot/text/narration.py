@@ -138,24 +138,18 @@ def _harm(event: ev.Event, _rules: Rules) -> Iterator[str | Line]:
     match event:
         case ev.LeftOver(points):
             yield f"{counted(points, 'point')} left over past the last box: the GM decides what happens."
-        case ev.Diverted(full, into):
-            yield f"{full.label} is full, so the rest goes to {into.label}."
         case ev.StressDropped(points):
             yield f"{counted(points, 'point')} dropped: Fatigue and Fog are both full."
         case ev.StressWaiting(points):
             yield Line(f"{points} Stress to place.", Role.BALANCE)
-        case ev.DescriptionUnused():
-            yield "This left no lasting condition, so its description was not used."
-        case ev.Unresisted():
-            yield "Frozen, so it cannot be resisted."
         case ev.Overkill(points):
             yield f"{counted(points, 'point')} left over."
-        case ev.StressSpares(points):
-            yield f"{counted(points, 'point')} dropped: Stress never marks an extra's last box."
 
 
 def _sheet(event: ev.Event, _rules: Rules) -> Iterator[str | Line]:
     match event:
+        case ev.Said(text):
+            yield text
         case ev.BoxesMoved(before, extra):
             moved = f"Boxes {before} → {extra.marked} of {extra.boxes}"
             if extra.is_down:
@@ -164,14 +158,8 @@ def _sheet(event: ev.Event, _rules: Rules) -> Iterator[str | Line]:
                 yield f"{moved}{DOT}up again" if before == extra.boxes else moved
         case ev.ActionsLeft(actions):
             yield Line(f"{counted(actions, 'Downtime action')} left.", Role.BALANCE)
-        case ev.ActionsLost(actions):
-            yield f"Downtime closes with {counted(actions, 'action')} unspent."
-        case ev.Rerated(approach, before, after):
-            yield f"{approach.label} {before} → {after}"
         case ev.Looks(look):
             yield f"Now {look}."
-        case ev.PortraitSet(link):
-            yield "Has a new portrait." if link else "No longer has a portrait."
 
 
 def _answers(event: ev.Event, rules: Rules) -> Iterator[str | Line]:
@@ -186,11 +174,6 @@ def _answers(event: ev.Event, rules: Rules) -> Iterator[str | Line]:
             yield f"{response.label} is over."
         case ev.Dropped(question, about):
             yield questions.lapsed(question, about)
-        case ev.CallMet(call):
-            yield f"It answers the call{f' “{call.note}”' if call.note else ''}."
-        case ev.OfferDropped(takes, deals):
-            sides = [f"{wording.amount(blow)} to {how}" for blow, how in ((takes, "take"), (deals, "deal")) if blow]
-            yield f"No longer on offer: {listed(sides) or 'no harm'}."
 
 
 def _conditions(event: ev.Event, rules: Rules) -> Iterator[str | Line]:
@@ -295,8 +278,6 @@ def _clocks_and_chases(event: ev.Event, _rules: Rules) -> Iterator[str]:
             yield wording.chase_result(chase)
         case ev.ChaseMoved(chase):
             yield f"Chase: {wording.chase_standing(chase)}."
-        case ev.LeftChase():
-            yield "No longer in the Chase."
 
 
 def _clock(clock: Clock) -> str:
@@ -307,14 +288,10 @@ def _campaign(event: ev.Event, _rules: Rules) -> Iterator[str]:
     match event:
         case ev.RulesChanged(before, after):
             yield from house_rules.changes(before, after)
-        case ev.RulesAdopted():
-            yield "Its house rules are now in force."
         case ev.TookBack(what):
             yield f"Took back: {what}"
         case ev.BroughtBack(what, details):
             yield from (f"Brought back: {what}", *details)
-        case ev.Removed(name):
-            yield f"{name} is gone."
 
 
 def _preparation(event: ev.Event, rules: Rules) -> Iterator[str]:

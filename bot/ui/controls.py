@@ -13,8 +13,8 @@ from msgspec import Meta
 
 from bot.engine.chases import Chase
 from bot.engine.sheet import Condition
-from bot.engine.terms import Action, Approach, Harm, Spend
-from bot.play.errors import StaleError
+from bot.engine.terms import Action, Approach, Spend
+from bot.play.errors import OLDER_VERSION, StaleError
 from bot.play.state.records import CardLine, HarmOffer
 
 Id = Annotated[int, Meta(ge=0, le=2**63 - 1)]
@@ -23,7 +23,7 @@ Modifier = Annotated[int, Meta(ge=-99, le=99)]
 View = Literal["sheet", "party", "screen", "list", "history", "own", "recap", "bestiary"]
 PlayersView = Literal["sheet", "party", "history", "recap", "waiting"]
 CardKey = Annotated[str, Meta(pattern=r"^[a-z]+/[0-9]{1,19}/[01]$")]
-OnList = Annotated[str, Meta(pattern=r"^[a-z]?[0-9]{1,19}$")]
+OnList = Annotated[str, Meta(pattern=r"^([a-z][0-9]{1,19}|0)$")]
 """Which /pending list a control is on (a `Shortlist`), so that a press can redraw it. Elsewhere, `NO_LIST`."""
 NO_LIST = "0"
 ANY_CAMPAIGN = 0
@@ -246,16 +246,6 @@ class SummaryPage(Control, frozen=True, tag="summary"):
     number: Count
 
 
-class CallRoll(Control, frozen=True, tag="call"):
-    """A Roll button on a GM's call for a roll. Only messages from release 1 have it."""
-
-    call: Id
-    group: Count
-    approach: Approach
-
-    for_each_presser = True
-
-
 class RollAgain(Control, frozen=True, tag="again"):
     """Repeats a roll with the sheet's current pool. For a Clash, `offer` is the harm offer that names the target."""
 
@@ -273,27 +263,13 @@ class RollAgain(Control, frozen=True, tag="again"):
 
 
 class DiceAgain(Control, frozen=True, tag="dice"):
-    """Rolls typed dice again, from the history of the action `origin`. Only buttons from release 2 set `pool`."""
+    """Rolls typed dice again, from the history of the action `origin`."""
 
-    pool: str
-    origin: Id = 0
+    unused: Literal[""]
+    origin: Id
 
     once_for_each_card = True
     if_repeated = _ROLLED_AGAIN
-
-
-class HarmRoller(SingleUse, frozen=True, tag="harm"):
-    """Applies a roll's harm to the character who rolled. Only messages from release 1 have it."""
-
-    harm: Harm
-    points: Count
-
-
-class HarmFoe(SingleUse, frozen=True, tag="foe"):
-    """Applies the harm that a character dealt to a foe picked from a menu. Only messages from release 1 have it."""
-
-    harm: Harm
-    points: Count
 
 
 class Escalate(SingleUse, frozen=True, tag="escalate"):
@@ -575,5 +551,5 @@ def parse(custom_id: str) -> Control:
     try:
         control: Control = msgspec.convert(unstamped(custom_id).split(":"), _ANY_KIND, strict=False)
     except (msgspec.ValidationError, UnicodeError):
-        raise StaleError("This bot does not know that button, so nothing changed.") from None
+        raise StaleError(OLDER_VERSION) from None
     return control

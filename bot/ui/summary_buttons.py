@@ -9,13 +9,12 @@ from bot.engine import events as ev
 from bot.engine.names import counted, fit
 from bot.engine.sheet import Character, Condition
 from bot.engine.terms import Tier
-from bot.play.state.listing import Listing
 from bot.play.state.records import CAMPAIGN, key_of
 from bot.play.state.report import CampaignMade, Part, SceneEnded, TurnEnded
 from bot.play.views.replies import Summary
 from bot.text import deeds
 from bot.ui import controls, pickers, tracks
-from bot.ui.cards import MENU_SIZE, Card, Item, button, notice
+from bot.ui.cards import Item, button
 
 _MOST = 15
 
@@ -81,16 +80,6 @@ def after_rest(campaign: int, character: Character) -> list[Item]:
 
 def _clearing(campaign: int, character: Character, held: Condition) -> controls.ClearHeld:
     return controls.ClearHeld(campaign, character.id, held.id, key_of(held.name))
-
-
-def foe_menu(control: controls.HarmFoe, foes: list[Listing]) -> Card:
-    if not foes:
-        return notice("Nobody else has a Harm track here. Give a foe one with /gm npc.")
-    others = " For anyone not listed, use /gm harm." * (len(foes) > MENU_SIZE)
-    return notice(
-        f"Who takes {control.points} {control.harm.label} harm?{others}",
-        [pickers.select("Pick the foe", control, list(map(pickers.option_for, foes)))],
-    )
 
 
 def _ticks(summary: Summary, owner: int, events: list[ev.Event]) -> Iterator[Item]:

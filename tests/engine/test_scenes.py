@@ -70,7 +70,7 @@ def test_a_minor_with_an_upgrade_counts_as_ignored_when_the_scene_ends():
 def test_the_scenes_end_closes_the_turn_and_downtime():
     outcome = scenes.end_scene(start(resting()), RULES)
     assert (outcome.character.turn_in, outcome.character.actions) == (None, 0)
-    assert ev.ActionsLost(2) in outcome.events
+    assert ev.SaidOpenly("Downtime closes with 2 actions unspent.") in outcome.events
 
 
 def test_new_downtime_actions_replace_those_left_over():

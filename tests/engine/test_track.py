@@ -78,7 +78,7 @@ def test_room_for_stress_is_judged_when_the_choice_is_made():
     character = track.set_by_hand(hit("", 2, "stress").character, Box.FOG, 4, RULES).character
     outcome = track.place_stress(character, character.waiting(Ask.STRESS), Box.FOG, RULES)
     assert outcome.character.marks == parse_marks("F2 G4")
-    assert ev.Diverted(Box.FOG, Box.FATIGUE) in outcome.events
+    assert ev.Said("Fog is full, so the rest goes to Fatigue.") in outcome.events
 
 
 def test_fatigue_by_name_is_stress_with_the_side_chosen():

@@ -1,7 +1,7 @@
 """Live card keys, the stored records that live cards are drawn from, and the values that their buttons carry."""
 
 import zlib
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from enum import StrEnum, auto
 from typing import Literal, NamedTuple
 
@@ -9,7 +9,6 @@ from bot.engine.audience import GMS, Audience
 from bot.engine.chases import Chase
 from bot.engine.names import fold
 from bot.engine.sheet import Attempt, Blow
-from bot.engine.storing import ADDED_LATER
 from bot.engine.terms import Approach, Ask, Result
 from bot.play.errors import StaleError
 from bot.text.narration import Told
@@ -58,7 +57,7 @@ _KINDS: dict[str, CardKind | Ask] = {kind: kind for kinds in (CardKind, Ask) for
 class Shortlist(NamedTuple):
     """A filter on the pending list. The `action` filter selects what one action asked of a GM."""
 
-    of: Literal["everyone", "character", "selection", "action", "old"] = "everyone"
+    of: Literal["everyone", "character", "selection", "action"] = "everyone"
     id: int = 0
 
     def __str__(self) -> str:
@@ -66,10 +65,7 @@ class Shortlist(NamedTuple):
 
     @classmethod
     def parse(cls, text: str) -> "Shortlist":
-        """Parse the output of `str()`. Release 2 wrote a bare id of any kind, or 1 for everyone."""
-        if text.isdigit():
-            return cls("old", int(text)) if int(text) > 1 else cls()
-        kinds = (cls("character"), cls("selection"), cls("action"), cls("old"))
+        kinds = (cls("character"), cls("selection"), cls("action"))
         return next((kind._replace(id=int(text[1:])) for kind in kinds if text[0] == kind.of[0]), cls())
 
 
@@ -90,7 +86,7 @@ class CardLine:
     by_gm: bool = False
     note: str = ""  # The note on the harm or call, which the card showed while it was open.
     told_apart: bool = False  # The roll or Chase has its own card.
-    name: str = field(default="", metadata=ADDED_LATER)  # Shown after the character is cleared away.
+    name: str = ""  # Shown after the character is cleared away.
 
 
 @dataclass(frozen=True)
@@ -110,8 +106,8 @@ class HarmOffer:
     target: int | None = None  # None means not chosen yet, and 0 means no target.
     ended: str = ""
     note: str = ""
-    scene: int = field(default=0, metadata=ADDED_LATER)  # The named scene that it was rolled in.
-    in_private_thread: bool = field(default=False, metadata=ADDED_LATER)  # Its card is posted only in that thread.
+    scene: int = 0  # The named scene that it was rolled in.
+    in_private_thread: bool = False  # Its card is posted only in that thread.
 
     @property
     def audience(self) -> Audience:
@@ -128,9 +124,9 @@ class Scene:
     channel: int
     started: int
     is_open: bool = True
-    private: bool = field(default=False, metadata=ADDED_LATER)
-    cause: int = field(default=0, metadata=ADDED_LATER)  # The action that started it.
-    cast: tuple[int, ...] = field(default=(), metadata=ADDED_LATER)  # Its player characters, set when it ends.
+    private: bool = False
+    cause: int = 0  # The action that started it.
+    cast: tuple[int, ...] = ()  # Its player characters, set when it ends.
 
     @property
     def audience(self) -> Audience:
@@ -164,4 +160,4 @@ class Recap:
     started: int
     ended: int
     chases: tuple[Chase, ...]
-    note: str = field(default="", metadata=ADDED_LATER)  # Written by the GM.
+    note: str = ""  # Written by the GM.

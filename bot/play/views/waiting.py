@@ -56,11 +56,11 @@ class Waiting:
 
 def items(table: Table, shortlist: Shortlist, named: str | None = None) -> list[Item]:
     """List what the caller may answer in any scene, oldest first. Turns go last, since one is nearly always open."""
-    selection = table.subjects(SELECTION).get(shortlist.id) if shortlist.of in ("selection", "old") else None
+    selection = table.subjects(SELECTION).get(shortlist.id) if shortlist.of == "selection" else None
     is_for_all = shortlist.of in ("everyone", "selection")  # A selection may have been pruned.
     whose = set(selection.characters if selection else table.index if is_for_all else ())
-    whose |= {shortlist.id} if shortlist.of in ("character", "old") else set()
-    cause = shortlist.id if shortlist.of in ("action", "old") else None
+    whose |= {shortlist.id} if shortlist.of == "character" else set()
+    cause = shortlist.id if shortlist.of == "action" else None
     known = ordered(roster.listed(table, named)) if named else table.viewer.in_play()
     listed, others = [each for each in known if each.id in whose], casts.other_scenes(table)
     found = [*_questions(table, named, whose, cause, others)]
