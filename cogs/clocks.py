@@ -78,7 +78,7 @@ class Clocks(
     @on_press()
     async def _tick(self, control: controls.ClockPress, exchange: Exchange) -> None:
         def use_case(table: Table) -> None:
-            table.log.follows = control.origin
+            table.permit.follows(control.origin)
             clocks.tick(table, control.clock, control.amount, control.owner)
 
         await exchange.act(use_case)

@@ -12,11 +12,24 @@ from bot.dispatch.game_client import Interaction
 from bot.dispatch.options import AHarm, OwnList, Points, described
 from bot.dispatch.router import on_press
 from bot.play import harm, harm_offers
+from bot.play.state.kinds import HARM_OFFER
 from bot.play.state.listing import Listing
+from bot.play.state.records import key_of
 from bot.play.state.table import Table
 from bot.ui import controls
 from bot.ui import harm_offers as offer_card
 from bot.ui.cards import Card
+
+
+def _offer_holds(control: controls.DismissHarm, _: Interaction, table: Table) -> bool:
+    offer = table.subjects(HARM_OFFER).get(control.offer)
+    return offer is not None and control.shown == controls.of_offer(offer)
+
+
+def _condition_holds(control: controls.Attend, _: Interaction, table: Table) -> bool:
+    character = table.characters.get(control.character)
+    held = character and character.condition(control.condition)
+    return held is not None and control.shown == key_of(held.name)
 
 
 class HarmTrack(commands.Cog):
@@ -28,7 +41,7 @@ class HarmTrack(commands.Cog):
         """Mark harm on your own character."""
         await serving.act(interaction, lambda table: harm.take(table, character, type, amount))
 
-    @on_press(redraws.offer)
+    @on_press(redraws.offer, _offer_holds)
     async def _apply(self, control: controls.ApplyHarm, exchange: Exchange) -> None:
         def foes_to_pick(table: Table) -> list[Listing] | None:
             return harm_offers.foes(table, control.offer) if harm_offers.needs_target(table, control.offer) else None
@@ -40,15 +53,15 @@ class HarmTrack(commands.Cog):
             done = None if picked is None else Card("Done.")  # On /pending, the list replaces the picker.
             await exchange.act(lambda table: harm_offers.apply(table, control.offer, picked), done)
 
-    @on_press(redraws.offer)
+    @on_press(redraws.offer, _offer_holds)
     async def _change(self, control: controls.ChangeHarm, exchange: Exchange) -> None:
         await exchange.form(partial(answers.change_harm, control), control)
 
-    @on_press(redraws.offer)
+    @on_press(redraws.offer, _offer_holds)
     async def _dismiss(self, control: controls.DismissHarm, exchange: Exchange) -> None:
         await exchange.act(lambda table: harm_offers.dismiss(table, control.offer))
 
-    @on_press()
+    @on_press(holds=_condition_holds)
     async def _attend(self, control: controls.Attend, exchange: Exchange) -> None:
         await exchange.form(partial(sheet.attend, control), control)
 

@@ -24,6 +24,10 @@ from bot.ui import waiting as waiting_card
 from bot.ui.cards import Buttons, Card
 
 
+def _card_holds(control: controls.CardPress, interaction: Interaction, table: Table) -> bool:
+    return not gathered.has_answered_since(table, Key.parse(control.card), control.shown, presses.picked(interaction))
+
+
 class Questions(commands.Cog):
     @app_commands.command()
     @described(character="Who, if not everyone that you can answer for")
@@ -51,7 +55,7 @@ class Questions(commands.Cog):
     async def _gm_action(self, control: controls.GmAction, exchange: Exchange) -> None:
         await exchange.form(partial(answer_forms.gm_action, control), control)
 
-    @on_press(redraws.shared_card)
+    @on_press(redraws.shared_card, _card_holds)
     async def _on_a_shared_card(self, control: controls.CardPress, exchange: Exchange) -> None:
         key, picked = Key.parse(control.card), presses.picked(exchange.interaction)
         if control.choice not in (questions.DESCRIBE, *questions.GM_ACTIONS):

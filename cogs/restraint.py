@@ -17,7 +17,14 @@ from bot.engine.restrained import Struggle
 from bot.engine.sheet import Attempt
 from bot.engine.terms import Spend
 from bot.play import restraint
+from bot.play.state.table import Table
 from bot.ui import controls
+
+
+def _level_holds(control: controls.Hold, _: Interaction, table: Table) -> bool:
+    character = table.characters.get(control.character)
+    held = character and character.restraint
+    return held is not None and control.shown == controls.of_hold(held)
 
 
 class Restraint(commands.Cog):
@@ -60,7 +67,7 @@ class Restraint(commands.Cog):
                 lambda table: restraint.break_free(table, character, impact, approach, attempt, struggle),
             )
 
-    @on_press()
+    @on_press(holds=_level_holds)
     async def _hold(self, control: controls.Hold, exchange: Exchange) -> None:
         use_case = restraint.restrain if control.tighten else restraint.loosen
         await exchange.use_up(control, lambda table: use_case(table, control.character))

@@ -18,6 +18,10 @@ from bot.ui import controls, pickers
 from bot.ui.cards import Card
 
 
+def _no_turn_is_open(_control: controls.NextTurn, _: Interaction, table: Table) -> bool:
+    return all(each.turn_in != table.caller.channel for each in table.viewer.in_play())
+
+
 class Scenes(commands.Cog):
     turn = app_commands.Group(name="turn", description="Mark turns, so that conditions run out by themselves")
 
@@ -47,7 +51,7 @@ class Scenes(commands.Cog):
         """End a turn."""
         await serving.act(interaction, lambda table: turns.end_turn(table, character))
 
-    @on_press()
+    @on_press(holds=_no_turn_is_open)
     async def _next_turn(self, control: controls.NextTurn, exchange: Exchange) -> None:
         character = presses.picked(exchange.interaction)
         if character is None:

@@ -33,7 +33,7 @@ def _redraw(control: controls.Screen, interaction: Interaction) -> Redraw | None
 class Screen(commands.Cog):
     """Every button requires a GM, even if anyone may use the matching command, such as /undo."""
 
-    @on_press(_redraw)
+    @on_press(_redraw, lambda control, _, table: control.shown in (0, once.moment(table)))
     async def _press(self, control: controls.Screen, exchange: Exchange) -> None:
         def at_once(table: Table) -> None:
             table.require_gm()

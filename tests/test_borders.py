@@ -43,3 +43,15 @@ def test_drawing_and_wording_never_test_for_a_secret(package):
 )
 def test_a_test_for_a_secret_is_found(source):
     assert list(secrecy_in(source))
+
+
+def test_use_cases_speak_to_the_log_only_through_its_methods():
+    sources = [path.read_text("utf-8") for root in (BOT, BOT.parent / "cogs") for path in root.rglob("*.py")]
+    assigned = [
+        ast.unparse(node)
+        for source in sources
+        for node in ast.walk(ast.parse(source))
+        if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store)
+    ]
+    assert "table.campaign" in assigned
+    assert [each for each in assigned if ".log." in each or ".permit." in each] == []

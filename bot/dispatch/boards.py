@@ -21,7 +21,7 @@ from bot.play.state.records import CardKind, Key
 from bot.play.state.table import Table
 from bot.store.campaigns import Board
 from bot.store.history import Kind
-from bot.text import deeds
+from bot.text.deeds import Deed
 from bot.ui.boards import invitation, missing_permissions
 from bot.ui.cards import Card
 
@@ -42,8 +42,11 @@ async def set_up(exchange: Exchange, channel_id: int, harm_track: int | None) ->
     def say_where(table: Table) -> None:
         if harm_track not in (None, table.rules.number(HARM_TRACK)):
             house_rules.set_ruling(table, HARM_TRACK, harm_track)
-            table.log.kind = Kind.PLAY  # So that the ruling can be undone, and what lapses with it.
-        table.announce(deeds.TABLE_IS_SET, channel.name if channel else "")
+            table.log.file_as(Kind.PLAY)  # So that the ruling can be undone, and what lapses with it.
+        table.announce(
+            Deed("The board is up in #{about}", "Each player presses Join there. GM screen has all that you need."),
+            channel.name if channel else "",
+        )
 
     place = (channel_id, thread.parent_id if thread else channel_id)
     message = await _post(replace(exchange, place=place), allowed, thread, say_where)

@@ -27,7 +27,6 @@ from bot.play.state.table import Table
 from bot.store import copies
 from bot.store.copies import BOARD, OLD_BOARD, Copy, Due
 from bot.store.database import Connection
-from bot.ui import moved
 from bot.ui.cards import Card
 
 MOST_DRAWN, MOST_EDITED = 20, 5
@@ -209,5 +208,5 @@ def _draw(table: Table, message: int) -> tuple[Copy | None, Card | None]:
         return copy, None
     newest = copies.newest(table.db, table.id, copy.card, copy.channel_id)
     if newest and newest != copy:
-        return copy, moved.draw(newest.link(table.caller.server))
+        return copy, Card(f"Continued below: {newest.link(table.caller.server)}")
     return copy, card

@@ -97,51 +97,18 @@ def retired(interaction: discord.Interaction) -> Buttons | None:
     """Return an edit that removes the pressed control, and its alternatives, from the message."""
     if interaction.message is None:
         return None
-    used = _used_up(custom_id(interaction))
-    items = [item for item in _items(interaction) if _family(item.custom_id or "") not in used]
+    items = [item for item in _items(interaction) if not _goes_with(item.custom_id or "", interaction)]
     for menu in (item for item in items if isinstance(item, discord.ui.Select)):
         buttons = ((each, controls.as_button(menu.custom_id, each.value)) for each in menu.options)
-        menu.options = [each for each, button in buttons if not (button and _family(button) in used)]
+        menu.options = [each for each, button in buttons if not (button and _goes_with(button, interaction))]
     return Buttons([item for item in items if not isinstance(item, discord.ui.Select) or item.options])
 
 
-def _used_up(custom_id: str) -> list[object]:
-    """Return the `_family` keys that a press uses up. Clearing all extras also uses up clearing those who are down."""
-    match family := _family(custom_id):
-        case controls.ClearAway(campaign=campaign, origin=origin, scene=scene):
-            return [family, controls.ClearAway(campaign, origin, scene, only_down=True)]
-        case _:
-            return [family]
-
-
-def _family(custom_id: str) -> object:
-    """Return a key that is equal for controls that are used up together."""
+def _goes_with(other: str, interaction: discord.Interaction) -> bool:
     try:
-        control = controls.parse(custom_id)
+        return controls.parse(custom_id(interaction)).uses_up(controls.parse(other))
     except StaleError:
-        return custom_id
-    match control:
-        case controls.Answer() | controls.Describe() | controls.GmAction():
-            return control.question
-        case controls.SingleUse():
-            return control.token
-        case (
-            controls.EraseCharacter()
-            | controls.EraseCampaign()
-            | controls.ApplyRules()
-            | controls.ImportInto()
-            | controls.ReachAcross()
-            | controls.Cancel()
-        ):
-            return controls.Cancel
-        case controls.Attend() | controls.ClearHeld():
-            return controls.Attend, control.character, control.condition
-        case controls.ClockPress():
-            return controls.ClockPress, control.clock
-        case controls.BreakFree():
-            return control.origin, control.character
-        case _:
-            return control
+        return other == custom_id(interaction)
 
 
 def _ids(items: Iterable[Item]) -> set[str]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import replace
+from functools import partial
 from typing import Any, TypeVar, get_type_hints
 
 import discord
@@ -11,6 +12,7 @@ from bot.dispatch import presses, serving
 from bot.dispatch.exchange import Exchange, Redraw
 from bot.dispatch.game_client import Interaction
 from bot.dispatch.once import Press
+from bot.play.state.table import Table
 from bot.ui import controls
 
 C = TypeVar("C", bound=controls.Control)
@@ -20,11 +22,15 @@ _PRESSES = (discord.InteractionType.component, discord.InteractionType.modal_sub
 
 def on_press(
     redraw: Callable[[Any, Interaction], Redraw | None] = lambda *_: None,
+    holds: Callable[[Any, Interaction, Table], bool] = lambda *_: True,
 ) -> Callable[[Handler[C]], Handler[C]]:
-    """Mark a method as the handler for its `control` parameter's type. `redraw` picks how to redraw the message."""
+    """Mark a method as the handler for its `control` parameter's type.
+
+    `redraw` picks how to redraw the pressed message. If `holds` returns False, the press is refused as out of date.
+    """
 
     def declare(method: Handler[C]) -> Handler[C]:
-        vars(method).update(handles=get_type_hints(method)["control"], redraw=redraw)
+        vars(method).update(handles=get_type_hints(method)["control"], redraw=redraw, holds=holds)
         return method
 
     return declare
@@ -49,7 +55,8 @@ class Router(commands.Cog):
             control = controls.parse(presses.custom_id(interaction))
             handler = self.handlers[type(control)]
             message = interaction.message.id if interaction.message else 0
-            press = Press(control, presses.custom_id(interaction), message, presses.picked_value(interaction))
+            holds = partial(handler.holds, control, interaction)
+            press = Press(control, presses.custom_id(interaction), message, presses.picked_value(interaction), holds)
             exchange = replace(exchange, press=press, redraw=handler.redraw(control, interaction))
             async with interaction.client.keeper.turn_at((interaction.message or interaction).id):
                 await serving.explained(exchange, handler(control, exchange))

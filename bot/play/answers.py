@@ -20,6 +20,7 @@ from bot.play.state.kinds import SCENE
 from bot.play.state.report import Prompt
 from bot.play.state.table import Table
 from bot.text import deeds, wording
+from bot.text.deeds import Deed
 from bot.text.questions import ALL, CHASE, CLEAR, DISMISS, DONE, DROP, ESCALATE, KEEP, NO_CHASE, ROLL, TAKE
 
 E = TypeVar("E", bound=StrEnum)
@@ -65,10 +66,11 @@ def open_question(table: Table, question_id: int, step: int) -> Prompt:
     prompt = table.prompt(character, question)
     if question.step != step:
         raise StaleError("That press was already counted. The buttons now show what is left.")
-    table.log.cause, table.log.spends = question.cause, str(question_id)
+    table.log.answers(question.cause)
+    table.log.uses_up(str(question_id))
     if not table.public.knows(Audience.inside(question.scene)):  # The answer would reveal a private scene.
         scene = table.subjects(SCENE).get(question.scene)
-        table.log.scene = question.scene
+        table.log.belongs_to(question.scene)
         table.keep_private(not (scene and scene.channel == table.caller.channel))
     return prompt
 
@@ -86,11 +88,13 @@ def answer(table: Table, question_id: int, step: int, choice: str) -> None:
     """Answer a question with one of its buttons. The first valid press wins."""
     prompt = open_question(table, question_id, step)
     character, question = prompt.character, prompt.question
-    table.log.choice = choice.capitalize()
+    table.log.chose(choice.capitalize())
     if choice == DISMISS:
         table.require_gm("dismiss a question")
         table.apply(
-            Outcome(character.without_question(question)), deeds.IS_EXCUSED, to=secrecy.of_question(character, question)
+            Outcome(character.without_question(question)),
+            Deed("{name} need not answer"),
+            to=secrecy.of_question(character, question),
         )
     else:
         _effect_of(question.ask)(table, character, question, choice)
@@ -118,9 +122,13 @@ def describe(table: Table, question_id: int, step: int, description: Description
             f"That leaves the {lasting.name} as it was. Say what it is, and pick an approach or No penalty."
         )
     table.answered.add(question.id)
-    table.log.choice = "Describe"
+    table.log.chose("Describe")
     still_asked = question in outcome.character.questions
-    table.apply(outcome, deeds.CONDITION_CHANGES if still_asked else deeds.CONDITION_IS_DESCRIBED, lasting.name)
+    table.apply(
+        outcome,
+        deeds.CONDITION_CHANGES if still_asked else Deed("{name}'s {about} is described", may_be_secret=True),
+        lasting.name,
+    )
     _tell_on_its_card(table, prompt)
 
 
@@ -140,7 +148,7 @@ def gm_action(table: Table, question_id: int, label: str, act: Callable[[Charact
     table.apply(Outcome(prompt.character), deeds.UNFREEZES, to=secrecy.of_question(prompt.character, prompt.question))
     act(prompt.character)  # The character is still frozen, so harm cannot be resisted.
     table.apply(panic.after_gm_action(Outcome(table.characters[prompt.character.id])))
-    table.log.choice = DONE.capitalize() if table.report.has_secrets else label
+    table.log.chose(DONE.capitalize() if table.report.has_secrets else label)
     table.answered.add(question_id)
     _tell_on_its_card(table, prompt)
     for part in table.report.parts.values():
@@ -150,7 +158,7 @@ def gm_action(table: Table, question_id: int, label: str, act: Callable[[Charact
 
 def answer_call(table: Table, character: Character, question: Question, choice: str) -> None:
     approach = question.approach or _one_of(Approach, choice)
-    table.log.choice = "Roll"
+    table.log.chose("Roll")
     attempt = chases.pursued(table, character, question.attempt, question.attempt.action)
     rolling.record(table, rolls.answer_call(character, question, approach, attempt, table.rules, table.die))
 
@@ -178,11 +186,11 @@ def _stress(table: Table, character: Character, question: Question, choice: str)
     else:
         outcome = track.place_stress(character, question, Box(side), table.rules)
     if marked := only(Marked, outcome.events):
-        table.log.choice = marked[0].box.label
-        table.apply(outcome, deeds.PLACES_STRESS)
+        table.log.chose(marked[0].box.label)
+        table.apply(outcome, Deed("{name} takes Stress", may_be_secret=True))
     else:
-        table.log.choice = "Drop it"
-        table.apply(outcome, deeds.SHEDS_STRESS)
+        table.log.chose("Drop it")
+        table.apply(outcome, Deed("{name} has no room for Stress", may_be_secret=True))
 
 
 def _resist(table: Table, character: Character, question: Question, choice: str) -> None:
@@ -190,18 +198,19 @@ def _resist(table: Table, character: Character, question: Question, choice: str)
     if blow is None:
         raise StaleError
     if choice == TAKE:
-        table.log.choice = "Take it"
+        table.log.chose("Take it")
         harm.land(table, track.take_blow(character, blow, table.rules), blow)  # Older harm does not end a Freeze.
         return
     if question.resist_with and choice not in question.resist_with:
         raise RuleError(f"{character.name} can resist that only with {wording.approaches(question.resist_with)}.")
     outcome = resisting.resist(character, blow, _one_of(Approach, choice), question.attempt, table.rules, table.die)
-    table.log.choice, table.report.note = "Resist", blow.note
+    table.log.chose("Resist")
+    table.report.note = blow.note
     rolling.record(table, outcome)
 
 
 def _fight(table: Table, character: Character, _question: Question, choice: str) -> None:
-    table.log.choice = "Roll"
+    table.log.chose("Roll")
     outcome = rolls.roll(character, _one_of(Approach, choice), Attempt(Action.CLASH), table.rules, table.die)
     rolling.record(table, outcome, deeds.ROLLS)
 
@@ -210,8 +219,8 @@ def _flight(table: Table, character: Character, _question: Question, choice: str
     if choice == CHASE:
         chases.start(table, character.id)
     elif choice == NO_CHASE:
-        table.log.choice = "No Chase"
-        table.apply(panic.end(character, Response.FLIGHT), deeds.IS_NOT_CHASED)
+        table.log.chose("No Chase")
+        table.apply(panic.end(character, Response.FLIGHT), Deed("No Chase follows {name}", may_be_secret=True))
     else:
         raise StaleError
 
@@ -231,7 +240,7 @@ def _reminder(table: Table, character: Character, question: Question, choice: st
     if held and choice == ESCALATE:
         outcome, deed = conditions.upgrade(character, held, None, table.rules), deeds.CONDITION_ESCALATES
     elif held and choice == KEEP:
-        outcome, deed = scenes.keep(character, held), deeds.CONDITION_STAYS
+        outcome, deed = scenes.keep(character, held), Deed("{name}'s {about} stays", may_be_secret=True)
     elif held and choice == CLEAR:
         outcome, deed = conditions.remove(character, held), deeds.LOSES
     else:

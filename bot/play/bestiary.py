@@ -14,7 +14,7 @@ from bot.play.lookup.roster import Named
 from bot.play.state.kinds import BESTIARY
 from bot.play.state.listing import Listing, group_name, ordered
 from bot.play.state.table import Table, new_id
-from bot.text import deeds
+from bot.text.deeds import Deed
 
 FULL = f"The bestiary can hold {limits.BESTIARY} kinds. Make room with Forget, under Bestiary on /gm screen."
 
@@ -54,7 +54,7 @@ def write(table: Table, sheet: Character) -> None:
     old, kind = find(table, sheet.name), keep(table, sheet)
     if kind == old:
         raise RuleError(f"The bestiary has {kind.name} like that already.")
-    table.confide(GMS, deeds.KIND_IS_WRITTEN, kind.name, [KindWritten(kind, old)])
+    table.confide(GMS, Deed("{about} is in the bestiary"), kind.name, [KindWritten(kind, old)])
 
 
 def save(table: Table, named: Named) -> None:
@@ -70,7 +70,7 @@ def forget(table: Table, kind_id: int) -> None:
     if (kind := table.subjects(BESTIARY).get(kind_id)) is None:
         raise StaleError("That kind is no longer in the bestiary, so nothing changed.")
     del table.subjects(BESTIARY)[kind_id]
-    table.confide(GMS, deeds.KIND_IS_FORGOTTEN, kind.name)
+    table.confide(GMS, Deed("{about} leaves the bestiary", "NPCs of that kind stay as they are."), kind.name)
 
 
 def named(table: Table, kind_id: str) -> Character:

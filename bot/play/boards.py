@@ -8,7 +8,7 @@ from bot.store.campaigns import Board, Campaign
 from bot.store.copies import Copy
 from bot.store.database import Connection
 from bot.store.history import Kind
-from bot.text import deeds
+from bot.text.deeds import Deed
 
 
 def place(table: Table, board: Board, shows: int | None = None) -> None:
@@ -20,9 +20,12 @@ def place(table: Table, board: Board, shows: int | None = None) -> None:
     campaigns.save_campaign(table.db, table.campaign)
     # Mark the copy as out of date, since someone may have acted while it was being posted.
     copies.record(table.db, table.id, Copy(board.message, board.channel, copies.BOARD, shows, True, behind=1))
-    table.log.kind, table.report.cards.behind = Kind.SETUP, True
+    table.log.file_as(Kind.SETUP)
+    table.report.cards.behind = True
     table.keep_private()
-    table.announce(deeds.BOARD_IS_UP)
+    table.announce(
+        Deed("The board is up", "It follows every change. Run /gm board again to move it to the bottom of a channel.")
+    )
 
 
 def give_up(db: Connection, server: int, message: int, trouble: str) -> None:

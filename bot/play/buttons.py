@@ -9,14 +9,14 @@ def require_standing(table: Table, origin: int) -> None:
     """Raise if the action `origin` was undone. Otherwise let this press affect the same scenes as that action."""
     if history.was_undone(table.db, table.id, origin):
         raise StaleError("That was undone, so its buttons are no longer needed.")
-    table.log.follows = origin
+    table.permit.follows(origin)
 
 
 def spend(table: Table, origin: int, token: str) -> None:
     """Use up a one-time button, so that a double tap counts once."""
     require_standing(table, origin)
     require_unspent(table, token)
-    table.log.spends = token
+    table.log.uses_up(token)
 
 
 def require_unspent(table: Table, token: str) -> None:

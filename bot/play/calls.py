@@ -8,7 +8,8 @@ from bot.play import rolling
 from bot.play.lookup import groups, roster
 from bot.play.lookup.roster import Named
 from bot.play.state.table import Table
-from bot.text import deeds, questions, wording
+from bot.text import questions, wording
+from bot.text.deeds import Deed
 
 
 def call(table: Table, named: Named, approach: Approach | None, attempt: Attempt, note: str) -> None:
@@ -19,4 +20,8 @@ def call(table: Table, named: Named, approach: Approach | None, attempt: Attempt
     table.report.note = valid_note(note)
     question = Question(Ask.CALL, attempt=attempt, approach=approach, note=table.report.note)
     asked = "any roll" if questions.is_any_roll(question) else wording.asked(approach, attempt)
-    groups.each(table, characters, lambda each: table.ask(Outcome(each.asked(question)), deeds.IS_CALLED_ON, asked))
+    groups.each(
+        table,
+        characters,
+        lambda each: table.ask(Outcome(each.asked(question)), Deed("{name} is called on: {about}"), asked),
+    )

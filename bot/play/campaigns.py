@@ -10,14 +10,20 @@ from bot.play.state.report import CampaignErased, CampaignMade, Settings, Who
 from bot.play.state.table import CAMPAIGN_ID_BITS, Table, new_default, new_id
 from bot.store.campaigns import Campaign
 from bot.store.history import Kind
-from bot.text import deeds
+from bot.text.deeds import Deed
 
 
 def create(table: Table, name: str) -> None:
     """Create another campaign with the caller as its GM, and announce it."""
     _set_up(table, "start a campaign")
     campaign = start(table, name)
-    table.announce(deeds.CAMPAIGN_STARTS, campaign.name)
+    table.announce(
+        Deed(
+            "New campaign: {about}",
+            "You are its GM. Press Use here to play it in this channel, or run /campaign use in another.",
+        ),
+        campaign.name,
+    )
     table.report.shows = CampaignMade(campaign.id)
 
 
@@ -44,8 +50,8 @@ def use(table: Table, name: str | int) -> None:
     if not may_set_up(table, target):
         raise NotAllowedError(f"Only a GM of {target.name}, or someone with Manage Server, can give it a channel.")
     bind(table, target)
-    table.log.kind = Kind.SETUP
-    table.announce(deeds.CHANNEL_IS_BOUND, target.name)
+    table.log.file_as(Kind.SETUP)
+    table.announce(Deed("This channel and its threads now play {about}"), target.name)
 
 
 def bind(table: Table, target: Campaign) -> None:
@@ -66,13 +72,14 @@ def settings(table: Table, name: str | None, remind_after: int | None = None) ->
         hours = limits.within("The hours before a reminder", remind_after, 0, limits.REMINDER_HOURS)
         table.campaign = replace(table.campaign, remind_after=hours)
     if name is not None and names.tidy(name) != table.name:
-        table.name, table.log.kind = _free_name(table, name, for_id=table.id), Kind.PLAY
-        table.announce(deeds.CAMPAIGN_IS_RENAMED, table.name)
+        table.name = _free_name(table, name, for_id=table.id)
+        table.log.file_as(Kind.PLAY)
+        table.announce(Deed("The campaign is now called {about}"), table.name)
     elif table.campaign.remind_after != was:
-        table.announce(deeds.REMINDERS_CHANGE, table.name)
+        table.announce(Deed("{about}'s reminders change"), table.name)
     else:
-        table.announce(deeds.SETTINGS_ARE_SHOWN, table.name)
-        table.log.kept = False
+        table.announce(Deed("Settings of {about}"), table.name)
+        table.log.skip()
     table.keep_private()
     _show(table)
 
@@ -94,8 +101,11 @@ def set_gm(table: Table, who: Who, *, listed: bool) -> None:
     if listed and is_first and not table.caller.runs(campaign):
         campaign = replace(campaign, gm_users=(*campaign.gm_users, table.caller.user))
         table.whisper("From now on only those listed are GMs, so you are listed too.")
-    table.campaign, table.log.whom = replace(campaign, last_gm=None), who
-    table.announce(deeds.GM_IS_ADDED if listed else deeds.GM_IS_REMOVED, campaign.name)
+    table.campaign = replace(campaign, last_gm=None)
+    table.log.is_about(who)
+    table.announce(
+        Deed("A GM was added to {about}") if listed else Deed("A GM was removed from {about}"), campaign.name
+    )
     if table.is_gm and not table.caller.runs(table.campaign):
         table.whisper(
             "You are not on the list, so you are no longer a GM here. "
@@ -120,9 +130,9 @@ def delete(table: Table) -> None:
         gms = (campaign.gm_users, campaign.gm_roles) if campaign.is_default else ((), ())
         fresh = replace(new_default(campaign.server, table.campaigns.values()), gm_users=gms[0], gm_roles=gms[1])
         table.campaigns[fresh.id] = fresh
-    table.log.kind = Kind.SETUP
+    table.log.file_as(Kind.SETUP)
     table.keep_private()
-    table.announce(deeds.CAMPAIGN_IS_ERASED)
+    table.announce(Deed("A campaign was erased, with its characters and history"))
     table.report.shows = CampaignErased(campaign.board)
     table.say(f"{campaign.name} is gone for good.")
 
@@ -141,7 +151,7 @@ def _playing_here(table: Table) -> Campaign:
 def _set_up(table: Table, what: str) -> None:
     if not table.caller.manages_server:
         table.require_gm(what)
-    table.log.kind = Kind.SETUP
+    table.log.file_as(Kind.SETUP)
 
 
 def _free_name(table: Table, typed: str, for_id: int | None = None) -> str:

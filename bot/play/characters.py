@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import islice
 
 from bot.engine import limits, returns
+from bot.engine.audience import GMS, PUBLIC
 from bot.engine.errors import InputError, LimitError, RuleError
 from bot.engine.events import Outcome, SaidOpenly
 from bot.engine.names import (
@@ -88,7 +89,6 @@ def create_npcs(
         return
     if misfit := house_rules.misfit(sheet, table.rules):
         raise RuleError(f"The bestiary's {name} has {misfit}. Give lower ratings, or forget that kind.")
-    table.report.names_a_secret |= bool(sheet.veiled or notes)
     for each in _free_names(table, name, number, hidden=hidden):
         npc = casts.brought_here(table, replace(sheet, name=valid_character_name(each), hidden=hidden))
         admit(table, npc, deeds.ENTERS_HIDDEN if hidden else deeds.ENTERS)
@@ -140,7 +140,7 @@ def edit(table: Table, named: Named, name: str | None, ratings: Ratings, portrai
     if edited.portrait != character.portrait:
         events = (SaidOpenly("Has a new portrait." if edited.portrait else "No longer has a portrait."), *events)
     deed = deeds.IS_EDITED if edited.name == character.name else deeds.IS_RENAMED
-    table.report.names_a_secret |= character.veiled
+    table.looked_up(GMS if character.veiled else PUBLIC)  # Even a rating that it already has is a secret.
     table.apply(Outcome(edited, events), deed, character.name)
 
 
@@ -159,7 +159,7 @@ def use(table: Table, named: Named) -> None:
         chosen = replace(back, chosen=next_choice(table))
         table.apply(Outcome(chosen), deeds.BECOMES_ACTIVE)
     elif character.retired:
-        table.apply(Outcome(back), deeds.RETURNS)
+        table.apply(Outcome(back), Deed("{name} is back in play"))
     else:
         raise RuleError(f"{character.name} is not yours. Act for them with the character option, or use /gm assign.")
 
@@ -171,7 +171,7 @@ def retire(table: Table, named: Named, fate: Fate = Fate.RETIRES, note: str = ""
         by_gm = fate is Fate.DIES and table.is_gm
         retired = replace(character, retired=True, turn_in=None, turn=0, fate=fate, fate_by_gm=by_gm)
         retired = recap.leave_play(table, retired, table.report.note)
-        table.apply(Outcome(retired), deeds.DIES if fate is Fate.DIES else deeds.RETIRES)
+        table.apply(Outcome(retired), Deed("{name} dies") if fate is Fate.DIES else Deed("{name} retires"))
         chases.drop_out(table, retired)
         turns.vacate(table, character)
     if fate is Fate.RETIRES:
@@ -190,9 +190,9 @@ def delete(table: Table, named: Named) -> None:
     turns.vacate(table, character)
     chases.forget(table, character)
     campaigns.drop_upload(table.db, table.id)  # A pending upload may contain the character.
-    table.log.kind = Kind.SETUP
+    table.log.file_as(Kind.SETUP)
     table.keep_private()
-    table.announce(deeds.CHARACTER_IS_ERASED)
+    table.announce(Deed("A character was erased, with their history"))
 
 
 def clear_away(table: Table, scene: int | None = None, *, only_down: bool = False) -> None:
@@ -240,7 +240,7 @@ def assign(table: Table, named: Named, player: int) -> None:
         table.apply(Outcome(assigned), deeds.IS_ASSIGNED)
 
     groups.each(table, roster.for_gm(table, named), hand_over)
-    table.log.whom = Who(player)
+    table.log.is_about(Who(player))
 
 
 def next_choice(table: Table) -> int:

@@ -20,7 +20,7 @@ from bot.play.state.kinds import CHASE
 from bot.play.state.records import CHASE_TICKS, NEXT_ROUND, OPEN, CardKind, Key
 from bot.play.state.report import Part
 from bot.play.state.table import Table, new_id
-from bot.text import deeds
+from bot.text.deeds import Deed
 
 
 def start(
@@ -45,12 +45,13 @@ def start(
             raise RuleError(f"{character.name} already runs in another channel's Chase. End that from its card first.")
         # A Flight question stays open until the first roll, but at step 1 it no longer asks the GM anything.
         questions = tuple(replace(q, step=1) if q.ask is Ask.FLIGHT else q for q in character.questions)
-        table.apply(Outcome(replace(character, questions=questions)), deeds.RUNS).cards[key] = ()
+        table.apply(Outcome(replace(character, questions=questions)), Deed("{name} runs in the Chase")).cards[key] = ()
         if not running:
             joining.append(character.id)
 
     groups.each(table, characters, enter)
-    table.log.kept = bool(joining or table.characters.changes())
+    if not (joining or table.characters.changes()):
+        table.log.skip()
     chase = old or Chase(
         key.id,
         table.caller.channel,
@@ -136,12 +137,16 @@ def steer(table: Table, chase_id: int, choice: str) -> None:
     chase, key = opened(table, chase_id), Key(CardKind.CHASE, chase_id)
     if choice in CHASE_TICKS:
         moved = chases.tick(chase, *CHASE_TICKS[choice])
-        table.announce(deeds.CHASE_MOVES, events=[] if moved.ended or moved.is_tied else [ev.ChaseMoved(moved)], on=key)
+        table.announce(
+            Deed("The GM moves the Chase"),
+            events=[] if moved.ended or moved.is_tied else [ev.ChaseMoved(moved)],
+            on=key,
+        )
     elif choice == NEXT_ROUND:
         if not chase.rolled:
             raise RuleError("Nobody has rolled in this round yet, so everyone is already due.")
         moved = replace(chase, rolled=())
-        table.announce(deeds.CHASE_GOES_ON, on=key)
+        table.announce(Deed("The Chase's next round starts"), on=key)
     elif choice in tuple(End):
         moved = replace(chase, ended=End(choice))
     else:
@@ -190,7 +195,7 @@ def _keep(table: Table, chase: Chase) -> None:
     table.subjects(CHASE)[chase.id] = chase
     if chase.ended or chase.is_tied:
         table.announce(
-            deeds.CHASE_ENDS if chase.ended else deeds.CHASE_IS_TIED,
+            Deed("The Chase is over") if chase.ended else Deed("The Chase is a dead heat"),
             events=[ev.ChaseEnded(chase)],
             on=Key(CardKind.CHASE, chase.id),
         )

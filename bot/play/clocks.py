@@ -62,7 +62,6 @@ def edit(
     if clock.audience != old.audience or names.fold(clock.name) != names.fold(old.name):
         others = [each for each in _clocks_of(table, owner) if each.id != old.id]
         clocks.make(clock.name, clock.size, others, len(others) + 1)  # Raises if the name is taken.
-    table.report.names_a_secret |= not table.public.sees(old)
     event, deed = (
         (ev.ClockStarted(clock), deeds.CLOCK_STARTS) if is_shown else (ev.ClockEdited(clock, old), deeds.CLOCK_CHANGES)
     )
@@ -147,7 +146,6 @@ def _is_among(typed: str, known: list[Clock]) -> bool:
 
 def _change(table: Table, owner: Character | None, event: ev.ClockEvent, deed: Deed) -> None:
     clock, is_gone = event.clock, isinstance(event, ev.ClockRemoved)
-    table.report.names_a_secret |= not table.public.sees(clock)
     if owner:
         by_id = {each.id: each for each in (*owner.clocks, clock)}
         kept = tuple(each for each in by_id.values() if not (is_gone and each.id == clock.id))

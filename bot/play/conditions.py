@@ -47,7 +47,6 @@ def add(table: Table, named: Named, name: str, terms: Terms) -> None:
     characters = roster.for_gm(table, named)
     given = _new_names(table, name, characters)
     _require_playable(table, terms)
-    table.report.names_a_secret |= terms.secret not in (None, Secret.NO)
 
     def give(character: Character) -> None:
         outcome = Outcome(character)
@@ -78,7 +77,6 @@ def remove(table: Table, named: Named, name: str) -> None:
                 outcome = outcome.then(conditions.remove, old)
             deed = deeds.LOSES if len(alike) == 1 else deeds.LOSES_SEVERAL
             table.apply(outcome, deed, names.listed(old.name for old in alike), to=audience)
-            table.report.names_a_secret |= not audience.is_public
 
     groups.each(table, characters, clear)
 
@@ -99,7 +97,13 @@ def edit(table: Table, named: Named, name: str, terms: Terms) -> None:
 
 
 def tick(table: Table, named: Named, name: str, ticks: int) -> None:
-    _change(table, named, name, deeds.CONDITION_TICKS, lambda each, old: conditions.tick(each, old, ticks))
+    _change(
+        table,
+        named,
+        name,
+        Deed("{name}'s {about} ticks", may_be_secret=True),
+        lambda each, old: conditions.tick(each, old, ticks),
+    )
 
 
 def upgrade(table: Table, named: Named, name: str, target: str | None) -> None:
@@ -127,7 +131,7 @@ def combine(table: Table, named: Named, minors: str, name: str, note: str | None
     def merge(character: Character) -> None:
         olds = list(dict.fromkeys(find(character) for find in finders))
         outcome = conditions.combine(character, olds, name, _tidied(Terms(note=note)), table.rules)
-        table.impose(outcome, deeds.CONDITIONS_COMBINE)
+        table.impose(outcome, Deed("{name}'s conditions combine", may_be_secret=True))
 
     groups.each(table, characters, merge)
 
@@ -235,7 +239,6 @@ def _change(table: Table, named: Named, name: str, deed: Deed, rule: Callable[[C
     def change(character: Character) -> None:
         old = find(character)
         outcome = rule(character, old)
-        table.report.names_a_secret |= not secrecy.of_condition(character, old).is_public
         table.impose(outcome, deeds.GAINS if only(Disclosed, outcome.events) else deed, old.name)
 
     groups.each(table, characters, change)

@@ -14,7 +14,7 @@ from bot.play.lookup import roster
 from bot.play.lookup.roster import Named
 from bot.play.state.table import Table
 from bot.store import history
-from bot.store.history import AudienceCode, Kind
+from bot.store.history import AudienceCode
 from bot.text import deeds
 
 _POOL_AND_NOTE = re.compile(r"(.*?)(?: ?# ?(.*)| ((?![dt]\b|[a-z]{1,3}[0-9])[^\W\d_].*))?", re.IGNORECASE)
@@ -32,7 +32,7 @@ def roll(
         raise InputError("The side option picks which of a character's conditions to list. Name a character too.")
     written, typed_note, made = _throw(table, text)
     table.report.note = valid_note(" ".join(filter(None, [typed_note, note])))
-    table.log.kind, table.log.dice = Kind.ROLL, f"{side or ''} {written}"
+    table.log.roll(f"{side or ''} {written}")
     table.keep_private(private)
     is_veiled = character is not None and character.veiled and not character.hidden
     if table.rules.has_track and _MAY_MEAN_THREAT.fullmatch(written):

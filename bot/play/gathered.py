@@ -7,6 +7,7 @@ from bot.engine.terms import Action, Approach, Ask
 from bot.play import answers, chases, rolling, scenes
 from bot.play.errors import StaleError
 from bot.play.lookup import groups, roster
+from bot.play.state.kinds import CARD_LINE, CHASE
 from bot.play.state.listing import Listing
 from bot.play.state.records import CardKind, Key
 from bot.play.state.report import Prompt
@@ -60,6 +61,18 @@ def prompt_for(table: Table, key: Key, picked: int | None) -> Prompt:
     left = "a roll left in this call" if key.kind == Ask.CALL else "a question left on this card"
     character = _whose(table, [prompt.character for prompt in asked.values()], picked, left)
     return asked[character.id]
+
+
+def has_answered_since(table: Table, key: Key, action: int, picked: int | None) -> bool:
+    """Return True if a character whom the press could be for has answered on the card since `action`, and can again."""
+    lines = table.subjects(CARD_LINE).tagged(str(key)).values()
+    answered = table.characters.many({line.character for line in lines if line.action > action} & table.index.keys())
+    chase = table.subjects(CHASE).get(key.id) if key.kind is CardKind.CHASE else None
+    return any(
+        (each.id == picked if picked else table.owns(each) or (table.is_gm and not each.player))
+        and bool(each.id not in chase.rolled if chase else each.actions or table.prompts_on(key, each))
+        for each in answered
+    )
 
 
 def _asked(table: Table, key: Key) -> dict[int, Prompt]:

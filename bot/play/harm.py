@@ -12,6 +12,7 @@ from bot.play.lookup import groups, roster
 from bot.play.lookup.roster import Named
 from bot.play.state.table import Table
 from bot.text import deeds, wording
+from bot.text.deeds import Deed
 
 
 def take(table: Table, named: Named, harm: Harm, points: int) -> None:
@@ -47,7 +48,7 @@ def give(
             land(table, outcome, blow)
         else:
             table.report.note = blow.note
-            table.ask(outcome, deeds.FACES, wording.amount(blow))
+            table.ask(outcome, Deed("{name} faces {about}"), wording.amount(blow))
 
     groups.each(table, characters, strike)
 
@@ -109,7 +110,10 @@ def mark(table: Table, named: Named, box: Box, marks: int | None) -> None:
         wanted = min(size, had + 1) if marks is None else marks
         if wanted == had:
             raise RuleError(f"{character.name} has {box.label} like that already.")
-        table.impose(track.set_by_hand(character, box, wanted, table.rules), deeds.HAS_TRACK_SET)
+        table.impose(
+            track.set_by_hand(character, box, wanted, table.rules),
+            Deed("{name} has their track set", may_be_secret=True),
+        )
 
     groups.each(table, characters, set_marks)
 
@@ -117,4 +121,6 @@ def mark(table: Table, named: Named, box: Box, marks: int | None) -> None:
 def ask_panic(table: Table, named: Named) -> None:
     """Ask characters to choose Fight, Flight or Freeze, without marking a box."""
     table.require_track("Panic")
-    groups.each(table, roster.for_gm(table, named), lambda character: table.ask(panic.ask(character), deeds.PANICS))
+    groups.each(
+        table, roster.for_gm(table, named), lambda character: table.ask(panic.ask(character), Deed("{name} panics"))
+    )

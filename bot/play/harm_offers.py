@@ -33,6 +33,7 @@ from bot.play.state.report import OfferChanged, Part
 from bot.play.state.table import Table, new_id
 from bot.store import subjects
 from bot.text import deeds, wording
+from bot.text.deeds import Deed
 
 _HOW_IT_LAPSED = {
     LAPSED: "lapsed with the scene",
@@ -166,8 +167,13 @@ def change(table: Table, offer_id: int, takes: Blow | None, deals: Blow | None, 
     if target:
         roster.find(table, target)
     table.subjects(HARM_OFFER)[offer_id] = replace(offer, takes=takes, deals=deals, target=target)
-    table.apply(Outcome(table.characters[offer.roller]), deeds.OFFER_CHANGES, to=_told_to(table, offer))
-    table.log.cause, table.report.shows = offer.cause, OfferChanged()
+    table.apply(
+        Outcome(table.characters[offer.roller]),
+        Deed("The harm that {name}'s roll offers is changed"),
+        to=_told_to(table, offer),
+    )
+    table.log.answers(offer.cause)
+    table.report.shows = OfferChanged()
     table.keep_private(offer.private)
 
 
@@ -204,7 +210,7 @@ def _offer_what_is_left(table: Table, offer: HarmOffer, felled: Part, dealt: Blo
 
 def _close(table: Table, offer: HarmOffer, how: str) -> None:
     table.subjects(HARM_OFFER)[offer.id] = replace(offer, ended=how)
-    table.log.cause = offer.cause
+    table.log.answers(offer.cause)
 
 
 def _dropped(offer: HarmOffer) -> ev.Event:

@@ -17,6 +17,7 @@ from bot.store import campaigns
 from bot.store.formats import rules_file
 from bot.store.history import Kind
 from bot.text import deeds
+from bot.text.deeds import Deed
 
 
 def export(table: Table) -> bytes:
@@ -30,8 +31,10 @@ def propose(table: Table, house: HouseRules) -> None:
     change = _change(table, house)
     if change.before.departures(change.after) == HouseRules():
         raise InputError("Those are the rules already in force, so there is nothing to change.")
-    table.announce(deeds.RULES_ARE_PROPOSED, events=[change])
-    table.log.kind, table.log.kept, table.report.shows = Kind.SETUP, False, RulesProposed()
+    table.announce(Deed("House rules proposed"), events=[change])
+    table.log.file_as(Kind.SETUP)
+    table.log.skip()
+    table.report.shows = RulesProposed()
     table.keep_private()
     campaigns.save_campaign(table.db, table.campaign)
     campaigns.save_proposal(table.db, table.id, table.caller.action, campaigns.to_json(house))

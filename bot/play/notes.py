@@ -11,7 +11,7 @@ from bot.play.lookup import roster
 from bot.play.lookup.roster import Named
 from bot.play.state.kinds import CAMPAIGN_NOTES, ONLY, CampaignNotes
 from bot.play.state.table import Table
-from bot.text import deeds
+from bot.text.deeds import Deed
 
 
 def owner(table: Table, named: Named) -> Character | None:
@@ -36,7 +36,10 @@ def write(table: Table, named: Named, text: str) -> None:
     if new == old:
         raise InputError("That leaves the notes as they were.")
     if character:
-        table.apply(Outcome(replace(character, notes=new), (notes.change(old, new),)), deeds.HAS_NOTES)
+        table.apply(
+            Outcome(replace(character, notes=new), (notes.change(old, new),)),
+            Deed("Notes on {name}", may_be_secret=True),
+        )
     else:
         table.subjects(CAMPAIGN_NOTES)[ONLY] = CampaignNotes(new)
-        table.confide(GMS, deeds.CAMPAIGN_HAS_NOTES, events=[notes.change(old, new)])
+        table.confide(GMS, Deed("Notes on the campaign"), events=[notes.change(old, new)])

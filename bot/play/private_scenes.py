@@ -12,7 +12,7 @@ from bot.play.state.kinds import SCENE, WITNESS
 from bot.play.state.records import CardKind, Key, Scene, Witness
 from bot.play.state.table import Table, new_id
 from bot.store import history
-from bot.text import deeds
+from bot.text.deeds import Deed
 
 
 def is_secluded(table: Table) -> bool:
@@ -40,9 +40,14 @@ def switch(table: Table, scene_id: int, *, private: bool) -> None:
     if not private:
         _require_free_names(table, scene)
     table.subjects(SCENE)[scene.id] = replace(scene, private=private)
-    table.log.scene = scene.id
+    table.log.belongs_to(scene.id)
     table.keep_private()
-    table.announce(deeds.SCENE_IS_PRIVATE if private else deeds.SCENE_IS_PUBLIC, scene.name)
+    table.announce(
+        Deed("{about} is now private", "Only the GMs and those who were in it can read of it.")
+        if private
+        else Deed("{about} is now public", "Everyone can read of it, and sees the NPCs and clocks made in it."),
+        scene.name,
+    )
     table.report.cards.updates = Key(CardKind.SCENE, scene.id)
     if private and not history.knows_scene(table.db, table.id, scene.id):
         told_of = {line.character for line in recap.lines_under(table, scene.id).values()}

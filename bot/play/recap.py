@@ -28,7 +28,7 @@ def note_changes(table: Table) -> None:
     if table.log.kind not in UNDOABLE:
         return
     for id_, before, after in table.characters.changes():
-        if not (before and after) or id_ in table.log.ends_scene_of or not _is_seen_alike(before, after):
+        if not (before and after) or id_ in table.log.scene_ended_for or not _is_seen_alike(before, after):
             continue
         part = table.report.parts.get(id_)
         panics = tuple(event.response for event in ev.only(ev.Responded, part.events)) if part else ()

@@ -22,6 +22,7 @@ from bot.play.state.table import Table
 from bot.store import history, patches
 from bot.store.history import AudienceCode, Kind, Row
 from bot.text import deeds
+from bot.text.deeds import Deed
 from bot.text.wording import DOT
 
 PRIVATE = "something private"
@@ -43,7 +44,7 @@ def take_back(table: Table, rows: list[Row]) -> None:
     _require_fit(table)
     history.strike(table.db, struck, table.caller.action)
     turns.vacate(table)  # A vacant turn's characters may have been restored.
-    table.log.kind = Kind.UNDO
+    table.log.file_as(Kind.UNDO)
     table.announce(deeds.UNDONE)
     if not table.campaign.is_default and len(table.characters.changes()) > 1 and not table.index:
         table.whisper(f"This channel still plays {table.name}, now empty. /campaign delete removes it.")
@@ -70,7 +71,7 @@ def bring_back(table: Table, rows: list[Row]) -> None:
     _require_fit(table)
     history.repeat(table.db, rows, table.caller.at)
     turns.vacate(table, *(old for _, old, new in table.characters.changes() if old and not new))
-    table.log.kind = Kind.REDO
+    table.log.file_as(Kind.REDO)
     table.announce(deeds.REDONE)
     _report(table, rows)
 
@@ -94,11 +95,17 @@ def _stand_in(rows: list[Row]) -> Row:
     """Return a placeholder row for a deleted character's action. It is GM-only if they may have been hidden."""
     kinds = {row.subject_kind for row in rows}
     if kinds & {SCENE.name, RECAP_OF_SCENE.name}:
-        return rows[0]._replace(subject_id=None, summary=deeds.SCENE_CHANGES.headline, audience=AudienceCode.ALL)
+        return rows[0]._replace(subject_id=None, summary="A change of scene", audience=AudienceCode.ALL)
     if CHASE.name in kinds:
-        deed = deeds.ERASED_RUNNER_ROLLS if rows[0].kind is Kind.ROLL else deeds.ERASED_RUNNER_MOVES
+        deed = (
+            Deed("A Chase roll by a runner who has since been deleted")
+            if rows[0].kind is Kind.ROLL
+            else Deed("A change to the Chase for a runner who has since been deleted")
+        )
         return rows[0]._replace(subject_id=None, summary=deed.headline, audience=AudienceCode.ALL)
-    return rows[0]._replace(subject_id=None, summary=deeds.ERASED_CHARACTER_ACTS.headline, audience=AudienceCode.GM)
+    return rows[0]._replace(
+        subject_id=None, summary="An action on a character who has since been deleted", audience=AudienceCode.GM
+    )
 
 
 def _read_characters(table: Table, rows: list[Row]) -> None:

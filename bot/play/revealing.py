@@ -15,6 +15,7 @@ from bot.play.lookup.roster import Named
 from bot.play.state.records import WITHDRAWN
 from bot.play.state.table import Table
 from bot.text import deeds
+from bot.text.deeds import Deed
 
 
 def reveal(table: Table, named: Named, name: str | None, *, veiled: bool | None = None) -> None:
@@ -67,7 +68,7 @@ def hide(table: Table, named: Named) -> None:
         chases.drop_out(table, npc)
         harm_offers.lapse(table, [npc.id], WITHDRAWN)
         hidden = replace(table.characters[npc.id], hidden=True, turn_in=None, turn=0, since=None)
-        table.apply(Outcome(hidden), deeds.IS_HIDDEN)
+        table.apply(Outcome(hidden), Deed("{name} is hidden again", "What the table was told stays told."))
         turns.vacate(table, npc)
 
     groups.each(table, roster.for_gm(table, named), withdraw)
@@ -92,7 +93,11 @@ def _show(table: Table, npc: Character, name: str | None, veiled: bool | None) -
         table.add_events(shown, _joined_to_secrets(table, moved) if moved.hidden and shown.veiled else [])
         table.whisper(f"The table now knows {name}'s {learned(table, shown)}.{_kept(table, shown)}")
     else:
-        table.apply(Outcome(replace(shown, since=None)), deeds.IS_VEILED, to=GMS)
+        table.apply(
+            Outcome(replace(shown, since=None)),
+            Deed("{name} is veiled", "The table sees how hurt they look, and none of their numbers."),
+            to=GMS,
+        )
 
 
 def _joined_to_secrets(table: Table, npc: Character) -> list[ev.Event]:

@@ -13,7 +13,6 @@ from bot.play import chases, harm_offers, scenes
 from bot.play.lookup import casts, groups, roster
 from bot.play.lookup.roster import Named
 from bot.play.state.table import Table
-from bot.store.history import Kind
 from bot.text import deeds, wording
 from bot.text.deeds import Deed
 
@@ -52,7 +51,8 @@ def roll(
             meet = rolls.meet_call if met.ask is Ask.CALL else resisting.meet_harm
             outcome = meet(character, met, approach, made, table.rules, table.die)
             table.answered.add(met.id)
-            table.log.cause, table.log.spends = met.cause, str(met.id)
+            table.log.answers(met.cause)
+            table.log.uses_up(str(met.id))
             if met.blow and len(characters) == 1:
                 table.report.note = table.report.note or met.blow.note
         else:  # A GM's roll for a player's character counts as a called roll.
@@ -74,7 +74,7 @@ def check(attempt: Attempt) -> None:
 def record(table: Table, outcome: ev.Outcome, deed: Deed = deeds.ROLLS_WHEN_ASKED, target: int | None = None) -> None:
     """Apply and report an outcome that starts with a roll, then advance any Chase and create any harm offer."""
     [made] = filter(None, [ev.roll_in(veils.with_result_apart(outcome).events)])
-    table.log.kind = Kind.ROLL
+    table.log.roll()
     part = table.apply(outcome, deed, wording.roll(made))
     chases.count(table, part)
     harm_offers.make(table, part, target)
@@ -99,7 +99,7 @@ def _aim_at(table: Table, named: Named, action: Action, rollers: list[Character]
     if action is not Action.CLASH:
         raise InputError("Only a Clash has a target. Set the action option to Clash, or leave the target option out.")
     foe = roster.find(table, named)
-    table.log.as_player = False  # The caller did name a character: the target.
+    table.permit.names(someone=True)
     if foe in rollers:
         raise InputError(f"{foe.name} cannot be their own target.")
     is_open = not (table.report.is_private or table.privacy.is_private(table.scene_id))

@@ -51,7 +51,11 @@ def start_scene(table: Table, name: str, named: Named, *, private: bool | None =
         _move(table, character, scene.id, None)
     _say_who_has_actions(table, chosen)
     key = Key(CardKind.SCENE, scene.id)
-    table.announce(deeds.SCENE_GIVES_WAY if old else deeds.SCENE_STARTS, name, on=None if old else key)
+    table.announce(
+        Deed("The scene ends, and {about} starts") if old else Deed("The scene {about} starts"),
+        name,
+        on=None if old else key,
+    )
     table.report.cards.opens[key] = PUBLIC
 
 
@@ -85,7 +89,9 @@ def leave(table: Table, named: Named) -> None:
         if (scene := casts.scenes(table).get(character.scene)) is None:
             raise RuleError(f"{character.name} is in no named scene.")
         _move(table, character, 0, None)
-        table.apply(Outcome(table.characters[character.id]), deeds.LEAVES_SCENE, scene.name, to=scene.audience)
+        table.apply(
+            Outcome(table.characters[character.id]), Deed("{name} leaves {about}"), scene.name, to=scene.audience
+        )
 
     groups.each(table, roster.for_gm(table, named), take_out)
 
@@ -107,9 +113,9 @@ def end_scene(table: Table, named: str | None, note: str = "") -> None:
     table.report.note = valid_note(note)
     scene, listings = table.scene, _cast_or(table, named)
     if named is not None:
-        _end_for(table, listings, [], deeds.SCENE_ENDS_FOR, Outcome)
+        _end_for(table, listings, [], Deed("The scene ends for {name}"), Outcome)
         return
-    table.announce(deeds.NAMED_SCENE_ENDS if scene else deeds.SCENE_ENDS, scene.name if scene else "")
+    table.announce(Deed("The scene ends: {about}") if scene else Deed("The scene ends"), scene.name if scene else "")
     _end_for(table, listings, [scene], None, Outcome)
     extras = roster.sheets(table, (each for each in table.public.only(listings) if each.is_extra))
     ended = scene.id if scene else new_id()  # An unnamed scene gets an id now, so Clear away can find its extras.
@@ -121,9 +127,9 @@ def end_scene(table: Table, named: str | None, note: str = "") -> None:
 def breather(table: Table, named: str | None) -> None:
     listings = _cast_or(table, named)
     if named is None:
-        table.announce(deeds.BREATHER)
+        table.announce(Deed("A brief rest"))
     for character in roster.sheets(table, listings):
-        table.apply(scenes.breather(character, table.rules), None if named is None else deeds.BREATHER_FOR)
+        table.apply(scenes.breather(character, table.rules), None if named is None else Deed("A brief rest for {name}"))
 
 
 def open_downtime(table: Table, named: str | None, actions: int | None) -> None:
@@ -145,14 +151,16 @@ def open_downtime(table: Table, named: str | None, actions: int | None) -> None:
         whole += [scene for scene in open_.values() if scene.id not in peopled]
         whole.append(None)
         listings = [each for each in listings if open_.get(each.scene) in whole]
-        table.announce(deeds.DOWNTIME_OPENS)
+        table.announce(Deed("The scene ends, and Downtime opens", only_heads=True))
 
     def grant(character: Character) -> Outcome:
         if not (named or character.player):
             return Outcome(character)
         return downtime.grant(replace(character, downtime=key.id), given)
 
-    _end_for(table, listings, whole, None if named is None else deeds.DOWNTIME_OPENS_FOR, grant)
+    _end_for(
+        table, listings, whole, None if named is None else Deed("The scene ends for {name}, and Downtime opens"), grant
+    )
     for part in table.public.only(table.report.parts.values()):
         if part.character.downtime == key.id:
             table.report.cards.opens[key] = PUBLIC
@@ -233,7 +241,7 @@ def _end_for(
         kept = 0 if character.scene in going_on else character.scene
         outcome = scenes.end_scene(replace(character, scene=kept, round=0, since=None), table.rules)
         table.apply(outcome.then(then), deed)
-    table.log.ends_scene_of |= ids
+    table.log.ends_scene_for(ids)
     retired = {each.id for each in table.index.values() if each.retired and each.scene not in going_on}
     harm_offers.lapse(table, ids if deed else ids | retired)
     for scene in filter(None, whole):
@@ -243,9 +251,9 @@ def _end_for(
 
 def _close_downtime(table: Table, listings: Iterable[Listing], *, for_all: bool) -> None:
     if for_all:
-        table.announce(deeds.DOWNTIME_CLOSES)
+        table.announce(Deed("Downtime closes"))
     for character in roster.sheets(table, listings):
-        table.apply(downtime.close(character), None if for_all else deeds.DOWNTIME_CLOSES_FOR)
+        table.apply(downtime.close(character), None if for_all else Deed("Downtime closes for {name}"))
 
 
 def _move(table: Table, character: Character, scene: int, deed: Deed | None, about: str = "") -> None:

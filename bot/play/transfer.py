@@ -158,7 +158,8 @@ def _offer(table: Table, imported: campaign_file.Imported, packed: bytes) -> Non
         return
     table.require_gm()
     store.save_upload(table.db, table.id, table.caller.action, packed)
-    table.log.kind, table.log.kept = Kind.SETUP, False
+    table.log.file_as(Kind.SETUP)
+    table.log.skip()
     table.report.shows = ImportAsked(imported.name, len(imported.characters), table.name)
 
 
@@ -202,7 +203,7 @@ def import_campaign(table: Table, imported: campaign_file.Imported) -> None:
     taken = {fold(campaign.name) for campaign in table.campaigns.values()}
     if table.name == DEFAULT_NAME and not table.index and imported.name and fold(imported.name) not in taken:
         table.name = imported.name
-    _add_contents(table, imported, deeds.CAMPAIGN_IS_IMPORTED)
+    _add_contents(table, imported, Deed("A campaign is imported into {about}"))
 
 
 def import_as_new(table: Table, imported: campaign_file.Imported) -> None:

@@ -61,9 +61,12 @@ def undo(table: Table, named: str | None, *, ask_first: bool = False) -> None:
         offer = _instead(table, _readable(table, earlier)) if fit else None
         raise UndoRefusedError("Your last action was a roll, which only the GM can take back.", offer)
     action = _action_of(last)
-    table.log.follows = None if table.caller.pressed else action
+    if not table.caller.pressed:
+        table.permit.follows(action)
     if ask_first and table.is_gm and not character:
-        table.log.asks_first = _instead(table, _readable(table, last)) or OtherUndo(table.id, action, action, "Undo it")
+        table.permit.asks_first(
+            _instead(table, _readable(table, last)) or OtherUndo(table.id, action, action, "Undo it")
+        )
     _undo(table, action, action)
 
 
@@ -73,7 +76,7 @@ def undo_through(table: Table, action: int, through: int) -> None:
     The caller has confirmed a prompt that listed the actions, so a GM's undo may affect another scene.
     """
     reach.allow(table)
-    table.log.follows = action
+    table.permit.follows(action)
     _undo(table, action, through)
 
 
@@ -100,7 +103,8 @@ def redo(table: Table, undone_by: int) -> None:
     plan = _Plan(rows[0].action, rows)
     _require_allowed(table, plan, "redo", with_others=bool(plan.in_the_way))
     restoring.bring_back(table, rows)
-    table.log.cause, table.log.follows = plan.action, undone_by
+    table.log.answers(plan.action)
+    table.permit.follows(undone_by)
 
 
 def _action_of(row: Row) -> int:

@@ -46,6 +46,22 @@ class Control(msgspec.Struct, array_like=True, frozen=True):
     def custom_id(self) -> str:
         return ":".join(str(int(part) if isinstance(part, bool) else part) for part in msgspec.to_builtins(self))
 
+    @property
+    def family(self) -> object:
+        """Controls of one family are alternatives: once one is used or stale, all leave the message."""
+        return self
+
+    def uses_up(self, other: "Control") -> bool:
+        return other.family == self.family
+
+
+class Confirmation(Control, frozen=True):
+    """A button that agrees to something, or declines it."""
+
+    @property
+    def family(self) -> object:
+        return Confirmation
+
 
 class SingleUse(Control, frozen=True):
     """A control on the summary of the action `origin`, which works once, and not after that action is undone."""
@@ -60,6 +76,10 @@ class SingleUse(Control, frozen=True):
         """The key recorded when the control is used. Of the controls that share a token, only one can be used."""
         return f"{self.__struct_config__.tag}:{self.origin}:{self.character}"
 
+    @property
+    def family(self) -> object:
+        return self.token
+
 
 class Paged(Control, frozen=True, kw_only=True):
     """A control whose menu may need several pages. If `turning` is True, it is a button that goes to `page`."""
@@ -69,7 +89,7 @@ class Paged(Control, frozen=True, kw_only=True):
 
 
 class PagedAndChecked(Paged, frozen=True, kw_only=True):
-    """A paged control with a `shown` value, used to reject a stale press. See `Checked`."""
+    """A paged control with a `shown` value, used to reject a stale press."""
 
     shown: Id = 0
 
@@ -82,6 +102,10 @@ class Answer(Control, frozen=True, tag="answer"):
     choice: str
     shortlist: OnList = NO_LIST
 
+    @property
+    def family(self) -> object:
+        return self.question
+
 
 class Describe(Control, frozen=True, tag="describe"):
     """The Describe button, and the form that it opens."""
@@ -89,6 +113,10 @@ class Describe(Control, frozen=True, tag="describe"):
     question: Id
     step: Count
     shortlist: OnList = NO_LIST
+
+    @property
+    def family(self) -> object:
+        return self.question
 
 
 class CardPress(PagedAndChecked, frozen=True, tag="card"):
@@ -157,6 +185,10 @@ class Attend(Control, frozen=True, tag="attend"):
     condition: Id
     shown: Id = 0
 
+    @property
+    def family(self) -> object:
+        return Attend, self.character, self.condition
+
 
 class ClearHeld(Control, frozen=True, tag="clear"):
     """The Treated button, or Clear after a Rest. `key` is a checksum of the condition's name, to detect a rename."""
@@ -166,6 +198,10 @@ class ClearHeld(Control, frozen=True, tag="clear"):
     key: Id
 
     is_used_up = True
+
+    @property
+    def family(self) -> object:
+        return Attend, self.character, self.condition
 
 
 class EscalateAny(Paged, frozen=True, tag="escalate-any"):
@@ -182,7 +218,7 @@ class Screen(PagedAndChecked, frozen=True, tag="screen"):
     task: str
 
 
-class ReachAcross(Control, frozen=True, tag="across"):
+class ReachAcross(Confirmation, frozen=True, tag="across"):
     """Confirms End scene or Downtime on the GM's screen when it affects another scene. `here` is from `of_scene`."""
 
     task: str
@@ -195,6 +231,10 @@ class GmAction(Paged, frozen=True, tag="act"):
     question: Id
     task: str
     shortlist: OnList = NO_LIST
+
+    @property
+    def family(self) -> object:
+        return self.question
 
 
 class ChasePress(PagedAndChecked, frozen=True, tag="chase"):
@@ -220,6 +260,10 @@ class ClockPress(Control, frozen=True, tag="clock"):
     amount: Modifier
     origin: Id = 0
 
+    @property
+    def family(self) -> object:
+        return ClockPress, self.clock
+
 
 class ClearAway(Control, frozen=True, tag="sweep"):
     """Removes the extras who were in a scene that has ended."""
@@ -229,6 +273,10 @@ class ClearAway(Control, frozen=True, tag="sweep"):
     only_down: bool
 
     is_used_up = True
+
+    def uses_up(self, other: Control) -> bool:
+        """Clearing all the extras also clears those who are down."""
+        return other in (self, ClearAway(self.campaign, self.origin, self.scene, only_down=True))
 
 
 class Away(Control, frozen=True, tag="away"):
@@ -305,6 +353,10 @@ class BreakFree(Control, frozen=True, tag="free"):
     assisted: bool = False
     ignore_injury: bool = False
     own: bool = False
+
+    @property
+    def family(self) -> object:
+        return BreakFree, self.origin, self.character
 
 
 class SheetRoll(Paged, frozen=True, tag="sheet-roll"):
@@ -450,39 +502,36 @@ class UseHere(Control, frozen=True, tag="use"):
     is_used_up = True
 
 
-class ImportInto(Control, frozen=True, tag="import"):
+class ImportInto(Confirmation, frozen=True, tag="import"):
     """The Merge or New campaign button of /campaign import."""
 
     asked_in: Id
     as_new: bool
 
 
-class EraseCharacter(Control, frozen=True, tag="erase-character"):
+class EraseCharacter(Confirmation, frozen=True, tag="erase-character"):
     """Confirms /character delete."""
 
     character: Id
 
 
-class EraseCampaign(Control, frozen=True, tag="erase-campaign"):
+class EraseCampaign(Confirmation, frozen=True, tag="erase-campaign"):
     """Confirms /campaign delete."""
 
 
-class ApplyRules(Control, frozen=True, tag="rules"):
+class ApplyRules(Confirmation, frozen=True, tag="rules"):
     """Confirms proposed house rules."""
 
     proposed_in: Id
 
 
-class Cancel(Control, frozen=True, tag="cancel"):
+class Cancel(Confirmation, frozen=True, tag="cancel"):
     """Declines a confirmation. For an import, `upload` is the id of the action that stored the file."""
 
     upload: Id = 0
 
 
-Checked = CardPress | ApplyHarm | ChangeHarm | DismissHarm | ChasePress | Screen | Hold | Attend
-"""Controls whose `shown` records the state they were drawn from, to reject a stale press. 0 skips the check."""
-
-_BASES = (Control, SingleUse, Paged, PagedAndChecked)
+_BASES = (Control, Confirmation, SingleUse, Paged, PagedAndChecked)
 KINDS = tuple(kind for base in _BASES for kind in base.__subclasses__() if kind not in _BASES)
 _ANY_KIND = Union[KINDS]  # type: ignore[valid-type]  # noqa: UP007
 _UNSTAMPED = tuple(f"{kind.__struct_config__.tag}:" for kind in KINDS if kind.once_for_each_card)

@@ -105,13 +105,6 @@ async def test_an_export_that_would_hold_too_much_to_import_is_refused(table, mo
     assert told(await table.gm("campaign export")).refuses("A file holds 2 conditions, marks and questions")
 
 
-async def test_a_file_that_an_earlier_release_kept_uncompressed_is_imported(table, monkeypatch):
-    monkeypatch.setattr(gzip, "compress", lambda data, _level: data)
-    asked = await table.gm("campaign import", file=("c.json", b'{"name": "North", "characters": [{"name": "Wren"}]}'))
-    await table.gm.press(asked, "Merge")
-    assert await table.character("Wren")
-
-
 async def test_a_file_that_is_refused_unread_does_not_wait_for_another_servers(table, simulation):
     bot = simulation.env.bot
     async with bot.campaign_files.front, bot.small_files.front:

@@ -1,20 +1,17 @@
 import asyncio
 import re
 
-import discord
 import pytest
 from discord import app_commands
 from msgspec import inspect
 
-from bot.dispatch import flood, presses
-from bot.dispatch.forms.screen import SCREEN_FORMS, ScreenForm
+from bot.dispatch import flood
 from bot.dispatch.posts import Post
-from bot.play import clocks, rolling
+from bot.play import rolling
 from bot.play.state.report import Who
 from bot.store.errors import UnavailableError
 from bot.ui import controls, live, summaries
 from bot.ui.cards import Card
-from tests.evening import on_screen
 from tests.simulated import Seen
 
 
@@ -195,20 +192,6 @@ async def test_an_action_whose_cards_cannot_be_read_is_told_with_the_way_to_them
         patch.setattr(table.simulation.game.database, "read", unavailable)
         assert "/pending has whatever waits" in (await table.gm("gm call", character="Mira")).public
     assert "Roll Force" in (await table.ana("pending")).labels
-
-
-@pytest.mark.parametrize(("ticked", "read"), [(True, {"box": presses.TICKED}), (False, {})])
-async def test_a_forms_check_box_is_read(table, monkeypatch, ticked, read):
-    values = []
-
-    def declare(form):
-        form.fields.append(discord.ui.Label(text="Sure?", component=discord.ui.Checkbox(custom_id="box")))
-        values.append(form.values)
-        return lambda table: clocks.add(table, "Alarm", 4)
-
-    monkeypatch.setitem(SCREEN_FORMS, "harm", ScreenForm("Harm", declare, needs_track=False))
-    await on_screen(table.gm, "Harm", box=ticked)
-    assert values[-1] == read
 
 
 def test_a_gm_who_is_also_the_player_waited_for_is_allowed_one_mention():

@@ -5,10 +5,9 @@ from dataclasses import replace
 import pytest
 
 from bot.dispatch.forms.screen import SCREEN_FORMS
-from bot.engine.terms import Approach, Harm
 from bot.play import chases, clocks, harm_offers
 from bot.play.lookup import casts
-from bot.ui import cards, controls
+from bot.ui import controls
 from scripts import fill_docs
 from tests.evening import on_screen, thread
 from tests.simulated import Simulation, controls_of, told
@@ -188,29 +187,6 @@ async def test_only_a_gm_changes_the_clocks_of_the_campaign(table, people, name,
 async def clash(table):
     table.simulation.dice.load(4, 1, 1, 1)
     return await table.ana("roll", approach="force", action="clash")
-
-
-def with_button(seen, label, control):
-    """Give a message a button that only release 1 posted."""
-    seen.messages[0]._message.components = [
-        {"type": 1, "components": [cards.button(label, control).to_component_dict()]}
-    ]
-    return seen
-
-
-async def old_call(table):
-    posted = await table.gm("gm call", **MIRA, approach="force")
-    [question] = (await table.character("Mira")).questions
-    return with_button(posted, "Roll", controls.CallRoll((await table.stored()).id, question.cause, 0, Approach.FORCE))
-
-
-def old_clash(kind, label):
-    async def post(table):
-        posted = await clash(table)
-        roll = controls.parse(posted.control("Roll again")[1]["custom_id"])
-        return with_button(posted, label, kind(roll.campaign, roll.origin, roll.character, Harm.PHYSICAL, 1))
-
-    return post
 
 
 def listed(post):
@@ -441,11 +417,8 @@ CONTROLS = [
     (controls.JoinScene, GM_ONLY, scene_without_mira, "", "Mira"),
     (controls.ClearAway, GM_ONLY, extras_left, "Clear away", None),
     (controls.Away, OWNER, typed("gm", "sheet", **MIRA), "Away", None),
-    (controls.CallRoll, OWNER, old_call, "Roll", None),
     (controls.RollAgain, OWNER, clash, "Roll again", None),
     (controls.DiceAgain, ANYONE, typed("ana", "dice", pool="1"), "Roll again", None),
-    (controls.HarmRoller, GM_ONLY, old_clash(controls.HarmRoller, "Harm Mira"), "Harm Mira", None),
-    (controls.HarmFoe, GM_ONLY, old_clash(controls.HarmFoe, "Harm foe"), "Harm foe", None),
     (controls.Escalate, GM_ONLY, typed("gm", "gm scene end"), "Escalate", None),
     (controls.Hold, GM_ONLY, typed("gm", "gm restrain", **MIRA, level=2), "Loosen", None),
     (controls.BreakFree, OWNER, typed("gm", "gm restrain", **MIRA, level=2), "Break free", {"impact": "5"}),

@@ -2,7 +2,6 @@
 
 import pytest
 
-from bot.ui import controls
 from tests.evening import GOOD, MESSY, boxes, choices, clash, menu, mob, new, settled, thread
 from tests.sheets import parse_marks
 from tests.simulated import remember, told
@@ -238,22 +237,3 @@ async def test_harm_buttons_are_the_gms_and_count_once(table, simulation):
     assert told(await table.gm.press_as_it_was(apply)).refuses("already applied")
     assert [(await table.character(name)).marks for name in ("Mira", "Bandit")] == [parse_marks("F1")] * 2
     assert clash.labels == []
-
-
-async def test_the_harm_buttons_of_release_1_count_once(table, simulation):
-    await table.gm("gm npc", name="Bandit")
-    simulation.dice.load(4, 1)
-    clash = await table.ana("roll", approach="force", action="clash")
-    roll = controls.parse(clash.control("Roll again")[1]["custom_id"])
-    terms = f"{roll.campaign}:{roll.origin}:{roll.character}:physical:1"
-    ids = {"Roll again": roll.custom_id, "Harm Mira": f"harm:{terms}", "Harm foe": f"foe:{terms}"}
-    buttons = [{"type": 2, "style": 2, "label": label, "custom_id": id_} for label, id_ in ids.items()]
-    clash = await table.ana("dice", pool="1")  # Like a roll of release 1, it is no live card.
-    clash.messages[0]._message.components = [{"type": 1, "components": buttons}]
-    harm = remember(clash, "Harm Mira")
-    await table.gm.press(clash, "Harm Mira")
-    await table.gm.press_as_it_was(harm)
-    await table.gm.pick(await table.gm.press(clash, "Harm foe"), "Bandit")
-    assert told(await table.gm.press(clash, "Harm foe")).refuses("already answered")
-    assert [(await table.character(name)).marks for name in ("Mira", "Bandit")] == [parse_marks("F1")] * 2
-    assert clash.labels == ["Roll again"]

@@ -7,8 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.sheets import held
-from tests.simulated import Simulation, told
+from tests.simulated import Simulation
 
 FOLDER = Path(__file__).parent / "release-1"
 ABOUT = json.loads((FOLDER / "table.json").read_bytes())
@@ -50,12 +49,3 @@ async def test_they_are_numbered_on_import_and_the_gm_is_told(upgraded, exported
     reply = await other.gm("campaign import", file=("old.json", file))
     assert ("compare alike" in reply, "Tobin is now Tobin 2" in reply) == (True, True)
     await harm_each_by_its_suggestion(other)
-
-
-async def test_an_old_scenes_escalate_works_once_and_keeps_the_note_and_the_penalty(upgraded):
-    rows = ABOUT["escalate"]
-    button = ((await upgraded.gm("dice", pool="1")).messages[0], rows[0]["components"][0], rows)
-    await upgraded.gm.press_as_it_was(button)
-    injured = held(await upgraded.character("Mira"), "Injured")
-    assert (injured.note, injured.penalty) == ("lamp oil", ("finesse",))
-    assert told(await upgraded.gm.press_as_it_was(button)).refuses("already")

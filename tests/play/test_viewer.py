@@ -2,8 +2,11 @@ from dataclasses import replace
 
 import pytest
 
+from bot.engine import secrecy
 from bot.engine.audience import GMS, PUBLIC, Audience
-from bot.engine.sheet import Clock
+from bot.engine.events import Event
+from bot.engine.sheet import Clock, Condition
+from bot.engine.terms import Secret, Tier
 from bot.play import characters
 from bot.play.views import history
 from tests.direct import ANA, BEN, GM
@@ -61,3 +64,18 @@ async def test_a_row_of_history_about_a_hidden_npc_is_read_only_by_a_gm(viewers,
     assert who(viewers, lambda viewer: viewer.reads(spy)) == {"gm"}
     assert who(viewers, lambda viewer: viewer.reads(mira._replace(subject_id=spy.subject_id))) == {"gm"}
     assert who(viewers, lambda viewer: viewer.reads(spy._replace(subject_id=mira.subject_id))) == {"gm"}
+
+
+async def test_a_secret_minor_that_a_scene_cleared_is_known_only_to_a_gm(viewers, direct):
+    secret = Condition(1, "Shaken", Tier.MINOR, secret=Secret.GM)
+    mira = replace(await direct.character("Mira"), ignored=(secret,))
+    assert who(viewers, lambda viewer: viewer.known_of(mira).ignored) == {"gm"}
+
+
+async def test_an_event_that_nobody_has_thought_about_is_kept_under_a_veil(viewers, direct):
+    class Forgotten(Event):
+        pass
+
+    mira = await direct.character("Mira")
+    assert secrecy.of_event(mira, Forgotten()) == PUBLIC
+    assert secrecy.of_event(replace(mira, veiled=True), Forgotten()) == GMS

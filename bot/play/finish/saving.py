@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from bot.engine.audience import GMS, Audience
 from bot.play.finish import attendance, behind, unseen
-from bot.play.state.kinds import CHARACTER, HOUSE_RULES, ONLY, SCENE
+from bot.play.state.kinds import CHARACTER, CLOCK, HOUSE_RULES, ONLY, SCENE
 from bot.play.state.report import Part, Prompt
 from bot.play.state.table import Table
 from bot.store import campaigns, erasing, history
@@ -19,6 +19,7 @@ _Patches = dict[tuple[str, int], str]
 
 def save(table: Table) -> None:
     db, report = table.db, table.report
+    report.names_a_secret |= table.log.kind in UNDOABLE and _wrote_a_secret(table)
     if _touched_only_secrets(table):
         report.whole.audience = GMS  # Players must not even learn that it happened.
     report.cards.prompts += [prompt for part in report.parts.values() for prompt in _raised(table, part)]
@@ -37,6 +38,20 @@ def save(table: Table) -> None:
         campaigns.drop_proposal(db, table.id)
     if patches or table.campaigns.get(table.id) not in table.snapshot.campaigns:
         report.cards.behind |= behind.mark(table)
+
+
+def _wrote_a_secret(table: Table) -> bool:
+    """Return True if the action made a character with a secret, or changed a clock that was one.
+
+    Any other change to a secret is reported in a private summary, which already goes first.
+    """
+    changes = table.characters.changes()
+    made = (new for _, old, new in changes if new and not old and table.public.sees(new))
+    clocks = [old for _, old, _ in table.subjects(CLOCK).changes() if old]
+    clocks += [each for _, old, new in changes if old and new for each in old.clocks if each not in new.clocks]
+    return any(table.viewer.sheet(each) != table.public.sheet(each) for each in made) or (
+        table.viewer.only(clocks) != table.public.only(clocks)
+    )
 
 
 def _touched_only_secrets(table: Table) -> bool:
@@ -92,7 +107,7 @@ def _rows(table: Table, patches: _Patches) -> list[Row]:
     """Build a history row for each part, one for the whole action if needed, and one for each other changed subject."""
     report, unlogged, scene = table.report, dict(patches), _scene_of(table)
     whole, audience = report.whole.told(table.rules), report.whole.audience
-    whole = replace(whole, headline=whole.headline or deeds.SOMETHING_CHANGES.headline)
+    whole = replace(whole, headline=whole.headline or "Something changes")
     rows, is_told_openly = [], False
     for part in (*report.parts.values(), *report.secret_parts.values()):
         told, id_ = part.told(table.rules), part.character.id

@@ -123,5 +123,4 @@ def _npcs(table: Table, here: list[Listing], otherwise: str, *, hidden: bool = F
         raise NotFoundError(f"{otherwise} {passed_over}".strip())
     if passed_over:
         table.whisper(passed_over)
-    table.report.names_a_secret |= hidden
     return found

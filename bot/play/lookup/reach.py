@@ -41,7 +41,8 @@ def opened_by(table: Table, action: int | None) -> set[int]:
 
 def allow(table: Table) -> None:
     """Let this action touch any scene, if the caller is a GM. Use it once they have named a target or confirmed."""
-    table.log.reaches_across = table.is_gm
+    if table.is_gm:
+        table.permit.allow_anywhere()
 
 
 def check(table: Table) -> None:
@@ -57,23 +58,25 @@ def check(table: Table) -> None:
     if not (touched or changed):
         return
     if not _has_leave(table):
-        opened = opened_by(table, log.cause) | opened_by(table, log.follows)
+        opened = opened_by(table, log.cause) | opened_by(table, table.permit.followed)
         for each in touched:
             if each.scene not in opened and not _is_exempt(table, each):
-                raise ElsewhereError(others[each.scene], each.name, log.asks_first)
+                raise ElsewhereError(others[each.scene], each.name, table.permit.offer)
         for id_, scene in others.items():
             if id_ in changed - opened:
-                raise ElsewhereError(scene, offer=log.asks_first)
+                raise ElsewhereError(scene, offer=table.permit.offer)
     reached = changed | {each.scene for each in touched}
     table.subjects(REACH)[table.caller.action] = Reach(table.caller.channel, tuple(sorted(reached)))
 
 
 def _has_leave(table: Table) -> bool:
     """Return True if a GM confirmed, typed a command that names its target, or is changing the house rules."""
-    log = table.log
-    if log.reaches_across:
+    permit = table.permit
+    if permit.anywhere:
         return True
-    return table.is_gm and not (log.asks_first or log.as_player) and (table.house_changed or not table.caller.pressed)
+    return (
+        table.is_gm and not (permit.offer or permit.named_nobody) and (table.house_changed or not table.caller.pressed)
+    )
 
 
 def _characters_touched(table: Table) -> list[Someone]:

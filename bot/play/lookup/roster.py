@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from bot.engine import names
+from bot.engine.audience import GMS, PUBLIC
 from bot.engine.errors import InputError, NotFoundError, RuleError
 from bot.engine.names import fold
 from bot.engine.sheet import Character
@@ -65,6 +66,8 @@ def listed(table: Table, named: Named, *, channel: int | None = None) -> list[Li
         meant = None if _called(table, typed) else casts.group(table, typed, table.viewer.listings(), channel)
         meant = meant or [_one(table, name)]
         found |= {listing.id: listing for listing in meant}
+    for listing in found.values():
+        table.looked_up(listing.audience)
     return list(found.values())
 
 
@@ -132,7 +135,7 @@ def _one(table: Table, named: Named, *, retired: bool = False) -> Listing:
         found = active(table, table.caller.user)
         if found is None:
             raise NotFoundError(why_no_character(table))
-        table.log.as_player = True
+        table.permit.names(someone=False)
     elif isinstance(named, int):
         found = table.viewer.listing(named)
         if found is None:
@@ -143,7 +146,7 @@ def _one(table: Table, named: Named, *, retired: bool = False) -> Listing:
         found = _by_name(table, named, retired=retired)
     if not retired:
         require_in_play(found)
-    table.report.names_a_secret |= not table.public.sees(found)
+    table.looked_up(found.audience)
     return found
 
 
@@ -159,12 +162,12 @@ def _by_name(table: Table, typed: str, *, retired: bool) -> Listing:
     if len(matches) == 1:
         if label.strip() == (VISIBLE if matches[0].hidden else HIDDEN):
             raise NotFoundError(f"No {label.strip()} character is called {matches[0].name}. Leave out the tag.")
-        table.report.names_a_secret |= label.strip() in (HIDDEN, VISIBLE)
+        table.looked_up(GMS if label.strip() in (HIDDEN, VISIBLE) else PUBLIC)
         return matches[0]
     known = handles(table, matches)
     meant = [each for each in matches if known[each.id].partition(DOT)[2] == label.strip()]
     if len({tag_of(table, each) for each in matches}) > 1:
-        table.report.names_a_secret = True
+        table.looked_up(GMS)
     elif not meant:
         meant = [each for each in matches if each.name == names.tidy(name)]
     if len(meant) != 1:

@@ -2,7 +2,7 @@
 
 import secrets
 from collections.abc import Container, Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from itertools import chain, count
 from typing import Any, TypeVar
 
@@ -16,9 +16,9 @@ from bot.engine.rules import TRACK_IS_OFF, HouseRules, Rules
 from bot.engine.sheet import Character, Question
 from bot.engine.terms import Ask
 from bot.play.caller import Caller
-from bot.play.errors import OtherUndo
 from bot.play.state.kinds import CAMPAIGN_NAME, CHARACTER, HOUSE_RULES, ONLY, SCENE, WITNESS, CampaignName
 from bot.play.state.listing import Listing, Someone
+from bot.play.state.log import Log, Permit
 from bot.play.state.privacy import Privacy
 from bot.play.state.records import OPEN, Key, Scene
 from bot.play.state.report import EventTypes, Part, Prompt, Report, Who, Whole
@@ -26,7 +26,6 @@ from bot.play.state.subjects import SubjectKind, Subjects
 from bot.play.state.viewer import Viewer
 from bot.store.campaigns import Campaign, Snapshot
 from bot.store.database import Connection
-from bot.store.history import Kind
 from bot.text import deeds, questions
 from bot.text.deeds import Deed
 
@@ -50,27 +49,6 @@ def new_default(server: int, others: Iterable[Campaign]) -> Campaign:
     taken = {fold(campaign.name) for campaign in others}
     name = next(name for name in chain([DEFAULT_NAME], numbered(DEFAULT_NAME)) if fold(name) not in taken)
     return Campaign(new_id(bits=CAMPAIGN_ID_BITS), server, name, is_default=True)
-
-
-@dataclass
-class Log:
-    """An action's metadata, used for its history rows and by the checks that run after the use case."""
-
-    kind: Kind = Kind.PLAY
-    by_gm: bool = False
-    cause: int | None = None  # The action whose question this answers.
-    spends: str | None = None  # The one-time button that this uses.
-    press: int | None = None  # A hash that identifies the press, if the action is one.
-    whom: Who | None = None  # The user or role that it is about.
-    choice: str = ""  # The label of the answer, if this is one.
-    scene: int = 0  # The scene whose privacy applies, if it is not this channel's.
-    dice: str | None = None  # The dice expression that was typed, so that it can be rolled again.
-    kept: bool = True  # False writes no history, for an action that only reads or asks.
-    reaches_across: bool = False  # A GM has let it touch other scenes.
-    as_player: bool = False  # It defaulted to the caller's active character, so even a GM named nobody.
-    asks_first: OtherUndo | None = None  # The undo to offer a GM instead, if this one would touch another scene.
-    follows: int | None = None  # The action that it undoes or whose button it uses. It may touch the same scenes.
-    ends_scene_of: set[int] = field(default_factory=set)
 
 
 class Table:
@@ -98,7 +76,7 @@ class Table:
             self.campaigns[fresh.id], self.id = fresh, fresh.id
         else:
             self.id = snapshot.here
-        self.log = Log()
+        self.log, self.permit = Log(), Permit()
         self._serial = count()
         self.answered: set[int] = set()  # The questions that this action answers.
         self._open(snapshot.listings, house)
@@ -211,7 +189,7 @@ class Table:
                 f"Only a GM of this campaign can {what}. {'Its GM role was deleted. ' if deleted else ''}"
                 "Someone with Manage Server can make you one with /campaign gm add."
             )
-        self.log.by_gm = True
+        self.log.as_gm()
 
     def require_track(self, what: str, instead: str = "") -> None:
         """Raise RuleError if this campaign has the Harm track off."""
@@ -228,7 +206,7 @@ class Table:
             whose = "another player's character" if character.player else "an NPC"
             who = "their player or the GM" if character.player else "the GM"
             raise NotAllowedError(f"{character.name} is {whose}. Only {who} can act for them.")
-        self.log.by_gm = True
+        self.log.as_gm()
 
     def owns(self, character: Someone) -> bool:
         return character.player == self.caller.user
@@ -310,6 +288,10 @@ class Table:
         self.report.cards.updates = key
         for part in self.public.only(self.report.parts.values()):
             part.cards[key] = (Event,)
+
+    def looked_up(self, audience: Audience) -> None:
+        """Note that the caller's options named something with this audience."""
+        self.report.names_a_secret |= not self.public.knows(audience)
 
     def say(self, remark: str, audience: Audience = PUBLIC) -> None:
         """Add a sentence to the reply. The history does not keep it."""
