@@ -23,7 +23,7 @@ from bot.ui import controls
 
 def _level_holds(control: controls.Hold, _: Interaction, table: Table) -> bool:
     character = table.characters.get(control.character)
-    held = character and character.restraint
+    held = character.restraint if character else None
     return held is not None and control.shown == controls.of_hold(held)
 
 
