@@ -17,15 +17,15 @@ from benchmarks.load import Driver
 from benchmarks.outcomes import Outcome, Tally
 from benchmarks.payloads import GM, Json, Server
 from benchmarks.processes import Bot
-from bot.dispatch import flood
-from bot.store.erasing import NO_SERVER
+from bot.dispatch import client
+from bot.store.upkeep import NO_SERVER
 
 OTHERS = 500
 """The ordinary servers."""
 HEAVY = Server(OTHERS)
 SENDERS = 3
 """The users who send each upload at once, each in an empty server of their own."""
-PARTY_HARMS = (6, flood.MOST)
+PARTY_HARMS = (6, client.MOST_COMMANDS)
 _PROBE_SECONDS, _TAIL_SECONDS, _QUIET_SECONDS, _WORK_SECONDS = 0.02, 0.5, 2, 120
 _MEMORY_SECONDS = 0.05
 _CONFIRM = "Delete for good"
@@ -48,7 +48,7 @@ async def _beside_heavy(bench: Bench) -> None:
     before = await _backup_megabytes(bot)
     rows = [
         await beside("Does nothing", _rest),
-        await beside(f"Asks for {flood.MOST_SUGGESTIONS} suggestions at once", _type),
+        await beside(f"Asks for {client.MOST_SUGGESTIONS} suggestions at once", _type),
         *[await beside(f"Harms its party {times} times at once", partial(_harm, times)) for times in PARTY_HARMS],
         await beside("Is deleted and erased", _delete),
     ]
@@ -121,7 +121,7 @@ async def _rest(_bot: Bot) -> list[Outcome]:
 async def _type(bot: Bot) -> list[Outcome]:
     """Ask for the costliest suggestions: a misspelt name, and the conditions that the party has."""
     asked = []
-    for _ in range(flood.MOST_SUGGESTIONS // 2):
+    for _ in range(client.MOST_SUGGESTIONS // 2):
         asked.append(HEAVY.command(GM, "gm harm", focused="character", character="Vetran 25"))
         asked.append(HEAVY.command(GM, "gm condition remove", focused="name", character="party", name="Affl"))
     return await _at_once(bot, asked)

@@ -10,8 +10,8 @@ import msgspec
 from benchmarks.payloads import GM, Json
 from bot.engine import limits
 from bot.engine.rules import RESTRAINED
-from bot.store.formats import packing
-from bot.store.formats.packing import Bounds
+from bot.store.formats import decoding
+from bot.store.formats.decoding import Bounds
 
 # With one emoji in it, Python keeps every character of a text in four bytes.
 _NOTE = ("🩸" + "Πονάει στο κρύο " * limits.NOTE)[: limits.NOTE - 1] + "."
@@ -45,12 +45,12 @@ RULES = Kind("House rules", "campaign rules", GM, "what would change")
 
 def worst() -> Iterator[Upload]:
     """Give every file, kind by kind."""
-    yield from _invalid_json(CHARACTER, packing.SMALL)
+    yield from _invalid_json(CHARACTER, decoding.SMALL)
     yield Upload(CHARACTER, "every list full", _character)
     yield Upload(RULES, "small values", _small_toml_values)
     yield Upload(RULES, "dotted keys", _dotted_keys)
     yield Upload(RULES, "a full catalogue", _catalogue)
-    yield from _invalid_json(CAMPAIGN, packing.CAMPAIGN)
+    yield from _invalid_json(CAMPAIGN, decoding.CAMPAIGN)
     yield Upload(CAMPAIGN, "too many questions", _too_many_questions)
     yield Upload(CAMPAIGN, "the most characters", _most_characters)
     yield Upload(CAMPAIGN, "the fullest characters", _fullest_characters)

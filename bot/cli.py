@@ -9,9 +9,9 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from bot import __version__, config
-from bot.host import demo_install, doctor, first_run, network, running, tuning
+from bot.host import doctor, first_run, network, running
 from bot.store import backups
-from bot.store.errors import DatabaseFileError
+from bot.store.files import DatabaseFileError
 from bot.store.rulebook import RulebookError
 
 _INTERRUPTED = 130
@@ -78,13 +78,13 @@ def _run(_options: argparse.Namespace) -> int:
             return _demo(parser().parse_args(["demo"]))
         token = first_run.set_up()
     running.start_logging(token.value)
-    tuning.tune()
+    running.tune()
     asyncio.run(running.run(token, path))
     return 0
 
 
 def _demo(options: argparse.Namespace) -> int:
-    demo_install.ensure()
+    first_run.install_demo()
     from bot.host import demo  # Imported late, because its packages may only just have been installed.
 
     running.start_logging(level=logging.WARNING)

@@ -9,9 +9,10 @@ import discord
 from discord import app_commands
 
 import cogs
-from bot.dispatch import command_list, keeper
-from bot.dispatch.game_client import GameClient
-from bot.dispatch.tree import Tree
+from bot.dispatch import command_list
+from bot.dispatch.client import GameClient
+from bot.dispatch.serving import Tree
+from bot.keeper import keeper
 from bot.play.game import Game
 from bot.ui import boards
 

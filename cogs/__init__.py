@@ -6,25 +6,21 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.dispatch.game_client import GameClient
-from bot.dispatch.router import Router
+from bot.dispatch.client import GameClient
+from bot.dispatch.serving import Router
 from cogs.campaigns import Campaigns
 from cogs.characters import Characters
-from cogs.chases import Chases
-from cogs.chores import Chores
+from cogs.chores import Chores, Reminders
 from cogs.clocks import Clocks
-from cogs.conditions import Conditions
+from cogs.conditions import Conditions, Restraint
 from cogs.gm import GameMaster
 from cogs.harm import HarmTrack
 from cogs.history import History
 from cogs.questions import Questions
 from cogs.reference import Reference
-from cogs.reminders import Reminders
-from cogs.restraint import Restraint
 from cogs.rolls import Rolls
-from cogs.scenes import Scenes
-from cogs.screen import Screen
-from cogs.secrets import Secrets
+from cogs.scenes import Chases, Scenes
+from cogs.screen import Screen, Secrets
 from cogs.sheets import Sheets
 from cogs.welcome import Greeter, Welcome
 

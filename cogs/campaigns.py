@@ -6,23 +6,29 @@ from typing import Literal
 
 import discord
 from discord import app_commands
+from discord.app_commands import Transform
 from discord.ext import commands
 
-from bot.dispatch import boards, serving
+from bot.dispatch import serving
+from bot.dispatch.client import Interaction
 from bot.dispatch.exchange import Exchange
-from bot.dispatch.game_client import Interaction
-from bot.dispatch.options import CampaignName, Ruling, described, person
-from bot.dispatch.router import on_press
+from bot.dispatch.serving import on_press
 from bot.engine import limits
 from bot.engine.errors import InputError, LimitError
 from bot.engine.rules import HouseRules
 from bot.play import campaigns, house_rules, transfer
 from bot.play.state.report import CampaignErased, Who
 from bot.play.state.table import Table
-from bot.play.views.campaigns import deletion
-from bot.store.formats import packing
-from bot.ui import confirmations, controls, exports
+from bot.play.views import suggestions
+from bot.play.views.sheets import deletion
+from bot.store.formats import decoding
+from bot.ui import controls, dialogs
 from bot.ui.cards import File
+from cogs import boards
+from cogs.options import Suggested, described, person
+
+Ruling = Transform[str, Suggested(lambda table, typed, _: suggestions.rulings(table, typed))]
+CampaignName = Transform[str, Suggested(lambda table, typed, _: suggestions.campaign_names(table, typed))]
 
 
 class Campaigns(commands.GroupCog, group_name="campaign", group_description="Set up campaigns, GMs and house rules"):
@@ -102,7 +108,7 @@ class Campaigns(commands.GroupCog, group_name="campaign", group_description="Set
         elif file or reset:
             await serving.serve(interaction, propose)
         else:
-            await serving.show(interaction, lambda table: exports.house_rules(house_rules.export(table)))
+            await serving.show(interaction, lambda table: dialogs.rules_file(house_rules.export(table)))
 
     @app_commands.command()
     async def export(self, interaction: Interaction) -> None:
@@ -110,7 +116,7 @@ class Campaigns(commands.GroupCog, group_name="campaign", group_description="Set
 
         async def work(exchange: Exchange) -> None:
             table = await exchange.view(transfer.to_export)
-            card = exports.campaign(table.name, await _export(table), has_track=table.rules.has_track)
+            card = dialogs.campaign_file(table.name, await _export(table), has_track=table.rules.has_track)
             await exchange.show(lambda _: card)
 
         await serving.serve(interaction, work)
@@ -146,7 +152,7 @@ class Campaigns(commands.GroupCog, group_name="campaign", group_description="Set
             export = None
             with suppress(LimitError):
                 export = await _export(table)
-            await exchange.show(lambda _: confirmations.erase_campaign(asked, export))
+            await exchange.show(lambda _: dialogs.erase_campaign(asked, export))
 
         await serving.serve(interaction, work)
 
@@ -158,7 +164,7 @@ class Campaigns(commands.GroupCog, group_name="campaign", group_description="Set
     async def _import_into(self, control: controls.ImportInto, exchange: Exchange) -> None:
         line = exchange.interaction.client.campaign_files
         async with line.place(exchange.interaction.guild_id), line.front:
-            data = await exchange.view(lambda table: transfer.kept(table, control.asked_in))
+            data = await exchange.view(lambda table: transfer.pending_upload(table, control.asked_in))
             await exchange.confirm(
                 await asyncio.to_thread(transfer.prepare_kept, data, control.asked_in, as_new=control.as_new)
             )
@@ -177,4 +183,4 @@ class Campaigns(commands.GroupCog, group_name="campaign", group_description="Set
 
 async def _export(table: Table) -> File:
     name, data = await asyncio.to_thread(transfer.export_campaign, table)
-    return File(packing.file_name(name, "campaign.json", data), data)
+    return File(decoding.file_name(name, "campaign.json", data), data)

@@ -4,20 +4,24 @@ import asyncio
 
 import discord
 from discord import app_commands
+from discord.app_commands import Transform
 from discord.ext import commands
 
-from bot.dispatch import pages, serving
+from bot.dispatch import serving
+from bot.dispatch.client import Interaction
 from bot.dispatch.exchange import Exchange
-from bot.dispatch.game_client import Interaction
-from bot.dispatch.options import AFate, OwnList, OwnOrRetired, Rating, described, ratings
-from bot.dispatch.router import on_press
+from bot.dispatch.serving import on_press
 from bot.engine.terms import Fate
 from bot.play import characters, transfer
 from bot.play.lookup import roster
 from bot.play.state.table import Table
-from bot.store.formats import packing
-from bot.ui import confirmations, controls, exports
+from bot.store.formats import decoding
+from bot.ui import controls, dialogs
 from bot.ui.cards import Card, File
+from cogs import pages
+from cogs.options import OneOf, OwnList, OwnOrRetired, Rating, described, ratings
+
+AFate = Transform[Fate, OneOf(Fate)]
 
 
 class Characters(commands.GroupCog, group_name="character", group_description="Make and manage your characters"):
@@ -85,7 +89,7 @@ class Characters(commands.GroupCog, group_name="character", group_description="M
         """Erase a character and their history for good. It asks first."""
         await serving.show(
             interaction,
-            lambda table: confirmations.erase_character(table.id, roster.controlled(table, character, retired=True)),
+            lambda table: dialogs.erase_character(table.id, roster.controlled(table, character, retired=True)),
         )
 
     @app_commands.command()
@@ -95,8 +99,8 @@ class Characters(commands.GroupCog, group_name="character", group_description="M
 
         def draw(table: Table) -> Card:
             name, data = transfer.export_character(table, character)
-            return exports.character(
-                name, File(packing.file_name(name, "json", data), data), transfer.needs_of(table, character)
+            return dialogs.character_file(
+                name, File(decoding.file_name(name, "json", data), data), transfer.needs_of(table, character)
             )
 
         await serving.show(interaction, draw)

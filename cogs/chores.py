@@ -1,22 +1,29 @@
-"""Background jobs: backups, pruning, and erasing the data of servers that removed the bot."""
+"""Background jobs: backups, pruning, erasing the data of servers that removed the bot, and reminders."""
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable
-from contextlib import suppress
+from collections.abc import Awaitable, Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from datetime import date, datetime, timedelta
+from functools import partial
 from http import HTTPStatus
 
 import discord
 from discord.ext import commands
 
-from bot.dispatch import owner
-from bot.dispatch.game_client import GameClient
-from bot.dispatch.replier import DELIVERY_FAULTS
+from bot.dispatch import callers
+from bot.dispatch.client import GameClient
 from bot.engine.errors import RefusedError
-from bot.play import servers
-from bot.store import backups
-from bot.store.errors import DatabaseFileError
+from bot.engine.names import fit
+from bot.play import chores
+from bot.play.caller import nobody
+from bot.play.state.table import Table
+from bot.play.views import waiting as waiting_view
+from bot.play.views.waiting import Reminder
+from bot.store import backups, upkeep
+from bot.store.files import DatabaseFileError
+from bot.ui import waiting
+from bot.ui.posts import DELIVERY_FAULTS, Post
 
 ROUND = timedelta(minutes=50)
 """How often the bot looks for a chore that is not done yet today."""
@@ -25,6 +32,10 @@ QUIET = timedelta(days=1)
 _ERASING = "Erasing deleted campaigns"
 
 log = logging.getLogger(__name__)
+
+_DESCRIPTION_LIMIT = 4096
+
+REMINDER_ROUND = timedelta(minutes=5)
 
 
 class _OfflineError(Exception):
@@ -53,12 +64,12 @@ class Chores(commands.Cog):
     @commands.Cog.listener()
     async def on_guild_join(self, guild: discord.Guild) -> None:
         """Cancel the pending erasure of a server's data when it adds the bot again."""
-        await servers.joined(self._bot.game, guild.id)
+        await chores.server_joined(self._bot.game, guild.id)
 
     @commands.Cog.listener()
     async def on_guild_remove(self, guild: discord.Guild) -> None:
         """Start the 30 days until the server's data is erased. Discord does not send this event for an outage."""
-        await servers.left(self._bot.game, guild.id, self._bot.clock.now())
+        await chores.server_left(self._bot.game, guild.id, self._bot.clock.now())
 
     @commands.Cog.listener()
     async def on_campaign_deleted(self) -> None:
@@ -75,14 +86,14 @@ class Chores(commands.Cog):
             await asyncio.sleep(ROUND.total_seconds())
 
     async def _round(self, now: datetime) -> None:
-        chores: dict[str, Callable[[], Awaitable[None]]] = {
+        todo: dict[str, Callable[[], Awaitable[None]]] = {
             "Erasing the data of servers that removed the bot": self._sweep,
             _ERASING: self._erase,
-            "Forgetting long-closed cards": lambda: servers.prune(self._bot.game, self._bot.clock.now()),
+            "Forgetting long-closed cards": lambda: chores.prune(self._bot.game, self._bot.clock.now()),
             "Clearing away unfinished backups": lambda: asyncio.to_thread(backups.tidy, self._bot.game.database.path),
             "The daily backup": lambda: self._back_up(now.date()),
         }
-        failures = [failure for name, chore in chores.items() if (failure := await self._attempt(name, chore, now))]
+        failures = [failure for name, chore in todo.items() if (failure := await self._attempt(name, chore, now))]
         told_at = self._bot.told.failure_at
         if failures and (told_at is None or abs(now - told_at) >= QUIET):
             await self._tell_owner(failures, now)
@@ -107,11 +118,11 @@ class Chores(commands.Cog):
     async def _sweep(self) -> None:
         present = await self._servers_present()
         # That request has just synced our clock with Discord's, so a host's wrong date cannot erase data early.
-        if erased := await servers.sweep(self._bot.game, present, self._bot.clock.now()):
-            log.info("Erased %d campaign(s) of servers that removed the bot %d days ago.", erased, servers.GRACE.days)
+        if erased := await chores.sweep(self._bot.game, present, self._bot.clock.now()):
+            log.info("Erased %d campaign(s) of servers that removed the bot %d days ago.", erased, chores.GRACE.days)
 
     async def _erase(self) -> None:
-        await servers.finish_erasing(self._bot.game)
+        await chores.finish_erasing(self._bot.game)
 
     async def _servers_present(self) -> set[int]:
         """Fetch the ids of the bot's servers. The bot gets no event if a server re-adds it while it is offline."""
@@ -137,10 +148,85 @@ class Chores(commands.Cog):
     async def _tell_owner(self, failures: list[str], now: datetime) -> None:
         advice = "The bot keeps trying, and says this once a day at most. Run the doctor command where it is hosted."
         try:
-            await owner.tell(self._bot, "Harmtrack needs its host", [*failures, advice])
+            await _message_owner(self._bot, "Harmtrack needs its host", [*failures, advice])
         except DELIVERY_FAULTS as error:
             log.warning("Could not send the bot's owner a direct message about that: %s", error)
         except Exception:
             log.exception("Could not send the bot's owner a direct message about that.")
         else:
             self._bot.told.failure_at = now
+
+
+async def _message_owner(client: discord.Client, title: str, paragraphs: Iterable[str]) -> None:
+    """DM plain text to the application's owner, or to the team's owner if a team owns the application."""
+    application = await client.application_info()
+    # For a team's application, `owner` is a placeholder user, not a real account.
+    owner = (application.team and application.team.owner_id) or application.owner.id
+    text = discord.utils.escape_markdown("\n\n".join(paragraphs))
+    channel = await client.create_dm(discord.Object(owner))
+    await channel.send(embed=discord.Embed(title=title, description=fit(text, _DESCRIPTION_LIMIT)))
+
+
+@contextmanager
+def _put_off_by_a_fault() -> Iterator[None]:
+    try:
+        yield
+    except RefusedError as error:
+        log.warning("Reminders are put off for a few minutes: %s", error)
+    except Exception:
+        log.exception("Reminders are put off for a few minutes.")
+
+
+class Reminders(commands.Cog):
+    """Checks every few minutes for overdue items in each campaign that has reminders on."""
+
+    def __init__(self, bot: GameClient) -> None:
+        self._bot = bot
+        self._rounds: asyncio.Task[None] | None = None
+
+    async def cog_unload(self) -> None:
+        if self._rounds:
+            self._rounds.cancel()
+
+    @commands.Cog.listener()
+    async def on_ready(self) -> None:
+        if self._rounds is None:
+            self._rounds = asyncio.create_task(self._keep_going())
+
+    async def _keep_going(self) -> None:
+        while True:
+            with _put_off_by_a_fault():
+                for server, campaign in await self._bot.game.database.read(upkeep.with_reminders):
+                    with _put_off_by_a_fault():  # One campaign's error must not block the others.
+                        await self._remind(server, campaign)
+            await asyncio.sleep(REMINDER_ROUND.total_seconds())
+
+    async def _remind(self, server: int, campaign: int) -> None:
+        game, now = self._bot.game, self._bot.clock.now()
+
+        def look(table: Table) -> tuple[list[Reminder], set[int]]:
+            before = discord.utils.time_snowflake(now - timedelta(hours=table.campaign.remind_after))
+            return waiting_view.reminders_due(table, before), waiting_view.open_ids(table)
+
+        due, waiting = await game.view(nobody(server, campaign), look)
+        note = partial(chores.record_reminders, server=server, campaign_id=campaign)
+        for reminder in due:
+            ids = {each.id for each in reminder.overdue}
+            await game.tend(partial(note, add=ids, keep=waiting))  # Save first, so a restart cannot resend it.
+            try:
+                await self._post(server, reminder)
+            except DELIVERY_FAULTS as error:
+                is_refused = isinstance(error, discord.HTTPException) and error.status < HTTPStatus.TOO_MANY_REQUESTS
+                if is_refused:
+                    await game.tend(partial(note, add=set(), keep=waiting, unsent_in=reminder.channel))
+                else:
+                    await game.tend(partial(note, add=set(), keep=waiting - ids))
+                # An aiohttp error's text can include a URL, so only its type is logged.
+                log.warning("A reminder could not be posted (%s).", error if is_refused else type(error).__name__)
+
+    async def _post(self, server: int, reminder: Reminder) -> None:
+        card, guild = waiting.draw_reminder(reminder), self._bot.get_guild(server)
+        wants_gm, players = (card.to.pings_gm, card.to.pinged) if card.to else (False, ())
+        gm = callers.reachable(reminder.gm, guild, may_ping_any_role=False) if wants_gm else None
+        post = Post(card, players, gm if gm and gm.id not in players else None)
+        await self._bot.get_partial_messageable(reminder.channel).send(**post.as_message())

@@ -1,20 +1,24 @@
 """The /clock commands, and a clock's +1 and -1 buttons."""
 
 from discord import app_commands
-from discord.app_commands import Range
+from discord.app_commands import Range, Transform
 from discord.ext import commands
 
 from bot.dispatch import serving
+from bot.dispatch.client import Interaction
 from bot.dispatch.exchange import Exchange
-from bot.dispatch.game_client import Interaction
-from bot.dispatch.options import ClockName, Own, described
-from bot.dispatch.router import on_press
+from bot.dispatch.serving import on_press
 from bot.engine import limits
 from bot.play import clocks
 from bot.play.state.table import Table
+from bot.play.views import suggestions
 from bot.ui import controls
+from cogs.options import Own, Suggested, described
 
 _WHOSE = "Whose it is, if not yours, or for a GM the campaign's"
+ClockName = Transform[
+    str, Suggested(lambda table, typed, asked: suggestions.clock_names(table, typed, asked.namespace.character))
+]
 
 
 class Clocks(

@@ -4,58 +4,76 @@ from functools import partial
 
 import discord
 from discord import app_commands
-from discord.app_commands import Range
+from discord.app_commands import Range, Transform
 from discord.ext import commands
 
-from bot.dispatch import boards, pages, serving
+from bot.dispatch import serving
+from bot.dispatch.client import Interaction
 from bot.dispatch.exchange import Exchange
-from bot.dispatch.forms import secrets
-from bot.dispatch.game_client import Interaction
-from bot.dispatch.options import (
-    ABox,
-    ABoxOrAll,
-    ADuration,
-    AHarm,
-    AnAction,
-    AnApproach,
-    AnyCondition,
-    AnyConditions,
-    ApproachOrSide,
-    ASecret,
-    ATier,
-    Bonus,
-    Held,
-    HeldList,
-    HeldMinors,
-    HiddenNpcs,
-    Kind,
-    NotedOn,
-    Penalty,
-    Points,
-    Rating,
-    Reminder,
-    ShownNpcs,
-    Targets,
-    Threat,
-    TrackLength,
-    Turns,
-    described,
-    person,
-    ratings,
-)
 from bot.engine import limits
 from bot.engine.conditions import Terms
 from bot.engine.rules import approaches_in
 from bot.engine.sheet import Attempt, Blow
-from bot.engine.terms import Action
-from bot.play import calls, characters, chases, conditions, harm, restraint, revealing, scenes
+from bot.engine.terms import Action, Approach, Box, Lasts, Secret, Side, Term, Tier
+from bot.play import characters, chases, conditions, harm, revealing, rolling, scenes
 from bot.play import notes as gm_notes
 from bot.play.state.table import Table
+from bot.play.views import suggestions
+from bot.play.views.suggestions import Names
 from bot.ui import controls
+from cogs import boards, options, pages, screen_forms
+from cogs.options import (
+    AHarm,
+    AnAction,
+    AnApproach,
+    Bonus,
+    OneOf,
+    Points,
+    Rating,
+    Suggested,
+    Threat,
+    described,
+    person,
+    ratings,
+)
+
+_SECRECY: dict[Term, str] = {Secret.GM: "GM only", Secret.PLAYER: "Player and GM", Secret.NO: "No"}
 
 _WHO = "A name, a list, or a group such as party"
 _HELD = {"character": _WHO, "name": "A condition that they have"}
 _EVERYONE = "Who, if not all who are here"
+
+
+def _held(*, minors: bool = False, several: bool = False) -> Suggested:
+    return Suggested(
+        lambda table, typed, asked: suggestions.held(
+            table, typed, asked.namespace.character, minors=minors, several=several
+        )
+    )
+
+
+Targets = Transform[str, options.character_names(Names.GM_ONLY, several=True)]
+HiddenNpcs = Transform[str, options.character_names(Names.HIDDEN, several=True)]
+ShownNpcs = Transform[str, options.character_names(Names.SHOWN, several=True)]
+NotedOn = Transform[str, options.character_names(Names.GM_ONLY, retired=True)]
+Kind = Transform[str, Suggested(lambda table, typed, _: suggestions.kinds(table, typed))]
+AnyCondition = Transform[str, Suggested(lambda table, typed, _: suggestions.catalogue(table, typed, gm_only=True))]
+AnyConditions = Transform[
+    str, Suggested(lambda table, typed, _: suggestions.catalogue(table, typed, gm_only=True, several=True))
+]
+Held = Transform[str, _held()]
+HeldList = Transform[str, _held(several=True)]
+HeldMinors = Transform[str, _held(minors=True)]
+Penalty = Transform[str, Suggested(lambda table, typed, _: suggestions.penalties(table, typed))]
+ApproachOrSide = Transform[Term, OneOf([*Approach, *Side])]
+ABox = Transform[Box, OneOf(Box)]
+ABoxOrAll = Transform[Box | None, OneOf(Box, none="All")]
+ATier = Transform[Tier, OneOf([Tier.MINOR, Tier.MAJOR, Tier.LASTING])]
+ASecret = Transform[Secret, OneOf(_SECRECY, labels=_SECRECY)]
+ADuration = Transform[Lasts, OneOf(Lasts, labels={Lasts.SCENE: "This scene", Lasts.CLEARED: "Until cleared"})]
+Turns = Range[int, 1, limits.TURNS]
+Reminder = Range[int, 0, limits.TURNS]
+TrackLength = Range[int, 0, limits.TRACK]
 
 
 class GameMaster(commands.GroupCog, group_name="gm", group_description="Run the game"):
@@ -128,7 +146,7 @@ class GameMaster(commands.GroupCog, group_name="gm", group_description="Run the 
         note: str | None = None,
     ) -> None:
         """Restrain characters."""
-        await serving.act(interaction, lambda table: restraint.restrain(table, character, level, note))
+        await serving.act(interaction, lambda table: conditions.restrain(table, character, level, note))
 
     @app_commands.command()
     @described(character=_WHO, approach="The approach (each player picks)", note="What it is for")
@@ -145,7 +163,7 @@ class GameMaster(commands.GroupCog, group_name="gm", group_description="Run the 
         """Ask for a roll. Each player presses one button."""
         await serving.act(
             interaction,
-            lambda table: calls.call(table, character, approach, Attempt(action, bonus, threat), note),
+            lambda table: rolling.call(table, character, approach, Attempt(action, bonus, threat), note),
         )
 
     @app_commands.command()
@@ -376,7 +394,7 @@ class GameMaster(commands.GroupCog, group_name="gm", group_description="Run the 
 
         async def edit(exchange: Exchange) -> None:
             control = await exchange.view(control_for)
-            await exchange.open_form(partial(secrets.write_notes, control), control)
+            await exchange.open_form(partial(screen_forms.write_notes, control), control)
 
         if text.strip():
             await serving.act(interaction, lambda table: gm_notes.add(table, character, text))

@@ -4,13 +4,13 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.dispatch import serving
+from bot.dispatch.client import Interaction
 from bot.dispatch.exchange import Exchange
-from bot.dispatch.game_client import Interaction
-from bot.dispatch.options import Anyone, OwnOrRetired, described
-from bot.dispatch.router import on_press
+from bot.dispatch.serving import on_press
 from bot.play import undo
-from bot.play.views import history as history_view
-from bot.ui import controls, history
+from bot.play.views import recap as recap_view
+from bot.ui import controls, recap
+from cogs.options import Anyone, OwnOrRetired, described
 
 
 class History(commands.Cog):
@@ -24,7 +24,7 @@ class History(commands.Cog):
     @described(character="Who, if not everyone")
     async def history_(self, interaction: Interaction, character: Anyone | None = None) -> None:
         """See who did what, and when."""
-        await serving.show(interaction, lambda table: history.page(history_view.page(table, character, 0)))
+        await serving.show(interaction, lambda table: recap.history_page(recap_view.history_page(table, character, 0)))
 
     @on_press()
     async def _undo_through(self, control: controls.UndoThrough, exchange: Exchange) -> None:

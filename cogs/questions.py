@@ -5,27 +5,47 @@ from functools import partial
 from discord import app_commands
 from discord.ext import commands
 
-from bot.dispatch import once, pages, presses, redraws, serving
-from bot.dispatch.exchange import Exchange
-from bot.dispatch.forms import answers as answer_forms
-from bot.dispatch.game_client import Interaction
-from bot.dispatch.options import OwnList, described
-from bot.dispatch.router import on_press
+from bot.dispatch import presses, replies, serving
+from bot.dispatch.client import Interaction
+from bot.dispatch.exchange import Exchange, Redraw
+from bot.dispatch.forms import Form, numbers, parse_int, terms
+from bot.dispatch.serving import on_press
 from bot.engine.errors import RefusedError
-from bot.play import answers, gathered, transfer
-from bot.play.gathered import WhichError
+from bot.engine.terms import Approach
+from bot.keeper import follower
+from bot.play import answers, transfer
+from bot.play.answers import WhichError
+from bot.play.errors import StaleError
+from bot.play.game import UseCase
 from bot.play.lookup import roster
 from bot.play.state.records import Key, Shortlist
 from bot.play.state.table import Table
-from bot.play.views import waiting
-from bot.text import questions
+from bot.play.views import live, waiting
+from bot.text import questions, wording
 from bot.ui import controls
 from bot.ui import waiting as waiting_card
 from bot.ui.cards import Buttons, Card
+from cogs import pages
+from cogs.options import OwnList, described
+from cogs.screen_forms import SCREEN_FORMS
+
+_NO_PENALTY = "none"
+
+
+def _question_card(
+    control: controls.Answer | controls.Describe | controls.GmAction, interaction: Interaction
+) -> Redraw:
+    """Redraw a question's card, or the /pending list if it was answered there."""
+
+    def card(table: Table) -> Card | None:
+        key = live.key_of_question(table, control.question)
+        return key and follower.draw_live_card(table, key)
+
+    return pages.waiting_list(control.shortlist, control.question) if presses.is_private(interaction) else card
 
 
 def _card_holds(control: controls.CardPress, interaction: Interaction, table: Table) -> bool:
-    return not gathered.has_answered_since(table, Key.parse(control.card), control.shown, presses.picked(interaction))
+    return not answers.has_answered_since(table, Key.parse(control.card), control.shown, presses.picked(interaction))
 
 
 class Questions(commands.Cog):
@@ -43,66 +63,66 @@ class Questions(commands.Cog):
 
         await serving.serve(interaction, work)
 
-    @on_press(redraws.question)
+    @on_press(_question_card)
     async def _answer(self, control: controls.Answer, exchange: Exchange) -> None:
         await exchange.act(lambda table: answers.answer(table, control.question, control.step, control.choice))
 
-    @on_press(redraws.question)
+    @on_press(_question_card)
     async def _describe(self, control: controls.Describe, exchange: Exchange) -> None:
-        await exchange.form(partial(answer_forms.describe, control), control)
+        await exchange.form(partial(_describe_form, control), control)
 
-    @on_press(redraws.question)
+    @on_press(_question_card)
     async def _gm_action(self, control: controls.GmAction, exchange: Exchange) -> None:
-        await exchange.form(partial(answer_forms.gm_action, control), control)
+        await exchange.form(partial(_gm_action_form, control), control)
 
-    @on_press(redraws.shared_card, _card_holds)
+    @on_press(pages.redraw_shared_card, _card_holds)
     async def _on_a_shared_card(self, control: controls.CardPress, exchange: Exchange) -> None:
         key, picked = Key.parse(control.card), presses.picked(exchange.interaction)
         if control.choice not in (questions.DESCRIBE, *questions.GM_ACTIONS):
-            await exchange.act_for_whom(lambda table: gathered.press(table, key, control.choice, picked), control)
+            await exchange.act_for_whom(lambda table: answers.press_shared(table, key, control.choice, picked), control)
             return
         try:
-            question = (await exchange.view(lambda table: gathered.prompt_for(table, key, picked))).question
+            question = (await exchange.view(lambda table: answers.prompt_for(table, key, picked))).question
         except WhichError as which:
             await exchange.ask_which(which, control)
             return
         if control.choice == questions.DESCRIBE:
             describe = controls.Describe(control.campaign, question.id, question.step)
-            await exchange.open_form(partial(answer_forms.describe, describe), describe)
+            await exchange.open_form(partial(_describe_form, describe), describe)
         else:
             act = controls.GmAction(control.campaign, question.id, control.choice)
-            await exchange.open_form(partial(answer_forms.gm_action, act), act)
+            await exchange.open_form(partial(_gm_action_form, act), act)
 
     @on_press()
     async def _more_of_a_card(self, control: controls.CardPage, exchange: Exchange) -> None:
         key = Key.parse(control.card)
-        await exchange.show(lambda table: pages.live_card_of(table, key, private=True, number=control.number))
+        await exchange.show(lambda table: follower.draw_live_card(table, key, private=True, number=control.number))
 
     @on_press()
     async def _waiting_for(self, control: controls.WaitingFor, exchange: Exchange) -> None:
         def draw(table: Table) -> Card:
-            return pages.what_waits(table, Shortlist("character", roster.controlled(table, control.character).id))
+            return replies.what_waits(table, Shortlist("character", roster.controlled(table, control.character).id))
 
         await exchange.show(draw, lists_waiting=True)
 
     @on_press()
     async def _turn_the_list(self, control: controls.WaitingPage, exchange: Exchange) -> None:
-        draw = redraws.waiting_list(control.shortlist, presses.picked(exchange.interaction) or 0, control.number)
+        draw = pages.waiting_list(control.shortlist, presses.picked(exchange.interaction) or 0, control.number)
         await exchange.send([], await exchange.view(draw))
 
-    @on_press(lambda control, _: redraws.waiting_list(control.shortlist, control.item))
+    @on_press(lambda control, _: pages.waiting_list(control.shortlist, control.item))
     async def _nudge(self, control: controls.Nudge, exchange: Exchange) -> None:
-        await exchange.post(lambda table: [pages.live_card_of(table, waiting.to_nudge(table, control.item))])
+        await exchange.post(lambda table: [follower.draw_live_card(table, waiting.to_nudge(table, control.item))])
 
     @on_press()
     async def _cancel(self, control: controls.Cancel, exchange: Exchange) -> None:
         if message := exchange.interaction.message:
             beside = presses.custom_ids(exchange.interaction)
-            await exchange.view(lambda table: once.require_unconfirmed(table, message.id, beside))
+            await exchange.view(lambda table: presses.require_unconfirmed(table, message.id, beside))
             exchange.interaction.client.cancelled.append(message.id)
         if control.upload:
             await exchange.interaction.client.game.tend(
-                lambda db: transfer.let_go(db, control.campaign, control.upload)
+                lambda db: transfer.discard_upload(db, control.campaign, control.upload)
             )
         await exchange.send([], Buttons(content="Cancelled. Nothing changed."))
 
@@ -116,3 +136,34 @@ async def _shortlist(exchange: Exchange, named: str) -> Shortlist:
     except RefusedError:
         return Shortlist()
     return shortlist
+
+
+def _describe_form(control: controls.Describe, form: Form) -> UseCase:
+    """Ask for a description of a Wound, Scar or Instability. Only a GM can set its project track's length."""
+    table = form.table
+    prompt = answers.open_question(table, control.question, control.step)
+    if (lasting := prompt.held) is None:
+        raise StaleError
+    form.title, has = f"{lasting.name}: {prompt.character.name}", lasting.penalty or ()
+    note = form.text("note", "What is it?", lasting.note, required=True)
+    label = f"-1d on (now {wording.approaches(has)})" if len(has) > 1 else "-1d on"
+    chosen = form.menu(
+        "approach", label, [*terms(Approach), (_NO_PENALTY, "No penalty")], has[0] if has else None, required=True
+    )
+    permanent = prompt.character.condition(prompt.question.mark)
+    mark = form.text("mark", "The permanent mark, if it differs", permanent.note) if permanent else None
+    lengths = numbers(1, table.rules.number("longest_track")) if table.is_gm and lasting.track else []
+    track = form.menu("track", "Length of its project track", lengths, str(lasting.track and lasting.track.length))
+    approach = next((each for each in Approach if each == chosen), None)
+    description = answers.Description(note, approach, parse_int(track, "track"), mark, no_penalty=chosen == _NO_PENALTY)
+    return lambda table: answers.describe(table, control.question, control.step, description)
+
+
+def _gm_action_form(control: controls.GmAction, form: Form) -> UseCase:
+    """Ask for a Freeze's GM Action, reusing the matching form from the GM's screen."""
+    if (label := questions.GM_ACTIONS.get(control.task)) is None:
+        raise StaleError
+    frozen = answers.open_question(form.table, control.question, 0).character
+    form.title, form.about = f"{label}: {frozen.name}'s Freeze", frozen.id
+    use_case = SCREEN_FORMS[control.task].declare(form)
+    return lambda table: answers.gm_action(table, control.question, label, lambda _: use_case(table))

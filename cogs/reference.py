@@ -1,12 +1,29 @@
 """/rules and /help."""
 
 from discord import app_commands
+from discord.app_commands import Transform
 from discord.ext import commands
 
 from bot.dispatch import serving
-from bot.dispatch.game_client import Interaction
-from bot.dispatch.options import HelpTopic, RulesTopic, all_commands, described
+from bot.dispatch.client import Interaction
+from bot.play.state.table import Table
+from bot.play.views import suggestions
+from bot.play.views.suggestions import Suggestion
 from bot.ui import reference
+from cogs.options import Suggested, described
+
+
+def all_commands(interaction: Interaction) -> list[reference.Command]:
+    return [each for each in interaction.client.tree.walk_commands() if isinstance(each, app_commands.Command)]
+
+
+def _help_topics(table: Table, typed: str, interaction: Interaction) -> list[Suggestion]:
+    known = reference.help_topics(all_commands(interaction), table.rules)
+    return suggestions.best(typed.lstrip("/ "), map(Suggestion, known))
+
+
+RulesTopic = Transform[str, Suggested(lambda table, typed, _: suggestions.rule_topics(table, typed))]
+HelpTopic = Transform[str, Suggested(_help_topics)]
 
 
 class Reference(commands.Cog):

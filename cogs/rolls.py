@@ -4,27 +4,39 @@ from dataclasses import replace
 from functools import partial
 
 from discord import app_commands
+from discord.app_commands import Transform
 from discord.ext import commands
 
-from bot.dispatch import presses, redraws, serving
+from bot.dispatch import presses, serving
+from bot.dispatch.client import Interaction
 from bot.dispatch.exchange import Exchange, Redraw
-from bot.dispatch.forms import sheet
-from bot.dispatch.game_client import Interaction
-from bot.dispatch.options import AnAction, AnApproach, ASide, Bonus, Foe, Own, OwnList, Threat, described
-from bot.dispatch.router import on_press
-from bot.engine.sheet import Attempt
-from bot.engine.terms import Action
-from bot.play import buttons, dice, harm_offers, rolling
+from bot.dispatch.forms import Form, parse_int, terms
+from bot.dispatch.serving import on_press
+from bot.engine import panic
+from bot.engine.sheet import Attempt, Character
+from bot.engine.terms import Action, Approach, Ask, Side
+from bot.play import harm_offers, rolling, turns
 from bot.play.errors import StaleError
+from bot.play.game import UseCase
+from bot.play.lookup import reach, roster
+from bot.play.state.listing import group_name
 from bot.play.state.records import CardKind, Key
 from bot.play.state.table import Table
+from bot.play.views import suggestions
 from bot.ui import controls, reference
-from bot.ui.cards import Card, notice
+from bot.ui.cards import MENU_SIZE, Card, notice
+from bot.ui.pickers import option_for
+from cogs import fields, pages
+from cogs.options import AnAction, AnApproach, Bonus, OneOf, Own, OwnList, Suggested, Threat, described
+
+_EITHER = "either"
+Foe = Transform[str, Suggested(lambda table, typed, _: suggestions.targets(table, typed))]
+ASide = Transform[Side, OneOf(Side)]
 
 
 def _turns_card(control: controls.TurnRoll, interaction: Interaction) -> Redraw | None:
     is_on_its_card = not presses.is_private(interaction)
-    return redraws.live_card(Key(CardKind.TURN, control.turn), interaction) if is_on_its_card else None
+    return pages.redraw_live_card(Key(CardKind.TURN, control.turn), interaction) if is_on_its_card else None
 
 
 class Rolls(commands.Cog):
@@ -77,7 +89,7 @@ class Rolls(commands.Cog):
     ) -> None:
         """Roll the dice that you type."""
         await serving.act(
-            interaction, lambda table: dice.roll(table, pool, character, side=side, note=note, private=private)
+            interaction, lambda table: rolling.roll_dice(table, pool, character, side=side, note=note, private=private)
         )
 
     @app_commands.command()
@@ -94,10 +106,10 @@ class Rolls(commands.Cog):
     @on_press()
     async def _roll_again(self, control: controls.RollAgain, exchange: Exchange) -> None:
         def use_case(table: Table) -> None:
-            buttons.require_standing(table, control.origin)
+            reach.require_standing(table, control.origin)
             attempt = Attempt(control.action, control.bonus, control.threat)
             foe = harm_offers.kept_target(table, control.offer) if control.action is Action.CLASH else None
-            who, note = control.character, buttons.note_of(table, control.origin)
+            who, note = control.character, reach.note_of(table, control.origin)
             rolling.roll(table, who, control.approach, attempt, private=control.private, target=foe, note=note)
 
         try:
@@ -105,17 +117,71 @@ class Rolls(commands.Cog):
         except StaleError as refusal:
             if not presses.is_beside(exchange.interaction, controls.ApplyHarm):
                 raise
-            offer = redraws.live_card(Key(CardKind.OFFER, control.offer), exchange.interaction)
+            offer = pages.redraw_live_card(Key(CardKind.OFFER, control.offer), exchange.interaction)
             await replace(exchange, redraw=offer).send([notice(str(refusal))])  # The offer's buttons are stale too.
 
     @on_press()
     async def _dice_again(self, control: controls.DiceAgain, exchange: Exchange) -> None:
-        await exchange.act(lambda table: dice.roll_again(table, control.origin))
+        await exchange.act(lambda table: rolling.roll_dice_again(table, control.origin))
 
     @on_press(_turns_card)
     async def _roll_from_a_turn(self, control: controls.TurnRoll, exchange: Exchange) -> None:
-        await exchange.form(partial(sheet.turn_roll, control), control)
+        await exchange.form(partial(_turn_roll_form, control), control)
 
-    @on_press(redraws.sheet)
+    @on_press(pages.redraw_sheet)
     async def _roll_from_sheet(self, control: controls.SheetRoll, exchange: Exchange) -> None:
-        await exchange.form(partial(sheet.roll, control), control)
+        await exchange.form(partial(_roll_form, control), control)
+
+
+def _roll_form(control: controls.SheetRoll, form: Form) -> UseCase:
+    """Ask what to roll, and show each approach's pool."""
+    character = roster.controlled(form.table, control.character)
+    reach.require_here(form.table, character)
+    is_private = control.private or not form.table.public.sees(character)
+    form.title = f"{'Private roll' if is_private else 'Roll'}: {character.name}"
+    if not form.has_track:
+        return _own_dice(form, character, private=control.private)
+    approach = fields.approach_with_pools(form, "Approach", character, Attempt(), required=True)
+    action = form.term("action", "Action type", Action, Action.BASIC)
+    attempt = Attempt(
+        action, form.number("bonus", "Bonus dice", -3, 6, 0), form.number("threat", "Added threat", 0, 10, 0)
+    )
+    foes = map(option_for, harm_offers.targets(form.table, character))
+    foe = parse_int(form.menu("target", "Target, for a Clash", foes), "target")
+    return lambda table: rolling.roll(
+        table, character.id, Approach(approach or ""), attempt, private=control.private, target=foe
+    )
+
+
+def _own_dice(form: Form, character: Character, *, private: bool) -> UseCase:
+    side, last = rolling.last_dice(form.table, character)
+    typed = form.text("dice", "Dice", last, required=True, hint="Such as 2d6+1, 4d6kh3 or d%")
+    chosen = form.radio("side", "Conditions to count", [*terms(Side), (_EITHER, "Both, each apart")], side or _EITHER)
+    side, note = None if chosen == _EITHER else Side(chosen), form.text("note", "What it is for")
+    return lambda table: rolling.roll_dice(table, typed, character.id, side=side, note=note, private=private)
+
+
+def _turn_roll_form(control: controls.TurnRoll, form: Form) -> UseCase:
+    """Ask for a roll from a turn's card. For a Clash by a group of extras, also ask which of them attacks."""
+    group = turns.taking(form.table, control.turn)
+    if not control.is_clash:
+        return _roll_form(controls.SheetRoll(control.campaign, group[0].id, private=False), form)
+    form.table.require_track("A Clash")
+    clashes = filter(None, (harm_offers.last_clash(form.table, each.id) for each in group))
+    first, last = group[0], max(clashes, key=lambda offer: offer.cause, default=None)
+    form.title = f"{'Clash' if first.player else 'Attack'}: {group_name(first.name) if group[1:] else first.name}"
+    attackers = [(str(each.id), each.name) for each in group[:MENU_SIZE] if group[1:]]
+    who = parse_int(form.menu("who", "Who attacks", attackers, str(first.id)), "who") or first.id
+    foes = [each for each in harm_offers.targets(form.table, first) if each.turn != control.turn]
+    again = [each for each in foes if last and each.id == last.target]
+    likely = next((str(each.id) for each in (*again, *form.table.public.only(foes))), None)
+    foe = parse_int(form.menu("target", "Against", map(option_for, foes), likely), "target")
+    if first.waiting(Ask.FIGHT):
+        best = panic.worst_physical(first)[0]
+    else:
+        best = last.approach if last else max(Side.PHYSICAL.approaches, key=first.ratings.__getitem__)
+    approach = fields.approach_with_pools(form, "With", first, Attempt(Action.CLASH), default=best)
+    bonus, threat = form.number("bonus", "Bonus dice", -3, 6, 0), form.number("threat", "Added threat", 0, 10, 0)
+    note = "" if group[1:] else form.text("note", "What they do")
+    attempt = Attempt(Action.CLASH, bonus, threat)
+    return lambda table: rolling.roll(table, who, approach or best, attempt, target=foe, note=note)

@@ -1,21 +1,33 @@
-"""/turn, /rest and /recover, and the controls that pass the turn and say who is in a scene."""
+"""/turn, /rest and /recover, and the controls on the cards of turns, scenes and Chases."""
 
 from discord import app_commands
-from discord.app_commands import Range
+from discord.app_commands import Range, Transform
 from discord.ext import commands
 
-from bot.dispatch import presses, redraws, serving
-from bot.dispatch.exchange import Exchange
-from bot.dispatch.game_client import Interaction
-from bot.dispatch.options import Own, OwnList, Recoverable, described
-from bot.dispatch.router import on_press
-from bot.play import buttons, characters, scenes, turns
+from bot.dispatch import presses, serving
+from bot.dispatch.client import Interaction
+from bot.dispatch.exchange import Exchange, Redraw
+from bot.dispatch.serving import on_press
+from bot.engine import downtime
+from bot.engine.terms import Approach, Box
+from bot.play import answers, characters, chases, scenes, turns
 from bot.play.errors import StaleError
+from bot.play.lookup import reach
 from bot.play.state.records import CardKind, Key
+from bot.play.state.subjects import CHASE
 from bot.play.state.table import Table
 from bot.play.views import live
 from bot.ui import controls, pickers
 from bot.ui.cards import Card
+from cogs import pages
+from cogs.options import OneOf, Own, OwnList, described
+
+Recoverable = Transform[Box, OneOf(downtime.RECOVERABLE)]
+
+
+def _card_of_the_menu(key: Key, interaction: Interaction) -> Redraw | None:
+    """Redraw a live card when something is picked from its menu, but not for the button that lists more choices."""
+    return pages.redraw_live_card(key, interaction) if presses.picked(interaction) else None
 
 
 def _no_turn_is_open(_control: controls.NextTurn, _: Interaction, table: Table) -> bool:
@@ -58,7 +70,7 @@ class Scenes(commands.Cog):
             raise StaleError
         await exchange.use_up(control, lambda table: turns.pass_turn(table, character))
 
-    @on_press(lambda control, interaction: redraws.menu_on(Key(CardKind.TURN, control.turn), interaction))
+    @on_press(lambda control, interaction: _card_of_the_menu(Key(CardKind.TURN, control.turn), interaction))
     async def _pass_turn(self, control: controls.PassTurn, exchange: Exchange) -> None:
         def more(table: Table) -> Card:
             turns.require_open(table, control.turn)
@@ -70,7 +82,7 @@ class Scenes(commands.Cog):
         else:
             await exchange.show(more)
 
-    @on_press(lambda control, interaction: redraws.menu_on(Key(CardKind.SCENE, control.scene), interaction))
+    @on_press(lambda control, interaction: _card_of_the_menu(Key(CardKind.SCENE, control.scene), interaction))
     async def _join(self, control: controls.JoinScene, exchange: Exchange) -> None:
         def more(table: Table) -> Card:
             table.require_gm()
@@ -83,7 +95,7 @@ class Scenes(commands.Cog):
         else:
             await exchange.show(more)
 
-    @on_press(redraws.sheet)
+    @on_press(pages.redraw_sheet)
     async def _away(self, control: controls.Away, exchange: Exchange) -> None:
         await exchange.act(lambda table: scenes.set_away(table, control.character, away=control.away))
 
@@ -91,7 +103,27 @@ class Scenes(commands.Cog):
     async def _clear_away(self, control: controls.ClearAway, exchange: Exchange) -> None:
         def use_case(table: Table) -> None:
             table.require_gm("clear extras away")
-            buttons.require_standing(table, control.origin)
+            reach.require_standing(table, control.origin)
             characters.clear_away(table, control.scene, only_down=control.only_down)
 
         await exchange.act(use_case)
+
+
+def _chase_holds(control: controls.ChasePress, interaction: Interaction, table: Table) -> bool:
+    if control.choice in tuple(Approach):
+        key = Key(CardKind.CHASE, control.chase)
+        return not answers.has_answered_since(table, key, control.shown, presses.picked(interaction))
+    chase = table.subjects(CHASE).get(control.chase)
+    return chase is not None and control.shown == controls.chase_checksum(chase)
+
+
+class Chases(commands.Cog):
+    @on_press(pages.redraw_shared_card, _chase_holds)
+    async def _press(self, control: controls.ChasePress, exchange: Exchange) -> None:
+        if control.choice in tuple(Approach):
+            approach, picked = Approach(control.choice), presses.picked(exchange.interaction)
+            await exchange.act_for_whom(
+                lambda table: answers.roll_in_chase(table, control.chase, approach, picked), control
+            )
+        else:
+            await exchange.act(lambda table: chases.steer(table, control.chase, control.choice))

@@ -4,20 +4,20 @@ from discord import app_commands
 from discord.app_commands import Range
 from discord.ext import commands
 
-from bot.dispatch import pages, presses, serving
+from bot.dispatch import presses, serving
+from bot.dispatch.client import Interaction
 from bot.dispatch.exchange import Exchange
-from bot.dispatch.game_client import Interaction
-from bot.dispatch.options import Anyone, described
-from bot.dispatch.router import on_press
+from bot.dispatch.serving import on_press
 from bot.engine.errors import NotFoundError
 from bot.play.errors import StaleError
 from bot.play.state.table import Table
-from bot.play.views import history as history_view
 from bot.play.views import recap
-from bot.store.formats import packing
-from bot.ui import controls, exports, summaries
+from bot.store.formats import decoding
+from bot.ui import controls, dialogs, summaries
 from bot.ui import recap as recap_card
 from bot.ui.cards import Card, File
+from cogs import pages
+from cogs.options import Anyone, described
 
 
 class Sheets(commands.Cog):
@@ -76,7 +76,7 @@ class Sheets(commands.Cog):
     async def _journal(self, control: controls.Journal, exchange: Exchange) -> None:
         def draw(table: Table) -> Card:
             data = recap_card.journal(recap.story(table, 0, table.viewer))
-            return exports.journal(table.name, File(packing.file_name(table.name, "md", data), data))
+            return dialogs.journal_file(table.name, File(decoding.file_name(table.name, "md", data), data))
 
         await exchange.show(draw)
 
@@ -84,5 +84,5 @@ class Sheets(commands.Cog):
     async def _read_a_summary(self, control: controls.SummaryPage, exchange: Exchange) -> None:
         in_place = presses.is_private(exchange.interaction) and control.number > 0
         await exchange.show(
-            lambda table: summaries.page(history_view.action(table, control.action), control), in_place=in_place
+            lambda table: summaries.page(recap.read_action(table, control.action), control), in_place=in_place
         )

@@ -13,7 +13,7 @@ import discord
 from discord import app_commands
 
 import cogs
-from bot.dispatch import flood
+from bot.dispatch import client
 from bot.engine import dice, limits
 from bot.engine.rules import EVERY_ROLL
 from bot.engine.terms import Action, Result
@@ -97,7 +97,7 @@ def _limits(_about: str) -> str:
         "Characters in a campaign": limits.CHARACTERS,
         "Campaigns in a server": limits.CAMPAIGNS,
         "Users and roles on a campaign's list of GMs": limits.GMS,
-        "One user's commands and presses": f"{flood.MOST} in {flood.SECONDS} seconds",
+        "One user's commands and presses": f"{client.MOST_COMMANDS} in {client.FLOOD_SECONDS} seconds",
         "A character's file, or house rules": f"{limits.FILE_BYTES >> 10} KiB",
         "A campaign's file": f"{limits.CAMPAIGN_FILE_BYTES >> 20} MiB",
         "A character's compressed file, once unpacked": f"{limits.CHARACTER_UNPACKED_BYTES >> 20} MiB",

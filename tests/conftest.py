@@ -6,7 +6,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from bot import config
-from bot.host import tuning
+from bot.host import running
 from bot.play.game import Game
 from bot.store.database import open_database
 from bot.store.rulebook import standard_rules
@@ -34,7 +34,7 @@ def pytest_collection_modifyitems(config, items):
 
 def pytest_collection_finish():
     """Set Python up as the real bot does. Untuned, the collector takes a quarter of a simulated test's time."""
-    tuning.tune()
+    running.tune()
     gc.set_threshold(100_000)  # Each test leaves a whole bot behind, and nobody is waiting for a reply.
 
 

@@ -3,7 +3,7 @@
 import itertools
 
 from bot.play.caller import Caller
-from bot.play.state.kinds import BESTIARY, CAMPAIGN_NOTES, CHARACTER, CLOCK, SCENE
+from bot.play.state.subjects import BESTIARY, CAMPAIGN_NOTES, CHARACTER, CLOCK, SCENE
 
 GM, ANA, BEN = 1, 2, 3
 

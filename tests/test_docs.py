@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from bot import cli
-from bot.store.formats import campaign_file, character_file, clocks_file, rules_file, waiting_file
+from bot.store.formats import campaign_file, character_file, rules_file, waiting_file
 from scripts import fill_docs
 from tests.sheets import RULES
 
@@ -72,7 +72,7 @@ def test_the_rules_page_has_every_procedure_and_response():
                 character_file.CharacterFile,
                 character_file.ConditionFile,
                 character_file.ExtraFile,
-                clocks_file.ClockFile,
+                character_file.ClockFile,
                 campaign_file.CampaignFile,
                 campaign_file.MemberFile,
                 waiting_file.WaitingFile,

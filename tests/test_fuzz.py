@@ -14,6 +14,7 @@ from bot.engine.sheet import Character
 from bot.play import conditions
 from bot.play.caller import Caller
 from bot.play.lookup import roster
+from bot.play.lookup.held import finder
 from bot.play.state.table import Table
 from bot.play.views import suggestions
 from bot.store import campaigns, schema
@@ -89,7 +90,7 @@ def test_name_lists(text):
     with suppress(RefusedError):
         assert roster.several(table, text)
     with suppress(RefusedError):
-        assert conditions.held_by(character, text) in character.conditions
+        assert finder([character], text, None)(character) in character.conditions
     with suppress(RefusedError):
         assert len(conditions.penalty(text)) <= 6
     with suppress(RefusedError):

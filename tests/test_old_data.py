@@ -50,8 +50,9 @@ from bot.store import schema
 
 def half(script, whole=schema._statements):
     yield "PRAGMA cache_size = 1"  # So that the half that is done reaches the disk.
+    yield "CREATE TABLE ballast AS SELECT zeroblob(100000)"  # A migration may have few rows to change.
     statements = list(whole(script))
-    yield from statements[: (len(statements) + 1) // 2]
+    yield from statements[: len(statements) // 2]
     print("half way", flush=True)
     sys.stdin.read()
 
@@ -74,7 +75,7 @@ def old_database(request, release, tmp_path):
             said = process.stdout.readline()
             process.kill()
         assert said == "half way\n"
-        assert any(tmp_path.glob("harmtrack.db-*"))
+        assert any(left.stat().st_size for left in tmp_path.glob("harmtrack.db-*"))
     return path
 
 

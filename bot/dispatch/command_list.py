@@ -11,12 +11,12 @@ from typing import Any
 import discord
 from discord import app_commands
 
-from bot.dispatch.game_client import GameClient
-from bot.dispatch.one_try import NotNowError, one_try
-from bot.dispatch.replier import DELIVERY_FAULTS
+from bot.dispatch.client import GameClient
 from bot.engine.errors import RefusedError
+from bot.keeper.http import NotNowError, one_try
 from bot.store import upkeep
 from bot.store.database import Database
+from bot.ui.posts import DELIVERY_FAULTS
 
 _COMPARED = ("name", "description", "type", "min_value", "max_value")
 RETRY_SECONDS = 30.0

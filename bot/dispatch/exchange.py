@@ -6,25 +6,25 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TypeVar
 
-from bot.dispatch import posts, presses, replies
+from bot.dispatch import forms, presses, replies
 from bot.dispatch.callers import caller_of, has_bot
-from bot.dispatch.forms.form import Declaration, Form
-from bot.dispatch.game_client import Interaction
-from bot.dispatch.once import Press, RedrawError
+from bot.dispatch.client import Interaction
+from bot.dispatch.forms import Declaration, Form
+from bot.dispatch.presses import Press, RedrawError
 from bot.dispatch.replier import Replier
 from bot.dispatch.replies import Followed, Reply
 from bot.engine.audience import PUBLIC
 from bot.engine.errors import RefusedError
-from bot.play import buttons
+from bot.play.answers import WhichError
 from bot.play.caller import Caller
 from bot.play.errors import StaleError
-from bot.play.finish import campaign_repairs, unseen
+from bot.play.finish import remarks
 from bot.play.game import UseCase
-from bot.play.gathered import WhichError
+from bot.play.lookup import reach
 from bot.play.state.report import Report
 from bot.play.state.table import Table
 from bot.store import upkeep
-from bot.ui import boards, controls, forms, pickers
+from bot.ui import boards, controls, pickers
 from bot.ui.cards import Buttons, Card, button
 
 T = TypeVar("T")
@@ -64,7 +64,7 @@ class Exchange:
             if self.press.message in client.cancelled:
                 raise StaleError("That was cancelled first, so nothing changed.")
             use_case = self.press.counted(use_case)
-            edit = edit or presses.once_counted(self.interaction, self.press.control)
+            edit = edit or presses.edit_after_press(self.interaction, self.press.control)
         await self.replier.require_awaited()
         report = await client.game.act(caller, use_case)
         try:
@@ -85,7 +85,7 @@ class Exchange:
         """Run a use case for a single-use button, record the button as used, and remove it from its message."""
 
         def spending(table: Table) -> None:
-            buttons.spend(table, control.origin, control.token)
+            reach.spend(table, control.origin, control.token)
             use_case(table)
 
         await self.act(spending)
@@ -130,7 +130,7 @@ class Exchange:
         if form.pick_first and isinstance(control, controls.Paged):
             await self.ask(pickers.ask(form.pick_first.question, control, form.pick_first.options), control)
         else:
-            await self.replier.open_form(forms.form(form.title, form.control or control, form.fields))
+            await self.replier.open_form(forms.modal(form.title, form.control or control, form.fields))
 
     async def show(self, draw: Draw, *, in_place: bool = False, lists_waiting: bool = False) -> None:
         """Reply with a read-only card, or with `in_place` edit the pressed message to show it.
@@ -138,9 +138,9 @@ class Exchange:
         Also tell a GM about repairs to the campaign, and deliver any secrets that are waiting for the caller.
         """
 
-        def look(table: Table) -> tuple[Reply, int, unseen.Delivered]:
-            campaign_repairs.repair(table)
-            card, new = draw(table), unseen.deliver(table)
+        def look(table: Table) -> tuple[Reply, int, remarks.Delivered]:
+            remarks.repair_campaigns(table)
+            card, new = draw(table), remarks.deliver_unseen(table)
             asked = [replies.for_gm(table, new.prompts)] if new.prompts and not lists_waiting else []
             reply = Reply(asked, card, table.report) if in_place else Reply([card, *asked], report=table.report)
             return self._completed(table, reply), table.id, new
@@ -148,12 +148,14 @@ class Exchange:
         reply, campaign, new = await self.view(look)
         await self._deliver(reply)
         if new:
-            await self.interaction.client.game.tend(lambda db: unseen.forget(db, self.caller.server, campaign, new))
+            await self.interaction.client.game.tend(
+                lambda db: remarks.mark_delivered(db, self.caller.server, campaign, new)
+            )
 
     async def post(self, draw: Callable[[Table], Sequence[Card]]) -> None:
         """Reply with cards without running an action, as when reposting a live card. Reject a repeated press."""
         reposted = self.interaction.client.reposted
-        if self.press and self.press in reposted:
+        if self.press and self.press.key in reposted:
             raise RedrawError(self.press.control.if_repeated)
         edit = presses.renewed(self.interaction) if self.press else None
 
@@ -162,7 +164,8 @@ class Exchange:
             return replace(reply, edit=reply.edit or edit)
 
         reply = await self.view(look)
-        reposted.extend(filter(None, [self.press]))
+        if self.press:
+            reposted.append(self.press.key)
         await self._deliver(reply)
 
     async def send(self, cards: Sequence[Card], edit: Card | Buttons | None = None, *, invite: bool = False) -> None:
@@ -211,7 +214,7 @@ class Exchange:
         if report and report.names_a_secret and interaction.message is None:
             cards = replies.private_first(cards)
         gm = followed.gm if followed else None
-        addressed = posts.addressed(cards, interaction, gm, is_gm=is_gm, acted=reply.committed, wake_gm=wake_gm)
+        addressed = replies.addressed(cards, interaction, gm, is_gm=is_gm, acted=reply.committed, wake_gm=wake_gm)
         edit = presses.renewed(interaction) if reply.edit is None and presses.is_pick(interaction) else reply.edit
         sent = await self.replier.send(addressed, edit, committed=reply.committed)
         if followed and sent:

@@ -1,11 +1,18 @@
-"""Reads button presses, menu picks and form values from an interaction, and removes used buttons from its message."""
+"""Reads a press from an interaction, and makes sure that it counts once.
 
-from collections.abc import Iterable, Iterator, Mapping
+Controls get a new stamp each time they are sent, and the history records which stamped control made each action.
+"""
+
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from dataclasses import dataclass
 from typing import Any
 
 import discord
 
 from bot.play.errors import StaleError
+from bot.play.game import UseCase
+from bot.play.state.table import Table
+from bot.store import history
 from bot.ui import controls
 from bot.ui.cards import Buttons, Card, Item
 
@@ -81,11 +88,11 @@ def custom_ids(interaction: discord.Interaction) -> list[str]:
     return [item.custom_id or "" for item in _items(interaction)]
 
 
-def once_counted(interaction: discord.Interaction, control: controls.Control) -> Buttons | None:
+def edit_after_press(interaction: discord.Interaction, control: controls.Control) -> Buttons | None:
     """Return the edit that removes or restamps a used control, or None for a form or Roll again."""
     if is_form(interaction) or control.once_for_each_card:
         return None
-    return retired(interaction) if control.is_used_up else renewed(interaction)
+    return without_used_controls(interaction) if control.is_used_up else renewed(interaction)
 
 
 def renewed(interaction: discord.Interaction) -> Buttons:
@@ -93,7 +100,7 @@ def renewed(interaction: discord.Interaction) -> Buttons:
     return Buttons(list(_items(interaction)))
 
 
-def retired(interaction: discord.Interaction) -> Buttons | None:
+def without_used_controls(interaction: discord.Interaction) -> Buttons | None:
     """Return an edit that removes the pressed control, and its alternatives, from the message."""
     if interaction.message is None:
         return None
@@ -124,3 +131,55 @@ def _items(interaction: discord.Interaction) -> Iterator[Item]:
 
 def _data(interaction: discord.Interaction) -> Mapping[str, Any]:
     return interaction.data or {}
+
+
+class RedrawError(StaleError):
+    """A press was repeated or out of date, so its card should be redrawn."""
+
+
+@dataclass(frozen=True)
+class Press:
+    """One use of a control."""
+
+    control: controls.Control
+    custom_id: str
+    message: int
+    picked: str | None
+    holds: Callable[[Table], bool]  # Whether the control still means what it showed.
+
+    @property
+    def key(self) -> Hashable:
+        return self.message, self.custom_id, self.picked
+
+    def counted(self, use_case: UseCase) -> UseCase:
+        """Wrap a use case to reject a repeated or stale press. It runs first, since its own errors are clearer."""
+
+        def once(table: Table) -> None:
+            who = table.caller.user if self.control.for_each_presser else 0
+            table.log.pressed(press := _fingerprint(self.message, self.custom_id, self.picked, who))
+            is_repeat, holds = history.was_pressed(table.db, press), self.holds(table)
+            use_case(table)
+            if is_repeat:
+                raise RedrawError(self.control.if_repeated)
+            if not holds:
+                raise RedrawError(_CHANGED)
+
+        return once
+
+    def require_meaning(self, table: Table) -> None:
+        """Raise RedrawError if the control is out of date. Called before a form opens."""
+        if not self.holds(table):
+            raise RedrawError(_CHANGED)
+
+
+_CHANGED = "That has changed since it was shown, so nothing was done. Look again before you press."
+
+
+def require_unconfirmed(table: Table, message: int, custom_ids: Iterable[str]) -> None:
+    """Raise StaleError if one of the message's buttons has already made an action, so it is too late to cancel."""
+    if any(history.was_pressed(table.db, _fingerprint(message, each)) for each in custom_ids):
+        raise StaleError("That was confirmed first, so it was not cancelled.")
+
+
+def _fingerprint(message: int, custom_id: str, picked: str | None = None, who: int = 0) -> int:
+    return history.fingerprint([message, custom_id, picked, who])

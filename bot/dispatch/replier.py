@@ -5,37 +5,21 @@ import logging
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import NamedTuple, cast
+from typing import cast
 
-import aiohttp
 import discord
 
-from bot.dispatch.posts import Post, as_edit, digest
+from bot.keeper.editing import Sent, Token, digest
 from bot.store.copies import Copy
 from bot.ui.cards import Buttons, Card, notice
+from bot.ui.posts import DELIVERY_FAULTS, Post, as_edit
 
 DEFER_AFTER = 1.5
 """Half of Discord's 3-second deadline. The rest allows for clock error, and for the deferral to reach Discord."""
-
-DELIVERY_FAULTS = (discord.HTTPException, aiohttp.ClientError, OSError)
 _LEAST_WAIT = 0.5  # Time enough to open a form, which a deferral would rule out.
 _ALREADY_ACKNOWLEDGED = 40060
 
 log = logging.getLogger(__name__)
-
-
-class Token(NamedTuple):
-    """Callbacks that edit or delete a reply. They work until its interaction's token expires."""
-
-    edit: Callable[..., Awaitable[object]]
-    delete: Callable[[], Awaitable[object]]
-
-
-class Sent(NamedTuple):
-    """A live card that was posted or edited successfully."""
-
-    copy: Copy
-    token: Token | None
 
 
 _Place = tuple[int, Token | None]

@@ -4,22 +4,52 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from bot.dispatch import pages
+import discord
+
+from bot.dispatch.callers import reachable
 from bot.engine.names import units
+from bot.keeper import follower
 from bot.play.state.records import Key, Shortlist
 from bot.play.state.report import Prompt, Report, Who
 from bot.play.state.table import Table
-from bot.play.views import replies
+from bot.play.views import replies, waiting
 from bot.play.views.replies import Summary
 from bot.store import copies
 from bot.text import markdown
 from bot.text.markdown import escape
 from bot.ui import summaries
+from bot.ui import waiting as waiting_card
 from bot.ui.cards import Address, Buttons, Card, notice
+from bot.ui.posts import Post
 
 MOST_PUBLIC, MOST_PRIVATE = 3, 2
 _MORE_WAITS = "More is waiting: /pending has it."
 _WHY_PRIVATE = "Done. This reply is private because the command's options give away a secret."
+
+
+def addressed(
+    cards: list[Card], interaction: discord.Interaction, gm: Who | None, *, is_gm: bool, acted: bool, wake_gm: bool
+) -> list[Post]:
+    """Wrap cards in Posts with pings. A GM's action never pings that GM, and a player's read pings no other player."""
+    user, public = interaction.user.id, [card for card in cards if not card.private]
+    for_gm = [card for card in public if card.to and card.to.pings_gm] or (public[-1:] if wake_gm else [])
+
+    def post(card: Card) -> Post:
+        players = card.to.pinged if card.to and not card.private else ()
+        if is_gm or (card.to and not card.to.pings_actor):
+            players = tuple(each for each in players if each != user)
+        elif not acted:
+            players = tuple(each for each in players if each == user)
+        wants_gm = not is_gm and any(card is each for each in for_gm)
+        may = wants_gm and interaction.app_permissions.mention_everyone
+        return Post(card, players, reachable(gm, interaction.guild, may_ping_any_role=may) if wants_gm else None)
+
+    return list(map(post, cards))
+
+
+def what_waits(table: Table, shortlist: Shortlist, chosen: int = 0, number: int = 0) -> Card:
+    """Draw the private /pending list, opened at the item with id `chosen` or at page `number`."""
+    return waiting_card.draw(waiting.page(table, waiting.items(table, shortlist), shortlist, chosen, number))
 
 
 class Followed(NamedTuple):
@@ -59,13 +89,15 @@ def with_cards(table: Table, report: Report, actor: str, *, pressed: bool, in_re
     """
     keys, answered = replies.cards(report), report.cards.updates
     is_posted = answered and (pressed or (in_reach and copies.newest(table.db, table.id, str(answered))))
-    will_show = answered and is_posted and not report.is_private and not pages.live_card_of(table, answered).has_more
+    will_show = (
+        answered and is_posted and not report.is_private and not follower.draw_live_card(table, answered).has_more
+    )
     told = replies.summaries(report, [*keys, answered] if answered and will_show else keys)
     cards = _drawn(told, actor)
     if len(keys) > MOST_PUBLIC - sum(not card.private for card in cards):
         keys = dict(list(keys.items())[: MOST_PUBLIC - 1])
         cards = _drawn([*told[:-1], replace(told[-1], asides=[*told[-1].asides, _MORE_WAITS])], actor)
-    cards += [pages.live_card_of(table, key, private=private) for key, private in keys.items()]
+    cards += [follower.draw_live_card(table, key, private=private) for key, private in keys.items()]
     if (own := replies.asked_of_actor(report)) or (len(report.cards.offers) > 1 and report.viewer.is_gm):
         cards.append(for_gm(table, own, report.action))
     if report.cards.wake_gm and all(card.private for card in cards):  # An edit pings nobody.
@@ -77,7 +109,7 @@ def for_gm(table: Table, prompts: list[Prompt], action: int = 0) -> Card:
     """Draw the private /pending list for a GM, opened at the first of `prompts`."""
     causes = {prompt.question.cause for prompt in prompts} or {action}
     shortlist = Shortlist("action", causes.pop()) if len(causes) == 1 else Shortlist()
-    return pages.what_waits(table, shortlist, prompts[0].question.id if prompts else 0)
+    return what_waits(table, shortlist, prompts[0].question.id if prompts else 0)
 
 
 def with_notices(cards: list[Card], report: Report | None) -> list[Card]:

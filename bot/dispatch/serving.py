@@ -1,28 +1,37 @@
-"""The entry point for every command, press and form, with the rate limit check and the shared error handler."""
+"""The way in for every command, press and form: routing, the flood limit and the shared error handler."""
 
 import asyncio
 import logging
 import secrets
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterable
 from contextlib import closing
 from dataclasses import replace
+from functools import partial
+from typing import Any, TypeVar, get_type_hints
 
 import discord
+from discord import app_commands
+from discord.ext import commands
 
 from bot.dispatch import presses
-from bot.dispatch.exchange import Draw, Exchange, SavedButNotShownError
-from bot.dispatch.game_client import Interaction
-from bot.dispatch.once import RedrawError
+from bot.dispatch.client import GameClient, Interaction
+from bot.dispatch.exchange import Draw, Exchange, Redraw, SavedButNotShownError
+from bot.dispatch.presses import Press, RedrawError
 from bot.dispatch.replier import Replier, TooLateError
 from bot.engine.errors import NotAllowedError, RefusedError
 from bot.play.errors import AlreadyAppliedError, ElsewhereError, StaleError, UndoRefusedError
 from bot.play.game import UseCase
-from bot.ui import confirmations, controls
+from bot.play.state.table import Table
+from bot.ui import controls, dialogs
 from bot.ui.cards import Card, button, notice
 
 _NOTHING_CHANGED = "Something went wrong, and nothing changed"
 
 log = logging.getLogger(__name__)
+
+C = TypeVar("C", bound=controls.Control)
+Handler = Callable[[Any, C, Exchange], Awaitable[None]]
+_PRESSES = (discord.InteractionType.component, discord.InteractionType.modal_submit)
 
 
 async def serve(interaction: Interaction, work: Callable[[Exchange], Awaitable[object]]) -> None:
@@ -41,7 +50,7 @@ async def serve(interaction: Interaction, work: Callable[[Exchange], Awaitable[o
         await work(exchange)
 
     with closing(exchange.replier):
-        await explained(exchange, admitted())
+        await handle_errors(exchange, admitted())
 
 
 async def act(interaction: Interaction, use_case: UseCase) -> None:
@@ -54,7 +63,7 @@ async def show(interaction: Interaction, draw: Draw) -> None:
     await serve(interaction, lambda exchange: exchange.show(draw))
 
 
-async def explained(exchange: Exchange, work: Awaitable[object]) -> None:
+async def handle_errors(exchange: Exchange, work: Awaitable[object]) -> None:
     """Await `work`, and turn errors into a private reply. A duplicate or expired interaction is only logged."""
     interaction = exchange.interaction
     try:
@@ -64,10 +73,10 @@ async def explained(exchange: Exchange, work: Awaitable[object]) -> None:
     except TooLateError:
         log.info("Interaction %d arrived after Discord had given up on it, and was not applied.", interaction.id)
     except RefusedError as refusal:
-        edit = presses.retired(interaction) if isinstance(refusal, StaleError) else None
+        edit = presses.without_used_controls(interaction) if isinstance(refusal, StaleError) else None
         is_picker = presses.picked_value(interaction) and not exchange.redraw  # A picker would stay stale.
         if isinstance(refusal, RedrawError) and exchange.press and not is_picker:
-            edit = presses.once_counted(interaction, exchange.press.control) or edit
+            edit = presses.edit_after_press(interaction, exchange.press.control) or edit
         if not interaction.client.is_closed():
             # Without the bot as a member, a role named GM cannot be seen.
             await exchange.send([_refusal(refusal)], edit, invite=isinstance(refusal, NotAllowedError))
@@ -85,5 +94,72 @@ def _refusal(error: RefusedError) -> Card:
         control = controls.UndoThrough(other.campaign, other.action, other.through)
         return notice(str(error), [button(other.label, control, discord.ButtonStyle.danger)])
     if isinstance(error, ElsewhereError):
-        return confirmations.elsewhere(error)
+        return dialogs.elsewhere(error)
     return notice(str(error))
+
+
+class Tree(app_commands.CommandTree[GameClient]):
+    """Passes discord.py's command errors to the error handler in `serving`."""
+
+    async def interaction_check(self, interaction: Interaction, /) -> bool:
+        """Drop an autocomplete request that has expired, since Discord would reject the answer."""
+        asks_suggestions = interaction.type is discord.InteractionType.autocomplete
+        return not asks_suggestions or not interaction.client.clock.has_expired(interaction)
+
+    async def on_error(self, interaction: Interaction, error: app_commands.AppCommandError, /) -> None:
+        """Reply to a failed slash command with a private error message."""
+
+        async def fail(_exchange: Exchange) -> None:
+            if isinstance(error, app_commands.CommandNotFound | app_commands.CommandSignatureMismatch):
+                raise RefusedError(
+                    "Your Discord has an old list of this bot's commands. Restart Discord, and try again."
+                )
+            raise error
+
+        if interaction.type is discord.InteractionType.application_command:
+            await serve(interaction, fail)
+
+
+def on_press(
+    redraw: Callable[[Any, Interaction], Redraw | None] = lambda *_: None,
+    holds: Callable[[Any, Interaction, Table], bool] = lambda *_: True,
+) -> Callable[[Handler[C]], Handler[C]]:
+    """Mark a method as the handler for its `control` parameter's type.
+
+    `redraw` picks how to redraw the pressed message. If `holds` returns False, the press is refused as out of date.
+    """
+
+    def declare(method: Handler[C]) -> Handler[C]:
+        vars(method).update(handles=get_type_hints(method)["control"], redraw=redraw, holds=holds)
+        return method
+
+    return declare
+
+
+class Router(commands.Cog):
+    """Maps each control type to its `on_press` handler."""
+
+    def __init__(self, cogs: Iterable[commands.Cog]) -> None:
+        self.handlers = {
+            member.handles: getattr(cog, name)
+            for cog in cogs
+            for name, member in vars(type(cog)).items()
+            if hasattr(member, "handles")
+        }
+
+    @commands.Cog.listener("on_interaction")
+    async def route(self, interaction: Interaction) -> None:
+        """Handle a press. Presses on one message run one at a time, so its last edit shows the newest state."""
+
+        async def work(exchange: Exchange) -> None:
+            control = controls.parse(presses.custom_id(interaction))
+            handler = self.handlers[type(control)]
+            message = interaction.message.id if interaction.message else 0
+            holds = partial(handler.holds, control, interaction)
+            press = Press(control, presses.custom_id(interaction), message, presses.picked_value(interaction), holds)
+            exchange = replace(exchange, press=press, redraw=handler.redraw(control, interaction))
+            async with interaction.client.keeper.turn_at((interaction.message or interaction).id):
+                await handle_errors(exchange, handler(control, exchange))
+
+        if interaction.type in _PRESSES:
+            await serve(interaction, work)

@@ -13,7 +13,7 @@ from datetime import timedelta
 from typing import Any
 
 from bot.client import Harmtrack
-from bot.dispatch.game_client import Told
+from bot.dispatch.client import Told
 from bot.host import network
 from bot.host.network import BlockedError, UnreachableError
 from bot.play.game import Game

@@ -13,11 +13,11 @@ from discord import app_commands
 import cogs
 from bot import config
 from bot.dispatch import command_list
-from bot.dispatch.clock import DiscordClock
 from bot.engine.names import counted, listed, quote
 from bot.host import network
+from bot.keeper.http import DiscordClock
 from bot.store import backups, files, inventory, schema
-from bot.store.errors import DamagedError, DatabaseFileError
+from bot.store.files import DamagedError, DatabaseFileError
 from bot.store.rulebook import RulebookError, standard_rules
 from bot.ui import boards
 
@@ -62,7 +62,7 @@ def _settings() -> Iterator[Finding]:
     try:
         setting = config.database(sources)
         yield Finding("Database", f"{setting.value} (from {setting.source})")
-        with files.explained(Path(setting.value)):
+        with files.translate_errors(Path(setting.value)):
             yield from _database(Path(setting.value))
     except (config.ConfigError, DatabaseFileError) as error:
         yield Finding("Database", explain(error), fine=False)

@@ -1,7 +1,12 @@
-"""The guided set-up, for someone who has never run a bot."""
+"""The first run: the guided set-up for someone who has never run a bot, and installing the demo."""
 
 import asyncio
 import getpass
+import importlib
+import os
+import subprocess
+import sys
+from importlib.util import find_spec
 
 from bot import config
 from bot.host import network
@@ -22,6 +27,8 @@ Discord gives every bot a secret token. To get yours:
 
 Leave everything else as it is: the bot needs no privileged intent.
 """
+
+_MODULES = ("linkify_it", "markdown_it", "PIL", "regex", "simcord")
 
 
 def wants_demo() -> bool:
@@ -82,3 +89,17 @@ def _choose(question: str, default: tuple[str, ...], other: tuple[str, ...]) -> 
 async def _application_of(token: str) -> int:
     async with network.logged_in(token, "that token") as client:
         return client.application_id or 0
+
+
+def install_demo() -> None:
+    """Raise if the demo's packages are missing. Install them first only if run.py manages this environment."""
+    if launcher := os.environ.get(config.LAUNCHER):
+        if subprocess.call([sys.executable, launcher, "--install-demo"]):
+            raise config.ConfigError(
+                f"Only the demo is missing. The bot itself is ready, and `{config.command('setup')}` sets it up."
+            )
+        importlib.invalidate_caches()
+    if not all(map(find_spec, _MODULES)):
+        raise config.ConfigError(
+            f'The demo is not installed. In Harmtrack\'s folder, run: {sys.executable} -m pip install ".[demo]"'
+        )

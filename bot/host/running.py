@@ -1,8 +1,11 @@
-"""Sets up logging, and runs the bot until Ctrl-C or SIGTERM."""
+"""Tunes Python, sets up logging, and runs the bot until Ctrl-C or SIGTERM."""
 
 import asyncio
 import atexit
+import ctypes
+import gc
 import logging
+import platform
 import queue
 import signal
 import sys
@@ -19,6 +22,10 @@ from bot.store.database import open_database
 from bot.store.rulebook import standard_rules
 
 log = logging.getLogger(__name__)
+
+_SWITCH_SECONDS = 0.0005
+_YOUNG_OBJECTS = 5000
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3  # From glibc's malloc.h.
 
 
 class _WithoutSecrets(logging.Formatter):
@@ -78,3 +85,16 @@ async def run(token: config.Setting, path: Path) -> None:
         game = Game(database, standard_rules())
         await until_signalled(Supervisor().run(game, token.value, f"the token from {token.source}"))
     log.info("Stopped.")
+
+
+def tune() -> None:
+    """Call this once everything is imported."""
+    # A command acquires the GIL dozens of times. During a large campaign import, it waits this long each time.
+    sys.setswitchinterval(_SWITCH_SECONDS)
+    # Garbage collection stops every thread, so have it skip what was imported, and run less often.
+    gc.freeze()
+    gc.set_threshold(_YOUNG_OBJECTS)
+    if platform.libc_ver()[0] == "glibc":
+        # Pin these thresholds, or a large campaign import raises them and each thread keeps up to 64 MB that it freed.
+        ctypes.CDLL(None).mallopt(_M_MMAP_THRESHOLD, 1 << 20)
+        ctypes.CDLL(None).mallopt(_M_TRIM_THRESHOLD, 2 << 20)

@@ -1,23 +1,28 @@
-"""Applies the answer to each kind of question. The questions' wording is in `bot.text.questions`."""
+"""Answers to questions, and presses on a card that several characters share. The wording is in `bot.text.questions`."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import TypeVar
 
+from bot.engine import chases as engine_chases
 from bot.engine import conditions, panic, resisting, rolls, scenes, secrecy, track
 from bot.engine.audience import Audience
-from bot.engine.errors import InputError, RuleError
+from bot.engine.errors import InputError, NotAllowedError, RefusedError, RuleError
 from bot.engine.events import ClockEvent, Marked, Outcome, only
 from bot.engine.names import valid_note
 from bot.engine.rules import approaches_in
 from bot.engine.sheet import Attempt, Character, Condition, Question
 from bot.engine.terms import Action, Approach, Ask, Box, Response
-from bot.play import buttons, chases, harm, rolling
+from bot.play import chases, harm, rolling
 from bot.play.errors import StaleError
-from bot.play.lookup import roster
-from bot.play.state.kinds import SCENE
+from bot.play.lookup import reach, roster
+from bot.play.scenes import spend
+from bot.play.state import subjects
+from bot.play.state.listing import Listing
+from bot.play.state.records import CardKind, Key
 from bot.play.state.report import Prompt
+from bot.play.state.subjects import CARD_LINE, SCENE
 from bot.play.state.table import Table
 from bot.text import deeds, wording
 from bot.text.deeds import Deed
@@ -55,7 +60,7 @@ def open_question(table: Table, question_id: int, step: int) -> Prompt:
     """Return a question for the caller to answer, and link this action to it. Raise if stale or not allowed."""
     asked = next((each for each in table.index.values() if question_id in each.questions), None)
     if asked is None or not table.viewer.sees(asked) or not _knows(table, asked.id, question_id):
-        buttons.require_unspent(table, str(question_id))
+        reach.require_unspent(table, str(question_id))
         raise StaleError
     character = table.characters[asked.id]
     question = next(question for question in character.questions if question.id == question_id)
@@ -159,7 +164,7 @@ def gm_action(table: Table, question_id: int, label: str, act: Callable[[Charact
 def answer_call(table: Table, character: Character, question: Question, choice: str) -> None:
     approach = question.approach or _one_of(Approach, choice)
     table.log.chose("Roll")
-    attempt = chases.pursued(table, character, question.attempt, question.attempt.action)
+    attempt = chases.checked_attempt(table, character, question.attempt, question.attempt.action)
     rolling.record(table, rolls.answer_call(character, question, approach, attempt, table.rules, table.die))
 
 
@@ -272,3 +277,88 @@ def _effect_of(ask: Ask) -> Callable[[Table, Character, Question, str], None]:
             return _flight
         case Ask.FREEZE:
             return _freeze
+
+
+class WhichError(RefusedError):
+    """A press could apply to several characters, so the presser must pick one of `among`."""
+
+    def __init__(self, among: list[Listing]) -> None:
+        super().__init__("Who is that for?")
+        self.among = among
+
+
+def press_shared(table: Table, key: Key, choice: str, picked: int | None = None) -> None:
+    """Answer a question or spend a Downtime action. On a call with a set approach, a GM rolls for all NPCs at once."""
+    if key.kind is CardKind.DOWNTIME:
+        resting = (each for each in table.public.in_play() if each.downtime == key.id)
+        able = [each for each in roster.sheets(table, resting) if each.actions]
+        spend(table, _whose(table, able, picked, "an action left").id, choice)
+        table.tell_on(key)
+        return
+    asked = _asked(table, key)
+    npcs = [prompt.character for prompt in asked.values() if not prompt.character.player and prompt.question.approach]
+    if key.kind == Ask.CALL and table.is_gm and npcs and picked is None:
+        roster.for_each(table, npcs, lambda npc: _answer_prompt(table, asked[npc.id], choice))
+    else:
+        _answer_prompt(table, prompt_for(table, key, picked), choice)
+
+
+def roll_in_chase(table: Table, chase_id: int, approach: Approach, picked: int | None) -> None:
+    """Make the presser's Chase roll. If they have several runners, prefer one who is due to roll this round."""
+    chase = chases.require_open(table, chase_id)
+    able = chases.able(table, chase)
+    runners = table.characters.many(filter(table.public.listing, chase.runners))
+    due = [each for each in runners if each.id in engine_chases.due(chase, able)]
+    if table.is_gm:  # Only a GM can roll for a runner who is too restrained to run.
+        among = [each for each in runners if each in due or not engine_chases.can_run(each)]
+    else:
+        among = due if any(map(table.owns, due)) else runners
+    runner = _whose(table, among, picked, "a place in this Chase")
+    rolling.roll(table, runner.id, approach, Attempt(Action.CHASE))
+    table.tell_on(Key(CardKind.CHASE, chase_id))
+
+
+def prompt_for(table: Table, key: Key, picked: int | None) -> Prompt:
+    """Return the card's question for the presser's character, or for the character `picked`."""
+    asked = _asked(table, key)
+    if key.for_gm and asked:
+        table.require_gm("answer that")
+    left = "a roll left in this call" if key.kind == Ask.CALL else "a question left on this card"
+    character = _whose(table, [prompt.character for prompt in asked.values()], picked, left)
+    return asked[character.id]
+
+
+def has_answered_since(table: Table, key: Key, action: int, picked: int | None) -> bool:
+    """Return True if a character whom the press could be for has answered on the card since `action`, and can again."""
+    lines = table.subjects(CARD_LINE).tagged(str(key)).values()
+    answered = table.characters.many({line.character for line in lines if line.action > action} & table.index.keys())
+    chase = table.subjects(subjects.CHASE).get(key.id) if key.kind is CardKind.CHASE else None
+    return any(
+        (each.id == picked if picked else table.owns(each) or (table.is_gm and not each.player))
+        and bool(each.id not in chase.rolled if chase else each.actions or table.prompts_on(key, each))
+        for each in answered
+    )
+
+
+def _asked(table: Table, key: Key) -> dict[int, Prompt]:
+    asked = roster.sheets(table, (each for each in table.public.in_play() if key.id in each.causes))
+    return {each.id: prompts[0] for each in asked if (prompts := table.prompts_on(key, each))}
+
+
+def _answer_prompt(table: Table, prompt: Prompt, choice: str) -> None:
+    answer(table, prompt.question.id, prompt.question.step, choice)
+
+
+def _whose(table: Table, waiting: list[Character], picked: int | None, left: str) -> Character:
+    """Return the character a press is for. Raise WhichError if several fit, or a GM would act for a player unasked."""
+    if picked is not None:
+        waiting = [character for character in waiting if character.id == picked]
+    if not waiting:
+        raise StaleError
+    own = [character for character in waiting if table.owns(character)]
+    able = own or (waiting if table.is_gm else [])
+    if not able:
+        raise NotAllowedError(f"No character of yours has {left}.")
+    if len(able) > 1 or not (own or picked or able[0].player is None):
+        raise WhichError([each for each in table.viewer.listings() if any(each.id == one.id for one in able)])
+    return able[0]

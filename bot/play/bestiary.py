@@ -11,27 +11,27 @@ from bot.engine.sheet import Character, Extra, Project
 from bot.play.errors import StaleError
 from bot.play.lookup import roster
 from bot.play.lookup.roster import Named
-from bot.play.state.kinds import BESTIARY
 from bot.play.state.listing import Listing, group_name, ordered
+from bot.play.state.subjects import BESTIARY
 from bot.play.state.table import Table, new_id
 from bot.text.deeds import Deed
 
 FULL = f"The bestiary can hold {limits.BESTIARY} kinds. Make room with Forget, under Bestiary on /gm screen."
 
 
-def listed(table: Table) -> list[Listing]:
+def index(table: Table) -> list[Listing]:
     """Return the kinds sorted by name, or an empty list if the caller is not a GM."""
     return ordered(table.subjects(BESTIARY).index.values()) if table.is_gm else []
 
 
 def sheets(table: Table) -> list[Character]:
-    return table.subjects(BESTIARY).many(each.id for each in listed(table))
+    return table.subjects(BESTIARY).many(each.id for each in index(table))
 
 
 def find(table: Table, name: str) -> Character | None:
     """Return the kind that matches an NPC's name, ignoring any trailing number, or None."""
     key = fold(group_name(name))
-    found = next((each for each in listed(table) if fold(each.name) == key), None)
+    found = next((each for each in index(table) if fold(each.name) == key), None)
     return table.subjects(BESTIARY)[found.id] if found else None
 
 
@@ -73,7 +73,7 @@ def forget(table: Table, kind_id: int) -> None:
     table.confide(GMS, Deed("{about} leaves the bestiary", "NPCs of that kind stay as they are."), kind.name)
 
 
-def named(table: Table, kind_id: str) -> Character:
+def by_id(table: Table, kind_id: str) -> Character:
     """Return the kind whose id was picked from a menu. Raise if it no longer exists."""
     if not kind_id.isdigit() or (kind := table.subjects(BESTIARY).get(int(kind_id))) is None:
         raise NotFoundError("That kind is no longer in the bestiary, so nothing changed.")

@@ -8,9 +8,28 @@ from bot.engine.errors import InputError, LimitError, NotAllowedError, NotFoundE
 from bot.engine.names import fold
 from bot.play.state.report import CampaignErased, CampaignMade, Settings, Who
 from bot.play.state.table import CAMPAIGN_ID_BITS, Table, new_default, new_id
-from bot.store.campaigns import Campaign
+from bot.store import campaigns, copies
+from bot.store.campaigns import Board, Campaign
+from bot.store.copies import Copy
 from bot.store.history import Kind
 from bot.text.deeds import Deed
+
+
+def place_board(table: Table, board: Board, shows: int | None = None) -> None:
+    """Make a message that was just posted the campaign's board."""
+    table.require_gm()
+    if old := table.campaign.board:
+        copies.retire_board(table.db, old.message)
+    table.campaign = replace(table.campaign, board=board)
+    campaigns.save_campaign(table.db, table.campaign)
+    # Mark the copy as out of date, since someone may have acted while it was being posted.
+    copies.record(table.db, table.id, Copy(board.message, board.channel, copies.BOARD, shows, True, behind=1))
+    table.log.file_as(Kind.SETUP)
+    table.report.cards.behind = True
+    table.keep_private()
+    table.announce(
+        Deed("The board is up", "It follows every change. Run /gm board again to move it to the bottom of a channel.")
+    )
 
 
 def create(table: Table, name: str) -> None:

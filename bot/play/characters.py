@@ -23,15 +23,13 @@ from bot.engine.sheet import Character, Extra
 from bot.engine.terms import Approach, Fate
 from bot.play import bestiary, chases, harm_offers, house_rules, recap, turns
 from bot.play.errors import StaleError
-from bot.play.lookup import casts, groups, roster
+from bot.play.lookup import casts, roster
 from bot.play.lookup.roster import Named
-from bot.play.state import lines
-from bot.play.state.kinds import CHARACTER
 from bot.play.state.listing import group_name
 from bot.play.state.records import CLEARED_AWAY
 from bot.play.state.report import Who
-from bot.play.state.subjects import KINDS
-from bot.play.state.table import Table, new_id
+from bot.play.state.subjects import CHARACTER, KINDS
+from bot.play.state.table import Table, mark_erasure, new_id
 from bot.store import campaigns, history, subjects
 from bot.store.history import Kind
 from bot.text import deeds, wording
@@ -182,7 +180,7 @@ def delete(table: Table, named: Named) -> None:
     """Permanently delete a character and their history."""
     character = roster.controlled(table, named, retired=True)
     del table.characters[character.id]
-    lines.mark_erasure(table, character)
+    mark_erasure(table, character)
     history.erase(table.db, table.id, CHARACTER.name, character.id)
     for kind, id_ in subjects.owned(table.db, table.id, character.id):
         del table.subjects(KINDS[kind])[id_]
@@ -239,7 +237,7 @@ def assign(table: Table, named: Named, player: int) -> None:
         )
         table.apply(Outcome(assigned), deeds.IS_ASSIGNED)
 
-    groups.each(table, roster.for_gm(table, named), hand_over)
+    roster.for_each(table, roster.for_gm(table, named), hand_over)
     table.log.is_about(Who(player))
 
 

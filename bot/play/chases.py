@@ -13,13 +13,12 @@ from bot.engine.names import listed, valid_name, valid_note
 from bot.engine.sheet import Attempt, Character
 from bot.engine.terms import Action, Ask
 from bot.play.errors import StaleError
-from bot.play.lookup import casts, groups, roster
+from bot.play.lookup import casts, roster
 from bot.play.lookup.roster import Named
-from bot.play.state import lines
-from bot.play.state.kinds import CHASE
 from bot.play.state.records import CHASE_TICKS, NEXT_ROUND, OPEN, CardKind, Key
 from bot.play.state.report import Part
-from bot.play.state.table import Table, new_id
+from bot.play.state.subjects import CHASE
+from bot.play.state.table import Table, add_card_line, new_id
 from bot.text.deeds import Deed
 
 
@@ -49,7 +48,7 @@ def start(
         if not running:
             joining.append(character.id)
 
-    groups.each(table, characters, enter)
+    roster.for_each(table, characters, enter)
     if not (joining or table.characters.changes()):
         table.log.skip()
     chase = old or Chase(
@@ -84,7 +83,7 @@ def of(table: Table, runner: int) -> Chase | None:
     return next((chase for chase in under_way(table) if runner in chase.runners), None)
 
 
-def opened(table: Table, chase_id: int) -> Chase:
+def require_open(table: Table, chase_id: int) -> Chase:
     """Return the Chase with this id. Raise StaleError if it has ended or is gone."""
     chase = table.subjects(CHASE).get(chase_id)
     if chase is None or chase.ended:
@@ -95,11 +94,11 @@ def opened(table: Table, chase_id: int) -> Chase:
 def able(table: Table, chase: Chase) -> list[int]:
     """Return the ids of the runners who must roll before a round ends."""
     known = filter(None, map(table.index.get, chase.runners))
-    present = roster.sheets(table, (each for each in known if casts.is_active(each) and not each.hidden))
+    present = roster.sheets(table, (each for each in known if casts.takes_part(each) and not each.hidden))
     return [each.id for each in present if chases.can_run(each)]
 
 
-def pursued(table: Table, character: Character, attempt: Attempt, action: Action) -> Attempt:
+def checked_attempt(table: Table, character: Character, attempt: Attempt, action: Action) -> Attempt:
     """Add the Chase's threat to a runner's Chase roll. Raise if the roll is not allowed now, or is private."""
     chase = of(table, character.id) if action is Action.CHASE else None
     if chase is None:
@@ -118,12 +117,14 @@ def pursued(table: Table, character: Character, attempt: Attempt, action: Action
     return replace(attempt, pursuit=chase.threat)
 
 
-def count(table: Table, part: Part) -> None:
+def count_roll(table: Table, part: Part) -> None:
     """Advance the Chase if `part` holds a runner's Chase roll. Call this after every roll."""
     rolled, runner = ev.roll_in(part.events), part.character.id
     if rolled and rolled.attempt.action is Action.CHASE and (chase := of(table, runner)):
         moved = chases.roll(chase, runner, rolled.result, able(table, chase), table.rules)
-        lines.add(table, Key(CardKind.CHASE, chase.id), part.character)  # Before ChaseMoved: the card shows the tracks.
+        add_card_line(
+            table, Key(CardKind.CHASE, chase.id), part.character
+        )  # Before ChaseMoved: the card shows the tracks.
         if moved.is_tied:  # Post the card again, since an edit would not notify the GM, who must decide.
             table.report.cards.opens[Key(CardKind.CHASE, chase.id)] = PUBLIC
         elif not moved.ended:
@@ -134,7 +135,7 @@ def count(table: Table, part: Part) -> None:
 def steer(table: Table, chase_id: int, choice: str) -> None:
     """Apply a GM's choice: add or remove a tick, start the next round, or end the Chase."""
     table.require_gm("do that to a Chase")
-    chase, key = opened(table, chase_id), Key(CardKind.CHASE, chase_id)
+    chase, key = require_open(table, chase_id), Key(CardKind.CHASE, chase_id)
     if choice in CHASE_TICKS:
         moved = chases.tick(chase, *CHASE_TICKS[choice])
         table.announce(

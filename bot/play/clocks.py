@@ -12,8 +12,8 @@ from bot.engine.sheet import Character, Clock
 from bot.play.errors import StaleError
 from bot.play.lookup import roster
 from bot.play.lookup.roster import Named
-from bot.play.state.kinds import CLOCK
 from bot.play.state.records import CAMPAIGN
+from bot.play.state.subjects import CLOCK
 from bot.play.state.table import Table, new_id
 from bot.play.state.viewer import Viewer
 from bot.text import deeds

@@ -1,21 +1,23 @@
-"""Adding, changing and removing characters' conditions."""
+"""Adding, changing and removing conditions, and breaking free of Restrained."""
 
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import replace
 
-from bot.engine import conditions, names, secrecy
+from bot.engine import conditions, limits, names, restrained, secrecy
 from bot.engine.conditions import Terms
 from bot.engine.errors import InputError, NotFoundError, RuleError
 from bot.engine.events import Disclosed, Outcome, only
-from bot.engine.names import fold
+from bot.engine.names import fold, valid_note
+from bot.engine.restrained import Struggle
 from bot.engine.rules import EVERY_ROLL, approaches_in
-from bot.engine.sheet import Character, Condition
+from bot.engine.sheet import Attempt, Character, Condition
 from bot.engine.terms import Approach, Secret, Side
+from bot.play import rolling
 from bot.play.errors import StaleError
-from bot.play.lookup import groups, held, roster
+from bot.play.lookup import held, roster
 from bot.play.lookup.roster import Named
-from bot.play.state.records import key_of
+from bot.play.state.records import name_checksum
 from bot.play.state.table import Table
 from bot.text import deeds
 from bot.text.deeds import Deed
@@ -39,7 +41,7 @@ def take(table: Table, named: Named, name: str, note: str | None) -> None:
         apply = table.apply if table.owns(character) else table.impose
         apply(conditions.give(character, name, terms, table.rules), deeds.GAINS, name)
 
-    groups.each(table, characters, give)
+    roster.for_each(table, characters, give)
 
 
 def add(table: Table, named: Named, name: str, terms: Terms) -> None:
@@ -54,7 +56,7 @@ def add(table: Table, named: Named, name: str, terms: Terms) -> None:
             outcome = outcome.then(conditions.give, each, _tidied(terms), table.rules)
         table.impose(outcome, deeds.GAINS, names.listed(given))
 
-    groups.each(table, characters, give)
+    roster.for_each(table, characters, give)
 
 
 def remove(table: Table, named: Named, name: str) -> None:
@@ -78,7 +80,7 @@ def remove(table: Table, named: Named, name: str) -> None:
             deed = deeds.LOSES if len(alike) == 1 else deeds.LOSES_SEVERAL
             table.apply(outcome, deed, names.listed(old.name for old in alike), to=audience)
 
-    groups.each(table, characters, clear)
+    roster.for_each(table, characters, clear)
 
 
 def edit(table: Table, named: Named, name: str, terms: Terms) -> None:
@@ -133,7 +135,7 @@ def combine(table: Table, named: Named, minors: str, name: str, note: str | None
         outcome = conditions.combine(character, olds, name, _tidied(Terms(note=note)), table.rules)
         table.impose(outcome, Deed("{name}'s conditions combine", may_be_secret=True))
 
-    groups.each(table, characters, merge)
+    roster.for_each(table, characters, merge)
 
 
 def escalate(table: Table, named: Named, minor: int) -> None:
@@ -152,7 +154,7 @@ def change_held(table: Table, named: Named, condition: int, key: int, change: st
     """Remove, worsen, ease or reveal a condition picked by a control. Raise if its name no longer matches `key`."""
     [character] = roster.for_gm(table, named)
     old = character.condition(condition)
-    if old is None or key_of(old.name) != key:
+    if old is None or name_checksum(old.name) != key:
         raise StaleError(f"{character.name} no longer has that condition, so nothing changed.")
     if change == WORSEN:
         table.impose(conditions.upgrade(character, old, None, table.rules), deeds.CONDITION_WORSENS, old.name)
@@ -182,7 +184,7 @@ def penalty(text: str | None) -> tuple[Approach, ...] | None:
 
 
 def _with_key(among: Iterable[Condition], key: int) -> Condition | None:
-    return next((each for each in among if key_of(each.handle) == key), None)
+    return next((each for each in among if name_checksum(each.handle) == key), None)
 
 
 def _found(characters: list[Character], finders: Iterable[Callable[[Character], Condition]]) -> list[Condition]:
@@ -215,7 +217,7 @@ def _new_name(table: Table, typed: str) -> str:
 
 
 def _require_condition(table: Table, name: str) -> None:
-    if advice := held.elsewhere(name, table.rules):
+    if advice := held.advice_for_non_condition(name, table.rules):
         raise InputError(advice)
 
 
@@ -241,4 +243,65 @@ def _change(table: Table, named: Named, name: str, deed: Deed, rule: Callable[[C
         outcome = rule(character, old)
         table.impose(outcome, deeds.GAINS if only(Disclosed, outcome.events) else deed, old.name)
 
-    groups.each(table, characters, change)
+    roster.for_each(table, characters, change)
+
+
+def restrain(table: Table, named: Named, level: int | None = None, note: str | None = None) -> None:
+    """Set characters' Restrained level, or raise it by one if `level` is None. Level 0 frees them."""
+    characters, note = roster.for_gm(table, named), note and valid_note(note)
+
+    def hold(character: Character) -> None:
+        if level is None:
+            outcome = restrained.tighten(character, note, table.rules)
+        else:
+            outcome = restrained.set_level(character, level, note, table.rules)
+        _apply_hold(table, outcome)
+
+    roster.for_each(table, characters, hold)
+
+
+def loosen(table: Table, named: Named) -> None:
+    """Lower characters' Restrained level by one."""
+    roster.for_each(
+        table, roster.for_gm(table, named), lambda each: _apply_hold(table, restrained.loosen(each, table.rules))
+    )
+
+
+def struggler(table: Table, named: Named, struggle: Struggle) -> Character:
+    """Return the named character. Raise if they may not try to break free in this way."""
+    character = roster.controlled(table, named)
+    restrained.check_struggle(character, struggle, table.rules)
+    return character
+
+
+def break_free(
+    table: Table,
+    named: Named,
+    impact: int | None,
+    approach: Approach | None,
+    attempt: Attempt,
+    struggle: Struggle,
+) -> None:
+    """Try to break free, with either an Impact that the player rolled or an approach for the bot to roll."""
+    character = struggler(table, named, struggle)
+    rolling.check(attempt)
+    if approach:
+        table.require_track("A roll with an approach", "Give the Impact that you rolled.")
+    if approach and impact is None:
+        outcome = restrained.roll_to_break_free(character, approach, attempt, struggle, table.rules, table.die)
+        rolling.record(table, outcome, deeds.ROLLS_TO_BREAK_FREE)
+    elif impact is None or approach:
+        either = ", or an approach for the bot to roll: one of the two" if table.rules.has_track else ""
+        raise InputError(f"Give the Impact that you rolled{either}.")
+    elif attempt != Attempt():
+        raise InputError("With an Impact of your own, leave out the options that are for the bot's roll.")
+    else:
+        limits.within("Impact", impact, 0, limits.IMPACT)
+        table.apply(restrained.break_free(character, impact, struggle, table.rules), deeds.STRUGGLES)
+
+
+def _apply_hold(table: Table, outcome: Outcome) -> None:
+    if level := restrained.level_of(outcome.character):
+        table.impose(outcome, deeds.IS_HELD, table.rules.holds[level - 1].name)
+    else:
+        table.apply(outcome, deeds.IS_FREE)

@@ -9,10 +9,10 @@ import msgspec
 
 from bot.engine.dice import Die
 from bot.engine.rules import HouseRules, Rules
-from bot.play import recap
+from bot.play import house_rules, recap
 from bot.play.caller import Caller
 from bot.play.errors import AlreadyAppliedError, StaleError
-from bot.play.finish import attendance, campaign_repairs, card_lines, moments, remarks, saving, trackless, witnesses
+from bot.play.finish import attendance, cards, remarks, saving
 from bot.play.lookup import reach
 from bot.play.state.report import Report
 from bot.play.state.table import Table
@@ -49,15 +49,17 @@ class Game:
                 raise AlreadyAppliedError
             index = dict(table.index)
             use_case(table)
-            trackless.settle(table)  # First, as it closes things, which every later step must see.
+            house_rules.close_what_needs_the_track(
+                table
+            )  # First, as it closes things, which every later step must see.
             reach.check(table)  # Judges what the caller did, before the steps below change more on their behalf.
             attendance.welcome_back(table)  # May add characters to the scene, so it comes before the next step.
-            witnesses.note(table)
+            attendance.record_witnesses(table)
             recap.note_changes(table)  # The last step that changes a sheet.
-            moments.note(table)
+            recap.record_moments(table)
             remarks.add(table, index)  # Compares the final sheets, and reports what no event has.
-            card_lines.write(table)  # Copies the report's text, so that must be complete.
-            campaign_repairs.repair(table)
+            cards.write_lines(table)  # Copies the report's text, so that must be complete.
+            remarks.repair_campaigns(table)
             saving.save(table)
             return table.report
 

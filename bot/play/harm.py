@@ -8,7 +8,7 @@ from bot.engine.events import Outcome, StressWaiting
 from bot.engine.names import valid_note
 from bot.engine.sheet import Blow, Character
 from bot.engine.terms import Approach, Box, Harm
-from bot.play.lookup import groups, roster
+from bot.play.lookup import roster
 from bot.play.lookup.roster import Named
 from bot.play.state.table import Table
 from bot.text import deeds, wording
@@ -50,7 +50,7 @@ def give(
             table.report.note = blow.note
             table.ask(outcome, Deed("{name} faces {about}"), wording.amount(blow))
 
-    groups.each(table, characters, strike)
+    roster.for_each(table, characters, strike)
 
 
 def _as_played(table: Table, blow: Blow, characters: list[Character]) -> Blow:
@@ -93,7 +93,7 @@ def heal(table: Table, named: Named, box: Box | None, marks: int | None) -> None
             )
         table.apply(outcome, deeds.HEALS)
 
-    groups.each(table, characters, clear)
+    roster.for_each(table, characters, clear)
 
 
 def mark(table: Table, named: Named, box: Box, marks: int | None) -> None:
@@ -115,12 +115,12 @@ def mark(table: Table, named: Named, box: Box, marks: int | None) -> None:
             Deed("{name} has their track set", may_be_secret=True),
         )
 
-    groups.each(table, characters, set_marks)
+    roster.for_each(table, characters, set_marks)
 
 
 def ask_panic(table: Table, named: Named) -> None:
     """Ask characters to choose Fight, Flight or Freeze, without marking a box."""
     table.require_track("Panic")
-    groups.each(
+    roster.for_each(
         table, roster.for_gm(table, named), lambda character: table.ask(panic.ask(character), Deed("{name} panics"))
     )

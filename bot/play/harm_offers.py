@@ -14,8 +14,6 @@ from bot.engine.terms import Ask, Harm
 from bot.play import harm
 from bot.play.errors import StaleError
 from bot.play.lookup import casts, reach, roster
-from bot.play.state import lines
-from bot.play.state.kinds import HARM_OFFER
 from bot.play.state.listing import Listing, Someone
 from bot.play.state.records import (
     APPLIED,
@@ -30,7 +28,8 @@ from bot.play.state.records import (
     Key,
 )
 from bot.play.state.report import OfferChanged, Part
-from bot.play.state.table import Table, new_id
+from bot.play.state.subjects import HARM_OFFER
+from bot.play.state.table import Table, add_card_line, has_erasure, new_id
 from bot.store import subjects
 from bot.text import deeds, wording
 from bot.text.deeds import Deed
@@ -77,14 +76,14 @@ def waiting(table: Table) -> list[HarmOffer]:
     return sorted((offer for offer in offers if offer.roller in table.index), key=lambda offer: offer.cause)
 
 
-def opened(table: Table, offer_id: int) -> HarmOffer:
+def require_open(table: Table, offer_id: int) -> HarmOffer:
     """Return an open offer, for a GM only. If it is closed, raise StaleError saying why."""
     table.require_gm("give that harm")
     offer = table.subjects(HARM_OFFER).get(offer_id)
     if offer and offer.ended:
         how = _HOW_IT_LAPSED.get(offer.ended, f"was already {offer.ended}")
         raise StaleError(f"That harm {how}, so nothing changed.")
-    if offer is None and lines.has_erasure(table, Key(CardKind.OFFER, offer_id)):
+    if offer is None and has_erasure(table, Key(CardKind.OFFER, offer_id)):
         raise StaleError("The character who rolled has been deleted, so nothing changed.")
     if offer is None or offer.roller not in table.index:
         raise StaleError
@@ -93,7 +92,7 @@ def opened(table: Table, offer_id: int) -> HarmOffer:
 
 def foes(table: Table, offer_id: int) -> list[Listing]:
     """List the possible targets of the harm that an offer deals, opponents first."""
-    roller = table.index[opened(table, offer_id).roller]
+    roller = table.index[require_open(table, offer_id).roller]
     return targets(table, roller)
 
 
@@ -101,7 +100,7 @@ def targets(table: Table, of: Someone) -> list[Listing]:
     """List the other active characters in a character's scene, opponents first."""
     open_ = casts.scenes(table)
     here = (each for each in table.viewer.in_play() if open_.get(each.scene) == open_.get(of.scene))
-    others = (each for each in here if each.id != of.id and casts.is_active(each))
+    others = (each for each in here if each.id != of.id and casts.takes_part(each))
     return sorted(others, key=lambda other: (other.player is None) == (of.player is None))
 
 
@@ -132,13 +131,13 @@ def kept_target(table: Table, offer_id: int) -> int | None:
 
 def needs_target(table: Table, offer_id: int) -> bool:
     """Return True if the GM must still pick who takes the harm dealt."""
-    offer = opened(table, offer_id)
+    offer = require_open(table, offer_id)
     return bool(offer.deals) and offer.target != NO_ONE and standing_target(table, offer_id) is None
 
 
 def apply(table: Table, offer_id: int, target: int | None = None) -> None:
     """Apply an offer's harm to both the roller and the target, in one action."""
-    offer = opened(table, offer_id)
+    offer = require_open(table, offer_id)
     if target is None and needs_target(table, offer_id):
         raise InputError("Its target is no longer in the fight. Press Apply again, and pick another.")
     target, key = offer.target if target is None else target, Key(CardKind.OFFER, offer_id)
@@ -151,7 +150,7 @@ def apply(table: Table, offer_id: int, target: int | None = None) -> None:
             rule = track.take_blow if freeze and freeze.cause > offer.cause else resisting.give
             harm.land(table, rule(character, blow, table.rules), blow, gathered=on_both)
             if table.public.sees(offer):
-                lines.add(table, key, table.characters[who])
+                add_card_line(table, key, table.characters[who])
     if target and offer.deals:
         _offer_what_is_left(table, offer, table.report.parts[target], offer.deals)
     if not table.report.parts:
@@ -161,7 +160,7 @@ def apply(table: Table, offer_id: int, target: int | None = None) -> None:
 
 def change(table: Table, offer_id: int, takes: Blow | None, deals: Blow | None, target: int | None) -> None:
     """Edit an open offer's harm and target, without applying it."""
-    offer = opened(table, offer_id)
+    offer = require_open(table, offer_id)
     for blow in filter(None, (takes, deals)):
         limits.within("Harm", blow.points, 1, limits.HARM)
     if target:
@@ -178,7 +177,7 @@ def change(table: Table, offer_id: int, takes: Blow | None, deals: Blow | None, 
 
 
 def dismiss(table: Table, offer_id: int) -> None:
-    offer = opened(table, offer_id)
+    offer = require_open(table, offer_id)
     _close(table, offer, DISMISSED)
     table.apply(
         Outcome(table.characters[offer.roller], (_dropped(offer),)), deeds.HARMS_NO_ONE, to=_told_to(table, offer)

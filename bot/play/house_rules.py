@@ -4,18 +4,24 @@ from dataclasses import replace
 
 import msgspec
 
-from bot.engine import limits
+from bot.engine import downtime, limits
+from bot.engine import events as ev
+from bot.engine.chases import End
 from bot.engine.errors import InputError, RuleError
 from bot.engine.events import RulesChanged
 from bot.engine.names import fold, listed, pick, unlabel
-from bot.engine.rules import HouseRules, Rules
-from bot.engine.sheet import Character
+from bot.engine.rules import TRACK_IS_OFF, HouseRules, Rules
+from bot.engine.sheet import Character, Question
+from bot.engine.terms import Ask
+from bot.play import chases, harm_offers
 from bot.play.errors import StaleError
+from bot.play.state.records import DISMISSED
 from bot.play.state.report import RulesProposed
+from bot.play.state.subjects import CHASE, HARM_OFFER
 from bot.play.state.table import Table
 from bot.store import campaigns
 from bot.store.formats import rules_file
-from bot.store.history import Kind
+from bot.store.history import UNDOABLE, Kind
 from bot.text import deeds
 from bot.text.deeds import Deed
 
@@ -107,3 +113,33 @@ def _change(table: Table, house: HouseRules) -> RulesChanged:
     new = table.standard.under(house)
     check_fit(table, new)
     return RulesChanged(table.rules, new)
+
+
+def close_what_needs_the_track(table: Table) -> None:
+    """Close questions, Chases, harm offers and Downtime. Keep marks and ratings, in case the track is turned on."""
+    if table.rules_now.has_track or (table.log.kind is Kind.SETUP and not table.house_changed):
+        return
+    changes = table.characters.changes()
+    changed = [*table.characters.values()] if table.house_changed else [new for _, _, new in changes if new]
+    is_stirred = table.house_changed or table.subjects(CHASE).changes() or table.subjects(HARM_OFFER).changes()
+    running, offered = (chases.under_way(table), harm_offers.waiting(table)) if is_stirred else ([], [])
+    is_marked = any(old and new and (old.marks, old.ratings) != (new.marks, new.ratings) for _, old, new in changes)
+    is_open = running or offered or any(map(_has_open, changed))
+    may_lapse = table.log.kind in UNDOABLE  # An undo or a Redo must leave things exactly as they were.
+    if (is_marked and not table.house_changed) or (is_open and not may_lapse):
+        raise RuleError(f"Nothing changed, as that needs the Harm track. {TRACK_IS_OFF}")
+    for character in filter(_has_open, changed):
+        table.apply(downtime.close(replace(character, questions=_kept(character))))
+    for chase in running:
+        table.subjects(CHASE)[chase.id] = stopped = replace(chase, ended=End.STOPPED)
+        table.confide(chase.audience, None, events=[ev.ChaseEnded(stopped)])
+    if offered:
+        harm_offers.lapse(table, table.index, DISMISSED)
+
+
+def _kept(character: Character) -> tuple[Question, ...]:
+    return tuple(each for each in character.questions if each.ask is Ask.REMINDER)
+
+
+def _has_open(character: Character) -> bool:
+    return bool(character.actions or character.rested) or _kept(character) != character.questions

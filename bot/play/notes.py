@@ -9,7 +9,7 @@ from bot.engine.events import Outcome
 from bot.engine.sheet import Character
 from bot.play.lookup import roster
 from bot.play.lookup.roster import Named
-from bot.play.state.kinds import CAMPAIGN_NOTES, ONLY, CampaignNotes
+from bot.play.state.subjects import CAMPAIGN_NOTES, ONLY, CampaignNotes
 from bot.play.state.table import Table
 from bot.text.deeds import Deed
 

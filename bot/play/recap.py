@@ -6,12 +6,13 @@ from bot.engine import events as ev
 from bot.engine import secrecy, veils
 from bot.engine.chases import Chase
 from bot.engine.conditions import comes_with_a_box
+from bot.engine.plain_dice import Total
 from bot.engine.rules import Rules
 from bot.engine.scenes import end_scene
 from bot.engine.sheet import Character, Since
 from bot.play.lookup import casts
-from bot.play.state.kinds import CARD_LINE, CHASE, RECAP_OF_SCENE
-from bot.play.state.records import ENDED, CardLine, Recap, Scene
+from bot.play.state.records import ENDED, NO_ONE, CardLine, Recap, Scene
+from bot.play.state.subjects import CARD_LINE, CHASE, RECAP_OF_SCENE
 from bot.play.state.table import Table, new_id
 from bot.store.history import UNDOABLE
 from bot.text import changes
@@ -173,3 +174,33 @@ def lines_under(table: Table, scene: int) -> dict[int, CardLine]:
 
 def _tag(scene: int) -> str:
     return f"recap/{scene}/0"
+
+
+def record_moments(table: Table) -> None:
+    """Record this action's noted rolls and filled clocks, if the channel was shown them."""
+    report = table.report
+    if table.log.kind not in UNDOABLE or report.is_private or table.in_private_thread:
+        return
+    parts = table.public.only(report.parts.values())
+    for whose, events in [(NO_ONE, report.whole.events), *((part.character.id, part.events) for part in parts)]:
+        for event in ev.only(ev.ClockTicked, events):
+            if event.clock.ticks == event.clock.size and table.public.inside(table.scene_id).sees(event):
+                keep(table, whose, Told(event.clock.name, []), FILLED)
+    for part in parts:
+        asked = part.before.questions if part.before else ()
+        called_for = next((each.note for each in asked if each.id in table.answered and each.note), "")
+        is_resisting = ev.only(ev.Resisted, part.events)  # A Resist's note describes the harm, not an attempt.
+        if not is_resisting and (result := _result(part.events)) and (tried := report.note or called_for):
+            keep(table, part.character.id, Told(part.character.name, [Line(result)]), TRIED, tried)
+
+
+def _result(events: list[ev.Event]) -> str | None:
+    for event in events:
+        match event:
+            case ev.Rolled() | ev.BotchedByFreeze() | ev.RolledUnseen():
+                return event.result.label
+            case ev.PoolRolled(throw):
+                return throw.result.label
+            case ev.SumRolled(Total(total=total)) | ev.TotalUnseen(total):
+                return str(total)
+    return None

@@ -10,7 +10,7 @@ from bot.engine.events import Outcome
 from bot.engine.names import counted, listed, new_character_name
 from bot.engine.sheet import Character
 from bot.play import chases, harm_offers, scenes, turns
-from bot.play.lookup import casts, groups, roster
+from bot.play.lookup import casts, roster
 from bot.play.lookup.roster import Named
 from bot.play.state.records import WITHDRAWN
 from bot.play.state.table import Table
@@ -26,10 +26,10 @@ def reveal(table: Table, named: Named, name: str | None, *, veiled: bool | None 
     try:
         characters = roster.for_gm(table, named)
     except NotFoundError:  # A group may have been made before this scene started, and so be in none.
-        characters = roster.sheets(table, roster.listed(table, named, channel=0))
+        characters = roster.sheets(table, roster.resolve(table, named, channel=0))
     if name is not None and len(characters) > 1:
         raise InputError("A new name is for one NPC at a time.")
-    groups.each(table, characters, lambda each: _show(table, each, name, veiled))
+    roster.for_each(table, characters, lambda each: _show(table, each, name, veiled))
 
 
 def as_revealed(table: Table, npc: Character, veiled: bool | None = None) -> Character:
@@ -71,7 +71,7 @@ def hide(table: Table, named: Named) -> None:
         table.apply(Outcome(hidden), Deed("{name} is hidden again", "What the table was told stays told."))
         turns.vacate(table, npc)
 
-    groups.each(table, roster.for_gm(table, named), withdraw)
+    roster.for_each(table, roster.for_gm(table, named), withdraw)
 
 
 def _show(table: Table, npc: Character, name: str | None, veiled: bool | None) -> None:

@@ -1,24 +1,25 @@
-"""Scenes: starting and ending them, who is in them, and the rests between."""
+"""Scenes: starting and ending them, who is in them, their privacy, and the rests between."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from bot.engine import downtime, limits, scenes
-from bot.engine.audience import PUBLIC
+from bot.engine.audience import PUBLIC, Audience
 from bot.engine.errors import LimitError, RuleError
 from bot.engine.events import ActionsLeft, Outcome
-from bot.engine.names import listed, valid_name, valid_note
+from bot.engine.names import fold, listed, valid_name, valid_note
 from bot.engine.sheet import Character
 from bot.engine.terms import Box
-from bot.play import chases, harm_offers, private_scenes, recap
+from bot.play import chases, harm_offers, recap
 from bot.play.errors import StaleError
-from bot.play.lookup import casts, groups, reach, roster
+from bot.play.lookup import casts, reach, roster
 from bot.play.lookup.roster import Named
-from bot.play.state.kinds import SCENE
 from bot.play.state.listing import Listing
-from bot.play.state.records import CardKind, Key, Scene
+from bot.play.state.records import CardKind, Key, Scene, Witness
 from bot.play.state.report import SceneEnded
+from bot.play.state.subjects import SCENE, WITNESS
 from bot.play.state.table import Table, new_id
+from bot.store import history
 from bot.text import deeds
 from bot.text.deeds import Deed
 from bot.text.wording import DOWNTIME_CHOICES
@@ -31,7 +32,7 @@ def start_scene(table: Table, name: str, named: Named, *, private: bool | None =
     """
     table.require_gm()
     name, old = valid_name(name), table.scene
-    chosen = None if named is None else roster.listed(table, named)
+    chosen = None if named is None else roster.resolve(table, named)
     if chosen:
         reach.allow(table)
     if old:
@@ -39,7 +40,7 @@ def start_scene(table: Table, name: str, named: Named, *, private: bool | None =
         table.report.remarks = {text: to for text, to in table.report.remarks.items() if not to.is_public}
     elif len(casts.scenes(table)) >= limits.SCENES:
         raise LimitError(f"A campaign can have {limits.SCENES} open scenes. End one with /gm scene end.")
-    private = named is not None and private_scenes.is_secluded(table) if private is None else private
+    private = named is not None and is_secluded(table) if private is None else private
     if chosen is None and private:
         chosen = []
     elif chosen is None:
@@ -72,7 +73,7 @@ def join(table: Table, named: Named, scene_id: int | None = None) -> None:
             raise RuleError(f"{character.name} is already in {scene.name}.")
         _move(table, character, scene.id, deeds.JOINS_SCENE, scene.name)
 
-    groups.each(table, roster.sheets(table, roster.listed(table, named, channel=0)), bring)
+    roster.for_each(table, roster.sheets(table, roster.resolve(table, named, channel=0)), bring)
 
 
 def draw_in(table: Table, npc: Character) -> None:
@@ -93,7 +94,7 @@ def leave(table: Table, named: Named) -> None:
             Outcome(table.characters[character.id]), Deed("{name} leaves {about}"), scene.name, to=scene.audience
         )
 
-    groups.each(table, roster.for_gm(table, named), take_out)
+    roster.for_each(table, roster.for_gm(table, named), take_out)
 
 
 def set_away(table: Table, named: Named, *, away: bool | None = None) -> None:
@@ -105,7 +106,7 @@ def set_away(table: Table, named: Named, *, away: bool | None = None) -> None:
             raise RuleError(f"{character.name} is {'already' if wanted else 'not'} away.")
         table.apply(Outcome(replace(character, away=wanted)), deeds.GOES_AWAY if wanted else deeds.IS_BACK)
 
-    groups.each(table, roster.all_controlled(table, named), change)
+    roster.for_each(table, roster.all_controlled(table, named), change)
 
 
 def end_scene(table: Table, named: str | None, note: str = "") -> None:
@@ -137,7 +138,7 @@ def open_downtime(table: Table, named: str | None, actions: int | None) -> None:
     table.require_gm()
     table.require_track("Downtime")
     given = table.rules.number("downtime_actions") if actions is None else actions
-    listings = table.viewer.in_play() if named is None else roster.listed(table, named)
+    listings = table.viewer.in_play() if named is None else roster.resolve(table, named)
     if limits.within("Actions", given, 0, limits.ACTIONS) == 0:
         _close_downtime(table, listings, for_all=named is None)
         return
@@ -195,7 +196,7 @@ def _take_time(table: Table, named: Named, rule: Callable[[Character], Outcome],
             raise RuleError(f"{character.name} cannot Rest or Recover while {busy} is open in their scene.")
         table.apply(outcome, deed)
 
-    groups.each(table, roster.all_controlled(table, named), take)
+    roster.for_each(table, roster.all_controlled(table, named), take)
 
 
 def _under_way_around(table: Table, character: Character) -> str | None:
@@ -217,7 +218,7 @@ def _say_who_has_actions(table: Table, cast: list[Listing]) -> None:
 def _cast_or(table: Table, named: str | None) -> list[Listing]:
     table.require_gm()
     if named is not None:
-        return roster.listed(table, named)
+        return roster.resolve(table, named)
     here = casts.cast(table, table.viewer.in_play())
     casts.say_left_out(table, table.viewer.in_play(), here)
     return here
@@ -265,3 +266,52 @@ def _move(table: Table, character: Character, scene: int, deed: Deed | None, abo
     if not (stays and character.turn_in == table.caller.channel):
         outcome = outcome.then(scenes.end_turn, table.rules)
     table.apply(outcome, deed, about)
+
+
+def is_secluded(table: Table) -> bool:
+    """Return True in a private thread or a channel that @everyone cannot view, unless the board is there."""
+    caller, board = table.caller, table.campaign.board
+    if board and board.channel in (caller.channel, 0 if caller.in_private_thread else caller.parent):
+        return False
+    return caller.in_private_thread or caller.is_restricted()
+
+
+def newest_first(table: Table) -> list[Scene]:
+    """List every named scene for a GM, the open ones first."""
+    table.require_gm()
+    return sorted(table.subjects(SCENE).values(), key=lambda each: (each.is_open, each.started), reverse=True)
+
+
+def set_privacy(table: Table, scene_id: int, *, private: bool) -> None:
+    """Make a scene private or public, even one that has ended."""
+    table.require_gm("make a scene private or public")
+    reach.allow(table)
+    if (scene := table.subjects(SCENE).get(scene_id)) is None:
+        raise StaleError
+    if scene.private == private:
+        raise RuleError(f"{scene.name} is {'private' if private else 'public'} already.")
+    if not private:
+        _require_free_names(table, scene)
+    table.subjects(SCENE)[scene.id] = replace(scene, private=private)
+    table.log.belongs_to(scene.id)
+    table.keep_private()
+    table.announce(
+        Deed("{about} is now private", "Only the GMs and those who were in it can read of it.")
+        if private
+        else Deed("{about} is now public", "Everyone can read of it, and sees the NPCs and clocks made in it."),
+        scene.name,
+    )
+    table.report.cards.updates = Key(CardKind.SCENE, scene.id)
+    if private and not history.knows_scene(table.db, table.id, scene.id):
+        told_of = {line.character for line in recap.lines_under(table, scene.id).values()}
+        for each in table.index.values():
+            if each.player and (each.scene == scene.id or each.id in told_of):
+                table.subjects(WITNESS)[new_id()] = Witness(scene.id, each.player)
+        table.say("It is older than private scenes: its name and recap are hidden, but its old history stays readable.")
+
+
+def _require_free_names(table: Table, scene: Scene) -> None:
+    taken = {fold(each.name) for each in table.everyone.listings()}
+    for each in table.index.values():
+        if each.audience == Audience.inside(scene.id) and fold(each.name) in taken:
+            raise RuleError(f"The table knows another {each.name}. Rename one of them with /character edit first.")

@@ -21,10 +21,9 @@ from bot.engine.terms import Ask, Secret
 from bot.play import bestiary, campaigns, characters, clocks, house_rules, notes
 from bot.play.errors import StaleError
 from bot.play.lookup import casts, roster
-from bot.play.state.kinds import BESTIARY, CAMPAIGN_NOTES, CHARACTER, CLOCK, SCENE
 from bot.play.state.listing import group_name, ordered
 from bot.play.state.report import ImportAsked
-from bot.play.state.subjects import KINDS
+from bot.play.state.subjects import BESTIARY, CAMPAIGN_NOTES, CHARACTER, CLOCK, KINDS, SCENE
 from bot.play.state.table import DEFAULT_NAME, Table, new_id
 from bot.store import campaigns as store
 from bot.store.database import Connection
@@ -163,13 +162,13 @@ def _offer(table: Table, imported: campaign_file.Imported, packed: bytes) -> Non
     table.report.shows = ImportAsked(imported.name, len(imported.characters), table.name)
 
 
-def let_go(db: Connection, campaign: int, asked_in: int) -> None:
+def discard_upload(db: Connection, campaign: int, asked_in: int) -> None:
     """Delete the upload stored by the action `asked_in`, unless a newer upload has replaced it."""
     if store.upload(db, campaign, asked_in) is not None:
         store.drop_upload(db, campaign)
 
 
-def kept(table: Table, asked_in: int) -> bytes:
+def pending_upload(table: Table, asked_in: int) -> bytes:
     """Return the upload stored by the action `asked_in`. Raise StaleError if it is gone."""
     table.require_gm()
     if (data := store.upload(table.db, table.id, asked_in)) is None:
@@ -182,7 +181,7 @@ def prepare_kept(data: bytes, asked_in: int, *, as_new: bool) -> Callable[[Table
     imported = msgspec.json.decode(gzip.decompress(data), type=campaign_file.Imported)
 
     def finish(table: Table) -> None:
-        kept(table, asked_in)  # Raises if the upload has expired since it was read.
+        pending_upload(table, asked_in)  # Raises if the upload has expired since it was read.
         store.drop_upload(table.db, table.id)
         (import_as_new if as_new else import_campaign)(table, imported)
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from bot.store import copies, files, inventory, schema, upkeep
 from bot.store.database import Connection, first_value
-from bot.store.errors import DamagedError, DatabaseFileError
+from bot.store.files import DamagedError, DatabaseFileError
 
 DAILY_KEPT = 7
 _SLACK = timedelta(days=1)  # Play may run past midnight before the next day's backup is made.
@@ -19,7 +19,7 @@ _NOT_COPIED = "Any copy of it is damaged too, so none was kept."
 def make(path: Path, target: Path | None) -> Path:
     """Back up a database to a new file or into a folder, and return the backup's path. Safe while the bot runs."""
     inventory.require_not_lost(path)
-    with inventory.advised(path, outcome=_NOT_COPIED), files.explained(path):
+    with inventory.advised(path, outcome=_NOT_COPIED), files.translate_errors(path):
         if files.is_blank(path):
             raise DatabaseFileError(f"There is no database at {path} yet, so there is nothing to back up.")
         files.check(path, schema.VERSION, thorough=False)
@@ -35,18 +35,18 @@ def make(path: Path, target: Path | None) -> Path:
 def make_daily(path: Path, today: date) -> Path | None:
     """Make today's backup and return its path, or None if a good one exists. Prune to the last seven good ones."""
     target = files.backup_folder(path) / f"{path.stem}-daily-{today}.db"
-    with inventory.advised(path, today, _NOT_COPIED), files.explained(target.parent):
+    with inventory.advised(path, today, _NOT_COPIED), files.translate_errors(target.parent):
         if files.is_blank(path):
             raise DamagedError(f"{path} was deleted or emptied while the bot ran.")
         if needed := not inventory.is_good(target):
             files.copy(path, target)
-        _prune([file for file, day in inventory.listed(path, "daily") if day <= today])
+        _prune([file for file, day in inventory.list_backups(path, "daily") if day <= today])
     return target if needed else None
 
 
 def tidy(path: Path) -> None:
     """Delete temporary files left by a killed backup or restore. Call this only while holding the database's lock."""
-    with files.explained(path):
+    with files.translate_errors(path):
         files.clear_partials(files.backup_folder(path), files.any_backup(path))
         files.clear_partials(path.parent, glob.escape(_incoming(path).name))
         _incoming(path).unlink(missing_ok=True)
@@ -54,7 +54,7 @@ def tidy(path: Path) -> None:
 
 def restore(path: Path, source: Path) -> Path | None:
     """Check a backup and replace the database with it. Return where the old database was moved, or None if absent."""
-    with files.owned(path), files.explained(path):
+    with files.owned(path), files.translate_errors(path):
         try:
             files.check(source, schema.VERSION, thorough=True)
         except DatabaseFileError as error:

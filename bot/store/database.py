@@ -14,7 +14,7 @@ from weakref import WeakValueDictionary
 import aiosqlite
 
 from bot.store import files, inventory, schema
-from bot.store.errors import UnavailableError, cause_of
+from bot.store.files import UnavailableError, cause_of
 
 T = TypeVar("T")
 Connection = sqlite3.Connection
@@ -154,7 +154,7 @@ async def open_database(path: Path) -> AsyncIterator[Database]:
         stack.enter_context(files.owned(path))
         await asyncio.to_thread(_prepare, path)
         writer, reader = _Worker(files.address(path), WRITES_AHEAD), _Worker(files.address(path, read_only=True))
-        with files.explained(path):
+        with files.translate_errors(path):
             await stack.enter_async_context(writer)
             for setting in _WRITER_SETTINGS:
                 await writer.execute_fetchall(f"PRAGMA {setting}")

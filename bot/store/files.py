@@ -1,4 +1,4 @@
-"""File operations on the database: locking, permissions, integrity checks and copying."""
+"""File operations on the database, and their errors: locking, permissions, integrity checks and copying."""
 
 import glob
 import os
@@ -11,7 +11,7 @@ from pathlib import Path
 
 import filelock
 
-from bot.store.errors import DamagedError, DatabaseFileError, cause_of
+from bot.engine.errors import RefusedError
 
 APPLICATION_ID = int.from_bytes(b"HRMT")
 DURABLE = ("synchronous = FULL", "fullfsync = ON")
@@ -31,9 +31,20 @@ _TEXT_COLUMNS = """SELECT tables.name, columns.name
 _ZEROS = bytes(128)
 _REMEDY = "The file was left as it was. Put a backup in its place with the restore command."
 
+_CAUSES = {
+    sqlite3.SQLITE_BUSY: "is locked by another program",
+    sqlite3.SQLITE_LOCKED: "is locked by another program",
+    sqlite3.SQLITE_FULL: "is on a disk that is full",
+    sqlite3.SQLITE_READONLY: "is read-only",
+    sqlite3.SQLITE_IOERR: "is on a disk that is full, read-only or failing",
+    sqlite3.SQLITE_CANTOPEN: "cannot be opened",
+    sqlite3.SQLITE_CORRUPT: "is damaged",
+    sqlite3.SQLITE_NOTADB: "is damaged",
+}
+
 
 @contextmanager
-def explained(path: Path) -> Iterator[None]:
+def translate_errors(path: Path) -> Iterator[None]:
     """Turn an error from SQLite or the disk into a `DatabaseFileError` that the host can act on."""
     try:
         yield
@@ -50,7 +61,7 @@ def explained(path: Path) -> Iterator[None]:
 def owned(path: Path) -> Iterator[None]:
     """Hold an OS lock on the database, or raise if it is taken. The OS releases the lock if the process dies."""
     lock = filelock.FileLock(f"{path.resolve()}.lock", timeout=0, mode=PRIVATE)
-    with explained(path):
+    with translate_errors(path):
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         try:
             lock.acquire()
@@ -77,7 +88,7 @@ def has_no_tables(path: Path) -> bool:
 
 
 def _header(path: Path) -> bytes:
-    with explained(path), path.open("rb") as file:
+    with translate_errors(path), path.open("rb") as file:
         return file.read(_APPLICATION_ID_AT.stop)
 
 
@@ -101,7 +112,7 @@ def address(path: Path, *, read_only: bool = False) -> str:
 @contextmanager
 def reading(path: Path) -> Iterator[sqlite3.Connection]:
     """Open a database read-only. Unlike `open`, this is safe in a process that is using the database."""
-    with explained(path), closing(sqlite3.connect(address(path, read_only=True), uri=True)) as db:
+    with translate_errors(path), closing(sqlite3.connect(address(path, read_only=True), uri=True)) as db:
         yield db
 
 
@@ -172,7 +183,7 @@ def copy(source: Path, target: Path) -> None:
         # Check first: VACUUM rebuilds the file, so it could turn a corrupt database into a valid one with data missing.
         _require_sound(old, source, thorough=True)
         make_durable(old)
-        with explained(target):
+        with translate_errors(target):
             target.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             clear_partials(target.parent, glob.escape(target.name))
             partial.unlink(missing_ok=True)
@@ -221,3 +232,31 @@ def backup_name(path: Path, reason: str) -> Path:
     while (name := backup_folder(path) / f"{stem}.db").exists():
         stem += "+"
     return name
+
+
+class DatabaseFileError(Exception):
+    """A database or backup file cannot be used. The message tells the host the cause, then what to do."""
+
+    def __init__(self, cause: str, remedy: str = "", backup: Path | None = None) -> None:
+        super().__init__(f"{cause} {remedy}".strip())
+        self.cause = cause
+        self.backup = backup  # The backup that the message says to restore, if any.
+
+
+class DamagedError(DatabaseFileError):
+    """A database file is corrupt, so a retry will not help."""
+
+
+class UnavailableError(RefusedError):
+    """The database cannot be used right now, for example because it is locked. The message is for a player."""
+
+    def __init__(self, cause: str) -> None:
+        super().__init__(
+            f"The bot's database {cause}, so nothing changed. "
+            "Try again in a moment, and tell whoever hosts the bot if it goes on."
+        )
+
+
+def cause_of(error: sqlite3.Error) -> str | None:
+    """Return a phrase such as "is read-only" for a file or disk error, or None for others, such as bad SQL."""
+    return _CAUSES.get(getattr(error, "sqlite_errorcode", 0) & 0xFF)

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from bot.store import files, schema
-from bot.store.errors import DamagedError, DatabaseFileError
+from bot.store.files import DamagedError, DatabaseFileError
 
 _RESTORABLE = r"daily|backup|before-version-\d+"
 
@@ -20,11 +20,11 @@ class Backup(NamedTuple):
     day: date
 
 
-def listed(path: Path, reasons: str) -> list[Backup]:
+def list_backups(path: Path, reasons: str) -> list[Backup]:
     """List the backups, newest first. `reasons` is a regex for the reason in the file name, such as "daily"."""
     name = re.compile(rf"{re.escape(path.stem)}-(?:{reasons})-(\d{{4}}-\d\d-\d\d)(?:-\d{{6}}\+*)?\.db")
     folder, found = files.backup_folder(path), []
-    with files.explained(folder):
+    with files.translate_errors(folder):
         for file in folder.glob(files.any_backup(path)):
             if match := name.fullmatch(file.name):
                 with suppress(ValueError, FileNotFoundError):  # An invalid date, or the file was just deleted.
@@ -43,18 +43,20 @@ def is_good(backup: Path) -> bool:
 
 def newest_good(path: Path, today: date) -> Backup | None:
     """Return the newest restorable backup, or None. Future-dated backups are tried last, as their age is unknown."""
-    found = sorted(listed(path, _RESTORABLE), key=lambda backup: backup.day > today)
+    found = sorted(list_backups(path, _RESTORABLE), key=lambda backup: backup.day > today)
     return next((backup for backup in found if is_good(backup.file)), None)
 
 
 def require_not_lost(path: Path) -> None:
     """Raise if the database is missing or empty but has backups or a write-ahead log. Call this before opening it."""
     log = Path(f"{path}-wal")
-    with files.explained(path):
+    with files.translate_errors(path):
         if not (files.is_blank(path) or files.has_no_tables(path)):
             return
         traces = [] if files.is_blank(log) else [str(log)]  # SQLite would delete it, with the newest changes.
-        traces += [f"the backups in {files.backup_folder(path)}"] if listed(path, f"{_RESTORABLE}|replaced") else []
+        traces += (
+            [f"the backups in {files.backup_folder(path)}"] if list_backups(path, f"{_RESTORABLE}|replaced") else []
+        )
         if not traces:
             return
         cause = f"{path} is {'empty' if path.exists() else 'missing'}, but there was a database here."

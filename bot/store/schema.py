@@ -9,7 +9,7 @@ from importlib import resources
 from pathlib import Path
 
 from bot.store import files
-from bot.store.errors import DatabaseFileError
+from bot.store.files import DatabaseFileError
 
 MIGRATIONS = tuple(
     script.read_text(encoding="utf-8")
@@ -26,7 +26,7 @@ def prepare(path: Path, migrations: Sequence[str] = MIGRATIONS) -> None:
 
     All the scripts share one transaction, so an interrupted upgrade leaves no version in between.
     """
-    with files.explained(path):
+    with files.translate_errors(path):
         files.require_writable(path)
         _recover(path)
         if files.is_blank(path):

@@ -1,13 +1,26 @@
-"""Queries for housekeeping: servers that the bot has welcomed or left, and the `facts` key-value table."""
+"""Queries for housekeeping: facts, servers that came or went, pruning, and erasing in small batches."""
 
 import json
 from collections.abc import Collection
 
+from bot.store import campaigns
 from bot.store.database import Connection, first_value
-from bot.store.erasing import NO_SERVER
 
 _NEWEST_ACTION = """(SELECT action FROM history WHERE campaign_id = campaigns.id
     AND audience IN ('all', 'actor', 'player', 'gm') ORDER BY id DESC LIMIT 1)"""
+
+NO_SERVER = 0
+"""The server id given to a deleted campaign that still has rows to erase."""
+
+# Rows per batch. A subject, or an old history row, can be tens of kilobytes, and secure_delete overwrites all of it.
+_PIECE = (("subjects", 100), ("history", 400))
+_MARK_DELETED = f"""UPDATE campaigns SET server_id = {NO_SERVER}, is_default = 0, settings = '{{}}',
+    proposed_rules = NULL, left_at = NULL WHERE """  # noqa: S608
+
+COPIES_KEPT, SELECTIONS_KEPT = 200, 50
+"""How many of its newest closed copies and selections a campaign always keeps, however old they are."""
+IDLE_SECONDS = 90 * 24 * 3600
+"""How long older closed copies are still tracked, in case of an undo or a rename."""
 
 
 def fact(db: Connection, key: str) -> str | None:
@@ -63,4 +76,70 @@ def mark_servers(db: Connection, present: Collection[int], now: int) -> None:
         WHERE server_id != :nobody
         AND (left_at IS NULL) = (server_id NOT IN (SELECT value FROM json_each(:present)))""",
         {"present": json.dumps(list(present)), "now": now, "nobody": NO_SERVER},
+    )
+
+
+def delete_campaign(db: Connection, campaign: int) -> None:
+    """Mark a campaign as deleted and erase its first batch of rows, which for most campaigns is all of them."""
+    db.execute(_MARK_DELETED + "id = ?", (campaign,))
+    campaigns.drop_upload(db, campaign)
+    _erase_piece_of(db, campaign)
+
+
+def delete_servers(db: Connection, left_before: int) -> int:
+    """Mark as deleted the campaigns of servers that the bot left by `left_before`, and return how many.
+
+    A server can have the commands without having the bot as a member, so a server with newer history is skipped.
+    """
+    cursor = db.execute(
+        _MARK_DELETED  # noqa: S608
+        + """id IN (SELECT id FROM campaigns WHERE left_at <= :then AND NOT EXISTS (
+            SELECT 1 FROM campaigns AS sibling JOIN history ON history.campaign_id = sibling.id
+            WHERE sibling.server_id = campaigns.server_id AND at > :then))""",
+        {"then": left_before},
+    )
+    return cursor.rowcount
+
+
+def erase_piece(db: Connection) -> bool:
+    """Erase one batch of rows from any deleted campaign. Return False if there was nothing left to erase."""
+    campaign = first_value(db.execute("SELECT id FROM campaigns WHERE server_id = ? LIMIT 1", (NO_SERVER,)), int)
+    if campaign is not None:
+        _erase_piece_of(db, campaign)
+    return campaign is not None
+
+
+def _erase_piece_of(db: Connection, campaign: int) -> None:
+    finished = True
+    for table, most in _PIECE:
+        some = f"SELECT rowid FROM {table} WHERE campaign_id = ? LIMIT ?"  # noqa: S608
+        erased = db.execute(f"DELETE FROM {table} WHERE rowid IN ({some})", (campaign, most))  # noqa: S608
+        finished &= erased.rowcount < most
+    if finished:
+        db.execute("DELETE FROM campaigns WHERE id = ?", (campaign,))
+
+
+def overgrown(db: Connection) -> list[int]:
+    """Return the ids of the campaigns that have more than `COPIES_KEPT` copies or `SELECTIONS_KEPT` selections."""
+    rows = db.execute(
+        """SELECT id FROM campaigns
+        WHERE (SELECT count(*) FROM copies WHERE campaign_id = campaigns.id) > ?
+        OR (SELECT count(*) FROM subjects WHERE campaign_id = campaigns.id AND kind = 'selection') > ?""",
+        (COPIES_KEPT, SELECTIONS_KEPT),
+    )
+    return [campaign for (campaign,) in rows]
+
+
+def prune(db: Connection, campaign: int, now: int) -> None:
+    """Delete a campaign's old copies and selections. The Discord messages are not touched."""
+    db.execute(
+        """UPDATE copies SET idle_since = ? WHERE idle_since IS NULL AND message_id IN (SELECT message_id FROM copies
+        WHERE campaign_id = ? AND NOT is_open ORDER BY message_id DESC LIMIT -1 OFFSET ?)""",
+        (now, campaign, COPIES_KEPT),
+    )
+    db.execute("DELETE FROM copies WHERE campaign_id = ? AND idle_since <= ?", (campaign, now - IDLE_SECONDS))
+    db.execute(
+        """DELETE FROM subjects WHERE rowid IN (SELECT rowid FROM subjects
+        WHERE campaign_id = ? AND kind = 'selection' ORDER BY rowid DESC LIMIT -1 OFFSET ?)""",
+        (campaign, SELECTIONS_KEPT),
     )

@@ -11,7 +11,7 @@ from bot.engine.names import counted, listed
 from bot.engine.rules import Rules
 from bot.engine.sheet import Clock
 from bot.engine.terms import Action, Spend
-from bot.text import house_rules, questions, wording
+from bot.text import changes, questions, wording
 from bot.text.deeds import GAINS, Deed
 from bot.text.wording import DOT
 
@@ -287,7 +287,7 @@ def _clock(clock: Clock) -> str:
 def _campaign(event: ev.Event, _rules: Rules) -> Iterator[str]:
     match event:
         case ev.RulesChanged(before, after):
-            yield from house_rules.changes(before, after)
+            yield from changes.of_rules(before, after)
         case ev.TookBack(what):
             yield f"Took back: {what}"
         case ev.BroughtBack(what, details):

@@ -204,7 +204,7 @@ def thrown(throw: Throw) -> str:
     return DOT.join(pieces)
 
 
-def roll_call(names: Iterable[str]) -> str:
+def join_names(names: Iterable[str]) -> str:
     """Join names with commas, shortening a numbered group to `Cultist 1, 2, 4`."""
     found, last = [], None
     for name in names:

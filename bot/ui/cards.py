@@ -1,4 +1,4 @@
-"""Defines `Card`, a message ready to send, and helpers that build its embed and buttons."""
+"""Defines `Card`, a message ready to send, and helpers for its embed, text, pages and buttons."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -6,11 +6,15 @@ from typing import NamedTuple
 
 import discord
 from discord import ButtonStyle
+from msgspec.structs import replace
 
 from bot.engine.names import fit, units
 from bot.engine.terms import Result
 from bot.play.state.records import Key
 from bot.text import markdown
+from bot.text.markdown import bold, escape
+from bot.text.narration import Role, Told
+from bot.ui import controls
 from bot.ui.controls import Control, MoreButtons
 
 Item = discord.ui.Button[discord.ui.View] | discord.ui.Select[discord.ui.View]
@@ -103,7 +107,7 @@ def button(label: str, control: Control, style: ButtonStyle = ButtonStyle.second
     return discord.ui.Button(label=fit(label, 80), custom_id=control.custom_id, style=style, row=row)
 
 
-def few(campaign: int, items: Sequence[Item], most: int = MOST_BUTTONS) -> list[Item]:
+def with_more_menu(campaign: int, items: Sequence[Item], most: int = MOST_BUTTONS) -> list[Item]:
     """Keep the first `most` buttons, and move the next 25 into a "More" menu. Any beyond those are dropped."""
     buttons = [item for item in items if isinstance(item, discord.ui.Button)]
     rest = buttons[most:][:MENU_SIZE]
@@ -119,3 +123,63 @@ def few(campaign: int, items: Sequence[Item], most: int = MOST_BUTTONS) -> list[
 def notice(message: str, items: Sequence[Item] = ()) -> Card:
     """Make a private message from plain text, which is escaped and cut to fit."""
     return Card(markdown.fitted([markdown.escape(message)], markdown.CONTENT), items=items, private=True)
+
+
+def pick_page(blocks: Iterable[str], number: int, size: int = markdown.PAGE) -> tuple[str, int, int]:
+    """Return (text, page number from 0, page count). A number past the end selects the last page."""
+    pages = markdown.pages(blocks, size)
+    number = min(number, len(pages) - 1)
+    return pages[number], number, len(pages)
+
+
+def page_footer(number: int, total: int) -> str | None:
+    return f"Page {number + 1} of {total}" if total > 1 else None
+
+
+def page(
+    title: str,
+    blocks: Iterable[str],
+    control: controls.Page,
+    items: Sequence[Item] = (),
+    *,
+    private: bool,
+    refresh: bool = False,
+) -> Card:
+    text, number, total = pick_page(blocks, control.number)
+    again = [button("Refresh", replace(control, number=number))] if refresh else []
+    items = [*items, *again, *page_buttons(control, number, more=number + 1 < total)]
+    return Card(embed=embed(title, text, footer=page_footer(number, total)), items=items, private=private)
+
+
+def page_buttons(
+    control: controls.Page | controls.SummaryPage,
+    number: int,
+    *,
+    more: bool,
+    labels: tuple[str, str] = ("Previous", "Next"),
+) -> list[Item]:
+    """Make the Previous and Next buttons for page `number`. `more` is True if there is a next page."""
+    back = [button(labels[0], replace(control, number=number - 1))] if number else []
+    return [*back, button(labels[1], replace(control, number=number + 1))] if more else back
+
+
+def title_of(told: Told) -> str:
+    """Return a roll's verdict, or else the headline, as plain text."""
+    return told.verdict or told.headline
+
+
+def body_of(told: Told) -> list[str]:
+    """Return the markdown lines under the title. For a roll, the headline comes first and the dice come last."""
+    lines = [escape(told.headline)] if told.verdict and told.headline else []
+    lines += [escape(text) for text, role in told.lines if role not in (Role.VERDICT, Role.WORKING)]
+    return [*lines, *(aside(text) for text, role in told.lines if role is Role.WORKING)]
+
+
+def aside(text: str) -> str:
+    """Format plain text as a side detail. It uses italics because the demo shows `-#` small print raw in an embed."""
+    return f"*{escape(text)}*"
+
+
+def block_of(told: Told, name: str = "") -> str:
+    """Return the title in bold, followed by the body. `name` is used if the title is empty."""
+    return "\n".join([bold(title_of(told) or name), *body_of(told)])

@@ -543,32 +543,32 @@ def list_of(control: Control) -> str | None:
     return None if on_list == NO_LIST else on_list
 
 
-def of_lines(lines: Iterable[CardLine]) -> int:
+def newest_action(lines: Iterable[CardLine]) -> int:
     """Return the newest action id on a shared card, used to detect that the presser has answered since it was drawn."""
     return max((line.action for line in lines), default=1)
 
 
-def of_offer(offer: HarmOffer) -> int:
+def offer_checksum(offer: HarmOffer) -> int:
     """Return a checksum of the offer's harm and target."""
     return _checksum(*(blow and f"{blow.points} {blow.harm}" for blow in (offer.takes, offer.deals)), offer.target)
 
 
-def of_chase(chase: Chase) -> int:
+def chase_checksum(chase: Chase) -> int:
     """Return a checksum of the Chase's tracks and of who has rolled this round."""
     return _checksum(chase.ours, chase.theirs, chase.length, chase.rolled)
 
 
-def of_hold(held: Condition) -> int:
+def hold_checksum(held: Condition) -> int:
     """Return a checksum of a Restrained condition's id and level."""
     return _checksum(held.id, held.level)
 
 
-def of_scene(scene: int, downtimes: Iterable[int]) -> int:
+def scene_checksum(scene: int, downtimes: Iterable[int]) -> int:
     """Return a checksum of the channel's scene id and each character's latest Downtime id."""
     return _checksum(scene, sorted({*downtimes} - {0}))
 
 
-def of_notes(text: str) -> int:
+def notes_checksum(text: str) -> int:
     """Return a checksum of the text."""
     return _checksum(text)
 

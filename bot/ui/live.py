@@ -1,9 +1,34 @@
-"""Draws any live card: a message that the bot edits as the game changes."""
+"""Draws any live card. Those of turns, harm offers, scenes and Chases are here."""
 
+from discord import ButtonStyle
+
+from bot.engine.chases import Chase, End, can_run
+from bot.engine.names import listed
+from bot.engine.sheet import Character
+from bot.engine.terms import Approach
+from bot.play.state.listing import Listing, group_label
+from bot.play.state.records import APPLIED, CLEARED_AWAY, DISMISSED, LAPSED, NEXT_ROUND, NO_ONE, WITHDRAWN, HarmOffer
 from bot.play.views.live import ChaseCard, DowntimeCard, GatheredCard, LiveCard, OfferCard, SceneCard, TurnCard
 from bot.play.views.sheets import Lineup
-from bot.ui import boards, chases, downtime, gathered, harm_offers, scenes, turns
-from bot.ui.cards import Card
+from bot.text import markdown, wording
+from bot.text.markdown import bold, escape
+from bot.text.wording import DOT
+from bot.ui import boards, cards, controls, gathered, pickers, summary_buttons, tracks
+from bot.ui.cards import Address, Card, Item, button
+
+_MOST_ATTENDED = 5
+
+_LAST_ROLLS = 4
+_TICKS = {"ours+": "+1 runners", "theirs+": "+1 opposition", "ours-": "-1 runners", "theirs-": "-1 opposition"}
+
+_NO_HARM = "No harm is given."
+_ENDINGS = {
+    APPLIED: "",
+    DISMISSED: _NO_HARM,
+    LAPSED: "The scene ends before any harm is given.",
+    CLEARED_AWAY: "The extra is cleared away before any harm is given.",
+    WITHDRAWN: _NO_HARM,
+}
 
 
 def draw(shown: LiveCard, number: int = 0) -> tuple[Card, bool]:
@@ -12,15 +37,17 @@ def draw(shown: LiveCard, number: int = 0) -> tuple[Card, bool]:
         case Lineup():
             return boards.draw(shown), True
         case TurnCard():
-            return turns.draw(shown), bool(shown.character or shown.vacant)
+            return _turn(shown), bool(shown.character or shown.vacant)
         case OfferCard():
-            return harm_offers.draw(shown), bool(shown.offer and not shown.offer.ended)
+            return _offer(shown), bool(shown.offer and not shown.offer.ended)
         case ChaseCard():
-            return chases.draw(shown), bool(shown.chase and not shown.chase.ended)
+            return _chase(shown), bool(shown.chase and not shown.chase.ended)
         case SceneCard():
-            return scenes.draw(shown), bool(shown.scene and shown.scene.is_open)
+            return _scene(shown), bool(shown.scene and shown.scene.is_open)
         case DowntimeCard():
-            return downtime.draw(shown, number), bool(shown.rested or any(map(shown.has_actions, shown.members)))
+            return gathered.draw_downtime(shown, number), bool(
+                shown.rested or any(map(shown.has_actions, shown.members))
+            )
         case GatheredCard():
             return gathered.draw(shown, number), any(member.prompts for member in shown.members)
 
@@ -28,5 +55,170 @@ def draw(shown: LiveCard, number: int = 0) -> tuple[Card, bool]:
 def is_spent(shown: LiveCard) -> bool:
     """Return True if a closed card has nothing left to show, so that its copies should be deleted."""
     if isinstance(shown, GatheredCard):
-        return not gathered.has_story(shown)
+        return not gathered.has_results(shown)
     return isinstance(shown, TurnCard)
+
+
+def _turn(turn: TurnCard) -> Card:
+    """Draw a turn's card. The card of a finished turn is deleted, so its text is seen only if the deletion fails."""
+    character, campaign = turn.character, turn.campaign
+    if character is None and not turn.vacant:
+        return Card(escape(f"{turn.lines[-1].told.headline}.") if turn.lines else "That turn is over.")
+    options = [pickers.turn_option(each) for each in turn.up_next]
+    menu = pickers.menu("Start the next turn", controls.PassTurn(campaign, turn.id), options)
+    if character is None:
+        return Card("That character is gone. Who goes next?", items=[*boards.shortcuts(campaign), *menu])
+    urgent = [held for held in character.conditions if (entry := held.entry_in(turn.rules)) and entry.each_turn]
+    lines = [
+        tracks.in_brief(character, turn.rules, without=urgent, with_standing=False),
+        *(escape(f"Needs attention · {wording.reminder(held, turn.rules)}") for held in urgent),
+    ]
+    attended = [item for held in urgent[:_MOST_ATTENDED] for item in summary_buttons.attend(campaign, character, held)]
+    whose = f"{bold(character.name)}'s"
+    if turn.sharing > 1:
+        whose, lines = f"{bold(group_label(character.name, turn.sharing))}: their", lines[1:]
+    embed = cards.embed("", markdown.fitted(lines)) if lines else None
+    to = Address((character.player,), pings_actor=False) if character.player else None
+    return Card(
+        f"{whose} turn.", embed, cards.with_more_menu(campaign, [*_to_act(turn, character), *menu, *attended]), to=to
+    )
+
+
+def _to_act(turn: TurnCard, character: Character) -> list[Item]:
+    campaign, (own_sheet, screen) = turn.campaign, boards.shortcuts(turn.campaign)
+    clash = controls.TurnRoll(campaign, turn.id, is_clash=True)
+    roll, has_clash = controls.TurnRoll(campaign, turn.id, is_clash=False), turn.rules.has_track
+    if character.player:
+        to_clash = [button("Clash", clash, ButtonStyle.danger)] * has_clash
+        return [*to_clash, button("Roll", roll, ButtonStyle.primary), own_sheet, screen]
+    act = (
+        button("Attack (GM)", clash, ButtonStyle.danger)
+        if has_clash
+        else button("Roll (GM)", roll, ButtonStyle.primary)
+    )
+    return [act, button(f"{character.name}'s sheet", controls.SheetOf(campaign, character.id)), own_sheet, screen]
+
+
+def _scene(shown: SceneCard) -> Card:
+    scene = shown.scene
+    if scene is None:
+        return Card("That scene was taken back.")
+    if not scene.is_open:
+        names = markdown.fitted([escape(", ".join(each.name for each in shown.cast))], markdown.CONTENT // 2)
+        return Card(DOT.join(filter(None, [bold(scene.name), names])))
+    cast = ", ".join(each.name + (" (away)" if each.away else "") for each in shown.cast) or "nobody yet"
+    others = [pickers.option_for(each) for each in shown.others]
+    other_way = "Make public (GM)" if scene.private else "Make private (GM)"
+    items = [
+        *boards.shortcuts(shown.campaign),
+        cards.button(other_way, controls.SwitchScene(shown.campaign, scene.id, not scene.private)),
+        *pickers.menu("Bring someone in (GM)", controls.JoinScene(shown.campaign, scene.id), others),
+    ]
+    footer = (
+        "Private: only the GMs and its cast can read of it elsewhere. Sheets stay public."
+        if scene.private
+        else "Public"
+    )
+    embed = cards.embed(f"Scene: {scene.name}", markdown.fitted([f"**Cast:** {escape(cast)}"]), footer=footer)
+    return Card(embed=embed, items=items)
+
+
+def _chase(shown: ChaseCard) -> Card:
+    chase = shown.chase
+    if chase is None:
+        return Card("That Chase was taken back.")
+    runners = listed(each.name for each in shown.runners) or "The runners"
+    held = [] if chase.ended else [each for each in shown.runners if each.restraint]
+    lines = [
+        f"{bold(runners)} {tracks.segments(chase.ours, chase.length)}",
+        f"{bold(chase.against or 'The opposition')} {tracks.segments(chase.theirs, chase.length)}",
+        *([f"Each roll is at +{chase.threat}t."] if chase.threat else []),
+        *(escape(f"{each.name} is Restrained, and {_running(each)}.") for each in held),
+        "",
+        *map(gathered.result, shown.lines[-_LAST_ROLLS:]),
+    ]
+    title = f"Chase: {chase.note}" if chase.note else "Chase"
+    embed = cards.embed(title, markdown.fitted(lines), cards.PLAIN if chase.ended else cards.WARNING)
+    if chase.ended:
+        return Card(escape(f"{wording.chase_end(chase, [each.name for each in shown.runners])}."), embed)
+    items, due = _chase_buttons(shown, chase), [each for each in shown.runners if each.id in shown.due]
+    if chase.is_tied:
+        return Card("both tracks are full, so you decide.", embed, items, to=Address(pings_gm=True))
+    content = escape(f"the Chase is on. Due to roll: {listed(each.name for each in due) or 'nobody'}.")
+    return Card(content, embed, items, to=Address(cards.players(each.player for each in due)))
+
+
+def _chase_buttons(card: ChaseCard, chase: Chase) -> list[Item]:
+    def press(label: str, choice: str, row: int, style: ButtonStyle = ButtonStyle.secondary) -> Item:
+        shown = controls.newest_action(card.lines) if choice in tuple(Approach) else controls.chase_checksum(chase)
+        return button(label, controls.ChasePress(card.campaign, chase.id, choice, shown=shown), style, row)
+
+    if chase.is_tied:
+        first = [press("Runners win (GM)", End.RUNNERS, 0), press("Opposition wins (GM)", End.OPPOSITION, 0)]
+    else:
+        first = [press(f"Roll {each.label}", each, at // 2, ButtonStyle.primary) for at, each in enumerate(Approach)]
+    items = [
+        *first,
+        press("Next round (GM)", NEXT_ROUND, 3),
+        press("End it (GM)", End.STOPPED, 3),
+        *(press(f"{label} (GM)", choice, 4) for choice, label in _TICKS.items()),
+    ]
+    return cards.with_more_menu(card.campaign, items, most=len(items) - len(_TICKS))
+
+
+def _running(held: Character) -> str:
+    return "may not be able to run" if can_run(held) else "cannot run"
+
+
+def _offer(shown: OfferCard) -> Card:
+    """Draw the roll, followed by its pending harm or what became of that harm."""
+    offer = shown.offer
+    if offer is None:
+        why = "That roll was erased when its character was deleted." if shown.erased else "That roll was taken back."
+        dealt = markdown.fitted(map(gathered.result, shown.lines))
+        return Card(why, cards.embed("", dealt) if dealt else None)
+    state = _ENDINGS[offer.ended] if offer.ended else f"**For the GM:** {escape(offered_harm(shown))}."
+    if offer.ended == APPLIED and not (offer.takes or (offer.deals and offer.target)):
+        state = _NO_HARM
+    note = [f"*“{escape(offer.note)}”*"] if offer.note else []
+    lines = [*note, *cards.body_of(offer.told), "", *filter(None, [state]), *map(gathered.result, shown.lines)]
+    embed = cards.embed(cards.title_of(offer.told), markdown.fitted(lines), cards.RESULTS[offer.result])
+    cards.with_portrait(embed, shown.roller.portrait if shown.roller else "")
+    if offer.ended:
+        return Card(embed=embed)
+    items = offer_buttons(shown.campaign, offer)
+    if again := offer.again:
+        roll = (offer.approach, again.action, again.bonus, again.threat)
+        control = controls.RollAgain(shown.campaign, offer.cause, offer.roller, *roll, offer.private, offer.id)
+        items.append(button("Roll again", control))
+    return Card(embed=embed, items=items)
+
+
+def offered_harm(shown: OfferCard) -> str:
+    """Return plain text that says how much harm the roller and the foe would take."""
+    offer, roller = shown.offer, shown.roller
+    if offer is None or roller is None:
+        return ""
+    foe = "no one" if offer.target == NO_ONE else shown.target.name if shown.target else "the foe"
+    sides = ((offer.takes, roller.name), (offer.deals, foe))
+    return " and ".join(f"{wording.amount(blow)} to {who}" for blow, who in sides if blow) or "no harm"
+
+
+def offer_buttons(campaign: int, offer: HarmOffer, shortlist: str = controls.NO_LIST) -> list[Item]:
+    """Make the Apply and Change buttons, for the roll's card or for a /pending list."""
+    whose = " (GM)" if shortlist == controls.NO_LIST else ""
+    return [
+        button(
+            f"Apply{whose}",
+            controls.ApplyHarm(campaign, offer.id, shortlist, shown=controls.offer_checksum(offer)),
+            ButtonStyle.danger,
+        ),
+        button(
+            f"Change{whose}", controls.ChangeHarm(campaign, offer.id, shortlist, shown=controls.offer_checksum(offer))
+        ),
+    ]
+
+
+def pick_target(control: controls.ApplyHarm, foes: list[Listing]) -> Card:
+    options = [*map(pickers.option_for, foes), (str(NO_ONE), "No one")]
+    return pickers.ask("Who takes the harm that was dealt?", control, options)

@@ -1,4 +1,4 @@
-"""Draws the recap of recent scenes, and writes the journal, a Markdown file that covers the whole campaign."""
+"""Draws what has happened: the history, the recap, and the Journal, a Markdown file of the whole campaign."""
 
 from collections.abc import Iterator
 from datetime import UTC, datetime
@@ -6,14 +6,15 @@ from datetime import UTC, datetime
 import discord
 
 from bot.engine.chases import Chase
-from bot.engine.names import listed
+from bot.engine.names import listed, units
 from bot.engine.terms import Look, Tier
 from bot.engine.veils import Glimpse
-from bot.play.views.recap import Chapter, Story
-from bot.text import wording
-from bot.text.markdown import bold, escape
+from bot.play.views.recap import Chapter, HistoryPage, Story
+from bot.store.history import Row
+from bot.text import markdown, wording
+from bot.text.markdown import bold, escape, mention
 from bot.text.wording import DOT
-from bot.ui import cards, controls, paging, tracks
+from bot.ui import cards, controls, tracks
 from bot.ui.cards import Card
 
 _ALL_WELL = "Nobody is hurt, and nothing waits."
@@ -27,7 +28,7 @@ def draw(story: Story, number: int = 0, *, private: bool) -> Card:
         blocks += ["\n" + DOT.join(facts), *_told(chapter)]
     blocks += ["\n**Where things stand**", *(list(_standing(story, with_times=True)) or [_ALL_WELL])]
     page, journal = controls.Page(story.campaign, "recap", story.scenes, number), controls.Journal(story.campaign)
-    return paging.page(f"Recap: {story.name}", blocks, page, [cards.button("Journal", journal)], private=private)
+    return cards.page(f"Recap: {story.name}", blocks, page, [cards.button("Journal", journal)], private=private)
 
 
 def journal(story: Story) -> bytes:
@@ -63,7 +64,7 @@ def _told(chapter: Chapter, *, gap: bool = False) -> list[str]:
     ]
     for told in chapter.characters:
         alike.setdefault(DOT.join(line.text for line in told.lines), []).append(told.headline)
-    lines += [f"- {bold(wording.roll_call(names))}: {escape(what)}" for what, names in alike.items()]
+    lines += [f"- {bold(wording.join_names(names))}: {escape(what)}" for what, names in alike.items()]
     lines += [_chase(chase, chapter.runners[chase.id]) for chase in recap.chases]
     lines += [f"- {escape(clock)} filled." for clock in chapter.filled]
     own = [f"The GM: *“{escape(recap.note)}”*", *[""] * gap] if recap.note else []
@@ -86,3 +87,25 @@ def _standing(story: Story, *, with_times: bool) -> Iterator[str]:
         if marks or lines:
             yield "\n  ".join([DOT.join([f"- {bold(character.name)}", *filter(None, [listed(marks)])]), *lines])
     yield from (f"- {tracks.clock(clock)}" for clock in story.clocks)
+
+
+def history_page(shown: HistoryPage) -> Card:
+    """Draw a page of history. It is private, because each reader is shown what they may know."""
+    title = f"{bold(f'History of {shown.name}' if shown.character else 'History')}, page {shown.number + 1}"
+    control = controls.Page(shown.campaign, "history", shown.character, shown.number)
+    items = cards.page_buttons(control, shown.number, more=shown.more, labels=("Newer", "Older"))
+    entries = [_entry(row) for row in shown.rows] or ["Nothing has happened yet."]
+    if units(whole := "\n".join([title, *entries])) <= markdown.CONTENT:
+        return Card(whole, items=items, private=True)
+    embed = cards.embed("", "\n".join(markdown.shared_out(entries, markdown.PAGE)))  # Embeds hold more text.
+    return Card(title, embed, items, private=True)
+
+
+def _entry(row: Row) -> str:
+    """Format a row as a headline, with its time, user and details in small print below."""
+    small = [f"<t:{row.at}:R>", f"{'GM' if row.by_gm else 'Player'} {mention(row.user_id)}"]
+    if row.undone:
+        small.append("**undone**")
+    small += row.known_to.tag("private")
+    headline = bold(row.headline) + (f" ({row.whom})" if row.whom else "")
+    return f"{headline}\n-# {DOT.join([*small, *(escape(line.rstrip('.')) for line in row.details)])}"

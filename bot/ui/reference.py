@@ -14,7 +14,7 @@ from bot.engine.rules import TRACK_IS_OFF, Rules
 from bot.engine.terms import Approach, Result
 from bot.text import markdown, topics
 from bot.text.markdown import bold, escape
-from bot.ui import cards, controls, turns, welcome
+from bot.ui import boards, cards, controls
 from bot.ui.cards import Card
 
 Command = app_commands.Command[Any, ..., Any]
@@ -146,7 +146,11 @@ def _first_steps(topic: str, ids: Mapping[str, int], in_force: Rules) -> Card:
     lines = [f"**Your first three commands as a {topic}**"]
     lines += [f"{number}. {step}" for number, step in enumerate(steps, 1)]
     lines += ["", _AFTERWARDS, _TIP[topic], _MORE_HELP]
-    items = [welcome.start_here(), welcome.join(controls.ANY_CAMPAIGN), *turns.shortcuts(controls.ANY_CAMPAIGN)]
+    items = [
+        boards.start_here_button(),
+        boards.join_button(controls.ANY_CAMPAIGN),
+        *boards.shortcuts(controls.ANY_CAMPAIGN),
+    ]
     return Card(_tappable("\n".join(lines), ids), items=items, private=True)
 
 

@@ -1,4 +1,4 @@
-"""Draws a character sheet, the party and the list of a user's characters, each in pages."""
+"""Draws the pages that list characters: a sheet, the party, a user's own, the GM's screen and the bestiary."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -9,12 +9,20 @@ from bot.engine.rules import Rules
 from bot.engine.sheet import Character, Condition
 from bot.engine.terms import Side, Tier
 from bot.engine.veils import Glimpse
+from bot.play.errors import OtherScene
 from bot.play.views.sheets import Lineup, OwnCharacters, Sheet
 from bot.text import markdown, wording
 from bot.text.markdown import bold, escape
 from bot.text.wording import DOT
-from bot.ui import cards, controls, lineup, paging, summary_buttons, told, tracks
+from bot.ui import cards, controls, pickers, summary_buttons, tracks, waiting
 from bot.ui.cards import MOST_BUTTONS, Card, button
+
+_EMPTY = "No kinds yet. Foes, or /gm npc, writes down an NPC with numbers, a portrait or a veil."
+
+OPEN, END_SCENE, DOWNTIME, WAITING, UNDO, BESTIARY = "open", "end-scene", "downtime", "waiting", "undo", "bestiary"
+SCREEN_LABELS = {END_SCENE: "End scene", DOWNTIME: "Downtime"}
+_AT_HAND = ("harm", "call", "condition", "foes", "turn")
+_NOTES_SHOWN = 600
 
 
 def sheet(shown: Sheet, number: int, *, own: bool, rolls_in_private: bool) -> Card:
@@ -41,18 +49,18 @@ def sheet(shown: Sheet, number: int, *, own: bool, rolls_in_private: bool) -> Ca
     if shown.is_gms_own:
         items.append(button("Notes", controls.Notes(campaign, character.id)))
         items += [] if character.player else [button("Save", controls.SaveKind(campaign, character.id))]
-    card = paging.page(character.name, blocks, page, items, private=shown.private, refresh=True)
+    card = cards.page(character.name, blocks, page, items, private=shown.private, refresh=True)
     reveals = [summary_buttons.reveal(campaign, character, held, on_sheet=True) for held in shown.to_reveal]
     turners = card.items[len(items) :]
     room = MOST_BUTTONS - len(turners)
-    card = replace(card, items=cards.few(campaign, [*items[:room], *turners, *items[room:], *reveals]))
-    content = DOT.join([tracks.player(character), *tracks.standing(character)])
+    card = replace(card, items=cards.with_more_menu(campaign, [*items[:room], *turners, *items[room:], *reveals]))
+    content = DOT.join([tracks.player(character), *tracks.status_labels(character)])
     return replace(card, content=content, embed=card.embed and cards.with_portrait(card.embed, character.portrait))
 
 
 def party(shown: Lineup, number: int) -> Card:
     control = controls.Page(shown.campaign, "party", 0, number)
-    return paging.page("The party", lineup.blocks(shown), control, private=False)
+    return cards.page("The party", tracks.lineup(shown), control, private=False)
 
 
 def listing(shown: OwnCharacters, number: int) -> Card:
@@ -60,8 +68,8 @@ def listing(shown: OwnCharacters, number: int) -> Card:
         DOT.join([bold(each.name), tracks.player(each), *["active"] * (each.id == shown.active)])
         for each in shown.characters
     ]
-    text, number, total = paging.pick(blocks or [escape(shown.why_none)], number, markdown.CONTENT)
-    turners = paging.turners(controls.Page(shown.campaign, "list", 0, number), number, more=number + 1 < total)
+    text, number, total = cards.pick_page(blocks or [escape(shown.why_none)], number, markdown.CONTENT)
+    turners = cards.page_buttons(controls.Page(shown.campaign, "list", 0, number), number, more=number + 1 < total)
     return Card(text, items=turners, private=True)
 
 
@@ -90,10 +98,56 @@ def _numbers(character: Character, rules: Rules) -> Iterator[str]:
     else:
         yield from (f"\n{tracks.whole_side(character, side, rules)}" for side in Side)
     if character.ratings:
-        yield "\n" + told.aside("Ratings: " + DOT.join(tracks.ratings(character, side) for side in Side))
+        yield "\n" + cards.aside("Ratings: " + DOT.join(tracks.ratings(character, side) for side in Side))
 
 
 def _condition(held: Condition, rules: Rules) -> str:
     name = bold(wording.name(held, rules)) + (f" ({escape(held.note)})" if held.note else "")
     line = "- " + DOT.join([name, *map(escape, wording.facts(held, rules))])
     return f"{line}: {escape(meaning)}" if (meaning := wording.meaning(held, rules)) else line
+
+
+def bestiary(kinds: list[Character], rules: Rules, page: controls.Page, forget: controls.Forget) -> Card:
+    blocks = [f"- {bold(kind.name)}{DOT}{escape(wording.kind(kind, rules))}" for kind in kinds] or [_EMPTY]
+    menu = pickers.menu("Forget a kind", forget, [(str(kind.id), f"Forget {kind.name}") for kind in kinds])
+    return cards.page("Bestiary", blocks, page, menu, private=True)
+
+
+def screen(
+    shown: Lineup, waits: int, elsewhere: dict[OtherScene, int], forms: dict[str, str], moment: int, number: int
+) -> Card:
+    """Draw the GM's screen. `forms` maps each form's name to its label, and `moment` is the `of_scene` checksum."""
+    campaign = shown.campaign
+    blocks = [*tracks.lineup(shown, _in_detail, nobody="Nobody is here." if elsewhere else tracks.NOBODY)]
+    if elsewhere:
+        blocks += ["\n**Elsewhere**", *waiting.elsewhere(elsewhere)]
+    if shown.notes:
+        blocks.append(f"\n**Your notes**\n{markdown.fitted([escape(shown.notes)], _NOTES_SHOWN)}")
+    page = controls.Page(campaign, "screen", 0, number)
+    card = cards.page(f"GM screen: {shown.name}", blocks, page, private=True, refresh=True)
+    tasks = {name: button(label, controls.Screen(campaign, name), ButtonStyle.primary) for name, label in forms.items()}
+    for name, label in SCREEN_LABELS.items() if shown.rules.has_track else [(END_SCENE, SCREEN_LABELS[END_SCENE])]:
+        tasks[name] = button(label, controls.Screen(campaign, name, shown=moment), ButtonStyle.primary)
+    first = [tasks.pop(name) for name in (*_AT_HAND, END_SCENE if shown.scenes else "scene") if name in tasks]
+    always = [
+        button(f"Waiting ({waits})" if waits else "Waiting", controls.Screen(campaign, WAITING)),
+        button("Undo", controls.Screen(campaign, UNDO)),
+        *card.items,
+    ]
+    room = MOST_BUTTONS - len(always)
+    first.append(button("Notes", controls.Notes(campaign, 0)))
+    looks = [
+        button("Sheet", controls.PickSheet(campaign)),
+        button("Bestiary", controls.Screen(campaign, BESTIARY)),
+        button("View as player", controls.ViewAs(campaign)),
+    ]
+    return replace(
+        card, items=cards.with_more_menu(campaign, [*first[:room], *always, *first[room:], *tasks.values(), *looks])
+    )
+
+
+def _in_detail(character: Character, rules: Rules) -> str:
+    lasting = [each for each in character.conditions if each.track or each.tier is Tier.PERMANENT]
+    details = [wording.name(each, rules) + wording.details(each, rules) for each in lasting]
+    details += wording.has_notes(character)
+    return "\n  ".join([tracks.in_brief(character, rules, without=lasting), *map(escape, details)])

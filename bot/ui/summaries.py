@@ -3,16 +3,16 @@
 from dataclasses import replace
 
 from bot.engine import events as ev
-from bot.engine.names import counted
+from bot.engine.names import counted, listed
 from bot.engine.terms import Side
 from bot.engine.veils import Glimpse
 from bot.play.state.listing import group_label
-from bot.play.state.report import ImportAsked, OfferChanged, Part, RulesProposed, Settings
+from bot.play.state.report import ImportAsked, OfferChanged, Part, RulesProposed, Settings, Who
 from bot.play.views.replies import Summary
 from bot.text import deeds, markdown, wording
-from bot.text.markdown import bold, escape
+from bot.text.markdown import bold, escape, mention
 from bot.text.wording import DOT
-from bot.ui import campaigns, cards, confirmations, controls, paging, summary_buttons, told, tracks, undoing
+from bot.ui import cards, controls, dialogs, summary_buttons, tracks
 from bot.ui.cards import Card
 
 _FOR_ASIDES = 500
@@ -22,16 +22,19 @@ _SHOW_RATINGS = (*_ARRIVALS, deeds.IS_RENAMED, deeds.IS_EDITED, deeds.IS_ASSIGNE
 _TOLD_TOGETHER = (deeds.TAKES, deeds.HEALS, deeds.GAINS, deeds.IS_HELD, deeds.IS_FREE, deeds.IS_REVEALED)
 _SHOW_THE_TRACK = (deeds.IS_REVEALED, deeds.IS_UNVEILED)
 
+_STEPS = ev.TookBack | ev.BroughtBack
+_FOR_NAMES = 500
+
 
 def draw(summary: Summary, actor: str) -> Card | None:
     """Draw a summary, or return None if there is nothing to show. `actor` is the name of the user who acted."""
     match summary.shows:
         case Settings() as settings:
-            return campaigns.settings(summary, settings)
+            return _settings(summary, settings)
         case ImportAsked() as asked:
-            return confirmations.import_into(summary, asked)
+            return dialogs.import_into(summary, asked)
         case RulesProposed():
-            return confirmations.house_rules(summary)
+            return dialogs.house_rules(summary)
         case OfferChanged():
             return None
     if not summary.has_news:
@@ -43,21 +46,24 @@ def draw(summary: Summary, actor: str) -> Card | None:
 def page(told_whole: list[tuple[str, list[str]]], control: controls.SummaryPage) -> Card:
     """Draw a private page of a summary too long for its message. `told_whole` holds (headline, details) pairs."""
     blocks = ("\n".join([bold(headline), *map(escape, details)]) for headline, details in told_whole)
-    text, number, total = paging.pick(blocks, control.number)
-    items = paging.turners(control, number, more=number + 1 < total)
+    text, number, total = cards.pick_page(blocks, control.number)
+    items = cards.page_buttons(control, number, more=number + 1 < total)
     return Card(embed=cards.embed("", text, footer=f"Page {number + 1} of {total}"), items=items, private=True)
 
 
 def _summary(summary: Summary) -> Card:
     whole, parts = summary.whole.told(summary.rules), summary.parts
-    title, blocks = told.title(whole), [f"*“{escape(summary.note)}”*"] if summary.note else []
-    blocks += told.body(whole)
+    title, blocks = cards.title_of(whole), [f"*“{escape(summary.note)}”*"] if summary.note else []
+    blocks += cards.body_of(whole)
     alone = parts[0] if len(parts) == 1 and not summary.whole.deed else None
     if summary.whole.deed in (deeds.UNDONE, deeds.REDONE):
-        title, blocks = undoing.draw(summary)
+        title, blocks = _undone(summary)
     elif alone:
         own = alone.told(summary.rules)
-        title, blocks = told.title(own), [*blocks, *told.body(own), *_threat(summary, alone), *_ratings(summary, alone)]
+        title, blocks = (
+            cards.title_of(own),
+            [*blocks, *cards.body_of(own), *_threat(summary, alone), *_ratings(summary, alone)],
+        )
     elif parts and all(part.deed in (deeds.ENTERS, deeds.ENTERS_HIDDEN) for part in parts):
         title = f"{parts[0].character.name} {'to' if parts[2:] else 'and'} {parts[-1].character.name} enter"
         title += ", hidden from the players" if parts[0].deed is deeds.ENTERS_HIDDEN else ""
@@ -78,13 +84,13 @@ def _summary(summary: Summary) -> Card:
     if alone and (ev.roll_in(alone.events) or _shows_ratings(summary, alone)):
         cards.with_portrait(embed, alone.character.portrait)
     read_on = [cards.button("Read it all", controls.SummaryPage(summary.campaign, summary.action, 0))] if more else []
-    items = cards.few(summary.campaign, [*read_on, *summary_buttons.draw(summary)])
+    items = cards.with_more_menu(summary.campaign, [*read_on, *summary_buttons.draw(summary)])
     is_players = alone and alone.character.player and _shows_ratings(summary, alone)
     return Card(tracks.player(alone.character) if alone and is_players else None, embed, items, private=summary.private)
 
 
 def _names(parts: list[Part]) -> str:
-    return markdown.fitted([escape(wording.roll_call(part.character.name for part in parts))], _FOR_ASIDES)
+    return markdown.fitted([escape(wording.join_names(part.character.name for part in parts))], _FOR_ASIDES)
 
 
 def _ends_a_groups_turn(part: Part, first: Part) -> bool:
@@ -98,7 +104,7 @@ def _blocks(summary: Summary, parts: list[Part]) -> list[str]:
     fates: dict[tuple[deeds.Deed, str, tuple[str, ...]], list[str]] = {}
     for part in parts:
         if part.character.extra and part.deed and part.deed in _TOLD_TOGETHER:
-            fate = (part.deed, part.about, tuple(told.body(part.told(summary.rules))))
+            fate = (part.deed, part.about, tuple(cards.body_of(part.told(summary.rules))))
             fates.setdefault(fate, []).append(part.character.name)
         else:
             blocks.append(_block(summary, part))
@@ -118,7 +124,7 @@ def _each_of(names: list[str]) -> str:
 def _block(summary: Summary, part: Part) -> str:
     block = "\n".join(
         [
-            told.block(part.told(summary.rules), part.character.name),
+            cards.block_of(part.told(summary.rules), part.character.name),
             *_threat(summary, part),
             *map(DOT.join, _track(summary, part)),
         ]
@@ -130,7 +136,7 @@ def _ratings(summary: Summary, part: Part) -> list[str]:
     if isinstance(part.character, Glimpse):
         is_met = part.deed in (deeds.ENTERS, deeds.IS_REVEALED) and part.character.tags
         return (
-            [told.aside(DOT.join([*part.character.tags, *wording.marks(part.character, summary.rules)]))]
+            [cards.aside(DOT.join([*part.character.tags, *wording.marks(part.character, summary.rules)]))]
             if is_met
             else []
         )
@@ -141,7 +147,7 @@ def _ratings(summary: Summary, part: Part) -> list[str]:
         return [tracks.ratings(character, side) for side in Side]
     facts = [f"Extra {tracks.segments(extra.marked, extra.boxes)}"] if (extra := character.extra) else []
     facts += [f"{each.label} {rating}" for each, rating in character.ratings.items() if rating != usual]
-    return [told.aside(DOT.join(facts))] if facts else []
+    return [cards.aside(DOT.join(facts))] if facts else []
 
 
 def _shows_ratings(summary: Summary, part: Part) -> bool:
@@ -185,3 +191,63 @@ def _colour(parts: list[Part]) -> int:
     if ev.only(ev.Gained, events):
         return cards.WARNING
     return cards.GOOD if ev.only(ev.Cleared, events) else cards.PLAIN
+
+
+def _settings(summary: Summary, shown: Settings) -> Card:
+    campaign, others = shown.campaign, shown.others
+    gms = [
+        *(f"{'you' if user == shown.user else 'a member'} ({mention(user)})" for user in campaign.gm_users),
+        *(f"a role ({Who(role, is_role=True).mention})" for role in campaign.gm_roles),
+    ]
+    channels = listed(f"<#{channel}>" for channel in campaign.channels) or "none"
+    board = campaign.board
+    lines = [
+        f"**Campaign:** {escape(campaign.name)}",
+        f"**GMs:** {', '.join(gms) or 'anyone with Manage Server or a role named GM, until someone is listed'}",
+        f"**Channels:** {'all that no other campaign uses' if campaign.is_default else channels}",
+        f"**Board:** {f'in <#{board.channel}>' if board and not board.trouble else 'none. Post one with /gm board.'}",
+        f"**Reminders:** {'after ' + counted(campaign.remind_after, 'hour') if campaign.remind_after else 'off'}",
+    ]
+    if others:
+        lines.append(f"**Other campaigns here:** {escape(listed(other.name for other in others))}")
+    return Card(
+        markdown.fitted([escape(summary.whole.told(summary.rules).headline), *lines], markdown.CONTENT),
+        private=summary.private,
+    )
+
+
+def _undone(summary: Summary) -> tuple[str, list[str]]:
+    """Return the plain title and the markdown lines under it."""
+    rules, is_undo = summary.rules, summary.whole.deed is deeds.UNDONE
+    gone = [part for part in summary.parts if part.character.id in summary.removed]
+    back = [part for part in summary.parts if part.before is None]
+    groups = {
+        "enter" if is_undo else "cleared away": _several(gone),
+        "cleared away" if is_undo else "enter": _several(back),
+    }
+    alone = [part for part in summary.parts if not any(part in group for group in groups.values())]
+    steps = [step for each in (summary.whole, *alone) for step in each.events if isinstance(step, _STEPS)]
+    what = [DOT.join([step.what, *(step.details if isinstance(step, ev.BroughtBack) else ())]) for step in steps]
+    what += [f"{counted(len(group), 'extra')} {how}" for how, group in groups.items() if group]
+    whole = replace(summary.whole, deed=None, events=_state(summary.whole.events))
+    lines = [escape(line.text) for line in whole.told(rules).lines]
+    for part in alone:
+        told, name = replace(part, deed=None, events=_state(part.events)).told(rules), part.character.name
+        said = " ".join(line.text for line in told.lines) or (f"{name} is back." if part in back else "")
+        lines += [escape(said if said.startswith(name) else f"{name}: {said}")] if said else []
+    lines += [
+        markdown.fitted([escape(wording.join_names(each.character.name for each in group))], _FOR_NAMES)
+        for group in groups.values()
+        if group
+    ]
+    return f"{'Undone' if is_undo else 'Redone'}: {listed(dict.fromkeys(what))}", lines
+
+
+def _several(parts: list[Part]) -> list[Part]:
+    """Return the parts that are about extras if there are at least two, or else an empty list."""
+    extras = [part for part in parts if part.character.is_extra]
+    return extras if extras[1:] else []
+
+
+def _state(events: list[ev.Event]) -> list[ev.Event]:
+    return [event for event in events if not isinstance(event, _STEPS)]

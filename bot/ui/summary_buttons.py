@@ -9,7 +9,7 @@ from bot.engine import events as ev
 from bot.engine.names import counted, fit
 from bot.engine.sheet import Character, Condition
 from bot.engine.terms import Tier
-from bot.play.state.records import CAMPAIGN, key_of
+from bot.play.state.records import CAMPAIGN, name_checksum
 from bot.play.state.report import CampaignMade, Part, SceneEnded, TurnEnded
 from bot.play.views.replies import Summary
 from bot.text import deeds
@@ -57,7 +57,7 @@ def draw(summary: Summary) -> list[Item]:
 
 def attend(campaign: int, character: Character, held: Condition, whose: str = "") -> list[Item]:
     about = f"{fit(held.name, 20)}{whose} (GM)"
-    harm = controls.Attend(campaign, character.id, held.id, key_of(held.name))
+    harm = controls.Attend(campaign, character.id, held.id, name_checksum(held.name))
     treated = button(f"Treated: {about}", _clearing(campaign, character, held), ButtonStyle.success)
     return [button(f"Harm: {about}", harm, ButtonStyle.danger), treated] if tracks.takes_harm(character) else [treated]
 
@@ -66,7 +66,7 @@ def reveal(
     campaign: int, character: Character, held: Condition, *, on_sheet: bool = False, named: bool = False
 ) -> Item:
     """Make the button that reveals a secret condition. `named` adds the character's name to the label."""
-    control = controls.RevealHeld(campaign, character.id, held.id, key_of(held.name), on_sheet)
+    control = controls.RevealHeld(campaign, character.id, held.id, name_checksum(held.name), on_sheet)
     return button(f"Reveal {fit(held.name, 30)}" + f" · {fit(character.name, 30)}" * named, control)
 
 
@@ -79,7 +79,7 @@ def after_rest(campaign: int, character: Character) -> list[Item]:
 
 
 def _clearing(campaign: int, character: Character, held: Condition) -> controls.ClearHeld:
-    return controls.ClearHeld(campaign, character.id, held.id, key_of(held.name))
+    return controls.ClearHeld(campaign, character.id, held.id, name_checksum(held.name))
 
 
 def _ticks(summary: Summary, owner: int, events: list[ev.Event]) -> Iterator[Item]:
@@ -117,7 +117,7 @@ def _attention(summary: Summary, part: Part, whose: str) -> Iterator[Item]:
 
 def _escalations(summary: Summary, part: Part, whose: str) -> Iterator[Item]:
     minors = {
-        key_of(event.condition.handle): event.condition
+        name_checksum(event.condition.handle): event.condition
         for event in part.events
         if isinstance(event, ev.Ignored | ev.Renewed) and event.condition.tier is Tier.MINOR
     }
@@ -136,6 +136,8 @@ def _restraint(summary: Summary, part: Part, whose: str) -> Iterator[Item]:
     )
     if held and about_it and summary.whole.deed not in (deeds.UNDONE, deeds.REDONE):
         if held.level < len(summary.rules.holds):
-            yield button(f"Tighten{whose} (GM)", controls.Hold(*origin, tighten=True, shown=controls.of_hold(held)))
-        yield button(f"Loosen{whose} (GM)", controls.Hold(*origin, tighten=False, shown=controls.of_hold(held)))
+            yield button(
+                f"Tighten{whose} (GM)", controls.Hold(*origin, tighten=True, shown=controls.hold_checksum(held))
+            )
+        yield button(f"Loosen{whose} (GM)", controls.Hold(*origin, tighten=False, shown=controls.hold_checksum(held)))
         yield button(f"Break free{whose}", controls.BreakFree(*origin), ButtonStyle.primary)

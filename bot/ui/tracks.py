@@ -1,18 +1,23 @@
-"""Draws the pieces of a sheet that summaries and views share."""
+"""Draws the pieces of a sheet that summaries and views share, and the list of everyone in play."""
 
-from collections.abc import Container
+from collections.abc import Callable, Container, Iterator
 
 from bot.engine import rolls, track
-from bot.engine.names import counted
+from bot.engine.names import counted, listed
 from bot.engine.rules import Rules
 from bot.engine.sheet import Attempt, Character, Clock, Condition, Question
 from bot.engine.terms import Box, Fate, Look, Side
 from bot.engine.veils import Glimpse
+from bot.play.state.listing import group_name, in_groups
+from bot.play.views.sheets import Lineup
 from bot.text import questions, wording
 from bot.text.markdown import bold, escape, mention
 from bot.text.wording import DOT
 
 _GONE = {Fate.RETIRES: "retired", Fate.DIES: "dead"}
+
+NOBODY = "Nobody is here yet. Each player presses Join on the board, or types /character create."
+_MOST_IN_A_LINE = 12
 
 
 def side_in_brief(character: Character, side: Side, rules: Rules) -> tuple[str, str]:
@@ -85,14 +90,14 @@ def in_brief(
     ]
     second = [_brief(held, rules) for held in character.conditions if held not in without]
     if with_standing:
-        second += standing(character)
+        second += status_labels(character)
     if character.questions:
         second.append("waiting: " + ", ".join(dict.fromkeys(waiting(character, q) for q in character.questions)))
     lines = [DOT.join(first), escape(DOT.join(second)), DOT.join(map(clock, character.clocks))]
     return "\n  ".join(filter(None, lines))
 
 
-def standing(character: Character) -> list[str]:
+def status_labels(character: Character) -> list[str]:
     """Return the labels that apply to the character: away, taking their turn, Downtime actions left."""
     found = ["away"] if character.away else []
     found += ["taking their turn"] if character.turn_in else []
@@ -121,3 +126,42 @@ def _brief(condition: Condition, rules: Rules) -> str:
     shares_a_box_name = condition.name.lower() in tuple(Box)
     notes = ", ".join([*[condition.tier.label] * shares_a_box_name, *condition.tags])
     return wording.name(condition, rules) + (f" ({notes})" if notes else "")
+
+
+def lineup(shown: Lineup, draw: Callable[[Character, Rules], str] = in_brief, nobody: str = NOBODY) -> Iterator[str]:
+    """Yield markdown for each scene, character and clock. Scenes link to their channels if the party is split."""
+    if not shown.characters:
+        yield nobody
+    is_split = len(shown.scenes) > 1 or any(each.player and each.scene not in shown.scenes for each in shown.characters)
+    for scene in (*shown.scenes.values(), None):
+        cast = [each for each in shown.characters if shown.scenes.get(each.scene) == scene]
+        if scene:
+            yield DOT.join(
+                [f"\n{bold(scene.name)}", *scene.tags, *[f"<#{scene.channel}>"] * bool(is_split and scene.channel)]
+            )
+        elif cast and shown.scenes:
+            yield "\n**In no named scene**"
+        for first, *others in in_groups(cast):
+            yield f"- {_group([first, *others], shown.rules) if others else draw(first, shown.rules)}"
+    if shown.clocks:
+        yield "\n**Clocks**"
+        yield from (f"- {clock(each)}" for each in shown.clocks)
+
+
+def _group(extras: list[Character], rules: Rules) -> str:
+    """Format a group of extras on one line: how many are standing, and who is down, hurt or has conditions."""
+    standing = sum(not each.down for each in extras)
+    facts = [
+        f"{standing} of {len(extras)} standing",
+        *extras[0].tags,
+        *["their turn"] * any(each.turn_in for each in extras),
+    ]
+    down = [each.name for each in extras if each.down]
+    states = [
+        f"{each.name}: {', '.join(state)}" for each in extras if not each.down and (state := extra_state(each, rules))
+    ]
+    if more := len(states[_MOST_IN_A_LINE:]):
+        states = [*states[:_MOST_IN_A_LINE], f"And {more} more"]
+    if down and standing:
+        states.insert(0, f"{listed(down)} {'are' if down[1:] else 'is'} down")
+    return ". ".join([f"{bold(wording.plural(group_name(extras[0].name)))}: {', '.join(facts)}", *map(escape, states)])

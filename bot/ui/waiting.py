@@ -1,4 +1,4 @@
-"""Draws the private /pending list, with the buttons of the selected item."""
+"""Draws what is waiting: the private /pending list, and a channel's reminder."""
 
 import discord
 
@@ -7,12 +7,12 @@ from bot.play.errors import OtherScene
 from bot.play.state.listing import group_label
 from bot.play.state.report import Prompt
 from bot.play.views.live import ChaseCard, OfferCard, TurnCard
-from bot.play.views.waiting import PAGE, Item, Waiting
+from bot.play.views.waiting import PAGE, Item, Overdue, Reminder, Waiting
 from bot.text import markdown, questions
 from bot.text.markdown import bold, escape
 from bot.text.wording import DOT
-from bot.ui import cards, controls, harm_offers, pickers, prompts, tracks
-from bot.ui.cards import Card, button
+from bot.ui import cards, controls, gathered, live, pickers, tracks
+from bot.ui.cards import Address, Card, button
 
 _MENU_ROW, _LAST_ROW = 3, 4
 
@@ -23,11 +23,11 @@ def draw(shown: Waiting) -> Card:
         lines = [f"Nothing is waiting for you{' here' if shown.elsewhere else ''}.", *elsewhere(shown.elsewhere)]
         return Card(markdown.fitted(lines, markdown.CONTENT), private=True)
     if isinstance(chosen.what, Prompt):
-        prompt = prompts.draw(shown.campaign, chosen.what, shortlist)
+        prompt = gathered.draw_prompt(shown.campaign, chosen.what, shortlist)
         content, items = prompt.content or "", list(prompt.items)
     elif isinstance(chosen.what, OfferCard):
-        content = escape(f"Give {harm_offers.terms(chosen.what)}?")
-        items = harm_offers.buttons(shown.campaign, chosen.what.offer, shortlist) if chosen.what.offer else []
+        content = escape(f"Give {live.offered_harm(chosen.what)}?")
+        items = live.offer_buttons(shown.campaign, chosen.what.offer, shortlist) if chosen.what.offer else []
     else:
         content, items = escape(f"{_about(chosen)}. Its card has the buttons."), []
     buttons, numbered = len(items), list(enumerate(shown.items, shown.start + 1))
@@ -60,7 +60,7 @@ def _about(item: Item) -> str:
         return (
             f"{group_label(name, what.sharing)}: their turn is open" if what.sharing > 1 else f"{name}'s turn is open"
         )
-    return f"{what.roller.name if what.roller else ''}'s roll offers {harm_offers.terms(what)}"
+    return f"{what.roller.name if what.roller else ''}'s roll offers {live.offered_harm(what)}"
 
 
 def _line(number: int, item: Item, link: str | None, shown: Waiting) -> str:
@@ -81,7 +81,7 @@ def _last_row(shown: Waiting, chosen: Item, room: int) -> list[cards.Item]:
         step = chosen.what.question.step
         wanted.append(("Dismiss", controls.Answer(campaign, chosen.id, step, questions.DISMISS, shortlist)))
     elif isinstance(chosen.what, OfferCard) and (offer := chosen.what.offer):
-        wanted.append(("Dismiss", controls.DismissHarm(campaign, offer.id, shortlist, controls.of_offer(offer))))
+        wanted.append(("Dismiss", controls.DismissHarm(campaign, offer.id, shortlist, controls.offer_checksum(offer))))
     if shown.can_nudge:
         wanted.append(("Nudge", controls.Nudge(campaign, chosen.id, shortlist)))
     is_last = shown.start + PAGE >= shown.total
@@ -90,3 +90,18 @@ def _last_row(shown: Waiting, chosen: Item, room: int) -> list[cards.Item]:
     if not is_last:
         wanted.append(("Next", controls.WaitingPage(campaign, shortlist, number + 1, turning=True)))
     return [button(label, control, row=_LAST_ROW) for label, control in wanted]
+
+
+def draw_reminder(reminder: Reminder) -> Card:
+    overdue = reminder.overdue
+    lines = markdown.fitted(dict.fromkeys(map(_overdue_line, overdue)))
+    turns = [each.id for each in overdue if each.prompt is None]
+    items = [button("Pass the turn on (GM)", controls.PassTurn(reminder.campaign, turn)) for turn in turns[:1]]
+    players = cards.players(each.player for each in overdue)
+    to = Address(players, pings_gm=any(each.player is None for each in overdue), unpinged=reminder.outsiders)
+    return Card("the story waits for you.", cards.embed("", lines, cards.WARNING), items, to=to)
+
+
+def _overdue_line(each: Overdue) -> str:
+    what = questions.waiting(each.prompt.question, each.prompt.held) if each.prompt else "their turn"
+    return f"- {bold(each.character.name)}: " + (f"[{escape(what)}]({each.link})" if each.link else escape(what))

@@ -9,7 +9,7 @@ import pytest
 from bot.engine import limits
 from bot.play import campaigns
 from bot.play.caller import Caller
-from bot.store.formats import packing
+from bot.store.formats import decoding
 from tests.sheets import asks
 from tests.simulated import remember, told
 
@@ -188,7 +188,7 @@ async def fill_up(table, note):
 
 async def test_a_large_campaign_is_exported_compressed_and_imports(table, simulation, monkeypatch):
     await fill_up(table, lambda: "x" * limits.NOTE)
-    monkeypatch.setattr(packing, "CAMPAIGN", packing.CAMPAIGN._replace(sent=10_000))
+    monkeypatch.setattr(decoding, "CAMPAIGN", decoding.CAMPAIGN._replace(sent=10_000))
     exported = await table.gm("campaign export")
     name, file = exported.messages[0].attachments[0].filename, await exported.file()
     assert name.endswith(".json.gz")
@@ -200,7 +200,7 @@ async def test_a_large_campaign_is_exported_compressed_and_imports(table, simula
 async def test_an_export_that_is_too_large_even_compressed_names_the_backup(table, monkeypatch):
     dice = random.Random(1)
     await fill_up(table, lambda: dice.randbytes(limits.NOTE // 2).hex())
-    monkeypatch.setattr(packing, "CAMPAIGN", packing.CAMPAIGN._replace(sent=10_000))
+    monkeypatch.setattr(decoding, "CAMPAIGN", decoding.CAMPAIGN._replace(sent=10_000))
     assert (await table.gm("campaign export")).refuses("harmtrack backup")
     asked = await table.gm("campaign delete")
     assert (asked.refuses("harmtrack backup"), asked.messages[0].attachments) == (True, [])
@@ -237,7 +237,7 @@ async def test_the_bot_finishes_erasing_a_large_campaign_by_itself(table, simula
         return await simulation.game.database.read(lambda db: db.execute("SELECT count(*) FROM history").fetchone()[0])
 
     await table.gm("gm npc", name="Bandit", count=9)
-    monkeypatch.setattr("bot.store.erasing._PIECE", (("subjects", 2), ("history", 2)))
+    monkeypatch.setattr("bot.store.upkeep._PIECE", (("subjects", 2), ("history", 2)))
     if interrupted:
         gm = Caller(action=1, at=0, server=table.guild.id, channel=1, parent=1, user=table.gm.id, has_gm_role=True)
         await simulation.game.act(gm, campaigns.delete)

@@ -16,7 +16,7 @@ DAY = 24 * 60 * 60
 @pytest.fixture
 def rare_reminders(monkeypatch):
     """A month has thousands of rounds of reminders, and each would have to be simulated."""
-    monkeypatch.setattr("cogs.reminders.ROUND", timedelta(days=1))
+    monkeypatch.setattr("cogs.chores.REMINDER_ROUND", timedelta(days=1))
 
 
 @pytest.fixture

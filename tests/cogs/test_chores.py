@@ -10,9 +10,9 @@ from simcord.backend import serializers
 from simcord.http import router
 
 from bot import cli, config
-from bot.dispatch import owner
-from bot.play import servers
+from bot.play import chores
 from bot.store import backups, files
+from cogs import chores as cogs_chores
 from tests.damage import zero_a_page
 from tests.simulated import Simulation
 
@@ -123,7 +123,7 @@ async def test_a_failing_backup_does_not_stop_an_erasure_which_reaches_both_file
     table.env.backend.remove_guild(table.guild.id)
     await table.env.settle()
     await simulation.game.tend(lambda db: db.execute("UPDATE history SET at = 0").rowcount)
-    await servers.left(simulation.game, table.guild.id, table.env.now() - servers.GRACE)
+    await chores.server_left(simulation.game, table.guild.id, table.env.now() - chores.GRACE)
     await table.env.advance_time(DAY + HOUR)
     assert not [file for file in simulation.path.parent.glob("harmtrack.db*") if b"Mira" in file.read_bytes()]
 
@@ -131,7 +131,7 @@ async def test_a_failing_backup_does_not_stop_an_erasure_which_reaches_both_file
 async def test_a_server_that_took_the_bot_back_unheard_is_not_erased_in_the_outage_or_after(table, simulation, caplog):
     table.env.backend.emit("GUILD_DELETE", {"id": str(table.guild.id)})  # Discord goes on listing it.
     await table.env.settle()
-    await servers.left(simulation.game, table.guild.id, table.env.now() - servers.GRACE)
+    await chores.server_left(simulation.game, table.guild.id, table.env.now() - chores.GRACE)
     await simulation.game.tend(lambda db: db.execute("UPDATE history SET at = 0").rowcount)
     table.env.inject_error("GET", "/users/@me/guilds", status=503, times=40)
     newest = dailies(simulation)[-1]
@@ -145,14 +145,14 @@ async def test_an_owner_who_cannot_be_told_in_an_outage_leaves_no_traceback(simu
     async def offline(*_):
         raise ConnectionResetError
 
-    monkeypatch.setattr(owner, "tell", offline)
+    monkeypatch.setattr(cogs_chores, "_message_owner", offline)
     block_backups(simulation)
     await simulation.env.advance_time(DAY + HOUR)
     assert ("Could not send" in caplog.text, "Traceback" in caplog.text) == (True, False)
 
 
 async def test_a_bug_in_the_sweep_stops_neither_the_backup_nor_the_rounds(simulation, monkeypatch, caplog):
-    monkeypatch.setattr(servers, "sweep", None)
+    monkeypatch.setattr(chores, "sweep", None)
     await simulation.env.advance_time(2 * DAY + HOUR)
     assert len(dailies(simulation)) == 3
     assert "TypeError" in caplog.text

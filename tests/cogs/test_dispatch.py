@@ -5,13 +5,13 @@ import pytest
 from discord import app_commands
 from msgspec import inspect
 
-from bot.dispatch import flood
-from bot.dispatch.posts import Post
+from bot.dispatch import client
 from bot.play import rolling
 from bot.play.state.report import Who
-from bot.store.errors import UnavailableError
+from bot.store.files import UnavailableError
 from bot.ui import controls, live, summaries
 from bot.ui.cards import Card
+from bot.ui.posts import Post
 from tests.simulated import Seen
 
 
@@ -176,11 +176,11 @@ async def test_a_newcomer_is_told_how_to_make_a_character(table, command, option
 
 
 async def test_suggestions_have_a_limit_of_their_own(table):
-    offered = [await table.ana.suggestions("sheet", "character") for _ in range(flood.MOST_SUGGESTIONS + 1)]
+    offered = [await table.ana.suggestions("sheet", "character") for _ in range(client.MOST_SUGGESTIONS + 1)]
     assert (all(offered[:-1]), offered[-1]) == (True, [])
     assert await table.ben.suggestions("sheet", "character")
     assert "Mira takes" in await table.ana("harm", type="fog")
-    await table.env.advance_time(flood.SECONDS)
+    await table.env.advance_time(client.FLOOD_SECONDS)
     assert await table.ana.suggestions("sheet", "character")
 
 

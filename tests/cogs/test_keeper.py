@@ -9,8 +9,8 @@ import discord
 import pytest
 from simcord.backend.models import Overwrite
 
-from bot.dispatch import editing, follower, pages
-from bot.dispatch.router import Router
+from bot.dispatch.serving import Router
+from bot.keeper import editing, follower
 from bot.store import copies
 from tests.evening import GOOD, clash, mob, nudge, settled, thread, volley
 from tests.simulated import remember
@@ -47,8 +47,8 @@ async def roll(table):
 
 
 async def test_play_goes_on_without_drawing_the_offers_that_wait(table, roll, monkeypatch):
-    drawn, draw = [], pages.live_card_of
-    monkeypatch.setattr(pages, "live_card_of", lambda *asked, **how: drawn.append(asked[1].kind) or draw(*asked, **how))
+    drawn, draw = [], follower.draw_live_card
+    monkeypatch.setattr(follower, "draw_live_card", lambda *a, **how: drawn.append(a[1].kind) or draw(*a, **how))
     await table.gm("gm harm", character="Mira, Cultist 2", type="physical")
     await mob(table.gm, 2, name="Rat")
     await table.gm("gm panic", character="Tobin")
@@ -104,7 +104,7 @@ async def test_only_so_many_tokens_are_kept_and_the_older_cards_follow_through_t
 
 
 async def test_a_card_that_cannot_be_drawn_holds_up_no_other_and_catches_up_later(table, monkeypatch, caplog):
-    broken, sound, draw = await table.gm("gm panic", character="Mira"), await volley(table), pages.live_card_of
+    broken, sound, draw = await table.gm("gm panic", character="Mira"), await volley(table), follower.draw_live_card
 
     def faulty(at, key, **options):
         if key.kind == "panic":
@@ -112,7 +112,7 @@ async def test_a_card_that_cannot_be_drawn_holds_up_no_other_and_catches_up_late
         return draw(at, key, **options)
 
     with monkeypatch.context() as patch:
-        patch.setattr(pages, "live_card_of", faulty)
+        patch.setattr(follower, "draw_live_card", faulty)
         await table.ana("character edit", name="Wren")
         await settled(table)
     assert ("Wren" in sound, "Wren" in broken, "could not be drawn" in caplog.text) == (True, False, True)
@@ -123,7 +123,7 @@ async def test_a_card_that_cannot_be_drawn_holds_up_no_other_and_catches_up_late
 
 
 async def test_a_database_fault_while_a_card_is_drawn_is_still_tried_again(table, monkeypatch):
-    card, draw = await table.gm("gm panic", character="Mira"), pages.live_card_of
+    card, draw = await table.gm("gm panic", character="Mira"), follower.draw_live_card
     full = sqlite3.OperationalError("disk is full")
     full.sqlite_errorcode, full.sqlite_errorname = sqlite3.SQLITE_FULL, "SQLITE_FULL"
     faults = [full]
@@ -133,7 +133,7 @@ async def test_a_database_fault_while_a_card_is_drawn_is_still_tried_again(table
             raise faults.pop()
         return draw(at, key, **options)
 
-    monkeypatch.setattr(pages, "live_card_of", faulty)
+    monkeypatch.setattr(follower, "draw_live_card", faulty)
     await table.ana("character edit", name="Wren")
     for _ in range(2):
         await settled(table)
@@ -298,8 +298,8 @@ async def test_a_round_draws_only_so_many_cards_and_none_for_someone_who_did_not
     monkeypatch.setattr(follower, "MOST_DRAWN", 3)
     await calls(table.gm, 7)
     await settled(table)
-    drawn, draw = [], pages.live_card_of
-    monkeypatch.setattr(pages, "live_card_of", lambda *asked, **how: drawn.append(asked[1]) or draw(*asked, **how))
+    drawn, draw = [], follower.draw_live_card
+    monkeypatch.setattr(follower, "draw_live_card", lambda *asked, **how: drawn.append(asked[1]) or draw(*asked, **how))
     await table.ben("harm", type="fog")
     assert drawn == []
     await table.ana("harm", type="fog")

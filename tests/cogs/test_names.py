@@ -4,11 +4,12 @@ import re
 import pytest
 from markdown_it import MarkdownIt
 
+from bot.dispatch import forms
 from bot.engine import limits
 from bot.engine.conditions import Terms
 from bot.play import characters, conditions
 from bot.play.caller import Caller
-from bot.ui import cards, controls, forms, pickers
+from bot.ui import cards, controls, pickers
 from tests.sheets import names, parse_marks
 from tests.simulated import told
 
@@ -217,8 +218,8 @@ async def test_a_name_of_emoji_fits_every_label_and_title_in_utf_16_units(table)
     await table.ana("character edit", name=name)
     given = await table.gm("gm condition add", character=name, name="🐍" * limits.NAME, tier="major")
     control = controls.Cancel(1)
-    made = forms.form(
-        name, control, [forms.text("note", name, "🐉" * limits.NOTE, required=False, hint="", most=limits.NOTE)]
+    made = forms.modal(
+        name, control, [forms._text("note", name, "🐉" * limits.NOTE, required=False, hint="", most=limits.NOTE)]
     )
     [option] = pickers.select(name, control, [("1", name)]).options
     [label] = made.children

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import pytest
 
-from bot.dispatch.forms.screen import SCREEN_FORMS
 from bot.play import chases, clocks, harm_offers
 from bot.play.lookup import casts
 from bot.ui import controls
+from cogs.screen_forms import SCREEN_FORMS
 from scripts import fill_docs
 from tests.evening import on_screen, thread
 from tests.simulated import Simulation, controls_of, told

@@ -4,7 +4,7 @@ import pytest
 import simcord
 
 from bot.engine.errors import RefusedError
-from cogs.reminders import ROUND
+from cogs.chores import REMINDER_ROUND
 from tests.evening import menu, new, settled, thread
 from tests.simulated import Seen, told
 
@@ -63,7 +63,7 @@ async def reminders(table, hours=3, channel=None):
     before = set(stored)
     await settled(table)
     table.env.backend.advance_clock(hours * HOUR)
-    await table.env.advance_time(ROUND.total_seconds())
+    await table.env.advance_time(REMINDER_ROUND.total_seconds())
     return Seen([simcord.ResponseMessage(table.env, each) for id_, each in stored.items() if id_ not in before])
 
 

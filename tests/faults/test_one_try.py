@@ -8,7 +8,8 @@ from discord.http import HTTPClient, Route
 
 from benchmarks import loopback
 from benchmarks.channels import ApiError
-from bot.dispatch import one_try
+from bot.keeper import http
+from bot.keeper import http as keeper_http
 from tests.faults.playing import until
 
 
@@ -17,13 +18,13 @@ async def link(monkeypatch):
     """A server, and the way to edit its one message."""
     async with loopback.serve(1) as discord:
         monkeypatch.setattr(Route, "BASE", f"http://127.0.0.1:{discord.port}/api/v10")
-        http = HTTPClient(asyncio.get_running_loop(), http_trace=one_try.watching(aiohttp.TraceConfig()))
+        http = HTTPClient(asyncio.get_running_loop(), http_trace=keeper_http.watching(aiohttp.TraceConfig()))
         await http.static_login(loopback.TOKEN)
         channel = discord.channel(discord.servers[0])
         message = channel.add({"content": "old"})["id"]
 
         async def edit():
-            async with one_try.one_try():
+            async with keeper_http.one_try():
                 await http.request(Route("PATCH", f"/channels/{channel.server.channel}/messages/{message}"), json={})
 
         yield discord, channel, message, edit
@@ -34,7 +35,7 @@ async def link(monkeypatch):
 async def test_a_refusal_is_not_sent_again(link, error, pause):
     _, channel, message, edit = link
     channel.failing[message] = error
-    with pytest.raises(one_try.NotNowError) as raised:
+    with pytest.raises(http.NotNowError) as raised:
         await edit()
     assert (channel.refusals, raised.value.pause) == (1, pause)
 
@@ -42,7 +43,7 @@ async def test_a_refusal_is_not_sent_again(link, error, pause):
 async def test_an_edit_that_hangs_is_given_up_and_the_next_gets_through(link, monkeypatch):
     discord, channel, _, edit = link
     with monkeypatch.context() as patch:
-        patch.setattr(one_try, "PATIENCE", 0.05)
+        patch.setattr(http, "PATIENCE", 0.05)
         patch.setattr(discord, "handle", lambda _: asyncio.Event().wait())
         with pytest.raises(TimeoutError):
             await edit()

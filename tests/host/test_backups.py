@@ -14,7 +14,7 @@ from bot.play import characters
 from bot.play.game import Game
 from bot.store import backups, files, inventory, schema
 from bot.store.database import open_database
-from bot.store.errors import DamagedError, DatabaseFileError
+from bot.store.files import DamagedError, DatabaseFileError
 from tests.damage import PAGE, zero_a_page
 from tests.direct import ANA, Direct
 from tests.sheets import RULES

@@ -17,7 +17,7 @@ from packaging.requirements import Requirement
 
 from benchmarks import loopback, processes
 from bot import cli, config
-from bot.host import demo_install
+from bot.host import first_run
 
 ROOT = Path(__file__).parents[2]
 
@@ -142,7 +142,7 @@ def test_the_demo_lists_all_that_simcords_preview_needs_but_av(run):
 
 @pytest.mark.slow
 def test_the_command_line_loads_none_of_the_demos_packages():
-    check = f"import sys, bot.cli; sys.exit(any(name in sys.modules for name in {demo_install._MODULES}))"
+    check = f"import sys, bot.cli; sys.exit(any(name in sys.modules for name in {first_run._MODULES}))"
     assert subprocess.call([sys.executable, "-c", check], cwd=ROOT) == 0
 
 
@@ -160,4 +160,4 @@ def test_when_the_demo_cannot_be_installed_only_it_is_missing(arguments, tmp_pat
 def test_without_the_launcher_a_missing_package_gets_the_command_that_installs_it(monkeypatch):
     monkeypatch.setitem(sys.modules, "PIL", None)
     with pytest.raises(config.ConfigError, match="pip install"):
-        demo_install.ensure()
+        first_run.install_demo()

@@ -9,7 +9,7 @@ import simcord
 
 from bot.engine.names import fold
 from bot.engine.rules import HouseRules, Rules
-from bot.play.state.kinds import BESTIARY, CAMPAIGN_NOTES, CHASE, CLOCK, ONLY, RECAP_OF_SCENE, SCENE, WITNESS
+from bot.play.state.subjects import BESTIARY, CAMPAIGN_NOTES, CHASE, CLOCK, ONLY, RECAP_OF_SCENE, SCENE, WITNESS
 from bot.store import history
 from tests.evening import thread
 from tests.laws import controls

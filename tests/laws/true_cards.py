@@ -7,8 +7,8 @@ import re
 from dataclasses import replace
 from functools import partial
 
-from bot.dispatch import pages
 from bot.engine.terms import Ask
+from bot.keeper import follower
 from bot.play.caller import nobody
 from bot.play.state.records import CardKind, Key
 from bot.store.copies import OLD_BOARD
@@ -66,7 +66,7 @@ def is_card(card, message):
 
 async def check_drawn_afresh(game, caller, shown):
     def draw(keys, table):
-        return {key: as_drawn(pages.live_card_of(table, key)) for key in keys}
+        return {key: as_drawn(follower.draw_live_card(table, key)) for key in keys}
 
     for channel in {message.channel_id for _, message in shown}:
         here = [(key, message) for key, message in shown if message.channel_id == channel]

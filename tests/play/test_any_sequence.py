@@ -10,14 +10,13 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 
-from bot.dispatch import pages, replies
-from bot.dispatch.posts import Post
+from bot.dispatch import replies
 from bot.engine.conditions import Terms
 from bot.engine.errors import RefusedError
 from bot.engine.restrained import Struggle
 from bot.engine.sheet import Attempt, Blow
 from bot.engine.terms import Action, Approach, Ask, Box, Harm, Lasts, Response, Spend, Tier
-from bot.play import answers, calls, characters, conditions, harm, restraint, rolling, scenes, turns, undo
+from bot.play import answers, characters, conditions, harm, rolling, scenes, turns, undo
 from bot.play.game import Game
 from bot.play.lookup.held import labels
 from bot.play.state.listing import listing_of
@@ -25,7 +24,9 @@ from bot.play.state.records import Shortlist
 from bot.play.views import waiting
 from bot.store.database import open_database
 from bot.store.formats import character_file
-from bot.ui import prompts
+from bot.ui import gathered
+from bot.ui.posts import Post
+from cogs import pages
 from tests.allowed import check_campaign
 from tests.direct import GM, Direct
 from tests.sheets import RULES, LoadedDice
@@ -78,8 +79,8 @@ def cards_after(table, report):
     return [
         *replies.summarise(report, "Gwen"),
         *replies.with_cards(table, report, "Gwen", pressed=False, in_reach=True),
-        *(replace(prompts.draw(table.id, each), private=each.character.hidden) for each in report.prompts),
-        *(pages.what_waits(table, Shortlist(), item.id) for item in found),
+        *(replace(gathered.draw_prompt(table.id, each), private=each.character.hidden) for each in report.prompts),
+        *(replies.what_waits(table, Shortlist(), item.id) for item in found),
         pages.screen(table),
     ]
 
@@ -162,7 +163,7 @@ class Play(RuleBasedStateMachine):
         if note is None:
             self.act(rolling.roll, who, approach, attempt)
         else:
-            self.act(calls.call, who, approach, attempt, note)
+            self.act(rolling.call, who, approach, attempt, note)
 
     @precondition(questions)
     @rule(data=st.data())
@@ -207,8 +208,8 @@ class Play(RuleBasedStateMachine):
                 turns.end_turn,
                 scenes.end_scene,
                 scenes.breather,
-                restraint.restrain,
-                restraint.loosen,
+                conditions.restrain,
+                conditions.loosen,
             ]
         ),
     )
@@ -225,7 +226,9 @@ class Play(RuleBasedStateMachine):
         struggle=st.builds(Struggle, st.sampled_from(Spend), st.booleans()),
     )
     def break_free(self, who, impact, struggle):
-        self.act(restraint.break_free, who, impact, None if impact is not None else Approach.FORCE, Attempt(), struggle)
+        self.act(
+            conditions.break_free, who, impact, None if impact is not None else Approach.FORCE, Attempt(), struggle
+        )
 
     @rule(who=ONE, actions=st.integers(0, 3), box=st.sampled_from([Box.EXHAUSTED, Box.PANICKED]))
     def downtime(self, who, actions, box):

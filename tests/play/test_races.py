@@ -8,10 +8,10 @@ import pytest
 
 from bot.engine.sheet import Blow
 from bot.engine.terms import Ask, Harm
-from bot.play import answers, characters, harm, servers
+from bot.play import answers, characters, chores, harm
 from bot.play.errors import AlreadyAppliedError, StaleError
 from bot.store import database
-from bot.store.errors import UnavailableError
+from bot.store.files import UnavailableError
 from tests.direct import ANA, GM
 from tests.sheets import asks, parse_marks
 
@@ -111,9 +111,9 @@ async def test_a_removal_that_sent_no_event_counts_from_when_it_is_noticed(
     def day(number):
         return datetime(2027, 1, 1, tzinfo=UTC) + timedelta(days=number)
 
-    assert await servers.sweep(direct.game, [], day(0)) == 0
-    await servers.sweep(direct.game, [1] * present_on_day_10, day(10))
+    assert await chores.sweep(direct.game, [], day(0)) == 0
+    await chores.sweep(direct.game, [1] * present_on_day_10, day(10))
     if plays_on_day_10:
         await direct.game.act(replace(direct.caller(GM), at=int(day(10).timestamp())), give)
-    assert await servers.sweep(direct.game, [], day(29)) == 0
-    assert await servers.sweep(direct.game, [], day(30)) == erased
+    assert await chores.sweep(direct.game, [], day(29)) == 0
+    assert await chores.sweep(direct.game, [], day(30)) == erased

@@ -9,12 +9,12 @@ import pytest
 
 from bot.engine.sheet import Blow, Condition
 from bot.engine.terms import Harm, Tier
-from bot.play import campaigns, characters, harm, servers, undo
+from bot.play import campaigns, characters, chores, harm, undo
 from bot.play.game import Game
 from bot.play.lookup import roster
 from bot.play.views import sheets, suggestions
-from bot.play.views.history import page as history_page
-from bot.store import erasing, history, subjects
+from bot.play.views.recap import history_page
+from bot.store import history, subjects, upkeep
 from bot.store.database import WRITES_AHEAD, open_database
 from tests.direct import ANA, BEN, GM, Direct
 from tests.sheets import RULES
@@ -112,12 +112,12 @@ async def test_a_large_campaign_leaves_play_at_once_and_is_erased_in_pieces_acro
         assert (await direct.look()).characters == {}
         left = await value(direct, count)
         assert left > 2000
-        await direct.game.tend(erasing.erase_piece)
+        await direct.game.tend(upkeep.erase_piece)
         assert 0 < left - await value(direct, count) <= 500
         await direct.act(ANA, characters.create, "Mira", {})
     async with open_database(tmp_path / "large.db") as database:
         direct = Direct(Game(database, RULES))
-        await servers.finish_erasing(direct.game)
+        await chores.finish_erasing(direct.game)
         for name in ("campaigns", "subjects", "listings", "history"):
             erasure = 1 if name == "history" else 0
             assert await value(direct, f"SELECT count(*) FROM {name}") == 2 + erasure

@@ -9,7 +9,7 @@ from bot.play import answers, characters, harm, house_rules, undo
 from bot.play.errors import UndoRefusedError
 from bot.play.lookup import roster
 from bot.play.state import subjects
-from bot.play.views import history
+from bot.play.views import recap
 from bot.text.deeds import Deed
 from tests.direct import ANA, BEN, GM
 
@@ -33,7 +33,7 @@ async def direct(direct):
 
 
 async def headlines(direct):
-    page = await direct.game.view(direct.caller(ANA), lambda table: history.page(table, None, 0))
+    page = await direct.game.view(direct.caller(ANA), lambda table: recap.history_page(table, None, 0))
     return [row.headline for row in page.rows]
 
 

@@ -8,7 +8,7 @@ from bot.engine.events import Event
 from bot.engine.sheet import Clock, Condition
 from bot.engine.terms import Secret, Tier
 from bot.play import characters
-from bot.play.views import history
+from bot.play.views import recap
 from tests.direct import ANA, BEN, GM
 
 
@@ -57,7 +57,7 @@ async def test_a_sheet_loses_only_what_its_reader_may_not_know(viewers, direct):
 
 
 async def test_a_row_of_history_about_a_hidden_npc_is_read_only_by_a_gm(viewers, direct):
-    page = await direct.game.view(direct.caller(GM), lambda table: history.page(table, None, 0))
+    page = await direct.game.view(direct.caller(GM), lambda table: recap.history_page(table, None, 0))
     rows = {row.subject_id: row for row in page.rows}
     mira, spy = (rows[each.id] for each in viewers["gm"].listings())
     assert who(viewers, lambda viewer: viewer.reads(mira)) == set(viewers)

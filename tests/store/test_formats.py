@@ -9,12 +9,12 @@ from types import SimpleNamespace
 
 import pytest
 
-from bot.dispatch import uploads
+from bot.dispatch import client
 from bot.engine import limits
 from bot.engine.errors import InputError, RefusedError
 from bot.engine.rules import HouseRules
 from bot.play import transfer
-from bot.store.formats import campaign_file, character_file, packing, rules_file
+from bot.store.formats import campaign_file, character_file, decoding, rules_file
 from tests.sheets import RULES, held, names, parse_marks
 
 EXAMPLE = """{"format": "harmtrack.character", "version": 1, "name": "Míra",
@@ -209,7 +209,7 @@ def test_a_full_campaign_of_the_fullest_sheets_is_within_the_limit_on_brackets_a
     asked = [{"ask": "resist", "harm": "mental", "threat": 1, "note": "a", "resist_with": every}] * limits.WAITING
     sheet = character({"name": "Wren", "conditions": held, "waiting": asked})
     members = [json.loads(character_file.write(sheet, RULES))] * limits.CHARACTERS
-    unpacked = packing.unpack(packing.pack({"characters": members}, packing.CAMPAIGN), packing.CAMPAIGN)
+    unpacked = decoding.unpack(decoding.pack({"characters": members}, decoding.CAMPAIGN), decoding.CAMPAIGN)
     assert unpacked.count(b'"Wren"') == limits.CHARACTERS
 
 
@@ -230,7 +230,7 @@ async def test_a_refused_file_leaves_memory_without_waiting_for_the_collector():
 
 
 async def test_files_are_read_one_at_a_time_and_servers_take_turns():
-    line, steps = uploads.Line(), []
+    line, steps = client.UploadQueue(), []
 
     async def send(server):
         async with line.place(server), line.front:
@@ -266,7 +266,7 @@ def test_a_meaning_full_of_dots_is_read():
 
 @pytest.mark.parametrize("arrived", [False, True])
 async def test_a_file_keeps_another_servers_waiting_only_once_it_has_arrived(arrived):
-    line, sent, saved = uploads.Line(), asyncio.Event(), asyncio.Event()
+    line, sent, saved = client.UploadQueue(), asyncio.Event(), asyncio.Event()
 
     async def receive(server, read, until):
         async with line.upload(server, SimpleNamespace(size=1, read=read)) as upload:

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from bot.engine.rules import HouseRules
 from bot.engine.sheet import Blow, Character, Condition, Project, Question
 from bot.engine.terms import Approach, Ask, Box, Harm, Tier
-from bot.store import patches
+from bot.store import history
 from bot.store.campaigns import to_json
 from tests.sheets import RULES, mira
 
@@ -49,24 +49,24 @@ house_rules = st.builds(HouseRules, st.dictionaries(words, few), tuples(entries)
 
 @given(st.none() | characters, st.none() | characters)
 def test_a_patch_leads_back_from_any_sheet_to_any_other(old, new):
-    assert patches.apply(patches.back_to(old, new), new, Character) == old
+    assert history.apply_patch(history.reverse_patch(old, new), new, Character) == old
 
 
 @given(st.none() | house_rules, st.none() | house_rules)
 def test_a_patch_leads_back_from_any_house_rules_to_any_others(old, new):
-    assert patches.apply(patches.back_to(old, new), new, HouseRules) == old
+    assert history.apply_patch(history.reverse_patch(old, new), new, HouseRules) == old
 
 
 @given(*[tuples(st.sampled_from(mira("", "Winded", "Shaken").conditions))] * 4)
 def test_a_patch_leads_back_from_a_change_in_the_middle_of_a_list(start, was, now, end):
     old, new = (replace(mira(), conditions=start + middle + end) for middle in (was, now))
-    assert patches.apply(patches.back_to(old, new), new, Character) == old
+    assert history.apply_patch(history.reverse_patch(old, new), new, Character) == old
 
 
 def test_a_field_that_was_added_later_counts_in_a_fingerprint_once_it_is_set():
-    assert patches.fingerprint(replace(mira(), last_lost=1)) != patches.fingerprint(mira())
+    assert history.fingerprint(replace(mira(), last_lost=1)) != history.fingerprint(mira())
 
 
 @given(characters, st.none() | characters)
 def test_a_whole_sheet_as_release_1_logged_it_is_a_patch_too(old, new):
-    assert patches.apply(to_json(old), new, Character) == old
+    assert history.apply_patch(to_json(old), new, Character) == old

@@ -7,7 +7,7 @@ import pytest
 
 from bot.store import files, schema
 from bot.store.database import open_database
-from bot.store.errors import DatabaseFileError
+from bot.store.files import DatabaseFileError
 
 
 def run(path, script):

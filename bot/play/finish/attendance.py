@@ -1,12 +1,14 @@
-"""Tracks presence: marks characters as present when they act, and decides when to ping an inactive GM."""
+"""Tracks presence: who is back, who has been in a scene, and whether the GM needs a ping."""
 
 from dataclasses import replace
 
 from bot.engine.events import Outcome
 from bot.play import scenes
 from bot.play.lookup import casts
+from bot.play.state.records import Witness
 from bot.play.state.report import Part
-from bot.play.state.table import Table
+from bot.play.state.subjects import WITNESS
+from bot.play.state.table import Table, new_id
 from bot.store.history import UNDOABLE
 from bot.text import deeds
 
@@ -43,7 +45,7 @@ def _draw_in(table: Table, part: Part) -> None:
         table.say(f"{deeds.JOINS_SCENE.told(part.character.name, scene.name)}.", part.audience)
 
 
-def note(table: Table) -> None:
+def record_gm(table: Table) -> None:
     """Record when a GM last acted in this channel, or decide whether a player's action should ping the GM."""
     report, caller = table.report, table.caller
     if not ((report.audience & report.whole.audience).is_public and table.log.kept):  # A ping would reveal a secret.
@@ -79,3 +81,11 @@ def _is_last_answer(table: Table) -> bool:
         if not any(table.prompts_on(key, each) for each in asked):
             return True
     return False
+
+
+def record_witnesses(table: Table) -> None:
+    """Store a separate `Witness` for each arrival, so that undoing one arrival does not affect another."""
+    for _, before, after in table.characters.changes() if table.log.kind in UNDOABLE else ():
+        is_new = after and not (before and (before.scene, before.player) == (after.scene, after.player))
+        if after and after.player and is_new and table.privacy.is_open(after.scene):
+            table.subjects(WITNESS)[new_id()] = Witness(after.scene, after.player)

@@ -1,17 +1,21 @@
-"""Adds to every reply what was lost, which conditions are not in the catalogue, and any new active character."""
+"""Adds to a reply what its use case need not think of: losses, warnings, and secrets not yet shown to the caller."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import chain
 
 from bot.engine import events as ev
 from bot.engine import losses, names, veils
 from bot.engine.names import fold
-from bot.engine.terms import Tier
+from bot.engine.terms import Secret, Tier
 from bot.play.lookup import roster
-from bot.play.state.listing import Listing
+from bot.play.state.listing import Listing, ordered, shared_key
+from bot.play.state.report import Prompt
 from bot.play.state.table import Table
+from bot.store import campaigns
+from bot.store.campaigns import Campaign
+from bot.store.database import Connection
 from bot.store.history import UNDOABLE, Kind
-from bot.text import deeds
+from bot.text import deeds, wording
 
 
 def add(table: Table, index_before: dict[int, Listing]) -> None:
@@ -98,3 +102,77 @@ def _active(table: Table, index_before: dict[int, Listing]) -> None:
 
 def _standing(listing: Listing | None) -> object:
     return listing and (listing.player, listing.retired, listing.chosen)
+
+
+def repair_campaigns(table: Table) -> None:
+    """Remove dead references from the campaigns that the caller manages, and whisper how to fix each problem."""
+    caller = table.caller
+    for campaign in list(table.campaigns.values()):
+        roles, channels = caller.existing(campaign.gm_roles), caller.existing(campaign.channels)
+        board, found = campaign.board, []
+        if roles != campaign.gm_roles:
+            found.append(f"A GM role of {campaign.name} was deleted. Add another with /campaign gm add.")
+        if channels != campaign.channels:
+            found.append(
+                f"A channel of {campaign.name} was deleted. The campaign is safe: "
+                "run /campaign use in the channel where it should go on."
+            )
+        if board and board.trouble:
+            found.append(f"The board of {campaign.name} has stopped: {board.trouble}. Post a new one with /gm board.")
+            board = None
+        found += [f"Some cards of {campaign.name} are out of date: {trouble}." for trouble in campaign.card_troubles]
+        if campaign.unreminded:
+            found.append("A reminder could not be posted. The bot needs View Channel and Send Messages where you play.")
+        if found and (caller.runs(campaign) or caller.manages_server):
+            table.campaigns[campaign.id] = replace(
+                campaign, gm_roles=roles, channels=channels, board=board, card_troubles=(), unreminded=()
+            )
+            for advice in found:
+                table.whisper(advice)
+
+
+@dataclass(frozen=True)
+class Delivered:
+    """The questions, and the `shared_key`s of the secrets, that were just shown to the caller."""
+
+    prompts: list[Prompt]
+    shared: list[int]
+
+    def __bool__(self) -> bool:
+        return bool(self.prompts or self.shared)
+
+    def noted_in(self, campaign: Campaign) -> Campaign:
+        """Return the campaign's settings with these items marked as delivered."""
+        shown = {prompt.question.id for prompt in self.prompts}
+        untold = tuple(each for each in campaign.untold if each not in shown)
+        return replace(campaign, untold=untold, told=(*campaign.told, *self.shared))
+
+
+def deliver_unseen(table: Table) -> Delivered:
+    """Whisper newly shared secrets to the caller, and collect the questions to show if the caller is a GM."""
+    return Delivered(_prompts(table), _tell_shared(table))
+
+
+def mark_delivered(db: Connection, server: int, campaign_id: int, delivered: Delivered) -> None:
+    """Mark the items as delivered after a read-only command, which saves nothing itself."""
+    campaigns.update(db, server, campaign_id, delivered.noted_in)
+
+
+def _prompts(table: Table) -> list[Prompt]:
+    untold = set(table.campaign.untold)
+    if not (untold and table.is_gm):
+        return []
+    asked = table.viewer.sheets(each for each in table.index.values() if not untold.isdisjoint(each.questions))
+    return [table.prompt(each, question) for each in asked for question in each.questions if question.id in untold]
+
+
+def _tell_shared(table: Table) -> list[int]:
+    told, keys = set(table.campaign.told), []
+    own = (each for each in table.index.values() if each.shared and table.owns(each) and set(each.shared) - told)
+    for character in table.characters.many(each.id for each in ordered(own)):
+        for held in character.conditions:
+            if held.secret is Secret.PLAYER and (key := shared_key(character, held)) not in told:
+                keys.append(key)
+                if not table.is_gm:
+                    table.whisper(wording.shared_secret(character, held, table.rules))
+    return keys

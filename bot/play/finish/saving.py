@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from bot.engine.audience import GMS, Audience
-from bot.play.finish import attendance, behind, unseen
-from bot.play.state.kinds import CHARACTER, CLOCK, HOUSE_RULES, ONLY, SCENE
+from bot.play.finish import attendance, cards, remarks
 from bot.play.state.report import Part, Prompt
+from bot.play.state.subjects import CHARACTER, CLOCK, HOUSE_RULES, ONLY, SCENE
 from bot.play.state.table import Table
-from bot.store import campaigns, erasing, history
+from bot.store import campaigns, history, upkeep
 from bot.store.history import UNDOABLE, AudienceCode, Kind, Row
 from bot.text import deeds
 from bot.text.narration import Role, Told
@@ -27,7 +27,7 @@ def save(table: Table) -> None:
     patches: _Patches = {}
     if table.id in table.campaigns:
         _update_settings(table)
-        attendance.note(table)
+        attendance.record_gm(table)
     _save_campaigns(table)
     if table.id in table.campaigns:
         patches = {(kind, id_): way for kind, each in table.opened.items() for id_, way in each.save().items()}
@@ -37,7 +37,7 @@ def save(table: Table) -> None:
     if (HOUSE_RULES.name, ONLY) in patches:  # Any proposal was compared with the old house rules.
         campaigns.drop_proposal(db, table.id)
     if patches or table.campaigns.get(table.id) not in table.snapshot.campaigns:
-        report.cards.behind |= behind.mark(table)
+        report.cards.behind |= cards.mark_behind(table)
 
 
 def _wrote_a_secret(table: Table) -> bool:
@@ -64,7 +64,7 @@ def _touched_only_secrets(table: Table) -> bool:
 
 def _update_settings(table: Table) -> None:
     """Update the campaign's name, the GM to ping, which secrets were delivered, and which scenes were undone."""
-    report, delivered = table.report, unseen.deliver(table)
+    report, delivered = table.report, remarks.deliver_unseen(table)
     campaign, is_open = delivered.noted_in(table.campaign), report.whole.audience & Audience.inside(_scene_of(table))
     acted = table.log.by_gm and table.log.kind is not Kind.SETUP and table.everyone.knows(is_open)
     shown = [prompt for prompt in report.prompts if table.is_gm or table.public.sees(prompt)]
@@ -97,7 +97,7 @@ def _ended_here(table: Table) -> list[int]:
 
 def _save_campaigns(table: Table) -> None:
     if table.id not in table.campaigns:  # Delete first, since another campaign may become the default.
-        erasing.delete_campaign(table.db, table.id)
+        upkeep.delete_campaign(table.db, table.id)
     for campaign in table.campaigns.values():
         if campaign not in table.snapshot.campaigns:
             campaigns.save_campaign(table.db, campaign)

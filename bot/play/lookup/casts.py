@@ -8,9 +8,9 @@ from bot.engine.errors import NotFoundError
 from bot.engine.names import EVERYONE, NPCS, PARTY, fold, listed, quote
 from bot.engine.sheet import Character
 from bot.play.errors import UNKNOWN, OtherScene
-from bot.play.state.kinds import SCENE
 from bot.play.state.listing import Listing, Someone, group_key, group_name
 from bot.play.state.records import ELSEWHERE, OPEN, Scene
+from bot.play.state.subjects import SCENE
 from bot.play.state.table import Table
 from bot.play.state.viewer import Viewer
 
@@ -45,7 +45,7 @@ def cast(table: Table, among: Iterable[Listing], channel: int | None = None) -> 
     return [each for each in among if not each.retired and open_.get(each.scene) == here]
 
 
-def is_active(character: Someone) -> bool:
+def takes_part(character: Someone) -> bool:
     """Return True if the character takes part in groups, turns and target menus."""
     return not (character.away or character.down or character.retired)
 
@@ -67,9 +67,9 @@ def fellows(among: Iterable[Listing], extra: Someone) -> list[Listing]:
 def group(table: Table, typed: str, known: list[Listing], channel: int | None = None) -> list[Listing] | None:
     """Return the members of a group, and report who was left out. Return None if `typed` is not a group."""
     key, named = fold(typed), _GROUP.fullmatch(typed.strip())
-    here = list(filter(is_active, cast(table, known, channel)))
+    here = list(filter(takes_part, cast(table, known, channel)))
     if key in (PARTY, EVERYONE):
-        return _players(table, known, list(filter(is_active, known)) if key == EVERYONE else here)
+        return _players(table, known, list(filter(takes_part, known)) if key == EVERYONE else here)
     if key == NPCS:
         return _npcs(table, [each for each in here if not each.player], "No NPC is here. /gm npc makes one.")
     if named is None:

@@ -36,7 +36,7 @@ def finder(characters: Sequence[Character], typed: str, rules: Rules | None) -> 
     everyones = [pair for each in known.values() for pair in each.items()]
     key = fold(name)
     if not any(key in _spellings(label, held) for label, held in everyones):
-        if rules and (advice := elsewhere(name, rules, clearing=True)):
+        if rules and (advice := advice_for_non_condition(name, rules, clearing=True)):
             raise RuleError(advice)
         if not (rules and _is_a_condition(name, rules)):
             key = _completed(name, everyones)
@@ -57,7 +57,7 @@ def finder(characters: Sequence[Character], typed: str, rules: Rules | None) -> 
     return find
 
 
-def elsewhere(name: str, rules: Rules, *, clearing: bool = False) -> str | None:
+def advice_for_non_condition(name: str, rules: Rules, *, clearing: bool = False) -> str | None:
     """If `name` is a game term but not a condition, return advice on what to use instead. Otherwise return None."""
     key = fold(name)
     if rules.entry(name):

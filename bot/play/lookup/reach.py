@@ -1,16 +1,17 @@
-"""Stops an action from touching another scene, unless a GM allows it.
+"""Checks what an action may touch: no other scene unless a GM allows it, and no button that was used or undone.
 
 "Another scene" is a named scene open in another channel. Characters in no named scene can be reached from anywhere.
 """
 
 from collections.abc import Iterable
 
-from bot.play.errors import ElsewhereError, OtherScene
+from bot.play.errors import ElsewhereError, OtherScene, StaleError
 from bot.play.lookup import casts
-from bot.play.state.kinds import CHASE, HARM_OFFER, REACH, SCENE, Reach
 from bot.play.state.listing import Listing, Someone
 from bot.play.state.records import OPEN
+from bot.play.state.subjects import CHASE, HARM_OFFER, REACH, SCENE, Reach
 from bot.play.state.table import Table
+from bot.store import history
 from bot.store.history import Kind
 from bot.text import deeds
 
@@ -107,3 +108,28 @@ def _is_exempt(table: Table, character: Someone) -> bool:
     before = filter(None, map(chases.stored, {*chases.tagged(OPEN), *(id_ for id_, _, _ in chases.changes())}))
     here = (each for each in before if each.channel == table.caller.channel and not each.ended)
     return any(character.id in each.runners for each in here)
+
+
+def require_standing(table: Table, origin: int) -> None:
+    """Raise if the action `origin` was undone. Otherwise let this press affect the same scenes as that action."""
+    if history.was_undone(table.db, table.id, origin):
+        raise StaleError("That was undone, so its buttons are no longer needed.")
+    table.permit.follows(origin)
+
+
+def spend(table: Table, origin: int, token: str) -> None:
+    """Use up a one-time button, so that a double tap counts once."""
+    require_standing(table, origin)
+    require_unspent(table, token)
+    table.log.uses_up(token)
+
+
+def require_unspent(table: Table, token: str) -> None:
+    """Raise if a one-time button was already used. The error says how, if the caller may know."""
+    if row := history.spender(table.db, table.id, token):
+        raise (StaleError(f"That was already answered: {row.headline}.") if table.viewer.reads(row) else StaleError())
+
+
+def note_of(table: Table, origin: int) -> str:
+    """Return the note of the roll made in the action `origin`, or an empty string."""
+    return next((row.note for row in history.standing(table.db, table.id, [origin]) if row.note), "")

@@ -1,12 +1,12 @@
 """Resolves names and ids to characters that the caller may see. Only the matches have their sheets loaded."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 
 from bot.engine import names
 from bot.engine.audience import GMS, PUBLIC
-from bot.engine.errors import InputError, NotFoundError, RuleError
-from bot.engine.names import fold
+from bot.engine.errors import InputError, LimitError, NotFoundError, RefusedError, RuleError
+from bot.engine.names import fold, listed
 from bot.engine.sheet import Character
 from bot.engine.terms import Fate
 from bot.play.errors import StaleError
@@ -22,6 +22,8 @@ Named = str | int | tuple[str | int, ...] | None
 HIDDEN, PRIVATE, VISIBLE = "hidden", "private", "visible"
 _UNNAMED = fold(names.UNNAMED)
 _GROUP_WORDS = (names.PARTY, names.EVERYONE, names.NPCS)
+
+_WITH_REASONS = 3
 
 
 def sheets(table: Table, listings: Iterable[Listing]) -> list[Character]:
@@ -52,11 +54,11 @@ def find(table: Table, named: Named, *, retired: bool = False) -> Character:
     return table.characters[_one(table, named, retired=retired).id]
 
 
-def listed(table: Table, named: Named, *, channel: int | None = None) -> list[Listing]:
+def resolve(table: Table, named: Named, *, channel: int | None = None) -> list[Listing]:
     """Resolve a name, list or group to listings, without duplicates. Groups use the cast of `channel` or of here."""
     if isinstance(named, tuple):
         return list(
-            {listing.id: listing for each in named for listing in listed(table, each, channel=channel)}.values()
+            {listing.id: listing for each in named for listing in resolve(table, each, channel=channel)}.values()
         )
     if not isinstance(named, str):
         return [_one(table, named)]
@@ -80,7 +82,7 @@ def alike(table: Table, typed: str) -> list[Listing]:
 
 def several(table: Table, named: Named) -> list[Character]:
     """Like `listed`, but return unfiltered sheets."""
-    return sheets(table, listed(table, named))
+    return sheets(table, resolve(table, named))
 
 
 def controlled(table: Table, named: Named, *, retired: bool = False) -> Character:
@@ -92,7 +94,7 @@ def controlled(table: Table, named: Named, *, retired: bool = False) -> Characte
 
 def all_controlled(table: Table, named: Named) -> list[Character]:
     """Like `several`, but raise unless the caller may act for all of the characters."""
-    found = listed(table, named)
+    found = resolve(table, named)
     for listing in found:
         table.require_control(listing)
     return sheets(table, found)
@@ -233,3 +235,25 @@ def why_no_character(table: Table) -> str:
 def _where_to_look(table: Table) -> str:
     where = f" This channel plays the campaign {table.campaign.name}." if len(table.campaigns) > 1 else ""
     return f"{where} /party shows who is here, and /character create makes someone new."
+
+
+def for_each(table: Table, characters: Sequence[Character], do: Callable[[Character], object]) -> None:
+    """Call `do` on each character, and raise only if all are refused. `do` must raise before it changes anything."""
+    skipped: list[tuple[Character, RefusedError]] = []
+    for character in characters:
+        try:
+            do(character)
+        except (RuleError, LimitError, NotFoundError) as error:
+            skipped.append((character, error))
+    if skipped and len(skipped) == len(characters):
+        first = skipped[0][1]
+        reasons = list(dict.fromkeys(str(error) for _, error in skipped))
+        raise type(first)(" ".join(reasons[:_WITH_REASONS])) from first
+    for sentence in _told(skipped):  # Whispered, since the reason may be a secret.
+        table.whisper(sentence)
+
+
+def _told(skipped: list[tuple[Character, RefusedError]]) -> list[str]:
+    if len(skipped) > _WITH_REASONS:
+        return [f"Skipped {listed(character.name for character, _ in skipped)}, whom that does not fit."]
+    return [f"Skipped {character.name}. {error}" for character, error in skipped]

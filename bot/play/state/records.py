@@ -69,7 +69,7 @@ class Shortlist(NamedTuple):
         return next((kind._replace(id=int(text[1:])) for kind in kinds if text[0] == kind.of[0]), cls())
 
 
-def key_of(name: str) -> int:
+def name_checksum(name: str) -> int:
     """Return a checksum of a condition's name, for a `custom_id` where the name itself might not fit."""
     return zlib.crc32(fold(name).encode())
 

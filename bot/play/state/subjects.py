@@ -1,4 +1,4 @@
-"""Loads and saves subjects. Each is loaded on first use, and saved only if it changed."""
+"""The kinds of subject, and how they are loaded on first use and saved if they changed."""
 
 from collections.abc import Callable, Iterable, Iterator, MutableMapping
 from dataclasses import dataclass
@@ -7,8 +7,12 @@ from typing import Any, Generic, TypeVar
 
 import msgspec
 
-from bot.play.state.listing import Listing
-from bot.store import patches, subjects
+from bot.engine.chases import Chase
+from bot.engine.rules import HouseRules
+from bot.engine.sheet import Character, Clock
+from bot.play.state.listing import Listing, listing_of
+from bot.play.state.records import ENDED, OPEN, CardLine, HarmOffer, Recap, Scene, Witness
+from bot.store import history, subjects
 from bot.store.campaigns import to_json
 from bot.store.database import Connection
 
@@ -124,7 +128,7 @@ class Subjects(MutableMapping[int, T]):
 
     def revert(self, id_: int, patch: str) -> None:
         """Restore a subject's earlier state by applying a patch from the history."""
-        self._put(id_, patches.apply(patch, self.get(id_), self.kind.shape))
+        self._put(id_, history.apply_patch(patch, self.get(id_), self.kind.shape))
 
     def changes(self) -> list[tuple[int, T | None, T | None]]:
         """Return (id, old, new) for each changed subject. None means that it did not, or no longer does, exist."""
@@ -147,7 +151,7 @@ class Subjects(MutableMapping[int, T]):
             (id_, to_json(now)) for id_, old, new in kept if (now := self._listing(new)) != self._listing(old)
         ]:
             subjects.save_listings(*place, listed)
-        return {id_: patches.back_to(old, new) for id_, old, new in changed}
+        return {id_: history.reverse_patch(old, new) for id_, old, new in changed}
 
     def _put(self, id_: int, subject: T | None) -> None:
         self._read([id_])
@@ -166,3 +170,52 @@ class Subjects(MutableMapping[int, T]):
             found = self.kind.bodies.decode(stored)
             for id_ in unread:
                 self.know(id_, found.get(id_))
+
+
+@dataclass(frozen=True)
+class CampaignName:
+    """A campaign's name, as a subject so that renaming can be undone. It is copied from and to the settings."""
+
+    name: str
+
+
+@dataclass(frozen=True)
+class CampaignNotes:
+    text: str = ""
+
+
+@dataclass(frozen=True)
+class Selection:
+    """The characters that a pending list is filtered to. Stored because their ids do not fit in a `custom_id`."""
+
+    characters: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Reach:
+    """The other scenes that a GM's action touched from a channel. Stored under that action's id."""
+
+    channel: int
+    scenes: tuple[int, ...]
+
+
+CHARACTER = SubjectKind("character", Character, listing_of=listing_of)
+HOUSE_RULES = SubjectKind("rules", HouseRules)
+CAMPAIGN_NAME = SubjectKind("name", CampaignName)
+CARD_LINE = SubjectKind("line", CardLine, tag_of=lambda line: line.card, owner_of=lambda line: line.character)
+HARM_OFFER = SubjectKind(
+    "offer", HarmOffer, tag_of=lambda offer: None if offer.ended else OPEN, owner_of=lambda offer: offer.roller
+)
+CLOCK = SubjectKind("clock", Clock)
+CHASE = SubjectKind("chase", Chase, tag_of=lambda chase: None if chase.recapped else ENDED if chase.ended else OPEN)
+# Every action needs both the open scenes and the private ones, so one tag finds them all.
+SCENE = SubjectKind("scene", Scene, tag_of=lambda scene: OPEN if scene.is_open or scene.private else None)
+WITNESS = SubjectKind("witness", Witness, tag_of=lambda witness: str(witness.player))
+BESTIARY = SubjectKind("bestiary", Character, listing_of=listing_of)
+CAMPAIGN_NOTES = SubjectKind("notes", CampaignNotes)
+RECAP_OF_SCENE = SubjectKind("recap", Recap)
+SELECTION = SubjectKind("selection", Selection)
+REACH = SubjectKind("reach", Reach)
+
+ONLY = 0
+"""The id used for a kind that has one subject per campaign, such as the house rules."""

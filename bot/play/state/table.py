@@ -16,18 +16,30 @@ from bot.engine.rules import TRACK_IS_OFF, HouseRules, Rules
 from bot.engine.sheet import Character, Question
 from bot.engine.terms import Ask
 from bot.play.caller import Caller
-from bot.play.state.kinds import CAMPAIGN_NAME, CHARACTER, HOUSE_RULES, ONLY, SCENE, WITNESS, CampaignName
 from bot.play.state.listing import Listing, Someone
 from bot.play.state.log import Log, Permit
-from bot.play.state.privacy import Privacy
-from bot.play.state.records import OPEN, Key, Scene
+from bot.play.state.records import NO_ONE, OPEN, CardKind, CardLine, Key, Scene
 from bot.play.state.report import EventTypes, Part, Prompt, Report, Who, Whole
-from bot.play.state.subjects import SubjectKind, Subjects
-from bot.play.state.viewer import Viewer
+from bot.play.state.subjects import (
+    CAMPAIGN_NAME,
+    CARD_LINE,
+    CHARACTER,
+    HARM_OFFER,
+    HOUSE_RULES,
+    ONLY,
+    SCENE,
+    WITNESS,
+    CampaignName,
+    SubjectKind,
+    Subjects,
+)
+from bot.play.state.viewer import Privacy, Viewer
+from bot.store import subjects
 from bot.store.campaigns import Campaign, Snapshot
 from bot.store.database import Connection
 from bot.text import deeds, questions
 from bot.text.deeds import Deed
+from bot.text.narration import Told
 
 T = TypeVar("T")
 
@@ -329,3 +341,28 @@ class Table:
         users = [campaign.last_gm] if campaign.last_gm else campaign.gm_users
         roles = (Who(role, is_role=True) for role in self.caller.existing(campaign.gm_roles))
         return Who(users[0]) if users else next(roles, None)
+
+
+def add_card_line(table: Table, key: Key, character: Character) -> None:
+    """Add a line to a card with what this action did to a character, unless the channel cannot see the character."""
+    if table.public.sees(character):
+        told = table.report.parts[character.id].told(table.rules)
+        table.subjects(CARD_LINE)[new_id()] = card_line(table, key, character, told)
+
+
+def card_line(table: Table, key: Key, character: Character, told: Told) -> CardLine:
+    by_gm = not table.owns(character)
+    return CardLine(str(key), character.id, table.caller.action, told, by_gm=by_gm, name=character.name)
+
+
+def mark_erasure(table: Table, character: Character) -> None:
+    """Add a blank line to each harm offer of a character being deleted, so that its card can report the deletion."""
+    owned = subjects.owned(table.db, table.id, character.id)
+    cards = {str(Key(CardKind.OFFER, id_)) for kind, id_ in owned if kind == HARM_OFFER.name}
+    for card in cards:
+        table.subjects(CARD_LINE)[new_id()] = CardLine(card, NO_ONE, table.caller.action, Told("", []))
+
+
+def has_erasure(table: Table, key: Key) -> bool:
+    """Return True if `mark_erasure` has marked this card."""
+    return any(line.character == NO_ONE for line in table.subjects(CARD_LINE).tagged(str(key)).values())

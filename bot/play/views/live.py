@@ -9,12 +9,11 @@ from bot.engine.rules import Rules
 from bot.engine.sheet import Character
 from bot.engine.terms import Ask
 from bot.play import chases, turns
-from bot.play.state.kinds import CARD_LINE, CHASE, HARM_OFFER, SCENE
-from bot.play.state.lines import has_erasure
 from bot.play.state.listing import Listing, ordered
 from bot.play.state.records import NO_ONE, CardKind, CardLine, HarmOffer, Key, Scene
 from bot.play.state.report import Prompt, UpNext
-from bot.play.state.table import Table
+from bot.play.state.subjects import CARD_LINE, CHASE, HARM_OFFER, SCENE
+from bot.play.state.table import Table, has_erasure
 from bot.play.state.viewer import Viewer
 from bot.play.views import sheets
 from bot.play.views.sheets import Lineup

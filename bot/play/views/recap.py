@@ -1,4 +1,4 @@
-"""Builds the recap of recent scenes and the current state, filtered for one viewer."""
+"""Reads what has happened, for one viewer: the history, and the recap of scenes."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -7,16 +7,22 @@ from bot.engine.audience import Audience
 from bot.engine.rules import Rules
 from bot.engine.sheet import Character, Clock
 from bot.play import clocks
-from bot.play.lookup import casts
+from bot.play.errors import StaleError
+from bot.play.lookup import casts, roster
 from bot.play.recap import FILLED, TRIED, UNNAMED, chases_of, lines_under, net_change
-from bot.play.state.kinds import RECAP_OF_SCENE, SCENE
 from bot.play.state.listing import Listing, listing_of, ordered
 from bot.play.state.records import ELSEWHERE, CardLine, Recap, Scene
+from bot.play.state.subjects import RECAP_OF_SCENE, SCENE
 from bot.play.state.table import Table
 from bot.play.state.viewer import Viewer
+from bot.store import history
+from bot.store.history import Row
 from bot.text.narration import Line, Told
 
 MOST = 10
+
+
+PAGE = 8
 
 
 @dataclass(frozen=True)
@@ -96,3 +102,40 @@ def _accounts(table: Table, nets: list[tuple[int, Told]]) -> list[Told]:
         # A deleted character's lines are erased, so one who is not in the index is an extra who was cleared away.
         known[id_] = table.index.get(id_) or listing_of(Character(id_, net.headline, {}))
     return [Told(each.name, lines[each.id]) for each in ordered(known.values())]
+
+
+@dataclass(frozen=True)
+class HistoryPage:
+    """A page of history, newest first. `character` is 0 if the page covers the whole campaign."""
+
+    campaign: int
+    character: int
+    name: str
+    number: int
+    rows: list[Row]
+    more: bool
+
+
+def history_page(table: Table, named: roster.Named, number: int) -> HistoryPage:
+    """Return a page of history. The query applies the viewer's filters too, so that pages come back full."""
+    character, viewer = None if named is None else roster.find(table, named, retired=True), table.viewer
+    rows = history.page(
+        table.db,
+        table.id,
+        character=character.id if character else None,
+        player=None if viewer.is_gm else viewer.user,
+        hidden=[each.id for each in table.index.values() if not viewer.sees(each)],
+        skip=number * PAGE,
+        count=PAGE + 1,
+        unseen_scenes=() if viewer.is_gm else viewer.unseen_scenes(),
+    )
+    whose = (character.id, character.name) if character else (0, "")
+    return HistoryPage(table.id, *whose, number, list(filter(viewer.reads, rows[:PAGE])), len(rows) > PAGE)
+
+
+def read_action(table: Table, action_id: int) -> list[tuple[str, list[str]]]:
+    """Return an action's (headline, detail lines) pairs. Raise StaleError if the caller can read none."""
+    rows = [row for row in history.standing(table.db, table.id, [action_id]) if row.summary and table.viewer.reads(row)]
+    if not rows:
+        raise StaleError("That was undone, so there is no more of it to read.")
+    return [(row.headline, row.details) for row in rows]

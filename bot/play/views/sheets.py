@@ -1,14 +1,15 @@
-"""Reads characters for display: one sheet, everyone in play, or the caller's own characters."""
+"""Reads characters for display: one sheet, everyone in play, the caller's own, or all that a deletion erases."""
 
 from dataclasses import dataclass
 
 from bot.engine.rules import Rules
 from bot.engine.sheet import Character, Clock, Condition
-from bot.play import clocks, notes
+from bot.play import campaigns, clocks, notes
 from bot.play.lookup import casts, reach, roster
 from bot.play.state.records import Scene
-from bot.play.state.table import Table
+from bot.play.state.table import DEFAULT_NAME, Table
 from bot.play.state.viewer import Viewer
+from bot.store.campaigns import Campaign
 
 
 @dataclass(frozen=True)
@@ -84,3 +85,19 @@ def own(table: Table) -> OwnCharacters:
     theirs = table.viewer.sheets(each for each in table.viewer.listings() if table.is_gm or table.owns(each))
     active = roster.active(table, table.caller.user)
     return OwnCharacters(table.id, theirs, active.id if active else None, roster.why_no_character(table))
+
+
+@dataclass(frozen=True)
+class Deletion:
+    """The effects of deleting a campaign. `heir` is the name of the campaign that would get its channels."""
+
+    campaign: Campaign
+    characters: int
+    heir: str
+    stays_gm: bool
+
+
+def deletion(table: Table) -> Deletion:
+    campaign = campaigns.deletable(table)
+    heir = next((each for each in table.other_campaigns if each.is_default), Campaign(0, campaign.server, DEFAULT_NAME))
+    return Deletion(campaign, len(table.index), heir.name, campaign.is_default or table.caller.runs(heir))

@@ -93,7 +93,7 @@ def held(table: Table, typed: str, named: str | None, *, minors: bool, several: 
     """Suggest the conditions that the named characters have. With `minors`, complete a list of their Minors."""
     try:
         table.require_gm()
-        holders = roster.listed(table, named) if named else table.viewer.in_play()
+        holders = roster.resolve(table, named) if named else table.viewer.in_play()
     except RefusedError:
         return []
     options = {
@@ -108,7 +108,7 @@ def held(table: Table, typed: str, named: str | None, *, minors: bool, several: 
 def targets(table: Table, typed: str) -> list[Suggestion]:
     """Suggest this scene's active characters as targets, NPCs first. Hidden NPCs go last, since a Clash is public."""
     here = [
-        each for each in casts.cast(table, table.viewer.listings()) if casts.is_active(each) and not table.owns(each)
+        each for each in casts.cast(table, table.viewer.listings()) if casts.takes_part(each) and not table.owns(each)
     ]
     handles = roster.handles(table, table.viewer.listings())
     offered = {handles[each.id]: each for each in sorted(here, key=lambda each: (each.hidden, bool(each.player)))}
@@ -125,7 +125,7 @@ def clock_names(table: Table, typed: str, named: str | None) -> list[Suggestion]
 
 def kinds(table: Table, typed: str) -> list[Suggestion]:
     """Suggest bestiary entries to a GM. A new name is also valid, so near misses are not suggested."""
-    found = best(typed, (Suggestion(each.name, "in the bestiary") for each in bestiary.listed(table)))
+    found = best(typed, (Suggestion(each.name, "in the bestiary") for each in bestiary.index(table)))
     return [each for each in found if names.closeness(names.unlabel(typed), each.value) is not None]
 
 
@@ -159,7 +159,7 @@ def groups(table: Table, known: list[Listing], takes: Names) -> list[Suggestion]
     if takes is Names.HIDDEN:  # A reveal falls back to a group in no scene, if none of that name is here.
         present = {group_name(each.name) for each in here if each.hidden}
         here += [each for each in casts.cast(table, known, 0) if group_name(each.name) not in present]
-    npcs = [each for each in here if not each.player and casts.is_active(each)]
+    npcs = [each for each in here if not each.player and casts.takes_part(each)]
     sizes = Counter((group_name(each.name), not table.public.sees(each)) for each in npcs)
     alike = [
         Suggestion(f"{'hidden' if hidden else 'all'} {name}", f"{size} of them")

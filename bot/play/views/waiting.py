@@ -1,22 +1,22 @@
-"""Builds the private /pending list: the open items in this scene, and a count for each other scene."""
+"""Finds what is waiting, for the private /pending list and for reminders."""
 
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from bot.engine.audience import Audience
+from bot.engine.sheet import Character
 from bot.play import answers, chases, harm_offers
 from bot.play.errors import ElsewhereError, OtherScene, StaleError
 from bot.play.lookup import casts, reach, roster
-from bot.play.state.kinds import SELECTION, Selection
 from bot.play.state.listing import Listing, ordered
 from bot.play.state.records import CardKind, Key, Shortlist
-from bot.play.state.report import Prompt
-from bot.play.state.subjects import Subjects
+from bot.play.state.report import Prompt, Who
+from bot.play.state.subjects import SELECTION, Selection, Subjects
 from bot.play.state.table import Table
 from bot.play.views import live
 from bot.play.views.live import ChaseCard, OfferCard, TurnCard
-from bot.store import copies, patches
+from bot.store import copies, history
 from bot.store.database import Connection
 
 PAGE = 10
@@ -61,7 +61,7 @@ def items(table: Table, shortlist: Shortlist, named: str | None = None) -> list[
     whose = set(selection.characters if selection else table.index if is_for_all else ())
     whose |= {shortlist.id} if shortlist.of == "character" else set()
     cause = shortlist.id if shortlist.of == "action" else None
-    known = ordered(roster.listed(table, named)) if named else table.viewer.in_play()
+    known = ordered(roster.resolve(table, named)) if named else table.viewer.in_play()
     listed, others = [each for each in known if each.id in whose], casts.other_scenes(table)
     found = [*_questions(table, named, whose, cause, others)]
     if table.is_gm:
@@ -89,18 +89,18 @@ def page(table: Table, found: list[Item], shortlist: Shortlist, chosen: int = 0,
 
 def shortlist_of(table: Table, named: str | None) -> tuple[Shortlist, Selection | None]:
     """Return a filter for the named characters, and any new `Selection` to save with `keep` before showing it."""
-    ids = sorted(each.id for each in roster.listed(table, named)) if named else []
+    ids = sorted(each.id for each in roster.resolve(table, named)) if named else []
     if len(ids) <= 1:
         return Shortlist("character", ids[0]) if ids else Shortlist(), None
     selection = Selection(tuple(ids))
-    id_ = patches.fingerprint(selection)
+    id_ = history.fingerprint(selection)
     return Shortlist("selection", id_), None if id_ in table.subjects(SELECTION) else selection
 
 
 def keep(db: Connection, campaign: int, selection: Selection) -> None:
     """Save a selection. This is not an action, so it writes no history."""
     kept = Subjects(SELECTION, db, campaign)
-    kept[patches.fingerprint(selection)] = selection
+    kept[history.fingerprint(selection)] = selection
     kept.save()
 
 
@@ -166,3 +166,65 @@ def _played_in(channel: int | None, among: dict[int, OtherScene]) -> OtherScene 
 def _link(table: Table, item: Item) -> str | None:
     copy = copies.newest(table.db, table.id, str(item.key)) if table.public.sees(item) else None
     return copy and copy.link(table.caller.server)
+
+
+@dataclass(frozen=True)
+class Overdue:
+    """An overdue question, or a turn if `prompt` is None. `player` is None if it waits for the GM."""
+
+    id: int
+    character: Character
+    prompt: Prompt | None
+    player: int | None
+    link: str | None  # The URL of its card.
+
+
+@dataclass(frozen=True)
+class Reminder:
+    campaign: int
+    channel: int
+    overdue: list[Overdue]
+    gm: Who | None
+    outsiders: frozenset[int]  # Players whom a ping would pull into a private scene.
+
+
+def open_ids(table: Table) -> set[int]:
+    """Return the ids of all open questions and turns."""
+    return {id_ for each in table.index.values() for id_ in (*each.questions, each.turn) if id_}
+
+
+def reminders_due(table: Table, before: int) -> list[Reminder]:
+    """Return one reminder per channel, for items that predate the action id `before` and have had no reminder."""
+    reminded, found = set(table.campaign.reminded), dict[int, dict[int, Overdue]]()
+    present = (each for each in table.index.values() if not (each.away or each.retired or each.hidden))
+    for character in table.characters.many(
+        each.id for each in present if {*each.questions, each.turn} - {0} - reminded
+    ):
+        for channel, each in _overdue_of(table, character, before):
+            if each.id not in reminded:
+                found.setdefault(channel, {}).setdefault(each.id, each)
+    return [_reminder(table, channel, list(overdue.values())) for channel, overdue in found.items()]
+
+
+def _overdue_of(table: Table, character: Character, before: int) -> Iterator[tuple[int, Overdue]]:
+    scene, board = casts.scenes(table).get(character.scene), table.campaign.board
+    home = scene.channel if scene else board.channel if board else None
+    for question in character.questions:
+        if not question.needs_answer or question.cause >= before:
+            continue
+        prompt = table.prompt(character, question)
+        copy = copies.newest(table.db, table.id, str(prompt.key))
+        channel = copy.channel_id if copy else home
+        if channel and table.public.at(channel).sees(prompt):
+            player = None if table.is_for_gm(character, question) else character.player
+            yield channel, Overdue(question.id, character, prompt, player, copy and copy.link(table.caller.server))
+    if character.turn_in and 0 < character.turn < before and table.public.at(character.turn_in).sees(character):
+        copy = copies.newest(table.db, table.id, str(Key(CardKind.TURN, character.turn)))
+        link = copy and copy.link(table.caller.server)
+        yield character.turn_in, Overdue(character.turn, character, None, character.player, link)
+
+
+def _reminder(table: Table, channel: int, overdue: list[Overdue]) -> Reminder:
+    players = (each.player for each in overdue if each.player)
+    outsiders = table.privacy.outsiders(table.scene_in(channel), players)
+    return Reminder(table.id, channel, overdue, table.gm_to_ping(), outsiders)

@@ -12,7 +12,7 @@ from bot.engine.errors import LimitError
 from bot.engine.names import fold, numbered, quote, valid_name
 from bot.engine.rules import HouseRules, Rules
 from bot.engine.sheet import Character, Clock
-from bot.store.formats import character_file, clocks_file, decoding, packing, rules_file, shape
+from bot.store.formats import character_file, decoding, rules_file, shape
 
 FORMAT = "harmtrack.campaign"
 VERSION = 1
@@ -41,7 +41,7 @@ class CampaignFile(Struct, kw_only=True):
     name: str = ""
     house_rules: HouseRulesFile = field(default_factory=HouseRulesFile)
     characters: Annotated[list[MemberFile], Meta(max_length=limits.CHARACTERS)] = []
-    clocks: Annotated[list[clocks_file.ClockFile], Meta(max_length=limits.CLOCKS)] = []
+    clocks: Annotated[list[character_file.ClockFile], Meta(max_length=limits.CLOCKS)] = []
     notes: Annotated[str, Meta(max_length=limits.NOTES)] = ""
     bestiary: Annotated[list[character_file.SheetFile], Meta(max_length=limits.BESTIARY)] = []
 
@@ -103,16 +103,16 @@ def write(
         "characters": members,
     }
     optional = {
-        "clocks": clocks_file.to_file(clocks),
+        "clocks": character_file.clocks_to_file(clocks),
         "notes": prepared.notes,
         "bestiary": [character_file.sheet_to_keys(kind, rules) for kind in prepared.bestiary],
     }
-    return packing.pack(keys | {key: value for key, value in optional.items() if value}, packing.CAMPAIGN)
+    return decoding.pack(keys | {key: value for key, value in optional.items() if value}, decoding.CAMPAIGN)
 
 
 def read(data: bytes, standard: Rules) -> Imported:
     """Read a campaign, and check its characters against its own house rules."""
-    file = shape.fit(decoding.read_json(data, packing.CAMPAIGN), CampaignFile, format_name=FORMAT, version=VERSION)
+    file = shape.fit(decoding.read_json(data, decoding.CAMPAIGN), CampaignFile, format_name=FORMAT, version=VERSION)
     held = sum(
         len(each.conditions) + len(each.permanent) + len(each.waiting) for each in (*file.characters, *file.bestiary)
     )
@@ -142,7 +142,7 @@ def read(data: bytes, standard: Rules) -> Imported:
     if len(json.encode(characters)) > limits.STORED_BYTES:
         shape.refuse("characters", f"the limit is {limits.STORED_BYTES >> 20} MiB of sheets. Import them in two files.")
     renamed = tuple(_number_twins(characters, [member.name for member in file.characters]))
-    clocks = clocks_file.from_file(file.clocks, "clocks", on_a_sheet=False)
+    clocks = character_file.clocks_from_file(file.clocks, "clocks", on_a_sheet=False)
     return Imported(name, standard.departures(rules), characters, renamed, clocks, _prepared(file, rules))
 
 

@@ -1,5 +1,6 @@
 """Exports and imports a character as JSON. The open turn and the history are not exported."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from itertools import takewhile
 from typing import Annotated, Literal
@@ -7,13 +8,13 @@ from typing import Annotated, Literal
 import msgspec
 from msgspec import Meta, Struct, field
 
-from bot.engine import conditions, limits, notes, track
+from bot.engine import clocks, conditions, limits, notes, track
 from bot.engine.errors import RuleError
 from bot.engine.names import PARTY, UNNAMED, fold, valid_character_name, valid_name, valid_note, valid_portrait
 from bot.engine.rules import Rules, approaches_in
-from bot.engine.sheet import PERMANENT_MARK, Character, Condition, Extra, Project, Question
+from bot.engine.sheet import PERMANENT_MARK, Character, Clock, Condition, Extra, Project, Question
 from bot.engine.terms import Approach, Ask, Box, Fate, Lasts, Response, Secret, Tier
-from bot.store.formats import clocks_file, decoding, packing, rules_file, shape, waiting_file
+from bot.store.formats import decoding, rules_file, shape, waiting_file
 from bot.store.rulebook import standard_rules
 
 FORMAT = "harmtrack.character"
@@ -23,6 +24,8 @@ Rating = Annotated[int, Meta(ge=0, le=limits.RATING)] | None
 Marks = Annotated[int, Meta(ge=0, le=4)]
 Turns = Annotated[int, Meta(ge=0, le=limits.TURNS)]
 _MOST_LISTED = limits.CONDITIONS + 3  # A Wound, a Scar and an Instability can come on top of the limit.
+
+MOST_CLOCKS = 2 * limits.CLOCKS_ON_A_SHEET  # Hidden and visible clocks each have their own limit.
 
 
 class ApproachesFile(Struct):
@@ -58,6 +61,15 @@ class ExtraFile(Struct):
     marked: Annotated[int, Meta(ge=0, le=limits.BOXES)] = 0
 
 
+class ClockFile(Struct):
+    """A clock, with `ticks` of its `size` segments filled."""
+
+    name: str
+    size: Annotated[int, Meta(ge=limits.SHORTEST, le=limits.TRACK)]
+    ticks: Annotated[int, Meta(ge=0, le=limits.TRACK)] = 0
+    hidden: bool = False
+
+
 class ConditionFile(Struct, omit_defaults=True):
     """A condition on a sheet. Missing keys get their values from the catalogue."""
 
@@ -90,7 +102,7 @@ class SheetFile(Struct, kw_only=True):
     actions: Annotated[int, Meta(ge=0, le=limits.ACTIONS)] = 0
     portrait: str = ""
     extra: ExtraFile | None = None
-    clocks: Annotated[list[clocks_file.ClockFile], Meta(max_length=clocks_file.MOST_ON_A_SHEET)] = []
+    clocks: Annotated[list[ClockFile], Meta(max_length=MOST_CLOCKS)] = []
     away: bool = False
     npc: bool = False
     hidden: bool = False
@@ -109,12 +121,12 @@ class CharacterFile(SheetFile, kw_only=True):
 
 
 def write(character: Character, rules: Rules) -> bytes:
-    return packing.pack({"format": FORMAT, "version": VERSION} | sheet_to_keys(character, rules), packing.SMALL)
+    return decoding.pack({"format": FORMAT, "version": VERSION} | sheet_to_keys(character, rules), decoding.SMALL)
 
 
 def parse(data: bytes) -> CharacterFile:
     """Parse a character file, with only the checks that do not need the campaign's rules."""
-    return shape.fit(decoding.read_json(data, packing.SMALL), CharacterFile, format_name=FORMAT, version=VERSION)
+    return shape.fit(decoding.read_json(data, decoding.SMALL), CharacterFile, format_name=FORMAT, version=VERSION)
 
 
 def sheet_to_keys(character: Character, rules: Rules) -> dict[str, object]:
@@ -125,7 +137,7 @@ def sheet_to_keys(character: Character, rules: Rules) -> dict[str, object]:
         "actions": character.actions,
         "portrait": character.portrait,
         "extra": character.extra,
-        "clocks": clocks_file.to_file(character.clocks),
+        "clocks": clocks_to_file(character.clocks),
         "away": character.away,
         "npc": character.player is None,
         "hidden": character.hidden,
@@ -162,7 +174,7 @@ def sheet_from_file(file: SheetFile, rules: Rules, place: str = "") -> Character
             character, retired=True, fate=file.fate, fate_by_gm=file.fate_by_gm and file.fate is Fate.DIES
         )
     responses = tuple(Question(Ask(response)) for response in dict.fromkeys(file.responses))
-    clocks = clocks_file.from_file(file.clocks, shape.inside(place, "clocks"), on_a_sheet=True)
+    clocks = clocks_from_file(file.clocks, shape.inside(place, "clocks"), on_a_sheet=True)
     with shape.at(shape.inside(place, "notes")):
         character = replace(
             character, questions=responses, portrait=portrait, clocks=clocks, notes=notes.valid(file.notes)
@@ -281,3 +293,21 @@ def _with_progress(held: Condition, file: ConditionFile) -> Condition:
     if file.remind_in is not None:
         held = replace(held, remind_in=limits.within("remind_in", file.remind_in, 0, held.remind_after))
     return held
+
+
+def clocks_to_file(held: Iterable[Clock]) -> list[dict[str, object]]:
+    return [{"name": c.name, "size": c.size, "ticks": c.ticks} | ({"hidden": True} if c.hidden else {}) for c in held]
+
+
+def clocks_from_file(files: list[ClockFile], place: str, *, on_a_sheet: bool) -> tuple[Clock, ...]:
+    """Validate a file's clocks, and return them with ids that count from 1."""
+    read: list[Clock] = []
+    for index, file in enumerate(files):
+        here = shape.item_at(place, index, file.name)
+        with shape.at(here):
+            alike = [each for each in read if each.hidden == file.hidden] if on_a_sheet else read
+            clock = clocks.make(
+                file.name, file.size, alike, MOST_CLOCKS if on_a_sheet else limits.CLOCKS, hidden=file.hidden
+            )
+            read.append(replace(clock, id=index + 1, ticks=limits.within("Its ticks", file.ticks, 0, file.size)))
+    return tuple(read)

@@ -1,18 +1,23 @@
-"""Decodes uploaded files and parses them as JSON or TOML, with readable errors."""
+"""Turns a file's bytes into JSON or TOML and back, within the size limits, with readable errors."""
 
+import gzip
 import io
 import json
 import re
+import unicodedata
+import zlib
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from typing import NamedTuple
 
 import chardet
+import msgspec
 import tomli
 
-from bot.engine.errors import InputError
+from bot.engine import limits
+from bot.engine.errors import InputError, LimitError
 from bot.engine.names import clip, quote
-from bot.store.formats import packing
 
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
 _TOO_DEEP = "The file is nested far too deeply to be one of Harmtrack's."
@@ -20,6 +25,21 @@ _TOO_DEEP = "The file is nested far too deeply to be one of Harmtrack's."
 _DEEP_KEY = re.compile(
     r"""(?:^|[{,])[ \t\[]*(?:(?:[\w-]+|"(?:[^"\\\n]|\\.)*"|'[^'\n]*')[ \t]*\.[ \t]*){8}""", re.MULTILINE
 )
+
+_GZIP, _ZIP = b"\x1f\x8b", b"PK\x03\x04"
+_WITH_HEADER = 16 + zlib.MAX_WBITS
+
+
+class Bounds(NamedTuple):
+    """The size limits for one kind of file."""
+
+    sent: int  # Bytes, as the file is attached.
+    unpacked: int  # Bytes, once it is decompressed.
+    signs: int  # Opening brackets and commas, a cheap estimate of the number of values.
+
+
+SMALL = Bounds(limits.FILE_BYTES, limits.CHARACTER_UNPACKED_BYTES, limits.BRACKETS_AND_COMMAS)
+CAMPAIGN = Bounds(limits.CAMPAIGN_FILE_BYTES, limits.UNPACKED_BYTES, limits.CAMPAIGN_BRACKETS_AND_COMMAS)
 
 
 def decode(data: bytes) -> str:
@@ -31,7 +51,7 @@ def decode(data: bytes) -> str:
     raise InputError("The file is not text, or is cut short. Save it as UTF-8 and try again.")
 
 
-def read_json(data: bytes, bounds: packing.Bounds) -> object:
+def read_json(data: bytes, bounds: Bounds) -> object:
     """Parse JSON, which may be gzipped. Raise `InputError` on a duplicate key."""
     text = _text(data, bounds)
     with _explained("JSON"):
@@ -40,9 +60,9 @@ def read_json(data: bytes, bounds: packing.Bounds) -> object:
 
 def read_toml(data: bytes) -> object:
     """Parse TOML 1.1."""
-    if packing.is_packed(data):
+    if is_packed(data):
         raise InputError("That file is compressed. Attach the house rules as plain text.")
-    text = _text(data, packing.SMALL)
+    text = _text(data, SMALL)
     if _DEEP_KEY.search(text):
         raise InputError(_TOO_DEEP)
     with _explained("TOML"):
@@ -82,8 +102,8 @@ def _advice(language: str, text: str, at: int) -> str:
     return ""
 
 
-def _text(data: bytes, bounds: packing.Bounds) -> str:
-    text = decode(packing.unpack(data, bounds))
+def _text(data: bytes, bounds: Bounds) -> str:
+    text = decode(unpack(data, bounds))
     if not text or text.isspace():
         raise InputError("The file is empty.")
     return text
@@ -95,3 +115,55 @@ def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
         [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
         raise InputError(f"The file gives the key {quote(key)} twice in one place.")
     return found
+
+
+def pack(keys: dict[str, object], bounds: Bounds) -> bytes:
+    """Encode JSON in the most readable form that fits the limits. Raise `LimitError` if none does."""
+    sent, unpacked, signs = bounds
+    compact = msgspec.json.encode(keys)
+    if len(compact) <= unpacked and _brackets_and_commas(compact) <= signs:
+        if len(compact) <= sent:
+            spaced = msgspec.json.format(compact) + b"\n"
+            return spaced if len(spaced) <= sent else compact
+        if len(packed := gzip.compress(compact, 6, mtime=0)) <= sent:
+            return packed
+    raise LimitError(
+        "That is too large to send, even compressed. Whoever hosts the bot can save it with `harmtrack backup`."
+    )
+
+
+def file_name(name: str, extension: str, data: bytes) -> str:
+    """Return a safe file name. Discord may drop non-ASCII letters, so a name with any also gets a checksum."""
+    words = re.findall(r"[^\W_]+", unicodedata.normalize("NFC", name).lower())
+    if not (words and name.isascii()):
+        words.append(f"{zlib.crc32(name.encode()) >> 16:04x}")
+    return f"{'-'.join(words)}.{extension}{'.gz' if is_packed(data) else ''}"
+
+
+def is_packed(data: bytes) -> bool:
+    """Return whether the data is gzipped."""
+    return data.startswith(_GZIP)
+
+
+def unpack(data: bytes, bounds: Bounds) -> bytes:
+    """Return a file's contents, decompressed if gzipped. Raise if it is damaged, or too large to parse quickly."""
+    _, unpacked, signs = bounds
+    if data.startswith(_ZIP):
+        raise InputError("That is a zip archive, or a word processor's document. Attach the plain text file itself.")
+    if is_packed(data):
+        reader = zlib.decompressobj(_WITH_HEADER)
+        try:
+            data = reader.decompress(data, unpacked + 1)
+        except zlib.error:
+            raise InputError("The compressed file is damaged. Download it again.") from None
+        if len(data) > unpacked:
+            raise LimitError(f"That file unpacks to more than {unpacked >> 20} MiB, which is the limit.")
+        if not reader.eof:
+            raise InputError("The compressed file is cut short. Download it again.")
+    if _brackets_and_commas(data) > signs:
+        raise LimitError(f"That file has more than {signs:,} brackets and commas, which is the limit.")
+    return data
+
+
+def _brackets_and_commas(data: bytes) -> int:
+    return sum(data.count(sign) for sign in b"[{,")

@@ -14,7 +14,7 @@ from contextlib import suppress
 from typing import TypeVar
 
 from bot.engine.errors import LimitError, RefusedError
-from bot.store.formats import packing
+from bot.store.formats import decoding
 
 T = TypeVar("T")
 SECONDS = 120
@@ -30,7 +30,7 @@ log = logging.getLogger(__name__)
 
 async def run(parse: Callable[[bytes], T], data: bytes) -> T:
     """Return `parse(data)`, or raise its `RefusedError`. `parse` must be picklable."""
-    if len(data) <= _SMALL_BYTES and not packing.is_packed(data):
+    if len(data) <= _SMALL_BYTES and not decoding.is_packed(data):
         return await asyncio.to_thread(parse, data)
     try:
         async with asyncio.timeout(SECONDS):

@@ -1,0 +1,124 @@
+"""The Discord client class that the Cogs use, with its flood limits and upload queues."""
+
+import asyncio
+import ctypes
+import platform
+import time
+from collections import OrderedDict, deque
+from collections.abc import AsyncIterator, Hashable
+from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+from weakref import WeakValueDictionary
+
+import discord
+from discord.ext import commands
+
+from bot.engine.errors import InputError, LimitError
+from bot.keeper import http
+from bot.keeper.http import DiscordClock
+from bot.keeper.keeper import Keeper
+from bot.play.game import Game
+from bot.play.transfer import Upload
+from bot.ui.posts import DELIVERY_FAULTS
+
+MOST_COMMANDS = 30
+MOST_SUGGESTIONS = 60
+"""Autocomplete has its own limit, because Discord sends a request at each pause in typing."""
+FLOOD_SECONDS = 10
+
+DOWNLOADS_AHEAD = 4
+"""How many files a Line holds in memory at once. More than one, so that a slow download does not block the rest."""
+
+
+class Flood:
+    """Allows each user `most` requests in a sliding window of `SECONDS`, and forgets idle users."""
+
+    def __init__(self, most: int) -> None:
+        self._most = most
+        self._recent: OrderedDict[int, list[float]] = OrderedDict()
+
+    def admit(self, user: int) -> None:
+        """Count a request, or raise LimitError if the user is at the limit."""
+        now = time.monotonic()
+        while self._recent and next(iter(self._recent.values()))[-1] <= now - FLOOD_SECONDS:
+            self._recent.popitem(last=False)
+        times = [then for then in self._recent.get(user, ()) if then > now - FLOOD_SECONDS]
+        if len(times) >= self._most:
+            raise LimitError(
+                f"Slow down: the limit is {self._most} commands and presses in {FLOOD_SECONDS} seconds. "
+                "Nothing changed."
+            )
+        self._recent[user] = [*times, now]
+        self._recent.move_to_end(user)
+
+
+class UploadQueue:
+    """A queue that lets one file at a time be parsed and saved. Each server has one slot in it."""
+
+    def __init__(self) -> None:
+        self._places: WeakValueDictionary[int | None, asyncio.Lock] = WeakValueDictionary()
+        self._room = asyncio.Semaphore(DOWNLOADS_AHEAD)
+        self.front = asyncio.Lock()
+
+    @asynccontextmanager
+    async def place(self, server: int | None) -> AsyncIterator[None]:
+        """Wait for the server's slot, and hold it. To parse or save a file, also acquire the `front` lock."""
+        async with self._places.setdefault(server, asyncio.Lock()), self._room:
+            if command := asyncio.current_task():  # The task references the file's data until it ends.
+                command.add_done_callback(_give_memory_back)
+            yield
+
+    @asynccontextmanager
+    async def upload(self, server: int | None, attachment: discord.Attachment) -> AsyncIterator[Upload]:
+        """Yield an Upload, which can be rejected before it is downloaded. Acquire `front` only after the download."""
+
+        async def download() -> bytes:
+            try:
+                data = await attachment.read()
+            except DELIVERY_FAULTS as error:
+                raise InputError("The file could not be downloaded from Discord. Attach it again.") from error
+            await held.enter_async_context(self.front)
+            return data
+
+        async with self.place(server), AsyncExitStack() as held:
+            yield Upload(attachment.size, download)
+
+
+def _give_memory_back(command: asyncio.Task[object]) -> None:
+    """Make glibc return the memory freed by an import to the OS. It would otherwise keep it forever."""
+    if platform.libc_ver()[0] == "glibc":
+        command.get_loop().run_in_executor(None, ctypes.CDLL(None).malloc_trim, 0)
+
+
+@dataclass
+class Told:
+    """Which notices the host has had, so that a new client created after an outage does not repeat them."""
+
+    invite: bool = False
+    ready: bool = False
+    failure_at: datetime | None = None
+
+
+class GameClient(commands.AutoShardedBot):
+    """A Discord client that also holds the Game, the keeper, the rate limiters and the upload queues."""
+
+    def __init__(self, game: Game, board_gap: float, **options: Any) -> None:  # noqa: ANN401
+        self.clock = DiscordClock()
+        super().__init__(command_prefix=(), help_command=None, http_trace=http.watching(self.clock.trace()), **options)
+        self.game = game
+        self.keeper = Keeper(self, game, self.clock, board_gap)
+        self.flood = Flood(MOST_COMMANDS)
+        self.suggestion_flood = Flood(MOST_SUGGESTIONS)
+        self.small_files, self.campaign_files = UploadQueue(), UploadQueue()
+        self.serving: set[asyncio.Task[Any]] = set()
+        self.reposted: deque[Hashable] = deque(maxlen=1000)  # Recent presses that only reposted a card.
+        self.cancelled: deque[int] = deque(maxlen=1000)  # Message ids of recently cancelled confirmations.
+        self.command_ids: dict[str, int] = {}
+        self.told = Told()
+        self.stopping = False
+        self.invited: set[tuple[int, int]] = set()  # (server id, user id) of those already sent the invite link.
+
+
+Interaction = discord.Interaction[GameClient]

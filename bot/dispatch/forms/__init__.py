@@ -1,1 +1,0 @@
-"""The bot's forms (Discord modals). Each is one function that declares the fields and returns a use case."""

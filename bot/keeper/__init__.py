@@ -1,0 +1,1 @@
+"""Keeps the posted copies of live cards up to date, in the background."""

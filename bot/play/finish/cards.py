@@ -1,0 +1,155 @@
+"""Keeps live cards in step with the sheets: writes their lines, and marks the copies that are out of date."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from bot.engine import secrecy
+from bot.engine.sheet import Character
+from bot.engine.terms import Ask
+from bot.play.state.listing import group_label
+from bot.play.state.records import OPEN, CardKind, Key
+from bot.play.state.subjects import CARD_LINE, CHASE, HARM_OFFER, KINDS, SCENE
+from bot.play.state.table import Table, add_card_line, card_line
+from bot.store import copies, subjects
+from bot.store.history import UNDOABLE
+from bot.text import deeds
+from bot.text.narration import Line, Role, Told
+
+# Question and offer cards pile up, so they are marked by key. Other kinds have few open cards, so all are marked.
+_FEW = [kind for kind in CardKind if kind is not CardKind.OFFER]
+
+
+def write_lines(table: Table) -> None:
+    """Write a card line for each answered or dropped question, each ended turn and each Downtime action."""
+    if table.log.kind not in UNDOABLE:
+        return
+    _turns(table)
+    for _, before, after in table.characters.changes():
+        if before and not after and table.public.sees(before):  # Cleared away.
+            _questions(table, before, replace(before, questions=()))
+        elif before and after and table.public.sees(after):
+            _questions(table, before, after)
+            part = table.report.parts.get(after.id)
+            if part and part.deed in (deeds.RESTS, deeds.RECOVERS) and after.downtime:
+                add_card_line(table, Key(CardKind.DOWNTIME, after.downtime), after)
+
+
+def touched(table: Table) -> set[str]:
+    """Return the keys of the closed cards and offers that may have changed. `behind.mark` adds the open cards."""
+    keys = {line.card for _, *pair in table.subjects(CARD_LINE).changes() for line in pair if line}
+    is_first_time = table.log.kind in UNDOABLE  # Anything that Undo or Redo restores may already be on cards.
+    for card, kind in ((CardKind.OFFER, HARM_OFFER.name), (CardKind.CHASE, CHASE.name), (CardKind.SCENE, SCENE.name)):
+        changes = table.subjects(KINDS[kind]).changes()
+        keys |= {str(Key(card, id_)) for id_, before, _ in changes if before or not is_first_time}
+    renamed = _made_in_switched_scenes(table)
+    for id_, before, after in table.characters.changes():
+        if is_first_time and not before:
+            continue
+        keys |= set(_cards_of(table, before)) ^ set(_cards_of(table, after))
+        if _identity(before) != _identity(after):
+            renamed.add(id_)
+        if _on_an_offer(before) != _on_an_offer(after):
+            offers = table.subjects(HARM_OFFER).tagged(OPEN).values()
+            keys |= {str(Key(CardKind.OFFER, each.id)) for each in offers if id_ in (each.roller, each.target)}
+        if not (before and after and before.audience == after.audience):  # Closed offers also show a missing roller.
+            owned = subjects.owned(table.db, table.id, id_)
+            keys |= {str(Key(CardKind.OFFER, offer)) for kind, offer in owned if kind == HARM_OFFER.name}
+    return keys | _cards_naming(table, renamed) if renamed else keys
+
+
+def _made_in_switched_scenes(table: Table) -> set[int]:
+    """Return the ids of the NPCs created in a scene that this action made private or public."""
+    switched = {id_ for id_, old, new in table.subjects(SCENE).changes() if old and new and old.private != new.private}
+    return {each.id for each in table.index.values() if each.made_in in switched} if switched else set()
+
+
+def _identity(character: Character | None) -> object:
+    return character and (character.name, character.player, character.audience, character.veiled)
+
+
+def _on_an_offer(character: Character | None) -> object:
+    return character and (character.portrait, character.down, character.retired)
+
+
+def _cards_naming(table: Table, ids: set[int]) -> set[str]:
+    keys = {card for id_ in ids for card in subjects.tags_owned(table.db, table.id, CARD_LINE.name, id_)}
+    keys |= {
+        str(Key(CardKind.CHASE, each.id)) for each in table.subjects(CHASE).values() if not ids.isdisjoint(each.runners)
+    }
+    keys |= {
+        str(Key(CardKind.SCENE, each.id)) for each in table.subjects(SCENE).values() if not ids.isdisjoint(each.cast)
+    }
+    offers = table.subjects(HARM_OFFER).tagged(OPEN).values()
+    return keys | {str(Key(CardKind.OFFER, each.id)) for each in offers if each.roller in ids or each.target in ids}
+
+
+def _cards_of(table: Table, character: Character | None) -> Iterator[str]:
+    if character and not (character.hidden or character.retired):
+        yield from (str(table.key_of(character, question)) for question in character.questions)
+        if character.turn:
+            yield str(Key(CardKind.TURN, character.turn))
+        if character.actions:
+            yield str(Key(CardKind.DOWNTIME, character.downtime))
+
+
+def _turns(table: Table) -> None:
+    ended: dict[int, list[Character]] = {}
+    for _, before, after in table.characters.changes():
+        if before and before.turn and before.turn != (after and after.turn) and not before.hidden:
+            ended.setdefault(before.turn, []).append(before)
+    for turn, (first, *others) in ended.items():
+        deed = deeds.GROUP_ENDS_TURN if others else deeds.ENDS_TURN
+        headline = deed.told(first.name, group_label(first.name, len(others) + 1))
+        table.subjects(CARD_LINE)[turn] = card_line(table, Key(CardKind.TURN, turn), first, Told(headline, []))
+
+
+def _questions(table: Table, before: Character, after: Character) -> None:
+    now, stored, report = {each.id: each for each in after.questions}, table.subjects(CARD_LINE), table.report
+    for question in before.questions:
+        answered = question.id in table.answered
+        is_chased = question.needs_answer and not now.get(question.id, question).needs_answer
+        if not (answered or is_chased) and (question.id in now or not question.needs_answer):
+            continue
+        if not secrecy.of_question(before, question).is_public:
+            continue
+        apart = False
+        if (answered or is_chased) and not report.is_private:
+            told = report.parts[after.id].told(table.rules)
+            choice = table.log.choice or ("Chase" if is_chased else "Resist" if question.ask is Ask.RESIST else "Roll")
+            if question.ask is Ask.FREEZE and report.note:  # No summary will show what caused the harm.
+                told = replace(told, lines=[Line(f"“{report.note}”"), *told.lines])
+            apart = is_chased or [offer.roller for offer in report.cards.offers] == [after.id]
+            if apart:  # The roll or the Chase has a card of its own.
+                told = replace(told, lines=[line for line in told.lines if line.role is not Role.WORKING])
+        elif question.ask is Ask.FREEZE:
+            told, choice = _how_freeze_ended(table, after), ""
+        else:
+            told, choice = Told("", []), ""  # Dropped unanswered, so the card has nothing to show.
+        if earlier := stored.get(question.id):  # Stress is placed a point at a time.
+            told = Told(told.headline or earlier.told.headline, [*earlier.told.kept_lines, *told.lines])
+        line = card_line(table, table.key_of(before, question), after, told)
+        note = question.blow.note if question.blow else question.note
+        stored[question.id] = replace(line, choice=choice, note=note, told_apart=apart)
+
+
+def _how_freeze_ended(table: Table, character: Character) -> Told:
+    """Describe a Freeze that ended without a public answer on its card. Include the cause only if it is public."""
+    report, part = table.report, table.report.parts.get(character.id)
+    cause = (part if part and part.deed else report.whole).told(table.rules)
+    if not (cause.headline and table.public.knows(report.audience & report.whole.audience)):
+        return Told(deeds.UNFREEZES.told(character.name, ""), [])
+    details = [cause.headline, cause.verdict, report.note and f"“{report.note}”"]
+    return Told(deeds.UNFREEZES.told(character.name, ""), [Line(text) for text in details if text])
+
+
+def mark_behind(table: Table) -> bool:
+    """Mark the copies that may be stale, and return True if there were any."""
+    kinds = [*CardKind, *Ask] if table.house_changed else _FEW
+    named = touched(table) | _questions_of_those_changed(table)
+    return copies.mark_open(table.db, table.id, kinds) | copies.mark(table.db, table.id, named)
+
+
+def _questions_of_those_changed(table: Table) -> set[str]:
+    """Return the question card keys of changed characters, since those cards preview each answer's effect."""
+    asked = {(q.ask, q.cause) for _, was, now in table.characters.changes() if was and now for q in now.questions}
+    return {str(Key(ask, cause, for_gm)) for ask, cause in asked for for_gm in (False, True)}

@@ -1,0 +1,171 @@
+"""The fields and menu options that several forms use. Characters in another scene are mostly left out."""
+
+from collections.abc import Iterable
+
+from bot.dispatch.forms import ALL, Form, numbers, parse_int, terms
+from bot.engine import limits, names, rolls
+from bot.engine.sheet import Attempt, Character, Clock, Condition
+from bot.engine.terms import Approach, Box, Harm
+from bot.play import clocks, revealing
+from bot.play.lookup import casts, held, reach, roster
+from bot.play.scenes import newest_first
+from bot.play.state.listing import Listing
+from bot.play.state.records import CAMPAIGN, name_checksum
+from bot.play.state.table import Table
+from bot.play.views import suggestions
+from bot.play.views.suggestions import Names
+from bot.text.wording import DOT
+from bot.ui.pickers import Option, option_for
+
+NPC, CONDITION, CLOCK = "npc", "condition", "clock"
+"""Prefixes for option values, in a menu that mixes several kinds."""
+_LONGEST_VALUE = 100
+
+
+def type_and_amount(form: Form) -> tuple[Harm, int]:
+    kind = form.term("type", "Type", Harm, Harm.PHYSICAL) if form.has_track else Harm.PHYSICAL
+    return kind, form.number("amount", "Amount", 1, limits.HARM, 1)
+
+
+def boxes_to_clear(form: Form, most: int) -> int | None:
+    """Ask how many of an extra's boxes to clear. Return None for all of them."""
+    return parse_int(form.menu("amount", "How many boxes", [(ALL, "All of them"), *numbers(1, most)], ALL), "amount")
+
+
+def box_and_marks(form: Form, boxes: Iterable[Box]) -> tuple[Box | None, int | None]:
+    """Ask which box to clear, and how many marks. None means all, in either position."""
+    box = form.menu("box", "Clear", [*terms(boxes), (ALL, "All")], required=True)
+    marks = form.menu("amount", "How much Fatigue or Fog", [(ALL, "All of it"), *numbers(1, 3)], ALL)
+    return Box(box) if box and box != ALL else None, parse_int(marks, "amount")
+
+
+def approach_with_pools(
+    form: Form,
+    label: str,
+    character: Character,
+    attempt: Attempt,
+    *,
+    required: bool = False,
+    default: Approach | None = None,
+) -> Approach | None:
+    sheet, rules = form.table.viewer.sheet(character), form.table.rules
+    pools = ((each.value, f"{each.label} {rolls.build_pool(sheet, each, attempt, rules).pool}") for each in Approach)
+    chosen = form.menu("approach", label, pools, default, required=required)
+    return Approach(chosen) if chosen else None
+
+
+def anyone(table: Table) -> list[Option]:
+    """List the groups, then every character who is not in another scene."""
+    known = _here(table)
+    has_party = sum(bool(each.player) for each in known) > 1
+    wanted = {names.PARTY: has_party, names.EVERYONE: not casts.other_scenes(table)}
+    groups = (each for each in _groups(table, Names.GM_ONLY) if wanted.get(each[0], True))
+    return [*groups, *map(option_for, known)]
+
+
+def with_boxes(table: Table) -> list[Option]:
+    """List those who can be harmed or healed: anyone, or with the Harm track off only the extras."""
+    if table.rules.has_track:
+        return anyone(table)
+    extras = [each for each in _here(table) if each.is_extra]
+    found = suggestions.groups(table, extras, Names.GM_ONLY)
+    return [*((each.value, each.value) for each in found if " " in each.value), *map(option_for, extras)]
+
+
+def standing(table: Table) -> list[Option]:
+    """List the characters here who are not down."""
+    return [option_for(each) for each in _here(table) if not each.down]
+
+
+def seen_by_all(table: Table) -> list[Option]:
+    """List the characters in play that this channel may know about."""
+    return list(map(option_for, table.public.in_play()))
+
+
+def everyone_here(table: Table) -> list[Option]:
+    """List every character who is not in another scene, without groups."""
+    return list(map(option_for, _here(table)))
+
+
+def to_reveal(table: Table) -> list[Option]:
+    """List the NPCs, conditions and clocks that can be revealed, each with what the players would learn.
+
+    Each reveal goes one step further, so an NPC's or clock's value includes its secrecy tags, to detect a stale form.
+    """
+    options = _groups(table, Names.HIDDEN)
+    for npc in roster.sheets(table, (each for each in _here(table) if each.veiled or not table.everyone.sees(each))):
+        tags, tells = table.viewer.sheet(npc).tags, revealing.learned(table, revealing.as_revealed(table, npc))
+        options.append((f"{NPC}/{npc.id}/{'+'.join(tags)}", f"{DOT.join([npc.name, *tags])}\nTells: {tells}"))
+    for character in table.viewer.sheets(table.public.only(_here(table))):
+        options += [
+            (f"{CONDITION}/{_held_value(character, each)}", f"{character.name}: {each.name}\nTells: {each.label(80)}")
+            for each in character.conditions
+            if each.is_secret
+        ]
+    return options + [
+        (f"{CLOCK}/{value}/{'+'.join(clock.tags)}", f"{label}\nTells: its name and ticks")
+        for value, label, clock in _clocks(table, table.public.in_play())
+        if clock.tags
+    ]
+
+
+def to_hide(table: Table) -> list[Option]:
+    """List the NPCs who are not hidden."""
+    return [option_for(each) for each in _here(table) if not (each.player or each.hidden)]
+
+
+def scenes(table: Table) -> list[Option]:
+    """List every named scene, labelled with its privacy and whether it has ended."""
+    return [
+        (str(each.id), DOT.join([each.name, *(each.tags or ["public"]), *([] if each.is_open else ["ended"])]))
+        for each in newest_first(table)
+    ]
+
+
+def away_or_back(table: Table) -> list[Option]:
+    """List the player characters, each labelled with the change that picking them makes: away or back."""
+    party = reach.within(table, roster.party(table))
+    return [(str(each.id), f"{each.name} is {'back' if each.away else 'away'}") for each in party]
+
+
+def catalogue(table: Table) -> list[Option]:
+    """List the catalogue's conditions, except those whose names are too long for a menu value."""
+    entries = (entry for entry in table.rules.conditions if names.units(entry.name) <= _LONGEST_VALUE)
+    return [(entry.name, f"{entry.name}{DOT}{entry.tier.label}") for entry in entries]
+
+
+def held_conditions(table: Table) -> list[Option]:
+    """List pairs such as `Mira: Winded`, since one menu cannot depend on another."""
+    return [
+        (_held_value(character, condition), f"{names.fit(character.name, 40)}: {label}")
+        for character in table.viewer.sheets(_here(table))
+        for label, condition in held.labels(character).items()
+    ]
+
+
+def all_clocks(table: Table) -> list[Option]:
+    """List the campaign's clocks, and those of the characters here."""
+    return [(value, label) for value, label, _ in _clocks(table, table.viewer.in_play())]
+
+
+def _clocks(table: Table, owners: list[Listing]) -> list[tuple[str, str, Clock]]:
+    known = [(CAMPAIGN, "", clock) for clock in clocks.of_campaign(table, table.viewer)]
+    for character in table.viewer.sheets(casts.cast(table, owners)):
+        known += [(character.id, f"{names.fit(character.name, 30)}: ", clock) for clock in character.clocks]
+    return [
+        (f"{owner}/{clock.id}", DOT.join([whose + clock.name, f"{clock.ticks}/{clock.size}", *clock.tags]), clock)
+        for owner, whose, clock in known
+    ]
+
+
+def _held_value(character: Character, condition: Condition) -> str:
+    return f"{character.id}/{condition.id}/{name_checksum(condition.name)}"
+
+
+def _here(table: Table) -> list[Listing]:
+    return reach.within(table, table.viewer.in_play())
+
+
+def _groups(table: Table, takes: Names) -> list[Option]:
+    found = suggestions.groups(table, table.viewer.in_play(), takes)
+    return [(each.value, "The party" if each.value == names.PARTY else each.value) for each in found]
