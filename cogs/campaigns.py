@@ -173,7 +173,7 @@ class Campaigns(commands.GroupCog, group_name="campaign", group_description="Set
     async def _apply_rules(self, control: controls.ApplyRules, exchange: Exchange) -> None:
         await exchange.confirm(lambda table: house_rules.apply(table, control.proposed_in))
 
-    @on_press()
+    @on_press(holds=lambda control, _, table: control.shown == deletion(table).newest_action)
     async def _erase(self, control: controls.EraseCampaign, exchange: Exchange) -> None:
         erased = (await exchange.confirm(campaigns.delete)).shows
         if isinstance(erased, CampaignErased) and erased.board:

@@ -1,6 +1,7 @@
 """The /character commands, and the button that confirms a deletion."""
 
 import asyncio
+import zlib
 
 import discord
 from discord import app_commands
@@ -22,6 +23,10 @@ from cogs import pages
 from cogs.options import OneOf, OwnList, OwnOrRetired, Rating, described, ratings
 
 AFate = Transform[Fate, OneOf(Fate)]
+
+
+def _checksum(table: Table, character: int) -> int:
+    return zlib.crc32(transfer.export_character(table, character)[1])
 
 
 class Characters(commands.GroupCog, group_name="character", group_description="Make and manage your characters"):
@@ -87,10 +92,12 @@ class Characters(commands.GroupCog, group_name="character", group_description="M
     @described()
     async def delete(self, interaction: Interaction, character: OwnOrRetired | None = None) -> None:
         """Erase a character and their history for good. It asks first."""
-        await serving.show(
-            interaction,
-            lambda table: dialogs.erase_character(table.id, roster.controlled(table, character, retired=True)),
-        )
+
+        def ask(table: Table) -> Card:
+            doomed = roster.controlled(table, character, retired=True)
+            return dialogs.erase_character(table.id, doomed, _checksum(table, doomed.id))
+
+        await serving.show(interaction, ask)
 
     @app_commands.command()
     @described()
@@ -118,7 +125,7 @@ class Characters(commands.GroupCog, group_name="character", group_description="M
 
         await serving.serve(interaction, work)
 
-    @on_press()
+    @on_press(holds=lambda control, _, table: control.shown == _checksum(table, control.character))
     async def _erase(self, control: controls.EraseCharacter, exchange: Exchange) -> None:
         await exchange.confirm(lambda table: characters.delete(table, control.character))
         await exchange.interaction.client.game.database.scrub()

@@ -36,6 +36,7 @@ def _break_free_form(control: controls.BreakFree, form: Form) -> UseCase:
     reach.require_standing(form.table, control.origin)
     character = form.table.viewer.sheet(conditions.struggler(form.table, control.character, Struggle()))
     form.title = f"Break free: {character.name}"
+    form.acts_on(character.restraint and controls.hold_checksum(character.restraint))
     if form.has_track:
         approach = fields.approach_with_pools(
             form, "Let the bot roll with", character, Attempt(bonus=control.bonus, threat=control.threat)

@@ -49,7 +49,8 @@ def approach_with_pools(
     default: Approach | None = None,
 ) -> Approach | None:
     sheet, rules = form.table.viewer.sheet(character), form.table.rules
-    pools = ((each.value, f"{each.label} {rolls.build_pool(sheet, each, attempt, rules).pool}") for each in Approach)
+    pools = [(each.value, f"{each.label} {rolls.build_pool(sheet, each, attempt, rules).pool}") for each in Approach]
+    form.acts_on(pools)
     chosen = form.menu("approach", label, pools, default, required=required)
     return Approach(chosen) if chosen else None
 
@@ -125,7 +126,7 @@ def scenes(table: Table) -> list[Option]:
 def away_or_back(table: Table) -> list[Option]:
     """List the player characters, each labelled with the change that picking them makes: away or back."""
     party = reach.within(table, roster.party(table))
-    return [(str(each.id), f"{each.name} is {'back' if each.away else 'away'}") for each in party]
+    return [(f"{each.id}/{each.away:d}", f"{each.name} is {'back' if each.away else 'away'}") for each in party]
 
 
 def catalogue(table: Table) -> list[Option]:

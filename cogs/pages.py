@@ -22,19 +22,10 @@ from bot.ui import sheets as sheet_cards
 from bot.ui.cards import Card
 from cogs.screen_forms import SCREEN_FORMS
 
-_OnASheet = (
-    controls.SheetRoll
-    | controls.SheetHarm
-    | controls.SheetHeal
-    | controls.BreakFree
-    | controls.Away
-    | controls.EditSheet
-)
-
 
 def scene_checksum(table: Table) -> int:
     """Return a checksum of the open scene and Downtime, used to reject a stale End scene or Downtime press."""
-    return controls.scene_checksum(table.scene_id, (each.downtime for each in table.index.values()))
+    return controls.scene_checksum(casts.scene_state(table), (each.downtime for each in table.index.values()))
 
 
 def sheet(table: Table, named: Named, number: int = 0, *, private: bool, own: bool = False) -> Card:
@@ -105,7 +96,7 @@ def waiting_list(shortlist: str, chosen: int, number: int = 0) -> Draw:
     return partial(replies.what_waits, shortlist=Shortlist.parse(shortlist), chosen=chosen, number=number)
 
 
-def redraw_sheet(control: _OnASheet, interaction: Interaction) -> Redraw | None:
+def redraw_sheet(control: controls.SheetHarm, interaction: Interaction) -> Redraw | None:
     """Redraw a sheet, unless the press only opens a form, or is a Break free from /breakfree or a summary."""
     if isinstance(control, controls.BreakFree) and (control.origin or not interaction.message):
         return None

@@ -145,7 +145,12 @@ def _describe_form(control: controls.Describe, form: Form) -> UseCase:
     if (lasting := prompt.held) is None:
         raise StaleError
     form.title, has = f"{lasting.name}: {prompt.character.name}", lasting.penalty or ()
-    note = form.text("note", "What is it?", lasting.note, required=True)
+    form.acts_on(has, lasting.note)
+    note = (
+        lasting.note
+        if questions.is_described(prompt)
+        else form.text("note", "What is it?", lasting.note, required=True)
+    )
     label = f"-1d on (now {wording.approaches(has)})" if len(has) > 1 else "-1d on"
     chosen = form.menu(
         "approach", label, [*terms(Approach), (_NO_PENALTY, "No penalty")], has[0] if has else None, required=True

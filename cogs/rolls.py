@@ -141,21 +141,34 @@ def _roll_form(control: controls.SheetRoll, form: Form) -> UseCase:
     form.title = f"{'Private roll' if is_private else 'Roll'}: {character.name}"
     if not form.has_track:
         return _own_dice(form, character, private=control.private)
-    approach = fields.approach_with_pools(form, "Approach", character, Attempt(), required=True)
-    action = form.term("action", "Action type", Action, Action.BASIC)
+    call = None if control.private else rolling.waiting_call(form.table, character)
+    form.acts_on(call and call.id)
+    asked = call.attempt if call else Attempt()
+    approach = fields.approach_with_pools(
+        form, "Approach", character, Attempt(), required=True, default=call.approach if call else None
+    )
     attempt = Attempt(
-        action, form.number("bonus", "Bonus dice", -3, 6, 0), form.number("threat", "Added threat", 0, 10, 0)
+        form.term("action", "Action type, as the GM called for" if call else "Action type", Action, asked.action),
+        form.number("bonus", "Bonus dice", min(-3, asked.bonus), max(6, asked.bonus), asked.bonus),
+        form.number("threat", "Added threat", 0, max(10, asked.threat), asked.threat),
     )
     foes = map(option_for, harm_offers.targets(form.table, character))
     foe = parse_int(form.menu("target", "Target, for a Clash", foes), "target")
     return lambda table: rolling.roll(
-        table, character.id, Approach(approach or ""), attempt, private=control.private, target=foe
+        table,
+        character.id,
+        Approach(approach or ""),
+        attempt,
+        private=control.private,
+        basic=foe is None,
+        own_bonus=True,
+        target=foe,
     )
 
 
 def _own_dice(form: Form, character: Character, *, private: bool) -> UseCase:
     side, last = rolling.last_dice(form.table, character)
-    typed = form.text("dice", "Dice", last, required=True, hint="Such as 2d6+1, 4d6kh3 or d%")
+    typed = form.text("dice", "Dice", suggested=last, required=True, hint="Such as 2d6+1, 4d6kh3 or d%")
     chosen = form.radio("side", "Conditions to count", [*terms(Side), (_EITHER, "Both, each apart")], side or _EITHER)
     side, note = None if chosen == _EITHER else Side(chosen), form.text("note", "What it is for")
     return lambda table: rolling.roll_dice(table, typed, character.id, side=side, note=note, private=private)
@@ -173,8 +186,9 @@ def _turn_roll_form(control: controls.TurnRoll, form: Form) -> UseCase:
     attackers = [(str(each.id), each.name) for each in group[:MENU_SIZE] if group[1:]]
     who = parse_int(form.menu("who", "Who attacks", attackers, str(first.id)), "who") or first.id
     foes = [each for each in harm_offers.targets(form.table, first) if each.turn != control.turn]
-    again = [each for each in foes if last and each.id == last.target]
-    likely = next((str(each.id) for each in (*again, *form.table.public.only(foes))), None)
+    opponents = [each for each in foes if bool(each.player) != bool(first.player)]
+    again = [each for each in opponents if last and each.id == last.target]
+    likely = next((str(each.id) for each in (*again, *form.table.public.only(opponents))), None)
     foe = parse_int(form.menu("target", "Against", map(option_for, foes), likely), "target")
     if first.waiting(Ask.FIGHT):
         best = panic.worst_physical(first)[0]

@@ -11,8 +11,8 @@ from bot.engine.rules import approaches_in
 from bot.engine.sheet import Attempt, Blow
 from bot.engine.terms import Action, Approach, Box, Fate, Secret
 from bot.play import bestiary, characters, chases, clocks, conditions, harm, notes, revealing, rolling, scenes, turns
-from bot.play.errors import StaleError
 from bot.play.game import UseCase
+from bot.play.lookup import casts
 from bot.play.state.table import Table
 from bot.ui import controls
 from bot.ui.cards import MENU_SIZE
@@ -136,9 +136,9 @@ def _secret_condition(form: Form) -> UseCase:
 def _foes(form: Form) -> UseCase:
     """Create NPCs of a kind from the bestiary, or of a new kind."""
     known = [(str(each.id), each.name) for each in bestiary.index(form.table)]
-    if known and form.values is None and form.picked is None:
+    if known and form.entered is None and form.picked is None:
         form.pick_first = PickFirst("Foes: which kind?", [(_NEW_KIND, "A new kind"), *known])
-    picked = (form.values or {}).get("kind") or form.picked
+    picked = (form.entered or {}).get("kind") or form.picked
     return _new_foes(form) if picked in (None, _NEW_KIND) else _known_foes(form, picked or "")
 
 
@@ -155,10 +155,6 @@ def _reveal(form: Form) -> UseCase:
     name = form.text("name", "A new name for an NPC to go by")
 
     def reveal_each(table: Table) -> None:
-        table.require_gm()
-        offered = dict(fields.to_reveal(table))
-        if any(each.startswith((f"{fields.NPC}/", f"{fields.CLOCK}/")) and each not in offered for each in picked):
-            raise StaleError("Some of that has changed since the form opened, so nothing was told. Open Reveal again.")
         npcs: list[str | int] = []
         for each in picked:
             match each.split("/"):
@@ -184,6 +180,8 @@ def _hide(form: Form) -> UseCase:
 
 @_on_screen("clear", "Clear away")
 def _clear_away(form: Form) -> UseCase:
+    form.acts_on_scene()
+    form.acts_on(sorted(each.id for each in casts.cast(form.table, form.table.public.in_play()) if each.is_extra))
     options = [(ALL, "All of them"), ("down", "Those who are down")]
     which = form.menu("which", "Which of this scene's extras", options, ALL, required=True)
     return lambda table: characters.clear_away(table, only_down=which == "down")
@@ -197,6 +195,7 @@ def _turn(form: Form) -> UseCase:
 
 @_on_screen("chase", "Chase", needs_track=True)
 def _chase(form: Form) -> UseCase:
+    form.acts_on((running := chases.in_channel(form.table)) and running.id)
     who, against = form.whom(fields.anyone, "Who runs"), form.text("against", "Against whom")
     length = form.number("length", "Length, if not the usual", limits.SHORTEST, limits.TRACK, None)
     threat = form.number("threat", "Threat on each roll", 0, 10, 0)
@@ -207,12 +206,14 @@ def _chase(form: Form) -> UseCase:
 @_on_screen("clock", "Clock")
 def _clock(form: Form) -> UseCase:
     known = [option for option in fields.all_clocks(form.table) if form.picked in (None, option[0])]
-    if len(known) > MENU_SIZE:
+    if len(known) > MENU_SIZE and form.entered is None:
         form.pick_first = PickFirst("Clock: which?", [(_NEW_CLOCK, "Start a new clock"), *known])
     elif not known and form.picked not in (None, _NEW_CLOCK):
         raise NotFoundError("That clock is gone, so nothing changed.")
     amounts = [(str(n), f"{n:+}") for n in range(-3, _MOST_TICKS + 1) if n and known]
-    ticked = form.menu("clock", "Tick a clock", known[:MENU_SIZE], form.picked, required=bool(form.picked))
+    ticked = form.menu(
+        "clock", "Tick a clock", known if form.entered else known[:MENU_SIZE], form.picked, required=bool(form.picked)
+    )
     amount = parse_int(form.menu("amount", "By", amounts, "1"), "amount") or 1
     name, size, hidden = "", 0, False
     if not (known and form.picked):
@@ -256,12 +257,13 @@ def _edit_clock(form: Form) -> UseCase:
 
 @_on_screen("away", "Away")
 def _away(form: Form) -> UseCase:
-    who = form.whom(fields.away_or_back, "Who is away, or back")
-    return lambda table: scenes.set_away(table, who)
+    picks = form.who(fields.away_or_back, "Who is away, or back")
+    return lambda table: scenes.set_away(table, tuple(int(each.partition("/")[0]) for each in picks))
 
 
 @_on_screen("scene", "Scene")
 def _scene(form: Form) -> UseCase:
+    form.acts_on_scene()
     name = form.text("name", "Name", required=True)
     cast = form.several("who", "Cast, if not the players in no scene", fields.seen_by_all(form.table))
     ways = [("auto", "Only if you name its cast in a private place"), ("yes", "Yes"), ("no", "No")]
@@ -271,6 +273,7 @@ def _scene(form: Form) -> UseCase:
 
 @_on_screen("last-word", "Scene: end with a line")
 def _end_scene(form: Form) -> UseCase:
+    form.acts_on_scene()
     note = form.text("note", "Your own line for the recap", required=True)
     return lambda table: scenes.end_scene(table, None, note)
 
@@ -291,22 +294,15 @@ def _scene_privacy(form: Form) -> UseCase:
 
 
 def write_notes(control: controls.Notes, form: Form) -> UseCase:
-    """Edit a character's or the campaign's notes. Refuse to save if they changed while the form was open."""
     owner = notes.owner(form.table, control.character)
-    form.title, old = f"Notes: {owner.name if owner else form.table.name}", notes.of(form.table, owner)
-    typed = form.paragraph("notes", "Only GMs can read these", old, limits.NOTES)
-
-    def write(table: Table) -> None:
-        if control.shown and control.shown != controls.notes_checksum(old):
-            raise InputError(f"Those notes changed while the form was open, so it was not saved. It held: {typed}")
-        notes.write(table, control.character, typed)
-
-    form.control = controls.Notes(control.campaign, control.character, controls.notes_checksum(old))
-    return write
+    form.title = f"Notes: {owner.name if owner else form.table.name}"
+    typed = form.text("notes", "Only GMs can read these", notes.of(form.table, owner), most=limits.NOTES)
+    return lambda table: notes.write(table, control.character, typed)
 
 
 def _known_foes(form: Form, kind_id: str) -> UseCase:
     kind = bestiary.by_id(form.table, kind_id)
+    form.acts_on(kind)
     form.menu("kind", "Kind", [(kind_id, kind.name)], kind_id, required=True)
     count = form.number("count", "How many", 1, characters.MOST_AT_ONCE, 1)
     hidden, veiled = _seen_as(form, "veiled" if kind.veiled else "no")

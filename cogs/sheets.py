@@ -1,5 +1,7 @@
 """/sheet, /party and /recap, and the paging buttons of every view."""
 
+from functools import partial
+
 from discord import app_commands
 from discord.app_commands import Range
 from discord.ext import commands
@@ -7,9 +9,14 @@ from discord.ext import commands
 from bot.dispatch import presses, serving
 from bot.dispatch.client import Interaction
 from bot.dispatch.exchange import Exchange
+from bot.dispatch.forms import Form
 from bot.dispatch.serving import on_press
+from bot.engine import limits
 from bot.engine.errors import NotFoundError
+from bot.play import notes
 from bot.play.errors import StaleError
+from bot.play.game import UseCase
+from bot.play.lookup import roster
 from bot.play.state.table import Table
 from bot.play.views import recap
 from bot.store.formats import decoding
@@ -18,6 +25,13 @@ from bot.ui import recap as recap_card
 from bot.ui.cards import Card, File
 from cogs import pages
 from cogs.options import Anyone, described
+
+
+def _notes_form(control: controls.PlayerNotes, form: Form) -> UseCase:
+    character = roster.controlled(form.table, control.character, retired=True)
+    form.title = f"My notes: {character.name}"
+    typed = form.text("notes", "Only the player and the GMs can read these", character.player_notes, most=limits.NOTES)
+    return lambda table: notes.write_own(table, character.id, typed)
 
 
 class Sheets(commands.Cog):
@@ -61,7 +75,15 @@ class Sheets(commands.Cog):
 
     @on_press()
     async def _own_sheet(self, control: controls.OwnSheet, exchange: Exchange) -> None:
-        await exchange.show(lambda table: pages.sheet(table, None, private=True, own=True))
+        def draw(table: Table) -> Card:
+            shown = table.viewer.listing(control.character)
+            return pages.sheet(table, shown.id if shown and table.owns(shown) else None, private=True, own=True)
+
+        await exchange.show(draw)
+
+    @on_press(pages.redraw_sheet)
+    async def _my_notes(self, control: controls.PlayerNotes, exchange: Exchange) -> None:
+        await exchange.form(partial(_notes_form, control), control)
 
     @on_press()
     async def _sheet_of(self, control: controls.SheetOf, exchange: Exchange) -> None:

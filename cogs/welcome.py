@@ -73,7 +73,7 @@ class Welcome(commands.Cog):
 
     @on_press()
     async def _join(self, control: controls.Join, exchange: Exchange) -> None:
-        if not (control.another or presses.is_form(exchange.interaction)):
+        if not (control.another or exchange.draft or presses.is_form(exchange.interaction)):
             campaign, playing = await exchange.view(lambda table: (table.id, roster.active(table, table.caller.user)))
             if playing:
                 await exchange.send([boards.joined_already(campaign, playing)])

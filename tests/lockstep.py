@@ -54,14 +54,19 @@ class _Worker:
         return self
 
     async def __aexit__(self, *_):
+        self._db.set_progress_handler(None, 0)
         self._db.close()
 
     async def execute_fetchall(self, statement):
-        return self._db.execute(statement).fetchall()
+        return await self.run(lambda db: db.execute(statement).fetchall())
 
     async def run(self, work, server=None):
         await asyncio.sleep(0)
-        return work(self._db)
+        self._db.set_progress_handler(None, 0)
+        try:
+            return work(self._db)
+        finally:  # Any query made outside a piece of work is interrupted, as the real thread's would be refused.
+            self._db.set_progress_handler(lambda: True, 1)
 
 
 @asynccontextmanager

@@ -15,6 +15,7 @@ from weakref import WeakValueDictionary
 import discord
 from discord.ext import commands
 
+from bot.dispatch.forms import Draft
 from bot.engine.errors import InputError, LimitError
 from bot.keeper import http
 from bot.keeper.http import DiscordClock
@@ -115,6 +116,7 @@ class GameClient(commands.AutoShardedBot):
         self.serving: set[asyncio.Task[Any]] = set()
         self.reposted: deque[Hashable] = deque(maxlen=1000)  # Recent presses that only reposted a card.
         self.cancelled: deque[int] = deque(maxlen=1000)  # Message ids of recently cancelled confirmations.
+        self.drafts: deque[tuple[int, Draft]] = deque(maxlen=500)  # Recently refused forms, by interaction id.
         self.command_ids: dict[str, int] = {}
         self.told = Told()
         self.stopping = False

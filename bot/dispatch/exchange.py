@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TypeVar
 
-from bot.dispatch import forms, presses, replies
+from bot.dispatch import presses, replies
 from bot.dispatch.callers import caller_of, has_bot
 from bot.dispatch.client import Interaction
-from bot.dispatch.forms import Declaration, Form
+from bot.dispatch.forms import Declaration, Draft, Form
 from bot.dispatch.presses import Press, RedrawError
 from bot.dispatch.replier import Replier
 from bot.dispatch.replies import Followed, Reply
@@ -46,6 +46,7 @@ class Exchange:
     replier: Replier
     press: Press | None = None
     redraw: Redraw | None = None  # Redraws the pressed message, so that any reply also updates it.
+    draft: Draft | None = None  # The refused form that Try again is opening.
     place: tuple[int, int] | None = None  # (channel id, parent id) to act in, if not the interaction's channel.
 
     @cached_property
@@ -111,26 +112,32 @@ class Exchange:
 
     async def form(self, declaration: Declaration, control: controls.Control) -> None:
         """Open a form, or run its use case once it is filled in."""
+
+        def submit(table: Table) -> None:
+            form = Form(table, presses.filled_in(self.interaction))
+            form.submit(declaration(form), presses.custom_id(self.interaction))
+
         if presses.is_form(self.interaction):
-            values = presses.filled_in(self.interaction)
-            await self.act(lambda table: declaration(Form(table, values))(table))
+            await self.act(submit, Buttons() if presses.is_beside(self.interaction, controls.TryAgain) else None)
         else:
             await self.open_form(declaration, control, presses.picked_value(self.interaction))
 
     async def open_form(self, declaration: Declaration, control: controls.Control, picked: str | None = None) -> None:
         """Open a form. If one of its menus has too many choices, show a picker first."""
 
-        def declared(table: Table) -> Form:
-            declaration(form := Form(table, picked=picked))
+        def declared(table: Table) -> tuple[Form, str]:
+            declaration(form := Form(table, picked=picked, draft=self.draft))
             if self.press:
                 self.press.require_meaning(table)
-            return form
+            return form, form.checksums()
 
-        form = await self.view(declared)
+        form, checksums = await self.view(declared)
         if form.pick_first and isinstance(control, controls.Paged):
             await self.ask(pickers.ask(form.pick_first.question, control, form.pick_first.options), control)
         else:
-            await self.replier.open_form(forms.modal(form.title, form.control or control, form.fields))
+            await self.replier.open_form(form.modal(control, checksums))
+            if presses.is_pick(self.interaction):  # Or, if the form is closed, the same pick would send nothing.
+                await self.replier.edit_later(presses.renewed(self.interaction))
 
     async def show(self, draw: Draw, *, in_place: bool = False, lists_waiting: bool = False) -> None:
         """Reply with a read-only card, or with `in_place` edit the pressed message to show it.

@@ -1,7 +1,10 @@
-"""The Form class, with which forms are declared.
+"""The Form class, with which forms are declared, and the drafts that keep what a refused form held.
 
 A declaration is a function that asks a `Form` for each field's value and returns a use case. It runs twice. On opening,
 each call adds a field and the use case is discarded. On submission, each call returns the value that was entered.
+
+A form's id carries checksums of what it acts on, and it is refused if they differ at submission. They cover the text
+that it was filled in with, and whatever it passes to `acts_on`. It is also refused if a pick is no longer on offer.
 """
 
 from collections.abc import Callable, Iterable, Mapping
@@ -13,23 +16,30 @@ from discord.ui import ChannelSelect, Label, Modal, RadioGroup, Select, TextInpu
 
 from bot.dispatch.presses import BETWEEN
 from bot.engine import limits
-from bot.engine.errors import InputError, NotFoundError
+from bot.engine.errors import InputError, NotFoundError, RefusedError
 from bot.engine.names import fit, quote, units
 from bot.engine.terms import Term
 from bot.play.game import UseCase
+from bot.play.lookup import casts
 from bot.play.state.table import Table
+from bot.store.history import fingerprint
 from bot.ui import controls
 from bot.ui.cards import MENU_SIZE
-from bot.ui.controls import Control
 from bot.ui.pickers import Option, choice
 
 T = TypeVar("T", bound=Term)
 D = TypeVar("D")
 ALL = "all"
 _SKIP = "skip"
-
-Field = Label[Modal]
 _HOLDS_MESSAGES = ("text", "news", "voice", "stage_voice", "public_thread", "private_thread", "news_thread")
+_DIGITS = 5  # Of each checksum, in hex.
+
+
+class FormChangedError(RefusedError):
+    """What a form acts on has changed since it was opened."""
+
+    def __init__(self) -> None:
+        super().__init__("That changed while the form was open, so nothing was done. Try again shows it as it is now.")
 
 
 class PickFirst(NamedTuple):
@@ -39,6 +49,15 @@ class PickFirst(NamedTuple):
     options: list[Option]
 
 
+class Draft(NamedTuple):
+    """A refused form, kept in memory for Try again. `typed` is the part of `values` that was in text fields."""
+
+    custom_id: str
+    values: Mapping[str, str]
+    typed: Mapping[str, str]
+    is_stale: bool
+
+
 @dataclass
 class Form:
     """A form that is being opened (`values` is None) or has been submitted."""
@@ -46,80 +65,100 @@ class Form:
     table: Table
     values: Mapping[str, str] | None = None
     picked: str | None = None  # The answer to `pick_first`.
+    draft: Draft | None = None  # What to fill in, if it is being opened again.
     about: int | None = None  # A character id. If set, `who` returns it and adds no field.
     title: str = ""
-    fields: list[Field] = field(default_factory=list)
     pick_first: PickFirst | None = None
-    control: Control | None = None  # The form's own control, if not the one that opened it.
+    _fields: list[Label[Modal]] = field(default_factory=list)
+    _acts_on: list[object] = field(default_factory=list)
+    _acts_on_scene: bool = False
+    _has_lost_a_pick: bool = False
 
     @property
     def has_track(self) -> bool:
         return self.table.rules.has_track
 
+    @property
+    def entered(self) -> Mapping[str, str] | None:
+        """The values that were submitted, now or before Try again. None when the form is first opened."""
+        return self.draft.values if self.draft else self.values
+
+    def acts_on(self, *state: object) -> None:
+        """Refuse the form if any of this differs at submission. It must be the same whatever is entered."""
+        self._acts_on += state
+
+    def acts_on_scene(self) -> None:
+        """Refuse the form if this channel's scene has ended or changed by submission."""
+        self._acts_on_scene = True
+
     def text(
         self,
         name: str,
         label: str,
-        default: str = "",
+        now: str = "",
         *,
+        suggested: str = "",
         required: bool = False,
         hint: str = "",
         most: int = limits.NOTE,
     ) -> str:
-        if self.values is None:
-            self.fields.append(_text(name, label, default, required=required, hint=hint, most=most))
-        return (self.values or {}).get(name, "")
-
-    def paragraph(self, name: str, label: str, default: str, most: int) -> str:
-        if self.values is None:
-            self.fields.append(_paragraph(name, label, default, most))
-        return (self.values or {}).get(name, "")
+        """Ask for text. `now` is the stored text that it would replace, and `suggested` only saves typing."""
+        self._acts_on += [(name, now)] if now else []
+        is_long = most > limits.LINK
+        if self.values is not None:
+            typed = self.values.get(name, "")
+            return typed if is_long else typed.strip()
+        shown = now or suggested
+        if self.draft and not (self.draft.is_stale and now):
+            shown = self.draft.values.get(name, "")
+        style = discord.TextStyle.paragraph if is_long else discord.TextStyle.short
+        most = max(most, units(shown))
+        box = TextInput[Modal](custom_id=name, style=style, default=shown or None, required=required, max_length=most)
+        self._add(label, box, hint)
+        return ""
 
     def channel(self, name: str, label: str) -> None:
         """Ask for a channel or thread, with the current one preselected."""
-        if self.values is None:
-            self.fields.append(_channel(name, label, self.table.caller.channel))
+        kinds = [getattr(discord.ChannelType, kind) for kind in _HOLDS_MESSAGES]
+        here = [discord.Object(self.table.caller.channel)]
+        self._add(label, ChannelSelect[Modal](custom_id=name, channel_types=kinds, default_values=here, required=True))
 
     def radio(self, name: str, label: str, options: Iterable[Option], default: str) -> str:
-        """Ask for one option, using radio buttons."""
-        if self.values is None:
-            self.fields.append(_radio(name, label, options, default))
-        return (self.values or {}).get(name, default)
+        chosen = (self.entered or {}).get(name, default)
+        choices = [discord.RadioGroupOption(label=text, value=each, default=each == chosen) for each, text in options]
+        self._add(label, RadioGroup[Modal](custom_id=name, options=choices, required=False))
+        return chosen
 
     def menu(
         self, name: str, label: str, options: Iterable[Option], default: str | None = None, *, required: bool = False
     ) -> str | None:
         """Ask for one option from a menu. Add no field if `options` is empty."""
-        if self.values is None and (options := list(options)):
-            options, default = self._fitted(label, options, default)
-            self.fields.append(_menu(name, label, options, default, required=required, several=False))
-        return (self.values or {}).get(name)
+        return next(iter(self._select(name, label, list(options), default, required=required, several=False)), None)
 
     def several(self, name: str, label: str, options: Iterable[Option]) -> list[str]:
         """Ask for any number of options from a multi-select menu."""
-        if self.values is None and (options := list(options)):
-            self.fields.append(_menu(name, label, *self._fitted(label, options, None), required=False, several=True))
-        return self._split(name)
+        return self._select(name, label, list(options), None, required=False, several=True)
 
     def who(self, choices: Callable[[Table], list[Option]], label: str = "Who", *, several: bool = True) -> list[str]:
         """Add the required menu of whom or what the form acts on, and return the picked values."""
         if self.about is not None:
             return [str(self.about)]
-        if self.values is None:
-            options = [option for option in choices(self.table) if self.picked in (None, option[0])]
-            if not options:
-                raise NotFoundError("There is nothing here to use that on yet.")
-            if len(options) > MENU_SIZE:
-                self.pick_first = PickFirst(f"{self.title}: {label.lower()}?", options)
-            only = options[0][0] if len(options) == 1 else None
-            self.fields.append(_menu("who", label, options[:MENU_SIZE], only, required=True, several=several))
-        return self._split("who")
+        options = [option for option in choices(self.table) if self.picked in (None, option[0])]
+        if not options and self.values is None:
+            raise NotFoundError("There is nothing here to use that on yet.")
+        only = options[0][0] if len(options) == 1 else None
+        picks = self._select("who", label, options, only, required=True, several=several)
+        if len(options) > MENU_SIZE and self.entered is None:
+            self.pick_first = PickFirst(f"{self.title}: {label.lower()}?", options)
+        return picks
 
     def whom(
         self, choices: Callable[[Table], list[Option]], label: str = "Who", *, several: bool = True
     ) -> tuple[str | int, ...]:
-        """Like `who`, but convert character ids to ints. Group names stay strings."""
-        return named(self.who(choices, label, several=several))
+        """Like `who`, but convert character ids to ints. A group's name stays a string, and depends on the scene."""
+        picks = named(self.who(choices, label, several=several))
+        self._acts_on_scene |= any(isinstance(each, str) for each in picks)
+        return picks
 
     def term(self, name: str, label: str, kind: type[T], default: D) -> T | D:
         """Ask for a member of the enum `kind`. Return `default` if nothing is picked."""
@@ -128,22 +167,52 @@ class Form:
 
     def number(self, name: str, label: str, least: int, most: int, default: D) -> int | D:
         """Ask for a number from `least` to `most` inclusive. Return `default` if nothing is picked."""
-        chosen = parse_int(
-            self.menu(name, label, numbers(least, most), None if default is None else str(default)), name
-        )
-        return default if chosen is None else chosen
+        chosen = self.menu(name, label, numbers(least, most), None if default is None else str(default))
+        return default if chosen is None else int(chosen)
 
-    def _fitted(self, label: str, options: list[Option], default: str | None) -> tuple[list[Option], str | None]:
-        """Return (options, default), cut to `MENU_SIZE`. If there are too many, a picker chooses the default first."""
-        if len(options) <= MENU_SIZE:
-            return options, default
-        if self.picked is None:
-            self.pick_first = PickFirst(f"{self.title}. {label}?", [(_SKIP, "Skip this"), *options])
-        default = self.picked if any(value == self.picked for value, _ in options) else default
-        return sorted(options, key=lambda option: option[0] != default)[:MENU_SIZE], default
+    def modal(self, control: controls.Control, checksums: str) -> Modal:
+        """Build the form to send. After a plain refusal it keeps its first checksums, as it keeps its text."""
+        shown = controls.shown_in(self.draft.custom_id) if self.draft and not self.draft.is_stale else checksums
+        made = Modal(title=fit(self.title, 45), custom_id=controls.stamped(control.custom_id, shown), timeout=None)
+        for each in self._fields:
+            made.add_item(each)
+        made.stop()  # The Router handles the submit. discord.py would lose the form at a restart.
+        return made
 
-    def _split(self, name: str) -> list[str]:
-        return self.values[name].split(BETWEEN) if self.values and name in self.values else []
+    def submit(self, use_case: UseCase, custom_id: str) -> None:
+        """Run the form's use case, unless what it acts on has changed."""
+        compared = None if self._acts_on_scene else _DIGITS
+        if controls.shown_in(custom_id)[:compared] != self.checksums()[:compared]:
+            raise FormChangedError
+        use_case(self.table)  # If it refuses a pick that has gone, its reason is the clearer one.
+        if self._has_lost_a_pick:
+            raise FormChangedError
+
+    def checksums(self) -> str:
+        states = (self._acts_on, casts.scene_state(self.table))
+        return "".join(f"{fingerprint(each):014x}"[:_DIGITS] for each in states)
+
+    def _add(self, label: str, component: discord.ui.Item[Modal], hint: str = "") -> None:
+        self._fields.append(Label(text=fit(label, 45), description=hint or None, component=component))
+
+    def _select(
+        self, name: str, label: str, options: list[Option], default: str | None, *, required: bool, several: bool
+    ) -> list[str]:
+        picks = self.entered[name].split(BETWEEN) if self.entered and name in self.entered else []
+        if self.values is not None:
+            offered = dict(options)
+            self._has_lost_a_pick |= any(each not in offered and not casts.is_group(each) for each in picks)
+            return picks
+        chosen = picks if self.draft else [self.picked if options[MENU_SIZE:] and self.picked else default]
+        if options[MENU_SIZE:]:
+            if self.picked is None and not self.draft:
+                self.pick_first = PickFirst(f"{self.title}. {label}?", [(_SKIP, "Skip this"), *options])
+            options = sorted(options, key=lambda option: option[0] not in chosen)[:MENU_SIZE]
+        if choices := [choice(option, is_default=option[0] in chosen) for option in options]:
+            least, most = int(required), len(choices) if several else 1
+            menu = Select[Modal](custom_id=name, options=choices, required=required, min_values=least, max_values=most)
+            self._add(label, menu)
+        return []
 
 
 Declaration = Callable[[Form], UseCase]
@@ -159,7 +228,6 @@ def terms(words: Iterable[Term]) -> list[Option]:
 
 
 def numbers(least: int, most: int) -> list[Option]:
-    """Return menu options for `least` to `most` inclusive."""
     return [(str(n), str(n)) for n in range(least, most + 1)]
 
 
@@ -169,53 +237,3 @@ def parse_int(typed: str | None, name: str) -> int | None:
         return None if not typed or typed == ALL else int(typed)
     except ValueError:
         raise InputError(f"{name.capitalize()} must be a whole number, not {quote(typed or '')}.") from None
-
-
-def modal(title: str, control: controls.Control, fields: list[Field]) -> Modal:
-    made = Modal(title=fit(title, 45), custom_id=controls.stamped(control.custom_id), timeout=None)
-    for each in fields:
-        made.add_item(each)
-    made.stop()  # Our router handles the submit. discord.py would keep the form in memory and lose it at a restart.
-    return made
-
-
-def _text(name: str, label: str, default: str, *, required: bool, hint: str, most: int) -> Field:
-    most = max(most, units(default))
-    component = TextInput[Modal](custom_id=name, default=default or None, required=required, max_length=most)
-    return Label(text=fit(label, 45), description=hint or None, component=component)
-
-
-def _paragraph(name: str, label: str, default: str, most: int) -> Field:
-    style = discord.TextStyle.paragraph
-    component = TextInput[Modal](custom_id=name, style=style, default=default or None, required=False, max_length=most)
-    return Label(text=fit(label, 45), component=component)
-
-
-def _channel(name: str, label: str, default: int) -> Field:
-    """Make a picker for any channel or thread that can hold messages."""
-    component = ChannelSelect[Modal](
-        custom_id=name,
-        channel_types=[getattr(discord.ChannelType, kind) for kind in _HOLDS_MESSAGES],
-        default_values=[discord.Object(default)],
-        required=True,
-    )
-    return Label(text=fit(label, 45), component=component)
-
-
-def _radio(name: str, label: str, options: Iterable[Option], default: str) -> Field:
-    choices = [discord.RadioGroupOption(label=shown, value=value, default=value == default) for value, shown in options]
-    return Label(text=fit(label, 45), component=RadioGroup[Modal](custom_id=name, options=choices, required=False))
-
-
-def _menu(
-    name: str, label: str, options: Iterable[Option], default: str | None, *, required: bool, several: bool
-) -> Field:
-    choices = [choice(option, is_default=option[0] == default) for option in options]
-    component = Select[Modal](
-        custom_id=name,
-        options=choices,
-        required=required,
-        min_values=int(required),
-        max_values=len(choices) if several else 1,
-    )
-    return Label(text=fit(label, 45), component=component)

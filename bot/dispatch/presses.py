@@ -9,7 +9,7 @@ from typing import Any
 
 import discord
 
-from bot.play.errors import StaleError
+from bot.play.errors import OLDER_VERSION, StaleError
 from bot.play.game import UseCase
 from bot.play.state.table import Table
 from bot.store import history
@@ -68,14 +68,14 @@ def shows(interaction: discord.Interaction, card: Card) -> bool:
     )
 
 
-def filled_in(interaction: discord.Interaction) -> dict[str, str]:
-    """Return a form's non-empty values by field name."""
+def filled_in(interaction: discord.Interaction, *, only_text: bool = False) -> dict[str, str]:
+    """Return a form's non-blank values by field name."""
     values = {}
     for row in _data(interaction).get("components", ()):
         for field in filter(None, [row.get("component"), *row.get("components", ())]):
-            value = field.get("value") or BETWEEN.join(field.get("values") or ())
-            values[field["custom_id"]] = value.strip()
-    return {name: value for name, value in values.items() if value}
+            if field["type"] == discord.ComponentType.text_input.value or not only_text:
+                values[field["custom_id"]] = field.get("value") or BETWEEN.join(field.get("values") or ())
+    return {name: value for name, value in values.items() if value.strip()}
 
 
 def is_beside(interaction: discord.Interaction, kind: type[controls.Control]) -> bool:
@@ -162,17 +162,17 @@ class Press:
             if is_repeat:
                 raise RedrawError(self.control.if_repeated)
             if not holds:
-                raise RedrawError(_CHANGED)
+                raise self._changed()
 
         return once
 
     def require_meaning(self, table: Table) -> None:
         """Raise RedrawError if the control is out of date. Called before a form opens."""
         if not self.holds(table):
-            raise RedrawError(_CHANGED)
+            raise self._changed()
 
-
-_CHANGED = "That has changed since it was shown, so nothing was done. Look again before you press."
+    def _changed(self) -> RedrawError:
+        return RedrawError(self.control.if_changed if getattr(self.control, "shown", True) else OLDER_VERSION)
 
 
 def require_unconfirmed(table: Table, message: int, custom_ids: Iterable[str]) -> None:

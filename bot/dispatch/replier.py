@@ -3,12 +3,14 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import cast
 
 import discord
 
+from bot.dispatch.client import Interaction
 from bot.keeper.editing import Sent, Token, digest
 from bot.store.copies import Copy
 from bot.ui.cards import Buttons, Card, notice
@@ -41,7 +43,7 @@ class TooLateError(Exception):
 class Replier:
     """Sends one interaction's reply, and defers only if the reply is running late."""
 
-    def __init__(self, interaction: discord.Interaction, age: float) -> None:
+    def __init__(self, interaction: Interaction, age: float) -> None:
         self._interaction = interaction
         self._arrived_late = age >= DEFER_AFTER
         self._timer = asyncio.get_running_loop().call_later(max(_LEAST_WAIT, DEFER_AFTER - age), self._defer)
@@ -82,6 +84,13 @@ class Replier:
             await self.send([Post(notice("The bot was too slow to open that form. Nothing changed: try again."))])
         else:
             self._answered = await _delivered(self._interaction.response.send_modal(form))
+
+    async def edit_later(self, edit: Buttons) -> None:
+        """Try to edit the pressed message after opening a form, which used up the response that could do it."""
+        if pressed := self._interaction.message:
+            token = self._interaction.client.keeper.editor.token_for(pressed.id) or self._token(pressed.id)
+            with suppress(*DELIVERY_FAULTS):
+                await token.edit(**as_edit(edit, pressed))
 
     async def _respond(self, posts: list[Post], edit: Card | Buttons | None) -> Card | Buttons | None:
         """Send the first response, and remove from `posts` the post that it used. Return `edit` if it failed."""
@@ -140,11 +149,13 @@ class Replier:
         interaction = self._interaction
         send = interaction.edit_original_response if deferred else interaction.response.edit_message
         await send(**as_edit(edit, interaction.message))
-        if isinstance(edit, Card) and interaction.message:
+        if interaction.message:
             self._note(edit, interaction.message.id, self._token(_Original()))
 
-    def _note(self, card: Card, message: int, token: Token | None) -> None:
-        if card.live and not card.private:
+    def _note(self, card: Card | Buttons, message: int, token: Token | None) -> None:
+        if any(isinstance(item, discord.ui.Select) for item in card.items):
+            self._interaction.client.keeper.editor.remember(message, token)
+        if isinstance(card, Card) and card.live and not card.private:
             key, channel = str(card.live.key), self._interaction.channel_id or 0
             self._sent.append(
                 Sent(Copy(message, channel, key, digest(card), card.live.is_open, int(card.live.is_spent)), token)

@@ -16,6 +16,7 @@ from discord.ext import commands
 from bot.dispatch import presses
 from bot.dispatch.client import GameClient, Interaction
 from bot.dispatch.exchange import Draw, Exchange, Redraw, SavedButNotShownError
+from bot.dispatch.forms import Draft, FormChangedError
 from bot.dispatch.presses import Press, RedrawError
 from bot.dispatch.replier import Replier, TooLateError
 from bot.engine.errors import NotAllowedError, RefusedError
@@ -79,14 +80,32 @@ async def handle_errors(exchange: Exchange, work: Awaitable[object]) -> None:
             edit = presses.edit_after_press(interaction, exchange.press.control) or edit
         if not interaction.client.is_closed():
             # Without the bot as a member, a role named GM cannot be seen.
-            await exchange.send([_refusal(refusal)], edit, invite=isinstance(refusal, NotAllowedError))
+            await exchange.send(
+                [_with_draft(exchange, _refusal(refusal), refusal)], edit, invite=isinstance(refusal, NotAllowedError)
+            )
     except Exception as error:
         reference, saved = secrets.token_hex(4), isinstance(error, SavedButNotShownError)
         log.exception("Unexpected error, reference %s.", reference)
         state = "That was saved and is in /history, but showing it failed" if saved else _NOTHING_CHANGED
         if not interaction.client.is_closed():
             apology = notice(f"{state}. Whoever hosts the bot can find the cause in its log, under {reference}.")
-            await replace(exchange, redraw=None).send([apology])
+            await replace(exchange, redraw=None).send([apology if saved else _with_draft(exchange, apology, error)])
+
+
+def _with_draft(exchange: Exchange, refusal: Card, error: Exception) -> Card:
+    """Add Try again to the refusal of a form, and what was typed if Try again could not bring that back."""
+    interaction, is_stale = exchange.interaction, isinstance(error, FormChangedError)
+    if exchange.draft:
+        return dialogs.with_typed(refusal, exchange.draft.typed)
+    typed = presses.filled_in(interaction, only_text=True) if presses.is_form(interaction) else {}
+    if isinstance(error, StaleError):  # What the form was about has gone.
+        return dialogs.with_typed(refusal, typed)
+    if not (typed or is_stale):
+        return refusal
+    draft = Draft(presses.custom_id(interaction), presses.filled_in(interaction), typed, is_stale)
+    interaction.client.drafts.append((interaction.id, draft))
+    again = button("Try again", controls.TryAgain(controls.ANY_CAMPAIGN, interaction.id), discord.ButtonStyle.primary)
+    return dialogs.with_typed(replace(refusal, items=[*refusal.items, again]), typed if is_stale else {})
 
 
 def _refusal(error: RefusedError) -> Card:
@@ -122,7 +141,7 @@ class Tree(app_commands.CommandTree[GameClient]):
 
 def on_press(
     redraw: Callable[[Any, Interaction], Redraw | None] = lambda *_: None,
-    holds: Callable[[Any, Interaction, Table], bool] = lambda *_: True,
+    holds: Callable[[Any, Interaction, Table], bool] | None = None,
 ) -> Callable[[Handler[C]], Handler[C]]:
     """Mark a method as the handler for its `control` parameter's type.
 
@@ -130,7 +149,10 @@ def on_press(
     """
 
     def declare(method: Handler[C]) -> Handler[C]:
-        vars(method).update(handles=get_type_hints(method)["control"], redraw=redraw, holds=holds)
+        kind = get_type_hints(method)["control"]
+        if holds is None and "shown" in kind.__struct_fields__:
+            raise TypeError(f"{kind.__name__} carries what it was shown with, so its handler needs `holds`.")
+        vars(method).update(handles=kind, redraw=redraw, holds=holds or (lambda *_: True))
         return method
 
     return declare
@@ -152,12 +174,17 @@ class Router(commands.Cog):
         """Handle a press. Presses on one message run one at a time, so its last edit shows the newest state."""
 
         async def work(exchange: Exchange) -> None:
-            control = controls.parse(presses.custom_id(interaction))
+            control, draft = controls.parse(presses.custom_id(interaction)), None
+            if isinstance(control, controls.TryAgain):  # It goes to the handler that opened the form the first time.
+                if (draft := dict(interaction.client.drafts).get(control.draft)) is None:
+                    raise StaleError("The bot has restarted since, and no longer has that form. Open it again.")
+                control = controls.parse(draft.custom_id)
             handler = self.handlers[type(control)]
             message = interaction.message.id if interaction.message else 0
             holds = partial(handler.holds, control, interaction)
             press = Press(control, presses.custom_id(interaction), message, presses.picked_value(interaction), holds)
-            exchange = replace(exchange, press=press, redraw=handler.redraw(control, interaction))
+            redraw = None if presses.is_beside(interaction, controls.TryAgain) else handler.redraw(control, interaction)
+            exchange = replace(exchange, press=press, redraw=redraw, draft=draft)
             async with interaction.client.keeper.turn_at((interaction.message or interaction).id):
                 await handle_errors(exchange, handler(control, exchange))
 

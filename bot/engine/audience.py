@@ -45,5 +45,5 @@ def audience_of(made_in: int, *, hidden: bool) -> Audience:
 
 
 def tags_of(made_in: int, *, hidden: bool) -> list[str]:
-    """Return the secrecy label of a character or clock. A `Viewer` clears `made_in` unless the scene is private."""
+    """Return the labels that mark a character or clock as hidden, or as part of a private scene."""
     return ["hidden"] if hidden else ["private"] if made_in else []

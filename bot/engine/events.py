@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Concatenate, ParamSpec, TypeVar
 
-from bot.engine.audience import GMS, PUBLIC, Audience
+from bot.engine.audience import PUBLIC, Audience
 from bot.engine.chases import Chase
 from bot.engine.dice import Pool, Throw
 from bot.engine.plain_dice import Total
@@ -246,10 +246,11 @@ class Looks(Event):
 class NotesChanged(Event):
     added: tuple[str, ...]
     removed: tuple[str, ...]
+    readers: Audience
 
     @property
     def audience(self) -> Audience:
-        return GMS
+        return self.readers
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 from collections.abc import Container, Iterator, Sequence
 
 from bot.engine import events as ev
-from bot.engine import notes
+from bot.engine import notes, secrecy
 from bot.engine.rules import Rules
 from bot.engine.sheet import Character, Condition, Question
 
@@ -20,8 +20,11 @@ def untold(
     if before.extra and after.extra and after.extra.marked < before.extra.marked and not are_told:
         yield ev.BoxesMoved(before.extra.marked, after.extra)
     yield from _clocks(before, after, told)
-    if before.notes != after.notes and not ev.only(ev.NotesChanged, told):
-        yield notes.change(before.notes, after.notes)
+    if not ev.only(ev.NotesChanged, told):
+        if before.notes != after.notes:
+            yield notes.change(before.notes, after.notes)
+        if before.player_notes != after.player_notes:
+            yield notes.change(before.player_notes, after.player_notes, secrecy.of_player_notes(after))
     if before.conditions != after.conditions:
         yield from _conditions(before, after, told, rules)
     still_asked = {question.id for question in after.questions}

@@ -1,20 +1,23 @@
-"""The GM's notes: some lines of text, on a character or on the campaign."""
+"""Notes: some lines of text, on a character or on the campaign."""
 
 from bot.engine import limits
+from bot.engine.audience import GMS, Audience
 from bot.engine.errors import LimitError
 from bot.engine.events import NotesChanged
 from bot.engine.names import tidy, units
 
 
 def valid(text: str) -> str:
-    """Return the notes with each line tidied, or raise `LimitError` if they are too long for a Discord form."""
-    notes = "\n".join(map(tidy, text.splitlines())).strip()
+    """Return the notes tidied but still indented, or raise `LimitError` if they are too long for a Discord form."""
+    lines = (line[: len(line) - len(line.lstrip(" \t"))] + tidy(line) for line in text.splitlines())
+    notes = "\n".join(line.rstrip() for line in lines).strip("\n")
     if units(notes) > limits.NOTES:
         raise LimitError(f"Notes can have {limits.NOTES:,} characters, and these would have {units(notes):,}.")
     return notes
 
 
-def change(before: str, after: str) -> NotesChanged:
+def change(before: str, after: str, readers: Audience = GMS) -> NotesChanged:
     """Return an event that lists the added and removed lines."""
-    old, new = (dict.fromkeys(filter(None, each.split("\n"))) for each in (before, after))
-    return NotesChanged(tuple(line for line in new if line not in old), tuple(line for line in old if line not in new))
+    old, new = (dict.fromkeys(filter(None, map(str.strip, each.split("\n")))) for each in (before, after))
+    added, removed = (tuple(line for line in ours if line not in theirs) for ours, theirs in ((new, old), (old, new)))
+    return NotesChanged(added, removed, readers)

@@ -18,7 +18,7 @@ def ask(character: Character) -> Outcome:
 
 
 def respond(character: Character, question: Question, response: Response) -> Outcome:
-    """Answer a panic. The response stays pending until used, unless its scene is over or it is already pending."""
+    """Record Fight, Flight or Freeze, and keep it on the sheet until it is played, unless it is late or a repeat."""
     character = character.without_question(question)
     waiting = character.waiting(Ask(response))
     repeated = waiting is not None

@@ -92,7 +92,7 @@ def _call_attention(character: Character, rules: Rules) -> Outcome:
 
 
 def _settle_questions(outcome: Outcome) -> Outcome:
-    """Mark panics as late, drop calls, record ignored Minors, and drop reminder events for cleared conditions."""
+    """At a scene's end, drop unanswered calls, mark unanswered panics as late, and record the ignored Minors."""
     character = outcome.character
     questions = (
         replace(q, late=True) if q.ask is Ask.PANIC else q for q in character.questions if q.ask is not Ask.CALL

@@ -19,6 +19,10 @@ def of_condition(character: Character, held: Condition) -> Audience:
     return GMS if character.veiled and (held.box or held.tier is Tier.PERMANENT) else PUBLIC
 
 
+def of_player_notes(character: Character) -> Audience:
+    return Audience.of(character.player) if character.player else GMS
+
+
 def of_question(character: Character, question: Question, about: Condition | None = None) -> Audience:
     """Return a question's audience. Pass its condition as `about` if that is no longer on the sheet."""
     if character.veiled and question.ask not in _ASKED_IN_THE_OPEN:

@@ -208,6 +208,7 @@ class Character:
     fate_by_gm: bool = False
     veiled: bool = False
     notes: str = ""  # The GM's notes.
+    player_notes: str = ""
 
     @property
     def audience(self) -> Audience:

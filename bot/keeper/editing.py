@@ -69,14 +69,14 @@ class Editor:
         self._client = client
         self._tokens: OrderedDict[int, tuple[float, Token]] = OrderedDict()
 
-    def remember(self, sent: Sent) -> None:
+    def remember(self, message: int, token: Token | None) -> None:
         """Cache a reply's token. Evict expired tokens, and the oldest if the cache is full."""
         now = time.monotonic()
         while self._tokens and next(iter(self._tokens.values()))[0] <= now:
             self._tokens.popitem(last=False)
-        if sent.token:
-            self._tokens[sent.copy.message_id] = now + _TOKEN_SECONDS, sent.token
-            self._tokens.move_to_end(sent.copy.message_id)
+        if token:
+            self._tokens[message] = now + _TOKEN_SECONDS, token
+            self._tokens.move_to_end(message)
         if len(self._tokens) > _MOST_TOKENS:
             self._tokens.popitem(last=False)
 

@@ -1,4 +1,4 @@
-"""Updates one channel's copies of live cards in rounds, and decides when to retry an edit that failed."""
+"""Draws a live card, and updates one channel's copies of them in rounds, with retries for edits that fail."""
 
 import asyncio
 import logging

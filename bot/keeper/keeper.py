@@ -72,7 +72,7 @@ class Keeper:
             return {copy.channel_id for copy in noted if copies.record(db, campaign, copy)}
 
         for each in sent:
-            self.editor.remember(each)
+            self.editor.remember(each.copy.message_id, each.token)
         with suppress(RefusedError):  # An untracked copy is still redrawn when it is pressed.
             for channel in await self._database.write_unsynced(save, server):
                 self._wake(server, channel)

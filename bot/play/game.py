@@ -38,7 +38,7 @@ class Game:
 
     async def view(self, caller: Caller, view: Callable[[Table], T]) -> T:
         """Run a view on the reader's thread. Subjects are loaded on demand, and no change is saved."""
-        return await self.database.read(lambda db: view(self._open(db, caller)), caller.server)
+        return await self.database.read(lambda db: view(self._open(db, caller, is_view=True)), caller.server)
 
     async def act(self, caller: Caller, use_case: UseCase) -> Report:
         """Run a use case, and return its report once the changes and their history are on disk."""
@@ -49,17 +49,19 @@ class Game:
                 raise AlreadyAppliedError
             index = dict(table.index)
             use_case(table)
-            house_rules.close_what_needs_the_track(
-                table
-            )  # First, as it closes things, which every later step must see.
-            reach.check(table)  # Judges what the caller did, before the steps below change more on their behalf.
-            attendance.welcome_back(table)  # May add characters to the scene, so it comes before the next step.
+            # These change the game, so they come first, and the steps after them can tell of it. The check on
+            # reach comes before any change that is made on the caller's behalf.
+            house_rules.close_what_needs_the_track(table)
+            reach.check(table)
+            attendance.welcome_back(table)
+            # These record the outcome: who is in the scene by now, and what the recap will need.
             attendance.record_witnesses(table)
-            recap.note_changes(table)  # The last step that changes a sheet.
+            recap.note_changes(table)
             recap.record_moments(table)
-            remarks.add(table, index)  # Compares the final sheets, and reports what no event has.
-            cards.write_lines(table)  # Copies the report's text, so that must be complete.
-            remarks.repair_campaigns(table)
+            # Losses are found by comparing the final sheets, and card lines copy the finished report.
+            remarks.add(table, index)
+            cards.write_lines(table)
+            remarks.repair_campaigns(table)  # It needs none of the others, but must be saved with them.
             saving.save(table)
             return table.report
 
@@ -69,11 +71,11 @@ class Game:
         """Run a maintenance write, which has no caller, in one transaction."""
         return await self.database.write(chore)
 
-    def _open(self, db: Connection, caller: Caller) -> Table:
+    def _open(self, db: Connection, caller: Caller, *, is_view: bool = False) -> Table:
         found = campaigns.load(db, caller.server, channel=caller.parent, campaign=caller.campaign, action=caller.action)
         if caller.campaign is not None and found.here is None:
             raise StaleError
-        return Table(db, caller, found, self._standard, *self._rules(found.house_rules), self._die)
+        return Table(db, caller, found, self._standard, *self._rules(found.house_rules), self._die, is_view=is_view)
 
     def _rules_under(self, stored: str | None) -> tuple[HouseRules | None, Rules]:
         if stored is None:

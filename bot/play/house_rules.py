@@ -1,4 +1,4 @@
-"""House rules: exporting them, previewing what a new file would change, and applying it."""
+"""House rules: exporting, previewing and applying them, and closing what needs the Harm track when it is off."""
 
 from dataclasses import replace
 

@@ -1,8 +1,8 @@
-"""The GM's notes, on a character or on the campaign. Nobody else is told even that there are any."""
+"""The GM's notes on a character or the campaign, and a player's own. Nobody else is told even that there are any."""
 
 from dataclasses import replace
 
-from bot.engine import notes
+from bot.engine import notes, secrecy
 from bot.engine.audience import GMS
 from bot.engine.errors import InputError
 from bot.engine.events import Outcome
@@ -11,6 +11,7 @@ from bot.play.lookup import roster
 from bot.play.lookup.roster import Named
 from bot.play.state.subjects import CAMPAIGN_NOTES, ONLY, CampaignNotes
 from bot.play.state.table import Table
+from bot.text import deeds
 from bot.text.deeds import Deed
 
 
@@ -32,9 +33,8 @@ def add(table: Table, named: Named, line: str) -> None:
 
 def write(table: Table, named: Named, text: str) -> None:
     character = owner(table, named)
-    old, new = of(table, character), notes.valid(text)
-    if new == old:
-        raise InputError("That leaves the notes as they were.")
+    old = of(table, character)
+    new = _changed(old, text)
     if character:
         table.apply(
             Outcome(replace(character, notes=new), (notes.change(old, new),)),
@@ -43,3 +43,18 @@ def write(table: Table, named: Named, text: str) -> None:
     else:
         table.subjects(CAMPAIGN_NOTES)[ONLY] = CampaignNotes(new)
         table.confide(GMS, Deed("Notes on the campaign"), events=[notes.change(old, new)])
+
+
+def write_own(table: Table, named: Named, text: str) -> None:
+    """Replace the notes that a character's player keeps."""
+    character = roster.controlled(table, named, retired=True)
+    old, readers = character.player_notes, secrecy.of_player_notes(character)
+    new = _changed(old, text)
+    outcome = Outcome(replace(character, player_notes=new), (notes.change(old, new, readers),))
+    table.apply(outcome, deeds.WRITES_NOTES)
+
+
+def _changed(old: str, text: str) -> str:
+    if (new := notes.valid(text)) == old:
+        raise InputError("That leaves the notes as they were.")
+    return new

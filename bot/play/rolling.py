@@ -92,6 +92,11 @@ def record(table: Table, outcome: ev.Outcome, deed: Deed = deeds.ROLLS_WHEN_ASKE
         table.say(f"{part.character.name}'s panic still waits: Fight, Flight or Freeze, from /pending.", audience)
 
 
+def waiting_call(table: Table, character: Character) -> Question | None:
+    """Return the oldest call on a character that a public roll in this channel could answer, or None."""
+    return table.public.sheet(character).waiting(Ask.CALL)
+
+
 def _question_met(table: Table, character: Character, approach: Approach, action: Action | None) -> Question | None:
     """Return the oldest question that a roll answers, among those that this channel may know about, or None."""
     known = (each for each in character.questions if table.public.knows(Audience.inside(each.scene)))

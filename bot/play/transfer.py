@@ -59,7 +59,7 @@ async def read_rules(table: Table, upload: Upload) -> HouseRules:
     return await _read(upload, limits.FILE_BYTES, partial(rules_file.read, standard=table.standard))
 
 
-def export_character(table: Table, named: str | None) -> tuple[str, bytes]:
+def export_character(table: Table, named: roster.Named) -> tuple[str, bytes]:
     """Return the character's name and the exported file's contents."""
     character = roster.controlled(table, named, retired=True)
     return character.name, character_file.write(_for_a_file(table, table.viewer.known_of(character)), table.rules)

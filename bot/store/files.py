@@ -43,6 +43,29 @@ _CAUSES = {
 }
 
 
+class DatabaseFileError(Exception):
+    """A database or backup file cannot be used. The message tells the host the cause, then what to do."""
+
+    def __init__(self, cause: str, remedy: str = "", backup: Path | None = None) -> None:
+        super().__init__(f"{cause} {remedy}".strip())
+        self.cause = cause
+        self.backup = backup  # The backup that the message says to restore, if any.
+
+
+class DamagedError(DatabaseFileError):
+    """A database file is corrupt, so a retry will not help."""
+
+
+class UnavailableError(RefusedError):
+    """The database cannot be used right now, for example because it is locked. The message is for a player."""
+
+    def __init__(self, cause: str) -> None:
+        super().__init__(
+            f"The bot's database {cause}, so nothing changed. "
+            "Try again in a moment, and tell whoever hosts the bot if it goes on."
+        )
+
+
 @contextmanager
 def translate_errors(path: Path) -> Iterator[None]:
     """Turn an error from SQLite or the disk into a `DatabaseFileError` that the host can act on."""
@@ -232,29 +255,6 @@ def backup_name(path: Path, reason: str) -> Path:
     while (name := backup_folder(path) / f"{stem}.db").exists():
         stem += "+"
     return name
-
-
-class DatabaseFileError(Exception):
-    """A database or backup file cannot be used. The message tells the host the cause, then what to do."""
-
-    def __init__(self, cause: str, remedy: str = "", backup: Path | None = None) -> None:
-        super().__init__(f"{cause} {remedy}".strip())
-        self.cause = cause
-        self.backup = backup  # The backup that the message says to restore, if any.
-
-
-class DamagedError(DatabaseFileError):
-    """A database file is corrupt, so a retry will not help."""
-
-
-class UnavailableError(RefusedError):
-    """The database cannot be used right now, for example because it is locked. The message is for a player."""
-
-    def __init__(self, cause: str) -> None:
-        super().__init__(
-            f"The bot's database {cause}, so nothing changed. "
-            "Try again in a moment, and tell whoever hosts the bot if it goes on."
-        )
 
 
 def cause_of(error: sqlite3.Error) -> str | None:

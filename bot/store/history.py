@@ -292,7 +292,7 @@ def reverse_patch(old: T | None, new: T | None) -> str:
 
 
 def apply_patch(patch: str, new: T | None, shape: type[T]) -> T | None:
-    """Apply a patch from `back_to` to `new`, and return the old state."""
+    """Apply a patch from `reverse_patch` to `new`, and return the old state."""
     state = edits = msgspec.json.decode(patch)
     if isinstance(edits, list):
         state = msgspec.json.decode(msgspec.json.encode(new))

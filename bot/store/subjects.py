@@ -33,6 +33,13 @@ def tagged(db: Connection, campaign: int, kind: str, tag: str) -> str:
     return _by_id(db, _BODIES + " AND tag = ?", campaign, kind, tag)
 
 
+def count_tagged(db: Connection, campaign: int, kind: str, tag: str) -> int:
+    rows = db.execute(
+        "SELECT count(*) FROM subjects WHERE campaign_id = ? AND kind = ? AND tag = ?", (campaign, kind, tag)
+    )
+    return first_value(rows, int) or 0
+
+
 def owned(db: Connection, campaign: int, owner: int) -> list[tuple[str, int]]:
     """Return (kind, id) for each subject that belongs to the character `owner`."""
     rows = db.execute("SELECT kind, id FROM subjects WHERE campaign_id = ? AND owner = ?", (campaign, owner))

@@ -28,6 +28,7 @@ STAYS_ACTIVE = Deed("{name} is the active character")
 IS_ASSIGNED = Deed("{name} has a new player")
 IS_REVEALED = Deed("{name} is revealed")
 IS_UNVEILED = Deed("{name} is unveiled")
+WRITES_NOTES = Deed("{name}'s own notes", may_be_secret=True)
 IN_SECRET = Deed("{name}, in secret")
 
 # Harm and panic.

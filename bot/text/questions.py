@@ -56,7 +56,7 @@ class Asked:
 class QuestionKind:
     """The text and buttons for one kind of question. `waits` and `lapses` return plain text, the rest markdown."""
 
-    waits: Callable[[Question, str], str]  # A few words for a list, given the name of the question's condition.
+    waits: Callable[[Question, Condition], str]  # A few words for a list, given the question's condition.
     lapses: Callable[[Question, str], str]  # A sentence for when it goes unanswered. Others like it may remain.
     to_one: Callable[[Asked], str]
     choices: Callable[[Asked], Iterable[Choice]]
@@ -92,10 +92,10 @@ def kind_of(ask: Ask) -> QuestionKind:
             )
         case Ask.DESCRIBE:
             return QuestionKind(
-                waits=lambda _, held: f"{held} to describe",
+                waits=lambda _, held: f"{held.name} {'needs an approach' if held.note else 'to describe'}",
                 lapses=lambda _, held: f"The {held or 'condition'} needs no description now.",
                 to_one=_describe,
-                choices=lambda _: [Choice("Describe", DESCRIBE)],
+                choices=lambda a: [Choice("Pick the approach" if is_described(a) else "Describe", DESCRIBE)],
                 to_several=lambda _: "describe what that has left.",
                 for_gm=lambda question, rules: bool(question.box and not rules.boxes[question.box].player_describes),
             )
@@ -113,7 +113,7 @@ def kind_of(ask: Ask) -> QuestionKind:
             )
         case Ask.REMINDER:
             return QuestionKind(
-                waits=lambda _, held: f"a reminder about {held}",
+                waits=lambda _, held: f"a reminder about {held.name}",
                 lapses=lambda _, held: f"A reminder about {held} falls away.",
                 to_one=lambda a: f"{a.name} still has {bold(a.held.label() if a.held else '')}. What becomes of it?",
                 choices=_reminder_choices,
@@ -168,7 +168,7 @@ def kind_of(ask: Ask) -> QuestionKind:
 
 def waiting(question: Question, about: Condition | None) -> str:
     """Return a short plain-text label for a pending question. `about` is its condition, if it has one."""
-    return kind_of(question.ask).waits(question, about.name if about else "")
+    return kind_of(question.ask).waits(question, about or Condition(0, "", Tier.MINOR))
 
 
 def lapsed(question: Question, about: Condition | None) -> str:
@@ -180,7 +180,14 @@ def _panics_at(asked: Asked) -> str:
     return f"is {asked.question.box.label}" if asked.question.box else ""
 
 
+def is_described(asked: Asked) -> bool:
+    """Return True if a lasting condition came with its description, so that only its approach is missing."""
+    return bool(asked.held and asked.held.note)
+
+
 def _describe(asked: Asked) -> str:
+    if asked.held and is_described(asked):
+        return f"which approach gets -1d from {asked.name}'s {escape(asked.held.label())}?"
     mark = ", and the permanent mark" if asked.question.mark else ""
     return f"describe {asked.name}'s {asked.held.name if asked.held else 'condition'}{mark}."
 

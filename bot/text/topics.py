@@ -32,7 +32,7 @@ _HOW_ROLLED = {
 
 
 class Section(NamedTuple):
-    """One part of a topic. Exhausted has two: the box and the condition."""
+    """One meaning of a /rules word. Exhausted has two, as it is both a box and a condition."""
 
     kind: str
     rule: str

@@ -15,9 +15,12 @@ PERMISSIONS = discord.Permissions(
 """The permissions that the bot requests, to post, edit and pin its own messages. Interaction replies need none."""
 
 
-def shortcuts(campaign: int) -> list[Item]:
+def shortcuts(campaign: int, character: int = 0) -> list[Item]:
     """Make the Sheet and GM screen buttons, which reply privately to whoever presses them."""
-    return [button("Sheet", controls.OwnSheet(campaign)), button("GM screen", controls.Screen(campaign, "open"))]
+    return [
+        button("Sheet", controls.OwnSheet(campaign, character)),
+        button("GM screen", controls.Screen(campaign, "open")),
+    ]
 
 
 def draw(shown: Lineup) -> Card:

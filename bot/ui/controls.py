@@ -28,7 +28,7 @@ OnList = Annotated[str, Meta(pattern=r"^([a-z][0-9]{1,19}|0)$")]
 NO_LIST = "0"
 ANY_CAMPAIGN = 0
 """A campaign id that means the channel's current campaign. Used where no campaign may exist yet."""
-_STAMP = "~"
+_STAMP, _STAMP_LENGTH = "~", 6
 _ROLLED_AGAIN = "That has been rolled again already, so nothing changed. Use Roll again on the newer roll."
 
 
@@ -41,6 +41,7 @@ class Control(msgspec.Struct, array_like=True, frozen=True):
     for_each_presser: ClassVar[bool] = False  # Several people can each press it once, for their own character.
     once_for_each_card: ClassVar[bool] = False  # It is never stamped, so a redraw does not allow another press.
     if_repeated: ClassVar[str] = "That press was already counted, so nothing more changed."
+    if_changed: ClassVar[str] = "That has changed since it was shown, so nothing was done. Look again before you press."
 
     @property
     def custom_id(self) -> str:
@@ -57,6 +58,9 @@ class Control(msgspec.Struct, array_like=True, frozen=True):
 
 class Confirmation(Control, frozen=True):
     """A button that agrees to something, or declines it."""
+
+    is_used_up = True
+    if_changed = "That has changed since you were asked, so nothing was done. Run the command again."
 
     @property
     def family(self) -> object:
@@ -169,7 +173,7 @@ class DismissHarm(Control, frozen=True, tag="spare"):
 
     offer: Id
     shortlist: OnList
-    shown: Id = 0
+    shown: Id
 
 
 class PassTurn(Paged, frozen=True, tag="pass"):
@@ -183,7 +187,7 @@ class Attend(Control, frozen=True, tag="attend"):
 
     character: Id
     condition: Id
-    shown: Id = 0
+    shown: Id
 
     @property
     def family(self) -> object:
@@ -209,7 +213,9 @@ class EscalateAny(Paged, frozen=True, tag="escalate-any"):
 
 
 class OwnSheet(Control, frozen=True, tag="own-sheet"):
-    """Opens the presser's own sheet."""
+    """Opens the presser's own sheet: that of `character` if they play them, or else their active character's."""
+
+    character: Id = 0
 
 
 class Screen(PagedAndChecked, frozen=True, tag="screen"):
@@ -219,7 +225,7 @@ class Screen(PagedAndChecked, frozen=True, tag="screen"):
 
 
 class ReachAcross(Confirmation, frozen=True, tag="across"):
-    """Confirms End scene or Downtime on the GM's screen when it affects another scene. `here` is from `of_scene`."""
+    """Confirms End scene or Downtime when it affects another scene. `here` is this channel's `scene_checksum`."""
 
     task: str
     here: Id
@@ -335,7 +341,7 @@ class Hold(SingleUse, frozen=True, tag="hold"):
     """The Tighten or Loosen button for Restrained."""
 
     tighten: bool
-    shown: Id = 0
+    shown: Id
 
 
 class NextTurn(SingleUse, frozen=True, tag="turn"):
@@ -435,10 +441,22 @@ class MoreButtons(Control, frozen=True, tag="buttons"):
 
 
 class Notes(Control, frozen=True, tag="notes"):
-    """Opens the GM's notes on a character, or on the campaign if `character` is 0. `shown` is from `of_notes`."""
+    """Opens the GM's notes on a character, or on the campaign if `character` is 0."""
 
     character: Id
-    shown: Id = 0
+
+
+class PlayerNotes(Control, frozen=True, tag="my-notes"):
+    """A sheet's My notes button, and its form."""
+
+    character: Id
+    own: bool = False
+
+
+class TryAgain(Control, frozen=True, tag="retry"):
+    """Opens a refused form again. `draft` is the id of the interaction that submitted it."""
+
+    draft: Id
 
 
 class RevealHeld(Control, frozen=True, tag="reveal"):
@@ -510,13 +528,16 @@ class ImportInto(Confirmation, frozen=True, tag="import"):
 
 
 class EraseCharacter(Confirmation, frozen=True, tag="erase-character"):
-    """Confirms /character delete."""
+    """Confirms /character delete. `shown` is a checksum of the character's file."""
 
     character: Id
+    shown: Id = 0
 
 
 class EraseCampaign(Confirmation, frozen=True, tag="erase-campaign"):
-    """Confirms /campaign delete."""
+    """Confirms /campaign delete. `shown` is the id of the newest action that its export holds."""
+
+    shown: Id = 0
 
 
 class ApplyRules(Confirmation, frozen=True, tag="rules"):
@@ -563,24 +584,27 @@ def hold_checksum(held: Condition) -> int:
     return _checksum(held.id, held.level)
 
 
-def scene_checksum(scene: int, downtimes: Iterable[int]) -> int:
+def scene_checksum(scene: object, downtimes: Iterable[int]) -> int:
     """Return a checksum of the channel's scene id and each character's latest Downtime id."""
     return _checksum(scene, sorted({*downtimes} - {0}))
-
-
-def notes_checksum(text: str) -> int:
-    """Return a checksum of the text."""
-    return _checksum(text)
 
 
 def _checksum(*parts: object) -> int:
     return zlib.crc32(repr(parts).encode()) + 1
 
 
-def stamped(custom_id: str) -> str:
-    """Add a new random stamp to the id, so that a press counts again and phones do not refill a form with old text."""
+def stamped(custom_id: str, shown: str = "") -> str:
+    """Add a new random stamp to the id, so that a press counts again and phones do not refill a form with old text.
+
+    A form's stamp ends with `shown`, the checksums of what it acts on.
+    """
     bare = unstamped(custom_id)
-    return bare if bare.startswith(_UNSTAMPED) else f"{bare}{_STAMP}{secrets.token_urlsafe(4)}"
+    return bare if bare.startswith(_UNSTAMPED) else f"{bare}{_STAMP}{secrets.token_urlsafe(4)}{shown}"
+
+
+def shown_in(custom_id: str) -> str:
+    """Return the `shown` part of a form's stamp."""
+    return custom_id.partition(_STAMP)[2][_STAMP_LENGTH:]
 
 
 def as_button(menu_id: str, value: str) -> str | None:

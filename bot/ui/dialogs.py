@@ -1,8 +1,11 @@
 """Draws the private replies that ask for a confirmation or hand over a file."""
 
+from collections.abc import Mapping
+from dataclasses import replace
+
 from discord import ButtonStyle
 
-from bot.engine.names import counted, listed
+from bot.engine.names import counted, listed, units
 from bot.engine.sheet import Character
 from bot.play.errors import ElsewhereError, OtherScene
 from bot.play.state.report import ImportAsked
@@ -19,10 +22,10 @@ _WAY_OUT = " A GM can take someone out of it with /gm scene leave."
 _IF_REFUSED = "Discord would not take the file. Whoever hosts the bot can save everything with `harmtrack backup`."
 
 
-def erase_character(campaign: int, character: Character) -> Card:
+def erase_character(campaign: int, character: Character, shown: int) -> Card:
     return cards.notice(
         f"Erase {character.name} and their history? /undo cannot bring them back. /character retire keeps the record.",
-        _yes_or_no("Delete for good", controls.EraseCharacter(campaign, character.id), ButtonStyle.danger),
+        _yes_or_no("Delete for good", controls.EraseCharacter(campaign, character.id, shown), ButtonStyle.danger),
     )
 
 
@@ -43,7 +46,9 @@ def erase_campaign(deletion: Deletion, export: File | None) -> Card:
     lines.append("Its export is attached, and /campaign import reads it." if export else _NO_EXPORT)
     return Card(
         "\n".join(lines),
-        items=_yes_or_no("Delete for good", controls.EraseCampaign(campaign.id), ButtonStyle.danger),
+        items=_yes_or_no(
+            "Delete for good", controls.EraseCampaign(campaign.id, deletion.newest_action), ButtonStyle.danger
+        ),
         private=True,
         file=export and export._replace(if_refused="\n".join([*lines[:-1], _NO_EXPORT])),
     )
@@ -91,6 +96,18 @@ def elsewhere(refusal: ElsewhereError) -> Card:
         return reach_across(refusal.scene, undo.label, controls.UndoThrough(undo.campaign, undo.action, undo.through))
     link = f" That scene is played in <#{refusal.scene.channel}>.{_WAY_OUT}" if refusal.scene.channel else ""
     return Card(escape(str(refusal)) + link, private=True)
+
+
+def with_typed(refusal: Card, typed: Mapping[str, str]) -> Card:
+    """Add to a refusal all that was typed in its form: in a block that copies as it is, or else as a file."""
+    if not typed:
+        return refusal
+    text = "\n".join(f"{name.capitalize()}: " * (len(typed) > 1) + value for name, value in typed.items())
+    content = f"{refusal.content}\nYou wrote:\n```\n{text}\n```"
+    if "```" not in text and units(content) <= markdown.CONTENT:
+        return replace(refusal, content=content)
+    content = f"{markdown.fitted([refusal.content or ''], markdown.CONTENT // 2)}\nThe file has what you wrote."
+    return replace(refusal, content=content, file=File("what-you-wrote.txt", text.encode()))
 
 
 def _yes_or_no(label: str, control: controls.Control, style: ButtonStyle) -> list[Item]:

@@ -85,7 +85,7 @@ def _turn(turn: TurnCard) -> Card:
 
 
 def _to_act(turn: TurnCard, character: Character) -> list[Item]:
-    campaign, (own_sheet, screen) = turn.campaign, boards.shortcuts(turn.campaign)
+    campaign, (own_sheet, screen) = turn.campaign, boards.shortcuts(turn.campaign, character.id)
     clash = controls.TurnRoll(campaign, turn.id, is_clash=True)
     roll, has_clash = controls.TurnRoll(campaign, turn.id, is_clash=False), turn.rules.has_track
     if character.player:

@@ -42,6 +42,8 @@ def sheet(shown: Sheet, number: int, *, own: bool, rolls_in_private: bool) -> Ca
         items.append(button(f"Waiting ({len(character.questions)})", controls.WaitingFor(campaign, character.id)))
     if character.player or shown.is_gms_own:
         items.append(button("Edit", controls.EditSheet(campaign, character.id, own, on_sheet=True)))
+    if character.player:
+        items.append(button("My notes", controls.PlayerNotes(campaign, character.id, own)))
     if shown.for_gm and tracks.takes_harm(character):
         items.append(button("Heal (GM)", controls.SheetHeal(campaign, character.id, own), ButtonStyle.success))
     page = controls.Page(campaign, "own" if own else "sheet", character.id, number)
@@ -84,6 +86,7 @@ def _sheet_blocks(character: Character, rules: Rules) -> Iterator[str]:
         "Permanent": ["- " + escape(held.note or "a mark not yet described") for held in permanent],
         "Clocks": [f"- {tracks.clock(clock)}" for clock in character.clocks],
         "Waiting": ["- " + escape(tracks.waiting(character, question)) for question in character.questions],
+        "My notes": [escape(line) for line in character.player_notes.splitlines()],
         "Your notes": [escape(line) for line in character.notes.splitlines()],
     }
     for heading, blocks in sections.items():
@@ -116,7 +119,7 @@ def bestiary(kinds: list[Character], rules: Rules, page: controls.Page, forget: 
 def screen(
     shown: Lineup, waits: int, elsewhere: dict[OtherScene, int], forms: dict[str, str], moment: int, number: int
 ) -> Card:
-    """Draw the GM's screen. `forms` maps each form's name to its label, and `moment` is the `of_scene` checksum."""
+    """Draw the GM's screen. `forms` maps each form's name to its label, and `moment` is the `scene_checksum`."""
     campaign = shown.campaign
     blocks = [*tracks.lineup(shown, _in_detail, nobody="Nobody is here." if elsewhere else tracks.NOBODY)]
     if elsewhere:

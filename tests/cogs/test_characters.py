@@ -104,8 +104,8 @@ async def test_a_player_who_left_still_shows_and_the_gm_answers_for_them_or_reas
 
 async def test_a_sheet_has_buttons_to_roll_take_harm_and_for_a_gm_heal(table):
     sheet, gms = await table.ana("sheet"), await table.gm("sheet", character="Mira")
-    assert sheet.labels == ["Roll", "Harm", "Away", "Edit", "Refresh"]
-    assert gms.labels == ["Roll", "Harm", "Away", "Edit", "Heal (GM)", "Refresh"]
+    assert sheet.labels == ["Roll", "Harm", "Away", "Edit", "My notes", "Refresh"]
+    assert gms.labels == ["Roll", "Harm", "Away", "Edit", "My notes", "Heal (GM)", "Refresh"]
     assert "Chase with Finesse · 4d0t" in await table.ana.fill(
         await table.ana.press(sheet, "Roll"), approach="finesse", action="chase", bonus="1"
     )

@@ -130,9 +130,19 @@ async def test_commands_fit_discords_limits(simulation):
 
 
 async def test_every_control_has_a_handler_and_fits_in_100_characters(simulation):
-    assert set(controls.KINDS) == simulation.env.bot.get_cog("Router").handlers.keys()
+    assert set(controls.KINDS) - {controls.TryAgain} == simulation.env.bot.get_cog("Router").handlers.keys()
     # Any other id is taken to be as long as Discord's own.
-    drawn_ids = {"campaign": 2**52, "character": 2**40, "offer": 2**40, "page": 999}
+    drawn_ids = {
+        "campaign": 2**52,
+        "character": 2**40,
+        "offer": 2**40,
+        "question": 2**40,
+        "owner": 2**40,
+        "clock": 2**40,
+        "minor": 2**32,
+        "key": 2**32,
+        "page": 999,
+    }
     texts = {"choice": "all-fatigue", "card": f"reminder/{2**63 - 1}/1", "task": "end-scene", "pool": "20d20t"}
     texts["shortlist"] = f"a{2**63 - 1}"
 
@@ -148,7 +158,8 @@ async def test_every_control_has_a_handler_and_fits_in_100_characters(simulation
 
     for kind in controls.KINDS:
         longest = kind(**{field.name: longest_of(field) for field in inspect.type_info(kind).fields})
-        assert len(controls.stamped(longest.custom_id)) <= 100, kind
+        checksums = "" if kind is controls.CardPress else "c" * 10  # It opens other controls' forms.
+        assert len(controls.stamped(longest.custom_id, checksums)) <= 100, kind
         assert controls.parse(longest.custom_id) == longest
 
 

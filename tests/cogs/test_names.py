@@ -218,9 +218,9 @@ async def test_a_name_of_emoji_fits_every_label_and_title_in_utf_16_units(table)
     await table.ana("character edit", name=name)
     given = await table.gm("gm condition add", character=name, name="🐍" * limits.NAME, tier="major")
     control = controls.Cancel(1)
-    made = forms.modal(
-        name, control, [forms._text("note", name, "🐉" * limits.NOTE, required=False, hint="", most=limits.NOTE)]
-    )
+    form = forms.Form(None, title=name)
+    form.text("note", name, "🐉" * limits.NOTE)
+    made = form.modal(control, "")
     [option] = pickers.select(name, control, [("1", name)]).options
     [label] = made.children
     limited = [

@@ -384,7 +384,7 @@ CONTROLS = [
     (controls.Screen, GM_ONLY, screen_after_harm, "Foes", {"name": "Rat"}),
     (controls.Screen, GM_ONLY, screen_with_a_spy, "Reveal", {"who": "Spy"}),
     (controls.Screen, GM_ONLY, screen_with_extras, "Hide", {"who": FIRST}),
-    (controls.Screen, GM_ONLY, screen_after_harm, "Secret condition", {"who": "party", "name": "Shade's mark"}),
+    (controls.Screen, GM_ONLY, screen_after_harm, "Secret condition", {"who": "party", "name": "Marked"}),
     (controls.Screen, GM_ONLY, screen_of_a_scene, "Scene: privacy", {"who": FIRST}),
     (controls.Screen, GM_ONLY, screen_after_harm, "Clock: on a character", {"who": FIRST, "name": "Oath"}),
     (controls.Screen, GM_ONLY, screen_after_harm, "Clock: edit", {"who": FIRST, "name": "Oath"}),
@@ -399,8 +399,8 @@ CONTROLS = [
         (controls.Screen, GM_ONLY, screen_after_harm, label, None)
         for label in ("End scene", "Downtime", "Waiting", "Undo", "Bestiary")
     ),
-    (controls.Notes, GM_ONLY, screen_after_harm, "Notes", {"notes": "Shade lies"}),
-    (controls.Notes, GM_ONLY, own_sheet_of_a_foe, "Notes", {"notes": "Shade's pet"}),
+    (controls.Notes, GM_ONLY, screen_after_harm, "Notes", {"notes": "She lies"}),
+    (controls.Notes, GM_ONLY, own_sheet_of_a_foe, "Notes", {"notes": "A pet"}),
     (controls.SaveKind, GM_ONLY, own_sheet_of_a_foe, "Save", None),
     (controls.Forget, GM_ONLY, bestiary, "", "Forget Rat"),
     (controls.PickSheet, GM_ONLY, screen_after_harm, "Sheet", None),
@@ -427,6 +427,7 @@ CONTROLS = [
     (controls.SheetHarm, OWNER, typed("gm", "sheet", **MIRA), "Harm", {"type": "fog"}),
     (controls.SheetHeal, GM_ONLY, typed("gm", "sheet", **MIRA), "Heal", {"box": "all"}),
     (controls.EditSheet, OWNER, typed("gm", "sheet", **MIRA), "Edit", {"name": "Wren"}),
+    (controls.PlayerNotes, OWNER, typed("gm", "sheet", **MIRA), "My notes", {"notes": "rope"}),
     (controls.WaitingFor, OWNER, sheet_with_a_question, "Waiting", None),
     (controls.Journal, ANYONE, typed("gm", "recap"), "Journal", None),
     (controls.StartHere, GM_ONLY, typed("gm", "help"), "Start here", {"channel": HERE}),
@@ -448,7 +449,7 @@ CONTROLS = [
 
 def test_the_table_names_every_kind_of_control():
     """A choice of the More menu is pressed as its button, as most of the screen's are here."""
-    assert {kind for kind, *_ in CONTROLS} == set(controls.KINDS) - {controls.MoreButtons}
+    assert {kind for kind, *_ in CONTROLS} == set(controls.KINDS) - {controls.MoreButtons, controls.TryAgain}
 
 
 def test_the_table_names_every_form_of_the_screen():

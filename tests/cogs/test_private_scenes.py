@@ -152,7 +152,7 @@ async def test_a_late_reveal_form_does_not_let_a_clock_out_of_a_private_scene(ta
     await aside("clock add", name="Flood", size=4, hidden=True)
     late = await reveal_form(aside)
     assert "Flood" in (await reveal_first(aside, await reveal_form(aside))).public
-    assert (await reveal_first(aside, late)).refuses("Open Reveal again")
+    assert (await reveal_first(aside, late)).refuses("changed while the form was open")
     assert "Flood" not in await table.ben("recap")
     await reveal_first(aside, await reveal_form(aside))
     assert "Flood" in await table.ben("recap")

@@ -143,7 +143,7 @@ async def test_a_late_reveal_form_does_not_unveil_a_foe_that_was_revealed_meanwh
     await table.gm("gm npc", name="Ogre", hidden=True, veiled=True, force=5)
     late = await reveal_form(table.gm)
     assert "Ogre" in (await reveal_first(table.gm, await reveal_form(table.gm))).public
-    assert (await reveal_first(table.gm, late)).refuses("Open Reveal again")
+    assert (await reveal_first(table.gm, late)).refuses("changed while the form was open")
     assert (await table.character("Ogre")).veiled
     assert "Force 5" in (await reveal_first(table.gm, await reveal_form(table.gm))).public
 

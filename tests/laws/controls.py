@@ -60,7 +60,7 @@ async def fill(person, seen, rng, unfilled=()):
             continue
         own = random.Random(f"{seed} {field['custom_id']}")
         if (own.random() < 0.6 and ("options" not in field or _visible(field))) or field.get("required"):
-            values[field["custom_id"]] = _value(field, own, person.server.channel)
+            values[field["custom_id"]] = value_for(field, own, person.server.channel)
     return await person._do(person.actor.submit_modal(seen.result, values))
 
 
@@ -68,7 +68,7 @@ def _visible(field):
     return [each for each in field["options"] if not re.search("· (hidden|private)|^hidden ", each["label"])]
 
 
-def _value(field, rng, channel):
+def value_for(field, rng, channel):
     if field["custom_id"] == "ratings":
         return rng.choice(["2 1 1 0 1 0", "3", "strong"])
     if field["custom_id"] in ("physical", "mental"):

@@ -63,6 +63,7 @@ class Press:
     who: str
     copy: Copy
     label: str
+    left_open: bool = False  # Its form is not filled in until a `Submit`.
     command = None
 
     @property
@@ -71,6 +72,16 @@ class Press:
 
     def __str__(self):
         return f"{self.who}: [{self.label}] from step {self.copy.step}, {self.copy.text[:60]!r}"
+
+
+@dataclass(frozen=True)
+class Submit(Press):
+    """A form that the same press left open in an earlier step."""
+
+    opened_in: int = 0
+
+    def __str__(self):
+        return f"{super().__str__()}, in the form left open at step {self.opened_in}"
 
 
 @dataclass(frozen=True)
@@ -159,7 +170,7 @@ class Evening:
         self.thread = thread(server, "aside")
         self.private_thread = private_thread(server, self.people.values())
         self.channels = dict(zip(Place, (server.channel, self.thread, self.private_thread), strict=True))
-        self.steps, self.copies = [], []
+        self.steps, self.copies, self.open_forms = [], [], {}
         self.state = None
         self._shown, self._owners = {}, {}
 
@@ -177,9 +188,13 @@ class Evening:
         if isinstance(move, Typed):
             people = {key: self.people[who].actor for key, who in move.options.items() if key == "player"}
             replies = [await person(move.command, **move.options | people)]
+        elif isinstance(move, Submit):
+            replies = [self.open_forms.pop(move.opened_in)]
         else:
             replies = [await controls.use(person, move.copy, move.label)]
-        while replies[-1].result.modal:
+        if getattr(move, "left_open", False) and replies[-1].result.modal:
+            self.open_forms[len(self.steps)] = replies[-1]
+        while replies[-1].result.modal and len(self.steps) not in self.open_forms:
             replies.append(await controls.fill(person, replies[-1], rng, unfilled))
         await self._let_edits_settle()
         before, self.state = self.state, await state_of(self.server, self.gm_ids)

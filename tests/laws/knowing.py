@@ -49,6 +49,7 @@ def sheet_for(state, user, character):
         questions=tuple(each for each in asked if knows_scene(state, user, each.scene)),
         clocks=tuple(each for each in character.clocks if knows(state, user, each)),
         notes="",
+        player_notes=character.player_notes if user == character.player else "",
         **blank,
     )
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from bot.engine.terms import Action, Approach, Box, Fate, Harm, Secret, Side
 from bot.ui import controls as ids
 from tests.laws import controls
-from tests.laws.evening import GMS, PLAYERS, Place, Press, Typed
+from tests.laws.evening import GMS, PLAYERS, Place, Press, Submit, Typed
 from tests.sheets import RULES
 from tests.simulated import raw_text
 
@@ -143,6 +143,30 @@ def press(c):
     return Press(c.anyone, copy, c.pick(list(controls.labels(copy.components))))
 
 
+@move(8)
+def leave_a_form_open(c):
+    wanted = c.pick([ids.Screen, ids.Screen, ids.Notes, ids.EditSheet, ids.PlayerNotes, ids.SheetRoll, ids.Describe])
+    who = c.gm if wanted in (ids.Screen, ids.Notes) else c.anyone
+    if offered := offering(c, who, wanted):
+        return Press(who, *c.pick([each for each in offered if each[0] is offered[-1][0]]), left_open=True)
+    return Typed(c.gm, "gm screen") if who in GMS else c.acting("sheet")
+
+
+@move(4)
+def submit_late(c):
+    waiting = [c.evening.steps[number] for number in c.evening.open_forms]
+    if waiting := [each for each in waiting if each.move.copy.message.id in c.evening.messages]:
+        step = c.pick(waiting)
+        return Submit(step.move.who, step.move.copy, step.move.label, opened_in=step.number)
+    return None
+
+
+@move(3)
+def delete_late(c):
+    offered = offering(c, c.anyone, ids.EraseCharacter)
+    return Press(c.anyone, *c.pick(offered)) if offered else c.acting("character delete")
+
+
 @move(6)
 def follow_up(c):
     """Go on with the last reply, as most confirmations and redos do."""
@@ -169,7 +193,7 @@ def answer(c):
 def replay(c):
     """Send an earlier press again, or press another control of the same drawing."""
     there = c.evening.messages
-    presses = [each.move for each in c.evening.steps if isinstance(each.move, Press)]
+    presses = [each.move for each in c.evening.steps if type(each.move) is Press]
     if not (presses := [each for each in presses if each.copy.message.id in there]):
         return None
     old = c.pick(presses[-c.pick([3, len(presses)]) :])
@@ -430,6 +454,7 @@ def play_from_cards(c):
     sources = {
         ids.Join: Typed(c.anyone, "help"),
         ids.EditSheet: c.acting("sheet"),
+        ids.PlayerNotes: c.acting("sheet"),
         ids.SheetRoll: c.acting("sheet"),
         ids.TurnRoll: c.acting("turn start"),
         ids.DiceAgain: roll_dice(c),

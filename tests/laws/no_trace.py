@@ -7,6 +7,7 @@ see `secret_moves`. What both evenings have can be revealed. What only one has n
 import json
 import re
 from dataclasses import replace
+from itertools import zip_longest
 
 from bot.engine.terms import Secret
 from tests.laws import controls, knowing
@@ -52,7 +53,9 @@ class NoTrace:
         with_them, without = await shown(self.full, step), await shown(self.bare, twin)
         for reader in READERS:
             same = with_them[reader] == without[reader]
-            assert same, f"{reader or 'the channel'} can tell:\n{with_them[reader]}\n{without[reader]}"
+            assert same, (
+                f"{reader or 'the channel'} can tell, at {twin.move}:\n{difference(with_them[reader], without[reader])}"
+            )
 
     async def check_suggestions(self, who, command, option, typed, **filled):
         evenings = (self.full, self.bare)
@@ -147,3 +150,10 @@ def neutral(evening, text):
     known = {str(person.id): who for who, person in evening.people.items()} | {str(evening.server.gm_role.id): "GM"}
     text = re.sub(r'"custom_id": "[^"]*"|"value": "[a-z-]+:\d[^"]*"|<t:\d+', "", text)
     return re.sub(r"\d{8,}", lambda found: known.get(found[0], "id"), text)
+
+
+def difference(full, bare):
+    """Show where two lists of messages first differ."""
+    full, bare = str(full), str(bare)
+    at = max(0, next((at for at, pair in enumerate(zip_longest(full, bare)) if len(set(pair)) > 1), 0) - 100)
+    return f"{full[at : at + 300]}\n{bare[at : at + 300]}"

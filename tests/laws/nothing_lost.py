@@ -76,7 +76,7 @@ def losses(old, new, rules):
     yield from (box.label for box, marks in old.marks.items() if new.marks.get(box, 0) < marks)
     ticks = {each.id: each.ticks for each in new.clocks}
     yield from (re.escape(each.name) for each in old.clocks if ticks.get(each.id, -1) < each.ticks)
-    if old.notes not in new.notes:
+    if old.notes not in new.notes or old.player_notes not in new.player_notes:
         yield "notes"
     if old.extra and new.extra and new.extra.marked < old.extra.marked:
         yield r"box|\d/\d"

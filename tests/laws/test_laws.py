@@ -5,7 +5,6 @@
 
 import random
 from contextlib import contextmanager
-from dataclasses import replace
 
 from tests.laws import controls, moves, secret_moves
 from tests.laws.evening import Evening, Press, Typed
@@ -15,7 +14,7 @@ from tests.laws.no_trace import NoTrace
 from tests.laws.no_track import NoTrack
 from tests.laws.nothing_lost import NothingLost
 from tests.laws.one_card import OneCard
-from tests.laws.one_press import OnePress
+from tests.laws.one_press import NotStale, OnePress
 from tests.laws.one_step import OneStep
 from tests.laws.own_scene import OwnScene
 from tests.laws.round_trip import RoundTrip
@@ -41,7 +40,7 @@ def judged(law, evening):
     try:
         yield
     except AssertionError as error:
-        error.add_note(f"{type(law).__name__} was broken. The last steps:\n{evening.transcript()}")
+        error.add_note(f"{type(law).__name__} was broken. The last steps:\n{evening.transcript(8)}")
         raise
 
 
@@ -49,7 +48,7 @@ async def under_the_laws(evening, rng, opening=OPENING, *more_laws):
     """Open an evening, and give the function that plays and judges each further move."""
     elsewhere = await evening.server.simulation.add_server("Elsewhere")
     laws = [NothingLost(evening), NoGuess(evening), OneStep(), RoundTrip(elsewhere)]
-    laws += [OneCard(evening), TrueCards(evening), OnePress(evening), OwnScene(), *more_laws]
+    laws += [OneCard(evening), TrueCards(evening), OnePress(evening), NotStale(evening), OwnScene(), *more_laws]
 
     async def judge(move):
         step = await evening.play(move, rng.random())
@@ -111,8 +110,7 @@ async def test_undoing_every_action_gives_the_start_and_no_button_that_they_post
     start, opened = evening.state, len(evening.steps)
     weights = dict.fromkeys([moves.give_harm, moves.give_condition, moves.ask, moves.act, moves.answer], 1)
     for _ in range(45):
-        move = Chooser(rng, evening).draw(weights)
-        await play(replace(move, who="gm") if isinstance(move, Press) else move)
+        await play(Chooser(rng, evening).draw(weights))
     assert evening.state.characters != start.characters
     posted = [each for each in evening.copies if each.step >= opened and each.owner is None]
 
@@ -175,7 +173,9 @@ async def twin_evenings(simulation, rng):
 async def test_no_reader_can_tell_an_evening_from_the_same_one_without_its_secrets(seed, simulation):
     rng = random.Random(seed)
     law, keeper = await twin_evenings(simulation, rng)
-    weights = habits(rng, without=[keep_secrets, prepare])  # They would give away what only one evening has.
+    weights = habits(
+        rng, without=[keep_secrets, prepare, moves.leave_a_form_open, moves.delete_late]
+    )  # They would give away what only one evening has.
     unplayed = rng.sample(keeper.kinds, len(keeper.kinds))
     with judged(law, law.full):
         for _ in range(TWIN_MOVES):

@@ -5,6 +5,7 @@ from dataclasses import fields, replace
 import pytest
 
 from bot.engine import events as ev
+from bot.engine.audience import GMS, Audience
 from bot.engine.chases import Chase
 from bot.engine.dice import Pool, Throw
 from bot.engine.plain_dice import Total
@@ -26,6 +27,7 @@ SAMPLES = {
     Approach: Approach.FORCE,
     Approach | None: Approach.FORCE,
     Attempt: Attempt(),
+    Audience: GMS,
     Blow | None: Blow(Harm.PHYSICAL, 1),
     Box: Box.FOG,
     Character: Character(1, "Ghoul", dict.fromkeys(Approach, 1)),

@@ -1,4 +1,4 @@
-"""Adds to a reply what its use case need not think of: losses, warnings, and secrets not yet shown to the caller."""
+"""Adds to any reply: what was lost, warnings, settings that had to be repaired, and secrets not yet shown."""
 
 from dataclasses import dataclass, replace
 from itertools import chain

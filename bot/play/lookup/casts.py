@@ -10,9 +10,10 @@ from bot.engine.sheet import Character
 from bot.play.errors import UNKNOWN, OtherScene
 from bot.play.state.listing import Listing, Someone, group_key, group_name
 from bot.play.state.records import ELSEWHERE, OPEN, Scene
-from bot.play.state.subjects import SCENE
+from bot.play.state.subjects import RECAP_OF_SCENE, SCENE, UNNAMED_RECAP
 from bot.play.state.table import Table
 from bot.play.state.viewer import Viewer
+from bot.store.subjects import count_tagged
 
 _GROUP = re.compile(r"(all|hidden)\s+(.+)", re.IGNORECASE)
 
@@ -86,6 +87,16 @@ def group(table: Table, typed: str, known: list[Listing], channel: int | None = 
         f"None of {quote(typed)} is here and standing.",
         hidden=named[1].lower() == "hidden",
     )
+
+
+def is_group(typed: str) -> bool:
+    return fold(typed) in (PARTY, EVERYONE, NPCS) or bool(_GROUP.fullmatch(typed))
+
+
+def scene_state(table: Table) -> tuple[int, int]:
+    """Return a value that changes whenever this channel's scene does, even if the scenes have no names."""
+    ended = 0 if table.scene else count_tagged(table.db, table.id, RECAP_OF_SCENE.name, UNNAMED_RECAP)
+    return table.scene_id, ended
 
 
 def say_left_out(table: Table, known: Iterable[Listing], included: Iterable[Someone]) -> None:

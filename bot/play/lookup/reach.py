@@ -1,4 +1,4 @@
-"""Checks what an action may touch: no other scene unless a GM allows it, and no button that was used or undone.
+"""Refuses an action that touches another scene without a GM's consent, or comes from a used or undone button.
 
 "Another scene" is a named scene open in another channel. Characters in no named scene can be reached from anywhere.
 """
@@ -17,7 +17,7 @@ from bot.text import deeds
 
 _NO_SCENES_BUSINESS = (
     *(deeds.BECOMES_ACTIVE, deeds.STAYS_ACTIVE, deeds.IS_EDITED, deeds.IS_RENAMED),
-    *(deeds.GOES_AWAY, deeds.IS_BACK),
+    *(deeds.GOES_AWAY, deeds.IS_BACK, deeds.WRITES_NOTES),
 )
 
 

@@ -213,7 +213,8 @@ SCENE = SubjectKind("scene", Scene, tag_of=lambda scene: OPEN if scene.is_open o
 WITNESS = SubjectKind("witness", Witness, tag_of=lambda witness: str(witness.player))
 BESTIARY = SubjectKind("bestiary", Character, listing_of=listing_of)
 CAMPAIGN_NOTES = SubjectKind("notes", CampaignNotes)
-RECAP_OF_SCENE = SubjectKind("recap", Recap)
+UNNAMED_RECAP = "unnamed"
+RECAP_OF_SCENE = SubjectKind("recap", Recap, tag_of=lambda recap: None if recap.name else UNNAMED_RECAP)
 SELECTION = SubjectKind("selection", Selection)
 REACH = SubjectKind("reach", Reach)
 

@@ -75,6 +75,8 @@ class Table:
         house: HouseRules | None,
         rules: Rules,
         die: Die,
+        *,
+        is_view: bool = True,
     ) -> None:
         self.db = db
         self.caller = caller
@@ -85,6 +87,8 @@ class Table:
         self.campaigns = {campaign.id: campaign for campaign in snapshot.campaigns}
         if snapshot.here is None:
             fresh = new_default(caller.server, snapshot.campaigns)
+            if is_view:  # It will not be stored. On a control, 0 means whichever campaign the channel has by then.
+                fresh = replace(fresh, id=0)
             self.campaigns[fresh.id], self.id = fresh, fresh.id
         else:
             self.id = snapshot.here

@@ -134,6 +134,7 @@ class Viewer:
             ignored=tuple(each for each in character.ignored if self.knows(secrecy.of_condition(character, each))),
             clocks=tuple(self.clocks(character.clocks)),
             notes=character.notes if self.is_gm else "",
+            player_notes=character.player_notes if self.knows(secrecy.of_player_notes(character)) else "",
             scene=character.scene if self.knows(Audience.inside(character.scene)) else self._in_place_of(character),
             made_in=self._if_private(character.made_in),
         )

@@ -9,6 +9,7 @@ from bot.play.lookup import casts, reach, roster
 from bot.play.state.records import Scene
 from bot.play.state.table import DEFAULT_NAME, Table
 from bot.play.state.viewer import Viewer
+from bot.store import upkeep
 from bot.store.campaigns import Campaign
 
 
@@ -95,9 +96,11 @@ class Deletion:
     characters: int
     heir: str
     stays_gm: bool
+    newest_action: int
 
 
 def deletion(table: Table) -> Deletion:
     campaign = campaigns.deletable(table)
     heir = next((each for each in table.other_campaigns if each.is_default), Campaign(0, campaign.server, DEFAULT_NAME))
-    return Deletion(campaign, len(table.index), heir.name, campaign.is_default or table.caller.runs(heir))
+    stays_gm = campaign.is_default or table.caller.runs(heir)
+    return Deletion(campaign, len(table.index), heir.name, stays_gm, upkeep.newest_action(table.db, table.id) or 0)

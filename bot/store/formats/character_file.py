@@ -111,6 +111,7 @@ class SheetFile(Struct, kw_only=True):
     fate_by_gm: bool = False
     veiled: bool = False
     notes: Annotated[str, Meta(max_length=limits.NOTES)] = ""
+    player_notes: Annotated[str, Meta(max_length=limits.NOTES)] = ""
 
 
 class CharacterFile(SheetFile, kw_only=True):
@@ -146,6 +147,7 @@ def sheet_to_keys(character: Character, rules: Rules) -> dict[str, object]:
         "fate_by_gm": character.fate_by_gm,
         "veiled": character.veiled,
         "notes": character.notes,
+        "player_notes": character.player_notes,
     }
     return {
         "name": character.name,
@@ -179,6 +181,8 @@ def sheet_from_file(file: SheetFile, rules: Rules, place: str = "") -> Character
         character = replace(
             character, questions=responses, portrait=portrait, clocks=clocks, notes=notes.valid(file.notes)
         )
+    with shape.at(shape.inside(place, "player_notes")):
+        character = replace(character, player_notes=notes.valid(file.player_notes))
     marks = {Box.FATIGUE: file.harm.fatigue, Box.FOG: file.harm.fog} | {Box(box): 1 for box in file.harm.boxes}
     for box, count in marks.items():
         character = character.with_marks(box, count)
