@@ -22,7 +22,7 @@ from bot.ui.cards import Card, File
 from cogs import pages
 from cogs.options import OneOf, OwnList, OwnOrRetired, Rating, described, ratings
 
-AFate = Transform[Fate, OneOf(Fate)]
+AFate = Transform[Fate, OneOf([Fate.RETIRES, Fate.DIES])]
 
 
 def _checksum(table: Table, character: int) -> int:

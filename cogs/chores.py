@@ -206,19 +206,19 @@ class Reminders(commands.Cog):
 
         def look(table: Table) -> tuple[list[Reminder], set[int]]:
             before = discord.utils.time_snowflake(now - timedelta(hours=table.campaign.remind_after))
-            return waiting_view.reminders_due(table, before), waiting_view.open_ids(table)
+            return waiting_view.reminders_due(table, before)
 
         due, waiting = await game.view(nobody(server, campaign), look)
         note = partial(chores.record_reminders, server=server, campaign_id=campaign)
         for reminder in due:
-            ids = {each.id for each in reminder.overdue}
+            ids = {each.item.id for each in reminder.entries}
             await game.tend(partial(note, add=ids, keep=waiting))  # Save first, so a restart cannot resend it.
             try:
                 await self._post(server, reminder)
             except DELIVERY_FAULTS as error:
                 is_refused = isinstance(error, discord.HTTPException) and error.status < HTTPStatus.TOO_MANY_REQUESTS
                 if is_refused:
-                    await game.tend(partial(note, add=set(), keep=waiting, unsent_in=reminder.channel))
+                    await game.tend(partial(note, add=set(), keep=waiting, unsent_in=reminder.channel or 0))
                 else:
                     await game.tend(partial(note, add=set(), keep=waiting - ids))
                 # An aiohttp error's text can include a URL, so only its type is logged.
@@ -229,4 +229,7 @@ class Reminders(commands.Cog):
         wants_gm, players = (card.to.pings_gm, card.to.pinged) if card.to else (False, ())
         gm = callers.reachable(reminder.gm, guild, may_ping_any_role=False) if wants_gm else None
         post = Post(card, players, gm if gm and gm.id not in players else None)
-        await self._bot.get_partial_messageable(reminder.channel).send(**post.as_message())
+        if reminder.channel:
+            await self._bot.get_partial_messageable(reminder.channel).send(**post.as_message())
+        elif reminder.gm and not reminder.gm.is_role:  # A ping in the channel would show that there is a secret.
+            await (await self._bot.create_dm(discord.Object(reminder.gm.id))).send(**post.as_message())

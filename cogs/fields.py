@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from bot.dispatch.forms import ALL, Form, numbers, parse_int, terms
 from bot.engine import limits, names, rolls
 from bot.engine.sheet import Attempt, Character, Clock, Condition
-from bot.engine.terms import Approach, Box, Harm
+from bot.engine.terms import Approach, Box, Harm, Side
 from bot.play import clocks, revealing
 from bot.play.lookup import casts, held, reach, roster
 from bot.play.scenes import newest_first
@@ -15,6 +15,7 @@ from bot.play.state.table import Table
 from bot.play.views import suggestions
 from bot.play.views.suggestions import Names
 from bot.text.wording import DOT
+from bot.ui.cards import MENU_SIZE
 from bot.ui.pickers import Option, option_for
 
 NPC, CONDITION, CLOCK = "npc", "condition", "clock"
@@ -50,8 +51,9 @@ def approach_with_pools(
 ) -> Approach | None:
     sheet, rules = form.table.viewer.sheet(character), form.table.rules
     pools = [(each.value, f"{each.label} {rolls.build_pool(sheet, each, attempt, rules).pool}") for each in Approach]
-    form.acts_on(pools)
     chosen = form.menu("approach", label, pools, default, required=required)
+    for side in Side:
+        form.acts_on_if(chosen in side.approaches, [label for each, label in pools if each in side.approaches])
     return Approach(chosen) if chosen else None
 
 
@@ -108,6 +110,12 @@ def to_reveal(table: Table) -> list[Option]:
         for value, label, clock in _clocks(table, table.public.in_play())
         if clock.tags
     ]
+
+
+def npcs_here(table: Table) -> list[Option]:
+    """List the first 25 NPCs who are not in another scene, with extras last."""
+    npcs = sorted((each for each in _here(table) if not each.player), key=lambda each: each.is_extra)
+    return list(map(option_for, npcs[:MENU_SIZE]))
 
 
 def to_hide(table: Table) -> list[Option]:

@@ -1,5 +1,6 @@
 """/harm, and the buttons that give or heal harm."""
 
+from collections.abc import Callable
 from functools import partial
 
 from discord import app_commands
@@ -52,7 +53,7 @@ def _change_form(control: controls.ChangeHarm, form: Form) -> UseCase:
         points = form.number(f"{name}_amount", "How much", 0, limits.HARM, was.points if was else 0)
         return Blow(kind, points) if points else None
 
-    takes = side("takes", form.table.index[offer.roller].name, offer.takes)
+    takes = side("takes", harm_offers.roller_name(form.table, offer), offer.takes)
     deals = side("deals", "The target", offer.deals)
     likely = sorted(harm_offers.foes(form.table, offer.id), key=lambda foe: foe.id != offer.target)
     options = [*map(option_for, likely), (str(NO_ONE), "No one"), (_UNDECIDED, "Ask me at Apply")]
@@ -86,6 +87,7 @@ def _heal_form(control: controls.SheetHeal, form: Form) -> UseCase:
     """Ask which of the character's marked boxes to clear."""
     [character] = roster.for_gm(form.table, control.character)
     form.title = f"Heal: {character.name}"
+    form.acts_on(dict(character.marks), character.extra)
     if character.extra:
         box, marks = None, fields.boxes_to_clear(form, character.extra.marked)
     else:
@@ -105,6 +107,36 @@ def _condition_holds(control: controls.Attend, _: Interaction, table: Table) -> 
     return held is not None and control.shown == name_checksum(held.name)
 
 
+def _all_hold(control: controls.ApplyAll, _: Interaction, table: Table) -> bool:
+    return control.shown == controls.offer_checksum(*harm_offers.rolled_in(table, control.rolled_in))
+
+
+def _list_of_all(control: controls.ApplyAll, _: Interaction) -> Redraw | None:
+    return pages.waiting_list(on_list, 0) if (on_list := controls.list_of(control)) else None
+
+
+async def _apply_to_a_target(
+    exchange: Exchange,
+    control: controls.Paged,
+    offers: Callable[[Table], list[int]],
+    apply: Callable[[Table, int | None], None],
+) -> None:
+    """Ask for a target first, if any of the offers needs one."""
+
+    def foes_to_pick(table: Table) -> list[Listing] | None:
+        table.require_gm("give that harm")
+        return next(
+            (harm_offers.foes(table, id_) for id_ in offers(table) if harm_offers.needs_target(table, id_)), None
+        )
+
+    picked = presses.picked(exchange.interaction)
+    if picked is None and (foes := await exchange.view(foes_to_pick)) is not None:
+        await exchange.ask(live.pick_target(control, foes), control)
+    else:
+        done = None if picked is None else Card("Done.")  # On /pending, the list replaces the picker.
+        await exchange.act(lambda table: apply(table, picked), done)
+
+
 class HarmTrack(commands.Cog):
     @app_commands.command(name="harm")
     @described(amount="Points of harm (1)")
@@ -116,15 +148,21 @@ class HarmTrack(commands.Cog):
 
     @on_press(_offer_card, _offer_holds)
     async def _apply(self, control: controls.ApplyHarm, exchange: Exchange) -> None:
-        def foes_to_pick(table: Table) -> list[Listing] | None:
-            return harm_offers.foes(table, control.offer) if harm_offers.needs_target(table, control.offer) else None
+        await _apply_to_a_target(
+            exchange,
+            control,
+            lambda _: [control.offer],
+            lambda table, foe: harm_offers.apply(table, control.offer, foe),
+        )
 
-        picked = presses.picked(exchange.interaction)
-        if picked is None and (foes := await exchange.view(foes_to_pick)) is not None:
-            await exchange.ask(live.pick_target(control, foes), control)
-        else:
-            done = None if picked is None else Card("Done.")  # On /pending, the list replaces the picker.
-            await exchange.act(lambda table: harm_offers.apply(table, control.offer, picked), done)
+    @on_press(_list_of_all, _all_hold)
+    async def _apply_all(self, control: controls.ApplyAll, exchange: Exchange) -> None:
+        await _apply_to_a_target(
+            exchange,
+            control,
+            lambda table: [offer.id for offer in harm_offers.rolled_in(table, control.rolled_in)],
+            lambda table, foe: harm_offers.apply_all(table, control.rolled_in, foe),
+        )
 
     @on_press(_offer_card, _offer_holds)
     async def _change(self, control: controls.ChangeHarm, exchange: Exchange) -> None:

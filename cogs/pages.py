@@ -72,11 +72,9 @@ def own_characters(table: Table, number: int = 0) -> Card:
 def screen(table: Table, number: int = 0) -> Card:
     table.require_gm()
     forms = {name: form.label for name, form in SCREEN_FORMS.items() if table.rules.has_track or not form.needs_track}
-    found = waiting.items(table, Shortlist())
-    elsewhere = dict.fromkeys(casts.other_scenes(table).values(), 0) | waiting.elsewhere(found)
-    card = sheet_cards.screen(
-        sheets.screen(table), len(waiting.here(found)), elsewhere, forms, scene_checksum(table), number
-    )
+    here, counts = waiting.split(table, waiting.items(table, Shortlist()))
+    elsewhere = dict.fromkeys(casts.other_scenes(table).values(), 0) | counts
+    card = sheet_cards.screen(sheets.screen(table), len(here), elsewhere, forms, scene_checksum(table), number)
     return replace(card, content=escape(remarks.other_campaign(table)) or None)
 
 

@@ -55,7 +55,9 @@ class Questions(commands.Cog):
         """See privately what is waiting. A GM can answer, dismiss or nudge any of it."""
 
         def draw(shortlist: Shortlist, table: Table) -> Card:
-            return waiting_card.draw(waiting.page(table, waiting.items(table, Shortlist(), character), shortlist))
+            whose = {each.id for each in roster.all_controlled(table, character)} if character else None
+            found = [each for each in waiting.items(table, Shortlist()) if not whose or whose & set(each.about)]
+            return waiting_card.draw(waiting.page(table, found, shortlist))
 
         async def work(exchange: Exchange) -> None:
             shortlist = await _shortlist(exchange, character) if character else Shortlist()

@@ -23,9 +23,9 @@ from bot.play.state.listing import group_name
 from bot.play.state.records import CardKind, Key
 from bot.play.state.table import Table
 from bot.play.views import suggestions
-from bot.ui import controls, reference
+from bot.ui import controls, pickers, reference
 from bot.ui.cards import MENU_SIZE, Card, notice
-from bot.ui.pickers import option_for
+from bot.ui.pickers import Option, option_for
 from cogs import fields, pages
 from cogs.options import AnAction, AnApproach, Bonus, OneOf, Own, OwnList, Suggested, Threat, described
 
@@ -126,7 +126,17 @@ class Rolls(commands.Cog):
 
     @on_press(_turns_card)
     async def _roll_from_a_turn(self, control: controls.TurnRoll, exchange: Exchange) -> None:
-        await exchange.form(partial(_turn_roll_form, control), control)
+        def group(table: Table) -> list[Option]:
+            return [_with_conditions(table, each) for each in turns.taking(table, control.turn)]
+
+        options = [] if control.is_clash or presses.is_form(exchange.interaction) else await exchange.view(group)
+        if not options[1:]:
+            await exchange.form(partial(_turn_roll_form, control), control)
+        elif picked := presses.picked(exchange.interaction):
+            roll = controls.SheetRoll(control.campaign, picked, private=False, own=True)
+            await exchange.open_form(partial(_roll_form, roll), roll)
+        else:
+            await exchange.ask(pickers.ask("Which of them rolls?", control, options), control)
 
     @on_press(pages.redraw_sheet)
     async def _roll_from_sheet(self, control: controls.SheetRoll, exchange: Exchange) -> None:
@@ -144,13 +154,14 @@ def _roll_form(control: controls.SheetRoll, form: Form) -> UseCase:
     call = None if control.private else rolling.waiting_call(form.table, character)
     form.acts_on(call and call.id)
     asked = call.attempt if call else Attempt()
+    threat = f"Added threat (at least {asked.threat}, to answer the GM)" if asked.threat else "Added threat"
     approach = fields.approach_with_pools(
         form, "Approach", character, Attempt(), required=True, default=call.approach if call else None
     )
     attempt = Attempt(
-        form.term("action", "Action type, as the GM called for" if call else "Action type", Action, asked.action),
+        form.term("action", "Action type, to answer the GM" if call else "Action type", Action, asked.action),
         form.number("bonus", "Bonus dice", min(-3, asked.bonus), max(6, asked.bonus), asked.bonus),
-        form.number("threat", "Added threat", 0, max(10, asked.threat), asked.threat),
+        form.number("threat", threat, 0, max(10, asked.threat), asked.threat),
     )
     foes = map(option_for, harm_offers.targets(form.table, character))
     foe = parse_int(form.menu("target", "Target, for a Clash", foes), "target")
@@ -174,6 +185,11 @@ def _own_dice(form: Form, character: Character, *, private: bool) -> UseCase:
     return lambda table: rolling.roll_dice(table, typed, character.id, side=side, note=note, private=private)
 
 
+def _with_conditions(table: Table, character: Character) -> Option:
+    held = ", ".join(each.name for each in table.viewer.sheet(character).conditions)
+    return str(character.id), f"{character.name}\n{held}"
+
+
 def _turn_roll_form(control: controls.TurnRoll, form: Form) -> UseCase:
     """Ask for a roll from a turn's card. For a Clash by a group of extras, also ask which of them attacks."""
     group = turns.taking(form.table, control.turn)
@@ -183,7 +199,7 @@ def _turn_roll_form(control: controls.TurnRoll, form: Form) -> UseCase:
     clashes = filter(None, (harm_offers.last_clash(form.table, each.id) for each in group))
     first, last = group[0], max(clashes, key=lambda offer: offer.cause, default=None)
     form.title = f"{'Clash' if first.player else 'Attack'}: {group_name(first.name) if group[1:] else first.name}"
-    attackers = [(str(each.id), each.name) for each in group[:MENU_SIZE] if group[1:]]
+    attackers = [_with_conditions(form.table, each) for each in group[:MENU_SIZE] if group[1:]]
     who = parse_int(form.menu("who", "Who attacks", attackers, str(first.id)), "who") or first.id
     foes = [each for each in harm_offers.targets(form.table, first) if each.turn != control.turn]
     opponents = [each for each in foes if bool(each.player) != bool(first.player)]

@@ -10,7 +10,7 @@ from bot.dispatch.exchange import Exchange, Redraw
 from bot.dispatch.serving import on_press
 from bot.engine import downtime
 from bot.engine.terms import Approach, Box
-from bot.play import answers, characters, chases, scenes, turns
+from bot.play import answers, chases, leaving, scenes, turns
 from bot.play.errors import StaleError
 from bot.play.lookup import reach
 from bot.play.state.records import CardKind, Key
@@ -104,7 +104,7 @@ class Scenes(commands.Cog):
         def use_case(table: Table) -> None:
             table.require_gm("clear extras away")
             reach.require_standing(table, control.origin)
-            characters.clear_away(table, control.scene, only_down=control.only_down)
+            leaving.clear_away(table, control.scene, only_down=control.only_down)
 
         await exchange.act(use_case)
 

@@ -7,19 +7,35 @@ from bot.dispatch.forms import ALL, Declaration, Form, PickFirst, named, numbers
 from bot.engine import limits, ratings
 from bot.engine.conditions import Terms
 from bot.engine.errors import InputError, NotFoundError
+from bot.engine.names import counted
 from bot.engine.rules import approaches_in
 from bot.engine.sheet import Attempt, Blow
 from bot.engine.terms import Action, Approach, Box, Fate, Secret
-from bot.play import bestiary, characters, chases, clocks, conditions, harm, notes, revealing, rolling, scenes, turns
+from bot.play import (
+    bestiary,
+    characters,
+    chases,
+    clocks,
+    conditions,
+    harm,
+    leaving,
+    notes,
+    revealing,
+    rolling,
+    scenes,
+    turns,
+)
 from bot.play.game import UseCase
 from bot.play.lookup import casts
 from bot.play.state.table import Table
+from bot.text.wording import DOT
 from bot.ui import controls
 from bot.ui.cards import MENU_SIZE
 from cogs import fields
 
 _MOST_TICKS = 6
 _NEW_CLOCK = "new"
+_TO_REMOVE = {"dead": ("dead NPC", (Fate.DIES,)), "gone": ("dead, retired or offstage NPC", tuple(Fate))}
 
 _NEW_KIND, _AS_IT_IS = "new", "same"
 _SEEN_AS = {
@@ -136,6 +152,7 @@ def _secret_condition(form: Form) -> UseCase:
 def _foes(form: Form) -> UseCase:
     """Create NPCs of a kind from the bestiary, or of a new kind."""
     known = [(str(each.id), each.name) for each in bestiary.index(form.table)]
+    known += [(str(each.id), f"{each.name}{DOT}offstage") for each in leaving.gone(form.table, (Fate.OFFSTAGE,))]
     if known and form.entered is None and form.picked is None:
         form.pick_first = PickFirst("Foes: which kind?", [(_NEW_KIND, "A new kind"), *known])
     picked = (form.entered or {}).get("kind") or form.picked
@@ -182,9 +199,18 @@ def _hide(form: Form) -> UseCase:
 def _clear_away(form: Form) -> UseCase:
     form.acts_on_scene()
     form.acts_on(sorted(each.id for each in casts.cast(form.table, form.table.public.in_play()) if each.is_extra))
-    options = [(ALL, "All of them"), ("down", "Those who are down")]
-    which = form.menu("which", "Which of this scene's extras", options, ALL, required=True)
-    return lambda table: characters.clear_away(table, only_down=which == "down")
+    options = [(ALL, "All of them"), ("down", "Those who are down"), ("none", "None: only those picked below")]
+    options += [
+        (value, f"Instead, remove the {counted(len(gone), label)}")
+        for value, (label, fates) in _TO_REMOVE.items()
+        if (gone := leaving.gone(form.table, fates))
+    ]
+    which = form.menu("which", "Which of this scene's extras", options, ALL, required=True) or ALL
+    others = named(form.several("others", "Other NPCs, who go offstage", fields.npcs_here(form.table)))
+    if which in _TO_REMOVE:
+        return lambda table: leaving.remove_the_gone(table, _TO_REMOVE[which][1])
+    only_down = None if which == "none" else which == "down"
+    return lambda table: leaving.clear_away(table, only_down=only_down, others=others)
 
 
 @_on_screen("turn", "Turn")
@@ -280,7 +306,10 @@ def _end_scene(form: Form) -> UseCase:
 
 @_on_screen("fate", "Retire or die")
 def _retire(form: Form) -> UseCase:
-    who, fate = form.whom(fields.everyone_here), Fate(form.radio("fate", "Who leaves play", terms(Fate), Fate.DIES))
+    who, fate = (
+        form.whom(fields.everyone_here),
+        Fate(form.radio("fate", "Who leaves play", terms([Fate.RETIRES, Fate.DIES]), Fate.DIES)),
+    )
     note = form.text("note", "How")
     return lambda table: characters.retire(table, who, fate, note)
 
@@ -301,11 +330,11 @@ def write_notes(control: controls.Notes, form: Form) -> UseCase:
 
 
 def _known_foes(form: Form, kind_id: str) -> UseCase:
-    kind = bestiary.by_id(form.table, kind_id)
-    form.acts_on(kind)
+    offstage = form.table.characters.get(int(kind_id))
+    kind = offstage if offstage and offstage.offstage else bestiary.by_id(form.table, kind_id)
     form.menu("kind", "Kind", [(kind_id, kind.name)], kind_id, required=True)
-    count = form.number("count", "How many", 1, characters.MOST_AT_ONCE, 1)
-    hidden, veiled = _seen_as(form, "veiled" if kind.veiled else "no")
+    count = 1 if offstage else form.number("count", "How many", 1, characters.MOST_AT_ONCE, 1)
+    hidden, veiled = _seen_as(form, next(key for key, way in _SEEN_AS.items() if way[1:] == (kind.hidden, kind.veiled)))
     return lambda table: characters.create_npcs(table, kind.name, count, {}, hidden=hidden, veiled=veiled)
 
 

@@ -24,7 +24,7 @@ from bot.play.lookup import reach
 from bot.play.state.report import Report
 from bot.play.state.table import Table
 from bot.store import upkeep
-from bot.ui import boards, controls, pickers
+from bot.ui import boards, controls, pickers, waiting
 from bot.ui.cards import Buttons, Card, button
 
 T = TypeVar("T")
@@ -118,15 +118,16 @@ class Exchange:
             form.submit(declaration(form), presses.custom_id(self.interaction))
 
         if presses.is_form(self.interaction):
-            await self.act(submit, Buttons() if presses.is_beside(self.interaction, controls.TryAgain) else None)
+            await self.act(submit, Buttons() if presses.is_retry(self.interaction) else None)
         else:
             await self.open_form(declaration, control, presses.picked_value(self.interaction))
 
     async def open_form(self, declaration: Declaration, control: controls.Control, picked: str | None = None) -> None:
         """Open a form. If one of its menus has too many choices, show a picker first."""
+        draft = self.draft if self.draft and self.draft.typed else None  # With no text to keep, it opens afresh.
 
         def declared(table: Table) -> tuple[Form, str]:
-            declaration(form := Form(table, picked=picked, draft=self.draft))
+            declaration(form := Form(table, picked=picked, draft=draft))
             if self.press:
                 self.press.require_meaning(table)
             return form, form.checksums()
@@ -135,7 +136,7 @@ class Exchange:
         if form.pick_first and isinstance(control, controls.Paged):
             await self.ask(pickers.ask(form.pick_first.question, control, form.pick_first.options), control)
         else:
-            await self.replier.open_form(form.modal(control, checksums))
+            await self.replier.open_form(form.modal(control, checksums, is_retry=bool(self.draft)))
             if presses.is_pick(self.interaction):  # Or, if the form is closed, the same pick would send nothing.
                 await self.replier.edit_later(presses.renewed(self.interaction))
 
@@ -149,6 +150,7 @@ class Exchange:
             remarks.repair_campaigns(table)
             card, new = draw(table), remarks.deliver_unseen(table)
             asked = [replies.for_gm(table, new.prompts)] if new.prompts and not lists_waiting else []
+            asked += [waiting.draw_news(table.id, new.news)] if new.news else []
             reply = Reply(asked, card, table.report) if in_place else Reply([card, *asked], report=table.report)
             return self._completed(table, reply), table.id, new
 

@@ -8,7 +8,10 @@ that it was filled in with, and whatever it passes to `acts_on`. It is also refu
 """
 
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import compress
+from textwrap import wrap
 from typing import NamedTuple, TypeVar
 
 import discord
@@ -19,6 +22,7 @@ from bot.engine import limits
 from bot.engine.errors import InputError, NotFoundError, RefusedError
 from bot.engine.names import fit, quote, units
 from bot.engine.terms import Term
+from bot.play.errors import StaleError
 from bot.play.game import UseCase
 from bot.play.lookup import casts
 from bot.play.state.table import Table
@@ -32,7 +36,7 @@ D = TypeVar("D")
 ALL = "all"
 _SKIP = "skip"
 _HOLDS_MESSAGES = ("text", "news", "voice", "stage_voice", "public_thread", "private_thread", "news_thread")
-_DIGITS = 5  # Of each checksum, in hex.
+_DIGITS = 3  # Of each checksum, in hex.
 
 
 class FormChangedError(RefusedError):
@@ -72,6 +76,7 @@ class Form:
     _fields: list[Label[Modal]] = field(default_factory=list)
     _acts_on: list[object] = field(default_factory=list)
     _acts_on_scene: bool = False
+    _maybe: list[tuple[bool, object]] = field(default_factory=list)
     _has_lost_a_pick: bool = False
 
     @property
@@ -86,6 +91,10 @@ class Form:
     def acts_on(self, *state: object) -> None:
         """Refuse the form if any of this differs at submission. It must be the same whatever is entered."""
         self._acts_on += state
+
+    def acts_on_if(self, is_chosen: bool, state: object) -> None:
+        """Like `acts_on`, for state that matters only if something was chosen. Always call it, in the same order."""
+        self._maybe.append((is_chosen, state))
 
     def acts_on_scene(self) -> None:
         """Refuse the form if this channel's scene has ended or changed by submission."""
@@ -170,10 +179,11 @@ class Form:
         chosen = self.menu(name, label, numbers(least, most), None if default is None else str(default))
         return default if chosen is None else int(chosen)
 
-    def modal(self, control: controls.Control, checksums: str) -> Modal:
+    def modal(self, control: controls.Control, checksums: str, *, is_retry: bool = False) -> Modal:
         """Build the form to send. After a plain refusal it keeps its first checksums, as it keeps its text."""
         shown = controls.shown_in(self.draft.custom_id) if self.draft and not self.draft.is_stale else checksums
-        made = Modal(title=fit(self.title, 45), custom_id=controls.stamped(control.custom_id, shown), timeout=None)
+        custom_id = controls.stamped(control.custom_id, shown + controls.RETRY * is_retry)
+        made = Modal(title=fit(self.title, 45), custom_id=custom_id, timeout=None)
         for each in self._fields:
             made.add_item(each)
         made.stop()  # The Router handles the submit. discord.py would lose the form at a restart.
@@ -181,16 +191,20 @@ class Form:
 
     def submit(self, use_case: UseCase, custom_id: str) -> None:
         """Run the form's use case, unless what it acts on has changed."""
-        compared = None if self._acts_on_scene else _DIGITS
-        if controls.shown_in(custom_id)[:compared] != self.checksums()[:compared]:
+        then, now = (wrap(each, _DIGITS) for each in (controls.shown_in(custom_id), self.checksums()))
+        counts = [True, True, self._acts_on_scene, *(is_chosen for is_chosen, _ in self._maybe)]
+        if list(compress(then, counts)) != list(compress(now, counts)):
             raise FormChangedError
-        use_case(self.table)  # If it refuses a pick that has gone, its reason is the clearer one.
+        with suppress(*[StaleError] * self._has_lost_a_pick):
+            use_case(self.table)  # If it refuses a pick that has gone, its reason is usually the clearer one.
         if self._has_lost_a_pick:
             raise FormChangedError
 
     def checksums(self) -> str:
-        states = (self._acts_on, casts.scene_state(self.table))
-        return "".join(f"{fingerprint(each):014x}"[:_DIGITS] for each in states)
+        """Return a double checksum of what the form always acts on, then one of the scene and each `acts_on_if`."""
+        states = (self._acts_on, casts.scene_state(self.table), *(state for _, state in self._maybe))
+        first, *rest = (f"{fingerprint(each):014x}" for each in states)
+        return first[: 2 * _DIGITS] + "".join(each[:_DIGITS] for each in rest)
 
     def _add(self, label: str, component: discord.ui.Item[Modal], hint: str = "") -> None:
         self._fields.append(Label(text=fit(label, 45), description=hint or None, component=component))

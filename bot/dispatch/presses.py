@@ -30,6 +30,10 @@ def is_form(interaction: discord.Interaction) -> bool:
     return interaction.type is discord.InteractionType.modal_submit
 
 
+def is_retry(interaction: discord.Interaction) -> bool:
+    return custom_id(interaction).endswith(controls.RETRY)
+
+
 def is_private(interaction: discord.Interaction) -> bool:
     """Return True if the pressed message is ephemeral."""
     return interaction.message is not None and interaction.message.flags.ephemeral

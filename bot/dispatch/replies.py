@@ -79,7 +79,7 @@ def summarise(report: Report, actor: str, shown: Collection[Key] = ()) -> list[C
 def has_cards(report: Report) -> bool:
     """Return True if an action's reply needs cards as well as its summaries."""
     cards = report.cards
-    return bool(cards.opens or cards.updates or cards.offers or cards.prompts or cards.wake_gm)
+    return bool(cards.opens or cards.updates or cards.offers or cards.prompts or cards.news or cards.wake_gm)
 
 
 def with_cards(table: Table, report: Report, actor: str, *, pressed: bool, in_reach: bool) -> list[Card]:
@@ -98,8 +98,12 @@ def with_cards(table: Table, report: Report, actor: str, *, pressed: bool, in_re
         keys = dict(list(keys.items())[: MOST_PUBLIC - 1])
         cards = _drawn([*told[:-1], replace(told[-1], asides=[*told[-1].asides, _MORE_WAITS])], actor)
     cards += [follower.draw_live_card(table, key, private=private) for key, private in keys.items()]
-    if (own := replies.asked_of_actor(report)) or (len(report.cards.offers) > 1 and report.viewer.is_gm):
+    if (own := replies.asked_of_actor(report)) or (
+        len(report.cards.offers) > 1 and report.viewer.is_gm and not report.cards.offers[0].call
+    ):
         cards.append(for_gm(table, own, report.action))
+    if report.cards.news:
+        cards.append(waiting_card.draw_news(table.id, report.cards.news))
     if report.cards.wake_gm and all(card.private for card in cards):  # An edit pings nobody.
         cards.append(Card(escape(f"over to you. {replies.headline(report)}."), to=Address(pings_gm=True)))
     return cards

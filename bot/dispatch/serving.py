@@ -183,7 +183,7 @@ class Router(commands.Cog):
             message = interaction.message.id if interaction.message else 0
             holds = partial(handler.holds, control, interaction)
             press = Press(control, presses.custom_id(interaction), message, presses.picked_value(interaction), holds)
-            redraw = None if presses.is_beside(interaction, controls.TryAgain) else handler.redraw(control, interaction)
+            redraw = None if draft or presses.is_retry(interaction) else handler.redraw(control, interaction)
             exchange = replace(exchange, press=press, redraw=redraw, draft=draft)
             async with interaction.client.keeper.turn_at((interaction.message or interaction).id):
                 await handle_errors(exchange, handler(control, exchange))

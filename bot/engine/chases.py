@@ -38,6 +38,7 @@ class Chase:
     rolled: tuple[int, ...] = ()
     ended: End | None = None
     cause: int = 0  # The action that started it.
+    round_began: int = 0  # The action that began this round. 0 in the first round.
     recapped: bool = False  # True once a scene's recap has included it.
     left_in: int | None = None  # The scene whose recap should include it, set when a runner leaves that scene.
     scene: int = 0  # The named scene that it started in.

@@ -12,7 +12,7 @@ from bot.engine.rules import Rules
 from bot.engine.sheet import Character, Condition
 from bot.engine.terms import Box
 
-REST = "rest"
+REST, DONE = "rest", "done"
 RECOVERABLE = (Box.EXHAUSTED, Box.PANICKED)
 
 
@@ -26,6 +26,12 @@ def close(character: Character) -> Outcome:
     said = ev.SaidOpenly(f"Downtime closes with {counted(character.actions, 'action')} unspent.")
     lost = (said,) if character.actions else ()
     return Outcome(replace(character, actions=0, rested=False), lost)
+
+
+def lapse(character: Character) -> Outcome:
+    """Drop unspent actions, as danger starts or the player gives them up."""
+    said = ev.SaidOpenly(f"{counted(character.actions, 'Downtime action')} unspent, and now gone.")
+    return Outcome(replace(character, actions=0), (said,) if character.actions else ())
 
 
 def rest(character: Character, fatigue: int | None, rules: Rules) -> Outcome:

@@ -72,4 +72,4 @@ def _is_told(question: Question, told: Sequence[ev.Event]) -> bool:
     """Return True if the question is a panic response that `told` already shows as ended, or as a roll's threat."""
     ended = [event.response.label for event in ev.only(ev.ResponseEnded, told)]
     used = [source.name for event in ev.only(ev.Rolled, told) for source in event.built.threat]
-    return question.ask.label in ended + used
+    return question.ask.label in ended + used or any(each.question == question for each in ev.only(ev.Dropped, told))

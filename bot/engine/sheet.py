@@ -220,6 +220,10 @@ class Character:
         return tags_of(self.made_in, hidden=self.hidden) + ["veiled"] * self.veiled
 
     @property
+    def offstage(self) -> bool:
+        return self.fate is Fate.OFFSTAGE and not self.player
+
+    @property
     def is_extra(self) -> bool:
         return self.extra is not None
 

@@ -128,6 +128,7 @@ class Fate(Term):
 
     RETIRES = auto()
     DIES = auto()
+    OFFSTAGE = auto()  # An NPC who was cleared away. To players they are as gone as one who was removed.
 
 
 class Spend(Term):

@@ -1,7 +1,7 @@
 """Answers to questions, and presses on a card that several characters share. The wording is in `bot.text.questions`."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import TypeVar
 
@@ -22,7 +22,7 @@ from bot.play.state import subjects
 from bot.play.state.listing import Listing
 from bot.play.state.records import CardKind, Key
 from bot.play.state.report import Prompt
-from bot.play.state.subjects import CARD_LINE, SCENE
+from bot.play.state.subjects import CARD_LINE, HARM_OFFER, SCENE
 from bot.play.state.table import Table
 from bot.text import deeds, wording
 from bot.text.deeds import Deed
@@ -40,20 +40,6 @@ class Description:
     track: int | None = None
     mark: str | None = None
     no_penalty: bool = False  # True if they picked No penalty, rather than leaving the choice for later.
-
-
-def pending(table: Table, named: str | None) -> list[Prompt]:
-    """List the open questions that the caller may answer."""
-    if named is None:
-        characters = table.viewer.sheets(listing for listing in table.viewer.in_play() if listing.questions)
-    else:
-        characters = [table.viewer.sheet(each) for each in roster.all_controlled(table, named)]
-    return [
-        table.prompt(character, question)
-        for character in characters
-        for question in character.questions
-        if table.is_gm or (table.owns(character) and not table.is_for_gm(character, question))
-    ]
 
 
 def open_question(table: Table, question_id: int, step: int) -> Prompt:
@@ -288,7 +274,7 @@ class WhichError(RefusedError):
 
 
 def press_shared(table: Table, key: Key, choice: str, picked: int | None = None) -> None:
-    """Answer a question or spend a Downtime action. On a call with a set approach, a GM rolls for all NPCs at once."""
+    """Answer a question or spend a Downtime action. On a call, a GM rolls for a whole mob at once."""
     if key.kind is CardKind.DOWNTIME:
         resting = (each for each in table.public.in_play() if each.downtime == key.id)
         able = [each for each in roster.sheets(table, resting) if each.actions]
@@ -296,9 +282,13 @@ def press_shared(table: Table, key: Key, choice: str, picked: int | None = None)
         table.tell_on(key)
         return
     asked = _asked(table, key)
-    npcs = [prompt.character for prompt in asked.values() if not prompt.character.player and prompt.question.approach]
+    npcs = [each.character for each in asked.values() if each.question.approach or each.character.extra]
+    npcs = [each for each in npcs if not each.player]
     if key.kind == Ask.CALL and table.is_gm and npcs and picked is None:
         roster.for_each(table, npcs, lambda npc: _answer_prompt(table, asked[npc.id], choice))
+        if (offers := table.report.cards.offers)[1:]:
+            offers[:] = [replace(each, call=key.id) for each in offers]
+            table.subjects(HARM_OFFER).update({each.id: each for each in offers})
     else:
         _answer_prompt(table, prompt_for(table, key, picked), choice)
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from itertools import islice
+from itertools import chain, islice
 
 from bot.engine import limits, returns
 from bot.engine.audience import GMS, PUBLIC
@@ -21,12 +21,10 @@ from bot.engine.names import (
 from bot.engine.notes import valid as valid_notes
 from bot.engine.sheet import Character, Extra
 from bot.engine.terms import Approach, Fate
-from bot.play import bestiary, chases, harm_offers, house_rules, recap, turns
-from bot.play.errors import StaleError
+from bot.play import bestiary, chases, harm_offers, house_rules, leaving, recap, turns
 from bot.play.lookup import casts, roster
 from bot.play.lookup.roster import Named
 from bot.play.state.listing import group_name
-from bot.play.state.records import CLEARED_AWAY
 from bot.play.state.report import Who
 from bot.play.state.subjects import CHARACTER, KINDS
 from bot.play.state.table import Table, mark_erasure, new_id
@@ -72,8 +70,9 @@ def create_npcs(
     table.require_gm()
     name = new_character_name(unlabel(name) if bestiary.find(table, unlabel(name)) else name)
     limits.within("The count", number, 0, MOST_AT_ONCE)
-    kind = bestiary.find(table, name)
+    kind, old = bestiary.find(table, name), _offstage_called(table, name) if number == 1 else None
     blank = replace(kind, id=0, name=name) if kind else Character(0, name, _rated(table, {}, {}))
+    blank = leaving.onstage(old) if old else blank
     sheet = replace(
         blank,
         ratings=_rated(table, blank.ratings, ratings),
@@ -87,7 +86,15 @@ def create_npcs(
         return
     if misfit := house_rules.misfit(sheet, table.rules):
         raise RuleError(f"The bestiary's {name} has {misfit}. Give lower ratings, or forget that kind.")
+    if old:
+        if hidden != old.hidden:
+            roster.require_free(table, name, for_id=old.id, hidden=hidden)
+        returning = casts.brought_here(table, replace(sheet, hidden=hidden, made_in=0))
+        table.apply(Outcome(returning), deeds.ENTERS_HIDDEN if hidden else deeds.ENTERS)
+        table.whisper(f"{old.name} was offstage, and is back with the same sheet.")
+        return
     for each in _free_names(table, name, number, hidden=hidden):
+        _make_way(table, each)
         npc = casts.brought_here(table, replace(sheet, name=valid_character_name(each), hidden=hidden))
         admit(table, npc, deeds.ENTERS_HIDDEN if hidden else deeds.ENTERS)
     if kind:
@@ -99,13 +106,27 @@ def create_npcs(
             bestiary.keep(table, replace(sheet, notes=""))
 
 
+def _offstage_called(table: Table, name: str) -> Character | None:
+    found = (each for each in table.index.values() if each.offstage and fold(each.name) == fold(name))
+    return next((table.characters[each.id] for each in found), None)
+
+
+def _make_way(table: Table, name: str) -> None:
+    """Rename an offstage extra whose number a newcomer takes. A gap in the numbers would show that one was kept."""
+    if old := _offstage_called(table, name):
+        taken, stem = {fold(each.name) for each in table.index.values()}, f"{old.name[: limits.NAME - 12]} (kept)"
+        new = next(each for each in chain([stem], numbered(stem)) if fold(each) not in taken)
+        table.characters[old.id] = replace(old, name=new)
+        table.whisper(f"The offstage {old.name} is now called {new}.")
+
+
 def _extra_with(boxes: int) -> Extra | None:
     return Extra(limits.within("An extra's boxes", boxes, 1, limits.BOXES)) if boxes else None
 
 
 def _free_names(table: Table, name: str, number: int, *, hidden: bool) -> Iterable[str]:
     # Visible NPCs ignore the numbers of hidden ones, since a gap would give those away.
-    known = table.viewer.listings() if hidden else table.public.listings()
+    known = [each for each in (table.viewer if hidden else table.public).listings() if not each.offstage]
     taken, npcs = {fold(other.name) for other in known}, (each for each in known if not (each.player or each.retired))
     has_group = any(fold(group_name(each.name)) == fold(name) != fold(each.name) for each in npcs)
     return (
@@ -118,7 +139,7 @@ def _free_names(table: Table, name: str, number: int, *, hidden: bool) -> Iterab
 def admit(table: Table, character: Character, deed: Deed) -> None:
     """Add a new character to the campaign, if there is room and the name is free."""
     if len(table.index) >= limits.CHARACTERS:
-        raise LimitError(f"A campaign can hold {limits.CHARACTERS} characters. Make room with /character delete.")
+        raise LimitError(f"A campaign can hold {limits.CHARACTERS} characters. Clear away, on /gm screen, makes room.")
     roster.require_free(table, character.name, hidden=character.hidden)
     table.apply(Outcome(replace(character, id=new_id(table.index))), deed)
 
@@ -149,7 +170,9 @@ def use(table: Table, named: Named) -> None:
         table.require_gm(f"bring {character.name} back, since a GM gave that death")
     back = replace(character, retired=False, fate=Fate.RETIRES, fate_by_gm=False)
     playing = roster.active(table, table.caller.user)
-    if character.retired:
+    if character.offstage:
+        back = leaving.onstage(character)
+    elif character.retired:
         recap.come_back(table, character)
     if playing and playing.id == character.id:
         table.apply(Outcome(character), deeds.STAYS_ACTIVE)
@@ -163,15 +186,13 @@ def use(table: Table, named: Named) -> None:
 
 
 def retire(table: Table, named: Named, fate: Fate = Fate.RETIRES, note: str = "") -> None:
-    """Take characters out of play but keep their sheets. Any open turn is dropped, and their questions are kept."""
+    """Take characters out of play but keep their sheets."""
     table.report.note = valid_note(note)
     for character in roster.all_controlled(table, named):
         by_gm = fate is Fate.DIES and table.is_gm
-        retired = replace(character, retired=True, turn_in=None, turn=0, fate=fate, fate_by_gm=by_gm)
+        retired = replace(character, retired=True, fate=fate, fate_by_gm=by_gm)
         retired = recap.leave_play(table, retired, table.report.note)
         table.apply(Outcome(retired), Deed("{name} dies") if fate is Fate.DIES else Deed("{name} retires"))
-        chases.drop_out(table, retired)
-        turns.vacate(table, character)
     if fate is Fate.RETIRES:
         table.whisper("/character use brings them back, with all that waits for them.")
 
@@ -179,6 +200,7 @@ def retire(table: Table, named: Named, fate: Fate = Fate.RETIRES, note: str = ""
 def delete(table: Table, named: Named) -> None:
     """Permanently delete a character and their history."""
     character = roster.controlled(table, named, retired=True)
+    harm_offers.withdraw_from(table, character, silently=True)
     del table.characters[character.id]
     mark_erasure(table, character)
     history.erase(table.db, table.id, CHARACTER.name, character.id)
@@ -191,33 +213,6 @@ def delete(table: Table, named: Named) -> None:
     table.log.file_as(Kind.SETUP)
     table.keep_private()
     table.announce(Deed("A character was erased, with their history"))
-
-
-def clear_away(table: Table, scene: int | None = None, *, only_down: bool = False) -> None:
-    """Remove the visible extras of the ended `scene`, or by default of this channel's scene. This can be undone."""
-    table.require_gm("clear extras away")
-    seen = [each for each in table.viewer.listings() if not each.hidden]
-    if scene is None:
-        here = [each for each in casts.cast(table, seen) if each.is_extra]
-    else:
-        here = [each for each in seen if each.is_extra and each.scene == scene and not each.retired]
-        if not here:
-            raise StaleError(
-                "That scene's extras are gone, or went on into a later scene, so nothing changed. "
-                "Clear away on /gm screen is for those who are here now."
-            )
-    extras = roster.sheets(table, (each for each in here if each.down or not only_down))
-    if not extras:
-        which = "This" if scene is None else "That"
-        raise RuleError(f"{which} scene has no extras{' who are down' if only_down else ''} to clear away.")
-    for extra in extras:
-        table.apply(Outcome(extra), deeds.IS_CLEARED_AWAY)
-        chases.drop_out(table, extra)
-        recap.clear_away(table, extra)
-    harm_offers.lapse(table, {extra.id for extra in extras}, CLEARED_AWAY)
-    for extra in extras:
-        del table.characters[extra.id]
-    turns.vacate(table, *extras)
 
 
 def assign(table: Table, named: Named, player: int) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from dataclasses import replace
 
-from bot.engine import chases, limits
+from bot.engine import chases, downtime, limits
 from bot.engine import events as ev
 from bot.engine.audience import PUBLIC
 from bot.engine.chases import Chase, End
@@ -20,6 +20,8 @@ from bot.play.state.report import Part
 from bot.play.state.subjects import CHASE
 from bot.play.state.table import Table, add_card_line, new_id
 from bot.text.deeds import Deed
+
+_SLOW_ROUND = 600_000 << 22  # Ten minutes. An action's id is a Discord id, which starts with milliseconds.
 
 
 def start(
@@ -44,7 +46,9 @@ def start(
             raise RuleError(f"{character.name} already runs in another channel's Chase. End that from its card first.")
         # A Flight question stays open until the first roll, but at step 1 it no longer asks the GM anything.
         questions = tuple(replace(q, step=1) if q.ask is Ask.FLIGHT else q for q in character.questions)
-        table.apply(Outcome(replace(character, questions=questions)), Deed("{name} runs in the Chase")).cards[key] = ()
+        table.apply(downtime.lapse(replace(character, questions=questions)), Deed("{name} runs in the Chase")).cards[
+            key
+        ] = ()
         if not running:
             joining.append(character.id)
 
@@ -129,7 +133,7 @@ def count_roll(table: Table, part: Part) -> None:
             table.report.cards.opens[Key(CardKind.CHASE, chase.id)] = PUBLIC
         elif not moved.ended:
             part.events.append(ev.ChaseMoved(moved))
-        _keep(table, moved)
+        _keep(table, moved if moved.rolled else _next_round(table, moved))
 
 
 def steer(table: Table, chase_id: int, choice: str) -> None:
@@ -146,7 +150,7 @@ def steer(table: Table, chase_id: int, choice: str) -> None:
     elif choice == NEXT_ROUND:
         if not chase.rolled:
             raise RuleError("Nobody has rolled in this round yet, so everyone is already due.")
-        moved = replace(chase, rolled=())
+        moved = _next_round(table, chase)
         table.announce(Deed("The Chase's next round starts"), on=key)
     elif choice in tuple(End):
         moved = replace(chase, ended=End(choice))
@@ -163,6 +167,8 @@ def drop_out(table: Table, character: Character, *, unless_in: int | None = None
         table.apply(
             Outcome(table.characters[character.id], (ev.SaidOpenly("No longer in the Chase."),)), to=chase.audience
         )
+        if left.rolled and not left.ended and set(able(table, left)) <= set(left.rolled):
+            table.subjects(CHASE)[chase.id] = _next_round(table, left)
         if left.ended:
             table.confide(left.audience, None, events=[ev.ChaseEnded(left)])
 
@@ -182,6 +188,13 @@ def close_with_scene(table: Table, runners: Collection[int], *, also_here: bool)
         else:
             for character in table.characters.many(each for each in chase.runners if each in runners):
                 drop_out(table, character)
+
+
+def _next_round(table: Table, chase: Chase) -> Chase:
+    """Start a round. After a slow one, post the card again, since an edit would notify nobody."""
+    if not chase.ended and table.caller.action - (chase.round_began or chase.cause) > _SLOW_ROUND:
+        table.report.cards.opens[Key(CardKind.CHASE, chase.id)] = PUBLIC
+    return replace(chase, rolled=(), round_began=table.caller.action)
 
 
 def _gone(table: Table, chase: Chase, leaving: Collection[int]) -> list[int]:

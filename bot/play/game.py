@@ -9,7 +9,7 @@ import msgspec
 
 from bot.engine.dice import Die
 from bot.engine.rules import HouseRules, Rules
-from bot.play import house_rules, recap
+from bot.play import house_rules, leaving, recap
 from bot.play.caller import Caller
 from bot.play.errors import AlreadyAppliedError, StaleError
 from bot.play.finish import attendance, cards, remarks, saving
@@ -53,6 +53,7 @@ class Game:
             # reach comes before any change that is made on the caller's behalf.
             house_rules.close_what_needs_the_track(table)
             reach.check(table)
+            leaving.close_for_those_who_left(table)
             attendance.welcome_back(table)
             # These record the outcome: who is in the scene by now, and what the recap will need.
             attendance.record_witnesses(table)

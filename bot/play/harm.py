@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from bot.engine import extras, limits, panic, resisting, track
+from bot.engine import downtime, extras, limits, panic, resisting, track
 from bot.engine.errors import InputError, RuleError
 from bot.engine.events import Outcome, StressWaiting
 from bot.engine.names import valid_note
@@ -48,7 +48,7 @@ def give(
             land(table, outcome, blow)
         else:
             table.report.note = blow.note
-            table.ask(outcome, Deed("{name} faces {about}"), wording.amount(blow))
+            table.ask(outcome.then(downtime.lapse), Deed("{name} faces {about}"), wording.amount(blow))
 
     roster.for_each(table, characters, strike)
 
@@ -67,6 +67,8 @@ def _require_boxes(table: Table, characters: list[Character]) -> None:
 def land(table: Table, outcome: Outcome, blow: Blow, *, gathered: bool = False) -> None:
     """Apply and report harm. If several were hit (`gathered`), Stress with no note appears only on its card."""
     table.report.note = blow.note
+    if table.log.by_gm:
+        outcome = outcome.then(downtime.lapse)
     if gathered and not blow.note and outcome.events == (StressWaiting(blow.points),):
         table.ask(outcome, deeds.TAKES, wording.amount(blow), shows=(StressWaiting,))
     else:

@@ -1,5 +1,6 @@
 """Harm offers: harm from a Clash or Reaction, pending until the GM applies or dismisses it or the scene ends."""
 
+from collections import Counter
 from collections.abc import Container
 from dataclasses import replace
 
@@ -8,18 +9,18 @@ from bot.engine import limits, resisting, track
 from bot.engine.audience import GMS, Audience
 from bot.engine.errors import InputError
 from bot.engine.events import Outcome
-from bot.engine.names import listed
-from bot.engine.sheet import Blow
+from bot.engine.sheet import Blow, Character
 from bot.engine.terms import Ask, Harm
 from bot.play import harm
 from bot.play.errors import StaleError
 from bot.play.lookup import casts, reach, roster
-from bot.play.state.listing import Listing, Someone
+from bot.play.state.listing import Listing, Someone, name_order
 from bot.play.state.records import (
     APPLIED,
     CLEARED_AWAY,
     DISMISSED,
     LAPSED,
+    LEFT_PLAY,
     NO_ONE,
     OPEN,
     WITHDRAWN,
@@ -28,8 +29,9 @@ from bot.play.state.records import (
     Key,
 )
 from bot.play.state.report import OfferChanged, Part
-from bot.play.state.subjects import HARM_OFFER
+from bot.play.state.subjects import CARD_LINE, HARM_OFFER
 from bot.play.state.table import Table, add_card_line, has_erasure, new_id
+from bot.play.state.viewer import Viewer
 from bot.store import subjects
 from bot.text import deeds, wording
 from bot.text.deeds import Deed
@@ -37,8 +39,11 @@ from bot.text.deeds import Deed
 _HOW_IT_LAPSED = {
     LAPSED: "lapsed with the scene",
     CLEARED_AWAY: "lapsed when the extra who rolled was cleared away",
+    LEFT_PLAY: "lapsed when the one who would take it left play",
     WITHDRAWN: "lapsed when the NPC who rolled was hidden",
 }
+_NEVER_APPLIED = ev.SaidOpenly("The harm from their roll was never applied.")
+_LEFT_OVER_LAPSES = ev.SaidOpenly("The harm left over from their roll lapses.")
 
 
 def make(table: Table, part: Part, target: int | None = None) -> None:
@@ -64,6 +69,7 @@ def make(table: Table, part: Part, target: int | None = None) -> None:
             note=table.report.note,
             scene=table.scene_id,
             in_private_thread=table.in_private_thread,
+            name=part.character.name,
         )
         table.subjects(HARM_OFFER)[offer.id] = offer
         table.report.cards.offers.append(offer)
@@ -73,7 +79,25 @@ def make(table: Table, part: Part, target: int | None = None) -> None:
 def waiting(table: Table) -> list[HarmOffer]:
     """List the open offers, oldest first."""
     offers = table.subjects(HARM_OFFER).tagged(OPEN).values()
-    return sorted((offer for offer in offers if offer.roller in table.index), key=lambda offer: offer.cause)
+    return sorted(offers, key=lambda offer: (offer.cause, name_order(offer.name)))
+
+
+def rolled_in(table: Table, action: int) -> list[HarmOffer]:
+    """List the open offers of the rolls that one action made."""
+    return [offer for offer in waiting(table) if offer.cause == action]
+
+
+def roller_name(table: Table, offer: HarmOffer) -> str:
+    roller = table.index.get(offer.roller)
+    return roller.name if roller and not roller.offstage else offer.name or "An extra"
+
+
+def describe(table: Table, offer: HarmOffer, viewer: Viewer | None = None) -> str:
+    """Say how much harm the roller and the foe would take."""
+    target = (viewer or table.viewer).listing(offer.target)
+    foe = "no one" if offer.target == NO_ONE else target.name if target else "the foe"
+    sides = ((offer.takes, roller_name(table, offer)), (offer.deals, foe))
+    return " and ".join(f"{wording.amount(blow)} to {who}" for blow, who in sides if blow) or "no harm"
 
 
 def require_open(table: Table, offer_id: int) -> HarmOffer:
@@ -85,15 +109,16 @@ def require_open(table: Table, offer_id: int) -> HarmOffer:
         raise StaleError(f"That harm {how}, so nothing changed.")
     if offer is None and has_erasure(table, Key(CardKind.OFFER, offer_id)):
         raise StaleError("The character who rolled has been deleted, so nothing changed.")
-    if offer is None or offer.roller not in table.index:
+    if offer is None:
         raise StaleError
     return offer
 
 
 def foes(table: Table, offer_id: int) -> list[Listing]:
     """List the possible targets of the harm that an offer deals, opponents first."""
-    roller = table.index[require_open(table, offer_id).roller]
-    return targets(table, roller)
+    offer = require_open(table, offer_id)
+    roller = table.index.get(offer.roller)
+    return targets(table, roller if roller and not roller.retired else Character(0, "", {}, scene=offer.scene))
 
 
 def targets(table: Table, of: Someone) -> list[Listing]:
@@ -136,26 +161,46 @@ def needs_target(table: Table, offer_id: int) -> bool:
 
 
 def apply(table: Table, offer_id: int, target: int | None = None) -> None:
-    """Apply an offer's harm to both the roller and the target, in one action."""
-    offer = require_open(table, offer_id)
-    if target is None and needs_target(table, offer_id):
-        raise InputError("Its target is no longer in the fight. Press Apply again, and pick another.")
-    target, key = offer.target if target is None else target, Key(CardKind.OFFER, offer_id)
-    on_both = bool(offer.takes and offer.deals and target and target != offer.roller)
-    _close(table, replace(offer, target=target), APPLIED)
-    for who, blow in ((offer.roller, offer.takes), (target, offer.deals)):
-        if who and blow:
-            character = roster.find(table, who)
-            freeze = character.waiting(Ask.FREEZE)  # Harm from before a Freeze is not the GM Action that ends it.
-            rule = track.take_blow if freeze and freeze.cause > offer.cause else resisting.give
-            harm.land(table, rule(character, blow, table.rules), blow, gathered=on_both)
-            if table.public.sees(offer):
-                add_card_line(table, key, table.characters[who])
-    if target and offer.deals:
-        _offer_what_is_left(table, offer, table.report.parts[target], offer.deals)
-    if not table.report.parts:
-        table.apply(Outcome(table.characters[offer.roller]), deeds.HARMS_NO_ONE, to=_told_to(table, offer))
+    """Apply an offer's harm to both the roller and the target, and tell it on the offer's card."""
+    [offer], key = _settle(table, [require_open(table, offer_id)], target), Key(CardKind.OFFER, offer_id)
+    for who, blow in _blows(offer):
+        if table.public.sees(offer):
+            add_card_line(table, key, table.characters[who])
+        if who == offer.target and blow is offer.deals:
+            _offer_what_is_left(table, offer, table.characters[who], blow)
     table.tell_on(key)
+
+
+def apply_all(table: Table, action: int, target: int | None = None) -> None:
+    """Apply every open offer from one action. `target` takes the harm of those that have none."""
+    table.require_gm("give that harm")
+    if not (offers := rolled_in(table, action)):
+        raise StaleError("That harm is no longer on offer, so nothing changed.")
+    _settle(table, offers, target)
+
+
+def _settle(table: Table, offers: list[HarmOffer], target: int | None) -> list[HarmOffer]:
+    """Close offers as applied, and give each character the sum of what they take."""
+    if target is None and any(needs_target(table, offer.id) for offer in offers):
+        raise InputError("Its target is no longer in the fight. Press Apply again, and pick another.")
+    offers = [replace(offer, target=target) if needs_target(table, offer.id) else offer for offer in offers]
+    totals: Counter[tuple[int, Harm]] = Counter()
+    for offer in offers:
+        _close(table, offer, APPLIED)
+        for who, blow in _blows(offer):
+            totals[who, blow.harm] += blow.points
+    for (who, kind), points in totals.items():
+        character, blow = roster.find(table, who), Blow(kind, points)
+        freeze = character.waiting(Ask.FREEZE)  # Harm from before a Freeze is not the GM Action that ends it.
+        rule = track.take_blow if freeze and freeze.cause > offers[0].cause else resisting.give
+        harm.land(table, rule(character, blow, table.rules), blow, gathered=len({who for who, _ in totals}) > 1)
+    if not totals:
+        _tell(table, offers[0], deeds.HARMS_NO_ONE)
+    return offers
+
+
+def _blows(offer: HarmOffer) -> list[tuple[int, Blow]]:
+    return [(who, blow) for who, blow in ((offer.roller, offer.takes), (offer.target, offer.deals)) if who and blow]
 
 
 def change(table: Table, offer_id: int, takes: Blow | None, deals: Blow | None, target: int | None) -> None:
@@ -163,14 +208,10 @@ def change(table: Table, offer_id: int, takes: Blow | None, deals: Blow | None, 
     offer = require_open(table, offer_id)
     for blow in filter(None, (takes, deals)):
         limits.within("Harm", blow.points, 1, limits.HARM)
-    if target:
-        roster.find(table, target)
+    for who in filter(None, (offer.roller if takes else None, target if deals else None)):
+        roster.require_standing(roster.find(table, who))
     table.subjects(HARM_OFFER)[offer_id] = replace(offer, takes=takes, deals=deals, target=target)
-    table.apply(
-        Outcome(table.characters[offer.roller]),
-        Deed("The harm that {name}'s roll offers is changed"),
-        to=_told_to(table, offer),
-    )
+    _tell(table, offer, Deed("The harm that {name}'s roll offers is changed"))
     table.log.answers(offer.cause)
     table.report.shows = OfferChanged()
     table.keep_private(offer.private)
@@ -179,9 +220,8 @@ def change(table: Table, offer_id: int, takes: Blow | None, deals: Blow | None, 
 def dismiss(table: Table, offer_id: int) -> None:
     offer = require_open(table, offer_id)
     _close(table, offer, DISMISSED)
-    table.apply(
-        Outcome(table.characters[offer.roller], (_dropped(offer),)), deeds.HARMS_NO_ONE, to=_told_to(table, offer)
-    )
+    deed = Deed("The harm left over from {name}'s roll lapses") if _is_left_over(table, offer) else deeds.HARMS_NO_ONE
+    _tell(table, offer, deed)
     table.tell_on(Key(CardKind.OFFER, offer_id))
 
 
@@ -190,7 +230,40 @@ def lapse(table: Table, rollers: Container[int], how: str = LAPSED) -> None:
     for offer in waiting(table):
         if offer.roller in rollers:
             table.subjects(HARM_OFFER)[offer.id] = replace(offer, ended=how)
-            table.apply(Outcome(table.characters[offer.roller], (_dropped(offer),)), to=_told_to(table, offer))
+            _tell(table, offer, None, _LEFT_OVER_LAPSES if _is_left_over(table, offer) else _NEVER_APPLIED)
+
+
+def withdraw_from(table: Table, gone: Character, *, silently: bool = False) -> None:
+    """Take back the harm on offer to someone who has left play. Harm left over moves on to the next of their group."""
+    for offer in waiting(table):
+        takes = None if offer.roller == gone.id else offer.takes
+        deals = None if offer.target == gone.id else offer.deals
+        if (takes, deals) == (offer.takes, offer.deals):
+            continue
+        if offer.deals and _is_left_over(table, offer) and (heir := _next_in_group(table, offer, gone)):
+            table.subjects(HARM_OFFER)[offer.id] = replace(offer, target=heir.id)
+            continue
+        left = replace(offer, takes=takes, deals=deals) if takes or deals else replace(offer, ended=LEFT_PLAY)
+        table.subjects(HARM_OFFER)[offer.id] = left
+        if not silently:
+            said = ev.SaidOpenly("The harm that was on offer to them lapses.")
+            table.apply(Outcome(table.characters[gone.id], (said,)), to=_told_to(table, offer))
+
+
+def _tell(table: Table, offer: HarmOffer, deed: Deed | None, *events: ev.Event) -> None:
+    """Report on an offer under its roller, or under nobody if they have been cleared away."""
+    roller, to = table.characters.get(offer.roller), _told_to(table, offer)
+    if roller and not roller.offstage:
+        table.apply(Outcome(roller, events), deed, to=to)
+    else:
+        name = roller_name(table, offer)
+        said = [ev.Said(f"The harm from {name}'s roll was never applied.")] if events else []
+        table.confide(to, deed and Deed("{about}"), deed.told(name, "") if deed else "", said)
+
+
+def _is_left_over(table: Table, offer: HarmOffer) -> bool:
+    """Return True if the offer was applied once, and holds only the points that its target had no boxes for."""
+    return bool(table.subjects(CARD_LINE).tagged(str(Key(CardKind.OFFER, offer.id))))
 
 
 def _told_to(table: Table, offer: HarmOffer) -> Audience:
@@ -198,20 +271,19 @@ def _told_to(table: Table, offer: HarmOffer) -> Audience:
     return GMS if offer.in_private_thread and not table.in_private_thread else offer.audience
 
 
-def _offer_what_is_left(table: Table, offer: HarmOffer, felled: Part, dealt: Blow) -> None:
+def _offer_what_is_left(table: Table, offer: HarmOffer, felled: Character, dealt: Blow) -> None:
     """If an extra went down with harm left over, reopen the offer against the next extra in its group."""
-    spare, extra = ev.only(ev.Overkill, felled.events), felled.character
-    standing = casts.fellows(targets(table, extra), extra) if spare and table.public.sees(extra) else []
-    if others := [each for each in standing if each.id != offer.roller]:
-        left = replace(offer, takes=None, deals=replace(dealt, points=spare[0].points), target=others[0].id)
+    spare = [each for part in table.report.parts_of(felled.id) for each in ev.only(ev.Overkill, part.events)]
+    if spare and (heir := _next_in_group(table, offer, felled)):
+        left = replace(offer, takes=None, deals=replace(dealt, points=spare[0].points), target=heir.id)
         table.subjects(HARM_OFFER)[offer.id] = left
+
+
+def _next_in_group(table: Table, offer: HarmOffer, extra: Character) -> Listing | None:
+    standing = casts.fellows(targets(table, extra), extra) if table.public.sees(extra) else []
+    return next((each for each in standing if each.id != offer.roller), None)
 
 
 def _close(table: Table, offer: HarmOffer, how: str) -> None:
     table.subjects(HARM_OFFER)[offer.id] = replace(offer, ended=how)
     table.log.answers(offer.cause)
-
-
-def _dropped(offer: HarmOffer) -> ev.Event:
-    sides = [f"{wording.amount(blow)} to {how}" for blow, how in ((offer.takes, "take"), (offer.deals, "deal")) if blow]
-    return ev.SaidOpenly(f"No longer on offer: {listed(sides) or 'no harm'}.")

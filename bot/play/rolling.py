@@ -53,6 +53,7 @@ def roll(
     action = attempt.action if basic or attempt.action is not Action.BASIC else None
 
     def roll_for(character: Character) -> None:
+        roster.require_standing(character)
         met = None if private else _question_met(table, character, approach, action)
         made = chases.checked_attempt(table, character, attempt, (met.attempt if met else attempt).action)
         if met:
@@ -93,8 +94,8 @@ def record(table: Table, outcome: ev.Outcome, deed: Deed = deeds.ROLLS_WHEN_ASKE
 
 
 def waiting_call(table: Table, character: Character) -> Question | None:
-    """Return the oldest call on a character that a public roll in this channel could answer, or None."""
-    return table.public.sheet(character).waiting(Ask.CALL)
+    """Return the oldest call or resistible harm that a public roll in this channel could answer, or None."""
+    return next((each for each in table.public.sheet(character).questions if each.ask in (Ask.CALL, Ask.RESIST)), None)
 
 
 def _question_met(table: Table, character: Character, approach: Approach, action: Action | None) -> Question | None:
@@ -114,6 +115,7 @@ def _aim_at(table: Table, named: Named, action: Action, rollers: list[Character]
         raise InputError("Only a Clash has a target. Set the action option to Clash, or leave the target option out.")
     foe = roster.find(table, named)
     table.permit.names(someone=True)
+    roster.require_standing(foe)
     if foe in rollers:
         raise InputError(f"{foe.name} cannot be their own target.")
     is_open = not (table.report.is_private or table.privacy.is_private(table.scene_id))
@@ -130,11 +132,12 @@ def call(table: Table, named: Named, approach: Approach | None, attempt: Attempt
     table.report.note = valid_note(note)
     question = Question(Ask.CALL, attempt=attempt, approach=approach, note=table.report.note)
     asked = "any roll" if questions.is_any_roll(question) else wording.asked(approach, attempt)
-    roster.for_each(
-        table,
-        characters,
-        lambda each: table.ask(Outcome(each.asked(question)), Deed("{name} is called on: {about}"), asked),
-    )
+
+    def ask(character: Character) -> None:
+        roster.require_standing(character)
+        table.ask(Outcome(character.asked(question)), Deed("{name} is called on: {about}"), asked)
+
+    roster.for_each(table, characters, ask)
 
 
 def roll_dice(

@@ -10,7 +10,7 @@ from bot.engine.events import ActionsLeft, Outcome
 from bot.engine.names import fold, listed, valid_name, valid_note
 from bot.engine.sheet import Character
 from bot.engine.terms import Box
-from bot.play import chases, harm_offers, recap
+from bot.play import chases, harm_offers, leaving, recap, turns
 from bot.play.errors import StaleError
 from bot.play.lookup import casts, reach, roster
 from bot.play.lookup.roster import Named
@@ -69,11 +69,13 @@ def join(table: Table, named: Named, scene_id: int | None = None) -> None:
         raise RuleError("No named scene is open here. Start one with /gm scene start.")
 
     def bring(character: Character) -> None:
+        character = leaving.onstage(character) if character.offstage else character
+        roster.require_in_play(character)
         if character.scene == scene.id:
             raise RuleError(f"{character.name} is already in {scene.name}.")
         _move(table, character, scene.id, deeds.JOINS_SCENE, scene.name)
 
-    roster.for_each(table, roster.sheets(table, roster.resolve(table, named, channel=0)), bring)
+    roster.for_each(table, roster.sheets(table, roster.resolve(table, named, channel=0, retired=True)), bring)
 
 
 def draw_in(table: Table, npc: Character) -> None:
@@ -142,7 +144,7 @@ def open_downtime(table: Table, named: str | None, actions: int | None) -> None:
     if limits.within("Actions", given, 0, limits.ACTIONS) == 0:
         _close_downtime(table, listings, for_all=named is None)
         return
-    key = Key(CardKind.DOWNTIME, new_id())
+    key = Key(CardKind.DOWNTIME, table.caller.action)
     whole: list[Scene | None] = []
     if named is None:
         open_ = casts.scenes(table)
@@ -169,10 +171,12 @@ def open_downtime(table: Table, named: str | None, actions: int | None) -> None:
 
 
 def spend(table: Table, named: Named, choice: str) -> None:
-    """Spend Downtime actions on the Rest or Recover choice pressed on the Downtime card."""
-    if choice not in DOWNTIME_CHOICES:
+    """Apply a choice from the Downtime card: Rest, Recover or Done."""
+    if choice == downtime.DONE:
+        table.apply(downtime.lapse(roster.controlled(table, named)), deeds.IS_DONE)
+    elif choice not in DOWNTIME_CHOICES:
         raise StaleError
-    if choice == downtime.REST:
+    elif choice == downtime.REST:
         rest(table, named, None)
     else:
         recover(table, named, Box(choice))
@@ -243,8 +247,13 @@ def _end_for(
         outcome = scenes.end_scene(replace(character, scene=kept, round=0, since=None), table.rules)
         table.apply(outcome.then(then), deed)
     table.log.ends_scene_for(ids)
-    retired = {each.id for each in table.index.values() if each.retired and each.scene not in going_on}
-    harm_offers.lapse(table, ids if deed else ids | retired)
+    if deed is None:  # Those who rolled and then left play are in no cast.
+        in_play = {each.id for each in table.index.values() if not each.retired}
+        ids |= {each.roller for each in harm_offers.waiting(table) if each.scene not in going_on} - in_play
+        turns.close_vacant(
+            table, [channel for channel, _ in table.campaign.vacant_turns if table.scene_in(channel) in whole]
+        )
+    harm_offers.lapse(table, ids)
     for scene in filter(None, whole):
         cast = tuple(each.id for each in table.index.values() if each.player and each.scene == scene.id)
         table.subjects(SCENE)[scene.id] = replace(scene, is_open=False, cast=cast)

@@ -1,8 +1,9 @@
 """Starting, passing and ending turns, and tracking who has acted in each round."""
 
+from collections.abc import Container
 from dataclasses import dataclass, replace
 
-from bot.engine import scenes
+from bot.engine import downtime, scenes
 from bot.engine.errors import RuleError
 from bot.engine.events import NeedsAttention, Outcome
 from bot.engine.names import unlabel
@@ -43,7 +44,7 @@ def round_in(table: Table, channel: int, viewer: Viewer) -> Round:
 def start_turn(table: Table, named: Named) -> None:
     """Start the turn of a character or a group of extras, which ends the one open in this channel."""
     character = roster.controlled(table, _first_of_group(table, named))
-    _require_standing(character)
+    roster.require_standing(character)
     if character.turn_in is not None:
         where = "" if character.turn_in == table.caller.channel else " in another channel"
         raise RuleError(f"It is already {character.name}'s turn{where}, so nothing changed. /turn end ends it.")
@@ -63,7 +64,7 @@ def pass_turn(table: Table, named: Named, turn: int = 0) -> None:
     group = roster.sheets(table, ordered(casts.fellows(standing, first)))
     if group and first.down:  # A menu identifies a group by its first member, who may have gone down since.
         first = group[0]
-    _require_standing(first)
+    roster.require_standing(first)
     going = {each.id: each for each in (first, *group)}
     number, key = round_in(table, channel, table.public).number, Key(CardKind.TURN, table.caller.action)
     for other in here:
@@ -72,7 +73,7 @@ def pass_turn(table: Table, named: Named, turn: int = 0) -> None:
             if other.turn:  # A turn started by release 1 has no id and no card.
                 ended.cards[key] = ()
     for each in going.values():
-        outcome = scenes.start_turn(each, channel, table.rules)
+        outcome = scenes.start_turn(each, channel, table.rules).then(downtime.lapse)
         is_here = each.scene not in casts.scenes(table) or casts.cast(table, [table.index[each.id]])
         is_counted = is_here and table.public.sees(each)
         started = replace(outcome.character, turn=key.id, away=False, round=number if is_counted else each.round)
@@ -126,15 +127,15 @@ def vacate(table: Table, *gone: Character) -> None:
         table.campaign = replace(table.campaign, vacant_turns=still)
 
 
+def close_vacant(table: Table, channels: Container[int]) -> None:
+    vacant = tuple((channel, turn) for channel, turn in table.campaign.vacant_turns if channel not in channels)
+    table.campaign = replace(table.campaign, vacant_turns=vacant)
+
+
 def _first_of_group(table: Table, named: Named) -> Named:
     """Resolve a name like `all Rat` to its first member's id, if they share a turn. Otherwise return `named`."""
     groups = in_groups(roster.alike(table, unlabel(named))) if isinstance(named, str) else []
     return groups[0][0].id if len(groups) == 1 else named
-
-
-def _require_standing(character: Character) -> None:
-    if character.down:
-        raise RuleError(f"{character.name} is down, and takes no turn. /gm heal stands them up.")
 
 
 def _taking_turn(table: Table, channel: int | None = None) -> list[Character]:

@@ -32,6 +32,7 @@ class Campaign:
     last_gm: int | None = None  # Whoever last acted as GM is the one to ping.
     board: Board | None = None
     untold: tuple[int, ...] = ()  # Secret questions, raised by a player's action, that no GM has seen yet.
+    unseen: tuple[tuple[int, int], ...] = ()  # (action, character) for what players did that no GM has been shown.
     told: tuple[int, ...] = ()  # The entries of `Listing.shared` whose player has already been told the secret.
     undone_scenes: tuple[int, ...] = ()  # Private scenes whose start was undone. What is left of them stays private.
     remind_after: int = 0  # Hours before a reminder about an open question or turn. 0 means never.

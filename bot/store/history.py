@@ -214,6 +214,16 @@ def last_dice(db: Connection, campaign: int, character: int) -> list[Row]:
     )
 
 
+def last_secret_keeper(db: Connection, campaign: int) -> int | None:
+    """Return the user id of the GM who last did something that not everyone may know."""
+    rows = db.execute(
+        """SELECT user_id FROM history INDEXED BY history_of_audience
+        WHERE campaign_id = ? AND audience IN ('gm', 'player') AND by_gm ORDER BY id DESC LIMIT 1""",
+        (campaign,),
+    )
+    return first_value(rows, int)
+
+
 def was_pressed(db: Connection, press: int) -> bool:
     """Return whether the press with this hash already caused an action, even one that was later undone."""
     return db.execute("SELECT 1 FROM history WHERE press = ? LIMIT 1", (press,)).fetchone() is not None

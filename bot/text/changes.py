@@ -11,7 +11,7 @@ from bot.engine.terms import Box, Fate, Response
 from bot.engine.track import STRESS_BOXES
 
 _DID = {Response.FIGHT: "fought", Response.FLIGHT: "fled", Response.FREEZE: "froze"}
-FATES = {Fate.RETIRES: "retired", Fate.DIES: "died"}
+FATES = {Fate.RETIRES: "retired", Fate.DIES: "died", Fate.OFFSTAGE: "offstage"}
 
 
 def label(condition: Condition) -> str:

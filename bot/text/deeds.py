@@ -59,6 +59,7 @@ OF_SEVERAL = {
     CONDITION_EASES: Deed("{name}'s {about} ease", may_be_secret=True),
     LOSES: LOSES_SEVERAL,
     GAINS: GAINS,
+    TAKES: TAKES,
 }
 """The plural form of each deed, for an action that changes several of a character's conditions."""
 IS_HELD = Deed("{name} is {about}")
@@ -69,6 +70,7 @@ STRUGGLES = Deed("{name} struggles")
 STARTS_TURN = Deed("{name}'s turn")
 ENDS_TURN = Deed("{name}'s turn ends")
 GROUP_ENDS_TURN = Deed("{about}: their turn ends")
+IS_DONE = Deed("{name} is done")
 RESTS = Deed("{name} rests")
 RECOVERS = Deed("{name} recovers")
 

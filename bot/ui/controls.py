@@ -6,6 +6,7 @@ Posted buttons outlive releases: never change a tag or reorder fields, and add a
 import secrets
 import zlib
 from collections.abc import Iterable
+from itertools import chain
 from typing import Annotated, ClassVar, Literal, Union
 
 import msgspec
@@ -28,6 +29,8 @@ OnList = Annotated[str, Meta(pattern=r"^([a-z][0-9]{1,19}|0)$")]
 NO_LIST = "0"
 ANY_CAMPAIGN = 0
 """A campaign id that means the channel's current campaign. Used where no campaign may exist yet."""
+RETRY = "!"
+"""Ends the id of a form that Try again opened, whose message is the refusal and not the card."""
 _STAMP, _STAMP_LENGTH = "~", 6
 _ROLLED_AGAIN = "That has been rolled again already, so nothing changed. Use Roll again on the newer roll."
 
@@ -158,6 +161,13 @@ class ApplyHarm(PagedAndChecked, frozen=True, tag="apply"):
     """The Apply button on a roll's offer of harm, and the menu that asks for the target."""
 
     offer: Id
+    shortlist: OnList
+
+
+class ApplyAll(PagedAndChecked, frozen=True, tag="all"):
+    """Applies every offer of harm that the action `rolled_in` made, and the menu that asks for one target."""
+
+    rolled_in: Id
     shortlist: OnList
 
 
@@ -569,9 +579,12 @@ def newest_action(lines: Iterable[CardLine]) -> int:
     return max((line.action for line in lines), default=1)
 
 
-def offer_checksum(offer: HarmOffer) -> int:
-    """Return a checksum of the offer's harm and target."""
-    return _checksum(*(blow and f"{blow.points} {blow.harm}" for blow in (offer.takes, offer.deals)), offer.target)
+def offer_checksum(*offers: HarmOffer) -> int:
+    """Return a checksum of each offer's harm and target."""
+    terms = (
+        (*(blow and f"{blow.points} {blow.harm}" for blow in (each.takes, each.deals)), each.target) for each in offers
+    )
+    return _checksum(*chain.from_iterable(terms))
 
 
 def chase_checksum(chase: Chase) -> int:
@@ -604,7 +617,7 @@ def stamped(custom_id: str, shown: str = "") -> str:
 
 def shown_in(custom_id: str) -> str:
     """Return the `shown` part of a form's stamp."""
-    return custom_id.partition(_STAMP)[2][_STAMP_LENGTH:]
+    return custom_id.partition(_STAMP)[2][_STAMP_LENGTH:].removesuffix(RETRY)
 
 
 def as_button(menu_id: str, value: str) -> str | None:

@@ -14,7 +14,7 @@ from bot.engine.rules import Rules
 from bot.engine.sheet import Character
 from bot.engine.terms import Ask
 from bot.engine.veils import Glimpse
-from bot.play.state.records import CardLine
+from bot.play.state.records import CardLine, HarmOffer
 from bot.play.state.report import Prompt
 from bot.play.views.live import DowntimeCard, GatheredCard, Member
 from bot.text import markdown, narration, questions
@@ -33,13 +33,29 @@ def draw(card: GatheredCard, number: int = 0) -> Card:
     """Draw the card. A closed card with nothing to show is deleted, so its text is seen only if the deletion fails."""
     members = [each for each in card.members if each.prompts or _told(each)]
     asked = [member.prompts[0] for member in members if member.prompts]
+    if card.offers and not asked:
+        return paged(card, "The harm waits for the GM.", list(map(_line, members)), _settling(card), number)
     if not asked:
         return _closed(card, members, number) if has_results(card) else Card("That has passed.")
     to = Address(() if card.key.for_gm else cards.players(each.character.player for each in asked), card.key.for_gm)
     if len(members) == 1:
         return replace(_asking(card, members[0]), to=to)
-    items = answer_buttons(asked, partial(press, card))
+    items = [*answer_buttons(asked, partial(press, card)), *_settling(card)]
     return replace(paged(card, asked[0].kind.to_several(asked[0]), list(map(_line, members)), items, number), to=to)
+
+
+def apply_all(campaign: int, offers: Sequence[HarmOffer], shortlist: str = controls.NO_LIST) -> list[Item]:
+    """Make the button that applies the offers of one action, or nothing if there are none."""
+    if not offers:
+        return []
+    control = controls.ApplyAll(campaign, offers[0].cause, shortlist, shown=controls.offer_checksum(*offers))
+    return [button("Apply all" + " (GM)" * (shortlist == controls.NO_LIST), control, ButtonStyle.danger)]
+
+
+def _settling(card: GatheredCard) -> list[Item]:
+    together = [each for each in card.offers if each.cause == card.offers[0].cause]
+    one_by_one = [button("One by one (GM)", controls.Screen(card.campaign, "waiting"))] if together else []
+    return [*apply_all(card.campaign, together), *one_by_one]
 
 
 def has_results(card: GatheredCard) -> bool:
@@ -128,15 +144,22 @@ def draw_downtime(card: DowntimeCard, number: int = 0) -> Card:
     blocks = [
         f"\n{_downtime_block(card, member)}" for member in card.members if member.lines or card.has_actions(member)
     ]
-    items: list[Item] = []
-    for choice, label in DOWNTIME_CHOICES.items():
-        if any(isinstance(each.character, Glimpse) or _preview(each.character, choice, card.rules) for each in resting):
-            items.append(button(label, press(card, choice), ButtonStyle.primary))
+    items = downtime_buttons(card)
     items += [item for each in card.rested for item in summary_buttons.after_rest(card.campaign, each)][:_MOST_OFFERS]
     if resting:
         to = Address(cards.players(member.character.player for member in resting))
         return replace(paged(card, "Downtime is open.", blocks, items, number), to=to)
     return paged(card, "Downtime is over.", blocks, items, number) if blocks else Card("Downtime is over.")
+
+
+def downtime_buttons(card: DowntimeCard) -> list[Item]:
+    resting = [member.character for member in card.members if card.has_actions(member)]
+    items = [
+        button(label, press(card, choice), ButtonStyle.primary)
+        for choice, label in DOWNTIME_CHOICES.items()
+        if any(isinstance(each, Glimpse) or _preview(each, choice, card.rules) for each in resting)
+    ]
+    return [*items, button("Done", press(card, downtime.DONE))] if resting else []
 
 
 def _downtime_block(card: DowntimeCard, member: Member) -> str:

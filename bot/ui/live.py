@@ -3,11 +3,21 @@
 from discord import ButtonStyle
 
 from bot.engine.chases import Chase, End, can_run
-from bot.engine.names import listed
+from bot.engine.names import fit, listed
 from bot.engine.sheet import Character
 from bot.engine.terms import Approach
 from bot.play.state.listing import Listing, group_label
-from bot.play.state.records import APPLIED, CLEARED_AWAY, DISMISSED, LAPSED, NEXT_ROUND, NO_ONE, WITHDRAWN, HarmOffer
+from bot.play.state.records import (
+    APPLIED,
+    CLEARED_AWAY,
+    DISMISSED,
+    LAPSED,
+    LEFT_PLAY,
+    NEXT_ROUND,
+    NO_ONE,
+    WITHDRAWN,
+    HarmOffer,
+)
 from bot.play.views.live import ChaseCard, DowntimeCard, GatheredCard, LiveCard, OfferCard, SceneCard, TurnCard
 from bot.play.views.sheets import Lineup
 from bot.text import markdown, wording
@@ -15,8 +25,6 @@ from bot.text.markdown import bold, escape
 from bot.text.wording import DOT
 from bot.ui import boards, cards, controls, gathered, pickers, summary_buttons, tracks
 from bot.ui.cards import Address, Card, Item, button
-
-_MOST_ATTENDED = 5
 
 _LAST_ROLLS = 4
 _TICKS = {"ours+": "+1 runners", "theirs+": "+1 opposition", "ours-": "-1 runners", "theirs-": "-1 opposition"}
@@ -28,6 +36,7 @@ _ENDINGS = {
     LAPSED: "The scene ends before any harm is given.",
     CLEARED_AWAY: "The extra is cleared away before any harm is given.",
     WITHDRAWN: _NO_HARM,
+    LEFT_PLAY: "No harm is given, as the one who would take it is out of the fight.",
 }
 
 
@@ -49,7 +58,7 @@ def draw(shown: LiveCard, number: int = 0) -> tuple[Card, bool]:
                 shown.rested or any(map(shown.has_actions, shown.members))
             )
         case GatheredCard():
-            return gathered.draw(shown, number), any(member.prompts for member in shown.members)
+            return gathered.draw(shown, number), bool(shown.offers) or any(member.prompts for member in shown.members)
 
 
 def is_spent(shown: LiveCard) -> bool:
@@ -67,16 +76,18 @@ def _turn(turn: TurnCard) -> Card:
     options = [pickers.turn_option(each) for each in turn.up_next]
     menu = pickers.menu("Start the next turn", controls.PassTurn(campaign, turn.id), options)
     if character is None:
-        return Card("That character is gone. Who goes next?", items=[*boards.shortcuts(campaign), *menu])
-    urgent = [held for held in character.conditions if (entry := held.entry_in(turn.rules)) and entry.each_turn]
-    lines = [
-        tracks.in_brief(character, turn.rules, without=urgent, with_standing=False),
-        *(escape(f"Needs attention · {wording.reminder(held, turn.rules)}") for held in urgent),
-    ]
-    attended = [item for held in urgent[:_MOST_ATTENDED] for item in summary_buttons.attend(campaign, character, held)]
-    whose = f"{bold(character.name)}'s"
-    if turn.sharing > 1:
-        whose, lines = f"{bold(group_label(character.name, turn.sharing))}: their", lines[1:]
+        return Card("That character is out of play. Who goes next?", items=[*boards.shortcuts(campaign), *menu])
+    is_group, lines, attended = len(turn.sharing) > 1, [], []
+    for each in turn.sharing:
+        urgent = [held for held in each.conditions if (entry := held.entry_in(turn.rules)) and entry.each_turn]
+        if each.conditions or not is_group:
+            lines.append(tracks.in_brief(each, turn.rules, without=urgent, with_standing=False))
+        lines += [escape(f"Needs attention · {wording.reminder(held, turn.rules)}") for held in urgent]
+        named = f" · {fit(each.name, 30)}" * is_group
+        attended += [item for held in urgent for item in summary_buttons.attend(campaign, each, held, named)]
+    whose = (
+        f"{bold(group_label(character.name, len(turn.sharing)))}: their" if is_group else f"{bold(character.name)}'s"
+    )
     embed = cards.embed("", markdown.fitted(lines)) if lines else None
     to = Address((character.player,), pings_actor=False) if character.player else None
     return Card(
@@ -141,14 +152,15 @@ def _chase(shown: ChaseCard) -> Card:
     embed = cards.embed(title, markdown.fitted(lines), cards.PLAIN if chase.ended else cards.WARNING)
     if chase.ended:
         return Card(escape(f"{wording.chase_end(chase, [each.name for each in shown.runners])}."), embed)
-    items, due = _chase_buttons(shown, chase), [each for each in shown.runners if each.id in shown.due]
+    items = cards.with_more_menu(shown.campaign, buttons := chase_buttons(shown, chase), len(buttons) - len(_TICKS))
+    due = [each for each in shown.runners if each.id in shown.due]
     if chase.is_tied:
         return Card("both tracks are full, so you decide.", embed, items, to=Address(pings_gm=True))
     content = escape(f"the Chase is on. Due to roll: {listed(each.name for each in due) or 'nobody'}.")
     return Card(content, embed, items, to=Address(cards.players(each.player for each in due)))
 
 
-def _chase_buttons(card: ChaseCard, chase: Chase) -> list[Item]:
+def chase_buttons(card: ChaseCard, chase: Chase) -> list[Item]:
     def press(label: str, choice: str, row: int, style: ButtonStyle = ButtonStyle.secondary) -> Item:
         shown = controls.newest_action(card.lines) if choice in tuple(Approach) else controls.chase_checksum(chase)
         return button(label, controls.ChasePress(card.campaign, chase.id, choice, shown=shown), style, row)
@@ -157,13 +169,12 @@ def _chase_buttons(card: ChaseCard, chase: Chase) -> list[Item]:
         first = [press("Runners win (GM)", End.RUNNERS, 0), press("Opposition wins (GM)", End.OPPOSITION, 0)]
     else:
         first = [press(f"Roll {each.label}", each, at // 2, ButtonStyle.primary) for at, each in enumerate(Approach)]
-    items = [
+    return [
         *first,
         press("Next round (GM)", NEXT_ROUND, 3),
         press("End it (GM)", End.STOPPED, 3),
         *(press(f"{label} (GM)", choice, 4) for choice, label in _TICKS.items()),
     ]
-    return cards.with_more_menu(card.campaign, items, most=len(items) - len(_TICKS))
 
 
 def _running(held: Character) -> str:
@@ -177,31 +188,23 @@ def _offer(shown: OfferCard) -> Card:
         why = "That roll was erased when its character was deleted." if shown.erased else "That roll was taken back."
         dealt = markdown.fitted(map(gathered.result, shown.lines))
         return Card(why, cards.embed("", dealt) if dealt else None)
-    state = _ENDINGS[offer.ended] if offer.ended else f"**For the GM:** {escape(offered_harm(shown))}."
+    state = _ENDINGS[offer.ended] if offer.ended else f"**For the GM:** {escape(shown.terms)}."
     if offer.ended == APPLIED and not (offer.takes or (offer.deals and offer.target)):
         state = _NO_HARM
+    if shown.lines and offer.ended and (offer.ended != APPLIED or state):
+        state = "The harm left over lapses."
     note = [f"*“{escape(offer.note)}”*"] if offer.note else []
-    lines = [*note, *cards.body_of(offer.told), "", *filter(None, [state]), *map(gathered.result, shown.lines)]
+    lines = [*note, *cards.body_of(offer.told), "", *map(gathered.result, shown.lines), *filter(None, [state])]
     embed = cards.embed(cards.title_of(offer.told), markdown.fitted(lines), cards.RESULTS[offer.result])
     cards.with_portrait(embed, shown.roller.portrait if shown.roller else "")
     if offer.ended:
         return Card(embed=embed)
     items = offer_buttons(shown.campaign, offer)
-    if again := offer.again:
+    if (again := offer.again) and shown.roller and not (shown.roller.down or shown.roller.retired):
         roll = (offer.approach, again.action, again.bonus, again.threat)
         control = controls.RollAgain(shown.campaign, offer.cause, offer.roller, *roll, offer.private, offer.id)
         items.append(button("Roll again", control))
     return Card(embed=embed, items=items)
-
-
-def offered_harm(shown: OfferCard) -> str:
-    """Return plain text that says how much harm the roller and the foe would take."""
-    offer, roller = shown.offer, shown.roller
-    if offer is None or roller is None:
-        return ""
-    foe = "no one" if offer.target == NO_ONE else shown.target.name if shown.target else "the foe"
-    sides = ((offer.takes, roller.name), (offer.deals, foe))
-    return " and ".join(f"{wording.amount(blow)} to {who}" for blow, who in sides if blow) or "no harm"
 
 
 def offer_buttons(campaign: int, offer: HarmOffer, shortlist: str = controls.NO_LIST) -> list[Item]:
@@ -219,6 +222,6 @@ def offer_buttons(campaign: int, offer: HarmOffer, shortlist: str = controls.NO_
     ]
 
 
-def pick_target(control: controls.ApplyHarm, foes: list[Listing]) -> Card:
+def pick_target(control: controls.Paged, foes: list[Listing]) -> Card:
     options = [*map(pickers.option_for, foes), (str(NO_ONE), "No one")]
     return pickers.ask("Who takes the harm that was dealt?", control, options)

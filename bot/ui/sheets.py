@@ -38,8 +38,8 @@ def sheet(shown: Sheet, number: int, *, own: bool, rolls_in_private: bool) -> Ca
     if character.player:
         away = controls.Away(campaign, character.id, not character.away, own)
         items.append(button("Back" if character.away else "Away", away))
-    if character.questions:
-        items.append(button(f"Waiting ({len(character.questions)})", controls.WaitingFor(campaign, character.id)))
+    if shown.waiting:
+        items.append(button(f"Waiting ({len(shown.waiting)})", controls.WaitingFor(campaign, character.id)))
     if character.player or shown.is_gms_own:
         items.append(button("Edit", controls.EditSheet(campaign, character.id, own, on_sheet=True)))
     if character.player:
@@ -47,7 +47,7 @@ def sheet(shown: Sheet, number: int, *, own: bool, rolls_in_private: bool) -> Ca
     if shown.for_gm and tracks.takes_harm(character):
         items.append(button("Heal (GM)", controls.SheetHeal(campaign, character.id, own), ButtonStyle.success))
     page = controls.Page(campaign, "own" if own else "sheet", character.id, number)
-    blocks, items = _sheet_blocks(character, shown.rules), [] if character.retired else items
+    blocks, items = _sheet_blocks(character, shown.waiting, shown.rules), [] if character.retired else items
     if shown.is_gms_own:
         items.append(button("Notes", controls.Notes(campaign, character.id)))
         items += [] if character.player else [button("Save", controls.SaveKind(campaign, character.id))]
@@ -75,7 +75,7 @@ def listing(shown: OwnCharacters, number: int) -> Card:
     return Card(text, items=turners, private=True)
 
 
-def _sheet_blocks(character: Character, rules: Rules) -> Iterator[str]:
+def _sheet_blocks(character: Character, waits: list[str], rules: Rules) -> Iterator[str]:
     if not isinstance(character, Glimpse):
         yield from _numbers(character, rules)
     elif character.look or not character.conditions:
@@ -85,8 +85,8 @@ def _sheet_blocks(character: Character, rules: Rules) -> Iterator[str]:
         "Conditions": [_condition(held, rules) for held in character.conditions if held not in permanent],
         "Permanent": ["- " + escape(held.note or "a mark not yet described") for held in permanent],
         "Clocks": [f"- {tracks.clock(clock)}" for clock in character.clocks],
-        "Waiting": ["- " + escape(tracks.waiting(character, question)) for question in character.questions],
-        "My notes": [escape(line) for line in character.player_notes.splitlines()],
+        "Waiting": [f"- {escape(what)}" for what in waits],
+        "Player's notes": [escape(line) for line in character.player_notes.splitlines()],
         "Your notes": [escape(line) for line in character.notes.splitlines()],
     }
     for heading, blocks in sections.items():

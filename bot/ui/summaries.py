@@ -20,6 +20,7 @@ _IN_A_LINE = 25  # The most names in one line. Even the longest names then fit o
 _ARRIVALS = (deeds.JOINS, deeds.ENTERS, deeds.ENTERS_HIDDEN, deeds.IS_IMPORTED)
 _SHOW_RATINGS = (*_ARRIVALS, deeds.IS_RENAMED, deeds.IS_EDITED, deeds.IS_ASSIGNED, deeds.IS_UNVEILED)
 _TOLD_TOGETHER = (deeds.TAKES, deeds.HEALS, deeds.GAINS, deeds.IS_HELD, deeds.IS_FREE, deeds.IS_REVEALED)
+_NAMED = deeds.Deed("{name}")
 _SHOW_THE_TRACK = (deeds.IS_REVEALED, deeds.IS_UNVEILED)
 
 _STEPS = ev.TookBack | ev.BroughtBack
@@ -69,8 +70,8 @@ def _summary(summary: Summary) -> Card:
         title += ", hidden from the players" if parts[0].deed is deeds.ENTERS_HIDDEN else ""
         blocks += _ratings(summary, parts[0])
     elif parts and all(part.deed is deeds.IS_CLEARED_AWAY for part in parts):
-        title = f"{counted(len(parts), 'extra')} cleared away"
-        blocks += [_names(parts), *(_block(summary, part) for part in parts if part.events)]
+        title = f"{counted(len(parts), 'extra' if all(part.character.extra for part in parts) else 'NPC')} cleared away"
+        blocks += [_names(parts), *_blocks(summary, [replace(part, deed=None) for part in parts if part.events])]
     elif parts[1:] and not summary.whole.deed and all(_ends_a_groups_turn(part, parts[0]) for part in parts):
         title = deeds.GROUP_ENDS_TURN.told("", group_label(parts[0].character.name, len(parts)))
         blocks += [_block(summary, part) for part in parts if part.events]
@@ -103,8 +104,8 @@ def _blocks(summary: Summary, parts: list[Part]) -> list[str]:
     blocks = []
     fates: dict[tuple[deeds.Deed, str, tuple[str, ...]], list[str]] = {}
     for part in parts:
-        if part.character.extra and part.deed and part.deed in _TOLD_TOGETHER:
-            fate = (part.deed, part.about, tuple(cards.body_of(part.told(summary.rules))))
+        if part.character.extra and part.deed in (*_TOLD_TOGETHER, None):
+            fate = (part.deed or _NAMED, part.about, tuple(cards.body_of(part.told(summary.rules))))
             fates.setdefault(fate, []).append(part.character.name)
         else:
             blocks.append(_block(summary, part))

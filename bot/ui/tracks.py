@@ -14,7 +14,7 @@ from bot.text import questions, wording
 from bot.text.markdown import bold, escape, mention
 from bot.text.wording import DOT
 
-_GONE = {Fate.RETIRES: "retired", Fate.DIES: "dead"}
+_GONE = {Fate.RETIRES: "retired", Fate.DIES: "dead", Fate.OFFSTAGE: "offstage"}
 
 NOBODY = "Nobody is here yet. Each player presses Join on the board, or types /character create."
 _MOST_IN_A_LINE = 12

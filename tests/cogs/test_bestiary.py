@@ -45,7 +45,7 @@ async def test_save_keeps_notes_and_secret_conditions_and_no_marks(table):
     await table.gm("gm npc", name="Ghoul", boxes=3, notes="was the miller")
     await table.gm("gm condition add", character="Ghoul", name="Fears fire", secret="gm")
     await table.gm("gm condition add", character="Ghoul", name="Winded")
-    await table.gm("gm harm", character="Ghoul", type="physical")
+    await table.gm("gm harm", character="Ghoul", type="physical", amount=3)
     assert (await table.gm.press(await table.gm("sheet", character="Ghoul", private=True), "Save")).is_private
     await table.gm.press(await table.gm("gm scene end"), "Clear away")
     await table.gm("gm npc", name="Ghoul")

@@ -3,7 +3,7 @@ import re
 
 import pytest
 from discord import app_commands
-from msgspec import inspect
+from msgspec import inspect, structs
 
 from bot.dispatch import client
 from bot.play import rolling
@@ -12,6 +12,7 @@ from bot.store.files import UnavailableError
 from bot.ui import controls, live, summaries
 from bot.ui.cards import Card
 from bot.ui.posts import Post
+from tests.cogs.test_permissions import CONTROLS
 from tests.simulated import Seen
 
 
@@ -141,10 +142,14 @@ async def test_every_control_has_a_handler_and_fits_in_100_characters(simulation
         "clock": 2**40,
         "minor": 2**32,
         "key": 2**32,
+        "shown": 2**32,
         "page": 999,
     }
+    drawn_ids |= {"bonus": -20, "threat": 20}
     texts = {"choice": "all-fatigue", "card": f"reminder/{2**63 - 1}/1", "task": "end-scene", "pool": "20d20t"}
     texts["shortlist"] = f"a{2**63 - 1}"
+
+    with_forms = {kind for kind, *_, values in CONTROLS if isinstance(values, dict)}
 
     def longest_of(field):
         match field.type:
@@ -158,7 +163,9 @@ async def test_every_control_has_a_handler_and_fits_in_100_characters(simulation
 
     for kind in controls.KINDS:
         longest = kind(**{field.name: longest_of(field) for field in inspect.type_info(kind).fields})
-        checksums = "" if kind is controls.CardPress else "c" * 10  # It opens other controls' forms.
+        checksums = "c" * (16 if kind in with_forms else 9)  # On a shared card, `shown` is 9 digits longer.
+        if kind is controls.BreakFree:  # It is on a summary, or has a command's options, and never both.
+            longest = structs.replace(longest, origin=0)
         assert len(controls.stamped(longest.custom_id, checksums)) <= 100, kind
         assert controls.parse(longest.custom_id) == longest
 

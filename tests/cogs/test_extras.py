@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.evening import GOOD, MESSY, boxes, choices, clash, held, menu, mob, new, settled
+from tests.evening import GOOD, boxes, choices, clash, held, menu, mob, new, settled
 from tests.simulated import as_it_was, controls_of
 
 
@@ -282,13 +282,6 @@ async def test_undo_does_not_bring_back_an_extra_whose_name_was_taken(cult):
     await clear_away(cult.gm)
     await cult.ana("character create", name="Cultist 1")
     assert (await cult.gm("undo")).refuses("already has a character named Cultist 1")
-
-
-async def test_clear_away_says_what_harm_lapses_and_the_roll_stays_on_its_card(cult):
-    roll = await clash(cult.gm, MESSY, "Mira", character="Cultist 1")
-    assert "1 Physical harm" in await clear_away(cult.gm)
-    await settled(cult)
-    assert ("Clash with Finesse" in roll, "before any harm" in roll, roll.labels) == (True, True, [])
 
 
 async def test_clear_away_is_refused_with_no_extras_or_after_an_undo(cult):

@@ -271,3 +271,34 @@ def test_a_control_that_carries_what_it_showed_cannot_be_left_unchecked():
 
     with pytest.raises(TypeError, match="needs `holds`"):
         on_press()(handler)
+
+
+async def test_heal_does_not_clear_harm_that_came_while_it_was_open(table):
+    await table.ana("harm", type="fog")
+    form = await open_on_sheet(table.gm, "Heal", character="Mira")
+    await table.ana("harm", type="physical")
+    assert told(await table.gm.fill(form, box="all")).refuses(CHANGED)
+
+
+@pytest.mark.parametrize(("approach", "is_stale"), [("force", False), ("guile", True)])
+async def test_a_roll_is_stale_only_if_its_own_pool_changed(table, approach, is_stale):
+    form = await open_on_sheet(table.ana, "Roll")
+    await table.ana("harm", type="fog", amount=4)
+    assert (CHANGED in await table.ana.fill(form, approach=approach)) == is_stale
+
+
+async def test_a_second_try_does_not_draw_over_the_text_that_was_given_back(table):
+    form = await open_on_sheet(table.ana, "My notes")
+    await table.gm.fill(await open_on_sheet(table.gm, "My notes", character="Mira"), notes="theirs")
+    reply = told(await table.ana.fill(form, notes="mine"))
+    for form in [await table.ana.press(reply, "Try again") for _ in range(2)]:
+        await table.ana.fill(form, notes="both")
+    assert "mine" in reply
+
+
+async def test_a_pick_that_has_gone_leaves_the_rest_of_the_form(table):
+    await table.gm("gm npc", name="Rat")
+    form = await open_on_screen(table.gm, "Call")
+    await table.gm("undo")
+    reply = told(await table.gm.fill(form, who=choices(form, "who")["Rat"], note="the ledge"))
+    assert filled_in(await table.gm.press(reply, "Try again"))["note"] == "the ledge"

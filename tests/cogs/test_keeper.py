@@ -67,7 +67,7 @@ async def test_an_offer_follows_its_targets_name(table, roll):
 
 
 async def test_a_new_portrait_reaches_an_open_card_and_no_closed_one(table, roll):
-    closed = await clash(table.ana, GOOD)
+    closed = await clash(table.ana, GOOD, "Tobin")
     await table.gm.press(closed, "Apply")
     before = edits(table)
     await table.ana("character edit", portrait=PICTURE)

@@ -516,8 +516,8 @@ async def test_a_gm_rolls_once_for_a_calls_npcs_and_their_offers_share_a_private
     await table.gm("gm npc", name="Rat", count=3)
     card = await table.gm("gm call", character="Mira, Rat 1, Rat 2, Rat 3", approach="force", action="clash")
     table.simulation.dice.load(*[4] * 12)
-    listed = new(await table.gm.press(card, "Roll"))
-    assert (cost(listed), card.text.count("has yet to roll")) == ((0, 1, 0), 1)
+    assert (cost(new(await table.gm.press(card, "Roll"))), card.text.count("has yet to roll")) == ((0, 0, 0), 1)
+    listed = await table.gm("pending", character="all Rat")
     await table.gm.press(listed, "Dismiss")
     assert "Waiting: 2" in listed
     picker = await table.gm.press(listed, "Apply")
@@ -669,7 +669,7 @@ async def clear_away(table):
 @pytest.mark.parametrize("who", ["all Rat", "Rat 2", "Mira, all Rat"])
 async def test_a_calls_rolls_and_its_note_stay_when_the_extras_are_cleared_away(table, who):
     await mob(table.gm, 4, name="Rat")
-    card = await table.gm("gm call", character=who, approach="force", action="clash", note="the swarm")
+    card = await table.gm("gm call", character=who, approach="force", note="the swarm")
     await table.gm.press(card, "Roll")
     if "Mira" in who:
         await table.ana.press(card, "Roll")
@@ -696,16 +696,6 @@ async def test_a_call_keeps_the_rolls_of_all_but_the_deleted(table):
     assert ("Mira" in card, "Tobin · Force" in card) == (False, True)
     await delete(table, "Tobin")
     assert card.is_removed
-
-
-async def test_an_offer_says_that_its_roller_was_cleared_away(table):
-    await mob(table.gm, 1, name="Rat")
-    table.simulation.dice.load(4)
-    card = await table.gm("roll", character="Rat", approach="force", target="Mira")
-    apply = remember(card, "Apply")
-    await clear_away(table)
-    assert ("Messy" in card, "is cleared away" in card, "scene" in card) == (True, True, False)
-    assert "was cleared away, so nothing changed" in await table.gm.press_as_it_was(apply)
 
 
 async def test_a_deleted_characters_offers_say_so_and_their_turn_can_be_passed_on(table):

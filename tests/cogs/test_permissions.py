@@ -189,6 +189,14 @@ async def clash(table):
     return await table.ana("roll", approach="force", action="clash")
 
 
+async def mobs_clash(table):
+    await table.gm("gm npc", name="Rat", count=2, boxes=3)
+    call = await table.gm("gm call", character="all Rat", approach="force", action="clash")
+    table.simulation.dice.load(1, 1)
+    await table.gm.press(call, "Roll")
+    return call
+
+
 def listed(post):
     async def pending(table):
         await post(table)
@@ -362,6 +370,7 @@ CONTROLS = [
     (controls.WaitingPage, ANYONE, long_list, "Next", None),
     (controls.Nudge, GM_ONLY, listed(typed("gm", "gm panic", **MIRA)), "Nudge", None),
     (controls.ApplyHarm, GM_ONLY, clash, "Apply", None),
+    (controls.ApplyAll, GM_ONLY, mobs_clash, "Apply all", None),
     (controls.ChangeHarm, GM_ONLY, clash, "Change", {"takes_amount": "3"}),
     (controls.DismissHarm, GM_ONLY, listed(clash), "Dismiss", None),
     (controls.PassTurn, OWNER, own_turn, "", "Mira · has acted"),

@@ -101,7 +101,8 @@ async def test_nobody_who_is_away_or_dead_is_reminded(by_post, how):
     else:
         await by_post.gm("character retire", character="Mira", fate="dies")
     posted = await reminders(by_post)
-    assert (posted.pinged, "Mira" in posted) == ([by_post.ben.id], False)
+    passes_it_on = [by_post.gm.id] * (how == "dead")
+    assert (posted.pinged, "Mira" in posted) == ([*passes_it_on, by_post.ben.id], False)
 
 
 async def test_the_gm_is_reminded_of_a_foes_turn(by_post):

@@ -207,9 +207,9 @@ async def test_pending_has_a_dead_heat_and_an_open_turn(table):
         await table.ana("roll", approach="finesse", action="chase")
     await table.ben("turn start")
     listed = await table.gm("pending")
-    assert menu(listed) == ["1. Mira: the Chase is a dead heat", "2. Tobin's turn is open"]
+    assert menu(listed) == ["1. Mira: the Chase is a dead heat", "2. Tobin: their turn"]
     assert told(await table.gm.press(listed, "Nudge")).public.labels
-    assert "Tobin's turn" in await table.ben("pending")
+    assert "Tobin: their turn" in await table.ben("pending")
     assert "Nothing is waiting" in await table.ana("pending")
 
 

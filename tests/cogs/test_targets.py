@@ -70,15 +70,9 @@ async def test_the_target_may_be_no_one(cult):
     assert ((await cult.character("Mira")).marks, sum((await boxes(cult)).values())) == (parse_marks("F1"), 0)
 
 
-@pytest.mark.parametrize("why", ["unnamed", "down", "retired", "cleared away"])
-async def test_apply_asks_when_there_is_no_target_to_harm(cult, why):
-    roll = await clash(cult.ana, GOOD, None if why == "unnamed" else "Cultist 2")
-    if why == "retired":
-        await cult.gm("character retire", character="Cultist 2")
-    else:
-        await cult.gm("gm harm", character="Cultist 2", type="physical", amount=2)
-    if why == "cleared away":
-        await cult.gm.fill(await cult.gm.press(await cult.gm("gm screen"), "Clear away"), which="down")
+async def test_apply_asks_when_there_is_no_target_to_harm(cult):
+    roll = await clash(cult.ana, GOOD, None)
+    await cult.gm("gm harm", character="Cultist 2", type="physical", amount=2)
     asked = (await cult.gm.press(roll, "Apply"))[-1]
     assert (asked.is_private, menu(asked)) == (True, ["Cultist 1", "Cultist 3", "Tobin", "No one"])
     await cult.gm.pick(asked, "Cultist 3")

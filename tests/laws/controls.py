@@ -8,7 +8,7 @@ from tests.simulated import as_it_was, tap, unfolded
 
 BUTTON, MENU, TEXT, CHANNEL_MENU, RADIO, CHECKBOXES, CHECKBOX = 2, 3, 4, 8, 21, 22, 23
 ASKING = (ids.Answer, ids.Describe, ids.CardPress, ids.ApplyHarm, ids.ChangeHarm, ids.PassTurn)
-ASKING += (ids.ChasePress, ids.JoinScene)
+ASKING += (ids.ApplyAll, ids.ChasePress, ids.JoinScene)
 
 
 def found_in(components):

@@ -336,7 +336,7 @@ def arrive(c):
 def come_and_go(c):
     return c.pick(
         [
-            c.acting("character retire", **c.some(0.5, fate=Fate, note=NOTES)),
+            c.acting("character retire", **c.some(0.5, fate=[Fate.RETIRES, Fate.DIES], note=NOTES)),
             *[Typed(c.anyone, "character use", {"character": c.one(lambda each: each.retired)})] * 2,
             c.acting("character edit", **c.some(0.6, name=NAMES, force=[1, 5, 7], portrait=PORTRAITS)),
             c.acting("character delete", lambda _: True),
@@ -463,6 +463,14 @@ def play_from_cards(c):
     wanted = c.pick([*sources, ids.TurnRoll])
     offered = offering(c, c.anyone, wanted)
     return Press(c.anyone, *c.pick(offered[-2:])) if offered else sources[wanted]
+
+
+@move(3)
+def call_a_mob(c):
+    """Call a group to Clash, roll for it, or settle what it rolled."""
+    if c.chance(0.6) and (offered := offering(c, c.gm, ids.ApplyAll) or offering(c, c.gm, ids.CardPress)):
+        return Press(c.gm, *c.pick(offered[-3:]))
+    return Typed(c.gm, "gm call", {"character": "all Thug", "action": "clash"} | c.some(0.5, approach=Approach))
 
 
 @move(3)

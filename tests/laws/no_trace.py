@@ -93,6 +93,9 @@ class NoTrace:
         told += [each for each in inside if each.id in {one.id for one in named}]
         if move.command == "gm assign" and any(each.player not in self.readers for each in told):
             return True
+        has_secrets = any(held.is_secret for each in named for held in each.conditions)
+        if has_secrets and "," in move.options.get("name", ""):  # A list may name a made-up condition that is held.
+            return True
         return bool({each.id for each in named} & self.secrets)
 
     @property

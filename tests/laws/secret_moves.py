@@ -163,6 +163,8 @@ class Keeper:
         ]
         running = {id_ for each in self.full.state.chases.values() if not each.ended for id_ in each.runners}
         for move in self.rng.sample(business, 3):
+            if move.command == "gm chase" and vesna.actions:  # They would lapse, which her sheet shows.
+                continue
             if move.command in ("gm npc", "clock add") or (self.rolls_unseen(vesna) and vesna.id not in running):
                 step = await self.secretly(move)
                 chases = [each for each in step.posted if "End it (GM)" in controls.labels(each.components)]

@@ -14,6 +14,7 @@ from tests.laws.no_trace import NoTrace
 from tests.laws.no_track import NoTrack
 from tests.laws.nothing_lost import NothingLost
 from tests.laws.one_card import OneCard
+from tests.laws.one_list import OneList
 from tests.laws.one_press import NotStale, OnePress
 from tests.laws.one_step import OneStep
 from tests.laws.own_scene import OwnScene
@@ -48,7 +49,15 @@ async def under_the_laws(evening, rng, opening=OPENING, *more_laws):
     """Open an evening, and give the function that plays and judges each further move."""
     elsewhere = await evening.server.simulation.add_server("Elsewhere")
     laws = [NothingLost(evening), NoGuess(evening), OneStep(), RoundTrip(elsewhere)]
-    laws += [OneCard(evening), TrueCards(evening), OnePress(evening), NotStale(evening), OwnScene(), *more_laws]
+    laws += [
+        OneCard(evening),
+        TrueCards(evening),
+        OnePress(evening),
+        NotStale(evening),
+        OneList(evening),
+        OwnScene(),
+        *more_laws,
+    ]
 
     async def judge(move):
         step = await evening.play(move, rng.random())

@@ -73,6 +73,10 @@ def check_limits(card):
     assert card.private or SECRET not in f"{card.text}{embed and embed.to_dict()}{items}"
 
 
+def sheets_and_party(table):
+    return [pages.party(table), *(pages.sheet(table, id_, private=False) for id_ in table.characters)]
+
+
 def cards_after(table, report):
     """Draw an action's reply, its prompts, and the GM's list with each item chosen in turn."""
     found = waiting.items(table, Shortlist())
@@ -122,7 +126,7 @@ class Play(RuleBasedStateMachine):
             table = await self.direct.look()
             assert table.characters == seen[0] == self.states[-1]
             assert table.index == {id_: listing_of(each) for id_, each in table.characters.items()}
-            for card in (pages.party(table), *(pages.sheet(table, id_, private=False) for id_ in table.characters)):
+            for card in await self.direct.game.view(table.caller, sheets_and_party):
                 check_limits(card)
 
         self.runner.run(run())

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from bot.engine.events import Outcome
-from bot.play import scenes
+from bot.play import scenes, waiting
 from bot.play.lookup import casts
 from bot.play.state.records import Witness
 from bot.play.state.report import Part
@@ -54,7 +54,7 @@ def record_gm(table: Table) -> None:
     last = seen.pop(caller.channel, None)
     if table.is_gm:
         seen[caller.channel] = caller.at
-    elif _has_news(table) and last != _PINGED and (last is None or caller.at - last >= AWAY_SECONDS):
+    elif last != _PINGED and (last is None or caller.at - last >= AWAY_SECONDS) and _has_news(table):
         seen[caller.channel], report.cards.wake_gm = _PINGED, True
     else:
         return
@@ -62,25 +62,17 @@ def record_gm(table: Table) -> None:
 
 
 def _has_news(table: Table) -> bool:
-    """Return True if a card got its last answer, harm was offered, or the turn passed to an NPC."""
-    report = table.report
-    npcs_turn = any(part.character.turn_in and not part.character.player for part in report.parts.values())
-    return bool(report.cards.offers or npcs_turn or _is_last_answer(table))
-
-
-def _is_last_answer(table: Table) -> bool:
-    answered = (
-        table.key_of(part.before, question)
-        for part in table.report.parts.values()
-        if part.before
-        for question in part.before.questions
-        if question.id in table.answered
+    """Return True if something new waits for the GM, or a card got its last answer and asked nobody else."""
+    if not table.report.parts or table.log.kind not in UNDOABLE:
+        return False
+    stored = table.as_player(table.caller.user)  # This action's changes are not saved yet.
+    before, after = (
+        [item for item in table.public.only(waiting.everything(each)) if item.needs_answer] for each in (stored, table)
     )
-    for key in set(answered):
-        asked = table.characters.many(each.id for each in table.public.in_play() if key.id in each.causes)
-        if not any(table.prompts_on(key, each) for each in asked):
-            return True
-    return False
+    old = {item.id for item in before}
+    if new := [item for item in after if item.id not in old]:
+        return any(item.player is None for item in new)
+    return bool({item.key for item in before} - {item.key for item in after})
 
 
 def record_witnesses(table: Table) -> None:

@@ -30,7 +30,7 @@ def write_lines(table: Table) -> None:
         elif before and after and table.public.sees(after):
             _questions(table, before, after)
             part = table.report.parts.get(after.id)
-            if part and part.deed in (deeds.RESTS, deeds.RECOVERS) and after.downtime:
+            if part and part.deed in (deeds.RESTS, deeds.RECOVERS, deeds.IS_DONE) and after.downtime:
                 add_card_line(table, Key(CardKind.DOWNTIME, after.downtime), after)
 
 
@@ -41,6 +41,8 @@ def touched(table: Table) -> set[str]:
     for card, kind in ((CardKind.OFFER, HARM_OFFER.name), (CardKind.CHASE, CHASE.name), (CardKind.SCENE, SCENE.name)):
         changes = table.subjects(KINDS[kind]).changes()
         keys |= {str(Key(card, id_)) for id_, before, _ in changes if before or not is_first_time}
+    offers = (offer for _, *pair in table.subjects(HARM_OFFER).changes() for offer in pair)
+    keys |= {str(Key(Ask.CALL, offer.call)) for offer in offers if offer and offer.call}
     renamed = _made_in_switched_scenes(table)
     for id_, before, after in table.characters.changes():
         if is_first_time and not before:
@@ -49,8 +51,8 @@ def touched(table: Table) -> set[str]:
         if _identity(before) != _identity(after):
             renamed.add(id_)
         if _on_an_offer(before) != _on_an_offer(after):
-            offers = table.subjects(HARM_OFFER).tagged(OPEN).values()
-            keys |= {str(Key(CardKind.OFFER, each.id)) for each in offers if id_ in (each.roller, each.target)}
+            open_ = table.subjects(HARM_OFFER).tagged(OPEN).values()
+            keys |= {str(Key(CardKind.OFFER, each.id)) for each in open_ if id_ in (each.roller, each.target)}
         if not (before and after and before.audience == after.audience):  # Closed offers also show a missing roller.
             owned = subjects.owned(table.db, table.id, id_)
             keys |= {str(Key(CardKind.OFFER, offer)) for kind, offer in owned if kind == HARM_OFFER.name}
@@ -64,7 +66,7 @@ def _made_in_switched_scenes(table: Table) -> set[int]:
 
 
 def _identity(character: Character | None) -> object:
-    return character and (character.name, character.player, character.audience, character.veiled)
+    return character and (character.name, character.player, character.audience, character.veiled, character.offstage)
 
 
 def _on_an_offer(character: Character | None) -> object:

@@ -7,9 +7,10 @@ from bot.engine import events as ev
 from bot.engine import losses, names, veils
 from bot.engine.names import fold
 from bot.engine.terms import Secret, Tier
+from bot.play import waiting
 from bot.play.lookup import roster
 from bot.play.state.listing import Listing, ordered, shared_key
-from bot.play.state.report import Prompt
+from bot.play.state.report import News, Prompt
 from bot.play.state.table import Table
 from bot.store import campaigns
 from bot.store.campaigns import Campaign
@@ -133,29 +134,45 @@ def repair_campaigns(table: Table) -> None:
 
 @dataclass(frozen=True)
 class Delivered:
-    """The questions, and the `shared_key`s of the secrets, that were just shown to the caller."""
+    """What was just shown to the caller: questions, the `shared_key`s of secrets, and news."""
 
     prompts: list[Prompt]
     shared: list[int]
+    news: News | None
+    seen: tuple[tuple[int, int], ...]  # The entries of `Campaign.unseen` that the news covers.
 
     def __bool__(self) -> bool:
-        return bool(self.prompts or self.shared)
+        return bool(self.prompts or self.shared or self.seen)
 
     def noted_in(self, campaign: Campaign) -> Campaign:
         """Return the campaign's settings with these items marked as delivered."""
         shown = {prompt.question.id for prompt in self.prompts}
         untold = tuple(each for each in campaign.untold if each not in shown)
-        return replace(campaign, untold=untold, told=(*campaign.told, *self.shared))
+        unseen = tuple(each for each in campaign.unseen if each not in self.seen)
+        return replace(campaign, untold=untold, unseen=unseen, told=(*campaign.told, *self.shared))
 
 
 def deliver_unseen(table: Table) -> Delivered:
     """Whisper newly shared secrets to the caller, and collect the questions to show if the caller is a GM."""
-    return Delivered(_prompts(table), _tell_shared(table))
+    seen = table.campaign.unseen if table.is_gm else ()
+    return Delivered(_prompts(table), _tell_shared(table), _news(table) if seen else None, seen)
 
 
 def mark_delivered(db: Connection, server: int, campaign_id: int, delivered: Delivered) -> None:
     """Mark the items as delivered after a read-only command, which saves nothing itself."""
     campaigns.update(db, server, campaign_id, delivered.noted_in)
+
+
+def _news(table: Table) -> News | None:
+    items = [item for item in waiting.everything(table) if item.until_shown]
+    about = {id_ for item in items if item.needs_answer for id_ in item.about}
+    to_attend = [
+        (character, held)
+        for character in table.viewer.sheets(each for each in table.viewer.in_play() if each.id in about)
+        for held in character.conditions
+        if (held.is_secret or character.hidden) and (entry := held.entry_in(table.rules)) and entry.each_turn
+    ]
+    return News(list(dict.fromkeys((item.name, item.what) for item in items)), to_attend) if items else None
 
 
 def _prompts(table: Table) -> list[Prompt]:

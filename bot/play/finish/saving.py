@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from bot.engine.audience import GMS, Audience
+from bot.engine.events import Lost, NeedsAttention
 from bot.play.finish import attendance, cards, remarks
 from bot.play.state.report import Part, Prompt
 from bot.play.state.subjects import CHARACTER, CLOCK, HOUSE_RULES, ONLY, SCENE
@@ -13,6 +14,7 @@ from bot.store.history import UNDOABLE, AudienceCode, Kind, Row
 from bot.text import deeds
 from bot.text.narration import Role, Told
 
+_MOST_UNSEEN = 25
 _Patches = dict[tuple[str, int], str]
 """The undo patch for each changed subject, by (kind, id)."""
 
@@ -70,6 +72,7 @@ def _update_settings(table: Table) -> None:
     shown = [prompt for prompt in report.prompts if table.is_gm or table.public.sees(prompt)]
     kept_back = [each.question.id for each in report.prompts if each not in shown and each.key.for_gm]
     report.cards.prompts = shown + [prompt for prompt in delivered.prompts if prompt not in shown]
+    report.cards.news = delivered.news
     scenes = {id_: (old, new) for id_, old, new in table.subjects(SCENE).changes()}
     undone = [id_ for id_, (old, new) in scenes.items() if old and old.private and not new]
     shared = {key for each in table.index.values() for key in each.shared} if campaign.told else set()
@@ -78,9 +81,22 @@ def _update_settings(table: Table) -> None:
         name=table.name,
         last_gm=table.caller.user if acted else campaign.last_gm,
         untold=() if table.is_gm else (*campaign.untold, *kept_back),
+        unseen=(*campaign.unseen, *_for_the_gm(table))[-_MOST_UNSEEN:],
         told=tuple(key for key in campaign.told if key in shared),
         undone_scenes=(*(each for each in campaign.undone_scenes if each not in scenes), *undone),
     )
+
+
+def _for_the_gm(table: Table) -> list[tuple[int, int]]:
+    """Return (action, character) for a player's private roll, and for each secret that ran out or needs attention."""
+    report = table.report
+    if table.is_gm or table.log.kind not in UNDOABLE:
+        return []
+    if report.is_private and table.log.kind is Kind.ROLL:
+        return [(report.action, id_) for id_ in report.parts or [0]]
+    secret = [*report.secret_parts.values(), *(part for part in report.parts.values() if part.character.hidden)]
+    due = (part for part in secret if any(isinstance(event, Lost | NeedsAttention) for event in part.events))
+    return [(report.action, part.character.id) for part in due]
 
 
 def _scene_of(table: Table) -> int:

@@ -54,7 +54,7 @@ def find(table: Table, named: Named, *, retired: bool = False) -> Character:
     return table.characters[_one(table, named, retired=retired).id]
 
 
-def resolve(table: Table, named: Named, *, channel: int | None = None) -> list[Listing]:
+def resolve(table: Table, named: Named, *, channel: int | None = None, retired: bool = False) -> list[Listing]:
     """Resolve a name, list or group to listings, without duplicates. Groups use the cast of `channel` or of here."""
     if isinstance(named, tuple):
         return list(
@@ -66,7 +66,7 @@ def resolve(table: Table, named: Named, *, channel: int | None = None) -> list[L
     for name in dict.fromkeys(names.split(named)):
         typed = names.unlabel(name)
         meant = None if _called(table, typed) else casts.group(table, typed, table.viewer.listings(), channel)
-        meant = meant or [_one(table, name)]
+        meant = meant or [_one(table, name, retired=retired)]
         found |= {listing.id: listing for listing in meant}
     for listing in found.values():
         table.looked_up(listing.audience)
@@ -108,8 +108,15 @@ def for_gm(table: Table, named: Named) -> list[Character]:
 
 def require_in_play(character: Someone) -> None:
     if character.retired:
+        if character.offstage:
+            raise RuleError(f"{character.name} is offstage. Bring them back with /gm npc or /gm scene join.")
         how = "dead" if character.fate is Fate.DIES else "retired"
         raise RuleError(f"{character.name} is {how}. Bring them back with /character use.")
+
+
+def require_standing(character: Someone) -> None:
+    if character.down:
+        raise RuleError(f"{character.name} is down. /gm heal stands them up.")
 
 
 def require_free(
@@ -118,7 +125,7 @@ def require_free(
     """Raise InputError if a character other than `for_id` already has this name."""
     for other in table.index.values():
         if other.id != for_id and clashes(table, other, name, hidden=hidden):
-            state = "a retired character" if other.retired else "a character"
+            state = "a retired character" if other.retired and not other.offstage else "a character"
             raise InputError(f"This campaign already has {state} named {other.name}. {advice}")
 
 
@@ -212,7 +219,7 @@ def _spoken(listing: Listing) -> str:
 
 def _called(table: Table, name: str) -> list[Listing]:
     key = fold(name)
-    return [each for each in table.index.values() if (fold(each.name) or _UNNAMED) == key and table.viewer.sees(each)]
+    return [each for each in table.index.values() if (fold(each.name) or _UNNAMED) == key and table.viewer.finds(each)]
 
 
 def why_no_character(table: Table) -> str:

@@ -40,6 +40,11 @@ class Listing(msgspec.Struct, array_like=True, frozen=True, gc=False):
     veiled: bool = False
     shared: tuple[int, ...] = ()  # The `shared_key` of each secret that their player may know.
     fate: Fate = Fate.RETIRES
+    actions: int = 0
+
+    @property
+    def offstage(self) -> bool:
+        return self.fate is Fate.OFFSTAGE and not self.player
 
     @property
     def audience(self) -> Audience:
@@ -79,6 +84,7 @@ def listing_of(character: Character) -> Listing:
         character.veiled,
         tuple(shared_key(character, held) for held in character.conditions if held.secret is Secret.PLAYER),
         character.fate,
+        character.actions,
     )
 
 
@@ -89,7 +95,7 @@ def shared_key(character: Character, held: Condition) -> int:
 
 def ordered(listings: Iterable[S]) -> list[S]:
     """Sort player characters first, then by name, with Bandit 2 before Bandit 10."""
-    return sorted(listings, key=lambda each: (not each.player, _order(each.name), each.hidden))
+    return sorted(listings, key=lambda each: (not each.player, name_order(each.name), each.hidden))
 
 
 def group_name(name: str) -> str:
@@ -115,5 +121,5 @@ def in_groups(cast: Iterable[S]) -> list[list[S]]:
 
 
 @lru_cache(maxsize=REMEMBERED)
-def _order(name: str) -> str:
+def name_order(name: str) -> str:
     return _NUMBER.sub(lambda number: number[0].zfill(4), fold(name))

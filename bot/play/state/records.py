@@ -15,7 +15,7 @@ from bot.text.narration import Told
 
 OPEN, ENDED = "open", "ended"
 APPLIED, DISMISSED, LAPSED, CLEARED_AWAY = "applied", "dismissed", "lapsed", "cleared away"
-WITHDRAWN = "withdrawn"
+WITHDRAWN, LEFT_PLAY = "withdrawn", "left play"
 NO_ONE = CAMPAIGN = 0
 """Placeholder character id: a Clash with no target, a campaign's own clock, or a deleted character's card line."""
 NEXT_ROUND = "next"
@@ -108,6 +108,8 @@ class HarmOffer:
     note: str = ""
     scene: int = 0  # The named scene that it was rolled in.
     in_private_thread: bool = False  # Its card is posted only in that thread.
+    name: str = ""  # The roller's, for when they have been cleared away.
+    call: int = 0  # The call on whose card it shows, if a mob rolled together.
 
     @property
     def audience(self) -> Audience:

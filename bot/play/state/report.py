@@ -8,7 +8,7 @@ from bot.engine.audience import PUBLIC, Audience
 from bot.engine.events import Event
 from bot.engine.names import listed
 from bot.engine.rules import Rules
-from bot.engine.sheet import Character
+from bot.engine.sheet import Character, Condition
 from bot.play.state.listing import Listing
 from bot.play.state.records import HarmOffer, Key
 from bot.play.state.viewer import Viewer
@@ -162,14 +162,23 @@ class OfferChanged:
 Shows = SceneEnded | TurnEnded | CampaignErased | Settings | CampaignMade | ImportAsked | RulesProposed | OfferChanged
 
 
+@dataclass(frozen=True)
+class News:
+    """What players did out of the table's sight since a GM last looked, and the secrets that now need attention."""
+
+    lines: list[tuple[str, str]]
+    to_attend: list[tuple[Character, Condition]]
+
+
 @dataclass
 class Cards:
-    """The live cards that an action affects. `saving.save` fills in the last three fields."""
+    """The live cards that an action affects. `saving.save` fills in the last four fields."""
 
     opens: dict[Key, Audience] = field(default_factory=dict)  # Cards to post, besides offers and questions.
     updates: Key | None = None  # The card that was answered, which is already in the channel.
     offers: list[HarmOffer] = field(default_factory=list)
     prompts: list[Prompt] = field(default_factory=list)
+    news: News | None = None
     behind: bool = False  # A posted copy may now be out of date.
     wake_gm: bool = False  # Ping the GM, who has been inactive.
 

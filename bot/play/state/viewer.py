@@ -158,16 +158,21 @@ class Viewer:
         """Load the sheets of the characters that the reader may see, and filter each through `sheet`."""
         return [self.sheet(each) for each in self.characters.many(each.id for each in self.only(listings))]
 
+    def finds(self, character: Listing) -> bool:
+        """Return True if the reader can look a character up. Only a GM can find one who is offstage."""
+        return self.is_gm or (self.sees(character) and not character.offstage)
+
     def listing(self, id_: int | None) -> Listing | None:
         """Return a character's listing, or None if there is none or the reader may not see it."""
         found = self.characters.index.get(id_ or 0)
-        return found if found and self.sees(found) else None
+        return found if found and self.finds(found) else None
 
     def listings(self) -> list[Listing]:
         """Return the sorted listings of all characters that the reader may see."""
         return ordered(
             structs.replace(each, made_in=self._if_private(each.made_in)) if each.made_in else each
-            for each in self.only(self.characters.index.values())
+            for each in self.characters.index.values()
+            if self.finds(each)
         )
 
     def in_play(self) -> list[Listing]:
@@ -176,7 +181,8 @@ class Viewer:
 
     def hears_of(self, character: int | None) -> bool:
         """Return True if the reader may see the character, or the id is not in the index (as for a cleared extra)."""
-        return character not in self.characters.index or self.listing(character) is not None
+        found = self.characters.index.get(character or 0)
+        return found is None or self.sees(found)
 
     def reads(self, row: Row) -> bool:
         """Return True if the reader may see this history row. Scene privacy never hides a reader's own rows."""

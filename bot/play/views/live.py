@@ -1,6 +1,7 @@
 """Builds the data for each kind of live card, from stored state alone."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from bot.engine import chases as engine_chases
@@ -8,7 +9,7 @@ from bot.engine.chases import Chase
 from bot.engine.rules import Rules
 from bot.engine.sheet import Character
 from bot.engine.terms import Ask
-from bot.play import chases, turns
+from bot.play import chases, harm_offers, turns
 from bot.play.state.listing import Listing, ordered
 from bot.play.state.records import NO_ONE, CardKind, CardLine, HarmOffer, Key, Scene
 from bot.play.state.report import Prompt, UpNext
@@ -38,6 +39,7 @@ class GatheredCard:
     key: Key
     members: list[Member]
     rules: Rules
+    offers: Sequence[HarmOffer] = ()  # The open offers of a mob that answered this call together.
 
 
 class DowntimeCard(GatheredCard):
@@ -64,7 +66,7 @@ class TurnCard:
     character: Character | None
     vacant: bool
     up_next: list[UpNext]
-    sharing: int  # The number of extras who share the turn.
+    sharing: list[Character]  # Everyone who has the turn: more than one for a group of extras.
     lines: list[CardLine]
     rules: Rules
 
@@ -76,7 +78,7 @@ class OfferCard:
     campaign: int
     offer: HarmOffer | None
     roller: Character | None
-    target: Listing | None
+    terms: str
     lines: list[CardLine]
     erased: bool = False  # The roller was deleted.
 
@@ -121,7 +123,8 @@ def read(table: Table, key: Key, viewer: Viewer) -> LiveCard:
         case CardKind.DOWNTIME:
             return DowntimeCard(table.id, key, _members(table, key), table.rules)
         case Ask():
-            return GatheredCard(table.id, key, _members(table, key), table.rules)
+            mob = [each for each in harm_offers.waiting(table) if each.call == key.id] if key.kind is Ask.CALL else []
+            return GatheredCard(table.id, key, _members(table, key), table.rules, mob)
 
 
 def turn(table: Table, id_: int, viewer: Viewer) -> TurnCard:
@@ -130,7 +133,7 @@ def turn(table: Table, id_: int, viewer: Viewer) -> TurnCard:
     channel = taking[0].turn_in if taking else vacant.get(id_)
     up_next = turns.round_in(table, channel, viewer).up_next if channel else []
     whose, key = taking[0] if taking else None, Key(CardKind.TURN, id_)
-    return TurnCard(table.id, id_, whose, id_ in vacant, up_next, len(taking), _lines(table, key), table.rules)
+    return TurnCard(table.id, id_, whose, id_ in vacant, up_next, taking, _lines(table, key), table.rules)
 
 
 def scene(table: Table, id_: int) -> SceneCard:
@@ -142,19 +145,17 @@ def scene(table: Table, id_: int) -> SceneCard:
 
 
 def offer(table: Table, id_: int, viewer: Viewer) -> OfferCard:
-    """Return the card for a harm offer. A closed offer is still shown after its roller is cleared away."""
+    """Return the card for a harm offer. It is still shown after its roller is cleared away."""
     found, key = table.subjects(HARM_OFFER).get(id_), Key(CardKind.OFFER, id_)
     if found is None:
-        return OfferCard(table.id, None, None, None, _lines(table, key), has_erasure(table, key))
+        return OfferCard(table.id, None, None, "", _lines(table, key), has_erasure(table, key))
     viewer = viewer.inside(found.scene)
     roller = viewer.listing(found.roller)
     is_known = viewer.sees(found) or (roller and roller.player == viewer.user)
-    if not (is_known and (roller or found.ended)):
-        return OfferCard(table.id, None, None, None, [])
+    if not (is_known and (viewer.hears_of(found.roller) or found.ended)):
+        return OfferCard(table.id, None, None, "", [])
     sheet = viewer.sheet(table.characters[roller.id]) if roller else None
-    target = viewer.listing(found.target)
-    is_out = target and not found.ended and (target.down or target.retired)  # Apply will ask for a new target.
-    return OfferCard(table.id, found, sheet, None if is_out else target, _lines(table, key))
+    return OfferCard(table.id, found, sheet, harm_offers.describe(table, found, viewer), _lines(table, key))
 
 
 def key_of_question(table: Table, question_id: int) -> Key | None:

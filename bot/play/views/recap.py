@@ -100,7 +100,8 @@ def _accounts(table: Table, nets: list[tuple[int, Told]]) -> list[Told]:
     for id_, net in nets:
         lines.setdefault(id_, []).extend(net.lines)
         # A deleted character's lines are erased, so one who is not in the index is an extra who was cleared away.
-        known[id_] = table.index.get(id_) or listing_of(Character(id_, net.headline, {}))
+        found = table.index.get(id_)
+        known[id_] = found if found and not found.offstage else listing_of(Character(id_, net.headline, {}))
     return [Told(each.name, lines[each.id]) for each in ordered(known.values())]
 
 

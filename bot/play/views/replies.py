@@ -108,7 +108,7 @@ def _summary(
         note=report.note,
         asides=asides,
         shows=shows,
-        removed={id_ for id_ in by_character if id_ not in viewer.characters.index},
+        removed={id_ for id_ in by_character if not (found := viewer.characters.index.get(id_)) or found.offstage},
         offers={offer.roller: offer.id for offer in report.cards.offers},
         rolled_in_private=report.is_private,
         for_gm=viewer.is_gm,
@@ -123,7 +123,7 @@ def _as_seen(parts: list[Part], viewer: Viewer) -> Part:
     if viewer.is_gm and len(parts) > 1:  # The full roll makes the public version of it redundant.
         is_whole = any(isinstance(event, Rolled | BotchedByFreeze | PoolRolled | SumRolled) for event in events)
         events = [event for event in events if not (is_whole and isinstance(event, RolledUnseen | TotalUnseen))]
-    before = first.before and viewer.sheet(first.before)
+    before = viewer.sheet(first.before) if first.before and not first.before.offstage else None
     return Part(viewer.sheet(first.character), before, deed=first.deed, about=first.about, events=events)
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from bot.engine.rules import Rules
 from bot.engine.sheet import Character, Clock, Condition
-from bot.play import campaigns, clocks, notes
+from bot.play import campaigns, clocks, notes, waiting
 from bot.play.lookup import casts, reach, roster
 from bot.play.state.records import Scene
 from bot.play.state.table import DEFAULT_NAME, Table
@@ -22,6 +22,7 @@ class Sheet:
     for_gm: bool
     is_gms_own: bool  # Only a GM sees this reply, so it can offer GM notes and secrets.
     to_reveal: list[Condition]
+    waiting: list[str]
 
 
 @dataclass(frozen=True)
@@ -51,11 +52,14 @@ class OwnCharacters:
 def sheet(table: Table, named: roster.Named, *, private: bool) -> Sheet:
     """Return a character's sheet. It is always private if this channel may not know of the character."""
     character = roster.find(table, named, retired=True)
-    private = private or not table.public.sees(character)
+    private = private or not table.public.sees(character) or character.offstage
     reader = table.reader(private=private)
     shown = reader.sheet(character)
     secrets = [held for held in shown.conditions if held.is_secret and reader.is_gm]
-    return Sheet(table.id, shown, table.rules, private, table.is_gm, reader.is_gm, secrets)
+    waits = [
+        item.what for item in reader.only(waiting.everything(table)) if shown.id in item.about and not item.until_shown
+    ]
+    return Sheet(table.id, shown, table.rules, private, table.is_gm, reader.is_gm, secrets, waits)
 
 
 def lineup(table: Table, viewer: Viewer, most: int | None = None) -> Lineup:

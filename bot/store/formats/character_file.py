@@ -143,7 +143,7 @@ def sheet_to_keys(character: Character, rules: Rules) -> dict[str, object]:
         "npc": character.player is None,
         "hidden": character.hidden,
         "retired": character.retired,
-        "fate": character.fate if character.fate is Fate.DIES else None,
+        "fate": None if character.fate is Fate.RETIRES else character.fate,
         "fate_by_gm": character.fate_by_gm,
         "veiled": character.veiled,
         "notes": character.notes,

@@ -2,3 +2,17 @@
 UPDATE history SET left_as = NULL WHERE undone_by IS NOT NULL;
 -- An upload waits only for a press. Those that release 2 kept are not gzipped.
 DELETE FROM uploads WHERE substr(data, 1, 2) != x'1f8b';
+-- A listing now ends with the Downtime actions that are left. Earlier releases wrote fewer of the entries before it.
+UPDATE listings SET listing = json_array(
+    json_extract(listing, '$[0]'), json_extract(listing, '$[1]'), json_extract(listing, '$[2]'),
+    json(json_type(listing, '$[3]')), json(json_type(listing, '$[4]')), json_extract(listing, '$[5]'),
+    json_extract(listing, '$[6]'), json_extract(listing, '$[7]'), json_extract(listing, '$[8]'),
+    json(coalesce(json_extract(listing, '$[9]'), '[]')), coalesce(json_extract(listing, '$[10]'), 0),
+    coalesce(json_extract(listing, '$[11]'), 0), coalesce(json_extract(listing, '$[12]'), 0),
+    json(coalesce(json_type(listing, '$[13]'), 'false')), coalesce(json_extract(listing, '$[14]'), 0),
+    json(coalesce(json_type(listing, '$[15]'), 'false')), json(coalesce(json_type(listing, '$[16]'), 'false')),
+    coalesce(json_extract(listing, '$[17]'), 0), json(coalesce(json_type(listing, '$[18]'), 'false')),
+    json(coalesce(json_extract(listing, '$[19]'), '[]')), coalesce(json_extract(listing, '$[20]'), 'retires'),
+    (SELECT coalesce(json_extract(body, '$.actions'), 0) FROM subjects
+        WHERE (campaign_id, kind, id) = (listings.campaign_id, listings.kind, listings.id))
+);
