@@ -125,9 +125,8 @@ async def _apply_to_a_target(
 
     def foes_to_pick(table: Table) -> list[Listing] | None:
         table.require_gm("give that harm")
-        return next(
-            (harm_offers.foes(table, id_) for id_ in offers(table) if harm_offers.needs_target(table, id_)), None
-        )
+        ids = offers(table)
+        return harm_offers.foes(table, *ids) if any(harm_offers.needs_target(table, id_) for id_ in ids) else None
 
     picked = presses.picked(exchange.interaction)
     if picked is None and (foes := await exchange.view(foes_to_pick)) is not None:

@@ -52,7 +52,7 @@ class Questions(commands.Cog):
     @app_commands.command()
     @described(character="Who, if not everyone that you can answer for")
     async def pending(self, interaction: Interaction, character: OwnList | None = None) -> None:
-        """See privately what is waiting. A GM can answer, dismiss or nudge any of it."""
+        """See privately what is waiting for you. A GM sees everything."""
 
         def draw(shortlist: Shortlist, table: Table) -> Card:
             whose = {each.id for each in roster.all_controlled(table, character)} if character else None

@@ -9,7 +9,7 @@ import discord
 from bot.dispatch.callers import reachable
 from bot.engine.names import units
 from bot.keeper import follower
-from bot.play.state.records import Key, Shortlist
+from bot.play.state.records import CardKind, Key, Shortlist
 from bot.play.state.report import Prompt, Report, Who
 from bot.play.state.table import Table
 from bot.play.views import replies, waiting
@@ -102,6 +102,8 @@ def with_cards(table: Table, report: Report, actor: str, *, pressed: bool, in_re
         len(report.cards.offers) > 1 and report.viewer.is_gm and not report.cards.offers[0].call
     ):
         cards.append(for_gm(table, own, report.action))
+    if answered and answered.kind is CardKind.CHASE and will_show and not pressed and report.parts:
+        cards.append(notice(f"{replies.headline(report)}."))  # The card may be far up the channel.
     if report.cards.news:
         cards.append(waiting_card.draw_news(table.id, report.cards.news))
     if report.cards.wake_gm and all(card.private for card in cards):  # An edit pings nobody.

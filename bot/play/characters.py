@@ -90,7 +90,7 @@ def create_npcs(
         if hidden != old.hidden:
             roster.require_free(table, name, for_id=old.id, hidden=hidden)
         returning = casts.brought_here(table, replace(sheet, hidden=hidden, made_in=0))
-        table.apply(Outcome(returning), deeds.ENTERS_HIDDEN if hidden else deeds.ENTERS)
+        table.apply(Outcome(returning), deeds.ENTERS_HIDDEN if hidden else deeds.ENTERS).names_losses = True
         table.whisper(f"{old.name} was offstage, and is back with the same sheet.")
         return
     for each in _free_names(table, name, number, hidden=hidden):
@@ -112,12 +112,19 @@ def _offstage_called(table: Table, name: str) -> Character | None:
 
 
 def _make_way(table: Table, name: str) -> None:
-    """Rename an offstage extra whose number a newcomer takes. A gap in the numbers would show that one was kept."""
+    """Rename an offstage NPC whose name a newcomer takes. A gap in a group's numbers would show that one was kept."""
     if old := _offstage_called(table, name):
         taken, stem = {fold(each.name) for each in table.index.values()}, f"{old.name[: limits.NAME - 12]} (kept)"
         new = next(each for each in chain([stem], numbered(stem)) if fold(each) not in taken)
         table.characters[old.id] = replace(old, name=new)
-        table.whisper(f"The offstage {old.name} is now called {new}.")
+        table.say(f"The offstage {old.name} is now called {new}.", GMS)
+
+
+def claim_name(table: Table, character: Character, advice: str = "Pick another name.") -> None:
+    """Raise if the character's name is taken. A player may take an offstage NPC's, since they cannot know of it."""
+    if not table.is_gm:
+        _make_way(table, character.name)
+    roster.require_free(table, character.name, for_id=character.id, hidden=character.hidden, advice=advice)
 
 
 def _extra_with(boxes: int) -> Extra | None:
@@ -140,7 +147,7 @@ def admit(table: Table, character: Character, deed: Deed) -> None:
     """Add a new character to the campaign, if there is room and the name is free."""
     if len(table.index) >= limits.CHARACTERS:
         raise LimitError(f"A campaign can hold {limits.CHARACTERS} characters. Clear away, on /gm screen, makes room.")
-    roster.require_free(table, character.name, hidden=character.hidden)
+    claim_name(table, character)
     table.apply(Outcome(replace(character, id=new_id(table.index))), deed)
 
 
@@ -149,7 +156,7 @@ def edit(table: Table, named: Named, name: str | None, ratings: Ratings, portrai
     edited = replace(character, ratings=_rated(table, character.ratings, ratings))
     if name is not None:
         edited = replace(edited, name=new_character_name(name, character.name))
-        roster.require_free(table, edited.name, for_id=character.id, hidden=character.hidden)
+        claim_name(table, edited)
     if portrait is not None:
         edited = replace(edited, portrait=_portrait(table, portrait))
     if edited == character:

@@ -114,11 +114,12 @@ def require_open(table: Table, offer_id: int) -> HarmOffer:
     return offer
 
 
-def foes(table: Table, offer_id: int) -> list[Listing]:
-    """List the possible targets of the harm that an offer deals, opponents first."""
-    offer = require_open(table, offer_id)
+def foes(table: Table, *offer_ids: int) -> list[Listing]:
+    """List the possible targets of the harm that offers deal, opponents first. None of their rollers is one."""
+    offer, *others = (require_open(table, id_) for id_ in offer_ids)
     roller = table.index.get(offer.roller)
-    return targets(table, roller if roller and not roller.retired else Character(0, "", {}, scene=offer.scene))
+    found = targets(table, roller if roller and not roller.retired else Character(0, "", {}, scene=offer.scene))
+    return [each for each in found if all(each.id != other.roller for other in others)]
 
 
 def targets(table: Table, of: Someone) -> list[Listing]:
@@ -176,7 +177,9 @@ def apply_all(table: Table, action: int, target: int | None = None) -> None:
     table.require_gm("give that harm")
     if not (offers := rolled_in(table, action)):
         raise StaleError("That harm is no longer on offer, so nothing changed.")
-    _settle(table, offers, target)
+    for id_, offer in {offer.target: offer for offer in _settle(table, offers, target) if offer.deals}.items():
+        if id_ and offer.deals and _offer_what_is_left(table, offer, table.characters[id_], offer.deals):
+            add_card_line(table, Key(CardKind.OFFER, offer.id), table.characters[id_])
 
 
 def _settle(table: Table, offers: list[HarmOffer], target: int | None) -> list[HarmOffer]:
@@ -271,12 +274,13 @@ def _told_to(table: Table, offer: HarmOffer) -> Audience:
     return GMS if offer.in_private_thread and not table.in_private_thread else offer.audience
 
 
-def _offer_what_is_left(table: Table, offer: HarmOffer, felled: Character, dealt: Blow) -> None:
-    """If an extra went down with harm left over, reopen the offer against the next extra in its group."""
+def _offer_what_is_left(table: Table, offer: HarmOffer, felled: Character, dealt: Blow) -> bool:
+    """If an extra went down with harm left over, reopen the offer against the next in its group, and return True."""
     spare = [each for part in table.report.parts_of(felled.id) for each in ev.only(ev.Overkill, part.events)]
-    if spare and (heir := _next_in_group(table, offer, felled)):
+    if heir := _next_in_group(table, offer, felled) if spare else None:
         left = replace(offer, takes=None, deals=replace(dealt, points=spare[0].points), target=heir.id)
         table.subjects(HARM_OFFER)[offer.id] = left
+    return heir is not None
 
 
 def _next_in_group(table: Table, offer: HarmOffer, extra: Character) -> Listing | None:

@@ -99,7 +99,7 @@ def _admit(table: Table, character: Character, file: character_file.CharacterFil
         table.whisper(f"You are now {character.name}'s player. /gm assign hands them to someone else.")
     else:
         character = replace(character, player=user, chosen=characters.next_choice(table))
-    roster.require_free(table, character.name, hidden=character.hidden, advice="Give another with the name option.")
+    characters.claim_name(table, character, "Give another with the name option.")
     characters.admit(table, casts.brought_here(table, character), deeds.IS_IMPORTED)
     _say_what_waits(table)
 

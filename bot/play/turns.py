@@ -98,6 +98,8 @@ def end_turn(table: Table, named: Named) -> None:
         raise RuleError(f"It is not {character.name}'s turn. Start it with /turn start.")
     for each in _taking_turn(table, character.turn_in):
         table.apply(scenes.end_turn(each, table.rules), deeds.ENDS_TURN)
+    if not table.is_gm:  # The GM may not be here, so the next turn goes on the list of what waits.
+        vacate(table, replace(character, turn=table.caller.action))
     up_next = round_in(table, table.caller.channel, table.viewer).up_next
     table.report.shows = TurnEnded(sorted(up_next, key=lambda each: each.character.id == character.id))
 
@@ -118,12 +120,12 @@ def taking(table: Table, turn: int) -> list[Character]:
 
 
 def vacate(table: Table, *gone: Character) -> None:
-    """Keep a turn's card open after its characters are removed, so that its menu can still pass the turn on."""
+    """Keep the turns of these characters open with nobody in them, so that they can still be passed on."""
     vacant = dict(table.campaign.vacant_turns)
     vacant |= {each.turn_in: each.turn for each in gone if each.turn and each.turn_in and not each.hidden}
     if vacant:
-        taken = {each.turn for each in table.index.values()}
-        still = tuple((channel, turn) for channel, turn in vacant.items() if turn not in taken)
+        taken = {each.turn_in for each in table.index.values() if not each.hidden}
+        still = tuple((channel, turn) for channel, turn in vacant.items() if channel not in taken)
         table.campaign = replace(table.campaign, vacant_turns=still)
 
 

@@ -34,7 +34,17 @@ def draw(card: GatheredCard, number: int = 0) -> Card:
     members = [each for each in card.members if each.prompts or _told(each)]
     asked = [member.prompts[0] for member in members if member.prompts]
     if card.offers and not asked:
-        return paged(card, "The harm waits for the GM.", list(map(_line, members)), _settling(card), number)
+        deals, takes = (
+            sum(blow.points for blow in side if blow)
+            for side in zip(*((each.deals, each.takes) for each in card.offers), strict=True)
+        )
+        return paged(
+            card,
+            f"The harm waits for the GM: they deal {deals}, and take {takes}.",
+            list(map(_line, members)),
+            _settling(card),
+            number,
+        )
     if not asked:
         return _closed(card, members, number) if has_results(card) else Card("That has passed.")
     to = Address(() if card.key.for_gm else cards.players(each.character.player for each in asked), card.key.for_gm)

@@ -76,7 +76,7 @@ def _turn(turn: TurnCard) -> Card:
     options = [pickers.turn_option(each) for each in turn.up_next]
     menu = pickers.menu("Start the next turn", controls.PassTurn(campaign, turn.id), options)
     if character is None:
-        return Card("That character is out of play. Who goes next?", items=[*boards.shortcuts(campaign), *menu])
+        return Card("Nobody has the turn. Who goes next?", items=[*boards.shortcuts(campaign), *menu])
     is_group, lines, attended = len(turn.sharing) > 1, [], []
     for each in turn.sharing:
         urgent = [held for held in each.conditions if (entry := held.entry_in(turn.rules)) and entry.each_turn]

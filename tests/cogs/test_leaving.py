@@ -175,3 +175,42 @@ async def test_a_gm_removes_the_dead_at_once_and_the_story_stays(table, monkeypa
     assert told(await on_screen(table.gm, "Clear away", which="dead")).is_private
     assert (len(await table.characters()), (await table.ana("recap")).text) == (2, story)
     assert "Guard 2 dies" in await readable(table.ana)
+
+
+async def a_mob_rolls(table, *faces):
+    await mob(table.gm, 3)
+    call = await table.gm("gm call", character="all Cultist", action="clash", approach="force")
+    table.simulation.dice.load(*faces)
+    await table.gm.press(call, "Roll")
+    return call
+
+
+async def test_apply_all_offers_no_roller_as_its_target_and_keeps_what_is_left_over(table):
+    await mob(table.gm, 3, boxes=1, name="Guard")
+    call = await a_mob_rolls(table, 6, 6, 6)
+    assert "they deal 6, and take 0" in call
+    targets = told(await table.gm.press(call, "Apply all"))
+    assert "Cultist" not in str(targets.labels)
+    await table.gm.pick(targets, "Guard 1")
+    assert "5 Physical harm to Guard 2" in await table.gm("pending")
+
+
+@pytest.mark.parametrize("is_applied", [True, False])
+async def test_a_mobs_card_says_what_became_of_its_harm(table, is_applied):
+    call = await a_mob_rolls(table, 6, 6, 6)
+    if is_applied:
+        await table.gm.pick(told(await table.gm.press(call, "Apply all")), "Mira")
+    else:
+        await table.gm("gm scene end")
+    await settled(table)
+    assert ("Mira takes 6" in call, call.text.count("is not given")) == (is_applied, not is_applied)
+
+
+async def test_a_player_cannot_tell_that_an_npc_was_kept_offstage(table):
+    await table.gm("gm npc", name="Ogre", boxes=3, notes="Lives.")
+    await table.gm("gm harm", character="Ogre", type="physical", amount=3)
+    await on_screen(table.gm, "Clear away", which="all")
+    assert "Boxes" not in (await table.gm("gm npc", name="Ogre")).public
+    await on_screen(table.gm, "Clear away", which="all")
+    assert "kept" not in await table.ben("character create", name="Ogre")
+    assert (await table.character("Ogre (kept)")).notes == "Lives."

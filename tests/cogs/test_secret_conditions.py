@@ -74,7 +74,7 @@ async def test_a_secrets_reminder_comes_with_the_gms_next_action_and_waits_in_pe
     await table.gm("gm condition add", **HEXED, tier="minor", remind_after=1, secret="gm")
     await take_a_turn(table.ana)
     assert "Keep" in (await table.gm("clock add", name="Alarm", size=4)).labels
-    assert "Waiting (1)" in (await table.gm("gm screen")).labels
+    assert "Waiting (2)" in (await table.gm("gm screen")).labels  # The next turn waits too.
     assert "Hexed" in await table.gm("pending")
     assert "Hexed" not in table.shown_to(table.ana).everything + await readable(table.ana, "Mira")
 

@@ -104,5 +104,28 @@ async def test_a_secret_that_waits_reminds_the_gm_by_direct_message(by_post):  #
     await by_post.gm("gm condition add", character="Mira", name="Poisoned", secret="gm")
     await by_post.ana("turn start")
     await by_post.ana("turn end")
-    assert (await reminders(by_post)).messages == []
+    assert "Mira" not in await reminders(by_post)
     assert direct_messages(by_post) == ["A secret in **Main** waits for you. Use /pending where you play."]
+
+
+async def test_a_turn_that_a_player_ends_leaves_the_next_one_waiting_for_the_gm(table):
+    await table.gm("turn start", character="Mira")
+    await table.ana("turn end")
+    assert "The next turn" in await table.gm("pending")
+    await table.ana("undo")
+    assert "The next turn" not in await table.gm("pending")
+
+
+async def test_private_rolls_do_not_crowd_out_a_secret_that_waits(table):
+    await table.gm("gm condition add", character="Tobin", name="Poisoned", secret="gm")
+    await table.ben("turn start")
+    for _ in range(26):
+        await table.ana("dice", pool="1", private=True)
+        await table.env.advance_time(5)
+    assert "Poisoned" in await table.gm("pending")
+
+
+async def test_a_chase_roll_from_the_list_says_how_it_went(table):
+    await table.gm("gm chase", character="party", length=2)
+    table.simulation.dice.load(6, 1, 1)
+    assert "The Chase is over" in await table.ana.press(await table.ana("pending"), "Roll Finesse")

@@ -7,9 +7,9 @@ from bot.engine import secrecy
 from bot.engine.sheet import Character
 from bot.engine.terms import Ask
 from bot.play.state.listing import group_label
-from bot.play.state.records import OPEN, CardKind, Key
+from bot.play.state.records import APPLIED, OPEN, CardKind, CardLine, Key
 from bot.play.state.subjects import CARD_LINE, CHASE, HARM_OFFER, KINDS, SCENE
-from bot.play.state.table import Table, add_card_line, card_line
+from bot.play.state.table import Table, add_card_line, card_line, new_id
 from bot.store import copies, subjects
 from bot.store.history import UNDOABLE
 from bot.text import deeds
@@ -24,6 +24,7 @@ def write_lines(table: Table) -> None:
     if table.log.kind not in UNDOABLE:
         return
     _turns(table)
+    _mobs(table)
     for _, before, after in table.characters.changes():
         if before and not after and table.public.sees(before):  # Cleared away.
             _questions(table, before, replace(before, questions=()))
@@ -103,6 +104,22 @@ def _turns(table: Table) -> None:
         deed = deeds.GROUP_ENDS_TURN if others else deeds.ENDS_TURN
         headline = deed.told(first.name, group_label(first.name, len(others) + 1))
         table.subjects(CARD_LINE)[turn] = card_line(table, Key(CardKind.TURN, turn), first, Told(headline, []))
+
+
+def _mobs(table: Table) -> None:
+    """Say on a call's card what became of the harm that a mob rolled together."""
+    offers = table.subjects(HARM_OFFER).changes()
+    closed = {new.call: new for _, old, new in offers if old and new and new.call and new.ended and not old.ended}
+    for call, offer in closed.items():
+        key = Key(Ask.CALL, call)
+        if offer.ended != APPLIED:
+            told = Told("The harm that was rolled is not given", [])
+            table.subjects(CARD_LINE)[new_id()] = CardLine(
+                str(key), offer.roller, table.caller.action, told, name=offer.name
+            )
+        for part in table.report.parts.values() if offer.ended == APPLIED else ():
+            if part.deed is deeds.TAKES:
+                add_card_line(table, key, part.character)
 
 
 def _questions(table: Table, before: Character, after: Character) -> None:

@@ -14,7 +14,7 @@ from bot.store.history import UNDOABLE, AudienceCode, Kind, Row
 from bot.text import deeds
 from bot.text.narration import Role, Told
 
-_MOST_UNSEEN = 25
+_MOST_UNSEEN, _MOST_UNSEEN_ROLLS = 100, 25  # Private rolls stop early, so that they cannot crowd out a secret.
 _Patches = dict[tuple[str, int], str]
 """The undo patch for each changed subject, by (kind, id)."""
 
@@ -93,7 +93,7 @@ def _for_the_gm(table: Table) -> list[tuple[int, int]]:
     if table.is_gm or table.log.kind not in UNDOABLE:
         return []
     if report.is_private and table.log.kind is Kind.ROLL:
-        return [(report.action, id_) for id_ in report.parts or [0]]
+        return [(report.action, id_) for id_ in report.parts or [0] if len(table.campaign.unseen) < _MOST_UNSEEN_ROLLS]
     secret = [*report.secret_parts.values(), *(part for part in report.parts.values() if part.character.hidden)]
     due = (part for part in secret if any(isinstance(event, Lost | NeedsAttention) for event in part.events))
     return [(report.action, part.character.id) for part in due]

@@ -51,7 +51,8 @@ class DowntimeCard(GatheredCard):
         return [each.character for each in self.members if each.character.rested and self._is_in(each.character)]
 
     def has_actions(self, member: Member) -> bool:
-        return self._is_in(member.character) and member.character.actions > 0 and not member.character.retired
+        character = member.character
+        return self._is_in(character) and character.actions > 0 and not (character.retired or character.down)
 
     def _is_in(self, character: Character) -> bool:
         return character.downtime == self.key.id

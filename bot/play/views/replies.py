@@ -21,6 +21,7 @@ from bot.play.state.records import CardKind, Key
 from bot.play.state.report import Part, Prompt, Report, Shows, TurnEnded, Whole
 from bot.play.state.viewer import Viewer
 from bot.text import deeds
+from bot.text.wording import DOT
 
 
 @dataclass(frozen=True)
@@ -84,8 +85,9 @@ def notices(report: Report) -> list[str]:
 
 
 def headline(report: Report) -> str:
-    """Return the headline for the first character in the report whom the channel can see."""
-    return report.viewer.public.only(report.parts.values())[0].told(report.rules).headline
+    """Say in a line what the action did to the first character whom the channel can see, and what came of it."""
+    told = report.viewer.public.only(report.parts.values())[0].told(report.rules)
+    return DOT.join(filter(None, [told.headline, told.verdict, report.whole.told(report.rules).headline]))
 
 
 def _summary(
