@@ -47,7 +47,7 @@ async def set_up(exchange: Exchange, channel_id: int, harm_track: int | None) ->
             channel.name if channel else "",
         )
 
-    place = (channel_id, thread.parent_id if thread else channel_id)
+    place = (channel_id, thread.parent_id if thread else channel_id, bool(thread and thread.is_private()))
     message = await _post(replace(exchange, place=place), allowed, thread, say_where)
     if message and allowed.pin_messages:
         with suppress(*DELIVERY_FAULTS):  # The channel may have all the pins that it can hold.
@@ -88,7 +88,7 @@ async def _post(
         raise RefusedError(f"The board could not be posted: {trouble_with(error)}.") from error
 
     def place(table: Table) -> None:
-        campaigns.place_board(table, Board(channel, message.id), digest(card))
+        campaigns.place_board(table, Board(channel, message.id), digest(card), is_start=bool(exchange.place))
         then(table)
 
     try:

@@ -8,7 +8,7 @@ from bot.engine.sheet import Attempt, Character, Clock, Condition
 from bot.engine.terms import Approach, Box, Harm, Side
 from bot.play import clocks, revealing
 from bot.play.lookup import casts, held, reach, roster
-from bot.play.scenes import newest_first
+from bot.play.places import newest_first
 from bot.play.state.listing import Listing
 from bot.play.state.records import CAMPAIGN, name_checksum
 from bot.play.state.table import Table
@@ -20,6 +20,7 @@ from bot.ui.pickers import Option, option_for
 
 NPC, CONDITION, CLOCK = "npc", "condition", "clock"
 """Prefixes for option values, in a menu that mixes several kinds."""
+HERE = "here"
 _LONGEST_VALUE = 100
 
 
@@ -99,7 +100,9 @@ def to_reveal(table: Table) -> list[Option]:
     for npc in roster.sheets(table, (each for each in _here(table) if each.veiled or not table.everyone.sees(each))):
         tags, tells = table.viewer.sheet(npc).tags, revealing.learned(table, revealing.as_revealed(table, npc))
         options.append((f"{NPC}/{npc.id}/{'+'.join(tags)}", f"{DOT.join([npc.name, *tags])}\nTells: {tells}"))
-    for character in table.viewer.sheets(table.public.only(_here(table))):
+    for character in table.viewer.sheets(
+        [*table.public.only(_here(table)), *(each for each in table.viewer.listings() if each.player and each.retired)]
+    ):
         options += [
             (f"{CONDITION}/{_held_value(character, each)}", f"{character.name}: {each.name}\nTells: {each.label(80)}")
             for each in character.conditions
@@ -124,8 +127,9 @@ def to_hide(table: Table) -> list[Option]:
 
 
 def scenes(table: Table) -> list[Option]:
-    """List every named scene, labelled with its privacy and whether it has ended."""
-    return [
+    """List every named scene, labelled with its privacy, after this channel or thread if it can be private."""
+    can_be = table.caller.in_private_thread or table.caller.is_restricted()
+    return [(HERE, f"This whole place{DOT}{'private' if table.is_secluded else 'public'}")] * can_be + [
         (str(each.id), DOT.join([each.name, *(each.tags or ["public"]), *([] if each.is_open else ["ended"])]))
         for each in newest_first(table)
     ]

@@ -348,7 +348,7 @@ class GameMaster(commands.GroupCog, group_name="gm", group_description="Run the 
         interaction: Interaction,
         name: Kind,
         count: Range[int, 0, characters.MOST_AT_ONCE] = 1,
-        hidden: bool = False,
+        hidden: bool | None = None,
         force: Rating | None = None,
         discipline: Rating | None = None,
         finesse: Rating | None = None,

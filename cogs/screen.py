@@ -11,7 +11,7 @@ from bot.dispatch.client import Interaction
 from bot.dispatch.exchange import Exchange, Redraw
 from bot.dispatch.forms import Form
 from bot.dispatch.serving import on_press
-from bot.play import bestiary, conditions, scenes, undo
+from bot.play import bestiary, conditions, places, scenes, undo
 from bot.play.errors import ElsewhereError, StaleError
 from bot.play.game import UseCase
 from bot.play.lookup import reach
@@ -119,7 +119,11 @@ class Secrets(commands.Cog):
 
     @on_press(lambda control, interaction: pages.redraw_live_card(Key(CardKind.SCENE, control.scene), interaction))
     async def _switch(self, control: controls.SwitchScene, exchange: Exchange) -> None:
-        await exchange.act(lambda table: scenes.set_privacy(table, control.scene, private=control.private))
+        await exchange.act(lambda table: places.set_privacy(table, control.scene, private=control.private))
+
+    @on_press()
+    async def _open_place(self, control: controls.OpenPlace, exchange: Exchange) -> None:
+        await exchange.act(lambda table: places.set_place(table, private=False))
 
     @on_press()
     async def _save(self, control: controls.SaveKind, exchange: Exchange) -> None:

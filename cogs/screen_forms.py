@@ -20,6 +20,7 @@ from bot.play import (
     harm,
     leaving,
     notes,
+    places,
     revealing,
     rolling,
     scenes,
@@ -34,6 +35,7 @@ from bot.ui.cards import MENU_SIZE
 from cogs import fields
 
 _MOST_TICKS = 6
+_TIMERS = {"turns": "Lasts", "remind": "Remind me after"}
 _NEW_CLOCK = "new"
 _TO_REMOVE = {"dead": ("dead NPC", (Fate.DIES,)), "gone": ("dead, retired or offstage NPC", tuple(Fate))}
 
@@ -141,11 +143,24 @@ def _secret_condition(form: Form) -> UseCase:
     who = form.whom(fields.anyone)
     name = form.text("name", "Condition", required=True, hint="From the catalogue, or made up")
     secret = form.radio("secret", "Who knows", [(Secret.GM, "GM only"), (Secret.PLAYER, "Player and GM")], Secret.GM)
-    penalty = approaches_in(
-        form.several("penalty", "-1d on (for a player, once it is revealed)", terms(Approach) * form.has_track)
-    )
-    given = Terms(note=form.text("note", "Note") or None, penalty=penalty or None, secret=Secret(secret))
-    return lambda table: conditions.add(table, who, name, given)
+    # Three questions share a menu, because a form has five fields.
+    options = [(each.value, f"-1d {each.label}") for each in Approach if form.has_track]
+    options += [
+        (f"{key} {n}", f"{label} {counted(n, 'turn')}") for key, label in _TIMERS.items() for n in (1, 2, 3, 4, 5, 10)
+    ]
+    picks = form.several("penalty", "Its -1d, duration and reminder", options)
+    timers = [each.partition(" ")[::2] for each in picks if " " in each]
+    turns, remind_after = (parse_int(dict(timers).get(key), key) for key in _TIMERS)
+    penalty = approaches_in([each for each in picks if " " not in each]) or None
+    note = form.text("note", "Note") or None
+
+    def add(table: Table) -> None:
+        if len(dict(timers)) < len(timers):
+            raise InputError("Pick one duration and one reminder at most.")
+        given = Terms(note=note, penalty=penalty, turns=turns, remind_after=remind_after, secret=Secret(secret))
+        conditions.add(table, who, name, given)
+
+    return add
 
 
 @_on_screen("foes", "Foes")
@@ -292,7 +307,7 @@ def _scene(form: Form) -> UseCase:
     form.acts_on_scene()
     name = form.text("name", "Name", required=True)
     cast = form.several("who", "Cast, if not the players in no scene", fields.seen_by_all(form.table))
-    ways = [("auto", "Only if you name its cast in a private place"), ("yes", "Yes"), ("no", "No")]
+    ways = [("auto", "Only in a private thread or a locked channel"), ("yes", "Yes"), ("no", "No")]
     private = {"yes": True, "no": False}.get(form.radio("private", "Private?", ways, "auto"))
     return lambda table: scenes.start_scene(table, name, named(cast) or None, private=private)
 
@@ -319,7 +334,9 @@ def _scene_privacy(form: Form) -> UseCase:
     which = form.who(fields.scenes, "Which scene", several=False)
     ways = [("yes", "Private: only GMs and its cast read of it"), ("no", "Public")]
     private = form.radio("private", "It is to be", ways, "yes") == "yes"
-    return lambda table: scenes.set_privacy(table, int(which[0]), private=private)
+    if which == [fields.HERE]:
+        return lambda table: places.set_place(table, private=private)
+    return lambda table: places.set_privacy(table, int(which[0]), private=private)
 
 
 def write_notes(control: controls.Notes, form: Form) -> UseCase:

@@ -17,6 +17,13 @@ def thread(table, name, *, private=False):
     return simcord.ChannelHandle(table.env, table.guild, made)
 
 
+def locked_channel(table, *people):
+    sees = {table.guild.default_role: False, table.gm_role: True, table.env.bot.user: True}
+    sees |= {each.actor: True for each in people}
+    rights = {who: discord.PermissionOverwrite(view_channel=can) for who, can in sees.items()}
+    return table.guild.create_text_channel("shut", overwrites=rights)
+
+
 def new(seen):
     """The messages that a press added, where its response was an edit."""
     return Seen(seen.result.followups)

@@ -47,12 +47,14 @@ class Exchange:
     press: Press | None = None
     redraw: Redraw | None = None  # Redraws the pressed message, so that any reply also updates it.
     draft: Draft | None = None  # The refused form that Try again is opening.
-    place: tuple[int, int] | None = None  # (channel id, parent id) to act in, if not the interaction's channel.
+    place: tuple[int, int, bool] | None = None  # Another (channel, its parent, is a private thread) to act in.
 
     @cached_property
     def caller(self) -> Caller:
         caller = caller_of(self.interaction, (self.press.control.campaign or None) if self.press else None)
-        return replace(caller, channel=self.place[0], parent=self.place[1]) if self.place else caller
+        if self.place:
+            caller = replace(caller, channel=self.place[0], parent=self.place[1], in_private_thread=self.place[2])
+        return caller
 
     async def view(self, view: Callable[[Table], T]) -> T:
         """Run a read-only function on the reader thread and return its result, without replying."""

@@ -7,7 +7,8 @@ from typing import NamedTuple
 import discord
 
 from bot.dispatch.callers import reachable
-from bot.engine.names import units
+from bot.engine.audience import GMS
+from bot.engine.names import listed, units
 from bot.keeper import follower
 from bot.play.state.records import CardKind, Key, Shortlist
 from bot.play.state.report import Prompt, Report, Who
@@ -17,7 +18,7 @@ from bot.play.views.replies import Summary
 from bot.store import copies
 from bot.text import markdown
 from bot.text.markdown import escape
-from bot.ui import summaries
+from bot.ui import dialogs, summaries
 from bot.ui import waiting as waiting_card
 from bot.ui.cards import Address, Buttons, Card, notice
 from bot.ui.posts import Post
@@ -79,7 +80,15 @@ def summarise(report: Report, actor: str, shown: Collection[Key] = ()) -> list[C
 def has_cards(report: Report) -> bool:
     """Return True if an action's reply needs cards as well as its summaries."""
     cards = report.cards
-    return bool(cards.opens or cards.updates or cards.offers or cards.prompts or cards.news or cards.wake_gm)
+    return bool(
+        cards.opens
+        or cards.updates
+        or cards.offers
+        or cards.prompts
+        or cards.news
+        or cards.wake_gm
+        or cards.is_private_place
+    )
 
 
 def with_cards(table: Table, report: Report, actor: str, *, pressed: bool, in_reach: bool) -> list[Card]:
@@ -88,7 +97,8 @@ def with_cards(table: Table, report: Report, actor: str, *, pressed: bool, in_re
     Summaries omit what the answered card will show, if that card was `pressed` or has a copy and `in_reach` is True.
     """
     keys, answered = replies.cards(report), report.cards.updates
-    is_posted = answered and (pressed or (in_reach and copies.newest(table.db, table.id, str(answered))))
+    copy = copies.newest(table.db, table.id, str(answered)) if answered and in_reach and not pressed else None
+    is_posted = pressed or (copy and (copy.channel_id == table.caller.channel or not table.in_private))
     will_show = (
         answered and is_posted and not report.is_private and not follower.draw_live_card(table, answered).has_more
     )
@@ -106,6 +116,11 @@ def with_cards(table: Table, report: Report, actor: str, *, pressed: bool, in_re
         cards.append(notice(f"{replies.headline(report)}."))  # The card may be far up the channel.
     if report.cards.news:
         cards.append(waiting_card.draw_news(table.id, report.cards.news))
+    if report.cards.is_private_place:
+        cards.append(dialogs.private_place(table.id))
+    unpinged = {each for card in cards if card.to for each in card.to.unpinged} - {table.caller.user}
+    if left_out := [each.name for each in table.public.in_play() if each.player in unpinged] if unpinged else []:
+        report.remarks[f"Not pinged, as they have not played here: the players of {listed(left_out)}."] = GMS
     if report.cards.wake_gm and all(card.private for card in cards):  # An edit pings nobody.
         cards.append(Card(escape(f"over to you. {replies.headline(report)}."), to=Address(pings_gm=True)))
     return cards

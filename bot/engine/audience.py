@@ -47,3 +47,8 @@ def audience_of(made_in: int, *, hidden: bool) -> Audience:
 def tags_of(made_in: int, *, hidden: bool) -> list[str]:
     """Return the labels that mark a character or clock as hidden, or as part of a private scene."""
     return ["hidden"] if hidden else ["private"] if made_in else []
+
+
+def own_scene(player: int | None) -> int:
+    """Return the id of a private scene that only this player has been in, for private things that come from a file."""
+    return -(player or 1)

@@ -105,10 +105,13 @@ def set_secrecy(character: Character, condition: Condition, secret: Secret, rule
     """Change who knows of a condition, merging it with any duplicate. Whoever learns of it sees it as new."""
     secret, character = _secrecy_for(character, secret), character.without_condition(condition)
     new = with_secrecy(character, replace(condition, remind_in=condition.remind_in or condition.remind_after), secret)
+    is_narrower = _WIDENING.index(secret) < _WIDENING.index(condition.secret)
+    if not is_narrower:  # A reminder is the GM's plan, which is not revealed with it.
+        new = replace(new, remind_after=0, remind_in=0)
     if twin := _twin(character, condition.name, None, secret):
         new = _joined(twin, condition, rules)
     character = character.with_condition(new)
-    if _WIDENING.index(secret) < _WIDENING.index(condition.secret):
+    if is_narrower:
         return Outcome(character, (ev.Concealed(new, condition.id),))
     return Outcome(character, (ev.Renewed(new) if twin else ev.Gained(new), ev.Disclosed(condition)))
 

@@ -21,7 +21,7 @@ def build_pool(character: Character, approach: Approach, attempt: Attempt, rules
     if attempt.bonus:
         dice.append(Source(attempt.bonus, "bonus"))
     dice += [
-        Source(-1, "" if held.is_secret else held.label())
+        Source(-1, "" if held.is_secret else held.name)
         for held in character.in_force
         if approach in held.penalty_in(rules)
     ]

@@ -122,7 +122,7 @@ class Question:
     approach: Approach | None = None  # Call: None leaves it to the player.
     note: str = ""  # Call.
     resist_with: tuple[Approach, ...] = ()  # Resist: the approaches allowed, if not all.
-    scene: int = 0  # The named scene that it was asked in.
+    scene: int = 0  # The scene that it was asked in.
 
     @property
     def needs_answer(self) -> bool:
@@ -151,7 +151,7 @@ class Clock:
     size: int
     ticks: int = 0
     hidden: bool = False
-    made_in: int = 0  # A named scene, whose privacy it shares.
+    made_in: int = 0  # The scene whose privacy it shares.
 
     @property
     def audience(self) -> Audience:
@@ -203,12 +203,13 @@ class Character:
     # The highest id of any condition that they have lost. It is ignored when sheets are compared.
     last_lost: int = field(default=0, compare=False)
     last_secret_lost: int = field(default=0, compare=False)
-    made_in: int = 0  # An NPC's named scene, whose privacy it shares.
+    made_in: int = 0  # The scene whose privacy an NPC shares.
     fate: Fate = Fate.RETIRES  # How they left play, if they have.
     fate_by_gm: bool = False
     veiled: bool = False
     notes: str = ""  # The GM's notes.
     player_notes: str = ""
+    words: tuple[tuple[str, int], ...] = ()  # Texts on this sheet, each with the scene whose privacy it shares.
 
     @property
     def audience(self) -> Audience:

@@ -44,7 +44,7 @@ def draw_live_card(table: Table, key: Key, *, private: bool = False, number: int
     """Draw page `number` of the live card for `key`."""
     shown = live.read(table, key, table.reader(private=private))
     card, is_open = live_card.draw(shown, number)
-    if card.to and (outsiders := table.privacy.outsiders(table.scene, card.to.players)):
+    if card.to and (outsiders := table.privacy.outsiders(table.caller.channel, card.to.players)):
         card = replace(card, to=card.to._replace(unpinged=outsiders))
     return replace(card, live=Live(key, is_open, not is_open and live_card.is_spent(shown)), private=private)
 

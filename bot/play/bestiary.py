@@ -84,7 +84,14 @@ def unmarked(sheet: Character) -> Character:
     """Return a sheet as a template: no marks, no number in the name, and only its secret conditions, restarted."""
     name, extra = names.tidy(group_name(sheet.name)), sheet.extra and Extra(sheet.extra.boxes)
     kind = Character(
-        0, name, sheet.ratings, portrait=sheet.portrait, extra=extra, veiled=sheet.veiled, notes=sheet.notes
+        0,
+        name,
+        sheet.ratings,
+        portrait=sheet.portrait,
+        extra=extra,
+        hidden=sheet.hidden,
+        veiled=sheet.veiled,
+        notes=sheet.notes,
     )
     for held in (each for each in sheet.conditions if each.is_secret):
         fresh = replace(

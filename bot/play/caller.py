@@ -29,6 +29,11 @@ class Caller:
     is_restricted: Callable[[], bool] = lambda: False  # True if @everyone cannot view the channel.
     is_deleted: Callable[[int], bool] = _never  # Takes a role id or a channel id.
 
+    @property
+    def place(self) -> int:
+        """The id of the channel or thread that decides who can read here. A public thread is as its channel is."""
+        return self.channel if self.in_private_thread else self.parent
+
     def existing(self, ids: tuple[int, ...]) -> tuple[int, ...]:
         """Return the role or channel ids that have not been deleted."""
         return tuple(id_ for id_ in ids if not self.is_deleted(id_))

@@ -6,6 +6,7 @@ from itertools import chain
 from bot.engine import limits, names
 from bot.engine.errors import InputError, LimitError, NotAllowedError, NotFoundError
 from bot.engine.names import fold
+from bot.play import places
 from bot.play.state.report import CampaignErased, CampaignMade, Settings, Who
 from bot.play.state.table import CAMPAIGN_ID_BITS, Table, new_default, new_id
 from bot.store import campaigns, copies
@@ -15,11 +16,13 @@ from bot.store.history import Kind
 from bot.text.deeds import Deed
 
 
-def place_board(table: Table, board: Board, shows: int | None = None) -> None:
-    """Make a message that was just posted the campaign's board."""
+def place_board(table: Table, board: Board, shows: int | None = None, *, is_start: bool = False) -> None:
+    """Make a message the campaign's board. The whole table plays where Start here, or the first board, puts it."""
     table.require_gm()
     if old := table.campaign.board:
         copies.retire_board(table.db, old.message)
+    if is_start or not (old or table.campaign.open_places):
+        places.open_to_the_table(table)
     table.campaign = replace(table.campaign, board=board)
     campaigns.save_campaign(table.db, table.campaign)
     # Mark the copy as out of date, since someone may have acted while it was being posted.

@@ -57,7 +57,7 @@ def create_npcs(
     number: int,
     ratings: Ratings,
     *,
-    hidden: bool,
+    hidden: bool | None = None,
     boxes: int | None = None,
     portrait: str = "",
     veiled: bool | None = None,
@@ -73,8 +73,10 @@ def create_npcs(
     kind, old = bestiary.find(table, name), _offstage_called(table, name) if number == 1 else None
     blank = replace(kind, id=0, name=name) if kind else Character(0, name, _rated(table, {}, {}))
     blank = leaving.onstage(old) if old else blank
+    hidden = bool(kind and kind.hidden and not old) if hidden is None else hidden
     sheet = replace(
         blank,
+        hidden=hidden,
         ratings=_rated(table, blank.ratings, ratings),
         extra=blank.extra if boxes is None else _extra_with(boxes),
         portrait=_portrait(table, portrait) if portrait else blank.portrait,
@@ -89,13 +91,13 @@ def create_npcs(
     if old:
         if hidden != old.hidden:
             roster.require_free(table, name, for_id=old.id, hidden=hidden)
-        returning = casts.brought_here(table, replace(sheet, hidden=hidden, made_in=0))
+        returning = casts.brought_here(table, replace(sheet, made_in=0))
         table.apply(Outcome(returning), deeds.ENTERS_HIDDEN if hidden else deeds.ENTERS).names_losses = True
         table.whisper(f"{old.name} was offstage, and is back with the same sheet.")
         return
     for each in _free_names(table, name, number, hidden=hidden):
         _make_way(table, each)
-        npc = casts.brought_here(table, replace(sheet, name=valid_character_name(each), hidden=hidden))
+        npc = casts.brought_here(table, replace(sheet, name=valid_character_name(each)))
         admit(table, npc, deeds.ENTERS_HIDDEN if hidden else deeds.ENTERS)
     if kind:
         table.whisper(f"From the bestiary's {kind.name}, unless you gave another: {wording.kind(kind, table.rules)}.")
@@ -162,6 +164,8 @@ def edit(table: Table, named: Named, name: str | None, ratings: Ratings, portrai
     if edited == character:
         parts = "name, rating or portrait" if table.rules.has_track else "name or portrait"
         raise InputError(f"That changes nothing about {character.name}. Give a new {parts}.")
+    if not character.player and (edited.name, edited.portrait) != (character.name, character.portrait):
+        table.require_unknown(character)
     events = returns.rerated(character, edited)
     if edited.portrait != character.portrait:
         events = (SaidOpenly("Has a new portrait." if edited.portrait else "No longer has a portrait."), *events)

@@ -65,6 +65,7 @@ def start(
         limits.within("Threat", threat, 0, limits.DICE),
         length_was_set=length is not None,
         cause=table.caller.action,
+        left_in=table.scene_id if table.in_private and not table.scene else None,
         scene=table.scene_id,
     )
     for runner in joining if old else ():

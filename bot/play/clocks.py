@@ -58,6 +58,8 @@ def edit(
         clock = replace(clock, hidden=hidden, made_in=old.made_in if hidden else _scene_once_shown(table, old))
     if clock == old:
         raise InputError(f"That leaves {old.name} as it is. Give a new name or size, or say whether it is hidden.")
+    if clock.name != old.name and table.everyone.sees(clock):
+        table.require_unknown(old)
     is_shown = not clock.hidden and clock.audience != old.audience
     if clock.audience != old.audience or names.fold(clock.name) != names.fold(old.name):
         others = [each for each in _clocks_of(table, owner) if each.id != old.id]

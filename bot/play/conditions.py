@@ -54,7 +54,7 @@ def add(table: Table, named: Named, name: str, terms: Terms) -> None:
         outcome = Outcome(character)
         for each in given:
             outcome = outcome.then(conditions.give, each, _tidied(terms), table.rules)
-        table.impose(outcome, deeds.GAINS, names.listed(given))
+        table.impose(outcome if terms.secret else _kept_here(table, outcome), deeds.GAINS, names.listed(given))
 
     roster.for_each(table, characters, give)
 
@@ -133,7 +133,7 @@ def combine(table: Table, named: Named, minors: str, name: str, note: str | None
     def merge(character: Character) -> None:
         olds = list(dict.fromkeys(find(character) for find in finders))
         outcome = conditions.combine(character, olds, name, _tidied(Terms(note=note)), table.rules)
-        table.impose(outcome, Deed("{name}'s conditions combine", may_be_secret=True))
+        table.impose(_kept_here(table, outcome), Deed("{name}'s conditions combine", may_be_secret=True))
 
     roster.for_each(table, characters, merge)
 
@@ -152,7 +152,8 @@ def escalate(table: Table, named: Named, minor: int) -> None:
 
 def change_held(table: Table, named: Named, condition: int, key: int, change: str) -> None:
     """Remove, worsen, ease or reveal a condition picked by a control. Raise if its name no longer matches `key`."""
-    [character] = roster.for_gm(table, named)
+    table.require_gm()
+    character = roster.find(table, named, retired=change == REVEAL)
     old = character.condition(condition)
     if old is None or name_checksum(old.name) != key:
         raise StaleError(f"{character.name} no longer has that condition, so nothing changed.")
@@ -181,6 +182,17 @@ def penalty(text: str | None) -> tuple[Approach, ...] | None:
     typed = [word for word in text.lower().replace(",", " ").split() if word not in ("and", "on", "-1d")]
     advice = " Name approaches, or physical, mental, all or none."
     return approaches_in([names.pick(word, PENALTY_WORDS, "approach", advice) for word in typed or [text]])
+
+
+def _kept_here(table: Table, outcome: Outcome) -> Outcome:
+    """In a private scene, make each new made-up condition a secret, unless it costs dice, which all would see."""
+    character = table.characters[outcome.character.id]
+    if table.in_private and table.everyone.sees(character) and not only(Disclosed, outcome.events):
+        known = {fold(each.name) for each in character.conditions if not each.is_secret}
+        for new in outcome.character.conditions:
+            if not (fold(new.name) in known or new.is_secret or new.entry_in(table.rules) or new.penalty):
+                outcome = outcome.then(conditions.set_secrecy, new, Secret.PLAYER, table.rules)
+    return outcome
 
 
 def _with_key(among: Iterable[Condition], key: int) -> Condition | None:
@@ -235,12 +247,13 @@ def _tidied(terms: Terms) -> Terms:
 
 def _change(table: Table, named: Named, name: str, deed: Deed, rule: Callable[[Character, Condition], Outcome]) -> None:
     """Apply `rule` to the condition on each character who has it. Raise only if it fails for all of them."""
-    characters = roster.for_gm(table, named)
+    table.require_gm()
+    characters = roster.sheets(table, roster.resolve(table, named, retired=deed is deeds.CONDITION_CHANGES))
     find = held.finder(characters, name, table.rules)
 
     def change(character: Character) -> None:
         old = find(character)
-        outcome = rule(character, old)
+        outcome = _kept_here(table, rule(character, old))
         table.impose(outcome, deeds.GAINS if only(Disclosed, outcome.events) else deed, old.name)
 
     roster.for_each(table, characters, change)

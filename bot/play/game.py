@@ -12,7 +12,7 @@ from bot.engine.rules import HouseRules, Rules
 from bot.play import house_rules, leaving, recap
 from bot.play.caller import Caller
 from bot.play.errors import AlreadyAppliedError, StaleError
-from bot.play.finish import attendance, cards, remarks, saving
+from bot.play.finish import attendance, cards, privacy, remarks, saving
 from bot.play.lookup import reach
 from bot.play.state.report import Report
 from bot.play.state.table import Table
@@ -56,7 +56,7 @@ class Game:
             leaving.close_for_those_who_left(table)
             attendance.welcome_back(table)
             # These record the outcome: who is in the scene by now, and what the recap will need.
-            attendance.record_witnesses(table)
+            privacy.record(table)
             recap.note_changes(table)
             recap.record_moments(table)
             # Losses are found by comparing the final sheets, and card lines copy the finished report.

@@ -6,7 +6,6 @@ from dataclasses import replace
 
 from bot.engine import events as ev
 from bot.engine import limits, resisting, track
-from bot.engine.audience import GMS, Audience
 from bot.engine.errors import InputError
 from bot.engine.events import Outcome
 from bot.engine.sheet import Blow, Character
@@ -68,7 +67,6 @@ def make(table: Table, part: Part, target: int | None = None) -> None:
             target=target,
             note=table.report.note,
             scene=table.scene_id,
-            in_private_thread=table.in_private_thread,
             name=part.character.name,
         )
         table.subjects(HARM_OFFER)[offer.id] = offer
@@ -250,12 +248,12 @@ def withdraw_from(table: Table, gone: Character, *, silently: bool = False) -> N
         table.subjects(HARM_OFFER)[offer.id] = left
         if not silently:
             said = ev.SaidOpenly("The harm that was on offer to them lapses.")
-            table.apply(Outcome(table.characters[gone.id], (said,)), to=_told_to(table, offer))
+            table.apply(Outcome(table.characters[gone.id], (said,)), to=offer.audience)
 
 
 def _tell(table: Table, offer: HarmOffer, deed: Deed | None, *events: ev.Event) -> None:
     """Report on an offer under its roller, or under nobody if they have been cleared away."""
-    roller, to = table.characters.get(offer.roller), _told_to(table, offer)
+    roller, to = table.characters.get(offer.roller), offer.audience
     if roller and not roller.offstage:
         table.apply(Outcome(roller, events), deed, to=to)
     else:
@@ -267,11 +265,6 @@ def _tell(table: Table, offer: HarmOffer, deed: Deed | None, *events: ev.Event) 
 def _is_left_over(table: Table, offer: HarmOffer) -> bool:
     """Return True if the offer was applied once, and holds only the points that its target had no boxes for."""
     return bool(table.subjects(CARD_LINE).tagged(str(Key(CardKind.OFFER, offer.id))))
-
-
-def _told_to(table: Table, offer: HarmOffer) -> Audience:
-    """Return the audience that may be told, in this channel, what happened to an offer."""
-    return GMS if offer.in_private_thread and not table.in_private_thread else offer.audience
 
 
 def _offer_what_is_left(table: Table, offer: HarmOffer, felled: Character, dealt: Blow) -> bool:

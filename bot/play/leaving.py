@@ -85,7 +85,7 @@ def onstage(npc: Character) -> Character:
 
 
 def _extras(table: Table, scene: int | None) -> list[Listing]:
-    seen = [each for each in table.viewer.in_play() if each.is_extra and not each.hidden]
+    seen = [each for each in table.viewer.in_play() if each.is_extra and table.public.inside(scene or 0).sees(each)]
     if scene is None:
         return casts.cast(table, seen)
     if here := [each for each in seen if each.scene == scene]:

@@ -1,5 +1,6 @@
 """Records what changed in each scene, for /recap."""
 
+from collections import Counter
 from dataclasses import replace
 
 from bot.engine import events as ev
@@ -7,12 +8,12 @@ from bot.engine import secrecy, veils
 from bot.engine.chases import Chase
 from bot.engine.conditions import comes_with_a_box
 from bot.engine.plain_dice import Total
-from bot.engine.rules import Rules
 from bot.engine.scenes import end_scene
 from bot.engine.sheet import Character, Since
+from bot.engine.terms import Box, Response
 from bot.play.lookup import casts
-from bot.play.state.records import ENDED, NO_ONE, CardLine, Recap, Scene
-from bot.play.state.subjects import CARD_LINE, CHASE, RECAP_OF_SCENE
+from bot.play.state.records import ENDED, NO_ONE, OPEN, CardLine, Recap, Scene
+from bot.play.state.subjects import CARD_LINE, CHASE, RECAP_OF_SCENE, SCENE
 from bot.play.state.table import Table, new_id
 from bot.store.history import UNDOABLE
 from bot.text import changes
@@ -33,9 +34,26 @@ def note_changes(table: Table) -> None:
             continue
         part = table.report.parts.get(id_)
         panics = tuple(event.response for event in ev.only(ev.Responded, part.events)) if part else ()
-        if panics or (after.since is None and _as_it_stands(before) != _as_it_stands(after)):
+        if table.in_private and after.scene != table.scene_id:
+            table.characters[id_] = _told_apart(table, before, after, panics)
+        elif panics or (after.since is None and _as_it_stands(before) != _as_it_stands(after)):
             since = after.since or _as_it_stands(before)
             table.characters[id_] = replace(after, since=replace(since, panics=since.panics + panics))
+
+
+def _told_apart(table: Table, before: Character, after: Character, panics: tuple[Response, ...]) -> Character:
+    """Tell under this private scene what it did to someone outside its cast, and keep that out of their own scene."""
+    was, now = _as_it_stands(before), _as_it_stands(after)
+    if lines := changes.between(replace(was, panics=panics), now, _as_told(table, after, table.scene_id)):
+        _tell(table, table.scene_id, after, list(map(Line, lines)))
+    if (since := after.since) is None or was == now:
+        return after
+    marks = {
+        box: n for box in Box if (n := (since if was.marks.get(box) == now.marks.get(box) else now).marks.get(box))
+    }
+    held = Counter(since.conditions) + Counter(now.conditions) - Counter(was.conditions)
+    boxes = since.boxes if now.boxes == was.boxes else now.boxes
+    return replace(after, since=Since(marks, tuple(held.elements()), boxes, since.panics))
 
 
 def _is_seen_alike(before: Character, after: Character) -> bool:
@@ -58,14 +76,14 @@ def clear_away(table: Table, extra: Character) -> None:
 def leave_play(table: Table, character: Character, note: str) -> Character:
     """Record a character's changes and their retirement or death, and return them with `since` cleared."""
     how = Line(changes.FATES[character.fate] + (f" ({note})" if note else ""))
-    so_far = net.lines if (net := net_change(character, table.rules)) else []
-    _tell(table, _scene_of(table, character), character, [*so_far, how])
+    _add_line(table, _scene_of(table, character), character)
+    _tell(table, _scene_here(table, character), character, [how])
     return replace(character, since=None)
 
 
 def come_back(table: Table, character: Character) -> None:
     """Record that a retired or dead character is back, in the recap of the scene that they belong to."""
-    _tell(table, _scene_of(table, character), character, [Line("came back")])
+    _tell(table, _scene_here(table, character), character, [Line("came back")])
 
 
 def keep(table: Table, character: int, told: Told, kind: str, note: str = "") -> None:
@@ -95,15 +113,21 @@ def record(table: Table, characters: list[Character], whole: list[Scene | None])
                 _leave_with(table, scene.id, each)
 
 
+def close_asides(table: Table) -> None:
+    """End the unnamed play in this private place."""
+    for aside in table.asides():
+        _close(table, aside, [], left_in=aside.id)
+        table.subjects(SCENE)[aside.id] = replace(aside, is_open=False)
+
+
 def _close(table: Table, scene: Scene | None, cast: list[Character], left_in: int | None) -> None:
     """Store one recap, covering `cast` and anyone who left the scene `left_in` before it ended."""
     ran, earlier = chases_of(table, cast, left_in), {} if left_in is None else lines_under(table, left_in)
-    if not (scene or ran or earlier or table.report.note or any(net_change(each, table.rules) for each in cast)):
+    note = table.report.note if not table.in_private or (scene and scene.id == table.scene_id) else ""
+    if not ((scene and scene.name) or ran or earlier or note or any(net_change(table, each) for each in cast)):
         return
     place, caller = scene or Scene(new_id(), "", table.caller.channel, 0), table.caller
-    recap = Recap(
-        place.id, caller.action, place.name, place.channel, place.started, caller.at, tuple(ran), table.report.note
-    )
+    recap = Recap(place.id, caller.action, place.name, place.channel, place.started, caller.at, tuple(ran), note)
     table.subjects(RECAP_OF_SCENE)[recap.id] = recap
     for chase in ran:
         table.subjects(CHASE)[chase.id] = replace(chase, recapped=True)
@@ -120,7 +144,7 @@ def _leave_with(table: Table, scene: int, character: Character) -> None:
 
 
 def _add_line(table: Table, scene: int, character: Character) -> None:
-    if net := net_change(character, table.rules):
+    if net := net_change(table, character):
         _tell(table, scene, character, net.lines)
 
 
@@ -132,6 +156,10 @@ def _tell(table: Table, scene: int, character: Character, lines: list[Line]) -> 
 
 def _scene_of(table: Table, character: Character) -> int:
     return character.scene if character.scene in casts.scenes(table) else UNNAMED
+
+
+def _scene_here(table: Table, character: Character) -> int:
+    return table.scene_id if table.in_private else _scene_of(table, character)
 
 
 def _as_it_stands(character: Character) -> Since:
@@ -147,19 +175,26 @@ def _without_secrets(character: Character) -> Character:
     return replace(character, conditions=tuple(known))
 
 
-def net_change(character: Character, rules: Rules) -> Told | None:
+def _as_told(table: Table, character: Character, scene: int) -> Character:
+    """Return a sheet with only the conditions and words that every reader of the scene may know."""
+    return _without_secrets(table.everyone.inside(scene).without_words(character, character))
+
+
+def net_change(table: Table, character: Character) -> Told | None:
     """Return a description of how a character has changed during their scene, or None if they have not."""
-    since = character.since
+    since, rules = character.since, table.rules
     if since and not rules.has_track:  # The track may have been on when the scene began.
         held = tuple(each for each in since.conditions if not comes_with_a_box(each, rules))
         since, character = Since({}, held, since.boxes), veils.without_track(character)
-    lines = changes.between(since, _as_it_stands(character), _without_secrets(character)) if since else []
+    lines = (
+        changes.between(since, _as_it_stands(character), _as_told(table, character, character.scene)) if since else []
+    )
     return Told(character.name, [Line(text) for text in lines]) if lines else None
 
 
 def chases_of(table: Table, cast: list[Character], left_in: int | None = None) -> list[Chase]:
     """List the ended Chases that any of `cast` ran in, or whose runner has since left the scene `left_in`."""
-    ids, places = {each.id for each in cast}, {UNNAMED, *casts.scenes(table)}
+    ids, places = {each.id for each in cast}, {UNNAMED, *table.subjects(SCENE).tagged(OPEN)}
     return [
         chase
         for chase in sorted(table.subjects(CHASE).tagged(ENDED).values(), key=lambda chase: chase.cause)
@@ -179,7 +214,7 @@ def _tag(scene: int) -> str:
 def record_moments(table: Table) -> None:
     """Record this action's noted rolls and filled clocks, if the channel was shown them."""
     report = table.report
-    if table.log.kind not in UNDOABLE or report.is_private or table.in_private_thread:
+    if table.log.kind not in UNDOABLE or report.is_private:
         return
     parts = table.public.only(report.parts.values())
     for whose, events in [(NO_ONE, report.whole.events), *((part.character.id, part.events) for part in parts)]:

@@ -87,6 +87,8 @@ def _show(table: Table, npc: Character, name: str | None, veiled: bool | None) -
     # Drop an ended scene's id, so that its Clear away button does not remove a newly revealed NPC.
     scene = moved.scene if moved.scene in casts.scenes(table) or not is_new else 0
     shown = replace(as_revealed(table, moved, veiled), name=name, scene=scene, since=None if is_new else moved.since)
+    if name != npc.name:
+        table.require_unknown(npc)
     if is_new or not shown.veiled:
         part = table.apply(Outcome(shown), deeds.IS_REVEALED if is_new else deeds.IS_UNVEILED)
         part.names_losses, part.events = True, [] if is_new else part.events

@@ -118,7 +118,7 @@ def _aim_at(table: Table, named: Named, action: Action, rollers: list[Character]
     roster.require_standing(foe)
     if foe in rollers:
         raise InputError(f"{foe.name} cannot be their own target.")
-    is_open = not (table.report.is_private or table.privacy.is_private(table.scene_id))
+    is_open = not (table.report.is_private or table.in_private)
     if is_open and (foe.player is None or foe.scene not in casts.scenes(table)):
         scenes.draw_in(table, foe)
     return foe.id
@@ -169,8 +169,9 @@ def roll_dice_again(table: Table, origin: int) -> None:
     if not (row := next((each for each in history.standing(table.db, table.id, [origin]) if each.dice), None)):
         raise StaleError
     side, written = _dice_of(row)
-    is_private = row.audience is AudienceCode.ACTOR and not table.in_private_thread
-    roll_dice(table, written, row.subject_id, side=side, note=row.note or "", private=is_private)
+    roll_dice(
+        table, written, row.subject_id, side=side, note=row.note or "", private=row.audience is AudienceCode.ACTOR
+    )
 
 
 def last_dice(table: Table, character: Character) -> tuple[Side | None, str]:

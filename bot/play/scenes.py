@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from bot.engine import downtime, limits, scenes
-from bot.engine.audience import PUBLIC, Audience
+from bot.engine.audience import PUBLIC
 from bot.engine.errors import LimitError, RuleError
 from bot.engine.events import ActionsLeft, Outcome
-from bot.engine.names import fold, listed, valid_name, valid_note
+from bot.engine.names import listed, valid_name, valid_note
 from bot.engine.sheet import Character
 from bot.engine.terms import Box
 from bot.play import chases, harm_offers, leaving, recap, turns
@@ -15,11 +15,10 @@ from bot.play.errors import StaleError
 from bot.play.lookup import casts, reach, roster
 from bot.play.lookup.roster import Named
 from bot.play.state.listing import Listing
-from bot.play.state.records import CardKind, Key, Scene, Witness
+from bot.play.state.records import CardKind, Key, Scene
 from bot.play.state.report import SceneEnded
-from bot.play.state.subjects import SCENE, WITNESS
+from bot.play.state.subjects import SCENE
 from bot.play.state.table import Table, new_id
-from bot.store import history
 from bot.text import deeds
 from bot.text.deeds import Deed
 from bot.text.wording import DOWNTIME_CHOICES
@@ -28,7 +27,7 @@ from bot.text.wording import DOWNTIME_CHOICES
 def start_scene(table: Table, name: str, named: Named, *, private: bool | None = None) -> None:
     """Start a named scene here, after ending any that is open. Unnamed play is not ended.
 
-    It defaults to private if the GM names its cast in a private channel. A private scene has no default cast.
+    In a private place it is private by default. A private scene has no default cast.
     """
     table.require_gm()
     name, old = valid_name(name), table.scene
@@ -40,13 +39,14 @@ def start_scene(table: Table, name: str, named: Named, *, private: bool | None =
         table.report.remarks = {text: to for text, to in table.report.remarks.items() if not to.is_public}
     elif len(casts.scenes(table)) >= limits.SCENES:
         raise LimitError(f"A campaign can have {limits.SCENES} open scenes. End one with /gm scene end.")
-    private = named is not None and is_secluded(table) if private is None else private
+    recap.close_asides(table)
+    private = table.is_secluded if private is None else private
     if chosen is None and private:
         chosen = []
     elif chosen is None:
         chosen = [each for each in casts.cast(table, table.viewer.in_play()) if each.player]
         casts.say_left_out(table, table.viewer.in_play(), chosen)
-    scene = Scene(new_id(), name, table.caller.channel, table.caller.at, private=private, cause=table.caller.action)
+    scene = table.new_scene(name, private=private)
     table.subjects(SCENE)[scene.id] = scene
     for character in roster.sheets(table, chosen):
         _move(table, character, scene.id, None)
@@ -241,6 +241,8 @@ def _end_for(
     chases.close_with_scene(table, ids, also_here=deed is None)
     characters = roster.sheets(table, listings)
     recap.record(table, characters, whole)
+    if deed is None:
+        recap.close_asides(table)
     for character in characters:
         # An ended scene counts as no scene, so its id can stay on the sheet, where Clear away uses it to find extras.
         kept = 0 if character.scene in going_on else character.scene
@@ -275,52 +277,3 @@ def _move(table: Table, character: Character, scene: int, deed: Deed | None, abo
     if not (stays and character.turn_in == table.caller.channel):
         outcome = outcome.then(scenes.end_turn, table.rules)
     table.apply(outcome, deed, about)
-
-
-def is_secluded(table: Table) -> bool:
-    """Return True in a private thread or a channel that @everyone cannot view, unless the board is there."""
-    caller, board = table.caller, table.campaign.board
-    if board and board.channel in (caller.channel, 0 if caller.in_private_thread else caller.parent):
-        return False
-    return caller.in_private_thread or caller.is_restricted()
-
-
-def newest_first(table: Table) -> list[Scene]:
-    """List every named scene for a GM, the open ones first."""
-    table.require_gm()
-    return sorted(table.subjects(SCENE).values(), key=lambda each: (each.is_open, each.started), reverse=True)
-
-
-def set_privacy(table: Table, scene_id: int, *, private: bool) -> None:
-    """Make a scene private or public, even one that has ended."""
-    table.require_gm("make a scene private or public")
-    reach.allow(table)
-    if (scene := table.subjects(SCENE).get(scene_id)) is None:
-        raise StaleError
-    if scene.private == private:
-        raise RuleError(f"{scene.name} is {'private' if private else 'public'} already.")
-    if not private:
-        _require_free_names(table, scene)
-    table.subjects(SCENE)[scene.id] = replace(scene, private=private)
-    table.log.belongs_to(scene.id)
-    table.keep_private()
-    table.announce(
-        Deed("{about} is now private", "Only the GMs and those who were in it can read of it.")
-        if private
-        else Deed("{about} is now public", "Everyone can read of it, and sees the NPCs and clocks made in it."),
-        scene.name,
-    )
-    table.report.cards.updates = Key(CardKind.SCENE, scene.id)
-    if private and not history.knows_scene(table.db, table.id, scene.id):
-        told_of = {line.character for line in recap.lines_under(table, scene.id).values()}
-        for each in table.index.values():
-            if each.player and (each.scene == scene.id or each.id in told_of):
-                table.subjects(WITNESS)[new_id()] = Witness(scene.id, each.player)
-        table.say("It is older than private scenes: its name and recap are hidden, but its old history stays readable.")
-
-
-def _require_free_names(table: Table, scene: Scene) -> None:
-    taken = {fold(each.name) for each in table.everyone.listings()}
-    for each in table.index.values():
-        if each.audience == Audience.inside(scene.id) and fold(each.name) in taken:
-            raise RuleError(f"The table knows another {each.name}. Rename one of them with /character edit first.")

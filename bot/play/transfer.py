@@ -10,8 +10,8 @@ from typing import TypeVar
 import msgspec
 
 from bot.engine import clocks as engine_clocks
-from bot.engine import limits
-from bot.engine.audience import GMS, PUBLIC, Audience
+from bot.engine import limits, words
+from bot.engine.audience import GMS, PUBLIC, Audience, own_scene
 from bot.engine.errors import InputError, LimitError, NotAllowedError
 from bot.engine.events import Said
 from bot.engine.names import fold, listed, new_character_name, numbered
@@ -100,7 +100,7 @@ def _admit(table: Table, character: Character, file: character_file.CharacterFil
     else:
         character = replace(character, player=user, chosen=characters.next_choice(table))
     characters.claim_name(table, character, "Give another with the name option.")
-    characters.admit(table, casts.brought_here(table, character), deeds.IS_IMPORTED)
+    characters.admit(table, casts.brought_here(table, _for_its_player(character)), deeds.IS_IMPORTED)
     _say_what_waits(table)
 
 
@@ -125,23 +125,38 @@ def export_campaign(table: Table) -> tuple[str, bytes]:
 
 
 def _for_a_file(table: Table, shown: Character) -> Character:
-    """Prepare a sheet for export. Scenes are not exported, so hide what private scenes hid, and drop their calls."""
-    held = _named_apart(replace(each, hidden=bool(each.tags)) for each in shown.clocks)
-    asked = (q for q in shown.questions if q.ask is not Ask.CALL or table.everyone.knows(Audience.inside(q.scene)))
-    return replace(shown, hidden=shown.hidden or bool(shown.made_in), clocks=tuple(held), questions=tuple(asked))
+    """Prepare a sheet for export. What a private scene kept is hidden, or on a player's character marked private."""
+    held = _named_apart(
+        each if shown.player else replace(each, hidden=bool(each.tags), made_in=0) for each in shown.clocks
+    )
+    private = [q for q in shown.questions if not table.everyone.knows(Audience.inside(q.scene))]
+    asked = [
+        words.without(q, words.texts_in(q)) if q in private else q
+        for q in shown.questions
+        if q not in private or q.ask is not Ask.CALL
+    ]
+    shown = replace(shown, hidden=shown.hidden or bool(shown.made_in), clocks=tuple(held), questions=tuple(asked))
+    return words.noted(shown, shown, 0)
+
+
+def _for_its_player(character: Character) -> Character:
+    """Let a character's player, whom a file may not have named, see its private clocks."""
+    held = (replace(each, made_in=own_scene(character.player)) if each.made_in else each for each in character.clocks)
+    return replace(character, clocks=tuple(held))
 
 
 def _named_apart(things: Iterable[N]) -> list[N]:
-    """Number hidden characters or clocks that share a name, as those from different private scenes can."""
+    """Number secret characters or clocks that share a name, as those from different private scenes can."""
     every, kept = list(things), []
     taken = {fold(each.name) for each in every}
     used: set[str] = set()
     for thing in every:
         name = thing.name
-        if thing.hidden and fold(name) in used:
+        is_secret = thing.hidden or thing.made_in
+        if is_secret and fold(name) in used:
             stem = group_name(name)[: limits.NAME - 4].rstrip()
             name = next(each for each in numbered(stem) if fold(each) not in taken | used)
-        used |= {fold(name)} if thing.hidden else set()
+        used |= {fold(name)} if is_secret else set()
         kept.append(replace(thing, name=name))
     return kept
 
@@ -225,7 +240,7 @@ def _add_contents(table: Table, imported: campaign_file.Imported, deed: Deed) ->
     # Add each player's active character first, so that it stays active unless they already have one here.
     for character in sorted(imported.characters, key=lambda each: -each.chosen):
         chosen = characters.behind_active(table, character.player) if character.player else 0
-        characters.admit(table, replace(character, chosen=chosen), deeds.IS_IMPORTED)
+        characters.admit(table, replace(_for_its_player(character), chosen=chosen), deeds.IS_IMPORTED)
     for clock in imported.clocks:
         engine_clocks.make(clock.name, clock.size, table.subjects(CLOCK).values(), limits.CLOCKS)  # Only validates.
         id_ = new_id()

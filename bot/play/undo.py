@@ -11,7 +11,7 @@ from bot.engine.audience import GMS
 from bot.engine.errors import LimitError, NotAllowedError, NotFoundError, RuleError
 from bot.engine.names import clip, fold, listed
 from bot.engine.sheet import Character
-from bot.play import chases, house_rules, turns
+from bot.play import chases, house_rules, secret_rows, turns
 from bot.play.errors import OLDER_VERSION, OtherUndo, StaleError, UndoRefusedError
 from bot.play.lookup import casts, reach, roster
 from bot.play.state.listing import Someone
@@ -27,6 +27,7 @@ from bot.text.wording import DOT
 MOST_IN_THE_WAY = 100
 
 PRIVATE = "something private"
+ASK_THE_GM = "Nothing changed. Ask the GM to undo that."
 
 
 @dataclass(frozen=True)
@@ -98,7 +99,7 @@ def _undo(table: Table, action: int, through: int) -> None:
     own = history.standing(table.db, table.id, [action])
     if not own or own[0].kind not in UNDOABLE:
         raise StaleError("That was already undone.")
-    plan = _plan(table, own)
+    plan = _plan(table, own if table.is_gm else [secret_rows.step_over(table, row) for row in own])
     _require_allowed(table, plan, "undo", with_others=through != action)
     if plan.in_the_way and plan.through != through:
         raise _blocked(table, plan)
@@ -198,7 +199,8 @@ def _blocked(table: Table, plan: _Plan) -> UndoRefusedError:
     if not table.is_gm:  # Do not reveal how many secret actions block this, or what blocks it only through them.
         unseen = {each.id for each in table.index.values() if not table.viewer.sees(each)}
         in_sight = _plan(table, [row for row in plan.rows if row.action == plan.action], unseen)
-        later = [*filter(None, map(told, in_sight.in_the_way))] or [PRIVATE]
+        if not (later := [*filter(None, map(told, in_sight.in_the_way))]):
+            return UndoRefusedError(ASK_THE_GM)
     first = told(plan.action) or PRIVATE
     message = f"Nothing changed: {first} cannot be undone alone, because of what came after it"
     if not table.is_gm:
@@ -242,7 +244,7 @@ def _bring_back(table: Table, rows: list[Row]) -> None:
                 raise StaleError(OLDER_VERSION)
             if history.fingerprint(subjects.get(row.subject_id)) != row.left_as:
                 if _changed_in_secret(table, row.subject_id):
-                    raise RuleError(f"Nothing changed, because of {PRIVATE}. The GM can see what it is.")
+                    raise RuleError(ASK_THE_GM.replace("undo", "redo"))
                 what = _name(table, table.index.get(row.subject_id)) if row.subject_id in table.index else "part of it"
                 raise RuleError(
                     f"Nothing changed: {what} has changed since that undo. If that was another undo, redo that one "
@@ -298,7 +300,8 @@ def _report(table: Table, rows: list[Row]) -> None:
     """Report each undone or redone row to those who may read it."""
     report, rows = table.report, _worded(rows)
     is_open = [table.public.reads(row) for row in rows]
-    table.keep_private(not any(is_open) and any(row.audience is AudienceCode.ACTOR for row in rows))
+    apart = [row for row in rows if row.audience is AudienceCode.ACTOR or table.privacy.is_private(row.scene or 0)]
+    table.keep_private(bool(apart) and not any(is_open))
     for row in rows:
         event = _event(table, row)
         if character := _character_of(table, row):
@@ -338,8 +341,8 @@ def _character_of(table: Table, row: Row) -> Character | None:
 
 
 def _event(table: Table, row: Row) -> ev.Event:
-    """Return the undo or redo event for a row, labelled with its note or else its headline."""
-    what = row.note or row.headline
+    """Return the undo or redo event for a row, labelled with its headline. The note may have been the mistake."""
+    what = row.bare_headline
     details = row.details[:1] if row.kind is Kind.ROLL else []  # Restored state does not show a roll's result.
     return (
         ev.BroughtBack(what, tuple(details)) if table.log.kind is Kind.REDO else ev.TookBack(DOT.join([what, *details]))
@@ -352,7 +355,7 @@ def _require_fit(table: Table) -> None:
     for character in table.characters.values() if table.house_changed else [new for _, new in changed]:
         if misfit := house_rules.misfit(character, rules):
             if not table.viewer.sees(character):
-                raise RuleError(f"Nothing changed, because of {PRIVATE}. The GM can see what it is.")
+                raise RuleError(ASK_THE_GM)
             raise RuleError(
                 f"Nothing changed: {character.name} would have {misfit}. First raise that limit with /campaign rules, "
                 f"or take back what raised theirs with /undo character:{character.name}."
@@ -434,7 +437,7 @@ def _require_alone(table: Table, old: Character | None, new: Character) -> None:
             )
         if has_turn_again and other.turn_in == new.turn_in and not (new.turn and other.turn == new.turn):
             if not (table.viewer.sees(other) and table.viewer.sees(new)):
-                raise RuleError(f"Nothing changed, because of {PRIVATE}. The GM can see what it is.")
+                raise RuleError(ASK_THE_GM)
             raise RuleError(
                 f"Nothing changed: that would open {new.name}'s turn while {other.name}'s is open. "
                 "Try again once that has ended, with /turn end."

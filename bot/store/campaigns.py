@@ -35,6 +35,8 @@ class Campaign:
     unseen: tuple[tuple[int, int], ...] = ()  # (action, character) for what players did that no GM has been shown.
     told: tuple[int, ...] = ()  # The entries of `Listing.shared` whose player has already been told the secret.
     undone_scenes: tuple[int, ...] = ()  # Private scenes whose start was undone. What is left of them stays private.
+    open_places: tuple[int, ...] = ()  # Channels and threads where the whole table plays, whoever Discord lets in.
+    explained: tuple[int, ...] = ()  # The latest private places that a GM has been told are private.
     remind_after: int = 0  # Hours before a reminder about an open question or turn. 0 means never.
     reminded: tuple[int, ...] = ()  # The open questions and turns that have had their reminder.
     unreminded: tuple[int, ...] = ()  # Channels where posting a reminder failed. Kept until a GM is told.

@@ -95,6 +95,11 @@ class Row(NamedTuple):
         return self.summary.partition("\n")[0]
 
     @property
+    def bare_headline(self) -> str:
+        """The headline without the note that was typed with the action."""
+        return self.headline.removesuffix(f' · "{self.note}"')
+
+    @property
     def details(self) -> list[str]:
         return self.summary.split("\n")[1:]
 
@@ -135,7 +140,8 @@ def page(
     if player is None:
         readable = f"INDEXED BY {index} {here} AND audience IN ('all', 'actor', 'player', 'gm')"
     else:
-        here += " AND (user_id = :player OR coalesce(scene, 0) NOT IN (SELECT value FROM json_each(:scenes)))"
+        here += """ AND (user_id = :player OR scene IS NULL OR scene = -:player
+        OR (scene > 0 AND scene NOT IN (SELECT value FROM json_each(:scenes))))"""
         readable = f"""INDEXED BY {index} {here} AND audience = 'all'
         UNION ALL {_SELECT} INDEXED BY history_of_player {here} AND audience = 'player' AND player = :player
         UNION ALL {_SELECT} INDEXED BY history_of_actor {here} AND audience = 'actor' AND user_id = :player"""
@@ -237,6 +243,26 @@ def knows_scene(db: Connection, campaign: int, scene: int) -> bool:
         (campaign, scene),
     )
     return bool(first_value(rows, int))
+
+
+def has_acted_in(db: Connection, campaign: int, user: int, scene: int) -> bool:
+    rows = db.execute(
+        """SELECT 1 FROM history INDEXED BY history_of_user WHERE campaign_id = ? AND user_id = ? AND scene = ?
+        AND kind IN ('play', 'roll') AND NOT undone LIMIT 1""",
+        (campaign, user, scene),
+    )
+    return rows.fetchone() is not None
+
+
+def set_patch(db: Connection, row: Row, patch: str) -> None:
+    db.execute("UPDATE history SET before = ? WHERE id = ?", (patch, row.id))
+
+
+def move_to_end(db: Connection, row: Row) -> Row:
+    """Store a row again as the newest, and return it with its new id."""
+    new_id = db.execute(_INSERT, row._replace(id=None)).lastrowid
+    db.execute("DELETE FROM history WHERE id = ?", (row.id,))
+    return row._replace(id=new_id)
 
 
 def was_undone(db: Connection, campaign: int, action: int) -> bool:

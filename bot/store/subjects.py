@@ -33,6 +33,12 @@ def tagged(db: Connection, campaign: int, kind: str, tag: str) -> str:
     return _by_id(db, _BODIES + " AND tag = ?", campaign, kind, tag)
 
 
+def tags(db: Connection, campaign: int, kind: str, prefix: str) -> str:
+    """Return the tags that start with `prefix`, as a JSON object keyed by id. It reads only the index."""
+    query = _BY_ID.format(column="""'"' || tag || '"'""", table="subjects", campaign="?")
+    return _by_id(db, query + " AND tag > ? AND tag < ?", campaign, kind, prefix, prefix + "~")
+
+
 def count_tagged(db: Connection, campaign: int, kind: str, tag: str) -> int:
     rows = db.execute(
         "SELECT count(*) FROM subjects WHERE campaign_id = ? AND kind = ? AND tag = ?", (campaign, kind, tag)

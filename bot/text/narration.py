@@ -198,7 +198,7 @@ def _conditions(event: ev.Event, rules: Rules) -> Iterator[str | Line]:
                 penalty and (f"-1d {wording.approaches(penalty)}" if rules.has_track else "its -1d"),
                 ticks and counted(ticks, "tick"),
             ]
-            yield f"{held.name} loses {listed(str(each) for each in lost if each)}."
+            yield f"{held.name} loses {listed(str(each) for each in lost if each) or 'its note'}."
 
 
 def _held(event: ev.Gained | ev.Renewed | ev.Edited, rules: Rules, in_headline: str = "") -> Iterator[str | Line]:
@@ -299,7 +299,7 @@ def _preparation(event: ev.Event, rules: Rules) -> Iterator[str]:
         case ev.Concealed(held):
             yield f"Now: {wording.name(held, rules)}{wording.details(held, rules)}"
         case ev.Disclosed(held):
-            yield f"{held.label()} has been made known."
+            yield f"{held.label()} has been made known." + " Its reminder is off." * bool(held.remind_after)
         case ev.NotesChanged(added, removed):
             yield from (f"Added: {line}" for line in added)
             yield from (f"Taken out: {line}" for line in removed)

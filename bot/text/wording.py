@@ -69,7 +69,7 @@ def details(condition: Condition, rules: Rules) -> str:
 def facts(condition: Condition, rules: Rules) -> list[str]:
     """List a condition's tier, penalty, duration and track."""
     found = [] if condition.box or condition.tier is Tier.PERMANENT else [condition.tier.label]
-    if (condition.box or condition.tier is Tier.PERMANENT) and not condition.note:
+    if condition.box and not condition.note and condition.penalty is None:
         found.append("not yet described")
     if rules.has_track and (penalty := condition.penalty_in(rules)):
         found.append(f"-1d {approaches(penalty)}")

@@ -487,6 +487,12 @@ class SwitchScene(Control, frozen=True, tag="private"):
     private: bool
 
 
+class OpenPlace(Control, frozen=True, tag="open-place"):
+    """Says that the whole table plays in this private channel or thread."""
+
+    is_used_up = True
+
+
 class SaveKind(Control, frozen=True, tag="save"):
     """Saves an NPC to the bestiary."""
 

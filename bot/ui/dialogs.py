@@ -98,6 +98,14 @@ def elsewhere(refusal: ElsewhereError) -> Card:
     return Card(escape(str(refusal)) + link, private=True)
 
 
+def private_place(campaign: int) -> Card:
+    return cards.notice(
+        "Not everyone can read here, so what is done and typed here stays private. "
+        "If your whole table plays here, press the button.",
+        [button("The whole table plays here", controls.OpenPlace(campaign))],
+    )
+
+
 def with_typed(refusal: Card, typed: Mapping[str, str]) -> Card:
     """Add to a refusal all that was typed in its form: in a block that copies as it is, or else as a file."""
     if not typed:

@@ -125,11 +125,7 @@ def _scene(shown: SceneCard) -> Card:
         cards.button(other_way, controls.SwitchScene(shown.campaign, scene.id, not scene.private)),
         *pickers.menu("Bring someone in (GM)", controls.JoinScene(shown.campaign, scene.id), others),
     ]
-    footer = (
-        "Private: only the GMs and its cast can read of it elsewhere. Sheets stay public."
-        if scene.private
-        else "Public"
-    )
+    footer = "Private: only the GMs and those who play in it can read of it elsewhere." if scene.private else "Public"
     embed = cards.embed(f"Scene: {scene.name}", markdown.fitted([f"**Cast:** {escape(cast)}"]), footer=footer)
     return Card(embed=embed, items=items)
 

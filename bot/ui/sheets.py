@@ -83,7 +83,7 @@ def _sheet_blocks(character: Character, waits: list[str], rules: Rules) -> Itera
     permanent = [held for held in character.conditions if held.tier is Tier.PERMANENT]
     sections = {
         "Conditions": [_condition(held, rules) for held in character.conditions if held not in permanent],
-        "Permanent": ["- " + escape(held.note or "a mark not yet described") for held in permanent],
+        "Permanent": ["- " + escape(held.note or "a mark") for held in permanent],
         "Clocks": [f"- {tracks.clock(clock)}" for clock in character.clocks],
         "Waiting": [f"- {escape(what)}" for what in waits],
         "Player's notes": [escape(line) for line in character.player_notes.splitlines()],

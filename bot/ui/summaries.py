@@ -62,7 +62,7 @@ def _summary(summary: Summary) -> Card:
     elif alone:
         own = alone.told(summary.rules)
         title, blocks = (
-            cards.title_of(own),
+            cards.title_of(own) or alone.character.name,
             [*blocks, *cards.body_of(own), *_threat(summary, alone), *_ratings(summary, alone)],
         )
     elif parts and all(part.deed in (deeds.ENTERS, deeds.ENTERS_HIDDEN) for part in parts):

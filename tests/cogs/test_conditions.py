@@ -41,7 +41,7 @@ async def test_a_wound_costs_a_die_until_two_rests_clear_it_with_its_box_and_thr
     await table.gm("gm heal", character="Mira", box="exhausted")
     rolled = await table.ana("roll", approach="force")
     assert "1d2t" in rolled
-    assert "2d Force, -1d Wound (torn shoulder) · +1t Fatigue, +1t Wounded" in rolled
+    assert "2d Force, -1d Wound · +1t Fatigue, +1t Wounded" in rolled
     assert "Mira · 2 actions left" in await table.gm("gm downtime")
     assert "track 1/2\n1 Downtime action left" in await table.ana("rest")
     await simulation.restart()

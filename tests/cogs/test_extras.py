@@ -344,7 +344,7 @@ async def test_one_who_comes_alone_to_a_numbered_group_takes_the_next_number(tab
     assert "Rat 5 enters" in await table.gm("gm npc", name="Rat", boxes=1)
     assert "Rat 9 enters" in await table.gm("gm npc", name="Rat 9")
     await mob(table.gm, 2, name="Spy", hidden=True)
-    assert "Spy enters" in await table.gm("gm npc", name="Spy")
+    assert "Spy enters" in await table.gm("gm npc", name="Spy", hidden=False)
 
 
 async def test_a_menu_drawn_before_a_groups_first_went_down_gives_the_rest_their_turn(cult):

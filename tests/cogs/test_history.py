@@ -33,7 +33,7 @@ async def test_history_is_paged_and_says_who_did_what_and_when(table):
     page = await table.ben("history")
     assert page.is_private
     text = re.sub(r"<t:\d+:R>", "when", page.text)
-    assert f'Tobin takes 1 Fog · "the well speaks"\n-# when · GM <@{table.gm.id}> · undone' in text
+    assert f"Tobin takes 1 Fog\n-# when · GM <@{table.gm.id}> · undone" in text
     assert f"Undone · Tobin\n-# when · GM <@{table.gm.id}> · Tobin is back at Fog 0" in text
     assert f"Mira · Force · 2d0t\n-# when · Player <@{table.ana.id}>" in text
     assert "Mira joins the party" in await table.ben.press(page, "Older")

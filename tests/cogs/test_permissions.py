@@ -189,6 +189,10 @@ async def clash(table):
     return await table.ana("roll", approach="force", action="clash")
 
 
+async def first_in_a_private_thread(table):
+    return (await table.gm.in_channel(thread(table, "aside", private=True))("dice", pool="1"))[-1]
+
+
 async def mobs_clash(table):
     await table.gm("gm npc", name="Rat", count=2, boxes=3)
     call = await table.gm("gm call", character="all Rat", approach="force", action="clash")
@@ -415,6 +419,7 @@ CONTROLS = [
     (controls.PickSheet, GM_ONLY, screen_after_harm, "Sheet", None),
     (controls.ViewAs, GM_ONLY, screen_after_harm, "View as player", None),
     (controls.RevealHeld, GM_ONLY, typed("gm", "gm condition add", **MIRA, name="Hexed", secret="gm"), "Reveal", None),
+    (controls.OpenPlace, GM_ONLY, first_in_a_private_thread, "The whole table", None),
     (controls.SwitchScene, GM_ONLY, scene_without_mira, "Make private", None),
     (controls.ChasePress, OWNER, typed("gm", "gm chase", **MIRA), "Roll Force", None),
     *(

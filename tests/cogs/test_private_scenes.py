@@ -29,7 +29,7 @@ async def crypt(table):
     await table.ben_inside("roll", approach="force", note="the lid")
     await table.inside("gm call", character="Tobin", note="whispers")
     await table.inside("gm chase", character="Tobin", against="hounds")
-    await table.inside("gm condition add", character="Tobin", name="Cursed", tier="major")
+    await table.inside("gm condition add", character="Tobin", name="Cursed", tier="major", penalty="guile")
     return table
 
 
@@ -45,14 +45,14 @@ async def test_others_learn_only_that_its_cast_is_elsewhere_and_their_sheets(cry
 
 async def test_its_cast_reads_of_it_in_private_even_after_leaving(crypt):
     await crypt.inside("gm scene leave", character="Tobin")
-    assert "Ghoul" in await readable(crypt.ben)
+    assert "Ghoul" in await readable(crypt.ben, "Ghoul")
     assert learned(crypt.shown_to(crypt.ana).everything) == []
 
 
-async def test_public_replies_in_its_channel_show_its_things_only_while_it_is_open(crypt):
+async def test_public_replies_in_its_channel_show_its_things_even_after_it_ends(crypt):
     assert {"Crypt", "Ghoul", "Dawn"} <= set(learned((await crypt.inside("party")).public.text))
     await crypt.inside("gm scene end")
-    assert learned((await crypt.inside("party")).public.text) == []
+    assert learned((await crypt.inside("party")).public.text) == ["Ghoul", "Dawn"]
 
 
 async def test_nobody_joins_it_or_is_pinged_there_by_being_targeted(crypt):
@@ -78,7 +78,7 @@ async def test_it_has_no_default_cast_and_no_player_walks_in(table):
         ("channel", False, {"private": True}, True),
         ("private thread", False, {}, True),
         ("private thread", False, {"private": False}, False),
-        ("private thread", False, {"character": None}, False),
+        ("private thread", False, {"character": None}, True),
         ("shut", False, {}, True),
         ("shut", True, {}, False),
         ("thread of shut", False, {}, True),

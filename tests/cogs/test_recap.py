@@ -326,10 +326,9 @@ async def test_someone_who_is_brought_back_is_not_left_for_dead(table):
     assert await chapters(table.ana) == ["This scene", "- Mira: died · came back"]
 
 
-@pytest.mark.parametrize("private", [False, True])
-async def test_a_return_is_told_with_the_death_and_not_in_the_scene_where_it_was_typed(table, private):
+async def test_a_return_is_told_with_the_death_and_not_in_the_public_scene_where_it_was_typed(table):
     await table.ana("character retire", fate="dies")
-    await table.gm("gm scene start", name="Docks", character="Tobin", private=private)
+    await table.gm("gm scene start", name="Docks", character="Tobin")
     await table.ana("character use", character="Mira")
     assert [line for line in await chapters(table.ana) if "Mira" in line] == ["- Mira: died · came back"]
 

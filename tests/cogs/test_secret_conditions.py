@@ -178,4 +178,4 @@ async def test_a_later_secret_does_not_take_away_the_offer_to_undo_an_earlier_ac
     await table.ana("roll", approach="force")
     offered = await table.ana("undo")
     assert offered.labels == ["Undo: Mira: Winded"]
-    assert told(await table.ana.press(offered, "Undo")).refuses("something private")
+    assert "Undone: Mira: Winded" in told(await table.ana.press(offered, "Undo"))

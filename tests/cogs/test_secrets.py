@@ -62,7 +62,7 @@ async def test_a_players_turn_ends_a_hidden_npcs_without_a_word_of_it(table):
     assert (len(started.messages), started.is_private) == (1, False)
     assert "Escalate" in (await table.gm("pending")).labels
     await table.gm("gm harm", character="Shade", type="fog")
-    assert (await table.ana("undo")).refuses("something private")
+    assert (await table.ana("undo")).refuses("Ask the GM to undo that")
     await table.ana("history")
 
 

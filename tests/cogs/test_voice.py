@@ -58,7 +58,7 @@ async def test_a_scenes_heading_stays_when_it_ends(table):
 async def test_one_undo_is_one_sentence_and_the_state_that_is_back(table):
     await table.gm("gm harm", **MIRA, type="physical", amount=2)
     await table.gm("gm harm", **MIRA, type="physical", note="the fall")
-    assert (await table.gm("undo")).text == "Undone: the fall\nMira is back at Fatigue 2."
+    assert (await table.gm("undo")).text == "Undone: Mira takes 1 Physical harm\nMira is back at Fatigue 2."
 
 
 async def test_an_undo_that_unmarks_a_box_says_no_longer(table):

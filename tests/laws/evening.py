@@ -11,7 +11,7 @@ from bot.engine.names import fold
 from bot.engine.rules import HouseRules, Rules
 from bot.play.state.subjects import BESTIARY, CAMPAIGN_NOTES, CHASE, CLOCK, ONLY, RECAP_OF_SCENE, SCENE, WITNESS
 from bot.store import history
-from tests.evening import thread
+from tests.evening import locked_channel, thread
 from tests.laws import controls
 from tests.simulated import Seen
 
@@ -104,6 +104,7 @@ class State:
     witnesses: set  # A scene and a player, for each who has been in its cast.
     gms: set
     undone_scenes: tuple  # The private ones whose start was undone.
+    every_scene: dict  # With those of unnamed play in a private place.
 
     def scene_of(self, character):
         scene = self.scenes.get(character.scene)
@@ -161,22 +162,25 @@ class Step:
 
 
 class Evening:
-    def __init__(self, server):
+    def __init__(self, server, *, locked=False):
         self.server = server
         other_gm = server.person("Gil", server.gm_role)
         self.people = {"gm": server.gm, "other_gm": other_gm, "ana": server.ana, "ben": server.ben}
         self.people["cy"] = server.person("Cy")
         self.gm_ids = {server.gm.id, other_gm.id, server.gm_role.id}
         self.thread = thread(server, "aside")
-        self.private_thread = private_thread(server, self.people.values())
+        self.private_thread = (
+            locked_channel(server, *self.people.values()) if locked else private_thread(server, self.people.values())
+        )
         self.channels = dict(zip(Place, (server.channel, self.thread, self.private_thread), strict=True))
         self.steps, self.copies, self.open_forms = [], [], {}
         self.state = None
         self._shown, self._owners = {}, {}
 
     @classmethod
-    async def start(cls, simulation):
-        evening = cls(await simulation.add_server())
+    async def start(cls, simulation, *, locked=False):
+        """With `locked`, a channel that @everyone cannot view stands in for the private thread."""
+        evening = cls(await simulation.add_server(), locked=locked)
         await evening.server.env.settle()
         evening.state = await state_of(evening.server, evening.gm_ids)
         return evening
@@ -282,5 +286,6 @@ async def state_of(server, gms=()):
         table.caller, lambda table: [dict(table.subjects(kind)) for kind in _KINDS]
     )
     characters, been_in = dict(table.characters), {(each.scene, each.player) for each in witnesses.values()}
-    others += [notes[ONLY].text if notes else "", been_in, set(gms), table.campaign.undone_scenes]
+    others += [notes[ONLY].text if notes else "", been_in, set(gms), table.campaign.undone_scenes, others[1]]
+    others[1] = {id_: each for id_, each in others[1].items() if each.name}
     return State(table.id, table.name, table.house, table.rules, characters, rows, standing, keys, copies, *others)

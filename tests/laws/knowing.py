@@ -2,11 +2,12 @@
 
 from dataclasses import replace
 
+from bot.engine import words
 from bot.engine.terms import Ask, Secret, Tier
 
 
 def is_private(state, scene):
-    return state.scenes[scene].private if scene in state.scenes else scene in state.undone_scenes
+    return state.every_scene[scene].private if scene in state.every_scene else scene < 0 or scene in state.undone_scenes
 
 
 def is_secret(state, thing):
@@ -15,7 +16,9 @@ def is_secret(state, thing):
 
 
 def knows_scene(state, user, scene):
-    return user in state.gms or not is_private(state, scene) or (scene, user) in state.witnesses
+    return (
+        user in state.gms or not is_private(state, scene) or (scene, user) in state.witnesses or scene == -(user or 0)
+    )
 
 
 def knows(state, user, thing):
@@ -24,8 +27,9 @@ def knows(state, user, thing):
 
 def shows_in(state, channel, thing):
     """Tell whether a channel's public replies show an NPC or a clock."""
-    here = state.scene_in(channel)
-    return not thing.hidden and (not is_private(state, thing.made_in) or bool(here and here.id == thing.made_in))
+    scene = state.every_scene.get(thing.made_in)
+    is_here = scene and scene.channel == channel and (scene.is_open or scene.secluded)
+    return not thing.hidden and (not is_private(state, thing.made_in) or bool(is_here))
 
 
 def is_open(character, question):
@@ -39,6 +43,8 @@ def sheet_for(state, user, character):
     """Take from a sheet what someone may not know. A veiled NPC's numbers are left blank."""
     if user in state.gms:
         return character
+    if user != character.player:
+        character = words.without(character, [text for text, at in character.words if not knows_scene(state, user, at)])
     held = tuple(each for each in character.conditions if _knows_condition(user, character, each))
     asked = (q for q in character.questions if is_open(character, q) or q.condition in {each.id for each in held})
     blank = {"ratings": {}, "marks": {}, "extra": None} if character.veiled else {}

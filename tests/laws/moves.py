@@ -85,7 +85,7 @@ class Chooser:
     def placed(self, chosen):
         """Type some commands in a thread, and more of them while it has a scene."""
         for place in (Place.THREAD, Place.PRIVATE_THREAD) if isinstance(chosen, Typed) else ():
-            if self.chance(0.25 if self.evening.state.scene_in(self.evening.channels[place].id) else 0.05):
+            if self.chance(0.25 if self.evening.state.scene_in(self.evening.channels[place].id) else 0.1):
                 return replace(chosen, place=place)
         return chosen
 

@@ -105,7 +105,7 @@ class NoTrace:
     def only_met_a_secret(self, step):
         """Tell whether a move was refused over a secret, or was a GM's and took back or changed only secrets."""
         if step.move.who not in GMS:
-            is_blocked = "something private" in step.text or step.move.who not in READERS
+            is_blocked = "Ask the GM to" in step.text or step.move.who not in READERS
             return is_blocked and step.reply.is_private and not step.changed
         shared = {row.action for number in self.twins.values() for row in self.full.steps[number].logged}
         if (step.before.standing ^ step.after.standing) & shared:

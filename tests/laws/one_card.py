@@ -69,8 +69,9 @@ def check_asked(step, public):
 
 
 def may_be_pinged(step, character):
-    """No GM is for a GM's action, and in a private scene only those who have been in its cast are."""
+    """No GM is for a GM's action, and in a private scene or thread only those who have played there are."""
     if step.move.who in GMS and character.player in step.after.gms:
         return False
-    here = step.after.scene_in(step.channel)
-    return not here or knowing.knows_scene(step.after, character.player, here.id)
+    here = [each for each in step.after.every_scene.values() if each.is_open and each.channel == step.channel]
+    guarded = [each for each in here if each.in_private_thread or (each.private and each.name)]
+    return all((each.id, character.player) in step.after.witnesses for each in guarded)

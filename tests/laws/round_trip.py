@@ -2,6 +2,7 @@
 
 from dataclasses import asdict, replace
 
+from bot.engine import words
 from bot.engine.terms import Ask, Response, Tier
 from tests.laws import knowing
 from tests.laws.evening import state_of
@@ -88,7 +89,9 @@ def portable(character, state):
     """Give every field of a sheet, less its ids and what belongs to a turn, a scene or the history."""
     character, rules = as_filed(state, character), state.rules
     travels = (q for q in character.questions if not (q.ask is Ask.CALL and knowing.is_private(state, q.scene)))
+    travels = (words.without(q, words.texts_in(q)) if knowing.is_private(state, q.scene) else q for q in travels)
     character = replace(character, questions=tuple(travels))
+    character = words.noted(character, character, 0)
     held = sorted(character.conditions, key=lambda each: each.tier is Tier.PERMANENT)
     place = {0: 0} | {each.id: at for at, each in enumerate(held, 1)}
     of_a_turn = {"counting": False, "new_duration": False, "new_reminder": False}
@@ -101,8 +104,16 @@ def portable(character, state):
     ]
     of_a_card = {"turn": 0, "downtime": 0, "rested": False}
     of_a_scene = {"turn_in": None, "ignored": (), "scene": 0, "round": 0, "since": None, "last_lost": 0}
-    of_a_scene["last_secret_lost"] = 0
-    clocks = tuple(as_filed(state, each) for each in character.clocks)
+    of_a_scene |= {
+        "last_secret_lost": 0,
+        "words": {text for text, at in character.words if knowing.is_private(state, at)},
+    }
+    clocks = tuple(
+        replace(each, id=0, made_in=not each.hidden and knowing.is_private(state, each.made_in))
+        if character.player
+        else as_filed(state, each)
+        for each in character.clocks
+    )
     sheet = asdict(replace(character, id=0, chosen=0, former_player=None, clocks=clocks, **of_a_card, **of_a_scene))
     listed = {"condition": conditions, "question": questions}
     fields = {

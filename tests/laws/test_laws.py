@@ -19,6 +19,7 @@ from tests.laws.one_press import NotStale, OnePress
 from tests.laws.one_step import OneStep
 from tests.laws.own_scene import OwnScene
 from tests.laws.round_trip import RoundTrip
+from tests.laws.stays_here import StaysHere
 from tests.laws.true_cards import TrueCards
 
 MOVES, TWIN_MOVES, TRACKLESS_MOVES = 150, 90, 70
@@ -56,6 +57,7 @@ async def under_the_laws(evening, rng, opening=OPENING, *more_laws):
         NotStale(evening),
         OneList(evening),
         OwnScene(),
+        stays_here := StaysHere(evening),
         *more_laws,
     ]
 
@@ -67,7 +69,7 @@ async def under_the_laws(evening, rng, opening=OPENING, *more_laws):
         return step
 
     async def play(move):
-        step = await judge(move)
+        step = await judge(stays_here.marked(move))
         if isinstance(move, Press) and step.logged and not step.forms and move.copy.message.id in evening.messages:
             await judge(move)
         return step
@@ -78,7 +80,7 @@ async def under_the_laws(evening, rng, opening=OPENING, *more_laws):
 
 
 async def test_every_step_of_an_evening_keeps_the_laws(seed, simulation):
-    rng, evening = random.Random(seed), await Evening.start(simulation)
+    rng, evening = random.Random(seed), await Evening.start(simulation, locked=bool(seed % 2))
     weights = habits(rng)
     play = await under_the_laws(evening, rng)
     for _ in range(MOVES):

@@ -93,7 +93,10 @@ def test_the_rules_that_are_handed_out_read_back_unchanged():
     [
         ({"name": None}, "At the top of the file: the key name is missing"),
         ({"nmae": "x"}, 'unknown key "nmae". Did you mean name?'),
-        ({"zzz": "x"}, "npc, hidden, retired, fate, fate_by_gm, veiled, notes, format, version."),
+        (
+            {"zzz": "x"},
+            "npc, hidden, retired, fate, fate_by_gm, veiled, notes, player_notes, private_notes, format, version.",
+        ),
         ({"conditions": [{"name": "Hex", "penalty": "zzz"}]}, 'guile, intuition, mental, physical, not "zzz"'),
         ({"NAME": "x"}, "name is given twice"),
         ({"name": "a, b"}, "At name: A name cannot hold a comma"),

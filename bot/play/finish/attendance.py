@@ -1,14 +1,12 @@
-"""Tracks presence: who is back, who has been in a scene, and whether the GM needs a ping."""
+"""Tracks presence: who is back, and whether the GM needs a ping."""
 
 from dataclasses import replace
 
 from bot.engine.events import Outcome
 from bot.play import scenes, waiting
 from bot.play.lookup import casts
-from bot.play.state.records import Witness
 from bot.play.state.report import Part
-from bot.play.state.subjects import WITNESS
-from bot.play.state.table import Table, new_id
+from bot.play.state.table import Table
 from bot.store.history import UNDOABLE
 from bot.text import deeds
 
@@ -73,11 +71,3 @@ def _has_news(table: Table) -> bool:
     if new := [item for item in after if item.id not in old]:
         return any(item.player is None for item in new)
     return bool({item.key for item in before} - {item.key for item in after})
-
-
-def record_witnesses(table: Table) -> None:
-    """Store a separate `Witness` for each arrival, so that undoing one arrival does not affect another."""
-    for _, before, after in table.characters.changes() if table.log.kind in UNDOABLE else ():
-        is_new = after and not (before and (before.scene, before.player) == (after.scene, after.player))
-        if after and after.player and is_new and table.privacy.is_open(after.scene):
-            table.subjects(WITNESS)[new_id()] = Witness(after.scene, after.player)

@@ -144,7 +144,10 @@ def _questions(table: Table, before: Character, after: Character) -> None:
             told, choice = _how_freeze_ended(table, after), ""
         else:
             told, choice = Told("", []), ""  # Dropped unanswered, so the card has nothing to show.
-        if earlier := stored.get(question.id):  # Stress is placed a point at a time.
+        if (earlier := stored.get(question.id)) and earlier.only_in in (
+            0,
+            table.caller.channel,
+        ):  # Stress is placed a point at a time.
             told = Told(told.headline or earlier.told.headline, [*earlier.told.kept_lines, *told.lines])
         line = card_line(table, table.key_of(before, question), after, told)
         note = question.blow.note if question.blow else question.note

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from itertools import chain
 
 from bot.engine import events as ev
-from bot.engine import losses, names, veils
+from bot.engine import losses, names, veils, words
 from bot.engine.names import fold
 from bot.engine.terms import Secret, Tier
 from bot.play import waiting
@@ -44,15 +44,20 @@ def other_campaign(table: Table) -> str:
 
 
 def _losses(table: Table) -> None:
+    """Name what was lost and not yet told. An undo repeats no note, which may have been a secret told by mistake."""
     report = table.report
     for id_, before, after in table.characters.changes():
         parts = report.parts_of(id_) if id_ in report.parts else []
         if before and after and not (parts and parts[0].names_losses):
             told = [event for part in parts for event in part.events]
+            typed = words.texts_in(before) - words.texts_in(after) if table.log.kind is Kind.UNDO else ()
             # An undo can remove a veil, but what was lost while veiled must stay secret.
             table.add_events(
                 replace(after, veiled=True) if before.veiled and not after.veiled else after,
-                list(losses.untold(before, after, told, table.answered, table.rules)),
+                [
+                    words.without(each, typed)
+                    for each in losses.untold(before, after, told, table.answered, table.rules)
+                ],
             )
 
 

@@ -25,13 +25,15 @@ def save(table: Table) -> None:
     if _touched_only_secrets(table):
         report.whole.audience = GMS  # Players must not even learn that it happened.
     report.cards.prompts += [prompt for part in report.parts.values() for prompt in _raised(table, part)]
-    table.privacy.read_for(table.caller.user)
+    table.privacy.read_for(None if table.is_gm else table.caller.user)
     patches: _Patches = {}
     if table.id in table.campaigns:
         _update_settings(table)
         attendance.record_gm(table)
     _save_campaigns(table)
     if table.id in table.campaigns:
+        if table.aside and table.aside_is_new and table.log.kept:
+            table.subjects(SCENE).store(table.aside.id)
         patches = {(kind, id_): way for kind, each in table.opened.items() for id_, way in each.save().items()}
     if table.log.kept:
         # No patches otherwise: a deletion must keep no copy, and an undo only returns to a state already logged.
@@ -100,7 +102,7 @@ def _for_the_gm(table: Table) -> list[tuple[int, int]]:
 
 
 def _scene_of(table: Table) -> int:
-    """Return the id of the action's named scene, or 0. If one scene replaces another, prefer the private one."""
+    """Return the id of the action's scene, or 0. If one scene replaces another, prefer the private one."""
     if table.log.scene or table.log.kind is Kind.SETUP:
         return table.log.scene
     return max(filter(None, [table.scene_id, *_ended_here(table)]), key=table.privacy.is_private, default=0)
@@ -108,7 +110,7 @@ def _scene_of(table: Table) -> int:
 
 def _ended_here(table: Table) -> list[int]:
     here, changes = table.caller.channel, table.subjects(SCENE).changes()
-    return [old.id for _, old, _ in changes if old and old.is_open and old.channel == here]
+    return [old.id for _, old, _ in changes if old and old.name and old.is_open and old.channel == here]
 
 
 def _save_campaigns(table: Table) -> None:
@@ -136,7 +138,8 @@ def _rows(table: Table, patches: _Patches) -> list[Row]:
         told = each.told(table.rules)
         rows.append(_row(table, replace(told, headline=told.headline or whole.headline), each.audience, scene))
     if not rows or report.whole.events or (report.whole.deed and audience.is_public and not is_told_openly):
-        rows.insert(0, _row(table, whole, audience, scene))
+        about = frozenset().union(*(event.audience.scenes for event in report.whole.events))  # Any may turn private.
+        rows.insert(0, _row(table, whole, audience & Audience(scenes=about), scene))
     silent = rows[0]._replace(summary="", audience=AudienceCode.NOBODY)
     return rows + [silent._replace(subject_kind=k, subject_id=id_, before=way) for (k, id_), way in unlogged.items()]
 
@@ -145,10 +148,13 @@ def _row(table: Table, told: Told, audience: Audience, scene: int) -> Row:
     caller, log, note = table.caller, table.log, table.report.note
     headline = f'{told.headline} · "{note}"' if note else told.headline
     audience &= table.report.audience
-    if log.kind is Kind.ROLL and table.in_private_thread:
-        audience &= Audience.of(caller.user)
-    scenes = {scene, *audience.scenes, *_ended_here(table)}
-    scene, *others = sorted(filter(table.privacy.is_private, scenes)) or [scene]
+    # Whoever plays in a private place can scroll up to its earlier scenes, so those narrow nothing there.
+    scenes = {
+        scene,
+        *_ended_here(table),
+        *(each for each in audience.scenes if not (table.in_private and table.privacy.is_above(each, caller.channel))),
+    }
+    scene, *others = sorted(filter(table.privacy.is_private, scenes)) or [scene or min(audience.scenes, default=0)]
     code = AudienceCode.GM if others else AudienceCode.of(audience, caller.user)  # A row can name only one scene.
     return Row(
         id=None,

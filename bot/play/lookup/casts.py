@@ -20,7 +20,7 @@ _GROUP = re.compile(r"(all|hidden)\s+(.+)", re.IGNORECASE)
 
 def scenes(table: Table) -> dict[int, Scene]:
     """Return the open named scenes by id, oldest first."""
-    open_ = (each for each in table.subjects(SCENE).tagged(OPEN).values() if each.is_open)
+    open_ = (each for each in table.subjects(SCENE).tagged(OPEN).values() if each.name)
     return {each.id: each for each in sorted(open_, key=lambda each: (each.started, each.name))}
 
 
@@ -53,10 +53,10 @@ def takes_part(character: Someone) -> bool:
 
 def brought_here(table: Table, newcomer: Character) -> Character:
     """Put a new character in this channel's named scene, if any. New player characters stay out of a private scene."""
-    here = table.scene
-    if here is None or (here.private and newcomer.player):
+    if newcomer.player and table.in_private:
         return newcomer
-    return replace(newcomer, scene=here.id, made_in=0 if newcomer.player else here.id)
+    scene = table.scene.id if table.scene else newcomer.scene
+    return replace(newcomer, scene=scene, made_in=0 if newcomer.player else table.scene_id)
 
 
 def fellows(among: Iterable[Listing], extra: Someone) -> list[Listing]:
@@ -96,7 +96,7 @@ def is_group(typed: str) -> bool:
 def scene_state(table: Table) -> tuple[int, int]:
     """Return a value that changes whenever this channel's scene does, even if the scenes have no names."""
     ended = 0 if table.scene else count_tagged(table.db, table.id, RECAP_OF_SCENE.name, UNNAMED_RECAP)
-    return table.scene_id, ended
+    return table.scene.id if table.scene else 0, ended
 
 
 def say_left_out(table: Table, known: Iterable[Listing], included: Iterable[Someone]) -> None:

@@ -206,7 +206,8 @@ def handles(table: Table, listings: Iterable[Listing]) -> dict[int, str]:
         for each in group:
             twins = sorted((twin.name, twin.id) for twin in group if tag_of(table, twin) == tag_of(table, each))
             tags = [tag_of(table, each)] if mixed else []
-            if len(twins) > 1:
+            seen = [twin.id for twin in group if (twin.name, twin.id) in twins and table.public.sees(twin)]
+            if len(twins) > 1 and seen != [each.id]:  # A number would show this channel that there is another.
                 tags.append(f"#{twins.index((each.name, each.id)) + 1}")
             found[each.id] = DOT.join(filter(None, [_spoken(each), " ".join(tags)]))
     return found

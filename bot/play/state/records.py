@@ -13,7 +13,7 @@ from bot.engine.terms import Approach, Ask, Result
 from bot.play.errors import StaleError
 from bot.text.narration import Told
 
-OPEN, ENDED = "open", "ended"
+OPEN, ENDED, PRIVATE = "open", "ended", "private/"
 APPLIED, DISMISSED, LAPSED, CLEARED_AWAY = "applied", "dismissed", "lapsed", "cleared away"
 WITHDRAWN, LEFT_PLAY = "withdrawn", "left play"
 NO_ONE = CAMPAIGN = 0
@@ -87,6 +87,7 @@ class CardLine:
     note: str = ""  # The note on the harm or call, which the card showed while it was open.
     told_apart: bool = False  # The roll or Chase has its own card.
     name: str = ""  # Shown after the character is cleared away.
+    only_in: int = 0  # The channel of the private scene that it was written in. Copies elsewhere leave it out.
 
 
 @dataclass(frozen=True)
@@ -106,8 +107,7 @@ class HarmOffer:
     target: int | None = None  # None means not chosen yet, and 0 means no target.
     ended: str = ""
     note: str = ""
-    scene: int = 0  # The named scene that it was rolled in.
-    in_private_thread: bool = False  # Its card is posted only in that thread.
+    scene: int = 0  # The scene that it was rolled in.
     name: str = ""  # The roller's, for when they have been cleared away.
     call: int = 0  # The call on whose card it shows, if a mob rolled together.
 
@@ -119,7 +119,10 @@ class HarmOffer:
 
 @dataclass(frozen=True)
 class Scene:
-    """A named scene. Its cast is the characters whose `scene` field holds its id."""
+    """A scene. Its cast is the characters whose `scene` field holds its id.
+
+    Unnamed play in a private place is a scene with no name and no cast, which the code calls an aside.
+    """
 
     id: int
     name: str
@@ -129,6 +132,13 @@ class Scene:
     private: bool = False
     cause: int = 0  # The action that started it.
     cast: tuple[int, ...] = ()  # Its player characters, set when it ends.
+    secluded: bool = False  # It began in a private place, where anyone who is let in can scroll up to it.
+    in_private_thread: bool = False
+
+    @property
+    def shows_in(self) -> int:
+        """The channel whose replies show this scene even after it ends, or 0."""
+        return self.channel if self.secluded else 0
 
     @property
     def audience(self) -> Audience:
@@ -145,7 +155,7 @@ ELSEWHERE = Scene(-1, "Elsewhere", 0, 0)
 
 @dataclass(frozen=True)
 class Witness:
-    """Records that a player has been in a scene's cast."""
+    """Records that a player has been in a scene's cast, or has acted in a private scene that had none."""
 
     scene: int
     player: int

@@ -172,13 +172,14 @@ class News:
 
 @dataclass
 class Cards:
-    """The live cards that an action affects. `saving.save` fills in the last four fields."""
+    """The live cards that an action affects. The steps in `finish` fill in the last five fields."""
 
     opens: dict[Key, Audience] = field(default_factory=dict)  # Cards to post, besides offers and questions.
     updates: Key | None = None  # The card that was answered, which is already in the channel.
     offers: list[HarmOffer] = field(default_factory=list)
     prompts: list[Prompt] = field(default_factory=list)
     news: News | None = None
+    is_private_place: bool = False  # Tell the GM that it is, and offer to open it to the table.
     behind: bool = False  # A posted copy may now be out of date.
     wake_gm: bool = False  # Ping the GM, who has been inactive.
 

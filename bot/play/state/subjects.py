@@ -1,5 +1,6 @@
 """The kinds of subject, and how they are loaded on first use and saved if they changed."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, MutableMapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,13 +12,13 @@ from bot.engine.chases import Chase
 from bot.engine.rules import HouseRules
 from bot.engine.sheet import Character, Clock
 from bot.play.state.listing import Listing, listing_of
-from bot.play.state.records import ENDED, OPEN, CardLine, HarmOffer, Recap, Scene, Witness
+from bot.play.state.records import ENDED, OPEN, PRIVATE, CardLine, HarmOffer, Recap, Scene, Witness
 from bot.store import history, subjects
 from bot.store.campaigns import to_json
 from bot.store.database import Connection
 
 T = TypeVar("T")
-_LISTINGS = msgspec.json.Decoder(dict[int, Listing])
+_LISTINGS, _TAGS = msgspec.json.Decoder(dict[int, Listing]), msgspec.json.Decoder(dict[int, str])
 
 
 @dataclass(frozen=True)
@@ -53,6 +54,8 @@ class Subjects(MutableMapping[int, T]):
         self._now: dict[int, T | None] = {}
         self._index: dict[int, Listing] | None = None
         self._tags_read: set[str] = set()
+        self._by_tag: dict[str | None, dict[int, None]] = defaultdict(dict)  # Ids that have had each tag.
+        self._by_prefix: dict[str, dict[int, str]] = {}
         self._read_all = False
 
     def __getitem__(self, id_: int) -> T:
@@ -90,6 +93,7 @@ class Subjects(MutableMapping[int, T]):
     def know(self, id_: int, subject: T | None) -> None:
         """Cache a subject's stored state. None means that it does not exist."""
         self._stored[id_] = self._now[id_] = subject
+        self._by_tag[None if subject is None else self.kind.tag_of(subject)][id_] = None
 
     def many(self, ids: Iterable[int]) -> list[T]:
         """Return the subjects with these ids, using at most one query."""
@@ -100,7 +104,18 @@ class Subjects(MutableMapping[int, T]):
     def tagged(self, tag: str) -> dict[int, T]:
         """Return the subjects that have a tag, including this action's changes."""
         self.read_tagged(tag)
-        return {id_: each for id_, each in self._now.items() if each is not None and self.kind.tag_of(each) == tag}
+        found = ((id_, self._now[id_]) for id_ in self._by_tag[tag])
+        return {id_: each for id_, each in found if each is not None and self.kind.tag_of(each) == tag}
+
+    def tags(self, prefix: str) -> dict[int, str]:
+        """Return the stored tags that start with `prefix`, by id, without loading their subjects."""
+        if prefix not in self._by_prefix:
+            self._by_prefix[prefix] = _TAGS.decode(subjects.tags(self._db, self._campaign, self.kind.name, prefix))
+        return self._by_prefix[prefix]
+
+    def loaded_with(self, tag: str) -> bool:
+        """Return True if a subject that is already loaded, or new, has this tag."""
+        return any(self._now[id_] is not None for id_ in self._by_tag.get(tag, ()))
 
     def read_tagged(self, tag: str) -> None:
         if tag not in self._tags_read and not self._read_all:
@@ -135,6 +150,12 @@ class Subjects(MutableMapping[int, T]):
         pairs = ((id_, self._stored[id_], new) for id_, new in self._now.items())
         return [(id_, old, new) for id_, old, new in pairs if old is not new and old != new]
 
+    def store(self, id_: int) -> None:
+        """Write a subject that was given to `know`, as if it had always been stored. No undo removes it."""
+        if (subject := self._stored[id_]) is not None:
+            row = (id_, msgspec.json.encode(subject), self.kind.tag_of(subject), None)
+            subjects.save_bodies(self._db, self._campaign, self.kind.name, [row])
+
     def save(self) -> dict[int, str]:
         """Write the changed subjects, and return the undo patch for each, by id."""
         if not (changed := self.changes()):
@@ -156,6 +177,7 @@ class Subjects(MutableMapping[int, T]):
     def _put(self, id_: int, subject: T | None) -> None:
         self._read([id_])
         self._now[id_] = subject
+        self._by_tag[None if subject is None else self.kind.tag_of(subject)][id_] = None
         if (listing := self._listing(subject)) is not None:
             self.index[id_] = listing
         elif self.kind.listing_of:
@@ -208,9 +230,12 @@ HARM_OFFER = SubjectKind(
 )
 CLOCK = SubjectKind("clock", Clock)
 CHASE = SubjectKind("chase", Chase, tag_of=lambda chase: None if chase.recapped else ENDED if chase.ended else OPEN)
-# Every action needs both the open scenes and the private ones, so one tag finds them all.
-SCENE = SubjectKind("scene", Scene, tag_of=lambda scene: OPEN if scene.is_open or scene.private else None)
-WITNESS = SubjectKind("witness", Witness, tag_of=lambda witness: str(witness.player))
+SCENE = SubjectKind(
+    "scene",
+    Scene,
+    tag_of=lambda scene: OPEN if scene.is_open else f"{PRIVATE}{scene.shows_in}" if scene.private else None,
+)
+WITNESS = SubjectKind("witness", Witness, tag_of=lambda witness: f"{witness.player}/{witness.scene}")
 BESTIARY = SubjectKind("bestiary", Character, listing_of=listing_of)
 CAMPAIGN_NOTES = SubjectKind("notes", CampaignNotes)
 UNNAMED_RECAP = "unnamed"

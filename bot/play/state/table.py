@@ -13,7 +13,7 @@ from bot.engine.errors import NotAllowedError, RuleError
 from bot.engine.events import Event, Looks, Outcome
 from bot.engine.names import fold, numbered
 from bot.engine.rules import TRACK_IS_OFF, HouseRules, Rules
-from bot.engine.sheet import Character, Question
+from bot.engine.sheet import Character, Clock, Question
 from bot.engine.terms import Ask
 from bot.play.caller import Caller
 from bot.play.state.listing import Listing, Someone
@@ -95,6 +95,7 @@ class Table:
         self.log, self.permit = Log(), Permit()
         self._serial = count()
         self.answered: set[int] = set()  # The questions that this action answers.
+        self.aside: Scene | None  # The scene of unnamed play here, if this is a private place.
         self._open(snapshot.listings, house)
 
     def move_to(self, campaign: Campaign) -> None:
@@ -110,7 +111,11 @@ class Table:
         self.subjects(CAMPAIGN_NAME).know(ONLY, CampaignName(self.campaign.name))
         self.is_gm = self.caller.runs(self.campaign)
         self.privacy = Privacy(self.subjects(SCENE), self.subjects(WITNESS), self.campaign.undone_scenes)
-        caller = self.caller
+        caller, self.aside, self.aside_is_new = self.caller, None, False
+        if self.is_secluded and not self.scene:
+            stored = max(self.asides(), key=lambda each: each.cause, default=None)
+            self.aside, self.aside_is_new = stored or self.new_scene("", private=True), stored is None
+            self.subjects(SCENE).know(self.aside.id, self.aside)
         self.viewer = Viewer(
             self.characters,
             self.privacy,
@@ -141,7 +146,7 @@ class Table:
     def scene_in(self, channel: int) -> Scene | None:
         """Return the named scene that is open in a channel, or None. A thread does not inherit its parent's."""
         known = self.subjects(SCENE).tagged(OPEN).values()
-        return next((each for each in known if each.is_open and each.channel == channel), None)
+        return next((each for each in known if each.name and each.channel == channel), None)
 
     @property
     def scene(self) -> Scene | None:
@@ -149,14 +154,30 @@ class Table:
 
     @property
     def scene_id(self) -> int:
-        """The id of this channel's named scene, or 0."""
-        return scene.id if (scene := self.scene) else 0
+        """The id of the scene whose privacy this action shares, or 0 for unnamed play in the open."""
+        return scene.id if (scene := self.scene or self.aside) else 0
 
     @property
-    def in_private_thread(self) -> bool:
-        """Whether this is a private thread with no named scene or board. Rolls made there are logged as private."""
-        board = self.campaign.board
-        return self.caller.in_private_thread and not (self.scene or (board and board.channel == self.caller.channel))
+    def in_private(self) -> bool:
+        return bool((scene := self.scene or self.aside) and scene.private)
+
+    @property
+    def is_secluded(self) -> bool:
+        """Whether this is a private place: one that Discord keeps people out of, and no GM has opened to the table."""
+        caller, opened = self.caller, self.campaign.open_places
+        return not (caller.place in opened or caller.channel in opened) and (
+            caller.in_private_thread or caller.is_restricted()
+        )
+
+    def asides(self) -> list[Scene]:
+        """List this channel's open scenes that have no name. An undo can leave more than one."""
+        known = self.subjects(SCENE).tagged(OPEN).values()
+        return [each for each in known if not each.name and each.channel == self.caller.channel]
+
+    def new_scene(self, name: str, *, private: bool) -> Scene:
+        caller, secluded = self.caller, self.is_secluded
+        scene = Scene(new_id(), name, caller.channel, caller.at, private=private, cause=caller.action)
+        return replace(scene, secluded=secluded, in_private_thread=secluded and caller.in_private_thread)
 
     @property
     def house(self) -> HouseRules:
@@ -214,6 +235,11 @@ class Table:
                 f"{what} needs the Harm track, which this campaign has off. {TRACK_IS_OFF} {instead}".strip()
             )
 
+    def require_unknown(self, thing: Character | Clock) -> None:
+        """Raise RuleError in a private scene if everyone knows of `thing`, since all would see its new name."""
+        if self.in_private and self.everyone.sees(thing):
+            raise RuleError(f"Everyone would see that change to {thing.name}. Make it in a channel that they all read.")
+
     def require_control(self, character: Someone) -> None:
         """Raise NotAllowedError unless the caller is the character's player or a GM."""
         if self.owns(character):
@@ -238,8 +264,7 @@ class Table:
         """
         character = outcome.character
         if not all(question.id for question in character.questions):
-            scene = self.scene_id if character.scene == self.scene_id or not character.player else 0
-            questions = (q if q.id else self._raised(character, q, scene) for q in character.questions)
+            questions = (q if q.id else self._raised(character, q) for q in character.questions)
             character = replace(character, questions=tuple(questions))
         self.characters[character.id] = character
         self.report.parts.setdefault(character.id, Part(character, self.characters.stored(character.id)))
@@ -255,8 +280,10 @@ class Table:
         return self.report.parts[character.id]
 
     def add_events(self, character: Character, events: Iterable[Event], to: Audience = PUBLIC) -> None:
+        sheets = [character, self.characters.stored(character.id) or character]
         for event in events:
-            self.part_for(character, to & secrecy.of_event(character, event)).events.append(event)
+            part = self.part_for(character, to & secrecy.of_event(character, event))
+            part.events.append(self.public.without_words(event, *sheets))
 
     def part_for(self, character: Character, audience: Audience) -> Part:
         """Return the character's report part for an audience, creating it if needed. Secrets get their own parts."""
@@ -267,11 +294,18 @@ class Table:
         secret = Part(character, before, deed=deeds.IN_SECRET, known_to=audience)
         return report.secret_parts.setdefault((character.id, audience), secret)
 
-    def _raised(self, character: Character, question: Question, scene: int) -> Question:
-        """Assign a new question's id and cause. Imported calls and harms differ, so each gets its own card."""
-        apart = question.ask in (Ask.CALL, Ask.RESIST) and character.id not in self.index
-        cause = self.caller.action + (next(self._serial) if apart else 0)
-        return replace(question, id=new_id(), cause=cause, scene=scene)
+    def _raised(self, character: Character, question: Question) -> Question:
+        """Assign a new question's id, cause and scene. Imported calls and harms differ, so each gets its own card."""
+        is_the_gms, is_imported = question.ask in (Ask.CALL, Ask.RESIST), character.id not in self.index
+        cause = self.caller.action + (next(self._serial) if is_the_gms and is_imported else 0)
+        # What the track asks of a player from outside the cast is on their sheet, for them to answer anywhere.
+        belongs = character.scene == self.scene_id or not character.player or (is_the_gms and self.in_private)
+        return replace(
+            question,
+            id=new_id(),
+            cause=cause,
+            scene=self.scene_id if belongs and not (is_imported and self.aside) else 0,
+        )
 
     def impose(self, outcome: Outcome, deed: Deed, about: str = "") -> None:
         """Apply a GM's change to a character's track or conditions, which may be the GM Action that ends a Freeze."""
@@ -337,7 +371,7 @@ class Table:
         """List a character's unanswered questions on a public card."""
         asked = (q for q in character.questions if q.cause == key.id and q.needs_answer and not character.retired)
         on_it = (q for q in asked if self.key_of(character, q) == key and secrecy.of_question(character, q).is_public)
-        return [Prompt(character, each, self.rules, key) for each in on_it]
+        return [Prompt(self.public.without_words(character, character), each, self.rules, key) for each in on_it]
 
     def gm_to_ping(self) -> Who | None:
         """Return the user who last acted as GM, or else the first GM user or role, or None."""
@@ -355,8 +389,8 @@ def add_card_line(table: Table, key: Key, character: Character) -> None:
 
 
 def card_line(table: Table, key: Key, character: Character, told: Told) -> CardLine:
-    by_gm = not table.owns(character)
-    return CardLine(str(key), character.id, table.caller.action, told, by_gm=by_gm, name=character.name)
+    line = CardLine(str(key), character.id, table.caller.action, told, by_gm=not table.owns(character))
+    return replace(line, name=character.name, only_in=table.caller.channel if table.in_private else 0)
 
 
 def mark_erasure(table: Table, character: Character) -> None:

@@ -1,17 +1,17 @@
 """The only place that decides what a reader may see. All that is drawn, suggested or exported is filtered here."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Protocol, TypeVar
 
 from msgspec import structs
 
-from bot.engine import secrecy, veils
-from bot.engine.audience import Audience
+from bot.engine import secrecy, veils, words
+from bot.engine.audience import Audience, own_scene
 from bot.engine.sheet import Character, Clock, Condition
 from bot.engine.terms import Secret
 from bot.play.state.listing import Listing, ordered, shared_key
-from bot.play.state.records import ELSEWHERE, OPEN, Scene, Witness
+from bot.play.state.records import ELSEWHERE, OPEN, PRIVATE, Scene, Witness
 from bot.play.state.subjects import Subjects
 from bot.store.history import Row
 
@@ -22,6 +22,7 @@ class _HasAudience(Protocol):
 
 
 T = TypeVar("T", bound=_HasAudience)
+W = TypeVar("W")
 
 
 @dataclass(frozen=True)
@@ -31,14 +32,17 @@ class Privacy:
     scenes: Subjects[Scene]
     witnesses: Subjects[Witness]
     undone: tuple[int, ...]
+    _read: dict[int, set[str]] = field(default_factory=dict)
 
     def all(self) -> set[int]:
         """Return the ids of all private scenes."""
-        return {id_ for id_, scene in self.scenes.tagged(OPEN).items() if scene.private} | set(self.undone)
+        return set(filter(self.is_private, (*self.scenes.tagged(OPEN), *self.scenes.tags(PRIVATE), *self.undone)))
 
     def is_private(self, id_: int) -> bool:
         was, now = self._scene(id_)
-        return scene.private if (scene := now or was) else id_ in self.undone
+        if scene := now or was:
+            return scene.private
+        return id_ < 0 or id_ in self.undone or id_ in self.scenes.tags(PRIVATE)
 
     def is_open(self, id_: int) -> bool:
         _, now = self._scene(id_)
@@ -48,18 +52,37 @@ class Privacy:
         """Return True if the scene is open in the channel, or was when this action began."""
         return any(scene and scene.is_open and scene.channel == channel for scene in self._scene(id_))
 
+    def is_above(self, id_: int, channel: int) -> bool:
+        """Return True if the channel is the private place where the scene was played, so one can scroll up to it."""
+        was, now = self._scene(id_)
+        if scene := now or was:
+            return 0 != scene.shows_in == channel
+        return bool(channel) and self.scenes.tags(PRIVATE).get(id_) == f"{PRIVATE}{channel}"
+
     def has_had(self, id_: int, player: int) -> bool:
-        """Return True if the player has ever been in the scene's cast."""
-        return Witness(id_, player) in self.witnesses.tagged(str(player)).values()
+        """Return True if the player is one of the scene's readers."""
+        tag = f"{player}/{id_}"
+        return id_ == own_scene(player) or tag in self._stored_for(player) or self.witnesses.loaded_with(tag)
 
-    def outsiders(self, scene: Scene | None, players: Iterable[int]) -> frozenset[int]:
-        """Return the players who have never been in this scene, if it is private. A ping would pull them into it."""
-        return frozenset(each for each in players if scene and scene.private and not self.has_had(scene.id, each))
+    def outsiders(self, channel: int, players: Iterable[int]) -> frozenset[int]:
+        """Return the players who must not be pinged in a channel, since that would bring them into a private scene."""
+        here = [each for each in self.scenes.tagged(OPEN).values() if each.channel == channel]
+        if not any(each.in_private_thread or (each.private and each.name) for each in here):
+            return frozenset()
+        earlier = (id_ for id_ in self.scenes.tags(PRIVATE) if self.is_above(id_, channel))
+        scenes = [*(each.id for each in here), *earlier]
+        return frozenset(each for each in players if not any(self.has_had(id_, each) for id_ in scenes))
 
-    def read_for(self, player: int) -> None:
-        """Preload one player's data, so that later privacy checks for them need no database."""
-        if self.all() or self.scenes.changes():
-            self.witnesses.read_tagged(str(player))
+    def read_for(self, player: int | None) -> None:
+        """Preload what checks need, for a player or else a GM, so that they can run after the commit."""
+        has_ended = bool(self.scenes.tags(PRIVATE) or self.undone or self.scenes.changes())
+        if (any(each.private for each in self.scenes.tagged(OPEN).values()) or has_ended) and player:
+            self._stored_for(player)
+
+    def _stored_for(self, player: int) -> set[str]:
+        if player not in self._read:
+            self._read[player] = set(self.witnesses.tags(f"{player}/").values())
+        return self._read[player]
 
     def _scene(self, id_: int) -> tuple[Scene | None, Scene | None]:
         self.scenes.read_tagged(OPEN)
@@ -105,12 +128,12 @@ class Viewer:
         return is_named and all(map(self._knows_scene, audience.scenes))
 
     def _knows_scene(self, scene: int) -> bool:
-        if scene == self.scene or not self.privacy.is_private(scene):
+        if scene == self.scene or not self.privacy.is_private(scene) or self.privacy.is_above(scene, self.channel):
             return True
         return self.privacy.has_had(scene, self.user) if self.user else self.privacy.is_played_in(scene, self.channel)
 
     def unseen_scenes(self) -> set[int]:
-        return {each for each in self.privacy.all() if not self.knows(Audience.inside(each))}
+        return {each for each in self.privacy.all() if not self._knows_scene(each)}
 
     def sees(self, thing: _HasAudience) -> bool:
         return self.knows(thing.audience)
@@ -126,6 +149,7 @@ class Viewer:
 
     def known_of(self, character: Character) -> Character:
         """Return a copy of the sheet without what the reader may not know."""
+        character = self.without_words(character, character)
         held = (each for each in character.conditions if self.knows(secrecy.of_condition(character, each)))
         shown = replace(
             character,
@@ -137,8 +161,20 @@ class Viewer:
             player_notes=character.player_notes if self.knows(secrecy.of_player_notes(character)) else "",
             scene=character.scene if self.knows(Audience.inside(character.scene)) else self._in_place_of(character),
             made_in=self._if_private(character.made_in),
+            words=tuple(
+                pair for pair in character.words if self._if_private(pair[1]) and self._may_read(character, pair[1])
+            ),
         )
         return veils.glimpse(shown) if character.veiled and not self.is_gm else shown
+
+    def without_words(self, thing: W, *of: Character) -> W:
+        """Return a sheet or an event without the texts on these sheets that the reader may not read."""
+        return words.without(
+            thing, [text for each in of for text, scene in each.words if not self._may_read(each, scene)]
+        )
+
+    def _may_read(self, character: Character, scene: int) -> bool:
+        return character.player == self.user or self.knows(Audience.inside(scene))
 
     def _marked(self, character: Character, held: Condition) -> Condition:
         is_untold = self.is_gm and held.secret is Secret.PLAYER and shared_key(character, held) not in self.told

@@ -200,5 +200,5 @@ def chase(table: Table, key: Key) -> ChaseCard:
 
 def _lines(table: Table, key: Key) -> list[CardLine]:
     lines = table.subjects(CARD_LINE).tagged(str(key)).values()
-    shown = (line for line in lines if line.character != NO_ONE)
+    shown = (line for line in lines if line.character != NO_ONE and line.only_in in (0, table.caller.channel))
     return sorted(shown, key=lambda line: (line.action, line.told.headline, [each.text for each in line.told.lines]))

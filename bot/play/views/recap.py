@@ -11,7 +11,7 @@ from bot.play.errors import StaleError
 from bot.play.lookup import casts, roster
 from bot.play.recap import FILLED, TRIED, UNNAMED, chases_of, lines_under, net_change
 from bot.play.state.listing import Listing, listing_of, ordered
-from bot.play.state.records import ELSEWHERE, CardLine, Recap, Scene
+from bot.play.state.records import OPEN, CardLine, Recap, Scene
 from bot.play.state.subjects import RECAP_OF_SCENE, SCENE
 from bot.play.state.table import Table
 from bot.play.state.viewer import Viewer
@@ -56,17 +56,17 @@ def story(table: Table, scenes: int, viewer: Viewer) -> Story:
     ended = sorted(known, key=lambda recap: (recap.action, recap.started))[-scenes:]
     chapters = [_chapter(table, viewer, each) for each in ended]
     open_ = casts.seen_by(table, viewer)
-    for scene in (*(each for each in open_.values() if each is not ELSEWHERE), None):
+    for scene in (*viewer.only(table.subjects(SCENE).tagged(OPEN).values()), None):
         cast, place = [each for each in shown if open_.get(each.scene) == scene], scene or Scene(UNNAMED, "", 0, 0)
         so_far = Recap(
             place.id, 0, place.name, place.channel, place.started, 0, tuple(chases_of(table, cast, place.id))
         )
         chapter = _chapter(table, viewer, so_far, cast)
-        if scene or chapter.recap.chases or chapter.tried or chapter.characters or chapter.filled:
+        if place.name or chapter.recap.chases or chapter.tried or chapter.characters or chapter.filled:
             chapters.append(chapter)
 
     def beginning(chapter: Chapter) -> tuple[bool, int, int]:
-        recap, scene = chapter.recap, named.get(chapter.recap.id) if chapter.recap.name else None
+        recap, scene = chapter.recap, named.get(chapter.recap.id) if chapter.recap.started else None
         return recap.id == UNNAMED, recap.started or recap.ended, scene.cause if scene else recap.action
 
     chapters.sort(key=beginning)
@@ -82,7 +82,7 @@ def _chapter(table: Table, viewer: Viewer, recap: Recap, cast: Iterable[Characte
         tried.setdefault(line.note, {}).setdefault(line.told.lines[0].text, []).append(name)
     filled = [_clock(viewer, line) for line in lines if line.choice == FILLED]
     nets = [(line.character, line.told) for line in lines if not line.choice]
-    nets += [(each.id, net) for each in cast if (net := net_change(table.characters[each.id], table.rules))]
+    nets += [(each.id, net) for each in cast if (net := net_change(table, table.characters[each.id]))]
     seen = replace(recap, chases=tuple(viewer.only(recap.chases)) if table.rules.has_track else ())
     runners = {chase.id: [each.name for each in map(viewer.listing, chase.runners) if each] for chase in seen.chases}
     return Chapter(seen, tried, runners, _accounts(table, nets), list(dict.fromkeys(filled)))
@@ -131,7 +131,13 @@ def history_page(table: Table, named: roster.Named, number: int) -> HistoryPage:
         unseen_scenes=() if viewer.is_gm else viewer.unseen_scenes(),
     )
     whose = (character.id, character.name) if character else (0, "")
-    return HistoryPage(table.id, *whose, number, list(filter(viewer.reads, rows[:PAGE])), len(rows) > PAGE)
+    shown = [row if viewer.is_gm or not row.undone else _without_words(row) for row in rows[:PAGE] if viewer.reads(row)]
+    return HistoryPage(table.id, *whose, number, shown, len(rows) > PAGE)
+
+
+def _without_words(row: Row) -> Row:
+    """Cut an undone row down to its headline and any roll's result, since it may have been a secret told by mistake."""
+    return row._replace(summary="\n".join([row.bare_headline, *row.details[: row.kind is history.Kind.ROLL]]))
 
 
 def read_action(table: Table, action_id: int) -> list[tuple[str, list[str]]]:

@@ -153,7 +153,7 @@ def reminders_due(table: Table, before: int) -> tuple[list[Reminder], set[int]]:
     reminders = []
     for channel, entries in found.items():
         players = (each.item.player for each in entries if each.item.player)
-        outsiders = table.privacy.outsiders(table.scene_in(channel or 0), players)
+        outsiders = table.privacy.outsiders(channel or 0, players)
         keeper = None if channel else history.last_secret_keeper(table.db, table.id)
         gm = Who(keeper) if keeper and keeper in (table.campaign.gm_users or [keeper]) else table.gm_to_ping()
         reminders.append(Reminder(table.id, table.name, channel, entries, gm, outsiders))

@@ -153,7 +153,7 @@ def _prepared(file: CampaignFile, rules: Rules) -> Prepared:
         sheet = character_file.sheet_from_file(kind, rules, place)
         if sheet.marks or sheet.clocks or sheet.questions or any(not held.is_secret for held in sheet.conditions):
             shape.refuse(place, "a kind is unmarked, with no clocks, and only secret conditions.")
-        kinds.append(replace(sheet, veiled=kind.veiled))
+        kinds.append(replace(sheet, hidden=kind.hidden, veiled=kind.veiled))
     with shape.at("notes"):
         return Prepared(notes.valid(file.notes), tuple(kinds))
 

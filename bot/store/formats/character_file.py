@@ -9,6 +9,7 @@ import msgspec
 from msgspec import Meta, Struct, field
 
 from bot.engine import clocks, conditions, limits, notes, track
+from bot.engine.audience import own_scene
 from bot.engine.errors import RuleError
 from bot.engine.names import PARTY, UNNAMED, fold, valid_character_name, valid_name, valid_note, valid_portrait
 from bot.engine.rules import Rules, approaches_in
@@ -68,6 +69,7 @@ class ClockFile(Struct):
     size: Annotated[int, Meta(ge=limits.SHORTEST, le=limits.TRACK)]
     ticks: Annotated[int, Meta(ge=0, le=limits.TRACK)] = 0
     hidden: bool = False
+    private: bool = False
 
 
 class ConditionFile(Struct, omit_defaults=True):
@@ -112,6 +114,7 @@ class SheetFile(Struct, kw_only=True):
     veiled: bool = False
     notes: Annotated[str, Meta(max_length=limits.NOTES)] = ""
     player_notes: Annotated[str, Meta(max_length=limits.NOTES)] = ""
+    private_notes: Annotated[list[str], Meta(max_length=1000)] = []
 
 
 class CharacterFile(SheetFile, kw_only=True):
@@ -148,6 +151,7 @@ def sheet_to_keys(character: Character, rules: Rules) -> dict[str, object]:
         "veiled": character.veiled,
         "notes": character.notes,
         "player_notes": character.player_notes,
+        "private_notes": [text for text, _ in character.words],
     }
     return {
         "name": character.name,
@@ -183,6 +187,7 @@ def sheet_from_file(file: SheetFile, rules: Rules, place: str = "") -> Character
         )
     with shape.at(shape.inside(place, "player_notes")):
         character = replace(character, player_notes=notes.valid(file.player_notes))
+    character = replace(character, words=tuple((text, own_scene(None)) for text in file.private_notes))
     marks = {Box.FATIGUE: file.harm.fatigue, Box.FOG: file.harm.fog} | {Box(box): 1 for box in file.harm.boxes}
     for box, count in marks.items():
         character = character.with_marks(box, count)
@@ -300,7 +305,7 @@ def _with_progress(held: Condition, file: ConditionFile) -> Condition:
 
 
 def clocks_to_file(held: Iterable[Clock]) -> list[dict[str, object]]:
-    return [{"name": c.name, "size": c.size, "ticks": c.ticks} | ({"hidden": True} if c.hidden else {}) for c in held]
+    return [{"name": c.name, "size": c.size, "ticks": c.ticks} | dict.fromkeys(c.tags, True) for c in held]
 
 
 def clocks_from_file(files: list[ClockFile], place: str, *, on_a_sheet: bool) -> tuple[Clock, ...]:
@@ -309,9 +314,14 @@ def clocks_from_file(files: list[ClockFile], place: str, *, on_a_sheet: bool) ->
     for index, file in enumerate(files):
         here = shape.item_at(place, index, file.name)
         with shape.at(here):
-            alike = [each for each in read if each.hidden == file.hidden] if on_a_sheet else read
+            alike = (
+                [each for each in read if (each.hidden, bool(each.made_in)) == (file.hidden, file.private)]
+                if on_a_sheet
+                else read
+            )
             clock = clocks.make(
                 file.name, file.size, alike, MOST_CLOCKS if on_a_sheet else limits.CLOCKS, hidden=file.hidden
             )
-            read.append(replace(clock, id=index + 1, ticks=limits.within("Its ticks", file.ticks, 0, file.size)))
+            ticks = limits.within("Its ticks", file.ticks, 0, file.size)
+            read.append(replace(clock, id=index + 1, ticks=ticks, made_in=own_scene(None) if file.private else 0))
     return tuple(read)

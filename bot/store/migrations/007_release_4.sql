@@ -16,3 +16,11 @@ UPDATE listings SET listing = json_array(
     (SELECT coalesce(json_extract(body, '$.actions'), 0) FROM subjects
         WHERE (campaign_id, kind, id) = (listings.campaign_id, listings.kind, listings.id))
 );
+
+-- Tags now say all that privacy needs of an ended scene or a witness, so that neither has to be loaded.
+UPDATE subjects SET tag = 'private/0' WHERE kind = 'scene' AND tag = 'open' AND json_type(body, '$.is_open') = 'false';
+UPDATE subjects SET tag = tag || '/' || json_extract(body, '$.scene') WHERE kind = 'witness';
+
+-- The whole table plays where the board is.
+UPDATE campaigns SET settings = json_set(settings, '$.open_places', json_array(json_extract(settings, '$.board.channel')))
+WHERE json_extract(settings, '$.board.channel') IS NOT NULL;
