@@ -11,18 +11,18 @@ from bot.dispatch.client import Interaction
 from bot.dispatch.exchange import Exchange
 from bot.dispatch.forms import Form, parse_int
 from bot.dispatch.serving import on_press
-from bot.engine import limits
+from bot.engine import limits, restrained
 from bot.engine.restrained import Struggle
 from bot.engine.sheet import Attempt
-from bot.engine.terms import Spend
+from bot.engine.terms import Approach, Spend
 from bot.play import conditions
 from bot.play.game import UseCase
-from bot.play.lookup import reach
+from bot.play.lookup import reach, roster
 from bot.play.state.records import name_checksum
 from bot.play.state.table import Table
 from bot.play.views import suggestions
 from bot.ui import controls, pickers
-from bot.ui.cards import Card
+from bot.ui.cards import MENU_SIZE, Card
 from cogs import fields, pages
 from cogs.options import AnApproach, Bonus, OneOf, Own, OwnList, Suggested, Threat, described
 
@@ -32,17 +32,36 @@ ASpend = Transform[Spend, OneOf(Spend)]
 
 
 def _break_free_form(control: controls.BreakFree, form: Form) -> UseCase:
-    """Ask for the Impact, or for an approach to roll. Empty fields default to the control's values."""
+    """Ask for the Impact, or for an approach to roll. With Help, also ask who helps."""
     reach.require_standing(form.table, control.origin)
-    character = form.table.viewer.sheet(conditions.struggler(form.table, control.character, Struggle()))
-    form.title = f"Break free: {character.name}"
-    form.acts_on(character.restraint and controls.hold_checksum(character.restraint))
+    table, helper = form.table, None
+    held = character = roster.find(table, control.character)
+    restrained.check_struggle(held, Struggle(), table.rules)
+    form.title = f"{'Help' if control.helping else 'Break free'}: {held.name}"
+    form.acts_on(held.restraint and (controls.hold_checksum(held.restraint), held.restraint.threat))
+    if control.helping:
+        reach.require_here(table, held)
+        character, *others = able = conditions.helpers(table, held)
+        options = [(str(each.id), each.name) for each in able[:MENU_SIZE] if others]
+        helper = int(form.menu("who", "Who helps", options, str(character.id)) or character.id)
+        form.acts_on(bool(others) or character.id)
+    else:
+        table.require_control(held)
+    character, strength = (
+        table.viewer.sheet(character),
+        max(control.threat, held.restraint.threat if held.restraint else 0),
+    )
     if form.has_track:
-        approach = fields.approach_with_pools(
-            form, "Let the bot roll with", character, Attempt(bonus=control.bonus, threat=control.threat)
+        label, pool = "Let the bot roll with", Attempt(bonus=control.bonus, threat=strength)
+        approach = (
+            form.term("approach", label, Approach, None)
+            if helper and others
+            else fields.approach_with_pools(form, label, character, pool)
         )
         impact = parse_int(form.text("impact", "Or give the Impact that you rolled"), "impact")
-        threat = form.number("threat", "Opposition's threat, if the bot rolls", 0, limits.DICE, control.threat)
+        threat = (
+            0 if helper else form.number("threat", "Opposition's threat, if the bot rolls", 0, limits.DICE, strength)
+        )
     else:
         approach, threat = None, 0
         impact = parse_int(form.text("impact", "The Impact that you rolled", required=True), "impact")
@@ -53,11 +72,13 @@ def _break_free_form(control: controls.BreakFree, form: Form) -> UseCase:
     if control.ignore_injury or any(entry and entry.impact for entry in entries):
         ways.append((_UNHINDERED, "The injury has no bearing"))
         ways.append((_HELPED | _UNHINDERED, "An ally helps, and the injury has no bearing"))
-    given = str(_HELPED * control.assisted | _UNHINDERED * control.ignore_injury)
+    if helper:
+        ways = [(_HELPED, "Nothing"), (_HELPED | _UNHINDERED, "The helper's injury has no bearing")]
+    given = str(_HELPED * (control.assisted or control.helping) | _UNHINDERED * control.ignore_injury)
     chosen = int(form.menu("assisted", "What else counts", [(str(n), label) for n, label in ways], given) or given)
     struggle = Struggle(spend, assisted=bool(chosen & _HELPED), ignore_injury=bool(chosen & _UNHINDERED))
     attempt = Attempt(bonus=control.bonus, threat=threat) if approach else Attempt()
-    return lambda table: conditions.break_free(table, character.id, impact, approach, attempt, struggle)
+    return lambda table: conditions.break_free(table, held.id, impact, approach, attempt, struggle, helper)
 
 
 def _to_escalate(control: controls.EscalateAny, table: Table) -> Card:

@@ -6,7 +6,7 @@ from bot.dispatch.forms import ALL, Form, numbers, parse_int, terms
 from bot.engine import limits, names, rolls
 from bot.engine.sheet import Attempt, Character, Clock, Condition
 from bot.engine.terms import Approach, Box, Harm, Side
-from bot.play import clocks, revealing
+from bot.play import clocks, revealing, rolling
 from bot.play.lookup import casts, held, reach, roster
 from bot.play.places import newest_first
 from bot.play.state.listing import Listing
@@ -20,7 +20,7 @@ from bot.ui.pickers import Option, option_for
 
 NPC, CONDITION, CLOCK = "npc", "condition", "clock"
 """Prefixes for option values, in a menu that mixes several kinds."""
-HERE = "here"
+HERE, _EITHER = "here", "either"
 _LONGEST_VALUE = 100
 
 
@@ -56,6 +56,14 @@ def approach_with_pools(
     for side in Side:
         form.acts_on_if(chosen in side.approaches, [label for each, label in pools if each in side.approaches])
     return Approach(chosen) if chosen else None
+
+
+def own_dice(form: Form, character: Character) -> tuple[str, Side | None, str]:
+    """Ask for typed dice, the side whose conditions count, and a note."""
+    side, last = rolling.last_dice(form.table, character)
+    typed = form.text("dice", "Dice", suggested=last, required=True, hint="Such as 2d6+1, 4d6kh3 or d%")
+    chosen = form.radio("side", "Conditions to count", [*terms(Side), (_EITHER, "Both, each apart")], side or _EITHER)
+    return typed, None if chosen == _EITHER else Side(chosen), form.text("note", "What it is for")
 
 
 def anyone(table: Table) -> list[Option]:
@@ -104,7 +112,10 @@ def to_reveal(table: Table) -> list[Option]:
         [*table.public.only(_here(table)), *(each for each in table.viewer.listings() if each.player and each.retired)]
     ):
         options += [
-            (f"{CONDITION}/{_held_value(character, each)}", f"{character.name}: {each.name}\nTells: {each.label(80)}")
+            (
+                f"{CONDITION}/{_held_value(character, each)}",
+                f"{character.name}: {each.name}\nTells: {table.public.without_words(each, character).label(80)}",
+            )
             for each in character.conditions
             if each.is_secret
         ]

@@ -137,16 +137,22 @@ class GameMaster(commands.GroupCog, group_name="gm", group_description="Run the 
         await serving.act(interaction, lambda table: harm.ask_panic(table, character))
 
     @app_commands.command()
-    @described(character=_WHO, level="1 Controlled, 2 Bound, 3 Pinned, 0 free (one tighter)", note="What holds them")
+    @described(
+        character=_WHO,
+        level="1 Controlled, 2 Bound, 3 Pinned, 0 free (one tighter)",
+        note="What holds them",
+        threat="How strong the hold is: threat dice on each roll against it",
+    )
     async def restrain(
         self,
         interaction: Interaction,
         character: Targets,
         level: Range[int, 0, 3] | None = None,
         note: str | None = None,
+        threat: Threat | None = None,
     ) -> None:
         """Restrain characters."""
-        await serving.act(interaction, lambda table: conditions.restrain(table, character, level, note))
+        await serving.act(interaction, lambda table: conditions.restrain(table, character, level, note, threat))
 
     @app_commands.command()
     @described(character=_WHO, approach="The approach (each player picks)", note="What it is for")

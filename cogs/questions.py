@@ -8,24 +8,25 @@ from discord.ext import commands
 from bot.dispatch import presses, replies, serving
 from bot.dispatch.client import Interaction
 from bot.dispatch.exchange import Exchange, Redraw
-from bot.dispatch.forms import Form, numbers, parse_int, terms
+from bot.dispatch.forms import Declaration, Form, numbers, parse_int, terms
 from bot.dispatch.serving import on_press
+from bot.engine import downtime
 from bot.engine.errors import RefusedError
 from bot.engine.terms import Approach
 from bot.keeper import follower
-from bot.play import answers, transfer
+from bot.play import answers, scenes, transfer
 from bot.play.answers import WhichError
 from bot.play.errors import StaleError
 from bot.play.game import UseCase
 from bot.play.lookup import roster
-from bot.play.state.records import Key, Shortlist
+from bot.play.state.records import CardKind, Key, Shortlist
 from bot.play.state.table import Table
 from bot.play.views import live, waiting
 from bot.text import questions, wording
 from bot.ui import controls
 from bot.ui import waiting as waiting_card
 from bot.ui.cards import Buttons, Card
-from cogs import pages
+from cogs import fields, pages
 from cogs.options import OwnList, described
 from cogs.screen_forms import SCREEN_FORMS
 
@@ -42,6 +43,11 @@ def _question_card(
         return key and follower.draw_live_card(table, key)
 
     return pages.waiting_list(control.shortlist, control.question) if presses.is_private(interaction) else card
+
+
+def _downtime_card(control: controls.SomethingElse, interaction: Interaction) -> Redraw | None:
+    key = Key(CardKind.DOWNTIME, control.downtime)
+    return None if presses.is_private(interaction) else pages.redraw_live_card(key, interaction)
 
 
 def _card_holds(control: controls.CardPress, interaction: Interaction, table: Table) -> bool:
@@ -80,20 +86,29 @@ class Questions(commands.Cog):
     @on_press(pages.redraw_shared_card, _card_holds)
     async def _on_a_shared_card(self, control: controls.CardPress, exchange: Exchange) -> None:
         key, picked = Key.parse(control.card), presses.picked(exchange.interaction)
-        if control.choice not in (questions.DESCRIBE, *questions.GM_ACTIONS):
+        if control.choice not in (downtime.ELSE, questions.DESCRIBE, *questions.GM_ACTIONS):
             await exchange.act_for_whom(lambda table: answers.press_shared(table, key, control.choice, picked), control)
             return
+
+        def form_for(table: Table) -> tuple[Declaration, controls.Control]:
+            if control.choice == downtime.ELSE:
+                other = controls.SomethingElse(control.campaign, answers.resting(table, key, picked).id, key.id)
+                return partial(_something_else_form, other), other
+            question = answers.prompt_for(table, key, picked).question
+            if control.choice == questions.DESCRIBE:
+                describe = controls.Describe(control.campaign, question.id, question.step)
+                return partial(_describe_form, describe), describe
+            act = controls.GmAction(control.campaign, question.id, control.choice)
+            return partial(_gm_action_form, act), act
+
         try:
-            question = (await exchange.view(lambda table: answers.prompt_for(table, key, picked))).question
+            await exchange.open_form(*await exchange.view(form_for))
         except WhichError as which:
             await exchange.ask_which(which, control)
-            return
-        if control.choice == questions.DESCRIBE:
-            describe = controls.Describe(control.campaign, question.id, question.step)
-            await exchange.open_form(partial(_describe_form, describe), describe)
-        else:
-            act = controls.GmAction(control.campaign, question.id, control.choice)
-            await exchange.open_form(partial(_gm_action_form, act), act)
+
+    @on_press(_downtime_card)
+    async def _something_else(self, control: controls.SomethingElse, exchange: Exchange) -> None:
+        await exchange.form(partial(_something_else_form, control), control)
 
     @on_press()
     async def _more_of_a_card(self, control: controls.CardPage, exchange: Exchange) -> None:
@@ -141,9 +156,12 @@ async def _shortlist(exchange: Exchange, named: str) -> Shortlist:
 
 
 def _describe_form(control: controls.Describe, form: Form) -> UseCase:
-    """Ask for a description of a Wound, Scar or Instability. Only a GM can set its project track's length."""
+    """Ask for a call's own dice, or else for a description of a Wound, Scar or Instability."""
     table = form.table
     prompt = answers.open_question(table, control.question, control.step)
+    if prompt.question.own_dice:
+        form.title, rolled = f"Roll: {prompt.character.name}", fields.own_dice(form, prompt.character)
+        return lambda table: answers.roll_own_dice(table, control.question, *rolled)
     if (lasting := prompt.held) is None:
         raise StaleError
     form.title, has = f"{lasting.name}: {prompt.character.name}", lasting.penalty or ()
@@ -155,7 +173,11 @@ def _describe_form(control: controls.Describe, form: Form) -> UseCase:
     )
     label = f"-1d on (now {wording.approaches(has)})" if len(has) > 1 else "-1d on"
     chosen = form.menu(
-        "approach", label, [*terms(Approach), (_NO_PENALTY, "No penalty")], has[0] if has else None, required=True
+        "approach",
+        label,
+        [*terms(Approach), *[(_NO_PENALTY, "No penalty")] * table.is_gm],
+        has[0] if has else None,
+        required=True,
     )
     permanent = prompt.character.condition(prompt.question.mark)
     mark = form.text("mark", "The permanent mark, if it differs", permanent.note) if permanent else None
@@ -164,6 +186,23 @@ def _describe_form(control: controls.Describe, form: Form) -> UseCase:
     approach = next((each for each in Approach if each == chosen), None)
     description = answers.Description(note, approach, parse_int(track, "track"), mark, no_penalty=chosen == _NO_PENALTY)
     return lambda table: answers.describe(table, control.question, control.step, description)
+
+
+def _something_else_form(control: controls.SomethingElse, form: Form) -> UseCase:
+    character = form.table.public.sheet(roster.controlled(form.table, control.character))
+    form.title = f"Something else: {character.name}"
+    form.acts_on(character.downtime)
+    what = form.text("note", "What do they do?", required=True, hint="Such as: tends Tobin's wound")
+    ticking = [
+        (str(each.id), f"{each.name} {each.ticks}/{each.size}") for each in character.clocks if each.ticks < each.size
+    ]
+    clock = parse_int(form.menu("clock", "A clock of theirs to tick", ticking), "clock")
+
+    def spend(table: Table) -> None:
+        scenes.something_else(table, character.id, what, clock)
+        table.tell_on(Key(CardKind.DOWNTIME, control.downtime))
+
+    return spend
 
 
 def _gm_action_form(control: controls.GmAction, form: Form) -> UseCase:

@@ -10,7 +10,7 @@ from discord.ext import commands
 from bot.dispatch import presses, serving
 from bot.dispatch.client import Interaction
 from bot.dispatch.exchange import Exchange, Redraw
-from bot.dispatch.forms import Form, parse_int, terms
+from bot.dispatch.forms import Form, parse_int
 from bot.dispatch.serving import on_press
 from bot.engine import panic
 from bot.engine.sheet import Attempt, Character
@@ -29,7 +29,6 @@ from bot.ui.pickers import Option, option_for
 from cogs import fields, pages
 from cogs.options import AnAction, AnApproach, Bonus, OneOf, Own, OwnList, Suggested, Threat, described
 
-_EITHER = "either"
 Foe = Transform[str, Suggested(lambda table, typed, _: suggestions.targets(table, typed))]
 ASide = Transform[Side, OneOf(Side)]
 
@@ -150,7 +149,10 @@ def _roll_form(control: controls.SheetRoll, form: Form) -> UseCase:
     is_private = control.private or not form.table.public.sees(character)
     form.title = f"{'Private roll' if is_private else 'Roll'}: {character.name}"
     if not form.has_track:
-        return _own_dice(form, character, private=control.private)
+        typed, side, note = fields.own_dice(form, character)
+        return lambda table: rolling.roll_dice(
+            table, typed, character.id, side=side, note=note, private=control.private
+        )
     call = None if control.private else rolling.waiting_call(form.table, character)
     form.acts_on(call and call.id)
     asked = call.attempt if call else Attempt()
@@ -175,14 +177,6 @@ def _roll_form(control: controls.SheetRoll, form: Form) -> UseCase:
         own_bonus=True,
         target=foe,
     )
-
-
-def _own_dice(form: Form, character: Character, *, private: bool) -> UseCase:
-    side, last = rolling.last_dice(form.table, character)
-    typed = form.text("dice", "Dice", suggested=last, required=True, hint="Such as 2d6+1, 4d6kh3 or d%")
-    chosen = form.radio("side", "Conditions to count", [*terms(Side), (_EITHER, "Both, each apart")], side or _EITHER)
-    side, note = None if chosen == _EITHER else Side(chosen), form.text("note", "What it is for")
-    return lambda table: rolling.roll_dice(table, typed, character.id, side=side, note=note, private=private)
 
 
 def _with_conditions(table: Table, character: Character) -> Option:

@@ -42,7 +42,7 @@ class Scenes(commands.Cog):
     async def rest(
         self, interaction: Interaction, fatigue: Range[int, 0, 8] | None = None, character: OwnList | None = None
     ) -> None:
-        """Spend a Downtime action to clear Fatigue and Fog, and tick every project track."""
+        """Spend a Downtime action to rest, which also ticks every project track."""
         await serving.act(interaction, lambda table: scenes.rest(table, character, fatigue))
 
     @app_commands.command()

@@ -88,12 +88,16 @@ def _heal(form: Form) -> UseCase:
     return lambda table: harm.heal(table, who, box, marks)
 
 
-@_on_screen("call", "Call", needs_track=True)
+@_on_screen("call", "Call")
 def _call(form: Form) -> UseCase:
     who = form.whom(fields.anyone)
-    approach = form.term("approach", "Approach, or leave it to them", Approach, None)
-    action = form.term("action", "Action type", Action, Action.BASIC)
-    threat = form.number("threat", "Added threat", 0, 10, 0)
+    approach, action, threat = None, Action.BASIC, 0
+    if form.has_track:
+        approach = form.term("approach", "Approach, or leave it to them", Approach, None)
+        action, threat = (
+            form.term("action", "Action type", Action, action),
+            form.number("threat", "Added threat", 0, 10, 0),
+        )
     note = form.text("note", "What it is for")
     return lambda table: rolling.call(table, who, approach, Attempt(action, threat=threat), note)
 
@@ -104,7 +108,10 @@ def _restrain(form: Form) -> UseCase:
     holds = [(str(level), hold.name) for level, hold in enumerate(form.table.rules.holds, 1)]
     level = form.menu("level", "Level", [("tighter", "One level tighter"), *holds, ("0", "Free")], "tighter")
     note = form.text("note", "What holds them") or None
-    return lambda table: conditions.restrain(table, who, int(level) if level and level.isdigit() else None, note)
+    threat = form.number("threat", "How strong the hold is, if that changes", 0, 10, None)
+    return lambda table: conditions.restrain(
+        table, who, int(level) if level and level.isdigit() else None, note, threat
+    )
 
 
 @_on_screen("condition", "Condition: add")

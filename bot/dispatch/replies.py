@@ -117,7 +117,7 @@ def with_cards(table: Table, report: Report, actor: str, *, pressed: bool, in_re
     if report.cards.news:
         cards.append(waiting_card.draw_news(table.id, report.cards.news))
     if report.cards.is_private_place:
-        cards.append(dialogs.private_place(table.id))
+        cards.append(dialogs.private_place(table.id, is_still=table.is_secluded))
     unpinged = {each for card in cards if card.to for each in card.to.unpinged} - {table.caller.user}
     if left_out := [each.name for each in table.public.in_play() if each.player in unpinged] if unpinged else []:
         report.remarks[f"Not pinged, as they have not played here: the players of {listed(left_out)}."] = GMS

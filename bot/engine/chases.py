@@ -70,8 +70,8 @@ def leave(chase: Chase, gone: Collection[int]) -> Chase:
 
 
 def can_run(character: Character) -> bool:
-    """Return True unless the character is Bound or Pinned."""
-    return character.restraint is None or character.restraint.level < _BOUND
+    """Return True unless the character is Bound, Pinned or Catatonic."""
+    return not character.is_catatonic and (character.restraint is None or character.restraint.level < _BOUND)
 
 
 def due(chase: Chase, able: Collection[int]) -> list[int]:

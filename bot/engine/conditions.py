@@ -45,13 +45,18 @@ def give(character: Character, name: str, terms: Terms, rules: Rules) -> Outcome
 
 
 def comes_with_a_box(name: str, rules: Rules) -> bool:
-    """Return True if the name is reserved for a condition that only the Harm track causes."""
+    """Return True if the Harm track causes a condition of this name."""
     return rules.box_of(name) is not None or fold(name) == fold(PERMANENT_MARK)
+
+
+def is_reserved(name: str, rules: Rules) -> bool:
+    """Return True if the name cannot be given. With the Harm track off, any can."""
+    return rules.has_track and comes_with_a_box(name, rules)
 
 
 def fresh(character: Character, name: str, rules: Rules) -> Condition:
     """Create a condition with the catalogue's defaults. A custom condition lasts until it is cleared."""
-    if comes_with_a_box(name, rules):
+    if is_reserved(name, rules):
         raise RuleError(
             f"{name} comes only with its box on the Harm track. Mark the box with /gm mark, or pick another name."
         )

@@ -1,18 +1,18 @@
-"""Downtime: its actions, Rest and Recover."""
+"""Downtime: its actions, Rest, Recover and Something else."""
 
 from dataclasses import replace
 
-from bot.engine import conditions, limits, secrecy, track
+from bot.engine import conditions, limits, secrecy, track, veils
 from bot.engine import events as ev
 from bot.engine.audience import GMS
 from bot.engine.errors import RuleError
 from bot.engine.events import Outcome
-from bot.engine.names import counted, fold
+from bot.engine.names import counted
 from bot.engine.rules import Rules
 from bot.engine.sheet import Character, Condition
-from bot.engine.terms import Box
+from bot.engine.terms import Box, Tier
 
-REST, DONE = "rest", "done"
+REST, ELSE, DONE = "rest", "else", "done"
 RECOVERABLE = (Box.EXHAUSTED, Box.PANICKED)
 
 
@@ -37,21 +37,27 @@ def lapse(character: Character) -> Outcome:
 def rest(character: Character, fatigue: int | None, rules: Rules) -> Outcome:
     """Tick every project track and clear some Fatigue and Fog. `fatigue` is how many of those points go to Fatigue."""
     left = _actions_after(character, "Rest", rules.number("rest_cost"))
-    from_fatigue, from_fog = _split(character, fatigue, rules.number("rest_clears"))
+    played = veils.as_played(character, rules)
+    from_fatigue, from_fog = _split(played, fatigue, rules.number("rest_clears")) if played.marks else (0, 0)
     outcome = track.clear(character, Box.FATIGUE, from_fatigue).then(track.clear, Box.FOG, from_fog)
-    for held in character.conditions:
+    for held in played.conditions:
         if held.track:
             outcome = outcome.then(conditions.tick, held, rules.number("rest_ticks"))
+    outcome = outcome.noting(*map(ev.NeedsCare, needing_rest(outcome.character)))
     is_unseen = character.hidden or character.veiled  # For others, allowing the Rest would reveal a GM secret.
     known = (event for event in outcome.events if is_unseen or secrecy.of_event(character, event) != GMS)
-    if not any(known) and not needing_rest(character):
+    if not any(known):
         raise RuleError(f"A Rest would clear nothing and tick nothing for {character.name}, so no action was spent.")
     return Outcome(replace(outcome.character, rested=True), outcome.events).then(grant, left)
 
 
 def needing_rest(character: Character) -> list[Condition]:
-    """Return the Exhausted conditions (not the Exhausted box), which the GM may clear after a Rest."""
-    return [held for held in character.conditions if fold(held.name) == Box.EXHAUSTED and not held.is_secret]
+    """Return the conditions that the GM may clear after a Rest: every open Major but Restrained."""
+    return [held for held in character.conditions if held.tier is Tier.MAJOR and not (held.level or held.is_secret)]
+
+
+def something_else(character: Character) -> Outcome:
+    return grant(character, _actions_after(character, "That", 1))
 
 
 def spend(character: Character, choice: str, rules: Rules) -> Outcome:

@@ -57,6 +57,10 @@ class SaidOpenly(Said):
     """A sentence that tells none of a character's numbers, so a veil does not hide it."""
 
 
+class NeedsApproval(SaidOpenly):
+    """A player chose a roll that the condition named in `text` may forbid."""
+
+
 @dataclass(frozen=True)
 class Marked(Event):
     box: Box
@@ -175,6 +179,10 @@ class ReminderDue(ConditionEvent):
     """The reminder that the GM set on a condition is due."""
 
 
+class NeedsCare(ConditionEvent):
+    """The character rested with a Major, which the GM may now clear."""
+
+
 class NeedsAttention(ConditionEvent):
     """The character has a condition that the catalogue says to point out every turn."""
 
@@ -269,6 +277,7 @@ class Struggled(Event):
     left: int
     spend: Spend
     level: int
+    threat: int = 0
 
 
 @dataclass(frozen=True)

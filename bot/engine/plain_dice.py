@@ -1,29 +1,41 @@
-"""Plain dice: expressions such as `2d8+1` or `4d6kh3`, optionally followed by a note."""
+"""The grammar of typed dice: sums such as `1d8 slashing + 2d6 fire` or `4d6kh3`, and pools, each with any note.
+
+Words are taken as a label or a note only if they cannot be a rule for dice. Otherwise the roll is refused.
+"""
 
 import re
 import unicodedata
+from contextlib import suppress
 from dataclasses import dataclass
 
 from bot.engine import limits
-from bot.engine.dice import Die
-from bot.engine.errors import InputError, LimitError, RefusedError
+from bot.engine.dice import Die, Pool, parse_pool
+from bot.engine.errors import InputError, LimitError
 from bot.engine.names import quote, tidy
 
 _TERM = re.compile(
     r"""(?P<signs>(?:[ ]?[-+])*)[ ]?
     (?: (?P<count>[0-9]*) (?: [ ]?d[ ]?(?P<sides>[0-9]+) | d(?P<odd>[%f]) )
-        (?P<explodes>!)? (?: (?P<rule>[kd][hl]|k) (?P<many>[0-9]*) )?
+        (?P<explodes>!)? (?: (?P<rule>[ ]?[kd][hl]|k) (?![a-z]) (?P<many>(?:[ ]?[0-9]+)?) )?
+        (?: [ ]?cs[ ]?>=[ ]?(?P<at_least>[0-9]+) )?
       | (?P<number>[0-9]+) )""",
     re.VERBOSE | re.IGNORECASE | re.ASCII,
 )
-# A note starts with a word or a quotation mark. Text that looks like dice or another bot's modifier is not a note.
-_NOTE = re.compile(
-    r"""$|[ ]?\#[ ]?|[ ](?![a-z]{1,3}[<>=]?[0-9]|[krx][ ][0-9]|(?:[kd][hl]|d[%f])(?!\w))(?=[^\W\d_]|["“'‘])""",
-    re.IGNORECASE,
+_NEXT_TERM = re.compile(r" ?[-+][-+ ]*(?:[0-9]|d[0-9%]|df\b)|$", re.IGNORECASE)
+_STARTS_AS_WORDS = re.compile(r"""[ ,;:(\[]+(?:[^\W\d_]|["“'‘])""")
+_RULE_FOR_DICE = re.compile(
+    r"""^(?: [a-z]{1,3}[<>=]?[0-9] | [krx][ ][0-9] | (?:i?e|[kd][hl]|explod(?:e|es|ing)|re-?rolls?|plus|minus|times)(?![\w'’-])
+           | (?:keep|drop)[ ](?:the[ ])?(?:highest|lowest|[0-9]) )
+      | (?<!\w)[0-9]*d(?:[0-9]+|%|f)(?![a-z]{4}) | (?:\b(?:x|plus|minus|times)|[*×]|[ ]/)[ ]?[0-9] | [-+]$""",
+    re.VERBOSE | re.IGNORECASE,
 )
+_EDGE = re.compile(r"^(?:with )?(adv|disadv)antage$|^(adv|dis|disadv)\b(?!-)|\b(adv|dis|disadv)$", re.IGNORECASE)
+_TARGET = re.compile(r"^(?:dc|vs\.?) ?([0-9]{1,7})\b|\b(?:dc|vs\.?) ?([0-9]{1,7})$", re.IGNORECASE)
+_REPEATED = re.compile(r"[0-9]+ ?# ?[0-9]*d[0-9%f]", re.IGNORECASE)
+_COMPARED = re.compile(r" ?[<>=]+ ?([0-9]{1,7})")
 _A_POOL = re.compile(r"0*([0-9]{1,2})d6")
 _SIGNS = str.maketrans(dict.fromkeys("−–—‐‑", "-"))  # noqa: RUF001
-_LONGEST, _MOST = 60, 1_000_000
+_LONGEST, _MOST, _PIECES_OF_A_POOL = 60, 1_000_000, 5
 _FATE, _D66 = "F", "66"
 _HOW = "Write dice as in 2d8+1, 4d6kh3, 3d6! or d%, and put # before a note."
 
@@ -37,16 +49,22 @@ class Dice:
     sides: int | str
     explodes: bool
     keeps: slice  # Which dice count, as a slice of the dice sorted lowest first.
+    at_least: int = 0  # If set, count the dice that show this or more, and do not add them up.
 
 
 @dataclass(frozen=True, slots=True)
 class Sum:
-    """A parsed expression. `written` is its normalized text, and `fixed` is the sum of its constants."""
+    """A parsed expression. `written` is its normalized text, which parses to the same roll."""
 
     written: str
-    dice: tuple[Dice, ...]
-    fixed: int
+    terms: tuple[Dice | int, ...]
+    labels: tuple[str, ...]  # Each term with its words, if any but the last has some.
+    target: int | None
     note: str
+
+    @property
+    def dice(self) -> list[Dice]:
+        return [each for each in self.terms if isinstance(each, Dice)]
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,45 +77,67 @@ class Fell:
 
 @dataclass(frozen=True, slots=True)
 class Total:
-    """A rolled expression. `faces` holds the values of the kept dice, one tuple per dice term."""
+    """A rolled expression. `sums` has what each term came to."""
 
-    written: str
-    faces: tuple[tuple[int, ...], ...]
-    total: int
-    fell: tuple[tuple[Fell, ...], ...] = ()  # Every die rolled, including the dropped ones.
+    parsed: Sum
+    sums: tuple[int, ...]
+    fell: tuple[tuple[Fell, ...], ...]  # Every die of each dice term, including the dropped ones.
+
+    @property
+    def total(self) -> int:
+        return sum(self.sums)
 
 
 def parse(text: str) -> Sum:
     """Parse an expression and its note. A syntax error quotes the part that was not understood."""
-    if len(text) > _LONGEST + limits.NOTE:
-        raise LimitError(f"A roll can be {_LONGEST} characters long at most, and its note {limits.NOTE}.")
-    if not (typed := tidy(text)):
-        raise InputError(f"Give some dice. {_HOW}")
-    plain = "".join(_plain(each) for each in typed)  # Same length as `typed`, so the note can be sliced from it.
-    terms: list[re.Match[str]] = []
-    at = 0
-    while (term := _TERM.match(plain, at)) and (term["signs"] or not terms):
-        terms.append(term)
-        at = term.end()
-    if not terms or not (note := _NOTE.match(plain, at)):
-        raise InputError(f"{quote(typed[at:].strip())} was not understood. {_HOW}")
-    if len(written := "".join(map(_written, terms)).removeprefix("+")) > _LONGEST:
+    body, note = _without_note(text)
+    terms, words = _terms(body)
+    edges = [found for at in range(len(words)) if (found := _take(_EDGE, words, at))]
+    targets = [found for at in range(len(words)) if (found := _take(_TARGET, words, at))]
+    edges += [found for at in range(len(words)) if (found := _take(_EDGE, words, at))]
+    for each in words:
+        _require_words(each)
+    written = _with_edge(list(map(_written, terms)), edges)
+    if len(bare := "".join(written).removeprefix("+")) > _LONGEST:
         raise LimitError(f"A sum of dice can be {_LONGEST} characters long at most.")
-    dice = tuple(_dice(term) for term in terms if not term["number"])
-    if not dice:
-        raise InputError(f"{quote(written)} has no dice. {_HOW}")
+    if targets[1:]:
+        raise InputError(f"{quote(body)} has two numbers to beat. Give one.")
+    parsed = tuple(map(_term, written))
+    if not (dice := [each for each in parsed if isinstance(each, Dice)]):
+        raise InputError(f"{quote(bare)} has no dice. {_HOW}")
     limits.within("The number of plain dice", sum(each.count for each in dice), 1, limits.PLAIN_DICE)
-    numbers = (
-        _sign(term) * limits.within("A number", int(term["number"]), 0, _MOST) for term in terms if term["number"]
+    labelled = (
+        [f"{term} {label}".strip() for term, label in zip(written, words, strict=True)] if any(words[:-1]) else []
     )
-    return Sum(written, dice, sum(numbers), typed[note.end() :])
+    whole = " ".join([" ".join(labelled).removeprefix("+") or bare, *(f"vs {each}" for each in targets)])
+    note = " ".join(filter(None, ["" if labelled else words[-1], note]))
+    labels = tuple(each.removeprefix("+") for each in labelled)
+    return Sum(whole, parsed, labels, int(targets[0]) if targets else None, note)
+
+
+def as_pool(text: str) -> tuple[Pool, str] | None:
+    """Return the pool and the note, if all of `text` before its note is a pool. Raise if the pool is too large."""
+    body, note = _without_note(text)
+    pieces = body.split(" ")
+    for end in range(min(len(pieces), _PIECES_OF_A_POOL), 0, -1):
+        with suppress(InputError):
+            pool, rest = parse_pool(" ".join(pieces[:end]).removesuffix(",")), " ".join(["", *pieces[end:]])
+            if rest and (not _STARTS_AS_WORDS.match(rest) or _next_term(rest, 0) < len(rest)):
+                return None
+            if _EDGE.search(words := _tidied(rest)) or _TARGET.search(words) or _RULE_FOR_DICE.search(words):
+                return None
+            return pool, " ".join(filter(None, [words, note]))
+    return None
 
 
 def roll(parsed: Sum, die: Die) -> Total:
     """Roll an expression. The extra rolls of exploding dice count toward `limits.PLAIN_DICE`."""
     left = limits.PLAIN_DICE - sum(each.count for each in parsed.dice)
-    kinds = []
-    for dice in parsed.dice:
+    sums, fell = [], []
+    for dice in parsed.terms:
+        if isinstance(dice, int):
+            sums.append(dice)
+            continue
         thrown = [[_face(dice.sides, die)] for _ in range(dice.count)]
         for faces in thrown:
             while dice.explodes and faces[-1] == dice.sides:
@@ -105,33 +145,85 @@ def roll(parsed: Sum, die: Die) -> Total:
                     raise LimitError(f"Those dice exploded past the limit of {limits.PLAIN_DICE} in a roll.")
                 faces.append(_face(dice.sides, die))
         kept = sorted(range(dice.count), key=[sum(faces) for faces in thrown].__getitem__)[dice.keeps]
-        kinds.append(tuple(Fell(tuple(faces), at in kept) for at, faces in enumerate(thrown)))
-    counted = tuple(tuple(sum(each.faces) for each in kind if each.is_kept) for kind in kinds)
-    total = parsed.fixed + sum(dice.sign * sum(faces) for dice, faces in zip(parsed.dice, counted, strict=True))
-    return Total(parsed.written, counted, total, tuple(kinds))
-
-
-def throw(text: str, die: Die) -> Total:
-    return roll(parse(text), die)
-
-
-def compact(text: str) -> str:
-    """Normalize to lower case, and remove the spaces around `+`, `-` and `d`."""
-    return re.sub(r" ?([-+d]) ?", r"\1", " ".join(unicodedata.normalize("NFKC", text).lower().split()))
-
-
-def is_sum(text: str) -> bool:
-    """Return True if the text is plain dice, not a pool. `3d6` is a pool, but `30d6` is too large to be one."""
-    try:
-        return not counts_as_both(parse(text).written)
-    except RefusedError as error:
-        return isinstance(error, LimitError)
+        fell.append(tuple(Fell(tuple(faces), at in kept) for at, faces in enumerate(thrown)))
+        shown = [face for at in kept for face in thrown[at]]
+        sums.append(dice.sign * sum(face >= dice.at_least if dice.at_least else face for face in shown))
+    return Total(parsed, tuple(sums), tuple(fell))
 
 
 def counts_as_both(text: str) -> bool:
-    """Return True for text such as `3d6`, which is valid both as a pool and as plain dice."""
-    found = _A_POOL.fullmatch(compact(text))
+    """Return True for a sum such as `3d6`, which is also a pool."""
+    found = _A_POOL.fullmatch(text)
     return found is not None and int(found[1]) <= limits.DICE
+
+
+def _without_note(text: str) -> tuple[str, str]:
+    if len(text) > _LONGEST + limits.NOTE:
+        raise LimitError(f"A roll can be {_LONGEST} characters long at most, and its note {limits.NOTE}.")
+    body, _, note = (typed := tidy(text)).partition("#")
+    if not body:
+        raise InputError(f"Give some dice. {_HOW}")
+    if _REPEATED.match(typed):
+        raise _not_understood(f"{body}#")
+    return body.strip(), note.strip()
+
+
+def _terms(body: str) -> tuple[list[re.Match[str]], list[str]]:
+    """Split an expression into its terms, and the words that follow each."""
+    plain = "".join(map(_plain, body))  # Same length as `body`, so the words can be sliced from that.
+    terms, words, at = [], [], 0
+    while at < len(plain):
+        if not (term := _TERM.match(plain, at)):
+            raise _not_understood(body[at:])
+        at = _next_term(plain, term.end())
+        if compared := _COMPARED.match(plain, term.end()):
+            dice, number = _written(term)[1:], compared[1]
+            raise InputError(
+                f"{quote(compared[0].strip())} means different things to different bots. Write {dice} vs {number} to "
+                f"compare the total, or {dice}cs>={number} to count the dice that show {number} or more."
+            )
+        if (after := body[term.end() : at]).strip(" ,") and not _STARTS_AS_WORDS.match(after):
+            raise _not_understood(body[term.end() :])
+        if after[-1:].isalpha() and plain[at : at + 1] == "-":  # As in "room-3", which may not be a subtraction.
+            raise _not_understood(body[term.end() :])
+        terms.append(term)
+        words.append(_tidied(after))
+    return terms, words
+
+
+def _next_term(text: str, start: int) -> int:
+    return found.start() if (found := _NEXT_TERM.search(text, start)) else len(text)
+
+
+def _tidied(words: str) -> str:
+    words = words.strip(" ,;:")
+    return words[1:-1].strip() if re.fullmatch(r"\([^()]*\)|\[[^][]*]", words) else words
+
+
+def _take(rule: re.Pattern[str], words: list[str], at: int) -> str | None:
+    """Remove a rule from a term's words, and return the part of it that the pattern captured."""
+    if not (found := rule.search(words[at])):
+        return None
+    words[at] = _tidied(words[at][: found.start()] + words[at][found.end() :])
+    return found[found.lastindex or 0].lower()
+
+
+def _require_words(words: str) -> None:
+    if found := _RULE_FOR_DICE.search("".join(map(_plain, words))) or _EDGE.search(words) or _TARGET.search(words):
+        raise _not_understood(words[found.start() :])
+
+
+def _not_understood(part: str) -> InputError:
+    return InputError(f"{quote(part.strip())} was not understood. {_HOW}")
+
+
+def _with_edge(written: list[str], edges: list[str]) -> list[str]:
+    """Rewrite a sum's single die for advantage or disadvantage."""
+    dice = [each for each in written if "d" in each]
+    if edges and (edges[1:] or len(dice) != 1 or not re.fullmatch(r"\+(1d[0-9]+|1?d(?!66)[0-9%]+)", dice[0])):
+        raise InputError(f"{quote(edges[0])} is for a single die, as in 1d20+4 adv. Or write 4d6kh3 or 4d6kl3.")
+    keep = "kh1" if edges == ["adv"] else "kl1"
+    return [f"+2d{each.partition('d')[2]}{keep}" if edges and each in dice else each for each in written]
 
 
 def _plain(letter: str) -> str:
@@ -139,17 +231,16 @@ def _plain(letter: str) -> str:
     return usual if len(usual := unicodedata.normalize("NFKC", letter.translate(_SIGNS))) == 1 else letter
 
 
-def _sign(term: re.Match[str]) -> int:
-    return -1 if term["signs"].count("-") % 2 else 1
-
-
 def _written(term: re.Match[str]) -> str:
     body = term[0][term.end("signs") - term.start() :].replace(" ", "").lower().replace("df", "dF")
-    return ("-" if _sign(term) < 0 else "+") + body
+    return ("-" if term["signs"].count("-") % 2 else "+") + body
 
 
-def _dice(term: re.Match[str]) -> Dice:
-    written, count = _written(term)[1:], int(term["count"] or 1)
+def _term(signed: str) -> Dice | int:
+    [term] = _TERM.finditer(signed)
+    sign, written, count = int(f"{signed[0]}1"), signed[1:], int(term["count"] or 1)
+    if term["number"]:
+        return sign * limits.within("A number", int(term["number"]), 0, _MOST)
     limits.within(f"The number of dice in {written}", count, 1, limits.PLAIN_DICE)
     sides: int | str
     if term["odd"]:
@@ -170,7 +261,12 @@ def _dice(term: re.Match[str]) -> Dice:
         "dh": slice(-many),
         "dl": slice(many, None),
     }
-    return Dice(_sign(term), count, sides, bool(term["explodes"]), keeps.get(rule, slice(None)))
+    at_least = (
+        limits.within(f"The face to reach in {written}", int(term["at_least"]), 1, limits.SIDES)
+        if term["at_least"]
+        else 0
+    )
+    return Dice(sign, count, sides, bool(term["explodes"]), keeps.get(rule, slice(None)), at_least)
 
 
 def _face(sides: int | str, die: Die) -> int:

@@ -7,7 +7,7 @@ from bot.engine import events as ev
 from bot.engine.dice import Die
 from bot.engine.errors import RuleError
 from bot.engine.events import Outcome
-from bot.engine.rules import RESTRAINED, Rules
+from bot.engine.rules import CATATONIC, RESTRAINED, Rules
 from bot.engine.sheet import Attempt, Character, Condition
 from bot.engine.terms import Approach, Spend
 
@@ -26,26 +26,33 @@ def level_of(character: Character) -> int:
     return character.restraint.level if character.restraint else 0
 
 
-def set_level(character: Character, level: int, note: str | None, rules: Rules) -> Outcome:
-    """Set the level of Restrained. Level 0 frees the character."""
+def set_level(character: Character, level: int, note: str | None, rules: Rules, threat: int | None = None) -> Outcome:
+    """Set the level of Restrained. Level 0 frees the character. A `note` or `threat` of None stays as it is."""
     limits.within("A level of Restrained", level, 0, len(rules.holds))
     if level == 0:
         return conditions.remove(character, _restraint(character))
     held = character.restraint or _restraint(
         conditions.give(character, RESTRAINED, conditions.Terms(), rules).character
     )
-    held = replace(held, level=level, note=note or held.note)
+    threat = held.threat if threat is None else limits.within("A hold's threat", threat, 0, limits.DICE)
+    held = replace(held, level=level, note=note or held.note, threat=threat)
     return Outcome(character.with_condition(held), (ev.Edited(held) if character.restraint else ev.Gained(held),))
 
 
-def tighten(character: Character, note: str | None, rules: Rules) -> Outcome:
+def tighten(character: Character, note: str | None, rules: Rules, threat: int | None = None) -> Outcome:
     if level_of(character) == len(rules.holds):
         raise RuleError(f"{character.name} is already {rules.holds[-1].name}, and Restrained goes no higher.")
-    return set_level(character, level_of(character) + 1, note, rules)
+    return set_level(character, level_of(character) + 1, note, rules, threat)
 
 
 def loosen(character: Character, rules: Rules) -> Outcome:
     return set_level(character, _restraint(character).level - 1, None, rules)
+
+
+def helpless(character: Character, rules: Rules) -> list[str]:
+    """Name what keeps a character from acting without the GM's approval: Catatonic, Pinned, or nothing."""
+    hold = rules.holds[level - 1] if (level := level_of(character)) else None
+    return [CATATONIC] * character.is_catatonic + ([hold.name] if hold and hold.needs_help else [])
 
 
 def check_struggle(character: Character, struggle: Struggle, rules: Rules) -> None:
@@ -55,31 +62,46 @@ def check_struggle(character: Character, struggle: Struggle, rules: Rules) -> No
         raise RuleError(f"{character.name} is {hold.name}, and needs an ally's help to change position.")
 
 
-def break_free(character: Character, impact: int, struggle: Struggle, rules: Rules) -> Outcome:
-    """Subtract the Restrained level from the Impact. Any Impact left removes one level, or changes position."""
+def break_free(
+    character: Character, impact: int, struggle: Struggle, rules: Rules, by: Character | None = None
+) -> Outcome:
+    """Subtract the Restrained level from the Impact. Any Impact left removes one level, or changes position.
+
+    `by` is an ally who makes the attempt, with their own injuries.
+    """
     check_struggle(character, struggle, rules)
-    level = level_of(character)
+    level, by = level_of(character), by or character
     terms = [(impact, "Impact")]
     if struggle.assisted:
         terms.append((rules.number("impact_assisted"), "help"))
     if not struggle.ignore_injury:
-        named = {held.entry_in(rules) for held in character.conditions if not held.is_secret}
-        entries = dict.fromkeys(held.entry_in(rules) for held in character.in_force)
+        named = {held.entry_in(rules) for held in by.conditions if not held.is_secret}
+        entries = dict.fromkeys(held.entry_in(rules) for held in by.in_force)
         terms += [(entry.impact, entry.name if entry in named else "") for entry in entries if entry and entry.impact]
     terms.append((-level, rules.holds[level - 1].name))
     left = max(0, sum(amount for amount, _ in terms))
-    outcome = Outcome(character, (ev.Struggled(tuple(terms), left, struggle.spend, level),))
+    outcome = Outcome(
+        character, (ev.Struggled(tuple(terms), left, struggle.spend, level, _restraint(character).threat),)
+    )
     return outcome.then(loosen, rules) if left and struggle.spend is Spend.LOOSEN else outcome
 
 
 def roll_to_break_free(
     character: Character, approach: Approach, attempt: Attempt, struggle: Struggle, rules: Rules, die: Die
 ) -> Outcome:
-    """Roll, with the opposition as threat dice, and try to break free with the result's Impact."""
     check_struggle(character, struggle, rules)
-    outcome = rolls.roll(character, approach, attempt, rules, die)
-    result = ev.only(ev.Rolled, outcome.events)[0].result
-    return outcome.then(break_free, rules.number(f"impact_{result}"), struggle, rules)
+    outcome, impact = roll_against(character, character, approach, attempt, rules, die)
+    return outcome.then(break_free, impact, struggle, rules)
+
+
+def roll_against(
+    held: Character, roller: Character, approach: Approach, attempt: Attempt, rules: Rules, die: Die
+) -> tuple[Outcome, int]:
+    """Roll against a hold, at its threat or the typed one if that is greater. Return the roll and its Impact."""
+    outcome = rolls.roll(
+        roller, approach, replace(attempt, threat=max(attempt.threat, _restraint(held).threat)), rules, die
+    )
+    return outcome, rules.number(f"impact_{ev.only(ev.Rolled, outcome.events)[0].result}")
 
 
 def _restraint(character: Character) -> Condition:

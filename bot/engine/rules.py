@@ -8,7 +8,7 @@ from bot.engine.names import fold
 from bot.engine.terms import Action, Approach, Box, Response, Result, Side, Tier
 
 EVERY_ROLL = "all"
-RESTRAINED = "Restrained"
+RESTRAINED, CATATONIC = "Restrained", "Catatonic"
 HARM_TRACK = "harm_track"
 TRACK_IS_OFF = f"A GM turns it on with /campaign rules ruling:{HARM_TRACK} value:1."
 
@@ -144,7 +144,7 @@ class Rules:
 
     @property
     def has_track(self) -> bool:
-        """Whether the campaign uses the Harm track, and with it pools, panic, Chases and Downtime."""
+        """Whether the campaign uses the Harm track, and with it pools, panic and Chases."""
         return bool(self.number(HARM_TRACK))
 
     def side(self, side: Side) -> list[Box]:

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field, replace
 from bot.engine import limits
 from bot.engine.audience import Audience, audience_of, tags_of
 from bot.engine.errors import LimitError
-from bot.engine.names import clip
-from bot.engine.rules import Entry, Rules
+from bot.engine.names import clip, fold
+from bot.engine.rules import CATATONIC, Entry, Rules
 from bot.engine.terms import Action, Approach, Ask, Box, Fate, Harm, Lasts, Response, Secret, Side, Tier
 
 PERMANENT_MARK = "Permanent mark"
@@ -47,6 +47,7 @@ class Condition:
     new_duration: bool = False  # The duration was set during the current turn, so that turn does not count.
     new_reminder: bool = False
     secret: Secret = Secret.NO
+    threat: int = 0  # Restrained only: how strong the hold is.
 
     @property
     def is_secret(self) -> bool:
@@ -123,6 +124,7 @@ class Question:
     note: str = ""  # Call.
     resist_with: tuple[Approach, ...] = ()  # Resist: the approaches allowed, if not all.
     scene: int = 0  # The scene that it was asked in.
+    own_dice: bool = False  # Call: it is answered with typed dice.
 
     @property
     def needs_answer(self) -> bool:
@@ -251,6 +253,11 @@ class Character:
     @property
     def restraint(self) -> Condition | None:
         return next((held for held in self.conditions if held.level), None)
+
+    @property
+    def is_catatonic(self) -> bool:
+        """Whether the table knows them to be. A secret condition stops nothing."""
+        return any(fold(held.name) == fold(CATATONIC) and not held.is_secret for held in self.conditions)
 
     @property
     def next_condition_id(self) -> int:

@@ -32,6 +32,11 @@ def glimpse(character: Character) -> Glimpse:
     return _as_glimpse(replace(character, ratings={}, marks={}, extra=extra), look_of(character))
 
 
+def as_played(character: Character, rules: Rules) -> Character:
+    """Return the sheet, without the Harm track if that is off. Never save the result."""
+    return character if rules.has_track else without_track(character)
+
+
 def without_track(character: Character) -> Character:
     """Return the sheet as it is shown when the Harm track is off. An extra keeps its boxes."""
     held = tuple(each for each in character.conditions if not (each.box or each.tier is Tier.PERMANENT))

@@ -41,16 +41,16 @@ def without(thing: T, hidden: Collection[str]) -> T:
 
 
 def texts_in(thing: object) -> set[str]:
-    return set(_texts(thing, secrets_too=True))
+    return set(_texts(thing))
 
 
-def _texts(thing: object, *, secrets_too: bool = False) -> Iterator[str]:
+def _texts(thing: object) -> Iterator[str]:
     if type(thing) is str:
         yield from filter(None, thing.split(_JOIN))
     elif type(thing) is tuple:
-        yield from (text for each in thing for text in _texts(each, secrets_too=secrets_too))
-    elif is_dataclass(thing) and (secrets_too or not getattr(thing, "is_secret", False)):
-        yield from _texts(tuple(getattr(thing, name) for name in _fields(thing)), secrets_too=secrets_too)
+        yield from (text for each in thing for text in _texts(each))
+    elif is_dataclass(thing):
+        yield from _texts(tuple(getattr(thing, name) for name in _fields(thing)))
 
 
 def _fields(thing: Any) -> list[str]:  # noqa: ANN401

@@ -13,7 +13,7 @@ from bot.engine.events import ClockEvent, Marked, Outcome, only
 from bot.engine.names import valid_note
 from bot.engine.rules import approaches_in
 from bot.engine.sheet import Attempt, Character, Condition, Question
-from bot.engine.terms import Action, Approach, Ask, Box, Response
+from bot.engine.terms import Action, Approach, Ask, Box, Response, Side
 from bot.play import chases, harm, rolling
 from bot.play.errors import StaleError
 from bot.play.lookup import reach, roster
@@ -123,11 +123,21 @@ def describe(table: Table, question_id: int, step: int, description: Description
     _tell_on_its_card(table, prompt)
 
 
+def roll_own_dice(table: Table, question_id: int, typed: str, side: Side | None, note: str) -> None:
+    """Answer a call with typed dice."""
+    prompt = open_question(table, question_id, 0)
+    table.log.chose("Roll")
+    rolling.roll_dice(
+        table, typed, prompt.character.id, side=side, note=note, private=table.report.is_private, call=prompt.question
+    )
+    _tell_on_its_card(table, prompt)
+
+
 def _penalty(table: Table, lasting: Condition, description: Description) -> tuple[Approach, ...] | None:
-    """Return the penalty with the chosen approach added, or None for no change. Only a GM can remove approaches."""
+    """Return the penalty with the chosen approach added, or None for no change. Only a GM can settle on none."""
     has, chosen = lasting.penalty or (), description.approach
     if chosen is None:
-        return () if description.no_penalty and (table.is_gm or not has) else None
+        return () if description.no_penalty and table.is_gm else None
     return (chosen,) if table.is_gm and chosen not in has else approaches_in([*has, chosen])
 
 
@@ -276,9 +286,7 @@ class WhichError(RefusedError):
 def press_shared(table: Table, key: Key, choice: str, picked: int | None = None) -> None:
     """Answer a question or spend a Downtime action. On a call, a GM rolls for a whole mob at once."""
     if key.kind is CardKind.DOWNTIME:
-        resting = (each for each in table.public.in_play() if each.downtime == key.id)
-        able = [each for each in roster.sheets(table, resting) if each.actions]
-        spend(table, _whose(table, able, picked, "an action left").id, choice)
+        spend(table, resting(table, key, picked).id, choice)
         table.tell_on(key)
         return
     asked = _asked(table, key)
@@ -291,6 +299,12 @@ def press_shared(table: Table, key: Key, choice: str, picked: int | None = None)
             table.subjects(HARM_OFFER).update({each.id: each for each in offers})
     else:
         _answer_prompt(table, prompt_for(table, key, picked), choice)
+
+
+def resting(table: Table, key: Key, picked: int | None) -> Character:
+    """Return the character whom a press on a Downtime card is for."""
+    able = (each for each in table.public.in_play() if each.downtime == key.id and each.actions)
+    return _whose(table, roster.sheets(table, able), picked, "an action left")
 
 
 def roll_in_chase(table: Table, chase_id: int, approach: Approach, picked: int | None) -> None:

@@ -23,6 +23,7 @@ def place_board(table: Table, board: Board, shows: int | None = None, *, is_star
         copies.retire_board(table.db, old.message)
     if is_start or not (old or table.campaign.open_places):
         places.open_to_the_table(table)
+        table.report.cards.is_private_place = table.in_private and not table.aside_is_new
     table.campaign = replace(table.campaign, board=board)
     campaigns.save_campaign(table.db, table.campaign)
     # Mark the copy as out of date, since someone may have acted while it was being posted.

@@ -110,10 +110,17 @@ def checked_attempt(table: Table, character: Character, attempt: Attempt, action
         return attempt
     if table.report.is_private:
         raise RuleError(f"{character.name} runs in a Chase, so that roll must be public. Leave the private option out.")
+    if not table.public.sees(chase):
+        raise RuleError(f"{character.name} runs in a private Chase. Roll where its card is.")
     if chase.is_tied:
         raise RuleError("Both tracks of the Chase are full, so it is for the GM to decide.")
     if not (chases.can_run(character) or table.is_gm):
-        raise RuleError(f"{character.name} is held too tightly to run. Break free first, or ask the GM to roll.")
+        why = (
+            "Catatonic, and cannot run. Wait for that to clear"
+            if character.is_catatonic
+            else "held too tightly to run. Break free first"
+        )
+        raise RuleError(f"{character.name} is {why}, or ask the GM to roll.")
     if character.id not in (due := chases.due(chase, [*able(table, chase), character.id])):
         waiting = listed(table.index[runner].name for runner in due)
         raise RuleError(
@@ -131,7 +138,7 @@ def count_roll(table: Table, part: Part) -> None:
             table, Key(CardKind.CHASE, chase.id), part.character
         )  # Before ChaseMoved: the card shows the tracks.
         if moved.is_tied:  # Post the card again, since an edit would not notify the GM, who must decide.
-            table.report.cards.opens[Key(CardKind.CHASE, chase.id)] = PUBLIC
+            table.report.cards.opens[Key(CardKind.CHASE, chase.id)] = chase.audience
         elif not moved.ended:
             part.events.append(ev.ChaseMoved(moved))
         _keep(table, moved if moved.rolled else _next_round(table, moved))
@@ -194,7 +201,7 @@ def close_with_scene(table: Table, runners: Collection[int], *, also_here: bool)
 def _next_round(table: Table, chase: Chase) -> Chase:
     """Start a round. After a slow one, post the card again, since an edit would notify nobody."""
     if not chase.ended and table.caller.action - (chase.round_began or chase.cause) > _SLOW_ROUND:
-        table.report.cards.opens[Key(CardKind.CHASE, chase.id)] = PUBLIC
+        table.report.cards.opens[Key(CardKind.CHASE, chase.id)] = chase.audience
     return replace(chase, rolled=(), round_began=table.caller.action)
 
 
@@ -209,8 +216,5 @@ def _is_emptied(table: Table, chase: Chase, leaving: Collection[int]) -> bool:
 def _keep(table: Table, chase: Chase) -> None:
     table.subjects(CHASE)[chase.id] = chase
     if chase.ended or chase.is_tied:
-        table.announce(
-            Deed("The Chase is over") if chase.ended else Deed("The Chase is a dead heat"),
-            events=[ev.ChaseEnded(chase)],
-            on=Key(CardKind.CHASE, chase.id),
-        )
+        deed = Deed("The Chase is over") if chase.ended else Deed("The Chase is a dead heat")
+        table.confide(chase.audience, deed, events=[ev.ChaseEnded(chase)], on=Key(CardKind.CHASE, chase.id))

@@ -13,7 +13,7 @@ from bot.engine.restrained import Struggle
 from bot.engine.rules import EVERY_ROLL, approaches_in
 from bot.engine.sheet import Attempt, Character, Condition
 from bot.engine.terms import Approach, Secret, Side
-from bot.play import rolling
+from bot.play import harm_offers, rolling
 from bot.play.errors import StaleError
 from bot.play.lookup import held, roster
 from bot.play.lookup.roster import Named
@@ -34,7 +34,7 @@ def take(table: Table, named: Named, name: str, note: str | None) -> None:
     characters = roster.all_controlled(table, named)
     name, terms = names.unlabel(name), _tidied(Terms(note=note))
     _require_condition(table, name)
-    if not conditions.comes_with_a_box(name, table.rules):  # For those, the engine's error explains more.
+    if not conditions.is_reserved(name, table.rules):  # For those, the engine's error explains more.
         name = names.pick(name, catalogue, "condition", " Only the GM can make one up.")
 
     def give(character: Character) -> None:
@@ -259,15 +259,17 @@ def _change(table: Table, named: Named, name: str, deed: Deed, rule: Callable[[C
     roster.for_each(table, characters, change)
 
 
-def restrain(table: Table, named: Named, level: int | None = None, note: str | None = None) -> None:
+def restrain(
+    table: Table, named: Named, level: int | None = None, note: str | None = None, threat: int | None = None
+) -> None:
     """Set characters' Restrained level, or raise it by one if `level` is None. Level 0 frees them."""
     characters, note = roster.for_gm(table, named), note and valid_note(note)
 
     def hold(character: Character) -> None:
         if level is None:
-            outcome = restrained.tighten(character, note, table.rules)
+            outcome = restrained.tighten(character, note, table.rules, threat)
         else:
-            outcome = restrained.set_level(character, level, note, table.rules)
+            outcome = restrained.set_level(character, level, note, table.rules, threat)
         _apply_hold(table, outcome)
 
     roster.for_each(table, characters, hold)
@@ -287,6 +289,18 @@ def struggler(table: Table, named: Named, struggle: Struggle) -> Character:
     return character
 
 
+def helpers(table: Table, held: Character) -> list[Character]:
+    """List the caller's characters who could help someone break free. Raise if there are none."""
+    here = (each for each in harm_offers.targets(table, held) if table.is_gm or table.owns(each))
+    found = roster.sheets(table, sorted(table.public.only(here), key=lambda each: not each.player))
+    if not (able := [each for each in found if not restrained.helpless(each, table.rules)]):
+        why = f"{found[0].name} is {restrained.helpless(found[0], table.rules)[0]}" if found else ""
+        raise RuleError(
+            f"{why}, and cannot help." if why else f"No other character of yours is in {held.name}'s scene."
+        )
+    return able
+
+
 def break_free(
     table: Table,
     named: Named,
@@ -294,23 +308,34 @@ def break_free(
     approach: Approach | None,
     attempt: Attempt,
     struggle: Struggle,
+    helper: int | None = None,
 ) -> None:
-    """Try to break free, with either an Impact that the player rolled or an approach for the bot to roll."""
-    character = struggler(table, named, struggle)
+    """Try to break free, with an Impact that was rolled at the table or an approach. A `helper` tries in their place."""
+    held = roster.find(table, named) if helper else struggler(table, named, struggle)
+    actor = roster.controlled(table, helper) if helper else held
+    if helper and actor not in helpers(table, held):
+        raise RuleError(f"{actor.name} cannot help {held.name} now.")
     rolling.check(attempt)
     if approach:
         table.require_track("A roll with an approach", "Give the Impact that you rolled.")
-    if approach and impact is None:
-        outcome = restrained.roll_to_break_free(character, approach, attempt, struggle, table.rules, table.die)
-        rolling.record(table, outcome, deeds.ROLLS_TO_BREAK_FREE)
-    elif impact is None or approach:
+    if (impact is None) == (approach is None):
         either = ", or an approach for the bot to roll: one of the two" if table.rules.has_track else ""
         raise InputError(f"Give the Impact that you rolled{either}.")
-    elif attempt != Attempt():
+    if impact is not None and attempt != Attempt():
         raise InputError("With an Impact of your own, leave out the options that are for the bot's roll.")
-    else:
-        limits.within("Impact", impact, 0, limits.IMPACT)
-        table.apply(restrained.break_free(character, impact, struggle, table.rules), deeds.STRUGGLES)
+    if approach and not helper:
+        outcome = restrained.roll_to_break_free(held, approach, attempt, struggle, table.rules, table.die)
+        rolling.record(table, outcome, deeds.ROLLS_TO_BREAK_FREE)
+        return
+    if approach:
+        rolled, impact = restrained.roll_against(held, actor, approach, attempt, table.rules, table.die)
+        rolling.record(table, rolled, deeds.ROLLS_TO_BREAK_FREE)
+    elif helper:
+        table.apply(Outcome(actor), Deed("{name} helps {about}"), held.name)
+    outcome = restrained.break_free(
+        held, limits.within("Impact", impact or 0, 0, limits.IMPACT), struggle, table.rules, actor
+    )
+    table.apply(outcome, Deed("{name} is helped by {about}") if helper else deeds.STRUGGLES, actor.name)
 
 
 def _apply_hold(table: Table, outcome: Outcome) -> None:

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import msgspec
 
-from bot.engine import downtime, limits
 from bot.engine import events as ev
+from bot.engine import limits
 from bot.engine.chases import End
 from bot.engine.errors import InputError, RuleError
 from bot.engine.events import RulesChanged
@@ -116,7 +116,7 @@ def _change(table: Table, house: HouseRules) -> RulesChanged:
 
 
 def close_what_needs_the_track(table: Table) -> None:
-    """Close questions, Chases, harm offers and Downtime. Keep marks and ratings, in case the track is turned on."""
+    """Close questions, Chases and harm offers. Keep marks and ratings, in case the track is turned on."""
     if table.rules_now.has_track or (table.log.kind is Kind.SETUP and not table.house_changed):
         return
     changes = table.characters.changes()
@@ -129,7 +129,7 @@ def close_what_needs_the_track(table: Table) -> None:
     if (is_marked and not table.house_changed) or (is_open and not may_lapse):
         raise RuleError(f"Nothing changed, as that needs the Harm track. {TRACK_IS_OFF}")
     for character in filter(_has_open, changed):
-        table.apply(downtime.close(replace(character, questions=_kept(character))))
+        table.apply(ev.Outcome(replace(character, questions=_kept(character))))
     for chase in running:
         table.subjects(CHASE)[chase.id] = stopped = replace(chase, ended=End.STOPPED)
         table.confide(chase.audience, None, events=[ev.ChaseEnded(stopped)])
@@ -138,8 +138,8 @@ def close_what_needs_the_track(table: Table) -> None:
 
 
 def _kept(character: Character) -> tuple[Question, ...]:
-    return tuple(each for each in character.questions if each.ask is Ask.REMINDER)
+    return tuple(each for each in character.questions if each.ask is Ask.REMINDER or each.own_dice)
 
 
 def _has_open(character: Character) -> bool:
-    return bool(character.actions or character.rested) or _kept(character) != character.questions
+    return _kept(character) != character.questions

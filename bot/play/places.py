@@ -1,6 +1,5 @@
 """The GM's switches that make a scene, or a whole channel or thread, private or public."""
 
-from collections.abc import Iterable
 from dataclasses import replace
 
 from bot.engine.audience import Audience
@@ -20,7 +19,8 @@ from bot.text.deeds import Deed
 def set_place(table: Table, *, private: bool) -> None:
     """Say whether the whole table plays in this channel or thread. Opening it makes what is open there public."""
     table.require_gm("say who plays here")
-    if private == table.is_secluded:
+    open_ = _open_here(table)
+    if private == table.is_secluded and (private or not any(each.private for each in open_)):
         raise RuleError(f"This place is {'private' if private else 'open to the table'} already.")
     if private:
         here = (table.caller.place, table.caller.channel)
@@ -29,24 +29,28 @@ def set_place(table: Table, *, private: bool) -> None:
         )
         table.announce(Deed("This place is private again", "What is typed here from now on stays here."))
     else:
-        _publish(table, filter(None, [table.scene]))
         open_to_the_table(table)
-        table.announce(Deed("The whole table plays here", "Scene, on the GM's screen, can make it private again."))
+        for scene in table.subjects(SCENE).many(each.id for each in open_ if each.private):
+            _require_free_names(table, scene)
+            table.subjects(SCENE)[scene.id] = replace(scene, private=False)
+        if not table.aside_is_new:
+            recap.close_asides(table)
+        table.announce(Deed("The whole table plays here", "The screen's More menu can make it private again."))
     table.log.file_as(Kind.SETUP)
     table.keep_private()
 
 
 def open_to_the_table(table: Table) -> None:
-    table.campaign = replace(table.campaign, open_places=(*table.campaign.open_places, table.caller.place))
-    _publish(table, table.asides())
-    recap.close_asides(table)
+    """Make this place public from now on. What was done here before stays private."""
+    table.campaign = replace(table.campaign, open_places=tuple({*table.campaign.open_places, table.caller.place}))
+    for scene in _open_here(table):
+        table.subjects(SCENE)[scene.id] = replace(scene, in_private_thread=False)
 
 
-def _publish(table: Table, scenes: Iterable[Scene]) -> None:
-    for scene in scenes:
-        if scene.private:
-            _require_free_names(table, scene)
-        table.subjects(SCENE)[scene.id] = replace(scene, private=False, in_private_thread=False)
+def _open_here(table: Table) -> list[Scene]:
+    return [
+        each for each in (*table.asides(), table.scene) if each and not (table.aside_is_new and each == table.aside)
+    ]
 
 
 def newest_first(table: Table) -> list[Scene]:

@@ -7,7 +7,6 @@ from bot.engine import events as ev
 from bot.engine import secrecy, veils
 from bot.engine.chases import Chase
 from bot.engine.conditions import comes_with_a_box
-from bot.engine.plain_dice import Total
 from bot.engine.scenes import end_scene
 from bot.engine.sheet import Character, Since
 from bot.engine.terms import Box, Response
@@ -236,6 +235,8 @@ def _result(events: list[ev.Event]) -> str | None:
                 return event.result.label
             case ev.PoolRolled(throw):
                 return throw.result.label
-            case ev.SumRolled(Total(total=total)) | ev.TotalUnseen(total):
+            case ev.SumRolled(rolled):
+                return str(rolled.total)
+            case ev.TotalUnseen(total):
                 return str(total)
     return None

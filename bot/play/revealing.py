@@ -93,7 +93,10 @@ def _show(table: Table, npc: Character, name: str | None, veiled: bool | None) -
         part = table.apply(Outcome(shown), deeds.IS_REVEALED if is_new else deeds.IS_UNVEILED)
         part.names_losses, part.events = True, [] if is_new else part.events
         table.add_events(shown, _joined_to_secrets(table, moved) if moved.hidden and shown.veiled else [])
-        table.whisper(f"The table now knows {name}'s {learned(table, shown)}.{_kept(table, shown)}")
+        who, more = (
+            ("The table", "") if table.everyone.sees(shown) else ("This private scene", " Reveal again for everyone.")
+        )
+        table.whisper(f"{who} now knows {name}'s {learned(table, shown)}.{_kept(table, shown)}{more}")
     else:
         table.apply(
             Outcome(replace(shown, since=None)),

@@ -3,12 +3,12 @@
 import re
 from dataclasses import replace
 
-from bot.engine import dice, limits, plain_dice, resisting, rolls, veils
+from bot.engine import dice, limits, plain_dice, resisting, restrained, rolls, veils
 from bot.engine import events as ev
 from bot.engine.audience import Audience
-from bot.engine.errors import InputError, LimitError
+from bot.engine.errors import InputError
 from bot.engine.events import Outcome
-from bot.engine.names import tidy, valid_note
+from bot.engine.names import listed, valid_note
 from bot.engine.sheet import Attempt, Character, Question
 from bot.engine.terms import Action, Approach, Ask, Side
 from bot.play import chases, harm_offers, scenes
@@ -21,8 +21,6 @@ from bot.store.history import AudienceCode
 from bot.text import deeds, questions, wording
 from bot.text.deeds import Deed
 
-_POOL_AND_NOTE = re.compile(r"(.*?)(?: ?# ?(.*)| ((?![dt]\b|[a-z]{1,3}[0-9])[^\W\d_].*))?", re.IGNORECASE)
-_LONGEST_POOL = 1000
 _MAY_MEAN_THREAT = re.compile(r"([0-9]|1[0-9]|20)d([23579])")
 
 
@@ -60,19 +58,23 @@ def roll(
             made = made if own_bonus or made.bonus else replace(made, bonus=met.attempt.bonus)
             meet = rolls.meet_call if met.ask is Ask.CALL else resisting.meet_harm
             outcome = meet(character, met, approach, made, table.rules, table.die)
-            table.answered.add(met.id)
-            table.log.answers(met.cause)
-            table.log.uses_up(str(met.id))
+            _answer(table, met)
             if met.blow and len(characters) == 1:
                 table.report.note = table.report.note or met.blow.note
         else:  # A GM's roll for a player's character counts as a called roll.
             rule = rolls.called_roll if character.player and not table.owns(character) else rolls.roll
-            outcome = rule(character, approach, made, table.rules, table.die)
+            outcome = _if_approved(table, character, rule(character, approach, made, table.rules, table.die))
         record(table, outcome, deeds.ROLLS, foe)
         if fight := character.waiting(Ask.FIGHT):  # If this roll resolved a Fight, show it on the Fight's card.
             table.answered |= {fight.id} - set(table.index[character.id].questions)
 
     roster.for_each(table, characters, roll_for)
+
+
+def _if_approved(table: Table, character: Character, outcome: ev.Outcome) -> ev.Outcome:
+    """Head a roll that a player chose with whatever needs the GM's approval."""
+    why = restrained.helpless(character, table.rules) if table.owns(character) else []
+    return replace(outcome, events=(*[ev.NeedsApproval(listed(why))] * bool(why), *outcome.events))
 
 
 def check(attempt: Attempt) -> None:
@@ -96,6 +98,12 @@ def record(table: Table, outcome: ev.Outcome, deed: Deed = deeds.ROLLS_WHEN_ASKE
 def waiting_call(table: Table, character: Character) -> Question | None:
     """Return the oldest call or resistible harm that a public roll in this channel could answer, or None."""
     return next((each for each in table.public.sheet(character).questions if each.ask in (Ask.CALL, Ask.RESIST)), None)
+
+
+def _answer(table: Table, question: Question) -> None:
+    table.answered.add(question.id)
+    table.log.answers(question.cause)
+    table.log.uses_up(str(question.id))
 
 
 def _question_met(table: Table, character: Character, approach: Approach, action: Action | None) -> Question | None:
@@ -127,10 +135,12 @@ def _aim_at(table: Table, named: Named, action: Action, rollers: list[Character]
 def call(table: Table, named: Named, approach: Approach | None, attempt: Attempt, note: str) -> None:
     """Ask characters for a roll. Hidden NPCs are asked on a separate, private card."""
     characters = roster.for_gm(table, named)
-    table.require_track("A call for a roll")
+    is_own = not table.rules.has_track
+    if is_own and (approach or attempt != Attempt()):
+        raise InputError("At this table everyone rolls their own dice, so a call takes only a character and a note.")
     check(attempt)
     table.report.note = valid_note(note)
-    question = Question(Ask.CALL, attempt=attempt, approach=approach, note=table.report.note)
+    question = Question(Ask.CALL, attempt=attempt, approach=approach, note=table.report.note, own_dice=is_own)
     asked = "any roll" if questions.is_any_roll(question) else wording.asked(approach, attempt)
 
     def ask(character: Character) -> None:
@@ -141,9 +151,19 @@ def call(table: Table, named: Named, approach: Approach | None, attempt: Attempt
 
 
 def roll_dice(
-    table: Table, text: str, named: Named = None, *, side: Side | None = None, note: str = "", private: bool = False
+    table: Table,
+    text: str,
+    named: Named = None,
+    *,
+    side: Side | None = None,
+    note: str = "",
+    private: bool = False,
+    call: Question | None = None,
 ) -> None:
-    """Roll the typed dice for the named character. With the Harm track off, default to the caller's active one."""
+    """Roll the typed dice for the named character. With the Harm track off, default to the caller's active one.
+
+    A public roll answers `call`, or else the oldest call for the character's own dice.
+    """
     is_theirs = named is not None or (not table.rules.has_track and roster.active(table, table.caller.user))
     character = roster.controlled(table, named) if is_theirs else None
     if side and not character:
@@ -160,7 +180,17 @@ def roll_dice(
         return
     bearing = ev.Bearing(rolls.bearing_on(character, side, table.rules), side)
     outcome = ev.Outcome(character, (made, bearing) if bearing.conditions else (made,))
-    table.apply(outcome, deeds.ROLLS_DICE, "a roll" if is_veiled else written)
+    calls = (
+        q for q in character.questions if q.own_dice and not private and table.public.knows(Audience.inside(q.scene))
+    )
+    if call := call or next(calls, None):
+        _answer(table, call)
+        outcome = replace(outcome, character=character.without_question(call))
+    table.apply(
+        outcome if call else _if_approved(table, character, outcome),
+        deeds.ROLLS_DICE,
+        "a roll" if is_veiled else written,
+    )
 
 
 def roll_dice_again(table: Table, origin: int) -> None:
@@ -189,8 +219,8 @@ def _throw(table: Table, text: str) -> tuple[str, str, ev.PoolRolled | ev.SumRol
     """Roll `text`, and return (dice text, note, event). With the Harm track on, an ambiguous roll is a pool."""
     try:
         parsed = plain_dice.parse(text)
-    except (InputError, LimitError) as error:
-        if not (found := _as_pool(text, is_sum=isinstance(error, LimitError) or not table.rules.has_track)):
+    except InputError:
+        if not (found := plain_dice.as_pool(text)):
             raise
         table.require_track("A pool")
         return str(found[0]), found[1], ev.PoolRolled(dice.throw(found[0], table.die))
@@ -198,14 +228,3 @@ def _throw(table: Table, text: str) -> tuple[str, str, ev.PoolRolled | ev.SumRol
         throw = dice.throw(dice.parse_pool(parsed.written), table.die)
         return parsed.written, parsed.note, ev.PoolRolled(throw, with_total=True)
     return parsed.written, parsed.note, ev.SumRolled(plain_dice.roll(parsed, table.die))
-
-
-def _as_pool(text: str, *, is_sum: bool) -> tuple[dice.Pool, str] | None:
-    """Parse `text` as a pool and a note, or return None. A pool over the limits raises, unless `is_sum` is set."""
-    found = _POOL_AND_NOTE.fullmatch(tidy(text)) if len(text) < _LONGEST_POOL else None
-    try:
-        return (dice.parse_pool(found[1]), found[2] or found[3] or "") if found else None
-    except (InputError, LimitError) as error:
-        if isinstance(error, LimitError) and not is_sum:
-            raise
-        return None

@@ -5,12 +5,12 @@ from dataclasses import replace
 
 from bot.engine import downtime, limits, scenes
 from bot.engine.audience import PUBLIC
-from bot.engine.errors import LimitError, RuleError
-from bot.engine.events import ActionsLeft, Outcome
+from bot.engine.errors import InputError, LimitError, RuleError
+from bot.engine.events import ActionsLeft, Outcome, SaidOpenly
 from bot.engine.names import listed, valid_name, valid_note
 from bot.engine.sheet import Character
 from bot.engine.terms import Box
-from bot.play import chases, harm_offers, leaving, recap, turns
+from bot.play import chases, clocks, harm_offers, leaving, recap, turns
 from bot.play.errors import StaleError
 from bot.play.lookup import casts, reach, roster
 from bot.play.lookup.roster import Named
@@ -21,6 +21,7 @@ from bot.play.state.subjects import SCENE
 from bot.play.state.table import Table, new_id
 from bot.text import deeds
 from bot.text.deeds import Deed
+from bot.text.narration import Line, Told
 from bot.text.wording import DOWNTIME_CHOICES
 
 
@@ -138,7 +139,6 @@ def breather(table: Table, named: str | None) -> None:
 def open_downtime(table: Table, named: str | None, actions: int | None) -> None:
     """End the player characters' scenes and grant Downtime actions. If `actions` is 0, only close Downtime."""
     table.require_gm()
-    table.require_track("Downtime")
     given = table.rules.number("downtime_actions") if actions is None else actions
     listings = table.viewer.in_play() if named is None else roster.resolve(table, named)
     if limits.within("Actions", given, 0, limits.ACTIONS) == 0:
@@ -188,16 +188,27 @@ def rest(table: Table, named: Named, fatigue: int | None) -> None:
 
 def recover(table: Table, named: Named, box: Box) -> None:
     """Spend Downtime actions to clear Exhausted or Panicked."""
+    table.require_track("Recover")
     _take_time(table, named, lambda each: downtime.recover(each, box, table.rules), deeds.RECOVERS)
 
 
-def _take_time(table: Table, named: Named, rule: Callable[[Character], Outcome], deed: Deed) -> None:
-    table.require_track("Downtime")
+def something_else(table: Table, named: int, what: str, clock: int | None) -> None:
+    """Spend a Downtime action on what the player describes, which may tick one of the character's clocks."""
+    if not (what := valid_note(what)):
+        raise InputError("Say what they do.")
+    if clock:
+        clocks.tick(table, clock, 1, named)
+    _take_time(
+        table, named, lambda each: downtime.something_else(each).noting(SaidOpenly(what)), deeds.SPENDS_AN_ACTION
+    )
+    recap.keep(table, named, Told(table.index[named].name, [Line(what)]), "")
 
+
+def _take_time(table: Table, named: Named, rule: Callable[[Character], Outcome], deed: Deed) -> None:
     def take(character: Character) -> None:
         outcome = rule(character)
         if busy := _under_way_around(table, character):
-            raise RuleError(f"{character.name} cannot Rest or Recover while {busy} is open in their scene.")
+            raise RuleError(f"{character.name} cannot spend a Downtime action while {busy} is open in their scene.")
         table.apply(outcome, deed)
 
     roster.for_each(table, roster.all_controlled(table, named), take)

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from itertools import pairwise
 
+from bot.engine import words
 from bot.engine.sheet import Character, Condition, Question
 from bot.play.state.subjects import CHARACTER
 from bot.play.state.table import Table
@@ -54,10 +55,12 @@ def _secrets(sheet: Character) -> tuple[tuple[Condition, ...], tuple[Question, .
 def _moved(sheet: Character, source: Character) -> Character:
     """Return `sheet` with the notes and the secret conditions of `source` in place of its own."""
     (own, own_questions), (held, questions) = _secrets(sheet), _secrets(source)
-    return replace(
+    moved = replace(
         sheet,
         conditions=(*(each for each in sheet.conditions if each not in own), *held),
         questions=(*(each for each in sheet.questions if each not in own_questions), *questions),
         notes=source.notes,
         last_secret_lost=source.last_secret_lost,
+        words=(*sheet.words, *source.words),
     )
+    return words.noted(moved, moved, 0)

@@ -100,6 +100,8 @@ def _admit(table: Table, character: Character, file: character_file.CharacterFil
     else:
         character = replace(character, player=user, chosen=characters.next_choice(table))
     characters.claim_name(table, character, "Give another with the name option.")
+    if table.in_private:
+        character = replace(character, clocks=tuple(replace(each, made_in=table.scene_id) for each in character.clocks))
     characters.admit(table, casts.brought_here(table, _for_its_player(character)), deeds.IS_IMPORTED)
     _say_what_waits(table)
 

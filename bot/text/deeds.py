@@ -71,6 +71,7 @@ STARTS_TURN = Deed("{name}'s turn")
 ENDS_TURN = Deed("{name}'s turn ends")
 GROUP_ENDS_TURN = Deed("{about}: their turn ends")
 IS_DONE = Deed("{name} is done")
+SPENDS_AN_ACTION = Deed("{name} spends an action")
 RESTS = Deed("{name} rests")
 RECOVERS = Deed("{name} recovers")
 

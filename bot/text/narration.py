@@ -75,6 +75,11 @@ def tell(deed: Deed | None, name: str, about: str, events: Sequence[ev.Event], r
             else wording.verdict(made.result, made.attempt.action, rules, name)
         )
         lines = [Line(verdict, Role.VERDICT) if line.role is Role.VERDICT and not struggles else line for line in lines]
+    for asks in ev.only(ev.NeedsApproval, events):
+        lines = [
+            Line(f"{asks.text}: needs the GM's approval{DOT}{text}", role) if role is Role.VERDICT else Line(text, role)
+            for text, role in lines
+        ]
     if deed and deed.footnote:
         lines.append(Line(deed.footnote))
     return Told(deed.told(name, about) if deed else "", lines)
@@ -148,6 +153,8 @@ def _harm(event: ev.Event, _rules: Rules) -> Iterator[str | Line]:
 
 def _sheet(event: ev.Event, _rules: Rules) -> Iterator[str | Line]:
     match event:
+        case ev.NeedsApproval():
+            pass  # It heads the verdict.
         case ev.Said(text):
             yield text
         case ev.BoxesMoved(before, extra):
@@ -192,6 +199,8 @@ def _conditions(event: ev.Event, rules: Rules) -> Iterator[str | Line]:
             yield f"{held.label()} is still on, and its reminder is due."
         case ev.NeedsAttention(held):
             yield f"Needs attention · {wording.reminder(held, rules)}"
+        case ev.NeedsCare(held):
+            yield f"{held.name} lasts until {wording.meaning(held, rules).partition(' until ')[2] or 'it is treated'}."
         case ev.Stripped(held, note, penalty, ticks):
             lost = [
                 note and f"the note “{note}”",
@@ -237,6 +246,7 @@ def _typed_dice(event: ev.Event, rules: Rules) -> Iterator[Line]:
                 yield Line(f"Total {sum(throw.dice)}")
         case ev.SumRolled(rolled):
             yield Line(f"Total {rolled.total}", Role.VERDICT)
+            yield from map(Line, wording.sums(rolled))
             yield Line(wording.fell(rolled), Role.WORKING)
         case ev.TotalUnseen(total):
             yield Line(f"Total {total}", Role.VERDICT)
@@ -258,7 +268,8 @@ def _struggle(event: ev.Struggled, who: str, roll: ev.Roll | None, rules: Rules)
     else:
         verdict = f"{who} loosens the hold by one level, the most that one action can do."
     if not isinstance(roll, ev.Rolled):
-        return [Line(verdict, Role.VERDICT), Line(f"{working} leaves {event.left}", Role.WORKING)]
+        against = f"{DOT}against a hold of strength {event.threat}" * bool(event.threat)
+        return [Line(verdict, Role.VERDICT), Line(f"{working} leaves {event.left}{against}", Role.WORKING)]
     _, *dice = _rolls(roll, rules)
     gives = Line(f"{working} leaves {event.left} ({roll.result.label} gives {impact})", Role.WORKING)
     return [Line(verdict, Role.VERDICT), gives, *dice]

@@ -14,7 +14,8 @@ from bot.text.markdown import bold, escape
 
 DISMISS, DONE, ROLL, TAKE = "dismiss", "done", "roll", "take"
 CHASE, NO_CHASE = "chase", "no-chase"
-DESCRIBE, DROP, ALL = "describe", "drop", "all-"
+DROP, ALL = "drop", "all-"
+DESCRIBE = "describe"  # Any answer that needs a form.
 ESCALATE, KEEP, CLEAR = "escalate", "keep", "clear"
 GM_ACTIONS = {"harm": "Harm", "condition": "Condition", "clock": "Clock"}
 """The buttons on a Freeze that open a form."""
@@ -124,9 +125,7 @@ def kind_of(ask: Ask) -> QuestionKind:
                 waits=lambda question, _: f"a called roll ({_kind_of_roll(question)})",
                 lapses=lambda question, _: f"A call for a roll ({_kind_of_roll(question)}) falls away.",
                 to_one=lambda a: f"the GM calls for a roll from {a.name}: {_called_for(a.question)}",
-                choices=lambda a: (
-                    [Choice("Roll", a.question.approach)] if a.question.approach else _by_approach("Roll ", Approach)
-                ),
+                choices=_call_choices,
                 to_several=lambda a: f"the GM calls for a roll: {_called_for(a.question)}",
                 unanswered=lambda _: "has yet to roll",
             )
@@ -197,6 +196,11 @@ def _fights(asked: Asked) -> str:
     return f"{asked.name} lashes out.{' The worst physical approaches tie, so pick one.' if tied else ''}"
 
 
+def _call_choices(asked: Asked) -> Iterable[Choice]:
+    only = DESCRIBE if asked.question.own_dice else asked.question.approach
+    return [Choice("Roll", only)] if only else _by_approach("Roll ", Approach)
+
+
 def _reminder_choices(asked: Asked) -> Iterator[Choice]:
     if (held := asked.held) and held.tier is not Tier.MAJOR and conditions.has_tiers(held):
         yield Choice("Escalate", ESCALATE)
@@ -239,6 +243,8 @@ def is_any_roll(question: Question) -> bool:
 
 
 def _kind_of_roll(question: Question) -> str:
+    if question.own_dice:
+        return "own dice"
     return "any approach" if is_any_roll(question) else wording.asked(question.approach, question.attempt)
 
 

@@ -1,6 +1,6 @@
 """Shared wording for conditions, pools, dice and Chases."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from bot.engine.chases import Chase, End
@@ -73,6 +73,7 @@ def facts(condition: Condition, rules: Rules) -> list[str]:
         found.append("not yet described")
     if rules.has_track and (penalty := condition.penalty_in(rules)):
         found.append(f"-1d {approaches(penalty)}")
+    found += [f"strength {condition.threat}"] * bool(condition.threat)
     if condition.lasts is Lasts.TURNS:
         found.append(f"{counted(condition.turns_left, 'turn')} left")
     elif condition.lasts:
@@ -132,6 +133,18 @@ def _figures(conditions: Sequence[Condition], rules: Rules) -> str:
     entries = [entry for entry in dict.fromkeys(held.entry_in(rules) for held in conditions) if entry]
     sums = {"Effort": sum(entry.effort for entry in entries), "Impact": sum(entry.impact for entry in entries)}
     return ", ".join(f"{total:+} {word}" for word, total in sums.items() if total)
+
+
+def sums(rolled: Total) -> Iterator[str]:
+    """Yield what a total needs explained: each labelled term's sum, dice that were counted, and the number to beat."""
+    parsed = rolled.parsed
+    if parsed.labels:
+        yield DOT.join(f"{label}: {value}" for label, value in zip(parsed.labels, rolled.sums, strict=True))
+    yield from dict.fromkeys(
+        f"Counting the dice that show {each.at_least} or more." for each in parsed.dice if each.at_least
+    )
+    if (target := parsed.target) is not None:
+        yield f"{'Over' if rolled.total > target else 'Under' if rolled.total < target else 'Equal to'} {target}."
 
 
 def fell(total: Total) -> str:

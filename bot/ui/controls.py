@@ -115,7 +115,7 @@ class Answer(Control, frozen=True, tag="answer"):
 
 
 class Describe(Control, frozen=True, tag="describe"):
-    """The Describe button, and the form that it opens."""
+    """A button that answers a question with a form, and that form: Describe, or Roll for a table's own dice."""
 
     question: Id
     step: Count
@@ -133,6 +133,13 @@ class CardPress(PagedAndChecked, frozen=True, tag="card"):
     choice: str
 
     for_each_presser = True
+
+
+class SomethingElse(Control, frozen=True, tag="else"):
+    """The form that Something else opens, on the card of the Downtime with this id."""
+
+    character: Id
+    downtime: Id
 
 
 class CardPage(Control, frozen=True, tag="more"):
@@ -205,7 +212,7 @@ class Attend(Control, frozen=True, tag="attend"):
 
 
 class ClearHeld(Control, frozen=True, tag="clear"):
-    """The Treated button, or Clear after a Rest. `key` is a checksum of the condition's name, to detect a rename."""
+    """The Treated button. `key` is a checksum of the condition's name, to detect a rename."""
 
     character: Id
     condition: Id
@@ -359,7 +366,7 @@ class NextTurn(SingleUse, frozen=True, tag="turn"):
 
 
 class BreakFree(Control, frozen=True, tag="free"):
-    """The Break free button, and the form that it or /breakfree opens. `origin` is 0 unless it is on a summary."""
+    """The Break free or Help button, and its form. `origin` is 0 unless it is on a summary."""
 
     origin: Id
     character: Id
@@ -369,6 +376,7 @@ class BreakFree(Control, frozen=True, tag="free"):
     assisted: bool = False
     ignore_injury: bool = False
     own: bool = False
+    helping: bool = False
 
     @property
     def family(self) -> object:

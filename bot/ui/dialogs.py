@@ -98,11 +98,15 @@ def elsewhere(refusal: ElsewhereError) -> Card:
     return Card(escape(str(refusal)) + link, private=True)
 
 
-def private_place(campaign: int) -> Card:
+def private_place(campaign: int, *, is_still: bool) -> Card:
+    """Tell a GM that a place is private, or that it was until the board came."""
+    text = (
+        "Not everyone can read here, so what is done and typed here stays private. If your whole table plays here"
+        if is_still
+        else "From now on this place is open to the table. What was done here before is still private. To show that too"
+    )
     return cards.notice(
-        "Not everyone can read here, so what is done and typed here stays private. "
-        "If your whole table plays here, press the button.",
-        [button("The whole table plays here", controls.OpenPlace(campaign))],
+        f"{text}, press the button.", [button("The whole table plays here", controls.OpenPlace(campaign))]
     )
 
 

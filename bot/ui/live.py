@@ -135,12 +135,15 @@ def _chase(shown: ChaseCard) -> Card:
     if chase is None:
         return Card("That Chase was taken back.")
     runners = listed(each.name for each in shown.runners) or "The runners"
-    held = [] if chase.ended else [each for each in shown.runners if each.restraint]
+    held = [] if chase.ended else [each for each in shown.runners if each.restraint or each.is_catatonic]
     lines = [
         f"{bold(runners)} {tracks.segments(chase.ours, chase.length)}",
         f"{bold(chase.against or 'The opposition')} {tracks.segments(chase.theirs, chase.length)}",
         *([f"Each roll is at +{chase.threat}t."] if chase.threat else []),
-        *(escape(f"{each.name} is Restrained, and {_running(each)}.") for each in held),
+        *(
+            escape(f"{each.name} is {'Catatonic' if each.is_catatonic else 'Restrained'}, and {_running(each)}.")
+            for each in held
+        ),
         "",
         *map(gathered.result, shown.lines[-_LAST_ROLLS:]),
     ]

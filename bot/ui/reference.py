@@ -47,15 +47,23 @@ _TRACKS_COMMANDS = {
     "roll",
     "odds",
     "harm",
-    "rest",
     "recover",
     "gm mark",
     "gm panic",
-    "gm call",
     "gm chase",
-    "gm downtime",
 }
-_TRACKS_OPTIONS = {"approach", "bonus", "threat", "penalty", "wound", "resistible", "resist_with", *Approach}
+_TRACKS_OPTIONS = {
+    "action",
+    "approach",
+    "bonus",
+    "fatigue",
+    "threat",
+    "penalty",
+    "wound",
+    "resistible",
+    "resist_with",
+    *Approach,
+}
 _MOST_USED = ("character create", "roll", "sheet")
 _GM_GROUPS = ("gm", "campaign")
 _AFTERWARDS = "`/undo` takes back a slip, `/pending` finds an open question, and `/rules` looks up a rule."

@@ -35,6 +35,7 @@ def sheet(shown: Sheet, number: int, *, own: bool, rolls_in_private: bool) -> Ca
         items.append(button("Harm", controls.SheetHarm(campaign, character.id, own), ButtonStyle.danger))
     if character.restraint:
         items.append(button("Break free", controls.BreakFree(campaign, 0, character.id, own=own)))
+        items.append(button("Help", controls.BreakFree(campaign, 0, character.id, own=own, helping=True)))
     if character.player:
         away = controls.Away(campaign, character.id, not character.away, own)
         items.append(button("Back" if character.away else "Away", away))
@@ -129,7 +130,7 @@ def screen(
     page = controls.Page(campaign, "screen", 0, number)
     card = cards.page(f"GM screen: {shown.name}", blocks, page, private=True, refresh=True)
     tasks = {name: button(label, controls.Screen(campaign, name), ButtonStyle.primary) for name, label in forms.items()}
-    for name, label in SCREEN_LABELS.items() if shown.rules.has_track else [(END_SCENE, SCREEN_LABELS[END_SCENE])]:
+    for name, label in SCREEN_LABELS.items():
         tasks[name] = button(label, controls.Screen(campaign, name, shown=moment), ButtonStyle.primary)
     first = [tasks.pop(name) for name in (*_AT_HAND, END_SCENE if shown.scenes else "scene") if name in tasks]
     always = [

@@ -71,9 +71,9 @@ def reveal(
 
 
 def after_rest(campaign: int, character: Character) -> list[Item]:
-    """Make a Clear button for the GM for each of the character's conditions that needs rest."""
+    """Make a Treated button for the GM for each of the character's conditions that needs rest."""
     return [
-        button(f"Clear {held.name} · {fit(character.name, 40)} (GM)", _clearing(campaign, character, held))
+        button(f"Treated: {fit(held.name, 20)} · {fit(character.name, 30)} (GM)", _clearing(campaign, character, held))
         for held in downtime.needing_rest(character)
     ]
 
@@ -141,3 +141,4 @@ def _restraint(summary: Summary, part: Part, whose: str) -> Iterator[Item]:
             )
         yield button(f"Loosen{whose} (GM)", controls.Hold(*origin, tighten=False, shown=controls.hold_checksum(held)))
         yield button(f"Break free{whose}", controls.BreakFree(*origin), ButtonStyle.primary)
+        yield button(f"Help{whose}", controls.BreakFree(*origin, helping=True))

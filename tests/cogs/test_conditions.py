@@ -223,7 +223,7 @@ async def test_upgrading_into_a_major_that_is_held_keeps_both_penalties(table):
     assert set(exhausted.penalty) == {"force", "finesse"}
 
 
-@pytest.mark.parametrize("approach", ["guile", "empathy", "none"])
+@pytest.mark.parametrize("approach", ["guile", "empathy"])
 async def test_a_player_who_describes_an_instability_keeps_the_gms_approaches(table, approach):
     asked = await table.gm("gm mark", **MIRA, box="unstable")
     await table.gm("gm condition edit", **MIRA, name="Instability", penalty="guile, empathy")

@@ -259,11 +259,11 @@ async def test_a_rest_offers_the_gm_to_clear_the_exhausted_condition(table, type
     await table.gm("gm harm", character="Mira", type="physical")
     card = (await table.gm("gm downtime"))[-1]
     offer = await table.ana("rest") if typed else await table.ana.press(card, "Rest")
-    assert (await table.ana.press(offer, "Clear Exhausted")).is_private
-    await table.gm.press(offer, "Clear Exhausted")
+    assert (await table.ana.press(offer, "Treated: Exhausted")).is_private
+    await table.gm.press(offer, "Treated: Exhausted")
     await settled(table)
     assert not (await table.character("Mira")).conditions
-    assert not any(label.startswith("Clear") for label in card.labels + offer.labels)
+    assert not any(label.startswith("Treated") for label in card.labels + offer.labels)
 
 
 async def test_a_turn_pings_its_player_unless_they_started_it_and_they_can_pass_it_on(table):

@@ -369,6 +369,7 @@ CONTROLS = [
     (controls.Answer, GM_ONLY, listed(typed("gm", "gm panic", **MIRA)), "Dismiss", None),
     (controls.CardPress, OWNER, shared_panic, "Fight", None),
     (controls.CardPress, OWNER, typed("gm", "gm downtime", **MIRA), "Rest", None),
+    (controls.SomethingElse, OWNER, typed("gm", "gm downtime", **MIRA), "Something else", {"note": "reads"}),
     (controls.CardPage, ANYONE, long_call, "More", None),
     (controls.SummaryPage, ANYONE, long_summary, "Read it all", None),
     (controls.WaitingPage, ANYONE, long_list, "Next", None),

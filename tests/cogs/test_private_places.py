@@ -326,3 +326,33 @@ async def test_a_chase_that_ended_from_elsewhere_follows_its_scene_into_privacy(
     form = await table.gm.press(await table.gm("gm screen"), "Scene: privacy")
     await table.gm.fill(form, who=next(iter(choices(form, "who").values())), private="yes")
     assert "duke" not in await table.ben("history")
+
+
+async def test_the_first_board_publishes_nothing_that_came_before_until_the_gm_says(place):
+    await place.inside("gm npc", name="Traitor")
+    board = await place.inside("gm board")
+    assert "Traitor" not in await place.ben("party")
+    await place.inside.press(board, "The whole table")
+    assert "Traitor" in await place.ben("party")
+
+
+async def test_a_private_chase_is_not_rolled_in_public(place):
+    await place.inside("gm chase", character="Mira", against="the duke")
+    assert (await place.ana("roll", approach="force", action="chase")).refuses("Roll where its card is")
+
+
+async def test_a_note_stays_private_through_being_hidden_and_revealed(place):
+    await place.inside("gm condition add", character="Mira", name="Shaken", note="the duke")
+    for secret in ("gm", "no"):
+        await place.gm("gm condition edit", character="Mira", name="Shaken", secret=secret)
+    assert "duke" not in await all_that(place.ben, "Mira")
+
+
+async def test_a_character_imported_in_private_keeps_its_words_there(place):
+    file = b'{"name": "Wren", "conditions": [{"name": "Shaken", "note": "the duke"}], "clocks": [{"name": "duke", "size": 4}]}'
+    await place.ana_inside("character import", file=("wren.json", file))
+    assert "duke" not in await all_that(place.ben, "Wren")
+
+
+async def test_the_gm_is_told_when_a_call_cannot_reach_its_player(place):
+    assert "Tobin's player can see and answer that only in here" in await place.inside("gm call", character="party")

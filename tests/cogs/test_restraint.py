@@ -69,5 +69,5 @@ async def test_tighten_and_loosen_count_once(table):
     tighten = remember(summary, "Tighten")
     tighter = told(await table.gm.press(summary, "Tighten"))
     assert told(await table.gm.press_as_it_was(tighten)).refuses("already answered")
-    assert ((await table.character("Mira")).restraint.level, summary.labels) == (2, ["Break free"])
+    assert ((await table.character("Mira")).restraint.level, summary.labels) == (2, ["Break free", "Help"])
     assert "Controlled (a net)" in await table.gm.press(tighter, "Loosen")

@@ -1,4 +1,5 @@
 import random
+import re
 import sys
 from collections import Counter
 from fractions import Fraction
@@ -67,6 +68,19 @@ def chances(text, most_throws=9):
         "1d66": d(66),
         "3d2": 3 @ d(2),
         "1d20+5 stealth": d(20) + 5,
+        "1d8 slashing + 2d6 fire": d(8) + 2 @ d(6),
+        "1d20 + 3 str + 2 prof": d(20) + 5,
+        "2d6+3 (fire)": 2 @ d(6) + 3,
+        "1d20+5, stealth": d(20) + 5,
+        "1d20+4 adv": d(20).highest(2) + 4,
+        "1d20 adv +4": d(20).highest(2) + 4,
+        "d20 disadvantage +4": d(20).lowest(2) + 4,
+        "d20 take advantage of him": d(20),
+        "4d6 dl1": d(6).highest(4, 3),
+        "4d6 kh 3": d(6).highest(4, 3),
+        "1d20+2 DC14": d(20) + 2,
+        "2d6 vs 7": 2 @ d(6),
+        "3d10cs>=7": 3 @ icepool.Die([0] * 6 + [1] * 4),
     }.items(),
 )
 def test_each_form_has_the_exact_distribution(text, exact):
@@ -89,6 +103,9 @@ def test_exploding_dice_have_the_exact_distribution_as_far_as_six_throws_reach(t
         ("2d6 # the trap", "2d6", "the trap"),
         ("2d6#3 orcs", "2d6", "3 orcs"),
         ("1d8 + 2 damage", "1d8+2", "damage"),
+        ("1d20+5 search room 3", "1d20+5", "search room 3"),
+        ("1d20 keep watch", "1d20", "keep watch"),
+        ("1d20+4 adv stealth DC 14", "2d20kh1+4 vs 14", "stealth"),
         ("d20 Dex save", "d20", "Dex save"),
         ("2d6 é fogo", "2d6", "é fogo"),
     ],
@@ -110,7 +127,14 @@ def test_words_after_the_dice_are_the_note(text, written, note):
         ("2d6 x 2", "x 2"),
         ("2d6 d8", "d8"),
         ("2d6+", "+"),
-        ("4d6 kh3", "kh3"),
+        ("2d20 keep highest", "keep highest"),
+        ("4d6 drop lowest", "drop lowest"),
+        ("3d6 e", "e"),
+        ("3#1d20+2", "3#"),
+        ("1d20 plus 5", "plus 5"),
+        ("2d6 adv", "adv"),
+        ("1d8 and then 1d4", "1d4"),
+        ("1d20 in room-3", "in room-3"),
         ("4d6kh5", "4d6kh5"),
         ("4d6dl4", "4d6dl4"),
         ("4dF!", "4dF!"),
@@ -160,3 +184,31 @@ def test_any_input_of_any_length_is_rolled_or_refused_with_little_work():
             assert '""' not in refusal, f"no part of {text[:100]!r} is named"
             assert any(words in refusal for words in ('"', "must be from", "at most", "limit of", "Give some dice"))
     assert rolled > 400
+
+
+def test_a_roll_as_people_type_it_is_refused_or_uses_every_die_and_number():
+    rng, rolled = random.Random(29), 0
+    words = ["", "", "", " fire", " (cold)", ", stealth", " Dex save", " keep watch", " e", " x", " plus", " times"]
+    words += [" drop lowest", " keep highest", " reroll", " explode", " and", " then"]
+    for _ in range(3000):
+        terms = [
+            (rng.choice([1, 2, 4]), rng.choice([4, 6, 20])),
+            *((rng.randint(1, 9), rng.choice([0, 0, 8])) for _ in range(rng.randint(0, 3))),
+        ]
+        joins = ["", *(rng.choice(["+", " + ", " +", "+ ", " - ", " " if sides else "+"]) for _, sides in terms[1:])]
+        said = [rng.choice(words) for _ in terms]
+        text = "".join(
+            f"{join}{count}{f'd{sides}' if sides else ''}{word}"
+            for join, (count, sides), word in zip(joins, terms, said, strict=True)
+        )
+        try:
+            total = plain_dice.roll(plain_dice.parse(text), lambda sides: sides).total
+        except InputError:
+            assert plain_dice.as_pool(text) is None, text
+            continue
+        rolled += 1
+        assert not re.search(r"\b(e|plus|times|drop|highest|reroll|explode)\b", text), text
+        assert total == sum(
+            count * (sides or 1) * (-1 if "-" in join else 1) for join, (count, sides) in zip(joins, terms, strict=True)
+        ), text
+    assert rolled > 500

@@ -31,6 +31,7 @@ OPENING = [
 TRACK_OFF = Typed("gm", "campaign rules", {"ruling": "harm_track", "value": 0})
 OPENING_WITHOUT_TRACK = [TRACK_OFF, Typed("ana", "character create", {"name": "Mira"}), *OPENING[1:]]
 DICE = ["3d2t", "4d6", "2d6+1", "d20 stealth", "4d6kh3", "3d6!", "d% # the trap", "4dF", "d66", "3d2", "4d6r1"]
+DICE += ["1d8 fire + 2", "d20 adv vs 9"]
 MOVES = {}
 
 
@@ -256,12 +257,12 @@ def set_track(c):
 @move(4)
 def ask(c):
     call = c.ruling("call", **c.some(0.6, approach=Approach, action=Action), **c.some(bonus=[-1, 2]))
-    return c.pick([call, c.ruling("panic"), c.ruling("restrain", **c.some(level=range(4), note=NOTES))])
+    return c.pick([call, c.ruling("panic"), c.ruling("restrain", **c.some(level=range(4), note=NOTES, threat=[0, 2]))])
 
 
 @move(8)
 def give_condition(c):
-    name = c.pick(SLIPS) if c.chance(0.15) else c.pick(CONDITIONS)
+    name = c.pick(SLIPS) if c.chance(0.15) and c.evening.state.rules.has_track else c.pick(CONDITIONS)
     if c.chance(0.25):
         return c.acting("condition", name=c.slip(name), **c.some(note=NOTES))
     if c.chance(0.2):
@@ -278,7 +279,7 @@ def change_condition(c):
     held = [each.name for each in holder.conditions]
     minors = [each.name for each in holder.conditions if each.tier == "minor"]
     tracked = [each.name for each in holder.conditions if each.track]
-    name = c.pick(SLIPS) if c.chance(0.2) else c.slip(c.pick(held + minors * 2))
+    name = c.pick(SLIPS) if c.chance(0.2) and c.evening.state.rules.has_track else c.slip(c.pick(held + minors * 2))
     verb, options = c.pick(
         [
             *[("remove", {})] * 2,
@@ -457,6 +458,8 @@ def play_from_cards(c):
         ids.PlayerNotes: c.acting("sheet"),
         ids.SheetRoll: c.acting("sheet"),
         ids.TurnRoll: c.acting("turn start"),
+        ids.BreakFree: c.ruling("restrain", **c.some(0.5, level=[3], threat=[2])),
+        ids.CardPress: Typed(c.gm, "gm downtime") if c.chance(0.5) else c.ruling("call"),
         ids.DiceAgain: roll_dice(c),
         ids.Journal: Typed(c.anyone, "recap"),
     }

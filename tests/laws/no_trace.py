@@ -132,7 +132,7 @@ class NoTrace:
             q for q in character.questions if q.scene in ours and (not q.condition or known.condition(q.condition))
         )
         clocks = (each for each in character.clocks if each.made_in in ours and not each.hidden)
-        return replace(known, questions=tuple(asked), clocks=tuple(clocks), since=None)
+        return replace(known, questions=tuple(asked), clocks=tuple(clocks), since=None, words=())
 
 
 async def shown(evening, step):

@@ -6,9 +6,7 @@ from bot.engine.rules import TRACK_IS_OFF
 from bot.engine.terms import Approach, Result
 from tests.laws.evening import Press
 
-_IN_ANY_CASE = (
-    "fatigue|fog|approach(es)?|threats?|panic\\w*|chases?|downtime|unharmed|stress|pools?(?!:)|ratings?|harm track"
-)
+_IN_ANY_CASE = "fatigue|fog|approach(es)?|threats?|panic\\w*|chases?|unharmed|stress|pools?(?!:)|ratings?|harm track"
 WORDS = re.compile(rf"\b((?i:{_IN_ANY_CASE})|{'|'.join(each.label for each in (*Approach, *Result))}|Clash|\d+[dt])\b")
 _SHOWN = ("title", "label", "description", "placeholder", "content", "name")
 

@@ -46,7 +46,7 @@ class NothingLost:
                 sheets = (knowing.sheet_for(step.before, step.user, each) for each in (old, new))
                 places["reply"] = (reply, *sheets)
             for place, (text, was, now) in places.items():
-                for words in losses(was, now, step.before.rules):
+                for words in losses(was, now, step.before.rules, unsaid_notes(step, old)):
                     assert re.search(words, text, re.IGNORECASE), (
                         f"{new.name} lost {words!r}, and the {place} is silent"
                     )
@@ -71,7 +71,15 @@ def check_the_campaigns_own(step, reply):
             assert words.lower() in text.lower(), f"{words} went without a word"
 
 
-def losses(old, new, rules):
+def unsaid_notes(step, sheet):
+    """An undo repeats no note, and nothing repeats one that was typed in a private scene."""
+    if any(row.kind == "undo" for row in step.logged):
+        return [each.note for each in sheet.conditions]
+    private = [text for text, scene in sheet.words if knowing.is_private(step.before, scene)]
+    return [each.note for each in sheet.conditions if any(text in each.note for text in private)]
+
+
+def losses(old, new, rules, unsaid):
     """Give a pattern for each mark, condition or part of one that has gone."""
     yield from (box.label for box, marks in old.marks.items() if new.marks.get(box, 0) < marks)
     ticks = {each.id: each.ticks for each in new.clocks}
@@ -87,7 +95,7 @@ def losses(old, new, rules):
         if now is None:
             yield re.escape(was.name)
             continue
-        if was.note not in now.note:
+        if was.note not in now.note and not any(was.note in each for each in unsaid):
             yield re.escape(was.note)
         for approach in set(was.penalty_in(rules)) - set(now.penalty_in(rules)):
             yield f"-1d.*({approach}|{approach.side}|all|every)" if rules.has_track else "-1d"

@@ -15,7 +15,7 @@ class StaysHere:
 
     def marked(self, move):
         """Give each note of a command in the private place a word of its own."""
-        if not isinstance(move, Typed) or move.place is not Place.PRIVATE_THREAD or "secret" in move.options:
+        if not isinstance(move, Typed) or move.place is not Place.PRIVATE_THREAD:
             return move
         keys = [key for key in ("note", "wound", "against") if move.options.get(key, "-") != "-"]
         return replace(move, options=move.options | dict.fromkeys(keys, f"hush{len(self.evening.steps)}x"))
@@ -24,9 +24,6 @@ class StaysHere:
         after, word = step.after, f"hush{step.number}x"
         if word in str(step.move) and step.logged:
             self.typed_in[word] = step.logged[0].scene or 0
-        for each in after.characters.values():  # It is then as secret as the condition, which a GM may reveal.
-            for found in _WORD.findall(str([held.note for held in each.conditions if held.is_secret])):
-                self.typed_in.pop(found, None)
         self.typed_in = {word: scene for word, scene in self.typed_in.items() if knowing.is_private(after, scene)}
         for each in after.characters.values():
             for found in _WORD.findall(str(each)):

@@ -8,7 +8,7 @@ from bot.engine import events as ev
 from bot.engine.audience import GMS, Audience
 from bot.engine.chases import Chase
 from bot.engine.dice import Pool, Throw
-from bot.engine.plain_dice import Total
+from bot.engine.plain_dice import Total, parse
 from bot.engine.rules import Rules
 from bot.engine.sheet import Attempt, Blow, Character, Clock, Condition, Extra, Project, Question
 from bot.engine.terms import Approach, Ask, Box, Harm, Look, Response, Result, Side, Spend, Tier
@@ -45,7 +45,7 @@ SAMPLES = {
     Side | None: Side.PHYSICAL,
     Spend: Spend.LOOSEN,
     Throw: Throw(Pool(1, 0), (4,), ()),
-    Total: Total("1d8", ((5,),), 5),
+    Total: Total(parse("1d8"), (5,), ()),
     ev.BuiltPool: ev.BuiltPool((ev.Source(1, "Force"),), ()),
 }
 KINDS = [
@@ -69,6 +69,8 @@ def test_every_kind_of_event_has_words(kind):
         assert narration.tell(None, "Mira", "", [sample(ev.Rolled), ev.Resisted(2, 2)], RULES).verdict.endswith(
             "Mira takes all 2"
         )
+    elif kind is ev.NeedsApproval:
+        assert narration.tell(None, "Mira", "", [sample(kind), sample(ev.Rolled)], RULES).verdict.startswith("words")
     else:
         assert narration.tell(None, "", "", [sample(kind)], RULES).lines
 

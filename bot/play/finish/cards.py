@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import groupby
 
 from bot.engine import secrecy
 from bot.engine.sheet import Character
 from bot.engine.terms import Ask
-from bot.play.state.listing import group_label
+from bot.play.state.listing import group_label, name_order
 from bot.play.state.records import APPLIED, OPEN, CardKind, CardLine, Key
 from bot.play.state.subjects import CARD_LINE, CHASE, HARM_OFFER, KINDS, SCENE
 from bot.play.state.table import Table, add_card_line, card_line, new_id
@@ -14,6 +15,7 @@ from bot.store import copies, subjects
 from bot.store.history import UNDOABLE
 from bot.text import deeds
 from bot.text.narration import Line, Role, Told
+from bot.text.wording import join_names
 
 # Question and offer cards pile up, so they are marked by key. Other kinds have few open cards, so all are marked.
 _FEW = [kind for kind in CardKind if kind is not CardKind.OFFER]
@@ -31,7 +33,11 @@ def write_lines(table: Table) -> None:
         elif before and after and table.public.sees(after):
             _questions(table, before, after)
             part = table.report.parts.get(after.id)
-            if part and part.deed in (deeds.RESTS, deeds.RECOVERS, deeds.IS_DONE) and after.downtime:
+            if (
+                part
+                and part.deed in (deeds.RESTS, deeds.RECOVERS, deeds.SPENDS_AN_ACTION, deeds.IS_DONE)
+                and after.downtime
+            ):
                 add_card_line(table, Key(CardKind.DOWNTIME, after.downtime), after)
 
 
@@ -109,11 +115,14 @@ def _turns(table: Table) -> None:
 def _mobs(table: Table) -> None:
     """Say on a call's card what became of the harm that a mob rolled together."""
     offers = table.subjects(HARM_OFFER).changes()
-    closed = {new.call: new for _, old, new in offers if old and new and new.call and new.ended and not old.ended}
-    for call, offer in closed.items():
-        key = Key(Ask.CALL, call)
+    closed = [new for _, old, new in offers if old and new and new.call and new.ended and not old.ended]
+    for call, group in groupby(
+        sorted(closed, key=lambda each: (each.call, name_order(each.name))), lambda each: each.call
+    ):
+        key, together = Key(Ask.CALL, call), list(group)
+        offer, rollers = together[-1], join_names(each.name for each in together)
         if offer.ended != APPLIED:
-            told = Told("The harm that was rolled is not given", [])
+            told = Told(f"The harm rolled by {rollers} is not given", [])
             table.subjects(CARD_LINE)[new_id()] = CardLine(
                 str(key), offer.roller, table.caller.action, told, name=offer.name
             )

@@ -17,11 +17,15 @@ _REMEMBERED = 50
 def record(table: Table) -> None:
     if table.log.kind not in UNDOABLE or not table.log.kept:
         return
-    is_imported = {id_ for id_, part in table.report.parts.items() if part.deed is deeds.IS_IMPORTED}
+    is_imported = {
+        id_ for id_, part in table.report.parts.items() if part.deed is deeds.IS_IMPORTED and table.report.whole.deed
+    }
     for id_, before, after in table.characters.changes():
         _move_readers(table, before, after)
-        if after and id_ not in is_imported:  # A file says for itself what is private.
+        if after and id_ not in is_imported:  # A campaign's file says for itself what is private.
             table.characters[id_] = words.noted(before, after, table.log.scene or table.scene_id)
+        if after and after.player and table.in_private and table.is_gm:
+            _say_who_cannot_answer(table, before, after, after.player)
     if table.in_private:
         (_explain if table.is_gm else _admit)(table)
 
@@ -38,6 +42,12 @@ def _move_readers(table: Table, before: Character | None, after: Character | Non
         if not (stays or history.has_acted_in(table.db, table.id, before.player, before.scene)):
             for id_ in witnesses.tagged(f"{before.player}/{before.scene}"):
                 del witnesses[id_]
+
+
+def _say_who_cannot_answer(table: Table, before: Character | None, after: Character, player: int) -> None:
+    is_asked = any(q.scene == table.scene_id and not (before and q in before.questions) for q in after.questions)
+    if is_asked and not table.privacy.has_had(table.scene_id, player):
+        table.whisper(f"{after.name}'s player can see and answer that only in here. If they cannot come, /undo it.")
 
 
 def _admit(table: Table) -> None:

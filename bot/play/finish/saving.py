@@ -32,7 +32,7 @@ def save(table: Table) -> None:
         attendance.record_gm(table)
     _save_campaigns(table)
     if table.id in table.campaigns:
-        if table.aside and table.aside_is_new and table.log.kept:
+        if table.aside and table.aside_is_new and table.log.kept and table.log.kind is not Kind.SETUP:
             table.subjects(SCENE).store(table.aside.id)
         patches = {(kind, id_): way for kind, each in table.opened.items() for id_, way in each.save().items()}
     if table.log.kept:

@@ -4,10 +4,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from bot.engine import limits, names, veils
-from bot.engine.conditions import comes_with_a_box
 from bot.engine.errors import InputError, NotFoundError, RuleError
 from bot.engine.names import fold, listed, quote
-from bot.engine.rules import TRACK_IS_OFF, Rules
+from bot.engine.rules import Rules
 from bot.engine.sheet import PERMANENT_MARK, Character, Condition
 from bot.engine.terms import Ask, Box, Harm, Response
 
@@ -28,17 +27,16 @@ def labels(character: Character) -> dict[str, Condition]:
     return found
 
 
-def finder(characters: Sequence[Character], typed: str, rules: Rules | None) -> Callable[[Character], Condition]:
+def finder(characters: Sequence[Character], typed: str, rules: Rules) -> Callable[[Character], Condition]:
     """Resolve `typed` once across all the characters, and return a function that finds that condition on each."""
     name = names.unlabel(typed)
-    in_play = map(veils.without_track, characters) if rules and not rules.has_track else characters
-    known = {character.id: labels(character) for character in in_play}
+    known = {character.id: labels(veils.as_played(character, rules)) for character in characters}
     everyones = [pair for each in known.values() for pair in each.items()]
     key = fold(name)
     if not any(key in _spellings(label, held) for label, held in everyones):
-        if rules and (advice := advice_for_non_condition(name, rules, clearing=True)):
+        if advice := advice_for_non_condition(name, rules, clearing=True):
             raise RuleError(advice)
-        if not (rules and _is_a_condition(name, rules)):
+        if not _is_a_condition(name, rules):
             key = _completed(name, everyones)
 
     def find(character: Character) -> Condition:
@@ -60,10 +58,8 @@ def finder(characters: Sequence[Character], typed: str, rules: Rules | None) -> 
 def advice_for_non_condition(name: str, rules: Rules, *, clearing: bool = False) -> str | None:
     """If `name` is a game term but not a condition, return advice on what to use instead. Otherwise return None."""
     key = fold(name)
-    if rules.entry(name):
+    if rules.entry(name) or (not rules.has_track and key in (*Box, *Response, *Harm, Ask.PANIC)):
         return None
-    if not rules.has_track and (key in (*Box, *Response, *Harm, Ask.PANIC) or comes_with_a_box(name, rules)):
-        return f"{quote(name)} belongs to the Harm track, which this campaign has off. {TRACK_IS_OFF}"
     if box := next((box for box in Box if key == box), None):
         way = f"Clear it with /gm heal box:{box.label}" if clearing else f"Mark it with /gm mark box:{box.label}"
         return f"{box.label} is a box on the Harm track, not a condition. {way}, if you are the GM."

@@ -119,11 +119,11 @@ class Table:
         self.viewer = Viewer(
             self.characters,
             self.privacy,
+            self.rules,
             caller.channel,
             caller.user,
             self.is_gm,
             self.campaign.told,
-            has_track=self.rules.has_track,
         )
         self.public, self.everyone = self.viewer.public, self.viewer.everyone
         self.report = Report(self.id, self.caller.action, self.viewer, self.rules)
@@ -324,12 +324,14 @@ class Table:
         whole.deed, whole.about, whole.cards = deed, about, {on: (Event,)} if on else {}
         whole.events += events
 
-    def confide(self, to: Audience, deed: Deed | None, about: str = "", events: Iterable[Event] = ()) -> None:
+    def confide(
+        self, to: Audience, deed: Deed | None, about: str = "", events: Iterable[Event] = (), *, on: Key | None = None
+    ) -> None:
         """Like `announce`, but report it as a secret if the channel is not in the audience `to`."""
         if not self.public.knows(to):
             self.report.secret_wholes.append(Whole(to, deed=deed, about=about, events=list(events)))
         elif deed:
-            self.announce(deed, about, events)
+            self.announce(deed, about, events, on=on)
         else:
             self.report.whole.events += events
 

@@ -8,6 +8,7 @@ from msgspec import structs
 
 from bot.engine import secrecy, veils, words
 from bot.engine.audience import Audience, own_scene
+from bot.engine.rules import Rules
 from bot.engine.sheet import Character, Clock, Condition
 from bot.engine.terms import Secret
 from bot.play.state.listing import Listing, ordered, shared_key
@@ -95,22 +96,22 @@ class Viewer:
 
     characters: Subjects[Character]
     privacy: Privacy
+    rules: Rules
     channel: int = 0
     user: int = 0
     is_gm: bool = False
     told: tuple[int, ...] = ()  # The `shared_key` of each secret already shown to its player.
     scene: int = 0  # An extra scene that this viewer knows of. See `inside`.
-    has_track: bool = True
 
     @property
     def public(self) -> "Viewer":
         """The viewer for this reader's channel."""
-        return Viewer(self.characters, self.privacy, self.channel, has_track=self.has_track)
+        return Viewer(self.characters, self.privacy, self.rules, self.channel)
 
     @property
     def everyone(self) -> "Viewer":
         """A viewer that knows of no private scene."""
-        return Viewer(self.characters, self.privacy, has_track=self.has_track)
+        return Viewer(self.characters, self.privacy, self.rules)
 
     def at(self, channel: int) -> "Viewer":
         """Return the same viewer in another channel."""
@@ -144,8 +145,7 @@ class Viewer:
 
     def sheet(self, character: Character) -> Character:
         """Return `known_of(character)`, minus the Harm track if that is off. Never save the result."""
-        known = self.known_of(character)
-        return known if self.has_track else veils.without_track(known)
+        return veils.as_played(self.known_of(character), self.rules)
 
     def known_of(self, character: Character) -> Character:
         """Return a copy of the sheet without what the reader may not know."""

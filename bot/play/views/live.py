@@ -47,7 +47,7 @@ class DowntimeCard(GatheredCard):
 
     @property
     def rested(self) -> list[Character]:
-        """The characters who have rested in this Downtime, so the GM may clear their Exhausted."""
+        """The characters who have rested in this Downtime, so the GM may clear their Majors."""
         return [each.character for each in self.members if each.character.rested and self._is_in(each.character)]
 
     def has_actions(self, member: Member) -> bool:

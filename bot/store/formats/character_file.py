@@ -79,6 +79,7 @@ class ConditionFile(Struct, omit_defaults=True):
     tier: Literal["minor", "major", "lasting"] | None = None
     note: str = ""
     level: Annotated[int, Meta(ge=1, le=3)] | None = None
+    threat: Annotated[int, Meta(ge=0, le=limits.DICE)] | None = None
     penalty: Annotated[list[rules_file.Penalised], Meta(max_length=20)] | None = None
     track: TrackFile | None = None
     lasts: Lasts | None = None
@@ -247,9 +248,10 @@ def _condition_to_file(held: Condition, rules: Rules) -> ConditionFile:
         "lasts": held.lasts,
         "secret": None if not held.is_secret else Secret.GM if held.secret is Secret.GM else Secret.PLAYER,
         "remind_in": held.remind_in if held.remind_after else None,
-        "made_up": entry is None and standard_rules().entry(held.name) is not None,
+        "made_up": not (entry or held.box)
+        and bool(standard_rules().entry(held.name) or conditions.comes_with_a_box(held.name, rules)),
         "house_rule": entry if entry != standard_rules().entry(held.name) else None,
-    } | {key: getattr(held, key) or None for key in ("level", "turns", "turns_left", "remind_after")}
+    } | {key: getattr(held, key) or None for key in ("level", "threat", "turns", "turns_left", "remind_after")}
     return msgspec.convert(msgspec.to_builtins(keys), ConditionFile)
 
 
@@ -257,20 +259,20 @@ def _with_condition(character: Character, file: ConditionFile, rules: Rules, pla
     entry = file.house_rule and rules_file.entry_from_file(file.house_rule, shape.inside(place, "house_rule"))
     if entry and fold(entry.name) != fold(file.name):
         shape.refuse(shape.inside(place, "house_rule.name"), "it must be the condition's own name.")
-    box = rules.box_of(file.name)
+    box = None if file.made_up else rules.box_of(file.name)
     if box and not character.marked(box):
         shape.refuse(place, f'it comes with its box, so add "{box}" to harm.boxes.')
     with shape.at(place):
         # The file was written against the standard catalogue, and spells out any entry that differed.
         known = replace(rules, conditions=(entry,)) if entry else standard_rules()
-        known = replace(rules, conditions=()) if file.made_up else known
-        start = (
-            track.lasting_condition(character, box, rules)
-            if box
-            else conditions.fresh(character, valid_name(file.name), known)
-        )
-        if not file.tier and not start.entry and not box:
-            start = conditions.fresh(character, start.name, rules)
+        if box:
+            start = track.lasting_condition(character, box, rules)
+        elif file.made_up:
+            start = Condition(character.next_condition_id, valid_name(file.name), Tier.LASTING)
+        else:
+            start = conditions.fresh(
+                character, valid_name(file.name), known if file.tier or known.entry(file.name) else rules
+            )
         terms = conditions.Terms(
             tier=Tier(file.tier) if file.tier else None,
             note=valid_note(file.note),
@@ -290,10 +292,10 @@ def _with_condition(character: Character, file: ConditionFile, rules: Rules, pla
 
 
 def _with_progress(held: Condition, file: ConditionFile) -> Condition:
-    if file.level is not None:
+    if file.level or file.threat:
         if not held.level:
-            raise RuleError("Only Restrained has a level.")
-        held = replace(held, level=file.level)
+            raise RuleError("Only Restrained has a level and a threat.")
+        held = replace(held, level=file.level or held.level, threat=file.threat or 0)
     if file.track:
         ticks = limits.within("Its ticks", file.track.ticks, 0, file.track.length - 1)
         held = replace(held, track=Project(ticks, file.track.length))

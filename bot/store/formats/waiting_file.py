@@ -35,6 +35,7 @@ class WaitingFile(Struct, omit_defaults=True):
     wound: str = ""
     resist_with: Annotated[list[Approach], Meta(max_length=20)] = []
     before_freeze: bool = False
+    own_dice: bool = False
 
 
 def to_file(character: Character) -> list[WaitingFile]:
@@ -60,6 +61,7 @@ def to_file(character: Character) -> list[WaitingFile]:
             "note": blow.note if blow else question.note,
             "wound": blow.wound if blow else "",
             "resist_with": question.resist_with,
+            "own_dice": question.own_dice,
             "before_freeze": panic.came_before_freeze(character, question),
         }
         found.append(msgspec.convert(msgspec.to_builtins(keys), WaitingFile))
@@ -87,7 +89,9 @@ def _question(  # noqa: C901 - A case for each kind.
             return Question(ask, box=file.box, late=file.late)
         case Ask.CALL:
             attempt = Attempt(file.action or Action.BASIC, file.bonus, file.threat)
-            return Question(ask, attempt=attempt, approach=file.approach, note=valid_note(file.note))
+            return Question(
+                ask, attempt=attempt, approach=file.approach, note=valid_note(file.note), own_dice=file.own_dice
+            )
         case Ask.STRESS:
             return Question(ask, points=file.points or 1)
         case Ask.DESCRIBE:
