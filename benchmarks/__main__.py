@@ -14,12 +14,13 @@ from tempfile import TemporaryDirectory
 
 import psutil
 
-from benchmarks import builds, neighbours, sizes, speed
+from benchmarks import age, builds, neighbours, sizes, speed
 from benchmarks.bench import Bench
 
 PARTS = {
     "latency": speed.latency,
     "scale": speed.scale,
+    "age": age.measure,
     "heavy": sizes.heavy,
     "history": sizes.history,
     "waiting": sizes.waiting,

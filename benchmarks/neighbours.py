@@ -29,7 +29,7 @@ PARTY_HARMS = (6, client.MOST_COMMANDS)
 _PROBE_SECONDS, _TAIL_SECONDS, _QUIET_SECONDS, _WORK_SECONDS = 0.02, 0.5, 2, 120
 _MEMORY_SECONDS = 0.05
 _CONFIRM = "Delete for good"
-_HEADS = ["Seconds", "Its own refused", "Late", "Others' commands", "Refused", "Late", "Median ms", "Worst ms"]
+HEADS = ["Seconds", "Its own refused", "Late", "Others' commands", "Refused", "Late", "Median ms", "Worst ms"]
 
 Work = Callable[[Bot], Awaitable[list[Outcome]]]
 """Something costly to ask of the bot. It tells what became of its requests."""
@@ -44,17 +44,17 @@ async def measure(bench: Bench) -> None:
 async def _beside_heavy(bench: Bench) -> None:
     """Have the heavy campaign do each costly thing, and weigh the backups."""
     bot = await bench.start(replace(builds.CURRENT, seed=_seed_with_heavy), OTHERS + 1)
-    beside = partial(_beside, Driver(bot, builds.CURRENT, bench.tally), bench.tally)
+    meanwhile = partial(beside, Driver(bot, builds.CURRENT, bench.tally), bench.tally)
     before = await _backup_megabytes(bot)
     rows = [
-        await beside("Does nothing", _rest),
-        await beside(f"Asks for {client.MOST_SUGGESTIONS} suggestions at once", _type),
-        *[await beside(f"Harms its party {times} times at once", partial(_harm, times)) for times in PARTY_HARMS],
-        await beside("Is deleted and erased", _delete),
+        await meanwhile("Does nothing", _rest),
+        await meanwhile(f"Asks for {client.MOST_SUGGESTIONS} suggestions at once", _type),
+        *[await meanwhile(f"Harms its party {times} times at once", partial(_harm, times)) for times in PARTY_HARMS],
+        await meanwhile("Is deleted and erased", _delete),
     ]
     after, left = await _backup_megabytes(bot), _megabytes_in_use(bot)
-    rows.append(await beside("Is imported", _import))
-    print_table(["While the heavy campaign", *_HEADS], rows)
+    rows.append(await meanwhile("Is imported", _import))
+    print_table(["While the heavy campaign", *HEADS], rows)
     print(f"A backup takes {before:.1f} MB with the heavy campaign, and {after:.1f} MB once it is erased.")
     print(f"The pages still in use then take {left:.1f} MB.\n")
 
@@ -69,11 +69,11 @@ async def _beside_uploads(bench: Bench) -> None:
         send = partial(_upload, upload.kind, upload.make(), list(itertools.islice(empty, SENDERS)))
         readings = [others.megabytes]
         watching = asyncio.create_task(_watch_memory(others, readings))
-        row = await _beside(others, bench.tally, f"{upload.kind.name}: {upload.title}", send)
+        row = await beside(others, bench.tally, f"{upload.kind.name}: {upload.title}", send)
         await _rest(bot)
         watching.cancel()
         rows.append([*row, *(f"{each:,.0f}" for each in (readings[0], max(readings), readings[-1]))])
-    print_table([f"While {SENDERS} users each send", *_HEADS, "MB before", "Peak", "After"], rows)
+    print_table([f"While {SENDERS} users each send", *HEADS, "MB before", "Peak", "After"], rows)
 
 
 async def _watch_memory(driver: Driver, readings: list[float]) -> None:
@@ -91,7 +91,7 @@ async def _seed_with_heavy(path: Path, _servers: int) -> None:
     await extremes.add(path, extremes.heavy(HEAVY))
 
 
-async def _beside(others: Driver, tally: Tally, title: str, work: Work) -> list[str]:
+async def beside(others: Driver, tally: Tally, title: str, work: Work, below: int = OTHERS) -> list[str]:
     """Send other servers' commands at a steady rate, answered or not, until some work is done. Give its row."""
 
     async def probe(interaction: Json) -> tuple[Outcome, float]:
@@ -100,7 +100,7 @@ async def _beside(others: Driver, tally: Tally, title: str, work: Work) -> list[
 
     started, working, probes = time.perf_counter(), asyncio.ensure_future(work(others.bot)), []
     makers = itertools.cycle((load.harm, load.sheet, load.autocomplete))
-    visits = (visit for visit in others.visits if visit[0].number < OTHERS)
+    visits = (visit for visit in others.visits if visit[0].number < below)
     while not working.done():
         probes.append(asyncio.create_task(probe(next(makers)(*next(visits)))))
         await asyncio.wait([working], timeout=_PROBE_SECONDS)

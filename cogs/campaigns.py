@@ -97,11 +97,12 @@ class Campaigns(commands.GroupCog, group_name="campaign", group_description="Set
         async def propose(exchange: Exchange) -> None:
             if file and reset:
                 raise InputError("Attach a file or reset the rules, not both.")
-            house = HouseRules()
-            if file:
-                async with exchange.interaction.client.small_files.upload(interaction.guild_id, file) as upload:
-                    house = await transfer.read_rules(await exchange.view(lambda table: table), upload)
-            await exchange.act(lambda table: house_rules.propose(table, house))
+            if not file:
+                await exchange.act(lambda table: house_rules.propose(table, HouseRules()))
+                return
+            async with exchange.interaction.client.small_files.upload(interaction.guild_id, file) as upload:
+                house = await transfer.read_rules(await exchange.view(lambda table: table), upload)
+            await exchange.act(upload.telling(lambda table: house_rules.propose(table, house)))
 
         if ruling is not None or value is not None:
             await serving.act(interaction, set_one)
@@ -112,7 +113,7 @@ class Campaigns(commands.GroupCog, group_name="campaign", group_description="Set
 
     @app_commands.command()
     async def export(self, interaction: Interaction) -> None:
-        """Download this campaign's characters and house rules as a file."""
+        """Download this campaign's characters, story and house rules as a file."""
 
         async def work(exchange: Exchange) -> None:
             table = await exchange.view(transfer.to_export)
@@ -129,7 +130,7 @@ class Campaigns(commands.GroupCog, group_name="campaign", group_description="Set
         file: discord.Attachment,
         into: Literal["This campaign", "A new campaign"] | None = None,
     ) -> None:
-        """Bring a campaign's characters and house rules in from a file."""
+        """Bring a campaign's characters, story and house rules in from a file."""
         use_cases = {"This campaign": transfer.import_campaign, "A new campaign": transfer.import_as_new}
 
         async def work(exchange: Exchange) -> None:
@@ -137,9 +138,9 @@ class Campaigns(commands.GroupCog, group_name="campaign", group_description="Set
             async with exchange.interaction.client.campaign_files.upload(interaction.guild_id, file) as upload:
                 imported = await transfer.read_campaign(table, upload)
                 if into:
-                    await exchange.act(lambda table: use_cases[into](table, imported))
+                    await exchange.act(upload.telling(lambda table: use_cases[into](table, imported)))
                 else:
-                    await exchange.act(await asyncio.to_thread(transfer.prepare_offer, imported))
+                    await exchange.act(upload.telling(await asyncio.to_thread(transfer.prepare_offer, imported)))
 
         await serving.serve(interaction, work)
 

@@ -95,7 +95,9 @@ class Characters(commands.GroupCog, group_name="character", group_description="M
 
         def ask(table: Table) -> Card:
             doomed = roster.controlled(table, character, retired=True)
-            return dialogs.erase_character(table.id, doomed, _checksum(table, doomed.id))
+            name, data = transfer.export_character(table, doomed.id)
+            file = File(decoding.file_name(name, "json", data), data)
+            return dialogs.erase_character(table.id, doomed, file, zlib.crc32(data), is_gm=table.is_gm)
 
         await serving.show(interaction, ask)
 
@@ -121,9 +123,15 @@ class Characters(commands.GroupCog, group_name="character", group_description="M
             async with exchange.interaction.client.small_files.upload(interaction.guild_id, file) as upload:
                 rules = await exchange.view(lambda table: table.rules)
                 parsed = await transfer.read_character(upload)
-                await exchange.act(await asyncio.to_thread(transfer.prepare_character, rules, parsed, name))
+                await exchange.act(
+                    upload.telling(await asyncio.to_thread(transfer.prepare_character, rules, parsed, name))
+                )
 
         await serving.serve(interaction, work)
+
+    @on_press()
+    async def _retire_instead(self, control: controls.RetireInstead, exchange: Exchange) -> None:
+        await exchange.confirm(lambda table: characters.retire(table, control.character))
 
     @on_press(holds=lambda control, _, table: control.shown == _checksum(table, control.character))
     async def _erase(self, control: controls.EraseCharacter, exchange: Exchange) -> None:

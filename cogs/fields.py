@@ -1,16 +1,17 @@
 """The fields and menu options that several forms use. Characters in another scene are mostly left out."""
 
 from collections.abc import Iterable
+from datetime import UTC, datetime
 
 from bot.dispatch.forms import ALL, Form, numbers, parse_int, terms
 from bot.engine import limits, names, rolls
 from bot.engine.sheet import Attempt, Character, Clock, Condition
 from bot.engine.terms import Approach, Box, Harm, Side
-from bot.play import clocks, revealing, rolling
+from bot.play import clocks, revealing, rolling, story
 from bot.play.lookup import casts, held, reach, roster
-from bot.play.places import newest_first
 from bot.play.state.listing import Listing
-from bot.play.state.records import CAMPAIGN, name_checksum
+from bot.play.state.records import CAMPAIGN, Recap, name_checksum
+from bot.play.state.subjects import SCENE
 from bot.play.state.table import Table
 from bot.play.views import suggestions
 from bot.play.views.suggestions import Names
@@ -21,7 +22,7 @@ from bot.ui.pickers import Option, option_for
 NPC, CONDITION, CLOCK = "npc", "condition", "clock"
 """Prefixes for option values, in a menu that mixes several kinds."""
 HERE, _EITHER = "here", "either"
-_LONGEST_VALUE = 100
+_LONGEST_VALUE, _RECENT = 100, 15
 
 
 def type_and_amount(form: Form) -> tuple[Harm, int]:
@@ -109,7 +110,7 @@ def to_reveal(table: Table) -> list[Option]:
         tags, tells = table.viewer.sheet(npc).tags, revealing.learned(table, revealing.as_revealed(table, npc))
         options.append((f"{NPC}/{npc.id}/{'+'.join(tags)}", f"{DOT.join([npc.name, *tags])}\nTells: {tells}"))
     for character in table.viewer.sheets(
-        [*table.public.only(_here(table)), *(each for each in table.viewer.listings() if each.player and each.retired)]
+        [*table.public.only(_here(table)), *(each for each in table.index.values() if each.player and each.retired)]
     ):
         options += [
             (
@@ -138,12 +139,20 @@ def to_hide(table: Table) -> list[Option]:
 
 
 def scenes(table: Table) -> list[Option]:
-    """List every named scene, labelled with its privacy, after this channel or thread if it can be private."""
+    """List the open and recent named scenes, labelled with its privacy, after this channel or thread if it can be private."""
     can_be = table.caller.in_private_thread or table.caller.is_restricted()
+    recent = filter(None, (table.subjects(SCENE).get(each.id) for each in story.newest_first(table, _RECENT)))
     return [(HERE, f"This whole place{DOT}{'private' if table.is_secluded else 'public'}")] * can_be + [
         (str(each.id), DOT.join([each.name, *(each.tags or ["public"]), *([] if each.is_open else ["ended"])]))
-        for each in newest_first(table)
+        for each in recent
+        if each.name
     ]
+
+
+def scene_option(scene: Recap) -> Option:
+    chapter = story.Chapter(scene, [])
+    when = f"{datetime.fromtimestamp(chapter.at, UTC):%Y-%m-%d}" if scene.ended else "Still open"
+    return str(scene.id), f"{chapter.name}\n{when}" + f"{DOT}{scene.note}".partition("\n")[0] * bool(scene.note)
 
 
 def away_or_back(table: Table) -> list[Option]:

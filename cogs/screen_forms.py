@@ -155,7 +155,7 @@ def _secret_condition(form: Form) -> UseCase:
     options += [
         (f"{key} {n}", f"{label} {counted(n, 'turn')}") for key, label in _TIMERS.items() for n in (1, 2, 3, 4, 5, 10)
     ]
-    picks = form.several("penalty", "Its -1d, duration and reminder", options)
+    picks = form.several("penalty", "Its penalty, duration and reminder", options)
     timers = [each.partition(" ")[::2] for each in picks if " " in each]
     turns, remind_after = (parse_int(dict(timers).get(key), key) for key in _TIMERS)
     penalty = approaches_in([each for each in picks if " " not in each]) or None

@@ -1,5 +1,6 @@
 """/sheet, /party and /recap, and the paging buttons of every view."""
 
+import asyncio
 from functools import partial
 
 from discord import app_commands
@@ -13,17 +14,18 @@ from bot.dispatch.forms import Form
 from bot.dispatch.serving import on_press
 from bot.engine import limits
 from bot.engine.errors import NotFoundError
-from bot.play import notes
+from bot.play import notes, story
 from bot.play.errors import StaleError
 from bot.play.game import UseCase
 from bot.play.lookup import roster
+from bot.play.state.subjects import SCENE
 from bot.play.state.table import Table
 from bot.play.views import recap
 from bot.store.formats import decoding
-from bot.ui import controls, dialogs, summaries
+from bot.ui import controls, dialogs, pickers, summaries
 from bot.ui import recap as recap_card
-from bot.ui.cards import Card, File
-from cogs import pages
+from bot.ui.cards import MENU_SIZE, Card, File
+from cogs import fields, pages
 from cogs.options import Anyone, described
 
 
@@ -32,6 +34,29 @@ def _notes_form(control: controls.PlayerNotes, form: Form) -> UseCase:
     form.title = f"My notes: {character.name}"
     typed = form.text("notes", "Only the player and the GMs can read these", character.player_notes, most=limits.NOTES)
     return lambda table: notes.write_own(table, character.id, typed)
+
+
+def _story_form(control: controls.EditStory, form: Form) -> UseCase:
+    table, scene = form.table, story.to_edit(form.table, control.scene)
+    form.title, lines = "Edit the story", story.lines(table, scene, for_gm=True)
+    form.acts_on(scene.left_out, bool(scene.ended))
+    if not scene.id:  # The open unnamed scene always has this id.
+        form.acts_on_scene()
+    name = form.text("name", "The scene's name", scene.name, most=limits.NAME)
+    text = form.text("text", "Your text", scene.note, most=limits.STORY)
+    left_out = set(scene.left_out)
+    for field, at in (("leave_out", 0), ("leave_out_more", MENU_SIZE)):
+        shown = {each.keys[0]: each for each in lines[at : at + MENU_SIZE]}
+        were = [key for key, each in shown.items() if left_out.intersection(each.keys)]
+        picks = form.several(field, "Lines to leave out", [(key, each.text) for key, each in shown.items()], *were)
+        left_out -= {key for each in shown.values() for key in each.keys}
+        left_out |= {key for pick in picks if pick in shown for key in shown[pick].keys}
+    private = None
+    if stored := table.subjects(SCENE).get(scene.id):
+        form.acts_on(stored.private)
+        ways = [("no", "Everyone"), ("yes", "Only the GMs and those who played in it")]
+        private = form.radio("private", "Who can read it", ways, "yes" if stored.private else "no") == "yes"
+    return lambda table: story.edit(table, control.scene, name, text, left_out, private=private)
 
 
 class Sheets(commands.Cog):
@@ -96,11 +121,28 @@ class Sheets(commands.Cog):
 
     @on_press()
     async def _journal(self, control: controls.Journal, exchange: Exchange) -> None:
-        def draw(table: Table) -> Card:
-            data = recap_card.journal(recap.story(table, 0, table.viewer))
-            return dialogs.journal_file(table.name, File(decoding.file_name(table.name, "md", data), data))
+        def loaded(table: Table) -> Table:
+            story.preload(table)
+            return table
 
-        await exchange.show(draw)
+        table = await exchange.view(loaded)
+        data = await asyncio.to_thread(lambda: recap_card.journal(recap.story(table, 0, table.viewer)))
+        await exchange.show(
+            lambda _: dialogs.journal_file(table.name, File(decoding.file_name(table.name, "md", data), data))
+        )
+
+    @on_press()
+    async def _edit_the_story(self, control: controls.EditStory, exchange: Exchange) -> None:
+        def ask(table: Table) -> Card:
+            scenes = story.newest_first(table, (control.page + 1) * MENU_SIZE + 1)
+            return pickers.ask("Edit which scene?", control, list(map(fields.scene_option, scenes)))
+
+        picked = presses.picked(exchange.interaction)
+        if picked is not None or presses.is_form(exchange.interaction) or exchange.draft:
+            control = control if picked is None else controls.EditStory(control.campaign, picked)
+            await exchange.form(partial(_story_form, control), control)
+        else:
+            await exchange.ask(await exchange.view(ask), control)
 
     @on_press()
     async def _read_a_summary(self, control: controls.SummaryPage, exchange: Exchange) -> None:

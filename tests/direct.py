@@ -2,8 +2,9 @@
 
 import itertools
 
+from bot.play import story
 from bot.play.caller import Caller
-from bot.play.state.subjects import BESTIARY, CAMPAIGN_NOTES, CHARACTER, CLOCK, SCENE
+from bot.play.state.subjects import BESTIARY, CAMPAIGN_NOTES, CHARACTER
 
 GM, ANA, BEN = 1, 2, 3
 
@@ -12,9 +13,9 @@ async def look(game, caller):
     """Return a caller's table with every character read, for use after the read has ended."""
 
     def whole(table):
-        for kind in (CHARACTER, CLOCK, SCENE, BESTIARY, CAMPAIGN_NOTES):
+        for kind in (CHARACTER, BESTIARY, CAMPAIGN_NOTES):
             table.subjects(kind).read_all()
-        table.privacy.read_for(caller.user)
+        story.preload(table)
         return table
 
     return await game.view(caller, whole)

@@ -4,10 +4,11 @@ import math
 
 import pytest
 
-from benchmarks import load, loopback, outcomes, processes, seed
+from benchmarks import age, load, loopback, outcomes, processes, seed
 from benchmarks.builds import CURRENT
 from benchmarks.outcomes import Outcome, Tally
 from benchmarks.payloads import GM
+from scripts import fill_docs
 
 
 @pytest.mark.slow
@@ -38,3 +39,12 @@ async def test_refusals_and_missed_deadlines_are_counted_and_flatter_no_figure(t
             assert await outcomes.of(renamed, "Zed") is Outcome.ANSWERED
         await driver.mix(load.ROUND)
         assert "the mix: 2 refused and 0 late, of 39 commands." in tally.report()
+
+
+def test_the_age_benchmark_times_every_command_that_needs_no_file_user_or_other_campaign():
+    others = {
+        "character import",
+        "gm assign",
+        *(f"campaign {name}" for name in ("import", "gm add", "gm remove", "create", "use")),
+    }
+    assert age.COMMANDS.keys() | others == {each.qualified_name for each in fill_docs.commands()}

@@ -90,7 +90,7 @@ def test_name_lists(text):
     with suppress(RefusedError):
         assert roster.several(table, text)
     with suppress(RefusedError):
-        assert finder([character], text, None)(character) in character.conditions
+        assert finder([character], text, RULES)(character) in character.conditions
     with suppress(RefusedError):
         assert len(conditions.penalty(text)) <= 6
     with suppress(RefusedError):

@@ -7,7 +7,7 @@ A form's id carries checksums of what it acts on, and it is refused if they diff
 that it was filled in with, and whatever it passes to `acts_on`. It is also refused if a pick is no longer on offer.
 """
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import compress
@@ -142,11 +142,11 @@ class Form:
         self, name: str, label: str, options: Iterable[Option], default: str | None = None, *, required: bool = False
     ) -> str | None:
         """Ask for one option from a menu. Add no field if `options` is empty."""
-        return next(iter(self._select(name, label, list(options), default, required=required, several=False)), None)
+        return next(iter(self._select(name, label, list(options), [default], required=required, several=False)), None)
 
-    def several(self, name: str, label: str, options: Iterable[Option]) -> list[str]:
+    def several(self, name: str, label: str, options: Iterable[Option], *defaults: str) -> list[str]:
         """Ask for any number of options from a multi-select menu."""
-        return self._select(name, label, list(options), None, required=False, several=True)
+        return self._select(name, label, list(options), defaults, required=False, several=True)
 
     def who(self, choices: Callable[[Table], list[Option]], label: str = "Who", *, several: bool = True) -> list[str]:
         """Add the required menu of whom or what the form acts on, and return the picked values."""
@@ -156,7 +156,7 @@ class Form:
         if not options and self.values is None:
             raise NotFoundError("There is nothing here to use that on yet.")
         only = options[0][0] if len(options) == 1 else None
-        picks = self._select("who", label, options, only, required=True, several=several)
+        picks = self._select("who", label, options, [only], required=True, several=several)
         if len(options) > MENU_SIZE and self.entered is None:
             self.pick_first = PickFirst(f"{self.title}: {label.lower()}?", options)
         return picks
@@ -210,14 +210,21 @@ class Form:
         self._fields.append(Label(text=fit(label, 45), description=hint or None, component=component))
 
     def _select(
-        self, name: str, label: str, options: list[Option], default: str | None, *, required: bool, several: bool
+        self,
+        name: str,
+        label: str,
+        options: list[Option],
+        defaults: Sequence[str | None],
+        *,
+        required: bool,
+        several: bool,
     ) -> list[str]:
         picks = self.entered[name].split(BETWEEN) if self.entered and name in self.entered else []
         if self.values is not None:
             offered = dict(options)
             self._has_lost_a_pick |= any(each not in offered and not casts.is_group(each) for each in picks)
             return picks
-        chosen = picks if self.draft else [self.picked if options[MENU_SIZE:] and self.picked else default]
+        chosen = picks if self.draft else [self.picked] if options[MENU_SIZE:] and self.picked else defaults
         if options[MENU_SIZE:]:
             if self.picked is None and not self.draft:
                 self.pick_first = PickFirst(f"{self.title}. {label}?", [(_SKIP, "Skip this"), *options])

@@ -5,6 +5,7 @@ from bot.engine.errors import LimitError
 NAME = 64
 NOTE = 300
 NOTES = 4000
+STORY = 2000  # The GM's text for one scene.
 BESTIARY = 200
 HARM = 20
 DICE = 20
@@ -36,6 +37,7 @@ BRACKETS_AND_COMMAS = 100_000  # Each value in a file needs one, so this caps th
 CAMPAIGN_BRACKETS_AND_COMMAS = 1_500_000
 TEXT_IN_A_FILE = 1000
 QUESTIONS_IN_A_FILE = 1000  # On one character.
+SCENES_IN_A_FILE = 10_000
 HELD_IN_A_FILE = 30_000  # Conditions, permanent marks and questions, on all of a campaign's characters together.
 STORED_BYTES = 32 * 1024 * 1024  # All sheets in one import. Saving them blocks every other server's writes.
 

@@ -1,4 +1,4 @@
-"""The bestiary, which only GMs see. It holds NPC templates ("kinds"): unmarked sheets with unnumbered names."""
+"""The bestiary, which only GMs see. It holds NPC templates ("kinds"): unmarked sheets."""
 
 from dataclasses import replace
 
@@ -8,6 +8,7 @@ from bot.engine.errors import LimitError, NotFoundError, RuleError
 from bot.engine.events import KindWritten
 from bot.engine.names import fold
 from bot.engine.sheet import Character, Extra, Project
+from bot.engine.terms import Secret
 from bot.play.errors import StaleError
 from bot.play.lookup import roster
 from bot.play.lookup.roster import Named
@@ -28,11 +29,14 @@ def sheets(table: Table) -> list[Character]:
     return table.subjects(BESTIARY).many(each.id for each in index(table))
 
 
+def called(table: Table, name: str) -> Character | None:
+    found = next((each for each in table.subjects(BESTIARY).index.values() if fold(each.name) == fold(name)), None)
+    return table.subjects(BESTIARY)[found.id] if found and table.is_gm else None
+
+
 def find(table: Table, name: str) -> Character | None:
-    """Return the kind that matches an NPC's name, ignoring any trailing number, or None."""
-    key = fold(group_name(name))
-    found = next((each for each in index(table) if fold(each.name) == key), None)
-    return table.subjects(BESTIARY)[found.id] if found else None
+    """Return the kind of this name, or else of this name without its number, or None."""
+    return called(table, name) or called(table, group_name(name))
 
 
 def is_full(table: Table) -> bool:
@@ -41,7 +45,7 @@ def is_full(table: Table) -> bool:
 
 def keep(table: Table, sheet: Character) -> Character:
     """Store a sheet as a kind, replacing any kind of the same name, and return the kind."""
-    old = find(table, sheet.name)
+    old = called(table, sheet.name)
     if old is None and is_full(table):
         raise LimitError(FULL)
     kind = replace(unmarked(sheet), id=old.id if old else new_id())
@@ -51,18 +55,32 @@ def keep(table: Table, sheet: Character) -> Character:
 
 def write(table: Table, sheet: Character) -> None:
     """Store a sheet as a kind and report it to the GMs. Raise if nothing would change."""
-    old, kind = find(table, sheet.name), keep(table, sheet)
+    old, kind = called(table, sheet.name), keep(table, sheet)
     if kind == old:
         raise RuleError(f"The bestiary has {kind.name} like that already.")
     table.confide(GMS, Deed("{about} is in the bestiary"), kind.name, [KindWritten(kind, old)])
 
 
 def save(table: Table, named: Named) -> None:
-    """Save an existing NPC as a kind, including its notes and secret conditions."""
+    """Save an existing NPC as a kind, with its notes. Its weaknesses are kept as secrets, even if they were revealed."""
     [npc] = roster.for_gm(table, named)
     if npc.player:
         raise RuleError(f"{npc.name} is a player's character, and the bestiary is for NPCs.")
-    write(table, npc)
+    old = find(table, npc.name)
+    had = {each.name for each in old.conditions} if old else set()
+    weaknesses = (
+        each for each in npc.conditions if each.is_secret or each.name in had or not each.entry_in(table.rules)
+    )
+    held = tuple(replace(each, secret=Secret.GM) for each in weaknesses if conditions.can_be_secret(each))
+    write(
+        table,
+        replace(
+            npc,
+            name=old.name if old else names.tidy(group_name(npc.name)),
+            conditions=held,
+            hidden=npc.hidden or bool(old and old.hidden),
+        ),
+    )
 
 
 def forget(table: Table, kind_id: int) -> None:
@@ -81,8 +99,8 @@ def by_id(table: Table, kind_id: str) -> Character:
 
 
 def unmarked(sheet: Character) -> Character:
-    """Return a sheet as a template: no marks, no number in the name, and only its secret conditions, restarted."""
-    name, extra = names.tidy(group_name(sheet.name)), sheet.extra and Extra(sheet.extra.boxes)
+    """Return a sheet as a template: no marks, and only its secret conditions, restarted."""
+    name, extra = sheet.name, sheet.extra and Extra(sheet.extra.boxes)
     kind = Character(
         0,
         name,
@@ -103,5 +121,6 @@ def unmarked(sheet: Character) -> Character:
             new_duration=False,
             new_reminder=False,
         )
-        kind = kind.with_condition(conditions.with_secrecy(kind, fresh, held.secret))
+        if not any(each.name == held.name and each.note == held.note for each in kind.conditions):
+            kind = kind.with_condition(conditions.with_secrecy(kind, fresh, held.secret))
     return kind

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from itertools import chain, islice
 
-from bot.engine import limits, returns
+from bot.engine import limits, returns, words
 from bot.engine.audience import GMS, PUBLIC
 from bot.engine.errors import InputError, LimitError, RuleError
 from bot.engine.events import Outcome, SaidOpenly
@@ -20,13 +20,13 @@ from bot.engine.names import (
 )
 from bot.engine.notes import valid as valid_notes
 from bot.engine.sheet import Character, Extra
-from bot.engine.terms import Approach, Fate
+from bot.engine.terms import Approach, Fate, Secret
 from bot.play import bestiary, chases, harm_offers, house_rules, leaving, recap, turns
 from bot.play.lookup import casts, roster
 from bot.play.lookup.roster import Named
 from bot.play.state.listing import group_name
 from bot.play.state.report import Who
-from bot.play.state.subjects import CHARACTER, KINDS
+from bot.play.state.subjects import CARD_LINE, CHARACTER, KINDS
 from bot.play.state.table import Table, mark_erasure, new_id
 from bot.store import campaigns, history, subjects
 from bot.store.history import Kind
@@ -209,11 +209,13 @@ def retire(table: Table, named: Named, fate: Fate = Fate.RETIRES, note: str = ""
 
 
 def delete(table: Table, named: Named) -> None:
-    """Permanently delete a character and their history."""
+    """Permanently delete a character and their history. A player's Delete leaves the story, and what the GM wrote."""
     character = roster.controlled(table, named, retired=True)
     harm_offers.withdraw_from(table, character, silently=True)
     del table.characters[character.id]
     mark_erasure(table, character)
+    if not table.is_gm:
+        _leave_a_stand_in(table, character)
     history.erase(table.db, table.id, CHARACTER.name, character.id)
     for kind, id_ in subjects.owned(table.db, table.id, character.id):
         del table.subjects(KINDS[kind])[id_]
@@ -224,6 +226,20 @@ def delete(table: Table, named: Named) -> None:
     table.log.file_as(Kind.SETUP)
     table.keep_private()
     table.announce(Deed("A character was erased, with their history"))
+
+
+def _leave_a_stand_in(table: Table, deleted: Character) -> None:
+    """Keep the GM's notes and secrets, and the lines in the story, on an offstage NPC of the same name."""
+    owned = (id_ for kind, id_ in subjects.owned(table.db, table.id, deleted.id) if kind == CARD_LINE.name)
+    told = list(filter(recap.stays_in_the_story, table.subjects(CARD_LINE).many(owned)))
+    held = tuple(replace(each, secret=Secret.GM) for each in deleted.conditions if each.is_secret)
+    hidden = tuple(each for each in deleted.clocks if each.hidden)
+    if told or held or hidden or deleted.notes:
+        npc = Character(new_id(table.index), deleted.name, _rated(table, {}, {}), retired=True, fate=Fate.OFFSTAGE)
+        npc = replace(npc, conditions=held, clocks=hidden, notes=deleted.notes, words=deleted.words)
+        table.characters[npc.id] = words.noted(npc, npc, 0)
+        for line in told:
+            table.subjects(CARD_LINE)[new_id()] = replace(line, character=npc.id)
 
 
 def assign(table: Table, named: Named, player: int) -> None:

@@ -11,7 +11,7 @@ from bot.engine.terms import Ask, Fate
 from bot.play import bestiary, chases, harm_offers, recap, turns
 from bot.play.errors import StaleError
 from bot.play.lookup import casts, roster
-from bot.play.state.listing import Listing, group_name
+from bot.play.state.listing import Listing, group_name, ordered
 from bot.play.state.table import Table
 from bot.store.history import UNDOABLE
 from bot.text import deeds
@@ -45,7 +45,7 @@ def clear_away(
     """
     table.require_gm("clear extras away")
     extras = [] if only_down is None else [each for each in _extras(table, scene) if each.down or not only_down]
-    going = roster.sheets(table, dict.fromkeys([*extras, *roster.resolve(table, others)]))
+    going = roster.sheets(table, ordered(dict.fromkeys([*extras, *roster.resolve(table, others)])))
     if not going:
         which = "This" if scene is None else "That"
         raise RuleError(f"{which} scene has no extras{' who are down' if only_down else ''} to clear away.")

@@ -53,16 +53,6 @@ def _open_here(table: Table) -> list[Scene]:
     ]
 
 
-def newest_first(table: Table) -> list[Scene]:
-    """List every named scene for a GM, the open ones first."""
-    table.require_gm()
-    return sorted(
-        (each for each in table.subjects(SCENE).values() if each.name),
-        key=lambda each: (each.is_open, each.started),
-        reverse=True,
-    )
-
-
 def set_privacy(table: Table, scene_id: int, *, private: bool) -> None:
     """Make a scene private or public, even one that has ended."""
     table.require_gm("make a scene private or public")
@@ -80,10 +70,10 @@ def set_privacy(table: Table, scene_id: int, *, private: bool) -> None:
         Deed("{about} is now private", "Only the GMs and those who were in it can read of it.")
         if private
         else Deed("{about} is now public", "Everyone can read of it, and sees the NPCs and clocks made in it."),
-        scene.name,
+        scene.name or "That scene",
     )
     table.report.cards.updates = Key(CardKind.SCENE, scene.id)
-    if private and not history.knows_scene(table.db, table.id, scene.id):
+    if private and scene.name and not history.knows_scene(table.db, table.id, scene.id):
         told_of = {line.character for line in recap.lines_under(table, scene.id).values()}
         for each in table.index.values():
             if each.player and (each.scene == scene.id or each.id in told_of):

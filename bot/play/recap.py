@@ -12,7 +12,7 @@ from bot.engine.sheet import Character, Since
 from bot.engine.terms import Box, Response
 from bot.play.lookup import casts
 from bot.play.state.records import ENDED, NO_ONE, OPEN, CardLine, Recap, Scene
-from bot.play.state.subjects import CARD_LINE, CHASE, RECAP_OF_SCENE, SCENE
+from bot.play.state.subjects import CARD_LINE, CHASE, DRAFT, RECAP_OF_SCENE, SCENE
 from bot.play.state.table import Table, new_id
 from bot.store.history import UNDOABLE
 from bot.text import changes
@@ -20,8 +20,8 @@ from bot.text.narration import Line, Told
 
 UNNAMED = 0
 """The id of the unnamed scene until it ends."""
-TRIED, FILLED = "tried", "filled"
-"""`CardLine.choice` for a roll with a note, and for a filled clock. Other lines describe a character's changes."""
+TRIED, DID, FILLED = "tried", "did", "filled"
+"""`CardLine.choice` for a roll with a note, a Downtime action and a filled clock. Other lines tell a character's changes."""
 
 
 def note_changes(table: Table) -> None:
@@ -75,8 +75,11 @@ def clear_away(table: Table, extra: Character) -> None:
 def leave_play(table: Table, character: Character, note: str) -> Character:
     """Record a character's changes and their retirement or death, and return them with `since` cleared."""
     how = Line(changes.FATES[character.fate] + (f" ({note})" if note else ""))
-    _add_line(table, _scene_of(table, character), character)
-    _tell(table, _scene_here(table, character), character, [how])
+    net = net_change(table, character)
+    told = {_scene_of(table, character): net.lines} if net else {}
+    told.setdefault(_scene_here(table, character), []).append(how)
+    for scene, lines in told.items():
+        _tell(table, scene, character, lines)
     return replace(character, since=None)
 
 
@@ -88,7 +91,7 @@ def come_back(table: Table, character: Character) -> None:
 def keep(table: Table, character: int, told: Told, kind: str, note: str = "") -> None:
     """Store a line for the recap of this channel's scene."""
     line = CardLine(_tag(table.scene_id), character, table.caller.action, told, choice=kind, note=note)
-    table.subjects(CARD_LINE)[new_id()] = line
+    table.subjects(CARD_LINE)[new_id()] = replace(line, by_gm=table.is_gm or (kind == TRIED and not table.report.note))
 
 
 def record(table: Table, characters: list[Character], whole: list[Scene | None]) -> None:
@@ -123,10 +126,15 @@ def _close(table: Table, scene: Scene | None, cast: list[Character], left_in: in
     """Store one recap, covering `cast` and anyone who left the scene `left_in` before it ended."""
     ran, earlier = chases_of(table, cast, left_in), {} if left_in is None else lines_under(table, left_in)
     note = table.report.note if not table.in_private or (scene and scene.id == table.scene_id) else ""
-    if not ((scene and scene.name) or ran or earlier or note or any(net_change(table, each) for each in cast)):
+    draft = None if left_in is None else table.subjects(DRAFT).pop(left_in, None)
+    if not ((scene and scene.name) or draft or ran or earlier or note or any(net_change(table, each) for each in cast)):
         return
     place, caller = scene or Scene(new_id(), "", table.caller.channel, 0), table.caller
     recap = Recap(place.id, caller.action, place.name, place.channel, place.started, caller.at, tuple(ran), note)
+    if draft:
+        recap = replace(
+            recap, name=draft.name, note="\n".join(filter(None, [draft.note, note])), left_out=draft.left_out
+        )
     table.subjects(RECAP_OF_SCENE)[recap.id] = recap
     for chase in ran:
         table.subjects(CHASE)[chase.id] = replace(chase, recapped=True)
@@ -148,7 +156,8 @@ def _add_line(table: Table, scene: int, character: Character) -> None:
 
 
 def _tell(table: Table, scene: int, character: Character, lines: list[Line]) -> None:
-    if table.public.inside(scene).sees(character):
+    readers = table.public if table.privacy.is_private(scene) else table.everyone
+    if readers.inside(scene).sees(character):
         told = Told(character.name, lines)
         table.subjects(CARD_LINE)[new_id()] = CardLine(_tag(scene), character.id, table.caller.action, told)
 
@@ -204,6 +213,11 @@ def chases_of(table: Table, cast: list[Character], left_in: int | None = None) -
 def lines_under(table: Table, scene: int) -> dict[int, CardLine]:
     """Return the lines stored for a scene's recap, by id."""
     return table.subjects(CARD_LINE).tagged(_tag(scene))
+
+
+def stays_in_the_story(line: CardLine) -> bool:
+    """Return True for a line of a recap that is not in a player's own words."""
+    return line.card.startswith("recap/") and (line.by_gm or line.choice not in (TRIED, DID))
 
 
 def _tag(scene: int) -> str:

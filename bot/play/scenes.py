@@ -201,7 +201,7 @@ def something_else(table: Table, named: int, what: str, clock: int | None) -> No
     _take_time(
         table, named, lambda each: downtime.something_else(each).noting(SaidOpenly(what)), deeds.SPENDS_AN_ACTION
     )
-    recap.keep(table, named, Told(table.index[named].name, [Line(what)]), "")
+    recap.keep(table, named, Told(table.index[named].name, [Line(what)]), recap.DID)
 
 
 def _take_time(table: Table, named: Named, rule: Callable[[Character], Outcome], deed: Deed) -> None:

@@ -18,16 +18,16 @@ from bot.engine.names import fold, listed, new_character_name, numbered
 from bot.engine.rules import HouseRules, Rules
 from bot.engine.sheet import Character, Clock
 from bot.engine.terms import Ask, Secret
-from bot.play import bestiary, campaigns, characters, clocks, house_rules, notes
+from bot.play import bestiary, campaigns, characters, clocks, house_rules, notes, story
 from bot.play.errors import StaleError
 from bot.play.lookup import casts, roster
 from bot.play.state.listing import group_name, ordered
 from bot.play.state.report import ImportAsked
-from bot.play.state.subjects import BESTIARY, CAMPAIGN_NOTES, CHARACTER, CLOCK, KINDS, SCENE
+from bot.play.state.subjects import BESTIARY, CAMPAIGN_NOTES, CHARACTER, CLOCK, KINDS
 from bot.play.state.table import DEFAULT_NAME, Table, new_id
 from bot.store import campaigns as store
 from bot.store.database import Connection
-from bot.store.formats import campaign_file, character_file, parsing, rules_file
+from bot.store.formats import campaign_file, character_file, decoding, parsing, rules_file
 from bot.store.history import Kind
 from bot.text import deeds
 from bot.text.deeds import Deed
@@ -37,12 +37,25 @@ N = TypeVar("N", Character, Clock)
 _AS_NEW = "run /campaign import again with into:A new campaign."
 
 
-@dataclass(frozen=True)
+@dataclass
 class Upload:
     """A file that someone attached, not yet downloaded."""
 
     size: int
     download: Callable[[], Awaitable[bytes]]
+    is_guessed: bool = False  # It was read in a code page that may not be its own.
+
+    def telling(self, use_case: Callable[[Table], None]) -> Callable[[Table], None]:
+        """Wrap the use case that takes this file, so that its reply says if the text may be garbled."""
+
+        def run(table: Table) -> None:
+            use_case(table)
+            if self.is_guessed:
+                table.whisper(
+                    "That file was read as Windows-1252. If a name looks wrong, undo this and save it as UTF-8."
+                )
+
+        return run
 
 
 async def read_character(upload: Upload) -> character_file.CharacterFile:
@@ -109,8 +122,9 @@ def _admit(table: Table, character: Character, file: character_file.CharacterFil
 def to_export(table: Table) -> Table:
     """Preload what `export_campaign` needs, so that its slow work can run off the database thread."""
     table.require_gm()
-    for kind in (CHARACTER, CLOCK, SCENE, BESTIARY, CAMPAIGN_NOTES):
+    for kind in (CHARACTER, BESTIARY, CAMPAIGN_NOTES):
         table.subjects(KINDS[kind.name]).read_all()
+    story.preload(table)
     return table
 
 
@@ -122,7 +136,7 @@ def export_campaign(table: Table) -> tuple[str, bytes]:
     playing = (roster.active(table, player) for player in {each.player for each in members if each.player})
     active = {character.id for character in playing if character}
     held = [replace(each, hidden=bool(each.tags)) for each in clocks.of_campaign(table, table.viewer)]
-    prepared = campaign_file.Prepared(notes.of(table, None), tuple(bestiary.sheets(table)))
+    prepared = campaign_file.Prepared(notes.of(table, None), tuple(bestiary.sheets(table)), story.to_file(table))
     return table.name, campaign_file.write(table.name, table.house, table.rules, members, active, held, prepared)
 
 
@@ -258,7 +272,8 @@ def _add_contents(table: Table, imported: campaign_file.Imported, deed: Deed) ->
 def _add_what_was_prepared(table: Table, prepared: campaign_file.Prepared) -> None:
     if prepared.notes and prepared.notes not in notes.of(table, None):
         notes.add(table, None, prepared.notes)
-    replaced = [kind.name for kind in prepared.bestiary if bestiary.find(table, kind.name)]
+    story.add_from_file(table, prepared.story)
+    replaced = [kind.name for kind in prepared.bestiary if bestiary.called(table, kind.name)]
     for kind in prepared.bestiary:
         bestiary.keep(table, kind)
     if prepared.bestiary:
@@ -276,4 +291,6 @@ async def _read(upload: Upload, limit: int, parse: Callable[[bytes], T]) -> T:
     if upload.size > limit:
         shown = f"{limit >> 20} MiB" if limit >> 20 else f"{limit >> 10} KiB"
         raise LimitError(f"That file is {upload.size:,} bytes, and the limit is {shown}.")
-    return await parsing.run(parse, await upload.download())
+    data = await upload.download()
+    upload.is_guessed = decoding.is_code_page(data)
+    return await parsing.run(parse, data)

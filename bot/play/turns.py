@@ -29,7 +29,7 @@ class Round:
 
 def round_in(table: Table, channel: int, viewer: Viewer) -> Round:
     """Build the turn menu: those who have yet to act come first, and whoever has the turn comes last."""
-    groups = in_groups(filter(casts.takes_part, casts.cast(table, viewer.listings(), channel)))
+    groups = in_groups(filter(casts.takes_part, casts.cast(table, viewer.in_play(), channel)))
     latest = {group[0].id: max(each.round for each in group) for group in groups if not group[0].hidden}
     current = max(latest.values(), default=0)
     is_over = all(number == current for number in latest.values())
@@ -59,7 +59,11 @@ def pass_turn(table: Table, named: Named, turn: int = 0) -> None:
     first = roster.find(table, named)
     if not any(map(table.owns, here)):
         table.require_control(first)
-    alike = (each for each in table.index.values() if table.public.sees(each) == table.public.sees(first))
+    alike = (
+        each
+        for each in table.index.values()
+        if not each.retired and table.public.sees(each) == table.public.sees(first)
+    )
     standing = filter(casts.takes_part, casts.cast(table, alike)) if first.extra else ()
     group = roster.sheets(table, ordered(casts.fellows(standing, first)))
     if group and first.down:  # A menu identifies a group by its first member, who may have gone down since.

@@ -39,9 +39,21 @@ def tags(db: Connection, campaign: int, kind: str, prefix: str) -> str:
     return _by_id(db, query + " AND tag > ? AND tag < ?", campaign, kind, prefix, prefix + "~")
 
 
-def count_tagged(db: Connection, campaign: int, kind: str, tag: str) -> int:
+def newest(db: Connection, campaign: int, kind: str, skip: int, count: int) -> list[int]:
+    """Return ids from the highest tag down."""
     rows = db.execute(
-        "SELECT count(*) FROM subjects WHERE campaign_id = ? AND kind = ? AND tag = ?", (campaign, kind, tag)
+        """SELECT id FROM subjects INDEXED BY subjects_of_tag WHERE campaign_id = ? AND kind = ? AND tag IS NOT NULL
+        ORDER BY tag DESC LIMIT ? OFFSET ?""",
+        (campaign, kind, count, skip),
+    )
+    return [id_ for (id_,) in rows]
+
+
+def count_tagged(db: Connection, campaign: int, kind: str, ending: str) -> int:
+    rows = db.execute(
+        """SELECT count(*) FROM subjects INDEXED BY subjects_of_tag
+        WHERE campaign_id = ? AND kind = ? AND tag IS NOT NULL AND tag GLOB '*' || ?""",
+        (campaign, kind, ending),
     )
     return first_value(rows, int) or 0
 

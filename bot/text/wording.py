@@ -252,6 +252,12 @@ def chase_result(chase: Chase) -> str:
     return f"{chase_end(chase)}: {chase_standing(chase)}."
 
 
+def chase_told(chase: Chase, runners: Sequence[str]) -> str:
+    """Tell a Chase for the story."""
+    against, note = f" against {chase.against}" * bool(chase.against), f" “{chase.note}”" * bool(chase.note)
+    return f"{chase_end(chase, runners)}, {chase.ours} to {chase.theirs}{against}.{note}"
+
+
 def chase_end(chase: Chase, runners: Sequence[str] = ()) -> str:
     """Say how a Chase ended, or that it is for the GM to decide."""
     who, is_one = listed(runners) or "The runners", len(runners) == 1

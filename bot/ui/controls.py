@@ -454,6 +454,12 @@ class Journal(Control, frozen=True, tag="journal"):
     """Sends the presser the whole campaign's story as a file."""
 
 
+class EditStory(Paged, frozen=True, tag="story"):
+    """The recap's Edit button, the menu that asks which scene, and the form for `scene`."""
+
+    scene: Id = 0
+
+
 class MoreButtons(Control, frozen=True, tag="buttons"):
     """The overflow menu for buttons that do not fit on a card. Each option's value is a button's `custom_id`."""
 
@@ -556,6 +562,12 @@ class EraseCharacter(Confirmation, frozen=True, tag="erase-character"):
 
     character: Id
     shown: Id = 0
+
+
+class RetireInstead(Confirmation, frozen=True, tag="retire"):
+    """Retires a character whom /character delete was about to erase."""
+
+    character: Id
 
 
 class EraseCampaign(Confirmation, frozen=True, tag="erase-campaign"):

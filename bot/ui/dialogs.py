@@ -22,10 +22,20 @@ _WAY_OUT = " A GM can take someone out of it with /gm scene leave."
 _IF_REFUSED = "Discord would not take the file. Whoever hosts the bot can save everything with `harmtrack backup`."
 
 
-def erase_character(campaign: int, character: Character, shown: int) -> Card:
-    return cards.notice(
-        f"Erase {character.name} and their history? /undo cannot bring them back. /character retire keeps the record.",
-        _yes_or_no("Delete for good", controls.EraseCharacter(campaign, character.id, shown), ButtonStyle.danger),
+def erase_character(campaign: int, character: Character, file: File, shown: int, *, is_gm: bool) -> Card:
+    """Ask before erasing a character. A player is told the same whether or not the GM has written on them."""
+    stays = (
+        "Their lines in the story go too."
+        if is_gm
+        else "The story keeps their name and what became of them, and the GM keeps any notes and secrets on them."
+    )
+    text = escape(
+        f"Erase {character.name} and their history? /undo cannot bring them back. {stays} Retire erases nothing."
+    )
+    yes, no = _yes_or_no("Delete for good", controls.EraseCharacter(campaign, character.id, shown), ButtonStyle.danger)
+    retire = [button("Retire", controls.RetireInstead(campaign, character.id))] * (not character.retired)
+    return Card(
+        f"{text} Their file is attached.", items=[yes, *retire, no], private=True, file=file._replace(if_refused=text)
     )
 
 
@@ -138,10 +148,14 @@ def character_file(name: str, file: File, needs: list[str]) -> Card:
 
 
 def campaign_file(name: str, file: File, *, has_track: bool) -> Card:
-    rest = ", scenes, Chases, a private scene's calls and any harm that a roll offers" if has_track else " and scenes"
+    rest = (
+        ", Chases, a private scene's calls and any harm that a roll offers"
+        if has_track
+        else " and a private scene's calls"
+    )
     return _with_file(
-        f"Here is {bold(name)}, with all its secrets, its bestiary, its house rules and its open questions. "
-        f"Its history, GMs, channels, turns{rest} stay behind. /campaign import reads this file in any server.",
+        f"Here is {bold(name)}, with its story, all its secrets, its bestiary, its house rules and its open questions. "
+        f"Open scenes go as ended ones. Its history, GMs, channels, turns{rest} stay behind. /campaign import reads this file in any server.",
         file,
     )
 

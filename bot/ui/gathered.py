@@ -13,6 +13,7 @@ from bot.engine.names import counted
 from bot.engine.rules import Rules
 from bot.engine.sheet import Character
 from bot.engine.terms import Ask
+from bot.engine.veils import Glimpse
 from bot.play.state.records import CardLine, HarmOffer
 from bot.play.state.report import Prompt
 from bot.play.views.live import DowntimeCard, GatheredCard, Member
@@ -166,7 +167,10 @@ def downtime_buttons(card: DowntimeCard) -> list[Item]:
     items = [
         button(label, press(card, choice), ButtonStyle.primary)
         for choice, label in DOWNTIME_CHOICES.items()
-        if any((each.veiled and choice == downtime.REST) or _preview(each, choice, card.rules) for each in resting)
+        if any(
+            (isinstance(each, Glimpse) and each.look and choice == downtime.REST) or _preview(each, choice, card.rules)
+            for each in resting
+        )
     ]
     items += [button("Something else", press(card, downtime.ELSE)), button("Done", press(card, downtime.DONE))]
     return items if resting else []
@@ -187,7 +191,7 @@ def _downtime_block(card: DowntimeCard, member: Member) -> str:
             choices.append(f"- Could {label} ({cost}): {escape(effects)}")
     left = f"{counted(character.actions, 'action')} left"
     *earlier, last = done or [bold(character.name)]
-    is_whole = not (choices or done or character.veiled)
+    is_whole = not (choices or done or isinstance(character, Glimpse))
     return "\n".join([*earlier, DOT.join([last, left, *["nothing to clear"] * is_whole]), *choices])
 
 

@@ -108,7 +108,7 @@ async def test_what_was_open_lapses_by_name_and_undo_brings_it_back(table):
         assert words in off
     for _ in range(5):
         await table.env.advance_time(3)
-    assert table.shown_to(table.ben).public.labels == []
+    assert table.shown_to(table.ben).public.labels == ["Something else", "Done"]
     assert "Nothing is waiting" in await table.ben("pending")
     undone = await table.gm("undo")
     assert dict(await table.characters()) == before

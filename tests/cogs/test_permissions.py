@@ -193,6 +193,11 @@ async def first_in_a_private_thread(table):
     return (await table.gm.in_channel(thread(table, "aside", private=True))("dice", pool="1"))[-1]
 
 
+async def an_npcs_downtime(table):
+    await table.gm("gm npc", name="Rat")
+    return await table.gm("gm downtime", character="Rat")
+
+
 async def mobs_clash(table):
     await table.gm("gm npc", name="Rat", count=2, boxes=3)
     call = await table.gm("gm call", character="all Rat", approach="force", action="clash")
@@ -369,7 +374,7 @@ CONTROLS = [
     (controls.Answer, GM_ONLY, listed(typed("gm", "gm panic", **MIRA)), "Dismiss", None),
     (controls.CardPress, OWNER, shared_panic, "Fight", None),
     (controls.CardPress, OWNER, typed("gm", "gm downtime", **MIRA), "Rest", None),
-    (controls.SomethingElse, OWNER, typed("gm", "gm downtime", **MIRA), "Something else", {"note": "reads"}),
+    (controls.SomethingElse, GM_ONLY, an_npcs_downtime, "Something else", {"note": "reads"}),
     (controls.CardPage, ANYONE, long_call, "More", None),
     (controls.SummaryPage, ANYONE, long_summary, "Read it all", None),
     (controls.WaitingPage, ANYONE, long_list, "Next", None),
@@ -445,6 +450,8 @@ CONTROLS = [
     (controls.PlayerNotes, OWNER, typed("gm", "sheet", **MIRA), "My notes", {"notes": "rope"}),
     (controls.WaitingFor, OWNER, sheet_with_a_question, "Waiting", None),
     (controls.Journal, ANYONE, typed("gm", "recap"), "Journal", None),
+    (controls.EditStory, GM_ONLY, typed("gm", "recap"), "Edit", None),
+    (controls.RetireInstead, OWNER, typed("ana", "character delete"), "Retire", None),
     (controls.StartHere, GM_ONLY, typed("gm", "help"), "Start here", {"channel": HERE}),
     (controls.Join, EVERYWHERE, typed("gm", "help"), "Join", None),
     (controls.Join, ANYONE, joining_twice, "Join with another", {"name": "Wren"}),
@@ -464,7 +471,10 @@ CONTROLS = [
 
 def test_the_table_names_every_kind_of_control():
     """A choice of the More menu is pressed as its button, as most of the screen's are here."""
-    assert {kind for kind, *_ in CONTROLS} == set(controls.KINDS) - {controls.MoreButtons, controls.TryAgain}
+    assert {kind for kind, *_ in CONTROLS} == set(controls.KINDS) - {
+        controls.MoreButtons,
+        controls.TryAgain,
+    }
 
 
 def test_the_table_names_every_form_of_the_screen():
@@ -501,7 +511,8 @@ def sittings(allowed):
 async def test_a_button_menu_or_form(table, people, roles, kind, allowed, post, label, values):
     posted = await post(table)
     message, control = posted.control(label) if label else menu_of(posted)
-    assert isinstance(controls.parse(control["custom_id"]), kind)
+    pressed = controls.CardPress if kind is controls.SomethingElse else kind  # That one is only a form.
+    assert isinstance(controls.parse(control["custom_id"]), pressed)
     as_posted = replace(message._message)  # A press on a newer copy turns the message itself into a pointer.
     for role in roles:
         await check_use(table, people[role], role, allowed, as_posted, label, values)

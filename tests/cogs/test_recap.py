@@ -41,7 +41,7 @@ async def test_a_scene_is_told_with_when_and_what_lasts(table):
     await table.simulation.restart()
     _, heading, *lines = (await parts(table.ben))[0].strip().splitlines()
     assert heading.startswith("Docks · <t:")
-    assert lines == ["The GM: *“The ship sails.”*", "- Mira: ended Exhausted"]
+    assert lines == ["The ship sails.", "- Mira: ended Exhausted"]
 
 
 async def test_panics_and_chases_are_told(table):
@@ -108,7 +108,7 @@ async def test_it_follows_a_new_name_and_forgets_a_deleted_character(table):
         await player("roll", approach="force", note="the door")
     await table.gm("gm scene end")
     await table.ana("character edit", name="Wren")
-    await table.ben.press(await table.ben("character delete", character="Tobin"), "Delete")
+    await table.gm.press(await table.gm("character delete", character="Tobin"), "Delete")
     recap = await table.ana("recap")
     assert ("Wren: ended Exhausted" in recap, "Mira" in recap, "Tobin" in recap) == (True, False, False)
 
@@ -266,7 +266,7 @@ async def test_what_was_tried_is_told_with_how_it_went_unless_it_was_private_or_
     await table.ana("roll", approach="guile", note="a lie", private=True)
     await table.ben("roll", approach="force", note="the door")
     await table.gm("undo", character="Tobin")
-    assert await chapters(table.ana) == ["This scene", "- *the watch*: Good for Mira; Messy for Tobin"]
+    assert await chapters(table.ana) == ["This scene", "- the watch: Good for Mira; Messy for Tobin"]
 
 
 async def test_a_clock_that_filled_is_told_once_unless_it_is_hidden(table):

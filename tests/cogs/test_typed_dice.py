@@ -50,7 +50,7 @@ async def test_a_characters_roll_is_in_the_history_and_the_recap_unless_it_is_pr
     await table.ana("dice", pool="d20 the purse", character="Mira", private=True)
     history, recap = await table.ben("history", character="Mira"), await table.ben("recap")
     assert "Total 14" in history
-    assert "*the wall*: 14 for Mira" in recap
+    assert "the wall: 14 for Mira" in recap
     assert "purse" not in history.text + recap.text
 
 

@@ -2,6 +2,7 @@
 
 import pytest
 
+from scripts import browser
 from tests.host.phone import IN_A_BROWSER, at_the_table
 from tests.sheets import LoadedDice
 
@@ -14,6 +15,7 @@ async def test_someone_pinned_is_helped_free_and_treated(track, tmp_path, no_log
         if not track:
             await table.gm.slash(table.channel, "campaign rules", ruling="harm_track", value=0)
         await table.gm.slash(table.channel, "gm condition add", character="Mira", name="Injured")
+        await browser.type_command(phone.page, "/gm board")
         await phone.more("Restrain", {"Who": "Mira", "Level": "Pinned", "How strong": "2"})
         await phone.sees("Mira is Pinned", "strength 2")
         await phone.be("Ana")

@@ -405,6 +405,7 @@ def confide(c):
 def prepare(c):
     """Write notes, hide and unveil NPCs, and press what only a GM's secrets have."""
     wanted = (ids.Notes, ids.RevealHeld, ids.SwitchScene, ids.SaveKind, ids.Forget, ids.PickSheet, ids.ViewAs)
+    wanted += (ids.EditStory, ids.OpenPlace)
     if c.chance(0.4) and (offered := offering(c, c.gm, c.pick(wanted))):
         return Press(c.gm, *c.pick(offered[-4:]))
     return c.pick(

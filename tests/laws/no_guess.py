@@ -45,7 +45,8 @@ class NoGuess:
         for id_ in step.before.characters.keys() - step.after.characters.keys():
             gone = step.before.characters[id_]
             belongs = gone.scene == scene.id if scene else id_ in cast
-            is_meant = belongs and gone.extra and not gone.hidden
+            could_be_picked = step.forms and step.before.scene_of(gone) in (None, scene)
+            is_meant = (belongs or could_be_picked) and gone.extra and not gone.hidden
             assert is_meant, f"{gone.name} is no visible extra of that scene, and was cleared away"
 
 

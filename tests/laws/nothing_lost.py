@@ -42,7 +42,11 @@ class NothingLost:
             old, new = step.before.characters[id_], step.after.characters[id_]
             rows = [row for row in step.logged if row.subject_id == id_ and row.action == step.logged[0].action]
             places = {"history": ("\n".join(row.summary for row in rows), old, new)}
-            if knowing.knows(step.before, step.user, old) and knowing.knows(step.after, step.user, new):
+            if (
+                not old.offstage
+                and knowing.knows(step.before, step.user, old)
+                and knowing.knows(step.after, step.user, new)
+            ):
                 sheets = (knowing.sheet_for(step.before, step.user, each) for each in (old, new))
                 places["reply"] = (reply, *sheets)
             for place, (text, was, now) in places.items():

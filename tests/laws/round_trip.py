@@ -1,16 +1,20 @@
 """Law 4: what is exported imports the same, into an empty campaign."""
 
+import re
 from dataclasses import asdict, replace
 
 from bot.engine import words
 from bot.engine.terms import Ask, Response, Tier
+from bot.play.caller import Caller
+from bot.play.views import recap
+from bot.ui.recap import journal
 from tests.laws import knowing
-from tests.laws.evening import state_of
+from tests.laws.evening import GMS, state_of
 
 
 class RoundTrip:
-    def __init__(self, elsewhere):
-        self.elsewhere = elsewhere
+    def __init__(self, evening, elsewhere):
+        self.evening, self.elsewhere = evening, elsewhere
 
     async def check(self, step):
         if step.move.command == "campaign export":
@@ -20,11 +24,12 @@ class RoundTrip:
 
     async def check_campaign(self, step):
         gm, file = self.elsewhere.gm, await step.reply.file()
-        left = ["history", "GMs", "channels", "turns", "scenes", *["Chases"] * step.after.rules.has_track]
+        left = ["history", "GMs", "channels", "turns", *["Chases"] * step.after.rules.has_track]
         assert all(word in step.reply for word in left), "what stays behind is unsaid"
         imported = await gm("campaign import", file=("campaign.json", file))
         assert "is imported" in imported, f"its own export was refused: {imported}"
         there, again = await state_of(self.elsewhere), await (await gm("campaign export")).file()
+        await self.check_story()
         await self.empty()
         assert (there.name, there.rules) == (step.after.name, step.after.rules), "the name or the rules differ"
         assert clocks(there) == clocks(step.after), "the campaign's clocks differ"
@@ -38,6 +43,22 @@ class RoundTrip:
                 if len(sheets) == 1:  # Secret namesakes, who all go as hidden, are numbered apart.
                     check_same(sheets[0], arrived[key][0])
         assert again == file, "the second export differs"
+
+    async def check_story(self):
+        """Each reader's Journal has the same scenes in both servers."""
+
+        def scenes(table):
+            text = journal(recap.story(table, 0, table.viewer)).decode().partition("## Where things stand")[0]
+            return re.sub(r"(?m)^\*[^*\n]*\*$|^## (A|This) scene$", "", text)  # An open scene goes as an ended one.
+
+        game = self.elsewhere.simulation.game
+        for who, person in self.evening.people.items():
+            reader = Caller(action=0, at=0, server=0, channel=1, parent=1, user=person.id, has_gm_role=who in GMS)
+            here, there = [
+                await game.view(replace(reader, server=each.guild.id), scenes)
+                for each in (self.evening.server, self.elsewhere)
+            ]
+            assert here == there, f"{who}'s Journal was\n{here}\nand is\n{there}"
 
     async def check_character(self, step):
         if "whose house rules have" in step.reply:

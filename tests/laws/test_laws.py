@@ -49,7 +49,7 @@ def judged(law, evening):
 async def under_the_laws(evening, rng, opening=OPENING, *more_laws):
     """Open an evening, and give the function that plays and judges each further move."""
     elsewhere = await evening.server.simulation.add_server("Elsewhere")
-    laws = [NothingLost(evening), NoGuess(evening), OneStep(), RoundTrip(elsewhere)]
+    laws = [NothingLost(evening), NoGuess(evening), OneStep(), RoundTrip(evening, elsewhere)]
     laws += [
         OneCard(evening),
         TrueCards(evening),

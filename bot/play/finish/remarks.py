@@ -77,7 +77,11 @@ def _made_up(table: Table) -> None:
     rules, found = table.rules_now, dict[str, None]()
     for part in table.report.parts.values():
         before = part.before.conditions if part.before else ()
-        if part.character.conditions is before or len(found) > names.SHOWN:
+        if (
+            part.character.conditions is before
+            or part.deed in (deeds.ENTERS, deeds.ENTERS_HIDDEN)
+            or len(found) > names.SHOWN
+        ):
             continue
         had = {fold(held.name) for held in before}
         for held in part.character.conditions:

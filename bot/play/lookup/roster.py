@@ -65,7 +65,7 @@ def resolve(table: Table, named: Named, *, channel: int | None = None, retired: 
     found: dict[int, Listing] = {}
     for name in dict.fromkeys(names.split(named)):
         typed = names.unlabel(name)
-        meant = None if _called(table, typed) else casts.group(table, typed, table.viewer.listings(), channel)
+        meant = None if _called(table, typed) else casts.group(table, typed, table.viewer.in_play(), channel)
         meant = meant or [_one(table, name, retired=retired)]
         found |= {listing.id: listing for listing in meant}
     for listing in found.values():
@@ -77,7 +77,7 @@ def alike(table: Table, typed: str) -> list[Listing]:
     """Resolve an NPC group such as `all Rat` or `hidden Rat`. Return an empty list for any other text."""
     if _called(table, typed) or fold(typed) in _GROUP_WORDS:
         return []
-    return casts.group(table, typed, table.viewer.listings()) or []
+    return casts.group(table, typed, table.viewer.in_play()) or []
 
 
 def several(table: Table, named: Named) -> list[Character]:
@@ -166,7 +166,7 @@ def _by_name(table: Table, typed: str, *, retired: bool) -> Listing:
             raise InputError("This command takes one character at a time.")
         if group := alike(table, name):
             return _only_one_of(group, name)
-        choices = {fold(c.name): c.name for c in table.viewer.listings() if retired or not c.retired}
+        choices = {fold(c.name): c.name for c in table.viewer.listings(retired=retired)}
         matches = _called(table, names.pick(name.strip(), choices.values(), "character", _where_to_look(table)))
     if len(matches) == 1:
         if label.strip() == (VISIBLE if matches[0].hidden else HIDDEN):

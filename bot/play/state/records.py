@@ -171,5 +171,8 @@ class Recap:
     channel: int
     started: int
     ended: int
-    chases: tuple[Chase, ...]
+    chases: tuple[Chase, ...] = ()
     note: str = ""  # Written by the GM.
+    left_out: tuple[str, ...] = ()  # The keys of the lines that the GM has taken out.
+    lines: tuple[str, ...] = ()  # Finished lines, for a scene that came from a file.
+    gm_lines: tuple[str, ...] = ()  # What GMs read in their place, if that differs.

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, MutableMapping
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import count
 from typing import Any, Generic, TypeVar
 
 import msgspec
@@ -18,6 +19,7 @@ from bot.store.campaigns import to_json
 from bot.store.database import Connection
 
 T = TypeVar("T")
+_BATCH = 12
 _LISTINGS, _TAGS = msgspec.json.Decoder(dict[int, Listing]), msgspec.json.Decoder(dict[int, str])
 
 
@@ -95,6 +97,11 @@ class Subjects(MutableMapping[int, T]):
         self._stored[id_] = self._now[id_] = subject
         self._by_tag[None if subject is None else self.kind.tag_of(subject)][id_] = None
 
+    def create(self, id_: int, subject: T) -> None:
+        """Add a subject with a new id, without a query to look for an old one."""
+        self.know(id_, None)
+        self._put(id_, subject)
+
     def many(self, ids: Iterable[int]) -> list[T]:
         """Return the subjects with these ids, using at most one query."""
         wanted = list(ids)
@@ -112,6 +119,14 @@ class Subjects(MutableMapping[int, T]):
         if prefix not in self._by_prefix:
             self._by_prefix[prefix] = _TAGS.decode(subjects.tags(self._db, self._campaign, self.kind.name, prefix))
         return self._by_prefix[prefix]
+
+    def newest(self) -> Iterator[T]:
+        """Yield the stored subjects from the highest tag down, loading a few at a time."""
+        for skip in count(0, _BATCH):
+            ids = subjects.newest(self._db, self._campaign, self.kind.name, skip, _BATCH)
+            yield from self.many(ids)
+            if len(ids) < _BATCH:
+                return
 
     def loaded_with(self, tag: str) -> bool:
         """Return True if a subject that is already loaded, or new, has this tag."""
@@ -238,8 +253,12 @@ SCENE = SubjectKind(
 WITNESS = SubjectKind("witness", Witness, tag_of=lambda witness: f"{witness.player}/{witness.scene}")
 BESTIARY = SubjectKind("bestiary", Character, listing_of=listing_of)
 CAMPAIGN_NOTES = SubjectKind("notes", CampaignNotes)
+# A recap's tag sorts it by when it ended. Only the unnamed scene has no start.
 UNNAMED_RECAP = "unnamed"
-RECAP_OF_SCENE = SubjectKind("recap", Recap, tag_of=lambda recap: None if recap.name else UNNAMED_RECAP)
+RECAP_OF_SCENE = SubjectKind(
+    "recap", Recap, tag_of=lambda recap: f"{recap.action:020}{UNNAMED_RECAP * (not recap.started)}"
+)
+DRAFT = SubjectKind("draft", Recap)  # A GM's edits to a scene that is still open, under that scene's id.
 SELECTION = SubjectKind("selection", Selection)
 REACH = SubjectKind("reach", Reach)
 

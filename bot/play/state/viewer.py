@@ -203,17 +203,16 @@ class Viewer:
         found = self.characters.index.get(id_ or 0)
         return found if found and self.finds(found) else None
 
-    def listings(self) -> list[Listing]:
+    def listings(self, *, retired: bool = True) -> list[Listing]:
         """Return the sorted listings of all characters that the reader may see."""
         return ordered(
             structs.replace(each, made_in=self._if_private(each.made_in)) if each.made_in else each
             for each in self.characters.index.values()
-            if self.finds(each)
+            if (retired or not each.retired) and self.finds(each)
         )
 
     def in_play(self) -> list[Listing]:
-        """Return `listings()` without the retired characters."""
-        return [each for each in self.listings() if not each.retired]
+        return self.listings(retired=False)
 
     def hears_of(self, character: int | None) -> bool:
         """Return True if the reader may see the character, or the id is not in the index (as for a cleared extra)."""

@@ -129,7 +129,7 @@ def read(table: Table, key: Key, viewer: Viewer) -> LiveCard:
 
 
 def turn(table: Table, id_: int, viewer: Viewer) -> TurnCard:
-    taking = viewer.sheets(each for each in viewer.listings() if each.turn == id_)
+    taking = viewer.sheets(each for each in viewer.in_play() if each.turn == id_)
     vacant = {turn: channel for channel, turn in table.campaign.vacant_turns}
     channel = taking[0].turn_in if taking else vacant.get(id_)
     up_next = turns.round_in(table, channel, viewer).up_next if channel else []
@@ -177,11 +177,10 @@ def _members(table: Table, key: Key) -> list[Member]:
     lines = defaultdict(list)
     for line in _lines(table, key):
         lines[line.character].append(line)
-    on_it = (
-        each
-        for each in table.public.listings()
-        if each.id in lines or (key.id in (each.downtime, *each.causes) and not each.retired)
+    asked = (
+        each for each in table.public.in_play() if key.id in (each.downtime, *each.causes) and each.id not in lines
     )
+    on_it = [*asked, *filter(None, map(table.public.listing, lines))]
     gone = [_stand_in(theirs[-1]) for id_, theirs in lines.items() if not table.public.listing(id_)]
     members = (
         Member(table.public.sheet(each), table.prompts_on(key, each), lines[each.id])
@@ -193,7 +192,7 @@ def _members(table: Table, key: Key) -> list[Member]:
 def chase(table: Table, key: Key) -> ChaseCard:
     chase = table.subjects(CHASE).get(key.id)
     viewer = table.public.inside(chase.scene if chase else 0)
-    runners = viewer.sheets(each for each in viewer.listings() if chase and each.id in chase.runners)
+    runners = viewer.sheets(ordered(filter(None, map(viewer.listing, chase.runners if chase else ()))))
     due = engine_chases.due(chase, chases.able(table, chase)) if chase else []
     return ChaseCard(table.id, chase, runners, due, _lines(table, key))
 

@@ -1,39 +1,22 @@
 """Reads what has happened, for one viewer: the history, and the recap of scenes."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-from bot.engine.audience import Audience
 from bot.engine.rules import Rules
 from bot.engine.sheet import Character, Clock
 from bot.play import clocks
 from bot.play.errors import StaleError
-from bot.play.lookup import casts, roster
-from bot.play.recap import FILLED, TRIED, UNNAMED, chases_of, lines_under, net_change
-from bot.play.state.listing import Listing, listing_of, ordered
-from bot.play.state.records import OPEN, CardLine, Recap, Scene
-from bot.play.state.subjects import RECAP_OF_SCENE, SCENE
+from bot.play.lookup import roster
 from bot.play.state.table import Table
 from bot.play.state.viewer import Viewer
+from bot.play.story import Chapter, chapters
 from bot.store import history
 from bot.store.history import Row
-from bot.text.narration import Line, Told
 
 MOST = 10
 
 
 PAGE = 8
-
-
-@dataclass(frozen=True)
-class Chapter:
-    """One scene of the recap. `recap.ended` is 0 if the scene is still open."""
-
-    recap: Recap
-    tried: dict[str, dict[str, list[str]]]  # Roll note -> result -> rollers' names.
-    runners: dict[int, list[str]]  # Chase id -> runners' names.
-    characters: list[Told]
-    filled: list[str]  # The clocks that filled.
 
 
 @dataclass(frozen=True)
@@ -51,58 +34,8 @@ class Story:
 
 def story(table: Table, scenes: int, viewer: Viewer) -> Story:
     """Return a recap of the last `scenes` ended scenes that the viewer knows of (0 for all), plus the open ones."""
-    shown, named = viewer.sheets(viewer.in_play()), table.subjects(SCENE)
-    known = (each for each in table.subjects(RECAP_OF_SCENE).values() if viewer.knows(Audience.inside(each.id)))
-    ended = sorted(known, key=lambda recap: (recap.action, recap.started))[-scenes:]
-    chapters = [_chapter(table, viewer, each) for each in ended]
-    open_ = casts.seen_by(table, viewer)
-    for scene in (*viewer.only(table.subjects(SCENE).tagged(OPEN).values()), None):
-        cast, place = [each for each in shown if open_.get(each.scene) == scene], scene or Scene(UNNAMED, "", 0, 0)
-        so_far = Recap(
-            place.id, 0, place.name, place.channel, place.started, 0, tuple(chases_of(table, cast, place.id))
-        )
-        chapter = _chapter(table, viewer, so_far, cast)
-        if place.name or chapter.recap.chases or chapter.tried or chapter.characters or chapter.filled:
-            chapters.append(chapter)
-
-    def beginning(chapter: Chapter) -> tuple[bool, int, int]:
-        recap, scene = chapter.recap, named.get(chapter.recap.id) if chapter.recap.started else None
-        return recap.id == UNNAMED, recap.started or recap.ended, scene.cause if scene else recap.action
-
-    chapters.sort(key=beginning)
-    return Story(table.id, table.name, scenes, chapters, shown, clocks.of_campaign(table, viewer), table.rules)
-
-
-def _chapter(table: Table, viewer: Viewer, recap: Recap, cast: Iterable[Character] = ()) -> Chapter:
-    stored = (line for line in lines_under(table, recap.id).values() if viewer.hears_of(line.character))
-    lines = sorted(stored, key=lambda line: (line.action, line.told.headline))
-    tried: dict[str, dict[str, list[str]]] = {}
-    for line in (each for each in lines if each.choice == TRIED):
-        name = known.name if (known := viewer.listing(line.character)) else line.told.headline
-        tried.setdefault(line.note, {}).setdefault(line.told.lines[0].text, []).append(name)
-    filled = [_clock(viewer, line) for line in lines if line.choice == FILLED]
-    nets = [(line.character, line.told) for line in lines if not line.choice]
-    nets += [(each.id, net) for each in cast if (net := net_change(table, table.characters[each.id]))]
-    seen = replace(recap, chases=tuple(viewer.only(recap.chases)) if table.rules.has_track else ())
-    runners = {chase.id: [each.name for each in map(viewer.listing, chase.runners) if each] for chase in seen.chases}
-    return Chapter(seen, tried, runners, _accounts(table, nets), list(dict.fromkeys(filled)))
-
-
-def _clock(viewer: Viewer, line: CardLine) -> str:
-    owner = viewer.listing(line.character)
-    return f"{owner.name}'s clock {line.told.headline}" if owner else f"The clock {line.told.headline}"
-
-
-def _accounts(table: Table, nets: list[tuple[int, Told]]) -> list[Told]:
-    """Merge each character's changes into one entry, even if they left the scene and came back."""
-    lines: dict[int, list[Line]] = {}
-    known: dict[int, Listing] = {}
-    for id_, net in nets:
-        lines.setdefault(id_, []).extend(net.lines)
-        # A deleted character's lines are erased, so one who is not in the index is an extra who was cleared away.
-        found = table.index.get(id_)
-        known[id_] = found if found and not found.offstage else listing_of(Character(id_, net.headline, {}))
-    return [Told(each.name, lines[each.id]) for each in ordered(known.values())]
+    shown, seen = viewer.sheets(viewer.in_play()), clocks.of_campaign(table, viewer)
+    return Story(table.id, table.name, scenes, chapters(table, viewer, scenes), shown, seen, table.rules)
 
 
 @dataclass(frozen=True)

@@ -108,7 +108,7 @@ def held(table: Table, typed: str, named: str | None, *, minors: bool, several: 
 def targets(table: Table, typed: str) -> list[Suggestion]:
     """Suggest this scene's active characters as targets, NPCs first. Hidden NPCs go last, since a Clash is public."""
     here = [
-        each for each in casts.cast(table, table.viewer.listings()) if casts.takes_part(each) and not table.owns(each)
+        each for each in casts.cast(table, table.viewer.in_play()) if casts.takes_part(each) and not table.owns(each)
     ]
     handles = roster.handles(table, table.viewer.listings())
     offered = {handles[each.id]: each for each in sorted(here, key=lambda each: (each.hidden, bool(each.player)))}

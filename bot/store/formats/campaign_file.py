@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from datetime import UTC, datetime
 from itertools import islice
 from typing import Annotated
 
@@ -9,13 +10,14 @@ from msgspec import Meta, Struct, field, json
 
 from bot.engine import limits, notes
 from bot.engine.errors import LimitError
-from bot.engine.names import fold, numbered, quote, valid_name
+from bot.engine.names import fold, numbered, quote, tidy, valid_name
 from bot.engine.rules import HouseRules, Rules
 from bot.engine.sheet import Character, Clock
 from bot.store.formats import character_file, decoding, rules_file, shape
 
 FORMAT = "harmtrack.campaign"
 VERSION = 1
+_LONGEST_LINE, _LATEST = 100_000, 2**34
 
 
 class MemberFile(character_file.SheetFile, kw_only=True):
@@ -33,6 +35,17 @@ class HouseRulesFile(Struct):
     dropped: Annotated[list[str], Meta(max_length=limits.CATALOGUE)] = []
 
 
+class SceneFile(Struct, omit_defaults=True):
+    """A scene of the story. It is private if it has `readers`, even none."""
+
+    name: str = ""
+    date: str = ""
+    text: Annotated[str, Meta(max_length=limits.NOTES)] = ""
+    lines: list[Annotated[str, Meta(max_length=_LONGEST_LINE)]] = []
+    gm_lines: list[Annotated[str, Meta(max_length=_LONGEST_LINE)]] = []
+    readers: list[Annotated[int, Meta(ge=1, le=2**63 - 1)]] | None = None
+
+
 class CampaignFile(Struct, kw_only=True):
     """The top level of a campaign file."""
 
@@ -44,14 +57,28 @@ class CampaignFile(Struct, kw_only=True):
     clocks: Annotated[list[character_file.ClockFile], Meta(max_length=limits.CLOCKS)] = []
     notes: Annotated[str, Meta(max_length=limits.NOTES)] = ""
     bestiary: Annotated[list[character_file.SheetFile], Meta(max_length=limits.BESTIARY)] = []
+    story: Annotated[list[SceneFile], Meta(max_length=limits.SCENES_IN_A_FILE)] = []
+
+
+@dataclass(frozen=True)
+class ToldScene:
+    """A scene as finished text. `at` is its time in seconds, or 0 if that is not known."""
+
+    name: str
+    at: int
+    text: str
+    lines: tuple[str, ...]
+    gm_lines: tuple[str, ...]
+    readers: tuple[int, ...] | None
 
 
 @dataclass(frozen=True)
 class Prepared:
-    """The GM-only parts of a campaign: its notes and its bestiary."""
+    """What a GM has written: the campaign's notes, its bestiary and its story."""
 
     notes: str = ""
     bestiary: tuple[Character, ...] = ()
+    story: tuple[ToldScene, ...] = ()
 
 
 _NOTHING = Prepared()
@@ -106,6 +133,7 @@ def write(
         "clocks": character_file.clocks_to_file(clocks),
         "notes": prepared.notes,
         "bestiary": [character_file.sheet_to_keys(kind, rules) for kind in prepared.bestiary],
+        "story": list(map(_scene_to_keys, prepared.story)),
     }
     return decoding.pack(keys | {key: value for key, value in optional.items() if value}, decoding.CAMPAIGN)
 
@@ -147,15 +175,41 @@ def read(data: bytes, standard: Rules) -> Imported:
 
 
 def _prepared(file: CampaignFile, rules: Rules) -> Prepared:
-    kinds = []
+    kinds: list[Character] = []
     for index, kind in enumerate(file.bestiary):
         place = shape.item_at("bestiary", index, kind.name)
         sheet = character_file.sheet_from_file(kind, rules, place)
         if sheet.marks or sheet.clocks or sheet.questions or any(not held.is_secret for held in sheet.conditions):
-            shape.refuse(place, "a kind is unmarked, with no clocks, and only secret conditions.")
+            shape.refuse(place, 'a kind is unmarked, with no clocks, and its conditions need "secret": "gm".')
+        if any(fold(other.name) == fold(sheet.name) for other in kinds):
+            shape.refuse(place, "this kind is in the file twice.")
         kinds.append(replace(sheet, hidden=kind.hidden, veiled=kind.veiled))
+    story = tuple(_scene_from_file(each, shape.item_at("story", at, each.name)) for at, each in enumerate(file.story))
     with shape.at("notes"):
-        return Prepared(notes.valid(file.notes), tuple(kinds))
+        return Prepared(notes.valid(file.notes), tuple(kinds), story)
+
+
+def _scene_to_keys(scene: ToldScene) -> dict[str, object]:
+    date = datetime.fromtimestamp(scene.at, UTC).isoformat()
+    keys = {"name": scene.name, "date": date, "text": scene.text, "lines": scene.lines, "gm_lines": scene.gm_lines}
+    readers = {} if scene.readers is None else {"readers": list(map(str, scene.readers))}
+    return {**{key: value for key, value in keys.items() if value}, **readers}
+
+
+def _scene_from_file(file: SceneFile, place: str) -> ToldScene:
+    try:
+        date = datetime.fromisoformat(file.date) if file.date else None
+        at = int(date.replace(tzinfo=date.tzinfo or UTC).astimezone(UTC).timestamp()) if date else 0
+    except (ValueError, OverflowError):
+        at = -1
+    if not 0 <= at < _LATEST:
+        shape.refuse(
+            shape.inside(place, "date"), f"expected a date of play such as 2026-12-30, not {quote(file.date)}."
+        )
+    lines, gm_lines = (tuple(filter(None, map(tidy, each))) for each in (file.lines, file.gm_lines))
+    readers = None if file.readers is None else tuple(dict.fromkeys(file.readers))
+    with shape.at(place):
+        return ToldScene(file.name and valid_name(file.name), at, notes.valid(file.text), lines, gm_lines, readers)
 
 
 def _number_twins(characters: list[Character], written: list[str]) -> Iterator[tuple[str, str]]:

@@ -51,6 +51,11 @@ def decode(data: bytes) -> str:
     raise InputError("The file is not text, or is cut short. Save it as UTF-8 and try again.")
 
 
+def is_code_page(data: bytes) -> bool:
+    """Return True for text that is neither UTF-8 nor UTF-16, which `decode` reads as Windows-1252."""
+    return b"\0" not in data and data.decode(errors="ignore").encode() != data
+
+
 def read_json(data: bytes, bounds: Bounds) -> object:
     """Parse JSON, which may be gzipped. Raise `InputError` on a duplicate key."""
     text = _text(data, bounds)
@@ -95,6 +100,8 @@ def _advice(language: str, text: str, at: int) -> str:
         return " It has a no-break space or an invisible character there: type that line again."
     if text.startswith(("```", "~~~"), at):
         return f" {language} has no code fences: take out that line, and the one that closes it."
+    if language == "TOML" and found.isalpha() and text[:at].rstrip(" [").endswith(("=", ",")):
+        return ' Put a word in quotes, as in tier = "minor", and write true or false in small letters.'
     if language == "JSON" and text.startswith(("//", "/*", "#"), at):
         return " JSON has no comments: take that out."
     if language == "JSON" and found in {"}", "]"} and text[:at].rstrip().endswith(","):

@@ -101,6 +101,11 @@ def read(data: bytes, standard: Rules) -> HouseRules:
         if not any(fold(entry.name) == fold(RESTRAINED) for entry in file.conditions):
             shape.refuse("conditions", _WHOLE_CATALOGUE)
         rules = replace(rules, conditions=catalogue_from_file(file.conditions, "conditions"))
+    for entry in rules.conditions:
+        if fold(entry.upgrade) == fold(entry.name):
+            shape.refuse(
+                f"conditions ({entry.name}).upgrade", "it cannot turn into itself. Name another, or leave it out."
+            )
     house = standard.departures(rules)
     check(standard.under(house), "")
     return house

@@ -17,6 +17,12 @@ from bot.engine.names import clip, fold, hint, quote, tidy
 
 T = TypeVar("T")
 _WHOLE = re.compile(r"[-+]?[0-9]{1,20}(\.0+)?")
+_EXAMPLES = {
+    **dict.fromkeys(["ratings", "approaches"], '"approaches": {"force": 2, "guile": 1}'),
+    "extra": '"extra": {"boxes": 3}',
+    "conditions": '"conditions": [{"name": "Fears salt", "secret": "gm"}]',
+    "secret": '"secret": "gm"',
+}
 _TRUTHS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 
 
@@ -107,7 +113,7 @@ def _fit(value: object, shape: inspect.Type, place: str) -> object:
 
 def _as_keys(value: object, place: str) -> dict[str, object]:
     if not isinstance(value, dict):
-        refuse(place, f"expected keys with values, not {_shown(value)}.")
+        refuse(place, f"expected keys with values, not {_shown(value)}.{_example(place)}")
     return value
 
 
@@ -119,7 +125,11 @@ def _fit_keys(value: object, fields: tuple[inspect.Field, ...], place: str) -> d
         field = by_key.get(_key(key))
         if field is None:
             names = [field.name for field in fields]
-            advice = hint(key, names) or f" The keys are {', '.join(names)}."
+            advice = (
+                _example({"boxes": "extra"}.get(key, key)) * ("extra" in names)
+                or hint(key, names)
+                or f" The keys are {', '.join(names)}."
+            )
             refuse(place, f"unknown key {quote(key)}.{advice}")
         if field.name in seen:
             refuse(place, f"the key {field.name} is given twice.")
@@ -135,7 +145,8 @@ def _fit_keys(value: object, fields: tuple[inspect.Field, ...], place: str) -> d
 def _fit_list(value: object, shape: inspect.ListType, place: str) -> list[object]:
     items = [value] if isinstance(value, str) else value
     if not isinstance(items, list):
-        refuse(place, f"expected a list, not {_shown(value)}.")
+        toml = " In house rules, start each one with [[conditions]], in two brackets." * (place == "conditions")
+        refuse(place, f"expected a list, not {_shown(value)}.{toml}")
     if shape.max_length is not None and len(items) > shape.max_length:
         refuse(place, f"the limit is {shape.max_length:,}, and there are {len(items):,}.")
     return [
@@ -148,7 +159,7 @@ def _fit_word(value: object, words: Iterable[str], place: str) -> str:
     known = list(words)
     if isinstance(value, str) and (word := value.strip().lower()) in known:
         return word
-    near = hint(value, known) if isinstance(value, str) else ""
+    near = (_example(place) or hint(value, known)) if isinstance(value, str) else ""
     refuse(place, f"expected one of {', '.join(known)}, not {_shown(value)}.{near}")
 
 
@@ -173,6 +184,12 @@ def _whole(value: object) -> int | None:
     if isinstance(value, float | str) and _WHOLE.fullmatch(text := str(value).strip()):
         return int(text.partition(".")[0])
     return None
+
+
+def _example(place: str) -> str:
+    """Show the right form of the last key in a path, if it is one that people often write another way."""
+    example = _EXAMPLES.get(_key(place.rpartition(".")[2].partition(" #")[0]))
+    return f" Write it as in {example}." if example else ""
 
 
 def _key(key: str) -> str:

@@ -21,6 +21,9 @@ UPDATE listings SET listing = json_array(
 UPDATE subjects SET tag = 'private/0' WHERE kind = 'scene' AND tag = 'open' AND json_type(body, '$.is_open') = 'false';
 UPDATE subjects SET tag = tag || '/' || json_extract(body, '$.scene') WHERE kind = 'witness';
 
+-- A recap's tag now sorts it by when it ended.
+UPDATE subjects SET tag = printf('%020d', json_extract(body, '$.action')) || coalesce(tag, '') WHERE kind = 'recap';
+
 -- The whole table plays where the board is.
 UPDATE campaigns SET settings = json_set(settings, '$.open_places', json_array(json_extract(settings, '$.board.channel')))
 WHERE json_extract(settings, '$.board.channel') IS NOT NULL;
