@@ -22,7 +22,7 @@ _RESOLVED = {"roles": 9, "attachments": 11}
 _DISCORD_EPOCH_MS = 1_420_070_400_000
 _FIRST_SERVER = 100_000_000_000
 _THEN = "2026-01-01T00:00:00+00:00"
-_EVERY_PERMISSION = 2**50 - 1
+_EVERY_PERMISSION, _VIEW_CHANNEL = 2**50 - 1, "1024"
 _serial = itertools.count()
 
 
@@ -97,7 +97,7 @@ class Server:
 
     def created(self) -> Json:
         """Give the GUILD_CREATE event."""
-        everyone = self.role() | {"id": str(self.id), "name": "@everyone", "position": 0}
+        everyone = self.role() | {"id": str(self.id), "name": "@everyone", "position": 0, "permissions": _VIEW_CHANNEL}
         return {
             "id": str(self.id),
             "name": f"Server {self.number}",

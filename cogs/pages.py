@@ -66,7 +66,7 @@ def page(table: Table, control: controls.Page, *, private: bool, own: bool = Fal
 
 
 def own_characters(table: Table, number: int = 0) -> Card:
-    return sheet_cards.listing(sheets.own(table), number)
+    return sheet_cards.listing(sheets.own(table, number))
 
 
 def screen(table: Table, number: int = 0) -> Card:

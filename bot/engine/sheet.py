@@ -223,6 +223,12 @@ class Character:
         return tags_of(self.made_in, hidden=self.hidden) + ["veiled"] * self.veiled
 
     @property
+    def scenes(self) -> set[int]:
+        """The scenes whose privacy decides what a reader sees of this sheet."""
+        parts = [*(q.scene for q in self.questions), *(c.made_in for c in self.clocks), *(at for _, at in self.words)]
+        return {self.scene, self.made_in, *parts}
+
+    @property
     def offstage(self) -> bool:
         return self.fate is Fate.OFFSTAGE and not self.player
 

@@ -364,5 +364,5 @@ def _whose(table: Table, waiting: list[Character], picked: int | None, left: str
     if not able:
         raise NotAllowedError(f"No character of yours has {left}.")
     if len(able) > 1 or not (own or picked or able[0].player is None):
-        raise WhichError([each for each in table.viewer.listings() if any(each.id == one.id for one in able)])
+        raise WhichError([each for each in table.viewer.in_play() if any(each.id == one.id for one in able)])
     return able[0]

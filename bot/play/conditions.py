@@ -330,12 +330,10 @@ def break_free(
     if approach:
         rolled, impact = restrained.roll_against(held, actor, approach, attempt, table.rules, table.die)
         rolling.record(table, rolled, deeds.ROLLS_TO_BREAK_FREE)
-    elif helper:
-        table.apply(Outcome(actor), Deed("{name} helps {about}"), held.name)
     outcome = restrained.break_free(
         held, limits.within("Impact", impact or 0, 0, limits.IMPACT), struggle, table.rules, actor
     )
-    table.apply(outcome, Deed("{name} is helped by {about}") if helper else deeds.STRUGGLES, actor.name)
+    table.apply(outcome, Deed("{about} helps {name}") if helper else deeds.STRUGGLES, actor.name)
 
 
 def _apply_hold(table: Table, outcome: Outcome) -> None:

@@ -55,7 +55,6 @@ def preload(table: Table) -> None:
         table.subjects(KINDS[kind.name]).read_all()
     table.subjects(CHASE).read_tagged(ENDED)
     table.characters.many(each.id for each in table.index.values() if not each.retired)
-    table.privacy.read_for(table.caller.user)
 
 
 def chapters(table: Table, viewer: Viewer, most: int = 0) -> list[Chapter]:

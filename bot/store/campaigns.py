@@ -47,12 +47,13 @@ class Campaign:
 
 @dataclass(frozen=True, slots=True)
 class Snapshot:
-    """A server's campaigns, plus the house rules and character listings (as JSON) of the one with id `here`."""
+    """A server's campaigns, plus what every action needs, as JSON, of the one with id `here`."""
 
     campaigns: list[Campaign]
     here: int | None
     house_rules: str | None
     listings: str
+    open_scenes: str
     already_applied: bool
 
 
@@ -64,6 +65,7 @@ SELECT
     here.id,
     (SELECT body FROM subjects WHERE campaign_id = here.id AND kind = 'rules'),
     ({subjects.LISTINGS_HERE}),
+    ({subjects.OPEN_HERE}),
     EXISTS (SELECT 1 FROM history WHERE history.action = wanted.action)
 FROM wanted LEFT JOIN campaigns AS here ON here.server_id = wanted.server AND here.id = coalesce(
     wanted.campaign,
@@ -88,9 +90,9 @@ def load(
     action: int | None = None,
 ) -> Snapshot:
     """Load a server's campaigns. `here` is `campaign` if given, else the channel's campaign, else the default."""
-    wanted = (server, channel, campaign, action, "character")
-    [(campaigns, here, house_rules, listings, applied)] = db.execute(_LOAD, wanted)
-    return Snapshot(_CAMPAIGNS.decode(f"[{campaigns or ''}]"), here, house_rules, listings, bool(applied))
+    wanted = (server, channel, campaign, action, "character", "scene")
+    [(campaigns, here, house_rules, listings, scenes, applied)] = db.execute(_LOAD, wanted)
+    return Snapshot(_CAMPAIGNS.decode(f"[{campaigns or ''}]"), here, house_rules, listings, scenes, bool(applied))
 
 
 def save_campaign(db: Connection, campaign: Campaign) -> None:

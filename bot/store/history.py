@@ -119,35 +119,19 @@ def append(db: Connection, rows: Iterable[Row]) -> None:
 
 
 def page(
-    db: Connection,
-    campaign: int,
-    *,
-    character: int | None,
-    player: int | None,
-    hidden: Collection[int],
-    skip: int,
-    count: int,
-    unseen_scenes: Collection[int] = (),
+    db: Connection, campaign: int, *, character: int | None, player: int | None, skip: int, count: int
 ) -> list[Row]:
-    """Return a page of rows, newest first. If `player` is set, return only the rows that this player may read."""
-    wanted = {"campaign": campaign, "character": character, "player": player, "hidden": json.dumps(list(hidden))}
-    wanted["scenes"] = json.dumps(list(unseen_scenes))
-    if character is not None:
-        index, whose = "history_of_subject", _OF_CHARACTER
-    else:
-        index, whose = "history_of_audience", "coalesce(subject_id, 0) NOT IN (SELECT value FROM json_each(:hidden))"
-    here = f"WHERE campaign_id = :campaign AND {whose}"
+    """Return a page of rows, newest first. If `player` is set, leave out those that are for someone else alone."""
+    index, whose = ("history_of_audience", "") if character is None else ("history_of_subject", f"AND {_OF_CHARACTER}")
+    here = f"WHERE campaign_id = :campaign {whose}"
     if player is None:
         readable = f"INDEXED BY {index} {here} AND audience IN ('all', 'actor', 'player', 'gm')"
     else:
-        here += """ AND (user_id = :player OR scene IS NULL OR scene = -:player
-        OR (scene > 0 AND scene NOT IN (SELECT value FROM json_each(:scenes))))"""
         readable = f"""INDEXED BY {index} {here} AND audience = 'all'
         UNION ALL {_SELECT} INDEXED BY history_of_player {here} AND audience = 'player' AND player = :player
         UNION ALL {_SELECT} INDEXED BY history_of_actor {here} AND audience = 'actor' AND user_id = :player"""
-    return _select(
-        db, f"{readable} ORDER BY id DESC LIMIT :count OFFSET :skip", wanted | {"skip": skip, "count": count}
-    )
+    wanted = {"campaign": campaign, "character": character, "player": player, "skip": skip, "count": count}
+    return _select(db, f"{readable} ORDER BY id DESC LIMIT :count OFFSET :skip", wanted)
 
 
 def last(

@@ -10,7 +10,10 @@ from bot.store.database import Connection, first_value
 _BY_ID = """SELECT '{{' || coalesce(group_concat('"' || id || '":' || {column}), '') || '}}' FROM {table}
     WHERE campaign_id = {campaign} AND kind = ?"""
 _BODIES = _BY_ID.format(column="body", table="subjects", campaign="?")
+_BY_TAG = "subjects INDEXED BY subjects_of_tag"
+_TAGGED = _BY_ID.format(column="body", table=_BY_TAG, campaign="?")
 _LISTINGS = _BY_ID.format(column="listing", table="listings", campaign="?")
+OPEN_HERE = _BY_ID.format(column="body", table=_BY_TAG, campaign="here.id") + " AND tag = 'open'"
 LISTINGS_HERE = _BY_ID.format(column="listing", table="listings", campaign="here.id")
 
 
@@ -30,13 +33,7 @@ def listings(db: Connection, campaign: int, kind: str) -> str:
 
 def tagged(db: Connection, campaign: int, kind: str, tag: str) -> str:
     """Return the subjects of a kind that have this tag, as a JSON object keyed by id."""
-    return _by_id(db, _BODIES + " AND tag = ?", campaign, kind, tag)
-
-
-def tags(db: Connection, campaign: int, kind: str, prefix: str) -> str:
-    """Return the tags that start with `prefix`, as a JSON object keyed by id. It reads only the index."""
-    query = _BY_ID.format(column="""'"' || tag || '"'""", table="subjects", campaign="?")
-    return _by_id(db, query + " AND tag > ? AND tag < ?", campaign, kind, prefix, prefix + "~")
+    return _by_id(db, _TAGGED + " AND tag = ?", campaign, kind, tag)
 
 
 def newest(db: Connection, campaign: int, kind: str, skip: int, count: int) -> list[int]:
@@ -56,6 +53,14 @@ def count_tagged(db: Connection, campaign: int, kind: str, ending: str) -> int:
         (campaign, kind, ending),
     )
     return first_value(rows, int) or 0
+
+
+def mentioning(db: Connection, campaign: int, kind: str, id_: int) -> list[int]:
+    """Return the ids of the subjects of a kind that hold this id anywhere, without decoding them."""
+    rows = db.execute(
+        "SELECT id FROM subjects WHERE campaign_id = ? AND kind = ? AND instr(body, ?)", (campaign, kind, str(id_))
+    )
+    return [found for (found,) in rows]
 
 
 def owned(db: Connection, campaign: int, owner: int) -> list[tuple[str, int]]:

@@ -15,6 +15,7 @@ from bot.text import changes, questions, wording
 from bot.text.deeds import GAINS, Deed
 from bot.text.wording import DOT
 
+_RESTORED = (ev.BoxIsBack, ev.BoxesAreBack, ev.ConditionIsBack, ev.ClockIsBack)
 _ON_THE_TRACK = (ev.Marked, ev.Cleared, ev.Spilled)
 
 
@@ -92,6 +93,8 @@ def _share(resisted: ev.Resisted) -> str:
 
 def _what_is_back(name: str, events: Sequence[ev.Event], rules: Rules) -> list[Line]:
     """Describe in one sentence the state that Undo or Redo restored."""
+    if not any(isinstance(event, _RESTORED) for event in events):
+        return []
     single = [each for each in ev.only(ev.BoxIsBack, events) if rules.boxes[each.box].size == 1]
     states = {
         "back at {}": ", ".join(filter(None, (_back(event, rules) for event in events if event not in single))),

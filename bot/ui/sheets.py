@@ -66,13 +66,13 @@ def party(shown: Lineup, number: int) -> Card:
     return cards.page("The party", tracks.lineup(shown), control, private=False)
 
 
-def listing(shown: OwnCharacters, number: int) -> Card:
+def listing(shown: OwnCharacters) -> Card:
     blocks = [
         DOT.join([bold(each.name), tracks.player(each), *["active"] * (each.id == shown.active)])
         for each in shown.characters
     ]
-    text, number, total = cards.pick_page(blocks or [escape(shown.why_none)], number, markdown.CONTENT)
-    turners = cards.page_buttons(controls.Page(shown.campaign, "list", 0, number), number, more=number + 1 < total)
+    turners = cards.page_buttons(controls.Page(shown.campaign, "list", 0, 0), shown.number, more=shown.more)
+    text = "\n".join(markdown.shared_out(blocks or [escape(shown.why_none)], markdown.CONTENT))
     return Card(text, items=turners, private=True)
 
 

@@ -272,7 +272,7 @@ async def state_of(server, gms=()):
     table = await server.stored()
 
     def read(db):
-        rows = history.page(db, table.id, character=None, player=None, hidden=[], skip=0, count=-1)
+        rows = history.page(db, table.id, character=None, player=None, skip=0, count=-1)
         kinds = db.execute("SELECT action, kind FROM history WHERE campaign_id = ? AND NOT undone", (table.id,))
         standing = {action for action, kind in kinds if kind in history.UNDOABLE}
         copies = dict(db.execute("SELECT message_id, card FROM copies WHERE campaign_id = ?", (table.id,)))

@@ -82,12 +82,12 @@ def _on_an_offer(character: Character | None) -> object:
 
 def _cards_naming(table: Table, ids: set[int]) -> set[str]:
     keys = {card for id_ in ids for card in subjects.tags_owned(table.db, table.id, CARD_LINE.name, id_)}
-    keys |= {
-        str(Key(CardKind.CHASE, each.id)) for each in table.subjects(CHASE).values() if not ids.isdisjoint(each.runners)
-    }
-    keys |= {
-        str(Key(CardKind.SCENE, each.id)) for each in table.subjects(SCENE).values() if not ids.isdisjoint(each.cast)
-    }
+    for id_ in ids:
+        is_in_casts = (each := table.characters.get(id_) or table.characters.stored(id_)) and (
+            each.player or each.former_player
+        )
+        for card in [CardKind.CHASE, CardKind.SCENE] if is_in_casts else [CardKind.CHASE]:
+            keys |= {str(Key(card, found)) for found in subjects.mentioning(table.db, table.id, card, id_)}
     offers = table.subjects(HARM_OFFER).tagged(OPEN).values()
     return keys | {str(Key(CardKind.OFFER, each.id)) for each in offers if each.roller in ids or each.target in ids}
 

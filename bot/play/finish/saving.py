@@ -6,7 +6,7 @@ from dataclasses import replace
 from bot.engine.audience import GMS, Audience
 from bot.engine.events import Lost, NeedsAttention
 from bot.play.finish import attendance, cards, remarks
-from bot.play.state.report import Part, Prompt
+from bot.play.state.report import Part, Prompt, TurnEnded
 from bot.play.state.subjects import CHARACTER, CLOCK, HOUSE_RULES, ONLY, SCENE
 from bot.play.state.table import Table
 from bot.store import campaigns, history, upkeep
@@ -25,11 +25,11 @@ def save(table: Table) -> None:
     if _touched_only_secrets(table):
         report.whole.audience = GMS  # Players must not even learn that it happened.
     report.cards.prompts += [prompt for part in report.parts.values() for prompt in _raised(table, part)]
-    table.privacy.read_for(None if table.is_gm else table.caller.user)
     patches: _Patches = {}
     if table.id in table.campaigns:
         _update_settings(table)
         attendance.record_gm(table)
+    _read_privacy(table)
     _save_campaigns(table)
     if table.id in table.campaigns:
         if table.aside and table.aside_is_new and table.log.kept and table.log.kind is not Kind.SETUP:
@@ -42,6 +42,24 @@ def save(table: Table) -> None:
         campaigns.drop_proposal(db, table.id)
     if patches or table.campaigns.get(table.id) not in table.snapshot.campaigns:
         report.cards.behind |= cards.mark_behind(table)
+
+
+def _read_privacy(table: Table) -> None:
+    """Look up each scene that the report mentions, since its reply is drawn after the database is given up."""
+    report = table.report
+    parts = [*report.parts.values(), *report.secret_parts.values()]
+    audiences = [report.audience, report.whole.audience, *report.remarks.values(), *report.cards.opens.values()]
+    audiences += [
+        each.audience for group in (parts, report.secret_wholes, report.cards.offers, report.prompts) for each in group
+    ]
+    scenes = {scene for audience in audiences for scene in audience.scenes}
+    for sheet in filter(None, (each for part in parts for each in (part.character, part.before))):
+        scenes |= sheet.scenes
+    if isinstance(report.shows, TurnEnded):
+        scenes |= {each.character.made_in for each in report.shows.up_next}
+    for scene in scenes - {0}:
+        if table.privacy.is_private(scene):
+            table.viewer.knows(Audience.inside(scene))
 
 
 def _wrote_a_secret(table: Table) -> bool:
@@ -69,7 +87,8 @@ def _touched_only_secrets(table: Table) -> bool:
 def _update_settings(table: Table) -> None:
     """Update the campaign's name, the GM to ping, which secrets were delivered, and which scenes were undone."""
     report, delivered = table.report, remarks.deliver_unseen(table)
-    campaign, is_open = delivered.noted_in(table.campaign), report.whole.audience & Audience.inside(_scene_of(table))
+    campaign = delivered.noted_in(table.campaign) if delivered else table.campaign
+    is_open = report.whole.audience & Audience.inside(_scene_of(table))
     acted = table.log.by_gm and table.log.kind is not Kind.SETUP and table.everyone.knows(is_open)
     shown = [prompt for prompt in report.prompts if table.is_gm or table.public.sees(prompt)]
     kept_back = [each.question.id for each in report.prompts if each not in shown and each.key.for_gm]
@@ -125,7 +144,7 @@ def _rows(table: Table, patches: _Patches) -> list[Row]:
     """Build a history row for each part, one for the whole action if needed, and one for each other changed subject."""
     report, unlogged, scene = table.report, dict(patches), _scene_of(table)
     whole, audience = report.whole.told(table.rules), report.whole.audience
-    whole = replace(whole, headline=whole.headline or "Something changes")
+    whole = Told(whole.headline or "Something changes", whole.lines)
     rows, is_told_openly = [], False
     for part in (*report.parts.values(), *report.secret_parts.values()):
         told, id_ = part.told(table.rules), part.character.id

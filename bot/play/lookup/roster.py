@@ -11,7 +11,7 @@ from bot.engine.sheet import Character
 from bot.engine.terms import Fate
 from bot.play.errors import StaleError
 from bot.play.lookup import casts
-from bot.play.state.listing import Listing, Someone
+from bot.play.state.listing import Listing, Someone, ordered
 from bot.play.state.table import Table
 from bot.text import changes
 from bot.text.wording import DOT
@@ -225,7 +225,8 @@ def _called(table: Table, name: str) -> list[Listing]:
 
 def why_no_character(table: Table) -> str:
     """Return a message that explains why the caller has no active character, and what to do next."""
-    user, known = table.caller.user, table.viewer.listings()
+    user = table.caller.user
+    known = ordered(each for each in table.index.values() if user in (each.player, each.former_player))
     otherwise = ", or name one with the character option" if table.is_gm else ""
     if gone := [f"{each.name} {changes.FATES[each.fate]}" for each in known if each.player == user]:
         return (

@@ -20,7 +20,7 @@ from bot.store.database import Connection
 
 T = TypeVar("T")
 _BATCH = 12
-_LISTINGS, _TAGS = msgspec.json.Decoder(dict[int, Listing]), msgspec.json.Decoder(dict[int, str])
+_LISTINGS = msgspec.json.Decoder(dict[int, Listing])
 
 
 @dataclass(frozen=True)
@@ -57,8 +57,8 @@ class Subjects(MutableMapping[int, T]):
         self._index: dict[int, Listing] | None = None
         self._tags_read: set[str] = set()
         self._by_tag: dict[str | None, dict[int, None]] = defaultdict(dict)  # Ids that have had each tag.
-        self._by_prefix: dict[str, dict[int, str]] = {}
         self._read_all = False
+        self._touched: set[int] = set()
 
     def __getitem__(self, id_: int) -> T:
         self._read([id_])
@@ -114,12 +114,6 @@ class Subjects(MutableMapping[int, T]):
         found = ((id_, self._now[id_]) for id_ in self._by_tag[tag])
         return {id_: each for id_, each in found if each is not None and self.kind.tag_of(each) == tag}
 
-    def tags(self, prefix: str) -> dict[int, str]:
-        """Return the stored tags that start with `prefix`, by id, without loading their subjects."""
-        if prefix not in self._by_prefix:
-            self._by_prefix[prefix] = _TAGS.decode(subjects.tags(self._db, self._campaign, self.kind.name, prefix))
-        return self._by_prefix[prefix]
-
     def newest(self) -> Iterator[T]:
         """Yield the stored subjects from the highest tag down, loading a few at a time."""
         for skip in count(0, _BATCH):
@@ -128,20 +122,17 @@ class Subjects(MutableMapping[int, T]):
             if len(ids) < _BATCH:
                 return
 
-    def loaded_with(self, tag: str) -> bool:
-        """Return True if a subject that is already loaded, or new, has this tag."""
-        return any(self._now[id_] is not None for id_ in self._by_tag.get(tag, ()))
-
-    def read_tagged(self, tag: str) -> None:
+    def read_tagged(self, tag: str, stored: str = "") -> None:
+        """Load the subjects with a tag, from `stored` if their JSON has been read already."""
         if tag not in self._tags_read and not self._read_all:
-            found = self.kind.bodies.decode(subjects.tagged(self._db, self._campaign, self.kind.name, tag))
+            found = self.kind.bodies.decode(stored or subjects.tagged(self._db, self._campaign, self.kind.name, tag))
             for id_ in found.keys() - self._stored.keys():
                 self.know(id_, found[id_])
             self._tags_read.add(tag)
 
-    def peek(self, id_: int) -> tuple[T | None, T | None]:
-        """Return a subject's (stored, current) states without a query, or (None, None) if it is not loaded."""
-        return self._stored.get(id_), self._now.get(id_)
+    def states(self, id_: int) -> tuple[T | None, T | None]:
+        """Return a subject as it was before this action, and as it is. None means that it does not exist."""
+        return self.stored(id_), self._now[id_]
 
     def read_all(self) -> None:
         """Load every subject, so that later lookups need no database."""
@@ -153,7 +144,8 @@ class Subjects(MutableMapping[int, T]):
 
     def stored(self, id_: int) -> T | None:
         """Return a subject as it was before this action."""
-        self._read([id_])
+        if id_ not in self._stored:
+            self._read([id_])
         return self._stored[id_]
 
     def revert(self, id_: int, patch: str) -> None:
@@ -162,7 +154,9 @@ class Subjects(MutableMapping[int, T]):
 
     def changes(self) -> list[tuple[int, T | None, T | None]]:
         """Return (id, old, new) for each changed subject. None means that it did not, or no longer does, exist."""
-        pairs = ((id_, self._stored[id_], new) for id_, new in self._now.items())
+        if not self._touched:
+            return []
+        pairs = ((id_, self._stored[id_], new) for id_, new in self._now.items() if id_ in self._touched)
         return [(id_, old, new) for id_, old, new in pairs if old is not new and old != new]
 
     def store(self, id_: int) -> None:
@@ -192,6 +186,7 @@ class Subjects(MutableMapping[int, T]):
     def _put(self, id_: int, subject: T | None) -> None:
         self._read([id_])
         self._now[id_] = subject
+        self._touched.add(id_)
         self._by_tag[None if subject is None else self.kind.tag_of(subject)][id_] = None
         if (listing := self._listing(subject)) is not None:
             self.index[id_] = listing

@@ -96,17 +96,18 @@ class Table:
         self._serial = count()
         self.answered: set[int] = set()  # The questions that this action answers.
         self.aside: Scene | None  # The scene of unnamed play here, if this is a private place.
-        self._open(snapshot.listings, house)
+        self._open(snapshot.listings, snapshot.open_scenes, house)
 
     def move_to(self, campaign: Campaign) -> None:
         """Switch this table to a new, empty campaign. Call it before making any change."""
         self.campaigns[campaign.id], self.id, self.rules = campaign, campaign.id, self.standard
-        self._open("{}", None)
+        self._open("{}", "{}", None)
 
-    def _open(self, listings: str, house: HouseRules | None) -> None:
+    def _open(self, listings: str, open_scenes: str, house: HouseRules | None) -> None:
         self.opened: dict[str, Subjects[Any]] = {}
         self.characters = self.subjects(CHARACTER)
         self.characters.know_index(listings)
+        self.subjects(SCENE).read_tagged(OPEN, open_scenes)
         self.subjects(HOUSE_RULES).know(ONLY, house)
         self.subjects(CAMPAIGN_NAME).know(ONLY, CampaignName(self.campaign.name))
         self.is_gm = self.caller.runs(self.campaign)

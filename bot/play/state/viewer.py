@@ -1,7 +1,7 @@
 """The only place that decides what a reader may see. All that is drawn, suggested or exported is filtered here."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import Protocol, TypeVar
 
 from msgspec import structs
@@ -33,21 +33,13 @@ class Privacy:
     scenes: Subjects[Scene]
     witnesses: Subjects[Witness]
     undone: tuple[int, ...]
-    _read: dict[int, set[str]] = field(default_factory=dict)
-
-    def all(self) -> set[int]:
-        """Return the ids of all private scenes."""
-        return set(filter(self.is_private, (*self.scenes.tagged(OPEN), *self.scenes.tags(PRIVATE), *self.undone)))
 
     def is_private(self, id_: int) -> bool:
         was, now = self._scene(id_)
-        if scene := now or was:
-            return scene.private
-        return id_ < 0 or id_ in self.undone or id_ in self.scenes.tags(PRIVATE)
+        return scene.private if (scene := now or was) else id_ < 0 or id_ in self.undone
 
     def is_open(self, id_: int) -> bool:
-        _, now = self._scene(id_)
-        return bool(now and now.is_open)
+        return id_ in self.scenes.tagged(OPEN)
 
     def is_played_in(self, id_: int, channel: int) -> bool:
         """Return True if the scene is open in the channel, or was when this action began."""
@@ -55,39 +47,22 @@ class Privacy:
 
     def is_above(self, id_: int, channel: int) -> bool:
         """Return True if the channel is the private place where the scene was played, so one can scroll up to it."""
-        was, now = self._scene(id_)
-        if scene := now or was:
-            return 0 != scene.shows_in == channel
-        return bool(channel) and self.scenes.tags(PRIVATE).get(id_) == f"{PRIVATE}{channel}"
+        return any(scene and 0 != scene.shows_in == channel for scene in self._scene(id_))
 
     def has_had(self, id_: int, player: int) -> bool:
         """Return True if the player is one of the scene's readers."""
-        tag = f"{player}/{id_}"
-        return id_ == own_scene(player) or tag in self._stored_for(player) or self.witnesses.loaded_with(tag)
+        return id_ == own_scene(player) or bool(self.witnesses.tagged(f"{player}/{id_}"))
 
     def outsiders(self, channel: int, players: Iterable[int]) -> frozenset[int]:
         """Return the players who must not be pinged in a channel, since that would bring them into a private scene."""
-        here = [each for each in self.scenes.tagged(OPEN).values() if each.channel == channel]
-        if not any(each.in_private_thread or (each.private and each.name) for each in here):
+        here = {id_: each for id_, each in self.scenes.tagged(OPEN).items() if each.channel == channel}
+        if not any(each.in_private_thread or (each.private and each.name) for each in here.values()):
             return frozenset()
-        earlier = (id_ for id_ in self.scenes.tags(PRIVATE) if self.is_above(id_, channel))
-        scenes = [*(each.id for each in here), *earlier]
-        return frozenset(each for each in players if not any(self.has_had(id_, each) for id_ in scenes))
-
-    def read_for(self, player: int | None) -> None:
-        """Preload what checks need, for a player or else a GM, so that they can run after the commit."""
-        has_ended = bool(self.scenes.tags(PRIVATE) or self.undone or self.scenes.changes())
-        if (any(each.private for each in self.scenes.tagged(OPEN).values()) or has_ended) and player:
-            self._stored_for(player)
-
-    def _stored_for(self, player: int) -> set[str]:
-        if player not in self._read:
-            self._read[player] = set(self.witnesses.tags(f"{player}/").values())
-        return self._read[player]
+        here |= self.scenes.tagged(f"{PRIVATE}{channel}")
+        return frozenset(each for each in players if not any(self.has_had(id_, each) for id_ in here))
 
     def _scene(self, id_: int) -> tuple[Scene | None, Scene | None]:
-        self.scenes.read_tagged(OPEN)
-        return self.scenes.peek(id_)
+        return self.scenes.states(id_) if id_ > 0 else (None, None)
 
 
 @dataclass(frozen=True, slots=True)
@@ -133,9 +108,6 @@ class Viewer:
             return True
         return self.privacy.has_had(scene, self.user) if self.user else self.privacy.is_played_in(scene, self.channel)
 
-    def unseen_scenes(self) -> set[int]:
-        return {each for each in self.privacy.all() if not self._knows_scene(each)}
-
     def sees(self, thing: _HasAudience) -> bool:
         return self.knows(thing.audience)
 
@@ -149,6 +121,8 @@ class Viewer:
 
     def known_of(self, character: Character) -> Character:
         """Return a copy of the sheet without what the reader may not know."""
+        if _has_no_secrets(character) and not character.made_in and self.knows(Audience.inside(character.scene)):
+            return character
         character = self.without_words(character, character)
         held = (each for each in character.conditions if self.knows(secrecy.of_condition(character, each)))
         shown = replace(
@@ -223,3 +197,10 @@ class Viewer:
         """Return True if the reader may see this history row. Scene privacy never hides a reader's own rows."""
         audience = Audience(row.known_to.players) if row.user_id == self.user else row.known_to
         return self.knows(audience) and self.hears_of(row.subject_id)
+
+
+def _has_no_secrets(character: Character) -> bool:
+    """Return True for the usual sheet, which `known_of` need not copy."""
+    parts = (character.questions, character.ignored, character.clocks, character.words)
+    has_secret = character.veiled or any(held.is_secret for held in character.conditions)
+    return not (has_secret or character.notes or character.player_notes or any(parts))

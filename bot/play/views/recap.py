@@ -1,6 +1,8 @@
 """Reads what has happened, for one viewer: the history, and the recap of scenes."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 
 from bot.engine.rules import Rules
 from bot.engine.sheet import Character, Clock
@@ -51,20 +53,20 @@ class HistoryPage:
 
 
 def history_page(table: Table, named: roster.Named, number: int) -> HistoryPage:
-    """Return a page of history. The query applies the viewer's filters too, so that pages come back full."""
     character, viewer = None if named is None else roster.find(table, named, retired=True), table.viewer
-    rows = history.page(
-        table.db,
-        table.id,
-        character=character.id if character else None,
-        player=None if viewer.is_gm else viewer.user,
-        hidden=[each.id for each in table.index.values() if not viewer.sees(each)],
-        skip=number * PAGE,
-        count=PAGE + 1,
-        unseen_scenes=() if viewer.is_gm else viewer.unseen_scenes(),
-    )
     whose = (character.id, character.name) if character else (0, "")
-    shown = [row if viewer.is_gm or not row.undone else _without_words(row) for row in rows[:PAGE] if viewer.reads(row)]
+
+    def every() -> Iterator[Row]:
+        skip, count = 0, (number + 1) * PAGE + 1
+        player = None if viewer.is_gm else viewer.user
+        while rows := history.page(
+            table.db, table.id, character=whose[0] or None, player=player, skip=skip, count=count
+        ):
+            yield from rows
+            skip, count = skip + count, 4 * count  # A long private scene may lie between.
+
+    rows = list(islice(filter(viewer.reads, every()), number * PAGE, (number + 1) * PAGE + 1))
+    shown = [row if viewer.is_gm or not row.undone else _without_words(row) for row in rows[:PAGE]]
     return HistoryPage(table.id, *whose, number, shown, len(rows) > PAGE)
 
 

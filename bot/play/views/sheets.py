@@ -6,11 +6,14 @@ from bot.engine.rules import Rules
 from bot.engine.sheet import Character, Clock, Condition
 from bot.play import campaigns, clocks, notes, waiting
 from bot.play.lookup import casts, reach, roster
+from bot.play.state.listing import ordered
 from bot.play.state.records import Scene
 from bot.play.state.table import DEFAULT_NAME, Table
 from bot.play.state.viewer import Viewer
 from bot.store import upkeep
 from bot.store.campaigns import Campaign
+
+_LISTED = 12  # On a page. With the longest names, that many still fit in a message.
 
 
 @dataclass(frozen=True)
@@ -41,12 +44,14 @@ class Lineup:
 
 @dataclass(frozen=True)
 class OwnCharacters:
-    """The caller's characters (all characters for a GM), retired included. `why_none` is shown if there are none."""
+    """A page of the caller's characters, or for a GM of everyone. `why_none` is shown if there are none."""
 
     campaign: int
     characters: list[Character]
     active: int | None
     why_none: str
+    number: int
+    more: bool
 
 
 def sheet(table: Table, named: roster.Named, *, private: bool) -> Sheet:
@@ -86,10 +91,12 @@ def screen(table: Table) -> Lineup:
     )
 
 
-def own(table: Table) -> OwnCharacters:
-    theirs = table.viewer.sheets(each for each in table.viewer.listings() if table.is_gm or table.owns(each))
+def own(table: Table, number: int) -> OwnCharacters:
+    every = ordered(each for each in table.index.values() if table.is_gm or table.owns(each))
+    number = min(number, max(0, len(every) - 1) // _LISTED)
+    theirs, more = table.viewer.sheets(every[number * _LISTED :][:_LISTED]), len(every) > (number + 1) * _LISTED
     active = roster.active(table, table.caller.user)
-    return OwnCharacters(table.id, theirs, active.id if active else None, roster.why_no_character(table))
+    return OwnCharacters(table.id, theirs, active.id if active else None, roster.why_no_character(table), number, more)
 
 
 @dataclass(frozen=True)

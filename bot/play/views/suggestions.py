@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Iterable
 from enum import Enum, auto
+from itertools import islice
 from typing import NamedTuple
 
 from bot.engine import names
@@ -13,7 +14,7 @@ from bot.engine.terms import Tier
 from bot.play import bestiary, campaigns, clocks, conditions
 from bot.play.lookup import casts, roster
 from bot.play.lookup import held as held_conditions
-from bot.play.state.listing import Listing, group_name
+from bot.play.state.listing import Listing, group_name, ordered
 from bot.play.state.table import Table
 from bot.text import changes, topics, wording
 from bot.text.wording import DOT
@@ -65,7 +66,10 @@ def characters(table: Table, typed: str, takes: Names, *, several: bool, retired
     """Suggest characters, the caller's own first."""
     if not table.is_gm and takes in (Names.GM_ONLY, Names.HIDDEN, Names.SHOWN):
         return []
-    known = table.viewer.listings()
+    last = names.unlabel(typed.rpartition(",")[2])
+    gone = (each for each in table.index.values() if each.retired and fold(last) in fold(each.name))
+    playing = table.viewer.in_play()
+    known = ordered([*playing, *islice(filter(table.viewer.finds, gone), 2 * MOST)])  # There may be hundreds of dead.
     handles = roster.handles(table, known)
     offered = {
         handles[each.id]: each
@@ -76,7 +80,7 @@ def characters(table: Table, typed: str, takes: Names, *, several: bool, retired
         and (takes is not Names.SHOWN or not (each.player or each.hidden))
     }
     own = {value for value, each in offered.items() if table.owns(each)}
-    everyone = groups(table, known, takes) if several and table.is_gm else []
+    everyone = groups(table, playing, takes) if several and table.is_gm else []
     found = (in_list if several else best)(typed, [*everyone[:1], *map(Suggestion, offered), *everyone[1:]], first=own)
     return _with_state(table, found, offered)
 
@@ -110,7 +114,7 @@ def targets(table: Table, typed: str) -> list[Suggestion]:
     here = [
         each for each in casts.cast(table, table.viewer.in_play()) if casts.takes_part(each) and not table.owns(each)
     ]
-    handles = roster.handles(table, table.viewer.listings())
+    handles = roster.handles(table, table.viewer.in_play())
     offered = {handles[each.id]: each for each in sorted(here, key=lambda each: (each.hidden, bool(each.player)))}
     return _with_state(table, best(typed, map(Suggestion, offered)), offered)
 
