@@ -21,16 +21,23 @@ _TERM = re.compile(
       | (?P<number>[0-9]+) )""",
     re.VERBOSE | re.IGNORECASE | re.ASCII,
 )
-_NEXT_TERM = re.compile(r" ?[-+][-+ ]*(?:[0-9]|d[0-9%]|df\b)|$", re.IGNORECASE)
+_NEXT_TERM = re.compile(  # A sign in a number to beat starts no term.
+    r"(?P<target>\b(?:dc|vs\.?) ?[-+]?[0-9]+(?: ?[-+] ?[0-9])?)| ?[-+][-+ ]*(?:[0-9]|d[0-9%]|df\b)|$", re.IGNORECASE
+)
 _STARTS_AS_WORDS = re.compile(r"""[ ,;:(\[]+(?:[^\W\d_]|["“'‘])""")
 _RULE_FOR_DICE = re.compile(
-    r"""^(?: [a-z]{1,3}[<>=]?[0-9] | [krx][ ][0-9] | (?:i?e|[kd][hl]|explod(?:e|es|ing)|re-?rolls?|plus|minus|times)(?![\w'’-])
-           | (?:keep|drop)[ ](?:the[ ])?(?:highest|lowest|[0-9]) )
-      | (?<!\w)[0-9]*d(?:[0-9]+|%|f)(?![a-z]{4}) | (?:\b(?:x|plus|minus|times)|[*×]|[ ]/)[ ]?[0-9] | [-+]$""",
+    r"""^(?: [a-z]{1,3}[<>=]?[0-9] | [krx][ ][0-9]
+           | (?:i?e|[kd][hl]|explod(?:e|es|ing)|re-?rolls?|plus|minus|times)(?![\w'’-])
+           | (?:keep|drop)[ ](?:the[ ])?(?:high|low|best|worst|[0-9]) )
+      | (?<!\w)[0-9]*d(?:[0-9]+|%|f)(?![a-z]{4}) | (?:\b(?:x|plus|minus|times)|[-+*×]|[ ]/)[ ]?[0-9] | [-+]$""",
     re.VERBOSE | re.IGNORECASE,
 )
-_EDGE = re.compile(r"^(?:with )?(adv|disadv)antage$|^(adv|dis|disadv)\b(?!-)|\b(adv|dis|disadv)$", re.IGNORECASE)
-_TARGET = re.compile(r"^(?:dc|vs\.?) ?([0-9]{1,7})\b|\b(?:dc|vs\.?) ?([0-9]{1,7})$", re.IGNORECASE)
+_EDGE = re.compile(
+    r"""^(?:(?:with|w/|at)[ ]?)?(adv|disadv)antage(?=,|$) | ^(adv|dis|disadv)\b(?!-) | \((adv|dis|disadv)(?:antage)?\)$
+      | (?<!\bno[ ])(?<!\bnot[ ])(?<!\bwithout[ ])\b(adv|dis|disadv)$""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_TARGET = re.compile(r"^(?:dc|vs\.?) ?([-+]?[0-9]{1,7})\b|\b(?:dc|vs\.?) ?([-+]?[0-9]{1,7})$", re.IGNORECASE)
 _REPEATED = re.compile(r"[0-9]+ ?# ?[0-9]*d[0-9%f]", re.IGNORECASE)
 _COMPARED = re.compile(r" ?[<>=]+ ?([0-9]{1,7})")
 _A_POOL = re.compile(r"0*([0-9]{1,2})d6")
@@ -192,7 +199,7 @@ def _terms(body: str) -> tuple[list[re.Match[str]], list[str]]:
 
 
 def _next_term(text: str, start: int) -> int:
-    return found.start() if (found := _NEXT_TERM.search(text, start)) else len(text)
+    return next(found.start() for found in _NEXT_TERM.finditer(text, start) if not found["target"])
 
 
 def _tidied(words: str) -> str:
