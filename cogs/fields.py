@@ -1,12 +1,12 @@
 """The fields and menu options that several forms use. Characters in another scene are mostly left out."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from datetime import UTC, datetime
 
 from bot.dispatch.forms import ALL, Form, numbers, parse_int, terms
 from bot.engine import limits, names, rolls
 from bot.engine.sheet import Attempt, Character, Clock, Condition
-from bot.engine.terms import Approach, Box, Harm, Side
+from bot.engine.terms import Approach, Box, Harm, Side, Tier
 from bot.play import clocks, revealing, rolling, story
 from bot.play.lookup import casts, held, reach, roster
 from bot.play.state.listing import Listing
@@ -139,7 +139,7 @@ def to_hide(table: Table) -> list[Option]:
 
 
 def scenes(table: Table) -> list[Option]:
-    """List the open and recent named scenes, labelled with its privacy, after this channel or thread if it can be private."""
+    """List this place, if it can be private, and the open and recent named scenes. Each label gives its privacy."""
     can_be = table.caller.in_private_thread or table.caller.is_restricted()
     recent = filter(None, (table.subjects(SCENE).get(each.id) for each in story.newest_first(table, _RECENT)))
     return [(HERE, f"This whole place{DOT}{'private' if table.is_secluded else 'public'}")] * can_be + [
@@ -167,13 +167,18 @@ def catalogue(table: Table) -> list[Option]:
     return [(entry.name, f"{entry.name}{DOT}{entry.tier.label}") for entry in entries]
 
 
-def held_conditions(table: Table) -> list[Option]:
+def held_conditions(table: Table, tiers: Container[Tier] = tuple(Tier)) -> list[Option]:
     """List pairs such as `Mira: Winded`, since one menu cannot depend on another."""
     return [
         (_held_value(character, condition), f"{names.fit(character.name, 40)}: {label}")
         for character in table.viewer.sheets(_here(table))
         for label, condition in held.labels(character).items()
+        if condition.tier in tiers
     ]
+
+
+def held_minors(table: Table) -> list[Option]:
+    return held_conditions(table, [Tier.MINOR])
 
 
 def all_clocks(table: Table) -> list[Option]:

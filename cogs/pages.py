@@ -69,12 +69,12 @@ def own_characters(table: Table, number: int = 0) -> Card:
     return sheet_cards.listing(sheets.own(table, number))
 
 
-def screen(table: Table, number: int = 0) -> Card:
+def screen(table: Table, number: int = 0, group: str = "") -> Card:
     table.require_gm()
     forms = {name: form.label for name, form in SCREEN_FORMS.items() if table.rules.has_track or not form.needs_track}
     here, counts = waiting.split(table, waiting.items(table, Shortlist()))
     elsewhere = dict.fromkeys(casts.other_scenes(table).values(), 0) | counts
-    card = sheet_cards.screen(sheets.screen(table), len(here), elsewhere, forms, scene_checksum(table), number)
+    card = sheet_cards.screen(sheets.screen(table), len(here), elsewhere, forms, scene_checksum(table), number, group)
     return replace(card, content=escape(remarks.other_campaign(table)) or None)
 
 

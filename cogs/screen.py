@@ -55,6 +55,8 @@ class Screen(commands.Cog):
 
         if control.task == sheets.OPEN:
             await exchange.show(pages.screen)
+        elif control.task in sheets.GROUPS:
+            await exchange.show(partial(pages.screen, group=control.task), in_place=True)
         elif control.task == sheets.WAITING:
             await exchange.show(_waiting, lists_waiting=True)
         elif control.task == sheets.BESTIARY:

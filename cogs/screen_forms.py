@@ -106,7 +106,9 @@ def _call(form: Form) -> UseCase:
 def _restrain(form: Form) -> UseCase:
     who = form.whom(fields.anyone)
     holds = [(str(level), hold.name) for level, hold in enumerate(form.table.rules.holds, 1)]
-    level = form.menu("level", "Level", [("tighter", "One level tighter"), *holds, ("0", "Free")], "tighter")
+    level = form.menu(
+        "level", "Level", [("tighter", "One level tighter, or only a new strength"), *holds, ("0", "Free")], "tighter"
+    )
     note = form.text("note", "What holds them") or None
     threat = form.number("threat", "How strong the hold is, if that changes", 0, 10, None)
     return lambda table: conditions.restrain(
@@ -114,7 +116,7 @@ def _restrain(form: Form) -> UseCase:
     )
 
 
-@_on_screen("condition", "Condition: add")
+@_on_screen("condition", "Condition")
 def _add_condition(form: Form) -> UseCase:
     who = form.whom(fields.anyone)
     known = form.menu("name", "Condition", fields.catalogue(form.table)[:MENU_SIZE])
@@ -130,7 +132,7 @@ def _add_condition(form: Form) -> UseCase:
     return add
 
 
-@_on_screen("change", "Condition: change")
+@_on_screen("change", "Change a condition")
 def _change_conditions(form: Form) -> UseCase:
     held = form.who(fields.held_conditions, "Which")
     changes = [
@@ -143,6 +145,18 @@ def _change_conditions(form: Form) -> UseCase:
             conditions.change_held(table, character, condition, key, change)
 
     return change_each
+
+
+@_on_screen("combine", "Combine")
+def _combine(form: Form) -> UseCase:
+    picks = form.who(fields.held_minors, "Two or more Minors of one character")
+    name, note = form.text("into", "The Major that they become", required=True), form.text("note", "Note") or None
+
+    def combine(table: Table) -> None:
+        held = [conditions.picked(table, *map(int, each.split("/"))) for each in picks]
+        conditions.combine_picked(table, held, name, note)
+
+    return combine
 
 
 @_on_screen("secret", "Secret condition")
@@ -186,11 +200,11 @@ def _reveal(form: Form) -> UseCase:
     """Reveal NPCs, secret conditions and clocks. Each choice says what the players will learn."""
     picked = form.who(fields.to_reveal, "What")
     ways = [
-        (_AS_IT_IS, "As its line above says"),
+        (_AS_IT_IS, "As the menu above says"),
         ("yes", "Veiled: its name, portrait and how hurt it is"),
         ("no", "In full, with its numbers and open conditions"),
     ]
-    veiled = {"yes": True, "no": False}.get(form.radio("veiled", "An NPC comes out", ways, _AS_IT_IS))
+    veiled = {"yes": True, "no": False}.get(form.radio("veiled", "How an NPC is shown", ways, _AS_IT_IS))
     name = form.text("name", "A new name for an NPC to go by")
 
     def reveal_each(table: Table) -> None:
@@ -251,7 +265,7 @@ def _chase(form: Form) -> UseCase:
     return lambda table: chases.start(table, who, against, length, threat, note)
 
 
-@_on_screen("clock", "Clock")
+@_on_screen("clock", "Tick or start")
 def _clock(form: Form) -> UseCase:
     known = [option for option in fields.all_clocks(form.table) if form.picked in (None, option[0])]
     if len(known) > MENU_SIZE and form.entered is None:
@@ -280,14 +294,14 @@ def _clock(form: Form) -> UseCase:
     return tick_or_start
 
 
-@_on_screen("own-clock", "Clock: on a character")
+@_on_screen("own-clock", "Start on a character")
 def _clock_on_a_sheet(form: Form) -> UseCase:
     who, name = form.whom(fields.everyone_here, "Whose", several=False), form.text("name", "Called", required=True)
     size, hidden = form.number("size", "Its segments", limits.SHORTEST, limits.TRACK, 4), _is_hidden(form)
     return lambda table: clocks.add(table, name, size, who, hidden=hidden)
 
 
-@_on_screen("clock-edit", "Clock: edit")
+@_on_screen("clock-edit", "Edit a clock")
 def _edit_clock(form: Form) -> UseCase:
     """Rename, resize, hide or show a clock."""
     which = form.who(fields.all_clocks, "Which clock", several=False)
@@ -309,7 +323,7 @@ def _away(form: Form) -> UseCase:
     return lambda table: scenes.set_away(table, tuple(int(each.partition("/")[0]) for each in picks))
 
 
-@_on_screen("scene", "Scene")
+@_on_screen("scene", "Start scene")
 def _scene(form: Form) -> UseCase:
     form.acts_on_scene()
     name = form.text("name", "Name", required=True)
@@ -319,7 +333,7 @@ def _scene(form: Form) -> UseCase:
     return lambda table: scenes.start_scene(table, name, named(cast) or None, private=private)
 
 
-@_on_screen("last-word", "Scene: end with a line")
+@_on_screen("last-word", "End with a line")
 def _end_scene(form: Form) -> UseCase:
     form.acts_on_scene()
     note = form.text("note", "Your own line for the recap", required=True)
@@ -336,11 +350,11 @@ def _retire(form: Form) -> UseCase:
     return lambda table: characters.retire(table, who, fate, note)
 
 
-@_on_screen("privacy", "Scene: privacy")
+@_on_screen("privacy", "Privacy")
 def _scene_privacy(form: Form) -> UseCase:
     which = form.who(fields.scenes, "Which scene", several=False)
-    ways = [("yes", "Private: only GMs and its cast read of it"), ("no", "Public")]
-    private = form.radio("private", "It is to be", ways, "yes") == "yes"
+    ways = [("yes", "Private: only GMs and its cast can read it"), ("no", "Public")]
+    private = form.radio("private", "Make it", ways, "yes") == "yes"
     if which == [fields.HERE]:
         return lambda table: places.set_place(table, private=private)
     return lambda table: places.set_privacy(table, int(which[0]), private=private)

@@ -19,7 +19,8 @@ from bot.dispatch import command_list
 from bot.play.caller import Caller
 from bot.play.game import Game
 from bot.store import backups
-from bot.ui import controls
+from bot.ui import controls, sheets
+from cogs.screen_forms import SCREEN_FORMS
 from tests import lockstep
 from tests.direct import look
 from tests.sheets import RULES, LoadedDice
@@ -61,6 +62,13 @@ def tap(actor, message, control):
     if menu := control.get("in_menu"):
         return actor.select(message, [controls.unstamped(control["custom_id"])], custom_id=menu)
     return actor.click(message, custom_id=control["custom_id"])
+
+
+def group_of(label):
+    """The entry of the screen's More menu that a button is under, if any."""
+    names = {form.label: name for name, form in SCREEN_FORMS.items()}
+    name = names.get(label) or {"View as player": "view-as"}.get(label, label.lower().replace(" ", "-"))
+    return next((group for group, tasks in sheets.GROUPS.items() if name in tasks), None)
 
 
 class Seen:
@@ -127,6 +135,9 @@ class Seen:
     def refuses(self, words):
         return self.is_private and words in self
 
+    def has(self, label):
+        return any(isinstance(each, str) and each.startswith(label) for each in self.labels)
+
     def control(self, label):
         found = [(m, c) for m in self.messages for c in controls_of(m) if c.get("label", "").startswith(label)]
         assert found, f"no button {label!r} in {self}"
@@ -161,8 +172,16 @@ class Person:
         return choices
 
     async def press(self, seen, label):
-        message, control = seen.control(label)
+        message, control = (await self.find(seen, label)).control(label)
         return await self._do(tap(self.actor, message, control))
+
+    async def find(self, seen, label):
+        """Turn a GM's screen to the group of its More menu that has this button. Other cards stay as they are."""
+        if label and "Back" in seen.labels and not seen.has(label):
+            await self.press(seen, "Back")
+        if "Characters" in seen.labels and label not in seen.labels and (group := group_of(label)):
+            await self.press(seen, group)
+        return seen
 
     async def press_as_it_was(self, remembered):
         """Press on a client that has not yet been shown the message's edit."""
@@ -179,7 +198,9 @@ class Person:
         menus = {
             row["component"]["custom_id"] for row in seen.result.modal["components"] if row["component"]["type"] == MENU
         }
-        filled = {name: [value] if name in menus else value for name, value in values.items()}
+        filled = {
+            name: [value] if name in menus and not isinstance(value, list) else value for name, value in values.items()
+        }
         return await self._do(self.actor.submit_modal(seen.result, filled))
 
     async def _do(self, action):

@@ -30,7 +30,7 @@ MOST_SUGGESTIONS = 60
 FLOOD_SECONDS = 10
 
 DOWNLOADS_AHEAD = 4
-"""How many files a Line holds in memory at once. More than one, so that a slow download does not block the rest."""
+"""How many files are held in memory at once. More than one, so that a slow download does not block the rest."""
 
 
 class Flood:

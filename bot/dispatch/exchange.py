@@ -21,6 +21,7 @@ from bot.play.errors import StaleError
 from bot.play.finish import remarks
 from bot.play.game import UseCase
 from bot.play.lookup import reach
+from bot.play.state.records import CardKind
 from bot.play.state.report import Report
 from bot.play.state.table import Table
 from bot.store import upkeep
@@ -189,7 +190,11 @@ class Exchange:
 
     async def _reply_to(self, report: Report, edit: Card | Buttons | None) -> Reply:
         interaction, actor = self.interaction, self.interaction.user.display_name
-        pressed, in_reach = not presses.is_private(interaction), interaction.app_permissions.view_channel
+        on_it = self.press and isinstance(self.press.control, controls.ChasePress)
+        # A Chase's card also takes rolls that are made from other cards, which must not be overwritten with it.
+        is_chase = report.cards.updates and report.cards.updates.kind is CardKind.CHASE
+        pressed = bool(on_it or not is_chase) and not presses.is_private(interaction)
+        in_reach = interaction.app_permissions.view_channel
 
         def draw(table: Table) -> Reply:
             cards = replies.with_cards(table, report, actor, pressed=pressed, in_reach=in_reach)

@@ -20,10 +20,10 @@ from bot.dispatch.forms import Draft, FormChangedError
 from bot.dispatch.presses import Press, RedrawError
 from bot.dispatch.replier import Replier, TooLateError
 from bot.engine.errors import NotAllowedError, RefusedError
-from bot.play.errors import AlreadyAppliedError, ElsewhereError, StaleError, UndoRefusedError
+from bot.play.errors import AlreadyAppliedError, ElsewhereError, NoCharacterError, StaleError, UndoRefusedError
 from bot.play.game import UseCase
 from bot.play.state.table import Table
-from bot.ui import controls, dialogs
+from bot.ui import boards, controls, dialogs
 from bot.ui.cards import Card, button, notice
 
 _NOTHING_CHANGED = "Something went wrong, and nothing changed"
@@ -81,7 +81,9 @@ async def handle_errors(exchange: Exchange, work: Awaitable[object]) -> None:
         if not interaction.client.is_closed():
             # Without the bot as a member, a role named GM cannot be seen.
             await exchange.send(
-                [_with_draft(exchange, _refusal(refusal), refusal)], edit, invite=isinstance(refusal, NotAllowedError)
+                [_with_draft(exchange, _refusal(exchange, refusal), refusal)],
+                edit,
+                invite=isinstance(refusal, NotAllowedError),
             )
     except Exception as error:
         reference, saved = secrets.token_hex(4), isinstance(error, SavedButNotShownError)
@@ -108,7 +110,9 @@ def _with_draft(exchange: Exchange, refusal: Card, error: Exception) -> Card:
     return dialogs.with_typed(replace(refusal, items=[*refusal.items, again]), typed if is_stale else {})
 
 
-def _refusal(error: RefusedError) -> Card:
+def _refusal(exchange: Exchange, error: RefusedError) -> Card:
+    if isinstance(error, NoCharacterError):
+        return notice(str(error), [boards.join_button(exchange.caller.campaign or controls.ANY_CAMPAIGN)])
     if isinstance(error, UndoRefusedError) and (other := error.offer):
         control = controls.UndoThrough(other.campaign, other.action, other.through)
         return notice(str(error), [button(other.label, control, discord.ButtonStyle.danger)])

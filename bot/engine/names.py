@@ -117,9 +117,9 @@ def valid_name(text: str) -> str:
     if not fold(name):
         raise InputError("A name needs at least one letter, digit or symbol.")
     if "," in name:
-        raise InputError("A name cannot hold a comma, because commas separate the names in a list.")
+        raise InputError("A name cannot contain a comma, because commas separate the names in a list.")
     if LABEL_MARK in name:
-        raise InputError(f"A name cannot hold {LABEL_MARK}, because the bot puts that after names in menus.")
+        raise InputError(f"A name cannot contain {LABEL_MARK}, because the bot puts that after names in menus.")
     return name
 
 

@@ -9,7 +9,7 @@ from bot.engine.rules import Rules
 from bot.engine.sheet import PERMANENT_MARK, Blow, Character, Condition, Project, Question
 from bot.engine.terms import Ask, Box, Harm, Side, Tier
 
-_NOT_DESCRIBED = ev.Said("This left no lasting condition, so its description was not used.")
+_NOT_DESCRIBED = ev.Said("That harm left no Wound or Scar, so its description was not used.")
 STRESS_BOXES = (Box.FATIGUE, Box.FOG)
 
 

@@ -319,7 +319,6 @@ def roll_in_chase(table: Table, chase_id: int, approach: Approach, picked: int |
         among = due if any(map(table.owns, due)) else runners
     runner = _whose(table, among, picked, "a place in this Chase")
     rolling.roll(table, runner.id, approach, Attempt(Action.CHASE))
-    table.tell_on(Key(CardKind.CHASE, chase_id))
 
 
 def prompt_for(table: Table, key: Key, picked: int | None) -> Prompt:

@@ -17,7 +17,7 @@ from bot.play.state.subjects import BESTIARY
 from bot.play.state.table import Table, new_id
 from bot.text.deeds import Deed
 
-FULL = f"The bestiary can hold {limits.BESTIARY} kinds. Make room with Forget, under Bestiary on /gm screen."
+FULL = f"The bestiary can hold {limits.BESTIARY} kinds. Make room on the GM screen, with More, Characters, Bestiary."
 
 
 def index(table: Table) -> list[Listing]:
@@ -62,7 +62,7 @@ def write(table: Table, sheet: Character) -> None:
 
 
 def save(table: Table, named: Named) -> None:
-    """Save an existing NPC as a kind, with its notes. Its weaknesses are kept as secrets, even if they were revealed."""
+    """Save an existing NPC as a kind, with its notes. Its weaknesses are kept secret, even if they were revealed."""
     [npc] = roster.for_gm(table, named)
     if npc.player:
         raise RuleError(f"{npc.name} is a player's character, and the bestiary is for NPCs.")

@@ -21,7 +21,7 @@ from bot.engine.names import (
 from bot.engine.notes import valid as valid_notes
 from bot.engine.sheet import Character, Extra
 from bot.engine.terms import Approach, Fate, Secret
-from bot.play import bestiary, chases, harm_offers, house_rules, leaving, recap, turns
+from bot.play import bestiary, chases, harm_offers, house_rules, leaving, recap, story, turns
 from bot.play.lookup import casts, roster
 from bot.play.lookup.roster import Named
 from bot.play.state.listing import group_name
@@ -100,10 +100,12 @@ def create_npcs(
         npc = casts.brought_here(table, replace(sheet, name=valid_character_name(each)))
         admit(table, npc, deeds.ENTERS_HIDDEN if hidden else deeds.ENTERS)
     if kind:
-        table.whisper(f"From the bestiary's {kind.name}, unless you gave another: {wording.kind(kind, table.rules)}.")
+        table.whisper(
+            f"The bestiary's {kind.name} filled in anything that you left out: {wording.kind(kind, table.rules)}."
+        )
     elif boxes or portrait or veiled or any(each is not None for each in ratings.values()):
         if bestiary.is_full(table):
-            table.whisper(f"That kind was not written down. {bestiary.FULL}")
+            table.whisper(f"It was not added to the bestiary. {bestiary.FULL}")
         else:
             bestiary.keep(table, replace(sheet, notes=""))
 
@@ -178,7 +180,7 @@ def use(table: Table, named: Named) -> None:
     """Make a character the caller's active one, and bring them out of retirement if need be."""
     character = roster.controlled(table, named, retired=True)
     if character.fate_by_gm:
-        table.require_gm(f"bring {character.name} back, since a GM gave that death")
+        table.require_gm(f"bring {character.name} back, since a GM recorded that death")
     back = replace(character, retired=False, fate=Fate.RETIRES, fate_by_gm=False)
     playing = roster.active(table, table.caller.user)
     if character.offstage:
@@ -205,7 +207,7 @@ def retire(table: Table, named: Named, fate: Fate = Fate.RETIRES, note: str = ""
         retired = recap.leave_play(table, retired, table.report.note)
         table.apply(Outcome(retired), Deed("{name} dies") if fate is Fate.DIES else Deed("{name} retires"))
     if fate is Fate.RETIRES:
-        table.whisper("/character use brings them back, with all that waits for them.")
+        table.whisper("To bring them back, type /character use.")
 
 
 def delete(table: Table, named: Named) -> None:
@@ -231,7 +233,7 @@ def delete(table: Table, named: Named) -> None:
 def _leave_a_stand_in(table: Table, deleted: Character) -> None:
     """Keep the GM's notes and secrets, and the lines in the story, on an offstage NPC of the same name."""
     owned = (id_ for kind, id_ in subjects.owned(table.db, table.id, deleted.id) if kind == CARD_LINE.name)
-    told = list(filter(recap.stays_in_the_story, table.subjects(CARD_LINE).many(owned)))
+    told = [kept for each in table.subjects(CARD_LINE).many(owned) if (kept := story.kept_after_delete(table, each))]
     held = tuple(replace(each, secret=Secret.GM) for each in deleted.conditions if each.is_secret)
     hidden = tuple(each for each in deleted.clocks if each.hidden)
     if told or held or hidden or deleted.notes:

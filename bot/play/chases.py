@@ -39,9 +39,8 @@ def start(
 
     def enter(character: Character) -> None:
         if character.down or not table.public.sees(character):
-            raise RuleError(
-                f"{character.name} is {'down' if character.down else 'hidden from this channel'}, and runs in no Chase."
-            )
+            why = "down" if character.down else "hidden from this channel"
+            raise RuleError(f"{character.name} is {why}, so cannot join a Chase.")
         if (running := of(table, character.id)) and running != old:
             raise RuleError(f"{character.name} already runs in another channel's Chase. End that from its card first.")
         # A Flight question stays open until the first roll, but at step 1 it no longer asks the GM anything.
@@ -134,9 +133,8 @@ def count_roll(table: Table, part: Part) -> None:
     rolled, runner = ev.roll_in(part.events), part.character.id
     if rolled and rolled.attempt.action is Action.CHASE and (chase := of(table, runner)):
         moved = chases.roll(chase, runner, rolled.result, able(table, chase), table.rules)
-        add_card_line(
-            table, Key(CardKind.CHASE, chase.id), part.character
-        )  # Before ChaseMoved: the card shows the tracks.
+        # The line is written before ChaseMoved is added, since the card shows the tracks itself.
+        add_card_line(table, Key(CardKind.CHASE, chase.id), part.character, table.report.note)
         if moved.is_tied:  # Post the card again, since an edit would not notify the GM, who must decide.
             table.report.cards.opens[Key(CardKind.CHASE, chase.id)] = chase.audience
         elif not moved.ended:

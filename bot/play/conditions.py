@@ -68,7 +68,7 @@ def remove(table: Table, named: Named, name: str) -> None:
     if len(wanted) > 1:
         for typed, find in wanted.items():
             if not (table.rules.entry(typed) or _found(characters, [find])):
-                raise NotFoundError(f"Nobody named has {names.quote(typed)}, and it is not in the catalogue.")
+                raise NotFoundError(f"Nobody that you named has {names.quote(typed)}, and it is not in the catalogue.")
 
     def clear(character: Character) -> None:
         olds = _found([character], wanted.values()) or [next(iter(wanted.values()))(character)]
@@ -129,13 +129,30 @@ def combine(table: Table, named: Named, minors: str, name: str, note: str | None
     """Turn several Minors into one Major."""
     characters, name = roster.for_gm(table, named), _new_name(table, name)
     finders = [held.finder(characters, each, table.rules) for each in names.split(minors)]
+    roster.for_each(table, characters, lambda each: _merge(table, each, [find(each) for find in finders], name, note))
 
-    def merge(character: Character) -> None:
-        olds = list(dict.fromkeys(find(character) for find in finders))
-        outcome = conditions.combine(character, olds, name, _tidied(Terms(note=note)), table.rules)
-        table.impose(_kept_here(table, outcome), Deed("{name}'s conditions combine", may_be_secret=True))
 
-    roster.for_each(table, characters, merge)
+def combine_picked(table: Table, picks: list[tuple[Character, Condition]], name: str, note: str | None) -> None:
+    if len(picks) < 2 or any(character.id != picks[0][0].id for character, _ in picks):
+        raise InputError("Pick at least two Minor conditions, all on the same character.")
+    _merge(table, picks[0][0], [minor for _, minor in picks], _new_name(table, name), note)
+
+
+def _merge(table: Table, character: Character, minors: list[Condition], name: str, note: str | None) -> None:
+    outcome = conditions.combine(character, list(dict.fromkeys(minors)), name, _tidied(Terms(note=note)), table.rules)
+    table.impose(_kept_here(table, outcome), Deed("{name}'s conditions combine", may_be_secret=True))
+
+
+def picked(
+    table: Table, named: Named, condition: int, key: int, *, retired: bool = False
+) -> tuple[Character, Condition]:
+    """Return the character and the condition that a GM's control names. Raise if its name no longer matches `key`."""
+    table.require_gm()
+    character = roster.find(table, named, retired=retired)
+    found = character.condition(condition)
+    if found is None or name_checksum(found.name) != key:
+        raise StaleError(f"{character.name} no longer has that condition, so nothing changed.")
+    return character, found
 
 
 def escalate(table: Table, named: Named, minor: int) -> None:
@@ -151,12 +168,8 @@ def escalate(table: Table, named: Named, minor: int) -> None:
 
 
 def change_held(table: Table, named: Named, condition: int, key: int, change: str) -> None:
-    """Remove, worsen, ease or reveal a condition picked by a control. Raise if its name no longer matches `key`."""
-    table.require_gm()
-    character = roster.find(table, named, retired=change == REVEAL)
-    old = character.condition(condition)
-    if old is None or name_checksum(old.name) != key:
-        raise StaleError(f"{character.name} no longer has that condition, so nothing changed.")
+    """Remove, worsen, ease or reveal a condition picked by a control."""
+    character, old = picked(table, named, condition, key, retired=change == REVEAL)
     if change == WORSEN:
         table.impose(conditions.upgrade(character, old, None, table.rules), deeds.CONDITION_WORSENS, old.name)
     elif change == REVEAL:
@@ -217,7 +230,7 @@ def _new_names(table: Table, typed: str, characters: list[Character]) -> list[st
         near = names.hint(unknown, (entry.name for entry in table.rules.conditions))
         raise InputError(
             f"Each name in a list must be in the catalogue or already held, and {names.quote(unknown)} is not.{near} "
-            "A made-up name cannot hold a comma."
+            "A made-up name cannot contain a comma."
         )
     return given
 
@@ -262,14 +275,16 @@ def _change(table: Table, named: Named, name: str, deed: Deed, rule: Callable[[C
 def restrain(
     table: Table, named: Named, level: int | None = None, note: str | None = None, threat: int | None = None
 ) -> None:
-    """Set characters' Restrained level, or raise it by one if `level` is None. Level 0 frees them."""
+    """Set characters' Restrained level, where 0 frees them. With no level, set a new strength, or else tighten it."""
     characters, note = roster.for_gm(table, named), note and valid_note(note)
 
     def hold(character: Character) -> None:
-        if level is None:
+        old = character.restraint
+        wanted = old.level if level is None and old and threat not in (None, old.threat) else level
+        if wanted is None:
             outcome = restrained.tighten(character, note, table.rules, threat)
         else:
-            outcome = restrained.set_level(character, level, note, table.rules, threat)
+            outcome = restrained.set_level(character, wanted, note, table.rules, threat)
         _apply_hold(table, outcome)
 
     roster.for_each(table, characters, hold)
@@ -310,7 +325,7 @@ def break_free(
     struggle: Struggle,
     helper: int | None = None,
 ) -> None:
-    """Try to break free, with an Impact that was rolled at the table or an approach. A `helper` tries in their place."""
+    """Try to break free, with an approach or an Impact rolled at the table. A `helper` tries in their place."""
     held = roster.find(table, named) if helper else struggler(table, named, struggle)
     actor = roster.controlled(table, helper) if helper else held
     if helper and actor not in helpers(table, held):

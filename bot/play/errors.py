@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from bot.engine.errors import RefusedError, RuleError
+from bot.engine.errors import NotFoundError, RefusedError, RuleError
 
 OLDER_VERSION = "That is from an older version of the bot, so nothing changed. /pending has whatever is waiting."
 NO_LONGER_NEEDED = "That is no longer needed, so nothing changed."
@@ -10,6 +10,10 @@ NO_LONGER_NEEDED = "That is no longer needed, so nothing changed."
 
 class AlreadyAppliedError(Exception):
     """Discord delivered the same interaction twice. Only the first delivery gets a reply."""
+
+
+class NoCharacterError(NotFoundError):
+    """The caller has no character in play, so the refusal offers Join."""
 
 
 class StaleError(RefusedError):

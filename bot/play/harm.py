@@ -60,16 +60,19 @@ def _as_played(table: Table, blow: Blow, characters: list[Character]) -> Blow:
 
 
 def _require_boxes(table: Table, characters: list[Character]) -> None:
-    if other := next((each for each in characters if not each.extra), None):
-        table.require_track(f"Marking or healing {other.name}, who is no extra,")
+    if not table.rules.has_track and (other := next((each for each in characters if not each.extra), None)):
+        raise RuleError(f"{other.name} has no boxes, as this campaign has the Harm track off. Use a condition instead.")
 
 
 def land(table: Table, outcome: Outcome, blow: Blow, *, gathered: bool = False) -> None:
-    """Apply and report harm. If several were hit (`gathered`), Stress with no note appears only on its card."""
+    """Apply and report harm. If several were hit (`gathered`), Stress appears only on its card."""
     table.report.note = blow.note
     if table.log.by_gm:
         outcome = outcome.then(downtime.lapse)
-    if gathered and not blow.note and outcome.events == (StressWaiting(blow.points),):
+    if gathered and outcome.events == (StressWaiting(blow.points),):
+        *others, stress = outcome.character.questions
+        noted = replace(outcome.character, questions=(*others, replace(stress, note=blow.note)))
+        outcome = replace(outcome, character=noted)
         table.ask(outcome, deeds.TAKES, wording.amount(blow), shows=(StressWaiting,))
     else:
         table.apply(outcome, deeds.TAKES, wording.amount(blow) if table.rules.has_track else f"{blow.points} harm")

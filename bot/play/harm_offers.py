@@ -36,13 +36,13 @@ from bot.text import deeds, wording
 from bot.text.deeds import Deed
 
 _HOW_IT_LAPSED = {
-    LAPSED: "lapsed with the scene",
-    CLEARED_AWAY: "lapsed when the extra who rolled was cleared away",
-    LEFT_PLAY: "lapsed when the one who would take it left play",
-    WITHDRAWN: "lapsed when the NPC who rolled was hidden",
+    LAPSED: "was dropped when the scene ended",
+    CLEARED_AWAY: "was dropped when the extra who rolled was cleared away",
+    LEFT_PLAY: "was dropped when the one who would take it left play",
+    WITHDRAWN: "was dropped when the NPC who rolled was hidden",
 }
 _NEVER_APPLIED = ev.SaidOpenly("The harm from their roll was never applied.")
-_LEFT_OVER_LAPSES = ev.SaidOpenly("The harm left over from their roll lapses.")
+_LEFT_OVER_LAPSES = ev.SaidOpenly("The harm left over from their roll is dropped.")
 
 
 def make(table: Table, part: Part, target: int | None = None) -> None:
@@ -221,7 +221,9 @@ def change(table: Table, offer_id: int, takes: Blow | None, deals: Blow | None, 
 def dismiss(table: Table, offer_id: int) -> None:
     offer = require_open(table, offer_id)
     _close(table, offer, DISMISSED)
-    deed = Deed("The harm left over from {name}'s roll lapses") if _is_left_over(table, offer) else deeds.HARMS_NO_ONE
+    deed = (
+        Deed("The harm left over from {name}'s roll is dropped") if _is_left_over(table, offer) else deeds.HARMS_NO_ONE
+    )
     _tell(table, offer, deed)
     table.tell_on(Key(CardKind.OFFER, offer_id))
 
@@ -247,7 +249,7 @@ def withdraw_from(table: Table, gone: Character, *, silently: bool = False) -> N
         left = replace(offer, takes=takes, deals=deals) if takes or deals else replace(offer, ended=LEFT_PLAY)
         table.subjects(HARM_OFFER)[offer.id] = left
         if not silently:
-            said = ev.SaidOpenly("The harm that was on offer to them lapses.")
+            said = ev.SaidOpenly("The harm that was waiting for them is dropped.")
             table.apply(Outcome(table.characters[gone.id], (said,)), to=offer.audience)
 
 

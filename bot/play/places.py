@@ -35,7 +35,9 @@ def set_place(table: Table, *, private: bool) -> None:
             table.subjects(SCENE)[scene.id] = replace(scene, private=False)
         if not table.aside_is_new:
             recap.close_asides(table)
-        table.announce(Deed("The whole table plays here", "The screen's More menu can make it private again."))
+        table.announce(
+            Deed("The whole table plays here", "To make it private again, use More, Scene, Privacy on the GM screen.")
+        )
     table.log.file_as(Kind.SETUP)
     table.keep_private()
 
@@ -67,9 +69,9 @@ def set_privacy(table: Table, scene_id: int, *, private: bool) -> None:
     table.log.belongs_to(scene.id)
     table.keep_private()
     table.announce(
-        Deed("{about} is now private", "Only the GMs and those who were in it can read of it.")
+        Deed("{about} is now private", "Only the GMs and those who were in it can read about it.")
         if private
-        else Deed("{about} is now public", "Everyone can read of it, and sees the NPCs and clocks made in it."),
+        else Deed("{about} is now public", "Everyone can read about it, and sees the NPCs and clocks made in it."),
         scene.name or "That scene",
     )
     table.report.cards.updates = Key(CardKind.SCENE, scene.id)

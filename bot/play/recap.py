@@ -21,7 +21,7 @@ from bot.text.narration import Line, Told
 UNNAMED = 0
 """The id of the unnamed scene until it ends."""
 TRIED, DID, FILLED = "tried", "did", "filled"
-"""`CardLine.choice` for a roll with a note, a Downtime action and a filled clock. Other lines tell a character's changes."""
+"""`CardLine.choice` for a roll with a note, a Downtime action and a filled clock. Others tell what changed."""
 
 
 def note_changes(table: Table) -> None:
@@ -79,7 +79,7 @@ def leave_play(table: Table, character: Character, note: str) -> Character:
     told = {_scene_of(table, character): net.lines} if net else {}
     told.setdefault(_scene_here(table, character), []).append(how)
     for scene, lines in told.items():
-        _tell(table, scene, character, lines)
+        _tell(table, scene, character, lines, by_gm=table.is_gm)
     return replace(character, since=None)
 
 
@@ -122,6 +122,13 @@ def close_asides(table: Table) -> None:
         table.subjects(SCENE)[aside.id] = replace(aside, is_open=False)
 
 
+def close_draft(table: Table) -> None:
+    """Store what a GM wrote on the unnamed scene, once no player is left in it. Otherwise a later one would get it."""
+    open_ = casts.scenes(table)
+    if UNNAMED in table.subjects(DRAFT) and all(each.scene in open_ for each in table.viewer.in_play() if each.player):
+        _close(table, None, [], left_in=UNNAMED)
+
+
 def _close(table: Table, scene: Scene | None, cast: list[Character], left_in: int | None) -> None:
     """Store one recap, covering `cast` and anyone who left the scene `left_in` before it ended."""
     ran, earlier = chases_of(table, cast, left_in), {} if left_in is None else lines_under(table, left_in)
@@ -155,11 +162,13 @@ def _add_line(table: Table, scene: int, character: Character) -> None:
         _tell(table, scene, character, net.lines)
 
 
-def _tell(table: Table, scene: int, character: Character, lines: list[Line]) -> None:
+def _tell(table: Table, scene: int, character: Character, lines: list[Line], *, by_gm: bool = False) -> None:
     readers = table.public if table.privacy.is_private(scene) else table.everyone
     if readers.inside(scene).sees(character):
         told = Told(character.name, lines)
-        table.subjects(CARD_LINE)[new_id()] = CardLine(_tag(scene), character.id, table.caller.action, told)
+        table.subjects(CARD_LINE)[new_id()] = CardLine(
+            _tag(scene), character.id, table.caller.action, told, by_gm=by_gm
+        )
 
 
 def _scene_of(table: Table, character: Character) -> int:
@@ -215,9 +224,9 @@ def lines_under(table: Table, scene: int) -> dict[int, CardLine]:
     return table.subjects(CARD_LINE).tagged(_tag(scene))
 
 
-def stays_in_the_story(line: CardLine) -> bool:
-    """Return True for a line of a recap that is not in a player's own words."""
-    return line.card.startswith("recap/") and (line.by_gm or line.choice not in (TRIED, DID))
+def scene_of_line(line: CardLine) -> int | None:
+    """Return the scene whose recap has this line, or None if the line is on a live card."""
+    return int(line.card.split("/")[1]) if line.card.startswith("recap/") else None
 
 
 def _tag(scene: int) -> str:

@@ -68,7 +68,10 @@ def hide(table: Table, named: Named) -> None:
         chases.drop_out(table, npc)
         harm_offers.lapse(table, [npc.id], WITHDRAWN)
         hidden = replace(table.characters[npc.id], hidden=True, turn_in=None, turn=0, since=None)
-        table.apply(Outcome(hidden), Deed("{name} is hidden again", "What the table was told stays told."))
+        table.apply(
+            Outcome(hidden),
+            Deed("{name} is hidden again", "Messages that the players have already seen stay in the channel."),
+        )
         turns.vacate(table, npc)
 
     roster.for_each(table, roster.for_gm(table, named), withdraw)

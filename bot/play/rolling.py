@@ -15,6 +15,7 @@ from bot.play import chases, harm_offers, scenes
 from bot.play.errors import StaleError
 from bot.play.lookup import casts, reach, roster
 from bot.play.lookup.roster import Named
+from bot.play.state.records import CardKind, Key
 from bot.play.state.table import Table
 from bot.store import history
 from bot.store.history import AudienceCode
@@ -64,7 +65,10 @@ def roll(
         else:  # A GM's roll for a player's character counts as a called roll.
             rule = rolls.called_roll if character.player and not table.owns(character) else rolls.roll
             outcome = _if_approved(table, character, rule(character, approach, made, table.rules, table.die))
+        chase = chases.of(table, character.id) if made.action is Action.CHASE else None
         record(table, outcome, deeds.ROLLS, foe)
+        if chase and len(characters) == 1:
+            table.tell_on(Key(CardKind.CHASE, chase.id))
         if fight := character.waiting(Ask.FIGHT):  # If this roll resolved a Fight, show it on the Fight's card.
             table.answered |= {fight.id} - set(table.index[character.id].questions)
 
@@ -183,7 +187,9 @@ def roll_dice(
     calls = (
         q for q in character.questions if q.own_dice and not private and table.public.knows(Audience.inside(q.scene))
     )
-    if call := call or next(calls, None):
+    if call is None and (call := next(calls, None)):
+        table.say("That answers the GM's call for a roll.")
+    if call:
         _answer(table, call)
         outcome = replace(outcome, character=character.without_question(call))
     table.apply(

@@ -51,6 +51,7 @@ def start_scene(table: Table, name: str, named: Named, *, private: bool | None =
     table.subjects(SCENE)[scene.id] = scene
     for character in roster.sheets(table, chosen):
         _move(table, character, scene.id, None)
+    recap.close_draft(table)
     _say_who_has_actions(table, chosen)
     key = Key(CardKind.SCENE, scene.id)
     table.announce(

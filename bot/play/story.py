@@ -1,5 +1,6 @@
 """The story: each scene as the GM's text and the bot's lines, for reading, editing and moving to another campaign."""
 
+import re
 import zlib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
@@ -20,10 +21,13 @@ from bot.play.state.subjects import CARD_LINE, CHASE, CLOCK, DRAFT, KINDS, RECAP
 from bot.play.state.table import Table, new_id
 from bot.play.state.viewer import Viewer
 from bot.store.formats.campaign_file import ToldScene
-from bot.text import wording
+from bot.text import changes, wording
 from bot.text.deeds import Deed
-from bot.text.narration import Told
+from bot.text.narration import Line, Told
 from bot.text.wording import DOT
+
+_FATES = tuple(changes.FATES.values())
+_NOTE = re.compile(r" \(.*?\)(?=, | and |$)(?![^(]*\))")  # In brackets after a condition, a box or a fate.
 
 
 class StoryLine(NamedTuple):
@@ -64,13 +68,14 @@ def chapters(table: Table, viewer: Viewer, most: int = 0) -> list[Chapter]:
     open_ = (each for each in _open(table) if viewer.knows(Audience.inside(each.id)))
     found = []
     for each in (*islice(known, most or None), *open_):
-        shown = [text for keys, text in lines(table, each, for_gm=viewer.is_gm) if set(keys).isdisjoint(each.left_out)]
+        shown = _kept(table, each, for_gm=viewer.is_gm)
         if each.ended or each.name or each.note or shown:
             found.append(Chapter(each, shown))
 
-    def beginning(chapter: Chapter) -> tuple[bool, int, int]:
+    def beginning(chapter: Chapter) -> tuple[bool, int, int, bool]:
         scene = table.subjects(SCENE).get(chapter.recap.id) if chapter.recap.started else None
-        return chapter.recap.id == recap.UNNAMED, chapter.at, scene.cause if scene else chapter.recap.action
+        action = scene.cause if scene else chapter.recap.action
+        return chapter.recap.id == recap.UNNAMED, chapter.at, action, scene is not None
 
     return sorted(found, key=beginning)
 
@@ -85,6 +90,10 @@ def _open(table: Table) -> Iterator[Recap]:
     for scene in (*table.subjects(SCENE).tagged(OPEN).values(), Scene(recap.UNNAMED, "", 0, 0)):
         so_far = Recap(scene.id, 0, scene.name, scene.channel, scene.started, 0)
         yield table.subjects(DRAFT).get(scene.id, so_far)
+
+
+def _kept(table: Table, scene: Recap, *, for_gm: bool) -> list[str]:
+    return [text for keys, text in lines(table, scene, for_gm=for_gm) if set(keys).isdisjoint(scene.left_out)]
 
 
 def lines(table: Table, scene: Recap, *, for_gm: bool) -> list[StoryLine]:
@@ -103,7 +112,7 @@ def lines(table: Table, scene: Recap, *, for_gm: bool) -> list[StoryLine]:
         cast = table.characters.many(each.id for each in here)
         nets += [(each.id, net) for each in cast if (net := recap.net_change(table, each))]
         chases = tuple(recap.chases_of(table, cast, scene.id))
-    found = _outcomes(table, nets)
+    found = _outcomes(table, nets, scene.left_out)
     for chase in viewer.only(chases) if table.rules.has_track else ():
         runners = [each.name for each in map(viewer.listing, chase.runners) if each and not each.offstage]
         found.append(StoryLine((str(chase.id),), wording.chase_told(chase, runners)))
@@ -114,18 +123,22 @@ def lines(table: Table, scene: Recap, *, for_gm: bool) -> list[StoryLine]:
     return [*dict.fromkeys(found), *_attempts(table, [each for each in told if each.choice == recap.TRIED])]
 
 
-def _outcomes(table: Table, nets: list[tuple[int, Told]]) -> list[StoryLine]:
-    """Give each character one line, even if they left and came back. Those with the same outcome share it."""
-    what: dict[Listing, list[str]] = {}
+def _outcomes(table: Table, nets: list[tuple[int, Told]], left_out: tuple[str, ...]) -> list[StoryLine]:
+    """Give each character one line, and a second for what is left out. Those with the same outcome share it."""
+    what: dict[Listing, dict[bool, list[str]]] = {}
     known = {id_: _as_named(table, id_, net.headline) for id_, net in nets}
-    for id_, net in nets:
-        what.setdefault(known[id_], []).extend(line.text for line in net.lines)
-    alike: dict[str, list[Listing]] = {}
+    for id_, text in ((id_, line.text) for id_, net in nets for line in net.lines):
+        what.setdefault(known[id_], {}).setdefault(_key(id_, text) in left_out, []).append(text)
+    alike: dict[tuple[bool, tuple[str, ...]], list[Listing]] = {}
     for each in ordered(what):
-        alike.setdefault(DOT.join(what[each]), []).append(each)
+        for is_out, texts in what[each].items():
+            alike.setdefault((is_out, tuple(texts)), []).append(each)
     return [
-        StoryLine(tuple(str(each.id) for each in group), f"{wording.join_names(each.name for each in group)}: {text}")
-        for text, group in alike.items()
+        StoryLine(
+            tuple(_key(each.id, text) for each in group for text in texts),
+            f"{wording.join_names(each.name for each in group)}: {DOT.join(texts)}",
+        )
+        for (_, texts), group in alike.items()
     ]
 
 
@@ -145,8 +158,23 @@ def _as_named(table: Table, id_: int, name_then: str) -> Listing:
     return found if found and not found.offstage else listing_of(Character(id_, name_then, {}))
 
 
-def _key(*texts: str) -> str:
-    return f"{zlib.crc32(repr(texts).encode()):x}"
+def _key(*parts: str | int) -> str:
+    return f"{zlib.crc32(repr(parts).encode()):x}"
+
+
+def kept_after_delete(table: Table, line: CardLine) -> CardLine | None:
+    """Return what the story keeps of a line when a player deletes its character: nothing that they may have typed."""
+    scene = recap.scene_of_line(line)
+    if scene is None or line.choice == recap.FILLED or (line.choice and not line.by_gm):
+        return None
+    stored = table.subjects(RECAP_OF_SCENE).get(scene) or table.subjects(DRAFT).get(scene)
+    texts = (
+        each.text for each in line.told.lines if not (stored and _key(line.character, each.text) in stored.left_out)
+    )
+    kept = [
+        Line(text if line.by_gm and (line.choice or text.startswith(_FATES)) else _NOTE.sub("", text)) for text in texts
+    ]
+    return replace(line, told=Told(line.told.headline, kept)) if kept else None
 
 
 def to_edit(table: Table, scene_id: int) -> Recap:
@@ -196,15 +224,19 @@ def to_file(table: Table) -> tuple[ToldScene, ...]:
     found = []
     for chapter in chapters(table, table.viewer):
         scene = chapter.recap
-        theirs = [text for keys, text in lines(table, scene, for_gm=False) if set(keys).isdisjoint(scene.left_out)]
+        theirs = _kept(table, scene, for_gm=False)
         who = tuple(sorted(readers.get(scene.id, ()))) if table.privacy.is_private(scene.id) else None
         gms = () if chapter.lines == theirs else tuple(chapter.lines)
         found.append(ToldScene(scene.name, chapter.at or table.caller.at, scene.note, tuple(theirs), gms, who))
     return tuple(found)
 
 
-def add_from_file(table: Table, scenes: Iterable[ToldScene]) -> None:
-    for number, told in enumerate(scenes, 1):  # The numbers sort them before every real action.
+def add_from_file(table: Table, scenes: Iterable[ToldScene]) -> int:
+    """Add the scenes that an earlier import has not already added, and return how many that is."""
+    had = list(table.subjects(RECAP_OF_SCENE).values())
+    known = {(each.name, at, each.note, each.lines) for each in had for at in (each.started, 0)}
+    new = [told for told in scenes if (told.name, told.at, told.text, told.lines) not in known]
+    for number, told in enumerate(new, len(had) + 1):  # The numbers sort them before every real action.
         id_, at = new_id(), told.at or table.caller.at
         table.subjects(RECAP_OF_SCENE).create(
             id_, Recap(id_, number, told.name, 0, at, at, (), told.text, (), told.lines, told.gm_lines)
@@ -213,3 +245,4 @@ def add_from_file(table: Table, scenes: Iterable[ToldScene]) -> None:
         table.subjects(SCENE).create(id_, scene)
         for player in told.readers or ():
             table.subjects(WITNESS).create(new_id(), Witness(id_, player))
+    return len(new)

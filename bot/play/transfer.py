@@ -14,7 +14,7 @@ from bot.engine import limits, words
 from bot.engine.audience import GMS, PUBLIC, Audience, own_scene
 from bot.engine.errors import InputError, LimitError, NotAllowedError
 from bot.engine.events import Said
-from bot.engine.names import fold, listed, new_character_name, numbered
+from bot.engine.names import counted, fold, listed, new_character_name, numbered
 from bot.engine.rules import HouseRules, Rules
 from bot.engine.sheet import Character, Clock
 from bot.engine.terms import Ask, Secret
@@ -203,7 +203,7 @@ def pending_upload(table: Table, asked_in: int) -> bytes:
     """Return the upload stored by the action `asked_in`. Raise StaleError if it is gone."""
     table.require_gm()
     if (data := store.upload(table.db, table.id, asked_in)) is None:
-        raise StaleError("That file was imported or cancelled, or has lapsed. Run /campaign import again.")
+        raise StaleError("That file was imported or cancelled, or has expired. Run /campaign import again.")
     return data
 
 
@@ -265,14 +265,15 @@ def _add_contents(table: Table, imported: campaign_file.Imported, deed: Deed) ->
     _add_what_was_prepared(table, imported.prepared)
     if imported.renamed:
         changes = listed(f"{old} is now {new}" for old, new in imported.renamed)
-        table.whisper(f"Some names in the file compare alike, so {changes}.")
+        table.whisper(f"Some names in the file are too alike to tell apart, so {changes}.")
     _say_what_waits(table)
 
 
 def _add_what_was_prepared(table: Table, prepared: campaign_file.Prepared) -> None:
     if prepared.notes and prepared.notes not in notes.of(table, None):
         notes.add(table, None, prepared.notes)
-    story.add_from_file(table, prepared.story)
+    if prepared.story:
+        table.whisper(f"The story gains {counted(story.add_from_file(table, prepared.story), 'scene')}.")
     replaced = [kind.name for kind in prepared.bestiary if bestiary.called(table, kind.name)]
     for kind in prepared.bestiary:
         bestiary.keep(table, kind)

@@ -133,8 +133,8 @@ def _require_no_set_up_since(table: Table, last: Row | None) -> None:
     if set_up and (last is None or (set_up.id or 0) > (last.id or 0)):
         told = _readable(table, last) if table.is_gm or (last and last.kind is not Kind.ROLL) else None
         raise UndoRefusedError(
-            f"Nothing changed: your last action, “{set_up.headline}”, cannot be undone, as no deletion or set-up can."
-            + (f" The one before it is “{told.headline}”." if told else ""),
+            f"Nothing changed: your last action, “{set_up.headline}”, cannot be undone. "
+            "Deleting and setting up are final." + (f" The one before it is “{told.headline}”." if told else ""),
             _instead(table, told),
         )
 
@@ -342,7 +342,8 @@ def _character_of(table: Table, row: Row) -> Character | None:
 
 def _event(table: Table, row: Row) -> ev.Event:
     """Return the undo or redo event for a row, labelled with its headline. The note may have been the mistake."""
-    what = row.bare_headline
+    character = _character_of(table, row)
+    what = row.bare_headline.removesuffix(DOT + character.name if character else "")
     details = row.details[:1] if row.kind is Kind.ROLL else []  # Restored state does not show a roll's result.
     return (
         ev.BroughtBack(what, tuple(details)) if table.log.kind is Kind.REDO else ev.TookBack(DOT.join([what, *details]))
@@ -398,14 +399,16 @@ def _require_apart(table: Table) -> None:
 
 
 def _require_runners(table: Table) -> None:
-    """Raise if an open Chase would have no runners, or a runner who is removed, hidden or retired."""
+    """Raise if an open Chase would have no runners, or a runner who is removed, hidden, retired or down."""
     changed = {id_: new for id_, _, new in table.characters.changes()}
-    if not table.subjects(CHASE).changes() and all(new and not (new.hidden or new.retired) for new in changed.values()):
+    if not table.subjects(CHASE).changes() and all(
+        new and not (new.hidden or new.retired or new.down) for new in changed.values()
+    ):
         return
     for chase in chases.under_way(table):
         for id_ in chase.runners:
             runner = table.index.get(id_)
-            if (runner.hidden or runner.retired) if runner else id_ in changed:
+            if (runner.hidden or runner.retired or runner.down) if runner else id_ in changed:
                 name = _name(table, runner or table.characters.stored(id_))
                 raise RuleError(
                     f"Nothing changed: {name} would be in a Chase, and unable to run. "

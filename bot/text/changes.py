@@ -48,8 +48,9 @@ def of_rules(old: Rules, new: Rules) -> list[str]:
 
 
 def _ruling(key: str, old: int, new: int) -> str:
-    game = f", so the table plays {'the Harm track' if new else 'conditions alone'}" if key == HARM_TRACK else ""
-    return f"{key}: {old} → {new}{game}"
+    if key == HARM_TRACK:
+        return "The Harm track is on." if new else "The Harm track is off, so the table plays conditions alone."
+    return f"{key}: {old} → {new}"
 
 
 def _entry_changes(old: Entry | None, new: Entry) -> Iterator[str]:
@@ -63,4 +64,6 @@ def _entry_changes(old: Entry | None, new: Entry) -> Iterator[str]:
 
 
 def _shown(value: object) -> str:
+    if value is None or isinstance(value, bool):
+        return "yes" if value else "no"
     return (", ".join(value) if isinstance(value, tuple) else str(value)) or "none"

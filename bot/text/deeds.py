@@ -95,6 +95,7 @@ ON_A_SHEET = {
 
 # The table as a whole. These never name a character, who might be hidden or erased.
 POOL_IS_ROLLED = Deed("Roll of {about}")
+UNNAMED = Deed("Something changes")
 UNDONE = Deed("Undone")
 REDONE = Deed("Redone")
 RULES_CHANGE = Deed("The house rules change")

@@ -203,7 +203,8 @@ def _conditions(event: ev.Event, rules: Rules) -> Iterator[str | Line]:
         case ev.NeedsAttention(held):
             yield f"Needs attention · {wording.reminder(held, rules)}"
         case ev.NeedsCare(held):
-            yield f"{held.name} lasts until {wording.meaning(held, rules).partition(' until ')[2] or 'it is treated'}."
+            until = wording.meaning(held, rules).partition(" until ")[2] or "it is treated"
+            yield f"{held.label()} lasts until {until}."
         case ev.Stripped(held, note, penalty, ticks):
             lost = [
                 note and f"the note “{note}”",

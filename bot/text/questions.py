@@ -6,6 +6,7 @@ from functools import cache
 from typing import Literal, NamedTuple
 
 from bot.engine import conditions, panic, track
+from bot.engine.names import listed
 from bot.engine.rules import Rules
 from bot.engine.sheet import Character, Condition, Question
 from bot.engine.terms import Action, Approach, Ask, Response, Tier
@@ -73,7 +74,7 @@ def kind_of(ask: Ask) -> QuestionKind:
         case Ask.PANIC:
             return QuestionKind(
                 waits=lambda *_: "Fight / Flight / Freeze",
-                lapses=lambda *_: "A choice of Fight, Flight or Freeze falls away.",
+                lapses=lambda *_: "The choice of Fight, Flight or Freeze is dropped.",
                 to_one=lambda a: f"{a.name} {_panics_at(a) or 'panics'}. Fight, Flight or Freeze?",
                 choices=lambda _: (Choice(response.label, response) for response in Response),
                 to_several=lambda _: "Fight, Flight or Freeze?",
@@ -83,12 +84,10 @@ def kind_of(ask: Ask) -> QuestionKind:
         case Ask.STRESS:
             return QuestionKind(
                 waits=lambda question, _: f"{question.points} Stress to place",
-                lapses=lambda question, _: f"{question.points} Stress to place falls away.",
-                to_one=lambda a: f"{a.name} has {a.question.points} Stress to place. {_where_stress_can_go(a)}",
+                lapses=lambda question, _: f"{question.points} Stress is dropped before it is placed.",
+                to_one=lambda a: f"{a.name} {_where_stress_can_go(a)}{_quoted(a.question.note)}",
                 choices=_stress_choices,
-                to_several=lambda _: (
-                    "place your Stress. Fatigue and Fog each place one point, and All places the rest."
-                ),
+                to_several=lambda a: f"put your Stress into Fatigue or Fog.{_quoted(a.question.note)}",
                 unanswered=lambda a: f"has {a.question.points} Stress to place",
             )
         case Ask.DESCRIBE:
@@ -103,7 +102,7 @@ def kind_of(ask: Ask) -> QuestionKind:
         case Ask.RESIST:
             return QuestionKind(
                 waits=lambda question, _: f"{_amount(question)} to resist or take",
-                lapses=lambda question, _: f"{_amount(question)} to resist falls away.",
+                lapses=lambda question, _: f"{_amount(question)} is dropped before it is resisted or taken.",
                 to_one=lambda a: f"{a.name} faces {_harm(a.question)}",
                 choices=lambda a: [
                     *_by_approach("Resist: ", a.question.resist_with or Approach),
@@ -115,7 +114,7 @@ def kind_of(ask: Ask) -> QuestionKind:
         case Ask.REMINDER:
             return QuestionKind(
                 waits=lambda _, held: f"a reminder about {held.name}",
-                lapses=lambda _, held: f"A reminder about {held} falls away.",
+                lapses=lambda _, held: f"The reminder about {held} is dropped.",
                 to_one=lambda a: f"{a.name} still has {bold(a.held.label() if a.held else '')}. What becomes of it?",
                 choices=_reminder_choices,
                 for_gm=lambda *_: True,
@@ -123,10 +122,10 @@ def kind_of(ask: Ask) -> QuestionKind:
         case Ask.CALL:
             return QuestionKind(
                 waits=lambda question, _: f"a called roll ({_kind_of_roll(question)})",
-                lapses=lambda question, _: f"A call for a roll ({_kind_of_roll(question)}) falls away.",
-                to_one=lambda a: f"the GM calls for a roll from {a.name}: {_called_for(a.question)}",
+                lapses=lambda question, _: f"The call for a roll ({_kind_of_roll(question)}) is dropped.",
+                to_one=lambda a: f"{_calls(a)} from {a.name}: {_called_for(a.question)}",
                 choices=_call_choices,
-                to_several=lambda a: f"the GM calls for a roll: {_called_for(a.question)}",
+                to_several=lambda a: f"{_calls(a)}: {_called_for(a.question)}",
                 unanswered=lambda _: "has yet to roll",
             )
         case Ask.FIGHT:
@@ -196,6 +195,10 @@ def _fights(asked: Asked) -> str:
     return f"{asked.name} lashes out.{' The worst physical approaches tie, so pick one.' if tied else ''}"
 
 
+def _calls(asked: Asked) -> str:
+    return "the GM calls for a roll" if asked.character.player else "a roll is due"
+
+
 def _call_choices(asked: Asked) -> Iterable[Choice]:
     only = DESCRIBE if asked.question.own_dice else asked.question.approach
     return [Choice("Roll", only)] if only else _by_approach("Roll ", Approach)
@@ -222,10 +225,10 @@ def _stress_choices(asked: Asked) -> Iterator[Choice]:
 
 
 def _where_stress_can_go(asked: Asked) -> str:
-    room = track.room_for_stress(asked.character, asked.rules)
-    if len(room) > 1:
-        return "Fatigue or Fog?" + (" Each places one, and All the rest." if asked.question.points > 1 else "")
-    return f"Only {room[0].label} has room." if room else "Fatigue and Fog are both full."
+    room, points = track.room_for_stress(asked.character, asked.rules), asked.question.points
+    if room:
+        return f"must put {points} Stress into {listed((box.label for box in room), 'or')}."
+    return f"has {points} Stress to place, but Fatigue and Fog are both full."
 
 
 def _amount(question: Question) -> str:

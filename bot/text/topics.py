@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from bot.engine import names
@@ -13,6 +13,14 @@ from bot.text import wording
 
 _NOTATION = "3d2t"
 _IN_NOTATION = re.compile(r"[+-]?\d+(d|t|d\d+t)")
+_ALSO_CALLED = {"flee": "Flight", "dying": "Death", "dead": "Death", "retire": "Death"}
+_MAIN = {
+    "Rolling": ("Rolls", "Approaches", "Threat", "Action type", "Dice", "Call"),
+    "Harm": ("Harm track", "Stress", "Panic", "Resisting", "Healing", "Death"),
+    "Conditions": ("Minor conditions", "Major conditions", "Lasting conditions", RESTRAINED, "Breaking free"),
+    "Scenes": ("Scenes", "Turns", "Clash", "Chase", "Clocks", "Downtime"),
+    "For the GM": ("Extras", "Groups", "Veiled", "Secret", "Bestiary", "Clear away"),
+}
 _WHAT_FOR = {
     Action.BASIC: "Any roll that is of no other type.",
     Action.CLASH: "A roll to fight a foe, in which either side can be harmed.",
@@ -43,8 +51,20 @@ def look_up(rules: Rules, typed: str) -> tuple[str, list[Section]]:
     """Return the name and sections of the topic that matches `typed`. Any pool, such as `2d1t`, finds `3d2t`."""
     known = index(rules)
     wanted = _NOTATION if is_notation(typed) and rules.has_track and not rules.entry(typed) else typed
-    topic = names.pick(wanted, known, "rules topic", " /rules with no topic lists them all.")
+    topic = names.pick(usual_name(wanted, known), known, "rules topic", " /rules with no topic lists the main ones.")
     return topic, known[topic]
+
+
+def usual_name(typed: str, known: Iterable[str], others: Mapping[str, str] = _ALSO_CALLED) -> str:
+    """Return the topic that an everyday word such as `flee` means, unless that word is a topic itself."""
+    key, topics = names.fold(typed), set(map(names.fold, known))
+    meant = {**_ALSO_CALLED, **others}.get(key, "")
+    return meant if key not in topics and names.fold(meant) in topics else typed
+
+
+def main_topics(rules: Rules) -> dict[str, list[str]]:
+    known = index(rules)
+    return {group: [each for each in topics if each in known] for group, topics in _MAIN.items()}
 
 
 def is_notation(typed: str) -> bool:

@@ -110,12 +110,10 @@ def reminder(condition: Condition, rules: Rules) -> str:
 
 
 def bearing(conditions: Sequence[Condition], rules: Rules) -> str:
-    """Summarize in one line the conditions that affect a roll, with their total Effort and Impact."""
-    if len(conditions) == 1:
-        return reminder(conditions[0], rules)
+    """Name in one line the conditions that affect a roll, with their total Effort and Impact."""
     figures = _figures(conditions, rules)
     held = _in_a_row(conditions, rules)
-    return f"{held}{DOT}{figures} in all" if figures else held
+    return f"{held}{DOT}{figures}{' in all' * (len(conditions) > 1)}" if figures else held
 
 
 def bearing_by_side(conditions: Sequence[Condition], rules: Rules) -> list[str]:
@@ -225,23 +223,6 @@ def join_names(names: Iterable[str]) -> str:
         found.append(number if number.isdigit() and group and group == last else name)
         last = group if number.isdigit() else None
     return ", ".join(found)
-
-
-def plural(name: str) -> str:
-    """Return the English plural of a name. A name that ends in s, or not in an ASCII letter, is unchanged."""
-    if name.endswith("s") or not (name[-1].isascii() and name[-1].isalpha()):
-        return name
-    for ending, several in (
-        ("man", "men"),
-        ("lf", "lves"),
-        ("ief", "ieves"),
-        ("x", "xes"),
-        ("ch", "ches"),
-        ("sh", "shes"),
-    ):
-        if name.endswith(ending) and name.lower() not in ("human", "shaman", "chief"):
-            return name.removesuffix(ending) + several
-    return name[:-1] + "ies" if name[-1] == "y" and name[-2:-1] not in "aeiou" else name + "s"
 
 
 def chase_standing(chase: Chase) -> str:

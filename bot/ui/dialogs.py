@@ -94,7 +94,7 @@ def house_rules(summary: Summary) -> Card:
 def reach_across(scene: OtherScene, label: str, control: controls.Control) -> Card:
     """Ask a GM to confirm an action that would change another channel's scene."""
     return Card(
-        f"That would reach another scene: {bold(scene.name)}, in <#{scene.channel}>. Do it from here all the same?",
+        f"That would reach another scene: {bold(scene.name)}, in <#{scene.channel}>. Do it from here anyway?",
         items=_yes_or_no(label, control, ButtonStyle.danger),
         private=True,
     )
@@ -155,7 +155,8 @@ def campaign_file(name: str, file: File, *, has_track: bool) -> Card:
     )
     return _with_file(
         f"Here is {bold(name)}, with its story, all its secrets, its bestiary, its house rules and its open questions. "
-        f"Open scenes go as ended ones. Its history, GMs, channels, turns{rest} stay behind. /campaign import reads this file in any server.",
+        f"Open scenes go as ended ones. Its history, GMs, channels, turns{rest} stay behind. "
+        "/campaign import reads this file in any server.",
         file,
     )
 

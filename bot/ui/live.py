@@ -125,7 +125,7 @@ def _scene(shown: SceneCard) -> Card:
         cards.button(other_way, controls.SwitchScene(shown.campaign, scene.id, not scene.private)),
         *pickers.menu("Bring someone in (GM)", controls.JoinScene(shown.campaign, scene.id), others),
     ]
-    footer = "Private: only the GMs and those who play in it can read of it elsewhere." if scene.private else "Public"
+    footer = "Private: only the GMs and those who play in it can read about it." if scene.private else "Public"
     embed = cards.embed(f"Scene: {scene.name}", markdown.fitted([f"**Cast:** {escape(cast)}"]), footer=footer)
     return Card(embed=embed, items=items)
 
@@ -191,7 +191,7 @@ def _offer(shown: OfferCard) -> Card:
     if offer.ended == APPLIED and not (offer.takes or (offer.deals and offer.target)):
         state = _NO_HARM
     if shown.lines and offer.ended and (offer.ended != APPLIED or state):
-        state = "The harm left over lapses."
+        state = "The harm left over is dropped."
     note = [f"*“{escape(offer.note)}”*"] if offer.note else []
     lines = [*note, *cards.body_of(offer.told), "", *map(gathered.result, shown.lines), *filter(None, [state])]
     embed = cards.embed(cards.title_of(offer.told), markdown.fitted(lines), cards.RESULTS[offer.result])

@@ -17,7 +17,7 @@ from bot.text.wording import DOT
 from bot.ui import cards, controls, tracks
 from bot.ui.cards import Card
 
-_ALL_WELL = "Nobody is hurt, and nothing waits."
+_ALL_WELL = "Nobody is hurt, and nothing is waiting."
 
 
 def draw(story: Story, number: int = 0, *, private: bool) -> Card:
@@ -54,7 +54,7 @@ def journal(story: Story) -> bytes:
 def _lines(chapter: Chapter) -> list[str]:
     split = (line.partition(": ") for line in chapter.lines)
     lines = [f"- {bold(lead)}: {escape(rest)}" if rest else f"- {escape(lead)}" for lead, _, rest in split]
-    return lines or ([] if chapter.recap.note else ["- Nothing came of it that lasts."])
+    return lines or ([] if chapter.recap.note else ["- Nothing lasting happened."])
 
 
 def _standing(story: Story, *, in_discord: bool) -> Iterator[str]:

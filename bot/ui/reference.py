@@ -1,7 +1,6 @@
 """Draws the replies to /odds, /rules and /help."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from fractions import Fraction
@@ -12,7 +11,7 @@ from discord import app_commands
 from bot.engine import dice, names
 from bot.engine.rules import TRACK_IS_OFF, Rules
 from bot.engine.terms import Approach, Result
-from bot.text import markdown, topics
+from bot.text import topics
 from bot.text.markdown import bold, escape
 from bot.ui import boards, cards, controls
 from bot.ui.cards import Card
@@ -64,6 +63,8 @@ _TRACKS_OPTIONS = {
     "resist_with",
     *Approach,
 }
+_HOW_TO_PLAY = "How to play"
+_ALSO_CALLED = {"join": "character create", "rename": "character edit", "heal": "gm heal"}
 _MOST_USED = ("character create", "roll", "sheet")
 _GM_GROUPS = ("gm", "campaign")
 _AFTERWARDS = "`/undo` takes back a slip, `/pending` finds an open question, and `/rules` looks up a rule."
@@ -82,14 +83,12 @@ def odds(typed: str) -> Card:
 
 
 def rules(in_force: Rules, typed: str | None) -> Card:
-    """Draw the rules topic that was typed, or list all topics if `typed` is None."""
+    """Draw the rules topic that was typed, or how to play if `typed` is None."""
     if typed is None:
-        by_kind = defaultdict(list)
-        for name, sections in topics.index(in_force).items():
-            for kind in dict.fromkeys(section.kind for section in sections):
-                by_kind[kind].append(name)
-        lines = [f"{bold(kind + ':')} {escape(', '.join(found))}" for kind, found in by_kind.items()]
-        embed = cards.embed("Rules topics", markdown.fitted(lines), footer="Pick one with /rules topic")
+        [how] = topics.index(in_force)[_HOW_TO_PLAY]
+        groups = [f"{bold(group + ':')} {', '.join(found)}" for group, found in topics.main_topics(in_force).items()]
+        footer = "Give /rules one of these, a condition, or any other word on a card."
+        embed = cards.embed(_HOW_TO_PLAY, "\n".join([escape(how.rule), "", *groups]), footer=footer)
         return Card(embed=embed, private=True)
     name, sections = topics.look_up(in_force, names.unlabel(typed))
     blocks = []
@@ -120,9 +119,8 @@ def help_for(
     if typed.startswith("/"):
         topic = names.pick(typed.lstrip("/ "), _own_topics(commands), "command")
     else:
-        topic = names.pick(
-            typed, dict.fromkeys([*help_topics(commands, in_force), *_TRACKS_COMMANDS]), "command or rule"
-        )
+        known = [*help_topics(commands, in_force), *_TRACKS_COMMANDS]
+        topic = names.pick(topics.usual_name(typed, known, _ALSO_CALLED), known, "command or rule")
     if topic in _TRACKS_COMMANDS and not in_force.has_track:
         return cards.notice(f"That is for the Harm track, which this campaign has off. {TRACK_IS_OFF}")
     if command := next((command for command in commands if command.qualified_name == topic), None):

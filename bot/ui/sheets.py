@@ -17,11 +17,18 @@ from bot.text.wording import DOT
 from bot.ui import cards, controls, pickers, summary_buttons, tracks, waiting
 from bot.ui.cards import MOST_BUTTONS, Card, button
 
-_EMPTY = "No kinds yet. Foes, or /gm npc, writes down an NPC with numbers, a portrait or a veil."
+_EMPTY = "No kinds yet. An NPC is saved here when you make it with ratings, boxes, a portrait or a veil."
 
 OPEN, END_SCENE, DOWNTIME, WAITING, UNDO, BESTIARY = "open", "end-scene", "downtime", "waiting", "undo", "bestiary"
 SCREEN_LABELS = {END_SCENE: "End scene", DOWNTIME: "Downtime"}
 _AT_HAND = ("harm", "call", "condition", "foes", "turn")
+GROUPS = {
+    "Conditions": ("change", "secret", "combine"),
+    "Clock": ("clock", "own-clock", "clock-edit"),
+    "Scene": ("scene", END_SCENE, "last-word", "privacy"),
+    "Characters": ("sheet", "away", "fate", "hide", BESTIARY, "view-as"),
+}
+"""The entries of the screen's More menu that show several buttons in place of the usual ones."""
 _NOTES_SHOWN = 600
 
 
@@ -118,7 +125,13 @@ def bestiary(kinds: list[Character], rules: Rules, page: controls.Page, forget: 
 
 
 def screen(
-    shown: Lineup, waits: int, elsewhere: dict[OtherScene, int], forms: dict[str, str], moment: int, number: int
+    shown: Lineup,
+    waits: int,
+    elsewhere: dict[OtherScene, int],
+    forms: dict[str, str],
+    moment: int,
+    number: int,
+    group: str,
 ) -> Card:
     """Draw the GM's screen. `forms` maps each form's name to its label, and `moment` is the `scene_checksum`."""
     campaign = shown.campaign
@@ -132,7 +145,12 @@ def screen(
     tasks = {name: button(label, controls.Screen(campaign, name), ButtonStyle.primary) for name, label in forms.items()}
     for name, label in SCREEN_LABELS.items():
         tasks[name] = button(label, controls.Screen(campaign, name, shown=moment), ButtonStyle.primary)
-    first = [tasks.pop(name) for name in (*_AT_HAND, END_SCENE if shown.scenes else "scene") if name in tasks]
+    tasks["sheet"] = button("Sheet", controls.PickSheet(campaign))
+    tasks[BESTIARY] = button("Bestiary", controls.Screen(campaign, BESTIARY))
+    tasks["view-as"] = button("View as player", controls.ViewAs(campaign))
+    if group:
+        return replace(card, items=[*(tasks[name] for name in GROUPS[group]), button("Back", page)])
+    first = [tasks.pop(name) for name in (*_AT_HAND, END_SCENE if shown.scenes else "scene")]
     always = [
         button(f"Waiting ({waits})" if waits else "Waiting", controls.Screen(campaign, WAITING)),
         button("Undo", controls.Screen(campaign, UNDO)),
@@ -140,14 +158,9 @@ def screen(
     ]
     room = MOST_BUTTONS - len(always)
     first.append(button("Notes", controls.Notes(campaign, 0)))
-    looks = [
-        button("Sheet", controls.PickSheet(campaign)),
-        button("Bestiary", controls.Screen(campaign, BESTIARY)),
-        button("View as player", controls.ViewAs(campaign)),
-    ]
-    return replace(
-        card, items=cards.with_more_menu(campaign, [*first[:room], *always, *first[room:], *tasks.values(), *looks])
-    )
+    more = [item for name, item in tasks.items() if not any(name in each for each in GROUPS.values())]
+    more += [button(name, controls.Screen(campaign, name)) for name in GROUPS]
+    return replace(card, items=cards.with_more_menu(campaign, [*first[:room], *always, *first[room:], *more]))
 
 
 def _in_detail(character: Character, rules: Rules) -> str:

@@ -6,7 +6,7 @@ from bot.engine import rolls, track
 from bot.engine.names import counted, listed
 from bot.engine.rules import Rules
 from bot.engine.sheet import Attempt, Character, Clock, Condition, Question
-from bot.engine.terms import Box, Fate, Look, Side
+from bot.engine.terms import Box, Fate, Look, Side, Tier
 from bot.engine.veils import Glimpse
 from bot.play.state.listing import group_name, in_groups
 from bot.play.views.sheets import Lineup
@@ -82,10 +82,11 @@ def in_brief(
     """Format a character in up to three lines: name and harm, conditions and open questions, and clocks."""
     marks = wording.marks(character, rules)
     threats = [f"+{n}t {side}" for side in Side if (n := sum(track.threat(character, side, rules).values()))]
+    is_well = all(held.tier is Tier.MINOR for held in character.conditions)
     first = [
         bold(character.name),
         *([] if character.player else [_npc(character)]),
-        *(marks or ["unharmed"] * takes_harm(character)),
+        *(marks or ["unharmed"] * (takes_harm(character) and is_well)),
         *threats,
     ]
     second = [_brief(held, rules) for held in character.conditions if held not in without]
@@ -164,4 +165,4 @@ def _group(extras: list[Character], rules: Rules) -> str:
         states = [*states[:_MOST_IN_A_LINE], f"And {more} more"]
     if down and standing:
         states.insert(0, f"{listed(down)} {'are' if down[1:] else 'is'} down")
-    return ". ".join([f"{bold(wording.plural(group_name(extras[0].name)))}: {', '.join(facts)}", *map(escape, states)])
+    return ". ".join([f"{bold(group_name(extras[0].name))}: {', '.join(facts)}", *map(escape, states)])

@@ -130,19 +130,18 @@ async def test_naming_a_runner_again_posts_the_card_and_changes_nothing(table):
     assert "The GM moves the Chase" in await table.gm("undo")
 
 
-async def test_a_roll_counts_typed_called_repeated_or_from_another_channel(table):
+async def test_a_roll_counts_typed_called_or_from_another_channel(table):
     card = await table.gm("gm chase", character="Mira", length=12, threat=2)
     first = await typed(table.ana)
-    assert ("Chase: runners 1/12, opposition 1/12." in first, "3d2t" in first) == (True, True)
-    table.simulation.dice.load(4, *[1] * 9)
-    assert "3d2t" in await table.ana.press(first, "Roll again")
+    await settled(table)
+    assert (first.is_private, "3d2t" in first, table.shown_to(table.ben).text.count("3d2t")) == (True, True, 1)
     call = await table.gm("gm call", character="Mira", approach="finesse", action="chase", threat=1)
     table.simulation.dice.load(4, *[1] * 9)
     await table.ana.press(call, "Roll")
     assert "3d3t" in call
     await typed(table.ana.in_channel(table.guild.create_text_channel("aside")))
     await settled(table)
-    assert tracks(card) == ["4/12", "4/12"]
+    assert tracks(card) == ["3/12", "3/12"]
 
 
 async def test_a_frozen_runner_botches_a_called_chase_roll(table):
@@ -234,7 +233,7 @@ async def test_the_card_warns_of_a_restrained_runner(table):
 
 async def test_one_chase_to_a_channel_and_to_a_character_and_none_for_the_hidden(table):
     await table.gm("gm npc", name="Spy", hidden=True)
-    assert (await table.gm("gm chase", character="Spy")).refuses("runs in no Chase")
+    assert (await table.gm("gm chase", character="Spy")).refuses("cannot join a Chase")
     seen = await table.gm("gm chase", character="Mira, Spy")
     assert (seen[0].is_private, "Spy" in seen.public.everything, tracks(seen.public)) == (True, False, ["0/4"] * 2)
     assert (await table.gm("gm chase", character="Tobin", length=8)).refuses("has a Chase already")
@@ -398,5 +397,5 @@ async def test_a_held_runner_is_refused_and_the_round_goes_on_without_them(table
     assert told(await table.ben.press(card, "Roll Force")).refuses("held too tightly to run")
     assert ("Tobin is Restrained, and cannot run" in card, "Due to roll: Mira." in card) == (True, True)
     for _ in range(2):
-        assert not (await table.ana("roll", approach="force", action="chase")).is_private
-    assert not (await table.gm("roll", character="Tobin", approach="force", action="chase")).is_private
+        assert "Chase with Force" in await table.ana("roll", approach="force", action="chase")
+    assert "Chase with Force" in await table.gm("roll", character="Tobin", approach="force", action="chase")

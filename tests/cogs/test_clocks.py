@@ -16,8 +16,12 @@ async def is_frozen(table, name):
     return any(question.ask == "freeze" for question in (await table.character(name)).questions)
 
 
+def open_clocks(table, card):
+    return table.gm.press(card, "Tick or start" if card.has("Back") or card.has("Characters") else "Clock")
+
+
 async def tick_from(table, card, clock):
-    form = await table.gm.press(card, "Clock")
+    form = await open_clocks(table, card)
     options = form.result.modal["components"][0]["component"]["options"]
     return await table.gm.fill(form, clock=next(each["value"] for each in options if clock in each["label"]))
 
@@ -182,7 +186,7 @@ async def test_25_clocks_fit_the_form(table):
 async def test_past_25_clocks_one_is_picked_first(table, where):
     await with_clocks(table, 25)
     await table.ana("clock add", name="Map", size=6)
-    picker = (await table.gm.press(await clock_button(table, where), "Clock"))[-1]
+    picker = (await open_clocks(table, await clock_button(table, where)))[-1]
     assert (picker.is_private, len(menu(picker))) == (True, 25)
     await table.simulation.restart()
     await table.gm.press(picker, "More choices")
@@ -197,11 +201,11 @@ async def test_past_25_clocks_one_is_picked_first(table, where):
 @pytest.mark.parametrize("where", ["screen", "card"])
 async def test_the_picker_also_starts_a_clock_and_says_when_one_is_gone(table, where):
     await with_clocks(table, 26)
-    picker = (await table.gm.press(await clock_button(table, where), "Clock"))[-1]
+    picker = (await open_clocks(table, await clock_button(table, where)))[-1]
     await table.gm("clock remove", name="Clock 01")
     assert (await table.gm.pick(picker, "Clock 01 · 0/4"))[-1].refuses("That clock is gone")
     await table.gm("clock add", name="Clock 01", size=4)
-    picker = (await table.gm.press(await clock_button(table, "screen" if where == "screen" else "list"), "Clock"))[-1]
+    picker = (await open_clocks(table, await clock_button(table, "screen" if where == "screen" else "list")))[-1]
     await table.gm.fill(await table.gm.pick(picker, "Start a new clock"), name="Doom", size="6")
     assert "Doom ○○○○○○ 0/6" in await table.ana("party")
 
@@ -215,10 +219,10 @@ async def test_a_clocks_name_shows_letter_for_letter_and_pings_nobody(table):
 
 async def test_the_screen_starts_a_clock_and_ticks_it(table):
     screen = await table.gm("gm screen")
-    started = await table.gm.fill(await table.gm.press(screen, "Clock"), name="Doom", size="6", hidden="yes")
+    started = await table.gm.fill(await table.gm.press(screen, "Tick or start"), name="Doom", size="6", hidden="yes")
     assert (started.is_private, "Doom ○○○○○○ 0/6" in screen) == (True, True)
     assert ((await tick_from(table, screen, "Doom")).is_private, "1/6" in screen) == (True, True)
-    assert "Pick a clock" in await table.gm.fill(await table.gm.press(screen, "Clock"))
+    assert "Pick a clock" in await table.gm.fill(await table.gm.press(screen, "Tick or start"))
 
 
 async def test_a_freeze_offers_the_gm_alone_five_ways_on(table):
@@ -354,8 +358,8 @@ async def test_a_player_may_take_a_hidden_clocks_name_and_both_travel(table):
 
 async def test_the_screen_hides_a_clock_on_a_character_and_edits_and_shows_it(table):
     mira = str((await table.character("Mira")).id)
-    assert (await on_screen(table.gm, "Clock: on a character", who=mira, name="Doom", hidden="yes")).is_private
-    form = await table.gm.press(await table.gm("gm screen"), "Clock: edit")
+    assert (await on_screen(table.gm, "Start on a character", who=mira, name="Doom", hidden="yes")).is_private
+    form = await table.gm.press(await table.gm("gm screen"), "Edit a clock")
     [doom] = choices(form, "who").values()
     shown = (await table.gm.fill(form, who=doom, name="Fever", size="6", hidden="no")).public
     assert ("Fever: 0/6" in shown, "Doom" in shown) == (True, False)

@@ -157,7 +157,8 @@ async def test_a_condition_added_to_a_copy_of_the_catalogue_works_with_no_change
     simulation.rules = read_rules(copy)
     await simulation.restart()
     await table.ana("condition", name="soaked")
-    assert "Soaked: drips" in await table.ana("roll", approach="force", action="chase")
+    assert "Soaked" in await table.ana("roll", approach="force", action="chase")
+    assert "drips" in await table.ana("sheet")
     assert "Soaked" not in await table.ana("roll", approach="force")
     assert "Drips" in await table.ana("rules", topic="Soaked")
 

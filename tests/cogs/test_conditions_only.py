@@ -50,9 +50,6 @@ async def test_what_needs_the_track_says_how_to_turn_it_on(plain):
         ("breakfree", mira | {"approach": "force"}),
         ("dice", {"pool": "3d2t"}),
         ("odds", {"pool": "3d2t"}),
-        ("harm", mira | {"type": "physical", "amount": 1}),
-        ("gm harm", mira | {"type": "physical", "amount": 1}),
-        ("gm heal", mira | {"box": "all"}),
         ("gm mark", mira | {"box": "fog"}),
         ("recover", mira | {"box": "exhausted"}),
         ("character edit", mira | {"force": 3}),
@@ -62,6 +59,12 @@ async def test_what_needs_the_track_says_how_to_turn_it_on(plain):
     ]:
         await plain.gm("gm restrain", **mira, level=1)
         assert (await plain.gm(command, **options)).refuses(TRACK_IS_OFF), command
+
+
+@pytest.mark.parametrize("command", ["harm", "gm harm", "gm heal"])
+async def test_harm_and_healing_point_to_conditions(plain, command):
+    options = {"box": "all"} if command == "gm heal" else {"type": "physical"}
+    assert (await plain.gm(command, character="Mira", **options)).refuses("Use a condition instead")
 
 
 async def test_a_sheet_that_was_posted_before_the_switch_opens_no_form_for_harm(table):
@@ -104,7 +107,7 @@ async def test_what_was_open_lapses_by_name_and_undo_brings_it_back(table):
         await table.gm(f"gm {command}", character="Tobin")
     before = dict(await table.characters())
     off = await switch(table, 0)
-    for words in ("The Chase ends", "Fight, Flight or Freeze", "A call for a roll"):
+    for words in ("The Chase ends", "Fight, Flight or Freeze", "The call for a roll"):
         assert words in off
     for _ in range(5):
         await table.env.advance_time(3)

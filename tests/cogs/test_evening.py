@@ -2,6 +2,8 @@
 
 import re
 
+import pytest
+
 from tests.evening import GOOD, MESSY, new, settled
 from tests.simulated import Seen, told
 
@@ -17,7 +19,7 @@ def newest(table, label):
     return Seen([next(each for each in reversed(channel(table).messages) if label in Seen([each]).labels)])
 
 
-async def play_an_evening(table):
+async def play_an_evening(table, *, typed=False):
     gm, dice = table.gm, table.simulation.dice
     party = {"Mira": table.ana, "Tobin": table.ben, "Wren": table.person("Cy"), "Oskar": table.person("Dee")}
     for name in ("Wren", "Oskar"):
@@ -58,7 +60,11 @@ async def play_an_evening(table):
     await gm.press(newest(table, "No Chase"), "Chase")
     for _ in range(2):
         dice.load(6, 1, 1)
-        await party["Oskar"].press(newest(table, "Roll Finesse"), "Roll Finesse")
+        await (
+            party["Oskar"]("roll", approach="finesse", action="chase")
+            if typed
+            else party["Oskar"].press(newest(table, "Roll Finesse"), "Roll Finesse")
+        )
     await gm.press(await gm("gm scene end", note="The ship sails without them."), "Clear away")
     downtime = await gm("gm downtime")
     for player in party.values():
@@ -68,8 +74,9 @@ async def play_an_evening(table):
     return Seen(channel(table).messages[before:])
 
 
-async def test_an_evening_stays_within_its_budget(table):
-    left = await play_an_evening(table)
+@pytest.mark.parametrize("typed", [False, True], ids=["Chase rolls pressed", "Chase rolls typed"])
+async def test_an_evening_stays_within_its_budget(table, typed):
+    left = await play_an_evening(table, typed=typed)
     words = [each for each in left.text.split() if re.search("[A-Za-z]", each) and not re.search(r"\d", each)]
     assert len(left.messages) <= MOST_MESSAGES
     assert len(words) <= MOST_WORDS

@@ -104,7 +104,7 @@ async def test_one_who_is_down_stays_on_the_groups_line_and_is_out_of_the_fight(
     await fell(cult, "Cultist 2")
     await settled(cult)
     [line] = [line for line in cult.shown_to(cult.ana).text.splitlines() if "standing" in line]
-    assert (board.messages != [], line) == (True, "- Cultists: 2 of 3 standing. Cultist 2 is down")
+    assert (board.messages != [], line) == (True, "- Cultist: 2 of 3 standing. Cultist 2 is down")
     assert await suggested(cult.ana, "roll", "target") == ["Cultist 1", "Cultist 3", "Tobin"]
     assert "Cultist 2" not in choices(await cult.ana.press(await cult.ana("sheet"), "Roll"), "target")
     assert "Cultist ×2" in menu(await cult.ana("turn start"))
@@ -318,11 +318,11 @@ async def test_the_screen_makes_foes_and_reveals_them(table):
     screen = await table.gm("gm screen")
     await table.gm.fill(await table.gm.press(screen, "Foes"), name="Priest", boxes="all")
     made = await table.gm.fill(await table.gm.press(screen, "Foes"), name="Rat", count="3", boxes="1", hidden="yes")
-    assert (made.is_private, "Rats: 3 of 3 standing, hidden" in screen) == (True, True)
+    assert (made.is_private, "Rat: 3 of 3 standing, hidden" in screen) == (True, True)
     assert (await table.character("Priest")).extra is None
     shown = await table.gm.fill(await table.gm.press(screen, "Reveal"), who="hidden Rat")
     assert "Rat 3" in shown.public
-    assert "Rats: 3 of 3 standing" in await table.ana("party")
+    assert "Rat: 3 of 3 standing" in await table.ana("party")
 
 
 async def test_a_closed_card_keeps_an_extra_who_is_cleared_away_and_brought_back(table):

@@ -141,9 +141,9 @@ async def test_an_open_edit_does_not_put_back_a_rating(table):
 
 
 SCENE_FORMS = {
-    "Scene: end with a line": {"note": "So it ends"},
+    "End with a line": {"note": "So it ends"},
     "Clear away": {"which": "all"},
-    "Scene": {"name": "Well"},
+    "Start scene": {"name": "Well"},
     "Harm": {"who": "party"},
 }
 

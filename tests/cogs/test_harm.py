@@ -35,7 +35,7 @@ async def test_stress_is_placed_a_point_a_press_and_a_double_tap_counts_once(tab
     await table.ana.press(prompt, "Fog")
     assert told(await table.ana.press_as_it_was(fog)).refuses("already counted")
     assert (await table.character("Mira")).marks == parse_marks("G1")
-    assert "1 Stress to place" in prompt
+    assert "must put 1 Stress into Fatigue or Fog." in prompt
     await table.ana.press(prompt, "Fatigue")
     assert ((await table.character("Mira")).marks, prompt.labels) == (parse_marks("F1 G1"), [])
 

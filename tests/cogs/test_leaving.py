@@ -68,7 +68,7 @@ async def test_a_point_left_over_lapses_without_denying_the_harm_that_was_given(
     await settled(table)
     assert ("Cultist 2 takes 2" in card, card.text.splitlines()[-1], card.labels) == (
         True,
-        "The harm left over lapses.",
+        "The harm left over is dropped.",
         [],
     )
 

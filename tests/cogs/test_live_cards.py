@@ -402,7 +402,7 @@ async def test_an_offer_lapses_with_the_scene(table):
     assert "harm" in await table.gm("gm scene end")
     await settled(table)
     assert ("scene ends before any harm" in card, card.labels) == (True, [])
-    assert "lapsed with the scene, so nothing changed" in await table.gm.press_as_it_was(apply)
+    assert "was dropped when the scene ended, so nothing changed" in await table.gm.press_as_it_was(apply)
     assert "Nothing is waiting" in await table.gm("pending")
 
 
@@ -435,12 +435,12 @@ async def test_each_button_of_the_screen_is_one_press_and_at_most_one_form(table
     assert "Fatigue 0 → 2" in (await use(table, screen, "Harm", "The party", amount="2")).public
     assert "Fatigue 2" in screen
     assert "Fatigue 2 → 1" in await use(table, screen, "Heal", "Mira", box="fatigue", amount="1")
-    assert "Winded" in await use(table, screen, "Condition: add", "Mira", name="Winded")
+    assert "Winded" in await use(table, screen, "Condition", "Mira", name="Winded")
     for change in ("worsen", "ease"):
         before = (await table.character("Mira")).conditions
-        assert (await use(table, screen, "Condition: change", "Mira: ", do=change)).public.messages
+        assert (await use(table, screen, "Change a condition", "Mira: ", do=change)).public.messages
         assert (await table.character("Mira")).conditions != before
-    await use(table, screen, "Condition: change", "Mira: ", do="remove")
+    await use(table, screen, "Change a condition", "Mira: ", do="remove")
     assert not (await table.character("Mira")).conditions
     assert "Break free" in (await use(table, screen, "Restrain", "Tobin")).labels
     assert (await use(table, screen, "Call", "Mira", approach="force")).pinged == [table.ana.id]

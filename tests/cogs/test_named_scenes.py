@@ -93,7 +93,7 @@ async def test_an_ambush_made_before_the_scene_is_revealed_as_a_group(table):
     await table.gm("gm scene start", name="Docks")
     assert (await table.gm.suggestions("gm reveal", "character"))[0]["value"] == "hidden Cultist"
     await table.gm("gm reveal", character="hidden Cultists")
-    assert (await where(table))["Cultists"] == "Docks"
+    assert (await where(table))["Cultist"] == "Docks"
 
 
 async def test_an_npc_that_a_gm_targets_from_another_scene_leaves_its_turn_and_chase(split):
@@ -260,8 +260,8 @@ async def test_the_screen_says_who_is_away_and_back(table):
 
 async def test_the_screen_starts_a_scene_with_or_without_a_cast(table):
     screen = await table.gm("gm screen")
-    assert "Cast: Mira, Tobin" in await table.gm.fill(await table.gm.press(screen, "Scene"), name="Docks")
-    form = await table.gm.press(screen, "Scene")
+    assert "Cast: Mira, Tobin" in await table.gm.fill(await table.gm.press(screen, "Start scene"), name="Docks")
+    form = await table.gm.press(screen, "Start scene")
     await table.gm.fill(form, name="Crypt", who=choices(form, "who")["Tobin"])
     assert await where(table) == {"Tobin": "Crypt", "Mira": None}
 
@@ -274,11 +274,11 @@ async def test_the_screen_starts_a_chase(table):
 
 async def test_the_screen_starts_and_ticks_a_clock(table):
     screen = await table.gm("gm screen")
-    await table.gm.fill(await table.gm.press(screen, "Clock"), name="Alarm", size="6")
-    form = await table.gm.press(screen, "Clock")
+    await table.gm.fill(await table.gm.press(screen, "Tick or start"), name="Alarm", size="6")
+    form = await table.gm.press(screen, "Tick or start")
     await table.gm.fill(form, clock=choices(form, "clock")["Alarm · 0/6"], amount="2")
     assert "2/6" in screen
-    assert "Pick a clock" in await table.gm.fill(await table.gm.press(screen, "Clock"))
+    assert "Pick a clock" in await table.gm.fill(await table.gm.press(screen, "Tick or start"))
 
 
 async def test_downtime_closes_a_scene_that_everyone_has_left(split):

@@ -334,6 +334,12 @@ async def own_sheet_of_a_foe(table):
     return await table.gm("sheet", character="Rat", private=True)
 
 
+async def screen_with_two_minors(table):
+    for name in ("Shaken", "Winded"):
+        await table.gm("gm condition add", **MIRA, name=name)
+    return await table.gm("gm screen")
+
+
 async def bestiary(table):
     await table.gm("gm npc", name="Rat", count=0, boxes=1)
     return await on_screen(table.gm, "Bestiary")
@@ -355,6 +361,7 @@ CAMPAIGN_FILE = ("ice.json", b'{"name": "Ice", "characters": [{"name": "Wren"}]}
 RULES_FILE = ("rules.toml", b"[rulings]\nharm = 5")
 DESCRIPTION = {"note": "deep", "approach": "force"}
 FIRST = 0  # Stands for that choice in a form's menu.
+EVERY = object()  # Stands for all of them.
 HERE = object()  # Stands for the table's channel.
 # Each kind of control: who may use it, how it gets posted, its label, and what goes in its form or menu.
 CONTROLS = [
@@ -395,8 +402,9 @@ CONTROLS = [
     (controls.Screen, GM_ONLY, own_turn, "GM screen", None),
     (controls.Screen, GM_ONLY, screen_after_harm, "Harm", {"who": "party", "type": "fog"}),
     (controls.Screen, GM_ONLY, screen_after_harm, "Heal", {"who": "party", "box": "all"}),
-    (controls.Screen, GM_ONLY, screen_after_harm, "Condition: add", {"who": "party", "other": "Shaken"}),
-    (controls.Screen, GM_ONLY, screen_after_harm, "Condition: change", {"who": FIRST, "do": "remove"}),
+    (controls.Screen, GM_ONLY, screen_after_harm, "Condition", {"who": "party", "other": "Shaken"}),
+    (controls.Screen, GM_ONLY, screen_after_harm, "Change a condition", {"who": FIRST, "do": "remove"}),
+    (controls.Screen, GM_ONLY, screen_with_two_minors, "Combine", {"who": EVERY, "into": "Broken"}),
     (controls.Screen, GM_ONLY, screen_after_harm, "Restrain", {"who": "party"}),
     (controls.Screen, GM_ONLY, screen_after_harm, "Call", {"who": "party"}),
     (controls.Screen, GM_ONLY, screen_after_harm, "Turn", {"who": FIRST}),
@@ -404,19 +412,19 @@ CONTROLS = [
     (controls.Screen, GM_ONLY, screen_with_a_spy, "Reveal", {"who": "Spy"}),
     (controls.Screen, GM_ONLY, screen_with_extras, "Hide", {"who": FIRST}),
     (controls.Screen, GM_ONLY, screen_after_harm, "Secret condition", {"who": "party", "name": "Marked"}),
-    (controls.Screen, GM_ONLY, screen_of_a_scene, "Scene: privacy", {"who": FIRST}),
-    (controls.Screen, GM_ONLY, screen_after_harm, "Clock: on a character", {"who": FIRST, "name": "Oath"}),
-    (controls.Screen, GM_ONLY, screen_after_harm, "Clock: edit", {"who": FIRST, "name": "Oath"}),
+    (controls.Screen, GM_ONLY, screen_of_a_scene, "Privacy", {"who": FIRST}),
+    (controls.Screen, GM_ONLY, screen_after_harm, "Start on a character", {"who": FIRST, "name": "Oath"}),
+    (controls.Screen, GM_ONLY, screen_after_harm, "Edit a clock", {"who": FIRST, "name": "Oath"}),
     (controls.Screen, GM_ONLY, screen_with_extras, "Clear away", {"which": "all"}),
-    (controls.Screen, GM_ONLY, screen_after_harm, "Scene", {"name": "The well"}),
-    (controls.Screen, GM_ONLY, screen_of_a_scene, "Scene: end with a line", {"note": "They got out"}),
+    (controls.Screen, GM_ONLY, screen_after_harm, "Start scene", {"name": "The well"}),
+    (controls.Screen, GM_ONLY, screen_of_a_scene, "End with a line", {"note": "They got out"}),
     (controls.Screen, GM_ONLY, screen_after_harm, "Retire or die", {"who": FIRST, "fate": "dies"}),
     (controls.Screen, GM_ONLY, screen_after_harm, "Chase", {"who": "party"}),
-    (controls.Screen, GM_ONLY, screen_after_harm, "Clock", {"name": "Alarm"}),
+    (controls.Screen, GM_ONLY, screen_after_harm, "Tick or start", {"name": "Alarm"}),
     (controls.Screen, GM_ONLY, screen_after_harm, "Away", {"who": FIRST}),
     *(
         (controls.Screen, GM_ONLY, screen_after_harm, label, None)
-        for label in ("End scene", "Downtime", "Waiting", "Undo", "Bestiary")
+        for label in ("End scene", "Downtime", "Waiting", "Undo", "Bestiary", "Characters")
     ),
     (controls.Notes, GM_ONLY, screen_after_harm, "Notes", {"notes": "She lies"}),
     (controls.Notes, GM_ONLY, own_sheet_of_a_foe, "Notes", {"notes": "A pet"}),
@@ -509,7 +517,7 @@ def sittings(allowed):
     ],
 )
 async def test_a_button_menu_or_form(table, people, roles, kind, allowed, post, label, values):
-    posted = await post(table)
+    posted = await table.gm.find(await post(table), label)
     message, control = posted.control(label) if label else menu_of(posted)
     pressed = controls.CardPress if kind is controls.SomethingElse else kind  # That one is only a form.
     assert isinstance(controls.parse(control["custom_id"]), pressed)
@@ -520,6 +528,8 @@ async def test_a_button_menu_or_form(table, people, roles, kind, allowed, post, 
 
 def value_of(options, wanted):
     """Give what a form sends for its first choice, or for one whose label starts with a name."""
+    if wanted is EVERY:
+        return [each["value"] for each in options]
     if wanted == FIRST:
         return options[0]["value"]
     return next((each["value"] for each in options if each["label"].startswith(wanted)), wanted)

@@ -149,19 +149,19 @@ async def test_a_button_that_an_earlier_release_posted_is_safe_from_a_double_tap
     assert COUNTED in await twice(table.gm, card, "+1")
 
 
-@pytest.mark.parametrize("label", ["Scene", "Roll", "Change"])
+@pytest.mark.parametrize("label", ["Start scene", "Roll", "Change"])
 async def test_a_forms_menu_reaches_everyone_past_25(table, label):
     for name in ("Cultist", "Zealot"):
         await mob(table.gm, 15, name=name)
     presser = table.ana if label == "Roll" else table.gm
-    card = await {"Scene": lambda: table.gm("gm screen"), "Roll": lambda: table.ana("sheet")}.get(
+    card = await {"Start scene": lambda: table.gm("gm screen"), "Roll": lambda: table.ana("sheet")}.get(
         label, lambda: clash(table.ana, MESSY)
     )()
     picker = told(await presser.press(card, label))
     last = await presser.press(picker, "More")
     [zealot] = [each for each in menu(last) if each.startswith("Zealot 15")]
     form = await presser.pick(last, zealot)
-    assert zealot in choices(form, "who" if label == "Scene" else "target")
+    assert zealot in choices(form, "who" if label == "Start scene" else "target")
 
 
 async def test_a_screen_drawn_before_downtime_does_not_open_it_again(table):
@@ -173,7 +173,7 @@ async def test_a_screen_drawn_before_downtime_does_not_open_it_again(table):
 
 
 async def test_a_screen_drawn_before_downtime_does_not_close_it(table):
-    screen = await table.gm("gm screen")
+    screen = await table.gm.find(await table.gm("gm screen"), "End scene")
     await table.gm("gm downtime")
     await table.gm.press(screen, "End scene")
     assert (await table.character("Mira")).actions == 2

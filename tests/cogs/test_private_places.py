@@ -240,7 +240,7 @@ async def test_the_gm_is_told_once_and_can_open_the_place_and_close_it_again(pla
     await place.inside.press(first, "The whole table")
     await place.inside("gm npc", name="Cook")
     assert re.search("(?s)Cook.*Guard", (await place.ben("party")).text)
-    form = await place.inside.press(await place.inside("gm screen"), "Scene: privacy")
+    form = await place.inside.press(await place.inside("gm screen"), "Privacy")
     await place.inside.fill(form, who=choices(form, "who")["This whole place · public"], private="yes")
     await place.inside("gm npc", name="Spy")
     assert "Spy" not in await place.ben("party")
@@ -323,7 +323,7 @@ async def test_a_chase_that_ended_from_elsewhere_follows_its_scene_into_privacy(
     await table.gm("gm scene start", name="Docks", character="Mira")
     await table.gm("gm chase", character="Mira", against="the duke")
     await table.gm.in_channel(thread(table, "roofs"))("gm downtime")
-    form = await table.gm.press(await table.gm("gm screen"), "Scene: privacy")
+    form = await table.gm.press(await table.gm("gm screen"), "Privacy")
     await table.gm.fill(form, who=next(iter(choices(form, "who").values())), private="yes")
     assert "duke" not in await table.ben("history")
 
@@ -349,7 +349,10 @@ async def test_a_note_stays_private_through_being_hidden_and_revealed(place):
 
 
 async def test_a_character_imported_in_private_keeps_its_words_there(place):
-    file = b'{"name": "Wren", "conditions": [{"name": "Shaken", "note": "the duke"}], "clocks": [{"name": "duke", "size": 4}]}'
+    file = (
+        b'{"name": "Wren", "conditions": [{"name": "Shaken", "note": "the duke"}], '
+        b'"clocks": [{"name": "duke", "size": 4}]}'
+    )
     await place.ana_inside("character import", file=("wren.json", file))
     assert "duke" not in await all_that(place.ben, "Wren")
 

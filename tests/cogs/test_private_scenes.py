@@ -65,7 +65,7 @@ async def test_nobody_joins_it_or_is_pinged_there_by_being_targeted(crypt):
 
 
 async def test_it_has_no_default_cast_and_no_player_walks_in(table):
-    await on_screen(table.gm, "Scene", name="Crypt", private="yes")
+    await on_screen(table.gm, "Start scene", name="Crypt", private="yes")
     await table.ana("roll", approach="force")
     await table.ben("character create", name="Wren")
     assert not any(each.scene for each in (await table.characters()).values())
@@ -113,7 +113,7 @@ async def test_the_screen_makes_an_ended_scene_private(table):
     await table.gm("gm scene start", name="Crypt", character="Tobin")
     await table.ben("roll", approach="force", note="the lid")
     await table.gm("gm scene end")
-    form = await table.gm.press(await table.gm("gm screen"), "Scene: privacy")
+    form = await table.gm.press(await table.gm("gm screen"), "Privacy")
     await table.gm.fill(form, who=next(iter(choices(form, "who").values())), private="yes")
     assert (learned(await readable(table.ana)), "Crypt" in await readable(table.ben)) == ([], True)
 
@@ -140,7 +140,7 @@ async def test_an_earlier_releases_scene_loses_its_name_and_the_reply_says_what_
         admin = server.admin()
         await admin("campaign gm add", who=admin.actor)
         assert "The docks" in await server.ana("party")
-        form = await admin.press(await admin("gm screen"), "Scene: privacy")
+        form = await admin.press(await admin("gm screen"), "Privacy")
         switched = await admin.fill(form, who=next(iter(choices(form, "who").values())))
         assert "old history stays readable" in told(switched)
         assert "The docks" not in (await server.ana("party")).text + (await server.ana("recap")).text

@@ -29,7 +29,7 @@ async def parts(person, **options):
 
 
 async def test_a_campaign_with_no_past_says_so(table):
-    assert "Nobody is hurt, and nothing waits" in await table.ana("recap")
+    assert "Nobody is hurt, and nothing is waiting" in await table.ana("recap")
     assert (await table.ana("recap", private=True)).is_private
 
 

@@ -105,11 +105,9 @@ async def test_help_suggests_a_players_commands_first_and_the_rules_too(table):
     assert (await table.ana.suggestions("help", "topic", "freez"))[0]["value"] == "Freeze"
 
 
-async def test_every_rules_topic_is_listed_and_shown_with_its_rulings_marked(table):
-    listed = await table.ana("rules")
+async def test_every_rules_topic_is_shown_with_its_rulings_marked(table):
     for topic, sections in topics.index(RULES).items():
         shown = await table.ana("rules", topic=topic)
-        assert topic in listed
         assert shown.text.count("Ruling:") == sum(bool(section.ruling) for section in sections)
         assert not re.search(r"\btexts?\b|\bsources?\b|rulebook|Augur", shown.text)
         assert "{" not in shown

@@ -86,7 +86,7 @@ async def test_a_roll_shows_whose_it_is_its_sorted_dice_and_every_source(table, 
     assert (await table.ana("roll", approach="force", action="clash", bonus=1, threat=1)).text.splitlines() == [
         "Botched: Mira takes harm",
         "Mira · Clash with Force · 3d2t",
-        "Off-Balance: minor disadvantage on physical actions; easily toppled, shoved or disarmed",
+        "Off-Balance",
         "*Dice 5, 2, 1 · Threat 8, 3 · the 8 cuts Messy to Botched*",
         "*2d Force, +1d bonus · +1t Fatigue, +1t added*",
         "",

@@ -1,6 +1,7 @@
 """The story: a GM edits it, it travels in the campaign's file, and a player's Delete leaves it."""
 
 import json
+import re
 
 import pytest
 
@@ -185,3 +186,40 @@ async def test_a_slip_in_house_rules_is_refused_with_the_right_form(table, text,
 async def test_the_reply_says_when_a_file_was_read_as_windows_1252(table, encoding):
     file = json.dumps({"name": "Иван"}, ensure_ascii=False).encode(encoding)
     assert ("read as Windows-1252" in await table.ana("character import", file=upload(file))) == (encoding == "cp1251")
+
+
+async def test_leaving_out_an_outcome_does_not_hide_what_happens_to_them_later(table):
+    await table.gm("gm scene start", name="Docks")
+    await table.gm("gm condition add", character="Mira", name="Bleeding")
+    form = await edit(table.gm, "Docks")
+    await table.gm.fill(form, name="Docks", leave_out=next(iter(choices(form, "leave_out").values())))
+    await table.gm("character retire", character="Mira", fate="dies")
+    story = (await journal(table.ben)).partition("## Docks")[2].partition("##")[0]
+    assert "Mira" in story
+
+
+async def test_a_players_delete_erases_their_own_words_from_the_story(table):
+    await table.gm("gm scene start", name="Docks")
+    await table.ana("roll", approach="force", note="zebra")
+    await table.ana("condition", name="Bleeding", note="zebra")
+    await table.gm("gm scene end")
+    assert (await journal(table.ben)).count("zebra") > 1
+    await table.ana.press(await table.ana("character delete"), "Delete for good")
+    story = await journal(table.gm)
+    assert ("Bleeding" in story, "zebra" in story) == (True, False)
+
+
+async def test_what_was_written_before_a_named_scene_is_a_scene_of_its_own(table):
+    await table.gm.fill(await edit(table.gm, "This scene"), name="Prologue", text="It rains.")
+    await table.gm("gm scene start", name="Docks")
+    story = await journal(table.ben)
+    assert story.index("It rains.") < story.index("## Docks")
+
+
+async def test_a_second_import_adds_only_new_scenes_after_the_old_ones(table):
+    one, two = ({"name": name, "date": "2020-05-01", "text": "x"} for name in ("Zebra", "Aardvark"))
+    assert "The story gains 1 scene." in await table.gm("campaign import", file=upload({"story": [one]}))
+    reply = await table.gm("campaign import", file=upload({"story": [one, two]}))
+    if reply.has("Merge"):
+        await table.gm.press(reply, "Merge")
+    assert re.findall("Zebra|Aardvark", await journal(table.ana)) == ["Zebra", "Aardvark"]

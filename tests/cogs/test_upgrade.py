@@ -47,5 +47,5 @@ async def test_they_are_numbered_on_import_and_the_gm_is_told(upgraded, exported
     file = old if exported_by == "release 1" else await (await upgraded.gm("campaign export")).file()
     other = await upgraded.simulation.add_server("Elsewhere")
     reply = await other.gm("campaign import", file=("old.json", file))
-    assert ("compare alike" in reply, "Tobin is now Tobin 2" in reply) == (True, True)
+    assert ("too alike to tell apart" in reply, "Tobin is now Tobin 2" in reply) == (True, True)
     await harm_each_by_its_suggestion(other)

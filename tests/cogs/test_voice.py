@@ -76,10 +76,10 @@ async def test_an_undo_that_unmarks_two_boxes_says_that_neither_is_marked(table)
 @pytest.mark.parametrize(
     ("command", "options", "words"),
     [
-        ("gm panic", {}, "A choice of Fight, Flight or Freeze falls away."),
-        ("gm call", {"approach": "finesse"}, "A call for a roll (Finesse) falls away."),
-        ("gm harm", {"type": "stress", "amount": 2}, "2 Stress to place falls away."),
-        ("gm harm", {"type": "mental", "resistible": True}, "1 Mental harm to resist falls away."),
+        ("gm panic", {}, "The choice of Fight, Flight or Freeze is dropped."),
+        ("gm call", {"approach": "finesse"}, "The call for a roll (Finesse) is dropped."),
+        ("gm harm", {"type": "stress", "amount": 2}, "2 Stress is dropped before it is placed."),
+        ("gm harm", {"type": "mental", "resistible": True}, "1 Mental harm is dropped before it is resisted or taken."),
         ("gm harm", {"type": "physical", "amount": 6}, "The Wound needs no description now."),
     ],
 )
@@ -159,7 +159,7 @@ async def test_describe_requires_all_that_closes_it(table):
 
 
 async def test_the_condition_form_left_empty_asks_for_one(table):
-    reply = await on_screen(table.gm, "Condition: add", who=str((await table.character("Mira")).id))
+    reply = await on_screen(table.gm, "Condition", who=str((await table.character("Mira")).id))
     assert ("Pick a condition" in reply, "not both" in reply) == (True, False)
 
 

@@ -8,6 +8,7 @@ from playwright.async_api import expect
 
 from bot.host import demo
 from scripts import browser
+from tests.simulated import group_of
 
 IN_A_BROWSER = [
     pytest.mark.slow,
@@ -37,7 +38,9 @@ class Phone:
     async def more(self, label, picked=None, typed=None):
         """Open a new screen, and pick from its More menu."""
         await self.press("GM screen")
-        await browser.pick(self.page, "More", label)
+        await browser.pick(self.page, "More", group_of(label) or label)
+        if group_of(label):
+            await self.press(label)
         if picked is not None:
             await browser.submit(self.page, picked, typed)
 

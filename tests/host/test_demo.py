@@ -89,7 +89,7 @@ async def an_ambush(phone, dice):
     await phone.be("GM")
     await phone.sees("describe Tobin's Wound")
     await phone.press("Describe", {"-1d on": "Discipline"}, {"What is it?": "a bolt in the thigh"})
-    await phone.press("Condition: add", {"Who": ["Mira", "Tobin"], "Condition": "Winded"})
+    await phone.press("Condition", {"Who": ["Mira", "Tobin"], "Condition": "Winded"})
     await phone.sees("a bolt in the thigh", "Winded")
 
 
@@ -109,7 +109,7 @@ async def a_panic(phone, dice):
 
 async def a_grapple(phone, dice):
     await phone.press("Restrain", {"Who": "Tobin", "Level": "Controlled"}, {"What holds them": "a headlock"})
-    await phone.press("Condition: add", {"Who": "Tobin", "Condition": "Bleeding"})
+    await phone.press("Condition", {"Who": "Tobin", "Condition": "Bleeding"})
     await phone.press("Turn", {"Whose turn": "Tobin"})
     await phone.be("Ben")
     await phone.sees("@Ben, Tobin's turn.", "Needs attention")

@@ -67,7 +67,7 @@ async def players_see(phone, *phrases, but_not):
 
 async def prepare_a_ghoul(phone):
     await phone.press("GM screen")
-    await phone.press("Scene", {}, {"Name": "The crypt"})
+    await phone.press("Start scene", {}, {"Name": "The crypt"})
     await phone.press("Foes", {"Boxes each": "5", "Hidden": "Hidden, and"}, {"Name": "Ghoul", "Ratings": "3 1 2 0 1 0"})
     await phone.more("Secret condition", {"Who": "Ghoul"}, {"Condition": "Fears fire"})
     await phone.sees("Fears fire")
@@ -108,7 +108,7 @@ async def bring_ghouls_back(phone):
     await phone.press("End scene")
     await phone.press("Clear away")
     await phone.press("GM screen")
-    await phone.press("Scene", {}, {"Name": "The road"})
+    await phone.press("Start scene", {}, {"Name": "The road"})
     await phone.press("Foes")
     await browser.pick(phone.page, "Pick one", "Ghoul")
     await browser.submit(phone.page, {"How many": "2"})

@@ -23,7 +23,7 @@ async def test_a_grapple_is_played_from_the_welcome_to_the_recap(tmp_path, no_lo
         await phone.be("GM")
         await phone.press("GM screen")
         for name in ("Injured", "Winded"):
-            await phone.press("Condition: add", {"Who": "Mira", "Condition": name})
+            await phone.press("Condition", {"Who": "Mira", "Condition": name})
         await phone.more("Restrain", {"Who": "Mira"})
         await phone.press("Turn", {"Whose turn": "Mira"})
         await phone.sees("Mira's turn")
@@ -33,7 +33,7 @@ async def test_a_grapple_is_played_from_the_welcome_to_the_recap(tmp_path, no_lo
         await phone.press("Break free", {}, {"The Impact": "6"})
         await phone.sees("breaks free", "1 Injured")
         await phone.be("GM")
-        await phone.more("Scene: end with a line", {}, {"line": "Out of the ogre's grip"})
+        await phone.more("End with a line", {}, {"line": "Out of the ogre's grip"})
         await browser.type_command(page, "/recap")
         await phone.sees("twist loose: 13 for Mira", "gained Injured")
         check_silent(await browser.conversation(page).inner_text())

@@ -64,7 +64,7 @@ async def clear_away_in_their_turn(phone, sees):
     await sees(
         "8 extras cleared away",
         "Cultist 1 takes 2 Physical harm",
-        "The harm left over lapses",
+        "The harm left over is dropped",
         "Who goes next?",
         but_not=["For the GM:", "No harm is given", "Cultist ×6: their turn"],
     )

@@ -99,7 +99,7 @@ def test_the_rules_that_are_handed_out_read_back_unchanged():
         ),
         ({"conditions": [{"name": "Hex", "penalty": "zzz"}]}, 'guile, intuition, mental, physical, not "zzz"'),
         ({"NAME": "x"}, "name is given twice"),
-        ({"name": "a, b"}, "At name: A name cannot hold a comma"),
+        ({"name": "a, b"}, "At name: A name cannot contain a comma"),
         ({"harm": {"fatige": 1}}, 'At harm: unknown key "fatige". Did you mean fatigue?'),
         ({"harm": {"fog": 1.5}}, "At harm.fog: expected a whole number from 0 to 4, not 1.5"),
         ({"harm": {"fog": True}}, "not true"),

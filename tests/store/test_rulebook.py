@@ -39,7 +39,7 @@ def edit(folder, name, old, new):
         ("track", 'lasting = "Wound"', 'lasting = "Cut, deep"', "comma"),
         ("track", "panic = true", 'lasting = "Dread"', "3 boxes at most"),
         ("track", "{wound_track}", "{wound_length}", "boxes.wounded in track.toml: braces"),
-        ("procedures", 'rule = "', 'rule = "{', "braces"),
+        ("procedures", 'ruling = "', 'ruling = "{', "braces"),
         ("restrained", r'\[\[holds\]\]\nname = "Pinned".*', "", "there must be 3"),
         ("restrained", r"\Z", '\n[[holds]]\nname = "Buried"\nlimits = "none"', "there must be 3"),
         ("restrained", '"Bound"', '""', "A name needs"),

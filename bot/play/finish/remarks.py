@@ -38,8 +38,8 @@ def other_campaign(table: Table) -> str:
     if not table.caller.pressed or here is None or here.id == table.id:
         return ""
     return (
-        f"This is {table.name}'s, but the channel now plays {here.name}, and so does a typed /undo. "
-        f"Undo on {table.name}'s GM screen is for {table.name}."
+        f"This button controls {table.name}, but the channel now plays {here.name}. "
+        f"To undo it, use Undo on {table.name}'s GM screen, as /undo is for {here.name}."
     )
 
 

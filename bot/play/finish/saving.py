@@ -144,7 +144,7 @@ def _rows(table: Table, patches: _Patches) -> list[Row]:
     """Build a history row for each part, one for the whole action if needed, and one for each other changed subject."""
     report, unlogged, scene = table.report, dict(patches), _scene_of(table)
     whole, audience = report.whole.told(table.rules), report.whole.audience
-    whole = Told(whole.headline or "Something changes", whole.lines)
+    whole = Told(whole.headline or deeds.UNNAMED.headline, whole.lines)
     rows, is_told_openly = [], False
     for part in (*report.parts.values(), *report.secret_parts.values()):
         told, id_ = part.told(table.rules), part.character.id

@@ -119,7 +119,7 @@ def _players(table: Table, known: list[Listing], here: list[Listing]) -> list[Li
         raise NotFoundError("Nobody is in the party yet. Each player joins with /character create.")
     found = [each for each in here if each.player]
     if all(each.away for each in players):
-        raise NotFoundError("Every player character is away. Name them, or bring them back with Away on /gm screen.")
+        raise NotFoundError("Every player character is away. Name them, or bring them back with Back on their sheet.")
     if not found:
         raise NotFoundError("Every player character is away or in another scene. Name them, or write everyone.")
     say_left_out(table, players, found)
@@ -129,7 +129,7 @@ def _players(table: Table, known: list[Listing], here: list[Listing]) -> list[Li
 def _npcs(table: Table, here: list[Listing], otherwise: str, *, hidden: bool = False) -> list[Listing]:
     found = [each for each in here if table.public.sees(each) != hidden]
     skipped = [] if hidden else [each.name for each in here if not table.public.sees(each)]
-    passed_over = f"A group passes over hidden NPCs, so it left out {listed(skipped)}." if skipped else ""
+    passed_over = f"A group skips hidden NPCs, so it left out {listed(skipped)}." if skipped else ""
     if not found:
         raise NotFoundError(f"{otherwise} {passed_over}".strip())
     if passed_over:

@@ -42,6 +42,10 @@ def finder(characters: Sequence[Character], typed: str, rules: Rules) -> Callabl
     def find(character: Character) -> Condition:
         own = known[character.id]
         matches = {label: held for label, held in own.items() if key in _spellings(label, held)}
+        if not matches and rules.has_track and (box := next((each for each in character.marks if key == each), None)):
+            raise RuleError(
+                f"{character.name}'s {box.label} is a box on the Harm track. Clear it with Heal, or /gm heal."
+            )
         if not matches:
             has = f" They have {listed(own) or 'none'}." if len(characters) == 1 else ""
             raise NotFoundError(f"No condition on {character.name} called {quote(name)}.{names.hint(name, own) or has}")

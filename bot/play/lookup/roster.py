@@ -9,7 +9,7 @@ from bot.engine.errors import InputError, LimitError, NotFoundError, RefusedErro
 from bot.engine.names import fold, listed
 from bot.engine.sheet import Character
 from bot.engine.terms import Fate
-from bot.play.errors import StaleError
+from bot.play.errors import NoCharacterError, StaleError
 from bot.play.lookup import casts
 from bot.play.state.listing import Listing, Someone, ordered
 from bot.play.state.table import Table
@@ -143,7 +143,7 @@ def _one(table: Table, named: Named, *, retired: bool = False) -> Listing:
     if named is None:
         found = active(table, table.caller.user)
         if found is None:
-            raise NotFoundError(why_no_character(table))
+            raise NoCharacterError(why_no_character(table))
         table.permit.names(someone=False)
     elif isinstance(named, int):
         found = table.viewer.listing(named)
@@ -238,7 +238,7 @@ def why_no_character(table: Table) -> str:
             f"You have no character now: the GM gave {names.listed(given)} to another player, and can give them back "
             f"with /gm assign. Or make one with /character create{otherwise}."
         )
-    return f"You have no character here yet. Make one with /character create{otherwise}."
+    return f"You have no character here yet. Make one with Join or /character create{otherwise}."
 
 
 def _where_to_look(table: Table) -> str:
@@ -264,5 +264,5 @@ def for_each(table: Table, characters: Sequence[Character], do: Callable[[Charac
 
 def _told(skipped: list[tuple[Character, RefusedError]]) -> list[str]:
     if len(skipped) > _WITH_REASONS:
-        return [f"Skipped {listed(character.name for character, _ in skipped)}, whom that does not fit."]
+        return [f"Skipped {listed(character.name for character, _ in skipped)}, as that does not apply to them."]
     return [f"Skipped {character.name}. {error}" for character, error in skipped]

@@ -39,7 +39,7 @@ from bot.store.campaigns import Campaign, Snapshot
 from bot.store.database import Connection
 from bot.text import deeds, questions
 from bot.text.deeds import Deed
-from bot.text.narration import Told
+from bot.text.narration import Line, Told
 
 T = TypeVar("T")
 
@@ -384,10 +384,11 @@ class Table:
         return Who(users[0]) if users else next(roles, None)
 
 
-def add_card_line(table: Table, key: Key, character: Character) -> None:
+def add_card_line(table: Table, key: Key, character: Character, note: str = "") -> None:
     """Add a line to a card with what this action did to a character, unless the channel cannot see the character."""
     if table.public.sees(character):
         told = table.report.parts[character.id].told(table.rules)
+        told = replace(told, lines=[*[Line(f"“{note}”")] * bool(note), *told.lines])
         table.subjects(CARD_LINE)[new_id()] = card_line(table, key, character, told)
 
 

@@ -71,7 +71,7 @@ def summaries(report: Report, shown: Collection[Key]) -> list[Summary]:
     whole, apart = Whole() if report.whole.is_told_by(shown) else report.whole, viewer.only(report.secret_wholes)
     asides = [remark for remark, audience in report.remarks.items() if public.knows(audience)]
     if len(report.cards.offers) > 1 and not viewer.is_gm:
-        asides.append("The GM's /pending has the harm that these offer.")
+        asides.append("The harm from these rolls waits for the GM, in /pending.")
     if not public.knows(report.audience & report.whole.audience):
         return [_summary(report, viewer, [whole, *apart], [*secret, *public.only(parts)], asides, report.shows)]
     told_apart = [_summary(report, viewer, apart, secret, [], None)] if secret or apart else []

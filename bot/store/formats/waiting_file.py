@@ -93,7 +93,7 @@ def _question(  # noqa: C901 - A case for each kind.
                 ask, attempt=attempt, approach=file.approach, note=valid_note(file.note), own_dice=file.own_dice
             )
         case Ask.STRESS:
-            return Question(ask, points=file.points or 1)
+            return Question(ask, points=file.points or 1, note=valid_note(file.note))
         case Ask.DESCRIBE:
             lasting = next((held for held in conditions if file.box and held.box is file.box), None)
             if lasting is None:
