@@ -1,4 +1,4 @@
-"""Measures the real process against a loopback Discord, and prints the tables of docs/performance.md as Markdown."""
+"""Measures the real process against a loopback Discord, and prints its figures as Markdown."""
 
 import argparse
 import asyncio
@@ -14,21 +14,15 @@ from tempfile import TemporaryDirectory
 
 import psutil
 
-from benchmarks import age, builds, neighbours, sizes, speed
+from benchmarks import age, builds, neighbours, speed
 from benchmarks.bench import Bench
 
 PARTS = {
     "latency": speed.latency,
     "scale": speed.scale,
     "age": age.measure,
-    "heavy": sizes.heavy,
-    "history": sizes.history,
-    "waiting": sizes.waiting,
     "neighbours": neighbours.measure,
-    "memory": speed.memory,
 }
-USUAL = [part for part in PARTS if part != "memory"]
-"""That one takes two minutes by itself."""
 
 
 async def main(parts: Sequence[str], revision: str | None, scratch: Path) -> None:
@@ -48,7 +42,7 @@ async def main(parts: Sequence[str], revision: str | None, scratch: Path) -> Non
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
-    parser.add_argument("--only", nargs="+", choices=PARTS, default=USUAL, help="what to run (default: all but memory)")
+    parser.add_argument("--only", nargs="+", choices=PARTS, default=list(PARTS), help="what to run (default: all)")
     parser.add_argument("--against", metavar="REV", help="a git revision to install, and to time in the latency part")
     parser.add_argument("--folder", help="where the databases go, which must be a real disk (default: the temp folder)")
     options = parser.parse_args()

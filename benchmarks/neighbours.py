@@ -88,7 +88,7 @@ async def _seed_others(path: Path, _servers: int) -> None:
 
 async def _seed_with_heavy(path: Path, _servers: int) -> None:
     await seed.seed(path, OTHERS)
-    await extremes.add(path, extremes.heavy(HEAVY))
+    await extremes.add_heavy(path, HEAVY)
 
 
 async def beside(others: Driver, tally: Tally, title: str, work: Work, below: int = OTHERS) -> list[str]:

@@ -12,9 +12,8 @@ from benchmarks.load import Driver
 
 SMALL, LARGE = 1_000, 10_000
 BURST = 1_000
-SOAK = 50_000
 _WARM_UP, _MIX = 500, 2_000
-_LATENCY_ROUNDS, _SCALE_ROUNDS, _SOAK_READINGS = 12, 3, 10
+_LATENCY_ROUNDS, _SCALE_ROUNDS = 12, 3
 _TIMED = {"`/gm harm`": load.harm, "`/sheet`": load.sheet, "Autocomplete": load.autocomplete}
 
 Figures = dict[Driver, dict[str, list[float]]]
@@ -84,15 +83,6 @@ async def scale(bench: Bench) -> None:
     ratios = ", ".join(f"{name} {_median_ratio(times[large][name], times[small][name]):.2f} ×" for name in _TIMED)
     print(f"Single commands, large to small: {ratios}.")
     print(f"The larger database takes {large.bot.database.stat().st_size / 1e6:,.0f} MB.\n")
-
-
-async def memory(bench: Bench) -> None:
-    """Watch one bot's memory through a long run of the mix."""
-    [driver], readings = await _warmed(bench, [(CURRENT, SMALL)]), []
-    for _ in range(_SOAK_READINGS):
-        await driver.mix(SOAK // _SOAK_READINGS)
-        readings.append(f"{driver.megabytes:.1f}")
-    print(f"Memory after each {SOAK // _SOAK_READINGS:,} of {SOAK:,} commands: {', '.join(readings)} MB.\n")
 
 
 async def _warmed(bench: Bench, wanted: Sequence[tuple[Build, int]]) -> list[Driver]:

@@ -59,6 +59,7 @@ async def test_the_reference_has_every_command_that_the_bot_has(simulation):
 
 def test_the_rules_page_has_every_procedure_and_response():
     names = [*RULES.procedures, *(response.label for response in RULES.responses)]
+    names.remove("How to play")  # The guide for players has that.
     assert [name for name in names if f"**{name}.**" not in text_of("rules.md")] == []
 
 
