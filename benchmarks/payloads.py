@@ -22,7 +22,8 @@ _RESOLVED = {"roles": 9, "attachments": 11}
 _DISCORD_EPOCH_MS = 1_420_070_400_000
 _FIRST_SERVER = 100_000_000_000
 _THEN = "2026-01-01T00:00:00+00:00"
-_EVERY_PERMISSION, _VIEW_CHANNEL = 2**50 - 1, "1024"
+_EVERY_PERMISSION = 2**50 - 1
+_TO_CHAT = str(1 << 10 | 1 << 11 | 1 << 14 | 1 << 38)  # View, send, embed, and send in threads.
 _serial = itertools.count()
 
 
@@ -97,7 +98,12 @@ class Server:
 
     def created(self) -> Json:
         """Give the GUILD_CREATE event."""
-        everyone = self.role() | {"id": str(self.id), "name": "@everyone", "position": 0, "permissions": _VIEW_CHANNEL}
+        everyone = self.role() | {
+            "id": str(self.id),
+            "name": "@everyone",
+            "position": 0,
+            "permissions": _TO_CHAT,
+        }
         return {
             "id": str(self.id),
             "name": f"Server {self.number}",

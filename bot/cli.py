@@ -87,7 +87,7 @@ def _demo(options: argparse.Namespace) -> int:
     first_run.install_demo()
     from bot.host import demo  # Imported late, because its packages may only just have been installed.
 
-    running.start_logging(level=logging.WARNING)
+    running.start_logging(level=logging.ERROR)  # Its database is meant to be new, so that needs no warning.
     asyncio.run(demo.play(options.port, open_browser=not options.no_browser, empty=options.empty))
     return 0
 

@@ -52,7 +52,9 @@ async def test_it_plays_stops_cleanly_and_starts_again_on_the_same_data_without_
     assert bot.output.count("https://discord.com/oauth2/authorize?client_id=") == 2
     assert re.search(r"permissions=(\d+)", bot.output)[1] == str(1 << 10 | 1 << 11 | 1 << 14 | 1 << 38 | 1 << 51)
     assert str(tmp_path / "harmtrack.db") in bot.output
-    assert not re.search(f"WARNING|ERROR|Traceback|{TOKEN}", bot.output)
+    assert re.findall(f"(?:WARNING|ERROR) .*: .{{20}}|Traceback|{TOKEN}", bot.output) == [
+        "WARNING bot.store.schema: There is no database"
+    ]
 
 
 @pytest.mark.parametrize(

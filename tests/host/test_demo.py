@@ -53,6 +53,7 @@ async def test_the_demo_plays_in_a_real_browser_as_its_welcome_says(tmp_path):
                 await shown.to_contain_text(re.compile(r"(Tobin|Bandit 1) takes \d|No harm is given"))
                 await browser.press(page, "GM screen")
                 await browser.press(page, "Clock")
+                await browser.press(page, "Tick or start")
                 await browser.submit(page, {"Tick a clock": "Reinforcements"})
                 await shown.to_contain_text("Reinforcements: 4 → 5/6")
                 await browser.press(page, "End scene")
@@ -125,9 +126,9 @@ async def a_grapple(phone, dice):
 
 
 async def the_aftermath(phone):
-    await phone.press("End scene")
+    await phone.more("End scene")
     await phone.sees("Winded clears")
-    await phone.press("Downtime")
+    await phone.more("Downtime")
     await phone.be("Ana")
     await phone.sees("@Ana @Ben, Downtime is open.")
     await phone.press("Recover from Panicked")

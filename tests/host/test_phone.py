@@ -114,4 +114,6 @@ async def bring_ghouls_back(phone):
     await browser.submit(phone.page, {"How many": "2"})
     await phone.press("GM screen")
     await phone.sees("Ghoul 2", "Fears fire")
+    await players_see(phone, but_not=("Ghoul 2",))
+    await phone.more("Reveal", {"What": ["Ghoul 1 ·", "Ghoul 2 ·"]})
     await players_see(phone, "Ghoul 2", but_not=("of 5",))

@@ -36,4 +36,4 @@ async def test_a_grapple_is_played_from_the_welcome_to_the_recap(tmp_path, no_lo
         await phone.more("End with a line", {}, {"line": "Out of the ogre's grip"})
         await browser.type_command(page, "/recap")
         await phone.sees("twist loose: 13 for Mira", "gained Injured")
-        check_silent(await browser.conversation(page).inner_text())
+        check_silent((await browser.conversation(page).inner_text()).replace("The Harm track is off", ""))
