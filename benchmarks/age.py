@@ -161,6 +161,7 @@ async def _time(discord: Loopback, name: str, options: Json, player: int | None)
                 if "label" in each
             }
             if label in buttons:
+                await asyncio.sleep(ms / 1000)  # A large reply is still being cleared up after it arrives.
                 _, ms = await _ask(discord, server.press(seat, buttons[label], label))
             todo += [
                 each

@@ -31,7 +31,7 @@ def close(character: Character) -> Outcome:
 def lapse(character: Character) -> Outcome:
     """Drop unspent actions, as danger starts or the player gives them up."""
     said = ev.SaidOpenly(f"{counted(character.actions, 'Downtime action')} unspent, and now gone.")
-    return Outcome(replace(character, actions=0), (said,) if character.actions else ())
+    return Outcome(replace(character, actions=0), (said,)) if character.actions else Outcome(character)
 
 
 def rest(character: Character, fatigue: int | None, rules: Rules) -> Outcome:

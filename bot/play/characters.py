@@ -137,7 +137,8 @@ def _extra_with(boxes: int) -> Extra | None:
 
 def _free_names(table: Table, name: str, number: int, *, hidden: bool) -> Iterable[str]:
     # Visible NPCs ignore the numbers of hidden ones, since a gap would give those away.
-    known = [each for each in (table.viewer if hidden else table.public).listings() if not each.offstage]
+    reader = table.viewer if hidden else table.public
+    known = reader.listings(lambda each: fold(each.name)[-1:].isdigit() and not each.offstage)
     taken, npcs = {fold(other.name) for other in known}, (each for each in known if not (each.player or each.retired))
     has_group = any(fold(group_name(each.name)) == fold(name) != fold(each.name) for each in npcs)
     return (

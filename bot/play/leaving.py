@@ -75,7 +75,7 @@ def remove_the_gone(table: Table, fates: tuple[Fate, ...]) -> None:
 
 
 def gone(table: Table, fates: tuple[Fate, ...]) -> list[Listing]:
-    return [each for each in table.viewer.listings() if each.retired and not each.player and each.fate in fates]
+    return table.viewer.listings(lambda each: each.retired and not each.player and each.fate in fates)
 
 
 def onstage(npc: Character) -> Character:

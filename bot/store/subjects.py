@@ -72,7 +72,7 @@ def owned(db: Connection, campaign: int, owner: int) -> list[tuple[str, int]]:
 def last_clash(db: Connection, campaign: int, roller: int) -> int | None:
     """Return the id of the harm offer from a character's last public Clash, or None."""
     rows = db.execute(
-        """SELECT id FROM subjects WHERE campaign_id = ? AND owner = ? AND +kind = 'offer'
+        """SELECT id FROM subjects WHERE campaign_id = ? AND owner = ? AND kind = 'offer'
         AND json_extract(body, '$.again.action') = 'clash' AND NOT json_extract(body, '$.private')
         ORDER BY json_extract(body, '$.cause') DESC LIMIT 1""",
         (campaign, roller),

@@ -166,7 +166,7 @@ def _by_name(table: Table, typed: str, *, retired: bool) -> Listing:
             raise InputError("This command takes one character at a time.")
         if group := alike(table, name):
             return _only_one_of(group, name)
-        choices = {fold(c.name): c.name for c in table.viewer.listings(retired=retired)}
+        choices = {fold(c.name): c.name for c in table.viewer.listings(lambda each: retired or not each.retired)}
         matches = _called(table, names.pick(name.strip(), choices.values(), "character", _where_to_look(table)))
     if len(matches) == 1:
         if label.strip() == (VISIBLE if matches[0].hidden else HIDDEN):

@@ -1,6 +1,6 @@
 """The only place that decides what a reader may see. All that is drawn, suggested or exported is filtered here."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from typing import Protocol, TypeVar
 
@@ -177,16 +177,16 @@ class Viewer:
         found = self.characters.index.get(id_ or 0)
         return found if found and self.finds(found) else None
 
-    def listings(self, *, retired: bool = True) -> list[Listing]:
-        """Return the sorted listings of all characters that the reader may see."""
+    def listings(self, where: Callable[[Listing], bool] = bool) -> list[Listing]:
+        """Return the sorted listings that the reader may see. `where` saves looking up the others' scenes."""
         return ordered(
             structs.replace(each, made_in=self._if_private(each.made_in)) if each.made_in else each
             for each in self.characters.index.values()
-            if (retired or not each.retired) and self.finds(each)
+            if where(each) and self.finds(each)
         )
 
     def in_play(self) -> list[Listing]:
-        return self.listings(retired=False)
+        return self.listings(lambda each: not each.retired)
 
     def hears_of(self, character: int | None) -> bool:
         """Return True if the reader may see the character, or the id is not in the index (as for a cleared extra)."""

@@ -27,3 +27,7 @@ UPDATE subjects SET tag = printf('%020d', json_extract(body, '$.action')) || coa
 -- The whole table plays where the board is.
 UPDATE campaigns SET settings = json_set(settings, '$.open_places', json_array(json_extract(settings, '$.board.channel')))
 WHERE json_extract(settings, '$.board.channel') IS NOT NULL;
+
+-- A character's offers are found without reading their lines in the story.
+DROP INDEX subjects_of_owner;
+CREATE INDEX subjects_of_owner ON subjects (campaign_id, owner, kind) WHERE owner IS NOT NULL;
