@@ -140,6 +140,6 @@ def _dotted_keys() -> bytes:
 def _catalogue() -> bytes:
     names = [RESTRAINED, *(f"Affliction {number} ".ljust(limits.NAME, "é") for number in range(1, limits.CATALOGUE))]
     return "".join(
-        f'[[conditions]]\nname = "{name}"\ntier = "major"\nmeaning = "{_NOTE}"\nupgrade = "{names[-1]}"\n'
-        for name in names
+        f'[[conditions]]\nname = "{name}"\ntier = "major"\nmeaning = "{_NOTE}"\nupgrade = "{names[number - 1]}"\n'
+        for number, name in enumerate(names)
     ).encode()
