@@ -10,6 +10,7 @@ from collections.abc import Awaitable, Callable
 from pathlib import Path
 from typing import cast
 
+import discord
 import simcord
 
 from bot.client import Harmtrack
@@ -44,7 +45,7 @@ async def freeze(folder: Path) -> None:
         await gm("character retire", character="Bandit 2")
         await gm("gm downtime")
         await gm("gm harm", character="Mira", type="physical", amount=2, wound="torn shoulder", approach="force")
-        await gm("gm restrain", character="Mira", level=2, note="a net")
+        await gm("gm restrain", character="Mira", level=2, note="a net", threat=2)
         await gm("gm condition add", character="Mira", name="Soaked", turns=3, remind_after=1)
         await gm("gm condition add", character="Mira", name="Cursed", penalty="mental", track=5, lasts="cleared")
         await gm("gm condition tick", character="Mira", name="Wound")
@@ -57,6 +58,7 @@ async def freeze(folder: Path) -> None:
         await gm("roll", character="Tobin", approach="force", action="clash")
         await gm("sheet", character="Mira")
         await _keep_secrets(gm)
+        await _write_in_private(table, gm)
         await _run_a_scene(gm)
         await gm("gm harm", character="Mira", type="mental", amount=4)
 
@@ -94,6 +96,24 @@ async def _keep_secrets(gm: Callable[..., Awaitable[object]]) -> None:
     await gm("character retire", character="Sexton", fate="dies")
     await gm("gm scene end", note="The lid falls shut.")
     await gm("sheet", character="Priest", private=True)
+
+
+async def _write_in_private(table: demo.DemoTable, gm: Callable[..., Awaitable[simcord.ResponseMessage]]) -> None:
+    """Leave a player's notes, an edited scene, an offstage NPC, and words that were typed in a private thread."""
+    form = await table.gm.click(await gm("sheet", character="Mira", private=True), label="My notes")
+    await table.gm.submit_modal(form, {"notes": "Rope, and 12 silver."})
+    picker = (await table.gm.click(await gm("recap"), label="Edit (GM)")).response
+    if picker is None:
+        raise RuntimeError("Edit did not ask for a scene.")
+    form = await table.gm.select(picker, [picker.components[0]["components"][0]["options"][-1]["value"]])
+    await table.gm.submit_modal(form, {"name": "Before the crypt", "text": "It had rained for a week."})
+    await gm("gm scene start", name="The ferry", character="Priest")
+    await gm("gm npc", name="Ferryman", boxes=2)
+    await table.gm.click(await gm("gm scene end"), label="Clear away 1 extra (GM)")
+    kind = discord.ChannelType.private_thread.value
+    thread = table.env.backend.create_thread(table.channel.id, "aside", table.gm.id, type=kind)
+    inside = simcord.ChannelHandle(table.env, table.channel.guild, thread)
+    await table.gm.slash(inside, "gm condition add", character="Mira", name="Injured", note="by the duke's knife")
 
 
 async def _run_a_scene(gm: Callable[..., Awaitable[object]]) -> None:
