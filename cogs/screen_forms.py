@@ -71,7 +71,7 @@ def _is_hidden(form: Form) -> bool:
 @_on_screen("harm", "Harm")
 def _harm(form: Form) -> UseCase:
     who, (kind, points) = form.whom(fields.with_boxes), fields.type_and_amount(form)
-    ways = [("no", "It just lands"), *((f"resistible {n}", f"Resistible, at +{n}t") for n in range(5))]
+    ways = [("no", "Not resistible"), *((f"resistible {n}", f"Resistible, at +{n}t") for n in range(5))]
     resist = form.menu(
         "resist", "Can they resist it?", ways if form.has_track and not form.about else [], "no"
     )  # A frozen character cannot resist.
@@ -107,7 +107,7 @@ def _restrain(form: Form) -> UseCase:
     who = form.whom(fields.anyone)
     holds = [(str(level), hold.name) for level, hold in enumerate(form.table.rules.holds, 1)]
     level = form.menu(
-        "level", "Level", [("tighter", "One level tighter, or only a new strength"), *holds, ("0", "Free")], "tighter"
+        "level", "Level", [("tighter", "Tighten, or just set its strength"), *holds, ("0", "Free")], "tighter"
     )
     note = form.text("note", "What holds them") or None
     threat = form.number("threat", "How strong the hold is, if that changes", 0, 10, None)
@@ -200,7 +200,7 @@ def _reveal(form: Form) -> UseCase:
     """Reveal NPCs, secret conditions and clocks. Each choice says what the players will learn."""
     picked = form.who(fields.to_reveal, "What")
     ways = [
-        (_AS_IT_IS, "As the menu above says"),
+        (_AS_IT_IS, "One step more than now"),
         ("yes", "Veiled: its name, portrait and how hurt it is"),
         ("no", "In full, with its numbers and open conditions"),
     ]
@@ -327,13 +327,13 @@ def _away(form: Form) -> UseCase:
 def _scene(form: Form) -> UseCase:
     form.acts_on_scene()
     name = form.text("name", "Name", required=True)
-    cast = form.several("who", "Cast, if not the players in no scene", fields.seen_by_all(form.table))
-    ways = [("auto", "Only in a private thread or a locked channel"), ("yes", "Yes"), ("no", "No")]
+    cast = form.several("who", "Cast (default: players who are in no scene)", fields.seen_by_all(form.table))
+    ways = [("auto", "Yes, if this channel or thread is private"), ("yes", "Yes"), ("no", "No")]
     private = {"yes": True, "no": False}.get(form.radio("private", "Private?", ways, "auto"))
     return lambda table: scenes.start_scene(table, name, named(cast) or None, private=private)
 
 
-@_on_screen("last-word", "End with a line")
+@_on_screen("last-word", "End with a note")
 def _end_scene(form: Form) -> UseCase:
     form.acts_on_scene()
     note = form.text("note", "Your own line for the recap", required=True)
@@ -344,7 +344,7 @@ def _end_scene(form: Form) -> UseCase:
 def _retire(form: Form) -> UseCase:
     who, fate = (
         form.whom(fields.everyone_here),
-        Fate(form.radio("fate", "Who leaves play", terms([Fate.RETIRES, Fate.DIES]), Fate.DIES)),
+        Fate(form.radio("fate", "What happens", terms([Fate.RETIRES, Fate.DIES]), Fate.DIES)),
     )
     note = form.text("note", "How")
     return lambda table: characters.retire(table, who, fate, note)
@@ -390,7 +390,7 @@ def _new_foes(form: Form) -> UseCase:
         or "2"
     )
     hint = ", ".join(each.label for each in Approach)
-    typed = form.text("ratings", "Ratings, as 2 1 1 0 1 0", hint=hint) if form.has_track else ""
+    typed = form.text("ratings", "Six ratings, such as 2 1 1 0 1 0", hint=hint) if form.has_track else ""
     hidden, veiled = _seen_as(form, "no")
 
     def create(table: Table) -> None:

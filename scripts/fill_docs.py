@@ -105,6 +105,7 @@ def _limits(_about: str) -> str:
         "Opening brackets and commas in a character's file, or house rules": f"{limits.BRACKETS_AND_COMMAS:,}",
         "Opening brackets and commas in a campaign's file": f"{limits.CAMPAIGN_BRACKETS_AND_COMMAS:,}",
         "The GM's notes on a character or a campaign, or a player's own": f"{limits.NOTES:,} characters",
+        "The GM's text for a scene": f"{limits.STORY:,} characters",
         "Kinds in a bestiary": f"{limits.BESTIARY}",
         "Any one text in a file, except notes": f"{limits.TEXT_IN_A_FILE:,} characters",
         "Questions on one character in a file": f"{limits.QUESTIONS_IN_A_FILE:,}",

@@ -152,10 +152,11 @@ class Form:
         """Add the required menu of whom or what the form acts on, and return the picked values."""
         if self.about is not None:
             return [str(self.about)]
-        options = [option for option in choices(self.table) if self.picked in (None, option[0])]
+        owner = self.picked and self.picked.partition("/")[0]  # Picking one condition brings its character's others.
+        options = [each for each in choices(self.table) if owner in (None, each[0].partition("/")[0])]
         if not options and self.values is None:
-            raise NotFoundError("There is nothing here to use that on yet.")
-        only = options[0][0] if len(options) == 1 else None
+            raise NotFoundError(f"There is nothing to pick for “{self.title}” yet.")
+        only = options[0][0] if len(options) == 1 else self.picked
         picks = self._select("who", label, options, [only], required=True, several=several)
         if len(options) > MENU_SIZE and self.entered is None:
             self.pick_first = PickFirst(f"{self.title}: {label.lower()}?", options)

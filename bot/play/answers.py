@@ -188,7 +188,7 @@ def _stress(table: Table, character: Character, question: Question, choice: str)
         outcome = track.place_stress(character, question, Box(side), table.rules)
     if marked := only(Marked, outcome.events):
         table.log.chose(marked[0].box.label)
-        table.apply(outcome, Deed("{name} takes Stress", may_be_secret=True))
+        table.apply(outcome, deeds.PLACES_STRESS)
     else:
         table.log.chose("Drop it")
         table.apply(outcome, Deed("{name} has no room for Stress", may_be_secret=True))

@@ -17,7 +17,7 @@ from bot.play.state.subjects import BESTIARY
 from bot.play.state.table import Table, new_id
 from bot.text.deeds import Deed
 
-FULL = f"The bestiary can hold {limits.BESTIARY} kinds. Make room on the GM screen, with More, Characters, Bestiary."
+FULL = f"The bestiary can hold {limits.BESTIARY} kinds. Make room on the GM screen, with More → Characters → Bestiary."
 
 
 def index(table: Table) -> list[Listing]:

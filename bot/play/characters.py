@@ -101,7 +101,7 @@ def create_npcs(
         admit(table, npc, deeds.ENTERS_HIDDEN if hidden else deeds.ENTERS)
     if kind:
         table.whisper(
-            f"The bestiary's {kind.name} filled in anything that you left out: {wording.kind(kind, table.rules)}."
+            f"The bestiary's {kind.name} filled in whatever you left out. It has {wording.kind(kind, table.rules)}."
         )
     elif boxes or portrait or veiled or any(each is not None for each in ratings.values()):
         if bestiary.is_full(table):
@@ -153,7 +153,7 @@ def admit(table: Table, character: Character, deed: Deed) -> None:
     if len(table.index) >= limits.CHARACTERS:
         raise LimitError(f"A campaign can hold {limits.CHARACTERS} characters. Clear away, on /gm screen, makes room.")
     claim_name(table, character)
-    table.apply(Outcome(replace(character, id=new_id(table.index))), deed)
+    table.apply(Outcome(replace(character, id=new_id(table.index))), deed, to=GMS if character.offstage else PUBLIC)
 
 
 def edit(table: Table, named: Named, name: str | None, ratings: Ratings, portrait: str | None = None) -> None:

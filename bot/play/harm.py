@@ -61,7 +61,7 @@ def _as_played(table: Table, blow: Blow, characters: list[Character]) -> Blow:
 
 def _require_boxes(table: Table, characters: list[Character]) -> None:
     if not table.rules.has_track and (other := next((each for each in characters if not each.extra), None)):
-        raise RuleError(f"{other.name} has no boxes, as this campaign has the Harm track off. Use a condition instead.")
+        raise RuleError(f"{other.name} has no boxes to mark in this campaign. Use a condition instead.")
 
 
 def land(table: Table, outcome: Outcome, blow: Blow, *, gathered: bool = False) -> None:
@@ -69,7 +69,8 @@ def land(table: Table, outcome: Outcome, blow: Blow, *, gathered: bool = False) 
     table.report.note = blow.note
     if table.log.by_gm:
         outcome = outcome.then(downtime.lapse)
-    if gathered and outcome.events == (StressWaiting(blow.points),):
+    is_hushed = table.in_private and blow.note  # Stress can be answered anywhere, so it must not carry that note.
+    if gathered and outcome.events == (StressWaiting(blow.points),) and not is_hushed:
         *others, stress = outcome.character.questions
         noted = replace(outcome.character, questions=(*others, replace(stress, note=blow.note)))
         outcome = replace(outcome, character=noted)

@@ -36,7 +36,7 @@ def set_place(table: Table, *, private: bool) -> None:
         if not table.aside_is_new:
             recap.close_asides(table)
         table.announce(
-            Deed("The whole table plays here", "To make it private again, use More, Scene, Privacy on the GM screen.")
+            Deed("The whole table plays here", "To make it private again, use More → Scene → Privacy on the GM screen.")
         )
     table.log.file_as(Kind.SETUP)
     table.keep_private()

@@ -51,7 +51,7 @@ def as_revealed(table: Table, npc: Character, veiled: bool | None = None) -> Cha
 def learned(table: Table, shown: Character) -> str:
     """Return a phrase that lists what the players can see of an NPC."""
     seen = table.public.sheet(shown)
-    numbers = ["look of health"] if shown.veiled else ["ratings", "boxes" if shown.extra else "track"]
+    numbers = ["state of health"] if shown.veiled else ["ratings", "boxes" if shown.extra else "track"]
     if not table.rules.has_track:
         numbers = numbers[-1:] if shown.extra else []
     held = [each.label(20) for each in seen.conditions] + [f"the clock {each.name}" for each in seen.clocks]

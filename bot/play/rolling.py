@@ -16,6 +16,7 @@ from bot.play.errors import StaleError
 from bot.play.lookup import casts, reach, roster
 from bot.play.lookup.roster import Named
 from bot.play.state.records import CardKind, Key
+from bot.play.state.subjects import CHASE
 from bot.play.state.table import Table
 from bot.store import history
 from bot.store.history import AudienceCode
@@ -68,7 +69,9 @@ def roll(
         chase = chases.of(table, character.id) if made.action is Action.CHASE else None
         record(table, outcome, deeds.ROLLS, foe)
         if chase and len(characters) == 1:
-            table.tell_on(Key(CardKind.CHASE, chase.id))
+            table.tell_on(key := Key(CardKind.CHASE, chase.id))
+            if table.subjects(CHASE)[chase.id].ended and not table.caller.pressed:  # An edit could go unseen.
+                table.report.cards.opens[key] = chase.audience
         if fight := character.waiting(Ask.FIGHT):  # If this roll resolved a Fight, show it on the Fight's card.
             table.answered |= {fight.id} - set(table.index[character.id].questions)
 

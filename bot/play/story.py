@@ -27,7 +27,7 @@ from bot.text.narration import Line, Told
 from bot.text.wording import DOT
 
 _FATES = tuple(changes.FATES.values())
-_NOTE = re.compile(r" \(.*?\)(?=, | and |$)(?![^(]*\))")  # In brackets after a condition, a box or a fate.
+_NOTE = re.compile(r" ?\([^()]*\)")
 
 
 class StoryLine(NamedTuple):
@@ -172,9 +172,18 @@ def kept_after_delete(table: Table, line: CardLine) -> CardLine | None:
         each.text for each in line.told.lines if not (stored and _key(line.character, each.text) in stored.left_out)
     )
     kept = [
-        Line(text if line.by_gm and (line.choice or text.startswith(_FATES)) else _NOTE.sub("", text)) for text in texts
+        Line(text if line.by_gm and (line.choice or text.startswith(_FATES)) else _without_notes(text))
+        for text in texts
     ]
     return replace(line, told=Told(line.told.headline, kept)) if kept else None
+
+
+def _without_notes(text: str) -> str:
+    """Drop all that is in brackets. If a note has a stray bracket, nothing after the first note can be trusted."""
+    shorter = text
+    while _NOTE.search(shorter):
+        shorter = _NOTE.sub("", shorter)
+    return text.partition(" (")[0] if "(" in shorter or ")" in shorter else shorter
 
 
 def to_edit(table: Table, scene_id: int) -> Recap:

@@ -302,7 +302,8 @@ def _report(table: Table, rows: list[Row]) -> None:
     is_open = [table.public.reads(row) for row in rows]
     apart = [row for row in rows if row.audience is AudienceCode.ACTOR or table.privacy.is_private(row.scene or 0)]
     table.keep_private(bool(apart) and not any(is_open))
-    for row in rows:
+    rolls = {row.action for row in rows if row.kind is Kind.ROLL and row.subject_id}
+    for row in (each for each in rows if each.subject_id or each.action not in rolls):  # A roll is named by itself.
         event = _event(table, row)
         if character := _character_of(table, row):
             table.part_for(character, row.known_to).events.append(event)

@@ -81,6 +81,7 @@ def _way_back(path: Path, today: date) -> tuple[str, Path | None]:
     good = newest_good(path, today)
     if good is None:
         folder = files.backup_folder(path)
-        return f"There is no good backup in {folder}, so restore one from elsewhere, if you have one.", None
+        other = " You could also try the database there that a restore replaced." * bool(list_backups(path, "replaced"))
+        return f"There is no good backup in {folder}, so restore one from elsewhere, if you have one.{other}", None
     advice = "With the bot stopped, put that in its place with the restore command."
     return f"The newest good backup is {good.file}. {advice}", good.file

@@ -49,7 +49,7 @@ def of_rules(old: Rules, new: Rules) -> list[str]:
 
 def _ruling(key: str, old: int, new: int) -> str:
     if key == HARM_TRACK:
-        return "The Harm track is on." if new else "The Harm track is off, so the table plays conditions alone."
+        return f"The table now plays {'the Harm track' if new else 'conditions alone'}."
     return f"{key}: {old} → {new}"
 
 

@@ -32,6 +32,7 @@ WRITES_NOTES = Deed("{name}'s own notes", may_be_secret=True)
 IN_SECRET = Deed("{name}, in secret")
 
 # Harm and panic.
+PLACES_STRESS = Deed("{name} takes Stress", may_be_secret=True)
 TAKES = Deed("{name} takes {about}")
 HEALS = Deed("{name} heals")
 RESPONSES = {"fight": "fights", "flight": "flees", "freeze": "freezes"}

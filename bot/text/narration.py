@@ -134,7 +134,7 @@ def _merged(events: Sequence[ev.Event]) -> Iterator[ev.Marked | ev.Cleared | ev.
 
 def _track_piece(event: ev.Marked | ev.Cleared | ev.Spilled, rules: Rules) -> str:
     if isinstance(event, ev.Spilled):
-        return f"one {event.into.label} spills over" if event.room else f"no room for {event.into.label} to spill"
+        return f"one {event.into.label} spills over" if event.room else f"{event.into.label} is already full"
     return wording.box_change(event.box, event.before, event.after, rules)
 
 
@@ -314,7 +314,7 @@ def _preparation(event: ev.Event, rules: Rules) -> Iterator[str]:
         case ev.Concealed(held):
             yield f"Now: {wording.name(held, rules)}{wording.details(held, rules)}"
         case ev.Disclosed(held):
-            yield f"{held.label()} has been made known." + " Its reminder is off." * bool(held.remind_after)
+            yield f"{held.label()} is no longer secret." + " Its reminder is off." * bool(held.remind_after)
         case ev.NotesChanged(added, removed):
             yield from (f"Added: {line}" for line in added)
             yield from (f"Taken out: {line}" for line in removed)

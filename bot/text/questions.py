@@ -140,7 +140,7 @@ def kind_of(ask: Ask) -> QuestionKind:
                 waits=lambda *_: "Flight's threat on the next Chase roll",
                 lapses=lambda *_: "Flight is over.",
                 to_one=lambda a: (
-                    f"{a.name} runs. A Chase's first roll is at +{a.rules.responses[Response.FLIGHT].threat}t."
+                    f"{a.name} runs. Their first Chase roll has +{a.rules.responses[Response.FLIGHT].threat}t."
                 ),
                 choices=lambda a: (
                     [Choice("Chase", CHASE), Choice("No Chase", NO_CHASE, "secondary")] * a.question.needs_answer
@@ -151,10 +151,7 @@ def kind_of(ask: Ask) -> QuestionKind:
             return QuestionKind(
                 waits=lambda *_: "Freeze, until the GM acts",
                 lapses=lambda *_: "Freeze is over.",
-                to_one=lambda a: (
-                    f"{a.name} freezes, so make a GM Action, which ends the Freeze. "
-                    "If it calls for a roll, Roll botches it."
-                ),
+                to_one=lambda a: f"{a.name} freezes. Pick what happens to them. If you call for a roll, it is Botched.",
                 choices=lambda _: [
                     *(Choice(label, value, row=0) for value, label in GM_ACTIONS.items()),
                     Choice("Roll", ROLL, row=1),

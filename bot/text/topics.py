@@ -128,7 +128,7 @@ def _side(side: Side, rules: Rules) -> Section:
             brings.append("a permanent mark")
         if rule.panic:
             brings.append("Fight, Flight or Freeze")
-        name = f"{box.label} 1 to {rule.size}, at the last" if rule.size > 1 else box.label
+        name = f"{box.label}, once all {rule.size} boxes are marked" if rule.size > 1 else box.label
         lines.append(f"{name}: {'; '.join(brings)}.")
     return Section("Harm track", "\n".join(lines))
 

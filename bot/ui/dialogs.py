@@ -27,7 +27,7 @@ def erase_character(campaign: int, character: Character, file: File, shown: int,
     stays = (
         "Their lines in the story go too."
         if is_gm
-        else "The story keeps their name and what became of them, and the GM keeps any notes and secrets on them."
+        else "Past scenes keep their name and what became of them, and the GM keeps any notes and secrets on them."
     )
     text = escape(
         f"Erase {character.name} and their history? /undo cannot bring them back. {stays} Retire erases nothing."

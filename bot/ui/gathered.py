@@ -40,13 +40,13 @@ def draw(card: GatheredCard, number: int = 0) -> Card:
         )
         return paged(
             card,
-            f"The harm waits for the GM: they deal {deals}, and take {takes}.",
+            f"For the GM: together they deal {deals} harm, and take {takes}.",
             list(map(_line, members)),
             _settling(card),
             number,
         )
     if not asked:
-        return _closed(card, members, number) if has_results(card) else Card("That has passed.")
+        return _closed(card, members, number) if has_results(card) else Card("Nothing more is needed here.")
     to = Address(() if card.key.for_gm else cards.players(each.character.player for each in asked), card.key.for_gm)
     if len(members) == 1:
         return replace(_asking(card, members[0]), to=to)

@@ -21,11 +21,11 @@ Command = app_commands.Command[Any, ..., Any]
 _FIRST_STEPS = {
     "player": [
         "**Join**, or `/character create`, makes your character.",
-        "`/roll` builds your pool from the sheet, and rolls it.",
+        "`/roll` rolls the dice on your sheet.",
         "`/sheet` shows your Harm and conditions, with buttons to roll and to take harm.",
     ],
     "GM": [
-        "`/gm harm` marks harm. The bot asks the player whatever follows.",
+        "`/gm harm` marks harm. If that calls for a choice, the bot asks the player.",
         "`/gm call` asks one character, or the party, for a roll.",
         "`/gm scene end` clears what lasted for the scene.",
     ],
@@ -70,7 +70,7 @@ _GM_GROUPS = ("gm", "campaign")
 _AFTERWARDS = "`/undo` takes back a slip, `/pending` finds an open question, and `/rules` looks up a rule."
 _TIP = {
     "player": "A GM has Manage Server or a role named GM, or is listed with `/campaign gm add`.",
-    "GM": "**Start here**, or `/gm board`, posts buttons that play without typing, with **Join** for the players.",
+    "GM": "**Start here**, or `/gm board`, posts the board, where players press **Join**.",
 }
 _MORE_HELP = "Give `/help` a command to see its options, or a word of the game to see its rule."
 
@@ -87,13 +87,13 @@ def rules(in_force: Rules, typed: str | None) -> Card:
     if typed is None:
         [how] = topics.index(in_force)[_HOW_TO_PLAY]
         groups = [f"{bold(group + ':')} {', '.join(found)}" for group, found in topics.main_topics(in_force).items()]
-        footer = "Give /rules one of these, a condition, or any other word on a card."
+        footer = "Give /rules one of these, a condition, or another game word. A ruling is the bot's own choice."
         embed = cards.embed(_HOW_TO_PLAY, "\n".join([escape(how.rule), "", *groups]), footer=footer)
         return Card(embed=embed, private=True)
     name, sections = topics.look_up(in_force, names.unlabel(typed))
     blocks = []
     for index, section in enumerate(sections):
-        if section.kind == name:
+        if section.kind in (name, "General"):
             blocks.append("")
         elif not index or section.kind != sections[index - 1].kind:
             blocks.append(f"\n__{section.kind}__")

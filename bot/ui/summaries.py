@@ -241,7 +241,8 @@ def _undone(summary: Summary) -> tuple[str, list[str]]:
         for group in groups.values()
         if group
     ]
-    vague = {deeds.UNNAMED.headline, *(deeds.IN_SECRET.told(part.character.name, "") for part in summary.parts)}
+    minor = (deeds.IN_SECRET, deeds.PLACES_STRESS)
+    vague = {deeds.UNNAMED.headline, *(deed.told(part.character.name, "") for deed in minor for part in summary.parts)}
     what = [each for each in what if each not in vague] or what
     return f"{'Undone' if is_undo else 'Redone'}: {listed(dict.fromkeys(what))}", lines
 

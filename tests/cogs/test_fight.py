@@ -18,7 +18,7 @@ async def test_a_fight_from_the_first_blow_to_the_clash_with_a_restart_in_the_mi
     prompt = (await table.gm("gm harm", character="Mira", type="mental", amount=4))[1]
     assert (await table.character("Mira")).marks == parse_marks("F4 G4 Exhausted Panicked")
     assert (prompt.labels, prompt.pinged) == (["Fight", "Flight", "Freeze"], [table.ana.id])
-    assert "Freeze: The GM makes a GM Action" in prompt
+    assert "Freeze: The GM acts against you" in prompt
 
     await simulation.restart()
     assert (await table.ben.press(prompt, "Fight")).refuses("another player's character")

@@ -141,7 +141,7 @@ async def test_an_open_edit_does_not_put_back_a_rating(table):
 
 
 SCENE_FORMS = {
-    "End with a line": {"note": "So it ends"},
+    "End with a note": {"note": "So it ends"},
     "Clear away": {"which": "all"},
     "Start scene": {"name": "Well"},
     "Harm": {"who": "party"},

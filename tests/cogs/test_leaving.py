@@ -188,7 +188,7 @@ async def a_mob_rolls(table, *faces):
 async def test_apply_all_offers_no_roller_as_its_target_and_keeps_what_is_left_over(table):
     await mob(table.gm, 3, boxes=1, name="Guard")
     call = await a_mob_rolls(table, 6, 6, 6)
-    assert "they deal 6, and take 0" in call
+    assert "they deal 6 harm, and take 0" in call
     targets = told(await table.gm.press(call, "Apply all"))
     assert "Cultist" not in str(targets.labels)
     await table.gm.pick(targets, "Guard 1")

@@ -417,7 +417,7 @@ CONTROLS = [
     (controls.Screen, GM_ONLY, screen_after_harm, "Edit a clock", {"who": FIRST, "name": "Oath"}),
     (controls.Screen, GM_ONLY, screen_with_extras, "Clear away", {"which": "all"}),
     (controls.Screen, GM_ONLY, screen_after_harm, "Start scene", {"name": "The well"}),
-    (controls.Screen, GM_ONLY, screen_of_a_scene, "End with a line", {"note": "They got out"}),
+    (controls.Screen, GM_ONLY, screen_of_a_scene, "End with a note", {"note": "They got out"}),
     (controls.Screen, GM_ONLY, screen_after_harm, "Retire or die", {"who": FIRST, "fate": "dies"}),
     (controls.Screen, GM_ONLY, screen_after_harm, "Chase", {"who": "party"}),
     (controls.Screen, GM_ONLY, screen_after_harm, "Tick or start", {"name": "Alarm"}),

@@ -70,7 +70,7 @@ async def test_a_newcomer_joins_from_help(table):
 
 async def test_the_harm_track_has_every_box_in_order_with_what_it_brings(table):
     shown = await table.ana("rules", topic="harm track")
-    order = ["Fatigue 1 to 4", "Exhausted", "Wounded", "Maimed", "Fog 1 to 4", "Panicked", "Unstable"]
+    order = ["Fatigue, once all 4", "Exhausted", "Wounded", "Maimed", "Fog, once all 4", "Panicked", "Unstable"]
     assert sorted(order, key=shown.text.index) == order
     assert "Maimed: +1t; the Scar condition; a permanent mark." in shown
     assert "Panicked: +1t; Fight, Flight or Freeze." in shown

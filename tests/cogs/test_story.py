@@ -6,7 +6,7 @@ import re
 import pytest
 
 from tests.cogs.test_forms import CHANGED, filled_in
-from tests.evening import GOOD, MESSY, choices, copy_of, held, menu, upload
+from tests.evening import GOOD, MESSY, choices, copy_of, held, menu, nudge, upload
 from tests.laws.evening import private_thread
 from tests.simulated import Person, told
 
@@ -108,7 +108,7 @@ async def test_a_players_delete_leaves_the_story_and_what_the_gm_wrote(docks):
     await docks.gm("gm condition add", character="Mira", name="Hexed", secret="player")
     await docks.gm("character retire", character="Mira", fate="dies", note="drowned")
     asked = await docks.ana("character delete", character="Mira")
-    assert ("The story keeps" in asked, (await asked.json())["name"]) == (True, "Mira")
+    assert ("Past scenes keep" in asked, (await asked.json())["name"]) == (True, "Mira")
     await docks.ana.press(asked, "Delete for good")
     story, left = await journal(docks.ben), await docks.character("Mira")
     assert ("ended Exhausted" in story, "died (drowned)" in story, "bad idea" in story) == (True, True, False)
@@ -223,3 +223,24 @@ async def test_a_second_import_adds_only_new_scenes_after_the_old_ones(table):
     if reply.has("Merge"):
         await table.gm.press(reply, "Merge")
     assert re.findall("Zebra|Aardvark", await journal(table.ana)) == ["Zebra", "Aardvark"]
+
+
+@pytest.mark.parametrize("note", ["stabbed (twice), by zebra (her brother) at dawn", "oh :), and zebra", "zebra :( "])
+async def test_a_players_delete_erases_a_note_with_brackets_in_it(table, note):
+    await table.ana("character retire", fate="dies", note=note)
+    await table.gm("gm scene end")
+    await table.ana.press(await table.ana("character delete", character="Mira"), "Delete for good")
+    story = await journal(table.gm)
+    assert ("died" in story, "zebra" in story) == (True, False)
+
+
+async def test_an_import_does_not_tell_the_channel_of_offstage_npcs(table):
+    file = {"characters": [{"name": "Duke", "npc": True, "retired": True, "fate": "offstage"}, {"name": "Rat"}]}
+    reply = (await table.gm("campaign import", file=upload(file))).public
+    assert ("Rat" in reply, "Duke" in reply) == (True, False)
+
+
+async def test_the_note_on_a_partys_stress_stays_in_its_private_place(table):
+    inside = table.gm.in_channel(private_thread(table, []))
+    await inside("gm harm", character="Mira, Tobin", type="stress", amount=2, note="zebra")
+    assert "zebra" not in (await table.ben("pending")).text + (await nudge(table.gm)).text

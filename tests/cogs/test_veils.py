@@ -95,7 +95,7 @@ async def test_veiling_a_hidden_npc_keeps_back_all_but_restrained_even_once_it_i
 async def test_the_screen_makes_a_foe_who_comes_out_veiled_and_hides_it_again(table):
     await on_screen(table.gm, "Foes", name="Ogre", ratings="4 1 1 1 1 1", hidden="both")
     form = await table.gm.press(await table.gm("gm screen"), "Reveal")
-    assert "look of health" in str(form.result.modal["components"][0])
+    assert "state of health" in str(form.result.modal["components"][0])
     [ogre] = choices(form, "who").values()
     await table.gm.fill(form, who=ogre)
     assert await look(table) == "unhurt"

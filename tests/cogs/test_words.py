@@ -55,7 +55,7 @@ async def test_a_groups_name_is_not_made_plural(table):
 
 async def test_a_change_of_house_rules_is_told_in_words(table):
     reply = await table.gm("campaign rules", ruling="harm_track", value=0)
-    assert ("The Harm track is off" in reply, "→" in reply) == (True, False)
+    assert ("The table now plays conditions alone." in reply, "→" in reply) == (True, False)
 
 
 async def test_removing_a_condition_that_is_a_marked_box_points_to_heal(table):
@@ -132,3 +132,24 @@ async def test_typed_dice_say_that_they_answer_a_call(table):
     await table.gm("campaign rules", ruling="harm_track", value=0)
     await table.gm("gm call", character="Mira")
     assert "That answers the GM's call" in await table.ana("dice", pool="1d20")
+
+
+async def test_combine_offers_all_of_a_characters_minors_when_there_are_too_many_for_a_menu(table):
+    await mob(table.gm, count=14)
+    await table.gm("gm condition add", character="all Cultist", name="Shaken, Winded")
+    form = await table.gm.pick((await combine_form(table))[-1], "Cultist 2: Shaken")
+    await table.gm.fill(form, who=list(choices(form, "who").values()), into="Broken")
+    assert await held(table, "Cultist 2") == ["Broken"]
+
+
+async def test_a_typed_roll_that_ends_a_chase_posts_its_card_again_and_is_undone_in_one_sentence(table):
+    await table.gm("gm chase", character="Mira", length=2)
+    table.simulation.dice.load(6, 6)
+    assert "win" in (await table.ana("roll", approach="force", action="chase")).public
+    assert (await table.gm("undo", character="Mira")).text.startswith("Undone: Mira · Chase with Force")
+
+
+async def test_undo_of_answered_stress_names_it_once_for_each(table):
+    card = await table.gm("gm harm", character="party", type="stress", amount=2)
+    await table.ana.press(card, "All Fog")
+    assert (await table.gm("undo")).text.splitlines()[0] == "Undone: Mira takes 2 Stress and Tobin takes 2 Stress"

@@ -47,6 +47,7 @@ class NoGuess:
             belongs = gone.scene == scene.id if scene else id_ in cast
             could_be_picked = step.forms and step.before.scene_of(gone) in (None, scene)
             is_meant = (belongs or could_be_picked) and gone.extra and not gone.hidden
+            is_meant = is_meant or (step.forms and gone.retired and not gone.player)  # The dead can be removed too.
             assert is_meant, f"{gone.name} is no visible extra of that scene, and was cleared away"
 
 
@@ -54,7 +55,10 @@ def is_swept_along(step, targets, old, new):
     """Tell whether the rules change someone who was not named, and only in the way that they say."""
     command = step.move.command
     if command == "campaign rules" and not step.after.rules.has_track:
-        return replace(old, questions=new.questions, actions=0, rested=False, downtime=new.downtime) == new
+        return (
+            replace(old, questions=new.questions, actions=0, rested=False, downtime=new.downtime, words=new.words)
+            == new
+        )
     if command == "turn start":
         fellow = old.extra and any(each.extra and group_of(each) == group_of(old) for each in targets)
         return fellow or (old.turn_in == step.channel and not new.turn_in)

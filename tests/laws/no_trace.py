@@ -22,6 +22,7 @@ class NoTrace:
     def __init__(self, full, bare):
         self.full, self.bare = full, bare
         self.secrets = set()  # The subjects that only the full evening has.
+        self.had_secrets = set()  # The characters that a secret move has changed.
         self.twins = {}  # The number of a step in the full evening, by its number in the bare one.
 
     async def play_shared(self, move, seed):
@@ -44,6 +45,7 @@ class NoTrace:
         """Play in the full evening alone something that no reader may know of."""
         step = await self.full.play(move, seed, unfilled=["target"])
         self.secrets |= step.after.subjects.keys() - step.before.subjects.keys()
+        self.had_secrets |= step.changed.keys()
         for reader, seen in (await shown(self.full, step)).items():
             assert not seen, f"{reader or 'the channel'} can tell: {seen}"
         return step
@@ -96,6 +98,8 @@ class NoTrace:
         has_secrets = any(held.is_secret for each in named for held in each.conditions)
         if has_secrets and "," in move.options.get("name", ""):  # A list may name a made-up condition that is held.
             return True
+        if move.command == "undo" and {each.id for each in named} & self.had_secrets:
+            return True  # It may find an action that touched only that secret.
         return bool({each.id for each in named} & self.secrets)
 
     @property

@@ -41,7 +41,7 @@ class OnePress:
             assert shown == given, f"Apply showed {shown}, and gave {given}"
 
 
-SCENE_FORMS = ("Start scene", "End with a line", "Clear away")
+SCENE_FORMS = ("Start scene", "End with a note", "Clear away")
 
 
 class NotStale:

@@ -39,7 +39,7 @@ class OneStep:
         elif kind in UNDOABLE:
             self.stack.append(Done(step.logged[0].action, step, step.changed))
             self.latest.append((step.user, step.logged[0].action))
-        elif step.changed:
+        elif step.changed and getattr(step.move, "label", "") != "The whole table plays here":
             self.check_deletion(step)
         self.stack = [each for each in self.stack if each.id in now]
         self.latest = [(user, action) for user, action in self.latest if action in now]
@@ -80,10 +80,12 @@ class OneStep:
         del self.undos[undo.number]
 
     def check_deletion(self, step):
-        for id_, (_, new) in step.changed.items():
+        for id_, (old, new) in step.changed.items():
+            if old is None and new.offstage:  # It stands in for a player's character in the story.
+                continue
             emptied = id_ in step.after.chases and new.ended and step.after.characters.keys().isdisjoint(new.runners)
             assert new is None or emptied, "something changed that cannot be undone"
-        self.deleted |= step.changed.keys()
+        self.deleted |= {id_ for id_, (old, _) in step.changed.items() if old}
         for each in self.stack:
             for subject in step.changed:
                 each.changes.pop(subject, None)

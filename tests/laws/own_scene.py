@@ -9,7 +9,7 @@ from tests.laws import controls
 from tests.laws.evening import GMS, Press, Typed
 from tests.laws.no_guess import listed
 
-AGREEING = (ids.UndoThrough, ids.ReachAcross, ids.ApplyRules, ids.JoinScene, ids.SwitchScene)
+AGREEING = (ids.UndoThrough, ids.ReachAcross, ids.ApplyRules, ids.JoinScene, ids.SwitchScene, ids.EditStory)
 FOR_EVERY_SCENE = ("gm downtime", "campaign rules")
 ENDING = ("gm scene end", "gm scene start")
 NO_SCENES_BUSINESS = ("character edit", "character use")
@@ -24,7 +24,7 @@ class OwnScene:
         if any(row.kind is Kind.SETUP for row in step.logged) or step.before.house != step.after.house:
             return
         touched, reached = scenes_touched(step), self.reached[step.channel]
-        if has_leave(step) or is_an_edit(step.move) or is_attendance(step):
+        if has_leave(step) or is_an_edit(step) or is_attendance(step):
             reached |= touched | scenes_aimed_at(step)
         elif isinstance(step.move, Press) or step.move.command in ("undo", "pending"):
             touched -= reached  # What a GM posted here can be answered here, and taken back.
@@ -33,8 +33,8 @@ class OwnScene:
             assert not touched, f"a command reached {touched}"
 
 
-def is_an_edit(move):
-    return move.command in NO_SCENES_BUSINESS if isinstance(move, Typed) else isinstance(pressed(move), ids.EditSheet)
+def is_an_edit(step):
+    return step.move.command in NO_SCENES_BUSINESS or any(form["title"].startswith("Edit: ") for form in step.forms)
 
 
 def pressed(move):
@@ -74,10 +74,11 @@ def scenes_touched(step):
     ]
     chases = [each for state in (before, after) for id_, each in state.chases.items() if id_ in step.changed]
     chases = [each for each in chases if not each.ended]
-    if step.move.command in ENDING:  # That ends its cast's places in any Chase, wherever a GM had them run.
-        ours = {each.id for each in before.cast(step.channel)}
-        lost = {each.id for each in chases if ours & {*each.runners}}
-        chases = [each for each in chases if each.id not in lost]
+    # A scene's end, or leaving play, ends a place in any Chase, wherever a GM had them run.
+    staying = {id_ for id_, each in after.characters.items() if not (each.down or each.retired)}
+    ours = {each.id for each in before.cast(step.channel)} - (set() if step.move.command in ENDING else staying)
+    lost = {each.id for each in chases if ours & {*each.runners}}
+    chases = [each for each in chases if each.id not in lost]
     places = {each.scene for each in characters} | step.changed.keys()
     return {
         (id_, scene.name)
