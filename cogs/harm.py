@@ -111,8 +111,9 @@ def _all_hold(control: controls.ApplyAll, _: Interaction, table: Table) -> bool:
     return control.shown == controls.offer_checksum(*harm_offers.rolled_in(table, control.rolled_in))
 
 
-def _list_of_all(control: controls.ApplyAll, _: Interaction) -> Redraw | None:
-    return pages.waiting_list(on_list, 0) if (on_list := controls.list_of(control)) else None
+def _mobs_card(control: controls.ApplyAll, interaction: Interaction) -> Redraw | None:
+    on_list = controls.list_of(control)
+    return pages.waiting_list(on_list, 0) if on_list else pages.redraw_pressed_card(interaction)
 
 
 async def _apply_to_a_target(
@@ -154,7 +155,7 @@ class HarmTrack(commands.Cog):
             lambda table, foe: harm_offers.apply(table, control.offer, foe),
         )
 
-    @on_press(_list_of_all, _all_hold)
+    @on_press(_mobs_card, _all_hold)
     async def _apply_all(self, control: controls.ApplyAll, exchange: Exchange) -> None:
         await _apply_to_a_target(
             exchange,

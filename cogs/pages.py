@@ -15,6 +15,7 @@ from bot.play.state.records import CardKind, Key, Shortlist
 from bot.play.state.table import Table
 from bot.play.views import recap as recap_view
 from bot.play.views import sheets, waiting
+from bot.store import copies
 from bot.text.markdown import escape
 from bot.ui import controls, recap
 from bot.ui import recap as recap_card
@@ -81,6 +82,18 @@ def screen(table: Table, number: int = 0, group: str = "") -> Card:
 def redraw_live_card(key: Key, interaction: Interaction) -> Redraw:
     """Redraw a live card, privately if the pressed message is private."""
     return partial(follower.draw_live_card, key=key, private=presses.is_private(interaction))
+
+
+def redraw_pressed_card(interaction: Interaction) -> Redraw | None:
+    """Redraw whichever live card the pressed message shows, for a control that does not name it."""
+    if (message := interaction.message) is None or presses.is_private(interaction):
+        return None
+
+    def draw(table: Table) -> Card | None:
+        copy = copies.find(table.db, message.id)
+        return follower.draw_live_card(table, Key.parse(copy.card)) if copy else None
+
+    return draw
 
 
 def redraw_shared_card(control: controls.CardPress | controls.ChasePress, interaction: Interaction) -> Redraw | None:

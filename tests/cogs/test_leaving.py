@@ -4,7 +4,7 @@ import pytest
 
 from bot.engine import limits
 from tests.evening import GOOD, MESSY, boxes, choices, clash, copy_of, menu, mob, new, on_screen, readable, settled
-from tests.simulated import told
+from tests.simulated import remember, told
 
 CLEAR = {"which": "all"}
 
@@ -214,3 +214,14 @@ async def test_a_player_cannot_tell_that_an_npc_was_kept_offstage(table):
     await on_screen(table.gm, "Clear away", which="all")
     assert "kept" not in await table.ben("character create", name="Ogre")
     assert (await table.character("Ogre (kept)")).notes == "Lives."
+
+
+async def test_a_late_apply_all_redraws_the_mobs_card(table):
+    await mob(table.gm, 2)
+    table.simulation.dice.load(6, 6)
+    call = await table.gm("gm call", character="all Cultist", approach="force", action="clash")
+    await table.gm.press(call, "Roll")
+    late = remember(call, "Apply all")
+    await table.gm("gm scene end")
+    await table.gm.press_as_it_was(late)
+    assert call.labels == []

@@ -55,10 +55,9 @@ def is_swept_along(step, targets, old, new):
     """Tell whether the rules change someone who was not named, and only in the way that they say."""
     command = step.move.command
     if command == "campaign rules" and not step.after.rules.has_track:
-        return (
-            replace(old, questions=new.questions, actions=0, rested=False, downtime=new.downtime, words=new.words)
-            == new
-        )
+        return replace(old, questions=new.questions, words=new.words) == new
+    if old.offstage and command in ("gm npc", "character create", "character edit", "character import"):
+        return plain(old.name) == plain(step.move.options.get("name", old.name))  # It comes back, or makes way.
     if command == "turn start":
         fellow = old.extra and any(each.extra and group_of(each) == group_of(old) for each in targets)
         return fellow or (old.turn_in == step.channel and not new.turn_in)

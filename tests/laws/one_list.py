@@ -28,11 +28,13 @@ class OneList:
             assert harmed <= state.characters.keys() - out, "harm is on offer to someone who has left play"
         for id_, card in state.copies.items():
             if is_card(card, message := messages.get(id_)):
-                await self.check_card(Key.parse(card), message)
+                await self.check_card(Key.parse(card), message, state)
 
-    async def check_card(self, key, message):
+    async def check_card(self, key, message, state):
         if any(not isinstance(each, ids.JoinScene) for each in controls.asking(message.components)):
             addressed = re.match(r"(<@\d+> ?)*", message.content)[0]
+            if (scene := state.scene_in(message.channel_id)) and scene.private:
+                addressed = ""  # A player from outside its cast can press the card, but has no list of it.
             for user in {self.evening.server.gm.id, *map(int, re.findall(r"\d+", addressed))}:
                 items = await self.view(user, message.channel_id, lambda table: waiting.items(table, Shortlist()))
                 mob = {Key("offer", each.id) for each in await self.mob_of(key)}

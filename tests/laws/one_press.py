@@ -35,6 +35,7 @@ class OnePress:
         if not controls.labels(last.components) and "discord.com/channels" in last.text:
             return  # It points to a newer copy.
         now = {type(each) for each in controls.asking(last.components)}
+        now |= {ids.CardPress} if ids.Answer in now else set()  # A shared card that is down to one character.
         assert type(control) in now, f"a press counted on a card that had closed: {last.text!r}"
         if isinstance(control, ids.ApplyHarm):
             shown, given = (OFFERED.findall(each.text.partition("For the GM:")[2]) for each in (move.copy, last))

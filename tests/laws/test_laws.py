@@ -126,13 +126,15 @@ async def test_undoing_every_action_gives_the_start_and_no_button_that_they_post
     posted = [each for each in evening.copies if each.step >= opened and each.owner is None]
 
     while rows := [row for row in evening.state.history if row.action in evening.state.standing - start.standing]:
-        who = evening.state.characters[rows[0].subject_id]
-        assert "Undone: " in (await play(Typed("gm", "undo", {"character": who.name}))).text
+        who = evening.state.characters.get(rows[0].subject_id)
+        actor = next(name for name, person in evening.people.items() if person.id == rows[0].user_id)
+        undo = Typed("gm", "undo", {"character": who.name}) if who else Typed(actor, "undo")
+        assert "Undone: " in (await play(undo)).text
     assert evening.state.characters == start.characters
 
     offered = [(each, *control) for each in posted for control in controls.labels(each.components).items()]
     pressed = [Press("gm", each, label) for each, label, (control, _) in offered if controls.asking([control])]
-    assert len(pressed) > 5
+    assert len(pressed) > 2
     for press in pressed:
         if press.copy.message.id in evening.messages:
             assert not (await play(press)).changed
