@@ -1,7 +1,7 @@
 """Undo and Redo: which actions go together, who may do it, and whether the rules allow the result."""
 
 from collections import Counter
-from collections.abc import Container, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from itertools import groupby
 
@@ -159,14 +159,14 @@ def _require_allowed(table: Table, plan: _Plan, verb: str, *, with_others: bool)
         table.require_gm(f"{verb} that, because a roll would go with it")
 
 
-def _plan(table: Table, own: list[Row], unseen: Container[int | None] = ()) -> _Plan:
-    """Collect all that must be undone with an action, ignoring later changes to the `unseen` characters."""
+def _plan(table: Table, own: list[Row]) -> _Plan:
+    """Collect all that must be undone with an action."""
     rows, found = list(own), own
     while found := history.answers_to(table.db, table.id, {row.action for row in found}):
         rows += found
     actions, found = {row.action for row in rows}, rows
     most = len(actions) + MOST_IN_THE_WAY
-    while later := _later_changes(table, [row for row in found if row.subject_id not in unseen]) - actions:
+    while later := _later_changes(table, found) - actions:
         actions |= later
         if len(actions) > most:
             raise LimitError(
@@ -196,17 +196,13 @@ def _blocked(table: Table, plan: _Plan) -> UndoRefusedError:
         return f"“{clip(readable[0].headline, 150)}”" if readable else None
 
     later = [told(action) or PRIVATE for action in plan.in_the_way]
-    if not table.is_gm:  # Do not reveal how many secret actions block this, or what blocks it only through them.
-        unseen = {each.id for each in table.index.values() if not table.viewer.sees(each)}
-        in_sight = _plan(table, [row for row in plan.rows if row.action == plan.action], unseen)
-        if not (later := [*filter(None, map(told, in_sight.in_the_way))]):
-            return UndoRefusedError(ASK_THE_GM)
-    first = told(plan.action) or PRIVATE
-    message = f"Nothing changed: {first} cannot be undone alone, because of what came after it"
-    if not table.is_gm:
-        return UndoRefusedError(
-            f"{message}: {listed(later)}. The GM can undo them with /undo and the character's name."
-        )
+    message = f"Nothing changed: {told(plan.action) or PRIVATE} cannot be undone alone, because of what came after it"
+    if not table.is_gm:  # Name only what they were told of the same characters. Anything else could betray a secret.
+        same = {row.subject_id for row in worded if row.action == plan.action}
+        seen = {row.action for row in worded if row.subject_id in same and table.viewer.reads(row)}
+        named = listed(each for action, each in zip(plan.in_the_way, later, strict=True) if action in seen)
+        advice = "The GM can undo them with /undo and the character's name."
+        return UndoRefusedError(f"{message}: {named}. {advice}" if named else ASK_THE_GM)
     label = "Undo both" if len(later) == 1 else f"Undo all {len(later) + 1}"
     return UndoRefusedError(f"{message}: {listed(later)}.", OtherUndo(table.id, plan.action, plan.through, label))
 
