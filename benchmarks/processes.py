@@ -17,7 +17,6 @@ _INSTALLED = os.environ.get("HARMTRACK_UNDER_TEST")
 COMMAND = (_INSTALLED,) if _INSTALLED else (sys.executable, "-P", "-m", "bot")
 """Runs this tree's source in `environment`, unless CI names a command that came from a wheel."""
 
-HARMTRACK = _INSTALLED or str(Path(sys.executable).with_name("harmtrack"))
 BARE = (sys.executable, str(HERE / "bare_bot.py"))
 LOG = "output.log"
 DATABASE = "harmtrack.db"

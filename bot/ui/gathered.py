@@ -40,7 +40,7 @@ def draw(card: GatheredCard, number: int = 0) -> Card:
         )
         return paged(
             card,
-            f"For the GM: together they deal {deals} harm, and take {takes}.",
+            f"Together they deal {deals} harm, and take {takes}. That waits for the GM.",
             list(map(_line, members)),
             _settling(card),
             number,

@@ -250,7 +250,8 @@ def test_a_wrong_database_setting_never_falls_back_to_another_file(line, cause):
 def test_a_path_that_the_locale_cannot_spell_is_named():
     Path(".env").write_text("HARMTRACK_DB=Zoë.db", encoding="utf-8")
     ascii_only = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "XDG_CONFIG_HOME": str(Path.cwd())}
-    ran = subprocess.run([processes.HARMTRACK, "backup"], env=ascii_only, capture_output=True, text=True, check=False)
+    ascii_only["PYTHONPATH"] = str(processes.HERE.parent)
+    ran = subprocess.run([*processes.COMMAND, "backup"], env=ascii_only, capture_output=True, text=True, check=False)
     assert "(line 1) cannot be used: 'ascii' codec can't encode" in ran.stderr
 
 

@@ -70,7 +70,7 @@ async def clear_away_in_their_turn(phone, sees):
     )
     await phone.press("Apply all")
     await browser.pick(phone.page, "Pick one", "Wren")
-    await sees("Wren takes 3 Physical harm", "Cultist 8 · Clash with Force", but_not=["together they deal"])
+    await sees("Wren takes 3 Physical harm", "Cultist 8 · Clash with Force", but_not=["Together they deal"])
     await phone.press("GM screen")
     await phone.press("Waiting")
     await sees("Waiting: 1", "The next turn")
