@@ -33,7 +33,7 @@ async def post(exchange: Exchange) -> None:
 
 
 async def set_up(exchange: Exchange, channel_id: int, harm_track: int | None) -> None:
-    """Handle Start here: post the board in the chosen channel, pin it if allowed, and set the Harm track rule."""
+    """Handle the Start here form: post and pin the board in the chosen channel, and turn the Harm track on or off."""
     channel = await _picked(exchange.interaction, channel_id)
     thread = channel if isinstance(channel, discord.Thread) else None
     allowed = channel.permissions_for(channel.guild.me) if channel else discord.Permissions.none()
@@ -41,7 +41,7 @@ async def set_up(exchange: Exchange, channel_id: int, harm_track: int | None) ->
     def say_where(table: Table) -> None:
         if harm_track not in (None, table.rules.number(HARM_TRACK)):
             house_rules.set_ruling(table, HARM_TRACK, harm_track)
-            table.log.file_as(Kind.PLAY)  # So that the ruling can be undone, and what lapses with it.
+            table.log.file_as(Kind.PLAY)  # This lets Undo reverse the ruling and restore whatever it closed.
         table.announce(
             Deed("The board is up in #{about}", "Each player presses Join there. GM screen has all that you need."),
             channel.name if channel else "",
@@ -50,12 +50,12 @@ async def set_up(exchange: Exchange, channel_id: int, harm_track: int | None) ->
     place = (channel_id, thread.parent_id if thread else channel_id, bool(thread and thread.is_private()))
     message = await _post(replace(exchange, place=place), allowed, thread, say_where)
     if message and allowed.pin_messages:
-        with suppress(*DELIVERY_FAULTS):  # The channel may have all the pins that it can hold.
+        with suppress(*DELIVERY_FAULTS):  # The channel may have reached Discord's pin limit.
             await message.pin()
 
 
 async def _picked(interaction: discord.Interaction, id_: int) -> discord.abc.GuildChannel | discord.Thread | None:
-    """Get or fetch a channel. discord.py does not cache archived threads, or private threads without the bot."""
+    """Get a channel, fetching it if needed. discord.py does not cache archived threads or unjoined private threads."""
     if not (interaction.guild and has_bot(interaction)):
         return None
     try:

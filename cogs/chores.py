@@ -26,7 +26,7 @@ from bot.ui import waiting
 from bot.ui.posts import DELIVERY_FAULTS, Post
 
 ROUND = timedelta(minutes=50)
-"""How often the bot looks for a chore that is not done yet today."""
+"""How often the bot checks for daily chores that have not yet succeeded today."""
 QUIET = timedelta(days=1)
 """The minimum time between two failure messages to the bot's owner."""
 _ERASING = "Erasing deleted campaigns"
@@ -82,7 +82,7 @@ class Chores(commands.Cog):
     async def _keep_going(self) -> None:
         # `tasks.loop` sleeps until a time on the wall clock, so a clock that is set back would stall it.
         while True:
-            await self._round(discord.utils.utcnow())  # The host's clock, which doctor also uses for backups.
+            await self._round(discord.utils.utcnow())  # Use the host's clock, as doctor's backup check does.
             await asyncio.sleep(ROUND.total_seconds())
 
     async def _round(self, now: datetime) -> None:
@@ -99,7 +99,7 @@ class Chores(commands.Cog):
             await self._tell_owner(failures, now)
 
     async def _attempt(self, name: str, chore: Callable[[], Awaitable[None]], now: datetime) -> str | None:
-        """Run a chore unless it succeeded today. Return a message for the owner if it fails, or else None."""
+        """Run a chore unless it already succeeded today. If it fails, return a message for the bot's owner."""
         if self._done_on.get(name) == now.date():
             return None
         try:
@@ -141,7 +141,7 @@ class Chores(commands.Cog):
             if made := await asyncio.to_thread(backups.make_daily, database.path, today):
                 log.info("Backed up to %s", made)
         except DatabaseFileError:
-            with suppress(RefusedError):  # What stopped the backup may stop this too.
+            with suppress(RefusedError):  # Whatever broke the backup may also break this write.
                 await database.write(lambda db: backups.note_failure(db, today))
             raise
 

@@ -1,4 +1,4 @@
-"""The fields and menu options that several forms use. Characters in another scene are mostly left out."""
+"""The fields and menu options that several forms use. Most menus leave out characters who are in another scene."""
 
 from collections.abc import Container, Iterable
 from datetime import UTC, datetime
@@ -36,7 +36,7 @@ def boxes_to_clear(form: Form, most: int) -> int | None:
 
 
 def box_and_marks(form: Form, boxes: Iterable[Box]) -> tuple[Box | None, int | None]:
-    """Ask which box to clear, and how many marks. None means all, in either position."""
+    """Ask which box to clear, and how many marks. Return (box, marks), where None means all boxes or all marks."""
     box = form.menu("box", "Clear", [*terms(boxes), (ALL, "All")], required=True)
     marks = form.menu("amount", "How much Fatigue or Fog", [(ALL, "All of it"), *numbers(1, 3)], ALL)
     return Box(box) if box and box != ALL else None, parse_int(marks, "amount")
@@ -68,7 +68,7 @@ def own_dice(form: Form, character: Character) -> tuple[str, Side | None, str]:
 
 
 def anyone(table: Table) -> list[Option]:
-    """List the groups, then every character who is not in another scene."""
+    """List groups such as the party, then every character who is not in another scene."""
     known = _here(table)
     has_party = sum(bool(each.player) for each in known) > 1
     wanted = {names.PARTY: has_party, names.EVERYONE: not casts.other_scenes(table)}
@@ -77,7 +77,7 @@ def anyone(table: Table) -> list[Option]:
 
 
 def with_boxes(table: Table) -> list[Option]:
-    """List those who can be harmed or healed: anyone, or with the Harm track off only the extras."""
+    """List the characters who can be harmed or healed. With the Harm track off, only extras can be."""
     if table.rules.has_track:
         return anyone(table)
     extras = [each for each in _here(table) if each.is_extra]
@@ -103,7 +103,7 @@ def everyone_here(table: Table) -> list[Option]:
 def to_reveal(table: Table) -> list[Option]:
     """List the NPCs, conditions and clocks that can be revealed, each with what the players would learn.
 
-    Each reveal goes one step further, so an NPC's or clock's value includes its secrecy tags, to detect a stale form.
+    An NPC's or clock's value includes its secrecy tags, so the form is rejected if it was partly revealed meanwhile.
     """
     options = _groups(table, Names.HIDDEN)
     for npc in roster.sheets(table, (each for each in _here(table) if each.veiled or not table.everyone.sees(each))):
@@ -139,7 +139,7 @@ def to_hide(table: Table) -> list[Option]:
 
 
 def scenes(table: Table) -> list[Option]:
-    """List this place, if it can be private, and the open and recent named scenes. Each label gives its privacy."""
+    """List the choices for the Privacy form: this channel if it can be private, then open and recent named scenes."""
     can_be = table.caller.in_private_thread or table.caller.is_restricted()
     recent = filter(None, (table.subjects(SCENE).get(each.id) for each in story.newest_first(table, _RECENT)))
     return [(HERE, f"This whole place{DOT}{'private' if table.is_secluded else 'public'}")] * can_be + [
@@ -168,7 +168,7 @@ def catalogue(table: Table) -> list[Option]:
 
 
 def held_conditions(table: Table, tiers: Container[Tier] = tuple(Tier)) -> list[Option]:
-    """List pairs such as `Mira: Winded`, since one menu cannot depend on another."""
+    """List options such as `Mira: Winded`. Each names both, because a form's menu cannot depend on another's pick."""
     return [
         (_held_value(character, condition), f"{names.fit(character.name, 40)}: {label}")
         for character in table.viewer.sheets(_here(table))

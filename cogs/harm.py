@@ -34,7 +34,7 @@ _UNDECIDED = "later"
 def _offer_card(
     control: controls.ApplyHarm | controls.ChangeHarm | controls.DismissHarm, interaction: Interaction
 ) -> Redraw | None:
-    """Redraw a harm offer's card, or the /pending list that it is on, but not its target picker."""
+    """Redraw the offer's card, or the /pending list that it is on. Return None for a pick from the target menu."""
     if on_list := controls.list_of(control):
         return pages.waiting_list(on_list, control.offer)
     return (
@@ -122,7 +122,7 @@ async def _apply_to_a_target(
     offers: Callable[[Table], list[int]],
     apply: Callable[[Table, int | None], None],
 ) -> None:
-    """Ask for a target first, if any of the offers needs one."""
+    """Apply the offers, first asking the GM for a target if any of them needs one."""
 
     def foes_to_pick(table: Table) -> list[Listing] | None:
         table.require_gm("give that harm")

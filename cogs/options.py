@@ -26,7 +26,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 Suggest = Callable[[Table, str, Interaction], list[Suggestion]]
 _PATIENCE = 2.0  # Autocomplete cannot be deferred, so after this many seconds it returns no choices.
 
-# The descriptions of options that many commands share. /gm repeats them, and has 8,000 characters in all.
+# Shared option descriptions. Keep them short: /gm repeats them, and Discord limits a command to 8,000 characters.
 _COMMON = {
     "character": "Who, if not your active character",
     "approach": "The approach",

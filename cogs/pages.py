@@ -30,7 +30,7 @@ def scene_checksum(table: Table) -> int:
 
 
 def sheet(table: Table, named: Named, number: int = 0, *, private: bool, own: bool = False) -> Card:
-    """Draw a sheet. `own` means that it is private only because a Sheet button opened it, so its rolls stay public."""
+    """Draw a sheet. `own` is True if a Sheet button opened it. Such a sheet is private, but its rolls are public."""
     shown = sheets.sheet(table, named, private=private)
     return sheet_cards.sheet(shown, number, own=own, rolls_in_private=private and not own)
 
@@ -85,7 +85,7 @@ def redraw_live_card(key: Key, interaction: Interaction) -> Redraw:
 
 
 def redraw_pressed_card(interaction: Interaction) -> Redraw | None:
-    """Redraw whichever live card the pressed message shows, for a control that does not name it."""
+    """Redraw the live card on the pressed message. Use this when the control does not carry the card's key."""
     if (message := interaction.message) is None or presses.is_private(interaction):
         return None
 
@@ -97,7 +97,7 @@ def redraw_pressed_card(interaction: Interaction) -> Redraw | None:
 
 
 def redraw_shared_card(control: controls.CardPress | controls.ChasePress, interaction: Interaction) -> Redraw | None:
-    """Redraw a card that several characters answer, but not the private picker that asks which character acts."""
+    """Redraw a card that several characters share. Return None if the press was on a private message."""
     key = Key.parse(control.card) if isinstance(control, controls.CardPress) else Key(CardKind.CHASE, control.chase)
     return None if presses.is_private(interaction) else redraw_live_card(key, interaction)
 
@@ -108,7 +108,7 @@ def waiting_list(shortlist: str, chosen: int, number: int = 0) -> Draw:
 
 
 def redraw_sheet(control: controls.SheetHarm, interaction: Interaction) -> Redraw | None:
-    """Redraw a sheet, unless the press only opens a form, or is a Break free from /breakfree or a summary."""
+    """Redraw the sheet after one of its forms is submitted, or after Away or Back is pressed."""
     if isinstance(control, controls.BreakFree) and (control.origin or not interaction.message):
         return None
     if not (presses.is_form(interaction) or isinstance(control, controls.Away)):

@@ -156,7 +156,7 @@ async def _shortlist(exchange: Exchange, named: str) -> Shortlist:
 
 
 def _describe_form(control: controls.Describe, form: Form) -> UseCase:
-    """Ask for a call's own dice, or else for a description of a Wound, Scar or Instability."""
+    """Ask for a description of a Wound, Scar or Instability. If the question is a call, ask which dice to roll."""
     table = form.table
     prompt = answers.open_question(table, control.question, control.step)
     if prompt.question.own_dice:

@@ -26,7 +26,7 @@ Recoverable = Transform[Box, OneOf(downtime.RECOVERABLE)]
 
 
 def _card_of_the_menu(key: Key, interaction: Interaction) -> Redraw | None:
-    """Redraw a live card when something is picked from its menu, but not for the button that lists more choices."""
+    """Redraw a live card after a pick from its menu. Return None for the menu's paging buttons."""
     return pages.redraw_live_card(key, interaction) if presses.picked(interaction) else None
 
 

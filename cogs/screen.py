@@ -45,7 +45,7 @@ def _redraw(control: controls.Screen, interaction: Interaction) -> Redraw | None
 
 
 class Screen(commands.Cog):
-    """Every button requires a GM, even if anyone may use the matching command, such as /undo."""
+    """Handles the buttons of the GM's screen. All require a GM, even Undo, whose command anyone may use."""
 
     @on_press(_redraw, lambda control, _, table: control.shown in (0, pages.scene_checksum(table)))
     async def _press(self, control: controls.Screen, exchange: Exchange) -> None:
@@ -159,7 +159,6 @@ class Secrets(commands.Cog):
 
 
 def _ask_whose_view(table: Table, control: controls.ViewAs) -> Card:
-    """Draw the picker that asks the GM which character's player to view as."""
     table.require_gm()
     options = [pickers.option_for(each) for each in table.viewer.in_play() if each.player]
     return pickers.ask("View as whose player?" if options else "Nobody has a character yet.", control, options)

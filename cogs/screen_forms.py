@@ -49,8 +49,6 @@ _SEEN_AS = {
 
 
 class ScreenForm(NamedTuple):
-    """A form on the GM's screen, with its button's label."""
-
     label: str
     declare: Declaration
     needs_track: bool

@@ -40,7 +40,7 @@ def _story_form(control: controls.EditStory, form: Form) -> UseCase:
     table, scene = form.table, story.to_edit(form.table, control.scene)
     form.title, lines = "Edit the story", story.lines(table, scene, for_gm=True)
     form.acts_on(scene.left_out, bool(scene.ended))
-    if not scene.id:  # The open unnamed scene always has this id.
+    if not scene.id:  # The open unnamed scene always has id 0.
         form.acts_on_scene()
     name = form.text("name", "The scene's name", scene.name, most=limits.NAME)
     text = form.text("text", "Your text", scene.note, most=limits.STORY)
@@ -88,7 +88,7 @@ class Sheets(commands.Cog):
 
         def draw(table: Table) -> Card:
             card = pages.page(table, control, private=private)
-            if card.private and not private:  # The character has been hidden since.
+            if card.private and not private:  # The character was hidden after this public sheet was posted.
                 raise StaleError
             return card
 

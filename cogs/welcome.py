@@ -48,7 +48,7 @@ class Greeter(commands.Cog):
 
     @commands.Cog.listener()
     async def on_guild_join(self, guild: discord.Guild) -> None:
-        """Post in the system channel, or else in the first one where the bot may."""
+        """Post the welcome in the system channel, or else in the first channel where the bot can send messages."""
         places = filter(None, [guild.system_channel, *guild.text_channels])
         channel = next((each for each in places if each.permissions_for(guild.me).send_messages), None)
         if not channel or self._bot.stopping:
@@ -86,7 +86,7 @@ class Welcome(commands.Cog):
 
 
 def _start_form(form: Form) -> UseCase:
-    """Ask a GM for the channel and the game. `boards.set_up` does the work, so the use case only checks for a GM."""
+    """Ask a GM which channel to play in, and whether to use the Harm track. `boards.set_up` applies the answers."""
     form.table.require_gm("set the table up")
     form.title = "Start here"
     form.channel(CHANNEL, "Which channel do you play in?")

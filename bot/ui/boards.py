@@ -12,7 +12,7 @@ from bot.ui.cards import Card, Item, button
 PERMISSIONS = discord.Permissions(
     view_channel=True, send_messages=True, send_messages_in_threads=True, embed_links=True, pin_messages=True
 )
-"""The permissions that the bot requests, to post, edit and pin its own messages. Interaction replies need none."""
+"""The bot needs these to post, edit and pin its own messages. Replies to interactions need no permissions."""
 
 
 def shortcuts(campaign: int, character: int = 0) -> list[Item]:

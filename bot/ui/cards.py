@@ -19,7 +19,7 @@ from bot.ui.controls import Control, MoreButtons
 
 Item = discord.ui.Button[discord.ui.View] | discord.ui.Select[discord.ui.View]
 
-# Colour only repeats what the words say.
+# Colour is never the only signal: the text always says the same thing.
 PLAIN, HARM, GOOD, WARNING = 0x7A869A, 0xD9534F, 0x3FA66B, 0xE0A030
 RESULTS = {Result.DIRE: HARM, Result.BOTCHED: HARM, Result.MESSY: WARNING, Result.GOOD: GOOD, Result.PERFECT: GOOD}
 MENU_SIZE = 25
@@ -33,7 +33,7 @@ class Address(NamedTuple):
     players: tuple[int, ...] = ()
     pings_gm: bool = False
     pings_actor: bool = True  # Ping a player even if their own action posts the card.
-    unpinged: frozenset[int] = frozenset()  # Named without a ping, which would bring them into a private scene.
+    unpinged: frozenset[int] = frozenset()  # Not pinged, because a ping would bring them into a private scene.
 
     @property
     def pinged(self) -> tuple[int, ...]:
@@ -49,7 +49,7 @@ class File(NamedTuple):
 
 
 class Live(NamedTuple):
-    """Which live card a message shows. An open card can still change, and a spent card is to be deleted."""
+    """Identifies the live card that a message shows, and says whether it is open or spent (due to be deleted)."""
 
     key: Key
     is_open: bool
@@ -78,14 +78,14 @@ class Card:
 
 
 class Buttons(NamedTuple):
-    """An edit that replaces only a message's controls, and its text if `content` is set."""
+    """An edit that replaces a message's controls. It also replaces the text if `content` is set."""
 
     items: Sequence[Item] = ()
     content: str | None = None
 
 
 def players(ids: Iterable[int | None]) -> tuple[int, ...]:
-    """Return the ids without duplicates or None, capped so that the mentions leave room in 2,000 characters."""
+    """Return the ids without duplicates or None. The count is capped so that the mentions fit in a message."""
     return tuple(filter(None, dict.fromkeys(ids)))[:_MOST_PINGED]
 
 
@@ -176,7 +176,7 @@ def body_of(told: Told) -> list[str]:
 
 
 def aside(text: str) -> str:
-    """Format plain text as a side detail. It uses italics because the demo shows `-#` small print raw in an embed."""
+    """Format a minor detail in italics. Small print (`-#`) is avoided because the demo cannot render it in an embed."""
     return f"*{escape(text)}*"
 
 

@@ -25,12 +25,12 @@ View = Literal["sheet", "party", "screen", "list", "history", "own", "recap", "b
 PlayersView = Literal["sheet", "party", "history", "recap", "waiting"]
 CardKey = Annotated[str, Meta(pattern=r"^[a-z]+/[0-9]{1,19}/[01]$")]
 OnList = Annotated[str, Meta(pattern=r"^([a-z][0-9]{1,19}|0)$")]
-"""Which /pending list a control is on (a `Shortlist`), so that a press can redraw it. Elsewhere, `NO_LIST`."""
+"""The `Shortlist` of the /pending list that a control is on, so that a press can redraw the list, or else `NO_LIST`."""
 NO_LIST = "0"
 ANY_CAMPAIGN = 0
 """A campaign id that means the channel's current campaign. Used where no campaign may exist yet."""
 RETRY = "!"
-"""Ends the id of a form that Try again opened, whose message is the refusal and not the card."""
+"""This suffix marks the id of a form opened by Try again. Such a form belongs to the refusal message, not the card."""
 _STAMP, _STAMP_LENGTH = "~", 6
 _ROLLED_AGAIN = "That has been rolled again already, so nothing changed. Use Roll again on the newer roll."
 
@@ -52,7 +52,7 @@ class Control(msgspec.Struct, array_like=True, frozen=True):
 
     @property
     def family(self) -> object:
-        """Controls of one family are alternatives: once one is used or stale, all leave the message."""
+        """Controls in the same family are alternatives. When one is used or stale, all are removed from the message."""
         return self
 
     def uses_up(self, other: "Control") -> bool:
@@ -60,7 +60,7 @@ class Control(msgspec.Struct, array_like=True, frozen=True):
 
 
 class Confirmation(Control, frozen=True):
-    """A button that agrees to something, or declines it."""
+    """A button that confirms or cancels an action."""
 
     is_used_up = True
     if_changed = "That has changed since you were asked, so nothing was done. Run the command again."
@@ -71,7 +71,7 @@ class Confirmation(Control, frozen=True):
 
 
 class SingleUse(Control, frozen=True):
-    """A control on the summary of the action `origin`, which works once, and not after that action is undone."""
+    """A control that works only once. It is on the summary of the action `origin`, and fails if that is undone."""
 
     origin: Id
     character: Id
@@ -115,7 +115,7 @@ class Answer(Control, frozen=True, tag="answer"):
 
 
 class Describe(Control, frozen=True, tag="describe"):
-    """A button that answers a question with a form, and that form: Describe, or Roll for a table's own dice."""
+    """Opens a form that answers a question. The player describes a condition in it, or types the dice for a call."""
 
     question: Id
     step: Count
@@ -127,7 +127,7 @@ class Describe(Control, frozen=True, tag="describe"):
 
 
 class CardPress(PagedAndChecked, frozen=True, tag="card"):
-    """A choice on a card that several characters share, and the menu that asks which character it is for."""
+    """A button on a card that several characters share. It may first open a menu that asks which character answers."""
 
     card: CardKey
     choice: str
@@ -136,7 +136,7 @@ class CardPress(PagedAndChecked, frozen=True, tag="card"):
 
 
 class SomethingElse(Control, frozen=True, tag="else"):
-    """The form that Something else opens, on the card of the Downtime with this id."""
+    """The form for Downtime's "Something else" button. `downtime` is the id of the Downtime whose card it is on."""
 
     character: Id
     downtime: Id
@@ -172,7 +172,7 @@ class ApplyHarm(PagedAndChecked, frozen=True, tag="apply"):
 
 
 class ApplyAll(PagedAndChecked, frozen=True, tag="all"):
-    """Applies every offer of harm that the action `rolled_in` made, and the menu that asks for one target."""
+    """Applies every offer of harm made by the action `rolled_in`. It asks for a target first if an offer needs one."""
 
     rolled_in: Id
     shortlist: OnList
@@ -194,7 +194,7 @@ class DismissHarm(Control, frozen=True, tag="spare"):
 
 
 class PassTurn(Paged, frozen=True, tag="pass"):
-    """The menu on a turn's card that starts the next turn, or the button on a reminder that passes the turn on."""
+    """Starts the next turn. It is a menu on a turn's card, and a button on a reminder."""
 
     turn: Id
 
@@ -226,17 +226,17 @@ class ClearHeld(Control, frozen=True, tag="clear"):
 
 
 class EscalateAny(Paged, frozen=True, tag="escalate-any"):
-    """The "Escalate another" button and its menu, for when a summary has no room for every Escalate button."""
+    """The "Escalate another" button and its menu. It appears when a summary has too many buttons to show them all."""
 
 
 class OwnSheet(Control, frozen=True, tag="own-sheet"):
-    """Opens the presser's own sheet: that of `character` if they play them, or else their active character's."""
+    """Opens the sheet of `character` if the presser plays that character. Otherwise it opens their active one."""
 
     character: Id = 0
 
 
 class Screen(PagedAndChecked, frozen=True, tag="screen"):
-    """A button of the GM's screen, the menu that may come before its form, and that form."""
+    """A button on the GM's screen. If it opens a menu or a form, those use the same control."""
 
     task: str
 
@@ -249,7 +249,7 @@ class ReachAcross(Confirmation, frozen=True, tag="across"):
 
 
 class GmAction(Paged, frozen=True, tag="act"):
-    """Harm, Condition or Clock on a Freeze, the menu that may come before its form, and that form."""
+    """The Harm, Condition or Clock button on a Freeze question. Its menu and form use the same control."""
 
     question: Id
     task: str
@@ -311,14 +311,14 @@ class Away(Control, frozen=True, tag="away"):
 
 
 class SummaryPage(Control, frozen=True, tag="summary"):
-    """Shows privately a page of a summary that is too long for its message."""
+    """Shows one page of a long summary, privately."""
 
     action: Id
     number: Count
 
 
 class RollAgain(Control, frozen=True, tag="again"):
-    """Repeats a roll with the sheet's current pool. For a Clash, `offer` is the harm offer that names the target."""
+    """Repeats a roll with the character's current dice pool. A Clash takes its target from the harm offer `offer`."""
 
     origin: Id
     character: Id
@@ -334,7 +334,7 @@ class RollAgain(Control, frozen=True, tag="again"):
 
 
 class DiceAgain(Control, frozen=True, tag="dice"):
-    """Rolls typed dice again, from the history of the action `origin`."""
+    """Repeats a roll of typed dice, which it reads from the history row of the action `origin`."""
 
     unused: Literal[""]
     origin: Id
@@ -344,7 +344,7 @@ class DiceAgain(Control, frozen=True, tag="dice"):
 
 
 class Escalate(SingleUse, frozen=True, tag="escalate"):
-    """Upgrades a Minor condition. `minor` is the `key_of` checksum of its handle."""
+    """Upgrades a Minor condition. `minor` is the `name_checksum` of the condition's `handle`."""
 
     minor: Id
 
@@ -362,7 +362,7 @@ class Hold(SingleUse, frozen=True, tag="hold"):
 
 
 class NextTurn(SingleUse, frozen=True, tag="turn"):
-    """The menu on a summary that starts the next turn. `character` is 0, since the picked value is the character."""
+    """The menu on a summary that starts the next turn. `character` is always 0, because the pick says who is next."""
 
 
 class BreakFree(Control, frozen=True, tag="free"):
@@ -406,7 +406,7 @@ class SheetHeal(Control, frozen=True, tag="sheet-heal"):
 
 
 class Page(Control, frozen=True, tag="page"):
-    """Shows a page of a view. `character` is an id, or 0 for everyone. In a recap it is the number of scenes."""
+    """Shows a page of a view. `character` is an id, or 0 for everyone. A recap stores its scene count there instead."""
 
     view: View
     character: Id
@@ -455,7 +455,7 @@ class Journal(Control, frozen=True, tag="journal"):
 
 
 class EditStory(Paged, frozen=True, tag="story"):
-    """The recap's Edit button, the menu that asks which scene, and the form for `scene`."""
+    """The recap's Edit button. It opens a menu of scenes, and then the form that edits `scene`."""
 
     scene: Id = 0
 
@@ -502,7 +502,7 @@ class SwitchScene(Control, frozen=True, tag="private"):
 
 
 class OpenPlace(Control, frozen=True, tag="open-place"):
-    """Says that the whole table plays in this private channel or thread."""
+    """Marks a private channel or thread as one where the whole group plays, so that play there is public."""
 
     is_used_up = True
 
@@ -565,13 +565,13 @@ class EraseCharacter(Confirmation, frozen=True, tag="erase-character"):
 
 
 class RetireInstead(Confirmation, frozen=True, tag="retire"):
-    """Retires a character whom /character delete was about to erase."""
+    """The Retire button that /character delete offers as an alternative to erasing."""
 
     character: Id
 
 
 class EraseCampaign(Confirmation, frozen=True, tag="erase-campaign"):
-    """Confirms /campaign delete. `shown` is the id of the newest action that its export holds."""
+    """Confirms /campaign delete. `shown` is the id of the newest action when the GM was asked to confirm."""
 
     shown: Id = 0
 
@@ -601,7 +601,7 @@ def list_of(control: Control) -> str | None:
 
 
 def newest_action(lines: Iterable[CardLine]) -> int:
-    """Return the newest action id on a shared card, used to detect that the presser has answered since it was drawn."""
+    """Return the newest action id in a card's lines. It is used to reject a stale press on a shared card."""
     return max((line.action for line in lines), default=1)
 
 
@@ -633,21 +633,21 @@ def _checksum(*parts: object) -> int:
 
 
 def stamped(custom_id: str, shown: str = "") -> str:
-    """Add a new random stamp to the id, so that a press counts again and phones do not refill a form with old text.
+    """Give the id a new random stamp, and append `shown`, which is a form's checksums.
 
-    A form's stamp ends with `shown`, the checksums of what it acts on.
+    The new stamp lets the control be pressed once more, and stops phones from refilling a form with old text.
     """
     bare = unstamped(custom_id)
     return bare if bare.startswith(_UNSTAMPED) else f"{bare}{_STAMP}{secrets.token_urlsafe(4)}{shown}"
 
 
 def shown_in(custom_id: str) -> str:
-    """Return the `shown` part of a form's stamp."""
+    """Return the checksums that `stamped` appended to a form's id."""
     return custom_id.partition(_STAMP)[2][_STAMP_LENGTH:].removesuffix(RETRY)
 
 
 def as_button(menu_id: str, value: str) -> str | None:
-    """Return the id of the button picked in a `MoreButtons` menu, with the menu's stamp. For other menus, None."""
+    """Convert a pick from a `MoreButtons` menu to the `custom_id` of its button. Return None for any other menu."""
     bare, mark, stamp = menu_id.partition(_STAMP)
     if bare.partition(":")[0] != MoreButtons.__struct_config__.tag:
         return None

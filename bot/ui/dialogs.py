@@ -23,7 +23,7 @@ _IF_REFUSED = "Discord would not take the file. Whoever hosts the bot can save e
 
 
 def erase_character(campaign: int, character: Character, file: File, shown: int, *, is_gm: bool) -> Card:
-    """Ask before erasing a character. A player is told the same whether or not the GM has written on them."""
+    """Ask before erasing a character. The text never tells a player whether the GM has notes or secrets on them."""
     stays = (
         "Their lines in the story go too."
         if is_gm
@@ -109,7 +109,7 @@ def elsewhere(refusal: ElsewhereError) -> Card:
 
 
 def private_place(campaign: int, *, is_still: bool) -> Card:
-    """Tell a GM that a place is private, or that it was until the board came."""
+    """Tell a GM that play in this channel is private. If `is_still` is False, only the earlier play is private."""
     text = (
         "Not everyone can read here, so what is done and typed here stays private. If your whole table plays here"
         if is_still
@@ -121,7 +121,7 @@ def private_place(campaign: int, *, is_still: bool) -> Card:
 
 
 def with_typed(refusal: Card, typed: Mapping[str, str]) -> Card:
-    """Add to a refusal all that was typed in its form: in a block that copies as it is, or else as a file."""
+    """Add the text that the user typed in a form to its refusal, as a code block or, failing that, as a file."""
     if not typed:
         return refusal
     text = "\n".join(f"{name.capitalize()}: " * (len(typed) > 1) + value for name, value in typed.items())

@@ -55,7 +55,7 @@ def draw(card: GatheredCard, number: int = 0) -> Card:
 
 
 def apply_all(campaign: int, offers: Sequence[HarmOffer], shortlist: str = controls.NO_LIST) -> list[Item]:
-    """Make the button that applies the offers of one action, or nothing if there are none."""
+    """Return a list with the Apply all button for one action's offers, or an empty list if there are no offers."""
     if not offers:
         return []
     control = controls.ApplyAll(campaign, offers[0].cause, shortlist, shown=controls.offer_checksum(*offers))
@@ -80,7 +80,7 @@ def press(card: GatheredCard, choice: str) -> controls.CardPress:
 
 
 def paged(card: GatheredCard, content: str | None, blocks: list[str], items: Sequence[Item], number: int) -> Card:
-    """Draw one page of a shared card. Only the first page has `items`, and More shows the next page privately."""
+    """Draw one page of a card that several characters share. Only the first page shows `items`."""
     text, number, total = cards.pick_page(blocks, number)
     more = [button("More", controls.CardPage(card.campaign, str(card.key), number + 1))] if number + 1 < total else []
     embed = cards.embed("", text, cards.WARNING if items else cards.PLAIN, cards.page_footer(number, total))
@@ -98,7 +98,7 @@ def result(line: CardLine) -> str:
 
 
 def _told(member: Member) -> list[CardLine]:
-    """Return the member's lines, except those with no headline and those that release 2 wrote for dropped questions."""
+    """Return the member's lines that have a headline. Skip the "no longer waiting" lines that release 2 stored."""
     return [line for line in member.lines if line.told.headline and not line.told.headline.endswith(_DROPPED)]
 
 

@@ -1,4 +1,4 @@
-"""Draws any live card. Those of turns, harm offers, scenes and Chases are here."""
+"""Draws live cards. Turns, harm offers, scenes and Chases are drawn here, and other kinds in `boards` or `gathered`."""
 
 from discord import ButtonStyle
 

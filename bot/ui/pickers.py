@@ -40,7 +40,7 @@ def select(placeholder: str, control: controls.Control, options: Sequence[Option
 
 
 def menu(placeholder: str, control: controls.Paged, options: Sequence[Option]) -> list[Item]:
-    """Make the menu for `control.page`, with buttons to the previous and next pages. Return [] if it has no options."""
+    """Make the menu for `control.page`, with buttons to the previous and next pages. With no options, return []."""
     if not options:
         return []
     page = min(control.page, (len(options) - 1) // MENU_SIZE)

@@ -15,7 +15,7 @@ DELIVERY_FAULTS = (discord.HTTPException, aiohttp.ClientError, OSError)
 
 
 class Post(NamedTuple):
-    """A card to send, with whom to ping. The `gm` mention starts the message, and is not part of the card itself."""
+    """A card to send, and the users to ping. If `gm` is set, that GM's mention is put at the start of the message."""
 
     card: Card
     players: Sequence[int] = ()

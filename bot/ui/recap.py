@@ -1,4 +1,4 @@
-"""Draws what has happened: the history, the recap, and the Journal, a Markdown file of the whole campaign."""
+"""Draws the history, the recap and the Journal. The Journal is the whole campaign's story as a Markdown file."""
 
 from collections.abc import Iterator
 from datetime import UTC, datetime
@@ -78,7 +78,7 @@ def _standing(story: Story, *, in_discord: bool) -> Iterator[str]:
 
 
 def history_page(shown: HistoryPage) -> Card:
-    """Draw a page of history. It is private, because each reader is shown what they may know."""
+    """Draw a page of history. It is always private, because it can include secrets that only this reader may know."""
     title = f"{bold(f'History of {shown.name}' if shown.character else 'History')}, page {shown.number + 1}"
     control = controls.Page(shown.campaign, "history", shown.character, shown.number)
     items = cards.page_buttons(control, shown.number, more=shown.more, labels=("Newer", "Older"))

@@ -161,7 +161,7 @@ def _first_steps(topic: str, ids: Mapping[str, int], in_force: Rules) -> Card:
 
 
 def _tappable(text: str, ids: Mapping[str, int]) -> str:
-    """Replace each `/command` with a clickable mention. These work only in a message's content, not in an embed."""
+    """Replace each `/command` with a clickable mention. Discord renders those in a message's content, not in embeds."""
     return re.sub(
         r"`/(([a-z]+)[a-z ]*)`", lambda found: f"</{found[1]}:{ids[found[2]]}>" if found[2] in ids else found[0], text
     )

@@ -1,4 +1,4 @@
-"""Draws the pages that list characters: a sheet, the party, a user's own, the GM's screen and the bestiary."""
+"""Draws a character sheet, the party, a user's character list, the GM's screen and the bestiary."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -28,7 +28,7 @@ GROUPS = {
     "Scene": ("scene", END_SCENE, "last-word", "privacy"),
     "Characters": ("sheet", "away", "fate", "hide", BESTIARY, "view-as"),
 }
-"""The entries of the screen's More menu that show several buttons in place of the usual ones."""
+"""The submenus of the GM's screen. Picking one from the More menu replaces the screen's buttons with those listed."""
 _NOTES_SHOWN = 600
 
 

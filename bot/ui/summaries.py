@@ -16,7 +16,7 @@ from bot.ui import cards, controls, dialogs, summary_buttons, tracks
 from bot.ui.cards import Card
 
 _FOR_ASIDES = 500
-_IN_A_LINE = 25  # The most names in one line. Even the longest names then fit on a page.
+_IN_A_LINE = 25  # The maximum number of names per line, so that a line of long names still fits on a page.
 _ARRIVALS = (deeds.JOINS, deeds.ENTERS, deeds.ENTERS_HIDDEN, deeds.IS_IMPORTED)
 _SHOW_RATINGS = (*_ARRIVALS, deeds.IS_RENAMED, deeds.IS_EDITED, deeds.IS_ASSIGNED, deeds.IS_UNVEILED)
 _TOLD_TOGETHER = (deeds.TAKES, deeds.HEALS, deeds.GAINS, deeds.IS_HELD, deeds.IS_FREE, deeds.IS_REVEALED)
@@ -45,7 +45,7 @@ def draw(summary: Summary, actor: str) -> Card | None:
 
 
 def page(told_whole: list[tuple[str, list[str]]], control: controls.SummaryPage) -> Card:
-    """Draw a private page of a summary too long for its message. `told_whole` holds (headline, details) pairs."""
+    """Draw one private page of a long summary. `told_whole` is the full summary, as (headline, details) pairs."""
     blocks = ("\n".join([bold(headline), *map(escape, details)]) for headline, details in told_whole)
     text, number, total = cards.pick_page(blocks, control.number)
     items = cards.page_buttons(control, number, more=number + 1 < total)
@@ -218,7 +218,7 @@ def _settings(summary: Summary, shown: Settings) -> Card:
 
 
 def _undone(summary: Summary) -> tuple[str, list[str]]:
-    """Return the plain title and the markdown lines under it."""
+    """Return the title (plain text) and the body (markdown lines) of an Undo or Redo summary."""
     rules, is_undo = summary.rules, summary.whole.deed is deeds.UNDONE
     gone = [part for part in summary.parts if part.character.id in summary.removed]
     back = [part for part in summary.parts if part.before is None]

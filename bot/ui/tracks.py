@@ -1,4 +1,4 @@
-"""Draws the pieces of a sheet that summaries and views share, and the list of everyone in play."""
+"""Formats the parts of a sheet that several cards use, such as the Harm track, and the list of characters in play."""
 
 from collections.abc import Callable, Container, Iterator
 
@@ -46,12 +46,12 @@ def ratings(character: Character, side: Side) -> str:
 
 
 def takes_harm(character: Character) -> bool:
-    """Return False if the sheet has nothing to mark: a `Glimpse` with no `look`."""
+    """Return False if the character has no boxes to mark, which happens only when the Harm track is off."""
     return not isinstance(character, Glimpse) or character.look is not None
 
 
 def player(character: Character) -> str:
-    """Return a label with the character's player or NPC type. Keep it out of embeds, where mentions can show as ids."""
+    """Return a label naming the character's player or NPC type. Avoid it in embeds, where mentions can show as ids."""
     whose = f"Player character ({mention(character.player)})" if character.player else _npc(character)
     return whose + (f", {_GONE[character.fate]}" if character.retired else "")
 
@@ -79,7 +79,7 @@ def extra_state(character: Character, rules: Rules) -> list[str]:
 def in_brief(
     character: Character, rules: Rules, without: Container[Condition] = (), *, with_standing: bool = True
 ) -> str:
-    """Format a character in up to three lines: name and harm, conditions and open questions, and clocks."""
+    """Format a character in up to three lines: (1) name and harm, (2) conditions and open questions, (3) clocks."""
     marks = wording.marks(character, rules)
     threats = [f"+{n}t {side}" for side in Side if (n := sum(track.threat(character, side, rules).values()))]
     is_well = all(held.tier is Tier.MINOR for held in character.conditions)

@@ -39,7 +39,7 @@ def draw(shown: Waiting) -> Card:
 
 
 def elsewhere(counts: dict[OtherScene, int]) -> list[str]:
-    """Return a line for each other scene with its number of pending items and, if it is named, a channel link."""
+    """Return one line for each other scene, saying how many items wait there. A named scene links to its channel."""
     return [
         f"{count} waiting in {bold(scene.name)}{DOT}<#{scene.channel}>" if scene.name else f"{count} waiting elsewhere"
         for scene, count in counts.items()
@@ -70,7 +70,7 @@ def draw_reminder(reminder: Reminder) -> Card:
 
 
 def _buttons(shown: Waiting) -> list[Item]:
-    """Make the buttons of the chosen item's card that settle it."""
+    """Make the buttons that resolve the item selected in a /pending list."""
     match card := shown.card:
         case OfferCard(offer=offer) if offer:
             together = gathered.apply_all(shown.campaign, shown.rolled_together, str(shown.shortlist))
@@ -110,7 +110,7 @@ def _last_row(shown: Waiting, chosen: int, room: int) -> list[Item]:
     if shown.can_nudge:
         wanted.append(("Nudge", controls.Nudge(campaign, chosen, shortlist)))
     is_last = shown.start + PAGE >= shown.total
-    if number and (is_last or room > len(wanted) + 1):  # If there is no room, the last page still has Previous.
+    if number and (is_last or room > len(wanted) + 1):  # The last page has Previous even if room is short.
         wanted.append(("Previous", controls.WaitingPage(campaign, shortlist, number - 1, turning=True)))
     if not is_last:
         wanted.append(("Next", controls.WaitingPage(campaign, shortlist, number + 1, turning=True)))
