@@ -1,1 +1,1 @@
-"""Use cases: who may do it, load, apply the engine and save, in one transaction. All text here is plain."""
+"""Use cases. Each checks permission, loads, applies the engine and saves, in one transaction. Text is plain."""

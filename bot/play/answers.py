@@ -134,7 +134,7 @@ def roll_own_dice(table: Table, question_id: int, typed: str, side: Side | None,
 
 
 def _penalty(table: Table, lasting: Condition, description: Description) -> tuple[Approach, ...] | None:
-    """Return the penalty with the chosen approach added, or None for no change. Only a GM can settle on none."""
+    """Return the penalty plus the chosen approach, or None for no change. Only a GM's No penalty takes effect."""
     has, chosen = lasting.penalty or (), description.approach
     if chosen is None:
         return () if description.no_penalty and table.is_gm else None
@@ -332,7 +332,7 @@ def prompt_for(table: Table, key: Key, picked: int | None) -> Prompt:
 
 
 def has_answered_since(table: Table, key: Key, action: int, picked: int | None) -> bool:
-    """Return True if a character whom the press could be for has answered on the card since `action`, and can again."""
+    """Return True if the presser's character has answered on this card since `action`, and could answer again."""
     lines = table.subjects(CARD_LINE).tagged(str(key)).values()
     answered = table.characters.many({line.character for line in lines if line.action > action} & table.index.keys())
     chase = table.subjects(subjects.CHASE).get(key.id) if key.kind is CardKind.CHASE else None
@@ -353,7 +353,7 @@ def _answer_prompt(table: Table, prompt: Prompt, choice: str) -> None:
 
 
 def _whose(table: Table, waiting: list[Character], picked: int | None, left: str) -> Character:
-    """Return the character a press is for. Raise WhichError if several fit, or a GM would act for a player unasked."""
+    """Return the character a press is for. Raise WhichError if several fit, or to make a GM pick a player's."""
     if picked is not None:
         waiting = [character for character in waiting if character.id == picked]
     if not waiting:

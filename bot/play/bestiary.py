@@ -35,7 +35,7 @@ def called(table: Table, name: str) -> Character | None:
 
 
 def find(table: Table, name: str) -> Character | None:
-    """Return the kind of this name, or else of this name without its number, or None."""
+    """Return the kind with this name. If there is none, try without the number, so "Rat 2" finds "Rat"."""
     return called(table, name) or called(table, group_name(name))
 
 
@@ -99,7 +99,7 @@ def by_id(table: Table, kind_id: str) -> Character:
 
 
 def unmarked(sheet: Character) -> Character:
-    """Return a sheet as a template: no marks, and only its secret conditions, restarted."""
+    """Return a sheet as a template, with no marks. Only secret conditions stay, with their counters reset."""
     name, extra = sheet.name, sheet.extra and Extra(sheet.extra.boxes)
     kind = Character(
         0,

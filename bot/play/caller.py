@@ -31,7 +31,7 @@ class Caller:
 
     @property
     def place(self) -> int:
-        """The id of the channel or thread that decides who can read here. A public thread is as its channel is."""
+        """The id of the channel or thread whose permissions apply here. A public thread uses its parent's."""
         return self.channel if self.in_private_thread else self.parent
 
     def existing(self, ids: tuple[int, ...]) -> tuple[int, ...]:

@@ -17,7 +17,7 @@ from bot.text.deeds import Deed
 
 
 def place_board(table: Table, board: Board, shows: int | None = None, *, is_start: bool = False) -> None:
-    """Make a message the campaign's board. The whole table plays where Start here, or the first board, puts it."""
+    """Make a message the campaign's board. Start here, or a campaign's first board, also makes the channel public."""
     table.require_gm()
     if old := table.campaign.board:
         copies.retire_board(table.db, old.message)
@@ -61,7 +61,7 @@ def start(table: Table, name: str) -> Campaign:
 
 
 def use(table: Table, name: str | int) -> None:
-    """Bind this channel and its threads to a campaign. Needs a GM of both the old and the new, or Manage Server."""
+    """Switch this channel to a campaign. The caller must be a GM of both campaigns, or have Manage Server."""
     if isinstance(name, int):  # From a button, which may be pressed after the channel has switched campaign.
         target = table.campaigns[name]
         if not may_set_up(table, _playing_here(table)):
@@ -88,7 +88,7 @@ def bind(table: Table, target: Campaign) -> None:
 
 
 def settings(table: Table, name: str | None, remind_after: int | None = None) -> None:
-    """Show the campaign's settings, after renaming it or setting the hours before a reminder, if given."""
+    """Show the campaign's settings, after applying any new name or reminder delay (in hours)."""
     _set_up(table, "see its settings")
     was = table.campaign.remind_after
     if remind_after is not None:
@@ -146,7 +146,7 @@ def deletable(table: Table) -> Campaign:
 
 
 def delete(table: Table) -> None:
-    """Delete the campaign permanently. Its channels fall to the default, which if deleted restarts with its GMs."""
+    """Delete the campaign permanently. A deleted default campaign is replaced by an empty one with the same GMs."""
     campaign = deletable(table)
     del table.campaigns[campaign.id]
     if not any(each.is_default for each in table.campaigns.values()):

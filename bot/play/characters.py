@@ -63,9 +63,9 @@ def create_npcs(
     veiled: bool | None = None,
     notes: str = "",
 ) -> None:
-    """Create NPCs in this channel's scene, or only a bestiary kind if `number` is 0. The kind supplies defaults.
+    """Create NPCs in this channel's scene, using any kind of that name for defaults. `boxes` makes them extras.
 
-    `boxes` makes them extras. Names get the next free numbers if there are several, or a numbered group exists.
+    If `number` is 0, only save the kind. Names are numbered if there are several, or a numbered group exists.
     """
     table.require_gm()
     name = new_character_name(unlabel(name) if bestiary.find(table, unlabel(name)) else name)
@@ -116,7 +116,7 @@ def _offstage_called(table: Table, name: str) -> Character | None:
 
 
 def _make_way(table: Table, name: str) -> None:
-    """Rename an offstage NPC whose name a newcomer takes. A gap in a group's numbers would show that one was kept."""
+    """Rename any offstage NPC with this name. Skipping its number instead would tell players that it was kept."""
     if old := _offstage_called(table, name):
         taken, stem = {fold(each.name) for each in table.index.values()}, f"{old.name[: limits.NAME - 12]} (kept)"
         new = next(each for each in chain([stem], numbered(stem)) if fold(each) not in taken)
@@ -173,7 +173,7 @@ def edit(table: Table, named: Named, name: str | None, ratings: Ratings, portrai
     if edited.portrait != character.portrait:
         events = (SaidOpenly("Has a new portrait." if edited.portrait else "No longer has a portrait."), *events)
     deed = deeds.IS_EDITED if edited.name == character.name else deeds.IS_RENAMED
-    table.looked_up(GMS if character.veiled else PUBLIC)  # Even a rating that it already has is a secret.
+    table.looked_up(GMS if character.veiled else PUBLIC)  # Even "no change" would reveal a veiled NPC's rating.
     table.apply(Outcome(edited, events), deed, character.name)
 
 
@@ -212,7 +212,7 @@ def retire(table: Table, named: Named, fate: Fate = Fate.RETIRES, note: str = ""
 
 
 def delete(table: Table, named: Named) -> None:
-    """Permanently delete a character and their history. A player's Delete leaves the story, and what the GM wrote."""
+    """Permanently delete a character and their history. If a player does it, the story and the GM's text stay."""
     character = roster.controlled(table, named, retired=True)
     harm_offers.withdraw_from(table, character, silently=True)
     del table.characters[character.id]
@@ -232,7 +232,7 @@ def delete(table: Table, named: Named) -> None:
 
 
 def _leave_a_stand_in(table: Table, deleted: Character) -> None:
-    """Keep the GM's notes and secrets, and the lines in the story, on an offstage NPC of the same name."""
+    """Copy a deleted character's GM notes, secrets and story lines to a new offstage NPC of the same name."""
     owned = (id_ for kind, id_ in subjects.owned(table.db, table.id, deleted.id) if kind == CARD_LINE.name)
     told = [kept for each in table.subjects(CARD_LINE).many(owned) if (kept := story.kept_after_delete(table, each))]
     held = tuple(replace(each, secret=Secret.GM) for each in deleted.conditions if each.is_secret)

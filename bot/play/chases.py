@@ -180,7 +180,7 @@ def drop_out(table: Table, character: Character, *, unless_in: int | None = None
 
 
 def forget(table: Table, deleted: Character) -> None:
-    """End a Chase whose last runner was deleted. The id stays in `runners`, or undo would miscount them."""
+    """End a Chase if its last runner was deleted. Deleted ids stay in `runners`, or undo would miscount runners."""
     if (chase := of(table, deleted.id)) and _is_emptied(table, chase, ()):
         table.subjects(CHASE)[chase.id] = replace(chase, ended=End.STOPPED)
 
@@ -197,7 +197,7 @@ def close_with_scene(table: Table, runners: Collection[int], *, also_here: bool)
 
 
 def _next_round(table: Table, chase: Chase) -> Chase:
-    """Start a round. After a slow one, post the card again, since an edit would notify nobody."""
+    """Start the next round. If the last one was slow, post the card again, since an edit would notify nobody."""
     if not chase.ended and table.caller.action - (chase.round_began or chase.cause) > _SLOW_ROUND:
         table.report.cards.opens[Key(CardKind.CHASE, chase.id)] = chase.audience
     return replace(chase, rolled=(), round_began=table.caller.action)

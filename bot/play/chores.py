@@ -1,4 +1,4 @@
-"""Writes that no user asked for: notes on cards and reminders, and erasing what is old or deleted."""
+"""Background writes: recording failed card edits and sent reminders, and erasing old or deleted data."""
 
 from collections.abc import Collection
 from dataclasses import replace
@@ -34,7 +34,7 @@ def record_card_trouble(db: Connection, server: int, campaign_id: int, trouble: 
 def record_reminders(
     db: Connection, server: int, campaign_id: int, add: set[int], keep: set[int], unsent_in: int = 0
 ) -> None:
-    """Record the question and turn ids in `add`, and drop ids not in `keep`. `unsent_in` is a channel that failed."""
+    """Mark the ids in `add` as reminded, and forget any not in `keep`. `unsent_in` is a channel where one failed."""
 
     def noted(campaign: Campaign) -> Campaign:
         reminded = tuple(sorted({*campaign.reminded, *add} & keep))
@@ -54,9 +54,9 @@ async def server_joined(game: Game, server: int) -> None:
 
 
 async def sweep(game: Game, present: Collection[int], now: datetime) -> int:
-    """Record missed removals, erase servers past their grace period, and return the number of campaigns erased.
+    """Erase servers that removed the bot more than `GRACE` ago, and return the number of campaigns erased.
 
-    `present` must include servers that are only unavailable: an outage is not a removal.
+    Any server not in `present` counts as removed, so include those that are only unavailable in an outage.
     """
 
     def run(db: Connection) -> int:

@@ -88,7 +88,7 @@ def _owner(table: Table, named: Named) -> Character | None:
 
 
 def _scene_once_shown(table: Table, clock: Clock) -> int:
-    """Return a shown clock's new `made_in`: this scene if it was hidden, or 0 if a private scene kept it secret."""
+    """Return `made_in` for a clock being shown: this scene if it was hidden, or 0 to take it out of a private one."""
     if clock.hidden:
         return table.scene_id
     return clock.made_in if table.everyone.sees(clock) else 0
@@ -137,7 +137,7 @@ def _find(table: Table, name: str | int, named: Named) -> tuple[Character | None
 
 
 def _with_tag(name: str, label: list[str], handles: Iterable[str]) -> str:
-    """Return the handle that matches `name` plus a tag from its autocomplete label, or else `name` unchanged."""
+    """Return the key in `handles` that is `name` plus a tag from its autocomplete label, or else `name`."""
     tagged = {names.fold(f"{name} [{word}]") for word in label}
     return next((each for each in handles if names.fold(each) in tagged), name)
 

@@ -146,7 +146,7 @@ def _merge(table: Table, character: Character, minors: list[Condition], name: st
 def picked(
     table: Table, named: Named, condition: int, key: int, *, retired: bool = False
 ) -> tuple[Character, Condition]:
-    """Return the character and the condition that a GM's control names. Raise if its name no longer matches `key`."""
+    """Return the character and condition that a GM picked. Raise unless `key` is still the checksum of its name."""
     table.require_gm()
     character = roster.find(table, named, retired=retired)
     found = character.condition(condition)
@@ -198,7 +198,7 @@ def penalty(text: str | None) -> tuple[Approach, ...] | None:
 
 
 def _kept_here(table: Table, outcome: Outcome) -> Outcome:
-    """In a private scene, make each new made-up condition a secret, unless it costs dice, which all would see."""
+    """In a private scene, make new custom conditions secret, except those with a penalty, which rolls would show."""
     character = table.characters[outcome.character.id]
     if table.in_private and table.everyone.sees(character) and not only(Disclosed, outcome.events):
         known = {fold(each.name) for each in character.conditions if not each.is_secret}
@@ -222,7 +222,7 @@ def _found(characters: list[Character], finders: Iterable[Callable[[Character], 
 
 
 def _new_names(table: Table, typed: str, characters: list[Character]) -> list[str]:
-    """Parse one name or a list. A list may not invent conditions, as the GM may have meant one name with a comma."""
+    """Parse one name or a list. A list cannot add custom conditions, since it may be one name with a comma in it."""
     given = list(dict.fromkeys(_new_name(table, each) for each in names.split(typed)))
     has = {fold(each.name) for character in characters for each in character.conditions}
     unknown = next((each for each in given if not (table.rules.entry(each) or fold(each) in has)), None)
@@ -275,7 +275,7 @@ def _change(table: Table, named: Named, name: str, deed: Deed, rule: Callable[[C
 def restrain(
     table: Table, named: Named, level: int | None = None, note: str | None = None, threat: int | None = None
 ) -> None:
-    """Set characters' Restrained level, where 0 frees them. With no level, set a new strength, or else tighten it."""
+    """Set the Restrained level (0 frees). With no `level`, raise it by one, unless `threat` changes an old hold."""
     characters, note = roster.for_gm(table, named), note and valid_note(note)
 
     def hold(character: Character) -> None:

@@ -54,7 +54,7 @@ UNKNOWN = OtherScene("", 0)
 
 
 class ElsewhereError(RefusedError):
-    """An action would affect another scene, where `who` is. `offer` is an undo that a GM may confirm anyway."""
+    """An action would affect another scene, or `who` is in one. `offer` is an undo that a GM may confirm anyway."""
 
     def __init__(self, scene: OtherScene, who: str = "", offer: OtherUndo | None = None) -> None:
         where = f"in {scene.name}" if scene.name else "elsewhere"

@@ -49,8 +49,8 @@ class Game:
                 raise AlreadyAppliedError
             index = dict(table.index)
             use_case(table)
-            # These change the game, so they come first, and the steps after them can tell of it. The check on
-            # reach comes before any change that is made on the caller's behalf.
+            # These steps change the game, so they run before the steps that report on it. `reach.check` must run
+            # before the automatic changes below it, so that those are not held against the caller.
             house_rules.close_what_needs_the_track(table)
             reach.check(table)
             leaving.close_for_those_who_left(table)
@@ -62,7 +62,7 @@ class Game:
             # Losses are found by comparing the final sheets, and card lines copy the finished report.
             remarks.add(table, index)
             cards.write_lines(table)
-            remarks.repair_campaigns(table)  # It needs none of the others, but must be saved with them.
+            remarks.repair_campaigns(table)  # This can run at any point before the save.
             saving.save(table)
             return table.report
 

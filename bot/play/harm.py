@@ -65,11 +65,11 @@ def _require_boxes(table: Table, characters: list[Character]) -> None:
 
 
 def land(table: Table, outcome: Outcome, blow: Blow, *, gathered: bool = False) -> None:
-    """Apply and report harm. If several were hit (`gathered`), Stress appears only on its card."""
+    """Apply and report harm. If several characters were hit (`gathered`), only the Stress card reports Stress."""
     table.report.note = blow.note
     if table.log.by_gm:
         outcome = outcome.then(downtime.lapse)
-    is_hushed = table.in_private and blow.note  # Stress can be answered anywhere, so it must not carry that note.
+    is_hushed = table.in_private and blow.note  # Stress can be answered in public, so omit a private note.
     if gathered and outcome.events == (StressWaiting(blow.points),) and not is_hushed:
         *others, stress = outcome.character.questions
         noted = replace(outcome.character, questions=(*others, replace(stress, note=blow.note)))

@@ -46,7 +46,7 @@ _LEFT_OVER_LAPSES = ev.SaidOpenly("The harm left over from their roll is dropped
 
 
 def make(table: Table, part: Part, target: int | None = None) -> None:
-    """Create an offer if a roll calls for harm, typed by the approach's side. A roll to resist makes no offer."""
+    """Create an offer if a roll suggests harm. The approach's side sets the harm's type. Resisting makes no offer."""
     rolled = ev.roll_in(part.events)
     if rolled is None or rolled.approach is None or ev.only(ev.Resisted, part.events):
         return
@@ -81,7 +81,6 @@ def waiting(table: Table) -> list[HarmOffer]:
 
 
 def rolled_in(table: Table, action: int) -> list[HarmOffer]:
-    """List the open offers of the rolls that one action made."""
     return [offer for offer in waiting(table) if offer.cause == action]
 
 
@@ -113,7 +112,7 @@ def require_open(table: Table, offer_id: int) -> HarmOffer:
 
 
 def foes(table: Table, *offer_ids: int) -> list[Listing]:
-    """List the possible targets of the harm that offers deal, opponents first. None of their rollers is one."""
+    """List who could take the harm that these offers deal, opponents first. The rollers are left out."""
     offer, *others = (require_open(table, id_) for id_ in offer_ids)
     roller = table.index.get(offer.roller)
     found = targets(table, roller if roller and not roller.retired else Character(0, "", {}, scene=offer.scene))
@@ -171,7 +170,7 @@ def apply(table: Table, offer_id: int, target: int | None = None) -> None:
 
 
 def apply_all(table: Table, action: int, target: int | None = None) -> None:
-    """Apply every open offer from one action. `target` takes the harm of those that have none."""
+    """Apply every open offer from one action. `target` is used for any offer that still needs a target."""
     table.require_gm("give that harm")
     if not (offers := rolled_in(table, action)):
         raise StaleError("That harm is no longer on offer, so nothing changed.")
@@ -237,7 +236,7 @@ def lapse(table: Table, rollers: Container[int], how: str = LAPSED) -> None:
 
 
 def withdraw_from(table: Table, gone: Character, *, silently: bool = False) -> None:
-    """Take back the harm on offer to someone who has left play. Harm left over moves on to the next of their group."""
+    """Cancel harm offered against someone who left play. Leftover harm moves to the next extra in their group."""
     for offer in waiting(table):
         takes = None if offer.roller == gone.id else offer.takes
         deals = None if offer.target == gone.id else offer.deals
@@ -254,7 +253,7 @@ def withdraw_from(table: Table, gone: Character, *, silently: bool = False) -> N
 
 
 def _tell(table: Table, offer: HarmOffer, deed: Deed | None, *events: ev.Event) -> None:
-    """Report on an offer under its roller, or under nobody if they have been cleared away."""
+    """Report on an offer in its roller's summary, or in the general one if the roller has been cleared away."""
     roller, to = table.characters.get(offer.roller), offer.audience
     if roller and not roller.offstage:
         table.apply(Outcome(roller, events), deed, to=to)

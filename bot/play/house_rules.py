@@ -103,7 +103,7 @@ def misfit(character: Character, rules: Rules) -> str | None:
 
 
 def needs(character: Character, rules: Rules) -> dict[str, int]:
-    """Return a dict from each ruling that is too low for a character to the lowest value that would fit."""
+    """Map each limit in `rules` that a character exceeds to the lowest value that would allow their sheet."""
     tracks = (held.track.length for held in character.conditions if held.track)
     has = {"max_rating": max(character.ratings.values()), "longest_track": max(tracks, default=0)}
     return {key: value for key, value in has.items() if value > rules.number(key)}
@@ -116,7 +116,7 @@ def _change(table: Table, house: HouseRules) -> RulesChanged:
 
 
 def close_what_needs_the_track(table: Table) -> None:
-    """Close questions, Chases and harm offers. Keep marks and ratings, in case the track is turned on."""
+    """If the Harm track is off, close the questions, Chases and offers that need it. Marks and ratings are kept."""
     if table.rules_now.has_track or (table.log.kind is Kind.SETUP and not table.house_changed):
         return
     changes = table.characters.changes()

@@ -1,4 +1,4 @@
-"""The one way out of play, by going down, dying, retiring or being cleared away, and the way back from offstage."""
+"""Cleans up after characters who go down, die, retire or are cleared away, and brings NPCs back from offstage."""
 
 from dataclasses import replace
 
@@ -19,14 +19,14 @@ from bot.text.deeds import Deed
 
 
 def close_for_those_who_left(table: Table) -> None:
-    """Close what waited on each character whom this action took out of play."""
+    """Run `close_for` on each character whom this action took out of play."""
     for _, old, new in table.characters.changes() if table.log.kind in UNDOABLE else ():
         if old and new and (new.down, new.retired) != (old.down, old.retired) and (new.down or new.retired):
             close_for(table, new)
 
 
 def close_for(table: Table, character: Character) -> None:
-    """Close a character's calls, their turn, their place in a Chase and any harm that was on offer to them."""
+    """Drop a character's calls, end their turn, take them out of any Chase, and withdraw harm offered against them."""
     calls = [each for each in character.questions if each.ask is Ask.CALL]
     kept = tuple(each for each in character.questions if each not in calls)
     closed = replace(character, questions=kept, turn_in=None, turn=0)
@@ -39,9 +39,9 @@ def close_for(table: Table, character: Character) -> None:
 def clear_away(
     table: Table, scene: int | None = None, *, only_down: bool | None = False, others: roster.Named = ()
 ) -> None:
-    """Clear away the visible extras of the ended `scene`, or else of this channel's, and any `others`.
+    """Clear away `others`, and the visible extras of the ended `scene` (by default, of this channel's scene).
 
-    If `only_down` is None, no extra goes unless named. Those worth keeping go offstage, and the rest are removed.
+    If `only_down` is None, clear only `others`. NPCs worth keeping go offstage, and the rest are deleted.
     """
     table.require_gm("clear extras away")
     extras = [] if only_down is None else [each for each in _extras(table, scene) if each.down or not only_down]
@@ -63,7 +63,7 @@ def clear_away(
 
 
 def remove_the_gone(table: Table, fates: tuple[Fate, ...]) -> None:
-    """Remove every NPC who has left play in one of these ways. Their history and their lines in the story stay."""
+    """Delete every NPC who left play with one of these `fates`. Their history and their lines in the story stay."""
     table.require_gm()
     if not (names := {each.id: each.name for each in gone(table, fates)}):
         raise RuleError("There is no such NPC to remove.")
@@ -79,7 +79,7 @@ def gone(table: Table, fates: tuple[Fate, ...]) -> list[Listing]:
 
 
 def onstage(npc: Character) -> Character:
-    """Return an offstage NPC in play again, in no scene. An extra who was down is standing."""
+    """Return an offstage NPC's sheet, back in play but in no scene. An extra who was down is fully healed."""
     extra = replace(npc.extra, marked=0) if npc.extra and npc.down else npc.extra
     return replace(npc, retired=False, fate=Fate.RETIRES, scene=0, round=0, extra=extra)
 

@@ -1,4 +1,4 @@
-"""The GM's notes on a character or the campaign, and a player's own. Nobody else is told even that there are any."""
+"""The GM's notes on a character or the campaign, and a player's own notes. Others are never told that they exist."""
 
 from dataclasses import replace
 

@@ -17,7 +17,7 @@ from bot.text.deeds import Deed
 
 
 def set_place(table: Table, *, private: bool) -> None:
-    """Say whether the whole table plays in this channel or thread. Opening it makes what is open there public."""
+    """Make this channel or thread private or public. Making it public also makes its open scenes public."""
     table.require_gm("say who plays here")
     open_ = _open_here(table)
     if private == table.is_secluded and (private or not any(each.private for each in open_)):

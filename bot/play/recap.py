@@ -21,11 +21,11 @@ from bot.text.narration import Line, Told
 UNNAMED = 0
 """The id of the unnamed scene until it ends."""
 TRIED, DID, FILLED = "tried", "did", "filled"
-"""`CardLine.choice` for a roll with a note, a Downtime action and a filled clock. Others tell what changed."""
+"""`CardLine.choice` for a roll with a note, a Downtime action and a filled clock. It is empty on other lines."""
 
 
 def note_changes(table: Table) -> None:
-    """Snapshot each character in `since` when their scene first changes them, and record their panic responses."""
+    """On a character's first change in a scene, save their earlier state in `since`. Also record panic responses."""
     if table.log.kind not in UNDOABLE:
         return
     for id_, before, after in table.characters.changes():
@@ -41,7 +41,7 @@ def note_changes(table: Table) -> None:
 
 
 def _told_apart(table: Table, before: Character, after: Character, panics: tuple[Response, ...]) -> Character:
-    """Tell under this private scene what it did to someone outside its cast, and keep that out of their own scene."""
+    """Record changes to someone outside this private scene in its recap, and keep them out of their own scene's."""
     was, now = _as_it_stands(before), _as_it_stands(after)
     if lines := changes.between(replace(was, panics=panics), now, _as_told(table, after, table.scene_id)):
         _tell(table, table.scene_id, after, list(map(Line, lines)))
@@ -116,14 +116,14 @@ def record(table: Table, characters: list[Character], whole: list[Scene | None])
 
 
 def close_asides(table: Table) -> None:
-    """End the unnamed play in this private place."""
+    """End this channel's asides (unnamed scenes in a private place), and store their recaps."""
     for aside in table.asides():
         _close(table, aside, [], left_in=aside.id)
         table.subjects(SCENE)[aside.id] = replace(aside, is_open=False)
 
 
 def close_draft(table: Table) -> None:
-    """Store what a GM wrote on the unnamed scene, once no player is left in it. Otherwise a later one would get it."""
+    """Store the GM's draft as the unnamed scene's recap once no player is in it, or a later scene would inherit it."""
     open_ = casts.scenes(table)
     if UNNAMED in table.subjects(DRAFT) and all(each.scene in open_ for each in table.viewer.in_play() if each.player):
         _close(table, None, [], left_in=UNNAMED)
@@ -234,7 +234,7 @@ def _tag(scene: int) -> str:
 
 
 def record_moments(table: Table) -> None:
-    """Record this action's noted rolls and filled clocks, if the channel was shown them."""
+    """Add this action's filled clocks, and its rolls that have a note, to the recap, if the channel saw them."""
     report = table.report
     if table.log.kind not in UNDOABLE or report.is_private:
         return

@@ -26,9 +26,9 @@ from bot.text.wording import DOWNTIME_CHOICES
 
 
 def start_scene(table: Table, name: str, named: Named, *, private: bool | None = None) -> None:
-    """Start a named scene here, after ending any that is open. Unnamed play is not ended.
+    """Start a named scene here. This ends the channel's current named scene, but not the unnamed scene.
 
-    In a private place it is private by default. A private scene has no default cast.
+    In a private place the scene is private by default. A private scene starts with only the characters in `named`.
     """
     table.require_gm()
     name, old = valid_name(name), table.scene
@@ -114,7 +114,7 @@ def set_away(table: Table, named: Named, *, away: bool | None = None) -> None:
 
 
 def end_scene(table: Table, named: str | None, note: str = "") -> None:
-    """End the scene, for this channel's cast unless some are named. The note is the GM's own line for the recap."""
+    """End this channel's scene, or end it only for the `named` characters. `note` is the GM's line for the recap."""
     table.report.note = valid_note(note)
     scene, listings = table.scene, _cast_or(table, named)
     if named is not None:
@@ -216,7 +216,7 @@ def _take_time(table: Table, named: Named, rule: Callable[[Character], Outcome],
 
 
 def _under_way_around(table: Table, character: Character) -> str | None:
-    """Return "a turn" or "a Chase" if one is open in a character's scene. Hidden NPCs' turns are ignored, as secret."""
+    """Return "a turn" or "a Chase" if one is open in a character's scene. A hidden NPC's turn does not count."""
     open_ = casts.scenes(table)
     cast = [each for each in table.public.in_play() if open_.get(each.scene) == open_.get(character.scene)]
     if any(each.turn_in for each in cast):
@@ -281,7 +281,7 @@ def _close_downtime(table: Table, listings: Iterable[Listing], *, for_all: bool)
 
 
 def _move(table: Table, character: Character, scene: int, deed: Deed | None, about: str = "") -> None:
-    """Move a character to a scene (0 for none). Their turn and Chase end, unless unnamed play here carries over."""
+    """Move a character to a scene (0 for none). Their turn and Chase end, unless a new scene takes over play here."""
     stays = character.scene not in casts.scenes(table) and deed is None
     chases.drop_out(table, character, unless_in=table.caller.channel if stays else None)
     character = recap.leave(table, character)

@@ -1,4 +1,4 @@
-"""Lets a player's undo step over what a GM has since done in secret to the same sheet: notes and secret conditions."""
+"""Lets a player undo an action even if a GM has since changed the notes or secret conditions on the same sheet."""
 
 from dataclasses import replace
 from itertools import pairwise
@@ -14,9 +14,9 @@ _MOST = 100
 
 
 def step_over(table: Table, row: Row) -> Row:
-    """If only secrets came after a row, rewrite the patches as if those came first, and make the row the newest.
+    """If only secrets have changed on the sheet since `row`, reorder the history so that `row` is the newest.
 
-    The later patches find a condition by its place in a list, so they must be rewritten for the GM's own undo to work.
+    The later patches find a condition by its list index, so they are rewritten to keep the GM's own undo working.
     """
     sheet = table.characters.get(row.subject_id or 0) if row.subject_kind == CHARACTER.name and row.before else None
     actions = history.changes_after(table.db, row, _MOST) if sheet else []

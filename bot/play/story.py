@@ -31,7 +31,7 @@ _NOTE = re.compile(r" ?\([^()]*\)")
 
 
 class StoryLine(NamedTuple):
-    """One of the bot's lines. Its `keys` stay the same when a character is renamed, so it can be left out by them."""
+    """A line of the story that the bot wrote. `Recap.left_out` refers to it by its `keys`, which survive a rename."""
 
     keys: tuple[str, ...]
     text: str
@@ -62,7 +62,7 @@ def preload(table: Table) -> None:
 
 
 def chapters(table: Table, viewer: Viewer, most: int = 0) -> list[Chapter]:
-    """Return the last `most` ended scenes that the viewer knows of (0 for all), and the open ones, as they began."""
+    """Return the open scenes and the last `most` ended ones (0 for all) that the viewer knows of, oldest first."""
     stored = table.subjects(RECAP_OF_SCENE)
     known = (each for each in (stored.newest() if most else stored.values()) if viewer.knows(Audience.inside(each.id)))
     open_ = (each for each in _open(table) if viewer.knows(Audience.inside(each.id)))
@@ -97,7 +97,7 @@ def _kept(table: Table, scene: Recap, *, for_gm: bool) -> list[str]:
 
 
 def lines(table: Table, scene: Recap, *, for_gm: bool) -> list[StoryLine]:
-    """Return a scene's lines, even those left out: what came of it, and then what was tried."""
+    """Return a scene's lines, including those that the GM left out. Outcomes come first, then rolls with a note."""
     if scene.lines or scene.gm_lines:
         return [StoryLine((_key(text),), text) for text in (for_gm and scene.gm_lines) or scene.lines]
     # All of a scene's readers get the same lines, so that one file can hold them.
@@ -124,7 +124,7 @@ def lines(table: Table, scene: Recap, *, for_gm: bool) -> list[StoryLine]:
 
 
 def _outcomes(table: Table, nets: list[tuple[int, Told]], left_out: tuple[str, ...]) -> list[StoryLine]:
-    """Give each character one line, and a second for what is left out. Those with the same outcome share it."""
+    """Build one line per character, plus one for changes that the GM left out. Identical outcomes share a line."""
     what: dict[Listing, dict[bool, list[str]]] = {}
     known = {id_: _as_named(table, id_, net.headline) for id_, net in nets}
     for id_, text in ((id_, line.text) for id_, net in nets for line in net.lines):
@@ -163,7 +163,7 @@ def _key(*parts: str | int) -> str:
 
 
 def kept_after_delete(table: Table, line: CardLine) -> CardLine | None:
-    """Return what the story keeps of a line when a player deletes its character: nothing that they may have typed."""
+    """Return a story line without any text that the deleted character's player may have typed, or None to drop it."""
     scene = recap.scene_of_line(line)
     if scene is None or line.choice == recap.FILLED or (line.choice and not line.by_gm):
         return None
@@ -179,7 +179,7 @@ def kept_after_delete(table: Table, line: CardLine) -> CardLine | None:
 
 
 def _without_notes(text: str) -> str:
-    """Drop all that is in brackets. If a note has a stray bracket, nothing after the first note can be trusted."""
+    """Remove the notes in parentheses. If a note has an unmatched one, cut the text off at the first note."""
     shorter = text
     while _NOTE.search(shorter):
         shorter = _NOTE.sub("", shorter)
@@ -245,7 +245,7 @@ def add_from_file(table: Table, scenes: Iterable[ToldScene]) -> int:
     had = list(table.subjects(RECAP_OF_SCENE).values())
     known = {(each.name, at, each.note, each.lines) for each in had for at in (each.started, 0)}
     new = [told for told in scenes if (told.name, told.at, told.text, told.lines) not in known]
-    for number, told in enumerate(new, len(had) + 1):  # The numbers sort them before every real action.
+    for number, told in enumerate(new, len(had) + 1):  # Small action ids sort before every real one.
         id_, at = new_id(), told.at or table.caller.at
         table.subjects(RECAP_OF_SCENE).create(
             id_, Recap(id_, number, told.name, 0, at, at, (), told.text, (), told.lines, told.gm_lines)

@@ -43,7 +43,7 @@ class Upload:
 
     size: int
     download: Callable[[], Awaitable[bytes]]
-    is_guessed: bool = False  # It was read in a code page that may not be its own.
+    is_guessed: bool = False  # True if its encoding had to be guessed.
 
     def telling(self, use_case: Callable[[Table], None]) -> Callable[[Table], None]:
         """Wrap the use case that takes this file, so that its reply says if the text may be garbled."""
@@ -93,7 +93,7 @@ def import_character(table: Table, file: character_file.CharacterFile, name: str
 
 
 def prepare_character(rules: Rules, file: character_file.CharacterFile, name: str | None) -> Callable[[Table], None]:
-    """Do the slow part of `import_character`, and return a use case that finishes it, or redoes it if rules changed."""
+    """Build the sheet, which is slow, and return a use case that imports it. It rebuilds if the rules have changed."""
     character = character_file.sheet_from_file(
         file if name is None else msgspec.structs.replace(file, name=new_character_name(name)), rules
     )
@@ -141,7 +141,7 @@ def export_campaign(table: Table) -> tuple[str, bytes]:
 
 
 def _for_a_file(table: Table, shown: Character) -> Character:
-    """Prepare a sheet for export. What a private scene kept is hidden, or on a player's character marked private."""
+    """Prepare a sheet for export. An NPC from a private scene, or an NPC's clock from one, is exported as hidden."""
     held = _named_apart(
         each if shown.player else replace(each, hidden=bool(each.tags), made_in=0) for each in shown.clocks
     )
@@ -156,7 +156,7 @@ def _for_a_file(table: Table, shown: Character) -> Character:
 
 
 def _for_its_player(character: Character) -> Character:
-    """Let a character's player, whom a file may not have named, see its private clocks."""
+    """Let a character's player see its private clocks. The file may not have said who that player is."""
     held = (replace(each, made_in=own_scene(character.player)) if each.made_in else each for each in character.clocks)
     return replace(character, clocks=tuple(held))
 
@@ -178,7 +178,7 @@ def _named_apart(things: Iterable[N]) -> list[N]:
 
 
 def prepare_offer(imported: campaign_file.Imported) -> Callable[[Table], None]:
-    """Return a use case that imports a file, or asks first if this campaign has characters. Packing it is slow."""
+    """Compress a file, which is slow, and return a use case that imports it or, if there are characters, asks first."""
     return partial(_offer, imported=imported, packed=gzip.compress(msgspec.json.encode(imported), 1))
 
 

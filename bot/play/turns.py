@@ -52,7 +52,7 @@ def start_turn(table: Table, named: Named) -> None:
 
 
 def pass_turn(table: Table, named: Named, turn: int = 0) -> None:
-    """Start the next turn. The current player may pass to anyone. `turn` is the id of the turn whose card was used."""
+    """Start the next turn. Whoever has the turn may pass it to anyone. `turn` is the id of the pressed turn card."""
     channel, here, vacant = table.caller.channel, _taking_turn(table), dict(table.campaign.vacant_turns)
     if turn:
         require_open(table, turn)
@@ -102,7 +102,7 @@ def end_turn(table: Table, named: Named) -> None:
         raise RuleError(f"It is not {character.name}'s turn. Start it with /turn start.")
     for each in _taking_turn(table, character.turn_in):
         table.apply(scenes.end_turn(each, table.rules), deeds.ENDS_TURN)
-    if not table.is_gm:  # The GM may not be here, so the next turn goes on the list of what waits.
+    if not table.is_gm:  # The GM may be absent, so list the next turn as pending.
         vacate(table, replace(character, turn=table.caller.action))
     up_next = round_in(table, table.caller.channel, table.viewer).up_next
     table.report.shows = TurnEnded(sorted(up_next, key=lambda each: each.character.id == character.id))

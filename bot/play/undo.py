@@ -128,7 +128,7 @@ def _action_of(row: Row) -> int:
 
 
 def _require_no_set_up_since(table: Table, last: Row | None) -> None:
-    """Raise if the caller's last action cannot be undone, since they would not expect an older one to be undone."""
+    """Raise if the caller's last action was setup, which is final. They would not expect an older one to be undone."""
     set_up = history.last(table.db, table.campaigns, user=table.caller.user, character=None, kinds=[Kind.SETUP])
     if set_up and (last is None or (set_up.id or 0) > (last.id or 0)):
         told = _readable(table, last) if table.is_gm or (last and last.kind is not Kind.ROLL) else None
@@ -140,7 +140,7 @@ def _require_no_set_up_since(table: Table, last: Row | None) -> None:
 
 
 def _readable(table: Table, row: Row | None) -> Row | None:
-    """Return the first row that the caller may read from the action that undoing `row` would undo, or None."""
+    """Find the action that undoing `row` would undo, and return its first row that the caller may read, or None."""
     rows = history.standing(table.db, table.id, [_action_of(row)]) if row else []
     return next(filter(table.viewer.reads, _worded(rows)), None)
 
@@ -197,7 +197,7 @@ def _blocked(table: Table, plan: _Plan) -> UndoRefusedError:
 
     later = [told(action) or PRIVATE for action in plan.in_the_way]
     message = f"Nothing changed: {told(plan.action) or PRIVATE} cannot be undone alone, because of what came after it"
-    if not table.is_gm:  # Name only what they were told of the same characters. Anything else could betray a secret.
+    if not table.is_gm:  # Name only actions they saw on the same characters. Any other could reveal a secret.
         same = {row.subject_id for row in worded if row.action == plan.action}
         seen = {row.action for row in worded if row.subject_id in same and table.viewer.reads(row)}
         named = listed(each for action, each in zip(plan.in_the_way, later, strict=True) if action in seen)
@@ -271,7 +271,7 @@ def _worded(rows: list[Row]) -> list[Row]:
 
 
 def _stand_in(rows: list[Row]) -> Row:
-    """Return a placeholder row for a deleted character's action. It is GM-only if they may have been hidden."""
+    """Return a placeholder for a deleted character's action. It is GM-only if the character may have been hidden."""
     kinds = {row.subject_kind for row in rows}
     if kinds & {SCENE.name, RECAP_OF_SCENE.name}:
         return rows[0]._replace(subject_id=None, summary="A change of scene", audience=AudienceCode.ALL)
@@ -299,7 +299,7 @@ def _report(table: Table, rows: list[Row]) -> None:
     apart = [row for row in rows if row.audience is AudienceCode.ACTOR or table.privacy.is_private(row.scene or 0)]
     table.keep_private(bool(apart) and not any(is_open))
     rolls = {row.action for row in rows if row.kind is Kind.ROLL and row.subject_id}
-    for row in (each for each in rows if each.subject_id or each.action not in rolls):  # A roll is named by itself.
+    for row in (each for each in rows if each.subject_id or each.action not in rolls):  # Skip a roll's extra rows.
         event = _event(table, row)
         if character := _character_of(table, row):
             table.part_for(character, row.known_to).events.append(event)
@@ -338,7 +338,7 @@ def _character_of(table: Table, row: Row) -> Character | None:
 
 
 def _event(table: Table, row: Row) -> ev.Event:
-    """Return the undo or redo event for a row, labelled with its headline. The note may have been the mistake."""
+    """Return the undo or redo event for a row. It leaves out the row's note, which may have been the mistake."""
     character = _character_of(table, row)
     what = row.bare_headline.removesuffix(DOT + character.name if character else "")
     details = row.details[:1] if row.kind is Kind.ROLL else []  # Restored state does not show a roll's result.
@@ -370,7 +370,7 @@ def _require_fit(table: Table) -> None:
 
 
 def _require_apart(table: Table) -> None:
-    """Raise on two scenes or Chases in a channel, a runner in two Chases, duplicate clocks or kinds, or too many."""
+    """Raise if the restored scenes, Chases, clocks or kinds conflict with existing ones, or exceed their limits."""
     if table.subjects(SCENE).changes():
         scenes = casts.scenes(table).values()
         if _repeats(scene.channel for scene in scenes) or len(scenes) > limits.SCENES:

@@ -1,6 +1,6 @@
-"""The one list of what waits. /pending, the screen, a sheet, Nudge, reminders and the GM's ping all read it.
+"""Lists everything that is pending, for /pending, the GM screen, sheets, Nudge, reminders and the GM's ping.
 
-To add a kind, write one function under `@_waits` that yields its items, whoever may know of them.
+To add a type of item, write a generator under `@_waits`. It must yield secret items too.
 """
 
 from collections.abc import Callable, Iterator
@@ -23,7 +23,7 @@ from bot.text.wording import DOT
 class Item:
     """Something that waits for a player, or for the GM if `player` is None."""
 
-    id: int  # It must differ each time that something waits anew, since an id gets only one reminder.
+    id: int  # Each new wait needs a new id, since an id gets only one reminder.
     since: int  # The id of the action that began the wait, which also dates it.
     name: str  # Whom it is about.
     what: str
@@ -172,7 +172,7 @@ def _downtime(table: Table) -> Iterator[Item]:
 
 @_waits
 def _news_for_the_gm(table: Table) -> Iterator[Item]:
-    """Yield what players' actions did out of the table's sight: private rolls, and secrets that need the GM."""
+    """Yield what the GM has yet to see from players' actions: private rolls, and secrets that need attention."""
     unseen = table.campaign.unseen
     for row in history.standing(table.db, table.id, {action for action, _ in unseen}) if unseen else ():
         character = table.index.get(row.subject_id or 0)

@@ -60,7 +60,7 @@ def record_gm(table: Table) -> None:
 
 
 def _has_news(table: Table) -> bool:
-    """Return True if something new waits for the GM, or a card got its last answer and asked nobody else."""
+    """Return True if something new waits for the GM, or if a card is now fully answered and nothing new waits."""
     if not table.report.parts or table.log.kind not in UNDOABLE:
         return False
     stored = table.as_player(table.caller.user)  # This action's changes are not saved yet.

@@ -1,4 +1,4 @@
-"""Ties an action to its scene's privacy: who may read the scene now, and which words were typed in it."""
+"""Records who may read a scene after an action, and which text on the sheets was typed in that scene."""
 
 from dataclasses import replace
 
@@ -22,7 +22,7 @@ def record(table: Table) -> None:
     }
     for id_, before, after in table.characters.changes():
         _move_readers(table, before, after)
-        if after and id_ not in is_imported:  # A campaign's file says for itself what is private.
+        if after and id_ not in is_imported:  # An imported campaign file already marks what is private.
             table.characters[id_] = words.noted(before, after, table.log.scene or table.scene_id)
         if after and after.player and table.in_private and table.is_gm:
             _say_who_cannot_answer(table, before, after, after.player)

@@ -44,7 +44,7 @@ def other_campaign(table: Table) -> str:
 
 
 def _losses(table: Table) -> None:
-    """Name what was lost and not yet told. An undo repeats no note, which may have been a secret told by mistake."""
+    """Report any loss that no event has mentioned. An undo omits removed notes, which may have leaked a secret."""
     report = table.report
     for id_, before, after in table.characters.changes():
         parts = report.parts_of(id_) if id_ in report.parts else []
@@ -115,7 +115,7 @@ def _standing(listing: Listing | None) -> object:
 
 
 def repair_campaigns(table: Table) -> None:
-    """Remove dead references from the campaigns that the caller manages, and whisper how to fix each problem."""
+    """Drop deleted roles and channels from the caller's campaigns, and tell the caller about any stored problem."""
     caller = table.caller
     for campaign in list(table.campaigns.values()):
         roles, channels = caller.existing(campaign.gm_roles), caller.existing(campaign.channels)

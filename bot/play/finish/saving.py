@@ -14,7 +14,7 @@ from bot.store.history import UNDOABLE, AudienceCode, Kind, Row
 from bot.text import deeds
 from bot.text.narration import Role, Told
 
-_MOST_UNSEEN, _MOST_UNSEEN_ROLLS = 100, 25  # Private rolls stop early, so that they cannot crowd out a secret.
+_MOST_UNSEEN, _MOST_UNSEEN_ROLLS = 100, 25  # Private rolls get a lower cap, so they cannot crowd out secrets.
 _Patches = dict[tuple[str, int], str]
 """The undo patch for each changed subject, by (kind, id)."""
 
@@ -36,7 +36,7 @@ def save(table: Table) -> None:
             table.subjects(SCENE).store(table.aside.id)
         patches = {(kind, id_): way for kind, each in table.opened.items() for id_, way in each.save().items()}
     if table.log.kept:
-        # No patches otherwise: a deletion must keep no copy, and an undo only returns to a state already logged.
+        # Only undoable actions store patches. A deletion must leave no copy, and an undo restores a logged state.
         history.append(db, _rows(table, patches if table.log.kind in UNDOABLE else {}))
     if (HOUSE_RULES.name, ONLY) in patches:  # Any proposal was compared with the old house rules.
         campaigns.drop_proposal(db, table.id)
@@ -45,7 +45,7 @@ def save(table: Table) -> None:
 
 
 def _read_privacy(table: Table) -> None:
-    """Look up each scene that the report mentions, since its reply is drawn after the database is given up."""
+    """Cache the privacy of each scene in the report, since the reply is drawn after the transaction ends."""
     report = table.report
     parts = [*report.parts.values(), *report.secret_parts.values()]
     audiences = [report.audience, report.whole.audience, *report.remarks.values(), *report.cards.opens.values()]
@@ -63,9 +63,9 @@ def _read_privacy(table: Table) -> None:
 
 
 def _wrote_a_secret(table: Table) -> bool:
-    """Return True if the action made a character with a secret, or changed a clock that was one.
+    """Return True if the action created a character who has a secret, or changed a secret clock.
 
-    Any other change to a secret is reported in a private summary, which already goes first.
+    Any other change to a secret is reported in a private summary, which is already sent first.
     """
     changes = table.characters.changes()
     made = (new for _, old, new in changes if new and not old and table.public.sees(new))
@@ -141,7 +141,7 @@ def _save_campaigns(table: Table) -> None:
 
 
 def _rows(table: Table, patches: _Patches) -> list[Row]:
-    """Build a history row for each part, one for the whole action if needed, and one for each other changed subject."""
+    """Build the history rows: one per character's summary, one for the action if needed, and one per other change."""
     report, unlogged, scene = table.report, dict(patches), _scene_of(table)
     whole, audience = report.whole.told(table.rules), report.whole.audience
     whole = Told(whole.headline or deeds.UNNAMED.headline, whole.lines)
@@ -167,7 +167,7 @@ def _row(table: Table, told: Told, audience: Audience, scene: int) -> Row:
     caller, log, note = table.caller, table.log, table.report.note
     headline = f'{told.headline} · "{note}"' if note else told.headline
     audience &= table.report.audience
-    # Whoever plays in a private place can scroll up to its earlier scenes, so those narrow nothing there.
+    # Anyone in a private place can scroll up to its earlier scenes, so those do not restrict who reads the row.
     scenes = {
         scene,
         *_ended_here(table),
