@@ -5,7 +5,10 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True, slots=True)
 class Audience:
-    """Everyone if `players` is None, else the GMs and those players. A private scene narrows this to its cast."""
+    """Who may know something: everyone if `players` is None, or else the GMs and those players.
+
+    If any of `scenes` is private, a player must also be allowed to read that scene.
+    """
 
     players: frozenset[int] | None = None
     scenes: frozenset[int] = frozenset()
@@ -50,5 +53,5 @@ def tags_of(made_in: int, *, hidden: bool) -> list[str]:
 
 
 def own_scene(player: int | None) -> int:
-    """Return the id of a private scene that only this player has been in, for private things that come from a file."""
+    """Return a fake scene id that only this player and the GMs can read. It keeps imported secrets private."""
     return -(player or 1)

@@ -23,7 +23,7 @@ class End(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Chase:
-    """The state of a Chase. `ours` is the runners' ticks, `theirs` the opposition's, and `rolled` is per round."""
+    """A Chase. `ours` is the runners' ticks and `theirs` the opposition's. `rolled` lists who has rolled this round."""
 
     id: int
     channel: int

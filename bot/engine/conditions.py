@@ -50,7 +50,7 @@ def comes_with_a_box(name: str, rules: Rules) -> bool:
 
 
 def is_reserved(name: str, rules: Rules) -> bool:
-    """Return True if the name cannot be given. With the Harm track off, any can."""
+    """Return True if only the Harm track may give a condition of this name. With the track off, none is reserved."""
     return rules.has_track and comes_with_a_box(name, rules)
 
 
@@ -107,11 +107,11 @@ def with_secrecy(character: Character, condition: Condition, secret: Secret) -> 
 
 
 def set_secrecy(character: Character, condition: Condition, secret: Secret, rules: Rules) -> Outcome:
-    """Change who knows of a condition, merging it with any duplicate. Whoever learns of it sees it as new."""
+    """Change who knows of a condition, and merge it with any duplicate. Those who learn of it see it as new."""
     secret, character = _secrecy_for(character, secret), character.without_condition(condition)
     new = with_secrecy(character, replace(condition, remind_in=condition.remind_in or condition.remind_after), secret)
     is_narrower = _WIDENING.index(secret) < _WIDENING.index(condition.secret)
-    if not is_narrower:  # A reminder is the GM's plan, which is not revealed with it.
+    if not is_narrower:  # Drop the reminder, which would give away the GM's plan.
         new = replace(new, remind_after=0, remind_in=0)
     if twin := _twin(character, condition.name, None, secret):
         new = _joined(twin, condition, rules)
@@ -185,7 +185,7 @@ def escalate_ignored(character: Character, minor: Condition, rules: Rules) -> Ou
 
 
 def downgrade(character: Character, condition: Condition, target: str | None, rules: Rules) -> Outcome:
-    """Replace a condition with a Minor: `target` if given, else the one that upgrades to it, else the same one."""
+    """Replace a condition with a Minor: `target` if given, else the Minor that upgrades to it, else itself."""
     if _names_no_other(target, condition) and condition.tier is Tier.MINOR:
         raise RuleError(f"{condition.label()} is already Minor. Remove it, if it is over.")
     lesser = (entry.name for entry in rules.conditions if fold(entry.upgrade) == fold(condition.name))
@@ -260,7 +260,7 @@ def _require_tiers(condition: Condition) -> None:
 
 
 def _in_tier(condition: Condition, tier: Tier) -> Condition:
-    """Set the tier and reset the duration: to the catalogue's turns in the entry's own tier, else to the default."""
+    """Set the tier and reset the duration. The catalogue's turn count applies only in the catalogue's own tier."""
     turns = condition.entry.turns if condition.entry and condition.entry.tier is tier else 0
     return replace(condition, tier=tier, lasts=Lasts.TURNS if turns else None, turns=turns, turns_left=turns)
 

@@ -29,7 +29,7 @@ def close(character: Character) -> Outcome:
 
 
 def lapse(character: Character) -> Outcome:
-    """Drop unspent actions, as danger starts or the player gives them up."""
+    """Drop unspent Downtime actions, because danger has started or the player has given them up."""
     said = ev.SaidOpenly(f"{counted(character.actions, 'Downtime action')} unspent, and now gone.")
     return Outcome(replace(character, actions=0), (said,)) if character.actions else Outcome(character)
 
@@ -44,7 +44,7 @@ def rest(character: Character, fatigue: int | None, rules: Rules) -> Outcome:
         if held.track:
             outcome = outcome.then(conditions.tick, held, rules.number("rest_ticks"))
     outcome = outcome.noting(*map(ev.NeedsCare, needing_rest(outcome.character)))
-    is_unseen = character.hidden or character.veiled  # For others, allowing the Rest would reveal a GM secret.
+    is_unseen = character.hidden or character.veiled  # For anyone else, a Rest that only ticks a secret would leak it.
     known = (event for event in outcome.events if is_unseen or secrecy.of_event(character, event) != GMS)
     if not any(known):
         raise RuleError(f"A Rest would clear nothing and tick nothing for {character.name}, so no action was spent.")
@@ -52,7 +52,7 @@ def rest(character: Character, fatigue: int | None, rules: Rules) -> Outcome:
 
 
 def needing_rest(character: Character) -> list[Condition]:
-    """Return the conditions that the GM may clear after a Rest: every open Major but Restrained."""
+    """Return the conditions that the GM may clear after a Rest: every Major that is not secret, except Restrained."""
     return [held for held in character.conditions if held.tier is Tier.MAJOR and not (held.level or held.is_secret)]
 
 

@@ -19,7 +19,7 @@ T = TypeVar("T")
 class Event:
     @property
     def audience(self) -> Audience:
-        """Who may be told. `secrecy.of_event` adds what depends on the character."""
+        """Who may be told of this event. `secrecy.of_event` also allows for veils and secret conditions."""
         return PUBLIC
 
 
@@ -54,7 +54,7 @@ class Said(Event):
 
 
 class SaidOpenly(Said):
-    """A sentence that tells none of a character's numbers, so a veil does not hide it."""
+    """A sentence that reveals none of a character's numbers, so players see it even for a veiled NPC."""
 
 
 class NeedsApproval(SaidOpenly):
@@ -77,7 +77,7 @@ class Cleared(Event):
 
 @dataclass(frozen=True)
 class Spilled(Event):
-    """Fatigue or Fog filled and spilled a mark into the other. `room` is False if that was full too."""
+    """Fatigue or Fog filled and spilled a mark into the other box. `room` is False if that box was full too."""
 
     into: Box
     room: bool

@@ -69,7 +69,7 @@ def _stripped(old: Condition, new: Condition, rules: Rules) -> ev.Stripped:
 
 
 def _is_told(question: Question, told: Sequence[ev.Event]) -> bool:
-    """Return True if the question is a panic response that `told` already shows as ended, or as a roll's threat."""
+    """Return True if `told` already explains why the question is gone: it ended, was dropped or was used in a roll."""
     ended = [event.response.label for event in ev.only(ev.ResponseEnded, told)]
     used = [source.name for event in ev.only(ev.Rolled, told) for source in event.built.threat]
     return question.ask.label in ended + used or any(each.question == question for each in ev.only(ev.Dropped, told))

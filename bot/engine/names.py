@@ -62,7 +62,7 @@ def fold(text: str) -> str:
 
 
 def units(text: str) -> int:
-    """Return the length in UTF-16 code units (an emoji is two), the stricter of the ways that Discord may count."""
+    """Return the length in UTF-16 code units, where an emoji is two. Discord's limits may count this way."""
     return len(text.encode("utf-16-le", "replace")) // 2
 
 
@@ -141,7 +141,7 @@ def new_character_name(text: str, was: str = "") -> str:
 
 
 def valid_portrait(text: str) -> str:
-    """Return a normalized image URL, or "" for `-`. A Discord attachment URL loses its query, or it would expire."""
+    """Return a normalized image URL, or "" for `-`. A Discord attachment's query string expires, so it is removed."""
     link = text.strip().strip("<>")
     if link in ("", "-"):
         return ""

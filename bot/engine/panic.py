@@ -18,7 +18,7 @@ def ask(character: Character) -> Outcome:
 
 
 def respond(character: Character, question: Question, response: Response) -> Outcome:
-    """Record Fight, Flight or Freeze, and keep it on the sheet until it is played, unless it is late or a repeat."""
+    """Answer a panic. The response stays on the sheet until it is used, unless it is late or is already there."""
     character = character.without_question(question)
     waiting = character.waiting(Ask(response))
     repeated = waiting is not None

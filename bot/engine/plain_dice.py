@@ -65,7 +65,7 @@ class Sum:
 
     written: str
     terms: tuple[Dice | int, ...]
-    labels: tuple[str, ...]  # Each term with its words, if any but the last has some.
+    labels: tuple[str, ...]  # Each term with its label. Empty if no term before the last has a label.
     target: int | None
     note: str
 
@@ -208,7 +208,7 @@ def _tidied(words: str) -> str:
 
 
 def _take(rule: re.Pattern[str], words: list[str], at: int) -> str | None:
-    """Remove a rule from a term's words, and return the part of it that the pattern captured."""
+    """Remove the match of `rule` from `words[at]`, and return the captured text, or None if it does not match."""
     if not (found := rule.search(words[at])):
         return None
     words[at] = _tidied(words[at][: found.start()] + words[at][found.end() :])

@@ -27,7 +27,7 @@ def level_of(character: Character) -> int:
 
 
 def set_level(character: Character, level: int, note: str | None, rules: Rules, threat: int | None = None) -> Outcome:
-    """Set the level of Restrained. Level 0 frees the character. A `note` or `threat` of None stays as it is."""
+    """Set the level of Restrained. Level 0 frees the character. Pass None to keep the current `note` or `threat`."""
     limits.within("A level of Restrained", level, 0, len(rules.holds))
     if level == 0:
         return conditions.remove(character, _restraint(character))
@@ -97,7 +97,7 @@ def roll_to_break_free(
 def roll_against(
     held: Character, roller: Character, approach: Approach, attempt: Attempt, rules: Rules, die: Die
 ) -> tuple[Outcome, int]:
-    """Roll against a hold, at its threat or the typed one if that is greater. Return the roll and its Impact."""
+    """Roll to break a hold, using the higher of its threat and the attempt's. Return the outcome and the Impact."""
     outcome = rolls.roll(
         roller, approach, replace(attempt, threat=max(attempt.threat, _restraint(held).threat)), rules, die
     )

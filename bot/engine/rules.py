@@ -93,7 +93,7 @@ class Entry:
 
     @property
     def sides(self) -> tuple[Side, ...]:
-        """The sides whose rolls this condition can affect. One that is shown on an action type affects both."""
+        """The sides whose rolls this condition can affect. A condition tied to an action type affects both sides."""
         return tuple(
             side for side in Side if any(self.bears_on(x, action) for x in side.approaches for action in Action)
         )
@@ -156,7 +156,6 @@ class Rules:
         return {side: [box for box, rule in self.boxes.items() if rule.side is side] for side in Side}
 
     def entry(self, name: str) -> Entry | None:
-        """Look up a condition in the catalogue."""
         return self._catalogue.get(fold(name))
 
     @cached_property
@@ -164,7 +163,7 @@ class Rules:
         return {fold(entry.name): entry for entry in self.conditions}
 
     def box_of(self, name: str) -> Box | None:
-        """Return the box that causes the named condition, such as Wounded for Wound."""
+        """Return the Harm track box that gives a lasting condition, or None. `box_of("Wound")` is `Box.WOUNDED`."""
         return self._bringers.get(fold(name))
 
     @cached_property

@@ -1,4 +1,4 @@
-"""The audience of each condition, question and event. The character's own audience applies on top of it."""
+"""Who may know of each condition, question and event. A reader must also be able to see the character."""
 
 from bot.engine import events as ev
 from bot.engine.audience import GMS, PUBLIC, Audience

@@ -55,7 +55,6 @@ class Condition:
 
     @property
     def tags(self) -> list[str]:
-        """The labels shown next to a secret condition."""
         return [_SECRET_TAGS[self.secret]] if self.is_secret else []
 
     @property
@@ -192,7 +191,7 @@ class Character:
     turn_in: int | None = None  # The channel where their turn is open.
     ignored: tuple[Condition, ...] = ()  # Minors cleared at the end of a scene, which the GM can still escalate.
     former_player: int | None = None
-    turn: int = 0  # The id of their open turn: the action that started it, or in release 2 any number.
+    turn: int = 0  # The id of their open turn, which is its action's id. Turns saved by release 2 have arbitrary ids.
     downtime: int = 0  # The id of their latest Downtime, chosen in the same way as `turn`.
     rested: bool = False  # True if they have rested in the current Downtime.
     portrait: str = ""
@@ -211,7 +210,7 @@ class Character:
     veiled: bool = False
     notes: str = ""  # The GM's notes.
     player_notes: str = ""
-    words: tuple[tuple[str, int], ...] = ()  # Texts on this sheet, each with the scene whose privacy it shares.
+    words: tuple[tuple[str, int], ...] = ()  # (text, scene id) for each text on the sheet that was typed in a scene.
 
     @property
     def audience(self) -> Audience:
@@ -253,7 +252,7 @@ class Character:
 
     @property
     def in_force(self) -> tuple[Condition, ...]:
-        """The conditions whose penalties apply. A player character's secret ones do not, as rolls would show them."""
+        """The conditions whose penalties apply. A player character's secrets are left out, or rolls would leak them."""
         return tuple(held for held in self.conditions if not held.is_secret) if self.player else self.conditions
 
     @property
@@ -262,12 +261,12 @@ class Character:
 
     @property
     def is_catatonic(self) -> bool:
-        """Whether the table knows them to be. A secret condition stops nothing."""
+        """Whether the character is Catatonic. A secret Catatonic condition does not count."""
         return any(fold(held.name) == fold(CATATONIC) and not held.is_secret for held in self.conditions)
 
     @property
     def next_condition_id(self) -> int:
-        """An id that this character has never used, so that an old button cannot act on a new condition."""
+        """A condition id that this sheet has never used, so that an old button cannot act on a new condition."""
         return 1 + max([self.last_lost, *(held.id for held in self.conditions if not held.is_secret)])
 
     @property
@@ -303,7 +302,7 @@ class Character:
         return replace(self, questions=(*self.questions, question))
 
     def asked(self, question: Question) -> "Character":
-        """Add a question from the GM, or raise `LimitError` if too many are pending. The track's own have no limit."""
+        """Add a question from the GM. Raise `LimitError` if too many calls, panics and harms are already waiting."""
         if sum(each.ask in (Ask.CALL, Ask.PANIC, Ask.RESIST) for each in self.questions) >= limits.WAITING:
             raise LimitError(
                 f"{self.name} has {limits.WAITING} calls, panics and harms waiting, which is the limit. "

@@ -128,7 +128,7 @@ class Fate(Term):
 
     RETIRES = auto()
     DIES = auto()
-    OFFSTAGE = auto()  # An NPC who was cleared away. To players they are as gone as one who was removed.
+    OFFSTAGE = auto()  # An NPC who was cleared away. To players this looks the same as a deleted NPC.
 
 
 class Spend(Term):

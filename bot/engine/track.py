@@ -65,7 +65,7 @@ def take_stress(character: Character, points: int, rules: Rules, named: Box | No
 
 
 def place_stress(character: Character, question: Question, box: Box, rules: Rules) -> Outcome:
-    """Put one pending point of Stress in `box`. Any others are placed too, once there is no choice left."""
+    """Put one pending point of Stress in `box`. Once Fatigue or Fog is full, place the rest without asking."""
     character, left = character.without_question(question), question.points
     if len(room_for_stress(character, rules)) < len(STRESS_BOXES):
         return take_stress(character, left, rules, box)

@@ -1,6 +1,6 @@
-"""Finds and blanks the typed text on a sheet or in an event, so that it can stay in the place where it was typed.
+"""Finds and blanks user-typed text on a sheet or in an event, so that text typed in a private scene stays private.
 
-Every text field counts unless it is listed here, so a field that is added later is private by default.
+Every text field is covered unless it is in `_SKIPPED`, so a field that is added later is private by default.
 """
 
 from collections.abc import Collection, Iterator
@@ -17,7 +17,7 @@ _JOIN, _CUT = "; ", "…"  # Merging conditions joins their notes, and may cut t
 
 
 def noted(before: Character | None, after: Character, scene: int) -> Character:
-    """Record in `words` that any new text was typed in `scene`, and forget text that has left the sheet."""
+    """Update the sheet's `words`: tag each new text with `scene`, and forget any text that has left the sheet."""
     if not (scene or after.words):
         return after
     now, found = dict.fromkeys(_texts(after)), []

@@ -1,4 +1,4 @@
-"""The headlines that several modules use or recognise. Any other is written in its use case."""
+"""The deeds that several modules share. A deed that only one use case needs is defined there."""
 
 from dataclasses import dataclass
 

@@ -30,7 +30,6 @@ def escape(text: str) -> str:
 
 
 def bold(text: str) -> str:
-    """Escape text and make it bold."""
     return f"**{escape(text)}**"
 
 

@@ -106,7 +106,6 @@ def _what_is_back(name: str, events: Sequence[ev.Event], rules: Rules) -> list[L
 
 
 def _back(event: ev.Event, rules: Rules) -> str:
-    """Return one event's phrase for `_what_is_back`, or "" if the event restored nothing."""
     match event:
         case ev.BoxIsBack(box, marks):
             return f"{box.label} {marks}"
@@ -121,7 +120,7 @@ def _back(event: ev.Event, rules: Rules) -> str:
 
 
 def _merged(events: Sequence[ev.Event]) -> Iterator[ev.Marked | ev.Cleared | ev.Spilled]:
-    """Merge consecutive marks in one box, as in `Fog 0 → 3`. Skip a spill's mark, which the spill already implies."""
+    """Merge consecutive marks in one box, as in `Fog 0 → 3`. Skip the mark after a spill, which would repeat it."""
     moves = (
         event
         for previous, event in pairwise((None, *events))
@@ -157,7 +156,7 @@ def _harm(event: ev.Event, _rules: Rules) -> Iterator[str | Line]:
 def _sheet(event: ev.Event, _rules: Rules) -> Iterator[str | Line]:
     match event:
         case ev.NeedsApproval():
-            pass  # It heads the verdict.
+            pass  # `tell` adds this to the start of the verdict.
         case ev.Said(text):
             yield text
         case ev.BoxesMoved(before, extra):

@@ -59,7 +59,7 @@ class QuestionKind:
     """The text and buttons for one kind of question. `waits` and `lapses` return plain text, the rest markdown."""
 
     waits: Callable[[Question, Condition], str]  # A few words for a list, given the question's condition.
-    lapses: Callable[[Question, str], str]  # A sentence for when it goes unanswered. Others like it may remain.
+    lapses: Callable[[Question, str], str]  # Said when one is dropped. Others of its kind may still be open.
     to_one: Callable[[Asked], str]
     choices: Callable[[Asked], Iterable[Choice]]
     to_several: Callable[[Asked], str] = lambda _: "these wait for an answer."
@@ -176,7 +176,7 @@ def _panics_at(asked: Asked) -> str:
 
 
 def is_described(asked: Asked) -> bool:
-    """Return True if a lasting condition came with its description, so that only its approach is missing."""
+    """Return True if the question's condition already has a description, so only its approach is missing."""
     return bool(asked.held and asked.held.note)
 
 

@@ -48,7 +48,7 @@ class Section(NamedTuple):
 
 
 def look_up(rules: Rules, typed: str) -> tuple[str, list[Section]]:
-    """Return the name and sections of the topic that matches `typed`. Any pool, such as `2d1t`, finds `3d2t`."""
+    """Return the name and sections of the topic that matches `typed`. Every pool finds the topic named `3d2t`."""
     known = index(rules)
     wanted = _NOTATION if is_notation(typed) and rules.has_track and not rules.entry(typed) else typed
     topic = names.pick(usual_name(wanted, known), known, "rules topic", " /rules with no topic lists the main ones.")
@@ -73,7 +73,6 @@ def is_notation(typed: str) -> bool:
 
 
 def index(rules: Rules) -> dict[str, list[Section]]:
-    """Return the sections of every topic, by topic name."""
     found = defaultdict(list)
     for name, section in _sections(rules):
         found[name].append(section)

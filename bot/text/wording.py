@@ -27,7 +27,6 @@ def approaches(chosen: tuple[Approach, ...]) -> str:
 
 
 def sentence(phrase: str) -> str:
-    """Capitalize a phrase and add a full stop."""
     return f"{phrase[0].upper()}{phrase[1:]}."
 
 
@@ -117,7 +116,7 @@ def bearing(conditions: Sequence[Condition], rules: Rules) -> str:
 
 
 def bearing_by_side(conditions: Sequence[Condition], rules: Rules) -> list[str]:
-    """List the conditions, then total their Effort and Impact per side, since an action uses only one side."""
+    """Return a line of the conditions, then each side's total Effort and Impact, since a roll uses only one side."""
     held = _in_a_row(conditions, rules)
     sums = {side: _figures([each for each in conditions if side in each.sides_in(rules)], rules) for side in Side}
     return [held, *(f"{side.label}: {figures}" for side, figures in sums.items() if figures)]
@@ -134,7 +133,7 @@ def _figures(conditions: Sequence[Condition], rules: Rules) -> str:
 
 
 def sums(rolled: Total) -> Iterator[str]:
-    """Yield what a total needs explained: each labelled term's sum, dice that were counted, and the number to beat."""
+    """Yield the lines that explain a total: each labelled term's sum, which faces count, and the number to beat."""
     parsed = rolled.parsed
     if parsed.labels:
         yield DOT.join(f"{label}: {value}" for label, value in zip(parsed.labels, rolled.sums, strict=True))
@@ -234,7 +233,7 @@ def chase_result(chase: Chase) -> str:
 
 
 def chase_told(chase: Chase, runners: Sequence[str]) -> str:
-    """Tell a Chase for the story."""
+    """Describe a Chase's result and score for the recap."""
     against, note = f" against {chase.against}" * bool(chase.against), f" “{chase.note}”" * bool(chase.note)
     return f"{chase_end(chase, runners)}, {chase.ours} to {chase.theirs}{against}.{note}"
 

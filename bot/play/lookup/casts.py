@@ -35,7 +35,7 @@ def seen_by(table: Table, viewer: Viewer) -> dict[int, Scene]:
 
 
 def other_scenes(table: Table, also: Iterable[Scene] = ()) -> dict[int, OtherScene]:
-    """Return other channels' named scenes by id, as `UNKNOWN` if secret. Errors and counts take names from here."""
+    """Return other channels' named scenes by id. A secret one is `UNKNOWN`, so that no message can leak its name."""
     others = (scene for scene in (*scenes(table).values(), *also) if scene.channel != table.caller.channel)
     return {each.id: OtherScene(each.name, each.channel) if table.viewer.sees(each) else UNKNOWN for each in others}
 

@@ -28,14 +28,14 @@ def within(table: Table, among: Iterable[Listing]) -> list[Listing]:
 
 
 def require_here(table: Table, character: Someone) -> None:
-    """Raise ElsewhereError for a character in another scene, so that no form opens that `check` would reject."""
+    """Raise ElsewhereError if the character is in another scene. This lets a form be refused before it opens."""
     others = casts.other_scenes(table)
     if character.scene in others and not _is_exempt(table, character):
         raise ElsewhereError(others[character.scene], character.name)
 
 
 def opened_by(table: Table, action: int | None) -> set[int]:
-    """Return the ids of the other scenes that an action touched from here, so its cards can be answered here."""
+    """Return the ids of other scenes that `action` touched from this channel. Its cards can be answered here."""
     made = table.subjects(REACH).stored(action) if action else None
     return set(made.scenes) if made and made.channel == table.caller.channel else set()
 
@@ -100,7 +100,10 @@ def _scenes_changed(table: Table, others: dict[int, OtherScene]) -> set[int]:
 
 
 def _is_exempt(table: Table, character: Someone) -> bool:
-    """Return True if the character is only selected, edited or marked away or back, or had a turn or Chase here."""
+    """Return True if the action may touch this character even though they are in another scene.
+
+    It may if it only selects, edits or marks them away or back, or if they had a turn or Chase in this channel.
+    """
     part, was = table.report.parts.get(character.id), table.characters.stored(character.id)
     if (part and part.deed in _NO_SCENES_BUSINESS) or (was and was.turn_in == table.caller.channel):
         return True

@@ -55,7 +55,7 @@ def find(table: Table, named: Named, *, retired: bool = False) -> Character:
 
 
 def resolve(table: Table, named: Named, *, channel: int | None = None, retired: bool = False) -> list[Listing]:
-    """Resolve a name, list or group to listings, without duplicates. Groups use the cast of `channel` or of here."""
+    """Resolve a name, list or group to unique listings. A group is looked up in `channel`, by default this one."""
     if isinstance(named, tuple):
         return list(
             {listing.id: listing for each in named for listing in resolve(table, each, channel=channel)}.values()
@@ -81,7 +81,7 @@ def alike(table: Table, typed: str) -> list[Listing]:
 
 
 def several(table: Table, named: Named) -> list[Character]:
-    """Like `listed`, but return unfiltered sheets."""
+    """Like `resolve`, but return unfiltered sheets."""
     return sheets(table, resolve(table, named))
 
 
@@ -130,7 +130,10 @@ def require_free(
 
 
 def clashes(table: Table, other: Listing, name: str, *, hidden: bool) -> bool:
-    """Return True if `other` blocks this name. A secret character blocks no public name, or the error would leak."""
+    """Return True if `other` makes this name unavailable.
+
+    A secret character never blocks a public name, because the error would reveal that they exist.
+    """
     return fold(other.name) == fold(name) and (other.hidden if hidden else table.public.sees(other))
 
 
@@ -207,7 +210,7 @@ def handles(table: Table, listings: Iterable[Listing]) -> dict[int, str]:
             twins = sorted((twin.name, twin.id) for twin in group if tag_of(table, twin) == tag_of(table, each))
             tags = [tag_of(table, each)] if mixed else []
             seen = [twin.id for twin in group if (twin.name, twin.id) in twins and table.public.sees(twin)]
-            if len(twins) > 1 and seen != [each.id]:  # A number would show this channel that there is another.
+            if len(twins) > 1 and seen != [each.id]:  # Numbering the only visible one would reveal a secret twin.
                 tags.append(f"#{twins.index((each.name, each.id)) + 1}")
             found[each.id] = DOT.join(filter(None, [_spoken(each), " ".join(tags)]))
     return found

@@ -48,12 +48,10 @@ class Listing(msgspec.Struct, array_like=True, frozen=True, gc=False):
 
     @property
     def audience(self) -> Audience:
-        """Who may know that the character exists."""
         return audience_of(self.made_in, hidden=self.hidden)
 
     @property
     def tags(self) -> list[str]:
-        """The labels that mark the character as hidden or private."""
         return tags_of(self.made_in, hidden=self.hidden)
 
 
@@ -89,7 +87,7 @@ def listing_of(character: Character) -> Listing:
 
 
 def shared_key(character: Character, held: Condition) -> int:
-    """Return a checksum of a secret shared with a player. A new name, note or player changes it, so it is resent."""
+    """Return a checksum of a secret condition. When it changes, the character's player is told the secret again."""
     return zlib.crc32(repr((character.id, character.player, held.id, held.name, held.note)).encode())
 
 

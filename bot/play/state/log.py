@@ -1,4 +1,4 @@
-"""What a use case may say about its action, for the history and for the checks that follow it."""
+"""`Log` and `Permit`: options that a use case sets for saving its action and for checking it afterwards."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -10,7 +10,7 @@ from bot.store.history import Kind
 
 @dataclass
 class Log:
-    """How an action goes in the history. By default it is ordinary play, which can be undone. Use the methods."""
+    """How an action is recorded in the history. The default is undoable play. Set the fields through the methods."""
 
     kind: Kind = Kind.PLAY
     kept: bool = True
@@ -48,11 +48,11 @@ class Log:
         self.spends = token
 
     def chose(self, label: str) -> None:
-        """Name the answer, for the question's card."""
+        """Record the label of the chosen answer, which the question's card will show."""
         self.choice = label
 
     def pressed(self, press: int) -> None:
-        """Record the hash of the press that caused this, so that it counts once."""
+        """Record the hash of the button press behind this action, so that the same press cannot run twice."""
         self.press = press
 
     def is_about(self, whom: Who) -> None:
@@ -63,13 +63,13 @@ class Log:
         self.scene = scene
 
     def ends_scene_for(self, characters: Iterable[int]) -> None:
-        """Keep what the scene's end clears out of these characters' next recap."""
+        """Record whose scene ended, so that conditions cleared by its end stay out of their next recap."""
         self.scene_ended_for.update(characters)
 
 
 @dataclass
 class Permit:
-    """How far an action may reach into other channels' scenes. `reach.check` enforces it."""
+    """Says whether an action may change scenes in other channels. `reach.check` enforces it."""
 
     anywhere: bool = False
     named_nobody: bool = False
@@ -84,9 +84,9 @@ class Permit:
         self.named_nobody = not someone
 
     def follows(self, action: int) -> None:
-        """Allow the scenes that `action` reached, because this one undoes it or uses its button."""
+        """Let this action touch the same scenes as the earlier `action`, which it undoes or whose button it uses."""
         self.followed = action
 
     def asks_first(self, offer: OtherUndo) -> None:
-        """Offer a GM this undo to confirm, if the action turns out to reach another scene."""
+        """If this undo turns out to touch another scene, ask the GM to confirm it with `offer`."""
         self.offer = offer

@@ -17,7 +17,7 @@ OPEN, ENDED, PRIVATE = "open", "ended", "private/"
 APPLIED, DISMISSED, LAPSED, CLEARED_AWAY = "applied", "dismissed", "lapsed", "cleared away"
 WITHDRAWN, LEFT_PLAY = "withdrawn", "left play"
 NO_ONE = CAMPAIGN = 0
-"""Placeholder character id: a Clash with no target, a campaign's own clock, or a deleted character's card line."""
+"""The id for "no character": a Clash with no target, the owner of a campaign clock, or a deleted character."""
 NEXT_ROUND = "next"
 CHASE_TICKS = {"ours+": (1, 0), "ours-": (-1, 0), "theirs+": (0, 1), "theirs-": (0, -1)}
 
@@ -82,7 +82,7 @@ class CardLine:
     character: int
     action: int
     told: Told
-    choice: str = ""  # The label of the answer, if it was one.
+    choice: str = ""  # The label of the chosen answer, if the action answered a question.
     by_gm: bool = False
     note: str = ""  # The note on the harm or call, which the card showed while it was open.
     told_apart: bool = False  # The roll or Chase has its own card.
@@ -108,8 +108,8 @@ class HarmOffer:
     ended: str = ""
     note: str = ""
     scene: int = 0  # The scene that it was rolled in.
-    name: str = ""  # The roller's, for when they have been cleared away.
-    call: int = 0  # The call on whose card it shows, if a mob rolled together.
+    name: str = ""  # The roller's name, shown after the roller is cleared away.
+    call: int = 0  # If a mob rolled together, the id of the call whose card shows this offer.
 
     @property
     def audience(self) -> Audience:
@@ -137,7 +137,7 @@ class Scene:
 
     @property
     def shows_in(self) -> int:
-        """The channel whose replies show this scene even after it ends, or 0."""
+        """The id of the private place where the scene began, or 0. Replies there may show it even after it ends."""
         return self.channel if self.secluded else 0
 
     @property
@@ -175,4 +175,4 @@ class Recap:
     note: str = ""  # Written by the GM.
     left_out: tuple[str, ...] = ()  # The keys of the lines that the GM has taken out.
     lines: tuple[str, ...] = ()  # Finished lines, for a scene that came from a file.
-    gm_lines: tuple[str, ...] = ()  # What GMs read in their place, if that differs.
+    gm_lines: tuple[str, ...] = ()  # The GMs' version of `lines`, if it differs.

@@ -76,9 +76,9 @@ class Part(_Happening):
     character: Character
     before: Character | None
     history_only: EventTypes = ()  # Event types to leave out of summaries.
-    names_losses: bool = False  # Its events already name all that the character lost.
-    things: tuple[str, ...] = ()  # Each `about`, if the deed was repeated.
-    known_to: Audience = PUBLIC  # Restricted for a secret part.
+    names_losses: bool = False  # True if `events` already reports everything that the character lost.
+    things: tuple[str, ...] = ()  # The `about` text of each repeat of the deed.
+    known_to: Audience = PUBLIC  # Who may read this part, if it is a secret one.
 
     @property
     def audience(self) -> Audience:
@@ -164,7 +164,7 @@ Shows = SceneEnded | TurnEnded | CampaignErased | Settings | CampaignMade | Impo
 
 @dataclass(frozen=True)
 class News:
-    """What players did out of the table's sight since a GM last looked, and the secrets that now need attention."""
+    """A digest for a GM: what players did in private since a GM last looked, and secrets that need attention."""
 
     lines: list[tuple[str, str]]
     to_attend: list[tuple[Character, Condition]]
@@ -179,7 +179,7 @@ class Cards:
     offers: list[HarmOffer] = field(default_factory=list)
     prompts: list[Prompt] = field(default_factory=list)
     news: News | None = None
-    is_private_place: bool = False  # Tell the GM that it is, and offer to open it to the table.
+    is_private_place: bool = False  # Tell the GM that play here is private, and offer to make it public.
     behind: bool = False  # A posted copy may now be out of date.
     wake_gm: bool = False  # Ping the GM, who has been inactive.
 

@@ -38,7 +38,6 @@ class SubjectKind(Generic[T]):
 
     @cached_property
     def bodies(self) -> msgspec.json.Decoder[dict[int, T]]:
-        """A JSON decoder for a dict of id to subject."""
         return msgspec.json.Decoder(dict[int, self.shape])  # type: ignore[name-defined]
 
 
@@ -160,7 +159,7 @@ class Subjects(MutableMapping[int, T]):
         return [(id_, old, new) for id_, old, new in pairs if old is not new and old != new]
 
     def store(self, id_: int) -> None:
-        """Write a subject that was given to `know`, as if it had always been stored. No undo removes it."""
+        """Write a subject cached by `know` straight to the database. This makes no undo patch, so it is permanent."""
         if (subject := self._stored[id_]) is not None:
             row = (id_, msgspec.json.encode(subject), self.kind.tag_of(subject), None)
             subjects.save_bodies(self._db, self._campaign, self.kind.name, [row])
@@ -206,7 +205,7 @@ class Subjects(MutableMapping[int, T]):
 
 @dataclass(frozen=True)
 class CampaignName:
-    """A campaign's name, as a subject so that renaming can be undone. It is copied from and to the settings."""
+    """A copy of the name in the campaign's settings. It is a subject so that renaming can be undone."""
 
     name: str
 
@@ -225,7 +224,7 @@ class Selection:
 
 @dataclass(frozen=True)
 class Reach:
-    """The other scenes that a GM's action touched from a channel. Stored under that action's id."""
+    """The scenes in other channels that a GM's action in `channel` touched. It is stored under the action's id."""
 
     channel: int
     scenes: tuple[int, ...]

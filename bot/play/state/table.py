@@ -87,7 +87,7 @@ class Table:
         self.campaigns = {campaign.id: campaign for campaign in snapshot.campaigns}
         if snapshot.here is None:
             fresh = new_default(caller.server, snapshot.campaigns)
-            if is_view:  # It will not be stored. On a control, 0 means whichever campaign the channel has by then.
+            if is_view:  # A view saves nothing. A control with id 0 uses the channel's campaign when it is pressed.
                 fresh = replace(fresh, id=0)
             self.campaigns[fresh.id], self.id = fresh, fresh.id
         else:
@@ -155,7 +155,7 @@ class Table:
 
     @property
     def scene_id(self) -> int:
-        """The id of the scene whose privacy this action shares, or 0 for unnamed play in the open."""
+        """The id of this channel's scene, or of its unnamed scene in a private place. It is 0 if there is neither."""
         return scene.id if (scene := self.scene or self.aside) else 0
 
     @property
@@ -164,7 +164,7 @@ class Table:
 
     @property
     def is_secluded(self) -> bool:
-        """Whether this is a private place: one that Discord keeps people out of, and no GM has opened to the table."""
+        """Whether this is a private place: a private thread or restricted channel that no GM has marked as public."""
         caller, opened = self.caller, self.campaign.open_places
         return not (caller.place in opened or caller.channel in opened) and (
             caller.in_private_thread or caller.is_restricted()
@@ -237,7 +237,7 @@ class Table:
             )
 
     def require_unknown(self, thing: Character | Clock) -> None:
-        """Raise RuleError in a private scene if everyone knows of `thing`, since all would see its new name."""
+        """Raise RuleError if a private scene tries to rename something public, since everyone would see the name."""
         if self.in_private and self.everyone.sees(thing):
             raise RuleError(f"Everyone would see that change to {thing.name}. Make it in a channel that they all read.")
 
@@ -296,10 +296,10 @@ class Table:
         return report.secret_parts.setdefault((character.id, audience), secret)
 
     def _raised(self, character: Character, question: Question) -> Question:
-        """Assign a new question's id, cause and scene. Imported calls and harms differ, so each gets its own card."""
+        """Set a new question's id, cause and scene. Each imported call or harm gets its own cause and card."""
         is_the_gms, is_imported = question.ask in (Ask.CALL, Ask.RESIST), character.id not in self.index
         cause = self.caller.action + (next(self._serial) if is_the_gms and is_imported else 0)
-        # What the track asks of a player from outside the cast is on their sheet, for them to answer anywhere.
+        # If the player character is not in this scene, a Harm track question gets no scene: they answer it anywhere.
         belongs = character.scene == self.scene_id or not character.player or (is_the_gms and self.in_private)
         return replace(
             question,
@@ -309,7 +309,7 @@ class Table:
         )
 
     def impose(self, outcome: Outcome, deed: Deed, about: str = "") -> None:
-        """Apply a GM's change to a character's track or conditions, which may be the GM Action that ends a Freeze."""
+        """Apply a GM's change to a character's track or conditions, and end their Freeze if it is a GM Action."""
         self.apply(panic.after_gm_change(self.characters[outcome.character.id], outcome, self.rules), deed, about)
 
     def ask(self, outcome: Outcome, deed: Deed, about: str = "", shows: EventTypes = ()) -> None:
@@ -343,7 +343,7 @@ class Table:
             part.cards[key] = (Event,)
 
     def looked_up(self, audience: Audience) -> None:
-        """Note that the caller's options named something with this audience."""
+        """Record that the command named something with this audience, so that a public reply cannot leak a secret."""
         self.report.names_a_secret |= not self.public.knows(audience)
 
     def say(self, remark: str, audience: Audience = PUBLIC) -> None:
@@ -363,7 +363,7 @@ class Table:
         return character.player is None or questions.kind_of(question.ask).for_gm(question, self.rules)
 
     def key_of(self, character: Character, question: Question) -> Key:
-        """Return the key of a question's card. A call has one card for all its characters who are not hidden."""
+        """Return the key of a question's card. All the visible characters in one call share a card."""
         apart = question.ask is not Ask.CALL and self.is_for_gm(character, question)
         return Key(question.ask, question.cause, for_gm=apart or character.hidden)
 

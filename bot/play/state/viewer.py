@@ -28,7 +28,7 @@ W = TypeVar("W")
 
 @dataclass(frozen=True)
 class Privacy:
-    """A campaign's private scenes, including this action's changes. `undone` has those whose start was undone."""
+    """Looks up which scenes are private and who may read them. `undone` lists the scenes whose start was undone."""
 
     scenes: Subjects[Scene]
     witnesses: Subjects[Witness]
@@ -46,11 +46,11 @@ class Privacy:
         return any(scene and scene.is_open and scene.channel == channel for scene in self._scene(id_))
 
     def is_above(self, id_: int, channel: int) -> bool:
-        """Return True if the channel is the private place where the scene was played, so one can scroll up to it."""
+        """Return True if the scene was played in this private place, where anyone present can scroll up to it."""
         return any(scene and 0 != scene.shows_in == channel for scene in self._scene(id_))
 
     def has_had(self, id_: int, player: int) -> bool:
-        """Return True if the player is one of the scene's readers."""
+        """Return True if the player may read the scene, which usually means that they have been in its cast."""
         return id_ == own_scene(player) or bool(self.witnesses.tagged(f"{player}/{id_}"))
 
     def outsiders(self, channel: int, players: Iterable[int]) -> frozenset[int]:
@@ -80,7 +80,7 @@ class Viewer:
 
     @property
     def public(self) -> "Viewer":
-        """The viewer for this reader's channel."""
+        """The viewer for a public reply in this reader's channel."""
         return Viewer(self.characters, self.privacy, self.rules, self.channel)
 
     @property
@@ -89,7 +89,6 @@ class Viewer:
         return Viewer(self.characters, self.privacy, self.rules)
 
     def at(self, channel: int) -> "Viewer":
-        """Return the same viewer in another channel."""
         return replace(self, channel=channel)
 
     def inside(self, scene: int) -> "Viewer":
@@ -97,7 +96,6 @@ class Viewer:
         return replace(self, scene=scene)
 
     def knows(self, audience: Audience) -> bool:
-        """Return True if the reader is in the audience."""
         if self.is_gm:
             return True
         is_named = audience.players is None or self.user in audience.players
@@ -112,11 +110,10 @@ class Viewer:
         return self.knows(thing.audience)
 
     def only(self, things: Iterable[T]) -> list[T]:
-        """Return only the things that the reader may see."""
         return [thing for thing in things if self.knows(thing.audience)]
 
     def sheet(self, character: Character) -> Character:
-        """Return `known_of(character)`, minus the Harm track if that is off. Never save the result."""
+        """Return the sheet to show this reader: no secrets, and no Harm track if that is off. Never save it."""
         return veils.as_played(self.known_of(character), self.rules)
 
     def known_of(self, character: Character) -> Character:
@@ -142,7 +139,7 @@ class Viewer:
         return veils.glimpse(shown) if character.veiled and not self.is_gm else shown
 
     def without_words(self, thing: W, *of: Character) -> W:
-        """Return a sheet or an event without the texts on these sheets that the reader may not read."""
+        """Copy a sheet or event, blanking text that was typed on the `of` sheets in scenes hidden from the reader."""
         return words.without(
             thing, [text for each in of for text, scene in each.words if not self._may_read(each, scene)]
         )
@@ -178,7 +175,7 @@ class Viewer:
         return found if found and self.finds(found) else None
 
     def listings(self, where: Callable[[Listing], bool] = bool) -> list[Listing]:
-        """Return the sorted listings that the reader may see. `where` saves looking up the others' scenes."""
+        """Return the sorted listings that the reader may see. `where` filters first, which saves database reads."""
         return ordered(
             structs.replace(each, made_in=self._if_private(each.made_in)) if each.made_in else each
             for each in self.characters.index.values()
@@ -200,7 +197,7 @@ class Viewer:
 
 
 def _has_no_secrets(character: Character) -> bool:
-    """Return True for the usual sheet, which `known_of` need not copy."""
+    """Return True if the sheet has nothing that could be secret, so that `known_of` need not copy it."""
     parts = (character.questions, character.ignored, character.clocks, character.words)
     has_secret = character.veiled or any(held.is_secret for held in character.conditions)
     return not (has_secret or character.notes or character.player_notes or any(parts))

@@ -86,7 +86,7 @@ class OfferCard:
 
 @dataclass(frozen=True)
 class ChaseCard:
-    """The card for a Chase. `chase` is None if its start was undone. `due` has the ids of those who may roll."""
+    """The card for a Chase. `chase` is None if its start was undone. `due` has the ids of the runners who may roll."""
 
     campaign: int
     chase: Chase | None
@@ -97,7 +97,7 @@ class ChaseCard:
 
 @dataclass(frozen=True)
 class SceneCard:
-    """The card for a named scene. `scene` is None if its start was undone. `others` could join the cast."""
+    """The card for a named scene. `scene` is None if its start was undone. `others` lists who could join the cast."""
 
     campaign: int
     scene: Scene | None

@@ -63,7 +63,7 @@ def history_page(table: Table, named: roster.Named, number: int) -> HistoryPage:
             table.db, table.id, character=whose[0] or None, player=player, skip=skip, count=count
         ):
             yield from rows
-            skip, count = skip + count, 4 * count  # A long private scene may lie between.
+            skip, count = skip + count, 4 * count  # Read more each time, as many rows in a run may be private.
 
     rows = list(islice(filter(viewer.reads, every()), number * PAGE, (number + 1) * PAGE + 1))
     shown = [row if viewer.is_gm or not row.undone else _without_words(row) for row in rows[:PAGE]]

@@ -51,7 +51,7 @@ class Summary:
 
 
 def cards(report: Report) -> dict[Key, bool]:
-    """Return {key: is private} for the live cards to post. Multiple offers go on the GM's pending list instead."""
+    """Map each live card to post to whether it is private. If there are several harm offers, none is posted."""
     offers = report.cards.offers if len(report.cards.offers) == 1 else []
     audiences = {Key(CardKind.OFFER, offer.id): offer.audience for offer in offers} | report.cards.opens
     asked = {each.key: False for each in _new_prompts(report) if not _is_for_actor(report, each)}
@@ -64,7 +64,7 @@ def asked_of_actor(report: Report) -> list[Prompt]:
 
 
 def summaries(report: Report, shown: Collection[Key]) -> list[Summary]:
-    """Return the caller's private summary and the public one, as needed, without what the `shown` cards say."""
+    """Return the caller's private summary, the public one, or both. They omit what the `shown` cards display."""
     viewer, public = report.viewer, report.viewer.public
     parts = [part for part in report.parts.values() if (part.deed or part.events) and not part.is_told_by(shown)]
     secret = viewer.only([*(part for part in parts if not public.sees(part)), *report.secret_parts.values()])
@@ -85,7 +85,7 @@ def notices(report: Report) -> list[str]:
 
 
 def headline(report: Report) -> str:
-    """Say in a line what the action did to the first character whom the channel can see, and what came of it."""
+    """Return one line with the first publicly visible character's deed, any roll result, and the overall deed."""
     told = report.viewer.public.only(report.parts.values())[0].told(report.rules)
     return DOT.join(filter(None, [told.headline, told.verdict, report.whole.told(report.rules).headline]))
 

@@ -1,4 +1,4 @@
-"""Reads characters for display: one sheet, everyone in play, the caller's own, or all that a deletion erases."""
+"""Reads characters for display: one sheet, the party or the caller's own. Also previews deleting a campaign."""
 
 from dataclasses import dataclass
 
@@ -13,7 +13,7 @@ from bot.play.state.viewer import Viewer
 from bot.store import upkeep
 from bot.store.campaigns import Campaign
 
-_LISTED = 12  # On a page. With the longest names, that many still fit in a message.
+_LISTED = 12  # Characters per page. This many fit in a message even with the longest names.
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ class Lineup:
 
 @dataclass(frozen=True)
 class OwnCharacters:
-    """A page of the caller's characters, or for a GM of everyone. `why_none` is shown if there are none."""
+    """A page of the caller's characters, or of all characters for a GM. `why_none` is shown if there are none."""
 
     campaign: int
     characters: list[Character]

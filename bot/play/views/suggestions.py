@@ -69,7 +69,7 @@ def characters(table: Table, typed: str, takes: Names, *, several: bool, retired
     last = names.unlabel(typed.rpartition(",")[2])
     gone = (each for each in table.index.values() if each.retired and fold(last) in fold(each.name))
     playing = table.viewer.in_play()
-    known = ordered([*playing, *islice(filter(table.viewer.finds, gone), 2 * MOST)])  # There may be hundreds of dead.
+    known = ordered([*playing, *islice(filter(table.viewer.finds, gone), 2 * MOST)])  # Hundreds may be retired.
     handles = roster.handles(table, known)
     offered = {
         handles[each.id]: each
@@ -160,7 +160,7 @@ def rule_topics(table: Table, typed: str) -> list[Suggestion]:
 def groups(table: Table, known: list[Listing], takes: Names) -> list[Suggestion]:
     """Suggest group names, such as `party` or `all Rat`, for the characters in this scene."""
     here = casts.cast(table, known)
-    if takes is Names.HIDDEN:  # A reveal falls back to a group in no scene, if none of that name is here.
+    if takes is Names.HIDDEN:  # If no hidden group here has the name, a reveal uses one that is in no scene.
         present = {group_name(each.name) for each in here if each.hidden}
         here += [each for each in casts.cast(table, known, 0) if group_name(each.name) not in present]
     npcs = [each for each in here if not each.player and casts.takes_part(each)]

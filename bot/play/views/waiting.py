@@ -1,4 +1,4 @@
-"""Reads the list of what waits for one reader: a page of /pending, or a channel's reminder."""
+"""Reads the pending items for one reader, as a page of /pending or as a channel's reminder."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -21,7 +21,7 @@ _DATED = 2**48  # An id below this is from an import or an early release, and ho
 
 @dataclass(frozen=True)
 class Entry:
-    """An item as a list shows it."""
+    """A pending item, with a link to its card if there is one to show."""
 
     item: Item
     link: str | None
@@ -33,7 +33,7 @@ class Entry:
 
 @dataclass(frozen=True)
 class Waiting:
-    """A page of /pending. Its buttons act on the `chosen` item, whose `card` they come from."""
+    """A page of /pending. It shows the buttons of the `chosen` item, taken from that item's live `card`."""
 
     campaign: int
     shortlist: Shortlist
@@ -43,7 +43,7 @@ class Waiting:
     entries: list[Entry]
     chosen: Item | None
     card: live.LiveCard | None
-    rolled_together: list[HarmOffer]  # If the chosen item is one of several offers from one action.
+    rolled_together: list[HarmOffer]  # All the offers from the chosen offer's action, if there are several.
     can_nudge: bool
     elsewhere: dict[OtherScene, int]
     has_news: bool  # News for the GM comes in the same reply.
@@ -51,7 +51,7 @@ class Waiting:
 
 @dataclass(frozen=True)
 class Reminder:
-    """What is overdue in one channel. With no `channel` it is secret, and the GM gets a direct message."""
+    """The overdue items in one channel. If `channel` is None they are secret, and the GM gets a direct message."""
 
     campaign: int
     name: str
@@ -140,7 +140,10 @@ def to_nudge(table: Table, item_id: int) -> Key:
 
 
 def reminders_due(table: Table, before: int) -> tuple[list[Reminder], set[int]]:
-    """Return reminders of what predates the action id `before` and has had none, and the ids of all that waits."""
+    """Return reminders for the items older than the action id `before`, and the ids of all pending items.
+
+    An item that has already had a reminder gets no other.
+    """
     everything, found = waiting.everything(table), dict[int | None, list[Entry]]()
     for item in everything:
         is_away = any(each.away for each in map(table.index.get, item.about) if each)
