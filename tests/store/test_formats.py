@@ -1,5 +1,4 @@
 import asyncio
-import gc
 import gzip
 import json
 import re
@@ -216,20 +215,18 @@ def test_a_full_campaign_of_the_fullest_sheets_is_within_the_limit_on_brackets_a
     assert unpacked.count(b'"Wren"') == limits.CHARACTERS
 
 
-async def test_a_refused_file_leaves_memory_without_waiting_for_the_collector():
-    data = b"[" + b"[]," * 20_000 + b"[]]"
-    character({"name": "Wren"})  # Loads whatever is loaded only once.
-    gc.disable()
+async def test_a_large_refused_file_is_never_built_in_the_bots_memory():
+    data = b"[" + b"[]," * 45_000 + b"[]]"
     tracemalloc.start()
     try:
         with pytest.raises(InputError, match="not a list"):
             await transfer.read_character(transfer.Upload(len(data), lambda: asyncio.sleep(0, data)))
-        await asyncio.get_running_loop().shutdown_default_executor()  # Its thread may not have let go yet.
-        left, most = tracemalloc.get_traced_memory()
+        _, as_an_upload = tracemalloc.get_traced_memory()
+        json.loads(data)
+        _, when_parsed_here = tracemalloc.get_traced_memory()
     finally:
         tracemalloc.stop()
-        gc.enable()
-    assert left < most / 4
+    assert as_an_upload < when_parsed_here / 2
 
 
 async def test_files_are_read_one_at_a_time_and_servers_take_turns():
