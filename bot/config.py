@@ -21,7 +21,7 @@ LAUNCHER = "HARMTRACK_LAUNCHER"
 
 _QUOTES = "\"'“”‘’`"
 _SHELL = "$ENV:"  # Key prefix for a setting from a `set` or `$env:` line. A plain line takes priority.
-_NAME = rf"(?<![_/\\])(?:({TOKEN})\b|HARM_?T[^./=]{{0,7}}DB\b|HARMTRACK_D\w+)"  # Even with a typo.
+_NAME = rf"(?<![_/\\])(?:({TOKEN})\b|HARM_?T[^./=]{{0,7}}DB\b|HARMTRACK_D\w+)"  # Matches typos too.
 _NAMES_A_SETTING = re.compile(rf"(?i)[^#]*{_NAME}\s*=|[^#=]*{_NAME}")
 _PLACEHOLDER = re.compile(r"|<.*>|\W*(your|paste)\W*(bot)?.{0,12}token.*|token|change.?me|x+|\.+", re.IGNORECASE)
 _TOKEN_SHAPE = re.compile(r"[\w-]{20,}\.[\w-]{5,}\.[\w-]{25,}")
@@ -93,7 +93,7 @@ def token(found: list[Source]) -> Setting:
 
 
 def valid_token(typed: str, what: str) -> str:
-    """Return the trimmed token, or raise if it is clearly something else. `what` names it in the error message."""
+    """Return the trimmed token, or raise if it is clearly not a token. The error message calls it `what`."""
     if "\x16" in typed:
         raise ConfigError(f"{what} has a Ctrl+V in it, which this console does not paste with: right-click to paste.")
     for pattern, mistake in _MISTAKES.items():

@@ -51,7 +51,10 @@ def is_gm_role(role: discord.Role) -> bool:
 
 
 def reachable(who: Who | None, guild: discord.Guild | None, *, may_ping_any_role: bool) -> Who | None:
-    """Return `who`, or the role named GM if `who` is None. Fall back to the server's owner if no role can be pinged."""
+    """Choose whom to ping as the GM: `who`, or else the role named GM.
+
+    The server's owner is chosen instead if the role is missing or cannot be pinged.
+    """
     if guild is None or (who and not who.is_role):
         return who
     role = guild.get_role(who.id) if who else next(filter(is_gm_role, guild.roles), None)

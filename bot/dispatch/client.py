@@ -34,7 +34,7 @@ DOWNLOADS_AHEAD = 4
 
 
 class Flood:
-    """Allows each user `most` requests in a sliding window of `SECONDS`, and forgets idle users."""
+    """A rate limiter that allows each user `most` requests in any `FLOOD_SECONDS` seconds."""
 
     def __init__(self, most: int) -> None:
         self._most = most
@@ -73,7 +73,7 @@ class UploadQueue:
 
     @asynccontextmanager
     async def upload(self, server: int | None, attachment: discord.Attachment) -> AsyncIterator[Upload]:
-        """Yield an Upload, which can be rejected before it is downloaded. Acquire `front` only after the download."""
+        """Yield an Upload that downloads on demand, so the caller can reject it first. Downloading takes `front`."""
 
         async def download() -> bytes:
             try:

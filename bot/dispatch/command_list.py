@@ -45,7 +45,7 @@ async def keep_sending(client: GameClient) -> None:
         try:
             async with one_try():
                 client.command_ids = await sync_if_changed(client.tree, client.game.database)
-        except discord.HTTPException as error:  # `one_try` raises NotNowError for those worth retrying.
+        except discord.HTTPException as error:  # `one_try` turns temporary errors into NotNowError.
             cause = _REFUSALS.get(error.code, "Update Harmtrack, and restart it.")
             log.error("Discord refused the bot's commands. %s %s Discord said: %s", cause, _MEANWHILE, error)
             return

@@ -48,7 +48,7 @@ class Exchange:
     press: Press | None = None
     redraw: Redraw | None = None  # Redraws the pressed message, so that any reply also updates it.
     draft: Draft | None = None  # The refused form that Try again is opening.
-    place: tuple[int, int, bool] | None = None  # Another (channel, its parent, is a private thread) to act in.
+    place: tuple[int, int, bool] | None = None  # (channel, parent, is private thread), to act somewhere else.
 
     @cached_property
     def caller(self) -> Caller:
@@ -102,11 +102,10 @@ class Exchange:
             await self.ask_which(which, control)
 
     async def ask_which(self, which: WhichError, control: controls.Paged) -> None:
-        """Show a picker of the characters that the press could be for."""
         await self.ask(pickers.ask(str(which), control, list(map(pickers.option_for, which.among))), control)
 
     async def ask(self, picker: Card, control: controls.Paged) -> None:
-        """Show a private picker. It replaces the pressed message if that is its previous page or a /pending list."""
+        """Show a private picker. When paging, or on a /pending list, it replaces the pressed message."""
         on_list = controls.list_of(control)
         if on_list:
             back = button("Back", controls.WaitingPage(control.campaign, on_list, 0, turning=True))
@@ -140,7 +139,7 @@ class Exchange:
             await self.ask(pickers.ask(form.pick_first.question, control, form.pick_first.options), control)
         else:
             await self.replier.open_form(form.modal(control, checksums, is_retry=bool(self.draft)))
-            if presses.is_pick(self.interaction):  # Or, if the form is closed, the same pick would send nothing.
+            if presses.is_pick(self.interaction):  # Clear the pick, or picking it again would send nothing.
                 await self.replier.edit_later(presses.renewed(self.interaction))
 
     async def show(self, draw: Draw, *, in_place: bool = False, lists_waiting: bool = False) -> None:
@@ -237,7 +236,7 @@ class Exchange:
             await interaction.client.keeper.record(self.caller.server, followed.campaign, followed.drawn_after, sent)
 
     def _invitation(self) -> list[Card]:
-        """Return the invite card if the server has the commands but not the bot, only once per user and server."""
+        """Return the invite card if the bot is not a member of the server. Each user gets it once per server."""
         interaction = self.interaction
         told = (interaction.guild_id or 0, interaction.user.id)
         if has_bot(interaction) or told in interaction.client.invited:

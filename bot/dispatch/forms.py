@@ -36,7 +36,7 @@ D = TypeVar("D")
 ALL = "all"
 _SKIP = "skip"
 _HOLDS_MESSAGES = ("text", "news", "voice", "stage_voice", "public_thread", "private_thread", "news_thread")
-_DIGITS = 3  # Of each checksum, in hex.
+_DIGITS = 3  # Hex digits in each checksum.
 
 
 class FormChangedError(RefusedError):
@@ -47,7 +47,7 @@ class FormChangedError(RefusedError):
 
 
 class PickFirst(NamedTuple):
-    """A picker to show before the form opens, such as when there are more choices than a form's menu holds."""
+    """A picker to show before the form opens, such as when a menu has too many choices to fit in the form."""
 
     question: str
     options: list[Option]
@@ -69,7 +69,7 @@ class Form:
     table: Table
     values: Mapping[str, str] | None = None
     picked: str | None = None  # The answer to `pick_first`.
-    draft: Draft | None = None  # What to fill in, if it is being opened again.
+    draft: Draft | None = None  # The values to prefill when Try again reopens the form.
     about: int | None = None  # A character id. If set, `who` returns it and adds no field.
     title: str = ""
     pick_first: PickFirst | None = None
@@ -89,11 +89,14 @@ class Form:
         return self.draft.values if self.draft else self.values
 
     def acts_on(self, *state: object) -> None:
-        """Refuse the form if any of this differs at submission. It must be the same whatever is entered."""
+        """Refuse the form if `state` changes before it is submitted. `state` must not depend on the user's input."""
         self._acts_on += state
 
     def acts_on_if(self, is_chosen: bool, state: object) -> None:
-        """Like `acts_on`, for state that matters only if something was chosen. Always call it, in the same order."""
+        """Like `acts_on`, but check `state` only if `is_chosen`.
+
+        Make the same calls in the same order on opening and on submission, because checksums are matched by position.
+        """
         self._maybe.append((is_chosen, state))
 
     def acts_on_scene(self) -> None:
@@ -111,7 +114,7 @@ class Form:
         hint: str = "",
         most: int = limits.NOTE,
     ) -> str:
-        """Ask for text. `now` is the stored text that it would replace, and `suggested` only saves typing."""
+        """Ask for text, prefilled with `now` or `suggested`. The form is refused if `now`, the stored text, changes."""
         self._acts_on += [(name, now)] if now else []
         is_long = most > limits.LINK
         if self.values is not None:
@@ -149,10 +152,10 @@ class Form:
         return self._select(name, label, list(options), defaults, required=False, several=True)
 
     def who(self, choices: Callable[[Table], list[Option]], label: str = "Who", *, several: bool = True) -> list[str]:
-        """Add the required menu of whom or what the form acts on, and return the picked values."""
+        """Ask whom or what the form acts on, with a required menu, and return the picked values."""
         if self.about is not None:
             return [str(self.about)]
-        owner = self.picked and self.picked.partition("/")[0]  # Picking one condition brings its character's others.
+        owner = self.picked and self.picked.partition("/")[0]  # Picking a condition lists all of its character's.
         options = [each for each in choices(self.table) if owner in (None, each[0].partition("/")[0])]
         if not options and self.values is None:
             raise NotFoundError(f"There is nothing to pick for “{self.title}” yet.")
@@ -165,7 +168,7 @@ class Form:
     def whom(
         self, choices: Callable[[Table], list[Option]], label: str = "Who", *, several: bool = True
     ) -> tuple[str | int, ...]:
-        """Like `who`, but convert character ids to ints. A group's name stays a string, and depends on the scene."""
+        """Like `who`, but return character ids as ints. Picking a group, such as the party, implies `acts_on_scene`."""
         picks = named(self.who(choices, label, several=several))
         self._acts_on_scene |= any(isinstance(each, str) for each in picks)
         return picks
@@ -181,7 +184,7 @@ class Form:
         return default if chosen is None else int(chosen)
 
     def modal(self, control: controls.Control, checksums: str, *, is_retry: bool = False) -> Modal:
-        """Build the form to send. After a plain refusal it keeps its first checksums, as it keeps its text."""
+        """Build the Discord modal. A retry keeps the draft's old checksums with its old text, unless it is stale."""
         shown = controls.shown_in(self.draft.custom_id) if self.draft and not self.draft.is_stale else checksums
         custom_id = controls.stamped(control.custom_id, shown + controls.RETRY * is_retry)
         made = Modal(title=fit(self.title, 45), custom_id=custom_id, timeout=None)
@@ -191,18 +194,21 @@ class Form:
         return made
 
     def submit(self, use_case: UseCase, custom_id: str) -> None:
-        """Run the form's use case, unless what it acts on has changed."""
+        """Run the form's use case, or raise FormChangedError if the state that it acts on has changed."""
         then, now = (wrap(each, _DIGITS) for each in (controls.shown_in(custom_id), self.checksums()))
         counts = [True, True, self._acts_on_scene, *(is_chosen for is_chosen, _ in self._maybe)]
         if list(compress(then, counts)) != list(compress(now, counts)):
             raise FormChangedError
         with suppress(*[StaleError] * self._has_lost_a_pick):
-            use_case(self.table)  # If it refuses a pick that has gone, its reason is usually the clearer one.
+            use_case(self.table)  # Run it even if a pick has gone, since its own error is usually clearer.
         if self._has_lost_a_pick:
             raise FormChangedError
 
     def checksums(self) -> str:
-        """Return a double checksum of what the form always acts on, then one of the scene and each `acts_on_if`."""
+        """Return the checksums that go in the form's id, joined into one string.
+
+        The first is double length and covers the `acts_on` state. Then come the scene's and one for each `acts_on_if`.
+        """
         states = (self._acts_on, casts.scene_state(self.table), *(state for _, state in self._maybe))
         first, *rest = (f"{fingerprint(each):014x}" for each in states)
         return first[: 2 * _DIGITS] + "".join(each[:_DIGITS] for each in rest)

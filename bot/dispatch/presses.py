@@ -88,12 +88,11 @@ def is_beside(interaction: discord.Interaction, kind: type[controls.Control]) ->
 
 
 def custom_ids(interaction: discord.Interaction) -> list[str]:
-    """Return the `custom_id` of every control on the pressed message."""
     return [item.custom_id or "" for item in _items(interaction)]
 
 
 def edit_after_press(interaction: discord.Interaction, control: controls.Control) -> Buttons | None:
-    """Return the edit that removes or restamps a used control, or None for a form or Roll again."""
+    """Return an edit that removes the pressed control or gives it a new stamp. Forms and Roll again get None."""
     if is_form(interaction) or control.once_for_each_card:
         return None
     return without_used_controls(interaction) if control.is_used_up else renewed(interaction)
@@ -156,7 +155,7 @@ class Press:
         return self.message, self.custom_id, self.picked
 
     def counted(self, use_case: UseCase) -> UseCase:
-        """Wrap a use case to reject a repeated or stale press. It runs first, since its own errors are clearer."""
+        """Wrap a use case to reject a repeated or stale press. The use case runs first, as its errors are clearer."""
 
         def once(table: Table) -> None:
             who = table.caller.user if self.control.for_each_presser else 0

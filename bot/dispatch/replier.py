@@ -52,11 +52,13 @@ class Replier:
         self._sent: list[Sent] = []
 
     def close(self) -> None:
-        """Cancel the deferral timer."""
         self._timer.cancel()
 
     async def require_awaited(self) -> None:
-        """Defer an interaction that arrived late, and raise TooLateError if a deferral failed. Call before writing."""
+        """Raise TooLateError if Discord has given up on the interaction. Call this before writing anything.
+
+        An interaction that arrived late is deferred now, to find out whether Discord is still waiting.
+        """
         if self._arrived_late:
             self._defer()
         if self._deferral and not await self._was_deferred():
@@ -86,14 +88,14 @@ class Replier:
             self._answered = await _delivered(self._interaction.response.send_modal(form))
 
     async def edit_later(self, edit: Buttons) -> None:
-        """Try to edit the pressed message after opening a form, which used up the response that could do it."""
+        """Try to edit the pressed message with a separate request, because opening a form used the first response."""
         if pressed := self._interaction.message:
             token = self._interaction.client.keeper.editor.token_for(pressed.id) or self._token(pressed.id)
             with suppress(*DELIVERY_FAULTS):
                 await token.edit(**as_edit(edit, pressed))
 
     async def _respond(self, posts: list[Post], edit: Card | Buttons | None) -> Card | Buttons | None:
-        """Send the first response, and remove from `posts` the post that it used. Return `edit` if it failed."""
+        """Send the first response, and remove any sent post from `posts`. Return `edit` if it was not applied."""
         pressed = self._interaction.message
         deferred = self._answered = await self._was_deferred()
         if edit is not None and pressed and await _delivered(self._edit_pressed(edit, deferred=deferred)):

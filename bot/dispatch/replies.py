@@ -31,7 +31,10 @@ _WHY_PRIVATE = "Done. This reply is private because the command's options give a
 def addressed(
     cards: list[Card], interaction: discord.Interaction, gm: Who | None, *, is_gm: bool, acted: bool, wake_gm: bool
 ) -> list[Post]:
-    """Wrap cards in Posts with pings. A GM's action never pings that GM, and a player's read pings no other player."""
+    """Decide whom each card pings, and return the cards as Posts.
+
+    A GM is never pinged by their own command. A player who changed nothing (`acted` is False) pings no other player.
+    """
     user, public = interaction.user.id, [card for card in cards if not card.private]
     for_gm = [card for card in public if card.to and card.to.pings_gm] or (public[-1:] if wake_gm else [])
 
@@ -54,11 +57,11 @@ def what_waits(table: Table, shortlist: Shortlist, chosen: int = 0, number: int 
 
 
 class Followed(NamedTuple):
-    """What sending live cards needs: the campaign id, the GM to ping, and the newest action id when they were drawn."""
+    """The details needed to send a reply's live cards and have the keeper track them."""
 
     campaign: int
     gm: Who | None
-    drawn_after: int | None
+    drawn_after: int | None  # The campaign's newest action id when the cards were drawn.
 
 
 @dataclass(frozen=True)
@@ -94,7 +97,7 @@ def has_cards(report: Report) -> bool:
 def with_cards(table: Table, report: Report, actor: str, *, pressed: bool, in_reach: bool) -> list[Card]:
     """Draw an action's summaries, the live cards that it opens, and any questions for the GM who ran it.
 
-    Summaries omit what the answered card will show, if that card was `pressed` or has a copy and `in_reach` is True.
+    Summaries do not repeat the answered card if it will be edited: it was `pressed`, or has a copy and is `in_reach`.
     """
     keys, answered = replies.cards(report), report.cards.updates
     copy = copies.newest(table.db, table.id, str(answered)) if answered and in_reach and not pressed else None
@@ -134,7 +137,7 @@ def for_gm(table: Table, prompts: list[Prompt], action: int = 0) -> Card:
 
 
 def with_notices(cards: list[Card], report: Report | None) -> list[Card]:
-    """Add the caller's private notices as a new message, or atop the last private message if at `MOST_PRIVATE`."""
+    """Add the caller's notices as a private message. If the reply has no room for one, prepend them to its last."""
     private, notices = [card for card in cards if card.private], replies.notices(report) if report else []
     if len(private) > MOST_PRIVATE:
         cards = [card for card in cards if not any(card is other for other in private[MOST_PRIVATE:])]

@@ -75,7 +75,7 @@ async def handle_errors(exchange: Exchange, work: Awaitable[object]) -> None:
         log.info("Interaction %d arrived after Discord had given up on it, and was not applied.", interaction.id)
     except RefusedError as refusal:
         edit = presses.without_used_controls(interaction) if isinstance(refusal, StaleError) else None
-        is_picker = presses.picked_value(interaction) and not exchange.redraw  # A picker would stay stale.
+        is_picker = presses.picked_value(interaction) and not exchange.redraw  # New stamps would not fix its list.
         if isinstance(refusal, RedrawError) and exchange.press and not is_picker:
             edit = presses.edit_after_press(interaction, exchange.press.control) or edit
         if not interaction.client.is_closed():
@@ -95,12 +95,12 @@ async def handle_errors(exchange: Exchange, work: Awaitable[object]) -> None:
 
 
 def _with_draft(exchange: Exchange, refusal: Card, error: Exception) -> Card:
-    """Add Try again to the refusal of a form, and what was typed if Try again could not bring that back."""
+    """Add a Try again button to a form's error message. If a retry would lose the typed text, quote that text."""
     interaction, is_stale = exchange.interaction, isinstance(error, FormChangedError)
     if exchange.draft:
         return dialogs.with_typed(refusal, exchange.draft.typed)
     typed = presses.filled_in(interaction, only_text=True) if presses.is_form(interaction) else {}
-    if isinstance(error, StaleError):  # What the form was about has gone.
+    if isinstance(error, StaleError):  # The form's subject is gone, so a retry cannot work.
         return dialogs.with_typed(refusal, typed)
     if not (typed or is_stale):
         return refusal
@@ -130,7 +130,6 @@ class Tree(app_commands.CommandTree[GameClient]):
         return not asks_suggestions or not interaction.client.clock.has_expired(interaction)
 
     async def on_error(self, interaction: Interaction, error: app_commands.AppCommandError, /) -> None:
-        """Reply to a failed slash command with a private error message."""
 
         async def fail(_exchange: Exchange) -> None:
             if isinstance(error, app_commands.CommandNotFound | app_commands.CommandSignatureMismatch):

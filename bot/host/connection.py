@@ -22,7 +22,7 @@ LONGEST_PAUSE = 30.0
 PATIENCE = 30.0  # Seconds to wait for a session to open or resume.
 HELD = 10.0  # A connection that lasts fewer seconds than this counts as a failure.
 SESSION_GAP = 5.0  # Discord allows one new session in this many seconds.
-SPARE_SESSIONS, SESSION_REFILL = 100, 180.0  # A token bucket: 580 sessions a day. At 1,000 Discord resets the token.
+SPARE_SESSIONS, SESSION_REFILL = 100, 180.0  # Allows 580 sessions a day. At 1,000 Discord resets the token.
 
 log = logging.getLogger(__name__)
 logging.getLogger("discord.shard").setLevel(logging.CRITICAL)  # It logs a traceback every 5 seconds in an outage.
@@ -50,7 +50,7 @@ class Supervisor:
             await asyncio.sleep(self.pause(time.monotonic(), client.shard_count or 1))
 
     def pause(self, now: float, shards: int) -> float:
-        """Return the seconds to wait before reconnecting: exponential backoff, or longer if sessions are used up."""
+        """Return the seconds to wait before reconnecting: exponential backoff, or longer near the session limit."""
         backoff = min(2.0 ** min(self._failures - 1, 10), LONGEST_PAUSE) * random.uniform(0.75, 1)  # noqa: S311
         return max(backoff, self._refilled_at - (SPARE_SESSIONS - shards) * SESSION_REFILL - now)
 
@@ -77,7 +77,7 @@ class Supervisor:
 
 
 class _Client(Harmtrack):
-    """Opens one session per shard. In a second session, discord.py would still list servers that removed the bot."""
+    """A client that gives up rather than open a second session, in which discord.py would list servers it has left."""
 
     def __init__(self, game: Game, supervisor: Supervisor) -> None:
         super().__init__(game, connector=network.Connector())

@@ -32,7 +32,6 @@ _MODULES = ("linkify_it", "markdown_it", "PIL", "regex", "simcord")
 
 
 def wants_demo() -> bool:
-    """Ask whether to run the demo or the set-up, and return True for the demo."""
     print(_CHOICE)
     return _choose("Type 1 or 2, then Enter [1]: ", ("1", "demo"), ("2", "setup"))
 
@@ -92,7 +91,7 @@ async def _application_of(token: str) -> int:
 
 
 def install_demo() -> None:
-    """Raise if the demo's packages are missing. Install them first only if run.py manages this environment."""
+    """Install the demo's packages if run.py launched the bot. Raise ConfigError if they are still missing."""
     if launcher := os.environ.get(config.LAUNCHER):
         if subprocess.call([sys.executable, launcher, "--install-demo"]):
             raise config.ConfigError(

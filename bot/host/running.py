@@ -88,7 +88,7 @@ async def run(token: config.Setting, path: Path) -> None:
 
 
 def tune() -> None:
-    """Call this once everything is imported."""
+    """Tune the GIL, the garbage collector and malloc. Call this after all imports, so `gc.freeze` covers them."""
     # A command acquires the GIL dozens of times. During a large campaign import, it waits this long each time.
     sys.setswitchinterval(_SWITCH_SECONDS)
     # Garbage collection stops every thread, so have it skip what was imported, and run less often.

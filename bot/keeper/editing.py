@@ -1,4 +1,4 @@
-"""Edits or deletes a public message, with its interaction's token until that expires, and then through the channel."""
+"""Edits or deletes a public message. It uses the reply's token while that is valid, and the channel after that."""
 
 import time
 from collections import OrderedDict
@@ -45,7 +45,7 @@ def digest(card: Card) -> int:
 
 
 class Barrier(Enum):
-    """What keeps the bot from editing in a channel, until someone changes it."""
+    """A reason that the bot cannot edit messages in a channel. It lasts until someone changes the channel."""
 
     NO_ACCESS = auto()  # A token still works.
     NO_EMBEDS = auto()  # A token still works.
@@ -146,7 +146,6 @@ class Editor:
 
 
 def is_temporary(error: discord.HTTPException) -> bool:
-    """Return True for a temporary error: an outage or a rate limit."""
     return error.status >= 500 or error.status == 429
 
 

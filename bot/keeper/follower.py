@@ -1,4 +1,4 @@
-"""Draws a live card, and updates one channel's copies of them in rounds, with retries for edits that fail."""
+"""Draws live cards, and updates one channel's copies in rounds, retrying the edits that fail."""
 
 import asyncio
 import logging
@@ -29,7 +29,7 @@ from bot.ui.cards import Card, Live
 from bot.ui.posts import DELIVERY_FAULTS
 
 MOST_DRAWN, MOST_EDITED = 20, 5
-"""The most copies that one round draws, and edits."""
+"""The most copies that one round may draw, and the most that it may edit."""
 
 _MOST_LISTED = 50
 _OLD = timedelta(minutes=59)  # Discord allows about three edits in six seconds of messages over an hour old.
@@ -50,7 +50,7 @@ def draw_live_card(table: Table, key: Key, *, private: bool = False, number: int
 
 
 class PressLock(asyncio.Lock):
-    """A message's lock. The keeper edits without it, and compares `presses` to detect a press during its edit."""
+    """The lock that presses on one message take. It counts them, so the keeper can detect a press during its edit."""
 
     presses = 0
 
@@ -165,7 +165,7 @@ class Follower:
         is_open = bool(card and card.live and card.live.is_open)
         shown = copy._replace(shows=digest(card) if card else None, is_open=is_open)
         if card is None or shown.shows != copy.shows:
-            if round_.is_crowded and copy.is_open and not is_open:  # It has just closed, so the open ones go first.
+            if round_.is_crowded and copy.is_open and not is_open:  # It just closed, so edit open cards first.
                 await self._note(partial(copies.caught_up, copy=copy._replace(is_open=False, behind=0)))
                 return False
             await self._show(due, card, round_)
@@ -296,13 +296,13 @@ class Faults:
 
 
 class Access:
-    """The barrier that blocks a channel's edits, if any. They are retried only after a sign that it has gone."""
+    """Tracks the Barrier that blocks a channel's edits. Edits are retried only after `Keeper.reached` is called."""
 
     def __init__(self) -> None:
         self.barrier: Barrier | None = None
         self.has_sign = False
         self.gm_was_told = False
-        self.wait = Backoff()  # Spaces out retries. Signs can be false: any command in a private thread is one.
+        self.wait = Backoff()  # `has_sign` can be a false alarm: any command in a private thread sets it.
 
     def allows(self, *, has_token: bool, is_board: bool) -> bool:
         """Return True if an edit is worth trying. With NO_ACCESS a board is still tried, and given up if that fails."""
@@ -319,7 +319,7 @@ class Access:
                 return False
 
     def heed_sign(self) -> None:
-        """Clear the barrier if there has been a sign that it has gone, and the backoff is over."""
+        """Clear the barrier so that edits are retried, if `has_sign` is set and the backoff is over."""
         if not self.barrier:
             self.has_sign = False
         elif self.has_sign and self.wait.is_over:

@@ -1,4 +1,4 @@
-"""Hooks on discord.py's HTTP session: Discord's own time, and requests that get a single try.
+"""Hooks on discord.py's HTTP session, which read Discord's clock and can turn off retries for a request.
 
 By default discord.py waits five minutes for a response, and retries a failed edit four times with content that may be
 stale. Cancelling it from outside is unsafe: during a global rate limit, that blocks every later request forever.
@@ -26,7 +26,7 @@ _limit: ContextVar[asyncio.Timeout | None] = ContextVar("limit", default=None)
 
 
 class DiscordClock:
-    """Tells the time to within half a second, once Discord has answered any request."""
+    """Estimates Discord's time, to within half a second, from the Date headers of its responses."""
 
     def __init__(self) -> None:
         self._heard: tuple[datetime, float, float] | None = None
@@ -51,11 +51,11 @@ class DiscordClock:
         return max(self._readings())
 
     def age(self, interaction: discord.Interaction) -> float:
-        """Return the seconds since the interaction was sent, using the higher estimate."""
+        """Return the seconds since the interaction was sent. If the host's two clocks disagree, err on the old side."""
         return max(0.0, (self.now() - interaction.created_at).total_seconds())
 
     def has_expired(self, interaction: discord.Interaction) -> bool:
-        """Return True if the 3-second deadline has passed, even by the lower estimate."""
+        """Return True if Discord's 3-second deadline has passed by both the monotonic clock and the wall clock."""
         return (min(self._readings()) - interaction.created_at).total_seconds() > _DEADLINE
 
     def _readings(self) -> list[datetime]:

@@ -24,7 +24,7 @@ log = logging.getLogger(__name__)
 
 
 class Keeper:
-    """Edits changed cards at once, then waits `gap` seconds between rounds in a channel until all are up to date."""
+    """Runs a Follower for each channel with out-of-date copies, pausing `gap` seconds between its rounds of edits."""
 
     def __init__(self, client: commands.AutoShardedBot, game: Game, clock: DiscordClock, gap: float) -> None:
         self.editor = Editor(client)
@@ -55,7 +55,7 @@ class Keeper:
         self._start(wake_its_channels())
 
     def reached(self, channel: int, *, surely: bool = False) -> None:
-        """Signal that a blocked channel may be editable again. Retries back off exponentially, unless `surely`."""
+        """Retry a blocked channel's edits, since it may be editable again. `surely` skips the exponential backoff."""
         if follower := self._followers.get(channel):
             follower.access.has_sign = True
             if surely:
@@ -124,7 +124,7 @@ class Keeper:
                     await follower.do_round()
                 except RefusedError:  # The database has logged why.
                     follower.come_back(time.monotonic() + 5 * GAP)
-                if self._gap:  # Even a pause of no length would leave the demo's cards an action behind.
+                if self._gap:  # Even a zero-second pause would make the demo's cards lag by one action.
                     await _pause(self._gap)
         except Exception:
             log.exception("A channel's live cards could not be followed.")

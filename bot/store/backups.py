@@ -33,7 +33,7 @@ def make(path: Path, target: Path | None) -> Path:
 
 
 def make_daily(path: Path, today: date) -> Path | None:
-    """Make today's backup and return its path, or None if a good one exists. Prune to the last seven good ones."""
+    """Make today's backup and return its path, or None if it was already made. Keep the last seven good ones."""
     target = files.backup_folder(path) / f"{path.stem}-daily-{today}.db"
     with inventory.advised(path, today, _NOT_COPIED), files.translate_errors(target.parent):
         if files.is_blank(path):
@@ -74,7 +74,6 @@ def restore(path: Path, source: Path) -> Path | None:
 
 
 def note_failure(db: Connection, today: date) -> None:
-    """Record that the bot ran today and could not back up."""
     upkeep.save_fact(db, _FAILED_ON, today.isoformat())
 
 

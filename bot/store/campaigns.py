@@ -32,22 +32,22 @@ class Campaign:
     last_gm: int | None = None  # Whoever last acted as GM is the one to ping.
     board: Board | None = None
     untold: tuple[int, ...] = ()  # Secret questions, raised by a player's action, that no GM has seen yet.
-    unseen: tuple[tuple[int, int], ...] = ()  # (action, character) for what players did that no GM has been shown.
+    unseen: tuple[tuple[int, int], ...] = ()  # (action id, character id) of player actions that no GM has seen.
     told: tuple[int, ...] = ()  # The entries of `Listing.shared` whose player has already been told the secret.
     undone_scenes: tuple[int, ...] = ()  # Private scenes whose start was undone. What is left of them stays private.
-    open_places: tuple[int, ...] = ()  # Channels and threads where the whole table plays, whoever Discord lets in.
+    open_places: tuple[int, ...] = ()  # Channels and threads treated as public, even if private on Discord.
     explained: tuple[int, ...] = ()  # The latest private places that a GM has been told are private.
     remind_after: int = 0  # Hours before a reminder about an open question or turn. 0 means never.
     reminded: tuple[int, ...] = ()  # The open questions and turns that have had their reminder.
     unreminded: tuple[int, ...] = ()  # Channels where posting a reminder failed. Kept until a GM is told.
     gm_seen: tuple[tuple[int, int], ...] = ()  # (channel, time a GM last acted there). The time is 0 after a ping.
-    vacant_turns: tuple[tuple[int, int], ...] = ()  # By channel, a turn whose character was deleted before it ended.
+    vacant_turns: tuple[tuple[int, int], ...] = ()  # (channel, turn id) of turns whose character was deleted.
     card_troubles: tuple[str, ...] = ()  # Why some live cards cannot be edited. Kept until a GM is told.
 
 
 @dataclass(frozen=True, slots=True)
 class Snapshot:
-    """A server's campaigns, plus what every action needs, as JSON, of the one with id `here`."""
+    """The result of `load`. `here` is the chosen campaign's id, and the JSON fields hold that campaign's data."""
 
     campaigns: list[Campaign]
     here: int | None

@@ -119,7 +119,7 @@ def doubt(db: Connection, message: int) -> None:
 
 
 def doubt_those_behind(db: Connection) -> None:
-    """At startup, mark the content of copies that are behind as unknown: the bot may have stopped mid-edit."""
+    """Force an edit of every copy that is behind. Call this at startup, as the bot may have stopped mid-edit."""
     db.execute("UPDATE copies SET shows = NULL WHERE behind > 0")
 
 
@@ -145,7 +145,7 @@ def everywhere(db: Connection) -> list[tuple[int, Copy]]:
 
 
 def after_restore(db: Connection, since: Iterable[tuple[int, Copy]]) -> None:
-    """In a restored backup, mark copies that may have changed as behind. `since` is the replaced database's copies."""
+    """Mark as behind the copies that may have changed since a backup. `since` has the replaced database's copies."""
     if not _are_kept(db):
         return
     db.execute(

@@ -24,9 +24,9 @@ BUSY_SECONDS = 4.0
 QUEUE_SECONDS = 10.0
 """A write that has waited in the queue for longer than this is rejected."""
 WRITES_AHEAD = 4
-"""The most writes queued on the thread. In a burst it then idles, which frees the GIL to acknowledge interactions."""
+"""The most writes queued on the writer thread. A short queue lets the event loop get the GIL during a burst."""
 SCRUB_SECONDS = 2.0
-"""The delay before retrying a scrub that could not finish."""
+"""The delay before `Database.scrub` tries again to empty the write-ahead log."""
 
 # secure_delete overwrites deleted rows, so that erased data cannot be recovered from the file.
 _WRITER_SETTINGS = (*files.DURABLE, "journal_mode = WAL", "foreign_keys = ON", "secure_delete = ON")
@@ -63,7 +63,7 @@ class Database:
         self._scrubbing: asyncio.Task[None] | None = None
 
     async def read(self, work: Callable[[Connection], T], server: int | None = None) -> T:
-        """Run `work` in one read transaction. It queues behind `server`'s other reads; None is for the bot's own."""
+        """Run `work` in one read transaction, after `server`'s earlier reads. Pass no server for the bot's own work."""
 
         def at_one_instant(db: Connection) -> T:
             db.execute("BEGIN")
@@ -73,7 +73,7 @@ class Database:
         return await _run(self._reader, at_one_instant, server)
 
     async def write(self, work: Callable[[Connection], T], server: int | None = None) -> T:
-        """Run `work` in a transaction, queued by `server`, and return once it is on disk. Any exception rolls back."""
+        """Run `work` in a transaction, and return once the commit is on disk. Any exception rolls it back."""
         return await self._transact(work, server, "FULL")
 
     async def write_unsynced(self, work: Callable[[Connection], T], server: int) -> T:

@@ -105,7 +105,7 @@ def is_blank(path: Path) -> bool:
 
 
 def has_no_tables(path: Path) -> bool:
-    """Return whether this is an SQLite file with only one page. Like `require_ours`, it drops POSIX locks."""
+    """Return whether this is a one-page SQLite file. Call it before opening the database: it drops POSIX locks."""
     header = _header(path)
     return header.startswith(_MAGIC) and int.from_bytes(header[_PAGE_COUNT_AT]) == 1
 
@@ -233,7 +233,7 @@ def _check_and_rename(partial: Path, target: Path) -> None:
 
 
 def clear_partials(folder: Path, pattern: str) -> None:
-    """Delete abandoned, unfinished copies whose final names match a glob. One still being written is kept."""
+    """Delete the temporary files that interrupted copies left. `pattern` is a glob for the copies' final names."""
     for ending in ("partial", "partial-journal"):
         for partial in folder.glob(f"{pattern}.*{ending}"):
             with suppress(FileNotFoundError):  # The copy has just finished, and was renamed.

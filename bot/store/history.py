@@ -87,7 +87,6 @@ class Row(NamedTuple):
 
     @property
     def made_its_subject(self) -> bool:
-        """Whether this row's action created the subject."""
         return self.before == "null"
 
     @property
@@ -121,7 +120,7 @@ def append(db: Connection, rows: Iterable[Row]) -> None:
 def page(
     db: Connection, campaign: int, *, character: int | None, player: int | None, skip: int, count: int
 ) -> list[Row]:
-    """Return a page of rows, newest first. If `player` is set, leave out those that are for someone else alone."""
+    """Return a page of rows, newest first. With `player`, omit rows meant only for GMs or for another player."""
     index, whose = ("history_of_audience", "") if character is None else ("history_of_subject", f"AND {_OF_CHARACTER}")
     here = f"WHERE campaign_id = :campaign {whose}"
     if player is None:
@@ -322,7 +321,7 @@ def apply_patch(patch: str, new: T | None, shape: type[T]) -> T | None:
 
 
 def fingerprint(state: object) -> int:
-    """Return a hash of a state that fits in an SQLite integer."""
+    """Hash a value to 56 bits, so that the hash fits in an SQLite integer."""
     return int.from_bytes(hashlib.blake2b(msgspec.json.encode(state), digest_size=7).digest())
 
 
@@ -345,7 +344,6 @@ def _edits(old: object, new: object, path: _Path) -> Iterator[tuple[object, ...]
 
 
 def _common_prefix(old: tuple[object, ...], new: tuple[object, ...]) -> int:
-    """Return the length of the common prefix."""
     pairs = enumerate(zip(old, new, strict=False))
     return next((index for index, (one, other) in pairs if one is not other and one != other), min(len(old), len(new)))
 

@@ -37,7 +37,7 @@ def tagged(db: Connection, campaign: int, kind: str, tag: str) -> str:
 
 
 def newest(db: Connection, campaign: int, kind: str, skip: int, count: int) -> list[int]:
-    """Return ids from the highest tag down."""
+    """Return a page of the ids of a kind's tagged subjects, sorted by tag in descending order."""
     rows = db.execute(
         """SELECT id FROM subjects INDEXED BY subjects_of_tag WHERE campaign_id = ? AND kind = ? AND tag IS NOT NULL
         ORDER BY tag DESC LIMIT ? OFFSET ?""",
@@ -81,7 +81,6 @@ def last_clash(db: Connection, campaign: int, roller: int) -> int | None:
 
 
 def tags_owned(db: Connection, campaign: int, kind: str, owner: int) -> set[str]:
-    """Return the tags of the subjects of a kind that belong to the character `owner`."""
     rows = db.execute(
         "SELECT tag FROM subjects WHERE campaign_id = ? AND owner = ? AND +kind = ?", (campaign, owner, kind)
     )

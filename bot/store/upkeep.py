@@ -1,4 +1,4 @@
-"""Queries for housekeeping: facts, servers that came or went, pruning, and erasing in small batches."""
+"""Housekeeping queries: the `facts` key-value table, servers joined and left, pruning, and batched erasing."""
 
 import json
 from collections.abc import Collection
@@ -18,9 +18,9 @@ _MARK_DELETED = f"""UPDATE campaigns SET server_id = {NO_SERVER}, is_default = 0
     proposed_rules = NULL, left_at = NULL WHERE """  # noqa: S608
 
 COPIES_KEPT, SELECTIONS_KEPT = 200, 50
-"""How many of its newest closed copies and selections a campaign always keeps, however old they are."""
+"""How many closed copies, and how many `Selection` subjects, a campaign keeps however old. It keeps the newest."""
 IDLE_SECONDS = 90 * 24 * 3600
-"""How long older closed copies are still tracked, in case of an undo or a rename."""
+"""How long a closed copy beyond `COPIES_KEPT` is still tracked, in case an undo or a rename changes its card."""
 
 
 def fact(db: Connection, key: str) -> str | None:
@@ -33,7 +33,7 @@ def save_fact(db: Connection, key: str, value: str) -> None:
 
 
 def not_welcomed(db: Connection, servers: Collection[int]) -> list[int]:
-    """Return those of the servers that have had no welcome and have no campaign."""
+    """Return the servers that have not been welcomed and have no campaign."""
     known = "SELECT 1 FROM facts WHERE key = 'welcomed ' || ?1 UNION ALL SELECT 1 FROM campaigns WHERE server_id = ?1"
     return [server for server in servers if not db.execute(known, (server,)).fetchone()]
 

@@ -36,7 +36,7 @@ class HouseRulesFile(Struct):
 
 
 class SceneFile(Struct, omit_defaults=True):
-    """A scene of the story. It is private if it has `readers`, even none."""
+    """A scene of the story. It is private if the `readers` key is present, even as an empty list."""
 
     name: str = ""
     date: str = ""
@@ -62,7 +62,7 @@ class CampaignFile(Struct, kw_only=True):
 
 @dataclass(frozen=True)
 class ToldScene:
-    """A scene as finished text. `at` is its time in seconds, or 0 if that is not known."""
+    """A scene of the story, already written out as text. `at` is its Unix time, or 0 if that is unknown."""
 
     name: str
     at: int
@@ -213,7 +213,7 @@ def _scene_from_file(file: SceneFile, place: str) -> ToldScene:
 
 
 def _number_twins(characters: list[Character], written: list[str]) -> Iterator[tuple[str, str]]:
-    """Raise on a duplicate name. If an older release allowed the pair, number the second and yield (old, new)."""
+    """Rename duplicates that older releases allowed by adding a number, and yield (old, new). Raise on any other."""
     taken = {fold(character.name) for character in characters}
     first: dict[tuple[str, bool], int] = {}  # A player may have taken a hidden NPC's name.
     for index, character in enumerate(characters):

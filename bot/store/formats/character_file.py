@@ -135,7 +135,7 @@ def parse(data: bytes) -> CharacterFile:
 
 
 def sheet_to_keys(character: Character, rules: Rules) -> dict[str, object]:
-    """Return a character as a dict with the keys of `SheetFile`, without the optional ones that are empty."""
+    """Return a character as a dict with the keys of `SheetFile`. Empty optional keys are left out."""
     optional = {
         "responses": [response for response in Response if character.waiting(Ask(response))],
         "waiting": waiting_file.to_file(character),
@@ -167,7 +167,7 @@ def sheet_to_keys(character: Character, rules: Rules) -> dict[str, object]:
 
 
 def sheet_from_file(file: SheetFile, rules: Rules, place: str = "") -> Character:
-    """Build a character with no id or player yet. Add the lasting condition of any marked box that lacks it."""
+    """Build a character with no id or player yet. If a marked box's lasting condition is missing, add it."""
     with shape.at(shape.inside(place, "name")):
         name = valid_character_name(_or_unnamed(file.name))
     ratings = {approach: _rating(file, approach, rules, place) for approach in Approach}

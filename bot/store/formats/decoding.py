@@ -76,7 +76,6 @@ def read_toml(data: bytes) -> object:
 
 @contextmanager
 def _explained(language: str) -> Iterator[None]:
-    """Convert a parser's error to an `InputError` that has the line, column and cause."""
     try:
         yield
     except RecursionError:
@@ -140,7 +139,7 @@ def pack(keys: dict[str, object], bounds: Bounds) -> bytes:
 
 
 def file_name(name: str, extension: str, data: bytes) -> str:
-    """Return a safe file name. Discord may drop non-ASCII letters, so a name with any also gets a checksum."""
+    """Return a safe file name. A non-ASCII name gets a checksum added, because Discord may drop those letters."""
     words = re.findall(r"[^\W_]+", unicodedata.normalize("NFC", name).lower())
     if not (words and name.isascii()):
         words.append(f"{zlib.crc32(name.encode()) >> 16:04x}")
@@ -148,7 +147,6 @@ def file_name(name: str, extension: str, data: bytes) -> str:
 
 
 def is_packed(data: bytes) -> bool:
-    """Return whether the data is gzipped."""
     return data.startswith(_GZIP)
 
 

@@ -80,7 +80,6 @@ _WHOLE_CATALOGUE = (
 
 
 def write(rules: Rules) -> bytes:
-    """Return the rules as TOML, with a comment that explains each ruling."""
     lines = [_HEAD]
     for key, ruling in rules.rulings.items():
         lines += [f"# {ruling.about} From {ruling.least} to {ruling.most}.", f"{key} = {ruling.value}"]
@@ -133,7 +132,6 @@ def check(rules: Rules, place: str) -> None:
 
 
 def rulings_from_file(given: dict[str, object], standard: Rules, place: str) -> dict[str, int]:
-    """Validate a file's rulings against the ranges in the standard rules."""
     return shape.fit_numbers(given, {key: (each.least, each.most) for key, each in standard.rulings.items()}, place)
 
 

@@ -43,7 +43,6 @@ def fit_numbers(value: object, ranges: Mapping[str, tuple[int, int]], place: str
 
 
 def refuse(place: str, cause: str) -> NoReturn:
-    """Raise an `InputError` about one place in the file."""
     raise InputError(f"At {place or 'the top of the file'}: {cause}")
 
 
@@ -187,7 +186,7 @@ def _whole(value: object) -> int | None:
 
 
 def _example(place: str) -> str:
-    """Show the right form of the last key in a path, if it is one that people often write another way."""
+    """Return an example of how to write the last key in `place`, if people often get that key wrong."""
     example = _EXAMPLES.get(_key(place.rpartition(".")[2].partition(" #")[0]))
     return f" Write it as in {example}." if example else ""
 
