@@ -134,7 +134,7 @@ def roll_own_dice(table: Table, question_id: int, typed: str, side: Side | None,
 
 
 def _penalty(table: Table, lasting: Condition, description: Description) -> tuple[Approach, ...] | None:
-    """Return the penalty plus the chosen approach, or None for no change. Only a GM's No penalty takes effect."""
+    """Return the penalty that the form asks for, or None for no change. Only a GM may choose "No penalty"."""
     has, chosen = lasting.penalty or (), description.approach
     if chosen is None:
         return () if description.no_penalty and table.is_gm else None
@@ -284,7 +284,7 @@ class WhichError(RefusedError):
 
 
 def press_shared(table: Table, key: Key, choice: str, picked: int | None = None) -> None:
-    """Answer a question or spend a Downtime action. On a call, a GM rolls for a whole mob at once."""
+    """Handle a press on a question or Downtime card. On a call, a GM rolls for a group of NPCs at once."""
     if key.kind is CardKind.DOWNTIME:
         spend(table, resting(table, key, picked).id, choice)
         table.tell_on(key)
@@ -353,7 +353,7 @@ def _answer_prompt(table: Table, prompt: Prompt, choice: str) -> None:
 
 
 def _whose(table: Table, waiting: list[Character], picked: int | None, left: str) -> Character:
-    """Return the character a press is for. Raise WhichError if several fit, or to make a GM pick a player's."""
+    """Return the character whom a press is for. Raise WhichError if several fit, or a GM would act for a player."""
     if picked is not None:
         waiting = [character for character in waiting if character.id == picked]
     if not waiting:

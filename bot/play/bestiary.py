@@ -35,7 +35,7 @@ def called(table: Table, name: str) -> Character | None:
 
 
 def find(table: Table, name: str) -> Character | None:
-    """Return the kind with this name. If there is none, try without the number, so "Rat 2" finds "Rat"."""
+    """Return the kind with this name, or else the kind named without the number, so "Rat 2" finds "Rat"."""
     return called(table, name) or called(table, group_name(name))
 
 

@@ -17,7 +17,10 @@ from bot.text.deeds import Deed
 
 
 def place_board(table: Table, board: Board, shows: int | None = None, *, is_start: bool = False) -> None:
-    """Make a message the campaign's board. Start here, or a campaign's first board, also makes the channel public."""
+    """Make a message the campaign's board.
+
+    The "Start here" button (`is_start`) also makes the channel public, as does a campaign's first board.
+    """
     table.require_gm()
     if old := table.campaign.board:
         copies.retire_board(table.db, old.message)

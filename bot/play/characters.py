@@ -116,7 +116,7 @@ def _offstage_called(table: Table, name: str) -> Character | None:
 
 
 def _make_way(table: Table, name: str) -> None:
-    """Rename any offstage NPC with this name. Skipping its number instead would tell players that it was kept."""
+    """Free a name by renaming the offstage NPC who has it. A gap in numbered names would give that NPC away."""
     if old := _offstage_called(table, name):
         taken, stem = {fold(each.name) for each in table.index.values()}, f"{old.name[: limits.NAME - 12]} (kept)"
         new = next(each for each in chain([stem], numbered(stem)) if fold(each) not in taken)
@@ -125,7 +125,7 @@ def _make_way(table: Table, name: str) -> None:
 
 
 def claim_name(table: Table, character: Character, advice: str = "Pick another name.") -> None:
-    """Raise if the character's name is taken. A player may take an offstage NPC's, since they cannot know of it."""
+    """Raise if the character's name is taken. Players cannot know of offstage NPCs, so may take their names."""
     if not table.is_gm:
         _make_way(table, character.name)
     roster.require_free(table, character.name, for_id=character.id, hidden=character.hidden, advice=advice)
@@ -267,12 +267,12 @@ def assign(table: Table, named: Named, player: int) -> None:
 
 
 def next_choice(table: Table) -> int:
-    """Return a `chosen` value high enough to make a character their player's active one."""
+    """Return a value for `Character.chosen` that makes a character their player's active character."""
     return 1 + max((0, *(character.chosen for character in table.index.values())))
 
 
 def behind_active(table: Table, player: int) -> int:
-    """Return a `chosen` value that does not displace the player's active character, if they have one."""
+    """Return a value for `Character.chosen` that does not displace the player's current active character."""
     playing = roster.active(table, player)
     return playing.chosen - 1 if playing else next_choice(table)
 

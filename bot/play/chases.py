@@ -197,7 +197,7 @@ def close_with_scene(table: Table, runners: Collection[int], *, also_here: bool)
 
 
 def _next_round(table: Table, chase: Chase) -> Chase:
-    """Start the next round. If the last one was slow, post the card again, since an edit would notify nobody."""
+    """Start the next round. After a slow round, post the Chase's card again, since an edit notifies nobody."""
     if not chase.ended and table.caller.action - (chase.round_began or chase.cause) > _SLOW_ROUND:
         table.report.cards.opens[Key(CardKind.CHASE, chase.id)] = chase.audience
     return replace(chase, rolled=(), round_began=table.caller.action)

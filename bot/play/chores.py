@@ -34,7 +34,10 @@ def record_card_trouble(db: Connection, server: int, campaign_id: int, trouble: 
 def record_reminders(
     db: Connection, server: int, campaign_id: int, add: set[int], keep: set[int], unsent_in: int = 0
 ) -> None:
-    """Mark the ids in `add` as reminded, and forget any not in `keep`. `unsent_in` is a channel where one failed."""
+    """Add the ids in `add` to `Campaign.reminded`, then drop every id that is not in `keep`.
+
+    `unsent_in` is a channel where a reminder could not be sent, or 0.
+    """
 
     def noted(campaign: Campaign) -> Campaign:
         reminded = tuple(sorted({*campaign.reminded, *add} & keep))

@@ -76,7 +76,7 @@ def remove(table: Table, name: str, named: Named = None) -> None:
 
 
 def within_reach(table: Table, named: Named) -> dict[str, Clock]:
-    """Return the clocks that a command with this character option could mean, keyed by the name to type."""
+    """Return the clocks that a command could mean, given the character `named`, keyed by the name to type."""
     return _handles(table, _clocks_of(table, _owner(table, named)))
 
 
@@ -88,7 +88,7 @@ def _owner(table: Table, named: Named) -> Character | None:
 
 
 def _scene_once_shown(table: Table, clock: Clock) -> int:
-    """Return `made_in` for a clock being shown: this scene if it was hidden, or 0 to take it out of a private one."""
+    """Return a shown clock's `made_in`. A hidden clock joins this scene, and a private clock leaves its scene."""
     if clock.hidden:
         return table.scene_id
     return clock.made_in if table.everyone.sees(clock) else 0
@@ -137,7 +137,6 @@ def _find(table: Table, name: str | int, named: Named) -> tuple[Character | None
 
 
 def _with_tag(name: str, label: list[str], handles: Iterable[str]) -> str:
-    """Return the key in `handles` that is `name` plus a tag from its autocomplete label, or else `name`."""
     tagged = {names.fold(f"{name} [{word}]") for word in label}
     return next((each for each in handles if names.fold(each) in tagged), name)
 

@@ -146,7 +146,7 @@ def _merge(table: Table, character: Character, minors: list[Condition], name: st
 def picked(
     table: Table, named: Named, condition: int, key: int, *, retired: bool = False
 ) -> tuple[Character, Condition]:
-    """Return the character and condition that a GM picked. Raise unless `key` is still the checksum of its name."""
+    """Return the character and condition that a GM picked. `key` must match the condition's `name_checksum`."""
     table.require_gm()
     character = roster.find(table, named, retired=retired)
     found = character.condition(condition)
@@ -198,7 +198,7 @@ def penalty(text: str | None) -> tuple[Approach, ...] | None:
 
 
 def _kept_here(table: Table, outcome: Outcome) -> Outcome:
-    """In a private scene, make new custom conditions secret, except those with a penalty, which rolls would show."""
+    """In a private scene, make new custom conditions secret, unless they have a penalty that rolls would reveal."""
     character = table.characters[outcome.character.id]
     if table.in_private and table.everyone.sees(character) and not only(Disclosed, outcome.events):
         known = {fold(each.name) for each in character.conditions if not each.is_secret}
@@ -275,7 +275,7 @@ def _change(table: Table, named: Named, name: str, deed: Deed, rule: Callable[[C
 def restrain(
     table: Table, named: Named, level: int | None = None, note: str | None = None, threat: int | None = None
 ) -> None:
-    """Set the Restrained level (0 frees). With no `level`, raise it by one, unless `threat` changes an old hold."""
+    """Set the Restrained level, where 0 frees. With no `level`, change an existing threat, or else add a level."""
     characters, note = roster.for_gm(table, named), note and valid_note(note)
 
     def hold(character: Character) -> None:
@@ -291,7 +291,6 @@ def restrain(
 
 
 def loosen(table: Table, named: Named) -> None:
-    """Lower characters' Restrained level by one."""
     roster.for_each(
         table, roster.for_gm(table, named), lambda each: _apply_hold(table, restrained.loosen(each, table.rules))
     )
@@ -325,7 +324,7 @@ def break_free(
     struggle: Struggle,
     helper: int | None = None,
 ) -> None:
-    """Try to break free, with an approach or an Impact rolled at the table. A `helper` tries in their place."""
+    """Try to break free, by rolling `approach` or with an `impact` already rolled. A `helper` may try instead."""
     held = roster.find(table, named) if helper else struggler(table, named, struggle)
     actor = roster.controlled(table, helper) if helper else held
     if helper and actor not in helpers(table, held):

@@ -13,7 +13,7 @@ class AlreadyAppliedError(Exception):
 
 
 class NoCharacterError(NotFoundError):
-    """The caller has no character in play, so the refusal offers Join."""
+    """The caller has no character in play, so the refusal offers the "Join" button."""
 
 
 class StaleError(RefusedError):
@@ -54,7 +54,7 @@ UNKNOWN = OtherScene("", 0)
 
 
 class ElsewhereError(RefusedError):
-    """An action would affect another scene, or `who` is in one. `offer` is an undo that a GM may confirm anyway."""
+    """An action would reach into another scene. `who` names a character there. A GM may still confirm `offer`."""
 
     def __init__(self, scene: OtherScene, who: str = "", offer: OtherUndo | None = None) -> None:
         where = f"in {scene.name}" if scene.name else "elsewhere"

@@ -16,7 +16,7 @@ from bot.text.deeds import Deed
 
 
 def take(table: Table, named: Named, harm: Harm, points: int) -> None:
-    """Mark harm on the caller's character. If a GM marks someone else's, it is GM harm, which ends a Freeze."""
+    """Mark harm on the caller's characters. Harm that a GM marks on anyone else's character also ends a Freeze."""
     blow = Blow(harm, limits.within("Harm", points, 1, limits.HARM))
     characters = roster.all_controlled(table, named)
     blow = _as_played(table, blow, characters)
@@ -65,7 +65,7 @@ def _require_boxes(table: Table, characters: list[Character]) -> None:
 
 
 def land(table: Table, outcome: Outcome, blow: Blow, *, gathered: bool = False) -> None:
-    """Apply and report harm. If several characters were hit (`gathered`), only the Stress card reports Stress."""
+    """Apply and report harm. `gathered` means that several characters were hit, so one card lists their Stress."""
     table.report.note = blow.note
     if table.log.by_gm:
         outcome = outcome.then(downtime.lapse)

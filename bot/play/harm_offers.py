@@ -128,7 +128,7 @@ def targets(table: Table, of: Someone) -> list[Listing]:
 
 
 def last_clash(table: Table, roller: int) -> HarmOffer | None:
-    """Return the offer from a character's last Clash, used to preselect the next one's target and approach."""
+    """Return the offer from a character's last Clash, to preselect the target and approach of their next Clash."""
     id_ = subjects.last_clash(table.db, table.id, roller)
     return table.subjects(HARM_OFFER).get(id_) if id_ else None
 
@@ -159,7 +159,7 @@ def needs_target(table: Table, offer_id: int) -> bool:
 
 
 def apply(table: Table, offer_id: int, target: int | None = None) -> None:
-    """Apply an offer's harm to both the roller and the target, and tell it on the offer's card."""
+    """Apply an offer's harm to both the roller and the target, and show the result on the offer's card."""
     [offer], key = _settle(table, [require_open(table, offer_id)], target), Key(CardKind.OFFER, offer_id)
     for who, blow in _blows(offer):
         if table.public.sees(offer):
@@ -253,7 +253,6 @@ def withdraw_from(table: Table, gone: Character, *, silently: bool = False) -> N
 
 
 def _tell(table: Table, offer: HarmOffer, deed: Deed | None, *events: ev.Event) -> None:
-    """Report on an offer in its roller's summary, or in the general one if the roller has been cleared away."""
     roller, to = table.characters.get(offer.roller), offer.audience
     if roller and not roller.offstage:
         table.apply(Outcome(roller, events), deed, to=to)
@@ -264,12 +263,12 @@ def _tell(table: Table, offer: HarmOffer, deed: Deed | None, *events: ev.Event) 
 
 
 def _is_left_over(table: Table, offer: HarmOffer) -> bool:
-    """Return True if the offer was applied once, and holds only the points that its target had no boxes for."""
+    """Return True if the offer was already applied, and was reopened with the harm that its target could not take."""
     return bool(table.subjects(CARD_LINE).tagged(str(Key(CardKind.OFFER, offer.id))))
 
 
 def _offer_what_is_left(table: Table, offer: HarmOffer, felled: Character, dealt: Blow) -> bool:
-    """If an extra went down with harm left over, reopen the offer against the next in its group, and return True."""
+    """Offer the harm that a felled extra could not take to the next extra in the group. Return True if offered."""
     spare = [each for part in table.report.parts_of(felled.id) for each in ev.only(ev.Overkill, part.events)]
     if heir := _next_in_group(table, offer, felled) if spare else None:
         left = replace(offer, takes=None, deals=replace(dealt, points=spare[0].points), target=heir.id)

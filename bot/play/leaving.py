@@ -19,7 +19,6 @@ from bot.text.deeds import Deed
 
 
 def close_for_those_who_left(table: Table) -> None:
-    """Run `close_for` on each character whom this action took out of play."""
     for _, old, new in table.characters.changes() if table.log.kind in UNDOABLE else ():
         if old and new and (new.down, new.retired) != (old.down, old.retired) and (new.down or new.retired):
             close_for(table, new)
@@ -97,7 +96,7 @@ def _extras(table: Table, scene: int | None) -> list[Listing]:
 
 
 def _is_worth_keeping(table: Table, npc: Character) -> bool:
-    """Return False only for an extra who is down or numbered, and holds no notes, secret or clock of their own."""
+    """Keep every NPC, except downed or numbered extras that have no notes, secrets or clocks of their own."""
     if not npc.extra or not (npc.down or group_name(npc.name) != npc.name):
         return True
     kind = bestiary.find(table, npc.name)

@@ -22,7 +22,6 @@ def owner(table: Table, named: Named) -> Character | None:
 
 
 def of(table: Table, character: Character | None) -> str:
-    """Return the notes on a character, or on the campaign if `character` is None."""
     table.require_gm("read or write the GM's notes")
     return character.notes if character else table.subjects(CAMPAIGN_NOTES).get(ONLY, CampaignNotes()).text
 

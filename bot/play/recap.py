@@ -41,7 +41,10 @@ def note_changes(table: Table) -> None:
 
 
 def _told_apart(table: Table, before: Character, after: Character, panics: tuple[Response, ...]) -> Character:
-    """Record changes to someone outside this private scene in its recap, and keep them out of their own scene's."""
+    """Add a character's changes to the recap of this private scene, which the character is not in.
+
+    Return the sheet with `since` adjusted, so that the recap of the character's own scene omits those changes.
+    """
     was, now = _as_it_stands(before), _as_it_stands(after)
     if lines := changes.between(replace(was, panics=panics), now, _as_told(table, after, table.scene_id)):
         _tell(table, table.scene_id, after, list(map(Line, lines)))
@@ -95,9 +98,9 @@ def keep(table: Table, character: int, told: Told, kind: str, note: str = "") ->
 
 
 def record(table: Table, characters: list[Character], whole: list[Scene | None]) -> None:
-    """Store a recap of each scene that these characters were in. Skip an unnamed scene in which nothing happened.
+    """Store the recaps that are due when `characters` finish their scenes.
 
-    `whole` lists the scenes that end for everyone, where None is the unnamed scene.
+    `whole` lists the scenes that end for everyone. None stands for the unnamed scene, whose recap is skipped if empty.
     """
     open_ = casts.scenes(table)
     by_scene: dict[Scene | None, list[Character]] = {scene: [] for scene in whole}
@@ -123,7 +126,7 @@ def close_asides(table: Table) -> None:
 
 
 def close_draft(table: Table) -> None:
-    """Store the GM's draft as the unnamed scene's recap once no player is in it, or a later scene would inherit it."""
+    """Turn the GM's draft into a recap once no player is in the unnamed scene, so that no later scene inherits it."""
     open_ = casts.scenes(table)
     if UNNAMED in table.subjects(DRAFT) and all(each.scene in open_ for each in table.viewer.in_play() if each.player):
         _close(table, None, [], left_in=UNNAMED)
@@ -180,7 +183,6 @@ def _scene_here(table: Table, character: Character) -> int:
 
 
 def _as_it_stands(character: Character) -> Since:
-    """Return a snapshot of a character's publicly visible marks and conditions."""
     held = tuple(map(changes.label, _without_secrets(character).conditions))
     if character.veiled:
         return Since({}, held, int(character.down))
@@ -193,7 +195,6 @@ def _without_secrets(character: Character) -> Character:
 
 
 def _as_told(table: Table, character: Character, scene: int) -> Character:
-    """Return a sheet with only the conditions and words that every reader of the scene may know."""
     return _without_secrets(table.everyone.inside(scene).without_words(character, character))
 
 

@@ -19,7 +19,7 @@ from bot.text.deeds import Deed
 
 
 def reveal(table: Table, named: Named, name: str | None, *, veiled: bool | None = None) -> None:
-    """Reveal NPCs by one step. The steps are: shown in this channel, unveiled, and shown outside a private scene.
+    """Reveal NPCs by one step: show a hidden NPC, unveil a veiled NPC, or show an NPC outside its private scene.
 
     `name` renames the NPC, which is required if another character has taken its name.
     """

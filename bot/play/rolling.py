@@ -85,7 +85,6 @@ def _if_approved(table: Table, character: Character, outcome: ev.Outcome) -> ev.
 
 
 def check(attempt: Attempt) -> None:
-    """Raise if the bonus or the threat is out of range."""
     limits.within("The bonus", attempt.bonus, -limits.DICE, limits.DICE)
     limits.within("Threat", attempt.threat, 0, limits.DICE)
 
@@ -225,7 +224,7 @@ def _dice_of(row: history.Row) -> tuple[Side | None, str]:
 
 
 def _throw(table: Table, text: str) -> tuple[str, str, ev.PoolRolled | ev.SumRolled]:
-    """Roll `text`, and return (dice text, note, event). With the Harm track on, an ambiguous roll is a pool."""
+    """Roll `text`, and return (dice text, note, event). With the Harm track on, prefer a pool of dice to a sum."""
     try:
         parsed = plain_dice.parse(text)
     except InputError:

@@ -172,7 +172,7 @@ def open_downtime(table: Table, named: str | None, actions: int | None) -> None:
 
 
 def spend(table: Table, named: Named, choice: str) -> None:
-    """Apply a choice from the Downtime card: Rest, Recover or Done."""
+    """Apply a choice from the Downtime card: "Rest", "Recover" or "Done"."""
     if choice == downtime.DONE:
         table.apply(downtime.lapse(roster.controlled(table, named)), deeds.IS_DONE)
     elif choice not in DOWNTIME_CHOICES:
@@ -281,7 +281,7 @@ def _close_downtime(table: Table, listings: Iterable[Listing], *, for_all: bool)
 
 
 def _move(table: Table, character: Character, scene: int, deed: Deed | None, about: str = "") -> None:
-    """Move a character to a scene (0 for none). Their turn and Chase end, unless a new scene takes over play here."""
+    """Move a character to `scene` (0 for none). Their turn and Chase end, unless a scene is starting around them."""
     stays = character.scene not in casts.scenes(table) and deed is None
     chases.drop_out(table, character, unless_in=table.caller.channel if stays else None)
     character = recap.leave(table, character)

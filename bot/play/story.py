@@ -39,7 +39,7 @@ class StoryLine(NamedTuple):
 
 @dataclass(frozen=True)
 class Chapter:
-    """One scene, as a reader gets it. `recap.ended` is 0 if the scene is still open."""
+    """One scene of the story, with the lines that one viewer may read. `recap.ended` is 0 while it is open."""
 
     recap: Recap
     lines: list[str]
@@ -153,7 +153,6 @@ def _attempts(table: Table, tried: list[CardLine]) -> Iterator[StoryLine]:
 
 
 def _as_named(table: Table, id_: int, name_then: str) -> Listing:
-    """Return a character's listing, or a stand-in with the name that they had, if they have been cleared away."""
     found = table.index.get(id_)
     return found if found and not found.offstage else listing_of(Character(id_, name_then, {}))
 
@@ -179,7 +178,7 @@ def kept_after_delete(table: Table, line: CardLine) -> CardLine | None:
 
 
 def _without_notes(text: str) -> str:
-    """Remove the notes in parentheses. If a note has an unmatched one, cut the text off at the first note."""
+    """Remove notes, which are in parentheses. If the parentheses are unbalanced, cut `text` at the first " ("."""
     shorter = text
     while _NOTE.search(shorter):
         shorter = _NOTE.sub("", shorter)

@@ -46,7 +46,7 @@ class Upload:
     is_guessed: bool = False  # True if its encoding had to be guessed.
 
     def telling(self, use_case: Callable[[Table], None]) -> Callable[[Table], None]:
-        """Wrap the use case that takes this file, so that its reply says if the text may be garbled."""
+        """Wrap `use_case` so that its reply warns the caller if this file's encoding had to be guessed."""
 
         def run(table: Table) -> None:
             use_case(table)
@@ -93,7 +93,7 @@ def import_character(table: Table, file: character_file.CharacterFile, name: str
 
 
 def prepare_character(rules: Rules, file: character_file.CharacterFile, name: str | None) -> Callable[[Table], None]:
-    """Build the sheet, which is slow, and return a use case that imports it. It rebuilds if the rules have changed."""
+    """Do the slow work of building a sheet, and return a use case that imports it."""
     character = character_file.sheet_from_file(
         file if name is None else msgspec.structs.replace(file, name=new_character_name(name)), rules
     )
@@ -141,7 +141,7 @@ def export_campaign(table: Table) -> tuple[str, bytes]:
 
 
 def _for_a_file(table: Table, shown: Character) -> Character:
-    """Prepare a sheet for export. An NPC from a private scene, or an NPC's clock from one, is exported as hidden."""
+    """Prepare a sheet for export. NPCs and NPCs' clocks that were made in a private scene are exported as hidden."""
     held = _named_apart(
         each if shown.player else replace(each, hidden=bool(each.tags), made_in=0) for each in shown.clocks
     )
@@ -156,13 +156,13 @@ def _for_a_file(table: Table, shown: Character) -> Character:
 
 
 def _for_its_player(character: Character) -> Character:
-    """Let a character's player see its private clocks. The file may not have said who that player is."""
+    """Let a character's player see the character's private clocks, since the file may not name the player."""
     held = (replace(each, made_in=own_scene(character.player)) if each.made_in else each for each in character.clocks)
     return replace(character, clocks=tuple(held))
 
 
 def _named_apart(things: Iterable[N]) -> list[N]:
-    """Number secret characters or clocks that share a name, as those from different private scenes can."""
+    """Add numbers to secret characters or clocks that share a name. Separate private scenes can reuse a name."""
     every, kept = list(things), []
     taken = {fold(each.name) for each in every}
     used: set[str] = set()
@@ -178,7 +178,7 @@ def _named_apart(things: Iterable[N]) -> list[N]:
 
 
 def prepare_offer(imported: campaign_file.Imported) -> Callable[[Table], None]:
-    """Compress a file, which is slow, and return a use case that imports it or, if there are characters, asks first."""
+    """Do the slow compression, and return a use case that imports the file. A campaign with characters asks first."""
     return partial(_offer, imported=imported, packed=gzip.compress(msgspec.json.encode(imported), 1))
 
 

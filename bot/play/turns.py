@@ -109,7 +109,6 @@ def end_turn(table: Table, named: Named) -> None:
 
 
 def require_open(table: Table, turn: int) -> None:
-    """Raise StaleError if the turn is over."""
     if turn not in (*dict(table.campaign.vacant_turns).values(), *(each.turn for each in table.index.values())):
         raise StaleError("That turn is over, so nothing changed. Use the menu on the newest turn, or /turn start.")
 
@@ -139,7 +138,7 @@ def close_vacant(table: Table, channels: Container[int]) -> None:
 
 
 def _first_of_group(table: Table, named: Named) -> Named:
-    """Resolve a name like `all Rat` to its first member's id, if they share a turn. Otherwise return `named`."""
+    """Return the id of the first member if `named` is one group, such as `all Rat`. Otherwise return `named`."""
     groups = in_groups(roster.alike(table, unlabel(named))) if isinstance(named, str) else []
     return groups[0][0].id if len(groups) == 1 else named
 

@@ -128,7 +128,7 @@ def _action_of(row: Row) -> int:
 
 
 def _require_no_set_up_since(table: Table, last: Row | None) -> None:
-    """Raise if the caller's last action was setup, which is final. They would not expect an older one to be undone."""
+    """Raise if the caller's last action was setup, which is final. Undoing an older action would surprise them."""
     set_up = history.last(table.db, table.campaigns, user=table.caller.user, character=None, kinds=[Kind.SETUP])
     if set_up and (last is None or (set_up.id or 0) > (last.id or 0)):
         told = _readable(table, last) if table.is_gm or (last and last.kind is not Kind.ROLL) else None
@@ -160,7 +160,6 @@ def _require_allowed(table: Table, plan: _Plan, verb: str, *, with_others: bool)
 
 
 def _plan(table: Table, own: list[Row]) -> _Plan:
-    """Collect all that must be undone with an action."""
     rows, found = list(own), own
     while found := history.answers_to(table.db, table.id, {row.action for row in found}):
         rows += found
@@ -262,7 +261,7 @@ def _changed_in_secret(table: Table, character: int) -> bool:
 
 
 def _worded(rows: list[Row]) -> list[Row]:
-    """Return the rows that have text, with a placeholder for each action whose text was erased with its character."""
+    """Return the rows that have text. An action whose text was erased by deleting a character gets a placeholder."""
     found = []
     for _, group in groupby(rows, lambda row: row.action):
         own = list(group)

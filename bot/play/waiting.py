@@ -43,7 +43,7 @@ _waits = _KINDS.append
 
 
 def everything(table: Table) -> list[Item]:
-    """List all that waits, secrets included, oldest first. Turns go last, since one is nearly always open."""
+    """List every waiting item, even secrets, oldest first. Turns go last, since a turn is nearly always open."""
     found = (item for kind in _KINDS for item in kind(table))
     return sorted(found, key=lambda item: (item.key is not None and item.key.kind is CardKind.TURN, item.since))
 

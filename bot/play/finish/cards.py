@@ -113,7 +113,7 @@ def _turns(table: Table) -> None:
 
 
 def _mobs(table: Table) -> None:
-    """Say on a call's card what became of the harm that a mob rolled together."""
+    """When a group of NPCs answered a call together, say on the call's card whether their harm was applied."""
     offers = table.subjects(HARM_OFFER).changes()
     closed = [new for _, old, new in offers if old and new and new.call and new.ended and not old.ended]
     for call, group in groupby(
@@ -181,6 +181,6 @@ def mark_behind(table: Table) -> bool:
 
 
 def _questions_of_those_changed(table: Table) -> set[str]:
-    """Return the question card keys of changed characters, since those cards preview each answer's effect."""
+    """Return the keys of changed characters' question cards, since those cards preview each answer's effect."""
     asked = {(q.ask, q.cause) for _, was, now in table.characters.changes() if was and now for q in now.questions}
     return {str(Key(ask, cause, for_gm)) for ask, cause in asked for for_gm in (False, True)}

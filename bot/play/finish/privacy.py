@@ -51,7 +51,7 @@ def _say_who_cannot_answer(table: Table, before: Character | None, after: Charac
 
 
 def _admit(table: Table) -> None:
-    """Make a player a reader of the private scene that they act in, if it has no cast."""
+    """Let the caller read the private scene that they act in, if no player's character is in that scene."""
     scene, user = table.scene_id, table.caller.user
     has_cast = any(each.player and each.scene == scene for each in table.index.values())
     if not (has_cast or table.privacy.has_had(scene, user)):
@@ -59,7 +59,7 @@ def _admit(table: Table) -> None:
 
 
 def _explain(table: Table) -> None:
-    """Tell a GM, once, that this place is private."""
+    """Tell a GM, once, that this channel or thread is private."""
     explained, place = table.campaign.explained, table.caller.place
     if table.is_secluded and place not in explained:
         table.campaign = replace(table.campaign, explained=(*explained, place)[-_REMEMBERED:])

@@ -44,7 +44,7 @@ def other_campaign(table: Table) -> str:
 
 
 def _losses(table: Table) -> None:
-    """Report any loss that no event has mentioned. An undo omits removed notes, which may have leaked a secret."""
+    """Report whatever a sheet lost that no event mentions. An undo omits removed notes, which may hold a secret."""
     report = table.report
     for id_, before, after in table.characters.changes():
         parts = report.parts_of(id_) if id_ in report.parts else []
@@ -98,7 +98,7 @@ def _made_up(table: Table) -> None:
 
 
 def _active(table: Table, index_before: dict[int, Listing]) -> None:
-    """Announce a change of a player's active character, as a remark so that it stays out of the history."""
+    """Announce that a player's active character has changed, without writing that to the history."""
     moved = [(index_before.get(id_), table.index.get(id_)) for id_, _, _ in table.characters.changes()]
     for player in {
         each.player for old, new in moved if _standing(old) != _standing(new) for each in (old, new) if each
@@ -154,7 +154,6 @@ class Delivered:
         return bool(self.prompts or self.shared or self.seen)
 
     def noted_in(self, campaign: Campaign) -> Campaign:
-        """Return the campaign's settings with these items marked as delivered."""
         shown = {prompt.question.id for prompt in self.prompts}
         untold = tuple(each for each in campaign.untold if each not in shown)
         unseen = tuple(each for each in campaign.unseen if each not in self.seen)
