@@ -46,7 +46,7 @@ class NoTokenError(ConfigError):
 
 @dataclass(frozen=True)
 class Setting:
-    """A value, where it was found, and the folder that a relative path starts from."""
+    """A setting's value. `source` names where it was found, and `folder` is where a relative path starts from."""
 
     value: str = field(repr=False)
     source: str
@@ -93,7 +93,7 @@ def token(found: list[Source]) -> Setting:
 
 
 def valid_token(typed: str, what: str) -> str:
-    """Return the trimmed token, or raise if it is clearly not a token. The error message calls it `what`."""
+    """Return the trimmed token, or raise if it is clearly not a token. `what` names the token in the error message."""
     if "\x16" in typed:
         raise ConfigError(f"{what} has a Ctrl+V in it, which this console does not paste with: right-click to paste.")
     for pattern, mistake in _MISTAKES.items():

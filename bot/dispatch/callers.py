@@ -42,7 +42,7 @@ def caller_of(interaction: discord.Interaction, campaign: int | None = None) -> 
 
 
 def has_bot(interaction: discord.Interaction) -> bool:
-    """Return True if the bot is a member of the server. If only its commands are installed, it cannot see roles."""
+    """Return True if the bot is a member of the server. A server can install the commands alone, which hides roles."""
     return interaction.client.get_guild(interaction.guild_id or 0) is not None
 
 

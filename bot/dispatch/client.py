@@ -56,7 +56,7 @@ class Flood:
 
 
 class UploadQueue:
-    """A queue that lets one file at a time be parsed and saved. Each server has one slot in it."""
+    """Makes each server's uploads take turns. Only the holder of the `front` lock may parse or save a file."""
 
     def __init__(self) -> None:
         self._places: WeakValueDictionary[int | None, asyncio.Lock] = WeakValueDictionary()
@@ -65,7 +65,7 @@ class UploadQueue:
 
     @asynccontextmanager
     async def place(self, server: int | None) -> AsyncIterator[None]:
-        """Wait for the server's slot, and hold it. To parse or save a file, also acquire the `front` lock."""
+        """Wait for the server's turn in the queue, and hold it. To parse or save a file, also acquire `self.front`."""
         async with self._places.setdefault(server, asyncio.Lock()), self._room:
             if command := asyncio.current_task():  # The task references the file's data until it ends.
                 command.add_done_callback(_give_memory_back)
@@ -73,7 +73,10 @@ class UploadQueue:
 
     @asynccontextmanager
     async def upload(self, server: int | None, attachment: discord.Attachment) -> AsyncIterator[Upload]:
-        """Yield an Upload that downloads on demand, so the caller can reject it first. Downloading takes `front`."""
+        """Wait for the server's turn, and yield an Upload that is not downloaded yet, so it can be rejected first.
+
+        Once the file is downloaded, `self.front` is acquired, and held until the `async with` block ends.
+        """
 
         async def download() -> bytes:
             try:
@@ -88,14 +91,14 @@ class UploadQueue:
 
 
 def _give_memory_back(command: asyncio.Task[object]) -> None:
-    """Make glibc return the memory freed by an import to the OS. It would otherwise keep it forever."""
+    """Make glibc return the memory that an upload used to the OS. Otherwise glibc keeps that memory forever."""
     if platform.libc_ver()[0] == "glibc":
         command.get_loop().run_in_executor(None, ctypes.CDLL(None).malloc_trim, 0)
 
 
 @dataclass
 class Told:
-    """Which notices the host has had, so that a new client created after an outage does not repeat them."""
+    """What has been announced to the host already, so that a new client made after an outage does not repeat it."""
 
     invite: bool = False
     ready: bool = False

@@ -95,7 +95,7 @@ class Exchange:
         await self.act(spending)
 
     async def act_for_whom(self, use_case: UseCase, control: controls.Paged) -> None:
-        """Run a use case from a shared card or its picker. If several characters could act, ask which one."""
+        """Run a use case for a button that anyone may press. If several characters could act, ask the user which."""
         try:
             await self.act(use_case, Card("Done.") if presses.is_private(self.interaction) else None)
         except WhichError as which:
@@ -105,7 +105,7 @@ class Exchange:
         await self.ask(pickers.ask(str(which), control, list(map(pickers.option_for, which.among))), control)
 
     async def ask(self, picker: Card, control: controls.Paged) -> None:
-        """Show a private picker. When paging, or on a /pending list, it replaces the pressed message."""
+        """Show `picker` privately. It replaces the pressed message on a page turn, or on a /pending list."""
         on_list = controls.list_of(control)
         if on_list:
             back = button("Back", controls.WaitingPage(control.campaign, on_list, 0, turning=True))
@@ -206,7 +206,7 @@ class Exchange:
         return Reply(replies.summarise(report, actor), edit, report, committed=True)
 
     def _completed(self, table: Table, reply: Reply) -> Reply:
-        """Return the reply with the pressed message redrawn, and with `followed` filled in."""
+        """Return `reply` with the pressed message redrawn, and with the details that the keeper needs to track it."""
         if fresh := self._redrawn(table):
             may_stay = reply.cards and not (reply.committed or presses.is_pick(self.interaction))
             reply = replace(reply, edit=None if may_stay and presses.shows(self.interaction, fresh) else fresh)
@@ -236,7 +236,7 @@ class Exchange:
             await interaction.client.keeper.record(self.caller.server, followed.campaign, followed.drawn_after, sent)
 
     def _invitation(self) -> list[Card]:
-        """Return the invite card if the bot is not a member of the server. Each user gets it once per server."""
+        """Return a card with the invite link if the bot is not in the server. Each user gets it once per server."""
         interaction = self.interaction
         told = (interaction.guild_id or 0, interaction.user.id)
         if has_bot(interaction) or told in interaction.client.invited:

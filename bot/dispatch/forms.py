@@ -54,7 +54,7 @@ class PickFirst(NamedTuple):
 
 
 class Draft(NamedTuple):
-    """A refused form, kept in memory for Try again. `typed` is the part of `values` that was in text fields."""
+    """A refused form, kept in memory for the "Try again" button. `typed` holds only the text fields of `values`."""
 
     custom_id: str
     values: Mapping[str, str]
@@ -85,7 +85,7 @@ class Form:
 
     @property
     def entered(self) -> Mapping[str, str] | None:
-        """The values that were submitted, now or before Try again. None when the form is first opened."""
+        """The values just submitted, or those of the draft that "Try again" reopened. None on first opening."""
         return self.draft.values if self.draft else self.values
 
     def acts_on(self, *state: object) -> None:
@@ -114,7 +114,7 @@ class Form:
         hint: str = "",
         most: int = limits.NOTE,
     ) -> str:
-        """Ask for text, prefilled with `now` or `suggested`. The form is refused if `now`, the stored text, changes."""
+        """Ask for text, prefilled with the stored text `now`, or else `suggested`. Refuse the form if `now` changes."""
         self._acts_on += [(name, now)] if now else []
         is_long = most > limits.LINK
         if self.values is not None:
@@ -184,7 +184,7 @@ class Form:
         return default if chosen is None else int(chosen)
 
     def modal(self, control: controls.Control, checksums: str, *, is_retry: bool = False) -> Modal:
-        """Build the Discord modal. A retry keeps the draft's old checksums with its old text, unless it is stale."""
+        """Build the Discord modal. A reopened draft keeps its old checksums to match its text, unless it is stale."""
         shown = controls.shown_in(self.draft.custom_id) if self.draft and not self.draft.is_stale else checksums
         custom_id = controls.stamped(control.custom_id, shown + controls.RETRY * is_retry)
         made = Modal(title=fit(self.title, 45), custom_id=custom_id, timeout=None)
@@ -207,7 +207,7 @@ class Form:
     def checksums(self) -> str:
         """Return the checksums that go in the form's id, joined into one string.
 
-        The first is double length and covers the `acts_on` state. Then come the scene's and one for each `acts_on_if`.
+        In order, they cover the `acts_on` state (at double length), the scene, and the state of each `acts_on_if` call.
         """
         states = (self._acts_on, casts.scene_state(self.table), *(state for _, state in self._maybe))
         first, *rest = (f"{fingerprint(each):014x}" for each in states)

@@ -21,7 +21,7 @@ BETWEEN = ","
 
 
 def custom_id(interaction: discord.Interaction) -> str:
-    """Return the control's `custom_id`. For a pick from a card's overflow menu, return that of the button picked."""
+    """Return the pressed control's `custom_id`. If a menu option stands in for a button, return that button's id."""
     return _picked_button(interaction) or str(_data(interaction).get("custom_id", ""))
 
 
@@ -92,7 +92,7 @@ def custom_ids(interaction: discord.Interaction) -> list[str]:
 
 
 def edit_after_press(interaction: discord.Interaction, control: controls.Control) -> Buttons | None:
-    """Return an edit that removes the pressed control or gives it a new stamp. Forms and Roll again get None."""
+    """Return an edit that removes or restamps the pressed control, or None for a form or a "Roll again" button."""
     if is_form(interaction) or control.once_for_each_card:
         return None
     return without_used_controls(interaction) if control.is_used_up else renewed(interaction)
@@ -142,8 +142,6 @@ class RedrawError(StaleError):
 
 @dataclass(frozen=True)
 class Press:
-    """One use of a control."""
-
     control: controls.Control
     custom_id: str
     message: int
@@ -155,7 +153,7 @@ class Press:
         return self.message, self.custom_id, self.picked
 
     def counted(self, use_case: UseCase) -> UseCase:
-        """Wrap a use case to reject a repeated or stale press. The use case runs first, as its errors are clearer."""
+        """Wrap a use case to reject a repeated or stale press. It runs before that check, as its errors are clearer."""
 
         def once(table: Table) -> None:
             who = table.caller.user if self.control.for_each_presser else 0

@@ -28,7 +28,7 @@ _Place = tuple[int, Token | None]
 
 
 class _Original:
-    """Stands in for the first response's message id. discord.py would URL-escape the @ in a plain string."""
+    """The "@original" that Discord takes as the first response's id. As a plain string, its @ would be URL-escaped."""
 
     __slots__ = ()
 
@@ -69,7 +69,7 @@ class Replier:
     ) -> list[Sent]:
         """Apply `edit` to the pressed message, send `posts`, and return the public live cards that were delivered.
 
-        If `committed`, public parts that fail are sent through the channel, so the user does not repeat the action.
+        `committed` means the action is saved. Failed public parts then go through the channel, so nobody repeats it.
         """
         unsent, self._sent = list(posts), []
         if not self._answered:

@@ -97,7 +97,8 @@ def has_cards(report: Report) -> bool:
 def with_cards(table: Table, report: Report, actor: str, *, pressed: bool, in_reach: bool) -> list[Card]:
     """Draw an action's summaries, the live cards that it opens, and any questions for the GM who ran it.
 
-    Summaries do not repeat the answered card if it will be edited: it was `pressed`, or has a copy and is `in_reach`.
+    If the action answers a live card that will be edited, the summaries omit what that card shows. `pressed` means
+    that the user pressed that card. `in_reach` means that the bot can view this channel, and so edit a copy there.
     """
     keys, answered = replies.cards(report), report.cards.updates
     copy = copies.newest(table.db, table.id, str(answered)) if answered and in_reach and not pressed else None
@@ -137,7 +138,7 @@ def for_gm(table: Table, prompts: list[Prompt], action: int = 0) -> Card:
 
 
 def with_notices(cards: list[Card], report: Report | None) -> list[Card]:
-    """Add the caller's notices as a private message. If the reply has no room for one, prepend them to its last."""
+    """Add the report's notices as a private card. At the limit of private cards, prepend them to the last of those."""
     private, notices = [card for card in cards if card.private], replies.notices(report) if report else []
     if len(private) > MOST_PRIVATE:
         cards = [card for card in cards if not any(card is other for other in private[MOST_PRIVATE:])]

@@ -95,7 +95,7 @@ async def handle_errors(exchange: Exchange, work: Awaitable[object]) -> None:
 
 
 def _with_draft(exchange: Exchange, refusal: Card, error: Exception) -> Card:
-    """Add a Try again button to a form's error message. If a retry would lose the typed text, quote that text."""
+    """Add a "Try again" button to a form's error message. If a retry would lose the typed text, quote that text."""
     interaction, is_stale = exchange.interaction, isinstance(error, FormChangedError)
     if exchange.draft:
         return dialogs.with_typed(refusal, exchange.draft.typed)
@@ -122,7 +122,7 @@ def _refusal(exchange: Exchange, error: RefusedError) -> Card:
 
 
 class Tree(app_commands.CommandTree[GameClient]):
-    """Passes discord.py's command errors to the error handler in `serving`."""
+    """A command tree that handles discord.py's own command errors in the same way as a handler's errors."""
 
     async def interaction_check(self, interaction: Interaction, /) -> bool:
         """Drop an autocomplete request that has expired, since Discord would reject the answer."""
@@ -146,7 +146,7 @@ def on_press(
     redraw: Callable[[Any, Interaction], Redraw | None] = lambda *_: None,
     holds: Callable[[Any, Interaction, Table], bool] | None = None,
 ) -> Callable[[Handler[C]], Handler[C]]:
-    """Mark a method as the handler for its `control` parameter's type.
+    """Make the decorated method the handler for the type of control that its `control` parameter is annotated with.
 
     `redraw` picks how to redraw the pressed message. If `holds` returns False, the press is refused as out of date.
     """

@@ -77,7 +77,7 @@ class Supervisor:
 
 
 class _Client(Harmtrack):
-    """A client that gives up rather than open a second session, in which discord.py would list servers it has left."""
+    """A client that quits instead of opening a second gateway session, where discord.py would keep departed servers."""
 
     def __init__(self, game: Game, supervisor: Supervisor) -> None:
         super().__init__(game, connector=network.Connector())
@@ -89,7 +89,7 @@ class _Client(Harmtrack):
         self._timer: asyncio.TimerHandle | None = None
 
     async def play(self, token: str) -> None:
-        """Log in and connect like `start`, but with timeouts. Always raise the reason that the connection ended."""
+        """Log in and connect like `Client.start`, but with timeouts. Never return: raise why the connection ended."""
         async with self:
             await network.log_in(self, token)
             self._watch()

@@ -41,7 +41,6 @@ _OUTAGE = 3  # When this many messages are failing, every edit in the channel ba
 
 
 def draw_live_card(table: Table, key: Key, *, private: bool = False, number: int = 0) -> Card:
-    """Draw page `number` of the live card for `key`."""
     shown = live.read(table, key, table.reader(private=private))
     card, is_open = live_card.draw(shown, number)
     if card.to and (outsiders := table.privacy.outsiders(table.caller.channel, card.to.players)):
@@ -50,7 +49,7 @@ def draw_live_card(table: Table, key: Key, *, private: bool = False, number: int
 
 
 class PressLock(asyncio.Lock):
-    """The lock that presses on one message take. It counts them, so the keeper can detect a press during its edit."""
+    """A lock for the presses on one message. The keeper reads its `presses` count to detect a press during an edit."""
 
     presses = 0
 
@@ -232,7 +231,7 @@ _ADVICE = {
 
 
 def _draw(table: Table, message: int) -> tuple[Copy | None, Card | None]:
-    """Return (copy, card to show). The card is None to delete the copy. Both are None if there is nothing to update."""
+    """Return a message's copy and the card to show. No card means delete the copy, and no copy means do nothing."""
     copy = copies.find(table.db, message)
     if copy is None or not copy.behind:
         return None, None
@@ -248,8 +247,6 @@ def _draw(table: Table, message: int) -> tuple[Copy | None, Card | None]:
 
 
 class Backoff:
-    """Exponential backoff."""
-
     def __init__(self) -> None:
         self.until = 0.0
         self._last = 0.0
@@ -305,7 +302,7 @@ class Access:
         self.wait = Backoff()  # `has_sign` can be a false alarm: any command in a private thread sets it.
 
     def allows(self, *, has_token: bool, is_board: bool) -> bool:
-        """Return True if an edit is worth trying. With NO_ACCESS a board is still tried, and given up if that fails."""
+        """Return True if an edit is worth trying despite the barrier. Under NO_ACCESS, a board gets one last try."""
         match self.barrier:
             case None:
                 return True
@@ -319,7 +316,7 @@ class Access:
                 return False
 
     def heed_sign(self) -> None:
-        """Clear the barrier so that edits are retried, if `has_sign` is set and the backoff is over."""
+        """Clear the barrier if `Keeper.reached` has reported that it may be gone, and the backoff is over."""
         if not self.barrier:
             self.has_sign = False
         elif self.has_sign and self.wait.is_over:

@@ -51,7 +51,7 @@ class DiscordClock:
         return max(self._readings())
 
     def age(self, interaction: discord.Interaction) -> float:
-        """Return the seconds since the interaction was sent. If the host's two clocks disagree, err on the old side."""
+        """Return the seconds since the interaction was sent, erring high if the wall and monotonic clocks disagree."""
         return max(0.0, (self.now() - interaction.created_at).total_seconds())
 
     def has_expired(self, interaction: discord.Interaction) -> bool:

@@ -55,7 +55,7 @@ class Keeper:
         self._start(wake_its_channels())
 
     def reached(self, channel: int, *, surely: bool = False) -> None:
-        """Retry a blocked channel's edits, since it may be editable again. `surely` skips the exponential backoff."""
+        """Retry a blocked channel's edits, after a sign that the block is gone. If `surely`, skip the backoff."""
         if follower := self._followers.get(channel):
             follower.access.has_sign = True
             if surely:

@@ -33,7 +33,7 @@ def make(path: Path, target: Path | None) -> Path:
 
 
 def make_daily(path: Path, today: date) -> Path | None:
-    """Make today's backup and return its path, or None if it was already made. Keep the last seven good ones."""
+    """Make today's backup and return its path, or None if it exists. Only the last seven good daily backups stay."""
     target = files.backup_folder(path) / f"{path.stem}-daily-{today}.db"
     with inventory.advised(path, today, _NOT_COPIED), files.translate_errors(target.parent):
         if files.is_blank(path):
@@ -53,7 +53,7 @@ def tidy(path: Path) -> None:
 
 
 def restore(path: Path, source: Path) -> Path | None:
-    """Check a backup and replace the database with it. Return where the old database was moved, or None if absent."""
+    """Check the backup `source` and replace the database with it. Return the old database's new path, if it existed."""
     with files.owned(path), files.translate_errors(path):
         try:
             files.check(source, schema.VERSION, thorough=True)

@@ -11,7 +11,7 @@ from bot.store.database import Connection, first_value
 
 @dataclass(frozen=True, slots=True)
 class Board:
-    """The location of a campaign's board. `trouble` says why the board can no longer be updated, if so."""
+    """Where a campaign's board is posted. If the board can no longer be updated, `trouble` says why."""
 
     channel: int
     message: int
@@ -89,7 +89,7 @@ def load(
     campaign: int | None = None,
     action: int | None = None,
 ) -> Snapshot:
-    """Load a server's campaigns. `here` is `campaign` if given, else the channel's campaign, else the default."""
+    """Load a server's campaigns, and choose one: `campaign` if given, else the channel's, else the server's default."""
     wanted = (server, channel, campaign, action, "character", "scene")
     [(campaigns, here, house_rules, listings, scenes, applied)] = db.execute(_LOAD, wanted)
     return Snapshot(_CAMPAIGNS.decode(f"[{campaigns or ''}]"), here, house_rules, listings, scenes, bool(applied))

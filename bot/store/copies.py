@@ -39,7 +39,7 @@ _AMONG = "IN (SELECT value FROM json_each(?))"
 
 
 def record(db: Connection, campaign: int, copy: Copy) -> bool:
-    """Save a copy, and mark the card's older copies in that channel as behind. Return True if any is behind."""
+    """Save a copy, and mark its card's older copies in that channel as behind. Return True if any copy is behind."""
     db.execute(
         f"INSERT OR REPLACE INTO copies (campaign_id, {', '.join(Copy._fields)})"  # noqa: S608
         " SELECT id, ?, ?, ?, ?, ?, ? FROM campaigns WHERE id = ?",
@@ -145,7 +145,7 @@ def everywhere(db: Connection) -> list[tuple[int, Copy]]:
 
 
 def after_restore(db: Connection, since: Iterable[tuple[int, Copy]]) -> None:
-    """Mark as behind the copies that may have changed since a backup. `since` has the replaced database's copies."""
+    """In a restored backup, mark as behind the copies that may be stale. `since` lists the old database's copies."""
     if not _are_kept(db):
         return
     db.execute(

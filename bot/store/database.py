@@ -115,7 +115,6 @@ class Database:
 
 
 def first_value(rows: sqlite3.Cursor, kind: type[T]) -> T | None:
-    """Return the first value of type `kind` from a one-column query, or None."""
     return next((value for (value,) in rows.fetchall() if isinstance(value, kind)), None)
 
 

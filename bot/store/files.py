@@ -105,7 +105,7 @@ def is_blank(path: Path) -> bool:
 
 
 def has_no_tables(path: Path) -> bool:
-    """Return whether this is a one-page SQLite file. Call it before opening the database: it drops POSIX locks."""
+    """Return whether this is a one-page SQLite file. This drops POSIX locks, so call it before opening the database."""
     header = _header(path)
     return header.startswith(_MAGIC) and int.from_bytes(header[_PAGE_COUNT_AT]) == 1
 
@@ -134,7 +134,7 @@ def address(path: Path, *, read_only: bool = False) -> str:
 
 @contextmanager
 def reading(path: Path) -> Iterator[sqlite3.Connection]:
-    """Open a database read-only. Unlike `open`, this is safe in a process that is using the database."""
+    """Open a database read-only. Unlike the built-in `open`, this keeps the process's POSIX locks on the file."""
     with translate_errors(path), closing(sqlite3.connect(address(path, read_only=True), uri=True)) as db:
         yield db
 

@@ -51,7 +51,7 @@ class AudienceCode(StrEnum):
 
 
 class Row(NamedTuple):
-    """One action's effect on one subject, or on none. The columns are explained in the migrations."""
+    """A history row: what one action did to one subject, if it had a subject. The migrations explain the columns."""
 
     id: int | None
     campaign_id: int
@@ -80,7 +80,6 @@ class Row(NamedTuple):
 
     @property
     def known_to(self) -> Audience:
-        """The audience that may read this row."""
         reader = {AudienceCode.ACTOR: self.user_id, AudienceCode.PLAYER: self.player}.get(self.audience)
         players = PUBLIC if self.audience is AudienceCode.ALL else Audience.of(reader) if reader else GMS
         return players & Audience.inside(self.scene)
@@ -194,7 +193,7 @@ def spender(db: Connection, campaign: int, button: str) -> Row | None:
 
 
 def last_dice(db: Connection, campaign: int, character: int) -> list[Row]:
-    """Return a character's last 20 rolls of typed dice, newest first."""
+    """Return the rows of a character's last 20 rolls for which the user typed the dice to roll, newest first."""
     return _select(
         db,
         f"""INDEXED BY history_of_dice WHERE campaign_id = :campaign AND {_OF_CHARACTER} AND dice IS NOT NULL

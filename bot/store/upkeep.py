@@ -66,7 +66,7 @@ def mark_server(db: Connection, server: int, left_at: int | None) -> None:
 
 
 def mark_servers(db: Connection, present: Collection[int], now: int) -> None:
-    """Update every server's `left_at` and welcome record, given the servers that the bot is in now."""
+    """Record which servers the bot has left or rejoined, given those it is in now. Forget welcoming those it left."""
     db.execute(
         "DELETE FROM facts WHERE key GLOB 'welcomed *' AND CAST(value AS INT) NOT IN (SELECT value FROM json_each(?))",
         (json.dumps(list(present)),),
@@ -120,7 +120,7 @@ def _erase_piece_of(db: Connection, campaign: int) -> None:
 
 
 def overgrown(db: Connection) -> list[int]:
-    """Return the ids of the campaigns that have more than `COPIES_KEPT` copies or `SELECTIONS_KEPT` selections."""
+    """Return the ids of the campaigns that have enough copies or /pending filters for `prune` to be worth running."""
     rows = db.execute(
         """SELECT id FROM campaigns
         WHERE (SELECT count(*) FROM copies WHERE campaign_id = campaigns.id) > ?
@@ -131,7 +131,7 @@ def overgrown(db: Connection) -> list[int]:
 
 
 def prune(db: Connection, campaign: int, now: int) -> None:
-    """Delete a campaign's old copies and selections. The Discord messages are not touched."""
+    """Delete a campaign's old copies and old /pending filters (selections). The Discord messages are not touched."""
     db.execute(
         """UPDATE copies SET idle_since = ? WHERE idle_since IS NULL AND message_id IN (SELECT message_id FROM copies
         WHERE campaign_id = ? AND NOT is_open ORDER BY message_id DESC LIMIT -1 OFFSET ?)""",

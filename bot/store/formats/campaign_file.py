@@ -21,7 +21,7 @@ _LONGEST_LINE, _LATEST = 100_000, 2**34
 
 
 class MemberFile(character_file.SheetFile, kw_only=True):
-    """A character in a campaign. One with no player is an NPC."""
+    """A character in a campaign file. A character with no `player` is an NPC."""
 
     player: Annotated[int, Meta(ge=1, le=2**63 - 1)] | None = None
     active: bool = False
@@ -213,7 +213,7 @@ def _scene_from_file(file: SceneFile, place: str) -> ToldScene:
 
 
 def _number_twins(characters: list[Character], written: list[str]) -> Iterator[tuple[str, str]]:
-    """Rename duplicates that older releases allowed by adding a number, and yield (old, new). Raise on any other."""
+    """Number the duplicate names that older releases allowed, yielding (old, new) names. Refuse other duplicates."""
     taken = {fold(character.name) for character in characters}
     first: dict[tuple[str, bool], int] = {}  # A player may have taken a hidden NPC's name.
     for index, character in enumerate(characters):

@@ -30,7 +30,7 @@ MOST_CLOCKS = 2 * limits.CLOCKS_ON_A_SHEET  # Hidden and visible clocks each hav
 
 
 class ApproachesFile(Struct):
-    """The ratings. A missing rating gets the campaign's default."""
+    """A character's rating in each approach. A missing rating gets the campaign's default."""
 
     force: Rating = None
     discipline: Rating = None
@@ -220,7 +220,7 @@ def _extra(file: SheetFile) -> Extra | None:
 
 
 def _or_unnamed(name: str) -> str:
-    """Return `UNNAMED` in place of a name that is invisible or looks like `party`. Older releases allowed those."""
+    """Return `UNNAMED` in place of a name that is invisible or looks like "party". Older releases allowed those."""
     return UNNAMED if name.strip() and not name.isascii() and fold(name) in ("", PARTY) else name
 
 

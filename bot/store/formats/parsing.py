@@ -29,7 +29,7 @@ log = logging.getLogger(__name__)
 
 
 async def run(parse: Callable[[bytes], T], data: bytes) -> T:
-    """Return `parse(data)`, or raise its `RefusedError`. `parse` must be picklable."""
+    """Return `parse(data)`. A large or gzipped file is parsed in another process, so `parse` must be picklable."""
     if len(data) <= _SMALL_BYTES and not decoding.is_packed(data):
         return await asyncio.to_thread(parse, data)
     try:

@@ -79,7 +79,6 @@ def from_file(files: list[WaitingFile], character: Character, rules: Rules, plac
 def _question(  # noqa: C901 - A case for each kind.
     file: WaitingFile, character: Character, conditions: list[Condition], marks: list[Condition], rules: Rules
 ) -> Question:
-    """Build a question. Some kinds are checked against the sheet, and the rest are taken as written."""
     match ask := file.ask:
         case Ask.FIGHT | Ask.FLIGHT | Ask.FREEZE:
             raise InputError(f"{ask.label} goes under the key responses.")
