@@ -33,7 +33,7 @@ async def post(exchange: Exchange) -> None:
 
 
 async def set_up(exchange: Exchange, channel_id: int, harm_track: int | None) -> None:
-    """Handle the Start here form: post and pin the board in the chosen channel, and turn the Harm track on or off."""
+    """Apply the "Start here" form: post and pin the board in the chosen channel, and turn the Harm track on or off."""
     channel = await _picked(exchange.interaction, channel_id)
     thread = channel if isinstance(channel, discord.Thread) else None
     allowed = channel.permissions_for(channel.guild.me) if channel else discord.Permissions.none()
@@ -67,7 +67,7 @@ async def _picked(interaction: discord.Interaction, id_: int) -> discord.abc.Gui
 async def _post(
     exchange: Exchange, allowed: discord.Permissions, thread: discord.Thread | None, then: UseCase
 ) -> discord.Message | None:
-    """Post the board, then save its location and run `then` in one action. Delete the message if the action fails."""
+    """Post the board, then run one action that saves its location and calls `then`. If that fails, delete the post."""
     interaction, channel = exchange.interaction, exchange.caller.channel
     card = await exchange.view(_draw)
     if not has_bot(interaction):

@@ -125,7 +125,7 @@ class Chores(commands.Cog):
         await chores.finish_erasing(self._bot.game)
 
     async def _servers_present(self) -> set[int]:
-        """Fetch the ids of the bot's servers. The bot gets no event if a server re-adds it while it is offline."""
+        """Ask Discord which servers the bot is in, because no event reports a server that re-added it while offline."""
         try:
             listed = {guild.id async for guild in self._bot.fetch_guilds(limit=None, with_counts=False)}
         except DELIVERY_FAULTS as error:

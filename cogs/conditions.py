@@ -32,7 +32,7 @@ ASpend = Transform[Spend, OneOf(Spend)]
 
 
 def _break_free_form(control: controls.BreakFree, form: Form) -> UseCase:
-    """Ask for the Impact that was rolled, or an approach for the bot to roll. The Help button also asks who helps."""
+    """Ask for the Impact that was rolled, or an approach for the bot to roll. For "Help", also ask who helps."""
     reach.require_standing(form.table, control.origin)
     table, helper = form.table, None
     held = character = roster.find(table, control.character)

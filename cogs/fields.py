@@ -68,7 +68,7 @@ def own_dice(form: Form, character: Character) -> tuple[str, Side | None, str]:
 
 
 def anyone(table: Table) -> list[Option]:
-    """List groups such as the party, then every character who is not in another scene."""
+    """List the groups that can be picked, such as the party, then every character who is not in another scene."""
     known = _here(table)
     has_party = sum(bool(each.player) for each in known) > 1
     wanted = {names.PARTY: has_party, names.EVERYONE: not casts.other_scenes(table)}
@@ -96,14 +96,14 @@ def seen_by_all(table: Table) -> list[Option]:
 
 
 def everyone_here(table: Table) -> list[Option]:
-    """List every character who is not in another scene, without groups."""
+    """List every character who is not in another scene. Unlike `anyone`, offer no groups such as the party."""
     return list(map(option_for, _here(table)))
 
 
 def to_reveal(table: Table) -> list[Option]:
     """List the NPCs, conditions and clocks that can be revealed, each with what the players would learn.
 
-    An NPC's or clock's value includes its secrecy tags, so the form is rejected if it was partly revealed meanwhile.
+    The value for an NPC or clock records how secret it is, so the form is refused if that changes while it is open.
     """
     options = _groups(table, Names.HIDDEN)
     for npc in roster.sheets(table, (each for each in _here(table) if each.veiled or not table.everyone.sees(each))):
@@ -139,7 +139,7 @@ def to_hide(table: Table) -> list[Option]:
 
 
 def scenes(table: Table) -> list[Option]:
-    """List the choices for the Privacy form: this channel if it can be private, then open and recent named scenes."""
+    """List what the "Privacy" form can switch: this channel, if it can be private, and the recent named scenes."""
     can_be = table.caller.in_private_thread or table.caller.is_restricted()
     recent = filter(None, (table.subjects(SCENE).get(each.id) for each in story.newest_first(table, _RECENT)))
     return [(HERE, f"This whole place{DOT}{'private' if table.is_secluded else 'public'}")] * can_be + [
@@ -156,7 +156,7 @@ def scene_option(scene: Recap) -> Option:
 
 
 def away_or_back(table: Table) -> list[Option]:
-    """List the player characters, each labelled with the change that picking them makes: away or back."""
+    """List an option such as "Mira is away" for each player character, or "Mira is back" if she is away now."""
     party = reach.within(table, roster.party(table))
     return [(f"{each.id}/{each.away:d}", f"{each.name} is {'back' if each.away else 'away'}") for each in party]
 
@@ -168,7 +168,7 @@ def catalogue(table: Table) -> list[Option]:
 
 
 def held_conditions(table: Table, tiers: Container[Tier] = tuple(Tier)) -> list[Option]:
-    """List options such as `Mira: Winded`. Each names both, because a form's menu cannot depend on another's pick."""
+    """List character and condition pairs, such as "Mira: Winded", because a form cannot have dependent menus."""
     return [
         (_held_value(character, condition), f"{names.fit(character.name, 40)}: {label}")
         for character in table.viewer.sheets(_here(table))

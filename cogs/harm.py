@@ -34,7 +34,7 @@ _UNDECIDED = "later"
 def _offer_card(
     control: controls.ApplyHarm | controls.ChangeHarm | controls.DismissHarm, interaction: Interaction
 ) -> Redraw | None:
-    """Redraw the offer's card, or the /pending list that it is on. Return None for a pick from the target menu."""
+    """Redraw the /pending list that was pressed, or else the offer's card. The target picker is not redrawn."""
     if on_list := controls.list_of(control):
         return pages.waiting_list(on_list, control.offer)
     return (
@@ -84,7 +84,6 @@ def _attend_form(control: controls.Attend, form: Form) -> UseCase:
 
 
 def _heal_form(control: controls.SheetHeal, form: Form) -> UseCase:
-    """Ask which of the character's marked boxes to clear."""
     [character] = roster.for_gm(form.table, control.character)
     form.title = f"Heal: {character.name}"
     form.acts_on(dict(character.marks), character.extra)
@@ -122,7 +121,7 @@ async def _apply_to_a_target(
     offers: Callable[[Table], list[int]],
     apply: Callable[[Table, int | None], None],
 ) -> None:
-    """Apply the offers, first asking the GM for a target if any of them needs one."""
+    """Call `apply` with the picked target. If an offer needs a target and none is picked yet, ask the GM instead."""
 
     def foes_to_pick(table: Table) -> list[Listing] | None:
         table.require_gm("give that harm")

@@ -49,7 +49,7 @@ _COMMON = {
 
 
 def described(**own: str) -> Callable[[F], F]:
-    """Set each option's description from the keyword arguments, falling back to `_COMMON`."""
+    """Make a decorator that describes a command's options. Options not named in `own` get their text from `_COMMON`."""
 
     def decorate(callback: F) -> F:
         options = list(inspect.signature(callback).parameters)[2:]  # After `self` and the interaction.
@@ -127,7 +127,7 @@ Threat = Range[int, 0, limits.DICE]
 
 
 def ratings(*given: int | None) -> characters.Ratings:
-    """Map each Approach to its rating option. `given` must be in the order of the enum."""
+    """Pair each Approach with the rating given for it. `given` must be in the order of the Approach enum."""
     return dict(zip(Approach, given, strict=True))
 
 

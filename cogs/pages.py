@@ -25,12 +25,12 @@ from cogs.screen_forms import SCREEN_FORMS
 
 
 def scene_checksum(table: Table) -> int:
-    """Return a checksum of the open scene and Downtime, used to reject a stale End scene or Downtime press."""
+    """Return a checksum of the scene and Downtime, so that a stale "End scene" or "Downtime" press is refused."""
     return controls.scene_checksum(casts.scene_state(table), (each.downtime for each in table.index.values()))
 
 
 def sheet(table: Table, named: Named, number: int = 0, *, private: bool, own: bool = False) -> Card:
-    """Draw a sheet. `own` is True if a Sheet button opened it. Such a sheet is private, but its rolls are public."""
+    """Draw a sheet. `own` means that a "Sheet" button opened it, so rolls from it are public though it is private."""
     shown = sheets.sheet(table, named, private=private)
     return sheet_cards.sheet(shown, number, own=own, rolls_in_private=private and not own)
 
@@ -46,7 +46,6 @@ def bestiary(table: Table, number: int = 0, menu_page: int = 0) -> Card:
 
 
 def page(table: Table, control: controls.Page, *, private: bool, own: bool = False) -> Card:
-    """Draw the view and page that a Page control names."""
     who, number = control.character or None, control.number
     match control.view:
         case "history":
@@ -108,7 +107,7 @@ def waiting_list(shortlist: str, chosen: int, number: int = 0) -> Draw:
 
 
 def redraw_sheet(control: controls.SheetHarm, interaction: Interaction) -> Redraw | None:
-    """Redraw the sheet after one of its forms is submitted, or after Away or Back is pressed."""
+    """Redraw a sheet after one of its forms is submitted, or after its "Away" or "Back" button is pressed."""
     if isinstance(control, controls.BreakFree) and (control.origin or not interaction.message):
         return None
     if not (presses.is_form(interaction) or isinstance(control, controls.Away)):

@@ -36,7 +36,7 @@ _NO_PENALTY = "none"
 def _question_card(
     control: controls.Answer | controls.Describe | controls.GmAction, interaction: Interaction
 ) -> Redraw:
-    """Redraw a question's card, or the /pending list if it was answered there."""
+    """Redraw a question's card or, if the question was answered from a /pending list, that list."""
 
     def card(table: Table) -> Card | None:
         key = live.key_of_question(table, control.question)
@@ -145,7 +145,7 @@ class Questions(commands.Cog):
 
 
 async def _shortlist(exchange: Exchange, named: str) -> Shortlist:
-    """Return a Shortlist of the named characters, or an unfiltered Shortlist if the selection cannot be saved."""
+    """Return a filter that limits /pending to the named characters. If it cannot be saved, filter nothing out."""
     campaign, (shortlist, selection) = await exchange.view(lambda table: (table.id, waiting.shortlist_of(table, named)))
     try:
         if selection:
@@ -206,7 +206,7 @@ def _something_else_form(control: controls.SomethingElse, form: Form) -> UseCase
 
 
 def _gm_action_form(control: controls.GmAction, form: Form) -> UseCase:
-    """Ask for a Freeze's GM Action, reusing the matching form from the GM's screen."""
+    """Ask what the GM does to a character who chose to Freeze, using the matching form from the GM's screen."""
     if (label := questions.GM_ACTIONS.get(control.task)) is None:
         raise StaleError
     frozen = answers.open_question(form.table, control.question, 0).character

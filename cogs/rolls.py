@@ -143,7 +143,6 @@ class Rolls(commands.Cog):
 
 
 def _roll_form(control: controls.SheetRoll, form: Form) -> UseCase:
-    """Ask what to roll, and show each approach's pool."""
     character = roster.controlled(form.table, control.character)
     reach.require_here(form.table, character)
     is_private = control.private or not form.table.public.sees(character)

@@ -45,7 +45,7 @@ def _redraw(control: controls.Screen, interaction: Interaction) -> Redraw | None
 
 
 class Screen(commands.Cog):
-    """Handles the buttons of the GM's screen. All require a GM, even Undo, whose command anyone may use."""
+    """Handles the buttons of the GM's screen. Only a GM may press them, even "Undo", though anyone may type /undo."""
 
     @on_press(_redraw, lambda control, _, table: control.shown in (0, pages.scene_checksum(table)))
     async def _press(self, control: controls.Screen, exchange: Exchange) -> None:
@@ -165,7 +165,7 @@ def _ask_whose_view(table: Table, control: controls.ViewAs) -> Card:
 
 
 def _players_view(table: Table, control: controls.ViewAs) -> Card:
-    """Draw a view as the chosen character's player would see it."""
+    """Draw the page that a GM asked to preview, as the chosen character's player would see it."""
     table.require_gm()
     whose = table.viewer.listing(control.character)
     if whose is None or whose.player is None:
@@ -190,7 +190,7 @@ def _players_view(table: Table, control: controls.ViewAs) -> Card:
 
 
 def _turner(item: Item, control: controls.ViewAs) -> Item | None:
-    """Convert a paging button on the player's card to a ViewAs button. Return None for any other control."""
+    """Return a copy of a paging button that stays in "View as player" mode, or None if `item` is another control."""
     page = controls.parse(item.custom_id or "")
     if isinstance(page, controls.Page | controls.WaitingPage) and (label := getattr(item, "label", None)):
         return button(label, controls.ViewAs(control.campaign, control.character, control.view, page.number))

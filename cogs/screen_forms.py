@@ -301,7 +301,6 @@ def _clock_on_a_sheet(form: Form) -> UseCase:
 
 @_on_screen("clock-edit", "Edit a clock")
 def _edit_clock(form: Form) -> UseCase:
-    """Rename, resize, hide or show a clock."""
     which = form.who(fields.all_clocks, "Which clock", several=False)
     name = form.text("name", "A new name") or None
     size = form.number("size", "A new size", limits.SHORTEST, limits.TRACK, None)

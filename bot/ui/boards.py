@@ -16,7 +16,7 @@ PERMISSIONS = discord.Permissions(
 
 
 def shortcuts(campaign: int, character: int = 0) -> list[Item]:
-    """Make the Sheet and GM screen buttons, which reply privately to whoever presses them."""
+    """Make the "Sheet" and "GM screen" buttons, which reply privately to whoever presses them."""
     return [
         button("Sheet", controls.OwnSheet(campaign, character)),
         button("GM screen", controls.Screen(campaign, "open")),

@@ -49,7 +49,7 @@ class File(NamedTuple):
 
 
 class Live(NamedTuple):
-    """Identifies the live card that a message shows, and says whether it is open or spent (due to be deleted)."""
+    """Says which live card a message shows, whether that card is open, and whether it is due to be deleted."""
 
     key: Key
     is_open: bool
@@ -158,13 +158,12 @@ def page_buttons(
     more: bool,
     labels: tuple[str, str] = ("Previous", "Next"),
 ) -> list[Item]:
-    """Make the Previous and Next buttons for page `number`. `more` is True if there is a next page."""
+    """Make the buttons that lead to the pages before and after `number`. `more` is True if a next page exists."""
     back = [button(labels[0], replace(control, number=number - 1))] if number else []
     return [*back, button(labels[1], replace(control, number=number + 1))] if more else back
 
 
 def title_of(told: Told) -> str:
-    """Return a roll's verdict, or else the headline, as plain text."""
     return told.verdict or told.headline
 
 

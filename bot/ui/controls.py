@@ -36,7 +36,7 @@ _ROLLED_AGAIN = "That has been rolled again already, so nothing changed. Use Rol
 
 
 class Control(msgspec.Struct, array_like=True, frozen=True):
-    """Base class of all controls. Each carries its campaign's id, so it works wherever its message is."""
+    """Base class of all controls. A control holds its campaign's id, so it works in any channel."""
 
     campaign: Id
 
@@ -52,7 +52,7 @@ class Control(msgspec.Struct, array_like=True, frozen=True):
 
     @property
     def family(self) -> object:
-        """Controls in the same family are alternatives. When one is used or stale, all are removed from the message."""
+        """A key shared by alternative controls. If any of them is used or stale, all are removed from the message."""
         return self
 
     def uses_up(self, other: "Control") -> bool:
@@ -60,7 +60,7 @@ class Control(msgspec.Struct, array_like=True, frozen=True):
 
 
 class Confirmation(Control, frozen=True):
-    """A button that confirms or cancels an action."""
+    """Base class of the buttons on an "Are you sure?" card. Pressing any of these buttons removes them all."""
 
     is_used_up = True
     if_changed = "That has changed since you were asked, so nothing was done. Run the command again."
@@ -71,7 +71,7 @@ class Confirmation(Control, frozen=True):
 
 
 class SingleUse(Control, frozen=True):
-    """A control that works only once. It is on the summary of the action `origin`, and fails if that is undone."""
+    """A control on the summary of the action `origin`. It works only once, and fails if that action is undone."""
 
     origin: Id
     character: Id
@@ -80,7 +80,7 @@ class SingleUse(Control, frozen=True):
 
     @property
     def token(self) -> str:
-        """The key recorded when the control is used. Of the controls that share a token, only one can be used."""
+        """The key that is recorded on use. Once it is recorded, every control with the same key is refused."""
         return f"{self.__struct_config__.tag}:{self.origin}:{self.character}"
 
     @property
@@ -89,14 +89,14 @@ class SingleUse(Control, frozen=True):
 
 
 class Paged(Control, frozen=True, kw_only=True):
-    """A control whose menu may need several pages. If `turning` is True, it is a button that goes to `page`."""
+    """A control that can open a menu of several pages. `turning` is True on the buttons that change the page."""
 
     page: Count = 0
     turning: bool = False
 
 
 class PagedAndChecked(Paged, frozen=True, kw_only=True):
-    """A paged control with a `shown` value, used to reject a stale press."""
+    """A paged control that records the displayed state in `shown`. A press is refused if that state has changed."""
 
     shown: Id = 0
 
@@ -115,7 +115,7 @@ class Answer(Control, frozen=True, tag="answer"):
 
 
 class Describe(Control, frozen=True, tag="describe"):
-    """Opens a form that answers a question. The player describes a condition in it, or types the dice for a call."""
+    """Opens a form in which a player answers a question, by describing a condition or typing the dice to roll."""
 
     question: Id
     step: Count
@@ -127,7 +127,7 @@ class Describe(Control, frozen=True, tag="describe"):
 
 
 class CardPress(PagedAndChecked, frozen=True, tag="card"):
-    """A button on a card that several characters share. It may first open a menu that asks which character answers."""
+    """A button on a card that several characters share. A press may open a menu to pick the answering character."""
 
     card: CardKey
     choice: str
@@ -136,7 +136,7 @@ class CardPress(PagedAndChecked, frozen=True, tag="card"):
 
 
 class SomethingElse(Control, frozen=True, tag="else"):
-    """The form for Downtime's "Something else" button. `downtime` is the id of the Downtime whose card it is on."""
+    """The form that the "Something else" button opens on the card of the Downtime with id `downtime`."""
 
     character: Id
     downtime: Id
@@ -158,7 +158,7 @@ class WaitingPage(Control, frozen=True, tag="waiting"):
 
 
 class Nudge(Control, frozen=True, tag="nudge"):
-    """Posts the card of an item in a /pending list again."""
+    """Posts the card of a waiting item again, when that item is selected in a /pending list."""
 
     item: Id
     shortlist: OnList
@@ -172,7 +172,7 @@ class ApplyHarm(PagedAndChecked, frozen=True, tag="apply"):
 
 
 class ApplyAll(PagedAndChecked, frozen=True, tag="all"):
-    """Applies every offer of harm made by the action `rolled_in`. It asks for a target first if an offer needs one."""
+    """Applies every offer of harm made by the action `rolled_in`, after asking for any missing target."""
 
     rolled_in: Id
     shortlist: OnList
@@ -200,7 +200,7 @@ class PassTurn(Paged, frozen=True, tag="pass"):
 
 
 class Attend(Control, frozen=True, tag="attend"):
-    """The Harm button for a condition that needs attention, and its form."""
+    """The "Harm" button and form with which the GM deals the harm of a condition that was left unattended."""
 
     character: Id
     condition: Id
@@ -212,7 +212,7 @@ class Attend(Control, frozen=True, tag="attend"):
 
 
 class ClearHeld(Control, frozen=True, tag="clear"):
-    """The Treated button. `key` is a checksum of the condition's name, to detect a rename."""
+    """The "Treated" button, which clears a condition. `key` is a checksum of its name, to detect a rename."""
 
     character: Id
     condition: Id
@@ -230,26 +230,26 @@ class EscalateAny(Paged, frozen=True, tag="escalate-any"):
 
 
 class OwnSheet(Control, frozen=True, tag="own-sheet"):
-    """Opens the sheet of `character` if the presser plays that character. Otherwise it opens their active one."""
+    """Opens the sheet of `character` if the presser plays them, or else the sheet of the presser's active character."""
 
     character: Id = 0
 
 
 class Screen(PagedAndChecked, frozen=True, tag="screen"):
-    """A button on the GM's screen. If it opens a menu or a form, those use the same control."""
+    """A button on the GM's screen. Any menu or form that the button opens carries the same control."""
 
     task: str
 
 
 class ReachAcross(Confirmation, frozen=True, tag="across"):
-    """Confirms End scene or Downtime when it affects another scene. `here` is this channel's `scene_checksum`."""
+    """Confirms an "End scene" or "Downtime" that affects another scene. `here` is this channel's `scene_checksum`."""
 
     task: str
     here: Id
 
 
 class GmAction(Paged, frozen=True, tag="act"):
-    """The Harm, Condition or Clock button on a Freeze question. Its menu and form use the same control."""
+    """The "Harm", "Condition" or "Clock" button on a Freeze question, and the menu and form that follow."""
 
     question: Id
     task: str
@@ -298,7 +298,7 @@ class ClearAway(Control, frozen=True, tag="sweep"):
     is_used_up = True
 
     def uses_up(self, other: Control) -> bool:
-        """Clearing all the extras also clears those who are down."""
+        """A press that removes all the extras also uses up the button that removes only the extras who are down."""
         return other in (self, ClearAway(self.campaign, self.origin, self.scene, only_down=True))
 
 
@@ -318,7 +318,7 @@ class SummaryPage(Control, frozen=True, tag="summary"):
 
 
 class RollAgain(Control, frozen=True, tag="again"):
-    """Repeats a roll with the character's current dice pool. A Clash takes its target from the harm offer `offer`."""
+    """Repeats a roll with the character's current dice pool. A repeated Clash keeps the target of `offer`."""
 
     origin: Id
     character: Id
@@ -344,29 +344,29 @@ class DiceAgain(Control, frozen=True, tag="dice"):
 
 
 class Escalate(SingleUse, frozen=True, tag="escalate"):
-    """Upgrades a Minor condition. `minor` is the `name_checksum` of the condition's `handle`."""
+    """Upgrades a Minor condition, which `minor` identifies as `name_checksum(condition.handle)`."""
 
     minor: Id
 
     @property
     def token(self) -> str:
-        """The base token plus `minor`, so that each Minor can be escalated separately."""
+        """The key includes `minor`, so that each Minor condition on a summary can be escalated separately."""
         return f"{super().token}:{self.minor}"
 
 
 class Hold(SingleUse, frozen=True, tag="hold"):
-    """The Tighten or Loosen button for Restrained."""
+    """The "Tighten" or "Loosen" button, which changes the level of a Restrained condition."""
 
     tighten: bool
     shown: Id
 
 
 class NextTurn(SingleUse, frozen=True, tag="turn"):
-    """The menu on a summary that starts the next turn. `character` is always 0, because the pick says who is next."""
+    """The menu on a summary that picks who takes the next turn. The inherited `character` field is always 0."""
 
 
 class BreakFree(Control, frozen=True, tag="free"):
-    """The Break free or Help button, and its form. `origin` is 0 unless it is on a summary."""
+    """The "Break free" or "Help" button and form. `origin` is the action whose summary has the button, or else 0."""
 
     origin: Id
     character: Id
@@ -406,7 +406,7 @@ class SheetHeal(Control, frozen=True, tag="sheet-heal"):
 
 
 class Page(Control, frozen=True, tag="page"):
-    """Shows a page of a view. `character` is an id, or 0 for everyone. A recap stores its scene count there instead."""
+    """Shows page `number` of `view`. `character` is an id, 0 for everyone, or for a recap the number of scenes."""
 
     view: View
     character: Id
@@ -418,7 +418,7 @@ class StartHere(Control, frozen=True, tag="start"):
 
 
 class Join(Control, frozen=True, tag="new"):
-    """Creates a character for the presser. Unless `another` is True, a player who has one is asked to confirm."""
+    """Creates a character for the presser. A player who has a character must confirm, unless `another` is True."""
 
     another: bool = False
 
@@ -502,7 +502,7 @@ class SwitchScene(Control, frozen=True, tag="private"):
 
 
 class OpenPlace(Control, frozen=True, tag="open-place"):
-    """Marks a private channel or thread as one where the whole group plays, so that play there is public."""
+    """Records that the whole group plays in this private channel or thread, so that play there counts as public."""
 
     is_used_up = True
 
@@ -522,7 +522,7 @@ class PickSheet(Paged, frozen=True, tag="pick-sheet"):
 
 
 class ViewAs(Paged, frozen=True, tag="view-as"):
-    """Shows a GM a page as a character's player would see it. If `character` is 0, it asks which character."""
+    """Shows a GM what the player of `character` would see. If `character` is 0, the GM is asked to pick a character."""
 
     character: Id = 0
     view: PlayersView = "sheet"
@@ -530,7 +530,7 @@ class ViewAs(Paged, frozen=True, tag="view-as"):
 
 
 class UndoThrough(Control, frozen=True, tag="undo"):
-    """Undoes an action, and the later ones that must be undone first."""
+    """Undoes `action`, together with the later actions that must be undone first."""
 
     action: Id
     through: Id
@@ -551,14 +551,14 @@ class UseHere(Control, frozen=True, tag="use"):
 
 
 class ImportInto(Confirmation, frozen=True, tag="import"):
-    """The Merge or New campaign button of /campaign import."""
+    """The "Merge" or "New campaign" button of /campaign import."""
 
     asked_in: Id
     as_new: bool
 
 
 class EraseCharacter(Confirmation, frozen=True, tag="erase-character"):
-    """Confirms /character delete. `shown` is a checksum of the character's file."""
+    """Confirms /character delete. `shown` is a checksum of the character's exported file."""
 
     character: Id
     shown: Id = 0
@@ -583,7 +583,7 @@ class ApplyRules(Confirmation, frozen=True, tag="rules"):
 
 
 class Cancel(Confirmation, frozen=True, tag="cancel"):
-    """Declines a confirmation. For an import, `upload` is the id of the action that stored the file."""
+    """The "Cancel" button of a confirmation. For an import, `upload` is the id of the action that stored the file."""
 
     upload: Id = 0
 
@@ -601,7 +601,7 @@ def list_of(control: Control) -> str | None:
 
 
 def newest_action(lines: Iterable[CardLine]) -> int:
-    """Return the newest action id in a card's lines. It is used to reject a stale press on a shared card."""
+    """Return the id of the newest action in a shared card's lines. Buttons carry this id to detect a stale press."""
     return max((line.action for line in lines), default=1)
 
 
@@ -633,7 +633,7 @@ def _checksum(*parts: object) -> int:
 
 
 def stamped(custom_id: str, shown: str = "") -> str:
-    """Give the id a new random stamp, and append `shown`, which is a form's checksums.
+    """Give `custom_id` a new random stamp. For a form, also append `shown`, the checksums of what the form shows.
 
     The new stamp lets the control be pressed once more, and stops phones from refilling a form with old text.
     """

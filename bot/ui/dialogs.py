@@ -101,7 +101,7 @@ def reach_across(scene: OtherScene, label: str, control: controls.Control) -> Ca
 
 
 def elsewhere(refusal: ElsewhereError) -> Card:
-    """Draw the refusal of an action that touches another scene. For a GM's undo, ask for confirmation instead."""
+    """Draw the refusal of an action that touches another scene. If the action is a GM's undo, ask to confirm it."""
     if undo := refusal.offer:
         return reach_across(refusal.scene, undo.label, controls.UndoThrough(undo.campaign, undo.action, undo.through))
     link = f" That scene is played in <#{refusal.scene.channel}>.{_WAY_OUT}" if refusal.scene.channel else ""
@@ -109,7 +109,7 @@ def elsewhere(refusal: ElsewhereError) -> Card:
 
 
 def private_place(campaign: int, *, is_still: bool) -> Card:
-    """Tell a GM that play in this channel is private. If `is_still` is False, only the earlier play is private."""
+    """Tell a GM that play here is private or, if `is_still` is False, that only the earlier play here is private."""
     text = (
         "Not everyone can read here, so what is done and typed here stays private. If your whole table plays here"
         if is_still
@@ -121,7 +121,7 @@ def private_place(campaign: int, *, is_still: bool) -> Card:
 
 
 def with_typed(refusal: Card, typed: Mapping[str, str]) -> Card:
-    """Add the text that the user typed in a form to its refusal, as a code block or, failing that, as a file."""
+    """Add what the user typed in a refused form to `refusal`. Text that a code block cannot hold goes in a file."""
     if not typed:
         return refusal
     text = "\n".join(f"{name.capitalize()}: " * (len(typed) > 1) + value for name, value in typed.items())

@@ -30,7 +30,10 @@ _MOST_OFFERS = 10
 
 
 def draw(card: GatheredCard, number: int = 0) -> Card:
-    """Draw the card. A closed card with nothing to show is deleted, so its text is seen only if the deletion fails."""
+    """Draw page `number` of a card that gathers the questions and results of one or more characters.
+
+    The text for a closed card with no results is seen only if the keeper fails to delete the message.
+    """
     members = [each for each in card.members if each.prompts or _told(each)]
     asked = [member.prompts[0] for member in members if member.prompts]
     if card.offers and not asked:
@@ -55,7 +58,6 @@ def draw(card: GatheredCard, number: int = 0) -> Card:
 
 
 def apply_all(campaign: int, offers: Sequence[HarmOffer], shortlist: str = controls.NO_LIST) -> list[Item]:
-    """Return a list with the Apply all button for one action's offers, or an empty list if there are no offers."""
     if not offers:
         return []
     control = controls.ApplyAll(campaign, offers[0].cause, shortlist, shown=controls.offer_checksum(*offers))
@@ -98,7 +100,7 @@ def result(line: CardLine) -> str:
 
 
 def _told(member: Member) -> list[CardLine]:
-    """Return the member's lines that have a headline. Skip the "no longer waiting" lines that release 2 stored."""
+    """Return the lines that have a headline, except the "no longer waiting" lines left in data from release 2."""
     return [line for line in member.lines if line.told.headline and not line.told.headline.endswith(_DROPPED)]
 
 
@@ -126,7 +128,7 @@ def _line(member: Member) -> str:
 
 
 def draw_prompt(campaign: int, prompt: Prompt, shortlist: str = controls.NO_LIST) -> Card:
-    """Draw one character's question, for its own card or a /pending list. The card's `to` is left unset."""
+    """Draw one character's question, for its own card or a /pending list. The card is not addressed to anyone."""
     question, guide = prompt.question, prompt.kind.guide(prompt)
 
     def control(choice: str) -> controls.Control:
@@ -142,7 +144,7 @@ def draw_prompt(campaign: int, prompt: Prompt, shortlist: str = controls.NO_LIST
 
 
 def answer_buttons(asked: Sequence[Prompt], control: Callable[[str], controls.Control]) -> list[Item]:
-    """Make one button for each distinct choice in the prompts. `control` makes the control for a choice's value."""
+    """Make a button for each distinct choice in `asked`. `control` turns a choice's value into its control."""
     choices = {choice.value: choice for prompt in asked for choice in prompt.kind.choices(prompt)}
     return [
         cards.button(label, control(value), ButtonStyle[style], row) for label, value, style, row in choices.values()

@@ -41,7 +41,7 @@ _ENDINGS = {
 
 
 def draw(shown: LiveCard, number: int = 0) -> tuple[Card, bool]:
-    """Return page `number` of the card, and True if the card is still open (can still change)."""
+    """Draw page `number` of a live card. Return (card, is_open), where an open card still waits for something."""
     match shown:
         case Lineup():
             return boards.draw(shown), True
@@ -69,7 +69,7 @@ def is_spent(shown: LiveCard) -> bool:
 
 
 def _turn(turn: TurnCard) -> Card:
-    """Draw a turn's card. The card of a finished turn is deleted, so its text is seen only if the deletion fails."""
+    """Draw a turn's card. The text for a finished turn is seen only if the keeper fails to delete the message."""
     character, campaign = turn.character, turn.campaign
     if character is None and not turn.vacant:
         return Card(escape(f"{turn.lines[-1].told.headline}.") if turn.lines else "That turn is over.")
@@ -181,7 +181,7 @@ def _running(held: Character) -> str:
 
 
 def _offer(shown: OfferCard) -> Card:
-    """Draw the roll, followed by its pending harm or what became of that harm."""
+    """Draw a roll and the harm that it offers, or how that offer was settled."""
     offer = shown.offer
     if offer is None:
         why = "That roll was erased when its character was deleted." if shown.erased else "That roll was taken back."

@@ -36,7 +36,7 @@ class Post(NamedTuple):
 
 
 def as_edit(edit: Card | Buttons, of: discord.Message | None = None) -> dict[str, Any]:
-    """Return the keyword arguments that edit a message to show a card, or replace the buttons of the message `of`.
+    """Return the keyword arguments for discord.py's `edit`. A `Buttons` edit keeps the mentions of the message `of`.
 
     An edit pings nobody, but anyone left out of its `allowed_mentions` loses the mention highlight.
     """

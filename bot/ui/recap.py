@@ -90,7 +90,6 @@ def history_page(shown: HistoryPage) -> Card:
 
 
 def _entry(row: Row) -> str:
-    """Format a row as a headline, with its time, user and details in small print below."""
     small = [f"<t:{row.at}:R>", f"{'GM' if row.by_gm else 'Player'} {mention(row.user_id)}"]
     if row.undone:
         small.append("**undone**")

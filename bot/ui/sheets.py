@@ -33,7 +33,7 @@ _NOTES_SHOWN = 600
 
 
 def sheet(shown: Sheet, number: int, *, own: bool, rolls_in_private: bool) -> Card:
-    """Draw page `number` of a character's sheet. `own` is True if a Sheet button opened it."""
+    """Draw page `number` of a character's sheet. `own` is True if the sheet was opened with a "Sheet" button."""
     campaign, character = shown.campaign, shown.character
     items = [
         button("Roll", controls.SheetRoll(campaign, character.id, rolls_in_private, own), ButtonStyle.primary),
@@ -133,7 +133,7 @@ def screen(
     number: int,
     group: str,
 ) -> Card:
-    """Draw the GM's screen. `forms` maps each form's name to its label, and `moment` is the `scene_checksum`."""
+    """Draw the GM's screen. `forms` maps form names to labels. `moment` is the current `controls.scene_checksum`."""
     campaign = shown.campaign
     blocks = [*tracks.lineup(shown, _in_detail, nobody="Nobody is here." if elsewhere else tracks.NOBODY)]
     if elsewhere:

@@ -156,7 +156,7 @@ def _shows_ratings(summary: Summary, part: Part) -> bool:
 
 
 def _track(summary: Summary, part: Part) -> list[tuple[str, str]]:
-    """Return (heading, marks) for each side of the Harm track to show when a character arrives or is revealed."""
+    """Return the sides of an arriving or revealed character's Harm track to show, as (heading, marks) pairs."""
     character, is_new = part.character, part.deed in _ARRIVALS and _shows_ratings(summary, part)
     if character.extra or isinstance(character, Glimpse):
         return []
@@ -166,7 +166,7 @@ def _track(summary: Summary, part: Part) -> list[tuple[str, str]]:
 
 
 def _threat(summary: Summary, part: Part) -> list[str]:
-    """Return a line with the new threat of each side whose threat changed, or an empty list."""
+    """Return a line such as "Physical +1t" if the action changed the character's threat, or else an empty list."""
     if part.before is None or part.deed in _SHOW_THE_TRACK or isinstance(part.before, Glimpse):
         return []
     was, now = (
@@ -248,7 +248,6 @@ def _undone(summary: Summary) -> tuple[str, list[str]]:
 
 
 def _several(parts: list[Part]) -> list[Part]:
-    """Return the parts that are about extras if there are at least two, or else an empty list."""
     extras = [part for part in parts if part.character.is_extra]
     return extras if extras[1:] else []
 

@@ -21,7 +21,7 @@ _MOST_IN_A_LINE = 12
 
 
 def side_in_brief(character: Character, side: Side, rules: Rules) -> tuple[str, str]:
-    """Return (heading with threat, line of marks) for one side of the Harm track."""
+    """Return a heading such as "Physical +1t" and a line of marked boxes, for one side of the Harm track."""
     first, *others = rules.side(side)
     boxes = [f"{first.label} {segments(character.marked(first), rules.boxes[first].size)}"]
     return heading(character, side, rules), DOT.join(boxes + [box.label for box in others if character.marked(box)])
@@ -51,7 +51,7 @@ def takes_harm(character: Character) -> bool:
 
 
 def player(character: Character) -> str:
-    """Return a label naming the character's player or NPC type. Avoid it in embeds, where mentions can show as ids."""
+    """Return the player's mention or the type of NPC. Avoid this in embeds, where a mention can show as a raw id."""
     whose = f"Player character ({mention(character.player)})" if character.player else _npc(character)
     return whose + (f", {_GONE[character.fate]}" if character.retired else "")
 
@@ -99,7 +99,6 @@ def in_brief(
 
 
 def status_labels(character: Character) -> list[str]:
-    """Return the labels that apply to the character: away, taking their turn, Downtime actions left."""
     found = ["away"] if character.away else []
     found += ["taking their turn"] if character.turn_in else []
     return [*found, f"{counted(character.actions, 'Downtime action')} left"] if character.actions else found
