@@ -20,7 +20,7 @@ class Audience:
 
     @classmethod
     def inside(cls, scene: int | None) -> "Audience":
-        """Return an audience tied to a scene, so that it narrows if a GM makes the scene private later."""
+        """Return the audience of a scene, which is everyone for as long as no GM makes the scene private."""
         return cls(scenes=frozenset([scene])) if scene else PUBLIC
 
     def __and__(self, other: "Audience") -> "Audience":

@@ -75,7 +75,7 @@ def can_run(character: Character) -> bool:
 
 
 def due(chase: Chase, able: Collection[int]) -> list[int]:
-    """Return the `able` runners who have not rolled this round, or all of them if everyone has."""
+    """Return the runners in `able` who have yet to roll this round. If all have rolled, all are due again."""
     running = [runner for runner in chase.runners if runner in able]
     return [runner for runner in running if runner not in chase.rolled] or running
 

@@ -79,7 +79,7 @@ def put(character: Character, condition: Condition) -> Character:
 
 
 def edit(character: Character, condition: Condition, terms: Terms, rules: Rules) -> Outcome:
-    """Change a condition's terms. Once it has a note and a penalty, its Describe question is dropped."""
+    """Change a condition's terms. If it then has a note and a penalty, drop the question that asks for them."""
     edited = on_terms(condition, terms, rules)
     character = put(character, edited)
     if terms.secret and _secrecy_for(character, terms.secret) is not condition.secret:
@@ -122,7 +122,6 @@ def set_secrecy(character: Character, condition: Condition, secret: Secret, rule
 
 
 def _joined(kept: Condition, other: Condition, rules: Rules) -> Condition:
-    """Merge two conditions of the same name, keeping the worse tier, both notes, both penalties and a track."""
     kept = _in_tier(kept, other.tier) if kept.tier is Tier.MINOR and other.tier is not Tier.MINOR else kept
     penalty = approaches_in([*kept.penalty_in(rules), *other.penalty_in(rules)])
     return replace(
@@ -169,7 +168,7 @@ def _names_no_other(target: str | None, condition: Condition) -> bool:
 
 
 def upgrade(character: Character, condition: Condition, target: str | None, rules: Rules) -> Outcome:
-    """Replace a condition with a Major: `target` if given, else the catalogue's upgrade, else the same condition."""
+    """Make a condition Major. It becomes `target`, or else its upgrade in the catalogue, or else keeps its name."""
     if _names_no_other(target, condition) and condition.tier is Tier.MAJOR and has_tiers(condition):
         raise RuleError(f"{condition.label()} is already Major. Name what it becomes, if it gets worse.")
     entry = condition.entry_in(rules)
@@ -178,14 +177,14 @@ def upgrade(character: Character, condition: Condition, target: str | None, rule
 
 
 def escalate_ignored(character: Character, minor: Condition, rules: Rules) -> Outcome:
-    """Add the upgrade of a Minor that was already cleared when the scene ended."""
+    """Give the character the Major that `minor` upgrades to, after the end of a scene has cleared `minor`."""
     entry = minor.entry_in(rules)
     character = replace(character, ignored=tuple(each for each in character.ignored if each != minor))
     return _inherit(character, [minor], (entry and entry.upgrade) or minor.name, Terms(Tier.MAJOR), rules)
 
 
 def downgrade(character: Character, condition: Condition, target: str | None, rules: Rules) -> Outcome:
-    """Replace a condition with a Minor: `target` if given, else the Minor that upgrades to it, else itself."""
+    """Make a condition Minor. It becomes `target`, or else the Minor that upgrades to it, or else keeps its name."""
     if _names_no_other(target, condition) and condition.tier is Tier.MINOR:
         raise RuleError(f"{condition.label()} is already Minor. Remove it, if it is over.")
     lesser = (entry.name for entry in rules.conditions if fold(entry.upgrade) == fold(condition.name))
@@ -229,9 +228,10 @@ def _become(character: Character, olds: list[Condition], name: str, terms: Terms
 def _inherit(
     character: Character, olds: list[Condition], name: str, terms: Terms, rules: Rules, id_: int | None = None
 ) -> Outcome:
-    """Add a condition with the notes, penalties and track of `olds`. If already held, it gains only the penalties.
+    """Add the condition `name` with the notes, penalties and project track of `olds`.
 
-    A newly added condition takes `id_`, so that changing a condition's tier keeps its id.
+    If the character already has that condition, only the penalties carry over. Otherwise the new condition
+    takes `id_`, so that changing a condition's tier keeps its id.
     """
     outcome = give(character, name, replace(terms, secret=olds[0].secret), rules)
     [event] = ev.only(ev.ConditionEvent, outcome.events)
@@ -260,7 +260,6 @@ def _require_tiers(condition: Condition) -> None:
 
 
 def _in_tier(condition: Condition, tier: Tier) -> Condition:
-    """Set the tier and reset the duration. The catalogue's turn count applies only in the catalogue's own tier."""
     turns = condition.entry.turns if condition.entry and condition.entry.tier is tier else 0
     return replace(condition, tier=tier, lasts=Lasts.TURNS if turns else None, turns=turns, turns_left=turns)
 

@@ -95,7 +95,6 @@ def throw(pool: Pool, die: Die) -> Throw:
 
 
 def odds(pool: Pool) -> dict[Result, Fraction]:
-    """Return the exact probability of each result."""
     chances = dict.fromkeys(Result, Fraction(0))
     for result, chance in _uncut_odds(pool.dice).items():
         for cuts in range(pool.threat + 1):

@@ -35,7 +35,7 @@ def lapse(character: Character) -> Outcome:
 
 
 def rest(character: Character, fatigue: int | None, rules: Rules) -> Outcome:
-    """Tick every project track and clear some Fatigue and Fog. `fatigue` is how many of those points go to Fatigue."""
+    """Tick every project track and clear some Fatigue and Fog. `fatigue` is how many marks to clear from Fatigue."""
     left = _actions_after(character, "Rest", rules.number("rest_cost"))
     played = veils.as_played(character, rules)
     from_fatigue, from_fog = _split(played, fatigue, rules.number("rest_clears")) if played.marks else (0, 0)
@@ -61,7 +61,6 @@ def something_else(character: Character) -> Outcome:
 
 
 def spend(character: Character, choice: str, rules: Rules) -> Outcome:
-    """Rest if `choice` is `REST`. Otherwise Recover from the box that it names."""
     return rest(character, None, rules) if choice == REST else recover(character, Box(choice), rules)
 
 

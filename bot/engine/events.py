@@ -19,7 +19,7 @@ T = TypeVar("T")
 class Event:
     @property
     def audience(self) -> Audience:
-        """Who may be told of this event. `secrecy.of_event` also allows for veils and secret conditions."""
+        """Who may be told of this event. `secrecy.of_event` also accounts for veiled NPCs and secret conditions."""
         return PUBLIC
 
 
@@ -33,12 +33,11 @@ class Outcome:
     def then(
         self, step: Callable[Concatenate[Character, P], "Outcome"], /, *args: P.args, **kwargs: P.kwargs
     ) -> "Outcome":
-        """Call `step` on the new state, and return its outcome with the events of both."""
+        """Call `step` on this outcome's character. Return the result, with this outcome's events placed first."""
         after = step(self.character, *args, **kwargs)
         return Outcome(after.character, self.events + after.events)
 
     def noting(self, *events: Event) -> "Outcome":
-        """Append events without changing the character."""
         return Outcome(self.character, self.events + events)
 
 
@@ -106,7 +105,7 @@ class StressWaiting(Event):
 
 @dataclass(frozen=True)
 class Responded(Event):
-    """The player answered a panic. A late answer is only recorded, and a repeated one does not stack."""
+    """The player answered a panic. The response has no further effect if it is `late` or `repeated`."""
 
     response: Response
     late: bool = False
@@ -153,7 +152,7 @@ class Lost(ConditionEvent):
 
 @dataclass(frozen=True)
 class Stripped(ConditionEvent):
-    """A condition is still on the sheet, but lost this note, penalty or number of ticks."""
+    """A condition is still on the sheet, but lost the `note`, `penalty` or `ticks` that this event holds."""
 
     note: str = ""
     penalty: tuple[Approach, ...] = ()
@@ -204,7 +203,6 @@ class BuiltPool:
 
     @property
     def pool(self) -> Pool:
-        """The totals, with the number of dice clamped at zero."""
         return Pool(max(0, sum(s.dice for s in self.dice)), sum(s.dice for s in self.threat))
 
 

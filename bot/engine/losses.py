@@ -11,7 +11,7 @@ from bot.engine.sheet import Character, Condition, Question
 def untold(
     before: Character, after: Character, told: Sequence[ev.Event], answered: Container[int], rules: Rules
 ) -> Iterator[ev.Event]:
-    """Yield an event for each mark, clock, note, condition or unanswered question lost without an event in `told`."""
+    """Yield an event for each thing that the sheet lost, such as a mark or a condition, that `told` does not report."""
     cleared = {event.box for event in told if isinstance(event, ev.Cleared | ev.BoxIsBack)}
     for box, marks in before.marks.items():
         if after.marked(box) < marks and box not in cleared:

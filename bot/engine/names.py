@@ -92,12 +92,10 @@ def listed(words: Iterable[str], last: str = "and") -> str:
 
 
 def counted(number: int, noun: str) -> str:
-    """Return `1 turn` or `2 turns`."""
     return f"{number} {noun}{'' if number == 1 else 's'}"
 
 
 def numbered(name: str) -> Iterator[str]:
-    """Yield `Bandit 1`, `Bandit 2` and so on, forever."""
     return (f"{name} {number}" for number in count(1))
 
 
@@ -208,7 +206,7 @@ def pick(typed: str, names: Iterable[str], what: str, advice: str = "") -> str:
 
 
 def starts(typed: str, name: str) -> bool:
-    """Return True if the name or one of its words starts with `typed`, without splitting a letter or a number."""
+    """Return True if `name` or one of its words starts with `typed`. A match may not end inside a letter or number."""
     key = fold(typed)
     if not key or key not in fold(name):
         return False

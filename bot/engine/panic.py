@@ -18,7 +18,7 @@ def ask(character: Character) -> Outcome:
 
 
 def respond(character: Character, question: Question, response: Response) -> Outcome:
-    """Answer a panic. The response stays on the sheet until it is used, unless it is late or is already there."""
+    """Answer a panic, and keep the response on the sheet until it is used. A late or repeated response is not added."""
     character = character.without_question(question)
     waiting = character.waiting(Ask(response))
     repeated = waiting is not None
@@ -37,7 +37,7 @@ def end(character: Character, response: Response) -> Outcome:
 
 
 def came_before_freeze(character: Character, question: Question) -> bool:
-    """Return True if the question was asked before the current Freeze, so it does not count as the GM Action."""
+    """Return True if the question is older than the current Freeze, and so is not the GM Action that ends it."""
     freeze = character.waiting(Ask.FREEZE)
     return freeze is not None and question in character.questions[: character.questions.index(freeze)]
 

@@ -123,7 +123,7 @@ def parse(text: str) -> Sum:
 
 
 def as_pool(text: str) -> tuple[Pool, str] | None:
-    """Return the pool and the note, if all of `text` before its note is a pool. Raise if the pool is too large."""
+    """Parse `text` as a pool and an optional note, or return None if it is not a pool. Raise if it is too large."""
     body, note = _without_note(text)
     pieces = body.split(" ")
     for end in range(min(len(pieces), _PIECES_OF_A_POOL), 0, -1):
@@ -159,7 +159,7 @@ def roll(parsed: Sum, die: Die) -> Total:
 
 
 def counts_as_both(text: str) -> bool:
-    """Return True for a sum such as `3d6`, which is also a pool."""
+    """Return True if `text`, such as `3d6`, can be read both as a sum of plain dice and as a pool."""
     found = _A_POOL.fullmatch(text)
     return found is not None and int(found[1]) <= limits.DICE
 
@@ -225,7 +225,7 @@ def _not_understood(part: str) -> InputError:
 
 
 def _with_edge(written: list[str], edges: list[str]) -> list[str]:
-    """Rewrite a sum's single die for advantage or disadvantage."""
+    """Rewrite the one die in `written` as two dice, keeping the higher for advantage or the lower for disadvantage."""
     dice = [each for each in written if "d" in each]
     if edges and (edges[1:] or len(dice) != 1 or not re.fullmatch(r"\+(1d[0-9]+|1?d(?!66)[0-9%]+)", dice[0])):
         raise InputError(f"{quote(edges[0])} is for a single die, as in 1d20+4 adv. Or write 4d6kh3 or 4d6kl3.")
@@ -234,7 +234,6 @@ def _with_edge(written: list[str], edges: list[str]) -> list[str]:
 
 
 def _plain(letter: str) -> str:
-    """Convert a full-width digit or a typographic sign to ASCII."""
     return usual if len(usual := unicodedata.normalize("NFKC", letter.translate(_SIGNS))) == 1 else letter
 
 

@@ -22,7 +22,6 @@ class Struggle:
 
 
 def level_of(character: Character) -> int:
-    """Return the character's level of Restrained, or 0 if they are free."""
     return character.restraint.level if character.restraint else 0
 
 
@@ -97,7 +96,7 @@ def roll_to_break_free(
 def roll_against(
     held: Character, roller: Character, approach: Approach, attempt: Attempt, rules: Rules, die: Die
 ) -> tuple[Outcome, int]:
-    """Roll to break a hold, using the higher of its threat and the attempt's. Return the outcome and the Impact."""
+    """Roll to free `held`, at the higher of the hold's threat and the attempt's. Return the outcome and the Impact."""
     outcome = rolls.roll(
         roller, approach, replace(attempt, threat=max(attempt.threat, _restraint(held).threat)), rules, die
     )

@@ -8,7 +8,7 @@ from bot.engine.terms import Approach, Box
 
 
 def between(before: Character, after: Character) -> Iterator[ev.Event]:
-    """Yield an event for each box, condition, clock, rating or Downtime action count that is new or changed."""
+    """Yield an event for each thing on a sheet that an undo or redo restored, such as a box or a condition."""
     yield from (ev.BoxIsBack(box, after.marked(box)) for box in Box if before.marked(box) != after.marked(box))
     if after.extra and before.extra != after.extra:
         yield ev.BoxesAreBack(after.extra)

@@ -194,7 +194,7 @@ class Rules:
         )
 
     def _completed(self, entry: Entry) -> Entry:
-        """Default `disadvantage` to the standard entry's value. Older house rules do not have that key."""
+        """Fill in `entry.disadvantage` from the standard catalogue, because older house rules do not have that key."""
         usual = own.disadvantage if (own := self.entry(entry.name)) else None
         if entry.disadvantage is None or bool(entry.disadvantage) == bool(usual):
             return replace(entry, disadvantage=usual)

@@ -43,7 +43,7 @@ def breather(character: Character, rules: Rules) -> Outcome:
 
 
 def end_scene(character: Character, rules: Rules) -> Outcome:
-    """Close the turn and Downtime, clear what lasted for the scene, and drop unused responses and calls."""
+    """End the character's turn and Downtime, clear scene-long conditions, and drop calls and unused panic responses."""
     outcome = _close_turn(character)
     for held in outcome.character.conditions:
         if _is_passing(held) or held.lasts is Lasts.SCENE:

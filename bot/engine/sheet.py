@@ -59,7 +59,7 @@ class Condition:
 
     @property
     def handle(self) -> str:
-        """The name, plus `[secret]` if it is secret, to tell it from a public condition of the same name."""
+        """The name, with `[secret]` added for a secret condition, since a public condition may have the same name."""
         return f"{self.name} [secret]" if self.is_secret else self.name
 
     def label(self, note_length: int = 40) -> str:
@@ -127,7 +127,7 @@ class Question:
 
     @property
     def needs_answer(self) -> bool:
-        """False for a Flight whose Chase has started, which only waits for a roll."""
+        """Whether someone must answer. A Flight whose Chase has started needs no answer, only a roll."""
         return not (self.ask is Ask.FLIGHT and self.step)
 
 
@@ -237,14 +237,12 @@ class Character:
 
     @property
     def down(self) -> bool:
-        """Whether this is an extra whose last box is marked."""
         return self.extra is not None and self.extra.is_down
 
     def marked(self, box: Box) -> int:
         return self.marks.get(box, 0)
 
     def waiting(self, ask: Ask) -> Question | None:
-        """Return the first pending question of this kind, or None."""
         return next((question for question in self.questions if question.ask is ask), None)
 
     def condition(self, condition_id: int) -> Condition | None:
@@ -252,7 +250,7 @@ class Character:
 
     @property
     def in_force(self) -> tuple[Condition, ...]:
-        """The conditions whose penalties apply. A player character's secrets are left out, or rolls would leak them."""
+        """The conditions whose penalties apply. A player character's secret ones do not, as rolls would reveal them."""
         return tuple(held for held in self.conditions if not held.is_secret) if self.player else self.conditions
 
     @property

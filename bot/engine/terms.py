@@ -132,7 +132,7 @@ class Fate(Term):
 
 
 class Spend(Term):
-    """What leftover Impact buys a character who is breaking free."""
+    """How a character who is breaking free uses leftover Impact: to loosen the hold, or to change position."""
 
     LOOSEN = auto()
     REPOSITION = auto()

@@ -27,7 +27,6 @@ def look_of(character: Character) -> Look:
 
 
 def glimpse(character: Character) -> Glimpse:
-    """Return the sheet as players see it when the NPC is veiled."""
     extra = character.extra and Extra(1, int(character.down))
     return _as_glimpse(replace(character, ratings={}, marks={}, extra=extra), look_of(character))
 
@@ -49,7 +48,7 @@ def _as_glimpse(character: Character, look: Look | None) -> Glimpse:
 
 
 def with_result_apart(outcome: Outcome) -> Outcome:
-    """Prepend a public, result-only event for each roll by a character who is veiled but not hidden."""
+    """For each roll by a veiled NPC who is not hidden, add a public event that gives the result but not the dice."""
     if outcome.character.hidden or not outcome.character.veiled:
         return outcome
     return Outcome(outcome.character, (*filter(None, map(_as_told, outcome.events)), *outcome.events))

@@ -17,7 +17,7 @@ _JOIN, _CUT = "; ", "…"  # Merging conditions joins their notes, and may cut t
 
 
 def noted(before: Character | None, after: Character, scene: int) -> Character:
-    """Update the sheet's `words`: tag each new text with `scene`, and forget any text that has left the sheet."""
+    """Return `after` with `words` updated: new texts are recorded as typed in `scene`, and removed texts dropped."""
     if not (scene or after.words):
         return after
     now, found = dict.fromkeys(_texts(after)), []

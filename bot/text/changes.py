@@ -20,7 +20,7 @@ def label(condition: Condition) -> str:
 
 
 def between(was: Since, now: Since, character: Character) -> list[str]:
-    """List the lasting differences between two snapshots, and the character's panic responses in between."""
+    """Describe for the recap what lastingly changed from `was` to `now`, and how the character answered panics."""
     lasting = [box for box in Box if box not in STRESS_BOXES]
     marked = [box for box in lasting if box in now.marks and box not in was.marks]
     cleared = [box.label for box in lasting if box in was.marks and box not in now.marks]

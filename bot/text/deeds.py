@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True, eq=False)
 class Deed:
-    """A headline template with `{name}` and `{about}`, and an optional last line. Deeds are compared by identity."""
+    """A headline template with `{name}` and `{about}` placeholders. Deeds are compared by identity."""
 
     headline: str
     footnote: str = ""

@@ -20,7 +20,7 @@ _ON_THE_TRACK = (ev.Marked, ev.Cleared, ev.Spilled)
 
 
 class Role(StrEnum):
-    """What kind of line this is, so that a card can style it, move it or leave it out."""
+    """The purpose of a `Line`, by which a card decides to style the line, move it or leave it out."""
 
     PLAIN = auto()
     VERDICT = auto()
@@ -48,7 +48,6 @@ class Told:
 
     @property
     def verdict(self) -> str | None:
-        """The text of the roll's result line, or None if there was no roll."""
         return next((line.text for line in self.lines if line.role is Role.VERDICT), None)
 
 
@@ -120,7 +119,7 @@ def _back(event: ev.Event, rules: Rules) -> str:
 
 
 def _merged(events: Sequence[ev.Event]) -> Iterator[ev.Marked | ev.Cleared | ev.Spilled]:
-    """Merge consecutive marks in one box, as in `Fog 0 → 3`. Skip the mark after a spill, which would repeat it."""
+    """Merge consecutive marks in one box, as in `Fog 0 → 3`. A mark is skipped if a `Spilled` already tells of it."""
     moves = (
         event
         for previous, event in pairwise((None, *events))

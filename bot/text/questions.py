@@ -45,12 +45,10 @@ class Asked:
 
     @property
     def name(self) -> str:
-        """The character's name, in bold."""
         return bold(self.character.name)
 
     @property
     def held(self) -> Condition | None:
-        """The condition that the question is about."""
         return self.character.condition(self.question.condition)
 
 

@@ -40,7 +40,7 @@ _HOW_ROLLED = {
 
 
 class Section(NamedTuple):
-    """One meaning of a /rules word. Exhausted has two, as it is both a box and a condition."""
+    """One meaning of a /rules topic. "Exhausted" has two sections, because it is both a box and a condition."""
 
     kind: str
     rule: str
@@ -48,7 +48,7 @@ class Section(NamedTuple):
 
 
 def look_up(rules: Rules, typed: str) -> tuple[str, list[Section]]:
-    """Return the name and sections of the topic that matches `typed`. Every pool finds the topic named `3d2t`."""
+    """Return the name and sections of the topic that matches `typed`. Any dice pool matches the topic "3d2t"."""
     known = index(rules)
     wanted = _NOTATION if is_notation(typed) and rules.has_track and not rules.entry(typed) else typed
     topic = names.pick(usual_name(wanted, known), known, "rules topic", " /rules with no topic lists the main ones.")

@@ -31,7 +31,7 @@ def sentence(phrase: str) -> str:
 
 
 def marks(character: Character, rules: Rules) -> list[str]:
-    """List the marked boxes, as in `Fog 4` and `Panicked`. For a `Glimpse`, return only how hurt it looks."""
+    """List the marked boxes, as in `Fog 4` and `Panicked`. For a veiled NPC, say only how hurt the NPC looks."""
     if isinstance(character, Glimpse):
         return [character.look] if character.look else []
     if extra := character.extra:
@@ -54,7 +54,6 @@ def amount(blow: Blow) -> str:
 
 
 def name(condition: Condition, rules: Rules) -> str:
-    """Return a condition's name, with its level if it has one."""
     if condition.level:
         return f"{condition.name} {condition.level}, {rules.holds[condition.level - 1].name}"
     return condition.name
@@ -93,7 +92,6 @@ def meaning(condition: Condition, rules: Rules) -> str:
 
 
 def _disadvantage(condition: Condition) -> str:
-    """Name the disadvantage by the condition's current tier, which may differ from the catalogue's."""
     return f"{condition.tier} disadvantage" if condition.tier in (Tier.MINOR, Tier.MAJOR) else "disadvantage"
 
 
@@ -116,7 +114,7 @@ def bearing(conditions: Sequence[Condition], rules: Rules) -> str:
 
 
 def bearing_by_side(conditions: Sequence[Condition], rules: Rules) -> list[str]:
-    """Return a line of the conditions, then each side's total Effort and Impact, since a roll uses only one side."""
+    """Return a line naming the conditions, then a line of Effort and Impact totals for each side of the Harm track."""
     held = _in_a_row(conditions, rules)
     sums = {side: _figures([each for each in conditions if side in each.sides_in(rules)], rules) for side in Side}
     return [held, *(f"{side.label}: {figures}" for side, figures in sums.items() if figures)]

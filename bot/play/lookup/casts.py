@@ -25,7 +25,10 @@ def scenes(table: Table) -> dict[int, Scene]:
 
 
 def seen_by(table: Table, viewer: Viewer) -> dict[int, Scene]:
-    """Return the open scenes that the viewer knows of, plus `ELSEWHERE` if a visible character is in any other."""
+    """Return the open named scenes that the viewer knows of, by id.
+
+    The placeholder `ELSEWHERE` is added if the viewer can see a character who is in a scene hidden from them.
+    """
     open_ = scenes(table)
     known = {id_: scene for id_, scene in open_.items() if viewer.sees(scene)}
     is_anyone_elsewhere = (
@@ -35,7 +38,7 @@ def seen_by(table: Table, viewer: Viewer) -> dict[int, Scene]:
 
 
 def other_scenes(table: Table, also: Iterable[Scene] = ()) -> dict[int, OtherScene]:
-    """Return other channels' named scenes by id. A secret one is `UNKNOWN`, so that no message can leak its name."""
+    """Return other channels' named scenes by id. Secret scenes map to `UNKNOWN`, so no message leaks their names."""
     others = (scene for scene in (*scenes(table).values(), *also) if scene.channel != table.caller.channel)
     return {each.id: OtherScene(each.name, each.channel) if table.viewer.sees(each) else UNKNOWN for each in others}
 
@@ -47,7 +50,6 @@ def cast(table: Table, among: Iterable[Listing], channel: int | None = None) -> 
 
 
 def takes_part(character: Someone) -> bool:
-    """Return True if the character takes part in groups, turns and target menus."""
     return not (character.away or character.down or character.retired)
 
 
@@ -66,7 +68,7 @@ def fellows(among: Iterable[Listing], extra: Someone) -> list[Listing]:
 
 
 def group(table: Table, typed: str, known: list[Listing], channel: int | None = None) -> list[Listing] | None:
-    """Return the members of a group, and report who was left out. Return None if `typed` is not a group."""
+    """Return the members of a group such as `party`, or None if `typed` is no group. The reply says who is left out."""
     key, named = fold(typed), _GROUP.fullmatch(typed.strip())
     here = list(filter(takes_part, cast(table, known, channel)))
     if key in (PARTY, EVERYONE):

@@ -28,7 +28,10 @@ def labels(character: Character) -> dict[str, Condition]:
 
 
 def finder(characters: Sequence[Character], typed: str, rules: Rules) -> Callable[[Character], Condition]:
-    """Resolve `typed` once across all the characters, and return a function that finds that condition on each."""
+    """Return a function that finds the condition named `typed` on a character.
+
+    A partial name is completed once, against all of `characters`, so it means the same condition for everyone.
+    """
     name = names.unlabel(typed)
     known = {character.id: labels(veils.as_played(character, rules)) for character in characters}
     everyones = [pair for each in known.values() for pair in each.items()]
@@ -88,7 +91,7 @@ def _spellings(label: str, held: Condition) -> tuple[str, ...]:
 
 
 def _completed(start: str, everyones: list[tuple[str, Condition]]) -> str:
-    """Expand a prefix to the one condition name, or else label, that it matches. Return the result folded."""
+    """Complete `start` to a condition's name or, failing that, its label. The result is normalized by `fold`."""
     for choices in ([held.name for _, held in everyones], [label for label, _ in everyones]):
         try:
             return fold(names.pick(start, {fold(choice): choice for choice in choices}.values(), "condition"))

@@ -35,19 +35,19 @@ def require_here(table: Table, character: Someone) -> None:
 
 
 def opened_by(table: Table, action: int | None) -> set[int]:
-    """Return the ids of other scenes that `action` touched from this channel. Its cards can be answered here."""
+    """Return the ids of the other scenes that `action` touched from this channel, and so unlocked for its cards."""
     made = table.subjects(REACH).stored(action) if action else None
     return set(made.scenes) if made and made.channel == table.caller.channel else set()
 
 
 def allow(table: Table) -> None:
-    """Let this action touch any scene, if the caller is a GM. Use it once they have named a target or confirmed."""
+    """Let a GM's action touch any scene. Call this after the GM has named a target or confirmed the action."""
     if table.is_gm:
         table.permit.allow_anywhere()
 
 
 def check(table: Table) -> None:
-    """Raise ElsewhereError if the action touched another scene without permission, or else record its `Reach`."""
+    """Raise ElsewhereError if the action touched another scene without permission. Store a `Reach` if permitted."""
     log = table.log
     if log.kind is Kind.SETUP or not log.kept:
         return
@@ -102,7 +102,7 @@ def _scenes_changed(table: Table, others: dict[int, OtherScene]) -> set[int]:
 def _is_exempt(table: Table, character: Someone) -> bool:
     """Return True if the action may touch this character even though they are in another scene.
 
-    It may if it only selects, edits or marks them away or back, or if they had a turn or Chase in this channel.
+    Selecting, editing or marking them away or back is allowed. So is anything if their turn or Chase was here.
     """
     part, was = table.report.parts.get(character.id), table.characters.stored(character.id)
     if (part and part.deed in _NO_SCENES_BUSINESS) or (was and was.turn_in == table.caller.channel):

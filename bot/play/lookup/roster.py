@@ -27,12 +27,11 @@ _WITH_REASONS = 3
 
 
 def sheets(table: Table, listings: Iterable[Listing]) -> list[Character]:
-    """Load unfiltered sheets, in order to change them. Use `Viewer.sheets` for display."""
+    """Load sheets with their secrets, for a use case to change. For display, use `Viewer.sheets`."""
     return table.characters.many(listing.id for listing in listings)
 
 
 def party(table: Table) -> list[Listing]:
-    """List the player characters in play. Raise NotFoundError if there are none."""
     found = [listing for listing in table.viewer.in_play() if listing.player]
     if not found:
         raise NotFoundError("Nobody is in the party yet. Each player joins with /character create.")
@@ -250,7 +249,10 @@ def _where_to_look(table: Table) -> str:
 
 
 def for_each(table: Table, characters: Sequence[Character], do: Callable[[Character], object]) -> None:
-    """Call `do` on each character, and raise only if all are refused. `do` must raise before it changes anything."""
+    """Call `do` on each character, skipping those whom it refuses. Raise only if every character is refused.
+
+    `do` must raise before it changes anything, since a skipped character's changes are not rolled back.
+    """
     skipped: list[tuple[Character, RefusedError]] = []
     for character in characters:
         try:

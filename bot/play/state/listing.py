@@ -87,7 +87,7 @@ def listing_of(character: Character) -> Listing:
 
 
 def shared_key(character: Character, held: Condition) -> int:
-    """Return a checksum of a secret condition. When it changes, the character's player is told the secret again."""
+    """Return a checksum that identifies a secret condition, to track whether the player has been told of it."""
     return zlib.crc32(repr((character.id, character.player, held.id, held.name, held.note)).encode())
 
 

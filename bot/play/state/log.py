@@ -10,7 +10,7 @@ from bot.store.history import Kind
 
 @dataclass
 class Log:
-    """How an action is recorded in the history. The default is undoable play. Set the fields through the methods."""
+    """How the history records an action, by default as play that can be undone. Set fields only through methods."""
 
     kind: Kind = Kind.PLAY
     kept: bool = True
@@ -29,7 +29,7 @@ class Log:
         self.kind = kind
 
     def roll(self, dice: str | None = None) -> None:
-        """Say that this is a roll, which only a GM can undo. Typed `dice` are kept for Roll again."""
+        """Say that this is a roll, which only a GM can undo. Typed `dice` are kept for the "Roll again" button."""
         self.kind, self.dice = Kind.ROLL, dice
 
     def skip(self) -> None:
@@ -40,7 +40,7 @@ class Log:
         self.by_gm = True
 
     def answers(self, action: int) -> None:
-        """Tie this action to the one that asked for it, so that undoing that one undoes both."""
+        """Record that this action answers the earlier `action`, so that undoing `action` undoes this action too."""
         self.cause = action
 
     def uses_up(self, token: str) -> None:
@@ -80,11 +80,11 @@ class Permit:
         self.anywhere = True
 
     def names(self, *, someone: bool) -> None:
-        """Say whether the caller named a character. A GM who names someone may reach them anywhere."""
+        """Record whether the caller named a character. A GM who names a character may act on them in any scene."""
         self.named_nobody = not someone
 
     def follows(self, action: int) -> None:
-        """Let this action touch the same scenes as the earlier `action`, which it undoes or whose button it uses."""
+        """Let this action touch the same scenes as an earlier `action`. Used for an undo or a follow-up button."""
         self.followed = action
 
     def asks_first(self, offer: OtherUndo) -> None:

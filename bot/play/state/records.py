@@ -55,7 +55,7 @@ _KINDS: dict[str, CardKind | Ask] = {kind: kind for kinds in (CardKind, Ask) for
 
 
 class Shortlist(NamedTuple):
-    """A filter on the pending list. The `action` filter selects what one action asked of a GM."""
+    """A filter on the /pending list. If `of` is "action", it selects the questions that action `id` asked a GM."""
 
     of: Literal["everyone", "character", "selection", "action"] = "everyone"
     id: int = 0
@@ -137,7 +137,7 @@ class Scene:
 
     @property
     def shows_in(self) -> int:
-        """The id of the private place where the scene began, or 0. Replies there may show it even after it ends."""
+        """The id of the private channel where the scene began, or 0. Replies there may show the ended scene too."""
         return self.channel if self.secluded else 0
 
     @property
@@ -155,7 +155,7 @@ ELSEWHERE = Scene(-1, "Elsewhere", 0, 0)
 
 @dataclass(frozen=True)
 class Witness:
-    """Records that a player has been in a scene's cast, or has acted in a private scene that had none."""
+    """Records that a player has been in a scene's cast, or has acted in a private scene that had no cast."""
 
     scene: int
     player: int

@@ -71,7 +71,7 @@ class Whole(_Happening):
 
 @dataclass
 class Part(_Happening):
-    """What an action did to one character. `before` is None if the action created the character."""
+    """The share of a report that is about one character. `before` is None if the action created the character."""
 
     character: Character
     before: Character | None
@@ -85,7 +85,7 @@ class Part(_Happening):
         return self.character.audience & self.known_to
 
     def head(self, deed: Deed, about: str) -> None:
-        """Set the headline. If the same deed is repeated for another condition, the headline lists both."""
+        """Set the headline. If an action repeats a deed for several conditions, the headline names them all."""
         several = OF_SEVERAL.get(deed)
         self.things = (*self.things, about) if several and self.deed in (deed, several) else (about,)
         self.deed, self.about = several if self.things[1:] else deed, listed(self.things)
@@ -105,7 +105,7 @@ class UpNext:
 
 @dataclass(frozen=True)
 class SceneEnded:
-    """A scene ended. `extras` counts the extras that can be cleared away, and `down` those of them that are down."""
+    """A scene ended. `extras` is how many extras can be cleared away, and `down` is how many of those are down."""
 
     scene: int
     extras: int
@@ -172,7 +172,7 @@ class News:
 
 @dataclass
 class Cards:
-    """The live cards that an action affects. The steps in `finish` fill in the last five fields."""
+    """The live cards that an action affects. `bot.play.finish` fills in `prompts` and the fields after it."""
 
     opens: dict[Key, Audience] = field(default_factory=dict)  # Cards to post, besides offers and questions.
     updates: Key | None = None  # The card that was answered, which is already in the channel.
@@ -213,7 +213,6 @@ class Report:
         return bool(self.secret_wholes or self.secret_parts)
 
     def parts_of(self, character: int) -> list[Part]:
-        """Return a character's main part, followed by their secret parts."""
         return [self.parts[character], *(part for (id_, _), part in self.secret_parts.items() if id_ == character)]
 
     @property

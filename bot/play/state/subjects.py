@@ -25,7 +25,10 @@ _LISTINGS = msgspec.json.Decoder(dict[int, Listing])
 
 @dataclass(frozen=True)
 class SubjectKind(Generic[T]):
-    """A kind of subject. `shape` is a frozen dataclass, stored as JSON under `name`."""
+    """A kind of subject. `shape` is a frozen dataclass, stored as JSON under `name`.
+
+    A subject may have a tag: a string stored beside the JSON, by which the database can find or sort subjects.
+    """
 
     name: str
     shape: type[T]
@@ -45,7 +48,7 @@ KINDS: dict[str, SubjectKind[Any]] = {}
 
 
 class Subjects(MutableMapping[int, T]):
-    """One campaign's subjects of one kind, by id. Iterating loads them all, so search `index` if the kind has one."""
+    """One campaign's subjects of one kind, by id. Iterating loads every subject, so prefer `index` for a search."""
 
     def __init__(self, kind: SubjectKind[T], db: Connection, campaign: int) -> None:
         self.kind = kind
@@ -108,7 +111,7 @@ class Subjects(MutableMapping[int, T]):
         return [self[id_] for id_ in wanted]
 
     def tagged(self, tag: str) -> dict[int, T]:
-        """Return the subjects that have a tag, including this action's changes."""
+        """Return the subjects whose tag is `tag`, including this action's changes."""
         self.read_tagged(tag)
         found = ((id_, self._now[id_]) for id_ in self._by_tag[tag])
         return {id_: each for id_, each in found if each is not None and self.kind.tag_of(each) == tag}
@@ -122,7 +125,7 @@ class Subjects(MutableMapping[int, T]):
                 return
 
     def read_tagged(self, tag: str, stored: str = "") -> None:
-        """Load the subjects with a tag, from `stored` if their JSON has been read already."""
+        """Load the subjects whose tag is `tag`. If their JSON was already read, pass it as `stored` to save a query."""
         if tag not in self._tags_read and not self._read_all:
             found = self.kind.bodies.decode(stored or subjects.tagged(self._db, self._campaign, self.kind.name, tag))
             for id_ in found.keys() - self._stored.keys():
@@ -130,7 +133,7 @@ class Subjects(MutableMapping[int, T]):
             self._tags_read.add(tag)
 
     def states(self, id_: int) -> tuple[T | None, T | None]:
-        """Return a subject as it was before this action, and as it is. None means that it does not exist."""
+        """Return a subject's state before this action and its state now. A state is None if the subject is absent."""
         return self.stored(id_), self._now[id_]
 
     def read_all(self) -> None:
@@ -152,7 +155,7 @@ class Subjects(MutableMapping[int, T]):
         self._put(id_, history.apply_patch(patch, self.get(id_), self.kind.shape))
 
     def changes(self) -> list[tuple[int, T | None, T | None]]:
-        """Return (id, old, new) for each changed subject. None means that it did not, or no longer does, exist."""
+        """Return (id, old, new) for each changed subject. `old` is None if it was created, and `new` if deleted."""
         if not self._touched:
             return []
         pairs = ((id_, self._stored[id_], new) for id_, new in self._now.items() if id_ in self._touched)

@@ -155,7 +155,7 @@ class Table:
 
     @property
     def scene_id(self) -> int:
-        """The id of this channel's scene, or of its unnamed scene in a private place. It is 0 if there is neither."""
+        """The id of this channel's named scene, or else of its open unnamed scene, or else 0."""
         return scene.id if (scene := self.scene or self.aside) else 0
 
     @property
@@ -237,7 +237,7 @@ class Table:
             )
 
     def require_unknown(self, thing: Character | Clock) -> None:
-        """Raise RuleError if a private scene tries to rename something public, since everyone would see the name."""
+        """Raise RuleError if play here is private and `thing` is public, since everyone would see a change to it."""
         if self.in_private and self.everyone.sees(thing):
             raise RuleError(f"Everyone would see that change to {thing.name}. Make it in a channel that they all read.")
 
@@ -296,7 +296,10 @@ class Table:
         return report.secret_parts.setdefault((character.id, audience), secret)
 
     def _raised(self, character: Character, question: Question) -> Question:
-        """Set a new question's id, cause and scene. Each imported call or harm gets its own cause and card."""
+        """Return a new question with its id, cause and scene filled in.
+
+        Each call or harm on an imported character gets a different cause, so that each has a card of its own.
+        """
         is_the_gms, is_imported = question.ask in (Ask.CALL, Ask.RESIST), character.id not in self.index
         cause = self.caller.action + (next(self._serial) if is_the_gms and is_imported else 0)
         # If the player character is not in this scene, a Harm track question gets no scene: they answer it anywhere.
@@ -309,11 +312,11 @@ class Table:
         )
 
     def impose(self, outcome: Outcome, deed: Deed, about: str = "") -> None:
-        """Apply a GM's change to a character's track or conditions, and end their Freeze if it is a GM Action."""
+        """Apply a GM's change to a character's track or conditions. A change that is a GM Action ends a Freeze."""
         self.apply(panic.after_gm_change(self.characters[outcome.character.id], outcome, self.rules), deed, about)
 
     def ask(self, outcome: Outcome, deed: Deed, about: str = "", shows: EventTypes = ()) -> None:
-        """Apply an outcome that ends in a question. Its card displays the deed and the event types in `shows`."""
+        """Apply an outcome that adds a question. The question's card shows the deed and events of the `shows` types."""
         audience = secrecy.of_question(outcome.character, outcome.character.questions[-1])
         part = self.apply(outcome, deed, about, to=PUBLIC if shows else audience)
         if self.public.knows(audience):
@@ -337,13 +340,13 @@ class Table:
             self.report.whole.events += events
 
     def tell_on(self, key: Key) -> None:
-        """Mark the action as an answer to a live card, which then shows its public parts in place of a summary."""
+        """Record that this action answers the live card `key`. That card, not a summary, shows the public results."""
         self.report.cards.updates = key
         for part in self.public.only(self.report.parts.values()):
             part.cards[key] = (Event,)
 
     def looked_up(self, audience: Audience) -> None:
-        """Record that the command named something with this audience, so that a public reply cannot leak a secret."""
+        """Record the audience of something that the command named, so that a public reply cannot leak a secret name."""
         self.report.names_a_secret |= not self.public.knows(audience)
 
     def say(self, remark: str, audience: Audience = PUBLIC) -> None:
@@ -398,7 +401,7 @@ def card_line(table: Table, key: Key, character: Character, told: Told) -> CardL
 
 
 def mark_erasure(table: Table, character: Character) -> None:
-    """Add a blank line to each harm offer of a character being deleted, so that its card can report the deletion."""
+    """Add a blank line to the card of each harm offer that a character rolled, to show that they were deleted."""
     owned = subjects.owned(table.db, table.id, character.id)
     cards = {str(Key(CardKind.OFFER, id_)) for kind, id_ in owned if kind == HARM_OFFER.name}
     for card in cards:
@@ -406,5 +409,4 @@ def mark_erasure(table: Table, character: Character) -> None:
 
 
 def has_erasure(table: Table, key: Key) -> bool:
-    """Return True if `mark_erasure` has marked this card."""
     return any(line.character == NO_ONE for line in table.subjects(CARD_LINE).tagged(str(key)).values())

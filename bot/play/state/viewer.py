@@ -46,7 +46,7 @@ class Privacy:
         return any(scene and scene.is_open and scene.channel == channel for scene in self._scene(id_))
 
     def is_above(self, id_: int, channel: int) -> bool:
-        """Return True if the scene was played in this private place, where anyone present can scroll up to it."""
+        """Return True if `channel` is private and the scene was played there, so anyone in it can scroll up to read."""
         return any(scene and 0 != scene.shows_in == channel for scene in self._scene(id_))
 
     def has_had(self, id_: int, player: int) -> bool:
@@ -67,7 +67,7 @@ class Privacy:
 
 @dataclass(frozen=True, slots=True)
 class Viewer:
-    """One reader of a campaign. With no `user` it is a channel, which sees public things and its own open scene."""
+    """One reader of a campaign. With no `user`, the reader is a channel, which sees its scene and what is public."""
 
     characters: Subjects[Character]
     privacy: Privacy
@@ -139,7 +139,10 @@ class Viewer:
         return veils.glimpse(shown) if character.veiled and not self.is_gm else shown
 
     def without_words(self, thing: W, *of: Character) -> W:
-        """Copy a sheet or event, blanking text that was typed on the `of` sheets in scenes hidden from the reader."""
+        """Return a copy of a sheet or event without any text that was typed in a scene hidden from the reader.
+
+        `of` gives the characters whose sheets record where each text was typed.
+        """
         return words.without(
             thing, [text for each in of for text, scene in each.words if not self._may_read(each, scene)]
         )
@@ -170,7 +173,6 @@ class Viewer:
         return self.is_gm or (self.sees(character) and not character.offstage)
 
     def listing(self, id_: int | None) -> Listing | None:
-        """Return a character's listing, or None if there is none or the reader may not see it."""
         found = self.characters.index.get(id_ or 0)
         return found if found and self.finds(found) else None
 

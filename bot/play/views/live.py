@@ -33,7 +33,7 @@ class Member:
 
 @dataclass(frozen=True)
 class GatheredCard:
-    """A card that groups all the questions of one kind that one action asked."""
+    """One card for all the questions of the same kind that an action asked, such as a call to the whole party."""
 
     campaign: int
     key: Key
@@ -146,7 +146,7 @@ def scene(table: Table, id_: int) -> SceneCard:
 
 
 def offer(table: Table, id_: int, viewer: Viewer) -> OfferCard:
-    """Return the card for a harm offer. It is still shown after its roller is cleared away."""
+    """Return the card for a harm offer. The card is still shown after the extra who rolled is cleared away."""
     found, key = table.subjects(HARM_OFFER).get(id_), Key(CardKind.OFFER, id_)
     if found is None:
         return OfferCard(table.id, None, None, "", _lines(table, key), has_erasure(table, key))
@@ -169,7 +169,7 @@ def key_of_question(table: Table, question_id: int) -> Key | None:
 
 
 def _stand_in(line: CardLine) -> Character:
-    """Return a placeholder sheet for a cleared or hidden character. Lines saved by release 2 have no name."""
+    """Return a placeholder sheet for a cleared or hidden character. A `CardLine` saved by release 2 has no name."""
     return Character(line.character, line.name or "an extra", {}, retired=True)
 
 

@@ -35,7 +35,7 @@ class Story:
 
 
 def story(table: Table, scenes: int, viewer: Viewer) -> Story:
-    """Return a recap of the last `scenes` ended scenes that the viewer knows of (0 for all), plus the open ones."""
+    """Return the viewer's recap of all open scenes and the latest ended ones. `scenes` is how many, or 0 for all."""
     shown, seen = viewer.sheets(viewer.in_play()), clocks.of_campaign(table, viewer)
     return Story(table.id, table.name, scenes, chapters(table, viewer, scenes), shown, seen, table.rules)
 
@@ -71,7 +71,7 @@ def history_page(table: Table, named: roster.Named, number: int) -> HistoryPage:
 
 
 def _without_words(row: Row) -> Row:
-    """Cut an undone row down to its headline and any roll's result, since it may have been a secret told by mistake."""
+    """Keep only an undone row's headline and roll result. The rest may be a secret that was told by mistake."""
     return row._replace(summary="\n".join([row.bare_headline, *row.details[: row.kind is history.Kind.ROLL]]))
 
 

@@ -45,13 +45,13 @@ class Summary:
 
     @property
     def has_news(self) -> bool:
-        """Whether there is anything to show besides `asides`."""
+        """Whether the summary has anything to show other than the remarks in `asides`."""
         deed = self.whole.deed
         return bool(self.parts or self.whole.events or self.shows or (deed and not deed.only_heads))
 
 
 def cards(report: Report) -> dict[Key, bool]:
-    """Map each live card to post to whether it is private. If there are several harm offers, none is posted."""
+    """Return the live cards to post, each mapped to True if private. A harm offer is posted only if it is alone."""
     offers = report.cards.offers if len(report.cards.offers) == 1 else []
     audiences = {Key(CardKind.OFFER, offer.id): offer.audience for offer in offers} | report.cards.opens
     asked = {each.key: False for each in _new_prompts(report) if not _is_for_actor(report, each)}
@@ -79,13 +79,12 @@ def summaries(report: Report, shown: Collection[Key]) -> list[Summary]:
 
 
 def notices(report: Report) -> list[str]:
-    """List the remarks that only the caller may see."""
     viewer = report.viewer
     return [remark for remark, to in report.remarks.items() if viewer.knows(to) and not viewer.public.knows(to)]
 
 
 def headline(report: Report) -> str:
-    """Return one line with the first publicly visible character's deed, any roll result, and the overall deed."""
+    """Return a one-line summary: the first public character's deed and roll result, then the action's own deed."""
     told = report.viewer.public.only(report.parts.values())[0].told(report.rules)
     return DOT.join(filter(None, [told.headline, told.verdict, report.whole.told(report.rules).headline]))
 
@@ -119,7 +118,6 @@ def _summary(
 
 
 def _as_seen(parts: list[Part], viewer: Viewer) -> Part:
-    """Merge one character's parts into a single part, filtered for the viewer."""
     first = next((part for part in parts if part.deed and part.deed is not deeds.IN_SECRET), parts[0])
     events = [event for part in parts for event in part.events if not isinstance(event, part.history_only)]
     if viewer.is_gm and len(parts) > 1:  # The full roll makes the public version of it redundant.

@@ -30,7 +30,7 @@ class Sheet:
 
 @dataclass(frozen=True)
 class Lineup:
-    """Everyone in play, with the scenes and the campaign's clocks. `more` is True if the list was cut short."""
+    """What the board, /party or the GM screen shows. `more` is True if some characters were left out for space."""
 
     campaign: int
     name: str
@@ -68,7 +68,7 @@ def sheet(table: Table, named: roster.Named, *, private: bool) -> Sheet:
 
 
 def lineup(table: Table, viewer: Viewer, most: int | None = None) -> Lineup:
-    """Return the data for the board or /party."""
+    """Return the characters in play, scenes and clocks that `viewer` may see, with at most `most` characters."""
     known, seen = viewer.in_play(), clocks.of_campaign(table, viewer)
     shown = viewer.sheets(known[:most])
     return Lineup(table.id, table.name, shown, len(known) > len(shown), casts.seen_by(table, viewer), seen, table.rules)

@@ -94,7 +94,10 @@ def catalogue(table: Table, typed: str, *, gm_only: bool, several: bool = False)
 
 
 def held(table: Table, typed: str, named: str | None, *, minors: bool, several: bool = False) -> list[Suggestion]:
-    """Suggest the conditions that the named characters have. With `minors`, complete a list of their Minors."""
+    """Suggest to a GM the conditions on the characters in `named`, or on everyone in play if `named` is empty.
+
+    `minors` leaves out all but Minor conditions. With `minors` or `several`, `typed` is a comma-separated list.
+    """
     try:
         table.require_gm()
         holders = roster.resolve(table, named) if named else table.viewer.in_play()
@@ -142,7 +145,7 @@ def rulings(table: Table, typed: str) -> list[Suggestion]:
 
 
 def penalties(table: Table, typed: str) -> list[Suggestion]:
-    """Complete a list of the approaches that a condition takes a die from."""
+    """Suggest approaches for a condition's penalty. `typed` is a comma-separated list."""
     words = conditions.PENALTY_WORDS if table.is_gm and table.rules.has_track else ()
     return in_list(typed, (Suggestion(word.capitalize()) for word in words))
 
@@ -179,7 +182,7 @@ def groups(table: Table, known: list[Listing], takes: Names) -> list[Suggestion]
 
 
 def _with_state(table: Table, found: list[Suggestion], offered: dict[str, Listing]) -> list[Suggestion]:
-    """Add to each suggestion the tags and marks of the last character that it names."""
+    """Show a character's tags and marked boxes beside each suggestion. For a list of names, use the last name."""
     shown = {value: offered[last] for value, _ in found if (last := value.rpartition(", ")[2]) in offered}
     details = {}
     for value, character in zip(shown, table.viewer.sheets(shown.values()), strict=True):

@@ -21,7 +21,7 @@ _DATED = 2**48  # An id below this is from an import or an early release, and ho
 
 @dataclass(frozen=True)
 class Entry:
-    """A pending item, with a link to its card if there is one to show."""
+    """An item on the /pending list. `link` is the URL of the item's card, or None if no link can be shown."""
 
     item: Item
     link: str | None
@@ -33,7 +33,7 @@ class Entry:
 
 @dataclass(frozen=True)
 class Waiting:
-    """A page of /pending. It shows the buttons of the `chosen` item, taken from that item's live `card`."""
+    """A page of /pending. The page shows the buttons of `card`, which is the live card of the `chosen` item."""
 
     campaign: int
     shortlist: Shortlist
@@ -111,7 +111,10 @@ def page(table: Table, found: list[Item], shortlist: Shortlist, chosen: int = 0,
 
 
 def shortlist_of(table: Table, named: str | None) -> tuple[Shortlist, Selection | None]:
-    """Return a filter for the named characters, and any new `Selection` to save with `keep` before showing it."""
+    """Return a /pending filter for the characters in `named`, and a new `Selection` if the filter needs one.
+
+    Save that `Selection` with `keep` before showing the list.
+    """
     ids = sorted(each.id for each in roster.resolve(table, named)) if named else []
     if len(ids) <= 1:
         return Shortlist("character", ids[0]) if ids else Shortlist(), None
@@ -128,7 +131,7 @@ def keep(db: Connection, campaign: int, selection: Selection) -> None:
 
 
 def to_nudge(table: Table, item_id: int) -> Key:
-    """Return the key of the card that a GM wants reposted. Raise if it has closed or also waits in another scene."""
+    """Return the key of the card that a GM wants reposted. Raise if the card is closed or involves another scene."""
     table.require_gm("nudge")
     known = [item for item in table.public.only(items(table, Shortlist())) if item.needs_answer]
     if (key := next((item.key for item in known if item.id == item_id), None)) is None:
@@ -142,7 +145,7 @@ def to_nudge(table: Table, item_id: int) -> Key:
 def reminders_due(table: Table, before: int) -> tuple[list[Reminder], set[int]]:
     """Return reminders for the items older than the action id `before`, and the ids of all pending items.
 
-    An item that has already had a reminder gets no other.
+    No item gets more than one reminder.
     """
     everything, found = waiting.everything(table), dict[int | None, list[Entry]]()
     for item in everything:
