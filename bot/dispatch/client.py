@@ -65,7 +65,7 @@ class UploadQueue:
 
     @asynccontextmanager
     async def place(self, server: int | None) -> AsyncIterator[None]:
-        """Wait for the server's turn in the queue, and hold it. To parse or save a file, also acquire `self.front`."""
+        """Wait until this server may hold an uploaded file in memory. Each server holds one at a time."""
         async with self._places.setdefault(server, asyncio.Lock()), self._room:
             if command := asyncio.current_task():  # The task references the file's data until it ends.
                 command.add_done_callback(_give_memory_back)

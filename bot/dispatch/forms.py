@@ -168,7 +168,7 @@ class Form:
     def whom(
         self, choices: Callable[[Table], list[Option]], label: str = "Who", *, several: bool = True
     ) -> tuple[str | int, ...]:
-        """Like `who`, but return character ids as ints. Picking a group, such as the party, implies `acts_on_scene`."""
+        """Ask for characters, and return their ids or group names. A form for a group goes stale if the scene ends."""
         picks = named(self.who(choices, label, several=several))
         self._acts_on_scene |= any(isinstance(each, str) for each in picks)
         return picks

@@ -25,7 +25,6 @@ _MARKUP = re.compile(
 
 
 def escape(text: str) -> str:
-    """Escape text so that Discord shows it literally."""
     return _MARKUP.sub(lambda found: "\\" + found[0], text)
 
 

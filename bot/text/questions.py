@@ -174,7 +174,7 @@ def _panics_at(asked: Asked) -> str:
 
 
 def is_described(asked: Asked) -> bool:
-    """Return True if the question's condition already has a description, so only its approach is missing."""
+    """Return True if the question's condition is already described, and only its penalty is left to pick."""
     return bool(asked.held and asked.held.note)
 
 

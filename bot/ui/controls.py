@@ -186,8 +186,6 @@ class ChangeHarm(PagedAndChecked, frozen=True, tag="change"):
 
 
 class DismissHarm(Control, frozen=True, tag="spare"):
-    """Dismisses an offer of harm."""
-
     offer: Id
     shortlist: OnList
     shown: Id
@@ -384,8 +382,6 @@ class BreakFree(Control, frozen=True, tag="free"):
 
 
 class SheetRoll(Paged, frozen=True, tag="sheet-roll"):
-    """A sheet's Roll button, and its form."""
-
     character: Id
     private: bool
     own: bool = False  # The sheet is private only because a Sheet button opened it, so its rolls are public.
@@ -406,10 +402,10 @@ class SheetHeal(Control, frozen=True, tag="sheet-heal"):
 
 
 class Page(Control, frozen=True, tag="page"):
-    """Shows page `number` of `view`. `character` is an id, 0 for everyone, or for a recap the number of scenes."""
+    """Shows page `number` of `view`."""
 
     view: View
-    character: Id
+    character: Id  # 0 means everyone. A recap keeps its number of scenes here instead.
     number: Count
 
 

@@ -36,9 +36,9 @@ class Post(NamedTuple):
 
 
 def as_edit(edit: Card | Buttons, of: discord.Message | None = None) -> dict[str, Any]:
-    """Return the keyword arguments for discord.py's `edit`. A `Buttons` edit keeps the mentions of the message `of`.
+    """Return the keyword arguments for discord.py's `edit`. `of` is the message being edited.
 
-    An edit pings nobody, but anyone left out of its `allowed_mentions` loses the mention highlight.
+    Its mentions are allowed again so that they stay highlighted. An edit never pings anyone.
     """
     if isinstance(edit, Buttons):
         had = (

@@ -44,7 +44,7 @@ def other_scenes(table: Table, also: Iterable[Scene] = ()) -> dict[int, OtherSce
 
 
 def cast(table: Table, among: Iterable[Listing], channel: int | None = None) -> list[Listing]:
-    """Return the characters in play in a channel's scene. If it has no scene, return those in no named scene."""
+    """Return those of `among` who are in a channel's scene, named or not. `channel` defaults to the caller's."""
     open_, here = scenes(table), table.scene if channel is None else table.scene_in(channel)
     return [each for each in among if not each.retired and open_.get(each.scene) == here]
 

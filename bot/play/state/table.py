@@ -298,7 +298,7 @@ class Table:
     def _raised(self, character: Character, question: Question) -> Question:
         """Return a new question with its id, cause and scene filled in.
 
-        Each call or harm on an imported character gets a different cause, so that each has a card of its own.
+        Questions with the same cause share a card. An imported character's calls and harms each get their own.
         """
         is_the_gms, is_imported = question.ask in (Ask.CALL, Ask.RESIST), character.id not in self.index
         cause = self.caller.action + (next(self._serial) if is_the_gms and is_imported else 0)
