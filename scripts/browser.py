@@ -34,10 +34,10 @@ async def phone(url: str, height: int = 900, scale: int = 1) -> AsyncIterator[Pa
 
 
 async def settled(page: Page) -> None:
-    """Wait until the page has drawn all that it was sent."""
+    """Wait until the page has drawn the last action's result. Before that, it ignores clicks."""
     for _ in range(600):
         await page.wait_for_timeout(50)
-        if await page.evaluate("() => window.simcordPreview?.ready"):
+        if await page.evaluate("() => window.simcordPreview?.ready && window.simcordPreview.awaitingRevision === null"):
             return
     raise TimeoutError("The demo's page never settled.")
 
