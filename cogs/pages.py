@@ -83,6 +83,11 @@ def redraw_live_card(key: Key, interaction: Interaction) -> Redraw:
     return partial(follower.draw_live_card, key=key, private=presses.is_private(interaction))
 
 
+def redraw_if_public(key: Key, interaction: Interaction) -> Redraw | None:
+    """Redraw a live card, unless the press was on a private message, such as a picker or the /pending list."""
+    return None if presses.is_private(interaction) else redraw_live_card(key, interaction)
+
+
 def redraw_pressed_card(interaction: Interaction) -> Redraw | None:
     """Redraw the live card on the pressed message. Use this when the control does not carry the card's key."""
     if (message := interaction.message) is None or presses.is_private(interaction):
@@ -98,7 +103,7 @@ def redraw_pressed_card(interaction: Interaction) -> Redraw | None:
 def redraw_shared_card(control: controls.CardPress | controls.ChasePress, interaction: Interaction) -> Redraw | None:
     """Redraw a card that several characters share. Return None if the press was on a private message."""
     key = Key.parse(control.card) if isinstance(control, controls.CardPress) else Key(CardKind.CHASE, control.chase)
-    return None if presses.is_private(interaction) else redraw_live_card(key, interaction)
+    return redraw_if_public(key, interaction)
 
 
 def waiting_list(shortlist: str, chosen: int, number: int = 0) -> Draw:

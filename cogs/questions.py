@@ -46,8 +46,7 @@ def _question_card(
 
 
 def _downtime_card(control: controls.SomethingElse, interaction: Interaction) -> Redraw | None:
-    key = Key(CardKind.DOWNTIME, control.downtime)
-    return None if presses.is_private(interaction) else pages.redraw_live_card(key, interaction)
+    return pages.redraw_if_public(Key(CardKind.DOWNTIME, control.downtime), interaction)
 
 
 def _card_holds(control: controls.CardPress, interaction: Interaction, table: Table) -> bool:

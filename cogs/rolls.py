@@ -34,8 +34,7 @@ ASide = Transform[Side, OneOf(Side)]
 
 
 def _turns_card(control: controls.TurnRoll, interaction: Interaction) -> Redraw | None:
-    is_on_its_card = not presses.is_private(interaction)
-    return pages.redraw_live_card(Key(CardKind.TURN, control.turn), interaction) if is_on_its_card else None
+    return pages.redraw_if_public(Key(CardKind.TURN, control.turn), interaction)
 
 
 class Rolls(commands.Cog):

@@ -8,7 +8,6 @@ that it was filled in with, and whatever it passes to `acts_on`. It is also refu
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import compress
 from textwrap import wrap
@@ -199,8 +198,11 @@ class Form:
         counts = [True, True, self._acts_on_scene, *(is_chosen for is_chosen, _ in self._maybe)]
         if list(compress(then, counts)) != list(compress(now, counts)):
             raise FormChangedError
-        with suppress(*[StaleError] * self._has_lost_a_pick):
+        try:
             use_case(self.table)  # Run it even if a pick has gone, since its own error is usually clearer.
+        except StaleError:
+            if not self._has_lost_a_pick:
+                raise
         if self._has_lost_a_pick:
             raise FormChangedError
 

@@ -87,7 +87,7 @@ def _count_turn(character: Character, condition: Condition) -> Outcome:
 
 
 def _call_attention(character: Character, rules: Rules) -> Outcome:
-    urgent = (held for held in character.conditions if (entry := held.entry_in(rules)) and entry.each_turn)
+    urgent = (held for held in character.conditions if held.is_urgent_in(rules))
     return Outcome(character, tuple(map(ev.NeedsAttention, urgent)))
 
 

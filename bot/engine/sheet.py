@@ -70,6 +70,11 @@ class Condition:
         """Return the catalogue entry, or None for a custom condition."""
         return rules.entry(self.name) or self.entry
 
+    def is_urgent_in(self, rules: Rules) -> bool:
+        """Return True if the rules point this out on each of the character's turns, as they do for Bleeding."""
+        entry = self.entry_in(rules)
+        return entry is not None and entry.each_turn
+
     def sides_in(self, rules: Rules) -> tuple[Side, ...]:
         """Return the sides whose rolls this can affect. A custom condition with no penalty affects both."""
         entry, costs_on = self.entry_in(rules), {each.side for each in self.penalty_in(rules)}

@@ -28,6 +28,11 @@ def noted(before: Character | None, after: Character, scene: int) -> Character:
     return replace(after, words=tuple(found))
 
 
+def pruned(sheet: Character) -> Character:
+    """Return the sheet with `words` listing only the texts that are still on it."""
+    return noted(sheet, sheet, 0)
+
+
 def without(thing: T, hidden: Collection[str]) -> T:
     """Return a copy of a sheet or an event with these texts left out."""
     value: Any = thing

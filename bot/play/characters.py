@@ -240,7 +240,7 @@ def _leave_a_stand_in(table: Table, deleted: Character) -> None:
     if told or held or hidden or deleted.notes:
         npc = Character(new_id(table.index), deleted.name, _rated(table, {}, {}), retired=True, fate=Fate.OFFSTAGE)
         npc = replace(npc, conditions=held, clocks=hidden, notes=deleted.notes, words=deleted.words)
-        table.characters[npc.id] = words.noted(npc, npc, 0)
+        table.characters[npc.id] = words.pruned(npc)
         for line in told:
             table.subjects(CARD_LINE)[new_id()] = replace(line, character=npc.id)
 

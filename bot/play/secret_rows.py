@@ -63,4 +63,4 @@ def _moved(sheet: Character, source: Character) -> Character:
         last_secret_lost=source.last_secret_lost,
         words=(*sheet.words, *source.words),
     )
-    return words.noted(moved, moved, 0)
+    return words.pruned(moved)

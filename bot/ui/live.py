@@ -79,7 +79,7 @@ def _turn(turn: TurnCard) -> Card:
         return Card("Nobody has the turn. Who goes next?", items=[*boards.shortcuts(campaign), *menu])
     is_group, lines, attended = len(turn.sharing) > 1, [], []
     for each in turn.sharing:
-        urgent = [held for held in each.conditions if (entry := held.entry_in(turn.rules)) and entry.each_turn]
+        urgent = [held for held in each.conditions if held.is_urgent_in(turn.rules)]
         if each.conditions or not is_group:
             lines.append(tracks.in_brief(each, turn.rules, without=urgent, with_standing=False))
         lines += [escape(f"Needs attention · {wording.reminder(held, turn.rules)}") for held in urgent]

@@ -178,7 +178,7 @@ def _news(table: Table) -> News | None:
         (character, held)
         for character in table.viewer.sheets(each for each in table.viewer.in_play() if each.id in about)
         for held in character.conditions
-        if (held.is_secret or character.hidden) and (entry := held.entry_in(table.rules)) and entry.each_turn
+        if (held.is_secret or character.hidden) and held.is_urgent_in(table.rules)
     ]
     return News(list(dict.fromkeys((item.name, item.what) for item in items)), to_attend) if items else None
 
