@@ -42,6 +42,15 @@ async def settled(page: Page) -> None:
     raise TimeoutError("The demo's page never settled.")
 
 
+async def tap(control: Locator) -> None:
+    """Check that a pointer can reach a control, and then click it with one event.
+
+    A mouse click is two events. The page sometimes scrolls between them, and then the click misses.
+    """
+    await control.click(trial=True)
+    await control.dispatch_event("click")
+
+
 async def view_as(page: Page, name: str) -> None:
     """Become someone else at the table."""
     await page.get_by_label("Viewing as").select_option(label=name)
@@ -51,9 +60,9 @@ async def view_as(page: Page, name: str) -> None:
 async def type_command(page: Page, command: str) -> None:
     """Type a command that needs no options, and send it."""
     await page.locator("#channel-composer-input").press_sequentially(command)
-    await page.locator("#channel-composer").get_by_role("option", name=command).first.click()
+    await tap(page.locator("#channel-composer").get_by_role("option", name=command).first)
     await settled(page)
-    await page.get_by_role("button", name="Send").click()
+    await tap(page.get_by_role("button", name="Send"))
     await settled(page)
 
 
@@ -63,7 +72,7 @@ async def press(page: Page, label: str) -> None:
     if not await buttons.count():
         await pick(page, "More", label)
         return
-    await buttons.last.click()
+    await tap(buttons.last)
     await settled(page)
 
 
@@ -80,14 +89,14 @@ async def submit(page: Page, picked: Mapping[str, str | list[str]], typed: Mappi
         group = form.get_by_role("radiogroup", name=_starting(label))
         await menu.or_(group).first.wait_for()  # Counting does not wait for the form to be drawn.
         if isinstance(options, str) and not await menu.count():
-            await group.get_by_role("radio", name=_starting(options)).check()
+            await tap(group.get_by_role("radio", name=_starting(options)))
             continue
         await _choose(page, menu, [options] if isinstance(options, str) else options)
         if await menu.get_attribute("aria-expanded") == "true":  # A menu that takes several stays open.
             await menu.dispatch_event("click")
     for label, text in (typed or {}).items():
         await form.get_by_role("textbox", name=label).fill(text)
-    await form.get_by_role("button", name="Submit").click()
+    await tap(form.get_by_role("button", name="Submit"))
     await expect(form).to_be_hidden()
     await settled(page)
 
@@ -98,9 +107,9 @@ def conversation(page: Page) -> Locator:
 
 
 async def _choose(page: Page, menu: Locator, options: Iterable[str]) -> None:
-    await menu.click()
+    await tap(menu)
     for option in options:
-        await page.get_by_role("listbox").get_by_role("option", name=_starting(option)).first.click()
+        await tap(page.get_by_role("listbox").get_by_role("option", name=_starting(option)).first)
     await settled(page)
 
 

@@ -48,7 +48,7 @@ class Phone:
         """Press a button of the newest message that has some words."""
         self.env.backend.advance_clock(2)
         message = browser.conversation(self.page).locator("> *").filter(has_text=words).last
-        await message.get_by_role("button", name=label, exact=True).click()
+        await browser.tap(message.get_by_role("button", name=label, exact=True))
         await browser.settled(self.page)
 
     async def sees(self, *phrases):

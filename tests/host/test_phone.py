@@ -117,3 +117,13 @@ async def bring_ghouls_back(phone):
     await players_see(phone, but_not=("Ghoul 2",))
     await phone.more("Reveal", {"What": ["Ghoul 1 ·", "Ghoul 2 ·"]})
     await players_see(phone, "Ghoul 2", but_not=("of 5",))
+
+
+async def test_a_press_lands_though_the_page_moves_under_the_pointer(tmp_path):
+    async with at_the_table(LoadedDice(), tmp_path) as (_, phone):
+        await browser.type_command(phone.page, "/gm board")
+        await browser.conversation(phone.page).evaluate(
+            "list => list.addEventListener('mousedown', () => list.style.translate = '0 -60px')"
+        )
+        await phone.press("GM screen")
+        await phone.sees("GM screen: Main")
