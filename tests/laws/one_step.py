@@ -5,6 +5,7 @@ The history is trusted only for which actions stand. What each did is taken from
 
 from dataclasses import dataclass, replace
 
+from bot.engine import words
 from bot.store.history import UNDOABLE, Kind
 from tests.allowed import check_campaign
 from tests.laws import knowing
@@ -37,7 +38,9 @@ class OneStep:
         elif kind is Kind.UNDO:
             self.check_undo(step, [each for each in self.stack if each.id in was - now])
         elif kind in UNDOABLE:
-            self.stack.append(Done(step.logged[0].action, step, step.changed))
+            old, new = pieces(step.before), pieces(step.after)
+            changes = {key: (old.get(key), new.get(key)) for key in old | new if old.get(key) != new.get(key)}
+            self.stack.append(Done(step.logged[0].action, step, changes))
             self.latest.append((step.user, step.logged[0].action))
         elif step.changed and getattr(step.move, "label", "") != "The whole table plays here":
             self.check_deletion(step)
@@ -46,12 +49,12 @@ class OneStep:
 
     def check_undo(self, step, taken):
         assert taken, "an undo took nothing back"
-        expected = step.before.subjects
+        expected = pieces(step.before)
         for each in reversed(taken):
             for subject, (old, new) in each.changes.items():
                 assert expected.get(subject) == new, f"step {each.step.number} was undone from under a later one"
                 expected[subject] = old
-        assert present(expected) == step.after.subjects, "this is not the state before what was undone"
+        assert present(expected) == pieces(step.after), "this is not the state before what was undone"
         if isinstance(step.move, Typed):
             first, *others = taken
             typed = [each.step.number for each in others if each.step.move.command not in (None, "roll")]
@@ -69,12 +72,12 @@ class OneStep:
             assert not at_once, "Redo was refused straight after its undo"
             return
         assert returned == {each.id for each in taken}, "Redo brought back other actions than its undo took"
-        expected = step.before.subjects
+        expected = pieces(step.before)
         for each in taken:
             for subject, (old, new) in each.changes.items():
                 assert expected.get(subject) == old, f"step {each.step.number} was redone over a later one"
                 expected[subject] = new
-        assert present(expected) == step.after.subjects, "this is not the state before the undo"
+        assert present(expected) == pieces(step.after), "this is not the state before the undo"
         self.stack += taken
         self.latest += [*((each.step.user, each.id) for each in taken), (step.user, taken[0].id)]
         del self.undos[undo.number]
@@ -87,8 +90,27 @@ class OneStep:
             assert new is None or emptied, "something changed that cannot be undone"
         self.deleted |= {id_ for id_, (old, _) in step.changed.items() if old}
         for each in self.stack:
-            for subject in step.changed:
-                each.changes.pop(subject, None)
+            for key in [key for key in each.changes if key[0] in step.changed]:
+                del each.changes[key]
+
+
+def pieces(state):
+    """Split each sheet in three, since a player's undo may pass a GM's later notes and secret conditions."""
+    found = {(id_, "rest"): subject for id_, subject in state.subjects.items()}
+    for id_, sheet in state.characters.items():
+        held = tuple(each for each in sheet.conditions if each.is_secret)
+        asked = tuple(each for each in sheet.questions if each.condition in {one.id for one in held})
+        rest = replace(
+            sheet,
+            conditions=tuple(each for each in sheet.conditions if each not in held),
+            questions=tuple(each for each in sheet.questions if each not in asked),
+            notes="",
+            last_secret_lost=0,
+        )
+        typed_in = {pair for pair in sheet.words if pair[0] in words.texts_in((held, asked))}
+        found[id_, "secrets"] = held, asked, typed_in, sheet.last_secret_lost
+        found[id_, "notes"], found[id_, "rest"] = sheet.notes, words.pruned(rest)
+    return found
 
 
 def told_apart(state, thing):

@@ -163,6 +163,14 @@ async def test_so_do_the_turns_of_a_scene_that_chance_seldom_reaches(simulation)
         assert (await gm("undo")).changed
 
 
+async def test_so_does_a_players_undo_from_under_a_gms_secrets(simulation):
+    play = await under_the_laws(await Evening.start(simulation), random.Random(0))
+    start = (await play(Typed("ana", "condition", {"name": "Shaken"}))).before.characters
+    await play(Typed("gm", "gm condition add", {"character": "Mira", "name": "Cursed", "secret": "gm"}))
+    assert (await play(Typed("ana", "undo"))).changed
+    assert (await play(Typed("gm", "undo"))).after.characters == start
+
+
 async def test_an_old_apply_is_judged_by_the_laws(simulation):
     play = await under_the_laws(await Evening.start(simulation), random.Random(0))
     await play(Typed("gm", "gm npc", {"name": "Bat", "count": 2, "boxes": 1}))
