@@ -54,7 +54,6 @@ class Harmtrack(GameClient):
         self._syncing: asyncio.Task[None] | None = None
 
     async def setup_hook(self) -> None:
-        """Load the Cogs, sync the commands if they changed, and announce the invite link once."""
         await cogs.load(self)
         self._syncing = asyncio.create_task(command_list.keep_sending(self))
         await asyncio.wait([self._syncing], timeout=SYNC_SECONDS)
@@ -73,7 +72,7 @@ class Harmtrack(GameClient):
         await self.keeper.catch_up()
 
     async def drain(self) -> None:
-        """Take no new work, and finish the writes and replies under way. Only the first call waits."""
+        """Refuse new interactions, and wait a limited time for those in progress. A second call does not wait."""
         drained, self.stopping = self.stopping, True
         if self.serving and not drained:
             await asyncio.wait(self.serving, timeout=DRAIN_SECONDS)

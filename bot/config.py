@@ -41,7 +41,7 @@ class ConfigError(Exception):
 
 
 class NoTokenError(ConfigError):
-    """No token is set, or it is still a placeholder."""
+    """No token is set, or its value is still example text such as "your-token-here"."""
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ Source = dict[str, Setting]
 
 
 def command(*words: str) -> str:
-    """Return a command line for use in a message, starting with `python run.py` if that launched the bot."""
+    """Return a shell command to suggest in a message: "harmtrack ...", or "python run.py ..." if started that way."""
     return " ".join(["python run.py" if LAUNCHER in os.environ else "harmtrack", *words])
 
 
@@ -68,7 +68,7 @@ def sources() -> list[Source]:
 
 
 def database(found: list[Source]) -> Setting:
-    """Return the database's absolute path."""
+    """Return the database's absolute path. If no source sets it, use `harmtrack.db` in the user's data folder."""
     setting = next((each for each in _given(DATABASE, found) if each.value.strip()), Setting("", "the default"))
     typed = os.path.expandvars(setting.value.strip().strip(_QUOTES))
     try:
@@ -85,7 +85,7 @@ def database(found: list[Source]) -> Setting:
 
 
 def token(found: list[Source]) -> Setting:
-    """Return the token, or raise an error that says why there is none."""
+    """Return the first token that is not a placeholder. Raise ConfigError if it is malformed or there is none."""
     for setting in _given(TOKEN, found):
         if not _PLACEHOLDER.fullmatch(_trimmed(setting.value)):
             return Setting(valid_token(setting.value, f"{TOKEN} in {setting.source}"), setting.source)
@@ -163,7 +163,7 @@ def _named_in(line: str) -> str | None:
 
 
 def _read(file: Path) -> Source:
-    """Parse a `.env` one line at a time, because dotenv skips lines that it cannot parse and has no line numbers."""
+    """Parse a `.env` file line by line, so that an error can give the line number. dotenv alone skips bad lines."""
     source = {}
     for place, line in _lines(file):
         if key := _named_in(line):

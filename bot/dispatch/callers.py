@@ -42,7 +42,7 @@ def caller_of(interaction: discord.Interaction, campaign: int | None = None) -> 
 
 
 def has_bot(interaction: discord.Interaction) -> bool:
-    """Return True if the bot is a member of the server. A server can install the commands alone, which hides roles."""
+    """Return True if the bot has joined the server. With only its commands installed, it cannot see the roles."""
     return interaction.client.get_guild(interaction.guild_id or 0) is not None
 
 
@@ -51,10 +51,7 @@ def is_gm_role(role: discord.Role) -> bool:
 
 
 def reachable(who: Who | None, guild: discord.Guild | None, *, may_ping_any_role: bool) -> Who | None:
-    """Choose whom to ping as the GM: `who`, or else the role named GM.
-
-    The server's owner is chosen instead if the role is missing or cannot be pinged.
-    """
+    """Return the GM to ping: `who`, or else the role named GM. If the role cannot be pinged, use the server owner."""
     if guild is None or (who and not who.is_role):
         return who
     role = guild.get_role(who.id) if who else next(filter(is_gm_role, guild.roles), None)

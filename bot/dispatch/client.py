@@ -34,7 +34,7 @@ DOWNLOADS_AHEAD = 4
 
 
 class Flood:
-    """A rate limiter that allows each user `most` requests in any `FLOOD_SECONDS` seconds."""
+    """A rate limiter that allows each user `most` requests in a sliding time window."""
 
     def __init__(self, most: int) -> None:
         self._most = most
@@ -56,7 +56,7 @@ class Flood:
 
 
 class UploadQueue:
-    """Makes each server's uploads take turns. Only the holder of the `front` lock may parse or save a file."""
+    """Limits the memory that uploads use. A few files may download at once, but only one is processed at a time."""
 
     def __init__(self) -> None:
         self._places: WeakValueDictionary[int | None, asyncio.Lock] = WeakValueDictionary()
@@ -65,7 +65,7 @@ class UploadQueue:
 
     @asynccontextmanager
     async def place(self, server: int | None) -> AsyncIterator[None]:
-        """Wait until this server may hold an uploaded file in memory. Each server holds one at a time."""
+        """Wait for a free slot to hold an uploaded file in memory. A server gets one slot at a time."""
         async with self._places.setdefault(server, asyncio.Lock()), self._room:
             if command := asyncio.current_task():  # The task references the file's data until it ends.
                 command.add_done_callback(_give_memory_back)
@@ -73,9 +73,9 @@ class UploadQueue:
 
     @asynccontextmanager
     async def upload(self, server: int | None, attachment: discord.Attachment) -> AsyncIterator[Upload]:
-        """Wait for the server's turn, and yield an Upload that is not downloaded yet, so it can be rejected first.
+        """Wait for a slot, and yield an Upload that is not downloaded yet, so the caller can reject it first.
 
-        Once the file is downloaded, `self.front` is acquired, and held until the `async with` block ends.
+        Downloading it also takes the `front` lock until the block ends. Parse or save a file only under that lock.
         """
 
         async def download() -> bytes:
@@ -98,7 +98,7 @@ def _give_memory_back(command: asyncio.Task[object]) -> None:
 
 @dataclass
 class Told:
-    """What has been announced to the host already, so that a new client made after an outage does not repeat it."""
+    """The log messages already shown to the bot's operator, so that reconnecting does not repeat them."""
 
     invite: bool = False
     ready: bool = False
@@ -106,8 +106,6 @@ class Told:
 
 
 class GameClient(commands.AutoShardedBot):
-    """A Discord client that also holds the Game, the keeper, the rate limiters and the upload queues."""
-
     def __init__(self, game: Game, board_gap: float, **options: Any) -> None:  # noqa: ANN401
         self.clock = DiscordClock()
         super().__init__(command_prefix=(), help_command=None, http_trace=http.watching(self.clock.trace()), **options)

@@ -61,7 +61,7 @@ async def keep_sending(client: GameClient) -> None:
 
 
 async def sync_if_changed(tree: app_commands.CommandTree[Any], database: Database) -> dict[str, int]:
-    """Sync, unless the commands match both the last sync and Discord's list. Return their ids by name."""
+    """Upload the commands if they differ from the last upload or from Discord's list. Return their ids by name."""
     payload = [tree.client.application_id, [command.to_dict(tree) for command in tree.get_commands()]]
     digest = hashlib.sha256(json.dumps(payload, sort_keys=True).encode()).hexdigest()
     sent_last = await database.read(lambda db: upkeep.fact(db, "commands"))
@@ -74,7 +74,7 @@ async def sync_if_changed(tree: app_commands.CommandTree[Any], database: Databas
 
 
 def _outline(node: Mapping[str, Any]) -> list[object]:
-    """Reduce a command or option to its user-visible fields. Discord adds keys, and omits those with default values."""
+    """Return the fields by which to compare a command or option. Discord's copy has extra keys and omits defaults."""
     return [
         *(node.get(key) for key in _COMPARED),
         *(bool(node.get(key)) for key in ("required", "autocomplete")),

@@ -36,7 +36,7 @@ _CARDS_MISSING = "Its cards could not be drawn just now. /pending has whatever w
 
 
 class SavedButNotShownError(Exception):
-    """An action was committed, and then its reply failed."""
+    """The reply failed after the action was committed, so the user must not be told that nothing changed."""
 
 
 @dataclass(frozen=True)
@@ -58,11 +58,11 @@ class Exchange:
         return caller
 
     async def view(self, view: Callable[[Table], T]) -> T:
-        """Run a read-only function on the reader thread and return its result, without replying."""
+        """Run `view` on the database's read-only thread and return its result. Send no reply."""
         return await self.interaction.client.game.view(self.caller, view)
 
     async def act(self, use_case: UseCase, edit: Card | Buttons | None = None) -> Report:
-        """Run a use case and, after the commit, reply with its summaries and the cards that it opens."""
+        """Run a use case, commit it, and reply with its summaries and cards. Apply `edit` to the pressed message."""
         client, caller = self.interaction.client, self.caller
         if self.press:
             if self.press.message in client.cancelled:
@@ -105,7 +105,7 @@ class Exchange:
         await self.ask(pickers.ask(str(which), control, list(map(pickers.option_for, which.among))), control)
 
     async def ask(self, picker: Card, control: controls.Paged) -> None:
-        """Show `picker` privately. It replaces the pressed message on a page turn, or on a /pending list."""
+        """Show a menu card privately. When paging, or from a /pending list, edit the pressed message instead."""
         on_list = controls.list_of(control)
         if on_list:
             back = button("Back", controls.WaitingPage(control.campaign, on_list, 0, turning=True))
@@ -125,7 +125,7 @@ class Exchange:
             await self.open_form(declaration, control, presses.picked_value(self.interaction))
 
     async def open_form(self, declaration: Declaration, control: controls.Control, picked: str | None = None) -> None:
-        """Open a form. If one of its menus has too many choices, show a picker first."""
+        """Open a form. If a menu has more choices than a form allows, first ask for that choice in a message."""
         draft = self.draft if self.draft and self.draft.typed else None  # With no text to keep, it opens afresh.
 
         def declared(table: Table) -> tuple[Form, str]:
@@ -145,7 +145,7 @@ class Exchange:
     async def show(self, draw: Draw, *, in_place: bool = False, lists_waiting: bool = False) -> None:
         """Reply with a read-only card, or with `in_place` edit the pressed message to show it.
 
-        Also tell a GM about repairs to the campaign, and deliver any secrets that are waiting for the caller.
+        Also deliver the caller's unread secrets, and warn of campaign problems such as a deleted GM role.
         """
 
         def look(table: Table) -> tuple[Reply, int, remarks.Delivered]:
@@ -180,7 +180,6 @@ class Exchange:
         await self._deliver(reply)
 
     async def send(self, cards: Sequence[Card], edit: Card | Buttons | None = None, *, invite: bool = False) -> None:
-        """Reply with cards that are already drawn, such as an error message."""
         reply = Reply([*cards, *self._invitation()] if invite else cards, edit)
         if self.redraw:
             with suppress(RefusedError):
@@ -206,7 +205,7 @@ class Exchange:
         return Reply(replies.summarise(report, actor), edit, report, committed=True)
 
     def _completed(self, table: Table, reply: Reply) -> Reply:
-        """Return `reply` with the pressed message redrawn, and with the details that the keeper needs to track it."""
+        """Return `reply` with the pressed message redrawn, plus the data needed to update its live cards later."""
         if fresh := self._redrawn(table):
             may_stay = reply.cards and not (reply.committed or presses.is_pick(self.interaction))
             reply = replace(reply, edit=None if may_stay and presses.shows(self.interaction, fresh) else fresh)

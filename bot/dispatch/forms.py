@@ -39,21 +39,19 @@ _DIGITS = 3  # Hex digits in each checksum.
 
 
 class FormChangedError(RefusedError):
-    """What a form acts on has changed since it was opened."""
-
     def __init__(self) -> None:
         super().__init__("That changed while the form was open, so nothing was done. Try again shows it as it is now.")
 
 
 class PickFirst(NamedTuple):
-    """A picker to show before the form opens, such as when a menu has too many choices to fit in the form."""
+    """A question to ask in a message before the form opens, such as when a menu is too long for a form."""
 
     question: str
     options: list[Option]
 
 
 class Draft(NamedTuple):
-    """A refused form, kept in memory for the "Try again" button. `typed` holds only the text fields of `values`."""
+    """A rejected form's input, kept so that "Try again" can refill it. `typed` is the text fields of `values`."""
 
     custom_id: str
     values: Mapping[str, str]
@@ -84,7 +82,7 @@ class Form:
 
     @property
     def entered(self) -> Mapping[str, str] | None:
-        """The values just submitted, or those of the draft that "Try again" reopened. None on first opening."""
+        """The user's input: just submitted, or restored by "Try again". None when the form first opens."""
         return self.draft.values if self.draft else self.values
 
     def acts_on(self, *state: object) -> None:
@@ -99,7 +97,7 @@ class Form:
         self._maybe.append((is_chosen, state))
 
     def acts_on_scene(self) -> None:
-        """Refuse the form if this channel's scene has ended or changed by submission."""
+        """Refuse the form if this channel's scene ends or is replaced while the form is open."""
         self._acts_on_scene = True
 
     def text(
@@ -113,7 +111,7 @@ class Form:
         hint: str = "",
         most: int = limits.NOTE,
     ) -> str:
-        """Ask for text, prefilled with the stored text `now`, or else `suggested`. Refuse the form if `now` changes."""
+        """Ask for text, prefilled with the saved value `now`, or else `suggested`. Refuse the form if `now` changes."""
         self._acts_on += [(name, now)] if now else []
         is_long = most > limits.LINK
         if self.values is not None:
@@ -147,11 +145,10 @@ class Form:
         return next(iter(self._select(name, label, list(options), [default], required=required, several=False)), None)
 
     def several(self, name: str, label: str, options: Iterable[Option], *defaults: str) -> list[str]:
-        """Ask for any number of options from a multi-select menu."""
         return self._select(name, label, list(options), defaults, required=False, several=True)
 
     def who(self, choices: Callable[[Table], list[Option]], label: str = "Who", *, several: bool = True) -> list[str]:
-        """Ask whom or what the form acts on, with a required menu, and return the picked values."""
+        """Ask for the form's target, such as a character or condition, in a required menu. Return the picked values."""
         if self.about is not None:
             return [str(self.about)]
         owner = self.picked and self.picked.partition("/")[0]  # Picking a condition lists all of its character's.
@@ -167,7 +164,7 @@ class Form:
     def whom(
         self, choices: Callable[[Table], list[Option]], label: str = "Who", *, several: bool = True
     ) -> tuple[str | int, ...]:
-        """Ask for characters, and return their ids or group names. A form for a group goes stale if the scene ends."""
+        """Ask for characters, and return ids or group names. Picking a group also turns on `acts_on_scene`."""
         picks = named(self.who(choices, label, several=several))
         self._acts_on_scene |= any(isinstance(each, str) for each in picks)
         return picks
@@ -178,12 +175,11 @@ class Form:
         return next((each for each in kind if each == chosen), default)
 
     def number(self, name: str, label: str, least: int, most: int, default: D) -> int | D:
-        """Ask for a number from `least` to `most` inclusive. Return `default` if nothing is picked."""
         chosen = self.menu(name, label, numbers(least, most), None if default is None else str(default))
         return default if chosen is None else int(chosen)
 
     def modal(self, control: controls.Control, checksums: str, *, is_retry: bool = False) -> Modal:
-        """Build the Discord modal. A reopened draft keeps its old checksums to match its text, unless it is stale."""
+        """Build the modal. After "Try again" it keeps the old checksums, unless they were why the form was refused."""
         shown = controls.shown_in(self.draft.custom_id) if self.draft and not self.draft.is_stale else checksums
         custom_id = controls.stamped(control.custom_id, shown + controls.RETRY * is_retry)
         made = Modal(title=fit(self.title, 45), custom_id=custom_id, timeout=None)
@@ -207,9 +203,9 @@ class Form:
             raise FormChangedError
 
     def checksums(self) -> str:
-        """Return the checksums that go in the form's id, joined into one string.
+        """Return the hashes that `submit` compares to detect a change, joined into one string for the form's id.
 
-        In order, they cover the `acts_on` state (at double length), the scene, and the state of each `acts_on_if` call.
+        The order is: the `acts_on` state (twice as long as the others), the scene, then each `acts_on_if` state.
         """
         states = (self._acts_on, casts.scene_state(self.table), *(state for _, state in self._maybe))
         first, *rest = (f"{fingerprint(each):014x}" for each in states)
@@ -262,7 +258,7 @@ def numbers(least: int, most: int) -> list[Option]:
 
 
 def parse_int(typed: str | None, name: str) -> int | None:
-    """Parse a field as an int, or raise InputError. Return None if it is empty or `ALL`."""
+    """Return None for an empty field or "all", and otherwise an int. `name` names the field in the InputError."""
     try:
         return None if not typed or typed == ALL else int(typed)
     except ValueError:

@@ -26,7 +26,6 @@ def custom_id(interaction: discord.Interaction) -> str:
 
 
 def is_form(interaction: discord.Interaction) -> bool:
-    """Return True for a submitted form, and False for the button that opens it."""
     return interaction.type is discord.InteractionType.modal_submit
 
 
@@ -35,7 +34,6 @@ def is_retry(interaction: discord.Interaction) -> bool:
 
 
 def is_private(interaction: discord.Interaction) -> bool:
-    """Return True if the pressed message is ephemeral."""
     return interaction.message is not None and interaction.message.flags.ephemeral
 
 
@@ -92,7 +90,7 @@ def custom_ids(interaction: discord.Interaction) -> list[str]:
 
 
 def edit_after_press(interaction: discord.Interaction, control: controls.Control) -> Buttons | None:
-    """Return an edit that removes or restamps the pressed control, or None for a form or a "Roll again" button."""
+    """Return an edit that removes a single-use control, or else renews the stamps. None for forms and "Roll again"."""
     if is_form(interaction) or control.once_for_each_card:
         return None
     return without_used_controls(interaction) if control.is_used_up else renewed(interaction)
@@ -104,7 +102,7 @@ def renewed(interaction: discord.Interaction) -> Buttons:
 
 
 def without_used_controls(interaction: discord.Interaction) -> Buttons | None:
-    """Return an edit that removes the pressed control, and its alternatives, from the message."""
+    """Return an edit that removes the pressed control and any others that the press makes obsolete."""
     if interaction.message is None:
         return None
     items = [item for item in _items(interaction) if not _goes_with(item.custom_id or "", interaction)]
@@ -153,7 +151,7 @@ class Press:
         return self.message, self.custom_id, self.picked
 
     def counted(self, use_case: UseCase) -> UseCase:
-        """Wrap a use case to reject a repeated or stale press. It runs before that check, as its errors are clearer."""
+        """Wrap a use case to raise on a repeated or stale press. The use case runs first: its errors are clearer."""
 
         def once(table: Table) -> None:
             who = table.caller.user if self.control.for_each_presser else 0
@@ -177,7 +175,7 @@ class Press:
 
 
 def require_unconfirmed(table: Table, message: int, custom_ids: Iterable[str]) -> None:
-    """Raise StaleError if one of the message's buttons has already made an action, so it is too late to cancel."""
+    """Raise StaleError if any of these buttons has already run an action, which makes it too late to cancel."""
     if any(history.was_pressed(table.db, _fingerprint(message, each)) for each in custom_ids):
         raise StaleError("That was confirmed first, so it was not cancelled.")
 

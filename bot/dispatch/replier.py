@@ -28,7 +28,7 @@ _Place = tuple[int, Token | None]
 
 
 class _Original:
-    """The "@original" that Discord takes as the first response's id. As a plain string, its @ would be URL-escaped."""
+    """The message id "@original", meaning the first response. Not a str, because discord.py would URL-escape the @."""
 
     __slots__ = ()
 
@@ -37,11 +37,11 @@ class _Original:
 
 
 class TooLateError(Exception):
-    """Discord has told the sender that their interaction failed, so it must not be applied."""
+    """Discord has already shown the user that the interaction failed, so its action must not run."""
 
 
 class Replier:
-    """Sends one interaction's reply, and defers only if the reply is running late."""
+    """Sends one interaction's reply. If the reply is slow, it first asks Discord for more time (a deferral)."""
 
     def __init__(self, interaction: Interaction, age: float) -> None:
         self._interaction = interaction
@@ -69,7 +69,7 @@ class Replier:
     ) -> list[Sent]:
         """Apply `edit` to the pressed message, send `posts`, and return the public live cards that were delivered.
 
-        `committed` means the action is saved. Failed public parts then go through the channel, so nobody repeats it.
+        If the action is `committed`, resend failed public parts as channel messages, so that the user does not redo it.
         """
         unsent, self._sent = list(posts), []
         if not self._answered:
@@ -164,7 +164,7 @@ class Replier:
             )
 
     def _token(self, message: int | _Original) -> Token:
-        """Build a reply's Token. It is cached for minutes, so it must not reference the whole interaction."""
+        """Return callbacks that edit or delete a reply. They are cached, so must not keep the interaction alive."""
         webhook, id_ = self._interaction.followup, cast("int", message)
         return Token(partial(webhook.edit_message, id_), partial(webhook.delete_message, id_))
 

@@ -55,12 +55,10 @@ async def serve(interaction: Interaction, work: Callable[[Exchange], Awaitable[o
 
 
 async def act(interaction: Interaction, use_case: UseCase) -> None:
-    """Handle a command that runs a use case, and reply with its summary."""
     await serve(interaction, lambda exchange: exchange.act(use_case))
 
 
 async def show(interaction: Interaction, draw: Draw) -> None:
-    """Handle a read-only command, and reply with the card that `draw` returns."""
     await serve(interaction, lambda exchange: exchange.show(draw))
 
 
@@ -122,7 +120,7 @@ def _refusal(exchange: Exchange, error: RefusedError) -> Card:
 
 
 class Tree(app_commands.CommandTree[GameClient]):
-    """A command tree that handles discord.py's own command errors in the same way as a handler's errors."""
+    """A command tree that reports discord.py's own errors, such as an unknown command, through `handle_errors`."""
 
     async def interaction_check(self, interaction: Interaction, /) -> bool:
         """Drop an autocomplete request that has expired, since Discord would reject the answer."""
@@ -146,9 +144,9 @@ def on_press(
     redraw: Callable[[Any, Interaction], Redraw | None] = lambda *_: None,
     holds: Callable[[Any, Interaction, Table], bool] | None = None,
 ) -> Callable[[Handler[C]], Handler[C]]:
-    """Make the decorated method the handler for the type of control that its `control` parameter is annotated with.
+    """Register a Cog method as the handler for one type of control: the annotation of its `control` parameter.
 
-    `redraw` picks how to redraw the pressed message. If `holds` returns False, the press is refused as out of date.
+    `redraw` returns a function that redraws the pressed message. `holds` returns False to refuse an outdated press.
     """
 
     def declare(method: Handler[C]) -> Handler[C]:

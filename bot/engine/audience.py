@@ -20,7 +20,7 @@ class Audience:
 
     @classmethod
     def inside(cls, scene: int | None) -> "Audience":
-        """Return the audience of a scene, which is everyone for as long as no GM makes the scene private."""
+        """Return the audience of a scene: everyone, unless a GM makes the scene private."""
         return cls(scenes=frozenset([scene])) if scene else PUBLIC
 
     def __and__(self, other: "Audience") -> "Audience":
@@ -35,7 +35,6 @@ class Audience:
         return self.players is None
 
     def tag(self, word: str = "hidden") -> list[str]:
-        """Return `[word]` to label a secret, or an empty list if this audience is public."""
         return [] if self.is_public else [word]
 
 
@@ -43,15 +42,14 @@ PUBLIC, GMS = Audience(), Audience.of()
 
 
 def audience_of(made_in: int, *, hidden: bool) -> Audience:
-    """Return the audience of a character or clock, which shares the privacy of the scene that it was made in."""
+    """Return who may see a character or clock: the GMs if it is hidden, or else whoever may read scene `made_in`."""
     return GMS if hidden else Audience.inside(made_in)
 
 
 def tags_of(made_in: int, *, hidden: bool) -> list[str]:
-    """Return the labels that mark a character or clock as hidden, or as part of a private scene."""
     return ["hidden"] if hidden else ["private"] if made_in else []
 
 
 def own_scene(player: int | None) -> int:
-    """Return a fake scene id that only this player and the GMs can read. It keeps imported secrets private."""
+    """Return a fake scene id that only this player and the GMs may read, to keep imported secrets private."""
     return -(player or 1)

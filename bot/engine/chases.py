@@ -23,7 +23,7 @@ class End(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Chase:
-    """A Chase. `ours` is the runners' ticks and `theirs` the opposition's. `rolled` lists who has rolled this round."""
+    """`ours` and `theirs` are the ticks of the runners and of the opposition. `rolled` is who has rolled this round."""
 
     id: int
     channel: int

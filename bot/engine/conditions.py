@@ -16,7 +16,7 @@ _WIDENING = (Secret.GM, Secret.PLAYER, Secret.NO)
 
 @dataclass(frozen=True)
 class Terms:
-    """The GM's options for a condition. None leaves a field unchanged, and 0 removes a track or a reminder."""
+    """The settings that a GM gives a condition. None means unchanged. 0 removes the project track or the reminder."""
 
     tier: Tier | None = None
     note: str | None = None
@@ -45,12 +45,12 @@ def give(character: Character, name: str, terms: Terms, rules: Rules) -> Outcome
 
 
 def comes_with_a_box(name: str, rules: Rules) -> bool:
-    """Return True if the Harm track causes a condition of this name."""
+    """Return True for the name of a condition that marking a Harm box creates, such as Wound."""
     return rules.box_of(name) is not None or fold(name) == fold(PERMANENT_MARK)
 
 
 def is_reserved(name: str, rules: Rules) -> bool:
-    """Return True if only the Harm track may give a condition of this name. With the track off, none is reserved."""
+    """Return True for a name that the GM cannot give directly, such as Wound. Always False if the Harm track is off."""
     return rules.has_track and comes_with_a_box(name, rules)
 
 
@@ -70,7 +70,7 @@ def fresh(character: Character, name: str, rules: Rules) -> Condition:
 
 
 def put(character: Character, condition: Condition) -> Character:
-    """Add or replace a condition. Raise `RuleError` if that duplicates a Minor, Restrained or a box's condition."""
+    """Add or replace a condition. Raise `RuleError` on a duplicate of a Minor, Restrained or a Harm track condition."""
     for other in character.conditions:
         single = condition.box or condition.level or condition.tier is other.tier is Tier.MINOR
         if single and other.id != condition.id and _are_alike(other, condition.name, condition.secret):
@@ -79,7 +79,7 @@ def put(character: Character, condition: Condition) -> Character:
 
 
 def edit(character: Character, condition: Condition, terms: Terms, rules: Rules) -> Outcome:
-    """Change a condition's terms. If it then has a note and a penalty, drop the question that asks for them."""
+    """Apply `terms`. Once the condition has a note and a penalty, drop any open question asking to describe it."""
     edited = on_terms(condition, terms, rules)
     character = put(character, edited)
     if terms.secret and _secrecy_for(character, terms.secret) is not condition.secret:
@@ -97,7 +97,7 @@ def can_be_secret(condition: Condition) -> bool:
 
 
 def with_secrecy(character: Character, condition: Condition, secret: Secret) -> Condition:
-    """Set the secrecy of a condition that is not on the sheet, and assign it a new public or secret id."""
+    """Return the condition with this secrecy and a new id, without adding it. Secret ids are numbered separately."""
     if secret is Secret.NO:
         return replace(condition, secret=secret, id=character.next_condition_id)
     if not can_be_secret(condition):
@@ -168,7 +168,7 @@ def _names_no_other(target: str | None, condition: Condition) -> bool:
 
 
 def upgrade(character: Character, condition: Condition, target: str | None, rules: Rules) -> Outcome:
-    """Make a condition Major. It becomes `target`, or else its upgrade in the catalogue, or else keeps its name."""
+    """Make a condition Major, named `target`. The default is its upgrade in the catalogue, or else the same name."""
     if _names_no_other(target, condition) and condition.tier is Tier.MAJOR and has_tiers(condition):
         raise RuleError(f"{condition.label()} is already Major. Name what it becomes, if it gets worse.")
     entry = condition.entry_in(rules)
@@ -177,14 +177,14 @@ def upgrade(character: Character, condition: Condition, target: str | None, rule
 
 
 def escalate_ignored(character: Character, minor: Condition, rules: Rules) -> Outcome:
-    """Give the character the Major that `minor` upgrades to, after the end of a scene has cleared `minor`."""
+    """Give the Major that `minor` upgrades to. Unlike `upgrade`, this is for a Minor that ended with its scene."""
     entry = minor.entry_in(rules)
     character = replace(character, ignored=tuple(each for each in character.ignored if each != minor))
     return _inherit(character, [minor], (entry and entry.upgrade) or minor.name, Terms(Tier.MAJOR), rules)
 
 
 def downgrade(character: Character, condition: Condition, target: str | None, rules: Rules) -> Outcome:
-    """Make a condition Minor. It becomes `target`, or else the Minor that upgrades to it, or else keeps its name."""
+    """Make a condition Minor, named `target`. The default is the Minor that upgrades to it, or else the same name."""
     if _names_no_other(target, condition) and condition.tier is Tier.MINOR:
         raise RuleError(f"{condition.label()} is already Minor. Remove it, if it is over.")
     lesser = (entry.name for entry in rules.conditions if fold(entry.upgrade) == fold(condition.name))
@@ -192,7 +192,6 @@ def downgrade(character: Character, condition: Condition, target: str | None, ru
 
 
 def combine(character: Character, minors: list[Condition], name: str, terms: Terms, rules: Rules) -> Outcome:
-    """Replace several Minors with one Major."""
     if len(minors) < 2:
         raise RuleError("Combining takes at least two different Minor conditions, with commas between them.")
     for minor in minors:
@@ -208,7 +207,7 @@ def _are_alike(held: Condition, name: str, secret: Secret) -> bool:
 
 
 def _twin(character: Character, name: str, note: str | None, secret: Secret) -> Condition | None:
-    """Return the existing condition that a new one would duplicate. A Major with a different note is no duplicate."""
+    """Return the condition that a new one would duplicate. A new note makes it distinct, unless Minor or Restrained."""
     for held in character.conditions:
         if not _are_alike(held, name, secret) or held.box or held.tier is Tier.PERMANENT:
             continue
@@ -265,7 +264,6 @@ def _in_tier(condition: Condition, tier: Tier) -> Condition:
 
 
 def on_terms(condition: Condition, terms: Terms, rules: Rules) -> Condition:
-    """Return the condition with `terms` applied. Raise if a term is not valid for this condition."""
     if condition.tier is Tier.PERMANENT and terms != Terms(note=terms.note, secret=terms.secret):
         raise RuleError("A permanent mark has only a description. Change it with the note option.")
     if terms.tier and terms.tier is not condition.tier:

@@ -65,7 +65,7 @@ class Throw:
 
 
 def parse_pool(text: str) -> Pool:
-    """Parse a pool such as `3d2t`. Anything ambiguous raises `InputError`."""
+    """Parse a pool such as `3d2t`, `3d` or `3`. Raise `InputError` for other text, or `LimitError` if it is too big."""
     typed = tidy(unicodedata.normalize("NFKC", text)).lower()
     match = next(filter(None, (pattern.fullmatch(typed) for pattern in _POOLS)), None)
     if match is None:

@@ -29,7 +29,7 @@ def close(character: Character) -> Outcome:
 
 
 def lapse(character: Character) -> Outcome:
-    """Drop unspent Downtime actions, because danger has started or the player has given them up."""
+    """Drop unspent actions early, as on joining a Chase. Unlike `close`, remember whether the character rested."""
     said = ev.SaidOpenly(f"{counted(character.actions, 'Downtime action')} unspent, and now gone.")
     return Outcome(replace(character, actions=0), (said,)) if character.actions else Outcome(character)
 

@@ -6,20 +6,20 @@ class RefusedError(Exception):
 
 
 class RuleError(RefusedError):
-    """The game's rules forbid the action."""
+    """The request is well formed, but the game's rules forbid it."""
 
 
 class InputError(RefusedError):
-    """The typed text or uploaded file is invalid."""
+    """Typed text or an uploaded file is malformed or ambiguous."""
 
 
 class LimitError(RefusedError):
-    """The action would exceed one of the bot's limits."""
+    """A number, length or count is out of range, or the user hit a rate limit."""
 
 
 class NotFoundError(RefusedError):
-    """A name matches nothing."""
+    """Nothing matches the name that the user gave, or there is nothing to choose from."""
 
 
 class NotAllowedError(RefusedError):
-    """The caller lacks permission for the action."""
+    """This user may not do that here, such as a player who runs a GM's command."""

@@ -19,7 +19,7 @@ T = TypeVar("T")
 class Event:
     @property
     def audience(self) -> Audience:
-        """Who may be told of this event. `secrecy.of_event` also accounts for veiled NPCs and secret conditions."""
+        """Who may see this event, ignoring veiled NPCs and secret conditions. `secrecy.of_event` accounts for those."""
         return PUBLIC
 
 
@@ -33,7 +33,7 @@ class Outcome:
     def then(
         self, step: Callable[Concatenate[Character, P], "Outcome"], /, *args: P.args, **kwargs: P.kwargs
     ) -> "Outcome":
-        """Call `step` on this outcome's character. Return the result, with this outcome's events placed first."""
+        """Call the rule `step` on the character. Return its outcome, with its events added after the existing ones."""
         after = step(self.character, *args, **kwargs)
         return Outcome(after.character, self.events + after.events)
 
@@ -57,7 +57,7 @@ class SaidOpenly(Said):
 
 
 class NeedsApproval(SaidOpenly):
-    """A player chose a roll that the condition named in `text` may forbid."""
+    """A player's roll needs the GM's approval. `text` names the conditions that require it, such as Catatonic."""
 
 
 @dataclass(frozen=True)
@@ -98,14 +98,14 @@ class StressDropped(Event):
 
 @dataclass(frozen=True)
 class StressWaiting(Event):
-    """Stress waits for the player to place it."""
+    """The player has yet to split these points of Stress between Fatigue and Fog."""
 
     points: int
 
 
 @dataclass(frozen=True)
 class Responded(Event):
-    """The player answered a panic. The response has no further effect if it is `late` or `repeated`."""
+    """The player answered a panic. `late`: its scene had ended. `repeated`: that response was already in effect."""
 
     response: Response
     late: bool = False
@@ -131,7 +131,7 @@ class ConditionEvent(Event):
 
 
 class Gained(ConditionEvent):
-    """The character has a new condition."""
+    """A condition was added, or a secret one was revealed and so is new to those who now see it."""
 
 
 class Renewed(ConditionEvent):
@@ -139,7 +139,7 @@ class Renewed(ConditionEvent):
 
 
 class Edited(ConditionEvent):
-    """A condition's terms, or the level of Restrained, changed."""
+    """A condition's settings changed, such as its note, its duration or the level of Restrained."""
 
 
 class Ticked(ConditionEvent):
@@ -147,12 +147,12 @@ class Ticked(ConditionEvent):
 
 
 class Lost(ConditionEvent):
-    """A condition was removed from the sheet."""
+    """A condition left the sheet, because it ended or because an upgrade or downgrade replaced it."""
 
 
 @dataclass(frozen=True)
 class Stripped(ConditionEvent):
-    """A condition is still on the sheet, but lost the `note`, `penalty` or `ticks` that this event holds."""
+    """A condition lost some details but still exists. `note`, `penalty` and `ticks` hold what was removed."""
 
     note: str = ""
     penalty: tuple[Approach, ...] = ()
@@ -175,7 +175,7 @@ class Ignored(ConditionEvent):
 
 
 class ReminderDue(ConditionEvent):
-    """The reminder that the GM set on a condition is due."""
+    """A condition's reminder ran out of turns, so the GM chooses Escalate, Keep or Clear."""
 
 
 class NeedsCare(ConditionEvent):
@@ -183,12 +183,12 @@ class NeedsCare(ConditionEvent):
 
 
 class NeedsAttention(ConditionEvent):
-    """The character has a condition that the catalogue says to point out every turn."""
+    """The character has a condition that is pointed out on each of their turns, such as Bleeding."""
 
 
 @dataclass(frozen=True)
 class Source:
-    """Where some of a pool's dice came from."""
+    """A number of dice in a pool and the reason for them, such as a rating. A penalty is negative."""
 
     dice: int
     name: str
@@ -196,7 +196,7 @@ class Source:
 
 @dataclass(frozen=True)
 class BuiltPool:
-    """A pool with the source of each die."""
+    """A pool broken down by where its dice came from, so that a roll can show how it was worked out."""
 
     dice: tuple[Source, ...]
     threat: tuple[Source, ...]
@@ -269,7 +269,7 @@ class KindWritten(Event):
 
 @dataclass(frozen=True)
 class Struggled(Event):
-    """The character tried to break free. `terms` lists the Impact and its modifiers, and `left` is their total."""
+    """An attempt to break free. `terms` lists the Impact and its modifiers. `left` is their sum, and at least 0."""
 
     terms: tuple[tuple[int, str], ...]
     left: int
@@ -285,7 +285,7 @@ class ActionsLeft(Event):
 
 @dataclass(frozen=True)
 class PoolRolled(Event):
-    """Someone rolled a typed pool. `with_total` also shows the sum, for a pool written like `3d6`."""
+    """A pool was typed in, not built from a sheet. `with_total` also shows the sum, for input like `3d6`."""
 
     throw: Throw
     with_total: bool = False
@@ -305,7 +305,7 @@ class TotalUnseen(Event):
 
 @dataclass(frozen=True)
 class Bearing(Event):
-    """The conditions that affect a roll of typed dice. `side` is None if the roll could be on either side."""
+    """The conditions to show beside typed dice. `side` is physical or mental, or None if that is unknown."""
 
     conditions: tuple[Condition, ...]
     side: Side | None
@@ -337,17 +337,17 @@ class ClockEvent(Event):
 
 @dataclass(frozen=True)
 class ClockEdited(ClockEvent):
-    """A clock was renamed, resized or hidden again."""
+    """A clock was renamed, resized or hidden. Revealing one is a `ClockStarted` instead."""
 
     before: Clock
 
 
 class ClockStarted(ClockEvent):
-    """A clock was created."""
+    """A clock was created, or a hidden one was revealed."""
 
 
 class ClockRemoved(ClockEvent):
-    """A clock was deleted."""
+    """A clock was deleted. `clock` is its last state."""
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from bot.engine.sheet import Character, Condition, Question
 def untold(
     before: Character, after: Character, told: Sequence[ev.Event], answered: Container[int], rules: Rules
 ) -> Iterator[ev.Event]:
-    """Yield an event for each thing that the sheet lost, such as a mark or a condition, that `told` does not report."""
+    """Yield an event for each mark, condition or other thing lost since `before`, unless `told` already reports it."""
     cleared = {event.box for event in told if isinstance(event, ev.Cleared | ev.BoxIsBack)}
     for box, marks in before.marks.items():
         if after.marked(box) < marks and box not in cleared:
@@ -69,7 +69,7 @@ def _stripped(old: Condition, new: Condition, rules: Rules) -> ev.Stripped:
 
 
 def _is_told(question: Question, told: Sequence[ev.Event]) -> bool:
-    """Return True if `told` already explains why the question is gone: it ended, was dropped or was used in a roll."""
+    """Return True if an event in `told` explains why the question is gone, such as a roll that used up a Flight."""
     ended = [event.response.label for event in ev.only(ev.ResponseEnded, told)]
     used = [source.name for event in ev.only(ev.Rolled, told) for source in event.built.threat]
     return question.ask.label in ended + used or any(each.question == question for each in ev.only(ev.Dropped, told))

@@ -62,7 +62,7 @@ def fold(text: str) -> str:
 
 
 def units(text: str) -> int:
-    """Return the length in UTF-16 code units, where an emoji is two. Discord's limits may count this way."""
+    """Return the length in UTF-16 code units, in which most emoji count as two. Discord may measure text this way."""
     return len(text.encode("utf-16-le", "replace")) // 2
 
 
@@ -84,7 +84,7 @@ def quote(text: str) -> str:
 
 
 def listed(words: Iterable[str], last: str = "and") -> str:
-    """Join words as `a, b and c`. A list longer than `SHOWN` ends with `and 3 more`."""
+    """Join words as `a, b and c`. A long list is cut short, and ends like `and 3 more`."""
     items = list(words)
     if len(items) > SHOWN:
         items[SHOWN - 1 :] = [f"{len(items) - SHOWN + 1} more"]
@@ -100,7 +100,6 @@ def numbered(name: str) -> Iterator[str]:
 
 
 def valid_note(text: str) -> str:
-    """Return the tidied note, or raise `LimitError` if it is too long."""
     note = tidy(text)
     if len(note) > limits.NOTE:
         raise LimitError(f"A note can be {limits.NOTE} characters at most, and this one is {len(note)}.")
@@ -122,7 +121,7 @@ def valid_name(text: str) -> str:
 
 
 def valid_character_name(text: str) -> str:
-    """Like `valid_name`, but also reject `party`. This is the only check on a name from an imported file."""
+    """Like `valid_name`, but also reject `party`. Imported names get this check, not `new_character_name`."""
     name = valid_name(text)
     if fold(name) == PARTY:
         raise InputError(f'{quote(name)} cannot be a name, because "party" means every player character.')
@@ -139,7 +138,7 @@ def new_character_name(text: str, was: str = "") -> str:
 
 
 def valid_portrait(text: str) -> str:
-    """Return a normalized image URL, or "" for `-`. A Discord attachment's query string expires, so it is removed."""
+    """Return a normalized image URL, or "" for blank or `-`. Strip the expiring query from Discord attachment URLs."""
     link = text.strip().strip("<>")
     if link in ("", "-"):
         return ""
@@ -156,7 +155,7 @@ def valid_portrait(text: str) -> str:
 
 
 def unlabel(text: str) -> str:
-    """Remove the label that autocomplete added after a name."""
+    """Strip the suffix that autocomplete adds to a name, so that `Mira · Fog 2` becomes `Mira`."""
     return text.partition(LABEL_MARK)[0].strip()
 
 
@@ -206,7 +205,7 @@ def pick(typed: str, names: Iterable[str], what: str, advice: str = "") -> str:
 
 
 def starts(typed: str, name: str) -> bool:
-    """Return True if `name` or one of its words starts with `typed`. A match may not end inside a letter or number."""
+    """Return True if `name` or one of its words starts with `typed`. Never split a number (1 in 12) or an emoji."""
     key = fold(typed)
     if not key or key not in fold(name):
         return False

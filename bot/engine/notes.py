@@ -8,7 +8,7 @@ from bot.engine.names import tidy, units
 
 
 def valid(text: str) -> str:
-    """Return the notes tidied but still indented, or raise `LimitError` if they are too long for a Discord form."""
+    """Clean up whitespace but keep lines and indents. Raise `LimitError` if the text would not fit a Discord form."""
     lines = (line[: len(line) - len(line.lstrip(" \t"))] + tidy(line) for line in text.splitlines())
     notes = "\n".join(line.rstrip() for line in lines).strip("\n")
     if units(notes) > limits.NOTES:
@@ -17,7 +17,6 @@ def valid(text: str) -> str:
 
 
 def change(before: str, after: str, readers: Audience = GMS) -> NotesChanged:
-    """Return an event that lists the added and removed lines."""
     old, new = (dict.fromkeys(filter(None, map(str.strip, each.split("\n")))) for each in (before, after))
     added, removed = (tuple(line for line in ours if line not in theirs) for ours, theirs in ((new, old), (old, new)))
     return NotesChanged(added, removed, readers)

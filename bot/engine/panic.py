@@ -11,14 +11,14 @@ from bot.engine.terms import Approach, Ask, Response, Side, Tier
 
 
 def ask(character: Character) -> Outcome:
-    """Ask for a panic response for story reasons, without marking a box."""
+    """Ask the player to pick Fight, Flight or Freeze, without marking a box."""
     if character.extra:
         raise RuleError(f"{character.name} is an extra, and does not panic.")
     return Outcome(character.asked(Question(Ask.PANIC)))
 
 
 def respond(character: Character, question: Question, response: Response) -> Outcome:
-    """Answer a panic, and keep the response on the sheet until it is used. A late or repeated response is not added."""
+    """Answer a panic. The response is stored until used, unless the scene is over or it is already stored."""
     character = character.without_question(question)
     waiting = character.waiting(Ask(response))
     repeated = waiting is not None
@@ -37,13 +37,13 @@ def end(character: Character, response: Response) -> Outcome:
 
 
 def came_before_freeze(character: Character, question: Question) -> bool:
-    """Return True if the question is older than the current Freeze, and so is not the GM Action that ends it."""
+    """Return True if the question was asked before the current Freeze began. Answering it does not end the Freeze."""
     freeze = character.waiting(Ask.FREEZE)
     return freeze is not None and question in character.questions[: character.questions.index(freeze)]
 
 
 def after_gm_action(outcome: Outcome) -> Outcome:
-    """End the character's Freeze, as any GM Action on them does."""
+    """Return `outcome` with the character's Freeze ended, if they had one."""
     return outcome.then(end, Response.FREEZE)
 
 

@@ -61,7 +61,7 @@ class Dice:
 
 @dataclass(frozen=True, slots=True)
 class Sum:
-    """A parsed expression. `written` is its normalized text, which parses to the same roll."""
+    """A parsed dice expression, such as `2d8+1`. `written` is its normalized text, and can be parsed again."""
 
     written: str
     terms: tuple[Dice | int, ...]
@@ -76,7 +76,7 @@ class Sum:
 
 @dataclass(frozen=True, slots=True)
 class Fell:
-    """One rolled die. `faces` has more than one entry if the die exploded."""
+    """One rolled die. `faces` has several entries if it exploded (showed its maximum and was rolled again)."""
 
     faces: tuple[int, ...]
     is_kept: bool = True
@@ -84,7 +84,7 @@ class Fell:
 
 @dataclass(frozen=True, slots=True)
 class Total:
-    """A rolled expression. `sums` has what each term came to."""
+    """The result of rolling a `Sum`. `sums` has one subtotal for each term."""
 
     parsed: Sum
     sums: tuple[int, ...]
@@ -138,7 +138,7 @@ def as_pool(text: str) -> tuple[Pool, str] | None:
 
 
 def roll(parsed: Sum, die: Die) -> Total:
-    """Roll an expression. The extra rolls of exploding dice count toward `limits.PLAIN_DICE`."""
+    """Roll an expression. Raise `LimitError` if rerolls of exploding dice (`3d6!`) exceed the limit on dice."""
     left = limits.PLAIN_DICE - sum(each.count for each in parsed.dice)
     sums, fell = [], []
     for dice in parsed.terms:
@@ -225,7 +225,7 @@ def _not_understood(part: str) -> InputError:
 
 
 def _with_edge(written: list[str], edges: list[str]) -> list[str]:
-    """Rewrite the one die in `written` as two dice, keeping the higher for advantage or the lower for disadvantage."""
+    """Apply "adv" or "dis" from `edges` to the terms: `1d20` becomes `2d20kh1` (keep highest) or `2d20kl1`."""
     dice = [each for each in written if "d" in each]
     if edges and (edges[1:] or len(dice) != 1 or not re.fullmatch(r"\+(1d[0-9]+|1?d(?!66)[0-9%]+)", dice[0])):
         raise InputError(f"{quote(edges[0])} is for a single die, as in 1d20+4 adv. Or write 4d6kh3 or 4d6kl3.")

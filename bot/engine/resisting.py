@@ -29,7 +29,7 @@ def offer(
 
 
 def resist(character: Character, blow: Blow, approach: Approach, attempt: Attempt, rules: Rules, die: Die) -> Outcome:
-    """Roll a Reaction, and apply as much of the harm as the result calls for."""
+    """Roll a Reaction, then apply the harm: none on Good or Perfect, less on Messy, all on Botched, more on Dire."""
     outcome = rolls.roll(character, approach, attempt, rules, die, capped=True)
     taken = {
         Result.MESSY: max(0, blow.points - rules.number("resist_messy")),
@@ -51,7 +51,7 @@ def harm_met(character: Character, approach: Approach, action: Action | None) ->
 def meet_harm(
     character: Character, harm: Question, approach: Approach, attempt: Attempt, rules: Rules, die: Die
 ) -> Outcome:
-    """Resist pending harm with a Reaction that the player started themselves, using the higher of the two threats."""
+    """Resist pending harm with a Reaction rolled by command. Use the roll's threat or the harm's, if that is higher."""
     [blow] = filter(None, [harm.blow])
     joined = replace(attempt, threat=max(attempt.threat, harm.attempt.threat))
     return resist(character.without_question(harm), blow, approach, joined, rules, die)
