@@ -14,8 +14,6 @@ from bot.engine.terms import Approach, Spend
 
 @dataclass(frozen=True)
 class Struggle:
-    """The options for an attempt to break free."""
-
     spend: Spend = Spend.LOOSEN
     assisted: bool = False
     ignore_injury: bool = False
@@ -64,9 +62,9 @@ def check_struggle(character: Character, struggle: Struggle, rules: Rules) -> No
 def break_free(
     character: Character, impact: int, struggle: Struggle, rules: Rules, by: Character | None = None
 ) -> Outcome:
-    """Subtract the Restrained level from the Impact. Any Impact left removes one level, or changes position.
+    """Subtract the Restrained level from the Impact, and spend any that is left as `struggle.spend` says.
 
-    `by` is an ally who makes the attempt, with their own injuries.
+    If an ally makes the attempt, pass them as `by`. Their conditions then adjust the Impact, not the held character's.
     """
     check_struggle(character, struggle, rules)
     level, by = level_of(character), by or character
@@ -96,7 +94,7 @@ def roll_to_break_free(
 def roll_against(
     held: Character, roller: Character, approach: Approach, attempt: Attempt, rules: Rules, die: Die
 ) -> tuple[Outcome, int]:
-    """Roll to free `held`, at the higher of the hold's threat and the attempt's. Return the outcome and the Impact."""
+    """Roll to free `held`, and return the outcome and the Impact. The hold sets a minimum for `attempt.threat`."""
     outcome = rolls.roll(
         roller, approach, replace(attempt, threat=max(attempt.threat, _restraint(held).threat)), rules, die
     )

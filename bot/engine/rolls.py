@@ -62,7 +62,7 @@ def roll(
 
 
 def bearing_on(character: Character, side: Side | None, rules: Rules) -> tuple[Condition, ...]:
-    """Return the public conditions to show with a roll of typed dice: those that affect `side`, or all if None."""
+    """Return the public conditions to show beside a /dice roll. If `side` is given, return only those affecting it."""
     seen = (each for each in character.conditions if secrecy.of_condition(character, each).is_public)
     in_play = (each for each in seen if each.tier is not Tier.PERMANENT and (rules.has_track or not each.box))
     return tuple(each for each in in_play if side is None or side in each.sides_in(rules))
@@ -106,7 +106,7 @@ def botch(character: Character, approach: Approach | None, attempt: Attempt) -> 
 
 
 def _must_wait(character: Character, call: Question) -> bool:
-    """Return True for a Reaction called for before a Freeze, which must wait until the GM has acted."""
+    """Return True if the call is for a Reaction and predates a Freeze. It cannot be rolled until the Freeze ends."""
     return call.attempt.action is Action.REACTION and panic.came_before_freeze(character, call)
 
 

@@ -34,8 +34,6 @@ class Passage:
 
 @dataclass(frozen=True, kw_only=True)
 class BoxRule(Passage):
-    """The rules for one Harm track box, including what happens when it fills."""
-
     side: Side
     threat: int
     size: int = 1
@@ -53,7 +51,7 @@ class ResponseRule(Passage):
 
 @dataclass(frozen=True)
 class Meaning:
-    """What a result means. `takes` and `deals` are the keys of the rulings that set how much harm it causes."""
+    """The effect of a roll's result. `takes` and `deals` are keys in `Rules.rulings`, which has the points of harm."""
 
     meaning: str
     takes: str = ""
@@ -73,7 +71,7 @@ class ResultRule:
 
 @dataclass(frozen=True)
 class Entry:
-    """A condition's definition in the catalogue."""
+    """A condition as the rules define it. `Condition` is one that a character has."""
 
     name: str
     tier: Tier
@@ -101,7 +99,7 @@ class Entry:
 
 @dataclass(frozen=True)
 class Hold:
-    """A level of Restrained."""
+    """One level of Restrained. With `needs_help`, the character cannot change position without an ally."""
 
     name: str
     limits: str
@@ -144,7 +142,7 @@ class Rules:
 
     @property
     def has_track(self) -> bool:
-        """Whether the campaign uses the Harm track, and with it pools, panic and Chases."""
+        """Whether the campaign uses the Harm track. Without it there are no ratings, pools, panics or Chases."""
         return bool(self.number(HARM_TRACK))
 
     def side(self, side: Side) -> list[Box]:
@@ -175,7 +173,6 @@ class Rules:
         return rule.actions.get(action) or Meaning(rule.meaning)
 
     def under(self, house: HouseRules) -> "Rules":
-        """Return these rules with the house rules applied."""
         entries = {fold(entry.name): entry for entry in (*self.conditions, *map(self._completed, house.conditions))}
         dropped = {fold(name) for name in house.dropped}
         rulings = {

@@ -43,7 +43,7 @@ def breather(character: Character, rules: Rules) -> Outcome:
 
 
 def end_scene(character: Character, rules: Rules) -> Outcome:
-    """End the character's turn and Downtime, clear scene-long conditions, and drop calls and unused panic responses."""
+    """End the character's turn and Downtime, and clear scene-long conditions, calls, Fight, Flight and Freeze."""
     outcome = _close_turn(character)
     for held in outcome.character.conditions:
         if _is_passing(held) or held.lasts is Lasts.SCENE:
@@ -92,7 +92,7 @@ def _call_attention(character: Character, rules: Rules) -> Outcome:
 
 
 def _settle_questions(outcome: Outcome) -> Outcome:
-    """At a scene's end, drop unanswered calls, mark unanswered panics as late, and record the ignored Minors."""
+    """Drop unanswered calls, and flag unanswered panics as `late`. Store the cleared Minors that can still escalate."""
     character = outcome.character
     questions = (
         replace(q, late=True) if q.ask is Ask.PANIC else q for q in character.questions if q.ask is not Ask.CALL

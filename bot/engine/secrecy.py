@@ -13,7 +13,7 @@ _SEEN_THROUGH_A_VEIL = (  # Any other event about a veiled character is for the 
 
 
 def of_condition(character: Character, held: Condition) -> Audience:
-    """Return a condition's audience. A condition from a Harm track box is visible to whoever can see the track."""
+    """Return who may know of a condition. On a veiled NPC, only GMs see those that came from the Harm track."""
     if held.is_secret:
         return Audience.of(character.player) if held.secret is not Secret.GM and character.player else GMS
     return GMS if character.veiled and (held.box or held.tier is Tier.PERMANENT) else PUBLIC

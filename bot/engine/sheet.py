@@ -21,8 +21,6 @@ _SECRET_TAGS = {
 
 @dataclass(frozen=True, slots=True)
 class Project:
-    """A long-term project track. Its last tick clears the condition that it belongs to."""
-
     ticks: int
     length: int
 
@@ -59,7 +57,7 @@ class Condition:
 
     @property
     def handle(self) -> str:
-        """The name, with `[secret]` added for a secret condition, since a public condition may have the same name."""
+        """The name, plus `[secret]` if it is secret. That tells it from a public condition of the same name."""
         return f"{self.name} [secret]" if self.is_secret else self.name
 
     def label(self, note_length: int = 40) -> str:
@@ -71,7 +69,7 @@ class Condition:
         return rules.entry(self.name) or self.entry
 
     def is_urgent_in(self, rules: Rules) -> bool:
-        """Return True if the rules point this out on each of the character's turns, as they do for Bleeding."""
+        """Return True if this condition needs attention on each of the character's turns, as Bleeding does."""
         entry = self.entry_in(rules)
         return entry is not None and entry.each_turn
 
@@ -90,7 +88,7 @@ class Condition:
 
 @dataclass(frozen=True, slots=True)
 class Blow:
-    """One instance of harm or Stress. `wound` and `approach` describe the first lasting condition that it causes."""
+    """One hit of harm or Stress. `wound` is the note for its first lasting condition, and `approach` gets the -1d."""
 
     harm: Harm
     points: int
@@ -138,8 +136,6 @@ class Question:
 
 @dataclass(frozen=True, slots=True)
 class Extra:
-    """The plain boxes that an extra has in place of the Harm track."""
-
     boxes: int
     marked: int = 0
 
@@ -150,8 +146,6 @@ class Extra:
 
 @dataclass(frozen=True, slots=True)
 class Clock:
-    """A progress clock, which belongs to a character or to the campaign."""
-
     id: int
     name: str
     size: int
@@ -170,7 +164,7 @@ class Clock:
 
 @dataclass(frozen=True, slots=True)
 class Since:
-    """A snapshot of a character from before this scene changed them, plus their panic responses in the scene."""
+    """How a character stood before the current scene, for the recap. `panics` lists their panic answers since then."""
 
     marks: Mapping[Box, int]
     conditions: tuple[str, ...]
@@ -228,7 +222,7 @@ class Character:
 
     @property
     def scenes(self) -> set[int]:
-        """The scenes whose privacy decides what a reader sees of this sheet."""
+        """The ids of all scenes that this sheet refers to. If one is private, part of the sheet may be hidden."""
         parts = [*(q.scene for q in self.questions), *(c.made_in for c in self.clocks), *(at for _, at in self.words)]
         return {self.scene, self.made_in, *parts}
 
@@ -274,7 +268,7 @@ class Character:
 
     @property
     def next_secret_id(self) -> int:
-        """Like `next_condition_id`, for a secret condition."""
+        """An unused id for a secret condition. These have their own range, so no gap in public ids reveals one."""
         return 1 + max([_SECRET_IDS, self.last_secret_lost, *(held.id for held in self.conditions)])
 
     def with_marks(self, box: Box, marks: int) -> "Character":

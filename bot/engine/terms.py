@@ -7,13 +7,10 @@ from functools import cached_property
 class Term(StrEnum):
     @cached_property
     def label(self) -> str:
-        """The term as it is shown to players."""
         return self.value.capitalize()
 
 
 class Side(Term):
-    """A half of the Harm track."""
-
     PHYSICAL = auto()
     MENTAL = auto()
 
@@ -24,8 +21,6 @@ class Side(Term):
 
 
 class Approach(Term):
-    """A way of doing things, rated in dice."""
-
     FORCE = auto()
     DISCIPLINE = auto()
     FINESSE = auto()
@@ -61,8 +56,6 @@ class Harm(Term):
 
 
 class Action(Term):
-    """A roll's action type."""
-
     BASIC = auto()
     CLASH = auto()
     CHASE = auto()
@@ -73,7 +66,7 @@ class Action(Term):
 
 
 class Result(Term):
-    """How a roll went, worst first."""
+    """The members are in order, from worst to best."""
 
     DIRE = auto()
     BOTCHED = auto()
@@ -89,7 +82,7 @@ class Response(Term):
 
 
 class Tier(Term):
-    """How serious a condition is. The mark that Maimed leaves is the only permanent one."""
+    """How serious a condition is. `PERMANENT` is only for the permanent mark that Maimed leaves."""
 
     MINOR = auto()
     MAJOR = auto()
@@ -115,8 +108,6 @@ class Secret(Term):
 
 
 class Look(Term):
-    """How hurt a veiled NPC looks to the players."""
-
     UNHURT = auto()
     HURT = auto()
     BADLY_HURT = "badly hurt"
@@ -124,8 +115,6 @@ class Look(Term):
 
 
 class Fate(Term):
-    """How a character leaves play."""
-
     RETIRES = auto()
     DIES = auto()
     OFFSTAGE = auto()  # An NPC who was cleared away. To players this looks the same as a deleted NPC.

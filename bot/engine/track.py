@@ -23,7 +23,6 @@ def threat(character: Character, side: Side, rules: Rules) -> dict[Box, int]:
 
 
 def take_blow(character: Character, blow: Blow, rules: Rules) -> Outcome:
-    """Apply harm or Stress of any type, to a character or an extra."""
     if character.extra:
         outcome = extras.take_blow(character, character.extra, blow)
         return outcome.noting(_NOT_DESCRIBED) if blow.wound or blow.approach else outcome
@@ -149,7 +148,7 @@ def _leave_lasting(character: Character, box: Box, rules: Rules) -> Outcome:
 
 
 def _describe_first_lasting(outcome: Outcome, blow: Blow) -> Outcome:
-    """Copy the blow's description to the first condition that it caused, and ask only for what is missing."""
+    """Copy `blow.wound` and `blow.approach` to the first new condition. If both are set, drop its Describe question."""
     gained = ev.only(ev.Gained, outcome.events)
     if not gained:
         return outcome.noting(_NOT_DESCRIBED)

@@ -69,7 +69,7 @@ def _as_told(event: ev.Event) -> ev.Event | None:
 
 
 def keep_back(character: Character, rules: Rules) -> Outcome:
-    """Make an NPC's conditions and clocks secret, for when a hidden NPC is revealed as veiled."""
+    """Hide an NPC's clocks, and make its conditions secret where allowed. Used when a hidden NPC becomes veiled."""
     outcome = Outcome(replace(character, clocks=tuple(replace(each, hidden=True) for each in character.clocks)))
     for held in character.conditions:
         if conditions.can_be_secret(held) and not held.is_secret:

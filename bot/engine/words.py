@@ -17,7 +17,7 @@ _JOIN, _CUT = "; ", "…"  # Merging conditions joins their notes, and may cut t
 
 
 def noted(before: Character | None, after: Character, scene: int) -> Character:
-    """Return `after` with `words` updated: new texts are recorded as typed in `scene`, and removed texts dropped."""
+    """Return `after` with `Character.words` updated. Each text that `before` lacks is recorded as typed in `scene`."""
     if not (scene or after.words):
         return after
     now, found = dict.fromkeys(_texts(after)), []
@@ -29,7 +29,7 @@ def noted(before: Character | None, after: Character, scene: int) -> Character:
 
 
 def pruned(sheet: Character) -> Character:
-    """Return the sheet with `words` listing only the texts that are still on it."""
+    """Drop the entries of `Character.words` whose text is no longer on the sheet."""
     return noted(sheet, sheet, 0)
 
 

@@ -29,7 +29,7 @@ logging.getLogger("discord.shard").setLevel(logging.CRITICAL)  # It logs a trace
 
 
 class Supervisor:
-    """Replaces each client that disconnects. It rate-limits new sessions, and logs each outage once."""
+    """Keeps the bot online, with a new client after each disconnect. It paces gateway sessions and logs each outage."""
 
     def __init__(self) -> None:
         self.told = Told()
@@ -50,7 +50,7 @@ class Supervisor:
             await asyncio.sleep(self.pause(time.monotonic(), client.shard_count or 1))
 
     def pause(self, now: float, shards: int) -> float:
-        """Return the seconds to wait before reconnecting: exponential backoff, or longer near the session limit."""
+        """Return the seconds to wait before reconnecting. It backs off, and waits longer near the daily session cap."""
         backoff = min(2.0 ** min(self._failures - 1, 10), LONGEST_PAUSE) * random.uniform(0.75, 1)  # noqa: S311
         return max(backoff, self._refilled_at - (SPARE_SESSIONS - shards) * SESSION_REFILL - now)
 
@@ -77,7 +77,7 @@ class Supervisor:
 
 
 class _Client(Harmtrack):
-    """A client that quits instead of opening a second gateway session, where discord.py would keep departed servers."""
+    """Quits when its gateway session ends. In a second session, discord.py would still list servers the bot left."""
 
     def __init__(self, game: Game, supervisor: Supervisor) -> None:
         super().__init__(game, connector=network.Connector())
@@ -89,7 +89,7 @@ class _Client(Harmtrack):
         self._timer: asyncio.TimerHandle | None = None
 
     async def play(self, token: str) -> None:
-        """Log in and connect like `Client.start`, but with timeouts. Never return: raise why the connection ended."""
+        """Like `Client.start`, but with timeouts. It never returns, and raises an error when the connection ends."""
         async with self:
             await network.log_in(self, token)
             self._watch()

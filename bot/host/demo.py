@@ -86,7 +86,7 @@ async def play(port: int | None, *, open_browser: bool, empty: bool = False) -> 
 
 
 async def open_the_fight(demo: DemoTable) -> None:
-    """Set up the opening scene, with Mira one point from panic, and post the board."""
+    """Set up the demo's first scene and post the board. One more point of Mental harm will make Mira panic."""
     gm, channel = demo.gm, demo.channel
     await gm.slash(channel, "gm scene start", name="The old well")
     await gm.slash(channel, "gm npc", name="Bandit", count=4, boxes=2, force=2)
@@ -114,7 +114,7 @@ async def _seat_everyone(env: simcord.Env, *, empty: bool) -> DemoTable:
 
 
 async def _keep_time(env: simcord.Env) -> None:
-    """Advance simcord's clock. Otherwise it stands still, and the flood limit sees all commands as simultaneous."""
+    """Advance the simulated Discord's clock. If it stood still, the rate limit would see every command as one burst."""
     while True:
         await asyncio.sleep(_TICK)
         env.backend.advance_clock(_TICK)

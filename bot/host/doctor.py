@@ -44,7 +44,7 @@ def examine(*, ask_discord: bool = False) -> bool:
 
 
 def explain(error: Exception) -> str:
-    """Return an error's message, with the command to type if it names a backup to restore."""
+    """Return an error's message. If it is a database error that names a backup, add the command to restore it."""
     if isinstance(error, DatabaseFileError) and error.backup:
         return f"{error}\nTo restore that backup: " + config.command("restore", f'"{error.backup}"')
     return str(error)

@@ -36,7 +36,7 @@ class DiscordError(Exception):
 
 
 class RefusedTokenError(DiscordError):
-    """Discord rejected the token."""
+    """The bot token is wrong or was reset, so retrying cannot help."""
 
 
 class UnreachableError(DiscordError):

@@ -29,8 +29,6 @@ class Token(NamedTuple):
 
 
 class Sent(NamedTuple):
-    """A live card that was posted or edited successfully."""
-
     copy: Copy
     token: Token | None
 
@@ -63,7 +61,7 @@ class BarredError(Exception):
 
 
 class Editor:
-    """Edits messages, preferring a token, which needs no permission and avoids the channel's rate limit."""
+    """Edits a message by its interaction token if it can, which needs no permission and avoids channel rate limits."""
 
     def __init__(self, client: discord.Client) -> None:
         self._client = client
@@ -124,7 +122,7 @@ class Editor:
             raise BarredError(Barrier.ARCHIVED if error.code == _ARCHIVED else if_forbidden) from error
 
     def _would_drop_embeds(self, channel: int) -> bool:
-        """Return True if Discord would accept an edit through the channel, but silently drop its embed."""
+        """Return True if the bot lacks Embed Links here. Discord would accept an edit, but silently drop the embed."""
         known = self._client.get_channel(channel)
         if isinstance(known, discord.abc.GuildChannel | discord.Thread) and known.guild.me:
             with suppress(discord.ClientException):  # Raised if a thread's parent is not cached.

@@ -49,7 +49,7 @@ def draw_live_card(table: Table, key: Key, *, private: bool = False, number: int
 
 
 class PressLock(asyncio.Lock):
-    """A lock for the presses on one message. The keeper reads its `presses` count to detect a press during an edit."""
+    """Runs one message's presses one at a time. If `presses` changes during an edit, a press overlapped that edit."""
 
     presses = 0
 
@@ -74,8 +74,6 @@ class PressLocks:
 
 @dataclass(frozen=True)
 class Tools:
-    """The objects that all followers share."""
-
     game: Game
     editor: Editor
     locks: PressLocks
@@ -91,7 +89,7 @@ class _Round:
 
 
 class Follower:
-    """Edits one channel's copies. `next_round` is the monotonic time of its next round, or None if it is idle."""
+    """Edits a channel's copies in batches, called rounds. `next_round` is a `time.monotonic()` value, None if idle."""
 
     def __init__(self, tools: Tools, server: int, channel: int) -> None:
         self.server, self.channel = server, channel
@@ -231,7 +229,7 @@ _ADVICE = {
 
 
 def _draw(table: Table, message: int) -> tuple[Copy | None, Card | None]:
-    """Return a message's copy and the card to show. No card means delete the copy, and no copy means do nothing."""
+    """Return a message's copy and the card to show. If the copy is None, do nothing. If only the card is, delete it."""
     copy = copies.find(table.db, message)
     if copy is None or not copy.behind:
         return None, None
@@ -286,14 +284,14 @@ class Faults:
         self._wait.start()
 
     def keep_to(self, behind: set[int]) -> None:
-        """Forget the failures of messages that are not in `behind`."""
+        """Forget the failures of messages that no longer need an edit. `behind` has the ids of those that still do."""
         self._failing = [each for each in self._failing if each in behind]
         if not self._failing:
             self._wait = Backoff()
 
 
 class Access:
-    """Tracks the Barrier that blocks a channel's edits. Edits are retried only after `Keeper.reached` is called."""
+    """Tracks the `Barrier` on a channel, if any. The edits that it blocks wait until `Keeper.reached` is called."""
 
     def __init__(self) -> None:
         self.barrier: Barrier | None = None
@@ -302,7 +300,7 @@ class Access:
         self.wait = Backoff()  # `has_sign` can be a false alarm: any command in a private thread sets it.
 
     def allows(self, *, has_token: bool, is_board: bool) -> bool:
-        """Return True if an edit is worth trying despite the barrier. Under NO_ACCESS, a board gets one last try."""
+        """Return True if an edit is worth trying despite the barrier. With NO_ACCESS, the board still gets one try."""
         match self.barrier:
             case None:
                 return True

@@ -33,7 +33,7 @@ class DiscordClock:
         self._date = ""
 
     def trace(self) -> aiohttp.TraceConfig:
-        """Return an `http_trace` for the client that sets this clock from each response."""
+        """Return a `TraceConfig` that sets this clock from each response. Pass it to the client as `http_trace`."""
 
         async def on_response(_session: object, _context: object, ended: aiohttp.TraceRequestEndParams) -> None:
             headers = ended.response.headers
@@ -55,7 +55,7 @@ class DiscordClock:
         return max(0.0, (self.now() - interaction.created_at).total_seconds())
 
     def has_expired(self, interaction: discord.Interaction) -> bool:
-        """Return True if Discord's 3-second deadline has passed by both the monotonic clock and the wall clock."""
+        """Return True if the 3 seconds to acknowledge an interaction are over. Both system clocks must agree."""
         return (min(self._readings()) - interaction.created_at).total_seconds() > _DEADLINE
 
     def _readings(self) -> list[datetime]:

@@ -55,7 +55,7 @@ class Keeper:
         self._start(wake_its_channels())
 
     def reached(self, channel: int, *, surely: bool = False) -> None:
-        """Retry a blocked channel's edits, after a sign that the block is gone. If `surely`, skip the backoff."""
+        """Retry a channel's blocked edits, as the bot may have access again. If `surely`, skip the backoff."""
         if follower := self._followers.get(channel):
             follower.access.has_sign = True
             if surely:
@@ -64,7 +64,7 @@ class Keeper:
                 self._wake(follower.server, channel)
 
     async def record(self, server: int, campaign: int, drawn_after: int | None, sent: Sequence[Sent]) -> None:
-        """Track a reply's live cards. `drawn_after` is the campaign's newest action id when they were drawn."""
+        """Store a reply's live cards as copies. Redraw them if `drawn_after` is no longer the newest action id."""
 
         def save(db: Connection) -> set[int]:
             late = int(upkeep.newest_action(db, campaign) != drawn_after)
@@ -150,7 +150,7 @@ def _permissions(of: _HasPermissions) -> object:
 
 
 async def _pause(seconds: float) -> None:
-    """Sleep by means of `tasks.loop`, because simcord skips a loop's wait but not `asyncio.sleep`."""
+    """Sleep using `tasks.loop`. The Discord simulator (simcord) can fast-forward that, but not `asyncio.sleep`."""
 
     @tasks.loop(seconds=seconds, count=1)
     async def once() -> None:

@@ -62,7 +62,7 @@ def write(table: Table, sheet: Character) -> None:
 
 
 def save(table: Table, named: Named) -> None:
-    """Save an existing NPC as a kind, with its notes. Its weaknesses are kept secret, even if they were revealed."""
+    """Save an NPC as a kind. Its secret and custom conditions, and any the kind already had, are kept as GM secrets."""
     [npc] = roster.for_gm(table, named)
     if npc.player:
         raise RuleError(f"{npc.name} is a player's character, and the bestiary is for NPCs.")
@@ -99,7 +99,7 @@ def by_id(table: Table, kind_id: str) -> Character:
 
 
 def unmarked(sheet: Character) -> Character:
-    """Return a sheet as a template, with no marks. Only secret conditions stay, with their counters reset."""
+    """Return a sheet as a template, with no harm. Only its secret conditions stay, with durations and ticks reset."""
     name, extra = sheet.name, sheet.extra and Extra(sheet.extra.boxes)
     kind = Character(
         0,

@@ -12,8 +12,6 @@ def _never(_: int) -> bool:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Caller:
-    """What a use case needs to know about one command, press or form."""
-
     action: int  # The interaction's id, so that a duplicate delivery is applied only once.
     at: int
     server: int

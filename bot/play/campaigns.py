@@ -81,7 +81,7 @@ def use(table: Table, name: str | int) -> None:
 
 
 def bind(table: Table, target: Campaign) -> None:
-    """Bind the caller's channel to `target`, and unbind it from any other campaign."""
+    """Make the caller's channel use `target` and no other campaign. In a thread, this applies to the parent channel."""
     here = table.caller.parent
     for campaign in list(table.campaigns.values()):
         channels = [channel for channel in campaign.channels if channel != here]
@@ -111,7 +111,7 @@ def settings(table: Table, name: str | None, remind_after: int | None = None) ->
 
 
 def set_gm(table: Table, who: Who, *, listed: bool) -> None:
-    """Add a user or a role to the list of GMs, or remove them if `listed` is False."""
+    """Add or remove a GM user or role. Whoever lists the first GM is listed too, so that they keep their access."""
     _set_up(table, "change its GMs")
     campaign = table.campaign
     old = campaign.gm_roles if who.is_role else campaign.gm_users

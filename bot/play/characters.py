@@ -63,9 +63,9 @@ def create_npcs(
     veiled: bool | None = None,
     notes: str = "",
 ) -> None:
-    """Create NPCs in this channel's scene, using any kind of that name for defaults. `boxes` makes them extras.
+    """Create NPCs in this channel's scene. A kind of the same name supplies defaults. `boxes` makes them extras.
 
-    If `number` is 0, only save the kind. Names are numbered if there are several, or a numbered group exists.
+    A `number` of 0 only saves the kind. Names get numbers if there are several, or if numbered namesakes exist.
     """
     table.require_gm()
     name = new_character_name(unlabel(name) if bestiary.find(table, unlabel(name)) else name)
@@ -116,7 +116,7 @@ def _offstage_called(table: Table, name: str) -> Character | None:
 
 
 def _make_way(table: Table, name: str) -> None:
-    """Free a name by renaming the offstage NPC who has it. A gap in numbered names would give that NPC away."""
+    """Rename any offstage NPC who has this name. Skipping the name instead would reveal to players that it exists."""
     if old := _offstage_called(table, name):
         taken, stem = {fold(each.name) for each in table.index.values()}, f"{old.name[: limits.NAME - 12]} (kept)"
         new = next(each for each in chain([stem], numbered(stem)) if fold(each) not in taken)
@@ -125,7 +125,7 @@ def _make_way(table: Table, name: str) -> None:
 
 
 def claim_name(table: Table, character: Character, advice: str = "Pick another name.") -> None:
-    """Raise if the character's name is taken. Players cannot know of offstage NPCs, so may take their names."""
+    """Raise if the name is taken. If a player wants an offstage NPC's name, rename the NPC so that it stays secret."""
     if not table.is_gm:
         _make_way(table, character.name)
     roster.require_free(table, character.name, for_id=character.id, hidden=character.hidden, advice=advice)
@@ -212,7 +212,7 @@ def retire(table: Table, named: Named, fate: Fate = Fate.RETIRES, note: str = ""
 
 
 def delete(table: Table, named: Named) -> None:
-    """Permanently delete a character and their history. If a player does it, the story and the GM's text stay."""
+    """Permanently delete a character and their history. If a player deletes, the GM's notes and the recaps are kept."""
     character = roster.controlled(table, named, retired=True)
     harm_offers.withdraw_from(table, character, silently=True)
     del table.characters[character.id]
@@ -232,7 +232,7 @@ def delete(table: Table, named: Named) -> None:
 
 
 def _leave_a_stand_in(table: Table, deleted: Character) -> None:
-    """Copy a deleted character's GM notes, secrets and story lines to a new offstage NPC of the same name."""
+    """Keep a deleted character's GM notes, secrets and recap lines, on a new offstage NPC of the same name."""
     owned = (id_ for kind, id_ in subjects.owned(table.db, table.id, deleted.id) if kind == CARD_LINE.name)
     told = [kept for each in table.subjects(CARD_LINE).many(owned) if (kept := story.kept_after_delete(table, each))]
     held = tuple(replace(each, secret=Secret.GM) for each in deleted.conditions if each.is_secret)
@@ -246,8 +246,6 @@ def _leave_a_stand_in(table: Table, deleted: Character) -> None:
 
 
 def assign(table: Table, named: Named, player: int) -> None:
-    """Assign characters to a player. An NPC becomes a player character."""
-
     def hand_over(character: Character) -> None:
         if character.veiled or not table.everyone.sees(character):
             raise RuleError(

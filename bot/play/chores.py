@@ -34,7 +34,7 @@ def record_card_trouble(db: Connection, server: int, campaign_id: int, trouble: 
 def record_reminders(
     db: Connection, server: int, campaign_id: int, add: set[int], keep: set[int], unsent_in: int = 0
 ) -> None:
-    """Add the ids in `add` to `Campaign.reminded`, then drop every id that is not in `keep`.
+    """Record the question and turn ids in `add` as reminded, and forget every id that is not in `keep`.
 
     `unsent_in` is a channel where a reminder could not be sent, or 0.
     """
@@ -47,17 +47,17 @@ def record_reminders(
 
 
 async def server_left(game: Game, server: int, now: datetime) -> None:
-    """Record when a server removed the bot, which starts its grace period."""
+    """Record when a server removed the bot. `sweep` erases its data 30 days later."""
     await game.database.write(lambda db: upkeep.mark_server(db, server, int(now.timestamp())))
 
 
 async def server_joined(game: Game, server: int) -> None:
-    """Cancel the grace period of a server that added the bot again."""
+    """Cancel the pending erasure of a server's data, because it added the bot again."""
     await game.database.write(lambda db: upkeep.mark_server(db, server, None))
 
 
 async def sweep(game: Game, present: Collection[int], now: datetime) -> int:
-    """Erase servers that removed the bot more than `GRACE` ago, and return the number of campaigns erased.
+    """Erase servers that removed the bot over 30 days ago, and return the number of campaigns erased.
 
     Any server not in `present` counts as removed, so include those that are only unavailable in an outage.
     """
@@ -79,6 +79,6 @@ async def finish_erasing(game: Game) -> None:
 
 
 async def prune(game: Game, now: datetime) -> None:
-    """Delete old card copies and selections, one campaign per transaction."""
+    """Delete the records of old copies and old /pending filters, one campaign per transaction."""
     for campaign in await game.database.read(upkeep.overgrown):
         await game.tend(partial(upkeep.prune, campaign=campaign, now=int(now.timestamp())))

@@ -21,7 +21,7 @@ from bot.text.deeds import Deed
 
 
 def of_campaign(table: Table, viewer: Viewer) -> list[Clock]:
-    """Return the campaign's clocks that `viewer` may see, sorted by name, for display only."""
+    """Return the campaign's clocks that `viewer` may see, sorted by name. They are altered copies: never save them."""
     return sorted(viewer.clocks(table.subjects(CLOCK).values()), key=lambda clock: names.fold(clock.name))
 
 
@@ -49,7 +49,7 @@ def edit(
     size: int | None = None,
     hidden: bool | None = None,
 ) -> None:
-    """Rename, resize, hide or show a clock. Showing a clock that is not hidden moves it out of its private scene."""
+    """Rename, resize, hide or show a clock. On a private scene's visible clock, `hidden=False` makes it public."""
     owner, old = _find(table, name, named)
     clock = replace(old, name=names.valid_name(new_name or old.name))
     clock = clock if size is None else clocks.resized(clock, size)
@@ -76,7 +76,7 @@ def remove(table: Table, name: str, named: Named = None) -> None:
 
 
 def within_reach(table: Table, named: Named) -> dict[str, Clock]:
-    """Return the clocks that a command could mean, given the character `named`, keyed by the name to type."""
+    """Return `named`'s clocks, keyed by the name to type. A GM who names nobody gets the campaign's clocks."""
     return _handles(table, _clocks_of(table, _owner(table, named)))
 
 
@@ -88,7 +88,7 @@ def _owner(table: Table, named: Named) -> Character | None:
 
 
 def _scene_once_shown(table: Table, clock: Clock) -> int:
-    """Return a shown clock's `made_in`. A hidden clock joins this scene, and a private clock leaves its scene."""
+    """Return the scene id for a clock being shown: this scene if it was hidden, or 0 (public) if it was private."""
     if clock.hidden:
         return table.scene_id
     return clock.made_in if table.everyone.sees(clock) else 0
@@ -105,7 +105,7 @@ def _clocks_of(table: Table, owner: Character | None) -> list[Clock]:
 
 
 def _handles(table: Table, known: list[Clock]) -> dict[str, Clock]:
-    """Key clocks by name, adding tags to duplicates. A player can unknowingly reuse a secret clock's name."""
+    """Key clocks by name, adding a tag such as `[hidden]` to duplicates. A player may reuse a secret clock's name."""
     uses = Counter(names.fold(clock.name) for clock in known)
     return {
         "".join([clock.name, *(f" [{tag}]" for tag in shown.tags if uses[names.fold(clock.name)] > 1)]): clock

@@ -126,7 +126,6 @@ def downgrade(table: Table, named: Named, name: str, target: str | None) -> None
 
 
 def combine(table: Table, named: Named, minors: str, name: str, note: str | None) -> None:
-    """Turn several Minors into one Major."""
     characters, name = roster.for_gm(table, named), _new_name(table, name)
     finders = [held.finder(characters, each, table.rules) for each in names.split(minors)]
     roster.for_each(table, characters, lambda each: _merge(table, each, [find(each) for find in finders], name, note))
@@ -146,7 +145,7 @@ def _merge(table: Table, character: Character, minors: list[Condition], name: st
 def picked(
     table: Table, named: Named, condition: int, key: int, *, retired: bool = False
 ) -> tuple[Character, Condition]:
-    """Return the character and condition that a GM picked. `key` must match the condition's `name_checksum`."""
+    """Return the character and condition that a GM picked. Raise `StaleError` unless `key` is its name's checksum."""
     table.require_gm()
     character = roster.find(table, named, retired=retired)
     found = character.condition(condition)
@@ -156,7 +155,7 @@ def picked(
 
 
 def escalate(table: Table, named: Named, minor: int) -> None:
-    """Upgrade a Minor that is still held or was cleared at a scene's end."""
+    """Upgrade a Minor, even one that a scene's end cleared. `minor` is the checksum of its `Condition.handle`."""
     [character] = roster.for_gm(table, named)
     if old := _with_key(character.conditions, minor):
         outcome = conditions.upgrade(character, old, None, table.rules)
@@ -222,7 +221,7 @@ def _found(characters: list[Character], finders: Iterable[Callable[[Character], 
 
 
 def _new_names(table: Table, typed: str, characters: list[Character]) -> list[str]:
-    """Parse one name or a list. A list cannot add custom conditions, since it may be one name with a comma in it."""
+    """Split comma-separated condition names. A list cannot add a custom one, as it may be one name with a comma."""
     given = list(dict.fromkeys(_new_name(table, each) for each in names.split(typed)))
     has = {fold(each.name) for character in characters for each in character.conditions}
     unknown = next((each for each in given if not (table.rules.entry(each) or fold(each) in has)), None)
@@ -275,7 +274,7 @@ def _change(table: Table, named: Named, name: str, deed: Deed, rule: Callable[[C
 def restrain(
     table: Table, named: Named, level: int | None = None, note: str | None = None, threat: int | None = None
 ) -> None:
-    """Set the Restrained level, where 0 frees. With no `level`, change an existing threat, or else add a level."""
+    """Set the Restrained level. 0 frees. None adds a level, unless `threat` changes an existing hold's threat."""
     characters, note = roster.for_gm(table, named), note and valid_note(note)
 
     def hold(character: Character) -> None:

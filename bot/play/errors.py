@@ -43,7 +43,7 @@ class UndoRefusedError(RuleError):
 
 @dataclass(frozen=True)
 class OtherScene:
-    """A scene in another channel, as an error message names it to the caller."""
+    """A scene in another channel, for an error message. `name` is empty if the caller may not know of the scene."""
 
     name: str
     channel: int
@@ -54,7 +54,7 @@ UNKNOWN = OtherScene("", 0)
 
 
 class ElsewhereError(RefusedError):
-    """An action would reach into another scene. `who` names a character there. A GM may still confirm `offer`."""
+    """An action would change another channel's scene. `who` is a character there. A GM may confirm the undo `offer`."""
 
     def __init__(self, scene: OtherScene, who: str = "", offer: OtherUndo | None = None) -> None:
         where = f"in {scene.name}" if scene.name else "elsewhere"
