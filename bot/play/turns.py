@@ -28,7 +28,7 @@ class Round:
 
 
 def round_in(table: Table, channel: int, viewer: Viewer) -> Round:
-    """Build the turn menu: those who have yet to act come first, and whoever has the turn comes last."""
+    """List who can take the next turn. Those who have not acted come first, and the current turn's holder last."""
     groups = in_groups(filter(casts.takes_part, casts.cast(table, viewer.in_play(), channel)))
     latest = {group[0].id: max(each.round for each in group) for group in groups if not group[0].hidden}
     current = max(latest.values(), default=0)
@@ -52,7 +52,7 @@ def start_turn(table: Table, named: Named) -> None:
 
 
 def pass_turn(table: Table, named: Named, turn: int = 0) -> None:
-    """Start the next turn. Whoever has the turn may pass it to anyone. `turn` is the id of the pressed turn card."""
+    """Start the next turn. Its current holder may pass it to anyone. If `turn` is given, it must still be open."""
     channel, here, vacant = table.caller.channel, _taking_turn(table), dict(table.campaign.vacant_turns)
     if turn:
         require_open(table, turn)
@@ -123,7 +123,7 @@ def taking(table: Table, turn: int) -> list[Character]:
 
 
 def vacate(table: Table, *gone: Character) -> None:
-    """Keep the turns of these characters open with nobody in them, so that they can still be passed on."""
+    """Record the turns of `gone` as vacant, so they can still be passed on. Drop vacancies that have been filled."""
     vacant = dict(table.campaign.vacant_turns)
     vacant |= {each.turn_in: each.turn for each in gone if each.turn and each.turn_in and not each.hidden}
     if vacant:
@@ -138,7 +138,7 @@ def close_vacant(table: Table, channels: Container[int]) -> None:
 
 
 def _first_of_group(table: Table, named: Named) -> Named:
-    """Return the id of the first member if `named` is one group, such as `all Rat`. Otherwise return `named`."""
+    """If `named` is one group, such as `all Rat`, return its first member's id. Otherwise return `named`."""
     groups = in_groups(roster.alike(table, unlabel(named))) if isinstance(named, str) else []
     return groups[0][0].id if len(groups) == 1 else named
 

@@ -32,7 +32,7 @@ ASK_THE_GM = "Nothing changed. Ask the GM to undo that."
 
 @dataclass(frozen=True)
 class _Plan:
-    """The history rows to undo together: an action, the answers to its questions, and later actions that block it."""
+    """The history rows to undo together: an action, its answers, and later actions that changed the same subjects."""
 
     action: int
     rows: list[Row]
@@ -86,7 +86,7 @@ def undo(table: Table, named: str | None, *, ask_first: bool = False) -> None:
 
 
 def undo_through(table: Table, action: int, through: int) -> None:
-    """Undo an action and the later ones that block it, provided that `through` is still the last of those.
+    """Undo `action` and the later actions that changed the same subjects. Raise if `through` is not the last.
 
     The caller has confirmed a prompt that listed the actions, so a GM's undo may affect another scene.
     """
@@ -111,7 +111,7 @@ def _undo(table: Table, action: int, through: int) -> None:
 
 
 def redo(table: Table, undone_by: int) -> None:
-    """Redo everything that the action `undone_by` undid. The caller must have been allowed to make that undo."""
+    """Redo everything that the action `undone_by` undid. This needs the same permission as undoing it."""
     rows = history.undone_by(table.db, table.id, undone_by)
     if not rows:
         raise StaleError("That cannot be redone: it was redone already, or a character in it has been deleted.")
@@ -123,12 +123,12 @@ def redo(table: Table, undone_by: int) -> None:
 
 
 def _action_of(row: Row) -> int:
-    """Return the id of the action to undo for a row. For a redo's row, that is the action that was redone."""
+    """Return the row's action id. For a row that records a redo, return the id of the action that was redone."""
     return row.cause if row.kind is Kind.REDO and row.cause else row.action
 
 
 def _require_no_set_up_since(table: Table, last: Row | None) -> None:
-    """Raise if the caller's last action was setup, which is final. Undoing an older action would surprise them."""
+    """Raise if the caller's last action was setup, which cannot be undone. Skipping over it would surprise them."""
     set_up = history.last(table.db, table.campaigns, user=table.caller.user, character=None, kinds=[Kind.SETUP])
     if set_up and (last is None or (set_up.id or 0) > (last.id or 0)):
         told = _readable(table, last) if table.is_gm or (last and last.kind is not Kind.ROLL) else None
@@ -140,7 +140,7 @@ def _require_no_set_up_since(table: Table, last: Row | None) -> None:
 
 
 def _readable(table: Table, row: Row | None) -> Row | None:
-    """Find the action that undoing `row` would undo, and return its first row that the caller may read, or None."""
+    """Return a row that describes `row`'s action to the caller, or None if they may not read any."""
     rows = history.standing(table.db, table.id, [_action_of(row)]) if row else []
     return next(filter(table.viewer.reads, _worded(rows)), None)
 
@@ -177,7 +177,7 @@ def _plan(table: Table, own: list[Row]) -> _Plan:
 
 
 def _later_changes(table: Table, rows: list[Row]) -> set[int]:
-    """Return the id of the next action that changed each row's subject."""
+    """For each row, find the next action that changed the same subject. Return those actions' ids."""
     return {action for row in rows if row.before for action in history.changes_after(table.db, row, 1)}
 
 
@@ -261,7 +261,7 @@ def _changed_in_secret(table: Table, character: int) -> bool:
 
 
 def _worded(rows: list[Row]) -> list[Row]:
-    """Return the rows that have text. An action whose text was erased by deleting a character gets a placeholder."""
+    """Return the rows that have text. Add a placeholder for any action whose text was deleted with a character."""
     found = []
     for _, group in groupby(rows, lambda row: row.action):
         own = list(group)
@@ -292,7 +292,6 @@ def _read_characters(table: Table, rows: list[Row]) -> None:
 
 
 def _report(table: Table, rows: list[Row]) -> None:
-    """Report each undone or redone row to those who may read it."""
     report, rows = table.report, _worded(rows)
     is_open = [table.public.reads(row) for row in rows]
     apart = [row for row in rows if row.audience is AudienceCode.ACTOR or table.privacy.is_private(row.scene or 0)]
@@ -315,7 +314,7 @@ def _report(table: Table, rows: list[Row]) -> None:
 
 
 def _say_what_is_back(table: Table) -> None:
-    """Report the restored state. Post a restored turn's card again, since its old card was deleted."""
+    """Add the restored state to the report. Repost the card of a restored turn, since the old one was deleted."""
     for _, before, after in table.characters.changes():
         if before and after:
             table.add_events(replace(after, veiled=before.veiled or after.veiled), returns.between(before, after))
@@ -330,14 +329,14 @@ def _say_what_is_back(table: Table) -> None:
 
 
 def _character_of(table: Table, row: Row) -> Character | None:
-    """Return the character that a row is about, or None. If they were just removed, return their stored sheet."""
+    """Return the row's character, even if this action has just removed them. Return None for any other subject."""
     if row.subject_kind != CHARACTER.name or row.subject_id is None:
         return None
     return table.characters.get(row.subject_id) or table.characters.stored(row.subject_id)
 
 
 def _event(table: Table, row: Row) -> ev.Event:
-    """Return the undo or redo event for a row. It leaves out the row's note, which may have been the mistake."""
+    """Return the undo or redo event for a row. Omit the user's note, since it may be what they wanted to retract."""
     character = _character_of(table, row)
     what = row.bare_headline.removesuffix(DOT + character.name if character else "")
     details = row.details[:1] if row.kind is Kind.ROLL else []  # Restored state does not show a roll's result.
@@ -369,7 +368,7 @@ def _require_fit(table: Table) -> None:
 
 
 def _require_apart(table: Table) -> None:
-    """Raise if the restored scenes, Chases, clocks or kinds conflict with existing ones, or exceed their limits."""
+    """Raise if a restored scene, Chase, clock or bestiary entry conflicts with another, or there are too many."""
     if table.subjects(SCENE).changes():
         scenes = casts.scenes(table).values()
         if _repeats(scene.channel for scene in scenes) or len(scenes) > limits.SCENES:
@@ -419,7 +418,7 @@ def _repeats(things: Iterable[object]) -> bool:
 
 
 def _require_alone(table: Table, old: Character | None, new: Character) -> None:
-    """Raise if another character has since taken the restored character's name, or the turn in their channel."""
+    """Raise if restoring `new` would give two characters the same name, or one channel two open turns."""
     renamed = old is None or (old.name, old.audience) != (new.name, new.audience)
     has_turn_again = new.turn_in is not None and new.turn_in != (old and old.turn_in)
     for other in table.index.values() if renamed or has_turn_again else ():

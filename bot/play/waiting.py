@@ -172,7 +172,7 @@ def _downtime(table: Table) -> Iterator[Item]:
 
 @_waits
 def _news_for_the_gm(table: Table) -> Iterator[Item]:
-    """Yield what the GM has yet to see from players' actions: private rolls, and secrets that need attention."""
+    """Yield the private rolls and secret results of players' actions that no GM has seen yet."""
     unseen = table.campaign.unseen
     for row in history.standing(table.db, table.id, {action for action, _ in unseen}) if unseen else ():
         character = table.index.get(row.subject_id or 0)

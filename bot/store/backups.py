@@ -33,7 +33,7 @@ def make(path: Path, target: Path | None) -> Path:
 
 
 def make_daily(path: Path, today: date) -> Path | None:
-    """Make today's backup and return its path, or None if it exists. Only the last seven good daily backups stay."""
+    """Make today's backup and return its path, or None if a valid one exists. Keep seven valid daily backups."""
     target = files.backup_folder(path) / f"{path.stem}-daily-{today}.db"
     with inventory.advised(path, today, _NOT_COPIED), files.translate_errors(target.parent):
         if files.is_blank(path):
@@ -78,7 +78,7 @@ def note_failure(db: Connection, today: date) -> None:
 
 
 def is_overdue(db: Connection, backed_up: date | None, today: date) -> bool:
-    """Return whether the bot has been in use for over a day with no new backup. Days when it was off do not count."""
+    """Return whether anyone played, or a backup failed, over a day after the last backup. Idle days do not count."""
     played = [min(found, today) for end in ("min", "max") if (found := _played_on(db, end))]
     noted = upkeep.fact(db, _FAILED_ON)
     failed = [date.fromisoformat(noted)] if noted and noted <= today.isoformat() else []
@@ -93,7 +93,6 @@ def _played_on(db: Connection, end: str) -> date | None:
 
 
 def _copies_in(path: Path) -> list[tuple[int, copies.Copy]]:
-    """Return the live card copies that a database tracks, or an empty list if it is missing or unreadable."""
     if files.is_blank(path):  # Opening it would delete its write-ahead log.
         return []
     with suppress(sqlite3.Error), closing(sqlite3.connect(files.address(path, read_only=True), uri=True)) as db:

@@ -47,7 +47,7 @@ class Campaign:
 
 @dataclass(frozen=True, slots=True)
 class Snapshot:
-    """The result of `load`. `here` is the chosen campaign's id, and the JSON fields hold that campaign's data."""
+    """A server's campaigns, plus the raw JSON data of the one that `load` chose. `here` is that one's id."""
 
     campaigns: list[Campaign]
     here: int | None
@@ -123,7 +123,7 @@ def save_proposal(db: Connection, campaign: int, action: int, house_rules: str) 
 
 
 def proposal(db: Connection, campaign: int, action: int) -> str | None:
-    """Return the house rules that an action proposed, or None if they are no longer pending."""
+    """Return the house rules that `action` uploaded, or None if they no longer await the GM's review."""
     rows = db.execute("SELECT proposed_rules FROM campaigns WHERE id = ? AND proposed_in = ?", (campaign, action))
     return first_value(rows, str)
 
@@ -134,7 +134,7 @@ def save_upload(db: Connection, campaign: int, action: int, data: bytes) -> None
 
 
 def upload(db: Connection, campaign: int, action: int) -> bytes | None:
-    """Return the file that an action uploaded, or None if it is no longer pending."""
+    """Return the campaign file that `action` uploaded, or None if it no longer awaits import."""
     rows = db.execute("SELECT data FROM uploads WHERE campaign_id = ? AND action = ?", (campaign, action))
     return first_value(rows, bytes)
 

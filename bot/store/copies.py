@@ -12,7 +12,7 @@ _DISTRUSTED = 10
 
 
 class Copy(NamedTuple):
-    """A message that shows a live card. The columns are explained in the migrations."""
+    """`shows` is a hash of the message's content, if known. `behind` counts changes since it was last checked."""
 
     message_id: int
     channel_id: int
@@ -26,7 +26,7 @@ class Copy(NamedTuple):
 
 
 class Due(NamedTuple):
-    """A copy that is behind, and so may need an edit."""
+    """A copy that may be out of date, for the keeper to check and edit."""
 
     message: int
     campaign: int
@@ -75,7 +75,7 @@ def channels_behind(db: Connection, campaign: int) -> list[int]:
 
 
 def all_behind(db: Connection) -> list[tuple[int, int]]:
-    """Return each (server, channel) that has a copy that is behind, except in servers that the bot has left."""
+    """Return (server id, channel id) wherever a copy is behind. Skip servers that the bot has left."""
     rows = db.execute(
         """SELECT DISTINCT server_id, channel_id FROM copies JOIN campaigns ON campaigns.id = campaign_id
         WHERE behind > 0 AND left_at IS NULL"""
@@ -99,13 +99,12 @@ def find(db: Connection, message: int) -> Copy | None:
 
 
 def newest(db: Connection, campaign: int, card: str, channel: int | None = None) -> Copy | None:
-    """Return a card's newest copy in `channel`, or in any channel if that is None."""
     where = "WHERE campaign_id = ? AND card = ? AND channel_id = coalesce(?, channel_id)"
     return _first(db, where + " ORDER BY message_id DESC LIMIT 1", campaign, card, channel)
 
 
 def caught_up(db: Connection, copy: Copy) -> None:
-    """Save what a copy now shows. It stays behind if it was marked again after `copy` was read."""
+    """Save what a copy now shows. It stays behind if its card changed again after `copy` was read."""
     db.execute(
         """UPDATE copies SET shows = ?, is_open = ?, behind = max(0, behind - ?), idle_since = NULL
         WHERE message_id = ? AND card = ?""",
@@ -124,7 +123,7 @@ def doubt_those_behind(db: Connection) -> None:
 
 
 def retire_board(db: Connection, message: int) -> None:
-    """Mark a message as an old board, for the keeper to take down."""
+    """Flag a board's message as obsolete, so that the keeper takes it down."""
     db.execute("UPDATE copies SET card = ?, is_open = 1, behind = 1 WHERE message_id = ?", (OLD_BOARD, message))
 
 
@@ -134,7 +133,7 @@ def forget(db: Connection, message: int) -> None:
 
 
 def forget_channel(db: Connection, campaign: int, channel: int) -> None:
-    """Stop tracking the copies in a deleted channel. The board's row is kept until a GM can be told."""
+    """Stop tracking the copies in a deleted channel. Keep the board's row until a GM can be told that it is gone."""
     db.execute("DELETE FROM copies WHERE campaign_id = ? AND channel_id = ? AND card != ?", (campaign, channel, BOARD))
 
 
@@ -145,7 +144,7 @@ def everywhere(db: Connection) -> list[tuple[int, Copy]]:
 
 
 def after_restore(db: Connection, since: Iterable[tuple[int, Copy]]) -> None:
-    """In a restored backup, mark as behind the copies that may be stale. `since` lists the old database's copies."""
+    """Mark a restored backup's possibly stale copies as behind. `since` is the copies in the database it replaced."""
     if not _are_kept(db):
         return
     db.execute(

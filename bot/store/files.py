@@ -105,7 +105,7 @@ def is_blank(path: Path) -> bool:
 
 
 def has_no_tables(path: Path) -> bool:
-    """Return whether this is a one-page SQLite file. This drops POSIX locks, so call it before opening the database."""
+    """Check only the file's header. Call this before opening the database, as closing a file drops its POSIX locks."""
     header = _header(path)
     return header.startswith(_MAGIC) and int.from_bytes(header[_PAGE_COUNT_AT]) == 1
 
@@ -116,7 +116,7 @@ def _header(path: Path) -> bytes:
 
 
 def make_private(path: Path) -> None:
-    """Remove other users' access to a database and its backups. New SQLite side files inherit the database's mode."""
+    """Remove other users' access to a database and its backups. SQLite gives new log files the database's mode."""
     parts = [Path(f"{path.resolve()}{suffix}") for suffix in (*SUFFIXES, ".lock")]
     for file in (*parts, *backup_folder(path).glob(f"{any_backup(path)}*")):
         with suppress(OSError):  # The file is missing, is another user's, or is on a disk without permissions.
@@ -134,7 +134,7 @@ def address(path: Path, *, read_only: bool = False) -> str:
 
 @contextmanager
 def reading(path: Path) -> Iterator[sqlite3.Connection]:
-    """Open a database read-only. Unlike the built-in `open`, this keeps the process's POSIX locks on the file."""
+    """Open a database read-only, without dropping the process's POSIX locks on it as the built-in `open` would."""
     with translate_errors(path), closing(sqlite3.connect(address(path, read_only=True), uri=True)) as db:
         yield db
 
@@ -233,7 +233,7 @@ def _check_and_rename(partial: Path, target: Path) -> None:
 
 
 def clear_partials(folder: Path, pattern: str) -> None:
-    """Delete the temporary files that interrupted copies left. `pattern` is a glob for the copies' final names."""
+    """Delete temporary files that `copy` abandoned over an hour ago. `pattern` is a glob for their intended names."""
     for ending in ("partial", "partial-journal"):
         for partial in folder.glob(f"{pattern}.*{ending}"):
             with suppress(FileNotFoundError):  # The copy has just finished, and was renamed.

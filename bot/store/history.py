@@ -34,7 +34,7 @@ class Kind(StrEnum):
 
 
 class AudienceCode(StrEnum):
-    """How a row stores its audience. A NOBODY row has no text, and exists only for undo."""
+    """Who may read a row. GMs share ACTOR and PLAYER rows with one player. A NOBODY row has no text, only undo data."""
 
     ALL = auto()
     ACTOR = auto()
@@ -44,7 +44,7 @@ class AudienceCode(StrEnum):
 
     @classmethod
     def of(cls, audience: Audience, actor: int) -> "AudienceCode":
-        """Return the code for an audience, which must name at most one player."""
+        """Convert an audience that names at most one player. If that player is `actor`, the code is ACTOR."""
         if not audience.players:
             return cls.ALL if audience.is_public else cls.GM
         return cls.ACTOR if actor in audience.players else cls.PLAYER
@@ -182,7 +182,7 @@ def changes_after(db: Connection, row: Row, most: int) -> list[int]:
 
 
 def spender(db: Connection, campaign: int, button: str) -> Row | None:
-    """Return the newest row that used a one-time button and is not undone, or None."""
+    """Return the row of the action that used up a single-use button, or None if it is unused or that was undone."""
     rows = _select(
         db,
         """WHERE campaign_id = :campaign AND spends = :button AND NOT undone AND +audience != 'nobody'
@@ -193,7 +193,7 @@ def spender(db: Connection, campaign: int, button: str) -> Row | None:
 
 
 def last_dice(db: Connection, campaign: int, character: int) -> list[Row]:
-    """Return the rows of a character's last 20 rolls for which the user typed the dice to roll, newest first."""
+    """Return a character's last 20 rolls of typed dice, such as 2d8+1, newest first."""
     return _select(
         db,
         f"""INDEXED BY history_of_dice WHERE campaign_id = :campaign AND {_OF_CHARACTER} AND dice IS NOT NULL
@@ -218,7 +218,7 @@ def was_pressed(db: Connection, press: int) -> bool:
 
 
 def knows_scene(db: Connection, campaign: int, scene: int) -> bool:
-    """Return whether a scene's rows have the `scene` column set. Rows from older releases do not."""
+    """Return whether the history records which rows belong to this scene. Older releases did not record that."""
     rows = db.execute(
         """SELECT scene IS NOT NULL FROM history INDEXED BY history_of_subject
         WHERE campaign_id = ? AND subject_id = ? AND subject_kind = 'scene' ORDER BY id LIMIT 1""",
@@ -254,7 +254,7 @@ def was_undone(db: Connection, campaign: int, action: int) -> bool:
 
 
 def mark_undone(db: Connection, rows: list[Row], undo: int) -> None:
-    """Mark rows as undone and save their redo patches. Also mark as undone any REDO row for the same actions."""
+    """Mark rows as undone by the action `undo`, and save their redo patches. Earlier redos of them are marked too."""
     db.executemany(
         "UPDATE history SET undone = 1, undone_by = ?, after = ?, left_as = ? WHERE id = ?",
         [(undo, row.after, row.left_as, row.id) for row in rows],
@@ -274,13 +274,13 @@ def undone_by(db: Connection, campaign: int, undo: int) -> list[Row]:
 
 
 def repeat(db: Connection, rows: list[Row], at: int) -> None:
-    """For a redo, append fresh copies of undone rows, and clear the originals' redo data."""
+    """Redo undone rows by appending them again with the time `at`. The originals can no longer be redone."""
     db.execute(_NO_REDO + "undone_by = ?", (rows[0].undone_by,))
     append(db, (row._replace(id=None, at=at, undone=0, undone_by=None, after=None, left_as=None) for row in rows))
 
 
 def pass_set_up(db: Connection, campaigns: Iterable[int], user: int, after: int) -> None:
-    """Change the user's SETUP rows after row id `after` to PASSED, so that they no longer block an undo."""
+    """Stop the user's setup actions after row id `after` from blocking their next undo."""
     db.executemany(
         """UPDATE history INDEXED BY history_of_user SET kind = 'passed'
         WHERE campaign_id = ? AND user_id = ? AND kind = 'setup' AND NOT undone AND id > ?""",
@@ -310,7 +310,6 @@ def reverse_patch(old: T | None, new: T | None) -> str:
 
 
 def apply_patch(patch: str, new: T | None, shape: type[T]) -> T | None:
-    """Apply a patch from `reverse_patch` to `new`, and return the old state."""
     state = edits = msgspec.json.decode(patch)
     if isinstance(edits, list):
         state = msgspec.json.decode(msgspec.json.encode(new))

@@ -21,7 +21,7 @@ class Backup(NamedTuple):
 
 
 def list_backups(path: Path, reasons: str) -> list[Backup]:
-    """List the backups, newest first. `reasons` is a regex for the reason in the file name, such as "daily"."""
+    """List backups, newest first. `reasons` is a regex for the label in the file name, such as "daily"."""
     name = re.compile(rf"{re.escape(path.stem)}-(?:{reasons})-(\d{{4}}-\d\d-\d\d)(?:-\d{{6}}\+*)?\.db")
     folder, found = files.backup_folder(path), []
     with files.translate_errors(folder):

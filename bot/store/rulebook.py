@@ -143,7 +143,7 @@ def _check_passages(rules: Rules) -> None:
 
 
 def _check_catalogue(rules: Rules) -> None:
-    """Check that the catalogue is also valid as a house rules file, since /campaign rules exports it as one."""
+    """Raise unless the standard conditions are valid in a house rules file, since /campaign rules exports them."""
     files = []
     for entry in rules.conditions:
         try:

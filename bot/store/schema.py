@@ -57,7 +57,7 @@ def prepare(path: Path, migrations: Sequence[str] = MIGRATIONS) -> None:
 
 
 def _back_up(path: Path, version: int) -> Path:
-    """Back up before an upgrade, and delete the identical copy that an interrupted attempt left."""
+    """Back up before a migration. Delete any identical backup that an interrupted migration left."""
     reason = f"before-version-{version + 1}"
     backup = files.backup_name(path, reason)
     files.copy(path, backup)
@@ -69,7 +69,7 @@ def _back_up(path: Path, version: int) -> Path:
 
 
 def _recover(path: Path) -> None:
-    """Roll back a migration that was killed half way, which a read-only connection cannot do."""
+    """Roll back an interrupted migration. The later checks open the file read-only, so they could not."""
     if Path(f"{path}-journal").exists() and not files.is_blank(path):
         files.require_ours(path)
         with closing(sqlite3.connect(path)) as db:

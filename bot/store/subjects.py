@@ -1,4 +1,4 @@
-"""Queries for subjects and their listings (short index entries). Both are stored as JSON."""
+"""Queries for subjects and their listings, both stored as JSON. Here a `kind` is a type of subject, such as "scene"."""
 
 import json
 from collections.abc import Collection, Sequence
@@ -32,12 +32,12 @@ def listings(db: Connection, campaign: int, kind: str) -> str:
 
 
 def tagged(db: Connection, campaign: int, kind: str, tag: str) -> str:
-    """Return the subjects of a kind that have this tag, as a JSON object keyed by id."""
+    """Return the subjects with this tag (an indexed label, such as "open"), as a JSON object keyed by id."""
     return _by_id(db, _TAGGED + " AND tag = ?", campaign, kind, tag)
 
 
 def newest(db: Connection, campaign: int, kind: str, skip: int, count: int) -> list[int]:
-    """Return a page of the ids of a kind's tagged subjects, sorted by tag in descending order."""
+    """Return a page of subject ids, sorted by their `tag` column, highest first. Skip subjects with no tag."""
     rows = db.execute(
         """SELECT id FROM subjects INDEXED BY subjects_of_tag WHERE campaign_id = ? AND kind = ? AND tag IS NOT NULL
         ORDER BY tag DESC LIMIT ? OFFSET ?""",
@@ -56,7 +56,7 @@ def count_tagged(db: Connection, campaign: int, kind: str, ending: str) -> int:
 
 
 def mentioning(db: Connection, campaign: int, kind: str, id_: int) -> list[int]:
-    """Return the ids of the subjects of a kind that hold this id anywhere, without decoding them."""
+    """Return the ids of subjects whose JSON contains `id_`. This is a substring search, so it may find too many."""
     rows = db.execute(
         "SELECT id FROM subjects WHERE campaign_id = ? AND kind = ? AND instr(body, ?)", (campaign, kind, str(id_))
     )
@@ -106,7 +106,6 @@ def save_listings(db: Connection, campaign: int, kind: str, written: Sequence[tu
 
 
 def remove(db: Connection, campaign: int, kind: str, ids: Collection[int]) -> None:
-    """Delete subjects and their listings."""
     gone = [(campaign, kind, id_) for id_ in ids]
     db.executemany("DELETE FROM subjects WHERE campaign_id = ? AND kind = ? AND id = ?", gone)
     db.executemany("DELETE FROM listings WHERE campaign_id = ? AND kind = ? AND id = ?", gone)

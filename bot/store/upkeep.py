@@ -33,7 +33,7 @@ def save_fact(db: Connection, key: str, value: str) -> None:
 
 
 def not_welcomed(db: Connection, servers: Collection[int]) -> list[int]:
-    """Return the servers that have not been welcomed and have no campaign."""
+    """Return the servers that still need a welcome message. A server with a campaign needs none."""
     known = "SELECT 1 FROM facts WHERE key = 'welcomed ' || ?1 UNION ALL SELECT 1 FROM campaigns WHERE server_id = ?1"
     return [server for server in servers if not db.execute(known, (server,)).fetchone()]
 
@@ -49,7 +49,7 @@ def newest_action(db: Connection, campaign: int) -> int | None:
 
 
 def with_reminders(db: Connection) -> list[tuple[int, int]]:
-    """Return (server id, campaign id) for each campaign that has reminders turned on."""
+    """Return (server id, campaign id) for each campaign with reminders on. Skip servers that the bot has left."""
     rows = db.execute(
         """SELECT server_id, id FROM campaigns INDEXED BY campaigns_with_reminders
         WHERE json_extract(settings, '$.remind_after') > 0 AND left_at IS NULL AND server_id != ?""",
@@ -66,7 +66,7 @@ def mark_server(db: Connection, server: int, left_at: int | None) -> None:
 
 
 def mark_servers(db: Connection, present: Collection[int], now: int) -> None:
-    """Record which servers the bot has left or rejoined, given those it is in now. Forget welcoming those it left."""
+    """Record which servers the bot has left or rejoined. Clear the "welcomed" flag of any not in `present`."""
     db.execute(
         "DELETE FROM facts WHERE key GLOB 'welcomed *' AND CAST(value AS INT) NOT IN (SELECT value FROM json_each(?))",
         (json.dumps(list(present)),),
@@ -87,9 +87,9 @@ def delete_campaign(db: Connection, campaign: int) -> None:
 
 
 def delete_servers(db: Connection, left_before: int) -> int:
-    """Mark as deleted the campaigns of servers that the bot left by `left_before`, and return how many.
+    """Mark campaigns as deleted if the bot left their server by the time `left_before`. Return how many.
 
-    A server can have the commands without having the bot as a member, so a server with newer history is skipped.
+    Skip a server with play since then, because commands can work where the bot is not a member.
     """
     cursor = db.execute(
         _MARK_DELETED  # noqa: S608
@@ -131,7 +131,7 @@ def overgrown(db: Connection) -> list[int]:
 
 
 def prune(db: Connection, campaign: int, now: int) -> None:
-    """Delete a campaign's old copies and old /pending filters (selections). The Discord messages are not touched."""
+    """Delete a campaign's oldest /pending filters, and stop tracking its old closed cards. No message is deleted."""
     db.execute(
         """UPDATE copies SET idle_since = ? WHERE idle_since IS NULL AND message_id IN (SELECT message_id FROM copies
         WHERE campaign_id = ? AND NOT is_open ORDER BY message_id DESC LIMIT -1 OFFSET ?)""",

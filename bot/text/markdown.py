@@ -33,12 +33,12 @@ def bold(text: str) -> str:
 
 
 def mention(user: int) -> str:
-    """Return a user mention. It pings only in a card's content, and only if the card is addressed to that user."""
+    """Return a user mention. It pings only outside an embed, and only if the card is addressed to that user."""
     return f"<@{user}>"
 
 
 def pages(blocks: Iterable[str], size: int = PAGE) -> list[str]:
-    """Pack blocks into pages, splitting only a block that is longer than a page. Always return at least one page."""
+    """Join text blocks into pages, splitting a block only if it is longer than a page. Return at least one page."""
     done: list[list[str]] = [[]]
     room = size
     for piece in (piece for block in blocks for piece in _pieces(block, size)):

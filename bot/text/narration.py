@@ -20,7 +20,7 @@ _ON_THE_TRACK = (ev.Marked, ev.Cleared, ev.Spilled)
 
 
 class Role(StrEnum):
-    """The purpose of a `Line`, by which a card decides to style the line, move it or leave it out."""
+    """What a line of text is for. Cards use it to style, move or omit the line."""
 
     PLAIN = auto()
     VERDICT = auto()
@@ -43,7 +43,7 @@ class Told:
 
     @property
     def kept_lines(self) -> list[Line]:
-        """The lines without the rule text, and without the counts that go out of date."""
+        """The lines worth showing later: all but explanations of rules, and counts that go out of date."""
         return [line for line in self.lines if line.role not in (Role.MEANING, Role.BALANCE)]
 
     @property
@@ -119,7 +119,7 @@ def _back(event: ev.Event, rules: Rules) -> str:
 
 
 def _merged(events: Sequence[ev.Event]) -> Iterator[ev.Marked | ev.Cleared | ev.Spilled]:
-    """Merge consecutive marks in one box, as in `Fog 0 → 3`. A mark is skipped if a `Spilled` already tells of it."""
+    """Yield the Harm track events, merging runs as in `Fog 0 → 3`. Skip a spill's mark, which `Spilled` describes."""
     moves = (
         event
         for previous, event in pairwise((None, *events))
@@ -213,7 +213,7 @@ def _conditions(event: ev.Event, rules: Rules) -> Iterator[str | Line]:
 
 
 def _held(event: ev.Gained | ev.Renewed | ev.Edited, rules: Rules, in_headline: str = "") -> Iterator[str | Line]:
-    """Describe a condition as it now is. Its name is left out if the headline already gives it."""
+    """Describe a new, renewed or edited condition. Omit its name if that equals `in_headline`."""
     held, name = event.condition, wording.name(event.condition, rules)
     verb = {ev.Gained: "New", ev.Renewed: "Starts again", ev.Edited: "Now"}[type(event)]
     yield (verb if name == in_headline else f"{verb}: {name}") + wording.details(held, rules)

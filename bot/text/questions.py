@@ -33,8 +33,6 @@ class Choice(NamedTuple):
 
 @dataclass(frozen=True)
 class Asked:
-    """A question, and the character that it is about."""
-
     character: Character
     question: Question
     rules: Rules
@@ -174,7 +172,7 @@ def _panics_at(asked: Asked) -> str:
 
 
 def is_described(asked: Asked) -> bool:
-    """Return True if the question's condition is already described, and only its penalty is left to pick."""
+    """Return True if the question's condition already has a description, so only its penalty is left to pick."""
     return bool(asked.held and asked.held.note)
 
 

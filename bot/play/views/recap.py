@@ -35,7 +35,7 @@ class Story:
 
 
 def story(table: Table, scenes: int, viewer: Viewer) -> Story:
-    """Return the viewer's recap of all open scenes and the latest ended ones. `scenes` is how many, or 0 for all."""
+    """Return the recap of all open scenes and the latest `scenes` ended ones. If `scenes` is 0, include them all."""
     shown, seen = viewer.sheets(viewer.in_play()), clocks.of_campaign(table, viewer)
     return Story(table.id, table.name, scenes, chapters(table, viewer, scenes), shown, seen, table.rules)
 

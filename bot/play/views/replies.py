@@ -45,13 +45,13 @@ class Summary:
 
     @property
     def has_news(self) -> bool:
-        """Whether the summary has anything to show other than the remarks in `asides`."""
+        """Whether there is anything to show, not counting side remarks (`asides`)."""
         deed = self.whole.deed
         return bool(self.parts or self.whole.events or self.shows or (deed and not deed.only_heads))
 
 
 def cards(report: Report) -> dict[Key, bool]:
-    """Return the live cards to post, each mapped to True if private. A harm offer is posted only if it is alone."""
+    """Map each live card to post to whether it is private. Offers are left out if the action made several."""
     offers = report.cards.offers if len(report.cards.offers) == 1 else []
     audiences = {Key(CardKind.OFFER, offer.id): offer.audience for offer in offers} | report.cards.opens
     asked = {each.key: False for each in _new_prompts(report) if not _is_for_actor(report, each)}
@@ -59,7 +59,7 @@ def cards(report: Report) -> dict[Key, bool]:
 
 
 def asked_of_actor(report: Report) -> list[Prompt]:
-    """List the questions that a GM's action raised for that GM. They go on one private list, with no ping."""
+    """If a GM acted, list the new questions that are secret or for the GM. They are shown privately, with no ping."""
     return [each for each in _new_prompts(report) if _is_for_actor(report, each)]
 
 
@@ -84,7 +84,7 @@ def notices(report: Report) -> list[str]:
 
 
 def headline(report: Report) -> str:
-    """Return a one-line summary: the first public character's deed and roll result, then the action's own deed."""
+    """Describe an action in one line: the first public character's deed, their roll result, and the overall deed."""
     told = report.viewer.public.only(report.parts.values())[0].told(report.rules)
     return DOT.join(filter(None, [told.headline, told.verdict, report.whole.told(report.rules).headline]))
 

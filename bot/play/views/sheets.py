@@ -101,7 +101,7 @@ def own(table: Table, number: int) -> OwnCharacters:
 
 @dataclass(frozen=True)
 class Deletion:
-    """The effects of deleting a campaign. `heir` is the name of the campaign that would get its channels."""
+    """A preview of deleting a campaign. `heir` names the campaign that would take over its channels."""
 
     campaign: Campaign
     characters: int

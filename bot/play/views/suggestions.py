@@ -42,7 +42,7 @@ class Names(Enum):
 
 
 def best(typed: str, options: Iterable[Suggestion], *, first: Collection[str] = ()) -> list[Suggestion]:
-    """Return the matches, best first, with values in `first` on top. If none match, return the nearest spelling."""
+    """Return the options that match `typed`: those in `first`, then the closest. If none do, allow for a typo."""
     name, known = names.unlabel(typed), list(options)
     ranked = [
         (rank, option) for option in known if (rank := names.closeness(name, names.unlabel(option.value))) is not None
@@ -131,7 +131,7 @@ def clock_names(table: Table, typed: str, named: str | None) -> list[Suggestion]
 
 
 def kinds(table: Table, typed: str) -> list[Suggestion]:
-    """Suggest bestiary entries to a GM. A new name is also valid, so near misses are not suggested."""
+    """Suggest bestiary entries to a GM. Typos are not corrected, because the GM may be typing a new name."""
     found = best(typed, (Suggestion(each.name, "in the bestiary") for each in bestiary.index(table)))
     return [each for each in found if names.closeness(names.unlabel(typed), each.value) is not None]
 
@@ -182,7 +182,7 @@ def groups(table: Table, known: list[Listing], takes: Names) -> list[Suggestion]
 
 
 def _with_state(table: Table, found: list[Suggestion], offered: dict[str, Listing]) -> list[Suggestion]:
-    """Show a character's tags and marked boxes beside each suggestion. For a list of names, use the last name."""
+    """Add details such as "hidden" and marked boxes to each suggestion. For a list of names, use the last."""
     shown = {value: offered[last] for value, _ in found if (last := value.rpartition(", ")[2]) in offered}
     details = {}
     for value, character in zip(shown, table.viewer.sheets(shown.values()), strict=True):

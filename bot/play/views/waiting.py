@@ -33,7 +33,7 @@ class Entry:
 
 @dataclass(frozen=True)
 class Waiting:
-    """A page of /pending. The page shows the buttons of `card`, which is the live card of the `chosen` item."""
+    """A page of /pending. `card` is the selected item's live card, whose buttons the page shows."""
 
     campaign: int
     shortlist: Shortlist
@@ -88,7 +88,7 @@ def split(table: Table, found: list[Item]) -> tuple[list[Item], dict[OtherScene,
 
 
 def page(table: Table, found: list[Item], shortlist: Shortlist, chosen: int = 0, number: int = 0) -> Waiting:
-    """Return the page with the item whose id is `chosen`, or else page `number` with its first item chosen."""
+    """Return the /pending page that has the item with id `chosen`. If there is no such item, return page `number`."""
     found, counts = split(table, found)
     at = next((at for at, item in enumerate(found) if item.id == chosen), min(number * PAGE, max(0, len(found) - 1)))
     start, first = at - at % PAGE, found[at] if found else None
@@ -111,9 +111,9 @@ def page(table: Table, found: list[Item], shortlist: Shortlist, chosen: int = 0,
 
 
 def shortlist_of(table: Table, named: str | None) -> tuple[Shortlist, Selection | None]:
-    """Return a /pending filter for the characters in `named`, and a new `Selection` if the filter needs one.
+    """Return a /pending filter for the characters in `named`, and a `Selection` of their ids or None.
 
-    Save that `Selection` with `keep` before showing the list.
+    A filter on several characters reads their ids from the database, so save any `Selection` with `keep` first.
     """
     ids = sorted(each.id for each in roster.resolve(table, named)) if named else []
     if len(ids) <= 1:
@@ -124,7 +124,7 @@ def shortlist_of(table: Table, named: str | None) -> tuple[Shortlist, Selection 
 
 
 def keep(db: Connection, campaign: int, selection: Selection) -> None:
-    """Save a selection. This is not an action, so it writes no history."""
+    """Save the character ids of a /pending filter. This is not an action, so it writes no history."""
     kept = Subjects(SELECTION, db, campaign)
     kept[history.fingerprint(selection)] = selection
     kept.save()
@@ -143,10 +143,7 @@ def to_nudge(table: Table, item_id: int) -> Key:
 
 
 def reminders_due(table: Table, before: int) -> tuple[list[Reminder], set[int]]:
-    """Return reminders for the items older than the action id `before`, and the ids of all pending items.
-
-    No item gets more than one reminder.
-    """
+    """Return reminders for items older than the action `before` that have had none yet, and all pending ids."""
     everything, found = waiting.everything(table), dict[int | None, list[Entry]]()
     for item in everything:
         is_away = any(each.away for each in map(table.index.get, item.about) if each)

@@ -28,15 +28,13 @@ class MemberFile(character_file.SheetFile, kw_only=True):
 
 
 class HouseRulesFile(Struct):
-    """How the campaign's rules differ from the standard rules."""
-
     rulings: dict[str, object] = {}
     conditions: rules_file.Catalogue = []
     dropped: Annotated[list[str], Meta(max_length=limits.CATALOGUE)] = []
 
 
 class SceneFile(Struct, omit_defaults=True):
-    """A scene of the story. It is private if the `readers` key is present, even as an empty list."""
+    """A scene of the story. It is private if `readers`, a list of user ids, is present. The list may be empty."""
 
     name: str = ""
     date: str = ""
@@ -47,8 +45,6 @@ class SceneFile(Struct, omit_defaults=True):
 
 
 class CampaignFile(Struct, kw_only=True):
-    """The top level of a campaign file."""
-
     format: str = FORMAT
     version: Annotated[int, Meta(ge=1, le=VERSION)] = VERSION
     name: str = ""
@@ -74,8 +70,6 @@ class ToldScene:
 
 @dataclass(frozen=True)
 class Prepared:
-    """What a GM has written: the campaign's notes, its bestiary and its story."""
-
     notes: str = ""
     bestiary: tuple[Character, ...] = ()
     story: tuple[ToldScene, ...] = ()
@@ -139,7 +133,7 @@ def write(
 
 
 def read(data: bytes, standard: Rules) -> Imported:
-    """Read a campaign, and check its characters against its own house rules."""
+    """Parse a campaign file. Its characters are validated against the house rules in the same file."""
     file = shape.fit(decoding.read_json(data, decoding.CAMPAIGN), CampaignFile, format_name=FORMAT, version=VERSION)
     held = sum(
         len(each.conditions) + len(each.permanent) + len(each.waiting) for each in (*file.characters, *file.bestiary)
@@ -213,7 +207,10 @@ def _scene_from_file(file: SceneFile, place: str) -> ToldScene:
 
 
 def _number_twins(characters: list[Character], written: list[str]) -> Iterator[tuple[str, str]]:
-    """Number the duplicate names that older releases allowed, yielding (old, new) names. Refuse other duplicates."""
+    """Add a number, in place, to names that match an earlier one once normalized. Yield (old name, new name).
+
+    Older releases allowed such non-ASCII lookalikes. Raise if the two names are identical or both ASCII.
+    """
     taken = {fold(character.name) for character in characters}
     first: dict[tuple[str, bool], int] = {}  # A player may have taken a hidden NPC's name.
     for index, character in enumerate(characters):

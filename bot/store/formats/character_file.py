@@ -49,22 +49,16 @@ class HarmFile(Struct):
 
 
 class TrackFile(Struct, kw_only=True):
-    """A condition's project track: `ticks` filled out of `length`."""
-
     ticks: Annotated[int, Meta(ge=0, le=limits.TRACK)] = 0
     length: Annotated[int, Meta(ge=1, le=limits.TRACK)]
 
 
 class ExtraFile(Struct):
-    """How many boxes an extra has, and how many are marked."""
-
     boxes: Annotated[int, Meta(ge=1, le=limits.BOXES)]
     marked: Annotated[int, Meta(ge=0, le=limits.BOXES)] = 0
 
 
 class ClockFile(Struct):
-    """A clock, with `ticks` of its `size` segments filled."""
-
     name: str
     size: Annotated[int, Meta(ge=limits.SHORTEST, le=limits.TRACK)]
     ticks: Annotated[int, Meta(ge=0, le=limits.TRACK)] = 0
@@ -73,7 +67,7 @@ class ClockFile(Struct):
 
 
 class ConditionFile(Struct, omit_defaults=True):
-    """A condition on a sheet. Missing keys get their values from the catalogue."""
+    """A condition on a sheet. A missing key defaults to the rules' definition of that condition."""
 
     name: str
     tier: Literal["minor", "major", "lasting"] | None = None
@@ -93,7 +87,7 @@ class ConditionFile(Struct, omit_defaults=True):
 
 
 class SheetFile(Struct, kw_only=True):
-    """The keys of a character that character files and campaign files share."""
+    """A character's fields, shared by character files and campaign files."""
 
     name: str
     approaches: ApproachesFile = field(default_factory=ApproachesFile)
@@ -119,8 +113,6 @@ class SheetFile(Struct, kw_only=True):
 
 
 class CharacterFile(SheetFile, kw_only=True):
-    """The top level of a character file."""
-
     format: str = FORMAT
     version: Annotated[int, Meta(ge=1, le=VERSION)] = VERSION
 
@@ -220,7 +212,7 @@ def _extra(file: SheetFile) -> Extra | None:
 
 
 def _or_unnamed(name: str) -> str:
-    """Return `UNNAMED` in place of a name that is invisible or looks like "party". Older releases allowed those."""
+    """Return "Unnamed" in place of a name that is invisible or looks like "party". Older releases allowed those."""
     return UNNAMED if name.strip() and not name.isascii() and fold(name) in ("", PARTY) else name
 
 

@@ -31,8 +31,6 @@ _WITH_HEADER = 16 + zlib.MAX_WBITS
 
 
 class Bounds(NamedTuple):
-    """The size limits for one kind of file."""
-
     sent: int  # Bytes, as the file is attached.
     unpacked: int  # Bytes, once it is decompressed.
     signs: int  # Opening brackets and commas, a cheap estimate of the number of values.
@@ -124,7 +122,7 @@ def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
 
 
 def pack(keys: dict[str, object], bounds: Bounds) -> bytes:
-    """Encode JSON in the most readable form that fits the limits. Raise `LimitError` if none does."""
+    """Encode as indented, compact or gzipped JSON: the first that fits `bounds`. Raise `LimitError` if none does."""
     sent, unpacked, signs = bounds
     compact = msgspec.json.encode(keys)
     if len(compact) <= unpacked and _brackets_and_commas(compact) <= signs:

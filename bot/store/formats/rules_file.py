@@ -26,7 +26,7 @@ else:  # These types are built from enums at run time, which a type checker cann
 
 
 class EntryFile(Struct, omit_defaults=True):
-    """A condition in a catalogue."""
+    """The definition of a condition, as opposed to one that a character has."""
 
     name: str
     tier: Literal["minor", "major", "lasting"]
@@ -136,7 +136,7 @@ def rulings_from_file(given: dict[str, object], standard: Rules, place: str) -> 
 
 
 def catalogue_from_file(files: list[EntryFile], place: str) -> tuple[Entry, ...]:
-    """Convert a file's conditions to catalogue entries. Raise `InputError` on a duplicate name."""
+    """Validate and convert a file's condition definitions. Raise `InputError` on a duplicate name."""
     entries: dict[str, Entry] = {}
     for index, file in enumerate(files):
         here = shape.item_at(place, index, file.name)

@@ -34,7 +34,7 @@ def fit(value: object, shape: type[T], *, format_name: str, version: int) -> T:
 
 
 def fit_numbers(value: object, ranges: Mapping[str, tuple[int, int]], place: str) -> dict[str, int]:
-    """Validate a dict of integers whose keys and ranges come from the rules, and so cannot be declared in a type."""
+    """Validate a dict of integers against `ranges`, for when its keys and limits are known only at run time."""
     fields = tuple(
         inspect.Field(key, key, inspect.IntType(ge=least, le=most), required=False)
         for key, (least, most) in ranges.items()
@@ -66,7 +66,7 @@ def item_at(place: str, index: int, name: object = None) -> str:
 
 
 def _check_header(keys: dict[str, object], format_name: str, version: int) -> None:
-    """Check the format and version first, or a newer or different kind of file would be refused for unknown keys."""
+    """Raise on a wrong format or a newer version. Run this first, or the error would be a vague "unknown key"."""
     given = keys.get("format") or format_name
     if not isinstance(given, str) or _key(given) != format_name:
         refuse("format", f'this command takes a "{format_name}" file, not {_shown(given)}.')

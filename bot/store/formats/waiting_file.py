@@ -18,7 +18,7 @@ _Position = Annotated[int, Meta(ge=1, le=1000)]
 
 
 class WaitingFile(Struct, omit_defaults=True):
-    """A question. `condition` and `mark` are 1-based indexes into the file's `conditions` and `permanent` lists."""
+    """An open question. `condition` indexes the file's `conditions` list from 1, and `mark` its `permanent` list."""
 
     ask: Ask
     box: Box | None = None
