@@ -67,7 +67,7 @@ async def _picked(interaction: discord.Interaction, id_: int) -> discord.abc.Gui
 async def _post(
     exchange: Exchange, allowed: discord.Permissions, thread: discord.Thread | None, then: UseCase
 ) -> discord.Message | None:
-    """Post the board, then run one action that saves its location and calls `then`. If that fails, delete the post."""
+    """Post the board, then save its location and run `then` in one transaction. If that fails, delete the post."""
     interaction, channel = exchange.interaction, exchange.caller.channel
     card = await exchange.view(_draw)
     if not has_bot(interaction):

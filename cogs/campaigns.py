@@ -32,8 +32,6 @@ CampaignName = Transform[str, Suggested(lambda table, typed, _: suggestions.camp
 
 
 class Campaigns(commands.GroupCog, group_name="campaign", group_description="Set up campaigns, GMs and house rules"):
-    """Setting a campaign up, and moving or erasing it."""
-
     gms = app_commands.Group(name="gm", description="Say who runs this campaign")
 
     @app_commands.command()

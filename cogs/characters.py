@@ -30,8 +30,6 @@ def _checksum(table: Table, character: int) -> int:
 
 
 class Characters(commands.GroupCog, group_name="character", group_description="Make and manage your characters"):
-    """Making, changing and removing characters."""
-
     @app_commands.command()
     @described(name="Your character's name")
     async def create(

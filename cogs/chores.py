@@ -43,7 +43,7 @@ class _OfflineError(Exception):
 
 
 class Chores(commands.Cog):
-    """Runs the daily chores, and records when a server adds or removes the bot."""
+    """Runs the daily backup and clean-up jobs, and records when a server adds or removes the bot."""
 
     def __init__(self, bot: GameClient) -> None:
         self._bot = bot
@@ -125,7 +125,7 @@ class Chores(commands.Cog):
         await chores.finish_erasing(self._bot.game)
 
     async def _servers_present(self) -> set[int]:
-        """Ask Discord which servers the bot is in, because no event reports a server that re-added it while offline."""
+        """Fetch the bot's server ids. Discord sends no event if a server re-adds the bot while it is offline."""
         try:
             listed = {guild.id async for guild in self._bot.fetch_guilds(limit=None, with_counts=False)}
         except DELIVERY_FAULTS as error:
@@ -178,7 +178,7 @@ def _put_off_by_a_fault() -> Iterator[None]:
 
 
 class Reminders(commands.Cog):
-    """Checks every few minutes for overdue items in each campaign that has reminders on."""
+    """Checks every few minutes for items that have waited too long, and posts reminders if the campaign wants them."""
 
     def __init__(self, bot: GameClient) -> None:
         self._bot = bot

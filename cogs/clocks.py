@@ -24,8 +24,6 @@ ClockName = Transform[
 class Clocks(
     commands.GroupCog, group_name="clock", group_description="Count what is coming, or what is being worked on"
 ):
-    """A campaign's clocks, and a character's."""
-
     @app_commands.command()
     @described(name="What it counts", size="Its segments", character=_WHOSE, hidden="Keep it from the players (GM)")
     async def add(

@@ -60,7 +60,7 @@ def approach_with_pools(
 
 
 def own_dice(form: Form, character: Character) -> tuple[str, Side | None, str]:
-    """Ask for typed dice, the side whose conditions count, and a note."""
+    """Ask for dice such as `2d6+1`. Return (dice, side whose conditions apply or None for both, note)."""
     side, last = rolling.last_dice(form.table, character)
     typed = form.text("dice", "Dice", suggested=last, required=True, hint="Such as 2d6+1, 4d6kh3 or d%")
     chosen = form.radio("side", "Conditions to count", [*terms(Side), (_EITHER, "Both, each apart")], side or _EITHER)
@@ -91,7 +91,7 @@ def standing(table: Table) -> list[Option]:
 
 
 def seen_by_all(table: Table) -> list[Option]:
-    """List the characters in play that this channel may know about."""
+    """List the characters in play, in any scene, except those who are secret from this channel."""
     return list(map(option_for, table.public.in_play()))
 
 
@@ -103,7 +103,7 @@ def everyone_here(table: Table) -> list[Option]:
 def to_reveal(table: Table) -> list[Option]:
     """List the NPCs, conditions and clocks that can be revealed, each with what the players would learn.
 
-    The value for an NPC or clock records how secret it is, so the form is refused if that changes while it is open.
+    An NPC's or clock's option value includes tags such as "hidden". If they change, an open form is refused.
     """
     options = _groups(table, Names.HIDDEN)
     for npc in roster.sheets(table, (each for each in _here(table) if each.veiled or not table.everyone.sees(each))):
@@ -139,7 +139,7 @@ def to_hide(table: Table) -> list[Option]:
 
 
 def scenes(table: Table) -> list[Option]:
-    """List what the "Privacy" form can switch: this channel, if it can be private, and the recent named scenes."""
+    """List what a GM can make private or public: this channel, if not everyone can read it, and recent named scenes."""
     can_be = table.caller.in_private_thread or table.caller.is_restricted()
     recent = filter(None, (table.subjects(SCENE).get(each.id) for each in story.newest_first(table, _RECENT)))
     return [(HERE, f"This whole place{DOT}{'private' if table.is_secluded else 'public'}")] * can_be + [
@@ -162,13 +162,13 @@ def away_or_back(table: Table) -> list[Option]:
 
 
 def catalogue(table: Table) -> list[Option]:
-    """List the catalogue's conditions, except those whose names are too long for a menu value."""
+    """List the conditions that the campaign's rules define, except those with names too long for a menu value."""
     entries = (entry for entry in table.rules.conditions if names.units(entry.name) <= _LONGEST_VALUE)
     return [(entry.name, f"{entry.name}{DOT}{entry.tier.label}") for entry in entries]
 
 
 def held_conditions(table: Table, tiers: Container[Tier] = tuple(Tier)) -> list[Option]:
-    """List character and condition pairs, such as "Mira: Winded", because a form cannot have dependent menus."""
+    """List options such as "Mira: Winded". One menu picks both, because a form's menus cannot depend on each other."""
     return [
         (_held_value(character, condition), f"{names.fit(character.name, 40)}: {label}")
         for character in table.viewer.sheets(_here(table))

@@ -77,8 +77,6 @@ TrackLength = Range[int, 0, limits.TRACK]
 
 
 class GameMaster(commands.GroupCog, group_name="gm", group_description="Run the game"):
-    """Running the game."""
-
     condition = app_commands.Group(name="condition", description="Give and change conditions")
     scene = app_commands.Group(name="scene", description="Start and end scenes")
 

@@ -34,7 +34,7 @@ _UNDECIDED = "later"
 def _offer_card(
     control: controls.ApplyHarm | controls.ChangeHarm | controls.DismissHarm, interaction: Interaction
 ) -> Redraw | None:
-    """Redraw the /pending list that was pressed, or else the offer's card. The target picker is not redrawn."""
+    """Redraw the /pending list that the control is on, or else the offer's card. Return None if a target was picked."""
     if on_list := controls.list_of(control):
         return pages.waiting_list(on_list, control.offer)
     return (
@@ -75,7 +75,7 @@ def _harm_form(control: controls.SheetHarm, form: Form) -> UseCase:
 
 
 def _attend_form(control: controls.Attend, form: Form) -> UseCase:
-    """Ask the GM how much harm an unattended condition does."""
+    """Ask the GM how much harm an untreated condition, such as Bleeding, does."""
     [character] = roster.for_gm(form.table, control.character)
     if character.condition(control.condition) is None:
         raise StaleError

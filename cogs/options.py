@@ -49,7 +49,7 @@ _COMMON = {
 
 
 def described(**own: str) -> Callable[[F], F]:
-    """Make a decorator that describes a command's options. Options not named in `own` get their text from `_COMMON`."""
+    """Make a decorator that sets a command's option descriptions. Options left out of `own` get a shared default."""
 
     def decorate(callback: F) -> F:
         options = list(inspect.signature(callback).parameters)[2:]  # After `self` and the interaction.
@@ -59,7 +59,7 @@ def described(**own: str) -> Callable[[F], F]:
 
 
 class OneOf(app_commands.Transformer[GameClient]):
-    """An option whose choices are game terms. `none` is the label of an extra choice that converts to None."""
+    """A command option whose choices are enum members. `none` labels an extra choice, which converts to None."""
 
     def __init__(self, terms: Iterable[Term], *, labels: dict[Term, str] | None = None, none: str = "") -> None:
         self._terms = {term.value: term for term in terms}

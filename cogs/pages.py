@@ -30,7 +30,7 @@ def scene_checksum(table: Table) -> int:
 
 
 def sheet(table: Table, named: Named, number: int = 0, *, private: bool, own: bool = False) -> Card:
-    """Draw a sheet. `own` means that a "Sheet" button opened it, so rolls from it are public though it is private."""
+    """Draw a sheet. Pass `own` if a "Sheet" button opened it: its rolls are then public, even if it is private."""
     shown = sheets.sheet(table, named, private=private)
     return sheet_cards.sheet(shown, number, own=own, rolls_in_private=private and not own)
 
@@ -101,13 +101,12 @@ def redraw_pressed_card(interaction: Interaction) -> Redraw | None:
 
 
 def redraw_shared_card(control: controls.CardPress | controls.ChasePress, interaction: Interaction) -> Redraw | None:
-    """Redraw a card that several characters share. Return None if the press was on a private message."""
     key = Key.parse(control.card) if isinstance(control, controls.CardPress) else Key(CardKind.CHASE, control.chase)
     return redraw_if_public(key, interaction)
 
 
 def waiting_list(shortlist: str, chosen: int, number: int = 0) -> Draw:
-    """Redraw the private /pending list, at the item with id `chosen` or at page `number`."""
+    """Return a function that draws /pending at item `chosen` or page `number`. `shortlist` is the encoded filter."""
     return partial(replies.what_waits, shortlist=Shortlist.parse(shortlist), chosen=chosen, number=number)
 
 

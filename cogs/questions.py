@@ -144,7 +144,7 @@ class Questions(commands.Cog):
 
 
 async def _shortlist(exchange: Exchange, named: str) -> Shortlist:
-    """Return a filter that limits /pending to the named characters. If it cannot be saved, filter nothing out."""
+    """Return a /pending filter for the named characters. If saving it to the database fails, show everyone instead."""
     campaign, (shortlist, selection) = await exchange.view(lambda table: (table.id, waiting.shortlist_of(table, named)))
     try:
         if selection:

@@ -190,7 +190,7 @@ def _players_view(table: Table, control: controls.ViewAs) -> Card:
 
 
 def _turner(item: Item, control: controls.ViewAs) -> Item | None:
-    """Return a copy of a paging button that stays in "View as player" mode, or None if `item` is another control."""
+    """Convert a paging button to one that stays in "View as player" mode. Return None for any other control."""
     page = controls.parse(item.custom_id or "")
     if isinstance(page, controls.Page | controls.WaitingPage) and (label := getattr(item, "label", None)):
         return button(label, controls.ViewAs(control.campaign, control.character, control.view, page.number))

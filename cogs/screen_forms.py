@@ -58,7 +58,7 @@ SCREEN_FORMS: dict[str, ScreenForm] = {}
 
 
 def _on_screen(name: str, label: str, *, needs_track: bool = False) -> Callable[[Declaration], None]:
-    """Register a form in `SCREEN_FORMS`. Never change `name`: posted screens have it in their `custom_id`s."""
+    """Make a decorator that adds a form to the GM's screen. Never change `name`: posted buttons store it."""
     return lambda declare: SCREEN_FORMS.update({name: ScreenForm(label, declare, needs_track)})
 
 
@@ -195,7 +195,6 @@ def _foes(form: Form) -> UseCase:
 
 @_on_screen("reveal", "Reveal")
 def _reveal(form: Form) -> UseCase:
-    """Reveal NPCs, secret conditions and clocks. Each choice says what the players will learn."""
     picked = form.who(fields.to_reveal, "What")
     ways = [
         (_AS_IT_IS, "One step more than now"),

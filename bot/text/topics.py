@@ -56,7 +56,7 @@ def look_up(rules: Rules, typed: str) -> tuple[str, list[Section]]:
 
 
 def usual_name(typed: str, known: Iterable[str], others: Mapping[str, str] = _ALSO_CALLED) -> str:
-    """Return the topic that an everyday word such as `flee` means, unless that word is a topic itself."""
+    """Translate a synonym, such as `flee`, to its topic. Return `typed` if it is a topic already, or no synonym."""
     key, topics = names.fold(typed), set(map(names.fold, known))
     meant = {**_ALSO_CALLED, **others}.get(key, "")
     return meant if key not in topics and names.fold(meant) in topics else typed

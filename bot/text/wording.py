@@ -19,7 +19,7 @@ DOWNTIME_CHOICES = {REST: "Rest"} | {box.value: f"Recover from {box.label}" for 
 
 
 def approaches(chosen: tuple[Approach, ...]) -> str:
-    """Name the approaches briefly, using `every approach` or `mental approaches` where that is exact."""
+    """List the approaches by name. A full set is shortened, as in `every approach` or `mental approaches`."""
     if len(chosen) == len(Approach):
         return "every approach"
     side = next((side for side in Side if side.approaches == chosen), None)
@@ -65,7 +65,7 @@ def details(condition: Condition, rules: Rules) -> str:
 
 
 def facts(condition: Condition, rules: Rules) -> list[str]:
-    """List a condition's tier, penalty, duration and track."""
+    """Return short labels for a condition, such as `Minor`, `-1d Force`, `2 turns left` and `track 1/4`."""
     found = [] if condition.box or condition.tier is Tier.PERMANENT else [condition.tier.label]
     if condition.box and not condition.note and condition.penalty is None:
         found.append("not yet described")
@@ -114,7 +114,7 @@ def bearing(conditions: Sequence[Condition], rules: Rules) -> str:
 
 
 def bearing_by_side(conditions: Sequence[Condition], rules: Rules) -> list[str]:
-    """Return a line naming the conditions, then a line of Effort and Impact totals for each side of the Harm track."""
+    """Return a line that names the conditions. Effort and Impact totals follow, for physical and for mental rolls."""
     held = _in_a_row(conditions, rules)
     sums = {side: _figures([each for each in conditions if side in each.sides_in(rules)], rules) for side in Side}
     return [held, *(f"{side.label}: {figures}" for side, figures in sums.items() if figures)]
@@ -131,7 +131,7 @@ def _figures(conditions: Sequence[Condition], rules: Rules) -> str:
 
 
 def sums(rolled: Total) -> Iterator[str]:
-    """Yield the lines that explain a total: each labelled term's sum, which faces count, and the number to beat."""
+    """Yield the notes on a plain dice roll: subtotals by label, which faces count, and how it compares to a target."""
     parsed = rolled.parsed
     if parsed.labels:
         yield DOT.join(f"{label}: {value}" for label, value in zip(parsed.labels, rolled.sums, strict=True))
@@ -143,7 +143,7 @@ def sums(rolled: Total) -> Iterator[str]:
 
 
 def fell(total: Total) -> str:
-    """Format rolled plain dice. An exploded die shows as `6+3`, and dropped dice come last."""
+    """List what each plain die showed, dropped dice last. A die that exploded (was rolled again) shows as `6+3`."""
 
     def kind(dice: Sequence[Fell]) -> str:
         kept, dropped = (
@@ -156,7 +156,7 @@ def fell(total: Total) -> str:
 
 
 def kind(sheet: Character, rules: Rules) -> str:
-    """Summarize a kind of NPC from the bestiary in one line."""
+    """Summarize a bestiary template in one line, with its ratings, boxes and conditions."""
     ratings = [", ".join(f"{each.label} {sheet.ratings[each]}" for each in Approach)] * rules.has_track
     boxes = f"boxes: {sheet.extra.boxes}" if sheet.extra else "the whole track" if rules.has_track else "no boxes"
     held = (name(each, rules) for each in sheet.conditions)
@@ -164,7 +164,6 @@ def kind(sheet: Character, rules: Rules) -> str:
 
 
 def shared_secret(character: Character, held: Condition, rules: Rules) -> str:
-    """Return the message that tells a player about a secret condition on their character."""
     what = DOT.join(filter(None, [held.name + details(replace(held, secret=Secret.NO), rules), meaning(held, rules)]))
     return f"Only you and the GM know this of {character.name}: {what}."
 
@@ -237,7 +236,7 @@ def chase_told(chase: Chase, runners: Sequence[str]) -> str:
 
 
 def chase_end(chase: Chase, runners: Sequence[str] = ()) -> str:
-    """Say how a Chase ended, or that it is for the GM to decide."""
+    """Say who won a Chase, if anyone. For a Chase that has not ended, say that the GM must settle the tie."""
     who, is_one = listed(runners) or "The runners", len(runners) == 1
     return {
         End.RUNNERS: f"{who} {'wins' if is_one else 'win'} the Chase",

@@ -49,7 +49,7 @@ class File(NamedTuple):
 
 
 class Live(NamedTuple):
-    """Says which live card a message shows, whether that card is open, and whether it is due to be deleted."""
+    """Identifies the live card that a message shows. `is_spent` means that the message should be deleted."""
 
     key: Key
     is_open: bool
@@ -58,8 +58,6 @@ class Live(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Card:
-    """A Discord message, ready to send."""
-
     content: str | None = None
     embed: discord.Embed | None = None
     items: Sequence[Item] = ()
@@ -168,7 +166,7 @@ def title_of(told: Told) -> str:
 
 
 def body_of(told: Told) -> list[str]:
-    """Return the markdown lines under the title. For a roll, the headline comes first and the dice come last."""
+    """Return an action's description as markdown lines, without the title. A roll's dice come last."""
     lines = [escape(told.headline)] if told.verdict and told.headline else []
     lines += [escape(text) for text, role in told.lines if role not in (Role.VERDICT, Role.WORKING)]
     return [*lines, *(aside(text) for text, role in told.lines if role is Role.WORKING)]
@@ -180,5 +178,5 @@ def aside(text: str) -> str:
 
 
 def block_of(told: Told, name: str = "") -> str:
-    """Return the title in bold, followed by the body. `name` is used if the title is empty."""
+    """Return an action's description as markdown, under a bold title. `name` is the fallback title."""
     return "\n".join([bold(title_of(told) or name), *body_of(told)])

@@ -52,7 +52,7 @@ class Control(msgspec.Struct, array_like=True, frozen=True):
 
     @property
     def family(self) -> object:
-        """A key shared by alternative controls. If any of them is used or stale, all are removed from the message."""
+        """A key that groups alternative controls. When one is used up or out of date, the whole group is removed."""
         return self
 
     def uses_up(self, other: "Control") -> bool:
@@ -71,7 +71,7 @@ class Confirmation(Control, frozen=True):
 
 
 class SingleUse(Control, frozen=True):
-    """A control on the summary of the action `origin`. It works only once, and fails if that action is undone."""
+    """A control that works only once. It is on the summary of the action `origin`, and fails if that is undone."""
 
     origin: Id
     character: Id
@@ -80,7 +80,7 @@ class SingleUse(Control, frozen=True):
 
     @property
     def token(self) -> str:
-        """The key that is recorded on use. Once it is recorded, every control with the same key is refused."""
+        """The key that is stored when this control is used. Any later press with the same key is refused."""
         return f"{self.__struct_config__.tag}:{self.origin}:{self.character}"
 
     @property
@@ -96,13 +96,13 @@ class Paged(Control, frozen=True, kw_only=True):
 
 
 class PagedAndChecked(Paged, frozen=True, kw_only=True):
-    """A paged control that records the displayed state in `shown`. A press is refused if that state has changed."""
+    """A paged control that is refused if its card is out of date. `shown` identifies the state that the card showed."""
 
     shown: Id = 0
 
 
 class Answer(Control, frozen=True, tag="answer"):
-    """A button that answers one step of a question."""
+    """A button that answers a question. `step` is the question's count of presses, so a double tap counts once."""
 
     question: Id
     step: Count
@@ -127,7 +127,7 @@ class Describe(Control, frozen=True, tag="describe"):
 
 
 class CardPress(PagedAndChecked, frozen=True, tag="card"):
-    """A button on a card that several characters share. A press may open a menu to pick the answering character."""
+    """An answer button on a card that asks several characters at once. It may open a menu to pick who answers."""
 
     card: CardKey
     choice: str
@@ -136,7 +136,7 @@ class CardPress(PagedAndChecked, frozen=True, tag="card"):
 
 
 class SomethingElse(Control, frozen=True, tag="else"):
-    """The form that the "Something else" button opens on the card of the Downtime with id `downtime`."""
+    """The form that asks what a character does with a "Something else" Downtime action."""
 
     character: Id
     downtime: Id
@@ -158,7 +158,7 @@ class WaitingPage(Control, frozen=True, tag="waiting"):
 
 
 class Nudge(Control, frozen=True, tag="nudge"):
-    """Posts the card of a waiting item again, when that item is selected in a /pending list."""
+    """The button on /pending with which a GM reposts the card of an unanswered item."""
 
     item: Id
     shortlist: OnList
@@ -179,8 +179,6 @@ class ApplyAll(PagedAndChecked, frozen=True, tag="all"):
 
 
 class ChangeHarm(PagedAndChecked, frozen=True, tag="change"):
-    """The Change button on an offer of harm, and its form."""
-
     offer: Id
     shortlist: OnList
 
@@ -198,7 +196,7 @@ class PassTurn(Paged, frozen=True, tag="pass"):
 
 
 class Attend(Control, frozen=True, tag="attend"):
-    """The "Harm" button and form with which the GM deals the harm of a condition that was left unattended."""
+    """The GM's "Harm" button for an untreated condition, such as Bleeding. `shown` is a checksum of its name."""
 
     character: Id
     condition: Id
@@ -224,11 +222,11 @@ class ClearHeld(Control, frozen=True, tag="clear"):
 
 
 class EscalateAny(Paged, frozen=True, tag="escalate-any"):
-    """The "Escalate another" button and its menu. It appears when a summary has too many buttons to show them all."""
+    """The "Escalate another" button and menu, offered when a summary has no room for all its buttons."""
 
 
 class OwnSheet(Control, frozen=True, tag="own-sheet"):
-    """Opens the sheet of `character` if the presser plays them, or else the sheet of the presser's active character."""
+    """Opens the user's own sheet: that of `character` if they play it, or else that of their active character."""
 
     character: Id = 0
 
@@ -240,7 +238,7 @@ class Screen(PagedAndChecked, frozen=True, tag="screen"):
 
 
 class ReachAcross(Confirmation, frozen=True, tag="across"):
-    """Confirms an "End scene" or "Downtime" that affects another scene. `here` is this channel's `scene_checksum`."""
+    """Confirms an "End scene" or "Downtime" that affects another scene. `here` detects a change to this scene."""
 
     task: str
     here: Id
@@ -287,7 +285,7 @@ class ClockPress(Control, frozen=True, tag="clock"):
 
 
 class ClearAway(Control, frozen=True, tag="sweep"):
-    """Removes the extras who were in a scene that has ended."""
+    """Takes an ended scene's visible extras out of play. `origin` is the id of the action that ended the scene."""
 
     origin: Id
     scene: Id
@@ -296,12 +294,12 @@ class ClearAway(Control, frozen=True, tag="sweep"):
     is_used_up = True
 
     def uses_up(self, other: Control) -> bool:
-        """A press that removes all the extras also uses up the button that removes only the extras who are down."""
+        """Clearing away all the extras also removes the button that clears away only those who are down."""
         return other in (self, ClearAway(self.campaign, self.origin, self.scene, only_down=True))
 
 
 class Away(Control, frozen=True, tag="away"):
-    """A sheet's Away or Back button."""
+    """A sheet's Away or Back button, which marks a character's player as absent or present."""
 
     character: Id
     away: bool
@@ -316,7 +314,7 @@ class SummaryPage(Control, frozen=True, tag="summary"):
 
 
 class RollAgain(Control, frozen=True, tag="again"):
-    """Repeats a roll with the character's current dice pool. A repeated Clash keeps the target of `offer`."""
+    """Repeats a roll with the character's current pool. A Clash reuses the target of the harm offer with id `offer`."""
 
     origin: Id
     character: Id
@@ -332,7 +330,7 @@ class RollAgain(Control, frozen=True, tag="again"):
 
 
 class DiceAgain(Control, frozen=True, tag="dice"):
-    """Repeats a roll of typed dice, which it reads from the history row of the action `origin`."""
+    """Repeats a roll such as `2d6+1`. The dice are read from the history of the action with id `origin`."""
 
     unused: Literal[""]
     origin: Id
@@ -342,7 +340,7 @@ class DiceAgain(Control, frozen=True, tag="dice"):
 
 
 class Escalate(SingleUse, frozen=True, tag="escalate"):
-    """Upgrades a Minor condition, which `minor` identifies as `name_checksum(condition.handle)`."""
+    """Turns a Minor condition into a Major one. `minor` is a checksum of its name and of whether it is secret."""
 
     minor: Id
 
@@ -364,7 +362,7 @@ class NextTurn(SingleUse, frozen=True, tag="turn"):
 
 
 class BreakFree(Control, frozen=True, tag="free"):
-    """The "Break free" or "Help" button and form. `origin` is the action whose summary has the button, or else 0."""
+    """The "Break free" or "Help" button and form. `origin` is the id of the action that posted it, or 0 if none did."""
 
     origin: Id
     character: Id
@@ -388,29 +386,23 @@ class SheetRoll(Paged, frozen=True, tag="sheet-roll"):
 
 
 class SheetHarm(Control, frozen=True, tag="sheet-harm"):
-    """A sheet's Harm button, and its form."""
-
     character: Id
     own: bool = False
 
 
 class SheetHeal(Control, frozen=True, tag="sheet-heal"):
-    """A sheet's Heal button, and its form."""
-
     character: Id
     own: bool = False
 
 
 class Page(Control, frozen=True, tag="page"):
-    """Shows page `number` of `view`."""
-
     view: View
     character: Id  # 0 means everyone. A recap keeps its number of scenes here instead.
     number: Count
 
 
 class StartHere(Control, frozen=True, tag="start"):
-    """The welcome message's Start here button, and its form."""
+    """The welcome message's "Start here" button. Its form asks a GM where to post the board, and which rules to use."""
 
 
 class Join(Control, frozen=True, tag="new"):
@@ -420,8 +412,6 @@ class Join(Control, frozen=True, tag="new"):
 
 
 class EditSheet(Control, frozen=True, tag="edit"):
-    """The Edit button, and its form."""
-
     character: Id
     own: bool = False
     on_sheet: bool = False
@@ -435,8 +425,6 @@ class TurnRoll(Paged, frozen=True, tag="turn-roll"):
 
 
 class SheetOf(Control, frozen=True, tag="sheet-of"):
-    """Opens one character's sheet privately."""
-
     character: Id
 
 
@@ -467,8 +455,6 @@ class Notes(Control, frozen=True, tag="notes"):
 
 
 class PlayerNotes(Control, frozen=True, tag="my-notes"):
-    """A sheet's My notes button, and its form."""
-
     character: Id
     own: bool = False
 
@@ -491,8 +477,6 @@ class RevealHeld(Control, frozen=True, tag="reveal"):
 
 
 class SwitchScene(Control, frozen=True, tag="private"):
-    """Makes a scene private, or public."""
-
     scene: Id
     private: bool
 
@@ -526,14 +510,14 @@ class ViewAs(Paged, frozen=True, tag="view-as"):
 
 
 class UndoThrough(Control, frozen=True, tag="undo"):
-    """Undoes `action`, together with the later actions that must be undone first."""
+    """Undoes `action` and the later actions that block its undo. `through` is the id of the last of those."""
 
     action: Id
     through: Id
 
 
 class Redo(Control, frozen=True, tag="redo"):
-    """Reapplies what the action `undo` undid."""
+    """Reverses an undo. `undo` is the id of the action that did the undoing."""
 
     undo: Id
 
@@ -573,7 +557,7 @@ class EraseCampaign(Confirmation, frozen=True, tag="erase-campaign"):
 
 
 class ApplyRules(Confirmation, frozen=True, tag="rules"):
-    """Confirms proposed house rules."""
+    """Confirms a change to the house rules. `proposed_in` is the id of the action that proposed it."""
 
     proposed_in: Id
 
@@ -597,12 +581,11 @@ def list_of(control: Control) -> str | None:
 
 
 def newest_action(lines: Iterable[CardLine]) -> int:
-    """Return the id of the newest action in a shared card's lines. Buttons carry this id to detect a stale press."""
+    """Return the id of the latest action that answered on a card. Buttons carry it to detect an outdated press."""
     return max((line.action for line in lines), default=1)
 
 
 def offer_checksum(*offers: HarmOffer) -> int:
-    """Return a checksum of each offer's harm and target."""
     terms = (
         (*(blow and f"{blow.points} {blow.harm}" for blow in (each.takes, each.deals)), each.target) for each in offers
     )
@@ -615,7 +598,6 @@ def chase_checksum(chase: Chase) -> int:
 
 
 def hold_checksum(held: Condition) -> int:
-    """Return a checksum of a Restrained condition's id and level."""
     return _checksum(held.id, held.level)
 
 
@@ -638,7 +620,7 @@ def stamped(custom_id: str, shown: str = "") -> str:
 
 
 def shown_in(custom_id: str) -> str:
-    """Return the checksums that `stamped` appended to a form's id."""
+    """Return the checksums of what a form showed, which are stored at the end of its `custom_id`."""
     return custom_id.partition(_STAMP)[2][_STAMP_LENGTH:].removesuffix(RETRY)
 
 

@@ -65,7 +65,6 @@ def erase_campaign(deletion: Deletion, export: File | None) -> Card:
 
 
 def import_into(summary: Summary, asked: ImportAsked) -> Card:
-    """Ask whether to merge an imported file into this campaign or create a new campaign from it."""
     origin = (summary.campaign, summary.action)
     return cards.notice(
         f"That file is {asked.name}, with {counted(asked.characters, 'character')}, and this channel plays "
@@ -109,7 +108,7 @@ def elsewhere(refusal: ElsewhereError) -> Card:
 
 
 def private_place(campaign: int, *, is_still: bool) -> Card:
-    """Tell a GM that play here is private or, if `is_still` is False, that only the earlier play here is private."""
+    """Offer a GM the button that makes play in this channel public. `is_still` is True if it is still private."""
     text = (
         "Not everyone can read here, so what is done and typed here stays private. If your whole table plays here"
         if is_still

@@ -30,9 +30,9 @@ _MOST_OFFERS = 10
 
 
 def draw(card: GatheredCard, number: int = 0) -> Card:
-    """Draw page `number` of a card that gathers the questions and results of one or more characters.
+    """Draw page `number` of a card that shows the questions that one action asked, and the answers so far.
 
-    The text for a closed card with no results is seen only if the keeper fails to delete the message.
+    A closed card with no results is normally deleted. Its text is a fallback in case that fails.
     """
     members = [each for each in card.members if each.prompts or _told(each)]
     asked = [member.prompts[0] for member in members if member.prompts]
@@ -100,7 +100,7 @@ def result(line: CardLine) -> str:
 
 
 def _told(member: Member) -> list[CardLine]:
-    """Return the lines that have a headline, except the "no longer waiting" lines left in data from release 2."""
+    """Return a character's results. Skip blank ones, and the "no longer waiting" lines that release 2 stored."""
     return [line for line in member.lines if line.told.headline and not line.told.headline.endswith(_DROPPED)]
 
 

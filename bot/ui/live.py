@@ -69,7 +69,7 @@ def is_spent(shown: LiveCard) -> bool:
 
 
 def _turn(turn: TurnCard) -> Card:
-    """Draw a turn's card. The text for a finished turn is seen only if the keeper fails to delete the message."""
+    """Draw a turn's card. A finished turn's card is normally deleted, so its text is a fallback in case that fails."""
     character, campaign = turn.character, turn.campaign
     if character is None and not turn.vacant:
         return Card(escape(f"{turn.lines[-1].told.headline}.") if turn.lines else "That turn is over.")
@@ -207,7 +207,7 @@ def _offer(shown: OfferCard) -> Card:
 
 
 def offer_buttons(campaign: int, offer: HarmOffer, shortlist: str = controls.NO_LIST) -> list[Item]:
-    """Make the Apply and Change buttons, for the roll's card or for a /pending list."""
+    """Make an offer's Apply and Change buttons. Pass `shortlist` if they go on a /pending list, so that it redraws."""
     whose = " (GM)" if shortlist == controls.NO_LIST else ""
     return [
         button(

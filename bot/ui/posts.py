@@ -38,7 +38,7 @@ class Post(NamedTuple):
 def as_edit(edit: Card | Buttons, of: discord.Message | None = None) -> dict[str, Any]:
     """Return the keyword arguments for discord.py's `edit`. `of` is the message being edited.
 
-    Its mentions are allowed again so that they stay highlighted. An edit never pings anyone.
+    The message's mentions are put in `allowed_mentions` so that they stay highlighted. An edit never pings anyone.
     """
     if isinstance(edit, Buttons):
         had = (

@@ -102,7 +102,7 @@ def rules(in_force: Rules, typed: str | None) -> Card:
 
 
 def help_topics(commands: Iterable[Command], in_force: Rules) -> list[str]:
-    """Return the topics of /help: the two introductions, player commands, GM commands, then rules."""
+    """Return the topics of /help in order: the player and GM introductions, player commands, GM commands, rules."""
     own = [name for name in _own_topics(commands) if in_force.has_track or name not in _TRACKS_COMMANDS]
     taken = set(map(names.fold, own))
     return [*own, *(name for name in topics.index(in_force) if names.fold(name) not in taken)]
@@ -111,7 +111,7 @@ def help_topics(commands: Iterable[Command], in_force: Rules) -> list[str]:
 def help_for(
     commands: list[Command], ids: Mapping[str, int], in_force: Rules, typed: str | None, *, is_gm: bool
 ) -> Card:
-    """Draw an introduction, a command's options or a rule. `ids` maps top-level command names to Discord's ids."""
+    """Draw the /help page for `typed`. `ids` maps top-level command names to their Discord ids, for clickable links."""
     if not typed:
         return _first_steps("GM" if is_gm else "player", ids, in_force)
     if topics.is_notation(typed):

@@ -133,7 +133,7 @@ def screen(
     number: int,
     group: str,
 ) -> Card:
-    """Draw the GM's screen. `forms` maps form names to labels. `moment` is the current `controls.scene_checksum`."""
+    """Draw the GM's screen. `forms` maps form names to labels. `moment` is a checksum of the scene and Downtime."""
     campaign = shown.campaign
     blocks = [*tracks.lineup(shown, _in_detail, nobody="Nobody is here." if elsewhere else tracks.NOBODY)]
     if elsewhere:

@@ -156,7 +156,7 @@ def _shows_ratings(summary: Summary, part: Part) -> bool:
 
 
 def _track(summary: Summary, part: Part) -> list[tuple[str, str]]:
-    """Return the sides of an arriving or revealed character's Harm track to show, as (heading, marks) pairs."""
+    """Return Harm track sides as (heading, boxes): both for a revealed NPC, only marked ones for a new character."""
     character, is_new = part.character, part.deed in _ARRIVALS and _shows_ratings(summary, part)
     if character.extra or isinstance(character, Glimpse):
         return []

@@ -71,7 +71,7 @@ def reveal(
 
 
 def after_rest(campaign: int, character: Character) -> list[Item]:
-    """Make a "Treated" button for the GM for each of the character's conditions that needs rest."""
+    """Make the GM's "Treated" buttons, one for each Major condition that a Rest may clear."""
     return [
         button(
             f"Treated: {fit(held.label(12), 32)} · {fit(character.name, 30)} (GM)", _clearing(campaign, character, held)

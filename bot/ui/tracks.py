@@ -51,7 +51,7 @@ def takes_harm(character: Character) -> bool:
 
 
 def player(character: Character) -> str:
-    """Return the player's mention or the type of NPC. Avoid this in embeds, where a mention can show as a raw id."""
+    """Say who plays a character, or what type of NPC it is. Avoid it in embeds, where a mention can show as an id."""
     whose = f"Player character ({mention(character.player)})" if character.player else _npc(character)
     return whose + (f", {_GONE[character.fate]}" if character.retired else "")
 
@@ -129,7 +129,7 @@ def _brief(condition: Condition, rules: Rules) -> str:
 
 
 def lineup(shown: Lineup, draw: Callable[[Character, Rules], str] = in_brief, nobody: str = NOBODY) -> Iterator[str]:
-    """Yield markdown for each scene, character and clock. Scenes link to their channels if the party is split."""
+    """Yield the party list as markdown: characters by scene, then clocks. `nobody` is the text for an empty list."""
     if not shown.characters:
         yield nobody
     is_split = len(shown.scenes) > 1 or any(each.player and each.scene not in shown.scenes for each in shown.characters)
