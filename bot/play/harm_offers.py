@@ -46,7 +46,7 @@ _LEFT_OVER_LAPSES = ev.SaidOpenly("The harm left over from their roll is dropped
 
 
 def make(table: Table, part: Part, target: int | None = None) -> None:
-    """Create an offer if a roll suggests harm. The approach's side sets the harm's type. Resisting makes no offer."""
+    """Create an offer if `part` has a roll that suggests harm. A roll to resist harm never makes one."""
     rolled = ev.roll_in(part.events)
     if rolled is None or rolled.approach is None or ev.only(ev.Resisted, part.events):
         return
@@ -90,7 +90,6 @@ def roller_name(table: Table, offer: HarmOffer) -> str:
 
 
 def describe(table: Table, offer: HarmOffer, viewer: Viewer | None = None) -> str:
-    """Say how much harm the roller and the foe would take."""
     target = (viewer or table.viewer).listing(offer.target)
     foe = "no one" if offer.target == NO_ONE else target.name if target else "the foe"
     sides = ((offer.takes, roller_name(table, offer)), (offer.deals, foe))
@@ -120,7 +119,7 @@ def foes(table: Table, *offer_ids: int) -> list[Listing]:
 
 
 def targets(table: Table, of: Someone) -> list[Listing]:
-    """List the other active characters in a character's scene, opponents first."""
+    """List the others in a character's scene who are not away, down or retired. Opponents come first."""
     open_ = casts.scenes(table)
     here = (each for each in table.viewer.in_play() if open_.get(each.scene) == open_.get(of.scene))
     others = (each for each in here if each.id != of.id and casts.takes_part(each))
@@ -153,7 +152,6 @@ def kept_target(table: Table, offer_id: int) -> int | None:
 
 
 def needs_target(table: Table, offer_id: int) -> bool:
-    """Return True if the GM must still pick who takes the harm dealt."""
     offer = require_open(table, offer_id)
     return bool(offer.deals) and offer.target != NO_ONE and standing_target(table, offer_id) is None
 
@@ -180,7 +178,7 @@ def apply_all(table: Table, action: int, target: int | None = None) -> None:
 
 
 def _settle(table: Table, offers: list[HarmOffer], target: int | None) -> list[HarmOffer]:
-    """Close offers as applied, and give each character the sum of what they take."""
+    """Close the offers, and apply each character's total harm of each type as a single hit."""
     if target is None and any(needs_target(table, offer.id) for offer in offers):
         raise InputError("Its target is no longer in the fight. Press Apply again, and pick another.")
     offers = [replace(offer, target=target) if needs_target(table, offer.id) else offer for offer in offers]
@@ -204,7 +202,6 @@ def _blows(offer: HarmOffer) -> list[tuple[int, Blow]]:
 
 
 def change(table: Table, offer_id: int, takes: Blow | None, deals: Blow | None, target: int | None) -> None:
-    """Edit an open offer's harm and target, without applying it."""
     offer = require_open(table, offer_id)
     for blow in filter(None, (takes, deals)):
         limits.within("Harm", blow.points, 1, limits.HARM)
@@ -236,7 +233,7 @@ def lapse(table: Table, rollers: Container[int], how: str = LAPSED) -> None:
 
 
 def withdraw_from(table: Table, gone: Character, *, silently: bool = False) -> None:
-    """Cancel harm offered against someone who left play. Leftover harm moves to the next extra in their group."""
+    """Cancel harm offered against someone who left play. Excess from a downed extra moves to another in its group."""
     for offer in waiting(table):
         takes = None if offer.roller == gone.id else offer.takes
         deals = None if offer.target == gone.id else offer.deals
@@ -263,7 +260,7 @@ def _tell(table: Table, offer: HarmOffer, deed: Deed | None, *events: ev.Event) 
 
 
 def _is_left_over(table: Table, offer: HarmOffer) -> bool:
-    """Return True if the offer was already applied, and was reopened with the harm that its target could not take."""
+    """Return True if the offer was applied, downed an extra, and was reopened with the excess harm."""
     return bool(table.subjects(CARD_LINE).tagged(str(Key(CardKind.OFFER, offer.id))))
 
 

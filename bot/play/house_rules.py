@@ -47,7 +47,6 @@ def propose(table: Table, house: HouseRules) -> None:
 
 
 def apply(table: Table, proposed_in: int) -> None:
-    """Apply the house rules that were proposed in the action `proposed_in`."""
     table.require_gm()
     stored = campaigns.proposal(table.db, table.id, proposed_in)
     if stored is None:
@@ -75,7 +74,7 @@ def set_ruling(table: Table, ruling: str, value: int | None) -> None:
 
 
 def adopt(table: Table, house: HouseRules) -> None:
-    """Set the house rules. If they drop a condition from the catalogue, its holders keep a copy of the old entry."""
+    """Set the house rules. If they remove a condition, characters who have it keep a copy of its definition."""
     table.house, rules = house, table.standard.under(house)
     dropped = {fold(entry.name): entry for entry in table.rules.conditions if not rules.entry(entry.name)}
     for character in table.characters.values() if dropped else ():
@@ -93,7 +92,6 @@ def check_fit(table: Table, rules: Rules) -> None:
 
 
 def misfit(character: Character, rules: Rules) -> str | None:
-    """Return a phrase that says which limits of `rules` a character exceeds, or None."""
     what = {"max_rating": "a rating", "longest_track": "a project track"}
     past = [
         f"{what[key]} above the {key} of {rules.number(key)} (it is {value})"
@@ -103,7 +101,7 @@ def misfit(character: Character, rules: Rules) -> str | None:
 
 
 def needs(character: Character, rules: Rules) -> dict[str, int]:
-    """Map each limit in `rules` that a character exceeds to the lowest value that would allow their sheet."""
+    """Map each limit that a character exceeds, such as `max_rating`, to the value that their sheet needs."""
     tracks = (held.track.length for held in character.conditions if held.track)
     has = {"max_rating": max(character.ratings.values()), "longest_track": max(tracks, default=0)}
     return {key: value for key, value in has.items() if value > rules.number(key)}

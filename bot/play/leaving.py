@@ -38,9 +38,9 @@ def close_for(table: Table, character: Character) -> None:
 def clear_away(
     table: Table, scene: int | None = None, *, only_down: bool | None = False, others: roster.Named = ()
 ) -> None:
-    """Clear away `others`, and the visible extras of the ended `scene` (by default, of this channel's scene).
+    """Take NPCs out of play: `others`, and the visible extras of `scene`, which defaults to this channel's.
 
-    If `only_down` is None, clear only `others`. NPCs worth keeping go offstage, and the rest are deleted.
+    `only_down` limits the extras to those who are down. If it is None, only `others` are taken.
     """
     table.require_gm("clear extras away")
     extras = [] if only_down is None else [each for each in _extras(table, scene) if each.down or not only_down]
@@ -62,7 +62,7 @@ def clear_away(
 
 
 def remove_the_gone(table: Table, fates: tuple[Fate, ...]) -> None:
-    """Delete every NPC who left play with one of these `fates`. Their history and their lines in the story stay."""
+    """Delete the NPCs who are out of play for one of these reasons. Their history and story lines stay."""
     table.require_gm()
     if not (names := {each.id: each.name for each in gone(table, fates)}):
         raise RuleError("There is no such NPC to remove.")
@@ -96,7 +96,7 @@ def _extras(table: Table, scene: int | None) -> list[Listing]:
 
 
 def _is_worth_keeping(table: Table, npc: Character) -> bool:
-    """Keep every NPC, except downed or numbered extras that have no notes, secrets or clocks of their own."""
+    """Return False for a downed or numbered extra with no notes, secrets or clocks of its own. It can be deleted."""
     if not npc.extra or not (npc.down or group_name(npc.name) != npc.name):
         return True
     kind = bestiary.find(table, npc.name)

@@ -16,7 +16,7 @@ from bot.text.deeds import Deed
 
 
 def owner(table: Table, named: Named) -> Character | None:
-    """Return the named character, or None for the campaign's notes. Raise unless the caller is a GM."""
+    """Return the character whose GM notes are meant, or None if the campaign's are. Only a GM may call this."""
     table.require_gm("read or write the GM's notes")
     return roster.find(table, named, retired=True) if named else None
 
@@ -45,7 +45,7 @@ def write(table: Table, named: Named, text: str) -> None:
 
 
 def write_own(table: Table, named: Named, text: str) -> None:
-    """Replace the notes that a character's player keeps."""
+    """Replace a character's player notes, which are separate from the GM's notes."""
     character = roster.controlled(table, named, retired=True)
     old, readers = character.player_notes, secrecy.of_player_notes(character)
     new = _changed(old, text)

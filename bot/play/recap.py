@@ -25,7 +25,7 @@ TRIED, DID, FILLED = "tried", "did", "filled"
 
 
 def note_changes(table: Table) -> None:
-    """On a character's first change in a scene, save their earlier state in `since`. Also record panic responses."""
+    """Snapshot a sheet into `since` at its first change in a scene, for the recap to compare with. Add panics too."""
     if table.log.kind not in UNDOABLE:
         return
     for id_, before, after in table.characters.changes():
@@ -41,9 +41,9 @@ def note_changes(table: Table) -> None:
 
 
 def _told_apart(table: Table, before: Character, after: Character, panics: tuple[Response, ...]) -> Character:
-    """Add a character's changes to the recap of this private scene, which the character is not in.
+    """Put changes made from a private scene in that scene's recap, for a character who is in a different scene.
 
-    Return the sheet with `since` adjusted, so that the recap of the character's own scene omits those changes.
+    Return the sheet with its `since` snapshot updated, so that their own scene's recap omits those changes.
     """
     was, now = _as_it_stands(before), _as_it_stands(after)
     if lines := changes.between(replace(was, panics=panics), now, _as_told(table, after, table.scene_id)):
@@ -63,7 +63,7 @@ def _is_seen_alike(before: Character, after: Character) -> bool:
 
 
 def leave(table: Table, character: Character) -> Character:
-    """Record a character's changes as they leave a named scene early, and return them with `since` cleared."""
+    """Add a character's changes to the recap of the scene that they leave. Return the sheet with tracking reset."""
     if character.scene not in casts.scenes(table):
         return character
     _leave_with(table, character.scene, character)
@@ -76,7 +76,7 @@ def clear_away(table: Table, extra: Character) -> None:
 
 
 def leave_play(table: Table, character: Character, note: str) -> Character:
-    """Record a character's changes and their retirement or death, and return them with `since` cleared."""
+    """Add a character's changes and death or retirement to the recap. Return the sheet with tracking reset."""
     how = Line(changes.FATES[character.fate] + (f" ({note})" if note else ""))
     net = net_change(table, character)
     told = {_scene_of(table, character): net.lines} if net else {}
@@ -92,7 +92,7 @@ def come_back(table: Table, character: Character) -> None:
 
 
 def keep(table: Table, character: int, told: Told, kind: str, note: str = "") -> None:
-    """Store a line for the recap of this channel's scene."""
+    """Add a line to the recap of this channel's scene. `kind` marks it as a roll, a Downtime action or a clock."""
     line = CardLine(_tag(table.scene_id), character, table.caller.action, told, choice=kind, note=note)
     table.subjects(CARD_LINE)[new_id()] = replace(line, by_gm=table.is_gm or (kind == TRIED and not table.report.note))
 
@@ -126,14 +126,14 @@ def close_asides(table: Table) -> None:
 
 
 def close_draft(table: Table) -> None:
-    """Turn the GM's draft into a recap once no player is in the unnamed scene, so that no later scene inherits it."""
+    """End the unnamed scene's recap if the GM edited it and no player is left, so no later scene gets the edits."""
     open_ = casts.scenes(table)
     if UNNAMED in table.subjects(DRAFT) and all(each.scene in open_ for each in table.viewer.in_play() if each.player):
         _close(table, None, [], left_in=UNNAMED)
 
 
 def _close(table: Table, scene: Scene | None, cast: list[Character], left_in: int | None) -> None:
-    """Store one recap, covering `cast` and anyone who left the scene `left_in` before it ended."""
+    """Store a scene's recap. It covers `cast`, and takes over the lines stored so far under scene id `left_in`."""
     ran, earlier = chases_of(table, cast, left_in), {} if left_in is None else lines_under(table, left_in)
     note = table.report.note if not table.in_private or (scene and scene.id == table.scene_id) else ""
     draft = None if left_in is None else table.subjects(DRAFT).pop(left_in, None)
@@ -211,7 +211,7 @@ def net_change(table: Table, character: Character) -> Told | None:
 
 
 def chases_of(table: Table, cast: list[Character], left_in: int | None = None) -> list[Chase]:
-    """List the ended Chases that any of `cast` ran in, or whose runner has since left the scene `left_in`."""
+    """List the ended Chases for a recap: those run by `cast`, or by someone who left the scene `left_in` early."""
     ids, places = {each.id for each in cast}, {UNNAMED, *table.subjects(SCENE).tagged(OPEN)}
     return [
         chase
@@ -221,7 +221,6 @@ def chases_of(table: Table, cast: list[Character], left_in: int | None = None) -
 
 
 def lines_under(table: Table, scene: int) -> dict[int, CardLine]:
-    """Return the lines stored for a scene's recap, by id."""
     return table.subjects(CARD_LINE).tagged(_tag(scene))
 
 
@@ -235,7 +234,7 @@ def _tag(scene: int) -> str:
 
 
 def record_moments(table: Table) -> None:
-    """Add this action's filled clocks, and its rolls that have a note, to the recap, if the channel saw them."""
+    """Add what no sheet shows to the recap: clocks that filled, and rolls with a note. Secret ones are skipped."""
     report = table.report
     if table.log.kind not in UNDOABLE or report.is_private:
         return

@@ -19,7 +19,7 @@ from bot.text.deeds import Deed
 
 
 def reveal(table: Table, named: Named, name: str | None, *, veiled: bool | None = None) -> None:
-    """Reveal NPCs by one step: show a hidden NPC, unveil a veiled NPC, or show an NPC outside its private scene.
+    """Remove one layer of secrecy from each NPC: hidden, veiled, or known only in a private scene.
 
     `name` renames the NPC, which is required if another character has taken its name.
     """
@@ -109,7 +109,7 @@ def _show(table: Table, npc: Character, name: str | None, veiled: bool | None) -
 
 
 def _joined_to_secrets(table: Table, npc: Character) -> list[ev.Event]:
-    """Return an event for each condition that a veiled reveal merges into a secret condition of the same name."""
+    """Revealing an NPC as veiled makes its conditions secret. Return events for any that merge with an old secret."""
     concealed = ev.only(ev.Concealed, veils.keep_back(npc, table.rules).events)
     return [each for each in concealed if npc.condition(each.condition.id)]
 

@@ -188,7 +188,6 @@ def rest(table: Table, named: Named, fatigue: int | None) -> None:
 
 
 def recover(table: Table, named: Named, box: Box) -> None:
-    """Spend Downtime actions to clear Exhausted or Panicked."""
     table.require_track("Recover")
     _take_time(table, named, lambda each: downtime.recover(each, box, table.rules), deeds.RECOVERS)
 
@@ -247,7 +246,7 @@ def _end_for(
     deed: Deed | None,
     then: Callable[[Character], Outcome],
 ) -> None:
-    """End the scene for some characters, and close the scenes in `whole`, where None is the unnamed scene."""
+    """End the scene for `listings`, and apply `then` to each. Close the scenes in `whole` (None is the unnamed)."""
     ids = {each.id for each in listings}
     going_on = {id_ for id_, scene in casts.scenes(table).items() if scene not in whole}
     chases.close_with_scene(table, ids, also_here=deed is None)
@@ -281,7 +280,7 @@ def _close_downtime(table: Table, listings: Iterable[Listing], *, for_all: bool)
 
 
 def _move(table: Table, character: Character, scene: int, deed: Deed | None, about: str = "") -> None:
-    """Move a character to `scene` (0 for none). Their turn and Chase end, unless a scene is starting around them."""
+    """Move a character to `scene` (0 for none). Their turn and Chase end, unless they stay put as a scene starts."""
     stays = character.scene not in casts.scenes(table) and deed is None
     chases.drop_out(table, character, unless_in=table.caller.channel if stays else None)
     character = recap.leave(table, character)

@@ -31,7 +31,7 @@ _NOTE = re.compile(r" ?\([^()]*\)")
 
 
 class StoryLine(NamedTuple):
-    """A line of the story that the bot wrote. `Recap.left_out` refers to it by its `keys`, which survive a rename."""
+    """A generated line of the story. `keys` identify it when the GM leaves it out, and survive a rename."""
 
     keys: tuple[str, ...]
     text: str
@@ -39,7 +39,7 @@ class StoryLine(NamedTuple):
 
 @dataclass(frozen=True)
 class Chapter:
-    """One scene of the story, with the lines that one viewer may read. `recap.ended` is 0 while it is open."""
+    """One scene of the story, with the lines that one viewer may read. An open scene has `recap.ended` of 0."""
 
     recap: Recap
     lines: list[str]
@@ -124,7 +124,7 @@ def lines(table: Table, scene: Recap, *, for_gm: bool) -> list[StoryLine]:
 
 
 def _outcomes(table: Table, nets: list[tuple[int, Told]], left_out: tuple[str, ...]) -> list[StoryLine]:
-    """Build one line per character, plus one for changes that the GM left out. Identical outcomes share a line."""
+    """Build a line of changes per character, merging identical lines. Changes in `left_out` get a separate line."""
     what: dict[Listing, dict[bool, list[str]]] = {}
     known = {id_: _as_named(table, id_, net.headline) for id_, net in nets}
     for id_, text in ((id_, line.text) for id_, net in nets for line in net.lines):
@@ -162,7 +162,7 @@ def _key(*parts: str | int) -> str:
 
 
 def kept_after_delete(table: Table, line: CardLine) -> CardLine | None:
-    """Return a story line without any text that the deleted character's player may have typed, or None to drop it."""
+    """Strip what a deleted character's player may have typed from a story line. Return None to drop the line."""
     scene = recap.scene_of_line(line)
     if scene is None or line.choice == recap.FILLED or (line.choice and not line.by_gm):
         return None
@@ -196,7 +196,6 @@ def to_edit(table: Table, scene_id: int) -> Recap:
 
 
 def edit(table: Table, scene_id: int, name: str, text: str, left_out: Iterable[str], *, private: bool | None) -> None:
-    """Change a scene's name, the GM's text, which lines are left out, and who may read it."""
     old, scene = to_edit(table, scene_id), table.subjects(SCENE).get(scene_id)
     limits.within("The length of a scene's text", len(text), 0, max(limits.STORY, len(old.note)))
     new = replace(

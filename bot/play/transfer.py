@@ -79,7 +79,7 @@ def export_character(table: Table, named: roster.Named) -> tuple[str, bytes]:
 
 
 def needs_of(table: Table, named: str | None) -> list[str]:
-    """Return phrases for the house rules that a campaign would need in order to import this character."""
+    """List the standard limits that must be raised to import this character, as in "a max_rating of 6 or more"."""
     character = roster.controlled(table, named, retired=True)
     return [
         f"a {key} of {value} or more"
@@ -156,13 +156,13 @@ def _for_a_file(table: Table, shown: Character) -> Character:
 
 
 def _for_its_player(character: Character) -> Character:
-    """Let a character's player see the character's private clocks, since the file may not name the player."""
+    """Make an imported character's private clocks readable by whoever now plays them. The file may not say who."""
     held = (replace(each, made_in=own_scene(character.player)) if each.made_in else each for each in character.clocks)
     return replace(character, clocks=tuple(held))
 
 
 def _named_apart(things: Iterable[N]) -> list[N]:
-    """Add numbers to secret characters or clocks that share a name. Separate private scenes can reuse a name."""
+    """Number any secret characters or clocks that share a name, as those from different private scenes can."""
     every, kept = list(things), []
     taken = {fold(each.name) for each in every}
     used: set[str] = set()
@@ -178,7 +178,7 @@ def _named_apart(things: Iterable[N]) -> list[N]:
 
 
 def prepare_offer(imported: campaign_file.Imported) -> Callable[[Table], None]:
-    """Do the slow compression, and return a use case that imports the file. A campaign with characters asks first."""
+    """Return a use case that imports a file, asking first if the campaign has characters. Slow, as it compresses."""
     return partial(_offer, imported=imported, packed=gzip.compress(msgspec.json.encode(imported), 1))
 
 
@@ -200,7 +200,7 @@ def discard_upload(db: Connection, campaign: int, asked_in: int) -> None:
 
 
 def pending_upload(table: Table, asked_in: int) -> bytes:
-    """Return the upload stored by the action `asked_in`. Raise StaleError if it is gone."""
+    """Return the compressed file that waits for a GM to confirm its import. Raise StaleError if it is gone."""
     table.require_gm()
     if (data := store.upload(table.db, table.id, asked_in)) is None:
         raise StaleError("That file was imported or cancelled, or has expired. Run /campaign import again.")
@@ -220,7 +220,7 @@ def prepare_kept(data: bytes, asked_in: int, *, as_new: bool) -> Callable[[Table
 
 
 def import_campaign(table: Table, imported: campaign_file.Imported) -> None:
-    """Add a file's characters and house rules to this campaign: all of them, or none."""
+    """Add everything in a file to this campaign. Raise if a character's name or the house rules conflict."""
     table.require_gm()
     if imported.house not in (HouseRules(), table.house) and table.house != HouseRules():
         raise InputError(

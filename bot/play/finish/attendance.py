@@ -44,7 +44,7 @@ def _draw_in(table: Table, part: Part) -> None:
 
 
 def record_gm(table: Table) -> None:
-    """Record when a GM last acted in this channel, or decide whether a player's action should ping the GM."""
+    """Record when a GM last acted in this channel. If that was long ago, ping them once when play needs them."""
     report, caller = table.report, table.caller
     if not ((report.audience & report.whole.audience).is_public and table.log.kept):  # A ping would reveal a secret.
         return
@@ -60,7 +60,7 @@ def record_gm(table: Table) -> None:
 
 
 def _has_news(table: Table) -> bool:
-    """Return True if something new waits for the GM, or if a card is now fully answered and nothing new waits."""
+    """Return True if the action gave the GM something to answer, or finished a card and asked nobody anything new."""
     if not table.report.parts or table.log.kind not in UNDOABLE:
         return False
     stored = table.as_player(table.caller.user)  # This action's changes are not saved yet.

@@ -22,7 +22,7 @@ _FEW = [kind for kind in CardKind if kind is not CardKind.OFFER]
 
 
 def write_lines(table: Table) -> None:
-    """Write a card line for each answered or dropped question, each ended turn and each Downtime action."""
+    """Store the results that live cards show for answered or dropped questions, ended turns and Downtime actions."""
     if table.log.kind not in UNDOABLE:
         return
     _turns(table)
@@ -42,7 +42,7 @@ def write_lines(table: Table) -> None:
 
 
 def touched(table: Table) -> set[str]:
-    """Return the keys of the closed cards and offers that may have changed. `mark_behind` adds the open cards."""
+    """Return the keys of the cards that this action may have changed, apart from open ones that are always edited."""
     keys = {line.card for _, *pair in table.subjects(CARD_LINE).changes() for line in pair if line}
     is_first_time = table.log.kind in UNDOABLE  # Anything that Undo or Redo restores may already be on cards.
     for card, kind in ((CardKind.OFFER, HARM_OFFER.name), (CardKind.CHASE, CHASE.name), (CardKind.SCENE, SCENE.name)):
@@ -164,7 +164,7 @@ def _questions(table: Table, before: Character, after: Character) -> None:
 
 
 def _how_freeze_ended(table: Table, character: Character) -> Told:
-    """Describe a Freeze that ended without a public answer on its card. Include the cause only if it is public."""
+    """Return the text for a Freeze's card when it ended with no public answer. A secret cause is left out."""
     report, part = table.report, table.report.parts.get(character.id)
     cause = (part if part and part.deed else report.whole).told(table.rules)
     if not (cause.headline and table.public.knows(report.audience & report.whole.audience)):
@@ -174,13 +174,13 @@ def _how_freeze_ended(table: Table, character: Character) -> Told:
 
 
 def mark_behind(table: Table) -> bool:
-    """Mark the copies that may be stale, and return True if there were any."""
+    """Flag the posted copies that the keeper must edit after this action. Return True if there are any."""
     kinds = [*CardKind, *Ask] if table.house_changed else _FEW
     named = touched(table) | _questions_of_those_changed(table)
     return copies.mark_open(table.db, table.id, kinds) | copies.mark(table.db, table.id, named)
 
 
 def _questions_of_those_changed(table: Table) -> set[str]:
-    """Return the keys of changed characters' question cards, since those cards preview each answer's effect."""
+    """Return the question cards of changed characters. A card previews each answer's effect, so it changes too."""
     asked = {(q.ask, q.cause) for _, was, now in table.characters.changes() if was and now for q in now.questions}
     return {str(Key(ask, cause, for_gm)) for ask, cause in asked for for_gm in (False, True)}

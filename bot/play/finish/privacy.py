@@ -31,7 +31,10 @@ def record(table: Table) -> None:
 
 
 def _move_readers(table: Table, before: Character | None, after: Character | None) -> None:
-    """Store a separate `Witness` for each arrival, so that undoing one arrival does not affect another."""
+    """Let a player read a scene that they join, unless it is private and they leave again without acting.
+
+    Each arrival gets its own `Witness`, so that undoing one arrival does not affect another.
+    """
     if not after or (before and (before.scene, before.player) == (after.scene, after.player)):
         return
     witnesses, privacy = table.subjects(WITNESS), table.privacy

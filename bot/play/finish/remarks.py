@@ -44,7 +44,7 @@ def other_campaign(table: Table) -> str:
 
 
 def _losses(table: Table) -> None:
-    """Report whatever a sheet lost that no event mentions. An undo omits removed notes, which may hold a secret."""
+    """Add an event for anything removed from a sheet without one. An undo omits removed text, which may be secret."""
     report = table.report
     for id_, before, after in table.characters.changes():
         parts = report.parts_of(id_) if id_ in report.parts else []
@@ -98,7 +98,7 @@ def _made_up(table: Table) -> None:
 
 
 def _active(table: Table, index_before: dict[int, Listing]) -> None:
-    """Announce that a player's active character has changed, without writing that to the history."""
+    """Say in the reply, but not in the history, when a player's commands now default to a different character."""
     moved = [(index_before.get(id_), table.index.get(id_)) for id_, _, _ in table.characters.changes()]
     for player in {
         each.player for old, new in moved if _standing(old) != _standing(new) for each in (old, new) if each
@@ -115,7 +115,7 @@ def _standing(listing: Listing | None) -> object:
 
 
 def repair_campaigns(table: Table) -> None:
-    """Drop deleted roles and channels from the caller's campaigns, and tell the caller about any stored problem."""
+    """If the caller runs a campaign, drop its deleted roles and channels, and report any failed posts or edits."""
     caller = table.caller
     for campaign in list(table.campaigns.values()):
         roles, channels = caller.existing(campaign.gm_roles), caller.existing(campaign.channels)
@@ -143,7 +143,7 @@ def repair_campaigns(table: Table) -> None:
 
 @dataclass(frozen=True)
 class Delivered:
-    """What was just shown to the caller: questions, the `shared_key`s of secrets, and news."""
+    """Questions, secret conditions and news that were held for the caller's next reply, and are shown only once."""
 
     prompts: list[Prompt]
     shared: list[int]
@@ -161,13 +161,13 @@ class Delivered:
 
 
 def deliver_unseen(table: Table) -> Delivered:
-    """Whisper newly shared secrets to the caller, and collect the questions to show if the caller is a GM."""
+    """Collect what was held for the caller's next reply. A player's new secret conditions are added to it here."""
     seen = table.campaign.unseen if table.is_gm else ()
     return Delivered(_prompts(table), _tell_shared(table), _news(table) if seen else None, seen)
 
 
 def mark_delivered(db: Connection, server: int, campaign_id: int, delivered: Delivered) -> None:
-    """Mark the items as delivered after a read-only command, which saves nothing itself."""
+    """Save that these items were shown, so that they do not repeat. A read-only command cannot save that itself."""
     campaigns.update(db, server, campaign_id, delivered.noted_in)
 
 

@@ -85,7 +85,6 @@ def _touched_only_secrets(table: Table) -> bool:
 
 
 def _update_settings(table: Table) -> None:
-    """Update the campaign's name, the GM to ping, which secrets were delivered, and which scenes were undone."""
     report, delivered = table.report, remarks.deliver_unseen(table)
     campaign = delivered.noted_in(table.campaign) if delivered else table.campaign
     is_open = report.whole.audience & Audience.inside(_scene_of(table))
@@ -109,7 +108,7 @@ def _update_settings(table: Table) -> None:
 
 
 def _for_the_gm(table: Table) -> list[tuple[int, int]]:
-    """Return (action, character) for a player's private roll, and for each secret that ran out or needs attention."""
+    """Return (action id, character id) for a GM's next digest: private rolls, and secrets that ended or are due."""
     report = table.report
     if table.is_gm or table.log.kind not in UNDOABLE:
         return []
@@ -121,7 +120,7 @@ def _for_the_gm(table: Table) -> list[tuple[int, int]]:
 
 
 def _scene_of(table: Table) -> int:
-    """Return the id of the action's scene, or 0. If one scene replaces another, prefer the private one."""
+    """Return the id of the action's scene, or 0. If it ended one scene and started another, prefer a private one."""
     if table.log.scene or table.log.kind is Kind.SETUP:
         return table.log.scene
     return max(filter(None, [table.scene_id, *_ended_here(table)]), key=table.privacy.is_private, default=0)
@@ -141,7 +140,7 @@ def _save_campaigns(table: Table) -> None:
 
 
 def _rows(table: Table, patches: _Patches) -> list[Row]:
-    """Build the history rows: one per character's summary, one for the action if needed, and one per other change."""
+    """Build the history rows. Each summary gets one, and each undo patch without a summary gets a hidden one."""
     report, unlogged, scene = table.report, dict(patches), _scene_of(table)
     whole, audience = report.whole.told(table.rules), report.whole.audience
     whole = Told(whole.headline or deeds.UNNAMED.headline, whole.lines)
@@ -205,7 +204,7 @@ def _default(table: Table) -> int:
 
 
 def _raised(table: Table, part: Part) -> Iterator[Prompt]:
-    """Yield a prompt for each question that is new or has moved to a new step."""
+    """Yield the character's questions that this action asked, or advanced to a step that needs another answer."""
     character = part.character
     if character.id not in table.index or character.retired:
         return

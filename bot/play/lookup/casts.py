@@ -38,13 +38,13 @@ def seen_by(table: Table, viewer: Viewer) -> dict[int, Scene]:
 
 
 def other_scenes(table: Table, also: Iterable[Scene] = ()) -> dict[int, OtherScene]:
-    """Return other channels' named scenes by id. Secret scenes map to `UNKNOWN`, so no message leaks their names."""
+    """Return other channels' named scenes by id. A scene that the caller may not know of gets a nameless stand-in."""
     others = (scene for scene in (*scenes(table).values(), *also) if scene.channel != table.caller.channel)
     return {each.id: OtherScene(each.name, each.channel) if table.viewer.sees(each) else UNKNOWN for each in others}
 
 
 def cast(table: Table, among: Iterable[Listing], channel: int | None = None) -> list[Listing]:
-    """Return those of `among` who are in a channel's scene, named or not. `channel` defaults to the caller's."""
+    """Return the characters in `among` who are in play in a channel's scene. `channel` defaults to the caller's."""
     open_, here = scenes(table), table.scene if channel is None else table.scene_in(channel)
     return [each for each in among if not each.retired and open_.get(each.scene) == here]
 
@@ -54,7 +54,7 @@ def takes_part(character: Someone) -> bool:
 
 
 def brought_here(table: Table, newcomer: Character) -> Character:
-    """Put a new character in this channel's named scene, if any. New player characters stay out of a private scene."""
+    """Return a new sheet placed in this channel's named scene, if any. A player's character skips a private scene."""
     if newcomer.player and table.in_private:
         return newcomer
     scene = table.scene.id if table.scene else newcomer.scene

@@ -91,7 +91,6 @@ def _spellings(label: str, held: Condition) -> tuple[str, ...]:
 
 
 def _completed(start: str, everyones: list[tuple[str, Condition]]) -> str:
-    """Complete `start` to a condition's name or, failing that, its label. The result is normalized by `fold`."""
     for choices in ([held.name for _, held in everyones], [label for label, _ in everyones]):
         try:
             return fold(names.pick(start, {fold(choice): choice for choice in choices}.values(), "condition"))

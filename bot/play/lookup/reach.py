@@ -22,20 +22,20 @@ _NO_SCENES_BUSINESS = (
 
 
 def within(table: Table, among: Iterable[Listing]) -> list[Listing]:
-    """Return the characters who are not in another scene."""
+    """Drop the characters who are in another channel's named scene."""
     others = casts.other_scenes(table)
     return [each for each in among if each.scene not in others]
 
 
 def require_here(table: Table, character: Someone) -> None:
-    """Raise ElsewhereError if the character is in another scene. This lets a form be refused before it opens."""
+    """Raise ElsewhereError if the character is in another channel's scene. Call it before opening a form."""
     others = casts.other_scenes(table)
     if character.scene in others and not _is_exempt(table, character):
         raise ElsewhereError(others[character.scene], character.name)
 
 
 def opened_by(table: Table, action: int | None) -> set[int]:
-    """Return the ids of the other scenes that `action` touched from this channel, and so unlocked for its cards."""
+    """Return the ids of other channels' scenes that `action` changed from here. Its buttons may change them too."""
     made = table.subjects(REACH).stored(action) if action else None
     return set(made.scenes) if made and made.channel == table.caller.channel else set()
 
@@ -47,7 +47,7 @@ def allow(table: Table) -> None:
 
 
 def check(table: Table) -> None:
-    """Raise ElsewhereError if the action touched another scene without permission. Store a `Reach` if permitted."""
+    """Raise ElsewhereError if the action changed another channel's scene without consent. Record it if allowed."""
     log = table.log
     if log.kind is Kind.SETUP or not log.kept:
         return
@@ -71,7 +71,7 @@ def check(table: Table) -> None:
 
 
 def _has_leave(table: Table) -> bool:
-    """Return True if a GM confirmed, typed a command that names its target, or is changing the house rules."""
+    """Return True if the action may change any scene: a GM confirmed it, typed its target or changed house rules."""
     permit = table.permit
     if permit.anywhere:
         return True
@@ -81,7 +81,6 @@ def _has_leave(table: Table) -> bool:
 
 
 def _characters_touched(table: Table) -> list[Someone]:
-    """Return the old and new states of each character that the action changes, targets or reports on."""
     ids = [id_ for id_, _, _ in table.characters.changes()] + [*table.report.parts]
     ids += [offer.roller for _, *pair in table.subjects(HARM_OFFER).changes() for offer in pair if offer]
     ids += [offer.target for offer in table.report.cards.offers if offer.target]
@@ -90,7 +89,6 @@ def _characters_touched(table: Table) -> list[Someone]:
 
 
 def _scenes_changed(table: Table, others: dict[int, OtherScene]) -> set[int]:
-    """Return the ids in `others` of the scenes that the action changes, or whose Chase it changes."""
     changed = {id_ for id_, _, _ in table.subjects(SCENE).changes()}
     chases = (chase for _, *pair in table.subjects(CHASE).changes() for chase in pair)
     chased_in = {chase.channel for chase in chases if chase and not chase.ended}
@@ -100,10 +98,7 @@ def _scenes_changed(table: Table, others: dict[int, OtherScene]) -> set[int]:
 
 
 def _is_exempt(table: Table, character: Someone) -> bool:
-    """Return True if the action may touch this character even though they are in another scene.
-
-    Selecting, editing or marking them away or back is allowed. So is anything if their turn or Chase was here.
-    """
+    """Allow any channel to select, edit or mark a character away. Allow anything if their turn or Chase was here."""
     part, was = table.report.parts.get(character.id), table.characters.stored(character.id)
     if (part and part.deed in _NO_SCENES_BUSINESS) or (was and was.turn_in == table.caller.channel):
         return True

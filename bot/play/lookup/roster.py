@@ -54,7 +54,7 @@ def find(table: Table, named: Named, *, retired: bool = False) -> Character:
 
 
 def resolve(table: Table, named: Named, *, channel: int | None = None, retired: bool = False) -> list[Listing]:
-    """Resolve a name, list or group to unique listings. A group is looked up in `channel`, by default this one."""
+    """Return the characters meant by a name, a list or a group. A group comes from `channel`, by default this one."""
     if isinstance(named, tuple):
         return list(
             {listing.id: listing for each in named for listing in resolve(table, each, channel=channel)}.values()
@@ -121,7 +121,7 @@ def require_standing(character: Someone) -> None:
 def require_free(
     table: Table, name: str, *, for_id: int | None = None, hidden: bool = False, advice: str = "Pick another name."
 ) -> None:
-    """Raise InputError if a character other than `for_id` already has this name."""
+    """Raise InputError if the name is taken. `for_id` is a character who may keep it, as in a rename."""
     for other in table.index.values():
         if other.id != for_id and clashes(table, other, name, hidden=hidden):
             state = "a retired character" if other.retired and not other.offstage else "a character"
@@ -137,7 +137,7 @@ def clashes(table: Table, other: Listing, name: str, *, hidden: bool) -> bool:
 
 
 def tag_of(table: Table, character: Someone) -> str:
-    """Return `hidden`, `private` or `visible`, the tag that distinguishes characters with the same name."""
+    """Return the word that a user types after a name to pick between characters who share it."""
     return HIDDEN if character.hidden else VISIBLE if table.everyone.sees(character) else PRIVATE
 
 
@@ -216,7 +216,7 @@ def handles(table: Table, listings: Iterable[Listing]) -> dict[int, str]:
 
 
 def _spoken(listing: Listing) -> str:
-    """Return a name that can be typed. A name in old data may consist only of invisible characters."""
+    """Return the name, or a placeholder if it cannot be typed. Old data may have names of invisible characters."""
     return listing.name if fold(listing.name) else names.UNNAMED
 
 
@@ -226,7 +226,6 @@ def _called(table: Table, name: str) -> list[Listing]:
 
 
 def why_no_character(table: Table) -> str:
-    """Return a message that explains why the caller has no active character, and what to do next."""
     user = table.caller.user
     known = ordered(each for each in table.index.values() if user in (each.player, each.former_player))
     otherwise = ", or name one with the character option" if table.is_gm else ""

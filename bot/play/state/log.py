@@ -10,7 +10,7 @@ from bot.store.history import Kind
 
 @dataclass
 class Log:
-    """How the history records an action, by default as play that can be undone. Set fields only through methods."""
+    """Options for an action's history rows. By default the action can be undone. Set fields only through methods."""
 
     kind: Kind = Kind.PLAY
     kept: bool = True
@@ -44,7 +44,7 @@ class Log:
         self.cause = action
 
     def uses_up(self, token: str) -> None:
-        """Record that a question or a one-time button has been used."""
+        """Store a question's id or a one-time button's token in the history, so that a second use can be refused."""
         self.spends = token
 
     def chose(self, label: str) -> None:
@@ -59,7 +59,7 @@ class Log:
         self.whom = whom
 
     def belongs_to(self, scene: int) -> None:
-        """Give the history rows the privacy of this scene, in place of the channel's."""
+        """Make the history rows as private as `scene`. By default they follow this channel's scene."""
         self.scene = scene
 
     def ends_scene_for(self, characters: Iterable[int]) -> None:
@@ -88,5 +88,5 @@ class Permit:
         self.followed = action
 
     def asks_first(self, offer: OtherUndo) -> None:
-        """If this undo turns out to touch another scene, ask the GM to confirm it with `offer`."""
+        """If this undo would change another channel's scene, refuse it and show `offer` as a button to confirm."""
         self.offer = offer

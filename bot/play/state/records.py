@@ -34,7 +34,7 @@ class CardKind(StrEnum):
 
 
 class Key(NamedTuple):
-    """Identifies a live card. For a question card, `kind` is the `Ask` and `id` is the action that asked it."""
+    """Identifies a live card. For a question, `kind` is its type and `id` is the id of the action that asked it."""
 
     kind: CardKind | Ask
     id: int = 0
@@ -55,7 +55,7 @@ _KINDS: dict[str, CardKind | Ask] = {kind: kind for kinds in (CardKind, Ask) for
 
 
 class Shortlist(NamedTuple):
-    """A filter on the /pending list. If `of` is "action", it selects the questions that action `id` asked a GM."""
+    """A filter for /pending. `id` is a character, a stored selection, or an action whose questions to the GM show."""
 
     of: Literal["everyone", "character", "selection", "action"] = "everyone"
     id: int = 0
@@ -137,7 +137,7 @@ class Scene:
 
     @property
     def shows_in(self) -> int:
-        """The id of the private channel where the scene began, or 0. Replies there may show the ended scene too."""
+        """The id of the private channel where the scene began, or 0. Replies there may show it after it ends."""
         return self.channel if self.secluded else 0
 
     @property
@@ -163,7 +163,7 @@ class Witness:
 
 @dataclass(frozen=True)
 class Recap:
-    """The record of an ended scene. Character changes are separate `CardLine`s, deleted with their character."""
+    """The summary of an ended scene. Each character's changes are stored apart, so they can be deleted with them."""
 
     id: int
     action: int

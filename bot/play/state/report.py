@@ -35,8 +35,6 @@ class Who:
 
 @dataclass(frozen=True)
 class Prompt(Asked):
-    """An open question, with the key of its card."""
-
     key: Key
 
     @property
@@ -85,7 +83,7 @@ class Part(_Happening):
         return self.character.audience & self.known_to
 
     def head(self, deed: Deed, about: str) -> None:
-        """Set the headline. If an action repeats a deed for several conditions, the headline names them all."""
+        """Set the headline. If the same deed is set for several conditions in turn, the headline names them all."""
         several = OF_SEVERAL.get(deed)
         self.things = (*self.things, about) if several and self.deed in (deed, several) else (about,)
         self.deed, self.about = several if self.things[1:] else deed, listed(self.things)
@@ -114,14 +112,12 @@ class SceneEnded:
 
 @dataclass(frozen=True)
 class TurnEnded:
-    """A turn ended. `up_next` lists who could go next."""
-
     up_next: list[UpNext]
 
 
 @dataclass(frozen=True)
 class Settings:
-    """A campaign's settings after the action, to show to `user`."""
+    """Tells the reply to show a campaign's settings to `user`. `others` are the server's other campaigns."""
 
     campaign: Campaign
     others: list[Campaign]
@@ -172,7 +168,7 @@ class News:
 
 @dataclass
 class Cards:
-    """The live cards that an action affects. `bot.play.finish` fills in `prompts` and the fields after it."""
+    """The cards that an action posts or changes. Most use cases set only `opens`, `updates` and `offers`."""
 
     opens: dict[Key, Audience] = field(default_factory=dict)  # Cards to post, besides offers and questions.
     updates: Key | None = None  # The card that was answered, which is already in the channel.

@@ -133,7 +133,7 @@ class Subjects(MutableMapping[int, T]):
             self._tags_read.add(tag)
 
     def states(self, id_: int) -> tuple[T | None, T | None]:
-        """Return a subject's state before this action and its state now. A state is None if the subject is absent."""
+        """Return (before this action, now). Either is None if the subject does not exist at that point."""
         return self.stored(id_), self._now[id_]
 
     def read_all(self) -> None:
@@ -151,7 +151,6 @@ class Subjects(MutableMapping[int, T]):
         return self._stored[id_]
 
     def revert(self, id_: int, patch: str) -> None:
-        """Restore a subject's earlier state by applying a patch from the history."""
         self._put(id_, history.apply_patch(patch, self.get(id_), self.kind.shape))
 
     def changes(self) -> list[tuple[int, T | None, T | None]]:
@@ -162,7 +161,7 @@ class Subjects(MutableMapping[int, T]):
         return [(id_, old, new) for id_, old, new in pairs if old is not new and old != new]
 
     def store(self, id_: int) -> None:
-        """Write a subject cached by `know` straight to the database. This makes no undo patch, so it is permanent."""
+        """Write a cached subject to the database outside the history, so that no undo can remove it."""
         if (subject := self._stored[id_]) is not None:
             row = (id_, msgspec.json.encode(subject), self.kind.tag_of(subject), None)
             subjects.save_bodies(self._db, self._campaign, self.kind.name, [row])
@@ -227,7 +226,7 @@ class Selection:
 
 @dataclass(frozen=True)
 class Reach:
-    """The scenes in other channels that a GM's action in `channel` touched. It is stored under the action's id."""
+    """Other channels' scenes that an action changed, by action id, so it can be answered and undone in `channel`."""
 
     channel: int
     scenes: tuple[int, ...]

@@ -28,7 +28,7 @@ W = TypeVar("W")
 
 @dataclass(frozen=True)
 class Privacy:
-    """Looks up which scenes are private and who may read them. `undone` lists the scenes whose start was undone."""
+    """Looks up which scenes are private and who may read them. `undone` has private scenes that an undo removed."""
 
     scenes: Subjects[Scene]
     witnesses: Subjects[Witness]
@@ -46,7 +46,7 @@ class Privacy:
         return any(scene and scene.is_open and scene.channel == channel for scene in self._scene(id_))
 
     def is_above(self, id_: int, channel: int) -> bool:
-        """Return True if `channel` is private and the scene was played there, so anyone in it can scroll up to read."""
+        """Return True if the scene began in `channel` while that was private. Anyone there can scroll up to it."""
         return any(scene and 0 != scene.shows_in == channel for scene in self._scene(id_))
 
     def has_had(self, id_: int, player: int) -> bool:
@@ -92,7 +92,7 @@ class Viewer:
         return replace(self, channel=channel)
 
     def inside(self, scene: int) -> "Viewer":
-        """Return a viewer that also knows of `scene`, for cards that stay in its channel after the scene ends."""
+        """Return a viewer that may also read `scene`. A scene's cards need this, since they stay up after it ends."""
         return replace(self, scene=scene)
 
     def knows(self, audience: Audience) -> bool:
@@ -113,11 +113,11 @@ class Viewer:
         return [thing for thing in things if self.knows(thing.audience)]
 
     def sheet(self, character: Character) -> Character:
-        """Return the sheet to show this reader: no secrets, and no Harm track if that is off. Never save it."""
+        """Return a display copy without what the reader may not know, or a Harm track that is off. Never save it."""
         return veils.as_played(self.known_of(character), self.rules)
 
     def known_of(self, character: Character) -> Character:
-        """Return a copy of the sheet without what the reader may not know."""
+        """Like `sheet`, but keep the Harm track even if it is off, as an export needs."""
         if _has_no_secrets(character) and not character.made_in and self.knows(Audience.inside(character.scene)):
             return character
         character = self.without_words(character, character)
@@ -188,7 +188,7 @@ class Viewer:
         return self.listings(lambda each: not each.retired)
 
     def hears_of(self, character: int | None) -> bool:
-        """Return True if the reader may see the character, or the id is not in the index (as for a cleared extra)."""
+        """Return False only if the character exists and is secret from the reader. A deleted one counts as visible."""
         found = self.characters.index.get(character or 0)
         return found is None or self.sees(found)
 
@@ -199,7 +199,7 @@ class Viewer:
 
 
 def _has_no_secrets(character: Character) -> bool:
-    """Return True if the sheet has nothing that could be secret, so that `known_of` need not copy it."""
+    """Return True if no field could hold a secret, so that the sheet can be shown without making a filtered copy."""
     parts = (character.questions, character.ignored, character.clocks, character.words)
     has_secret = character.veiled or any(held.is_secret for held in character.conditions)
     return not (has_secret or character.notes or character.player_notes or any(parts))
