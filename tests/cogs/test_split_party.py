@@ -273,3 +273,13 @@ async def test_a_nudge_does_not_ask_here_someone_on_the_card_who_has_gone_to_ano
 async def test_a_gm_who_names_a_foe_for_their_own_character_reaches_across(split):
     await split.gm("character create", name="Wren")
     assert "Ghoul joins Docks" in await split.gm("roll", approach="force", target="Ghoul")
+
+
+async def test_a_new_scenes_default_cast_leaves_a_runner_in_another_scenes_chase(table):
+    await table.gm("gm chase", character="Tobin")
+    await table.gm("gm scene start", name="Docks", character="Mira")
+    await table.gm("gm scene leave", character="Mira")
+    started = await table.gm.in_channel(thread(table, "crypt"))("gm scene start", name="Crypt")
+    assert "Cast: Mira\n" in started
+    assert "Left out: Tobin" in started
+    assert "Chase" not in started
