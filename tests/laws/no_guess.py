@@ -59,7 +59,8 @@ def is_swept_along(step, targets, old, new):
     if old.offstage and command in ("gm npc", "character create", "character edit", "character import"):
         return plain(old.name) == plain(step.move.options.get("name", old.name))  # It comes back, or makes way.
     if command == "turn start":
-        fellow = old.extra and any(each.extra and group_of(each) == group_of(old) for each in targets)
+        stored = (step.before.characters[each.id] for each in targets)
+        fellow = old.extra and any(each.extra and group_of(each) == group_of(old) for each in stored)
         return fellow or (old.turn_in == step.channel and not new.turn_in)
     if command == "turn end":
         ended = {each.turn_in for each in targets} | (set() if "character" in step.move.options else {step.channel})
@@ -146,7 +147,7 @@ def grouped(typed, known, here):
 
 def meant(typed, known, command):
     name, _, tag = typed.partition(" · ")
-    takes_retired = command in ("character use", "character edit")
+    takes_retired = command in ("character use", "character edit", "gm condition edit")
     found = [each for each in known if plain(each.name) == plain(name)] or [
         each for each in known if starts(name, each.name) and (takes_retired or not each.retired)
     ]

@@ -145,7 +145,7 @@ def check_places(state):
 
 def check_recaps(state):
     ended = {id_ for id_, each in state.scenes.items() if not each.is_open}
-    assert {id_ for id_, each in state.recaps.items() if each.name} == ended, "each ended scene has one recap"
+    assert state.recaps.keys() & state.scenes.keys() == ended, "each ended scene has one recap"
     told = sorted(chase.id for each in state.recaps.values() for chase in each.chases)
     assert told == sorted(id_ for id_, each in state.chases.items() if each.recapped), "each Chase is told once"
 

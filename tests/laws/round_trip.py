@@ -111,7 +111,7 @@ def portable(character, state):
     character, rules = as_filed(state, character), state.rules
     travels = (q for q in character.questions if not (q.ask is Ask.CALL and knowing.is_private(state, q.scene)))
     travels = (words.without(q, words.texts_in(q)) if knowing.is_private(state, q.scene) else q for q in travels)
-    character = replace(character, questions=tuple(travels))
+    character = replace(character, questions=tuple(travels), ignored=())
     character = words.noted(character, character, 0)
     held = sorted(character.conditions, key=lambda each: each.tier is Tier.PERMANENT)
     place = {0: 0} | {each.id: at for at, each in enumerate(held, 1)}
@@ -124,7 +124,7 @@ def portable(character, state):
         replace(each, id=0, entry=each.entry_in(rules), penalty=each.penalty_in(rules), **of_a_turn) for each in held
     ]
     of_a_card = {"turn": 0, "downtime": 0, "rested": False}
-    of_a_scene = {"turn_in": None, "ignored": (), "scene": 0, "round": 0, "since": None, "last_lost": 0}
+    of_a_scene = {"turn_in": None, "scene": 0, "round": 0, "since": None, "last_lost": 0}
     of_a_scene |= {
         "last_secret_lost": 0,
         "words": {text for text, at in character.words if knowing.is_private(state, at)},

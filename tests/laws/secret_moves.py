@@ -85,7 +85,8 @@ class Keeper:
             for copy in self.full.within_reach(who)
             if copy.owner and copy.step not in shared and "· hidden" in str(self.full.steps[copy.step].move)
             for label, (control, _) in controls.labels(copy.components).items()
-            if control["type"] == controls.BUTTON and not label.startswith(("Next", "Save", "Reveal", "View as"))
+            if control["type"] == controls.BUTTON
+            and not label.startswith(("Next", "Save", "Reveal", "View as", "Harm: "))  # The last may be about anyone.
         ]
 
     async def hidden_clock(self):
@@ -203,8 +204,9 @@ class Keeper:
         await self.shared()
         if self.full.state.scene_in(self.full.private_thread.id):
             await self.end_the_scene()
+        twin = next(each for each in self.law.bare.state.characters.values() if each.name == vesna.name)
         for held in self.full.state.characters[vesna.id].conditions:
-            if held.is_secret and held.name in CONDITIONS:
+            if held.is_secret and held.name in CONDITIONS and held.handle not in [e.handle for e in twin.conditions]:
                 await self.gm("gm condition remove", name=held.handle, **self.named(vesna))
         who = self.pick(PLAYERS)
         await self.law.play_shared(Typed("gm", "gm assign", self.named(vesna) | {"player": who}), 0)
