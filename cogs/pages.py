@@ -1,4 +1,4 @@
-"""The pages that several Cogs draw or redraw. Each function runs on the database's reader thread."""
+"""The pages that several Cogs draw or redraw. The drawing runs on the database's reader thread."""
 
 from dataclasses import replace
 from functools import partial
@@ -22,6 +22,8 @@ from bot.ui import recap as recap_card
 from bot.ui import sheets as sheet_cards
 from bot.ui.cards import Card
 from cogs.screen_forms import SCREEN_FORMS
+
+_OnSheet = controls.SheetHarm | controls.SheetHeal | controls.SheetRoll | controls.EditSheet | controls.PlayerNotes
 
 
 def scene_checksum(table: Table) -> int:
@@ -110,7 +112,7 @@ def waiting_list(shortlist: str, chosen: int, number: int = 0) -> Draw:
     return partial(replies.what_waits, shortlist=Shortlist.parse(shortlist), chosen=chosen, number=number)
 
 
-def redraw_sheet(control: controls.SheetHarm, interaction: Interaction) -> Redraw | None:
+def redraw_sheet(control: _OnSheet | controls.BreakFree | controls.Away, interaction: Interaction) -> Redraw | None:
     """Redraw a sheet after one of its forms is submitted, or after its "Away" or "Back" button is pressed."""
     if isinstance(control, controls.BreakFree) and (control.origin or not interaction.message):
         return None

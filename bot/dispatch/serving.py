@@ -178,7 +178,7 @@ class Router(commands.Cog):
             control, draft = controls.parse(presses.custom_id(interaction)), None
             if isinstance(control, controls.TryAgain):  # It goes to the handler that opened the form the first time.
                 if (draft := dict(interaction.client.drafts).get(control.draft)) is None:
-                    raise StaleError("The bot has restarted since, and no longer has that form. Open it again.")
+                    raise StaleError("The bot no longer has that form, perhaps because it restarted. Open it again.")
                 control = controls.parse(draft.custom_id)
             handler = self.handlers[type(control)]
             message = interaction.message.id if interaction.message else 0

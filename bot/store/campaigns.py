@@ -41,7 +41,7 @@ class Campaign:
     reminded: tuple[int, ...] = ()  # The open questions and turns that have had their reminder.
     unreminded: tuple[int, ...] = ()  # Channels where posting a reminder failed. Kept until a GM is told.
     gm_seen: tuple[tuple[int, int], ...] = ()  # (channel, time a GM last acted there). The time is 0 after a ping.
-    vacant_turns: tuple[tuple[int, int], ...] = ()  # (channel, turn id) of turns whose character was deleted.
+    vacant_turns: tuple[tuple[int, int], ...] = ()  # (channel, turn id) of open turns that nobody holds.
     card_troubles: tuple[str, ...] = ()  # Why some live cards cannot be edited. Kept until a GM is told.
 
 
