@@ -13,10 +13,11 @@ from bot.store.history import Row
 _MOST = 100
 
 
-def step_over(table: Table, row: Row) -> Row:
-    """If only secrets have changed on the sheet since `row`, reorder the history so that `row` is the newest.
+def step_over(table: Table, row: Row) -> bool:
+    """If only secrets have changed on the sheet since `row`, let it be undone before them, and return True.
 
-    The later patches find a condition by its list index, so they are rewritten to keep the GM's own undo working.
+    A patch finds a condition by its list index, so the later ones are rewritten to keep the GM's own undo working.
+    No row moves, since a new order in the history would give the secret away.
     """
     sheet = table.characters.get(row.subject_id or 0) if row.subject_kind == CHARACTER.name and row.before else None
     actions = history.changes_after(table.db, row, _MOST) if sheet else []
@@ -26,25 +27,26 @@ def step_over(table: Table, row: Row) -> Row:
         for each in rows
         if each.before and (each.subject_kind, each.subject_id) == (CHARACTER.name, row.subject_id)
     ]
-    if not sheet or not 0 < len(later) < _MOST:
-        return row
+    if not sheet or not 0 < len(later) < _MOST or any(each.cause == row.action for each in later):
+        return False
     states = [sheet]
     for each in reversed([row, *later]):
         if (earlier := history.apply_patch(each.before or "", states[0], Character)) is None:
-            return row
+            return False
         states.insert(0, earlier)
     before, after, *since = states
     if any(_moved(each, after) != _moved(after, after) for each in since):
-        return row
+        return False
     if _secrets(before) == _secrets(after):
         moved = [before, *(_moved(before, each) for each in since)]
     elif all(_secrets(each) == _secrets(after) for each in since):
         moved = [before, *(replace(before, notes=each.notes) for each in since)]
     else:
-        return row
+        return False
     for each, (old, new) in zip(later, pairwise(moved), strict=True):
         history.set_patch(table.db, each, history.reverse_patch(old, new))
-    return history.move_to_end(table.db, row._replace(before=history.reverse_patch(moved[-1], sheet)))
+    history.set_patch(table.db, row, history.reverse_patch(moved[-1], sheet))
+    return True
 
 
 def _secrets(sheet: Character) -> tuple[tuple[Condition, ...], tuple[Question, ...]]:

@@ -152,7 +152,7 @@ def _for_a_file(table: Table, shown: Character) -> Character:
         if q not in private or q.ask is not Ask.CALL
     ]
     shown = replace(shown, hidden=shown.hidden or bool(shown.made_in), clocks=tuple(held), questions=tuple(asked))
-    return words.pruned(shown)
+    return words.pruned(replace(shown, ignored=()))  # Cleared Minors stay behind, and so must their notes.
 
 
 def _for_its_player(character: Character) -> Character:

@@ -99,7 +99,7 @@ def _undo(table: Table, action: int, through: int) -> None:
     own = history.standing(table.db, table.id, [action])
     if not own or own[0].kind not in UNDOABLE:
         raise StaleError("That was already undone.")
-    plan = _plan(table, own if table.is_gm else [secret_rows.step_over(table, row) for row in own])
+    plan = _plan(table, own)
     _require_allowed(table, plan, "undo", with_others=through != action)
     if plan.in_the_way and plan.through != through:
         raise _blocked(table, plan)
@@ -160,10 +160,13 @@ def _require_allowed(table: Table, plan: _Plan, verb: str, *, with_others: bool)
 
 
 def _plan(table: Table, own: list[Row]) -> _Plan:
+    unblocked = {row.id for row in own if not table.is_gm and secret_rows.step_over(table, row)}
+    if unblocked:  # Their patches were rewritten.
+        own = history.standing(table.db, table.id, [own[0].action])
     rows, found = list(own), own
     while found := history.answers_to(table.db, table.id, {row.action for row in found}):
         rows += found
-    actions, found = {row.action for row in rows}, rows
+    actions, found = {row.action for row in rows}, [row for row in rows if row.id not in unblocked]
     most = len(actions) + MOST_IN_THE_WAY
     while later := _later_changes(table, found) - actions:
         actions |= later

@@ -240,13 +240,6 @@ def set_patch(db: Connection, row: Row, patch: str) -> None:
     db.execute("UPDATE history SET before = ? WHERE id = ?", (patch, row.id))
 
 
-def move_to_end(db: Connection, row: Row) -> Row:
-    """Store a row again as the newest, and return it with its new id."""
-    new_id = db.execute(_INSERT, row._replace(id=None)).lastrowid
-    db.execute("DELETE FROM history WHERE id = ?", (row.id,))
-    return row._replace(id=new_id)
-
-
 def was_undone(db: Connection, campaign: int, action: int) -> bool:
     """Return whether an action was undone. Return False if its rows were erased along with a deleted character."""
     rows = db.execute("SELECT min(undone) FROM history WHERE action = ? AND +campaign_id = ?", (action, campaign))

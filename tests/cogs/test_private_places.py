@@ -274,6 +274,23 @@ async def test_an_undo_repeats_no_note(table):
     assert "the duke" in await table.gm("history")
 
 
+async def test_a_file_does_not_list_the_private_note_of_a_minor_that_has_cleared(table):
+    vault = table.gm.in_channel(locked_channel(table, table.gm))
+    await vault("gm condition add", character="Mira", name="Singed", note="left arm")
+    await table.gm("gm scene end")
+    assert (await table.character("Mira")).ignored
+    assert b"left arm" not in await (await table.gm("character export", character="Mira")).file()
+
+
+async def test_an_undo_past_a_secret_keeps_its_place_in_the_history(table):
+    await table.ana("condition", name="Shaken")
+    await table.ben("condition", name="Winded")
+    await table.gm("gm condition add", character="Mira", name="Cursed", secret="gm")
+    await table.ana("undo")
+    newest_first = (await table.ana("history"))[0].text
+    assert newest_first.index("Tobin: Winded") < newest_first.rindex("Mira: Shaken")
+
+
 async def test_a_player_undoes_past_the_gms_secrets_and_the_gm_can_still_undo_those(table):
     await table.gm("gm condition add", character="Mira", name="Hexed", secret="gm")
     start = await table.character("Mira")
