@@ -45,10 +45,10 @@ def start_scene(table: Table, name: str, named: Named, *, private: bool | None =
     if chosen is None and private:
         chosen = []
     elif chosen is None:
-        others = (each for each in table.public.only(chases.under_way(table)) if table.scene_in(each.channel))
-        busy = {runner for chase in others for runner in chase.runners}  # Moving them would end another scene's Chase.
+        others = (each for each in table.public.only(chases.under_way(table)) if each.channel != table.caller.channel)
+        busy = {runner for chase in others for runner in chase.runners}  # Moving them would end their Chase.
         chosen = [each for each in casts.cast(table, table.viewer.in_play()) if each.player and each.id not in busy]
-        casts.say_left_out(table, table.viewer.in_play(), chosen)
+        casts.say_left_out(table, table.viewer.in_play(), chosen, busy)
     scene = table.new_scene(name, private=private)
     table.subjects(SCENE)[scene.id] = scene
     for character in roster.sheets(table, chosen):

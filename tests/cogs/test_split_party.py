@@ -275,11 +275,13 @@ async def test_a_gm_who_names_a_foe_for_their_own_character_reaches_across(split
     assert "Ghoul joins Docks" in await split.gm("roll", approach="force", target="Ghoul")
 
 
-async def test_a_new_scenes_default_cast_leaves_a_runner_in_another_scenes_chase(table):
+@pytest.mark.parametrize("is_named", [True, False])
+async def test_a_new_scenes_default_cast_leaves_a_runner_in_another_channels_chase(table, is_named):
     await table.gm("gm chase", character="Tobin")
-    await table.gm("gm scene start", name="Docks", character="Mira")
-    await table.gm("gm scene leave", character="Mira")
+    if is_named:
+        await table.gm("gm scene start", name="Docks", character="Mira")
+        await table.gm("gm scene leave", character="Mira")
     started = await table.gm.in_channel(thread(table, "crypt"))("gm scene start", name="Crypt")
     assert "Cast: Mira\n" in started
-    assert "Left out: Tobin" in started
-    assert "Chase" not in started
+    assert "Left out: Tobin (in a Chase)" in started
+    assert "No longer in the Chase" not in started

@@ -1,7 +1,7 @@
 """Looks up the open scenes, a channel's cast, and the members of groups such as `party` or `all Rat`."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import replace
 
 from bot.engine.errors import NotFoundError
@@ -101,13 +101,15 @@ def scene_state(table: Table) -> tuple[int, int]:
     return table.scene.id if table.scene else 0, ended
 
 
-def say_left_out(table: Table, known: Iterable[Listing], included: Iterable[Someone]) -> None:
+def say_left_out(
+    table: Table, known: Iterable[Listing], included: Iterable[Someone], running: Container[int] = ()
+) -> None:
     """Add a remark that says which player characters were left out of a group, and why."""
     ids, open_ = {each.id for each in included}, scenes(table)
 
     def why(each: Listing) -> str:
         if each.away or each.scene not in open_:
-            return "away" if each.away else "not in this scene"
+            return "away" if each.away else "in a Chase" if each.id in running else "not in this scene"
         return f"in {open_[each.scene].name}" if table.public.sees(open_[each.scene]) else "elsewhere"
 
     out = [f"{each.name} ({why(each)})" for each in known if each.player and not each.retired and each.id not in ids]
