@@ -79,7 +79,7 @@ def scenes_touched(step):
     ours = {each.id for each in before.cast(step.channel)} - (set() if step.move.command in ENDING else staying)
     lost = {each.id for each in chases if ours & {*each.runners}}
     chases = [each for each in chases if each.id not in lost]
-    places = {each.scene for each in characters} | step.changed.keys()
+    places = {each.scene for each in characters if not each.retired} | step.changed.keys()
     return {
         (id_, scene.name)
         for id_, scene in others.items()

@@ -11,6 +11,7 @@ OPENING = [
     Typed("gm", "gm condition add", {"character": "Mira", "name": "Marked", "secret": Secret.PLAYER, "track": 6}),
 ]
 NAMES = ["Shade", "Mira", "Rat", "Rat 2", "Mirabel", "Thug", "Thug 3", "Ghoul"]
+ABOUT_ANYONE = ("Harm: ", "Treated: ")  # News of secrets comes with the reply to any command.
 CLOCKS = ["Doom", "Alarm", "Ambush"]
 CONDITIONS = ["Poisoned", "Poisoned", "Winded", "Bleeding", "Cursed"]
 ON_A_HIDDEN_NPC = [moves.give_harm, moves.set_track, moves.ask, moves.give_condition, moves.change_condition]
@@ -86,7 +87,7 @@ class Keeper:
             if copy.owner and copy.step not in shared and "· hidden" in str(self.full.steps[copy.step].move)
             for label, (control, _) in controls.labels(copy.components).items()
             if control["type"] == controls.BUTTON
-            and not label.startswith(("Next", "Save", "Reveal", "View as", "Harm: "))  # The last may be about anyone.
+            and not label.startswith(("Next", "Save", "Reveal", "View as", *ABOUT_ANYONE))
         ]
 
     async def hidden_clock(self):
