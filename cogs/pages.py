@@ -32,7 +32,7 @@ def scene_checksum(table: Table) -> int:
 
 
 def sheet(table: Table, named: Named, number: int = 0, *, private: bool, own: bool = False) -> Card:
-    """Draw a sheet. Pass `own` if a "Sheet" button opened it: its rolls are then public, even if it is private."""
+    """Draw a sheet. The Roll button on a private sheet rolls in private, unless `own` is set."""
     shown = sheets.sheet(table, named, private=private)
     return sheet_cards.sheet(shown, number, own=own, rolls_in_private=private and not own)
 

@@ -73,9 +73,9 @@ class UploadQueue:
 
     @asynccontextmanager
     async def upload(self, server: int | None, attachment: discord.Attachment) -> AsyncIterator[Upload]:
-        """Wait for a slot, and yield an Upload that is not downloaded yet, so the caller can reject it first.
+        """Yield an Upload that is not downloaded yet, so that the caller can reject it first.
 
-        Downloading it also takes the `front` lock until the block ends. Parse or save a file only under that lock.
+        Downloading takes a lock until the caller's `async with` ends, so only one file is parsed at a time.
         """
 
         async def download() -> bytes:

@@ -234,7 +234,7 @@ def _tag(scene: int) -> str:
 
 
 def record_moments(table: Table) -> None:
-    """Add what no sheet shows to the recap: clocks that filled, and rolls with a note. Secret ones are skipped."""
+    """Save filled clocks and rolls with a note for the recap, since no sheet records them. Skip secret ones."""
     report = table.report
     if table.log.kind not in UNDOABLE or report.is_private:
         return

@@ -40,7 +40,8 @@ def roll(
 ) -> None:
     """Roll from the sheet. A public roll also answers the oldest call or resistible harm that it matches.
 
-    `basic` and `own_bonus` are True if the user explicitly gave a Basic action or a bonus of 0.
+    Set `basic` if the user typed the action Basic, so that a call or a target does not change it.
+    Set `own_bonus` if they typed a bonus of 0, so that a call's bonus is not used.
     """
     table.require_track("A roll with an approach", "/dice rolls your own dice.")
     check(attempt)

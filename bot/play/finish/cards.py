@@ -42,7 +42,7 @@ def write_lines(table: Table) -> None:
 
 
 def touched(table: Table) -> set[str]:
-    """Return the keys of the cards that this action may have changed, apart from open ones that are always edited."""
+    """Return the keys of the cards that this action may have changed. `mark_behind` adds the board and the like."""
     keys = {line.card for _, *pair in table.subjects(CARD_LINE).changes() for line in pair if line}
     is_first_time = table.log.kind in UNDOABLE  # Anything that Undo or Redo restores may already be on cards.
     for card, kind in ((CardKind.OFFER, HARM_OFFER.name), (CardKind.CHASE, CHASE.name), (CardKind.SCENE, SCENE.name)):
