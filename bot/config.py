@@ -109,13 +109,13 @@ def has_token_shape(value: str) -> bool:
 
 
 def save_token(value: str) -> Path:
-    """Save the token in the user's own `.env`, readable only by them, and return its path. Other lines are kept."""
+    """Save the token in the user's `.env` file, keeping its other lines, and return the file's path."""
     file = _own_folder(platformdirs.user_config_path) / ".env"
     file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     kept = [line for _, line in _lines(file) if _named_in(line) != TOKEN] if file.exists() else []
     fresh = file.with_name(".env.new")
     fresh.unlink(missing_ok=True)
-    fresh.touch(mode=0o600)
+    fresh.touch(mode=0o600)  # Only this user may read the token.
     fresh.write_text("\n".join([*kept, f"{TOKEN}={value}", ""]), encoding="utf-8")
     return fresh.replace(file)
 

@@ -42,7 +42,7 @@ def caller_of(interaction: discord.Interaction, campaign: int | None = None) -> 
 
 
 def has_bot(interaction: discord.Interaction) -> bool:
-    """Return True if the bot has joined the server. With only its commands installed, it cannot see the roles."""
+    """Return True if the bot has joined the server, which it must do to see roles. Commands work without joining."""
     return interaction.client.get_guild(interaction.guild_id or 0) is not None
 
 
@@ -51,7 +51,10 @@ def is_gm_role(role: discord.Role) -> bool:
 
 
 def reachable(who: Who | None, guild: discord.Guild | None, *, may_ping_any_role: bool) -> Who | None:
-    """Return the GM to ping: `who`, or else the role named GM. If the role cannot be pinged, use the server owner."""
+    """Return whom to ping as the GM: `who`, or by default the role named GM.
+
+    If the role is missing or cannot be pinged, return the server owner instead.
+    """
     if guild is None or (who and not who.is_role):
         return who
     role = guild.get_role(who.id) if who else next(filter(is_gm_role, guild.roles), None)

@@ -34,7 +34,7 @@ DOWNLOADS_AHEAD = 4
 
 
 class Flood:
-    """A rate limiter that allows each user `most` requests in a sliding time window."""
+    """A rate limiter. `most` is the number of requests that each user may make in any `FLOOD_SECONDS` seconds."""
 
     def __init__(self, most: int) -> None:
         self._most = most
@@ -65,7 +65,7 @@ class UploadQueue:
 
     @asynccontextmanager
     async def place(self, server: int | None) -> AsyncIterator[None]:
-        """Wait for a free slot to hold an uploaded file in memory. A server gets one slot at a time."""
+        """Wait until there is room in memory for another uploaded file. Each server may hold only one at a time."""
         async with self._places.setdefault(server, asyncio.Lock()), self._room:
             if command := asyncio.current_task():  # The task references the file's data until it ends.
                 command.add_done_callback(_give_memory_back)
@@ -73,16 +73,14 @@ class UploadQueue:
 
     @asynccontextmanager
     async def upload(self, server: int | None, attachment: discord.Attachment) -> AsyncIterator[Upload]:
-        """Yield an Upload that is not downloaded yet, so that the caller can reject it first.
-
-        Downloading takes a lock until the caller's `async with` ends, so only one file is parsed at a time.
-        """
+        """Yield an Upload that is not downloaded yet, so that the caller can reject the file without fetching it."""
 
         async def download() -> bytes:
             try:
                 data = await attachment.read()
             except DELIVERY_FAULTS as error:
                 raise InputError("The file could not be downloaded from Discord. Attach it again.") from error
+            # Hold this lock until the caller's `async with` ends, so that only one file is parsed at a time.
             await held.enter_async_context(self.front)
             return data
 

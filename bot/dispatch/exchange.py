@@ -105,7 +105,7 @@ class Exchange:
         await self.ask(pickers.ask(str(which), control, list(map(pickers.option_for, which.among))), control)
 
     async def ask(self, picker: Card, control: controls.Paged) -> None:
-        """Show a menu card privately. When paging, or from a /pending list, edit the pressed message instead."""
+        """Show a menu card privately. If the user is turning pages or came from /pending, edit the pressed message."""
         on_list = controls.list_of(control)
         if on_list:
             back = button("Back", controls.WaitingPage(control.campaign, on_list, 0, turning=True))
@@ -143,7 +143,7 @@ class Exchange:
                 await self.replier.edit_later(presses.renewed(self.interaction))
 
     async def show(self, draw: Draw, *, in_place: bool = False, lists_waiting: bool = False) -> None:
-        """Reply with a read-only card, or with `in_place` edit the pressed message to show it.
+        """Reply with a card, without running an action. If `in_place` is True, the card replaces the pressed message.
 
         Also deliver the caller's unread secrets, and warn of campaign problems such as a deleted GM role.
         """

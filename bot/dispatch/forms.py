@@ -51,7 +51,7 @@ class PickFirst(NamedTuple):
 
 
 class Draft(NamedTuple):
-    """A rejected form's input, kept so that "Try again" can refill it. `typed` is the text fields of `values`."""
+    """A rejected form's input, kept for "Try again". `values` has every field, and `typed` only the text fields."""
 
     custom_id: str
     values: Mapping[str, str]
@@ -111,8 +111,8 @@ class Form:
         hint: str = "",
         most: int = limits.NOTE,
     ) -> str:
-        """Ask for text, prefilled with the saved value `now`, or else `suggested`. Refuse the form if `now` changes."""
-        self._acts_on += [(name, now)] if now else []
+        """Ask for text. The field is prefilled with `now`, the value currently saved, or else with `suggested`."""
+        self._acts_on += [(name, now)] if now else []  # Refuse the form if the saved value changes while it is open.
         is_long = most > limits.LINK
         if self.values is not None:
             typed = self.values.get(name, "")
@@ -164,9 +164,9 @@ class Form:
     def whom(
         self, choices: Callable[[Table], list[Option]], label: str = "Who", *, several: bool = True
     ) -> tuple[str | int, ...]:
-        """Ask for characters, and return ids or group names. Picking a group also turns on `acts_on_scene`."""
+        """Ask for characters, and return their ids. A picked group, such as the party, is returned as its name."""
         picks = named(self.who(choices, label, several=several))
-        self._acts_on_scene |= any(isinstance(each, str) for each in picks)
+        self._acts_on_scene |= any(isinstance(each, str) for each in picks)  # A group depends on the scene.
         return picks
 
     def term(self, name: str, label: str, kind: type[T], default: D) -> T | D:
@@ -179,7 +179,7 @@ class Form:
         return default if chosen is None else int(chosen)
 
     def modal(self, control: controls.Control, checksums: str, *, is_retry: bool = False) -> Modal:
-        """Build the modal. After "Try again" it keeps the old checksums, unless they were why the form was refused."""
+        # "Try again" keeps the first form's checksums, unless that form was refused for being out of date.
         shown = controls.shown_in(self.draft.custom_id) if self.draft and not self.draft.is_stale else checksums
         custom_id = controls.stamped(control.custom_id, shown + controls.RETRY * is_retry)
         made = Modal(title=fit(self.title, 45), custom_id=custom_id, timeout=None)
@@ -203,10 +203,8 @@ class Form:
             raise FormChangedError
 
     def checksums(self) -> str:
-        """Return the hashes that `submit` compares to detect a change, joined into one string for the form's id.
-
-        The order is: the `acts_on` state (twice as long as the others), the scene, then each `acts_on_if` state.
-        """
+        """Return the hashes that `submit` compares to detect a change, joined into one string for the form's id."""
+        # `submit` relies on this order, and on the first hash being twice as long as the others.
         states = (self._acts_on, casts.scene_state(self.table), *(state for _, state in self._maybe))
         first, *rest = (f"{fingerprint(each):014x}" for each in states)
         return first[: 2 * _DIGITS] + "".join(each[:_DIGITS] for each in rest)
@@ -258,7 +256,6 @@ def numbers(least: int, most: int) -> list[Option]:
 
 
 def parse_int(typed: str | None, name: str) -> int | None:
-    """Return None for an empty field or "all", and otherwise an int. `name` names the field in the InputError."""
     try:
         return None if not typed or typed == ALL else int(typed)
     except ValueError:

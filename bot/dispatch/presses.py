@@ -90,8 +90,8 @@ def custom_ids(interaction: discord.Interaction) -> list[str]:
 
 
 def edit_after_press(interaction: discord.Interaction, control: controls.Control) -> Buttons | None:
-    """Return an edit that removes a single-use control, or else renews the stamps. None for forms and "Roll again"."""
-    if is_form(interaction) or control.once_for_each_card:
+    """Return an edit that removes the pressed control if it is single-use, or else gives every control a new stamp."""
+    if is_form(interaction) or control.once_for_each_card:  # The latter is a "Roll again" button.
         return None
     return without_used_controls(interaction) if control.is_used_up else renewed(interaction)
 
@@ -151,13 +151,13 @@ class Press:
         return self.message, self.custom_id, self.picked
 
     def counted(self, use_case: UseCase) -> UseCase:
-        """Wrap a use case to raise on a repeated or stale press. The use case runs first: its errors are clearer."""
+        """Wrap a use case so that it raises if this press is a repeat or is out of date."""
 
         def once(table: Table) -> None:
             who = table.caller.user if self.control.for_each_presser else 0
             table.log.pressed(press := _fingerprint(self.message, self.custom_id, self.picked, who))
             is_repeat, holds = history.was_pressed(table.db, press), self.holds(table)
-            use_case(table)
+            use_case(table)  # Run it before raising, because its own errors are clearer.
             if is_repeat:
                 raise RedrawError(self.control.if_repeated)
             if not holds:

@@ -55,12 +55,9 @@ class Replier:
         self._timer.cancel()
 
     async def require_awaited(self) -> None:
-        """Raise TooLateError if Discord has given up on the interaction. Call this before writing anything.
-
-        An interaction that arrived late is deferred now, to find out whether Discord is still waiting.
-        """
+        """Raise TooLateError if Discord has given up on the interaction. Call this before writing anything."""
         if self._arrived_late:
-            self._defer()
+            self._defer()  # This finds out whether Discord is still waiting.
         if self._deferral and not await self._was_deferred():
             raise TooLateError
 
@@ -69,7 +66,8 @@ class Replier:
     ) -> list[Sent]:
         """Apply `edit` to the pressed message, send `posts`, and return the public live cards that were delivered.
 
-        If the action is `committed`, resend failed public parts as channel messages, so that the user does not redo it.
+        Pass `committed` if the action is already saved. Any public part of the reply that fails is then sent as an
+        ordinary channel message, so that the user does not repeat the action.
         """
         unsent, self._sent = list(posts), []
         if not self._answered:
@@ -164,7 +162,7 @@ class Replier:
             )
 
     def _token(self, message: int | _Original) -> Token:
-        """Return callbacks that edit or delete a reply. They are cached, so must not keep the interaction alive."""
+        """Return callbacks that edit or delete a reply. They are kept in a cache, so must not hold the interaction."""
         webhook, id_ = self._interaction.followup, cast("int", message)
         return Token(partial(webhook.edit_message, id_), partial(webhook.delete_message, id_))
 

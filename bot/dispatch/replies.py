@@ -31,18 +31,15 @@ _WHY_PRIVATE = "Done. This reply is private because the command's options give a
 def addressed(
     cards: list[Card], interaction: discord.Interaction, gm: Who | None, *, is_gm: bool, acted: bool, wake_gm: bool
 ) -> list[Post]:
-    """Decide whom each card pings, and return the cards as Posts.
-
-    A GM is never pinged by their own command. A player who changed nothing (`acted` is False) pings no other player.
-    """
+    """Decide whom each card pings, and return the cards as Posts."""
     user, public = interaction.user.id, [card for card in cards if not card.private]
     for_gm = [card for card in public if card.to and card.to.pings_gm] or (public[-1:] if wake_gm else [])
 
     def post(card: Card) -> Post:
         players = card.to.pinged if card.to and not card.private else ()
-        if is_gm or (card.to and not card.to.pings_actor):
+        if is_gm or (card.to and not card.to.pings_actor):  # A GM is never pinged by their own command.
             players = tuple(each for each in players if each != user)
-        elif not acted:
+        elif not acted:  # A player who changed nothing pings no other player.
             players = tuple(each for each in players if each == user)
         wants_gm = not is_gm and any(card is each for each in for_gm)
         may = wants_gm and interaction.app_permissions.mention_everyone
@@ -76,7 +73,7 @@ class Reply:
 
 
 def summarise(report: Report, actor: str, shown: Collection[Key] = ()) -> list[Card]:
-    """Draw an action's summaries, omitting what the live cards in `shown` display. `actor` is the user's name."""
+    """Draw an action's summaries, without repeating what is on the live cards in `shown`. `actor` names the user."""
     return _drawn(replies.summaries(report, shown), actor)
 
 
@@ -138,7 +135,7 @@ def for_gm(table: Table, prompts: list[Prompt], action: int = 0) -> Card:
 
 
 def with_notices(cards: list[Card], report: Report | None) -> list[Card]:
-    """Add the report's notices as a private card. At the limit of private cards, prepend them to the last of those."""
+    """Add the report's notices as a private card. If no more private cards fit, prepend the notices to the last one."""
     private, notices = [card for card in cards if card.private], replies.notices(report) if report else []
     if len(private) > MOST_PRIVATE:
         cards = [card for card in cards if not any(card is other for other in private[MOST_PRIVATE:])]

@@ -144,7 +144,7 @@ def on_press(
     redraw: Callable[[Any, Interaction], Redraw | None] = lambda *_: None,
     holds: Callable[[Any, Interaction, Table], bool] | None = None,
 ) -> Callable[[Handler[C]], Handler[C]]:
-    """Register a Cog method as the handler for one type of control: the annotation of its `control` parameter.
+    """Register a Cog method to handle the type of control that its `control` parameter is annotated with.
 
     `redraw` returns a function that redraws the pressed message. `holds` returns False to refuse an outdated press.
     """

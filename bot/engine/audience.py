@@ -42,7 +42,7 @@ PUBLIC, GMS = Audience(), Audience.of()
 
 
 def audience_of(made_in: int, *, hidden: bool) -> Audience:
-    """Return who may see a character or clock: the GMs if it is hidden, or else whoever may read scene `made_in`."""
+    """Return who may see a character or clock. `made_in` is the id of the scene where it was created."""
     return GMS if hidden else Audience.inside(made_in)
 
 

@@ -23,7 +23,7 @@ class End(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Chase:
-    """`ours` and `theirs` are the ticks of the runners and of the opposition. `rolled` is who has rolled this round."""
+    """A race between the runners and the opposition, in which each side tries to fill its track first."""
 
     id: int
     channel: int
@@ -33,9 +33,9 @@ class Chase:
     note: str = ""
     threat: int = 0
     length_was_set: bool = False
-    ours: int = 0
-    theirs: int = 0
-    rolled: tuple[int, ...] = ()
+    ours: int = 0  # The runners' ticks.
+    theirs: int = 0  # The opposition's ticks.
+    rolled: tuple[int, ...] = ()  # The runners who have rolled this round.
     ended: End | None = None
     cause: int = 0  # The action that started it.
     round_began: int = 0  # The action that began this round. 0 in the first round.

@@ -11,7 +11,7 @@ from bot.engine.sheet import Clock
 
 
 def make(name: str, size: int, beside: Iterable[Clock], most: int, *, hidden: bool = False) -> Clock:
-    """Return an empty clock with no id yet. Raise if a clock in `beside` has that name, or the limit is reached."""
+    """Return an empty clock with no id yet. `beside` is the existing clocks, and `most` is how many are allowed."""
     name, others = valid_name(name), list(beside)
     if twin := next((other for other in others if fold(other.name) == fold(name)), None):
         raise InputError(f"There is already a clock called {twin.name}. Pick another name, or use /clock remove first.")

@@ -16,15 +16,15 @@ _WIDENING = (Secret.GM, Secret.PLAYER, Secret.NO)
 
 @dataclass(frozen=True)
 class Terms:
-    """The settings that a GM gives a condition. None means unchanged. 0 removes the project track or the reminder."""
+    """The settings that a GM gives a condition. A field that is None leaves that setting unchanged."""
 
     tier: Tier | None = None
     note: str | None = None
     penalty: tuple[Approach, ...] | None = None
     lasts: Lasts | None = None
     turns: int | None = None
-    track: int | None = None
-    remind_after: int | None = None
+    track: int | None = None  # The project track's length. 0 removes the track.
+    remind_after: int | None = None  # A number of turns. 0 removes the reminder.
     secret: Secret | None = None
 
 
@@ -70,7 +70,7 @@ def fresh(character: Character, name: str, rules: Rules) -> Condition:
 
 
 def put(character: Character, condition: Condition) -> Character:
-    """Add or replace a condition. Raise `RuleError` on a duplicate of a Minor, Restrained or a Harm track condition."""
+    """Add or replace a condition. Duplicating a Minor, Restrained or a Harm track condition raises `RuleError`."""
     for other in character.conditions:
         single = condition.box or condition.level or condition.tier is other.tier is Tier.MINOR
         if single and other.id != condition.id and _are_alike(other, condition.name, condition.secret):
@@ -97,7 +97,7 @@ def can_be_secret(condition: Condition) -> bool:
 
 
 def with_secrecy(character: Character, condition: Condition, secret: Secret) -> Condition:
-    """Return the condition with this secrecy and a new id, without adding it. Secret ids are numbered separately."""
+    """Return a copy of the condition with this secrecy and a new id. The copy is not added to the sheet."""
     if secret is Secret.NO:
         return replace(condition, secret=secret, id=character.next_condition_id)
     if not can_be_secret(condition):
@@ -107,7 +107,7 @@ def with_secrecy(character: Character, condition: Condition, secret: Secret) -> 
 
 
 def set_secrecy(character: Character, condition: Condition, secret: Secret, rules: Rules) -> Outcome:
-    """Change who knows of a condition, and merge it with any duplicate. Those who learn of it see it as new."""
+    """Change who knows of a condition. If the character has a duplicate with the new secrecy, merge the two."""
     secret, character = _secrecy_for(character, secret), character.without_condition(condition)
     new = with_secrecy(character, replace(condition, remind_in=condition.remind_in or condition.remind_after), secret)
     is_narrower = _WIDENING.index(secret) < _WIDENING.index(condition.secret)
@@ -118,6 +118,7 @@ def set_secrecy(character: Character, condition: Condition, secret: Secret, rule
     character = character.with_condition(new)
     if is_narrower:
         return Outcome(character, (ev.Concealed(new, condition.id),))
+    # To those who only now learn of the condition, it looks newly given.
     return Outcome(character, (ev.Renewed(new) if twin else ev.Gained(new), ev.Disclosed(condition)))
 
 
@@ -134,7 +135,7 @@ def _joined(kept: Condition, other: Condition, rules: Rules) -> Condition:
 
 
 def _secrecy_for(character: Character, wanted: Secret) -> Secret:
-    """Make an NPC's secret GM-only, so that assigning the NPC to a player does not reveal it."""
+    """Return the secrecy to use. An NPC's secret is GM-only, so that giving the NPC to a player reveals nothing."""
     return Secret.GM if wanted is Secret.PLAYER and not character.player else wanted
 
 
@@ -168,7 +169,7 @@ def _names_no_other(target: str | None, condition: Condition) -> bool:
 
 
 def upgrade(character: Character, condition: Condition, target: str | None, rules: Rules) -> Outcome:
-    """Make a condition Major, named `target`. The default is its upgrade in the catalogue, or else the same name."""
+    """Make a condition Major. Its new name is `target`, or else its upgrade in the catalogue, if it has one."""
     if _names_no_other(target, condition) and condition.tier is Tier.MAJOR and has_tiers(condition):
         raise RuleError(f"{condition.label()} is already Major. Name what it becomes, if it gets worse.")
     entry = condition.entry_in(rules)
@@ -184,7 +185,7 @@ def escalate_ignored(character: Character, minor: Condition, rules: Rules) -> Ou
 
 
 def downgrade(character: Character, condition: Condition, target: str | None, rules: Rules) -> Outcome:
-    """Make a condition Minor, named `target`. The default is the Minor that upgrades to it, or else the same name."""
+    """Make a condition Minor. Its new name is `target`, or else its Minor form in the catalogue, if it has one."""
     if _names_no_other(target, condition) and condition.tier is Tier.MINOR:
         raise RuleError(f"{condition.label()} is already Minor. Remove it, if it is over.")
     lesser = (entry.name for entry in rules.conditions if fold(entry.upgrade) == fold(condition.name))
@@ -207,10 +208,11 @@ def _are_alike(held: Condition, name: str, secret: Secret) -> bool:
 
 
 def _twin(character: Character, name: str, note: str | None, secret: Secret) -> Condition | None:
-    """Return the condition that a new one would duplicate. A new note makes it distinct, unless Minor or Restrained."""
+    """Return the condition on the sheet that a new one with this name, note and secrecy would duplicate, or None."""
     for held in character.conditions:
         if not _are_alike(held, name, secret) or held.box or held.tier is Tier.PERMANENT:
             continue
+        # A different note makes a separate condition, except for a Minor or Restrained.
         if held.tier is Tier.MINOR or held.level or not note or fold(note) == fold(held.note):
             return held
     return None

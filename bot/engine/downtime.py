@@ -35,7 +35,10 @@ def lapse(character: Character) -> Outcome:
 
 
 def rest(character: Character, fatigue: int | None, rules: Rules) -> Outcome:
-    """Tick every project track and clear some Fatigue and Fog. `fatigue` is how many marks to clear from Fatigue."""
+    """Tick every project track and clear some Fatigue and Fog.
+
+    `fatigue` is how many of the marks to take from Fatigue. If it is None, each comes off the fuller of the two.
+    """
     left = _actions_after(character, "Rest", rules.number("rest_cost"))
     played = veils.as_played(character, rules)
     from_fatigue, from_fog = _split(played, fatigue, rules.number("rest_clears")) if played.marks else (0, 0)

@@ -33,7 +33,7 @@ class Outcome:
     def then(
         self, step: Callable[Concatenate[Character, P], "Outcome"], /, *args: P.args, **kwargs: P.kwargs
     ) -> "Outcome":
-        """Call the rule `step` on the character. Return its outcome, with its events added after the existing ones."""
+        """Call `step` on this outcome's character. Return an outcome with the new character and all events so far."""
         after = step(self.character, *args, **kwargs)
         return Outcome(after.character, self.events + after.events)
 
@@ -105,11 +105,11 @@ class StressWaiting(Event):
 
 @dataclass(frozen=True)
 class Responded(Event):
-    """The player answered a panic. `late`: its scene had ended. `repeated`: that response was already in effect."""
+    """The player answered a panic with Fight, Flight or Freeze."""
 
     response: Response
-    late: bool = False
-    repeated: bool = False
+    late: bool = False  # The panic's scene had already ended.
+    repeated: bool = False  # That response was already in effect.
 
 
 @dataclass(frozen=True)
@@ -269,10 +269,10 @@ class KindWritten(Event):
 
 @dataclass(frozen=True)
 class Struggled(Event):
-    """An attempt to break free. `terms` lists the Impact and its modifiers. `left` is their sum, and at least 0."""
+    """A character or their ally tried to break a hold."""
 
-    terms: tuple[tuple[int, str], ...]
-    left: int
+    terms: tuple[tuple[int, str], ...]  # The Impact and each of its modifiers, as (amount, label).
+    left: int  # The sum of `terms`, or 0 if that is negative.
     spend: Spend
     level: int
     threat: int = 0
@@ -285,10 +285,10 @@ class ActionsLeft(Event):
 
 @dataclass(frozen=True)
 class PoolRolled(Event):
-    """A pool was typed in, not built from a sheet. `with_total` also shows the sum, for input like `3d6`."""
+    """A roll of a pool that was typed in, rather than built from a sheet."""
 
     throw: Throw
-    with_total: bool = False
+    with_total: bool = False  # Also show the sum of the dice, for input like `3d6`.
 
 
 @dataclass(frozen=True)

@@ -121,7 +121,7 @@ def valid_name(text: str) -> str:
 
 
 def valid_character_name(text: str) -> str:
-    """Like `valid_name`, but also reject `party`. Imported names get this check, not `new_character_name`."""
+    """Like `valid_name`, but also reject `party`. Imports use this, not the stricter `new_character_name`."""
     name = valid_name(text)
     if fold(name) == PARTY:
         raise InputError(f'{quote(name)} cannot be a name, because "party" means every player character.')
@@ -129,7 +129,7 @@ def valid_character_name(text: str) -> str:
 
 
 def new_character_name(text: str, was: str = "") -> str:
-    """Like `valid_character_name`, but also reject `everyone` and `npcs`, unless that is the old name, `was`."""
+    """Like `valid_character_name`, but also reject `everyone` and `npcs`. The current name, `was`, may be kept."""
     name = valid_character_name(text)
     means = {EVERYONE: "the player characters of every scene", NPCS: "every NPC in the scene"}.get(fold(name))
     if means and fold(name) != fold(was):
@@ -160,7 +160,6 @@ def unlabel(text: str) -> str:
 
 
 def split(text: str) -> list[str]:
-    """Split comma-separated names, and raise `InputError` if there are none."""
     names = [name.strip() for name in text.split(",") if fold(name)]
     if not names:
         raise InputError("Give a name, or several with commas between them.")
@@ -193,7 +192,7 @@ def hint(typed: str, names: Iterable[str]) -> str:
 
 
 def pick(typed: str, names: Iterable[str], what: str, advice: str = "") -> str:
-    """Return the exact match or the only prefix match, or raise. `what` and `advice` go in the not-found message."""
+    """Return the name that equals `typed`, or else the only one with a word that starts with `typed`, or raise."""
     known = list(dict.fromkeys(names))
     exact = [name for name in known if fold(name) == fold(typed)]
     for matches in ([name for name in exact if name == tidy(typed)], exact, [n for n in known if starts(typed, n)]):
@@ -205,7 +204,7 @@ def pick(typed: str, names: Iterable[str], what: str, advice: str = "") -> str:
 
 
 def starts(typed: str, name: str) -> bool:
-    """Return True if `name` or one of its words starts with `typed`. Never split a number (1 in 12) or an emoji."""
+    """Return True if `name` or one of its words starts with `typed`."""
     key = fold(typed)
     if not key or key not in fold(name):
         return False
@@ -213,7 +212,7 @@ def starts(typed: str, name: str) -> bool:
         so_far = ""
         for at in range(start, len(name)):
             so_far += fold(name[at])
-            if so_far == key and _breaks_after(name, at):
+            if so_far == key and _breaks_after(name, at):  # Never match part of an emoji or number, as 1 in 12.
                 return True
             if not key.startswith(so_far):
                 break

@@ -208,7 +208,7 @@ def _tidied(words: str) -> str:
 
 
 def _take(rule: re.Pattern[str], words: list[str], at: int) -> str | None:
-    """Remove the match of `rule` from `words[at]`, and return the captured text, or None if it does not match."""
+    """Cut the first match of `rule` out of `words[at]`. Return the captured text in lower case, or None if no match."""
     if not (found := rule.search(words[at])):
         return None
     words[at] = _tidied(words[at][: found.start()] + words[at][found.end() :])
@@ -225,7 +225,7 @@ def _not_understood(part: str) -> InputError:
 
 
 def _with_edge(written: list[str], edges: list[str]) -> list[str]:
-    """Apply "adv" or "dis" from `edges` to the terms: `1d20` becomes `2d20kh1` (keep highest) or `2d20kl1`."""
+    """Apply advantage or disadvantage: "adv" in `edges` turns `1d20` into `2d20kh1`, and "dis" into `2d20kl1`."""
     dice = [each for each in written if "d" in each]
     if edges and (edges[1:] or len(dice) != 1 or not re.fullmatch(r"\+(1d[0-9]+|1?d(?!66)[0-9%]+)", dice[0])):
         raise InputError(f"{quote(edges[0])} is for a single die, as in 1d20+4 adv. Or write 4d6kh3 or 4d6kl3.")

@@ -51,7 +51,7 @@ def harm_met(character: Character, approach: Approach, action: Action | None) ->
 def meet_harm(
     character: Character, harm: Question, approach: Approach, attempt: Attempt, rules: Rules, die: Die
 ) -> Outcome:
-    """Resist pending harm with a Reaction rolled by command. Use the roll's threat or the harm's, if that is higher."""
+    """Resist pending harm with a Reaction from /roll, using the higher of the roll's threat and the harm's."""
     [blow] = filter(None, [harm.blow])
     joined = replace(attempt, threat=max(attempt.threat, harm.attempt.threat))
     return resist(character.without_question(harm), blow, approach, joined, rules, die)

@@ -94,7 +94,7 @@ def roll_to_break_free(
 def roll_against(
     held: Character, roller: Character, approach: Approach, attempt: Attempt, rules: Rules, die: Die
 ) -> tuple[Outcome, int]:
-    """Roll to free `held`, and return the outcome and the Impact. The hold sets a minimum for `attempt.threat`."""
+    """Roll to free the character `held`, with at least the hold's threat. Return the outcome and the roll's Impact."""
     outcome = rolls.roll(
         roller, approach, replace(attempt, threat=max(attempt.threat, _restraint(held).threat)), rules, die
     )

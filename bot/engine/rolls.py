@@ -41,7 +41,7 @@ def roll(
 ) -> Outcome:
     """Roll for a character, using up any pending Fight or Flight that applies.
 
-    A pool over the limit raises `LimitError`. With `capped`, for rolls that nobody can adjust, it is trimmed instead.
+    A pool with too many dice raises `LimitError`. For a roll that nobody can adjust, pass `capped` to trim the pool.
     """
     if attempt.action is Action.REACTION and character.waiting(Ask.FREEZE):
         raise RuleError(f"{character.name} froze, and gets no Reaction until the GM has acted.")
@@ -106,7 +106,7 @@ def botch(character: Character, approach: Approach | None, attempt: Attempt) -> 
 
 
 def _must_wait(character: Character, call: Question) -> bool:
-    """Return True if the call is for a Reaction and predates a Freeze. It cannot be rolled until the Freeze ends."""
+    """Return True if the GM called for a Reaction before the current Freeze. That roll waits until the Freeze ends."""
     return call.attempt.action is Action.REACTION and panic.came_before_freeze(character, call)
 
 

@@ -51,11 +51,11 @@ class ResponseRule(Passage):
 
 @dataclass(frozen=True)
 class Meaning:
-    """The effect of a roll's result. `takes` and `deals` are keys in `Rules.rulings`, which has the points of harm."""
+    """What a roll's result does, such as dealing harm or gaining ticks in a Chase."""
 
     meaning: str
-    takes: str = ""
-    deals: str = ""
+    takes: str = ""  # The key in `Rules.rulings` for how much harm the roller takes.
+    deals: str = ""  # The same, for the harm that they deal.
     gains: int = 0
     concedes: int = 0
     told: str = ""  # The meaning worded to follow a character's name, as in "takes harm".

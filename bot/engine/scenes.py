@@ -12,7 +12,7 @@ from bot.engine.terms import Ask, Lasts, Response, Tier
 
 
 def start_turn(character: Character, channel: int, rules: Rules) -> Outcome:
-    """Start a turn. It counts toward the duration of every condition that the character already has."""
+    """Start a turn. Only the conditions that the character has now will count this turn toward their duration."""
     outcome = _close_turn(character)
     counting = tuple(
         replace(held, counting=True, new_duration=False, new_reminder=False) for held in outcome.character.conditions
@@ -92,7 +92,7 @@ def _call_attention(character: Character, rules: Rules) -> Outcome:
 
 
 def _settle_questions(outcome: Outcome) -> Outcome:
-    """Drop unanswered calls, and flag unanswered panics as `late`. Store the cleared Minors that can still escalate."""
+    """Drop unanswered calls, and flag unanswered panics as `late`. Remember which cleared Minors can be escalated."""
     character = outcome.character
     questions = (
         replace(q, late=True) if q.ask is Ask.PANIC else q for q in character.questions if q.ask is not Ask.CALL

@@ -13,7 +13,7 @@ _SEEN_THROUGH_A_VEIL = (  # Any other event about a veiled character is for the 
 
 
 def of_condition(character: Character, held: Condition) -> Audience:
-    """Return who may know of a condition. On a veiled NPC, only GMs see those that came from the Harm track."""
+    """Return who may know of a condition. A veiled NPC's Harm track conditions, such as a Wound, are for GMs only."""
     if held.is_secret:
         return Audience.of(character.player) if held.secret is not Secret.GM and character.player else GMS
     return GMS if character.veiled and (held.box or held.tier is Tier.PERMANENT) else PUBLIC
@@ -24,7 +24,7 @@ def of_player_notes(character: Character) -> Audience:
 
 
 def of_question(character: Character, question: Question, about: Condition | None = None) -> Audience:
-    """Return a question's audience. Pass its condition as `about` if that is no longer on the sheet."""
+    """Return who may know of a question. If it concerns a condition that has left the sheet, pass that as `about`."""
     if character.veiled and question.ask not in _ASKED_IN_THE_OPEN:
         return GMS
     about = about or (character.condition(question.condition) if question.condition else None)

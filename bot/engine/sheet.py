@@ -57,7 +57,7 @@ class Condition:
 
     @property
     def handle(self) -> str:
-        """The name, plus `[secret]` if it is secret. That tells it from a public condition of the same name."""
+        """The name, plus `[secret]` on a secret condition to distinguish it from a public one of the same name."""
         return f"{self.name} [secret]" if self.is_secret else self.name
 
     def label(self, note_length: int = 40) -> str:
@@ -88,13 +88,13 @@ class Condition:
 
 @dataclass(frozen=True, slots=True)
 class Blow:
-    """One hit of harm or Stress. `wound` is the note for its first lasting condition, and `approach` gets the -1d."""
+    """One hit of harm or Stress."""
 
     harm: Harm
     points: int
     note: str = ""
-    wound: str = ""
-    approach: Approach | None = None
+    wound: str = ""  # The note for the first lasting condition that this hit causes.
+    approach: Approach | None = None  # The approach on which that condition gives -1d.
 
 
 @dataclass(frozen=True, slots=True)
@@ -164,12 +164,12 @@ class Clock:
 
 @dataclass(frozen=True, slots=True)
 class Since:
-    """How a character stood before the current scene, for the recap. `panics` lists their panic answers since then."""
+    """A snapshot of a character from before the current scene, so that the recap can say what changed."""
 
     marks: Mapping[Box, int]
     conditions: tuple[str, ...]
     boxes: int = 0
-    panics: tuple[Response, ...] = ()
+    panics: tuple[Response, ...] = ()  # The answers to panics since the snapshot was taken.
 
 
 @dataclass(frozen=True, slots=True)
@@ -249,7 +249,7 @@ class Character:
 
     @property
     def in_force(self) -> tuple[Condition, ...]:
-        """The conditions whose penalties apply. A player character's secret ones do not, as rolls would reveal them."""
+        """The conditions whose penalties apply. A player character's secrets are omitted, so no roll reveals them."""
         return tuple(held for held in self.conditions if not held.is_secret) if self.player else self.conditions
 
     @property

@@ -46,7 +46,7 @@ def take_harm(character: Character, side: Side, points: int, rules: Rules) -> Ou
 
 
 def take_stress(character: Character, points: int, rules: Rules, named: Box | None = None) -> Outcome:
-    """Apply Stress. The player is asked where it goes only if no box is `named` and Fatigue and Fog both have room."""
+    """Apply Stress. If Fatigue and Fog both have room, ask the player which to mark, unless `named` says which."""
     outcome = Outcome(character)
     for left in range(points, 0, -1):
         room = room_for_stress(outcome.character, rules)
@@ -148,7 +148,7 @@ def _leave_lasting(character: Character, box: Box, rules: Rules) -> Outcome:
 
 
 def _describe_first_lasting(outcome: Outcome, blow: Blow) -> Outcome:
-    """Copy `blow.wound` and `blow.approach` to the first new condition. If both are set, drop its Describe question."""
+    """Set the GM's note and -1d from `blow` on the first lasting condition that the blow caused."""
     gained = ev.only(ev.Gained, outcome.events)
     if not gained:
         return outcome.noting(_NOT_DESCRIBED)
@@ -159,7 +159,7 @@ def _describe_first_lasting(outcome: Outcome, blow: Blow) -> Outcome:
         described[mark] = replace(mark, note=blow.wound)
     for condition in described.values():
         character = character.with_condition(condition)
-    if blow.wound and blow.approach:
+    if blow.wound and blow.approach:  # Nothing is left to ask about the condition.
         character = character.without_question(question)
     retold: dict[ev.Event, ev.Event] = {ev.Gained(old): ev.Gained(new) for old, new in described.items()}
     return Outcome(character, tuple(retold.get(event, event) for event in outcome.events))

@@ -13,9 +13,9 @@ from bot.engine.track import STRESS_BOXES
 
 @dataclass(frozen=True, slots=True)
 class Glimpse(Character):
-    """A sheet with its ratings and marks removed. `look` says how hurt it is, or is None if the Harm track is off."""
+    """A veiled NPC's sheet as players see it, with no ratings or marks."""
 
-    look: Look | None = None
+    look: Look | None = None  # How hurt the NPC looks. None if the Harm track is off.
 
 
 def look_of(character: Character) -> Look:
