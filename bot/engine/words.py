@@ -17,7 +17,7 @@ _JOIN, _CUT = "; ", "…"  # Merging conditions joins their notes, and may cut t
 
 
 def noted(before: Character | None, after: Character, scene: int) -> Character:
-    """Return `after` with `Character.words` updated. Each text that `before` lacks is recorded as typed in `scene`."""
+    """Return the sheet `after`, with a record in `Character.words` that its new texts were typed in `scene`."""
     if not (scene or after.words):
         return after
     now, found = dict.fromkeys(_texts(after)), []
@@ -34,7 +34,7 @@ def pruned(sheet: Character) -> Character:
 
 
 def without(thing: T, hidden: Collection[str]) -> T:
-    """Return a copy of a sheet or an event with these texts left out."""
+    """Return a copy of a sheet or an event, with the texts in `hidden` blanked at any depth."""
     value: Any = thing
     if hidden and type(value) is str:
         value = _JOIN.join(text for text in value.split(_JOIN) if not any(_is(text, word) for word in hidden))

@@ -61,7 +61,7 @@ class Supervisor:
         return self._last_session - now
 
     def lost(self, fault: UnreachableError) -> None:
-        """Count a failure. Log it if it starts an outage, or is a new `BlockedError` that the host may have to fix."""
+        """Count a failed connection. Log an outage's first failure, and each new `BlockedError` for the host to fix."""
         if not self._failures:
             self._lost_at = time.monotonic()
         if not self._failures or (isinstance(fault, BlockedError) and str(fault) not in self._causes):
@@ -77,7 +77,7 @@ class Supervisor:
 
 
 class _Client(Harmtrack):
-    """Quits when its gateway session ends. In a second session, discord.py would still list servers the bot left."""
+    """A client for one gateway session only. If reused, discord.py would still list servers that the bot has left."""
 
     def __init__(self, game: Game, supervisor: Supervisor) -> None:
         super().__init__(game, connector=network.Connector())

@@ -56,7 +56,7 @@ class Proxy:
 
 
 def proxy() -> Proxy | None:
-    """Return the proxy in https_proxy or HTTPS_PROXY, or None. Errors never quote it, as it may hold a password."""
+    """Return the proxy in https_proxy or HTTPS_PROXY, or None. Errors omit the value, which may hold a password."""
     typed = urllib.request.getproxies_environment().get("https", "").strip().strip("\"'")
     if not typed:
         return None

@@ -22,7 +22,7 @@ UNKNOWN_CHANNEL, _UNKNOWN_MESSAGE, _MISSING_ACCESS, _ARCHIVED, _LOCKED = 10003, 
 
 
 class Token(NamedTuple):
-    """Callbacks that edit or delete a reply. They work until its interaction's token expires."""
+    """Callbacks that edit or delete a reply through Discord's interaction token, until that token expires."""
 
     edit: Callable[..., Awaitable[object]]
     delete: Callable[[], Awaitable[object]]
@@ -61,7 +61,7 @@ class BarredError(Exception):
 
 
 class Editor:
-    """Edits a message by its interaction token if it can, which needs no permission and avoids channel rate limits."""
+    """Edits messages, preferring interaction tokens, which need no permission and avoid channel rate limits."""
 
     def __init__(self, client: discord.Client) -> None:
         self._client = client

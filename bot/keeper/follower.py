@@ -49,7 +49,7 @@ def draw_live_card(table: Table, key: Key, *, private: bool = False, number: int
 
 
 class PressLock(asyncio.Lock):
-    """Runs one message's presses one at a time. If `presses` changes during an edit, a press overlapped that edit."""
+    """Runs one message's presses one at a time, and counts them so that a background edit can detect an overlap."""
 
     presses = 0
 
@@ -229,11 +229,11 @@ _ADVICE = {
 
 
 def _draw(table: Table, message: int) -> tuple[Copy | None, Card | None]:
-    """Return a message's copy and the card to show. If the copy is None, do nothing. If only the card is, delete it."""
+    """Return a message's stored copy, and the card that the message should now show."""
     copy = copies.find(table.db, message)
     if copy is None or not copy.behind:
-        return None, None
-    if copy.card == OLD_BOARD:
+        return None, None  # There is nothing to do.
+    if copy.card == OLD_BOARD:  # Returning a copy without a card gets the message deleted.
         return copy, None
     card = draw_live_card(table, Key.parse(copy.card))
     if card.live and card.live.is_spent:
@@ -254,7 +254,6 @@ class Backoff:
         return time.monotonic() >= self.until
 
     def start(self) -> None:
-        """Start the next wait, unless one is running."""
         if self.is_over:
             self._last = min(max(2 * self._last, _FIRST_WAIT), _LONGEST_WAIT)
             self.until = time.monotonic() + self._last
@@ -291,7 +290,7 @@ class Faults:
 
 
 class Access:
-    """Tracks the `Barrier` on a channel, if any. The edits that it blocks wait until `Keeper.reached` is called."""
+    """Tracks a channel's `Barrier`, if any. Blocked edits wait until `Keeper.reached` is called."""
 
     def __init__(self) -> None:
         self.barrier: Barrier | None = None
@@ -300,12 +299,12 @@ class Access:
         self.wait = Backoff()  # `has_sign` can be a false alarm: any command in a private thread sets it.
 
     def allows(self, *, has_token: bool, is_board: bool) -> bool:
-        """Return True if an edit is worth trying despite the barrier. With NO_ACCESS, the board still gets one try."""
+        """Return True if an edit is worth trying despite the barrier."""
         match self.barrier:
             case None:
                 return True
             case Barrier.NO_ACCESS:
-                return has_token or is_board
+                return has_token or is_board  # The board gets one try, and is given up if Discord refuses.
             case Barrier.NO_EMBEDS:
                 return has_token
             case Barrier.ARCHIVED:

@@ -55,7 +55,7 @@ class DiscordClock:
         return max(0.0, (self.now() - interaction.created_at).total_seconds())
 
     def has_expired(self, interaction: discord.Interaction) -> bool:
-        """Return True if the 3 seconds to acknowledge an interaction are over. Both system clocks must agree."""
+        """Return True if the 3 seconds to acknowledge an interaction are over by both the wall and monotonic clocks."""
         return (min(self._readings()) - interaction.created_at).total_seconds() > _DEADLINE
 
     def _readings(self) -> list[datetime]:

@@ -55,7 +55,7 @@ class Keeper:
         self._start(wake_its_channels())
 
     def reached(self, channel: int, *, surely: bool = False) -> None:
-        """Retry a channel's blocked edits, as the bot may have access again. If `surely`, skip the backoff."""
+        """Retry a channel's blocked edits, as the bot may have access again. `surely=True` skips the backoff."""
         if follower := self._followers.get(channel):
             follower.access.has_sign = True
             if surely:
@@ -64,7 +64,7 @@ class Keeper:
                 self._wake(follower.server, channel)
 
     async def record(self, server: int, campaign: int, drawn_after: int | None, sent: Sequence[Sent]) -> None:
-        """Store a reply's live cards as copies. Redraw them if `drawn_after` is no longer the newest action id."""
+        """Store a reply's live cards as copies. Redraw them if the newest action id changed after they were drawn."""
 
         def save(db: Connection) -> set[int]:
             late = int(upkeep.newest_action(db, campaign) != drawn_after)

@@ -43,7 +43,7 @@ class Description:
 
 
 def open_question(table: Table, question_id: int, step: int) -> Prompt:
-    """Return a question for the caller to answer, and link this action to it. Raise if stale or not allowed."""
+    """Return a question, and record this action as its answer. Raise if the press is stale or not allowed."""
     asked = next((each for each in table.index.values() if question_id in each.questions), None)
     if asked is None or not table.viewer.sees(asked) or not _knows(table, asked.id, question_id):
         reach.require_unspent(table, str(question_id))
@@ -284,7 +284,7 @@ class WhichError(RefusedError):
 
 
 def press_shared(table: Table, key: Key, choice: str, picked: int | None = None) -> None:
-    """Handle a press on a question or Downtime card. On a call, a GM rolls for a group of NPCs at once."""
+    """Handle a press on a question or Downtime card, which several characters may share."""
     if key.kind is CardKind.DOWNTIME:
         spend(table, resting(table, key, picked).id, choice)
         table.tell_on(key)
@@ -292,7 +292,7 @@ def press_shared(table: Table, key: Key, choice: str, picked: int | None = None)
     asked = _asked(table, key)
     npcs = [each.character for each in asked.values() if each.question.approach or each.character.extra]
     npcs = [each for each in npcs if not each.player]
-    if key.kind == Ask.CALL and table.is_gm and npcs and picked is None:
+    if key.kind == Ask.CALL and table.is_gm and npcs and picked is None:  # One press rolls for all these NPCs.
         roster.for_each(table, npcs, lambda npc: _answer_prompt(table, asked[npc.id], choice))
         if (offers := table.report.cards.offers)[1:]:
             offers[:] = [replace(each, call=key.id) for each in offers]
@@ -353,7 +353,7 @@ def _answer_prompt(table: Table, prompt: Prompt, choice: str) -> None:
 
 
 def _whose(table: Table, waiting: list[Character], picked: int | None, left: str) -> Character:
-    """Return the character whom a press is for. Raise WhichError if several fit, or a GM would act for a player."""
+    """Return the character whom a press is for. Raise WhichError if the presser has to pick one."""
     if picked is not None:
         waiting = [character for character in waiting if character.id == picked]
     if not waiting:
@@ -362,6 +362,6 @@ def _whose(table: Table, waiting: list[Character], picked: int | None, left: str
     able = own or (waiting if table.is_gm else [])
     if not able:
         raise NotAllowedError(f"No character of yours has {left}.")
-    if len(able) > 1 or not (own or picked or able[0].player is None):
+    if len(able) > 1 or not (own or picked or able[0].player is None):  # A GM always picks a player's character.
         raise WhichError([each for each in table.viewer.in_play() if any(each.id == one.id for one in able)])
     return able[0]

@@ -62,12 +62,12 @@ def write(table: Table, sheet: Character) -> None:
 
 
 def save(table: Table, named: Named) -> None:
-    """Save an NPC as a kind. Its secret and custom conditions, and any the kind already had, are kept as GM secrets."""
     [npc] = roster.for_gm(table, named)
     if npc.player:
         raise RuleError(f"{npc.name} is a player's character, and the bestiary is for NPCs.")
     old = find(table, npc.name)
     had = {each.name for each in old.conditions} if old else set()
+    # Keep, as GM secrets, the conditions that are secret, custom, or already on the kind being replaced.
     weaknesses = (
         each for each in npc.conditions if each.is_secret or each.name in had or not each.entry_in(table.rules)
     )

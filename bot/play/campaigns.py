@@ -111,7 +111,7 @@ def settings(table: Table, name: str | None, remind_after: int | None = None) ->
 
 
 def set_gm(table: Table, who: Who, *, listed: bool) -> None:
-    """Add or remove a GM user or role. Whoever lists the first GM is listed too, so that they keep their access."""
+    """Add a user or role to the campaign's GM list, or remove one if `listed` is False."""
     _set_up(table, "change its GMs")
     campaign = table.campaign
     old = campaign.gm_roles if who.is_role else campaign.gm_users
@@ -124,7 +124,7 @@ def set_gm(table: Table, who: Who, *, listed: bool) -> None:
     new = (*old, who.id) if listed else tuple(id_ for id_ in old if id_ != who.id)
     campaign = replace(campaign, gm_roles=new) if who.is_role else replace(campaign, gm_users=new)
     is_first = not (table.campaign.gm_users or table.caller.existing(table.campaign.gm_roles))
-    if listed and is_first and not table.caller.runs(campaign):
+    if listed and is_first and not table.caller.runs(campaign):  # Starting a list would lock the caller out.
         campaign = replace(campaign, gm_users=(*campaign.gm_users, table.caller.user))
         table.whisper("From now on only those listed are GMs, so you are listed too.")
     table.campaign = replace(campaign, last_gm=None)

@@ -63,9 +63,10 @@ def create_npcs(
     veiled: bool | None = None,
     notes: str = "",
 ) -> None:
-    """Create NPCs in this channel's scene. A kind of the same name supplies defaults. `boxes` makes them extras.
+    """Create NPCs in this channel's scene, or only save a kind in the bestiary if `number` is 0.
 
-    A `number` of 0 only saves the kind. Names get numbers if there are several, or if numbered namesakes exist.
+    A kind of the same name supplies defaults. With `boxes`, the NPCs are extras.
+    They are numbered ("Rat 2") if there are several, or if numbered NPCs of that name already exist.
     """
     table.require_gm()
     name = new_character_name(unlabel(name) if bestiary.find(table, unlabel(name)) else name)
@@ -116,7 +117,7 @@ def _offstage_called(table: Table, name: str) -> Character | None:
 
 
 def _make_way(table: Table, name: str) -> None:
-    """Rename any offstage NPC who has this name. Skipping the name instead would reveal to players that it exists."""
+    """Free a name by renaming any offstage NPC who has it. Otherwise players could tell that the NPC exists."""
     if old := _offstage_called(table, name):
         taken, stem = {fold(each.name) for each in table.index.values()}, f"{old.name[: limits.NAME - 12]} (kept)"
         new = next(each for each in chain([stem], numbered(stem)) if fold(each) not in taken)
@@ -125,7 +126,7 @@ def _make_way(table: Table, name: str) -> None:
 
 
 def claim_name(table: Table, character: Character, advice: str = "Pick another name.") -> None:
-    """Raise if the name is taken. If a player wants an offstage NPC's name, rename the NPC so that it stays secret."""
+    """Raise if the name is taken. A player may take an offstage NPC's name, since a refusal would reveal the NPC."""
     if not table.is_gm:
         _make_way(table, character.name)
     roster.require_free(table, character.name, for_id=character.id, hidden=character.hidden, advice=advice)
@@ -212,13 +213,13 @@ def retire(table: Table, named: Named, fate: Fate = Fate.RETIRES, note: str = ""
 
 
 def delete(table: Table, named: Named) -> None:
-    """Permanently delete a character and their history. If a player deletes, the GM's notes and the recaps are kept."""
+    """Permanently delete a character and their history."""
     character = roster.controlled(table, named, retired=True)
     harm_offers.withdraw_from(table, character, silently=True)
     del table.characters[character.id]
     mark_erasure(table, character)
     if not table.is_gm:
-        _leave_a_stand_in(table, character)
+        _leave_a_stand_in(table, character)  # A player must not erase the GM's notes or the recaps.
     history.erase(table.db, table.id, CHARACTER.name, character.id)
     for kind, id_ in subjects.owned(table.db, table.id, character.id):
         del table.subjects(KINDS[kind])[id_]

@@ -129,7 +129,7 @@ def checked_attempt(table: Table, character: Character, attempt: Attempt, action
 
 
 def count_roll(table: Table, part: Part) -> None:
-    """Advance the Chase if `part` holds a runner's Chase roll. Call this after every roll."""
+    """Advance a character's Chase if they just made a Chase roll. Call this after every roll."""
     rolled, runner = ev.roll_in(part.events), part.character.id
     if rolled and rolled.attempt.action is Action.CHASE and (chase := of(table, runner)):
         moved = chases.roll(chase, runner, rolled.result, able(table, chase), table.rules)
@@ -167,7 +167,7 @@ def steer(table: Table, chase_id: int, choice: str) -> None:
 
 
 def drop_out(table: Table, character: Character, *, unless_in: int | None = None) -> None:
-    """Remove a character from their Chase, unless it is in the channel `unless_in`."""
+    """Remove a character from their Chase. Do nothing if `unless_in` is the id of that Chase's channel."""
     if (chase := of(table, character.id)) and chase.channel != unless_in:
         left = table.subjects(CHASE)[chase.id] = chases.leave(chase, _gone(table, chase, [character.id]))
         table.apply(
@@ -180,7 +180,8 @@ def drop_out(table: Table, character: Character, *, unless_in: int | None = None
 
 
 def forget(table: Table, deleted: Character) -> None:
-    """End a Chase if its last runner was deleted. Deleted ids stay in `runners`, or undo would miscount runners."""
+    """End a Chase if its last runner was deleted."""
+    # Deleted ids stay in `runners`, or undo would miscount the runners.
     if (chase := of(table, deleted.id)) and _is_emptied(table, chase, ()):
         table.subjects(CHASE)[chase.id] = replace(chase, ended=End.STOPPED)
 
@@ -197,7 +198,7 @@ def close_with_scene(table: Table, runners: Collection[int], *, also_here: bool)
 
 
 def _next_round(table: Table, chase: Chase) -> Chase:
-    """Start the next round. After a slow round, post the Chase's card again, since an edit notifies nobody."""
+    # After a slow round, post the Chase's card again, since an edit notifies nobody.
     if not chase.ended and table.caller.action - (chase.round_began or chase.cause) > _SLOW_ROUND:
         table.report.cards.opens[Key(CardKind.CHASE, chase.id)] = chase.audience
     return replace(chase, rolled=(), round_began=table.caller.action)

@@ -14,7 +14,7 @@ GRACE = timedelta(days=30)
 
 
 def give_up_board(db: Connection, server: int, message: int, trouble: str) -> None:
-    """Stop editing a board, and store why for the GM's next command. Do nothing if the board has since moved."""
+    """Stop editing the board in `message`, and store the reason to show at the GM's next command."""
     for campaign in campaigns.load(db, server).campaigns:
         if campaign.board and campaign.board.message == message:
             campaigns.save_campaign(db, replace(campaign, board=replace(campaign.board, trouble=trouble)))

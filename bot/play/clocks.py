@@ -21,7 +21,7 @@ from bot.text.deeds import Deed
 
 
 def of_campaign(table: Table, viewer: Viewer) -> list[Clock]:
-    """Return the campaign's clocks that `viewer` may see, sorted by name. They are altered copies: never save them."""
+    """Return the campaign's clocks that `viewer` may see, sorted by name. They are for display: never save them."""
     return sorted(viewer.clocks(table.subjects(CLOCK).values()), key=lambda clock: names.fold(clock.name))
 
 
@@ -49,7 +49,7 @@ def edit(
     size: int | None = None,
     hidden: bool | None = None,
 ) -> None:
-    """Rename, resize, hide or show a clock. On a private scene's visible clock, `hidden=False` makes it public."""
+    """Rename, resize, hide or show a clock. Showing a clock that is already visible in a private scene publishes it."""
     owner, old = _find(table, name, named)
     clock = replace(old, name=names.valid_name(new_name or old.name))
     clock = clock if size is None else clocks.resized(clock, size)
@@ -76,7 +76,7 @@ def remove(table: Table, name: str, named: Named = None) -> None:
 
 
 def within_reach(table: Table, named: Named) -> dict[str, Clock]:
-    """Return `named`'s clocks, keyed by the name to type. A GM who names nobody gets the campaign's clocks."""
+    """Return a character's clocks, keyed by the name to type. A GM who names no character gets the campaign's."""
     return _handles(table, _clocks_of(table, _owner(table, named)))
 
 
@@ -88,7 +88,7 @@ def _owner(table: Table, named: Named) -> Character | None:
 
 
 def _scene_once_shown(table: Table, clock: Clock) -> int:
-    """Return the scene id for a clock being shown: this scene if it was hidden, or 0 (public) if it was private."""
+    """Return the id of the scene whose privacy a clock will share once it is shown, or 0 to make the clock public."""
     if clock.hidden:
         return table.scene_id
     return clock.made_in if table.everyone.sees(clock) else 0

@@ -145,7 +145,7 @@ def _merge(table: Table, character: Character, minors: list[Condition], name: st
 def picked(
     table: Table, named: Named, condition: int, key: int, *, retired: bool = False
 ) -> tuple[Character, Condition]:
-    """Return the character and condition that a GM picked. Raise `StaleError` unless `key` is its name's checksum."""
+    """Return the character and condition that a GM picked. `key`, a checksum of the name, detects a stale pick."""
     table.require_gm()
     character = roster.find(table, named, retired=retired)
     found = character.condition(condition)
@@ -155,7 +155,7 @@ def picked(
 
 
 def escalate(table: Table, named: Named, minor: int) -> None:
-    """Upgrade a Minor, even one that a scene's end cleared. `minor` is the checksum of its `Condition.handle`."""
+    """Upgrade a Minor, even one cleared when a scene ended. `minor` is a checksum of `Condition.handle`."""
     [character] = roster.for_gm(table, named)
     if old := _with_key(character.conditions, minor):
         outcome = conditions.upgrade(character, old, None, table.rules)
@@ -221,7 +221,7 @@ def _found(characters: list[Character], finders: Iterable[Callable[[Character], 
 
 
 def _new_names(table: Table, typed: str, characters: list[Character]) -> list[str]:
-    """Split comma-separated condition names. A list cannot add a custom one, as it may be one name with a comma."""
+    """Split comma-separated condition names. Raise if a list has an unknown name: it may be one name with a comma."""
     given = list(dict.fromkeys(_new_name(table, each) for each in names.split(typed)))
     has = {fold(each.name) for character in characters for each in character.conditions}
     unknown = next((each for each in given if not (table.rules.entry(each) or fold(each) in has)), None)
@@ -274,11 +274,12 @@ def _change(table: Table, named: Named, name: str, deed: Deed, rule: Callable[[C
 def restrain(
     table: Table, named: Named, level: int | None = None, note: str | None = None, threat: int | None = None
 ) -> None:
-    """Set the Restrained level. 0 frees. None adds a level, unless `threat` changes an existing hold's threat."""
+    """Set the Restrained level. A `level` of 0 frees the character, and None tightens the hold by one level."""
     characters, note = roster.for_gm(table, named), note and valid_note(note)
 
     def hold(character: Character) -> None:
         old = character.restraint
+        # Changing only the threat of an existing hold does not tighten it.
         wanted = old.level if level is None and old and threat not in (None, old.threat) else level
         if wanted is None:
             outcome = restrained.tighten(character, note, table.rules, threat)

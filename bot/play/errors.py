@@ -25,7 +25,7 @@ class StaleError(RefusedError):
 
 @dataclass(frozen=True)
 class OtherUndo:
-    """An undo to offer as a button. It undoes `action`, and the later actions that block it, up to `through`."""
+    """An undo to offer as a button. It undoes `action` and the later actions in the way, the last being `through`."""
 
     campaign: int
     action: int
@@ -54,7 +54,7 @@ UNKNOWN = OtherScene("", 0)
 
 
 class ElsewhereError(RefusedError):
-    """An action would change another channel's scene. `who` is a character there. A GM may confirm the undo `offer`."""
+    """An action would change another channel's scene. `offer`, if set, is an undo that a GM may confirm anyway."""
 
     def __init__(self, scene: OtherScene, who: str = "", offer: OtherUndo | None = None) -> None:
         where = f"in {scene.name}" if scene.name else "elsewhere"

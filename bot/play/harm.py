@@ -65,7 +65,7 @@ def _require_boxes(table: Table, characters: list[Character]) -> None:
 
 
 def land(table: Table, outcome: Outcome, blow: Blow, *, gathered: bool = False) -> None:
-    """Apply and report harm. `gathered` means that several characters were hit, so one card lists their Stress."""
+    """Apply and report harm. Set `gathered` when several characters are hit, to ask about their Stress on one card."""
     table.report.note = blow.note
     if table.log.by_gm:
         outcome = outcome.then(downtime.lapse)
@@ -80,7 +80,7 @@ def land(table: Table, outcome: Outcome, blow: Blow, *, gathered: bool = False) 
 
 
 def heal(table: Table, named: Named, box: Box | None, marks: int | None) -> None:
-    """Clear `marks` from a box (all if None), or the whole track if `box` is None. `box` is ignored for extras."""
+    """Clear marks from one box, or from the whole track if `box` is None. If `marks` is None, clear them all."""
     characters = roster.for_gm(table, named)
     _require_boxes(table, characters)
     if marks is not None:

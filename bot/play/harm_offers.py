@@ -46,7 +46,7 @@ _LEFT_OVER_LAPSES = ev.SaidOpenly("The harm left over from their roll is dropped
 
 
 def make(table: Table, part: Part, target: int | None = None) -> None:
-    """Create an offer if `part` has a roll that suggests harm. A roll to resist harm never makes one."""
+    """Create an offer if a character's roll suggests harm. A roll to resist harm never makes one."""
     rolled = ev.roll_in(part.events)
     if rolled is None or rolled.approach is None or ev.only(ev.Resisted, part.events):
         return
@@ -233,12 +233,13 @@ def lapse(table: Table, rollers: Container[int], how: str = LAPSED) -> None:
 
 
 def withdraw_from(table: Table, gone: Character, *, silently: bool = False) -> None:
-    """Cancel harm offered against someone who left play. Excess from a downed extra moves to another in its group."""
+    """Cancel the harm offered against a character who left play."""
     for offer in waiting(table):
         takes = None if offer.roller == gone.id else offer.takes
         deals = None if offer.target == gone.id else offer.deals
         if (takes, deals) == (offer.takes, offer.deals):
             continue
+        # Harm left over from downing an extra passes to the next extra in the group.
         if offer.deals and _is_left_over(table, offer) and (heir := _next_in_group(table, offer, gone)):
             table.subjects(HARM_OFFER)[offer.id] = replace(offer, target=heir.id)
             continue

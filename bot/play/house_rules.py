@@ -74,7 +74,7 @@ def set_ruling(table: Table, ruling: str, value: int | None) -> None:
 
 
 def adopt(table: Table, house: HouseRules) -> None:
-    """Set the house rules. If they remove a condition, characters who have it keep a copy of its definition."""
+    """Set the house rules. A condition that is dropped from the catalogue keeps its definition on existing sheets."""
     table.house, rules = house, table.standard.under(house)
     dropped = {fold(entry.name): entry for entry in table.rules.conditions if not rules.entry(entry.name)}
     for character in table.characters.values() if dropped else ():

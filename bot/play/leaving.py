@@ -38,9 +38,9 @@ def close_for(table: Table, character: Character) -> None:
 def clear_away(
     table: Table, scene: int | None = None, *, only_down: bool | None = False, others: roster.Named = ()
 ) -> None:
-    """Take NPCs out of play: `others`, and the visible extras of `scene`, which defaults to this channel's.
+    """Take a scene's visible extras out of play, along with any NPCs named in `others`.
 
-    `only_down` limits the extras to those who are down. If it is None, only `others` are taken.
+    `scene` defaults to this channel's. `only_down` picks the extras: False for all, True for the downed, None for none.
     """
     table.require_gm("clear extras away")
     extras = [] if only_down is None else [each for each in _extras(table, scene) if each.down or not only_down]
@@ -62,7 +62,7 @@ def clear_away(
 
 
 def remove_the_gone(table: Table, fates: tuple[Fate, ...]) -> None:
-    """Delete the NPCs who are out of play for one of these reasons. Their history and story lines stay."""
+    """Delete the NPCs who left play with one of these fates. They stay in the history and the recaps."""
     table.require_gm()
     if not (names := {each.id: each.name for each in gone(table, fates)}):
         raise RuleError("There is no such NPC to remove.")
@@ -96,7 +96,7 @@ def _extras(table: Table, scene: int | None) -> list[Listing]:
 
 
 def _is_worth_keeping(table: Table, npc: Character) -> bool:
-    """Return False for a downed or numbered extra with no notes, secrets or clocks of its own. It can be deleted."""
+    """Return True if an NPC should go offstage when cleared away, instead of being deleted."""
     if not npc.extra or not (npc.down or group_name(npc.name) != npc.name):
         return True
     kind = bestiary.find(table, npc.name)

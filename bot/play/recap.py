@@ -25,7 +25,7 @@ TRIED, DID, FILLED = "tried", "did", "filled"
 
 
 def note_changes(table: Table) -> None:
-    """Snapshot a sheet into `since` at its first change in a scene, for the recap to compare with. Add panics too."""
+    """Keep what the recap needs in `Character.since`: the sheet before its first change in a scene, and any panics."""
     if table.log.kind not in UNDOABLE:
         return
     for id_, before, after in table.characters.changes():
@@ -41,9 +41,9 @@ def note_changes(table: Table) -> None:
 
 
 def _told_apart(table: Table, before: Character, after: Character, panics: tuple[Response, ...]) -> Character:
-    """Put changes made from a private scene in that scene's recap, for a character who is in a different scene.
+    """Add a change to this private scene's recap, although the changed character is in a different scene.
 
-    Return the sheet with its `since` snapshot updated, so that their own scene's recap omits those changes.
+    Return the sheet with `Character.since` updated, so that the recap of the character's own scene omits the change.
     """
     was, now = _as_it_stands(before), _as_it_stands(after)
     if lines := changes.between(replace(was, panics=panics), now, _as_told(table, after, table.scene_id)):
@@ -63,7 +63,7 @@ def _is_seen_alike(before: Character, after: Character) -> bool:
 
 
 def leave(table: Table, character: Character) -> Character:
-    """Add a character's changes to the recap of the scene that they leave. Return the sheet with tracking reset."""
+    """Add a character's changes to the recap of the scene that they leave. Return the sheet with `since` cleared."""
     if character.scene not in casts.scenes(table):
         return character
     _leave_with(table, character.scene, character)
@@ -76,7 +76,7 @@ def clear_away(table: Table, extra: Character) -> None:
 
 
 def leave_play(table: Table, character: Character, note: str) -> Character:
-    """Add a character's changes and death or retirement to the recap. Return the sheet with tracking reset."""
+    """Add a character's changes, and their death or retirement, to the recap. Return the sheet with `since` cleared."""
     how = Line(changes.FATES[character.fate] + (f" ({note})" if note else ""))
     net = net_change(table, character)
     told = {_scene_of(table, character): net.lines} if net else {}
@@ -126,14 +126,14 @@ def close_asides(table: Table) -> None:
 
 
 def close_draft(table: Table) -> None:
-    """End the unnamed scene's recap if the GM edited it and no player is left, so no later scene gets the edits."""
+    """Close the unnamed scene's edited recap once all players have left, so that no later scene inherits the edits."""
     open_ = casts.scenes(table)
     if UNNAMED in table.subjects(DRAFT) and all(each.scene in open_ for each in table.viewer.in_play() if each.player):
         _close(table, None, [], left_in=UNNAMED)
 
 
 def _close(table: Table, scene: Scene | None, cast: list[Character], left_in: int | None) -> None:
-    """Store a scene's recap. It covers `cast`, and takes over the lines stored so far under scene id `left_in`."""
+    """Store a scene's recap: the changes to `cast`, and any lines saved earlier under the scene id `left_in`."""
     ran, earlier = chases_of(table, cast, left_in), {} if left_in is None else lines_under(table, left_in)
     note = table.report.note if not table.in_private or (scene and scene.id == table.scene_id) else ""
     draft = None if left_in is None else table.subjects(DRAFT).pop(left_in, None)
@@ -211,7 +211,7 @@ def net_change(table: Table, character: Character) -> Told | None:
 
 
 def chases_of(table: Table, cast: list[Character], left_in: int | None = None) -> list[Chase]:
-    """List the ended Chases for a recap: those run by `cast`, or by someone who left the scene `left_in` early."""
+    """List the ended Chases that belong in a recap: those run by `cast`, or set aside for the scene id `left_in`."""
     ids, places = {each.id for each in cast}, {UNNAMED, *table.subjects(SCENE).tagged(OPEN)}
     return [
         chase
@@ -234,7 +234,7 @@ def _tag(scene: int) -> str:
 
 
 def record_moments(table: Table) -> None:
-    """Save filled clocks and rolls with a note for the recap, since no sheet records them. Skip secret ones."""
+    """Save for the recap two things that no sheet records: filled clocks, and rolls that have a note. Skip secrets."""
     report = table.report
     if table.log.kind not in UNDOABLE or report.is_private:
         return

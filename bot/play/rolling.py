@@ -114,7 +114,7 @@ def _answer(table: Table, question: Question) -> None:
 
 
 def _question_met(table: Table, character: Character, approach: Approach, action: Action | None) -> Question | None:
-    """Return the oldest question that a roll answers, among those that this channel may know about, or None."""
+    """Return the oldest call or resistible harm that this roll answers, or None."""
     known = (each for each in character.questions if table.public.knows(Audience.inside(each.scene)))
     character = replace(character, questions=tuple(known))
     met = (rolls.call_met(character, approach, action), resisting.harm_met(character, approach, action))
@@ -167,9 +167,9 @@ def roll_dice(
     private: bool = False,
     call: Question | None = None,
 ) -> None:
-    """Roll the typed dice for the named character. With the Harm track off, default to the caller's active one.
+    """Roll typed dice. If no character is named and the Harm track is off, roll for the caller's active character.
 
-    A public roll answers `call`, or else the oldest call for the character's own dice.
+    A public roll answers `call`, or else the character's oldest call that asks for typed dice.
     """
     is_theirs = named is not None or (not table.rules.has_track and roster.active(table, table.caller.user))
     character = roster.controlled(table, named) if is_theirs else None

@@ -44,7 +44,7 @@ def _draw_in(table: Table, part: Part) -> None:
 
 
 def record_gm(table: Table) -> None:
-    """Record when a GM last acted in this channel. If that was long ago, ping them once when play needs them."""
+    """Record when a GM last acted in this channel, or ping a long-absent GM, once, when play is waiting for them."""
     report, caller = table.report, table.caller
     if not ((report.audience & report.whole.audience).is_public and table.log.kept):  # A ping would reveal a secret.
         return
@@ -60,7 +60,7 @@ def record_gm(table: Table) -> None:
 
 
 def _has_news(table: Table) -> bool:
-    """Return True if the action gave the GM something to answer, or finished a card and asked nobody anything new."""
+    """Return True if the action leaves play waiting for the GM."""
     if not table.report.parts or table.log.kind not in UNDOABLE:
         return False
     stored = table.as_player(table.caller.user)  # This action's changes are not saved yet.
@@ -69,5 +69,5 @@ def _has_news(table: Table) -> bool:
     )
     old = {item.id for item in before}
     if new := [item for item in after if item.id not in old]:
-        return any(item.player is None for item in new)
-    return bool({item.key for item in before} - {item.key for item in after})
+        return any(item.player is None for item in new)  # Is anything new for the GM to answer?
+    return bool({item.key for item in before} - {item.key for item in after})  # Did a card get its last answer?

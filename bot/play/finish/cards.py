@@ -22,7 +22,7 @@ _FEW = [kind for kind in CardKind if kind is not CardKind.OFFER]
 
 
 def write_lines(table: Table) -> None:
-    """Store the results that live cards show for answered or dropped questions, ended turns and Downtime actions."""
+    """Store the result lines that live cards show when a question closes, a turn ends or a Downtime action is spent."""
     if table.log.kind not in UNDOABLE:
         return
     _turns(table)
@@ -42,7 +42,7 @@ def write_lines(table: Table) -> None:
 
 
 def touched(table: Table) -> set[str]:
-    """Return the keys of the cards that this action may have changed. `mark_behind` adds the board and the like."""
+    """Return the keys of cards that this action may have changed, except those that `mark_behind` flags by kind."""
     keys = {line.card for _, *pair in table.subjects(CARD_LINE).changes() for line in pair if line}
     is_first_time = table.log.kind in UNDOABLE  # Anything that Undo or Redo restores may already be on cards.
     for card, kind in ((CardKind.OFFER, HARM_OFFER.name), (CardKind.CHASE, CHASE.name), (CardKind.SCENE, SCENE.name)):

@@ -31,15 +31,13 @@ def record(table: Table) -> None:
 
 
 def _move_readers(table: Table, before: Character | None, after: Character | None) -> None:
-    """Let a player read a scene that they join, unless it is private and they leave again without acting.
-
-    Each arrival gets its own `Witness`, so that undoing one arrival does not affect another.
-    """
+    """Let a player read a scene that their character joins."""
     if not after or (before and (before.scene, before.player) == (after.scene, after.player)):
         return
     witnesses, privacy = table.subjects(WITNESS), table.privacy
     if after.player and privacy.is_open(after.scene):
-        witnesses[new_id()] = Witness(after.scene, after.player)
+        witnesses[new_id()] = Witness(after.scene, after.player)  # One per arrival, so each can be undone alone.
+    # A player who leaves a private scene without having acted there can no longer read it.
     if before and before.player and privacy.is_open(before.scene) and privacy.is_private(before.scene):
         stays = any((each.player, each.scene) == (before.player, before.scene) for each in table.index.values())
         if not (stays or history.has_acted_in(table.db, table.id, before.player, before.scene)):

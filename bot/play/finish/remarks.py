@@ -44,12 +44,13 @@ def other_campaign(table: Table) -> str:
 
 
 def _losses(table: Table) -> None:
-    """Add an event for anything removed from a sheet without one. An undo omits removed text, which may be secret."""
+    """Report anything that the action removed from a sheet, unless an event already says so."""
     report = table.report
     for id_, before, after in table.characters.changes():
         parts = report.parts_of(id_) if id_ in report.parts else []
         if before and after and not (parts and parts[0].names_losses):
             told = [event for part in parts for event in part.events]
+            # Text that an undo removes may be secret, so leave it out of the events.
             typed = words.texts_in(before) - words.texts_in(after) if table.log.kind is Kind.UNDO else ()
             # An undo can remove a veil, but what was lost while veiled must stay secret.
             table.add_events(
@@ -115,7 +116,7 @@ def _standing(listing: Listing | None) -> object:
 
 
 def repair_campaigns(table: Table) -> None:
-    """If the caller runs a campaign, drop its deleted roles and channels, and report any failed posts or edits."""
+    """In each campaign that the caller manages, forget deleted roles and channels, and report failed posts or edits."""
     caller = table.caller
     for campaign in list(table.campaigns.values()):
         roles, channels = caller.existing(campaign.gm_roles), caller.existing(campaign.channels)
@@ -161,7 +162,7 @@ class Delivered:
 
 
 def deliver_unseen(table: Table) -> Delivered:
-    """Collect what was held for the caller's next reply. A player's new secret conditions are added to it here."""
+    """Collect what was held for the caller's next reply, and add a player's new secret conditions to the report."""
     seen = table.campaign.unseen if table.is_gm else ()
     return Delivered(_prompts(table), _tell_shared(table), _news(table) if seen else None, seen)
 

@@ -63,11 +63,9 @@ def _read_privacy(table: Table) -> None:
 
 
 def _wrote_a_secret(table: Table) -> bool:
-    """Return True if the action created a character who has a secret, or changed a secret clock.
-
-    Any other change to a secret is reported in a private summary, which is already sent first.
-    """
+    """Return True if the action created a character who has a secret, or changed a secret clock."""
     changes = table.characters.changes()
+    # Other changes to secrets need no check: each has a private summary, which is sent as the first reply.
     made = (new for _, old, new in changes if new and not old and table.public.sees(new))
     clocks = [old for _, old, _ in table.subjects(CLOCK).changes() if old]
     clocks += [each for _, old, new in changes if old and new for each in old.clocks if each not in new.clocks]
@@ -108,7 +106,7 @@ def _update_settings(table: Table) -> None:
 
 
 def _for_the_gm(table: Table) -> list[tuple[int, int]]:
-    """Return (action id, character id) for a GM's next digest: private rolls, and secrets that ended or are due."""
+    """Return what a GM must hear of later, as (action id, character id): private rolls, and ended or due secrets."""
     report = table.report
     if table.is_gm or table.log.kind not in UNDOABLE:
         return []
@@ -120,7 +118,7 @@ def _for_the_gm(table: Table) -> list[tuple[int, int]]:
 
 
 def _scene_of(table: Table) -> int:
-    """Return the id of the action's scene, or 0. If it ended one scene and started another, prefer a private one."""
+    """Return the id of the scene to log the action under, or 0. If the action spans two, prefer a private scene."""
     if table.log.scene or table.log.kind is Kind.SETUP:
         return table.log.scene
     return max(filter(None, [table.scene_id, *_ended_here(table)]), key=table.privacy.is_private, default=0)
@@ -140,7 +138,7 @@ def _save_campaigns(table: Table) -> None:
 
 
 def _rows(table: Table, patches: _Patches) -> list[Row]:
-    """Build the history rows. Each summary gets one, and each undo patch without a summary gets a hidden one."""
+    """Build the action's history rows: one for each summary, and a hidden one for each undo patch left over."""
     report, unlogged, scene = table.report, dict(patches), _scene_of(table)
     whole, audience = report.whole.told(table.rules), report.whole.audience
     whole = Told(whole.headline or deeds.UNNAMED.headline, whole.lines)

@@ -54,7 +54,7 @@ def takes_part(character: Someone) -> bool:
 
 
 def brought_here(table: Table, newcomer: Character) -> Character:
-    """Return a new sheet placed in this channel's named scene, if any. A player's character skips a private scene."""
+    """Return the sheet, placed in this channel's named scene, if any. Only NPCs are placed in a private scene."""
     if newcomer.player and table.in_private:
         return newcomer
     scene = table.scene.id if table.scene else newcomer.scene

@@ -35,7 +35,7 @@ def require_here(table: Table, character: Someone) -> None:
 
 
 def opened_by(table: Table, action: int | None) -> set[int]:
-    """Return the ids of other channels' scenes that `action` changed from here. Its buttons may change them too."""
+    """Return the ids of other channels' scenes that an earlier action here changed, and so its buttons may change."""
     made = table.subjects(REACH).stored(action) if action else None
     return set(made.scenes) if made and made.channel == table.caller.channel else set()
 
@@ -47,7 +47,7 @@ def allow(table: Table) -> None:
 
 
 def check(table: Table) -> None:
-    """Raise ElsewhereError if the action changed another channel's scene without consent. Record it if allowed."""
+    """Raise ElsewhereError if the action changed another channel's scene without consent, or else record the scenes."""
     log = table.log
     if log.kind is Kind.SETUP or not log.kept:
         return
@@ -98,7 +98,7 @@ def _scenes_changed(table: Table, others: dict[int, OtherScene]) -> set[int]:
 
 
 def _is_exempt(table: Table, character: Someone) -> bool:
-    """Allow any channel to select, edit or mark a character away. Allow anything if their turn or Chase was here."""
+    """Return True if this action may change a character even though they are in another channel's scene."""
     part, was = table.report.parts.get(character.id), table.characters.stored(character.id)
     if (part and part.deed in _NO_SCENES_BUSINESS) or (was and was.turn_in == table.caller.channel):
         return True
@@ -123,7 +123,6 @@ def spend(table: Table, origin: int, token: str) -> None:
 
 
 def require_unspent(table: Table, token: str) -> None:
-    """Raise if a one-time button was already used. The error says how, if the caller may know."""
     if row := history.spender(table.db, table.id, token):
         raise (StaleError(f"That was already answered: {row.headline}.") if table.viewer.reads(row) else StaleError())
 
