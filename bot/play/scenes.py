@@ -83,7 +83,7 @@ def join(table: Table, named: Named, scene_id: int | None = None) -> None:
 
 
 def draw_in(table: Table, npc: Character) -> None:
-    """Move a character into this channel's named scene, if any. Report it only if they leave another scene."""
+    """Move a character into this channel's named scene, if any. Report the move only if they left another scene."""
     scene = table.scene
     if scene and npc.scene != scene.id:
         _move(table, npc, scene.id, deeds.JOINS_SCENE if npc.scene in casts.scenes(table) else None, scene.name)
@@ -244,11 +244,11 @@ def _cast_or(table: Table, named: str | None) -> list[Listing]:
 def _end_for(
     table: Table,
     listings: list[Listing],
-    whole: list[Scene | None],
+    whole: list[Scene | None],  # None stands for the unnamed scene.
     deed: Deed | None,
     then: Callable[[Character], Outcome],
 ) -> None:
-    """End the scene for `listings`, and apply `then` to each. Close the scenes in `whole` (None is the unnamed)."""
+    """End the scene for the characters in `listings`, and apply `then` to each. Close the scenes in `whole`."""
     ids = {each.id for each in listings}
     going_on = {id_ for id_, scene in casts.scenes(table).items() if scene not in whole}
     chases.close_with_scene(table, ids, also_here=deed is None)
@@ -282,8 +282,8 @@ def _close_downtime(table: Table, listings: Iterable[Listing], *, for_all: bool)
 
 
 def _move(table: Table, character: Character, scene: int, deed: Deed | None, about: str = "") -> None:
-    """Move a character to `scene` (0 for none). Their turn and Chase end, unless they stay put as a scene starts."""
-    stays = character.scene not in casts.scenes(table) and deed is None
+    """Move a character to `scene` (0 for none). This usually ends their turn and takes them out of their Chase."""
+    stays = character.scene not in casts.scenes(table) and deed is None  # As when a scene starts around them.
     chases.drop_out(table, character, unless_in=table.caller.channel if stays else None)
     character = recap.leave(table, character)
     outcome = Outcome(replace(character, scene=scene, round=character.round if stays else 0))

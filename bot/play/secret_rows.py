@@ -14,10 +14,10 @@ _MOST = 100
 
 
 def step_over(table: Table, row: Row) -> bool:
-    """If only secrets have changed on the sheet since `row`, let it be undone before them, and return True.
+    """Make `row` undoable and return True, if every later change to its sheet was to notes or secret conditions.
 
-    A patch finds a condition by its list index, so the later ones are rewritten to keep the GM's own undo working.
-    No row moves, since a new order in the history would give the secret away.
+    Undo patches find conditions by list index, so later patches are rewritten too, to keep the GM's undo working.
+    The history rows are not reordered, since a new order would give the secret away.
     """
     sheet = table.characters.get(row.subject_id or 0) if row.subject_kind == CHARACTER.name and row.before else None
     actions = history.changes_after(table.db, row, _MOST) if sheet else []

@@ -31,7 +31,7 @@ _NOTE = re.compile(r" ?\([^()]*\)")
 
 
 class StoryLine(NamedTuple):
-    """A generated line of the story. `keys` identify it when the GM leaves it out, and survive a rename."""
+    """A generated line of the story. `keys` are stored if the GM leaves the line out. A rename does not alter them."""
 
     keys: tuple[str, ...]
     text: str
@@ -54,7 +54,7 @@ class Chapter:
 
 
 def preload(table: Table) -> None:
-    """Load all that `chapters` needs for the whole story, so that it can run off the database's thread."""
+    """Load everything that `chapters` needs for the whole story, so `chapters` can run off the database thread."""
     for kind in (SCENE, WITNESS, RECAP_OF_SCENE, DRAFT, CARD_LINE, CLOCK):
         table.subjects(KINDS[kind.name]).read_all()
     table.subjects(CHASE).read_tagged(ENDED)
@@ -62,7 +62,10 @@ def preload(table: Table) -> None:
 
 
 def chapters(table: Table, viewer: Viewer, most: int = 0) -> list[Chapter]:
-    """Return the open scenes and the last `most` ended ones (0 for all) that the viewer knows of, oldest first."""
+    """Return the scenes that the viewer knows of, oldest first.
+
+    A nonzero `most` keeps only that many of the latest ended scenes. Open scenes do not count toward the limit.
+    """
     stored = table.subjects(RECAP_OF_SCENE)
     known = (each for each in (stored.newest() if most else stored.values()) if viewer.knows(Audience.inside(each.id)))
     open_ = (each for each in _open(table) if viewer.knows(Audience.inside(each.id)))

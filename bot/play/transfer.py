@@ -79,7 +79,7 @@ def export_character(table: Table, named: roster.Named) -> tuple[str, bytes]:
 
 
 def needs_of(table: Table, named: str | None) -> list[str]:
-    """List the standard limits that must be raised to import this character, as in "a max_rating of 6 or more"."""
+    """List the house rules that a campaign needs to import this character, such as "a max_rating of 6 or more"."""
     character = roster.controlled(table, named, retired=True)
     return [
         f"a {key} of {value} or more"
@@ -156,13 +156,13 @@ def _for_a_file(table: Table, shown: Character) -> Character:
 
 
 def _for_its_player(character: Character) -> Character:
-    """Make an imported character's private clocks readable by whoever now plays them. The file may not say who."""
+    """Let an imported character's new player read the character's private clocks. The file may not name a player."""
     held = (replace(each, made_in=own_scene(character.player)) if each.made_in else each for each in character.clocks)
     return replace(character, clocks=tuple(held))
 
 
 def _named_apart(things: Iterable[N]) -> list[N]:
-    """Number any secret characters or clocks that share a name, as those from different private scenes can."""
+    """Add a number to duplicate names among secret characters or clocks. Two private scenes can use the same name."""
     every, kept = list(things), []
     taken = {fold(each.name) for each in every}
     used: set[str] = set()

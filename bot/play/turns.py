@@ -52,7 +52,7 @@ def start_turn(table: Table, named: Named) -> None:
 
 
 def pass_turn(table: Table, named: Named, turn: int = 0) -> None:
-    """Start the next turn. Its current holder may pass it to anyone. If `turn` is given, it must still be open."""
+    """Give the turn to `named`. Whoever has the turn may pass it to anyone. A nonzero `turn` must still be open."""
     channel, here, vacant = table.caller.channel, _taking_turn(table), dict(table.campaign.vacant_turns)
     if turn:
         require_open(table, turn)
@@ -123,11 +123,11 @@ def taking(table: Table, turn: int) -> list[Character]:
 
 
 def vacate(table: Table, *gone: Character) -> None:
-    """Record the turns of `gone` as vacant, so they can still be passed on. Drop vacancies that have been filled."""
+    """Mark the turns that the `gone` characters held as vacant, so that the turns can still be passed on."""
     vacant = dict(table.campaign.vacant_turns)
     vacant |= {each.turn_in: each.turn for each in gone if each.turn and each.turn_in and not each.hidden}
     if vacant:
-        taken = {each.turn_in for each in table.index.values() if not each.hidden}
+        taken = {each.turn_in for each in table.index.values() if not each.hidden}  # No longer vacant.
         still = tuple((channel, turn) for channel, turn in vacant.items() if channel not in taken)
         table.campaign = replace(table.campaign, vacant_turns=still)
 

@@ -86,7 +86,7 @@ def undo(table: Table, named: str | None, *, ask_first: bool = False) -> None:
 
 
 def undo_through(table: Table, action: int, through: int) -> None:
-    """Undo `action` and the later actions that changed the same subjects. Raise if `through` is not the last.
+    """Undo `action` and the later actions on the same subjects. Raise unless the newest of them is `through`.
 
     The caller has confirmed a prompt that listed the actions, so a GM's undo may affect another scene.
     """
@@ -128,7 +128,7 @@ def _action_of(row: Row) -> int:
 
 
 def _require_no_set_up_since(table: Table, last: Row | None) -> None:
-    """Raise if the caller's last action was setup, which cannot be undone. Skipping over it would surprise them."""
+    """Raise if the caller's last action was setup, which is final. Undoing an earlier action would surprise them."""
     set_up = history.last(table.db, table.campaigns, user=table.caller.user, character=None, kinds=[Kind.SETUP])
     if set_up and (last is None or (set_up.id or 0) > (last.id or 0)):
         told = _readable(table, last) if table.is_gm or (last and last.kind is not Kind.ROLL) else None
@@ -140,7 +140,7 @@ def _require_no_set_up_since(table: Table, last: Row | None) -> None:
 
 
 def _readable(table: Table, row: Row | None) -> Row | None:
-    """Return a row that describes `row`'s action to the caller, or None if they may not read any."""
+    """Return a history row from the same action as `row` that the caller may read, or None."""
     rows = history.standing(table.db, table.id, [_action_of(row)]) if row else []
     return next(filter(table.viewer.reads, _worded(rows)), None)
 

@@ -78,7 +78,7 @@ def note_failure(db: Connection, today: date) -> None:
 
 
 def is_overdue(db: Connection, backed_up: date | None, today: date) -> bool:
-    """Return whether anyone played, or a backup failed, over a day after the last backup. Idle days do not count."""
+    """Return True if there was play, or a failed backup, more than a day after the last good backup."""
     played = [min(found, today) for end in ("min", "max") if (found := _played_on(db, end))]
     noted = upkeep.fact(db, _FAILED_ON)
     failed = [date.fromisoformat(noted)] if noted and noted <= today.isoformat() else []

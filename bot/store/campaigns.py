@@ -47,10 +47,10 @@ class Campaign:
 
 @dataclass(frozen=True, slots=True)
 class Snapshot:
-    """A server's campaigns, plus the raw JSON data of the one that `load` chose. `here` is that one's id."""
+    """A server's campaigns, plus the raw JSON data of the campaign that `load` chose."""
 
     campaigns: list[Campaign]
-    here: int | None
+    here: int | None  # The id of the chosen campaign.
     house_rules: str | None
     listings: str
     open_scenes: str

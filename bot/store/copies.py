@@ -12,14 +12,12 @@ _DISTRUSTED = 10
 
 
 class Copy(NamedTuple):
-    """`shows` is a hash of the message's content, if known. `behind` counts changes since it was last checked."""
-
     message_id: int
     channel_id: int
     card: str
-    shows: int | None
+    shows: int | None  # A hash of the message's content, if known.
     is_open: bool
-    behind: int = 0
+    behind: int = 0  # How many times the card has changed since this message was last checked.
 
     def link(self, server: int) -> str:
         return f"https://discord.com/channels/{server}/{self.channel_id}/{self.message_id}"
@@ -144,7 +142,7 @@ def everywhere(db: Connection) -> list[tuple[int, Copy]]:
 
 
 def after_restore(db: Connection, since: Iterable[tuple[int, Copy]]) -> None:
-    """Mark a restored backup's possibly stale copies as behind. `since` is the copies in the database it replaced."""
+    """After a restore, mark any copy that may be stale as behind. `since` lists the replaced database's copies."""
     if not _are_kept(db):
         return
     db.execute(

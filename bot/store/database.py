@@ -63,7 +63,7 @@ class Database:
         self._scrubbing: asyncio.Task[None] | None = None
 
     async def read(self, work: Callable[[Connection], T], server: int | None = None) -> T:
-        """Run `work` in one read transaction. Reads for the same `server` run in order. None is for housekeeping."""
+        """Run `work` in one read transaction. Reads for one `server` run in order. Omit `server` for housekeeping."""
 
         def at_one_instant(db: Connection) -> T:
             db.execute("BEGIN")

@@ -105,7 +105,7 @@ def is_blank(path: Path) -> bool:
 
 
 def has_no_tables(path: Path) -> bool:
-    """Check only the file's header. Call this before opening the database, as closing a file drops its POSIX locks."""
+    """Call this before opening the database. Reading the header closes the file, which drops its POSIX locks."""
     header = _header(path)
     return header.startswith(_MAGIC) and int.from_bytes(header[_PAGE_COUNT_AT]) == 1
 
@@ -116,7 +116,7 @@ def _header(path: Path) -> bytes:
 
 
 def make_private(path: Path) -> None:
-    """Remove other users' access to a database and its backups. SQLite gives new log files the database's mode."""
+    """Let only the owner access a database and its backups. SQLite gives new log files the same permissions."""
     parts = [Path(f"{path.resolve()}{suffix}") for suffix in (*SUFFIXES, ".lock")]
     for file in (*parts, *backup_folder(path).glob(f"{any_backup(path)}*")):
         with suppress(OSError):  # The file is missing, is another user's, or is on a disk without permissions.

@@ -111,7 +111,7 @@ def group_key(extra: Someone) -> tuple[str, bool]:
 
 
 def in_groups(cast: Iterable[S]) -> list[list[S]]:
-    """Group extras whose names differ only in number, hidden ones apart. Anyone else is alone. Order is kept."""
+    """Split `cast` into groups, in order. Extras such as Rat 1 and Rat 2 share a group, unless only one is hidden."""
     groups: dict[tuple[str, bool] | int, list[S]] = {}
     for each in cast:
         groups.setdefault(group_key(each) if each.is_extra else each.id, []).append(each)

@@ -59,11 +59,11 @@ class Log:
         self.whom = whom
 
     def belongs_to(self, scene: int) -> None:
-        """Make the history rows as private as `scene`. By default they follow this channel's scene."""
+        """Give the history rows the privacy of `scene`, instead of the privacy of this channel's scene."""
         self.scene = scene
 
     def ends_scene_for(self, characters: Iterable[int]) -> None:
-        """Record whose scene ended, so that conditions cleared by its end stay out of their next recap."""
+        """Record whose scene ended, so that their next recap omits the conditions that ended with the scene."""
         self.scene_ended_for.update(characters)
 
 

@@ -34,7 +34,7 @@ class CardKind(StrEnum):
 
 
 class Key(NamedTuple):
-    """Identifies a live card. For a question, `kind` is its type and `id` is the id of the action that asked it."""
+    """Identifies a live card. A question's card is identified by the question's type and the action that asked."""
 
     kind: CardKind | Ask
     id: int = 0
@@ -55,10 +55,10 @@ _KINDS: dict[str, CardKind | Ask] = {kind: kind for kinds in (CardKind, Ask) for
 
 
 class Shortlist(NamedTuple):
-    """A filter for /pending. `id` is a character, a stored selection, or an action whose questions to the GM show."""
+    """A filter for /pending. Filtering by action keeps only that action's items that are secret or for the GM."""
 
     of: Literal["everyone", "character", "selection", "action"] = "everyone"
-    id: int = 0
+    id: int = 0  # The id of the character, `Selection` or action.
 
     def __str__(self) -> str:
         return f"{self.of[0]}{self.id}"
@@ -92,7 +92,7 @@ class CardLine:
 
 @dataclass(frozen=True)
 class HarmOffer:
-    """Harm from a roll, waiting for the GM to apply it. `ended` says how it closed, and is empty while it is open."""
+    """Harm from a roll, waiting for the GM to apply it."""
 
     id: int
     cause: int
@@ -105,7 +105,7 @@ class HarmOffer:
     deals: Blow | None
     private: bool
     target: int | None = None  # None means not chosen yet, and 0 means no target.
-    ended: str = ""
+    ended: str = ""  # How the offer closed. Empty while it is open.
     note: str = ""
     scene: int = 0  # The scene that it was rolled in.
     name: str = ""  # The roller's name, shown after the roller is cleared away.
@@ -137,7 +137,7 @@ class Scene:
 
     @property
     def shows_in(self) -> int:
-        """The id of the private channel where the scene began, or 0. Replies there may show it after it ends."""
+        """The id of the private channel where the scene began, or 0. Even an ended scene may be shown there."""
         return self.channel if self.secluded else 0
 
     @property
@@ -163,7 +163,7 @@ class Witness:
 
 @dataclass(frozen=True)
 class Recap:
-    """The summary of an ended scene. Each character's changes are stored apart, so they can be deleted with them."""
+    """The summary of an ended scene. A character's changes are stored separately, to be deleted with the character."""
 
     id: int
     action: int

@@ -207,7 +207,7 @@ class Subjects(MutableMapping[int, T]):
 
 @dataclass(frozen=True)
 class CampaignName:
-    """A copy of the name in the campaign's settings. It is a subject so that renaming can be undone."""
+    """The campaign's name, duplicated from its settings as a subject so that renaming can be undone."""
 
     name: str
 
@@ -226,7 +226,7 @@ class Selection:
 
 @dataclass(frozen=True)
 class Reach:
-    """Other channels' scenes that an action changed, by action id, so it can be answered and undone in `channel`."""
+    """The scenes in other channels that an action changed, so the action can be answered or undone in `channel`."""
 
     channel: int
     scenes: tuple[int, ...]
@@ -256,7 +256,7 @@ RECAP_OF_SCENE = SubjectKind(
 )
 DRAFT = SubjectKind("draft", Recap)  # A GM's edits to a scene that is still open, under that scene's id.
 SELECTION = SubjectKind("selection", Selection)
-REACH = SubjectKind("reach", Reach)
+REACH = SubjectKind("reach", Reach)  # Stored under the action's id.
 
 ONLY = 0
 """The id used for a kind that has one subject per campaign, such as the house rules."""

@@ -296,11 +296,9 @@ class Table:
         return report.secret_parts.setdefault((character.id, audience), secret)
 
     def _raised(self, character: Character, question: Question) -> Question:
-        """Return a new question with its id, cause and scene filled in.
-
-        Questions with the same cause share a card. An imported character's calls and harms each get their own.
-        """
+        """Fill in a new question's id, scene and cause. Questions with the same cause share a card."""
         is_the_gms, is_imported = question.ask in (Ask.CALL, Ask.RESIST), character.id not in self.index
+        # An imported character's calls and resistible harms each get their own cause, and so their own card.
         cause = self.caller.action + (next(self._serial) if is_the_gms and is_imported else 0)
         # If the player character is not in this scene, a Harm track question gets no scene: they answer it anywhere.
         belongs = character.scene == self.scene_id or not character.player or (is_the_gms and self.in_private)
@@ -312,11 +310,11 @@ class Table:
         )
 
     def impose(self, outcome: Outcome, deed: Deed, about: str = "") -> None:
-        """Apply a GM's change to a character's track or conditions. A change that is a GM Action ends a Freeze."""
+        """Like `apply`, for a GM's change. Marking a box, or adding or worsening a condition, can end a Freeze."""
         self.apply(panic.after_gm_change(self.characters[outcome.character.id], outcome, self.rules), deed, about)
 
     def ask(self, outcome: Outcome, deed: Deed, about: str = "", shows: EventTypes = ()) -> None:
-        """Apply an outcome that adds a question. The question's card shows the deed and events of the `shows` types."""
+        """Apply an outcome that adds a question. The question's card shows the deed and the event types in `shows`."""
         audience = secrecy.of_question(outcome.character, outcome.character.questions[-1])
         part = self.apply(outcome, deed, about, to=PUBLIC if shows else audience)
         if self.public.knows(audience):
@@ -388,7 +386,7 @@ class Table:
 
 
 def add_card_line(table: Table, key: Key, character: Character, note: str = "") -> None:
-    """Add a line to a card with what this action did to a character, unless the channel cannot see the character."""
+    """Record on the card `key` what this action did to a character. Skip a character who is secret in this channel."""
     if table.public.sees(character):
         told = table.report.parts[character.id].told(table.rules)
         told = replace(told, lines=[*[Line(f"“{note}”")] * bool(note), *told.lines])
@@ -401,7 +399,7 @@ def card_line(table: Table, key: Key, character: Character, told: Told) -> CardL
 
 
 def mark_erasure(table: Table, character: Character) -> None:
-    """Add a blank line to the card of each harm offer that a character rolled, to show that they were deleted."""
+    """Mark the cards of a character's harm offers to show that the character was deleted. The mark is a blank line."""
     owned = subjects.owned(table.db, table.id, character.id)
     cards = {str(Key(CardKind.OFFER, id_)) for kind, id_ in owned if kind == HARM_OFFER.name}
     for card in cards:

@@ -28,11 +28,11 @@ W = TypeVar("W")
 
 @dataclass(frozen=True)
 class Privacy:
-    """Looks up which scenes are private and who may read them. `undone` has private scenes that an undo removed."""
+    """Looks up which scenes are private and who may read them."""
 
     scenes: Subjects[Scene]
     witnesses: Subjects[Witness]
-    undone: tuple[int, ...]
+    undone: tuple[int, ...]  # The ids of private scenes that an undo removed.
 
     def is_private(self, id_: int) -> bool:
         was, now = self._scene(id_)
@@ -46,7 +46,7 @@ class Privacy:
         return any(scene and scene.is_open and scene.channel == channel for scene in self._scene(id_))
 
     def is_above(self, id_: int, channel: int) -> bool:
-        """Return True if the scene began in `channel` while that was private. Anyone there can scroll up to it."""
+        """Return True if the scene began in `channel` when the channel was private, so anyone there can scroll up."""
         return any(scene and 0 != scene.shows_in == channel for scene in self._scene(id_))
 
     def has_had(self, id_: int, player: int) -> bool:
@@ -188,7 +188,7 @@ class Viewer:
         return self.listings(lambda each: not each.retired)
 
     def hears_of(self, character: int | None) -> bool:
-        """Return False only if the character exists and is secret from the reader. A deleted one counts as visible."""
+        """Return True if the reader may see the character with this id, or if there is no such character."""
         found = self.characters.index.get(character or 0)
         return found is None or self.sees(found)
 

@@ -169,8 +169,8 @@ def key_of_question(table: Table, question_id: int) -> Key | None:
 
 
 def _stand_in(line: CardLine) -> Character:
-    """Return a placeholder sheet for a cleared or hidden character. A `CardLine` saved by release 2 has no name."""
-    return Character(line.character, line.name or "an extra", {}, retired=True)
+    """Return a placeholder sheet for a character who has been cleared away or hidden."""
+    return Character(line.character, line.name or "an extra", {}, retired=True)  # Release 2 saved no name.
 
 
 def _members(table: Table, key: Key) -> list[Member]:

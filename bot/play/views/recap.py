@@ -71,7 +71,7 @@ def history_page(table: Table, named: roster.Named, number: int) -> HistoryPage:
 
 
 def _without_words(row: Row) -> Row:
-    """Keep only an undone row's headline and roll result. The rest may be a secret that was told by mistake."""
+    """Cut an undone row down to its headline and roll result, since the rest may be a secret told by mistake."""
     return row._replace(summary="\n".join([row.bare_headline, *row.details[: row.kind is history.Kind.ROLL]]))
 
 

@@ -51,7 +51,7 @@ class Summary:
 
 
 def cards(report: Report) -> dict[Key, bool]:
-    """Map each live card to post to whether it is private. Offers are left out if the action made several."""
+    """Return {key: is private} for the live cards to post. If the action made several offers, none is included."""
     offers = report.cards.offers if len(report.cards.offers) == 1 else []
     audiences = {Key(CardKind.OFFER, offer.id): offer.audience for offer in offers} | report.cards.opens
     asked = {each.key: False for each in _new_prompts(report) if not _is_for_actor(report, each)}

@@ -42,7 +42,7 @@ class Names(Enum):
 
 
 def best(typed: str, options: Iterable[Suggestion], *, first: Collection[str] = ()) -> list[Suggestion]:
-    """Return the options that match `typed`: those in `first`, then the closest. If none do, allow for a typo."""
+    """Return the options that match `typed`, ranked with those in `first` on top. If none match, allow for a typo."""
     name, known = names.unlabel(typed), list(options)
     ranked = [
         (rank, option) for option in known if (rank := names.closeness(name, names.unlabel(option.value))) is not None
@@ -182,7 +182,7 @@ def groups(table: Table, known: list[Listing], takes: Names) -> list[Suggestion]
 
 
 def _with_state(table: Table, found: list[Suggestion], offered: dict[str, Listing]) -> list[Suggestion]:
-    """Add details such as "hidden" and marked boxes to each suggestion. For a list of names, use the last."""
+    """Add details such as "hidden" and marked boxes to each suggestion. For "Ann, Bo", describe only Bo."""
     shown = {value: offered[last] for value, _ in found if (last := value.rpartition(", ")[2]) in offered}
     details = {}
     for value, character in zip(shown, table.viewer.sheets(shown.values()), strict=True):

@@ -111,9 +111,9 @@ def page(table: Table, found: list[Item], shortlist: Shortlist, chosen: int = 0,
 
 
 def shortlist_of(table: Table, named: str | None) -> tuple[Shortlist, Selection | None]:
-    """Return a /pending filter for the characters in `named`, and a `Selection` of their ids or None.
+    """Return a /pending filter for the characters in `named`, and any new `Selection` that the filter needs.
 
-    A filter on several characters reads their ids from the database, so save any `Selection` with `keep` first.
+    A filter on several characters reads their ids from the database, so save the `Selection` with `keep` first.
     """
     ids = sorted(each.id for each in roster.resolve(table, named)) if named else []
     if len(ids) <= 1:
@@ -143,7 +143,7 @@ def to_nudge(table: Table, item_id: int) -> Key:
 
 
 def reminders_due(table: Table, before: int) -> tuple[list[Reminder], set[int]]:
-    """Return reminders for items older than the action `before` that have had none yet, and all pending ids."""
+    """Return (reminders, all pending item ids). An item is due one reminder if it predates the action `before`."""
     everything, found = waiting.everything(table), dict[int | None, list[Entry]]()
     for item in everything:
         is_away = any(each.away for each in map(table.index.get, item.about) if each)
