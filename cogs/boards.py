@@ -67,7 +67,7 @@ async def _picked(interaction: discord.Interaction, id_: int) -> discord.abc.Gui
 async def _post(
     exchange: Exchange, allowed: discord.Permissions, thread: discord.Thread | None, then: UseCase
 ) -> discord.Message | None:
-    """Post the board, then save its location and run `then` in one transaction. If that fails, delete the post."""
+    """Post the board. Save its location and call `then` in one transaction, and delete the post if either fails."""
     interaction, channel = exchange.interaction, exchange.caller.channel
     card = await exchange.view(_draw)
     if not has_bot(interaction):

@@ -36,7 +36,7 @@ def boxes_to_clear(form: Form, most: int) -> int | None:
 
 
 def box_and_marks(form: Form, boxes: Iterable[Box]) -> tuple[Box | None, int | None]:
-    """Ask which box to clear, and how many marks. Return (box, marks), where None means all boxes or all marks."""
+    """Ask which box to clear, and how many marks. Each answer is None if the user picks "All"."""
     box = form.menu("box", "Clear", [*terms(boxes), (ALL, "All")], required=True)
     marks = form.menu("amount", "How much Fatigue or Fog", [(ALL, "All of it"), *numbers(1, 3)], ALL)
     return Box(box) if box and box != ALL else None, parse_int(marks, "amount")
@@ -60,7 +60,7 @@ def approach_with_pools(
 
 
 def own_dice(form: Form, character: Character) -> tuple[str, Side | None, str]:
-    """Ask for dice such as `2d6+1`. Return (dice, side whose conditions apply or None for both, note)."""
+    """Ask for dice such as `2d6+1`, which side's conditions count, and a note. A side of None means both."""
     side, last = rolling.last_dice(form.table, character)
     typed = form.text("dice", "Dice", suggested=last, required=True, hint="Such as 2d6+1, 4d6kh3 or d%")
     chosen = form.radio("side", "Conditions to count", [*terms(Side), (_EITHER, "Both, each apart")], side or _EITHER)
@@ -101,10 +101,8 @@ def everyone_here(table: Table) -> list[Option]:
 
 
 def to_reveal(table: Table) -> list[Option]:
-    """List the NPCs, conditions and clocks that can be revealed, each with what the players would learn.
-
-    An NPC's or clock's option value includes tags such as "hidden". If they change, an open form is refused.
-    """
+    """List the NPCs, conditions and clocks that can be revealed, each with what the players would learn."""
+    # NPC and clock values include tags such as "hidden", so a form is refused if the tags changed while it was open.
     options = _groups(table, Names.HIDDEN)
     for npc in roster.sheets(table, (each for each in _here(table) if each.veiled or not table.everyone.sees(each))):
         tags, tells = table.viewer.sheet(npc).tags, revealing.learned(table, revealing.as_revealed(table, npc))
@@ -134,12 +132,12 @@ def npcs_here(table: Table) -> list[Option]:
 
 
 def to_hide(table: Table) -> list[Option]:
-    """List the NPCs who are not hidden."""
+    """List the NPCs who are neither hidden already nor in another scene."""
     return [option_for(each) for each in _here(table) if not (each.player or each.hidden)]
 
 
 def scenes(table: Table) -> list[Option]:
-    """List what a GM can make private or public: this channel, if not everyone can read it, and recent named scenes."""
+    """List what a GM can make private or public: recent named scenes, and this channel if access to it is limited."""
     can_be = table.caller.in_private_thread or table.caller.is_restricted()
     recent = filter(None, (table.subjects(SCENE).get(each.id) for each in story.newest_first(table, _RECENT)))
     return [(HERE, f"This whole place{DOT}{'private' if table.is_secluded else 'public'}")] * can_be + [

@@ -34,11 +34,11 @@ _UNDECIDED = "later"
 def _offer_card(
     control: controls.ApplyHarm | controls.ChangeHarm | controls.DismissHarm, interaction: Interaction
 ) -> Redraw | None:
-    """Redraw the /pending list that the control is on, or else the offer's card. Return None if a target was picked."""
+    """Redraw the /pending list that the control is on. If it is not on a list, redraw the offer's card."""
     if on_list := controls.list_of(control):
         return pages.waiting_list(on_list, control.offer)
     return (
-        None
+        None  # The press picked a target from a menu.
         if presses.picked_value(interaction)
         else pages.redraw_live_card(Key(CardKind.OFFER, control.offer), interaction)
     )

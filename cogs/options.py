@@ -49,7 +49,7 @@ _COMMON = {
 
 
 def described(**own: str) -> Callable[[F], F]:
-    """Make a decorator that sets a command's option descriptions. Options left out of `own` get a shared default."""
+    """Make a decorator that sets a command's option descriptions. Any that you omit come from a shared default."""
 
     def decorate(callback: F) -> F:
         options = list(inspect.signature(callback).parameters)[2:]  # After `self` and the interaction.
@@ -59,7 +59,7 @@ def described(**own: str) -> Callable[[F], F]:
 
 
 class OneOf(app_commands.Transformer[GameClient]):
-    """A command option whose choices are enum members. `none` labels an extra choice, which converts to None."""
+    """A command option whose choices are enum members. Pass a label as `none` to add a choice that means None."""
 
     def __init__(self, terms: Iterable[Term], *, labels: dict[Term, str] | None = None, none: str = "") -> None:
         self._terms = {term.value: term for term in terms}

@@ -32,7 +32,7 @@ def scene_checksum(table: Table) -> int:
 
 
 def sheet(table: Table, named: Named, number: int = 0, *, private: bool, own: bool = False) -> Card:
-    """Draw a sheet. The Roll button on a private sheet rolls in private, unless `own` is set."""
+    """Draw a sheet. Rolls from a private sheet are private, unless a "Sheet" button opened the sheet (`own`)."""
     shown = sheets.sheet(table, named, private=private)
     return sheet_cards.sheet(shown, number, own=own, rolls_in_private=private and not own)
 

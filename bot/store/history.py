@@ -34,13 +34,13 @@ class Kind(StrEnum):
 
 
 class AudienceCode(StrEnum):
-    """Who may read a row. GMs share ACTOR and PLAYER rows with one player. A NOBODY row has no text, only undo data."""
+    """Who may read a history row, in the form that the database stores."""
 
     ALL = auto()
-    ACTOR = auto()
-    PLAYER = auto()
+    ACTOR = auto()  # The GMs and the user who acted.
+    PLAYER = auto()  # The GMs and the user in the row's `player` column.
     GM = auto()
-    NOBODY = auto()
+    NOBODY = auto()  # The row has no text, only undo data.
 
     @classmethod
     def of(cls, audience: Audience, actor: int) -> "AudienceCode":
@@ -51,7 +51,7 @@ class AudienceCode(StrEnum):
 
 
 class Row(NamedTuple):
-    """A history row: what one action did to one subject, if it had a subject. The migrations explain the columns."""
+    """What one action did to at most one subject. The migrations explain the columns."""
 
     id: int | None
     campaign_id: int
@@ -182,7 +182,7 @@ def changes_after(db: Connection, row: Row, most: int) -> list[int]:
 
 
 def spender(db: Connection, campaign: int, button: str) -> Row | None:
-    """Return the row of the action that used up a single-use button, or None if it is unused or that was undone."""
+    """Return the row of the action that used up a single-use button. Ignore actions that were undone."""
     rows = _select(
         db,
         """WHERE campaign_id = :campaign AND spends = :button AND NOT undone AND +audience != 'nobody'
@@ -247,11 +247,12 @@ def was_undone(db: Connection, campaign: int, action: int) -> bool:
 
 
 def mark_undone(db: Connection, rows: list[Row], undo: int) -> None:
-    """Mark rows as undone by the action `undo`, and save their redo patches. Earlier redos of them are marked too."""
+    """Mark rows as undone, and save the patches needed to redo them. `undo` is the id of the undoing action."""
     db.executemany(
         "UPDATE history SET undone = 1, undone_by = ?, after = ?, left_as = ? WHERE id = ?",
         [(undo, row.after, row.left_as, row.id) for row in rows],
     )
+    # If these actions were redone earlier, those Redo rows now count as undone too.
     db.executemany(
         """UPDATE history INDEXED BY history_of_cause SET undone = 1
         WHERE cause = ? AND campaign_id = ? AND kind = 'redo'""",
@@ -260,7 +261,7 @@ def mark_undone(db: Connection, rows: list[Row], undo: int) -> None:
 
 
 def undone_by(db: Connection, campaign: int, undo: int) -> list[Row]:
-    """Return the rows that the action `undo` undid and that can still be redone, oldest first."""
+    """Given the action id of an Undo, return the rows it took back, oldest first. Skip any that cannot be redone."""
     return _select(
         db, "WHERE undone_by = :undo AND +campaign_id = :campaign ORDER BY id", {"undo": undo, "campaign": campaign}
     )
@@ -273,7 +274,7 @@ def repeat(db: Connection, rows: list[Row], at: int) -> None:
 
 
 def pass_set_up(db: Connection, campaigns: Iterable[int], user: int, after: int) -> None:
-    """Stop the user's setup actions after row id `after` from blocking their next undo."""
+    """Mark the user's SETUP rows with ids above `after` as PASSED, so that they no longer block an undo."""
     db.executemany(
         """UPDATE history INDEXED BY history_of_user SET kind = 'passed'
         WHERE campaign_id = ? AND user_id = ? AND kind = 'setup' AND NOT undone AND id > ?""",

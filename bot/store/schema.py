@@ -69,7 +69,7 @@ def _back_up(path: Path, version: int) -> Path:
 
 
 def _recover(path: Path) -> None:
-    """Roll back an interrupted migration. The later checks open the file read-only, so they could not."""
+    """Roll back an interrupted migration. This needs write access, and the later checks open the file read-only."""
     if Path(f"{path}-journal").exists() and not files.is_blank(path):
         files.require_ours(path)
         with closing(sqlite3.connect(path)) as db:

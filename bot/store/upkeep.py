@@ -66,7 +66,8 @@ def mark_server(db: Connection, server: int, left_at: int | None) -> None:
 
 
 def mark_servers(db: Connection, present: Collection[int], now: int) -> None:
-    """Record which servers the bot has left or rejoined. Clear the "welcomed" flag of any not in `present`."""
+    """Record which servers the bot has left or rejoined. `present` holds the ids of the servers it is in now."""
+    # Forget that a server was welcomed once the bot has left it.
     db.execute(
         "DELETE FROM facts WHERE key GLOB 'welcomed *' AND CAST(value AS INT) NOT IN (SELECT value FROM json_each(?))",
         (json.dumps(list(present)),),
@@ -89,7 +90,7 @@ def delete_campaign(db: Connection, campaign: int) -> None:
 def delete_servers(db: Connection, left_before: int) -> int:
     """Mark campaigns as deleted if the bot left their server by the time `left_before`. Return how many.
 
-    Skip a server with play since then, because commands can work where the bot is not a member.
+    Skip a server where anyone played after that time, because commands can work where the bot is not a member.
     """
     cursor = db.execute(
         _MARK_DELETED  # noqa: S608

@@ -15,12 +15,12 @@ FATES = {Fate.RETIRES: "retired", Fate.DIES: "died", Fate.OFFSTAGE: "offstage"}
 
 
 def label(condition: Condition) -> str:
-    """Return a name such as "Restrained 2". The recap compares these, so it notices a change of level."""
+    """Return the name and any level, as in "Restrained 2". The recap compares labels to notice a change of level."""
     return f"{condition.name} {condition.level}" if condition.level else condition.name
 
 
 def between(was: Since, now: Since, character: Character) -> list[str]:
-    """Return recap phrases, such as "gained Bleeding", for panics and for changes other than Fatigue and Fog."""
+    """Return recap phrases for what happened to a character, such as "gained Bleeding". Ignore Fatigue and Fog."""
     lasting = [box for box in Box if box not in STRESS_BOXES]
     marked = [box for box in lasting if box in now.marks and box not in was.marks]
     cleared = [box.label for box in lasting if box in was.marks and box not in now.marks]

@@ -43,7 +43,7 @@ class Told:
 
     @property
     def kept_lines(self) -> list[Line]:
-        """The lines worth showing later: all but explanations of rules, and counts that go out of date."""
+        """The lines worth showing later. Explanations of rules are left out, and so are counts that go out of date."""
         return [line for line in self.lines if line.role not in (Role.MEANING, Role.BALANCE)]
 
     @property
@@ -119,10 +119,11 @@ def _back(event: ev.Event, rules: Rules) -> str:
 
 
 def _merged(events: Sequence[ev.Event]) -> Iterator[ev.Marked | ev.Cleared | ev.Spilled]:
-    """Yield the Harm track events, merging runs as in `Fog 0 → 3`. Skip a spill's mark, which `Spilled` describes."""
+    """Yield the Harm track events, combining consecutive marks of the same box into one, as in `Fog 0 → 3`."""
     moves = (
         event
         for previous, event in pairwise((None, *events))
+        # Skip the mark that a spill causes, because the `Spilled` event already describes it.
         if isinstance(event, _ON_THE_TRACK) and not (isinstance(previous, ev.Spilled) and previous.room)
     )
     for _, run in groupby(moves, lambda event: event.box if isinstance(event, ev.Marked) else id(event)):
@@ -213,7 +214,7 @@ def _conditions(event: ev.Event, rules: Rules) -> Iterator[str | Line]:
 
 
 def _held(event: ev.Gained | ev.Renewed | ev.Edited, rules: Rules, in_headline: str = "") -> Iterator[str | Line]:
-    """Describe a new, renewed or edited condition. Omit its name if that equals `in_headline`."""
+    """Describe a new, renewed or edited condition. Omit the condition's name if the headline already gives it."""
     held, name = event.condition, wording.name(event.condition, rules)
     verb = {ev.Gained: "New", ev.Renewed: "Starts again", ev.Edited: "Now"}[type(event)]
     yield (verb if name == in_headline else f"{verb}: {name}") + wording.details(held, rules)

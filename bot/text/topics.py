@@ -56,7 +56,7 @@ def look_up(rules: Rules, typed: str) -> tuple[str, list[Section]]:
 
 
 def usual_name(typed: str, known: Iterable[str], others: Mapping[str, str] = _ALSO_CALLED) -> str:
-    """Translate a synonym, such as `flee`, to its topic. Return `typed` if it is a topic already, or no synonym."""
+    """Translate a synonym, such as `flee`, to the name of a known topic. Return any other text unchanged."""
     key, topics = names.fold(typed), set(map(names.fold, known))
     meant = {**_ALSO_CALLED, **others}.get(key, "")
     return meant if key not in topics and names.fold(meant) in topics else typed

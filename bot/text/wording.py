@@ -186,7 +186,7 @@ def roll(made: Roll) -> str:
 
 
 def verdict(result: Result, action: Action, rules: Rules, name: str = "") -> str:
-    """Return a result and its meaning, as in `Botched: you take harm`, or with `name`, `Botched: Mira takes harm`."""
+    """Return a result and its meaning, as in `Botched: you take harm`. If `name` is given, it replaces "you"."""
     meant = rules.meaning(result, action)
     return f"{result.label}: {f'{name} {meant.told}' if name and meant.told else meant.meaning}"
 

@@ -106,7 +106,7 @@ def button(label: str, control: Control, style: ButtonStyle = ButtonStyle.second
 
 
 def with_more_menu(campaign: int, items: Sequence[Item], most: int = MOST_BUTTONS) -> list[Item]:
-    """Keep the first `most` buttons, and move the next 25 into a "More" menu. Any beyond those are dropped."""
+    """Move the buttons that do not fit into a "More" menu. The menu holds 25, and any beyond that are dropped."""
     buttons = [item for item in items if isinstance(item, discord.ui.Button)]
     rest = buttons[most:][:MENU_SIZE]
     if not rest:
@@ -156,7 +156,6 @@ def page_buttons(
     more: bool,
     labels: tuple[str, str] = ("Previous", "Next"),
 ) -> list[Item]:
-    """Make the buttons that lead to the pages before and after `number`. `more` is True if a next page exists."""
     back = [button(labels[0], replace(control, number=number - 1))] if number else []
     return [*back, button(labels[1], replace(control, number=number + 1))] if more else back
 

@@ -71,9 +71,9 @@ class Confirmation(Control, frozen=True):
 
 
 class SingleUse(Control, frozen=True):
-    """A control that works only once. It is on the summary of the action `origin`, and fails if that is undone."""
+    """A one-time control on an action's summary."""
 
-    origin: Id
+    origin: Id  # The id of that action. The control is refused if the action was undone.
     character: Id
 
     is_used_up = True
@@ -96,16 +96,16 @@ class Paged(Control, frozen=True, kw_only=True):
 
 
 class PagedAndChecked(Paged, frozen=True, kw_only=True):
-    """A paged control that is refused if its card is out of date. `shown` identifies the state that the card showed."""
+    """A paged control that is refused if the card it is on is out of date."""
 
-    shown: Id = 0
+    shown: Id = 0  # Identifies the state that the card showed.
 
 
 class Answer(Control, frozen=True, tag="answer"):
-    """A button that answers a question. `step` is the question's count of presses, so a double tap counts once."""
+    """A button that answers a question with one of the question's choices."""
 
     question: Id
-    step: Count
+    step: Count  # The question's press count when this button was drawn. It makes a double tap count once.
     choice: str
     shortlist: OnList = NO_LIST
 
@@ -196,11 +196,11 @@ class PassTurn(Paged, frozen=True, tag="pass"):
 
 
 class Attend(Control, frozen=True, tag="attend"):
-    """The GM's "Harm" button for an untreated condition, such as Bleeding. `shown` is a checksum of its name."""
+    """The GM's "Harm" button for an untreated condition, such as Bleeding."""
 
     character: Id
     condition: Id
-    shown: Id
+    shown: Id  # A checksum of the condition's name.
 
     @property
     def family(self) -> object:
@@ -226,7 +226,7 @@ class EscalateAny(Paged, frozen=True, tag="escalate-any"):
 
 
 class OwnSheet(Control, frozen=True, tag="own-sheet"):
-    """Opens the user's own sheet: that of `character` if they play it, or else that of their active character."""
+    """Opens the sheet of `character` if the presser plays them. Otherwise opens the presser's active character."""
 
     character: Id = 0
 
@@ -238,10 +238,10 @@ class Screen(PagedAndChecked, frozen=True, tag="screen"):
 
 
 class ReachAcross(Confirmation, frozen=True, tag="across"):
-    """Confirms an "End scene" or "Downtime" that affects another scene. `here` detects a change to this scene."""
+    """Confirms an "End scene" or "Downtime" that affects another channel's scene."""
 
     task: str
-    here: Id
+    here: Id  # A checksum of this channel's scene and Downtime. The press is refused if they have changed.
 
 
 class GmAction(Paged, frozen=True, tag="act"):
@@ -285,9 +285,9 @@ class ClockPress(Control, frozen=True, tag="clock"):
 
 
 class ClearAway(Control, frozen=True, tag="sweep"):
-    """Takes an ended scene's visible extras out of play. `origin` is the id of the action that ended the scene."""
+    """The button that removes the visible extras from play after their scene ends."""
 
-    origin: Id
+    origin: Id  # The id of the action that ended the scene.
     scene: Id
     only_down: bool
 
@@ -314,7 +314,7 @@ class SummaryPage(Control, frozen=True, tag="summary"):
 
 
 class RollAgain(Control, frozen=True, tag="again"):
-    """Repeats a roll with the character's current pool. A Clash reuses the target of the harm offer with id `offer`."""
+    """Repeats a roll with the character's current pool."""
 
     origin: Id
     character: Id
@@ -323,7 +323,7 @@ class RollAgain(Control, frozen=True, tag="again"):
     bonus: Modifier
     threat: Modifier
     private: bool
-    offer: Id = 0
+    offer: Id = 0  # For a Clash, the id of the earlier roll's harm offer. Its target is used again.
 
     once_for_each_card = True
     if_repeated = _ROLLED_AGAIN
@@ -362,9 +362,9 @@ class NextTurn(SingleUse, frozen=True, tag="turn"):
 
 
 class BreakFree(Control, frozen=True, tag="free"):
-    """The "Break free" or "Help" button and form. `origin` is the id of the action that posted it, or 0 if none did."""
+    """The "Break free" or "Help" button for a Restrained character, and the form that the button opens."""
 
-    origin: Id
+    origin: Id  # The id of the action whose summary has the button, or 0 if it is not on a summary.
     character: Id
     bonus: Modifier = 0
     threat: Modifier = 0
@@ -510,10 +510,10 @@ class ViewAs(Paged, frozen=True, tag="view-as"):
 
 
 class UndoThrough(Control, frozen=True, tag="undo"):
-    """Undoes `action` and the later actions that block its undo. `through` is the id of the last of those."""
+    """Undoes an action together with the later actions that would otherwise block the undo."""
 
     action: Id
-    through: Id
+    through: Id  # The id of the last action to undo.
 
 
 class Redo(Control, frozen=True, tag="redo"):
@@ -581,7 +581,7 @@ def list_of(control: Control) -> str | None:
 
 
 def newest_action(lines: Iterable[CardLine]) -> int:
-    """Return the id of the latest action that answered on a card. Buttons carry it to detect an outdated press."""
+    """Return the action id of the latest answer on a card. Buttons carry this id so that a stale press is noticed."""
     return max((line.action for line in lines), default=1)
 
 

@@ -40,7 +40,7 @@ def erase_character(campaign: int, character: Character, file: File, shown: int,
 
 
 def erase_campaign(deletion: Deletion, export: File | None) -> Card:
-    """Ask before erasing a campaign. `export` is attached, and is None if it is too large to send."""
+    """Ask before erasing a campaign, and attach its export. Pass None if the export is too large to send."""
     campaign = deletion.campaign
     lines = [
         escape(f"Erase {campaign.name}, with {counted(deletion.characters, 'character')} and all its history? ")
@@ -100,7 +100,7 @@ def reach_across(scene: OtherScene, label: str, control: controls.Control) -> Ca
 
 
 def elsewhere(refusal: ElsewhereError) -> Card:
-    """Draw the refusal of an action that touches another scene. If the action is a GM's undo, ask to confirm it."""
+    """Explain that an action was refused for affecting another scene. For a GM's undo, ask to confirm instead."""
     if undo := refusal.offer:
         return reach_across(refusal.scene, undo.label, controls.UndoThrough(undo.campaign, undo.action, undo.through))
     link = f" That scene is played in <#{refusal.scene.channel}>.{_WAY_OUT}" if refusal.scene.channel else ""
@@ -108,7 +108,7 @@ def elsewhere(refusal: ElsewhereError) -> Card:
 
 
 def private_place(campaign: int, *, is_still: bool) -> Card:
-    """Offer a GM the button that makes play in this channel public. `is_still` is True if it is still private."""
+    """Offer a GM a button that makes this channel's play public. `is_still` is False if only past play is private."""
     text = (
         "Not everyone can read here, so what is done and typed here stays private. If your whole table plays here"
         if is_still

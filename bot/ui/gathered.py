@@ -30,10 +30,7 @@ _MOST_OFFERS = 10
 
 
 def draw(card: GatheredCard, number: int = 0) -> Card:
-    """Draw page `number` of a card that shows the questions that one action asked, and the answers so far.
-
-    A closed card with no results is normally deleted. Its text is a fallback in case that fails.
-    """
+    """Draw page `number` of a card that shows the questions that one action asked, and the answers so far."""
     members = [each for each in card.members if each.prompts or _told(each)]
     asked = [member.prompts[0] for member in members if member.prompts]
     if card.offers and not asked:
@@ -49,6 +46,7 @@ def draw(card: GatheredCard, number: int = 0) -> Card:
             number,
         )
     if not asked:
+        # A closed card with no results is normally deleted. This text shows only if deleting fails.
         return _closed(card, members, number) if has_results(card) else Card("Nothing more is needed here.")
     to = Address(() if card.key.for_gm else cards.players(each.character.player for each in asked), card.key.for_gm)
     if len(members) == 1:

@@ -69,9 +69,9 @@ def is_spent(shown: LiveCard) -> bool:
 
 
 def _turn(turn: TurnCard) -> Card:
-    """Draw a turn's card. A finished turn's card is normally deleted, so its text is a fallback in case that fails."""
     character, campaign = turn.character, turn.campaign
     if character is None and not turn.vacant:
+        # A finished turn's card is normally deleted. This text shows only if deleting fails.
         return Card(escape(f"{turn.lines[-1].told.headline}.") if turn.lines else "That turn is over.")
     options = [pickers.turn_option(each) for each in turn.up_next]
     menu = pickers.menu("Start the next turn", controls.PassTurn(campaign, turn.id), options)
@@ -207,7 +207,7 @@ def _offer(shown: OfferCard) -> Card:
 
 
 def offer_buttons(campaign: int, offer: HarmOffer, shortlist: str = controls.NO_LIST) -> list[Item]:
-    """Make an offer's Apply and Change buttons. Pass `shortlist` if they go on a /pending list, so that it redraws."""
+    """Make an offer's Apply and Change buttons. On a /pending list, pass `shortlist` so a press redraws the list."""
     whose = " (GM)" if shortlist == controls.NO_LIST else ""
     return [
         button(

@@ -39,7 +39,7 @@ def draw(story: Story, number: int = 0, *, private: bool) -> Card:
 
 
 def journal(story: Story) -> bytes:
-    """Return the story as UTF-8 Markdown."""
+    """Return the campaign's story as a UTF-8 Markdown file: a recap of each scene, then where things stand."""
     blocks = [f"# {escape(story.name)}"]
     for chapter in story.chapters:
         facts = [f"{datetime.fromtimestamp(chapter.at, UTC):%Y-%m-%d}"] * bool(chapter.at) + ["so far"] * (

@@ -156,11 +156,12 @@ def _shows_ratings(summary: Summary, part: Part) -> bool:
 
 
 def _track(summary: Summary, part: Part) -> list[tuple[str, str]]:
-    """Return Harm track sides as (heading, boxes): both for a revealed NPC, only marked ones for a new character."""
+    """Return (heading, boxes) for each side of the Harm track that the summary should show."""
     character, is_new = part.character, part.deed in _ARRIVALS and _shows_ratings(summary, part)
     if character.extra or isinstance(character, Glimpse):
         return []
     marked = {summary.rules.boxes[box].side for box in character.marks}
+    # A revealed NPC shows both sides. A new character shows only the sides that have marks.
     sides = [side for side in Side if part.deed in _SHOW_THE_TRACK or (is_new and side in marked)]
     return [tracks.side_in_brief(character, side, summary.rules) for side in sides]
 

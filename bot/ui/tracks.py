@@ -51,7 +51,7 @@ def takes_harm(character: Character) -> bool:
 
 
 def player(character: Character) -> str:
-    """Say who plays a character, or what type of NPC it is. Avoid it in embeds, where a mention can show as an id."""
+    """Name a character's player, or the type of NPC. Keep this out of embeds, where a mention can show as an id."""
     whose = f"Player character ({mention(character.player)})" if character.player else _npc(character)
     return whose + (f", {_GONE[character.fate]}" if character.retired else "")
 

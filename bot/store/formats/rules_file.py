@@ -26,7 +26,7 @@ else:  # These types are built from enums at run time, which a type checker cann
 
 
 class EntryFile(Struct, omit_defaults=True):
-    """The definition of a condition, as opposed to one that a character has."""
+    """The definition of a condition, such as what Bleeding means and does. It belongs to no character."""
 
     name: str
     tier: Literal["minor", "major", "lasting"]

@@ -18,15 +18,15 @@ _Position = Annotated[int, Meta(ge=1, le=1000)]
 
 
 class WaitingFile(Struct, omit_defaults=True):
-    """An open question. `condition` indexes the file's `conditions` list from 1, and `mark` its `permanent` list."""
+    """An unanswered question, as it is written in a character's file."""
 
     ask: Ask
     box: Box | None = None
     late: bool = False
     harm: Harm | None = None
     points: Annotated[int, Meta(ge=1, le=2 * limits.HARM)] | None = None
-    condition: _Position | None = None
-    mark: _Position | None = None
+    condition: _Position | None = None  # A position in the file's `conditions` list, counted from 1.
+    mark: _Position | None = None  # A position in the file's `permanent` list, counted from 1.
     approach: Approach | None = None
     action: Action | None = None
     bonus: Annotated[int, Meta(ge=-limits.DICE, le=limits.DICE)] = 0
