@@ -82,11 +82,17 @@ def join(table: Table, named: Named, scene_id: int | None = None) -> None:
     roster.for_each(table, roster.sheets(table, roster.resolve(table, named, channel=0, retired=True)), bring)
 
 
-def draw_in(table: Table, npc: Character) -> None:
+def draw_in(table: Table, character: Character) -> None:
     """Move a character into this channel's named scene, if any. Report the move only if they left another scene."""
     scene = table.scene
-    if scene and npc.scene != scene.id:
-        _move(table, npc, scene.id, deeds.JOINS_SCENE if npc.scene in casts.scenes(table) else None, scene.name)
+    if scene and character.scene != scene.id:
+        _move(
+            table,
+            character,
+            scene.id,
+            deeds.JOINS_SCENE if character.scene in casts.scenes(table) else None,
+            scene.name,
+        )
 
 
 def leave(table: Table, named: Named) -> None:
