@@ -1,5 +1,6 @@
 """Lets a player undo an action even if a GM has since changed the notes or secret conditions on the same sheet."""
 
+from collections import defaultdict
 from dataclasses import replace
 from itertools import pairwise
 
@@ -13,40 +14,56 @@ from bot.store.history import Row
 _MOST = 100
 
 
-def step_over(table: Table, row: Row) -> bool:
-    """Make `row` undoable and return True, if every later change to its sheet was to notes or secret conditions.
+def step_over(table: Table, rows: list[Row]) -> set[int | None]:
+    """Let `rows` be undone before later changes that touched only secrets. Return the ids of those that now can.
 
-    Undo patches find conditions by list index, so later patches are rewritten too, to keep the GM's undo working.
+    A patch finds a condition by its list index, so the patches are rewritten to keep the GM's own undo working.
     The history rows are not reordered, since a new order would give the secret away.
     """
-    sheet = table.characters.get(row.subject_id or 0) if row.subject_kind == CHARACTER.name and row.before else None
-    actions = history.changes_after(table.db, row, _MOST) if sheet else []
-    rows = history.standing(table.db, table.id, actions)
-    later = [
-        each
-        for each in rows
-        if each.before and (each.subject_kind, each.subject_id) == (CHARACTER.name, row.subject_id)
+    by_sheet = defaultdict(list)
+    for row in rows:
+        if row.before and row.subject_kind == CHARACTER.name:
+            by_sheet[row.subject_id].append(row)
+    return {row.id for own in by_sheet.values() if _rewrite_as_newest(table, own) for row in own}
+
+
+def _rewrite_as_newest(table: Table, own: list[Row]) -> bool:
+    first, sheet = own[0], table.characters.get(own[0].subject_id or 0)
+    later = history.standing(table.db, table.id, history.changes_after(table.db, first, _MOST))
+    rows = [
+        first,
+        *(
+            row
+            for row in later
+            if row.before and (row.subject_kind, row.subject_id) == (CHARACTER.name, first.subject_id)
+        ),
     ]
-    if not sheet or not 0 < len(later) < _MOST or any(each.cause == row.action for each in later):
+    if not sheet or not len(own) < len(rows) < _MOST:
         return False
     states = [sheet]
-    for each in reversed([row, *later]):
-        if (earlier := history.apply_patch(each.before or "", states[0], Character)) is None:
+    for row in reversed(rows):
+        if (earlier := history.apply_patch(row.before or "", states[0], Character)) is None:
             return False
         states.insert(0, earlier)
-    before, after, *since = states
-    if any(_moved(each, after) != _moved(after, after) for each in since):
+    changes = list(zip(rows, pairwise(states), strict=True))
+    ours, theirs = [pair for row, pair in changes if row in own], [pair for row, pair in changes if row not in own]
+    if any(_moved(new, old) != _moved(old, old) for old, new in theirs):
         return False
-    if _secrets(before) == _secrets(after):
-        moved = [before, *(_moved(before, each) for each in since)]
-    elif all(_secrets(each) == _secrets(after) for each in since):
-        moved = [before, *(replace(before, notes=each.notes) for each in since)]
+    if all(_secrets(old) == _secrets(new) for old, new in ours):
+        move = _moved
+    elif all(_secrets(old) == _secrets(new) for old, new in theirs):
+        move = _with_notes_of
     else:
         return False
-    for each, (old, new) in zip(later, pairwise(moved), strict=True):
-        history.set_patch(table.db, each, history.reverse_patch(old, new))
-    history.set_patch(table.db, row, history.reverse_patch(moved[-1], sheet))
+    start = states[0]
+    moved = [start, *(move(start, new) for _, new in theirs), *(move(new, sheet) for _, new in ours[:-1]), sheet]
+    for row, (old, new) in zip([*(row for row in rows if row not in own), *own], pairwise(moved), strict=True):
+        history.set_patch(table.db, row, history.reverse_patch(old, new))
     return True
+
+
+def _with_notes_of(sheet: Character, source: Character) -> Character:
+    return replace(sheet, notes=source.notes)
 
 
 def _secrets(sheet: Character) -> tuple[tuple[Condition, ...], tuple[Question, ...]]:

@@ -160,13 +160,14 @@ def _require_allowed(table: Table, plan: _Plan, verb: str, *, with_others: bool)
 
 
 def _plan(table: Table, own: list[Row]) -> _Plan:
-    unblocked = {row.id for row in own if not table.is_gm and secret_rows.step_over(table, row)}
-    if unblocked:  # Their patches were rewritten.
-        own = history.standing(table.db, table.id, [own[0].action])
     rows, found = list(own), own
     while found := history.answers_to(table.db, table.id, {row.action for row in found}):
         rows += found
-    actions, found = {row.action for row in rows}, [row for row in rows if row.id not in unblocked]
+    actions = {row.action for row in rows}
+    unblocked = set() if table.is_gm else secret_rows.step_over(table, sorted(rows, key=lambda row: row.id or 0))
+    if unblocked:  # Their patches were rewritten.
+        rows = history.standing(table.db, table.id, actions)
+    found = [row for row in rows if row.id not in unblocked]
     most = len(actions) + MOST_IN_THE_WAY
     while later := _later_changes(table, found) - actions:
         actions |= later
@@ -258,7 +259,7 @@ def _bring_back(table: Table, rows: list[Row]) -> None:
 
 
 def _changed_in_secret(table: Table, character: int) -> bool:
-    last = history.last(table.db, [table.id], user=None, character=character)
+    last = history.last(table.db, [table.id], user=None, character=character, kinds=[*UNDOABLE, Kind.UNDO])
     rows = history.standing(table.db, table.id, [last.action]) if last else []
     return bool(rows) and not any(row.summary and table.viewer.reads(row) for row in rows)
 

@@ -282,6 +282,39 @@ async def test_a_file_does_not_list_the_private_note_of_a_minor_that_has_cleared
     assert b"left arm" not in await (await table.gm("character export", character="Mira")).file()
 
 
+@pytest.mark.parametrize("is_answered_first", [True, False])
+@pytest.mark.parametrize(
+    ("command", "options"),
+    [("gm notes", {"text": "She lies."}), ("gm condition add", {"name": "Hexed", "secret": "gm"})],
+)
+async def test_an_action_and_its_answer_are_undone_past_a_secret(table, command, options, is_answered_first):
+    start = await table.character("Mira")
+    asked = await table.ana("harm", type="mental", amount=5)
+    if is_answered_first:
+        await table.gm.press(asked, "Flight")
+    await table.gm(command, character="Mira", **options)
+    if not is_answered_first:
+        await table.gm.press(asked, "Flight")
+    end = await table.character("Mira")
+    undone = await table.ana("undo")
+    mira = await table.character("Mira")
+    assert (mira.marks, mira.questions) == (start.marks, ())
+    assert mira.notes or await held(table, "Mira") == ["Hexed"]
+    redone = await table.ana.press(undone, "Redo")
+    assert await table.character("Mira") == end, redone
+    await table.ana("undo")
+    await table.gm("undo", character="Mira")
+    assert await table.character("Mira") == start
+
+
+async def test_a_redo_that_a_secrets_undo_blocks_does_not_say_that_the_sheet_changed(table):
+    await table.ana("condition", name="Shaken")
+    await table.gm("gm condition add", character="Mira", name="Hexed", secret="gm")
+    undone = await table.ana("undo")
+    await table.gm("undo")
+    assert "Ask the GM to redo that" in await table.ana.press(undone, "Redo")
+
+
 async def test_an_undo_past_a_secret_keeps_its_place_in_the_history(table):
     await table.ana("condition", name="Shaken")
     await table.ben("condition", name="Winded")
