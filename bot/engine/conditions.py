@@ -70,7 +70,10 @@ def fresh(character: Character, name: str, rules: Rules) -> Condition:
 
 
 def put(character: Character, condition: Condition) -> Character:
-    """Add or replace a condition. Duplicating a Minor, Restrained or a Harm track condition raises `RuleError`."""
+    """Add a condition, or replace the one with the same id.
+
+    Raise `RuleError` if it would be a second copy of a Minor, of Restrained or of a Harm track condition.
+    """
     for other in character.conditions:
         single = condition.box or condition.level or condition.tier is other.tier is Tier.MINOR
         if single and other.id != condition.id and _are_alike(other, condition.name, condition.secret):

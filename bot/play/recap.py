@@ -211,7 +211,10 @@ def net_change(table: Table, character: Character) -> Told | None:
 
 
 def chases_of(table: Table, cast: list[Character], left_in: int | None = None) -> list[Chase]:
-    """List the ended Chases that belong in a recap: those run by `cast`, or set aside for the scene id `left_in`."""
+    """List the ended Chases for the recap of the scene whose id is `left_in`.
+
+    A Chase that is marked for an open scene goes only to that scene. Any other is listed if someone in `cast` ran it.
+    """
     ids, places = {each.id for each in cast}, {UNNAMED, *table.subjects(SCENE).tagged(OPEN)}
     return [
         chase

@@ -168,7 +168,7 @@ def _row(table: Table, told: Told, audience: Audience, scene: int) -> Row:
     scenes = {
         scene,
         *_ended_here(table),
-        *(each for each in audience.scenes if not (table.in_private and table.privacy.is_above(each, caller.channel))),
+        *(each for each in audience.scenes if not (table.in_private and table.privacy.began_in(each, caller.channel))),
     }
     scene, *others = sorted(filter(table.privacy.is_private, scenes)) or [scene or min(audience.scenes, default=0)]
     code = AudienceCode.GM if others else AudienceCode.of(audience, caller.user)  # A row can name only one scene.

@@ -45,8 +45,8 @@ class Privacy:
         """Return True if the scene is open in the channel, or was when this action began."""
         return any(scene and scene.is_open and scene.channel == channel for scene in self._scene(id_))
 
-    def is_above(self, id_: int, channel: int) -> bool:
-        """Return True if the scene began in `channel` when the channel was private, so anyone there can scroll up."""
+    def began_in(self, id_: int, channel: int) -> bool:
+        """Return True if the scene began in this private channel. Anyone there can scroll up and read it."""
         return any(scene and 0 != scene.shows_in == channel for scene in self._scene(id_))
 
     def has_had(self, id_: int, player: int) -> bool:
@@ -102,7 +102,7 @@ class Viewer:
         return is_named and all(map(self._knows_scene, audience.scenes))
 
     def _knows_scene(self, scene: int) -> bool:
-        if scene == self.scene or not self.privacy.is_private(scene) or self.privacy.is_above(scene, self.channel):
+        if scene == self.scene or not self.privacy.is_private(scene) or self.privacy.began_in(scene, self.channel):
             return True
         return self.privacy.has_had(scene, self.user) if self.user else self.privacy.is_played_in(scene, self.channel)
 
@@ -113,7 +113,7 @@ class Viewer:
         return [thing for thing in things if self.knows(thing.audience)]
 
     def sheet(self, character: Character) -> Character:
-        """Return a display copy without what the reader may not know, or a Harm track that is off. Never save it."""
+        """Return a copy to show this reader: secrets are removed, and so is the track if it is off. Never save it."""
         return veils.as_played(self.known_of(character), self.rules)
 
     def known_of(self, character: Character) -> Character:
