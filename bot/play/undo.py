@@ -86,9 +86,9 @@ def undo(table: Table, named: str | None, *, ask_first: bool = False) -> None:
 
 
 def undo_through(table: Table, action: int, through: int) -> None:
-    """Undo `action` and the later actions on the same subjects. Raise unless the newest of them is `through`.
+    """Undo `action` and the later actions on the same subjects, which a prompt has listed for the caller.
 
-    The caller has confirmed a prompt that listed the actions, so a GM's undo may affect another scene.
+    `through` is the last action on that list. If the list would now end differently, nothing is undone.
     """
     reach.allow(table)
     table.permit.follows(action)
@@ -242,8 +242,11 @@ def _bring_back(table: Table, rows: list[Row]) -> None:
             if row.left_as is None:
                 raise StaleError(OLDER_VERSION)
             if history.fingerprint(subjects.get(row.subject_id)) != row.left_as:
-                if _changed_in_secret(table, row.subject_id):
-                    raise RuleError(ASK_THE_GM.replace("undo", "redo"))
+                if not table.is_gm:  # The cause may be a secret, so every cause gets the same reply.
+                    raise RuleError(
+                        "Nothing changed. If another undo came after this one, redo that one first. "
+                        "If you did something else since, /undo it first. Ask the GM to redo this if neither helps."
+                    )
                 what = _name(table, table.index.get(row.subject_id)) if row.subject_id in table.index else "part of it"
                 raise RuleError(
                     f"Nothing changed: {what} has changed since that undo. If that was another undo, redo that one "
@@ -256,12 +259,6 @@ def _bring_back(table: Table, rows: list[Row]) -> None:
     table.log.file_as(Kind.REDO)
     table.announce(deeds.REDONE)
     _report(table, rows)
-
-
-def _changed_in_secret(table: Table, character: int) -> bool:
-    last = history.last(table.db, [table.id], user=None, character=character, kinds=[*UNDOABLE, Kind.UNDO])
-    rows = history.standing(table.db, table.id, [last.action]) if last else []
-    return bool(rows) and not any(row.summary and table.viewer.reads(row) for row in rows)
 
 
 def _worded(rows: list[Row]) -> list[Row]:

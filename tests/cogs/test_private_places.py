@@ -307,12 +307,20 @@ async def test_an_action_and_its_answer_are_undone_past_a_secret(table, command,
     assert await table.character("Mira") == start
 
 
-async def test_a_redo_that_a_secrets_undo_blocks_does_not_say_that_the_sheet_changed(table):
+async def test_a_players_blocked_redo_reads_the_same_whether_or_not_a_secret_blocks_it(table):
     await table.ana("condition", name="Shaken")
-    await table.gm("gm condition add", character="Mira", name="Hexed", secret="gm")
     undone = await table.ana("undo")
+    await table.ana("condition", name="Winded")
+    by_her_own = told(await table.ana.press(undone, "Redo"))
+    await table.ana("undo")
+    await table.gm("gm notes", character="Mira", text="She lies.")
+    by_a_secret = told(await table.ana.press(undone, "Redo"))
+    assert by_a_secret.refuses("Ask the GM to redo this")
+    assert by_a_secret.text == by_her_own.text
+    assert "Mira has changed" in await table.gm.press(undone, "Redo")
     await table.gm("undo")
-    assert "Ask the GM to redo that" in await table.ana.press(undone, "Redo")
+    await table.gm.press(undone, "Redo")
+    assert await held(table, "Mira") == ["Shaken"]
 
 
 async def test_an_undo_past_a_secret_keeps_its_place_in_the_history(table):

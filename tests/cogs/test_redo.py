@@ -114,7 +114,7 @@ async def test_redo_waits_until_the_character_is_as_the_undo_left_them(table):
     await table.ana("harm", type="fog")
     undone = await table.ana("undo")
     await table.ana("condition", name="Winded")
-    assert told(await table.ana.press(undone, "Redo")).refuses("Mira has changed")
+    assert told(await table.ana.press(undone, "Redo")).refuses("/undo it first")
     await table.ana("undo")
     await table.ana.press(undone, "Redo")
     assert (await table.character("Mira")).marks == parse_marks("G1")
