@@ -87,7 +87,7 @@ async def one_try() -> AsyncIterator[None]:
 
 
 def watching(trace: aiohttp.TraceConfig) -> aiohttp.TraceConfig:
-    """Add the hooks that `one_try` needs to a client's `http_trace`."""
+    """Hook into a client's `http_trace`, so that `one_try` can time each request and stop discord.py's retries."""
     trace.on_request_start.append(_on_start)
     trace.on_request_end.append(_on_end)
     return trace

@@ -141,8 +141,11 @@ def everywhere(db: Connection) -> list[tuple[int, Copy]]:
     return [(campaign, Copy(*rest)) for campaign, *rest in rows]
 
 
-def after_restore(db: Connection, since: Iterable[tuple[int, Copy]]) -> None:
-    """After a restore, mark any copy that may be stale as behind. `since` lists the replaced database's copies."""
+def after_restore(db: Connection, replaced: Iterable[tuple[int, Copy]]) -> None:
+    """Mark for redrawing each posted card that may not match a database that was just restored from a backup.
+
+    `replaced` has (campaign id, copy) for each posted card that the old database knew of.
+    """
     if not _are_kept(db):
         return
     db.execute(
@@ -150,7 +153,7 @@ def after_restore(db: Connection, since: Iterable[tuple[int, Copy]]) -> None:
         FROM copies AS own WHERE own.campaign_id = copies.campaign_id ORDER BY message_id DESC LIMIT ?)""",
         (_DISTRUSTED,),
     )
-    for campaign, copy in since:
+    for campaign, copy in replaced:
         known = find(db, copy.message_id)
         if known is None and copy.card == BOARD:
             _move_board(db, campaign, copy)

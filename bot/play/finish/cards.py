@@ -1,4 +1,4 @@
-"""Keeps live cards in step with the sheets: writes their lines, and marks the copies that are out of date."""
+"""Records an action's results on the live cards that it affects, and marks their copies as out of date."""
 
 from collections.abc import Iterator
 from dataclasses import replace

@@ -259,7 +259,7 @@ class Table:
         return self.viewer if private else self.public
 
     def apply(self, outcome: Outcome, deed: Deed | None = None, about: str = "", *, to: Audience = PUBLIC) -> Part:
-        """Store a character's new state, add the events to the report, and return the character's main part.
+        """Store a character's new state and add the events to the report. Return the report's section on them.
 
         Each event is reported only to those who may know of it. `to` restricts that audience further.
         """
