@@ -96,7 +96,7 @@ def _give_memory_back(command: asyncio.Task[object]) -> None:
 
 @dataclass
 class Told:
-    """The log messages already shown to the bot's operator, so that reconnecting does not repeat them."""
+    """Records which messages were already logged for the bot's operator, so that reconnecting does not repeat them."""
 
     invite: bool = False
     ready: bool = False

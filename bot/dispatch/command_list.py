@@ -74,7 +74,7 @@ async def sync_if_changed(tree: app_commands.CommandTree[Any], database: Databas
 
 
 def _outline(node: Mapping[str, Any]) -> list[object]:
-    """Return the fields by which to compare a command or option. Discord's copy has extra keys and omits defaults."""
+    """Normalize a command or option for comparison, because Discord's copy has extra keys and omits defaults."""
     return [
         *(node.get(key) for key in _COMPARED),
         *(bool(node.get(key)) for key in ("required", "autocomplete")),

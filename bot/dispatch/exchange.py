@@ -105,7 +105,7 @@ class Exchange:
         await self.ask(pickers.ask(str(which), control, list(map(pickers.option_for, which.among))), control)
 
     async def ask(self, picker: Card, control: controls.Paged) -> None:
-        """Show a menu card privately. If the user is turning pages or came from /pending, edit the pressed message."""
+        """Show a menu card privately. When turning its pages, or coming from /pending, replace the pressed message."""
         on_list = controls.list_of(control)
         if on_list:
             back = button("Back", controls.WaitingPage(control.campaign, on_list, 0, turning=True))
@@ -113,7 +113,7 @@ class Exchange:
         await (self._deliver(Reply(edit=picker)) if control.turning or on_list else self.send([picker]))
 
     async def form(self, declaration: Declaration, control: controls.Control) -> None:
-        """Open a form, or run its use case once it is filled in."""
+        """Open the form that `declaration` defines. If this interaction is that form's submission, run its use case."""
 
         def submit(table: Table) -> None:
             form = Form(table, presses.filled_in(self.interaction))
@@ -146,6 +146,7 @@ class Exchange:
         """Reply with a card, without running an action. If `in_place` is True, the card replaces the pressed message.
 
         Also deliver the caller's unread secrets, and warn of campaign problems such as a deleted GM role.
+        Pass `lists_waiting` if the card already lists the waiting questions, so that no second list is sent.
         """
 
         def look(table: Table) -> tuple[Reply, int, remarks.Delivered]:
@@ -205,7 +206,7 @@ class Exchange:
         return Reply(replies.summarise(report, actor), edit, report, committed=True)
 
     def _completed(self, table: Table, reply: Reply) -> Reply:
-        """Return `reply` with the pressed message redrawn, plus the data needed to update its live cards later."""
+        """Return `reply` with an edit that redraws the pressed message, and with its `followed` field filled in."""
         if fresh := self._redrawn(table):
             may_stay = reply.cards and not (reply.committed or presses.is_pick(self.interaction))
             reply = replace(reply, edit=None if may_stay and presses.shows(self.interaction, fresh) else fresh)

@@ -1,10 +1,10 @@
-"""The Form class, with which forms are declared, and the drafts that keep what a refused form held.
+"""The Form class, for declaring forms, and Draft, which keeps a refused form's input for a retry.
 
 A declaration is a function that asks a `Form` for each field's value and returns a use case. It runs twice. On opening,
 each call adds a field and the use case is discarded. On submission, each call returns the value that was entered.
 
-A form's id carries checksums of what it acts on, and it is refused if they differ at submission. They cover the text
-that it was filled in with, and whatever it passes to `acts_on`. It is also refused if a pick is no longer on offer.
+A form's id carries checksums of the saved text that prefilled it, and of any state passed to `acts_on`. A submission
+is refused if those have changed since the form opened, or if a picked option is no longer in its menu.
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -90,7 +90,7 @@ class Form:
         self._acts_on += state
 
     def acts_on_if(self, is_chosen: bool, state: object) -> None:
-        """Like `acts_on`, but check `state` only if `is_chosen`.
+        """Like `acts_on`, but check `state` only if `is_chosen` is True at submission, as when an option was picked.
 
         Make the same calls in the same order on opening and on submission, because checksums are matched by position.
         """

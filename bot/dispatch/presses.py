@@ -1,6 +1,6 @@
-"""Reads a press from an interaction, and makes sure that it counts once.
+"""Reads a button press or menu pick from an interaction, and stops a double click from acting twice.
 
-Controls get a new stamp each time they are sent, and the history records which stamped control made each action.
+The history records the stamped control behind each action, so a second press with the same stamp is a repeat.
 """
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
@@ -21,7 +21,7 @@ BETWEEN = ","
 
 
 def custom_id(interaction: discord.Interaction) -> str:
-    """Return the pressed control's `custom_id`. If a menu option stands in for a button, return that button's id."""
+    """Return the pressed control's `custom_id`. For a menu option that encodes a button, return that button's id."""
     return _picked_button(interaction) or str(_data(interaction).get("custom_id", ""))
 
 
@@ -175,7 +175,7 @@ class Press:
 
 
 def require_unconfirmed(table: Table, message: int, custom_ids: Iterable[str]) -> None:
-    """Raise StaleError if any of these buttons has already run an action, which makes it too late to cancel."""
+    """Raise StaleError if it is too late to cancel, because a button in `custom_ids` has already run its action."""
     if any(history.was_pressed(table.db, _fingerprint(message, each)) for each in custom_ids):
         raise StaleError("That was confirmed first, so it was not cancelled.")
 

@@ -86,14 +86,17 @@ class Replier:
             self._answered = await _delivered(self._interaction.response.send_modal(form))
 
     async def edit_later(self, edit: Buttons) -> None:
-        """Try to edit the pressed message with a separate request, because opening a form used the first response."""
+        """Try to edit the pressed message after opening a form, which left no first response to make the edit with."""
         if pressed := self._interaction.message:
             token = self._interaction.client.keeper.editor.token_for(pressed.id) or self._token(pressed.id)
             with suppress(*DELIVERY_FAULTS):
                 await token.edit(**as_edit(edit, pressed))
 
     async def _respond(self, posts: list[Post], edit: Card | Buttons | None) -> Card | Buttons | None:
-        """Send the first response, and remove any sent post from `posts`. Return `edit` if it was not applied."""
+        """Send the interaction's first response. Return `edit` if it has yet to be applied.
+
+        The response is `edit` if possible. If it is the first of `posts` instead, remove that post from the list.
+        """
         pressed = self._interaction.message
         deferred = self._answered = await self._was_deferred()
         if edit is not None and pressed and await _delivered(self._edit_pressed(edit, deferred=deferred)):
@@ -162,7 +165,7 @@ class Replier:
             )
 
     def _token(self, message: int | _Original) -> Token:
-        """Return callbacks that edit or delete a reply. They are kept in a cache, so must not hold the interaction."""
+        """Return callbacks that edit or delete a reply. They get cached, so must not keep the interaction alive."""
         webhook, id_ = self._interaction.followup, cast("int", message)
         return Token(partial(webhook.edit_message, id_), partial(webhook.delete_message, id_))
 

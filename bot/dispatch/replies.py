@@ -31,7 +31,10 @@ _WHY_PRIVATE = "Done. This reply is private because the command's options give a
 def addressed(
     cards: list[Card], interaction: discord.Interaction, gm: Who | None, *, is_gm: bool, acted: bool, wake_gm: bool
 ) -> list[Post]:
-    """Decide whom each card pings, and return the cards as Posts."""
+    """Decide whom each card pings, and return the cards as Posts.
+
+    `is_gm`: the user is a GM. `acted`: an action was committed. `wake_gm`: ping `gm` even if no card asks to.
+    """
     user, public = interaction.user.id, [card for card in cards if not card.private]
     for_gm = [card for card in public if card.to and card.to.pings_gm] or (public[-1:] if wake_gm else [])
 
@@ -54,7 +57,7 @@ def what_waits(table: Table, shortlist: Shortlist, chosen: int = 0, number: int 
 
 
 class Followed(NamedTuple):
-    """The details needed to send a reply's live cards and have the keeper track them."""
+    """What sending a reply needs from the database: the GM to ping, and what the keeper needs to track live cards."""
 
     campaign: int
     gm: Who | None
@@ -94,8 +97,8 @@ def has_cards(report: Report) -> bool:
 def with_cards(table: Table, report: Report, actor: str, *, pressed: bool, in_reach: bool) -> list[Card]:
     """Draw an action's summaries, the live cards that it opens, and any questions for the GM who ran it.
 
-    If the action answers a live card that will be edited, the summaries omit what that card shows. `pressed` means
-    that the user pressed that card. `in_reach` means that the bot can view this channel, and so edit a copy there.
+    If the action updates a live card that is already posted, the summaries omit what that card will show. That needs
+    `pressed` (the user pressed that card) or `in_reach` (the bot can view this channel, so it can edit a copy).
     """
     keys, answered = replies.cards(report), report.cards.updates
     copy = copies.newest(table.db, table.id, str(answered)) if answered and in_reach and not pressed else None

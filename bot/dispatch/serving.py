@@ -93,7 +93,7 @@ async def handle_errors(exchange: Exchange, work: Awaitable[object]) -> None:
 
 
 def _with_draft(exchange: Exchange, refusal: Card, error: Exception) -> Card:
-    """Add a "Try again" button to a form's error message. If a retry would lose the typed text, quote that text."""
+    """Add "Try again" to a form's error card, if a retry can help. Quote typed text that would otherwise be lost."""
     interaction, is_stale = exchange.interaction, isinstance(error, FormChangedError)
     if exchange.draft:
         return dialogs.with_typed(refusal, exchange.draft.typed)
@@ -146,7 +146,8 @@ def on_press(
 ) -> Callable[[Handler[C]], Handler[C]]:
     """Register a Cog method to handle the type of control that its `control` parameter is annotated with.
 
-    `redraw` returns a function that redraws the pressed message. `holds` returns False to refuse an outdated press.
+    `redraw(control, interaction)` returns a function that redraws the pressed message, or None.
+    `holds(control, interaction, table)` returns whether the control is still up to date. If not, the press is refused.
     """
 
     def declare(method: Handler[C]) -> Handler[C]:

@@ -51,5 +51,5 @@ def tags_of(made_in: int, *, hidden: bool) -> list[str]:
 
 
 def own_scene(player: int | None) -> int:
-    """Return a fake scene id that only this player and the GMs may read, to keep imported secrets private."""
+    """Return a fake scene id for imported secrets. Only the GMs and `player`, if any, may read what is in it."""
     return -(player or 1)

@@ -75,13 +75,13 @@ def can_run(character: Character) -> bool:
 
 
 def due(chase: Chase, able: Collection[int]) -> list[int]:
-    """Return the runners in `able` who have yet to roll this round. If all have rolled, all are due again."""
+    """Return the runners in `able` (those who can roll) who have not rolled this round, or all if none is left."""
     running = [runner for runner in chase.runners if runner in able]
     return [runner for runner in running if runner not in chase.rolled] or running
 
 
 def roll(chase: Chase, runner: int, result: Result, able: Collection[int], rules: Rules) -> Chase:
-    """Advance the tracks by a runner's result, and record that they have rolled this round."""
+    """Advance the tracks by a runner's result. The round ends once every runner in `able` has rolled."""
     meaning = rules.meaning(result, Action.CHASE)
     rolled = (runner,) if runner in chase.rolled else (*chase.rolled, runner)
     everyone_has = all(each in rolled for each in chase.runners if each in able)

@@ -50,7 +50,7 @@ def comes_with_a_box(name: str, rules: Rules) -> bool:
 
 
 def is_reserved(name: str, rules: Rules) -> bool:
-    """Return True for a name that the GM cannot give directly, such as Wound. Always False if the Harm track is off."""
+    """Return True if the Harm track is on and only marking a box can give this condition, such as Wound."""
     return rules.has_track and comes_with_a_box(name, rules)
 
 
@@ -82,7 +82,7 @@ def put(character: Character, condition: Condition) -> Character:
 
 
 def edit(character: Character, condition: Condition, terms: Terms, rules: Rules) -> Outcome:
-    """Apply `terms`. Once the condition has a note and a penalty, drop any open question asking to describe it."""
+    """Change a condition's settings. If it now has a note and a penalty, drop the question that asks for them."""
     edited = on_terms(condition, terms, rules)
     character = put(character, edited)
     if terms.secret and _secrecy_for(character, terms.secret) is not condition.secret:
@@ -138,7 +138,7 @@ def _joined(kept: Condition, other: Condition, rules: Rules) -> Condition:
 
 
 def _secrecy_for(character: Character, wanted: Secret) -> Secret:
-    """Return the secrecy to use. An NPC's secret is GM-only, so that giving the NPC to a player reveals nothing."""
+    """Return `wanted`, but make an NPC's secrets GM-only, so a player who later takes over the NPC cannot see them."""
     return Secret.GM if wanted is Secret.PLAYER and not character.player else wanted
 
 
@@ -181,7 +181,7 @@ def upgrade(character: Character, condition: Condition, target: str | None, rule
 
 
 def escalate_ignored(character: Character, minor: Condition, rules: Rules) -> Outcome:
-    """Give the Major that `minor` upgrades to. Unlike `upgrade`, this is for a Minor that ended with its scene."""
+    """Give the Major that `minor` upgrades to. Unlike in `upgrade`, the Minor has already ended with its scene."""
     entry = minor.entry_in(rules)
     character = replace(character, ignored=tuple(each for each in character.ignored if each != minor))
     return _inherit(character, [minor], (entry and entry.upgrade) or minor.name, Terms(Tier.MAJOR), rules)
@@ -232,7 +232,7 @@ def _become(character: Character, olds: list[Condition], name: str, terms: Terms
 def _inherit(
     character: Character, olds: list[Condition], name: str, terms: Terms, rules: Rules, id_: int | None = None
 ) -> Outcome:
-    """Add the condition `name` with the notes, penalties and project track of `olds`.
+    """Add the condition `name`, copying the notes, penalties and project track of `olds`, the ones that it replaces.
 
     If the character already has that condition, only the penalties carry over. Otherwise the new condition
     takes `id_`, so that changing a condition's tier keeps its id.

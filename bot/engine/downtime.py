@@ -1,4 +1,4 @@
-"""Downtime: its actions, Rest, Recover and Something else."""
+"""Downtime: granting actions, and spending them on Rest, Recover or "Something else"."""
 
 from dataclasses import replace
 
@@ -29,15 +29,15 @@ def close(character: Character) -> Outcome:
 
 
 def lapse(character: Character) -> Outcome:
-    """Drop unspent actions early, as on joining a Chase. Unlike `close`, remember whether the character rested."""
+    """Discard unspent actions early, as on joining a Chase. Unlike `close`, leave the `rested` flag as it is."""
     said = ev.SaidOpenly(f"{counted(character.actions, 'Downtime action')} unspent, and now gone.")
     return Outcome(replace(character, actions=0), (said,)) if character.actions else Outcome(character)
 
 
 def rest(character: Character, fatigue: int | None, rules: Rules) -> Outcome:
-    """Tick every project track and clear some Fatigue and Fog.
+    """Spend actions on a Rest, which ticks every project track and clears some marks of Fatigue and Fog.
 
-    `fatigue` is how many of the marks to take from Fatigue. If it is None, each comes off the fuller of the two.
+    `fatigue` is how many of those marks come off Fatigue. If it is None, each comes off whichever box has more.
     """
     left = _actions_after(character, "Rest", rules.number("rest_cost"))
     played = veils.as_played(character, rules)

@@ -19,7 +19,7 @@ T = TypeVar("T")
 class Event:
     @property
     def audience(self) -> Audience:
-        """Who may see this event, ignoring veiled NPCs and secret conditions. `secrecy.of_event` accounts for those."""
+        """Who may see this event, before `secrecy.of_event` narrows that for veiled NPCs and secret conditions."""
         return PUBLIC
 
 
@@ -76,7 +76,7 @@ class Cleared(Event):
 
 @dataclass(frozen=True)
 class Spilled(Event):
-    """Fatigue or Fog filled and spilled a mark into the other box. `room` is False if that box was full too."""
+    """Fatigue or Fog filled up, which also marks the other one, `into`. `room` is False if `into` was already full."""
 
     into: Box
     room: bool
@@ -84,7 +84,7 @@ class Spilled(Event):
 
 @dataclass(frozen=True)
 class LeftOver(Event):
-    """Harm went past the last box."""
+    """The last Harm box on a side was full, with `points` of harm still to mark. The GM decides what happens."""
 
     points: int
 
@@ -131,7 +131,7 @@ class ConditionEvent(Event):
 
 
 class Gained(ConditionEvent):
-    """A condition was added, or a secret one was revealed and so is new to those who now see it."""
+    """A condition was added. Also used when a secret one is revealed, since it looks new to those who learn of it."""
 
 
 class Renewed(ConditionEvent):
@@ -171,11 +171,11 @@ class Disclosed(ConditionEvent):
 
 
 class Ignored(ConditionEvent):
-    """The scene ended and cleared a Minor that has an upgrade, so the GM may escalate it."""
+    """A Minor lasted until its scene ended. The GM may now give the Major that it upgrades to."""
 
 
 class ReminderDue(ConditionEvent):
-    """A condition's reminder ran out of turns, so the GM chooses Escalate, Keep or Clear."""
+    """The turns that the GM set for a reminder about a condition have passed. The GM picks Escalate, Keep or Clear."""
 
 
 class NeedsCare(ConditionEvent):
@@ -298,14 +298,14 @@ class SumRolled(Event):
 
 @dataclass(frozen=True)
 class TotalUnseen(Event):
-    """The public version of a veiled character's plain dice: the total without the dice."""
+    """The public version of a veiled character's roll of ordinary dice, such as 2d6+1: only the total."""
 
     total: int
 
 
 @dataclass(frozen=True)
 class Bearing(Event):
-    """The conditions to show beside typed dice. `side` is physical or mental, or None if that is unknown."""
+    """The conditions to list beside a /dice roll. If `side` (physical or mental) is set, only those that affect it."""
 
     conditions: tuple[Condition, ...]
     side: Side | None
@@ -321,7 +321,7 @@ class BoxesMoved(Event):
 
 @dataclass(frozen=True)
 class Overkill(Event):
-    """Harm went past an extra's last box."""
+    """An extra took `points` more harm than it had boxes left to mark."""
 
     points: int
 

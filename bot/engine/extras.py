@@ -10,7 +10,7 @@ from bot.engine.terms import Harm
 
 
 def take_blow(character: Character, extra: Extra, blow: Blow) -> Outcome:
-    """Mark one box per point. Stress never marks the last box."""
+    """Mark one of an extra's boxes for each point of `blow`. Stress never marks the last box."""
     is_harm = blow.harm in (Harm.PHYSICAL, Harm.MENTAL)
     most = extra.boxes if is_harm else max(extra.marked, extra.boxes - 1)
     marked = min(most, extra.marked + blow.points)

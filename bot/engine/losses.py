@@ -1,4 +1,4 @@
-"""Finds what a character lost that no event reported, so that every loss appears in the summary."""
+"""Compares a character before and after an action, to report what was removed without an event, such as a mark."""
 
 from collections.abc import Container, Iterator, Sequence
 
@@ -11,7 +11,10 @@ from bot.engine.sheet import Character, Condition, Question
 def untold(
     before: Character, after: Character, told: Sequence[ev.Event], answered: Container[int], rules: Rules
 ) -> Iterator[ev.Event]:
-    """Yield an event for each mark, condition or other thing lost since `before`, unless `told` already reports it."""
+    """Yield an event for each mark, condition or other thing that `before` has and `after` lacks.
+
+    Skip the losses that the events in `told` already report, and the questions whose ids are in `answered`.
+    """
     cleared = {event.box for event in told if isinstance(event, ev.Cleared | ev.BoxIsBack)}
     for box, marks in before.marks.items():
         if after.marked(box) < marks and box not in cleared:
@@ -69,7 +72,7 @@ def _stripped(old: Condition, new: Condition, rules: Rules) -> ev.Stripped:
 
 
 def _is_told(question: Question, told: Sequence[ev.Event]) -> bool:
-    """Return True if an event in `told` explains why the question is gone, such as a roll that used up a Flight."""
+    """Return True if an event in `told` shows why the question is gone, such as a roll that took its threat."""
     ended = [event.response.label for event in ev.only(ev.ResponseEnded, told)]
     used = [source.name for event in ev.only(ev.Rolled, told) for source in event.built.threat]
     return question.ask.label in ended + used or any(each.question == question for each in ev.only(ev.Dropped, told))

@@ -129,7 +129,7 @@ def valid_character_name(text: str) -> str:
 
 
 def new_character_name(text: str, was: str = "") -> str:
-    """Like `valid_character_name`, but also reject `everyone` and `npcs`. The current name, `was`, may be kept."""
+    """Like `valid_character_name`, but also reject `everyone` and `npcs`, unless that is the current name, `was`."""
     name = valid_character_name(text)
     means = {EVERYONE: "the player characters of every scene", NPCS: "every NPC in the scene"}.get(fold(name))
     if means and fold(name) != fold(was):
@@ -192,7 +192,10 @@ def hint(typed: str, names: Iterable[str]) -> str:
 
 
 def pick(typed: str, names: Iterable[str], what: str, advice: str = "") -> str:
-    """Return the name that equals `typed`, or else the only one with a word that starts with `typed`, or raise."""
+    """Return the name that equals `typed`, or else the only one with a word that starts with `typed`.
+
+    Raise if several match or none does. The error for none is "No <what> <typed>.", then a close name or else `advice`.
+    """
     known = list(dict.fromkeys(names))
     exact = [name for name in known if fold(name) == fold(typed)]
     for matches in ([name for name in exact if name == tidy(typed)], exact, [n for n in known if starts(typed, n)]):
