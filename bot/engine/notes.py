@@ -1,4 +1,4 @@
-"""Notes: some lines of text, on a character or on the campaign."""
+"""Validates the free-text notes on a character or a campaign, and finds the lines that an edit changed."""
 
 from bot.engine import limits
 from bot.engine.audience import GMS, Audience

@@ -18,7 +18,7 @@ def ask(character: Character) -> Outcome:
 
 
 def respond(character: Character, question: Question, response: Response) -> Outcome:
-    """Answer a panic, and keep the response on the sheet until it is used. A late answer has no effect on rolls."""
+    """Answer a panic. The response waits on the sheet until it is used, unless the panic's scene is already over."""
     character = character.without_question(question)
     waiting = character.waiting(Ask(response))
     repeated = waiting is not None
@@ -37,7 +37,7 @@ def end(character: Character, response: Response) -> Outcome:
 
 
 def came_before_freeze(character: Character, question: Question) -> bool:
-    """Return True if the question was asked before the current Freeze. If so, answering does not end the Freeze."""
+    """Return True if the character is frozen, and the question was asked before they froze."""
     freeze = character.waiting(Ask.FREEZE)
     return freeze is not None and question in character.questions[: character.questions.index(freeze)]
 

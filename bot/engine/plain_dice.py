@@ -1,6 +1,6 @@
-"""The grammar of typed dice: sums such as `1d8 slashing + 2d6 fire` or `4d6kh3`, and pools, each with any note.
+"""Parses and rolls typed dice: a sum such as `1d8 slashing + 2d6 fire` or `4d6kh3`, or a pool. Either can have a note.
 
-Words are taken as a label or a note only if they cannot be a rule for dice. Otherwise the roll is refused.
+Words that look like unsupported dice syntax, such as `reroll 1`, are refused rather than read as a label or a note.
 """
 
 import re
@@ -176,7 +176,7 @@ def _without_note(text: str) -> tuple[str, str]:
 
 
 def _terms(body: str) -> tuple[list[re.Match[str]], list[str]]:
-    """Split an expression into its terms, and the words that follow each."""
+    """Return a regex match for each term, and each term's label: `1d8 fire + 2` has the labels "fire" and ""."""
     plain = "".join(map(_plain, body))  # Same length as `body`, so the words can be sliced from that.
     terms, words, at = [], [], 0
     while at < len(plain):
@@ -225,7 +225,7 @@ def _not_understood(part: str) -> InputError:
 
 
 def _with_edge(written: list[str], edges: list[str]) -> list[str]:
-    """Apply advantage or disadvantage: "adv" in `edges` turns `1d20` into `2d20kh1`, and "dis" into `2d20kl1`."""
+    """Return the terms `written`, with `1d20` changed to `2d20kh1` if `edges` is ["adv"], or `2d20kl1` if ["dis"]."""
     dice = [each for each in written if "d" in each]
     if edges and (edges[1:] or len(dice) != 1 or not re.fullmatch(r"\+(1d[0-9]+|1?d(?!66)[0-9%]+)", dice[0])):
         raise InputError(f"{quote(edges[0])} is for a single die, as in 1d20+4 adv. Or write 4d6kh3 or 4d6kl3.")

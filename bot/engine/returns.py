@@ -1,4 +1,4 @@
-"""Finds what Undo or Redo restored on a sheet. `losses` finds what was removed."""
+"""Compares a sheet before and after an undo or redo, to report what came back. `losses.py` reports what went."""
 
 from collections.abc import Iterator
 

@@ -69,7 +69,7 @@ def bearing_on(character: Character, side: Side | None, rules: Rules) -> tuple[C
 
 
 def called_roll(character: Character, approach: Approach, attempt: Attempt, rules: Rules, die: Die) -> Outcome:
-    """Make a roll that the GM called for. A frozen character botches it, unless it is the Clash from their Fight."""
+    """Make a roll that the GM called for. Freeze botches it, unless it is a Clash and a Fight is also pending."""
     if character.waiting(Ask.FREEZE) and _response_used(character, attempt.action) is not Response.FIGHT:
         return botch(character, approach, attempt)
     return roll(character, approach, attempt, rules, die, capped=True)
@@ -78,7 +78,7 @@ def called_roll(character: Character, approach: Approach, attempt: Attempt, rule
 def answer_call(
     character: Character, call: Question, approach: Approach, attempt: Attempt, rules: Rules, die: Die
 ) -> Outcome:
-    """Roll to answer a GM's call. A call made before a Freeze is rolled normally and does not end the Freeze."""
+    """Roll to answer a GM's call. If the character froze after the call, roll normally and leave them frozen."""
     if panic.came_before_freeze(character, call):
         return roll(character.without_question(call), approach, attempt, rules, die, capped=True)
     return called_roll(character.without_question(call), approach, attempt, rules, die)
@@ -106,7 +106,7 @@ def botch(character: Character, approach: Approach | None, attempt: Attempt) -> 
 
 
 def _must_wait(character: Character, call: Question) -> bool:
-    """Return True if the GM called for a Reaction before the current Freeze. That roll waits until the Freeze ends."""
+    """Return True if the call is for a Reaction and the character froze after it. It waits until the Freeze ends."""
     return call.attempt.action is Action.REACTION and panic.came_before_freeze(character, call)
 
 

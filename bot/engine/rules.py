@@ -86,7 +86,7 @@ class Entry:
     disadvantage: bool | None = None  # None: use the value of the standard entry with this name, if any.
 
     def bears_on(self, approach: Approach, action: Action) -> bool:
-        """Return True if this condition is shown on a roll with this approach and action type."""
+        """Return True if this condition is relevant to a roll with this approach and action type."""
         return action in self.shown_on or _covers(self.shown_on, approach)
 
     @property
@@ -191,7 +191,7 @@ class Rules:
         )
 
     def _completed(self, entry: Entry) -> Entry:
-        """Fill in `entry.disadvantage` from the standard catalogue, because older house rules do not have that key."""
+        """Copy `disadvantage` from the standard condition if `entry` leaves it unset, as older house rules do."""
         usual = own.disadvantage if (own := self.entry(entry.name)) else None
         if entry.disadvantage is None or bool(entry.disadvantage) == bool(usual):
             return replace(entry, disadvantage=usual)

@@ -92,7 +92,10 @@ def _call_attention(character: Character, rules: Rules) -> Outcome:
 
 
 def _settle_questions(outcome: Outcome) -> Outcome:
-    """Drop unanswered calls, and flag unanswered panics as `late`. Remember which cleared Minors can be escalated."""
+    """Tidy up at a scene's end: drop unanswered calls, and flag unanswered panics as `late`.
+
+    Minors that the GM can still escalate are saved in `Character.ignored`.
+    """
     character = outcome.character
     questions = (
         replace(q, late=True) if q.ask is Ask.PANIC else q for q in character.questions if q.ask is not Ask.CALL

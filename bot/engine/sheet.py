@@ -174,7 +174,7 @@ class Since:
 
 @dataclass(frozen=True, slots=True)
 class Character:
-    """All of a character's state, so that a change can be undone without knowing which rule made it."""
+    """A character's whole sheet. All their state is here, so undo can restore it without knowing any rule."""
 
     id: int
     name: str
@@ -222,7 +222,7 @@ class Character:
 
     @property
     def scenes(self) -> set[int]:
-        """The ids of all scenes that this sheet refers to. If one is private, part of the sheet may be hidden."""
+        """The ids of the scenes that the character, or anything on the sheet, belongs to. 0 stands for no scene."""
         parts = [*(q.scene for q in self.questions), *(c.made_in for c in self.clocks), *(at for _, at in self.words)]
         return {self.scene, self.made_in, *parts}
 
@@ -249,7 +249,7 @@ class Character:
 
     @property
     def in_force(self) -> tuple[Condition, ...]:
-        """The conditions whose penalties apply. A player character's secrets are omitted, so no roll reveals them."""
+        """The conditions whose penalties apply. A player character's secret ones do not, or rolls would reveal them."""
         return tuple(held for held in self.conditions if not held.is_secret) if self.player else self.conditions
 
     @property

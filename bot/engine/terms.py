@@ -66,7 +66,7 @@ class Action(Term):
 
 
 class Result(Term):
-    """The members are in order, from worst to best."""
+    """The result of a roll. The members are in order, from worst to best."""
 
     DIRE = auto()
     BOTCHED = auto()
@@ -91,7 +91,7 @@ class Tier(Term):
 
 
 class Lasts(Term):
-    """A duration that overrides the default for a condition's tier."""
+    """How long a condition lasts, when that is set explicitly instead of following from its tier."""
 
     SCENE = auto()
     TURNS = auto()

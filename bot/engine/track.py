@@ -148,7 +148,7 @@ def _leave_lasting(character: Character, box: Box, rules: Rules) -> Outcome:
 
 
 def _describe_first_lasting(outcome: Outcome, blow: Blow) -> Outcome:
-    """Set the GM's note and -1d from `blow` on the first lasting condition that the blow caused."""
+    """Give the first Wound, Scar or Instability in `outcome` the description and -1d approach set in `blow`."""
     gained = ev.only(ev.Gained, outcome.events)
     if not gained:
         return outcome.noting(_NOT_DESCRIBED)

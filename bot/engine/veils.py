@@ -32,12 +32,12 @@ def glimpse(character: Character) -> Glimpse:
 
 
 def as_played(character: Character, rules: Rules) -> Character:
-    """Return the sheet, without the Harm track if that is off. Never save the result."""
+    """Return the sheet, with the Harm track removed if the campaign does not use it. Never save the result."""
     return character if rules.has_track else without_track(character)
 
 
 def without_track(character: Character) -> Character:
-    """Return the sheet as it is shown when the Harm track is off. An extra keeps its boxes."""
+    """Return the sheet without ratings, marks or Harm track conditions. An extra's plain boxes stay."""
     held = tuple(each for each in character.conditions if not (each.box or each.tier is Tier.PERMANENT))
     bare = replace(character, ratings={}, marks={}, conditions=held)
     return bare if character.extra else _as_glimpse(bare, None)

@@ -17,7 +17,7 @@ _JOIN, _CUT = "; ", "…"  # Merging conditions joins their notes, and may cut t
 
 
 def noted(before: Character | None, after: Character, scene: int) -> Character:
-    """Return the sheet `after`, with a record in `Character.words` that its new texts were typed in `scene`."""
+    """Return `after`, recording in `Character.words` that each text that `before` lacked was typed in `scene`."""
     if not (scene or after.words):
         return after
     now, found = dict.fromkeys(_texts(after)), []

@@ -1,7 +1,7 @@
-"""Reconnects with a new client, after a backoff, whenever discord.py cannot keep the current one connected.
+"""Keeps the bot connected. When a connection fails for good, it waits and then starts a new client.
 
-With `reconnect=False`, discord.py still reopens a socket that closes and resumes its session, and raises if the network
-fails. That avoids its backoff of up to 17 minutes. It reopens with no pause and no limit, so `_Client` watches it.
+Clients connect with `reconnect=False`, so a network failure raises instead of starting discord.py's backoff of up to
+17 minutes. discord.py still reopens a closed socket, at once and endlessly, so `_Client` gives up if that repeats.
 """
 
 import asyncio
@@ -50,7 +50,7 @@ class Supervisor:
             await asyncio.sleep(self.pause(time.monotonic(), client.shard_count or 1))
 
     def pause(self, now: float, shards: int) -> float:
-        """Return the seconds to wait before reconnecting. It backs off, and waits longer near the daily session cap."""
+        """Return the seconds until reconnecting: a backoff, or longer when near the daily limit on gateway sessions."""
         backoff = min(2.0 ** min(self._failures - 1, 10), LONGEST_PAUSE) * random.uniform(0.75, 1)  # noqa: S311
         return max(backoff, self._refilled_at - (SPARE_SESSIONS - shards) * SESSION_REFILL - now)
 
@@ -61,7 +61,7 @@ class Supervisor:
         return self._last_session - now
 
     def lost(self, fault: UnreachableError) -> None:
-        """Count a failed connection. Log an outage's first failure, and each new `BlockedError` for the host to fix."""
+        """Count a failed connection. Log an outage's first failure, and each different `BlockedError` during it."""
         if not self._failures:
             self._lost_at = time.monotonic()
         if not self._failures or (isinstance(fault, BlockedError) and str(fault) not in self._causes):
@@ -77,7 +77,7 @@ class Supervisor:
 
 
 class _Client(Harmtrack):
-    """A client for one gateway session only. If reused, discord.py would still list servers that the bot has left."""
+    """A client that is used for one gateway session. A reused client would keep listing servers that the bot left."""
 
     def __init__(self, game: Game, supervisor: Supervisor) -> None:
         super().__init__(game, connector=network.Connector())

@@ -114,7 +114,7 @@ async def _seat_everyone(env: simcord.Env, *, empty: bool) -> DemoTable:
 
 
 async def _keep_time(env: simcord.Env) -> None:
-    """Advance the simulated Discord's clock. If it stood still, the rate limit would see every command as one burst."""
+    """Keep the simulated Discord's clock running. Otherwise the flood limit would see all commands as simultaneous."""
     while True:
         await asyncio.sleep(_TICK)
         env.backend.advance_clock(_TICK)

@@ -44,7 +44,7 @@ class UnreachableError(DiscordError):
 
 
 class BlockedError(UnreachableError):
-    """A certificate, proxy or network filter blocks the connection. The host may have to fix it."""
+    """A bad certificate, a proxy or a network filter blocks the connection. Whoever runs the bot may have to fix it."""
 
 
 @dataclass(frozen=True)

@@ -49,7 +49,7 @@ def draw_live_card(table: Table, key: Key, *, private: bool = False, number: int
 
 
 class PressLock(asyncio.Lock):
-    """Runs one message's presses one at a time, and counts them so that a background edit can detect an overlap."""
+    """Lets one press on a message run at a time. A background edit watches `presses` to see if one overlapped it."""
 
     presses = 0
 
@@ -89,7 +89,7 @@ class _Round:
 
 
 class Follower:
-    """Edits a channel's copies in batches, called rounds. `next_round` is a `time.monotonic()` value, None if idle."""
+    """Updates one channel's out-of-date copies in batches, called rounds. `next_round` is None when it is idle."""
 
     def __init__(self, tools: Tools, server: int, channel: int) -> None:
         self.server, self.channel = server, channel
@@ -132,7 +132,7 @@ class Follower:
         return True
 
     async def _attempt(self, due: Due, round_: _Round) -> bool:
-        """Update one copy, handling any error. Return False to move it to the end of this round's queue."""
+        """Update one copy, handling any error. Return False if the edit was put off until the end of this round."""
         try:
             return await self._update(due, round_)
         except StaleError:  # The campaign was deleted.
@@ -290,7 +290,7 @@ class Faults:
 
 
 class Access:
-    """Tracks a channel's `Barrier`, if any. Blocked edits wait until `Keeper.reached` is called."""
+    """Tracks what stops the bot editing in a channel, if anything. `Keeper.reached` signals that it may be gone."""
 
     def __init__(self) -> None:
         self.barrier: Barrier | None = None
@@ -299,7 +299,7 @@ class Access:
         self.wait = Backoff()  # `has_sign` can be a false alarm: any command in a private thread sets it.
 
     def allows(self, *, has_token: bool, is_board: bool) -> bool:
-        """Return True if an edit is worth trying despite the barrier."""
+        """Return True if an edit is worth trying. Some barriers still allow edits by token, or edits of the board."""
         match self.barrier:
             case None:
                 return True

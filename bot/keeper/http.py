@@ -51,11 +51,11 @@ class DiscordClock:
         return max(self._readings())
 
     def age(self, interaction: discord.Interaction) -> float:
-        """Return the seconds since the interaction was sent, erring high if the wall and monotonic clocks disagree."""
+        """Return the seconds since the interaction was sent, using the highest estimate of Discord's time."""
         return max(0.0, (self.now() - interaction.created_at).total_seconds())
 
     def has_expired(self, interaction: discord.Interaction) -> bool:
-        """Return True if the 3 seconds to acknowledge an interaction are over by both the wall and monotonic clocks."""
+        """Return True if the 3 seconds to acknowledge an interaction are over, even by its lowest estimated age."""
         return (min(self._readings()) - interaction.created_at).total_seconds() > _DEADLINE
 
     def _readings(self) -> list[datetime]:

@@ -64,7 +64,10 @@ class Keeper:
                 self._wake(follower.server, channel)
 
     async def record(self, server: int, campaign: int, drawn_after: int | None, sent: Sequence[Sent]) -> None:
-        """Store a reply's live cards as copies. Redraw them if the newest action id changed after they were drawn."""
+        """Track the live cards that a reply posted, as copies to keep up to date.
+
+        `drawn_after` is the newest action's id when they were drawn. If that has changed, they are redrawn.
+        """
 
         def save(db: Connection) -> set[int]:
             late = int(upkeep.newest_action(db, campaign) != drawn_after)

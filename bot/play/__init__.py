@@ -1,1 +1,4 @@
-"""Use cases. Each checks permission, loads, applies the engine and saves, in one transaction. Text is plain."""
+"""The use cases. Each checks permission, loads, applies the engine and saves, in one transaction.
+
+Text in this package is plain, with no Discord formatting.
+"""

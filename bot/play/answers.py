@@ -43,7 +43,10 @@ class Description:
 
 
 def open_question(table: Table, question_id: int, step: int) -> Prompt:
-    """Return a question, and record this action as its answer. Raise if the press is stale or not allowed."""
+    """Look up a question that this action is about to answer. Raise if it is gone or the caller may not answer it.
+
+    `step` is the question's press count when the button was drawn. A mismatch raises, so a double tap counts once.
+    """
     asked = next((each for each in table.index.values() if question_id in each.questions), None)
     if asked is None or not table.viewer.sees(asked) or not _knows(table, asked.id, question_id):
         reach.require_unspent(table, str(question_id))
@@ -134,7 +137,7 @@ def roll_own_dice(table: Table, question_id: int, typed: str, side: Side | None,
 
 
 def _penalty(table: Table, lasting: Condition, description: Description) -> tuple[Approach, ...] | None:
-    """Return the penalty that the form asks for, or None for no change. Only a GM may choose "No penalty"."""
+    """Return the approaches that get -1d after the form, or None for no change. Only a GM can remove a penalty."""
     has, chosen = lasting.penalty or (), description.approach
     if chosen is None:
         return () if description.no_penalty and table.is_gm else None
@@ -142,7 +145,7 @@ def _penalty(table: Table, lasting: Condition, description: Description) -> tupl
 
 
 def gm_action(table: Table, question_id: int, label: str, act: Callable[[Character], None]) -> None:
-    """Run `act` (harm, a condition or a clock tick) on a frozen character as the GM Action that ends the Freeze."""
+    """Make the GM Action that ends a Freeze, by calling `act` on the character. `label` names it on the card."""
     prompt = open_question(table, question_id, 0)
     if prompt.question.ask is not Ask.FREEZE:
         raise StaleError
@@ -308,7 +311,7 @@ def resting(table: Table, key: Key, picked: int | None) -> Character:
 
 
 def roll_in_chase(table: Table, chase_id: int, approach: Approach, picked: int | None) -> None:
-    """Make the presser's Chase roll. If they have several runners, prefer one who is due to roll this round."""
+    """Roll in a Chase for the presser's character. If they have several in it, prefer one who is due to roll."""
     chase = chases.require_open(table, chase_id)
     able = chases.able(table, chase)
     runners = table.characters.many(filter(table.public.listing, chase.runners))
@@ -322,7 +325,7 @@ def roll_in_chase(table: Table, chase_id: int, approach: Approach, picked: int |
 
 
 def prompt_for(table: Table, key: Key, picked: int | None) -> Prompt:
-    """Return the card's question for the presser's character, or for the character `picked`."""
+    """Return the question that card `key` asks the presser's character. `picked` is the id of one that they chose."""
     asked = _asked(table, key)
     if key.for_gm and asked:
         table.require_gm("answer that")
@@ -332,7 +335,10 @@ def prompt_for(table: Table, key: Key, picked: int | None) -> Prompt:
 
 
 def has_answered_since(table: Table, key: Key, action: int, picked: int | None) -> bool:
-    """Return True if the presser's character has answered on this card since `action`, and could answer again."""
+    """Return True if a press could be an accidental second answer on card `key`.
+
+    That is when the presser's character answered after the action with id `action`, and is able to answer again.
+    """
     lines = table.subjects(CARD_LINE).tagged(str(key)).values()
     answered = table.characters.many({line.character for line in lines if line.action > action} & table.index.keys())
     chase = table.subjects(subjects.CHASE).get(key.id) if key.kind is CardKind.CHASE else None
@@ -353,7 +359,10 @@ def _answer_prompt(table: Table, prompt: Prompt, choice: str) -> None:
 
 
 def _whose(table: Table, waiting: list[Character], picked: int | None, left: str) -> Character:
-    """Return the character whom a press is for. Raise WhichError if the presser has to pick one."""
+    """Return which of `waiting` a press is for, or raise `WhichError` if the presser has to pick.
+
+    `picked` is the id that they picked, if any. `left` ends the refusal "No character of yours has ...".
+    """
     if picked is not None:
         waiting = [character for character in waiting if character.id == picked]
     if not waiting:

@@ -99,7 +99,7 @@ def by_id(table: Table, kind_id: str) -> Character:
 
 
 def unmarked(sheet: Character) -> Character:
-    """Return a sheet as a template, with no harm. Only its secret conditions stay, with durations and ticks reset."""
+    """Return a sheet as a bestiary template: no harm and no public conditions. Secret conditions start afresh."""
     name, extra = sheet.name, sheet.extra and Extra(sheet.extra.boxes)
     kind = Character(
         0,
