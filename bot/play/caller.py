@@ -45,5 +45,5 @@ class Caller:
 
 
 def nobody(server: int, campaign: int, channel: int = 0) -> Caller:
-    """Return a Caller for the bot's own reads, which sees only what the channel may see."""
+    """Return a Caller with no user, for the bot's own reads. It sees only what is public in `channel`."""
     return Caller(action=0, at=0, server=server, channel=channel, parent=0, user=0, campaign=campaign)

@@ -17,9 +17,9 @@ from bot.text.deeds import Deed
 
 
 def place_board(table: Table, board: Board, shows: int | None = None, *, is_start: bool = False) -> None:
-    """Make a message the campaign's board.
+    """Make a message the campaign's board. `shows` is a hash of the message's content.
 
-    The "Start here" button (`is_start`) also makes the channel public, as does a campaign's first board.
+    The channel also becomes public if "Start here" was pressed (`is_start`), or if this is the campaign's first board.
     """
     table.require_gm()
     if old := table.campaign.board:

@@ -49,7 +49,7 @@ def edit(
     size: int | None = None,
     hidden: bool | None = None,
 ) -> None:
-    """Rename, resize, hide or show a clock. Showing a clock that is already visible in a private scene publishes it."""
+    """Rename, resize, hide or show a clock. `hidden=False` also makes public a clock known only in a private scene."""
     owner, old = _find(table, name, named)
     clock = replace(old, name=names.valid_name(new_name or old.name))
     clock = clock if size is None else clocks.resized(clock, size)
@@ -88,7 +88,7 @@ def _owner(table: Table, named: Named) -> Character | None:
 
 
 def _scene_once_shown(table: Table, clock: Clock) -> int:
-    """Return the id of the scene whose privacy a clock will share once it is shown, or 0 to make the clock public."""
+    """Return the `made_in` to give a clock that a GM shows: the scene whose readers will see it, or 0 for everyone."""
     if clock.hidden:
         return table.scene_id
     return clock.made_in if table.everyone.sees(clock) else 0
@@ -105,7 +105,7 @@ def _clocks_of(table: Table, owner: Character | None) -> list[Clock]:
 
 
 def _handles(table: Table, known: list[Clock]) -> dict[str, Clock]:
-    """Key clocks by name, adding a tag such as `[hidden]` to duplicates. A player may reuse a secret clock's name."""
+    """Key clocks by name. A secret clock and a public one can share a name, so duplicates get a tag like `[hidden]`."""
     uses = Counter(names.fold(clock.name) for clock in known)
     return {
         "".join([clock.name, *(f" [{tag}]" for tag in shown.tags if uses[names.fold(clock.name)] > 1)]): clock

@@ -155,7 +155,7 @@ def picked(
 
 
 def escalate(table: Table, named: Named, minor: int) -> None:
-    """Upgrade a Minor, even one cleared when a scene ended. `minor` is a checksum of `Condition.handle`."""
+    """Upgrade a Minor, even one cleared when a scene ended. `minor` identifies it by a checksum of its name."""
     [character] = roster.for_gm(table, named)
     if old := _with_key(character.conditions, minor):
         outcome = conditions.upgrade(character, old, None, table.rules)
@@ -182,7 +182,7 @@ def change_held(table: Table, named: Named, condition: int, key: int, change: st
 
 
 def ignored(table: Table) -> list[tuple[Character, Condition]]:
-    """List for a GM the Minors that the last scene's end cleared, and that can still be escalated."""
+    """List the Minor conditions that were cleared when the last scene ended. A GM can still escalate them."""
     table.require_gm()
     return [(each, minor) for each in table.viewer.sheets(table.viewer.in_play()) for minor in each.ignored]
 
@@ -221,7 +221,7 @@ def _found(characters: list[Character], finders: Iterable[Callable[[Character], 
 
 
 def _new_names(table: Table, typed: str, characters: list[Character]) -> list[str]:
-    """Split comma-separated condition names. Raise if a list has an unknown name: it may be one name with a comma."""
+    """Split comma-separated condition names. Refuse an unknown name in a list, as the comma may be part of the name."""
     given = list(dict.fromkeys(_new_name(table, each) for each in names.split(typed)))
     has = {fold(each.name) for character in characters for each in character.conditions}
     unknown = next((each for each in given if not (table.rules.entry(each) or fold(each) in has)), None)
@@ -258,7 +258,7 @@ def _tidied(terms: Terms) -> Terms:
 
 
 def _change(table: Table, named: Named, name: str, deed: Deed, rule: Callable[[Character, Condition], Outcome]) -> None:
-    """Apply `rule` to the condition on each character who has it. Raise only if it fails for all of them."""
+    """Apply `rule` to the condition `name` on each character who has it. Raise only if no character's change works."""
     table.require_gm()
     characters = roster.sheets(table, roster.resolve(table, named, retired=deed is deeds.CONDITION_CHANGES))
     find = held.finder(characters, name, table.rules)

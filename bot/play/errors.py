@@ -25,7 +25,7 @@ class StaleError(RefusedError):
 
 @dataclass(frozen=True)
 class OtherUndo:
-    """An undo to offer as a button. It undoes `action` and the later actions in the way, the last being `through`."""
+    """An undo to offer as a button. It undoes `action`, and the later actions that block it, up to `through`."""
 
     campaign: int
     action: int
@@ -54,7 +54,7 @@ UNKNOWN = OtherScene("", 0)
 
 
 class ElsewhereError(RefusedError):
-    """An action would change another channel's scene. `offer`, if set, is an undo that a GM may confirm anyway."""
+    """An action would change another channel's scene. If it is an undo, `offer` may let a GM confirm it anyway."""
 
     def __init__(self, scene: OtherScene, who: str = "", offer: OtherUndo | None = None) -> None:
         where = f"in {scene.name}" if scene.name else "elsewhere"

@@ -16,7 +16,7 @@ from bot.text.deeds import Deed
 
 
 def take(table: Table, named: Named, harm: Harm, points: int) -> None:
-    """Mark harm on the caller's characters. Harm that a GM marks on anyone else's character also ends a Freeze."""
+    """Mark harm on characters that the caller controls. If a GM harms one that is not their own, its Freeze ends."""
     blow = Blow(harm, limits.within("Harm", points, 1, limits.HARM))
     characters = roster.all_controlled(table, named)
     blow = _as_played(table, blow, characters)

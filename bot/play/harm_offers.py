@@ -143,7 +143,7 @@ def standing_target(table: Table, offer_id: int) -> int | None:
 
 
 def kept_target(table: Table, offer_id: int) -> int | None:
-    """Return the target id for a repeated Clash, or None if they are out of the fight or in another named scene."""
+    """Return an offer's target, to Clash with again, or None if they are out of the fight or in another named scene."""
     if (target := standing_target(table, offer_id)) is None:
         return None
     open_, roller = casts.scenes(table), table.index.get(table.subjects(HARM_OFFER)[offer_id].roller)
@@ -261,7 +261,7 @@ def _tell(table: Table, offer: HarmOffer, deed: Deed | None, *events: ev.Event) 
 
 
 def _is_left_over(table: Table, offer: HarmOffer) -> bool:
-    """Return True if the offer was applied, downed an extra, and was reopened with the excess harm."""
+    """Return True if the offer holds only the harm left over after it downed an extra."""
     return bool(table.subjects(CARD_LINE).tagged(str(Key(CardKind.OFFER, offer.id))))
 
 

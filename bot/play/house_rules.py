@@ -83,7 +83,7 @@ def adopt(table: Table, house: HouseRules) -> None:
 
 
 def check_fit(table: Table, rules: Rules) -> None:
-    """Raise if any character exceeds the limits in `rules`, since their export could then not be imported."""
+    """Raise if any character exceeds the limits in `rules`. Such a sheet could be exported but not imported again."""
     for character in table.characters.values():
         if past := misfit(character, rules):
             raise RuleError(

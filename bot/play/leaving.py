@@ -40,7 +40,7 @@ def clear_away(
 ) -> None:
     """Take a scene's visible extras out of play, along with any NPCs named in `others`.
 
-    `scene` defaults to this channel's. `only_down` picks the extras: False for all, True for the downed, None for none.
+    `scene` defaults to this channel's. If `only_down` is True, only downed extras go. If it is None, only `others` go.
     """
     table.require_gm("clear extras away")
     extras = [] if only_down is None else [each for each in _extras(table, scene) if each.down or not only_down]

@@ -25,7 +25,7 @@ TRIED, DID, FILLED = "tried", "did", "filled"
 
 
 def note_changes(table: Table) -> None:
-    """Keep what the recap needs in `Character.since`: the sheet before its first change in a scene, and any panics."""
+    """Update `Character.since`, the recap's baseline: the sheet before its first change in a scene, plus any panics."""
     if table.log.kind not in UNDOABLE:
         return
     for id_, before, after in table.characters.changes():
@@ -92,7 +92,7 @@ def come_back(table: Table, character: Character) -> None:
 
 
 def keep(table: Table, character: int, told: Told, kind: str, note: str = "") -> None:
-    """Add a line to the recap of this channel's scene. `kind` marks it as a roll, a Downtime action or a clock."""
+    """Add a line to the recap of this channel's scene. `kind` is `TRIED`, `DID` or `FILLED`."""
     line = CardLine(_tag(table.scene_id), character, table.caller.action, told, choice=kind, note=note)
     table.subjects(CARD_LINE)[new_id()] = replace(line, by_gm=table.is_gm or (kind == TRIED and not table.report.note))
 
@@ -126,7 +126,7 @@ def close_asides(table: Table) -> None:
 
 
 def close_draft(table: Table) -> None:
-    """Close the unnamed scene's edited recap once all players have left, so that no later scene inherits the edits."""
+    """Store the unnamed scene's draft recap once every player is in a named scene, so the next one starts blank."""
     open_ = casts.scenes(table)
     if UNNAMED in table.subjects(DRAFT) and all(each.scene in open_ for each in table.viewer.in_play() if each.player):
         _close(table, None, [], left_in=UNNAMED)
@@ -213,7 +213,7 @@ def net_change(table: Table, character: Character) -> Told | None:
 def chases_of(table: Table, cast: list[Character], left_in: int | None = None) -> list[Chase]:
     """List the ended Chases for the recap of the scene whose id is `left_in`.
 
-    A Chase that is marked for an open scene goes only to that scene. Any other is listed if someone in `cast` ran it.
+    A Chase whose own `left_in` is an open scene belongs to that scene. Any other is listed if `cast` has a runner.
     """
     ids, places = {each.id for each in cast}, {UNNAMED, *table.subjects(SCENE).tagged(OPEN)}
     return [
@@ -228,7 +228,7 @@ def lines_under(table: Table, scene: int) -> dict[int, CardLine]:
 
 
 def scene_of_line(line: CardLine) -> int | None:
-    """Return the scene whose recap has this line, or None if the line is on a live card."""
+    """Return the id of the scene whose recap has this line, or None if the line belongs to a live card instead."""
     return int(line.card.split("/")[1]) if line.card.startswith("recap/") else None
 
 

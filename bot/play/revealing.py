@@ -109,7 +109,7 @@ def _show(table: Table, npc: Character, name: str | None, veiled: bool | None) -
 
 
 def _joined_to_secrets(table: Table, npc: Character) -> list[ev.Event]:
-    """Return an event for each condition that would merge with an existing secret if the NPC came out veiled."""
+    """Return a `Concealed` event for each condition that veiling the NPC would merge into a secret one it has."""
     concealed = ev.only(ev.Concealed, veils.keep_back(npc, table.rules).events)
     return [each for each in concealed if npc.condition(each.condition.id)]
 

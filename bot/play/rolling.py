@@ -225,7 +225,7 @@ def _dice_of(row: history.Row) -> tuple[Side | None, str]:
 
 
 def _throw(table: Table, text: str) -> tuple[str, str, ev.PoolRolled | ev.SumRolled]:
-    """Roll `text`, and return (dice text, note, event). With the Harm track on, prefer a pool of dice to a sum."""
+    """Roll `text`, and return (dice text, note, event). `3d6` is a pool if the Harm track is on, or else a sum."""
     try:
         parsed = plain_dice.parse(text)
     except InputError:

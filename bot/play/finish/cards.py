@@ -42,7 +42,7 @@ def write_lines(table: Table) -> None:
 
 
 def touched(table: Table) -> set[str]:
-    """Return the keys of cards that this action may have changed, except those that `mark_behind` flags by kind."""
+    """Return the keys of cards that this action may have changed. `mark_behind` adds whole kinds of card to these."""
     keys = {line.card for _, *pair in table.subjects(CARD_LINE).changes() for line in pair if line}
     is_first_time = table.log.kind in UNDOABLE  # Anything that Undo or Redo restores may already be on cards.
     for card, kind in ((CardKind.OFFER, HARM_OFFER.name), (CardKind.CHASE, CHASE.name), (CardKind.SCENE, SCENE.name)):
@@ -113,7 +113,7 @@ def _turns(table: Table) -> None:
 
 
 def _mobs(table: Table) -> None:
-    """When a group of NPCs answered a call together, say on the call's card whether their harm was applied."""
+    """When the harm offers of NPCs who answered a call together close, show the outcome on the call's card."""
     offers = table.subjects(HARM_OFFER).changes()
     closed = [new for _, old, new in offers if old and new and new.call and new.ended and not old.ended]
     for call, group in groupby(
@@ -164,7 +164,7 @@ def _questions(table: Table, before: Character, after: Character) -> None:
 
 
 def _how_freeze_ended(table: Table, character: Character) -> Told:
-    """Return the text for a Freeze's card when it ended with no public answer. A secret cause is left out."""
+    """Return the card text for a Freeze that ended without a public answer. The cause is given only if it is public."""
     report, part = table.report, table.report.parts.get(character.id)
     cause = (part if part and part.deed else report.whole).told(table.rules)
     if not (cause.headline and table.public.knows(report.audience & report.whole.audience)):
@@ -181,6 +181,6 @@ def mark_behind(table: Table) -> bool:
 
 
 def _questions_of_those_changed(table: Table) -> set[str]:
-    """Return the question cards of changed characters. A card previews each answer's effect, so it changes too."""
+    """Return the keys of changed characters' question cards. Their previews of each answer depend on the sheet."""
     asked = {(q.ask, q.cause) for _, was, now in table.characters.changes() if was and now for q in now.questions}
     return {str(Key(ask, cause, for_gm)) for ask, cause in asked for for_gm in (False, True)}

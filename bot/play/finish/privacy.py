@@ -1,4 +1,4 @@
-"""Records who may read a scene after an action, and which text on the sheets was typed in that scene."""
+"""After an action, records who may read each scene, and the scene in which any new text on a sheet was typed."""
 
 from dataclasses import replace
 
@@ -31,7 +31,7 @@ def record(table: Table) -> None:
 
 
 def _move_readers(table: Table, before: Character | None, after: Character | None) -> None:
-    """Let a player read a scene that their character joins."""
+    """Let a player read a scene that their character joins. Revoke that if they leave a private one without acting."""
     if not after or (before and (before.scene, before.player) == (after.scene, after.player)):
         return
     witnesses, privacy = table.subjects(WITNESS), table.privacy

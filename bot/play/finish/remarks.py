@@ -1,4 +1,4 @@
-"""Adds to any reply: what was lost, warnings, settings that had to be repaired, and secrets not yet shown."""
+"""Adds notices to any reply: things removed from sheets, warnings, repaired settings, and secrets not yet shown."""
 
 from dataclasses import dataclass, replace
 from itertools import chain
@@ -162,13 +162,13 @@ class Delivered:
 
 
 def deliver_unseen(table: Table) -> Delivered:
-    """Collect what was held for the caller's next reply, and add a player's new secret conditions to the report."""
+    """Collect what was held for the caller's next reply. Also tell a player of their new secret conditions."""
     seen = table.campaign.unseen if table.is_gm else ()
     return Delivered(_prompts(table), _tell_shared(table), _news(table) if seen else None, seen)
 
 
 def mark_delivered(db: Connection, server: int, campaign_id: int, delivered: Delivered) -> None:
-    """Save that these items were shown, so that they do not repeat. A read-only command cannot save that itself."""
+    """Record that `delivered` was shown, so it is not repeated. For read-only commands, which save nothing else."""
     campaigns.update(db, server, campaign_id, delivered.noted_in)
 
 

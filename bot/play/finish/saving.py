@@ -106,7 +106,7 @@ def _update_settings(table: Table) -> None:
 
 
 def _for_the_gm(table: Table) -> list[tuple[int, int]]:
-    """Return what a GM must hear of later, as (action id, character id): private rolls, and ended or due secrets."""
+    """Return (action id, character id) for each private roll, and each secret that ended or needs a GM's attention."""
     report = table.report
     if table.is_gm or table.log.kind not in UNDOABLE:
         return []
@@ -138,7 +138,7 @@ def _save_campaigns(table: Table) -> None:
 
 
 def _rows(table: Table, patches: _Patches) -> list[Row]:
-    """Build the action's history rows: one for each summary, and a hidden one for each undo patch left over."""
+    """Build the action's history rows: one per summary, plus a hidden row for each patch that those do not hold."""
     report, unlogged, scene = table.report, dict(patches), _scene_of(table)
     whole, audience = report.whole.told(table.rules), report.whole.audience
     whole = Told(whole.headline or deeds.UNNAMED.headline, whole.lines)

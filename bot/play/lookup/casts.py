@@ -68,7 +68,7 @@ def fellows(among: Iterable[Listing], extra: Someone) -> list[Listing]:
 
 
 def group(table: Table, typed: str, known: list[Listing], channel: int | None = None) -> list[Listing] | None:
-    """Return the members of a group such as `party`, or None if `typed` is no group. The reply says who is left out."""
+    """Return the members of a group such as `party`, or None if `typed` is not one. Report any players left out."""
     key, named = fold(typed), _GROUP.fullmatch(typed.strip())
     here = list(filter(takes_part, cast(table, known, channel)))
     if key in (PARTY, EVERYONE):
@@ -96,7 +96,7 @@ def is_group(typed: str) -> bool:
 
 
 def scene_state(table: Table) -> tuple[int, int]:
-    """Return a value that changes whenever this channel's scene does, even if the scenes have no names."""
+    """Return a value to compare later, to detect that this channel has moved on to another scene, named or not."""
     ended = 0 if table.scene else count_tagged(table.db, table.id, RECAP_OF_SCENE.name, UNNAMED_RECAP)
     return table.scene.id if table.scene else 0, ended
 
@@ -104,7 +104,7 @@ def scene_state(table: Table) -> tuple[int, int]:
 def say_left_out(
     table: Table, known: Iterable[Listing], included: Iterable[Someone], running: Container[int] = ()
 ) -> None:
-    """Add a remark that says which player characters were left out of a group, and why."""
+    """Say in the reply which player characters are not in `included`, and why. `running` holds the ids in a Chase."""
     ids, open_ = {each.id for each in included}, scenes(table)
 
     def why(each: Listing) -> str:

@@ -35,7 +35,7 @@ def require_here(table: Table, character: Someone) -> None:
 
 
 def opened_by(table: Table, action: int | None) -> set[int]:
-    """Return the ids of other channels' scenes that an earlier action here changed, and so its buttons may change."""
+    """Return the ids of other channels' scenes that `action` changed from here. Its buttons may change them too."""
     made = table.subjects(REACH).stored(action) if action else None
     return set(made.scenes) if made and made.channel == table.caller.channel else set()
 
@@ -47,7 +47,7 @@ def allow(table: Table) -> None:
 
 
 def check(table: Table) -> None:
-    """Raise ElsewhereError if the action changed another channel's scene without consent, or else record the scenes."""
+    """Raise ElsewhereError if the action changed another channel's scene without consent. Record the scenes changed."""
     log = table.log
     if log.kind is Kind.SETUP or not log.kept:
         return
@@ -71,7 +71,7 @@ def check(table: Table) -> None:
 
 
 def _has_leave(table: Table) -> bool:
-    """Return True if the action may change any scene: a GM confirmed it, typed its target or changed house rules."""
+    """Return True if the action may change any scene, because a GM confirmed, typed a target or changed house rules."""
     permit = table.permit
     if permit.anywhere:
         return True
@@ -109,7 +109,7 @@ def _is_exempt(table: Table, character: Someone) -> bool:
 
 
 def require_standing(table: Table, origin: int) -> None:
-    """Raise if the action `origin` was undone. Otherwise let this press affect the same scenes as that action."""
+    """Raise if the action `origin` was undone. Otherwise allow changes to the same scenes that `origin` changed."""
     if history.was_undone(table.db, table.id, origin):
         raise StaleError("That was undone, so its buttons are no longer needed.")
     table.permit.follows(origin)

@@ -49,7 +49,7 @@ def active_among(listings: Iterable[Listing], player: int | None) -> Listing | N
 
 
 def find(table: Table, named: Named, *, retired: bool = False) -> Character:
-    """Return one character's unfiltered sheet, without checking that the caller controls them."""
+    """Return one character's full sheet, secrets included, without checking that the caller controls them."""
     return table.characters[_one(table, named, retired=retired).id]
 
 
@@ -80,7 +80,7 @@ def alike(table: Table, typed: str) -> list[Listing]:
 
 
 def several(table: Table, named: Named) -> list[Character]:
-    """Like `resolve`, but return unfiltered sheets."""
+    """Return the full sheets, secrets included, of the characters meant by a name, a list or a group."""
     return sheets(table, resolve(table, named))
 
 
