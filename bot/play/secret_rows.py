@@ -15,10 +15,10 @@ _MOST = 100
 
 
 def step_over(table: Table, rows: list[Row]) -> set[int | None]:
-    """Let `rows` be undone before later changes that touched only secrets. Return the ids of those that now can.
+    """Make `rows` undoable despite later edits to a sheet's secrets. Return the ids of the rows where this worked.
 
-    A patch finds a condition by its list index, so the patches are rewritten to keep the GM's own undo working.
-    The history rows are not reordered, since a new order would give the secret away.
+    Undo patches find conditions by list index, so they are rewritten as if `rows` came last. The later edits can still
+    be undone. The rows keep their order in the history, since a new order would reveal that a secret changed.
     """
     by_sheet = defaultdict(list)
     for row in rows:

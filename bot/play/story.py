@@ -31,7 +31,7 @@ _NOTE = re.compile(r" ?\([^()]*\)")
 
 
 class StoryLine(NamedTuple):
-    """A generated line of the story. `keys` are stored if the GM leaves the line out. A rename does not alter them."""
+    """A generated line of the story. `keys` identify it in a scene's `left_out`, even after a character is renamed."""
 
     keys: tuple[str, ...]
     text: str
@@ -84,7 +84,7 @@ def chapters(table: Table, viewer: Viewer, most: int = 0) -> list[Chapter]:
 
 
 def newest_first(table: Table, most: int) -> list[Recap]:
-    """List scenes for a GM to pick from, the open ones first."""
+    """List scenes for a GM to pick from: the open ones, then the latest `most` ended ones."""
     table.require_gm("edit the story")
     return [*_open(table), *islice(table.subjects(RECAP_OF_SCENE).newest(), most)]
 
@@ -100,7 +100,7 @@ def _kept(table: Table, scene: Recap, *, for_gm: bool) -> list[str]:
 
 
 def lines(table: Table, scene: Recap, *, for_gm: bool) -> list[StoryLine]:
-    """Return a scene's lines, including those that the GM left out. Outcomes come first, then rolls with a note."""
+    """Return a scene's story lines, even those that the GM left out. Rolls that have a note come last."""
     if scene.lines or scene.gm_lines:
         return [StoryLine((_key(text),), text) for text in (for_gm and scene.gm_lines) or scene.lines]
     # All of a scene's readers get the same lines, so that one file can hold them.
@@ -127,7 +127,10 @@ def lines(table: Table, scene: Recap, *, for_gm: bool) -> list[StoryLine]:
 
 
 def _outcomes(table: Table, nets: list[tuple[int, Told]], left_out: tuple[str, ...]) -> list[StoryLine]:
-    """Build a line of changes per character, merging identical lines. Changes in `left_out` get a separate line."""
+    """Build a line of changes per character, merging identical lines.
+
+    `nets` holds (character id, net change). Changes whose keys are in `left_out` go on a separate line.
+    """
     what: dict[Listing, dict[bool, list[str]]] = {}
     known = {id_: _as_named(table, id_, net.headline) for id_, net in nets}
     for id_, text in ((id_, line.text) for id_, net in nets for line in net.lines):
@@ -165,7 +168,7 @@ def _key(*parts: str | int) -> str:
 
 
 def kept_after_delete(table: Table, line: CardLine) -> CardLine | None:
-    """Strip what a deleted character's player may have typed from a story line. Return None to drop the line."""
+    """Return a deleted character's story line without any text that their player may have typed, or None to drop it."""
     scene = recap.scene_of_line(line)
     if scene is None or line.choice == recap.FILLED or (line.choice and not line.by_gm):
         return None
@@ -227,7 +230,7 @@ def edit(table: Table, scene_id: int, name: str, text: str, left_out: Iterable[s
 
 
 def to_file(table: Table) -> tuple[ToldScene, ...]:
-    """Return every scene as finished text. Call `preload` first."""
+    """Return every scene of the story as text, for a campaign export. Call `preload` first."""
     readers: dict[int, dict[int, None]] = {}
     for witness in table.subjects(WITNESS).values():
         readers.setdefault(witness.scene, {})[witness.player] = None

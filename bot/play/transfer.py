@@ -156,13 +156,13 @@ def _for_a_file(table: Table, shown: Character) -> Character:
 
 
 def _for_its_player(character: Character) -> Character:
-    """Let an imported character's new player read the character's private clocks. The file may not name a player."""
+    """Make an imported character's private clocks readable by the character's new player and the GMs."""
     held = (replace(each, made_in=own_scene(character.player)) if each.made_in else each for each in character.clocks)
     return replace(character, clocks=tuple(held))
 
 
 def _named_apart(things: Iterable[N]) -> list[N]:
-    """Add a number to duplicate names among secret characters or clocks. Two private scenes can use the same name."""
+    """Number the duplicate names among secret characters or clocks, which can arise in separate private scenes."""
     every, kept = list(things), []
     taken = {fold(each.name) for each in every}
     used: set[str] = set()

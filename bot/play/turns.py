@@ -114,7 +114,7 @@ def require_open(table: Table, turn: int) -> None:
 
 
 def taking(table: Table, turn: int) -> list[Character]:
-    """Return the characters taking a turn. Raise if it is over, or if the caller may not act for them."""
+    """Return the characters whose turn has the id `turn`. Raise if it is over, or the caller may not act for them."""
     found = roster.sheets(table, (each for each in table.viewer.in_play() if each.turn == turn and not each.down))
     if not (turn and found):
         raise StaleError("That turn is over, so nothing changed.")

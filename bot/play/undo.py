@@ -86,9 +86,9 @@ def undo(table: Table, named: str | None, *, ask_first: bool = False) -> None:
 
 
 def undo_through(table: Table, action: int, through: int) -> None:
-    """Undo `action` and the later actions on the same subjects, which a prompt has listed for the caller.
+    """Undo `action` and the later actions on the same subjects, once the caller has confirmed the list of them.
 
-    `through` is the last action on that list. If the list would now end differently, nothing is undone.
+    `through` is the last action on the list that they saw. Raise if the list would now end in a different action.
     """
     reach.allow(table)
     table.permit.follows(action)
@@ -128,7 +128,7 @@ def _action_of(row: Row) -> int:
 
 
 def _require_no_set_up_since(table: Table, last: Row | None) -> None:
-    """Raise if the caller's last action was setup, which is final. Undoing an earlier action would surprise them."""
+    """Raise if the caller's last action was setup, which cannot be undone, rather than undo an older action."""
     set_up = history.last(table.db, table.campaigns, user=table.caller.user, character=None, kinds=[Kind.SETUP])
     if set_up and (last is None or (set_up.id or 0) > (last.id or 0)):
         told = _readable(table, last) if table.is_gm or (last and last.kind is not Kind.ROLL) else None
@@ -271,7 +271,7 @@ def _worded(rows: list[Row]) -> list[Row]:
 
 
 def _stand_in(rows: list[Row]) -> Row:
-    """Return a placeholder for a deleted character's action. It is GM-only if the character may have been hidden."""
+    """Return a row to show for an action whose text was erased. It is GM-only unless it changed a scene or Chase."""
     kinds = {row.subject_kind for row in rows}
     if kinds & {SCENE.name, RECAP_OF_SCENE.name}:
         return rows[0]._replace(subject_id=None, summary="A change of scene", audience=AudienceCode.ALL)

@@ -88,5 +88,5 @@ class Permit:
         self.followed = action
 
     def asks_first(self, offer: OtherUndo) -> None:
-        """If this undo would change another channel's scene, refuse it and show `offer` as a button to confirm."""
+        """Set the confirmation button to show if this undo is refused for changing another channel's scene."""
         self.offer = offer

@@ -34,7 +34,7 @@ class CardKind(StrEnum):
 
 
 class Key(NamedTuple):
-    """Identifies a live card. A question's card is identified by the question's type and the action that asked."""
+    """Identifies a live card. For a question's card, `kind` is the question's type and `id` is the asking action."""
 
     kind: CardKind | Ask
     id: int = 0
@@ -55,7 +55,7 @@ _KINDS: dict[str, CardKind | Ask] = {kind: kind for kinds in (CardKind, Ask) for
 
 
 class Shortlist(NamedTuple):
-    """A filter for /pending. Filtering by action keeps only that action's items that are secret or for the GM."""
+    """A filter for /pending. The `action` filter keeps the secret and GM-only items that one action created."""
 
     of: Literal["everyone", "character", "selection", "action"] = "everyone"
     id: int = 0  # The id of the character, `Selection` or action.
@@ -137,7 +137,7 @@ class Scene:
 
     @property
     def shows_in(self) -> int:
-        """The id of the private channel where the scene began, or 0. Even an ended scene may be shown there."""
+        """The id of the private channel where the scene began, or 0. That channel may still see it once it ends."""
         return self.channel if self.secluded else 0
 
     @property

@@ -83,7 +83,7 @@ class Part(_Happening):
         return self.character.audience & self.known_to
 
     def head(self, deed: Deed, about: str) -> None:
-        """Set the headline. If the same deed is set for several conditions in turn, the headline names them all."""
+        """Set the headline. Repeated calls with the same deed can add up, so that one headline lists every `about`."""
         several = OF_SEVERAL.get(deed)
         self.things = (*self.things, about) if several and self.deed in (deed, several) else (about,)
         self.deed, self.about = several if self.things[1:] else deed, listed(self.things)

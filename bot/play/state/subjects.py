@@ -226,7 +226,7 @@ class Selection:
 
 @dataclass(frozen=True)
 class Reach:
-    """The scenes in other channels that an action changed, so the action can be answered or undone in `channel`."""
+    """The other channels' scenes that an action in `channel` changed. Its answers and undo may change them too."""
 
     channel: int
     scenes: tuple[int, ...]

@@ -230,14 +230,14 @@ class Table:
         self.log.as_gm()
 
     def require_track(self, what: str, instead: str = "") -> None:
-        """Raise RuleError if this campaign has the Harm track off."""
+        """Raise RuleError if the Harm track is off. The message says that `what` needs it, and ends with `instead`."""
         if not self.rules.has_track:
             raise RuleError(
                 f"{what} needs the Harm track, which this campaign has off. {TRACK_IS_OFF} {instead}".strip()
             )
 
     def require_unknown(self, thing: Character | Clock) -> None:
-        """Raise RuleError if play here is private and `thing` is public, since everyone would see a change to it."""
+        """Raise RuleError if this channel's scene is private but `thing` is public: everyone would see it change."""
         if self.in_private and self.everyone.sees(thing):
             raise RuleError(f"Everyone would see that change to {thing.name}. Make it in a channel that they all read.")
 
@@ -259,9 +259,9 @@ class Table:
         return self.viewer if private else self.public
 
     def apply(self, outcome: Outcome, deed: Deed | None = None, about: str = "", *, to: Audience = PUBLIC) -> Part:
-        """Store a character's new state and add the events to the report. Return the report's section on them.
+        """Store a character's new state, add the events to the report, and return the character's `Part` of it.
 
-        Each event is reported only to those who may know of it. `to` restricts that audience further.
+        `about` fills the deed's `{about}` placeholder. Each event is reported only to those in `to` who may know of it.
         """
         character = outcome.character
         if not all(question.id for question in character.questions):
@@ -296,7 +296,7 @@ class Table:
         return report.secret_parts.setdefault((character.id, audience), secret)
 
     def _raised(self, character: Character, question: Question) -> Question:
-        """Fill in a new question's id, scene and cause. Questions with the same cause share a card."""
+        """Fill in a new question's id, scene and `cause` (the asking action), which groups questions on cards."""
         is_the_gms, is_imported = question.ask in (Ask.CALL, Ask.RESIST), character.id not in self.index
         # An imported character's calls and resistible harms each get their own cause, and so their own card.
         cause = self.caller.action + (next(self._serial) if is_the_gms and is_imported else 0)
@@ -310,7 +310,7 @@ class Table:
         )
 
     def impose(self, outcome: Outcome, deed: Deed, about: str = "") -> None:
-        """Like `apply`, for a GM's change. Marking a box, or adding or worsening a condition, can end a Freeze."""
+        """Like `apply`, for a GM's change. By the rules, a new mark or a new or worse condition can end a Freeze."""
         self.apply(panic.after_gm_change(self.characters[outcome.character.id], outcome, self.rules), deed, about)
 
     def ask(self, outcome: Outcome, deed: Deed, about: str = "", shows: EventTypes = ()) -> None:
@@ -329,7 +329,7 @@ class Table:
     def confide(
         self, to: Audience, deed: Deed | None, about: str = "", events: Iterable[Event] = (), *, on: Key | None = None
     ) -> None:
-        """Like `announce`, but report it as a secret if the channel is not in the audience `to`."""
+        """Like `announce`, but if this channel may not know it, report it only to the audience `to`."""
         if not self.public.knows(to):
             self.report.secret_wholes.append(Whole(to, deed=deed, about=about, events=list(events)))
         elif deed:
@@ -338,13 +338,13 @@ class Table:
             self.report.whole.events += events
 
     def tell_on(self, key: Key) -> None:
-        """Record that this action answers the live card `key`. That card, not a summary, shows the public results."""
+        """Show this action's public results by updating the live card `key`, and leave them out of the summary."""
         self.report.cards.updates = key
         for part in self.public.only(self.report.parts.values()):
             part.cards[key] = (Event,)
 
     def looked_up(self, audience: Audience) -> None:
-        """Record the audience of something that the command named, so that a public reply cannot leak a secret name."""
+        """Note the `audience` of something the command named. If it is secret here, the first reply is private."""
         self.report.names_a_secret |= not self.public.knows(audience)
 
     def say(self, remark: str, audience: Audience = PUBLIC) -> None:
@@ -364,7 +364,7 @@ class Table:
         return character.player is None or questions.kind_of(question.ask).for_gm(question, self.rules)
 
     def key_of(self, character: Character, question: Question) -> Key:
-        """Return the key of a question's card. All the visible characters in one call share a card."""
+        """Return the key of a question's card. When a GM calls for a roll, all visible characters share one card."""
         apart = question.ask is not Ask.CALL and self.is_for_gm(character, question)
         return Key(question.ask, question.cause, for_gm=apart or character.hidden)
 
@@ -399,7 +399,7 @@ def card_line(table: Table, key: Key, character: Character, told: Told) -> CardL
 
 
 def mark_erasure(table: Table, character: Character) -> None:
-    """Mark the cards of a character's harm offers to show that the character was deleted. The mark is a blank line."""
+    """Record that the character was deleted, by adding an empty `CardLine` to each of their harm offers' cards."""
     owned = subjects.owned(table.db, table.id, character.id)
     cards = {str(Key(CardKind.OFFER, id_)) for kind, id_ in owned if kind == HARM_OFFER.name}
     for card in cards:

@@ -54,7 +54,7 @@ class Privacy:
         return id_ == own_scene(player) or bool(self.witnesses.tagged(f"{player}/{id_}"))
 
     def outsiders(self, channel: int, players: Iterable[int]) -> frozenset[int]:
-        """Return the players who must not be pinged in a channel, since that would bring them into a private scene."""
+        """Return the `players` who are shut out of a private scene in `channel`. A ping would bring them into it."""
         here = {id_: each for id_, each in self.scenes.tagged(OPEN).items() if each.channel == channel}
         if not any(each.in_private_thread or (each.private and each.name) for each in here.values()):
             return frozenset()
@@ -85,7 +85,7 @@ class Viewer:
 
     @property
     def everyone(self) -> "Viewer":
-        """A viewer that knows of no private scene."""
+        """A viewer that sees only what every channel may see. Unlike `public`, it cannot see a private scene here."""
         return Viewer(self.characters, self.privacy, self.rules)
 
     def at(self, channel: int) -> "Viewer":
@@ -117,7 +117,7 @@ class Viewer:
         return veils.as_played(self.known_of(character), self.rules)
 
     def known_of(self, character: Character) -> Character:
-        """Like `sheet`, but keep the Harm track even if it is off, as an export needs."""
+        """Return the character without what this reader may not see. Unlike `sheet`, always keep the Harm track."""
         if _has_no_secrets(character) and not character.made_in and self.knows(Audience.inside(character.scene)):
             return character
         character = self.without_words(character, character)
@@ -141,7 +141,7 @@ class Viewer:
     def without_words(self, thing: W, *of: Character) -> W:
         """Return a copy of a sheet or event without any text that was typed in a scene hidden from the reader.
 
-        `of` gives the characters whose sheets record where each text was typed.
+        The scene of each text is looked up in the `words` field of the characters in `of`.
         """
         return words.without(
             thing, [text for each in of for text, scene in each.words if not self._may_read(each, scene)]

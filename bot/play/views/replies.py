@@ -51,7 +51,7 @@ class Summary:
 
 
 def cards(report: Report) -> dict[Key, bool]:
-    """Return {key: is private} for the live cards to post. If the action made several offers, none is included."""
+    """Return {key: is private} for the live cards to post. An offer gets a card only if the action made just one."""
     offers = report.cards.offers if len(report.cards.offers) == 1 else []
     audiences = {Key(CardKind.OFFER, offer.id): offer.audience for offer in offers} | report.cards.opens
     asked = {each.key: False for each in _new_prompts(report) if not _is_for_actor(report, each)}
@@ -59,7 +59,10 @@ def cards(report: Report) -> dict[Key, bool]:
 
 
 def asked_of_actor(report: Report) -> list[Prompt]:
-    """If a GM acted, list the new questions that are secret or for the GM. They are shown privately, with no ping."""
+    """List the new secret or GM-only questions to show privately, with no ping, to the GM who acted.
+
+    The list is empty if a player acted.
+    """
     return [each for each in _new_prompts(report) if _is_for_actor(report, each)]
 
 
@@ -84,7 +87,7 @@ def notices(report: Report) -> list[str]:
 
 
 def headline(report: Report) -> str:
-    """Describe an action in one line: the first public character's deed, their roll result, and the overall deed."""
+    """Describe an action in one line: the first public character's deed and roll result, then the action's own deed."""
     told = report.viewer.public.only(report.parts.values())[0].told(report.rules)
     return DOT.join(filter(None, [told.headline, told.verdict, report.whole.told(report.rules).headline]))
 

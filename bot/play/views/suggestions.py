@@ -63,7 +63,7 @@ def in_list(typed: str, options: Iterable[Suggestion], *, first: Collection[str]
 
 
 def characters(table: Table, typed: str, takes: Names, *, several: bool, retired: bool) -> list[Suggestion]:
-    """Suggest characters, the caller's own first."""
+    """Suggest characters of the sort in `takes`, the caller's own first. `several` allows a comma-separated list."""
     if not table.is_gm and takes in (Names.GM_ONLY, Names.HIDDEN, Names.SHOWN):
         return []
     last = names.unlabel(typed.rpartition(",")[2])
@@ -113,7 +113,7 @@ def held(table: Table, typed: str, named: str | None, *, minors: bool, several: 
 
 
 def targets(table: Table, typed: str) -> list[Suggestion]:
-    """Suggest this scene's active characters as targets, NPCs first. Hidden NPCs go last, since a Clash is public."""
+    """Suggest targets in this scene: visible NPCs, then player characters, then hidden NPCs, as a Clash is public."""
     here = [
         each for each in casts.cast(table, table.viewer.in_play()) if casts.takes_part(each) and not table.owns(each)
     ]
@@ -182,7 +182,7 @@ def groups(table: Table, known: list[Listing], takes: Names) -> list[Suggestion]
 
 
 def _with_state(table: Table, found: list[Suggestion], offered: dict[str, Listing]) -> list[Suggestion]:
-    """Add details such as "hidden" and marked boxes to each suggestion. For "Ann, Bo", describe only Bo."""
+    """Add details such as "hidden" and marked boxes to each suggestion. For a list, describe only its last name."""
     shown = {value: offered[last] for value, _ in found if (last := value.rpartition(", ")[2]) in offered}
     details = {}
     for value, character in zip(shown, table.viewer.sheets(shown.values()), strict=True):
