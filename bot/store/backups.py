@@ -33,7 +33,7 @@ def make(path: Path, target: Path | None) -> Path:
 
 
 def make_daily(path: Path, today: date) -> Path | None:
-    """Make today's backup and return its path, or None if a valid one exists. Keep seven valid daily backups."""
+    """Make today's backup and return its path, or None if today has a valid one. Keep seven valid daily backups."""
     target = files.backup_folder(path) / f"{path.stem}-daily-{today}.db"
     with inventory.advised(path, today, _NOT_COPIED), files.translate_errors(target.parent):
         if files.is_blank(path):
@@ -78,7 +78,7 @@ def note_failure(db: Connection, today: date) -> None:
 
 
 def is_overdue(db: Connection, backed_up: date | None, today: date) -> bool:
-    """Return True if there was play, or a failed backup, more than a day after the last good backup."""
+    """Return True if the game was played, or a backup failed, over a day after `backed_up` (the last good backup)."""
     played = [min(found, today) for end in ("min", "max") if (found := _played_on(db, end))]
     noted = upkeep.fact(db, _FAILED_ON)
     failed = [date.fromisoformat(noted)] if noted and noted <= today.isoformat() else []

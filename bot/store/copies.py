@@ -37,7 +37,10 @@ _AMONG = "IN (SELECT value FROM json_each(?))"
 
 
 def record(db: Connection, campaign: int, copy: Copy) -> bool:
-    """Save a copy, and mark its card's older copies in that channel as behind. Return True if any copy is behind."""
+    """Save a copy, and mark all but the newest copy of its card in that channel as behind.
+
+    Return True if this marked any copy, or if `copy` was already behind.
+    """
     db.execute(
         f"INSERT OR REPLACE INTO copies (campaign_id, {', '.join(Copy._fields)})"  # noqa: S608
         " SELECT id, ?, ?, ?, ?, ?, ? FROM campaigns WHERE id = ?",
@@ -116,7 +119,7 @@ def doubt(db: Connection, message: int) -> None:
 
 
 def doubt_those_behind(db: Connection) -> None:
-    """Force an edit of every copy that is behind. Call this at startup, as the bot may have stopped mid-edit."""
+    """Force an edit of every copy that is behind. Call this at startup, in case an edit was sent but not recorded."""
     db.execute("UPDATE copies SET shows = NULL WHERE behind > 0")
 
 

@@ -105,7 +105,10 @@ def is_blank(path: Path) -> bool:
 
 
 def has_no_tables(path: Path) -> bool:
-    """Call this before opening the database. Reading the header closes the file, which drops its POSIX locks."""
+    """Return True for an SQLite file that has only its header page.
+
+    Closing a file drops all of a process's POSIX locks on it, so call this before opening the database.
+    """
     header = _header(path)
     return header.startswith(_MAGIC) and int.from_bytes(header[_PAGE_COUNT_AT]) == 1
 
@@ -134,7 +137,7 @@ def address(path: Path, *, read_only: bool = False) -> str:
 
 @contextmanager
 def reading(path: Path) -> Iterator[sqlite3.Connection]:
-    """Open a database read-only, without dropping the process's POSIX locks on it as the built-in `open` would."""
+    """Open a read-only SQLite connection. Unlike the built-in `open`, closing it keeps the process's POSIX locks."""
     with translate_errors(path), closing(sqlite3.connect(address(path, read_only=True), uri=True)) as db:
         yield db
 

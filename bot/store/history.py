@@ -44,14 +44,14 @@ class AudienceCode(StrEnum):
 
     @classmethod
     def of(cls, audience: Audience, actor: int) -> "AudienceCode":
-        """Convert an audience that names at most one player. If that player is `actor`, the code is ACTOR."""
+        """Return the code for an audience that names at most one player. `actor` is the id of the user who acted."""
         if not audience.players:
             return cls.ALL if audience.is_public else cls.GM
         return cls.ACTOR if actor in audience.players else cls.PLAYER
 
 
 class Row(NamedTuple):
-    """What one action did to at most one subject. The migrations explain the columns."""
+    """A history row: one action's change to one subject, or to none. The SQL in `migrations/` explains the columns."""
 
     id: int | None
     campaign_id: int
@@ -161,7 +161,7 @@ def standing(db: Connection, campaign: int, actions: Collection[int]) -> list[Ro
 
 
 def answers_to(db: Connection, campaign: int, actions: Collection[int]) -> list[Row]:
-    """Return the rows that answered these actions' questions and are not undone, oldest first."""
+    """Return the rows of answers to the questions that `actions` raised, oldest first. Skip undone rows."""
     return _select(
         db,
         """INDEXED BY history_of_cause WHERE cause IN (SELECT value FROM json_each(:actions))
@@ -203,7 +203,7 @@ def last_dice(db: Connection, campaign: int, character: int) -> list[Row]:
 
 
 def last_secret_keeper(db: Connection, campaign: int) -> int | None:
-    """Return the user id of the GM who last did something that not everyone may know."""
+    """Return the user id of the last GM whose action was shown only to the GMs, or to them and one player."""
     rows = db.execute(
         """SELECT user_id FROM history INDEXED BY history_of_audience
         WHERE campaign_id = ? AND audience IN ('gm', 'player') AND by_gm ORDER BY id DESC LIMIT 1""",
@@ -268,13 +268,13 @@ def undone_by(db: Connection, campaign: int, undo: int) -> list[Row]:
 
 
 def repeat(db: Connection, rows: list[Row], at: int) -> None:
-    """Redo undone rows by appending them again with the time `at`. The originals can no longer be redone."""
+    """Record a Redo: append copies of undone rows with the time `at`, and drop the originals' redo data."""
     db.execute(_NO_REDO + "undone_by = ?", (rows[0].undone_by,))
     append(db, (row._replace(id=None, at=at, undone=0, undone_by=None, after=None, left_as=None) for row in rows))
 
 
 def pass_set_up(db: Connection, campaigns: Iterable[int], user: int, after: int) -> None:
-    """Mark the user's SETUP rows with ids above `after` as PASSED, so that they no longer block an undo."""
+    """Stop the user's set-up actions after row id `after` from blocking an undo, by changing SETUP to PASSED."""
     db.executemany(
         """UPDATE history INDEXED BY history_of_user SET kind = 'passed'
         WHERE campaign_id = ? AND user_id = ? AND kind = 'setup' AND NOT undone AND id > ?""",
@@ -283,7 +283,7 @@ def pass_set_up(db: Connection, campaigns: Iterable[int], user: int, after: int)
 
 
 def erase(db: Connection, campaign: int, kind: str, subject: int) -> None:
-    """Delete every row about a subject. Any undo that included one of those rows can no longer be redone."""
+    """Delete every row about a subject. An undone action that had one of those rows can no longer be redone."""
     about, wanted = "campaign_id = ? AND subject_id = ? AND subject_kind = ?", (campaign, subject, kind)
     db.execute(_NO_REDO + f"undone_by IN (SELECT undone_by FROM history WHERE {about})", wanted)  # noqa: S608
     db.execute(f"DELETE FROM history WHERE {about}", wanted)  # noqa: S608

@@ -143,7 +143,7 @@ def _check_passages(rules: Rules) -> None:
 
 
 def _check_catalogue(rules: Rules) -> None:
-    """Check that the standard conditions would be accepted in a house rules file. /campaign rules exports them."""
+    """Check that the standard conditions are valid in a rules file, since /campaign rules exports them in one."""
     files = []
     for entry in rules.conditions:
         try:

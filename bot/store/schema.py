@@ -22,9 +22,9 @@ log = logging.getLogger(__name__)
 
 
 def prepare(path: Path, migrations: Sequence[str] = MIGRATIONS) -> None:
-    """Create or check the database, then back it up and migrate it if it is old. A rejected file is left unchanged.
+    """Create the database or check the existing one. If it is old, back it up and migrate it.
 
-    All the scripts share one transaction, so an interrupted upgrade leaves no version in between.
+    A rejected file is left unchanged. All the migrations share one transaction, so an upgrade is all or nothing.
     """
     with files.translate_errors(path):
         files.require_writable(path)
@@ -57,7 +57,7 @@ def prepare(path: Path, migrations: Sequence[str] = MIGRATIONS) -> None:
 
 
 def _back_up(path: Path, version: int) -> Path:
-    """Back up before a migration. Delete any identical backup that an interrupted migration left."""
+    """Back up before a migration and return the backup's path. Delete identical backups from earlier attempts."""
     reason = f"before-version-{version + 1}"
     backup = files.backup_name(path, reason)
     files.copy(path, backup)
@@ -69,7 +69,7 @@ def _back_up(path: Path, version: int) -> Path:
 
 
 def _recover(path: Path) -> None:
-    """Roll back an interrupted migration. This needs write access, and the later checks open the file read-only."""
+    """Roll back an interrupted migration. Run this before the checks, whose read-only connection cannot roll back."""
     if Path(f"{path}-journal").exists() and not files.is_blank(path):
         files.require_ours(path)
         with closing(sqlite3.connect(path)) as db:

@@ -43,7 +43,7 @@ def mark_welcomed(db: Connection, server: int) -> None:
 
 
 def newest_action(db: Connection, campaign: int) -> int | None:
-    """Return the latest action's id, or None. Actions that /history shows to nobody do not count."""
+    """Return the latest action's id, or None. Ignore rows that have no text and hold only undo data."""
     rows = db.execute(f"SELECT {_NEWEST_ACTION} FROM campaigns WHERE id = ?", (campaign,))  # noqa: S608
     return first_value(rows, int)
 

@@ -20,7 +20,7 @@ def label(condition: Condition) -> str:
 
 
 def between(was: Since, now: Since, character: Character) -> list[str]:
-    """Return recap phrases for what happened to a character, such as "gained Bleeding". Ignore Fatigue and Fog."""
+    """List a character's changes between two snapshots, as in "gained Bleeding". Fatigue and Fog are left out."""
     lasting = [box for box in Box if box not in STRESS_BOXES]
     marked = [box for box in lasting if box in now.marks and box not in was.marks]
     cleared = [box.label for box in lasting if box in was.marks and box not in now.marks]

@@ -36,7 +36,7 @@ class Line(NamedTuple):
 
 @dataclass(frozen=True)
 class Told:
-    """A headline and its lines. The headline is empty if there was no `Deed`."""
+    """An action as text: its headline (empty if it has no `Deed`), and the lines that describe its events."""
 
     headline: str
     lines: list[Line]
@@ -52,7 +52,7 @@ class Told:
 
 
 def tell(deed: Deed | None, name: str, about: str, events: Sequence[ev.Event], rules: Rules) -> Told:
-    """Describe a deed and its events in order, with all Harm track changes merged into one line."""
+    """Describe a deed and its events, with all Harm track changes on one line. `name` and `about` fill the headline."""
     lines: list[Line] = []
     moves = DOT.join(_track_piece(event, rules) for event in _merged(events))
     if struggles := ev.only(ev.Struggled, events):  # Breaking free has its own verdict, in place of the roll's.

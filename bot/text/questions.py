@@ -52,7 +52,7 @@ class Asked:
 
 @dataclass(frozen=True, kw_only=True)
 class QuestionKind:
-    """The text and buttons for one kind of question. `waits` and `lapses` return plain text, the rest markdown."""
+    """The text and buttons for one kind of question. The text is markdown, but plain from `waits` and `lapses`."""
 
     waits: Callable[[Question, Condition], str]  # A few words for a list, given the question's condition.
     lapses: Callable[[Question, str], str]  # Said when one is dropped. Others of its kind may still be open.
@@ -234,7 +234,7 @@ def _harm(question: Question) -> str:
 
 
 def is_any_roll(question: Question) -> bool:
-    """Return True if the call specifies neither an approach nor an action type."""
+    """Return True if a GM's call for a roll names no approach, and no action type such as Clash."""
     return question.approach is None and question.attempt.action is Action.BASIC
 
 

@@ -114,7 +114,7 @@ def bearing(conditions: Sequence[Condition], rules: Rules) -> str:
 
 
 def bearing_by_side(conditions: Sequence[Condition], rules: Rules) -> list[str]:
-    """Return a line that names the conditions. Effort and Impact totals follow, for physical and for mental rolls."""
+    """Return a line of condition names, then their Effort and Impact totals on a physical line and a mental line."""
     held = _in_a_row(conditions, rules)
     sums = {side: _figures([each for each in conditions if side in each.sides_in(rules)], rules) for side in Side}
     return [held, *(f"{side.label}: {figures}" for side, figures in sums.items() if figures)]
@@ -131,7 +131,7 @@ def _figures(conditions: Sequence[Condition], rules: Rules) -> str:
 
 
 def sums(rolled: Total) -> Iterator[str]:
-    """Yield the notes on a plain dice roll: subtotals by label, which faces count, and how it compares to a target."""
+    """Yield the notes under a roll such as 2d8+1: labelled subtotals, which faces count, and over or under a target."""
     parsed = rolled.parsed
     if parsed.labels:
         yield DOT.join(f"{label}: {value}" for label, value in zip(parsed.labels, rolled.sums, strict=True))
@@ -143,7 +143,7 @@ def sums(rolled: Total) -> Iterator[str]:
 
 
 def fell(total: Total) -> str:
-    """List what each plain die showed, dropped dice last. A die that exploded (was rolled again) shows as `6+3`."""
+    """List the faces in a roll such as 2d8+1, dropped dice last. A die that exploded (rolled again) shows as `6+3`."""
 
     def kind(dice: Sequence[Fell]) -> str:
         kept, dropped = (

@@ -77,7 +77,7 @@ def items(table: Table, shortlist: Shortlist) -> list[Item]:
 
 
 def split(table: Table, found: list[Item]) -> tuple[list[Item], dict[OtherScene, int]]:
-    """Return the items that can be answered in this channel, and how many are in each other scene."""
+    """Return (the items that can be answered in this channel, a count of the other items by scene)."""
     others = casts.other_scenes(table)
     away = {
         item.id: others[item.scene]
@@ -111,9 +111,9 @@ def page(table: Table, found: list[Item], shortlist: Shortlist, chosen: int = 0,
 
 
 def shortlist_of(table: Table, named: str | None) -> tuple[Shortlist, Selection | None]:
-    """Return a /pending filter for the characters in `named`, and any new `Selection` that the filter needs.
+    """Return a /pending filter for the character names in `named`, and a `Selection` to save, or None.
 
-    A filter on several characters reads their ids from the database, so save the `Selection` with `keep` first.
+    A filter on several characters reads their ids from that `Selection`, so save it with `keep` first.
     """
     ids = sorted(each.id for each in roster.resolve(table, named)) if named else []
     if len(ids) <= 1:
@@ -131,7 +131,7 @@ def keep(db: Connection, campaign: int, selection: Selection) -> None:
 
 
 def to_nudge(table: Table, item_id: int) -> Key:
-    """Return the key of the card that a GM wants reposted. Raise if the card is closed or involves another scene."""
+    """Return the key of the card that a GM's Nudge reposts. Raise if it is closed or waits on another scene."""
     table.require_gm("nudge")
     known = [item for item in table.public.only(items(table, Shortlist())) if item.needs_answer]
     if (key := next((item.key for item in known if item.id == item_id), None)) is None:
@@ -143,7 +143,10 @@ def to_nudge(table: Table, item_id: int) -> Key:
 
 
 def reminders_due(table: Table, before: int) -> tuple[list[Reminder], set[int]]:
-    """Return (reminders, all pending item ids). An item is due one reminder if it predates the action `before`."""
+    """Return (the reminders to send, the ids of all pending items).
+
+    Each item gets one reminder, if it began before `before`: a time, given as a Discord snowflake.
+    """
     everything, found = waiting.everything(table), dict[int | None, list[Entry]]()
     for item in everything:
         is_away = any(each.away for each in map(table.index.get, item.about) if each)

@@ -34,7 +34,7 @@ class HouseRulesFile(Struct):
 
 
 class SceneFile(Struct, omit_defaults=True):
-    """A scene of the story. It is private if `readers`, a list of user ids, is present. The list may be empty."""
+    """A scene in a campaign file. If `readers` (user ids) is present, even as an empty list, the scene is private."""
 
     name: str = ""
     date: str = ""
@@ -58,7 +58,7 @@ class CampaignFile(Struct, kw_only=True):
 
 @dataclass(frozen=True)
 class ToldScene:
-    """A scene of the story, already written out as text. `at` is its Unix time, or 0 if that is unknown."""
+    """A scene as text, for export or import. `at` is its Unix time, or 0 if that is unknown."""
 
     name: str
     at: int
@@ -207,9 +207,9 @@ def _scene_from_file(file: SceneFile, place: str) -> ToldScene:
 
 
 def _number_twins(characters: list[Character], written: list[str]) -> Iterator[tuple[str, str]]:
-    """Add a number, in place, to names that match an earlier one once normalized. Yield (old name, new name).
+    """Append a number, in place, to each name that normalizes to an earlier one. Yield (old name, new name).
 
-    Older releases allowed such non-ASCII lookalikes. Raise if the two names are identical or both ASCII.
+    Older releases allowed non-ASCII lookalikes. Raise if the names as `written` in the file are equal or both ASCII.
     """
     taken = {fold(character.name) for character in characters}
     first: dict[tuple[str, bool], int] = {}  # A player may have taken a hidden NPC's name.

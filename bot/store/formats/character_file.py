@@ -159,7 +159,7 @@ def sheet_to_keys(character: Character, rules: Rules) -> dict[str, object]:
 
 
 def sheet_from_file(file: SheetFile, rules: Rules, place: str = "") -> Character:
-    """Build a character with no id or player yet. If a marked box's lasting condition is missing, add it."""
+    """Build a character with no id or player yet. Add any missing condition that a marked box brings, like a Wound."""
     with shape.at(shape.inside(place, "name")):
         name = valid_character_name(_or_unnamed(file.name))
     ratings = {approach: _rating(file, approach, rules, place) for approach in Approach}
@@ -212,7 +212,7 @@ def _extra(file: SheetFile) -> Extra | None:
 
 
 def _or_unnamed(name: str) -> str:
-    """Return "Unnamed" in place of a name that is invisible or looks like "party". Older releases allowed those."""
+    """Return `name`, or "Unnamed" if it is invisible or a non-ASCII lookalike of "party", as older releases allowed."""
     return UNNAMED if name.strip() and not name.isascii() and fold(name) in ("", PARTY) else name
 
 
