@@ -67,7 +67,10 @@ async def _picked(interaction: discord.Interaction, id_: int) -> discord.abc.Gui
 async def _post(
     exchange: Exchange, allowed: discord.Permissions, thread: discord.Thread | None, then: UseCase
 ) -> discord.Message | None:
-    """Post the board. Save its location and call `then` in one transaction, and delete the post if either fails."""
+    """Post the board, then save its location and run the use case `then` in one transaction.
+
+    Delete the post if the transaction fails. If the bot is not in the server, send its invite link and return None.
+    """
     interaction, channel = exchange.interaction, exchange.caller.channel
     card = await exchange.view(_draw)
     if not has_bot(interaction):
@@ -101,7 +104,7 @@ async def _post(
 
 
 async def take_down(exchange: Exchange, board: Board) -> None:
-    """Delete the message of a board that no campaign uses, ignoring Discord errors."""
+    """Delete a board's message, ignoring Discord errors. Call this only if no campaign uses the board."""
     with suppress(*DELIVERY_FAULTS, BarredError, NotNowError):
         await exchange.interaction.client.keeper.editor.show(board.channel, board.message, None)
 

@@ -125,7 +125,7 @@ class Chores(commands.Cog):
         await chores.finish_erasing(self._bot.game)
 
     async def _servers_present(self) -> set[int]:
-        """Fetch the ids of the bot's servers. Discord sends no event when an offline bot is added back to a server."""
+        """Fetch the ids of the bot's servers. Join events miss a server that added the bot while it was offline."""
         try:
             listed = {guild.id async for guild in self._bot.fetch_guilds(limit=None, with_counts=False)}
         except DELIVERY_FAULTS as error:

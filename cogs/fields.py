@@ -91,7 +91,7 @@ def standing(table: Table) -> list[Option]:
 
 
 def seen_by_all(table: Table) -> list[Option]:
-    """List the characters in play, in any scene, except those who are secret from this channel."""
+    """List the characters in play, in any scene, whom everyone in this channel may know about."""
     return list(map(option_for, table.public.in_play()))
 
 
@@ -137,7 +137,7 @@ def to_hide(table: Table) -> list[Option]:
 
 
 def scenes(table: Table) -> list[Option]:
-    """List what a GM can make private or public: recent named scenes, and this channel if access to it is limited."""
+    """List what a GM can make private or public: recent named scenes, and this channel if not everyone can read it."""
     can_be = table.caller.in_private_thread or table.caller.is_restricted()
     recent = filter(None, (table.subjects(SCENE).get(each.id) for each in story.newest_first(table, _RECENT)))
     return [(HERE, f"This whole place{DOT}{'private' if table.is_secluded else 'public'}")] * can_be + [
@@ -166,7 +166,7 @@ def catalogue(table: Table) -> list[Option]:
 
 
 def held_conditions(table: Table, tiers: Container[Tier] = tuple(Tier)) -> list[Option]:
-    """List options such as "Mira: Winded". One menu picks both, because a form's menus cannot depend on each other."""
+    """List character and condition pairs, such as "Mira: Winded". A form cannot fill one menu from another's pick."""
     return [
         (_held_value(character, condition), f"{names.fit(character.name, 40)}: {label}")
         for character in table.viewer.sheets(_here(table))

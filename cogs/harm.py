@@ -121,7 +121,7 @@ async def _apply_to_a_target(
     offers: Callable[[Table], list[int]],
     apply: Callable[[Table, int | None], None],
 ) -> None:
-    """Call `apply` with the picked target. If an offer needs a target and none is picked yet, ask the GM instead."""
+    """Call `apply` with the picked target's id, or None. If an offer still needs a target, ask the GM instead."""
 
     def foes_to_pick(table: Table) -> list[Listing] | None:
         table.require_gm("give that harm")

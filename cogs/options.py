@@ -81,7 +81,7 @@ class Suggested(app_commands.Transformer[GameClient]):
         self._suggest = suggest
 
     async def transform(self, _interaction: Interaction, value: str, /) -> str:
-        """Return the text unchanged. The use case resolves it."""
+        """Return the text unchanged. The use case looks up what it names."""
         return value
 
     async def autocomplete(self, interaction: Interaction, value: float | str, /) -> list[Choice[int | float | str]]:

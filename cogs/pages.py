@@ -27,12 +27,12 @@ _OnSheet = controls.SheetHarm | controls.SheetHeal | controls.SheetRoll | contro
 
 
 def scene_checksum(table: Table) -> int:
-    """Return a checksum of the scene and Downtime, so that a stale "End scene" or "Downtime" press is refused."""
+    """Return a checksum that changes with the channel's scene or a new Downtime. Buttons use it to detect staleness."""
     return controls.scene_checksum(casts.scene_state(table), (each.downtime for each in table.index.values()))
 
 
 def sheet(table: Table, named: Named, number: int = 0, *, private: bool, own: bool = False) -> Card:
-    """Draw a sheet. Rolls from a private sheet are private, unless a "Sheet" button opened the sheet (`own`)."""
+    """Draw a sheet. If it is `private`, so are its rolls, unless `own` says that a "Sheet" button opened it."""
     shown = sheets.sheet(table, named, private=private)
     return sheet_cards.sheet(shown, number, own=own, rolls_in_private=private and not own)
 
@@ -113,7 +113,7 @@ def waiting_list(shortlist: str, chosen: int, number: int = 0) -> Draw:
 
 
 def redraw_sheet(control: _OnSheet | controls.BreakFree | controls.Away, interaction: Interaction) -> Redraw | None:
-    """Redraw a sheet after one of its forms is submitted, or after its "Away" or "Back" button is pressed."""
+    """Return a function that redraws a sheet after a form or an "Away" or "Back" press on it. Otherwise None."""
     if isinstance(control, controls.BreakFree) and (control.origin or not interaction.message):
         return None
     if not (presses.is_form(interaction) or isinstance(control, controls.Away)):

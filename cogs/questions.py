@@ -144,7 +144,10 @@ class Questions(commands.Cog):
 
 
 async def _shortlist(exchange: Exchange, named: str) -> Shortlist:
-    """Return a /pending filter for the named characters. If saving it to the database fails, show everyone instead."""
+    """Return a /pending filter for the `named` characters, or for everyone if the filter cannot be saved.
+
+    A filter on several characters has to be saved, because its buttons carry only one id.
+    """
     campaign, (shortlist, selection) = await exchange.view(lambda table: (table.id, waiting.shortlist_of(table, named)))
     try:
         if selection:

@@ -45,7 +45,7 @@ def _redraw(control: controls.Screen, interaction: Interaction) -> Redraw | None
 
 
 class Screen(commands.Cog):
-    """Handles the buttons of the GM's screen. All are for GMs only, including "Undo" (players can type /undo)."""
+    """Handles the buttons of the GM's screen. Only a GM may press them, even "Undo". Players undo with /undo."""
 
     @on_press(_redraw, lambda control, _, table: control.shown in (0, pages.scene_checksum(table)))
     async def _press(self, control: controls.Screen, exchange: Exchange) -> None:

@@ -172,7 +172,7 @@ def body_of(told: Told) -> list[str]:
 
 
 def aside(text: str) -> str:
-    """Format a minor detail in italics. Small print (`-#`) is avoided because the demo cannot render it in an embed."""
+    """Format a minor detail in italics. Discord's small print (`-#`) would not render in the demo's embeds."""
     return f"*{escape(text)}*"
 
 

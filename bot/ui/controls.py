@@ -52,7 +52,7 @@ class Control(msgspec.Struct, array_like=True, frozen=True):
 
     @property
     def family(self) -> object:
-        """A key that groups alternative controls. When one is used up or out of date, the whole group is removed."""
+        """A value shared by controls that are alternatives. When one is used up or stale, all of them are removed."""
         return self
 
     def uses_up(self, other: "Control") -> bool:
@@ -71,7 +71,7 @@ class Confirmation(Control, frozen=True):
 
 
 class SingleUse(Control, frozen=True):
-    """A one-time control on an action's summary."""
+    """Base class of the controls on an action's summary that work only once, whoever presses them."""
 
     origin: Id  # The id of that action. The control is refused if the action was undone.
     character: Id
@@ -80,7 +80,7 @@ class SingleUse(Control, frozen=True):
 
     @property
     def token(self) -> str:
-        """The key that is stored when this control is used. Any later press with the same key is refused."""
+        """A string that is saved when the control is used. A later press with the same string is refused."""
         return f"{self.__struct_config__.tag}:{self.origin}:{self.character}"
 
     @property
@@ -96,7 +96,7 @@ class Paged(Control, frozen=True, kw_only=True):
 
 
 class PagedAndChecked(Paged, frozen=True, kw_only=True):
-    """A paged control that is refused if the card it is on is out of date."""
+    """A `Paged` control whose press is refused if the game has changed since its card was drawn."""
 
     shown: Id = 0  # Identifies the state that the card showed.
 
@@ -127,7 +127,7 @@ class Describe(Control, frozen=True, tag="describe"):
 
 
 class CardPress(PagedAndChecked, frozen=True, tag="card"):
-    """An answer button on a card that asks several characters at once. It may open a menu to pick who answers."""
+    """An answer button on a card that asks several characters. It may open a menu of characters to answer for."""
 
     card: CardKey
     choice: str
@@ -150,7 +150,7 @@ class CardPage(Control, frozen=True, tag="more"):
 
 
 class WaitingPage(Control, frozen=True, tag="waiting"):
-    """The menu and the page buttons of a /pending list."""
+    """A /pending list's menu of items, or one of its buttons that go to page `number`."""
 
     shortlist: OnList
     number: Count
@@ -190,7 +190,7 @@ class DismissHarm(Control, frozen=True, tag="spare"):
 
 
 class PassTurn(Paged, frozen=True, tag="pass"):
-    """Starts the next turn. It is a menu on a turn's card, and a button on a reminder."""
+    """Starts the turn that follows `turn`. It appears as a menu on that turn's card, or as a button on a reminder."""
 
     turn: Id
 
@@ -208,7 +208,7 @@ class Attend(Control, frozen=True, tag="attend"):
 
 
 class ClearHeld(Control, frozen=True, tag="clear"):
-    """The "Treated" button, which clears a condition. `key` is a checksum of its name, to detect a rename."""
+    """The "Treated" button. It clears a condition, unless `key`, a checksum of the condition's name, has changed."""
 
     character: Id
     condition: Id
@@ -226,19 +226,19 @@ class EscalateAny(Paged, frozen=True, tag="escalate-any"):
 
 
 class OwnSheet(Control, frozen=True, tag="own-sheet"):
-    """Opens the sheet of `character` if the presser plays them. Otherwise opens the presser's active character."""
+    """Opens the sheet of `character` for their own player. Anyone else gets the sheet of their active character."""
 
     character: Id = 0
 
 
 class Screen(PagedAndChecked, frozen=True, tag="screen"):
-    """A button on the GM's screen. Any menu or form that the button opens carries the same control."""
+    """A button on the GM's screen, or the menu or form that it opens. `task` says which button."""
 
     task: str
 
 
 class ReachAcross(Confirmation, frozen=True, tag="across"):
-    """Confirms an "End scene" or "Downtime" that affects another channel's scene."""
+    """Confirms a press of "End scene" or "Downtime" on the GM's screen that would affect another channel's scene."""
 
     task: str
     here: Id  # A checksum of this channel's scene and Downtime. The press is refused if they have changed.
@@ -294,7 +294,7 @@ class ClearAway(Control, frozen=True, tag="sweep"):
     is_used_up = True
 
     def uses_up(self, other: Control) -> bool:
-        """Clearing away all the extras also removes the button that clears away only those who are down."""
+        """Return True if this press removes `other`. The button for all extras also removes the `only_down` one."""
         return other in (self, ClearAway(self.campaign, self.origin, self.scene, only_down=True))
 
 
@@ -340,13 +340,13 @@ class DiceAgain(Control, frozen=True, tag="dice"):
 
 
 class Escalate(SingleUse, frozen=True, tag="escalate"):
-    """Turns a Minor condition into a Major one. `minor` is a checksum of its name and of whether it is secret."""
+    """Makes a Minor condition Major. `minor` identifies the condition, as a checksum of its name and secrecy."""
 
     minor: Id
 
     @property
     def token(self) -> str:
-        """The key includes `minor`, so that each Minor condition on a summary can be escalated separately."""
+        """Add `minor` to the token, so that each Minor condition on a summary can be escalated separately."""
         return f"{super().token}:{self.minor}"
 
 
@@ -406,7 +406,7 @@ class StartHere(Control, frozen=True, tag="start"):
 
 
 class Join(Control, frozen=True, tag="new"):
-    """Creates a character for the presser. A player who has a character must confirm, unless `another` is True."""
+    """Creates a character for the presser. If they already have one, it asks first, unless `another` is True."""
 
     another: bool = False
 
@@ -466,7 +466,7 @@ class TryAgain(Control, frozen=True, tag="retry"):
 
 
 class RevealHeld(Control, frozen=True, tag="reveal"):
-    """Reveals a secret condition. `key` is a checksum of its name, to detect a rename."""
+    """Reveals a secret condition. `key` is a checksum of the condition's name, to detect a rename."""
 
     character: Id
     condition: Id
@@ -482,7 +482,7 @@ class SwitchScene(Control, frozen=True, tag="private"):
 
 
 class OpenPlace(Control, frozen=True, tag="open-place"):
-    """Records that the whole group plays in this private channel or thread, so that play there counts as public."""
+    """Makes play in this private channel or thread count as public. A GM presses it if every player is there."""
 
     is_used_up = True
 
@@ -531,14 +531,14 @@ class UseHere(Control, frozen=True, tag="use"):
 
 
 class ImportInto(Confirmation, frozen=True, tag="import"):
-    """The "Merge" or "New campaign" button of /campaign import."""
+    """The "Merge" or "New campaign" button of /campaign import. `asked_in` is the action that stored the file."""
 
     asked_in: Id
     as_new: bool
 
 
 class EraseCharacter(Confirmation, frozen=True, tag="erase-character"):
-    """Confirms /character delete. `shown` is a checksum of the character's exported file."""
+    """Confirms /character delete. It is refused if `shown`, a checksum of the character's export, is out of date."""
 
     character: Id
     shown: Id = 0
@@ -551,7 +551,7 @@ class RetireInstead(Confirmation, frozen=True, tag="retire"):
 
 
 class EraseCampaign(Confirmation, frozen=True, tag="erase-campaign"):
-    """Confirms /campaign delete. `shown` is the id of the newest action when the GM was asked to confirm."""
+    """Confirms /campaign delete. It is refused if `shown` is no longer the id of the campaign's newest action."""
 
     shown: Id = 0
 
@@ -575,13 +575,13 @@ _UNSTAMPED = tuple(f"{kind.__struct_config__.tag}:" for kind in KINDS if kind.on
 
 
 def list_of(control: Control) -> str | None:
-    """Return the id of the /pending list that the control is on, or None."""
+    """Return the encoded filter of the /pending list that the control is on, or None if it is not on such a list."""
     on_list = getattr(control, "shortlist", NO_LIST)
     return None if on_list == NO_LIST else on_list
 
 
 def newest_action(lines: Iterable[CardLine]) -> int:
-    """Return the action id of the latest answer on a card. Buttons carry this id so that a stale press is noticed."""
+    """Return the id of the latest action in `lines`. A card's buttons store it, to detect answers given since."""
     return max((line.action for line in lines), default=1)
 
 
@@ -602,7 +602,7 @@ def hold_checksum(held: Condition) -> int:
 
 
 def scene_checksum(scene: object, downtimes: Iterable[int]) -> int:
-    """Return a checksum of the channel's scene id and each character's latest Downtime id."""
+    """Return a checksum of `scene`, which identifies a channel's scene, and of the characters' latest Downtime ids."""
     return _checksum(scene, sorted({*downtimes} - {0}))
 
 
@@ -611,16 +611,17 @@ def _checksum(*parts: object) -> int:
 
 
 def stamped(custom_id: str, shown: str = "") -> str:
-    """Give `custom_id` a new random stamp. For a form, also append `shown`, the checksums of what the form shows.
+    """Give `custom_id` a new random stamp, unless its control is `once_for_each_card`.
 
     The new stamp lets the control be pressed once more, and stops phones from refilling a form with old text.
+    A form passes `shown`, checksums of the state that it was opened on, to be stored after the stamp.
     """
     bare = unstamped(custom_id)
     return bare if bare.startswith(_UNSTAMPED) else f"{bare}{_STAMP}{secrets.token_urlsafe(4)}{shown}"
 
 
 def shown_in(custom_id: str) -> str:
-    """Return the checksums of what a form showed, which are stored at the end of its `custom_id`."""
+    """Return the checksums in a form's `custom_id`. They reveal whether the game changed while the form was open."""
     return custom_id.partition(_STAMP)[2][_STAMP_LENGTH:].removesuffix(RETRY)
 
 

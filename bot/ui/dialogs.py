@@ -23,7 +23,10 @@ _IF_REFUSED = "Discord would not take the file. Whoever hosts the bot can save e
 
 
 def erase_character(campaign: int, character: Character, file: File, shown: int, *, is_gm: bool) -> Card:
-    """Ask before erasing a character. The text never tells a player whether the GM has notes or secrets on them."""
+    """Ask before erasing a character. `file` is their export, and `shown` is its checksum.
+
+    A player sees the same text whether or not the GM has notes or secrets on the character.
+    """
     stays = (
         "Their lines in the story go too."
         if is_gm
@@ -100,7 +103,7 @@ def reach_across(scene: OtherScene, label: str, control: controls.Control) -> Ca
 
 
 def elsewhere(refusal: ElsewhereError) -> Card:
-    """Explain that an action was refused for affecting another scene. For a GM's undo, ask to confirm instead."""
+    """Draw the refusal of an action that affects another scene. If it is a GM's undo, draw a confirmation instead."""
     if undo := refusal.offer:
         return reach_across(refusal.scene, undo.label, controls.UndoThrough(undo.campaign, undo.action, undo.through))
     link = f" That scene is played in <#{refusal.scene.channel}>.{_WAY_OUT}" if refusal.scene.channel else ""
@@ -108,7 +111,7 @@ def elsewhere(refusal: ElsewhereError) -> Card:
 
 
 def private_place(campaign: int, *, is_still: bool) -> Card:
-    """Offer a GM a button that makes this channel's play public. `is_still` is False if only past play is private."""
+    """Offer a GM a button that makes all play here public. Pass `is_still=False` if new play is public already."""
     text = (
         "Not everyone can read here, so what is done and typed here stays private. If your whole table plays here"
         if is_still

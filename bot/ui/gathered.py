@@ -80,7 +80,7 @@ def press(card: GatheredCard, choice: str) -> controls.CardPress:
 
 
 def paged(card: GatheredCard, content: str | None, blocks: list[str], items: Sequence[Item], number: int) -> Card:
-    """Draw one page of a card that several characters share. Only the first page shows `items`."""
+    """Draw page `number` of the markdown `blocks`. The buttons and menus in `items` appear only on the first page."""
     text, number, total = cards.pick_page(blocks, number)
     more = [button("More", controls.CardPage(card.campaign, str(card.key), number + 1))] if number + 1 < total else []
     embed = cards.embed("", text, cards.WARNING if items else cards.PLAIN, cards.page_footer(number, total))
@@ -98,7 +98,7 @@ def result(line: CardLine) -> str:
 
 
 def _told(member: Member) -> list[CardLine]:
-    """Return a character's results. Skip blank ones, and the "no longer waiting" lines that release 2 stored."""
+    """Return a character's results, except blank ones and the "no longer waiting" lines that old releases saved."""
     return [line for line in member.lines if line.told.headline and not line.told.headline.endswith(_DROPPED)]
 
 
@@ -126,7 +126,7 @@ def _line(member: Member) -> str:
 
 
 def draw_prompt(campaign: int, prompt: Prompt, shortlist: str = controls.NO_LIST) -> Card:
-    """Draw one character's question, for its own card or a /pending list. The card is not addressed to anyone."""
+    """Draw one character's question, without a mention. On a /pending list, `shortlist` is the list's filter."""
     question, guide = prompt.question, prompt.kind.guide(prompt)
 
     def control(choice: str) -> controls.Control:

@@ -207,7 +207,7 @@ def _offer(shown: OfferCard) -> Card:
 
 
 def offer_buttons(campaign: int, offer: HarmOffer, shortlist: str = controls.NO_LIST) -> list[Item]:
-    """Make an offer's Apply and Change buttons. On a /pending list, pass `shortlist` so a press redraws the list."""
+    """Make an offer's Apply and Change buttons. On a /pending list, `shortlist` is the filter to redraw it with."""
     whose = " (GM)" if shortlist == controls.NO_LIST else ""
     return [
         button(

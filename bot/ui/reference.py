@@ -102,7 +102,7 @@ def rules(in_force: Rules, typed: str | None) -> Card:
 
 
 def help_topics(commands: Iterable[Command], in_force: Rules) -> list[str]:
-    """Return the topics of /help in order: the player and GM introductions, player commands, GM commands, rules."""
+    """Return /help's topics in order: introductions for players and GMs, player commands, GM commands, then rules."""
     own = [name for name in _own_topics(commands) if in_force.has_track or name not in _TRACKS_COMMANDS]
     taken = set(map(names.fold, own))
     return [*own, *(name for name in topics.index(in_force) if names.fold(name) not in taken)]

@@ -133,7 +133,11 @@ def screen(
     number: int,
     group: str,
 ) -> Card:
-    """Draw the GM's screen. `forms` maps form names to labels. `moment` is a checksum of the scene and Downtime."""
+    """Draw page `number` of the GM's screen. If `group` is a key of `GROUPS`, show only its buttons and "Back".
+
+    `waits` counts the /pending items here, and `elsewhere` those in each other scene. `forms` maps form names to
+    labels. `moment` is a checksum with which "End scene" and "Downtime" detect a stale press.
+    """
     campaign = shown.campaign
     blocks = [*tracks.lineup(shown, _in_detail, nobody="Nobody is here." if elsewhere else tracks.NOBODY)]
     if elsewhere:

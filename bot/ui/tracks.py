@@ -51,7 +51,7 @@ def takes_harm(character: Character) -> bool:
 
 
 def player(character: Character) -> str:
-    """Name a character's player, or the type of NPC. Keep this out of embeds, where a mention can show as an id."""
+    """Return "Player character (@user)" or the type of NPC. Not for embeds, where a mention can show as a raw id."""
     whose = f"Player character ({mention(character.player)})" if character.player else _npc(character)
     return whose + (f", {_GONE[character.fate]}" if character.retired else "")
 
@@ -79,7 +79,10 @@ def extra_state(character: Character, rules: Rules) -> list[str]:
 def in_brief(
     character: Character, rules: Rules, without: Container[Condition] = (), *, with_standing: bool = True
 ) -> str:
-    """Format a character in up to three lines: (1) name and harm, (2) conditions and open questions, (3) clocks."""
+    """Format a character in up to three lines: (1) name and harm, (2) conditions and open questions, (3) clocks.
+
+    Conditions in `without` are left out. `with_standing` adds labels such as "away" to the second line.
+    """
     marks = wording.marks(character, rules)
     threats = [f"+{n}t {side}" for side in Side if (n := sum(track.threat(character, side, rules).values()))]
     is_well = all(held.tier is Tier.MINOR for held in character.conditions)
