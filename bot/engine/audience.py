@@ -51,5 +51,5 @@ def tags_of(made_in: int, *, hidden: bool) -> list[str]:
 
 
 def own_scene(player: int | None) -> int:
-    """Return a fake scene id for imported secrets. Only the GMs and `player`, if any, may read what is in it."""
+    """Return the id of a made-up private scene for `player` and the GMs. An import files private text under it."""
     return -(player or 1)

@@ -45,7 +45,7 @@ class Keeper:
         return self._tools.locks.at(message)
 
     def changed(self, server: int, campaign: int) -> None:
-        """Wake the follower of each channel where the campaign has out-of-date copies."""
+        """Start redrawing the campaign's out-of-date copies, in the background."""
 
         async def wake_its_channels() -> None:
             with suppress(RefusedError):  # The copies stay out of date until the next change.

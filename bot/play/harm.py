@@ -16,7 +16,7 @@ from bot.text.deeds import Deed
 
 
 def take(table: Table, named: Named, harm: Harm, points: int) -> None:
-    """Mark harm on characters that the caller controls. If a GM harms one that is not their own, its Freeze ends."""
+    """Mark harm on the caller's own characters, or on anyone if the caller is a GM. A GM's harm can end a Freeze."""
     blow = Blow(harm, limits.within("Harm", points, 1, limits.HARM))
     characters = roster.all_controlled(table, named)
     blow = _as_played(table, blow, characters)

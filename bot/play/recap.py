@@ -133,7 +133,7 @@ def close_draft(table: Table) -> None:
 
 
 def _close(table: Table, scene: Scene | None, cast: list[Character], left_in: int | None) -> None:
-    """Store a scene's recap: the changes to `cast`, and any lines saved earlier under the scene id `left_in`."""
+    """Store a scene's recap: what happened to each of `cast`, and the lines already saved for scene id `left_in`."""
     ran, earlier = chases_of(table, cast, left_in), {} if left_in is None else lines_under(table, left_in)
     note = table.report.note if not table.in_private or (scene and scene.id == table.scene_id) else ""
     draft = None if left_in is None else table.subjects(DRAFT).pop(left_in, None)

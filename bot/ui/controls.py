@@ -602,7 +602,7 @@ def hold_checksum(held: Condition) -> int:
 
 
 def scene_checksum(scene: object, downtimes: Iterable[int]) -> int:
-    """Return a checksum of `scene`, which identifies a channel's scene, and of the characters' latest Downtime ids."""
+    """Return a checksum for a button to carry, so that it is refused once the scene or the Downtime has changed."""
     return _checksum(scene, sorted({*downtimes} - {0}))
 
 

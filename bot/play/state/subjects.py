@@ -226,7 +226,7 @@ class Selection:
 
 @dataclass(frozen=True)
 class Reach:
-    """The other channels' scenes that an action in `channel` changed. Its answers and undo may change them too."""
+    """Lets `channel` undo an action that changed `scenes` in other channels, and answer what that action asked."""
 
     channel: int
     scenes: tuple[int, ...]

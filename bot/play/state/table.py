@@ -344,7 +344,7 @@ class Table:
             part.cards[key] = (Event,)
 
     def looked_up(self, audience: Audience) -> None:
-        """Note the `audience` of something the command named. If it is secret here, the first reply is private."""
+        """Make the first reply private if the command named something that not everyone in this channel may know."""
         self.report.names_a_secret |= not self.public.knows(audience)
 
     def say(self, remark: str, audience: Audience = PUBLIC) -> None:

@@ -113,7 +113,7 @@ def held(table: Table, typed: str, named: str | None, *, minors: bool, several: 
 
 
 def targets(table: Table, typed: str) -> list[Suggestion]:
-    """Suggest targets in this scene: visible NPCs, then player characters, then hidden NPCs, as a Clash is public."""
+    """Suggest Clash targets in this scene: visible NPCs first, then player characters, then hidden NPCs."""
     here = [
         each for each in casts.cast(table, table.viewer.in_play()) if casts.takes_part(each) and not table.owns(each)
     ]
