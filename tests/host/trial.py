@@ -25,6 +25,7 @@ class Host:
     stop_signal: int
     run_arguments: list = field(default_factory=list)
     process_options: dict = field(default_factory=dict)
+    harmless_errors: tuple = ()  # Lines that may each introduce one traceback.
 
     @asynccontextmanager
     async def started(self, discord, *arguments):
@@ -44,7 +45,7 @@ class Host:
                 yield process, output
                 said = await output
                 assert await process.wait() == 0
-            assert "Traceback" not in said
+            assert said.count("Traceback") == sum(map(said.count, self.harmless_errors))
             assert loopback.TOKEN not in said
         finally:
             with suppress(ProcessLookupError):

@@ -8,6 +8,10 @@ from pathlib import Path
 
 from tests.host import trial
 
+# Wine refuses one of two simultaneous sends on a socket. At Ctrl-C, Python and asyncio both send a byte to wake the
+# loop. One is enough, but Python prints this if its own is refused.
+WAKE_UP_REFUSED = "Exception ignored when trying to send to the signal wakeup fd"
+
 
 def main(python, project):
     elsewhere = Path(project).with_name("Chez Zoé")
@@ -17,7 +21,8 @@ def main(python, project):
     settings["PYTHONPATH"] = f"Z:{project}/benchmarks/redirect"
     command = ["wine", python, f"Z:{project}/run.py"]
     ctrl_c = signal.SIGINT  # Wine turns it into the console's event.
-    asyncio.run(trial.play(trial.Host(command, settings, ctrl_c, process_options={"cwd": elsewhere})))
+    host = trial.Host(command, settings, ctrl_c, process_options={"cwd": elsewhere}, harmless_errors=(WAKE_UP_REFUSED,))
+    asyncio.run(trial.play(host))
     assert (elsewhere / "données" / "new.db").exists()
 
 
