@@ -292,10 +292,9 @@ def press_shared(table: Table, key: Key, choice: str, picked: int | None = None)
         spend(table, resting(table, key, picked).id, choice)
         table.tell_on(key)
         return
-    asked = _asked(table, key)
-    npcs = [each.character for each in asked.values() if each.question.approach or each.character.extra]
-    npcs = [each for each in npcs if not each.player]
-    if key.kind == Ask.CALL and table.is_gm and npcs and picked is None:  # One press rolls for all these NPCs.
+    asked = _asked(table, key) if key.kind == Ask.CALL and table.is_gm and picked is None else {}
+    ready = (each.character for each in asked.values() if each.question.approach or each.character.extra)
+    if npcs := [each for each in ready if not each.player]:  # One press rolls for all these NPCs.
         roster.for_each(table, npcs, lambda npc: _answer_prompt(table, asked[npc.id], choice))
         if (offers := table.report.cards.offers)[1:]:
             offers[:] = [replace(each, call=key.id) for each in offers]
@@ -313,9 +312,9 @@ def resting(table: Table, key: Key, picked: int | None) -> Character:
 def roll_in_chase(table: Table, chase_id: int, approach: Approach, picked: int | None) -> None:
     """Roll in a Chase for the presser's character. If they have several in it, prefer one who is due to roll."""
     chase = chases.require_open(table, chase_id)
-    able = chases.able(table, chase)
+    due_ids = engine_chases.due(chase, chases.able(table, chase))
     runners = table.characters.many(filter(table.public.listing, chase.runners))
-    due = [each for each in runners if each.id in engine_chases.due(chase, able)]
+    due = [each for each in runners if each.id in due_ids]
     if table.is_gm:  # Only a GM can roll for a runner who is too restrained to run.
         among = [each for each in runners if each in due or not engine_chases.can_run(each)]
     else:

@@ -82,7 +82,7 @@ def last_clash(db: Connection, campaign: int, roller: int) -> int | None:
 
 def tags_owned(db: Connection, campaign: int, kind: str, owner: int) -> set[str]:
     rows = db.execute(
-        "SELECT tag FROM subjects WHERE campaign_id = ? AND owner = ? AND +kind = ?", (campaign, owner, kind)
+        "SELECT tag FROM subjects WHERE campaign_id = ? AND owner = ? AND kind = ?", (campaign, owner, kind)
     )
     return {tag for (tag,) in rows if tag}
 

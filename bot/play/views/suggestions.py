@@ -114,10 +114,9 @@ def held(table: Table, typed: str, named: str | None, *, minors: bool, several: 
 
 def targets(table: Table, typed: str) -> list[Suggestion]:
     """Suggest Clash targets in this scene: visible NPCs first, then player characters, then hidden NPCs."""
-    here = [
-        each for each in casts.cast(table, table.viewer.in_play()) if casts.takes_part(each) and not table.owns(each)
-    ]
-    handles = roster.handles(table, table.viewer.in_play())
+    playing = table.viewer.in_play()
+    here = [each for each in casts.cast(table, playing) if casts.takes_part(each) and not table.owns(each)]
+    handles = roster.handles(table, playing)
     offered = {handles[each.id]: each for each in sorted(here, key=lambda each: (each.hidden, bool(each.player)))}
     return _with_state(table, best(typed, map(Suggestion, offered)), offered)
 

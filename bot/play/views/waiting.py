@@ -100,7 +100,7 @@ def page(table: Table, found: list[Item], shortlist: Shortlist, chosen: int = 0,
         table.is_gm,
         len(found),
         start,
-        [_entry(table, item, linked=table.public.sees(item)) for item in found[start : start + PAGE]],
+        [_entry(table, item) for item in found[start : start + PAGE]],
         first,
         card,
         together if together[1:] else [],
@@ -151,9 +151,10 @@ def reminders_due(table: Table, before: int) -> tuple[list[Reminder], set[int]]:
     for item in everything:
         is_away = any(each.away for each in map(table.index.get, item.about) if each)
         if 0 < item.since < before and item.needs_answer and item.id not in table.campaign.reminded and not is_away:
-            channel = _channel_of(table, item)
+            copy = copies.newest(table.db, table.id, str(item.key))
+            channel = copy.channel_id if copy else _channel_without_a_card(table, item)
             if channel and table.public.at(channel).sees(item):
-                found.setdefault(channel, []).append(_entry(table, item, linked=True))
+                found.setdefault(channel, []).append(Entry(item, copy and copy.link(table.caller.server)))
             elif item.player is None and not table.everyone.sees(item):
                 found.setdefault(None, []).append(Entry(item, None))
     reminders = []
@@ -166,12 +167,11 @@ def reminders_due(table: Table, before: int) -> tuple[list[Reminder], set[int]]:
     return reminders, {item.id for item in everything}
 
 
-def _channel_of(table: Table, item: Item) -> int | None:
-    copy = copies.newest(table.db, table.id, str(item.key))
+def _channel_without_a_card(table: Table, item: Item) -> int | None:
     scene, board = casts.scenes(table).get(item.scene), table.campaign.board
-    return copy.channel_id if copy else item.channel or (scene.channel if scene else board.channel if board else None)
+    return item.channel or (scene.channel if scene else board.channel if board else None)
 
 
-def _entry(table: Table, item: Item, *, linked: bool) -> Entry:
-    copy = copies.newest(table.db, table.id, str(item.key)) if linked else None
+def _entry(table: Table, item: Item) -> Entry:
+    copy = copies.newest(table.db, table.id, str(item.key)) if table.public.sees(item) else None
     return Entry(item, copy and copy.link(table.caller.server))
