@@ -67,13 +67,14 @@ def _break_free_form(control: controls.BreakFree, form: Form) -> UseCase:
         impact = parse_int(form.text("impact", "The Impact that you rolled", required=True), "impact")
     spend = form.term("spend", "Spend what is left to", Spend, control.spend)
     # Two yes-or-no questions share a menu, because a form has five fields.
-    ways = [(0, "Nothing"), (_HELPED, "An ally helps")]
-    entries = (held.entry_in(form.table.rules) for held in character.in_force)
-    if control.ignore_injury or any(entry and entry.impact for entry in entries):
-        ways.append((_UNHINDERED, "The injury has no bearing"))
-        ways.append((_HELPED | _UNHINDERED, "An ally helps, and the injury has no bearing"))
     if helper:
         ways = [(_HELPED, "Nothing"), (_HELPED | _UNHINDERED, "The helper's injury has no bearing")]
+    else:
+        ways = [(0, "Nothing"), (_HELPED, "An ally helps")]
+        entries = (each.entry_in(form.table.rules) for each in character.in_force)
+        if control.ignore_injury or any(entry and entry.impact for entry in entries):
+            ways.append((_UNHINDERED, "The injury has no bearing"))
+            ways.append((_HELPED | _UNHINDERED, "An ally helps, and the injury has no bearing"))
     given = str(_HELPED * (control.assisted or control.helping) | _UNHINDERED * control.ignore_injury)
     chosen = int(form.menu("assisted", "What else counts", [(str(n), label) for n, label in ways], given) or given)
     struggle = Struggle(spend, assisted=bool(chosen & _HELPED), ignore_injury=bool(chosen & _UNHINDERED))

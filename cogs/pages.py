@@ -17,7 +17,7 @@ from bot.play.views import recap as recap_view
 from bot.play.views import sheets, waiting
 from bot.store import copies
 from bot.text.markdown import escape
-from bot.ui import controls, recap
+from bot.ui import controls
 from bot.ui import recap as recap_card
 from bot.ui import sheets as sheet_cards
 from bot.ui.cards import Card
@@ -47,16 +47,16 @@ def bestiary(table: Table, number: int = 0, menu_page: int = 0) -> Card:
     return sheet_cards.bestiary(kinds.sheets(table), table.rules, page, forget)
 
 
-def page(table: Table, control: controls.Page, *, private: bool, own: bool = False) -> Card:
+def page(table: Table, control: controls.Page, *, private: bool) -> Card:
     who, number = control.character or None, control.number
     match control.view:
         case "history":
-            return recap.history_page(recap_view.history_page(table, who, number))
+            return recap_card.history_page(recap_view.history_page(table, who, number))
         case "recap":
             story = recap_view.story(table, control.character, table.reader(private=private))
             return recap_card.draw(story, number, private=private)
         case "sheet" | "own":
-            return sheet(table, who, number, private=private, own=own or control.view == "own")
+            return sheet(table, who, number, private=private, own=control.view == "own")
         case "party":
             return party(table, number)
         case "screen":

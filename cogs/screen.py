@@ -175,7 +175,8 @@ def _players_view(table: Table, control: controls.ViewAs) -> Card:
         card = replies.what_waits(theirs, Shortlist(), number=control.number)
     else:
         about = {"sheet": whose.id, "recap": _SCENES}.get(control.view, 0)
-        card = pages.page(theirs, controls.Page(campaign, control.view, about, control.number), private=True, own=True)
+        page = controls.Page(campaign, "own" if control.view == "sheet" else control.view, about, control.number)
+        card = pages.page(theirs, page, private=True)
     items = [
         button(label, controls.ViewAs(campaign, whose.id, view))
         for view, label in _VIEWS.items()

@@ -62,8 +62,9 @@ def _on_screen(name: str, label: str, *, needs_track: bool = False) -> Callable[
     return lambda declare: SCREEN_FORMS.update({name: ScreenForm(label, declare, needs_track)})
 
 
-def _is_hidden(form: Form) -> bool:
-    return form.menu("hidden", "Hidden from the players?", [("no", "No"), ("yes", "Yes")], "no") == "yes"
+def _size_and_hidden(form: Form) -> tuple[int, bool]:
+    size = form.number("size", "Its segments", limits.SHORTEST, limits.TRACK, 4)
+    return size, form.menu("hidden", "Hidden from the players?", [("no", "No"), ("yes", "Yes")], "no") == "yes"
 
 
 @_on_screen("harm", "Harm")
@@ -277,7 +278,7 @@ def _clock(form: Form) -> UseCase:
     name, size, hidden = "", 0, False
     if not (known and form.picked):
         name = form.text("name", "Or start one, called" if known else "Start a clock, called", required=not known)
-        size, hidden = form.number("size", "Its segments", limits.SHORTEST, limits.TRACK, 4), _is_hidden(form)
+        size, hidden = _size_and_hidden(form)
 
     def tick_or_start(table: Table) -> None:
         if bool(ticked) == bool(name):
@@ -294,7 +295,7 @@ def _clock(form: Form) -> UseCase:
 @_on_screen("own-clock", "Start on a character")
 def _clock_on_a_sheet(form: Form) -> UseCase:
     who, name = form.whom(fields.everyone_here, "Whose", several=False), form.text("name", "Called", required=True)
-    size, hidden = form.number("size", "Its segments", limits.SHORTEST, limits.TRACK, 4), _is_hidden(form)
+    size, hidden = _size_and_hidden(form)
     return lambda table: clocks.add(table, name, size, who, hidden=hidden)
 
 

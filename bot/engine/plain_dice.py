@@ -99,9 +99,9 @@ def parse(text: str) -> Sum:
     """Parse an expression and its note. A syntax error quotes the part that was not understood."""
     body, note = _without_note(text)
     terms, words = _terms(body)
-    edges = [found for at in range(len(words)) if (found := _take(_EDGE, words, at))]
-    targets = [found for at in range(len(words)) if (found := _take(_TARGET, words, at))]
-    edges += [found for at in range(len(words)) if (found := _take(_EDGE, words, at))]
+    edges = _take(_EDGE, words)
+    targets = _take(_TARGET, words)
+    edges += _take(_EDGE, words)  # Cutting out a target can uncover one.
     for each in words:
         _require_words(each)
     written = _with_edge(list(map(_written, terms)), edges)
@@ -207,12 +207,14 @@ def _tidied(words: str) -> str:
     return words[1:-1].strip() if re.fullmatch(r"\([^()]*\)|\[[^][]*]", words) else words
 
 
-def _take(rule: re.Pattern[str], words: list[str], at: int) -> str | None:
-    """Cut the first match of `rule` out of `words[at]`. Return the captured text in lower case, or None if no match."""
-    if not (found := rule.search(words[at])):
-        return None
-    words[at] = _tidied(words[at][: found.start()] + words[at][found.end() :])
-    return found[found.lastindex or 0].lower()
+def _take(rule: re.Pattern[str], words: list[str]) -> list[str]:
+    """Cut the first match of `rule` out of each of `words`, and return the captured texts in lower case."""
+    taken = []
+    for at, each in enumerate(words):
+        if found := rule.search(each):
+            words[at] = _tidied(each[: found.start()] + each[found.end() :])
+            taken.append(found[found.lastindex or 0].lower())
+    return taken
 
 
 def _require_words(words: str) -> None:

@@ -95,7 +95,7 @@ def edit(table: Table, named: Named, name: str, terms: Terms) -> None:
             raise RuleError(f"{character.name}'s {old.name} is like that already.")
         return outcome
 
-    _change(table, named, name, deeds.CONDITION_CHANGES, rule)
+    _change(table, named, name, deeds.CONDITION_CHANGES, rule, retired=True)
 
 
 def tick(table: Table, named: Named, name: str, ticks: int) -> None:
@@ -257,10 +257,18 @@ def _tidied(terms: Terms) -> Terms:
     return replace(terms, note="" if note == NO_NOTE else note)
 
 
-def _change(table: Table, named: Named, name: str, deed: Deed, rule: Callable[[Character, Condition], Outcome]) -> None:
+def _change(
+    table: Table,
+    named: Named,
+    name: str,
+    deed: Deed,
+    rule: Callable[[Character, Condition], Outcome],
+    *,
+    retired: bool = False,
+) -> None:
     """Apply `rule` to the condition `name` on each character who has it. Raise only if no character's change works."""
     table.require_gm()
-    characters = roster.sheets(table, roster.resolve(table, named, retired=deed is deeds.CONDITION_CHANGES))
+    characters = roster.sheets(table, roster.resolve(table, named, retired=retired))
     find = held.finder(characters, name, table.rules)
 
     def change(character: Character) -> None:
@@ -307,11 +315,10 @@ def helpers(table: Table, held: Character) -> list[Character]:
     """List the caller's characters who could help someone break free. Raise if there are none."""
     here = (each for each in harm_offers.targets(table, held) if table.is_gm or table.owns(each))
     found = roster.sheets(table, sorted(table.public.only(here), key=lambda each: not each.player))
+    if not found:
+        raise RuleError(f"No other character of yours is in {held.name}'s scene.")
     if not (able := [each for each in found if not restrained.helpless(each, table.rules)]):
-        why = f"{found[0].name} is {restrained.helpless(found[0], table.rules)[0]}" if found else ""
-        raise RuleError(
-            f"{why}, and cannot help." if why else f"No other character of yours is in {held.name}'s scene."
-        )
+        raise RuleError(f"{found[0].name} is {restrained.helpless(found[0], table.rules)[0]}, and cannot help.")
     return able
 
 

@@ -159,11 +159,11 @@ def needs_target(table: Table, offer_id: int) -> bool:
 def apply(table: Table, offer_id: int, target: int | None = None) -> None:
     """Apply an offer's harm to both the roller and the target, and show the result on the offer's card."""
     [offer], key = _settle(table, [require_open(table, offer_id)], target), Key(CardKind.OFFER, offer_id)
-    for who, blow in _blows(offer):
-        if table.public.sees(offer):
+    if table.public.sees(offer):
+        for who, _ in _blows(offer):
             add_card_line(table, key, table.characters[who])
-        if who == offer.target and blow is offer.deals:
-            _offer_what_is_left(table, offer, table.characters[who], blow)
+    if offer.target and offer.deals:
+        _offer_what_is_left(table, offer, table.characters[offer.target], offer.deals)
     table.tell_on(key)
 
 

@@ -82,7 +82,7 @@ def roll(
 def _if_approved(table: Table, character: Character, outcome: ev.Outcome) -> ev.Outcome:
     """If a player rolls for their own helpless character, start the report with a note that the GM must approve."""
     why = restrained.helpless(character, table.rules) if table.owns(character) else []
-    return replace(outcome, events=(*[ev.NeedsApproval(listed(why))] * bool(why), *outcome.events))
+    return replace(outcome, events=(ev.NeedsApproval(listed(why)), *outcome.events)) if why else outcome
 
 
 def check(attempt: Attempt) -> None:

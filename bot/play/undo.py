@@ -340,7 +340,7 @@ def _event(table: Table, row: Row) -> ev.Event:
     """Return the undo or redo event for a row. Omit the user's note, since it may be what they wanted to retract."""
     character = _character_of(table, row)
     what = row.bare_headline.removesuffix(DOT + character.name if character else "")
-    details = row.details[:1] if row.kind is Kind.ROLL else []  # Restored state does not show a roll's result.
+    details = row.roll_result  # Restored state does not show a roll's result.
     return (
         ev.BroughtBack(what, tuple(details)) if table.log.kind is Kind.REDO else ev.TookBack(DOT.join([what, *details]))
     )

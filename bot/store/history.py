@@ -101,6 +101,11 @@ class Row(NamedTuple):
     def details(self) -> list[str]:
         return self.summary.split("\n")[1:]
 
+    @property
+    def roll_result(self) -> list[str]:
+        """The line that gives a roll's result, or no lines if this row is not a roll."""
+        return self.details[:1] if self.kind is Kind.ROLL else []
+
 
 UNDOABLE = (Kind.PLAY, Kind.ROLL)
 _COLUMNS = ", ".join(Row._fields)

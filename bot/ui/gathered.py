@@ -34,10 +34,8 @@ def draw(card: GatheredCard, number: int = 0) -> Card:
     members = [each for each in card.members if each.prompts or _told(each)]
     asked = [member.prompts[0] for member in members if member.prompts]
     if card.offers and not asked:
-        deals, takes = (
-            sum(blow.points for blow in side if blow)
-            for side in zip(*((each.deals, each.takes) for each in card.offers), strict=True)
-        )
+        deals = sum(each.deals.points for each in card.offers if each.deals)
+        takes = sum(each.takes.points for each in card.offers if each.takes)
         return paged(
             card,
             f"Together they deal {deals} harm, and take {takes}. That waits for the GM.",

@@ -190,7 +190,7 @@ def _offer(shown: OfferCard) -> Card:
     state = _ENDINGS[offer.ended] if offer.ended else f"**For the GM:** {escape(shown.terms)}."
     if offer.ended == APPLIED and not (offer.takes or (offer.deals and offer.target)):
         state = _NO_HARM
-    if shown.lines and offer.ended and (offer.ended != APPLIED or state):
+    if shown.lines and offer.ended and state:
         state = "The harm left over is dropped."
     note = [f"*“{escape(offer.note)}”*"] if offer.note else []
     lines = [*note, *cards.body_of(offer.told), "", *map(gathered.result, shown.lines), *filter(None, [state])]
@@ -209,15 +209,10 @@ def _offer(shown: OfferCard) -> Card:
 def offer_buttons(campaign: int, offer: HarmOffer, shortlist: str = controls.NO_LIST) -> list[Item]:
     """Make an offer's Apply and Change buttons. On a /pending list, `shortlist` is the filter to redraw it with."""
     whose = " (GM)" if shortlist == controls.NO_LIST else ""
+    shown = controls.offer_checksum(offer)
     return [
-        button(
-            f"Apply{whose}",
-            controls.ApplyHarm(campaign, offer.id, shortlist, shown=controls.offer_checksum(offer)),
-            ButtonStyle.danger,
-        ),
-        button(
-            f"Change{whose}", controls.ChangeHarm(campaign, offer.id, shortlist, shown=controls.offer_checksum(offer))
-        ),
+        button(f"Apply{whose}", controls.ApplyHarm(campaign, offer.id, shortlist, shown=shown), ButtonStyle.danger),
+        button(f"Change{whose}", controls.ChangeHarm(campaign, offer.id, shortlist, shown=shown)),
     ]
 
 

@@ -24,7 +24,6 @@ _NAMED = deeds.Deed("{name}")
 _SHOW_THE_TRACK = (deeds.IS_REVEALED, deeds.IS_UNVEILED)
 
 _STEPS = ev.TookBack | ev.BroughtBack
-_FOR_NAMES = 500
 
 
 def draw(summary: Summary, actor: str) -> Card | None:
@@ -237,11 +236,7 @@ def _undone(summary: Summary) -> tuple[str, list[str]]:
         told, name = replace(part, deed=None, events=_state(part.events)).told(rules), part.character.name
         said = " ".join(line.text for line in told.lines) or (f"{name} is back." if part in back else "")
         lines += [escape(said if said.startswith(name) else f"{name}: {said}")] if said else []
-    lines += [
-        markdown.fitted([escape(wording.join_names(each.character.name for each in group))], _FOR_NAMES)
-        for group in groups.values()
-        if group
-    ]
+    lines += [_names(group) for group in groups.values() if group]
     minor = (deeds.IN_SECRET, deeds.PLACES_STRESS)
     vague = {deeds.UNNAMED.headline, *(deed.told(part.character.name, "") for deed in minor for part in summary.parts)}
     what = [each for each in what if each not in vague] or what

@@ -10,7 +10,7 @@ from bot.engine.terms import Ask
 from bot.play.state.listing import group_label, name_order
 from bot.play.state.records import APPLIED, OPEN, CardKind, CardLine, Key
 from bot.play.state.subjects import CARD_LINE, CHASE, HARM_OFFER, KINDS, SCENE
-from bot.play.state.table import Table, add_card_line, card_line, new_id
+from bot.play.state.table import Table, add_card_line, card_line, new_id, offer_cards
 from bot.store import copies, subjects
 from bot.store.history import UNDOABLE
 from bot.text import deeds
@@ -61,8 +61,7 @@ def touched(table: Table) -> set[str]:
             open_ = table.subjects(HARM_OFFER).tagged(OPEN).values()
             keys |= {str(Key(CardKind.OFFER, each.id)) for each in open_ if id_ in (each.roller, each.target)}
         if not (before and after and before.audience == after.audience):  # Closed offers also show a missing roller.
-            owned = subjects.owned(table.db, table.id, id_)
-            keys |= {str(Key(CardKind.OFFER, offer)) for kind, offer in owned if kind == HARM_OFFER.name}
+            keys |= offer_cards(table, id_)
     return keys | _cards_naming(table, renamed) if renamed else keys
 
 
@@ -83,9 +82,8 @@ def _on_an_offer(character: Character | None) -> object:
 def _cards_naming(table: Table, ids: set[int]) -> set[str]:
     keys = {card for id_ in ids for card in subjects.tags_owned(table.db, table.id, CARD_LINE.name, id_)}
     for id_ in ids:
-        is_in_casts = (each := table.characters.get(id_) or table.characters.stored(id_)) and (
-            each.player or each.former_player
-        )
+        who = table.index.get(id_) or table.characters.stored(id_)
+        is_in_casts = who and (who.player or who.former_player)
         for card in [CardKind.CHASE, CardKind.SCENE] if is_in_casts else [CardKind.CHASE]:
             keys |= {str(Key(card, found)) for found in subjects.mentioning(table.db, table.id, card, id_)}
     offers = table.subjects(HARM_OFFER).tagged(OPEN).values()
@@ -120,15 +118,16 @@ def _mobs(table: Table) -> None:
         sorted(closed, key=lambda each: (each.call, name_order(each.name))), lambda each: each.call
     ):
         key, together = Key(Ask.CALL, call), list(group)
-        offer, rollers = together[-1], join_names(each.name for each in together)
-        if offer.ended != APPLIED:
-            told = Told(f"The harm rolled by {rollers} is not given", [])
+        offer = together[-1]
+        if offer.ended == APPLIED:
+            for part in table.report.parts.values():
+                if part.deed is deeds.TAKES:
+                    add_card_line(table, key, part.character)
+        else:
+            told = Told(f"The harm rolled by {join_names(each.name for each in together)} is not given", [])
             table.subjects(CARD_LINE)[new_id()] = CardLine(
                 str(key), offer.roller, table.caller.action, told, name=offer.name
             )
-        for part in table.report.parts.values() if offer.ended == APPLIED else ():
-            if part.deed is deeds.TAKES:
-                add_card_line(table, key, part.character)
 
 
 def _questions(table: Table, before: Character, after: Character) -> None:

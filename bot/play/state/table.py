@@ -389,7 +389,8 @@ def add_card_line(table: Table, key: Key, character: Character, note: str = "") 
     """Record on the card `key` what this action did to a character. Skip a character who is secret in this channel."""
     if table.public.sees(character):
         told = table.report.parts[character.id].told(table.rules)
-        told = replace(told, lines=[*[Line(f"“{note}”")] * bool(note), *told.lines])
+        if note:
+            told = replace(told, lines=[Line(f"“{note}”"), *told.lines])
         table.subjects(CARD_LINE)[new_id()] = card_line(table, key, character, told)
 
 
@@ -398,11 +399,15 @@ def card_line(table: Table, key: Key, character: Character, told: Told) -> CardL
     return replace(line, name=character.name, only_in=table.caller.channel if table.in_private else 0)
 
 
+def offer_cards(table: Table, roller: int) -> set[str]:
+    """Return the card keys of a character's stored harm offers, open or closed."""
+    owned = subjects.owned(table.db, table.id, roller)
+    return {str(Key(CardKind.OFFER, id_)) for kind, id_ in owned if kind == HARM_OFFER.name}
+
+
 def mark_erasure(table: Table, character: Character) -> None:
     """Record that the character was deleted, by adding an empty `CardLine` to each of their harm offers' cards."""
-    owned = subjects.owned(table.db, table.id, character.id)
-    cards = {str(Key(CardKind.OFFER, id_)) for kind, id_ in owned if kind == HARM_OFFER.name}
-    for card in cards:
+    for card in offer_cards(table, character.id):
         table.subjects(CARD_LINE)[new_id()] = CardLine(card, NO_ONE, table.caller.action, Told("", []))
 
 

@@ -72,7 +72,7 @@ def history_page(table: Table, named: roster.Named, number: int) -> HistoryPage:
 
 def _without_words(row: Row) -> Row:
     """Cut an undone row down to its headline and roll result, since the rest may be a secret told by mistake."""
-    return row._replace(summary="\n".join([row.bare_headline, *row.details[: row.kind is history.Kind.ROLL]]))
+    return row._replace(summary="\n".join([row.bare_headline, *row.roll_result]))
 
 
 def read_action(table: Table, action_id: int) -> list[tuple[str, list[str]]]:
