@@ -5,16 +5,12 @@ import pytest
 from bot.engine.rules import TRACK_IS_OFF
 from bot.text import topics
 from bot.ui import reference
-from tests.laws.controls import found_in
+from tests.laws.controls import fields
 from tests.laws.no_track import check_silent, words_on
 
 
 async def switch(table, value):
     return await table.gm("campaign rules", ruling="harm_track", value=value)
-
-
-def fields(seen):
-    return {each["custom_id"]: each for each in found_in(seen.result.modal["components"])}
 
 
 @pytest.fixture

@@ -11,14 +11,10 @@ from bot.ui import controls
 from tests.cogs.test_permissions import CONTROLS, a_busy_table
 from tests.evening import MESSY, choices, copy_of, mob, put_up_the_board, thread, upload
 from tests.laws import controls as walk
+from tests.laws.controls import TEXT, fields
 from tests.simulated import Simulation, told
 
 CHANGED = "changed while the form was open"
-TEXT = 4
-
-
-def fields(form):
-    return {each["custom_id"]: each for each in walk.found_in(form.result.modal["components"])}
 
 
 def filled_in(form):
@@ -54,16 +50,15 @@ async def test_every_form_with_a_text_field_comes_back_as_it_was_when_it_is_refu
         (folder := tmp_path / str(number)).mkdir()
         async with Simulation.after(a_busy_table, folder) as simulation:
             table = simulation.scene["gm"].server
-            form = await table.gm.press(await post(table), label) if kind is not controls.Join else None
-            form = form or await table.ana.press(await post(table), label)
             person = table.ana if kind is controls.Join else table.gm
+            form = await person.press(await post(table), label)
             if not any(each["type"] == TEXT for each in fields(form).values()):
                 continue
             entered = {name: walk.value_for(each, random.Random(0), None) for name, each in fields(form).items()}
             entered |= {name: f"*{name}*" for name, each in fields(form).items() if each["type"] == TEXT}
             with monkeypatch.context() as patch:
                 patch.setattr(simulation.game, "act", refuse)
-                refusal = told(await person._do(person.actor.submit_modal(form.result, entered)))
+                refusal = told(await person.fill(form, **entered))
             again = filled_in(await person.press(refusal, "Try again"))
             for name, value in entered.items():
                 expected = [value] if fields(form)[name]["type"] == walk.RADIO else value

@@ -38,15 +38,17 @@ async def place(table, request):
 async def all_that(person, *characters):
     """Everything that someone can read, be suggested or download in the main channel."""
     await settled(person.server)
-    pages = [await person("history")]
-    while "Older" in pages[-1].labels and len(pages) < 3:
-        pages.append(await person.press(await person("history"), "Older"))
+    page = await person("history")
+    pages = [page.text]
+    while "Older" in page.labels and len(pages) < 3:
+        page = await person.press(page, "Older")
+        pages.append(page.text)
     files = [told(await person.press(await person("recap"), "Journal")), await person("character export")]
     texts = [(await each.file()).decode() for each in files if each.messages[0].attachments]
     asked = [("sheet", "character"), ("clock tick", "name"), ("condition", "name"), ("roll", "target")]
     texts += [str(await person.suggestions(*each)) for each in asked]
     texts += [await readable(person, *characters), person.server.shown_to(person).everything]
-    return " ".join([*texts, *(each.text for each in pages)])
+    return " ".join([*texts, *pages])
 
 
 PUBLIC_OPTIONS = {
@@ -105,7 +107,7 @@ async def test_no_word_in_any_field_of_a_form_gets_out(tmp_path, kind, is_named)
         async with Simulation.after(a_busy_table, folder) as simulation:
             table = await a_table_in(simulation, kind, is_named)
             form = await table.gm.press(await post(table), label)
-            fields = {each["custom_id"]: each for each in walk.found_in(form.result.modal["components"])}
+            fields = walk.fields(form)
             texts = [name for name, each in fields.items() if each["type"] == walk.TEXT]
             if not texts:
                 continue
@@ -117,7 +119,7 @@ async def test_no_word_in_any_field_of_a_form_gets_out(tmp_path, kind, is_named)
             if "Mira" in choices(form, "who"):  # Tobin's player would rightly read what is on Tobin's sheet.
                 needed["who"] = [choices(form, "who")["Mira"]]
             words = words_for((name for name in texts if name not in ("ratings", "impact")), counter)
-            if "hush" in told(await table.gm._do(table.gm.actor.submit_modal(form.result, needed | words))).public:
+            if "hush" in told(await table.gm.fill(form, **needed | words)).public:
                 accepted.add(label)
             assert re.findall("hush.{,20}", await all_that(table.ben, "Mira")) == [], label
     assert len(accepted) > 8
@@ -362,7 +364,7 @@ async def test_a_secret_is_revealed_after_its_victim_dies_and_without_its_remind
 async def test_the_secret_condition_form_takes_a_duration_and_a_reminder(table):
     form = await table.gm.press(await table.gm("gm screen"), "Secret condition")
     values = {"who": [choices(form, "who")["Mira"]], "name": "Hexed", "penalty": ["turns 3", "remind 2", "force"]}
-    reply = told(await table.gm._do(table.gm.actor.submit_modal(form.result, values)))
+    reply = told(await table.gm.fill(form, **values))
     assert "-1d Force · 3 turns left · reminder in 2 turns" in reply
 
 

@@ -4,10 +4,19 @@ import json
 import shutil
 from pathlib import Path
 
-import discord
 import pytest
 
-from tests.evening import choices, on_screen, put_up_the_board, readable, reveal_first, reveal_form, settled, thread
+from tests.evening import (
+    choices,
+    locked_channel,
+    on_screen,
+    put_up_the_board,
+    readable,
+    reveal_first,
+    reveal_form,
+    settled,
+    thread,
+)
 from tests.simulated import Simulation, told
 
 WORDS = ("Crypt", "Ghoul", "Dawn", "the lid", "whispers", "hounds")
@@ -88,9 +97,7 @@ async def test_it_has_no_default_cast_and_no_player_walks_in(table):
 )
 async def test_where_a_scene_is_private_unless_the_gm_says(table, place, has_board, options, is_private):
     if "shut" in place:
-        sees = {table.guild.default_role: False, table.gm_role: True, table.env.bot.user: True}
-        rights = {who: discord.PermissionOverwrite(view_channel=can) for who, can in sees.items()}
-        table.channel = table.guild.create_text_channel("shut", overwrites=rights)
+        table.channel = locked_channel(table)
     if has_board:
         await table.gm.in_channel(table.channel)("gm board")
     where = thread(table, "aside", private="private" in place) if "thread" in place else table.channel

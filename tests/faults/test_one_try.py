@@ -9,7 +9,6 @@ from discord.http import HTTPClient, Route
 from benchmarks import loopback
 from benchmarks.channels import ApiError
 from bot.keeper import http
-from bot.keeper import http as keeper_http
 from tests.faults.playing import until
 
 
@@ -18,17 +17,17 @@ async def link(monkeypatch):
     """A server, and the way to edit its one message."""
     async with loopback.serve(1) as discord:
         monkeypatch.setattr(Route, "BASE", f"http://127.0.0.1:{discord.port}/api/v10")
-        http = HTTPClient(asyncio.get_running_loop(), http_trace=keeper_http.watching(aiohttp.TraceConfig()))
-        await http.static_login(loopback.TOKEN)
+        client = HTTPClient(asyncio.get_running_loop(), http_trace=http.watching(aiohttp.TraceConfig()))
+        await client.static_login(loopback.TOKEN)
         channel = discord.channel(discord.servers[0])
         message = channel.add({"content": "old"})["id"]
 
         async def edit():
-            async with keeper_http.one_try():
-                await http.request(Route("PATCH", f"/channels/{channel.server.channel}/messages/{message}"), json={})
+            async with http.one_try():
+                await client.request(Route("PATCH", f"/channels/{channel.server.channel}/messages/{message}"), json={})
 
         yield discord, channel, message, edit
-        await http.close()
+        await client.close()
 
 
 @pytest.mark.parametrize(("error", "pause"), [(ApiError(502, 0, ""), 0), (ApiError(429, 30046, "", retry_after=7), 7)])

@@ -61,11 +61,19 @@ class Phone:
 
 
 @asynccontextmanager
+async def phone_on(table, channel, viewers, folder):
+    async with (
+        table.env.preview(channel, viewers=viewers, layout="channel") as preview,
+        browser.phone(preview.url) as page,
+    ):
+        yield Phone(page, table.env, folder)
+
+
+@asynccontextmanager
 async def at_the_table(dice, folder):
     """Give the demo's table, with its two characters, and a phone on its channel."""
     async with (
         demo.table(dice) as table,
-        table.env.preview(table.channel, viewers=[table.gm, table.ana, table.ben], layout="channel") as preview,
-        browser.phone(preview.url) as page,
+        phone_on(table, table.channel, [table.gm, table.ana, table.ben], folder) as phone,
     ):
-        yield table, Phone(page, table.env, folder)
+        yield table, phone

@@ -2,7 +2,7 @@
 
 from bot.host import demo
 from scripts import browser
-from tests.host.phone import IN_A_BROWSER, Phone
+from tests.host.phone import IN_A_BROWSER, phone_on
 from tests.laws.no_track import check_silent
 from tests.sheets import LoadedDice
 
@@ -12,10 +12,8 @@ pytestmark = IN_A_BROWSER
 async def test_a_grapple_is_played_from_the_welcome_to_the_recap(tmp_path, no_logged_errors):
     async with (
         demo.table(LoadedDice(5, 4, 4, 1), empty=True) as table,
-        table.env.preview(table.channel, viewers=[table.gm, table.ana], layout="channel") as preview,
-        browser.phone(preview.url) as page,
+        phone_on(table, table.channel, [table.gm, table.ana], tmp_path) as phone,
     ):
-        phone = Phone(page, table.env, tmp_path)
         await phone.press("Start here", {"Which game": "Conditions alone"})
         await phone.be("Ana")
         await phone.press("Join", {}, {"Name": "Mira"})
@@ -34,6 +32,6 @@ async def test_a_grapple_is_played_from_the_welcome_to_the_recap(tmp_path, no_lo
         await phone.sees("breaks free", "1 Injured")
         await phone.be("GM")
         await phone.more("End with a note", {}, {"line": "Out of the ogre's grip"})
-        await browser.type_command(page, "/recap")
+        await browser.type_command(phone.page, "/recap")
         await phone.sees("twist loose: 13 for Mira", "gained Injured")
-        check_silent(await browser.conversation(page).inner_text())
+        check_silent(await browser.conversation(phone.page).inner_text())

@@ -1,24 +1,13 @@
 """A GM rewrites the story and moves it, in a real browser at a phone's width."""
 
-from contextlib import asynccontextmanager
-
 from playwright.async_api import expect
 
 from bot.host import demo
 from scripts import browser
-from tests.host.phone import IN_A_BROWSER, Phone
+from tests.host.phone import IN_A_BROWSER, phone_on
 from tests.sheets import LoadedDice
 
 pytestmark = IN_A_BROWSER
-
-
-@asynccontextmanager
-async def phone_on(table, channel, viewer, folder):
-    async with (
-        table.env.preview(channel, viewers=[viewer], layout="channel") as preview,
-        browser.phone(preview.url) as page,
-    ):
-        yield Phone(page, table.env, folder)
 
 
 async def test_a_rewritten_scene_reads_the_same_in_another_server(tmp_path, no_logged_errors):
@@ -27,7 +16,7 @@ async def test_a_rewritten_scene_reads_the_same_in_another_server(tmp_path, no_l
         for note in ("the watch", "a bad idea"):
             await table.ana.slash(table.channel, "roll", approach="finesse", note=note)
         await table.gm.slash(table.channel, "gm scene start", name="Tower")
-        async with phone_on(table, table.channel, table.gm, tmp_path) as phone:
+        async with phone_on(table, table.channel, [table.gm], tmp_path) as phone:
             await browser.type_command(phone.page, "/recap")
             await phone.press("Edit (GM)")
             await browser.pick(phone.page, "Pick one", "Docks")
@@ -43,6 +32,6 @@ async def test_a_rewritten_scene_reads_the_same_in_another_server(tmp_path, no_l
         await table.env.settle()
         await gm.slash(channel, "campaign import", file=("moved.json", data))
         await gm.slash(channel, "recap")
-        async with phone_on(table, channel, gm, tmp_path / "moved") as phone:
+        async with phone_on(table, channel, [gm], tmp_path / "moved") as phone:
             await phone.sees("Docks", "Fog hides the quay.", "the watch")
             await expect(browser.conversation(phone.page)).not_to_contain_text("a bad idea")

@@ -20,6 +20,10 @@ def found_in(components):
         yield from found_in(component[key] for key in ("component", "accessory") if key in component)
 
 
+def fields(form):
+    return {each["custom_id"]: each for each in found_in(form.result.modal["components"])}
+
+
 def labels(components):
     """Give each thing that can be pressed or picked, by a label of its own, as its control and its menu value."""
     found = {}

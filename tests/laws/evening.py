@@ -282,10 +282,27 @@ async def state_of(server, gms=()):
     keys = {
         question.id: table.key_of(each, question) for each in table.characters.values() for question in each.questions
     }
-    *others, notes, witnesses = await server.simulation.game.view(
+    clocks, scenes, chases, recaps, bestiary, notes, witnesses = await server.simulation.game.view(
         table.caller, lambda table: [dict(table.subjects(kind)) for kind in _KINDS]
     )
-    characters, been_in = dict(table.characters), {(each.scene, each.player) for each in witnesses.values()}
-    others += [notes[ONLY].text if notes else "", been_in, set(gms), table.campaign.undone_scenes, others[1]]
-    others[1] = {id_: each for id_, each in others[1].items() if each.name}
-    return State(table.id, table.name, table.house, table.rules, characters, rows, standing, keys, copies, *others)
+    return State(
+        id=table.id,
+        name=table.name,
+        house=table.house,
+        rules=table.rules,
+        characters=dict(table.characters),
+        history=rows,
+        standing=standing,
+        keys=keys,
+        copies=copies,
+        clocks=clocks,
+        scenes={id_: each for id_, each in scenes.items() if each.name},
+        chases=chases,
+        recaps=recaps,
+        bestiary=bestiary,
+        notes=notes[ONLY].text if notes else "",
+        witnesses={(each.scene, each.player) for each in witnesses.values()},
+        gms=set(gms),
+        undone_scenes=table.campaign.undone_scenes,
+        every_scene=scenes,
+    )

@@ -35,9 +35,9 @@ class OneList:
             addressed = re.match(r"(<@\d+> ?)*", message.content)[0]
             if (scene := state.scene_in(message.channel_id)) and scene.private:
                 addressed = ""  # A player from outside its cast can press the card, but has no list of it.
+            mob = {Key("offer", each.id) for each in await self.mob_of(key)}
             for user in {self.evening.server.gm.id, *map(int, re.findall(r"\d+", addressed))}:
                 items = await self.view(user, message.channel_id, lambda table: waiting.items(table, Shortlist()))
-                mob = {Key("offer", each.id) for each in await self.mob_of(key)}
                 assert {key, *mob} & {item.key for item in items}, f"{message.content!r} waits, and is on no list"
 
     async def mob_of(self, key):
